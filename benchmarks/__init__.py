@@ -1,0 +1,1 @@
+"""Benchmarks, and the players that make their games. Run one with `python -m benchmarks.NAME`."""

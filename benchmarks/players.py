@@ -1,0 +1,59 @@
+"""Simple players, which make the games for samples, tests and benchmarks."""
+
+import random
+from functools import cache
+
+from starnotation import Move, Position, Rules, check, new_game, to_text
+from starnotation.rules import board
+
+
+@cache
+def depths(seat: str) -> tuple[int, ...]:
+    """For each hole, the steps to the tip of a seat's target."""
+    tip = board.tip(board.opposite(seat))
+    return tuple(board.distance(hole, tip) for hole in board.HOLES)
+
+
+def progress(move: Move) -> int:
+    left = depths(move.seat)
+    return left[move.numbers[0]] - left[move.numbers[-1]] if move.numbers else 0
+
+
+def greedy_move(position: Position, rng: random.Random, noise: float = 0.5) -> Move:
+    """The move that gains most at once, with a leaning to the rear pieces and to free targets."""
+    target = position.rules.targets[position.place]
+    free = [hole for hole in target if position.cells[hole] != position.place + 1]
+    left = depths(position.seat)
+
+    def away(hole: int) -> int:
+        return 0 if hole in target else min(board.distance(hole, other) for other in free)
+
+    def worth(move: Move) -> float:
+        if not move.numbers:
+            return 0
+        start, end = move.numbers[0], move.numbers[-1]
+        homing = 0.6 * (away(start) - away(end)) if len(free) <= 4 else 0
+        return progress(move) + homing + 0.1 * left[start] + noise * rng.random()
+
+    return max(position.legal_moves(), key=worth)
+
+
+def play_out(
+    start: Position, rng: random.Random, noise: float = 1.0, most: int = 400
+) -> list[Move]:
+    """Greedy moves for every seat, until the game ends or `most` are played."""
+    position, moves = start, []
+    while not position.outcome and len(moves) < most:
+        moves.append(greedy_move(position, rng, noise))
+        position = position.after(moves[-1])
+    return moves
+
+
+def won_game(seed: int, rules: Rules | None = None, tags: dict[str, str] | None = None) -> str:
+    """The text of a seeded game that someone wins on the board."""
+    rng, start = random.Random(seed), Position.start(rules or Rules())
+    while True:
+        moves = play_out(start, rng, most=100 * len(start.rules.seats))
+        verdict = check(new_game(moves, tags=tags, start=start))
+        if verdict.winner:
+            return to_text(verdict)

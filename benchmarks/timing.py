@@ -1,0 +1,52 @@
+"""Timing whole processes, and printing ratios against their aims."""
+
+import compileall
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+SAMPLES = ROOT / "samples"
+WORK = ROOT / "build" / "benchmarks"
+STARNOTE = str(Path(sys.executable).with_name("starnote"))
+
+Command = Sequence[str | Path]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mebibytes: float
+
+
+def cost(command: Command) -> Cost:
+    """The wall time and peak memory of one run, which must succeed."""
+    began = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Cost(time.perf_counter() - began, usage.ru_maxrss / 1024)
+
+
+def least_seconds(commands: dict[str, Command], runs: int) -> dict[str, float]:
+    """Each command's best time. They take turns, so that a busy spell falls on all alike."""
+    for folder in ("src", "viewer", "grammar"):  # as installing a wheel does
+        compileall.compile_dir(ROOT / folder, quiet=1)
+    rounds = [{name: cost(c).seconds for name, c in commands.items()} for _ in range(runs)]
+    return {name: min(one[name] for one in rounds) for name in commands}
+
+
+def report(
+    what: str, value: float, *, at_most: float | None = None, at_least: float | None = None
+) -> None:
+    aim = ""
+    if at_most is not None:
+        aim = f"at most {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
+    elif at_least is not None:
+        aim = f"at least {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
+    print(f"{what:<66} {value:>10,.2f}  {aim}".rstrip(), flush=True)

@@ -1,0 +1,1 @@
+"""Holds `star.lark`, the definition of Star Notation."""

@@ -1,0 +1,135 @@
+"""Checking the stated result and `Termination` against where the replay ended."""
+
+from typing import NamedTuple
+
+from starnotation.checking.tags import written_value
+from starnotation.checking.wording import outcome_words, rule_hint
+from starnotation.notation import tag_names
+from starnotation.notation.spelling import DRAW
+from starnotation.problems import Problem, Span, counted
+from starnotation.record import Game, Tag
+from starnotation.rules import results
+from starnotation.rules.outcome import Outcome
+from starnotation.rules.position import Position
+from starnotation.rules.results import UNFINISHED
+
+_NEEDS = {
+    **dict.fromkeys(("resignation", "time", "forfeit"), "a winner"),
+    **dict.fromkeys(("agreement", "repetition"), "a draw"),
+    "adjudication": "a win or a draw",
+}
+
+
+class Stated(NamedTuple):
+    """A result as the record states it, in the `Result` tag or after the moves."""
+
+    result: str
+    span: Span
+    in_tag: bool
+
+    def instead(self, result: str) -> str:
+        return f'[Result "{result}"]' if self.in_tag else result
+
+
+def stated_results(game: Game, seats: int) -> list[Stated]:
+    """The results other than `*` that the record states, in the written form, tag first."""
+    stated = []
+    if tag := game.tag("Result"):
+        stated.append(Stated(_value_if_allowed(tag), tag.span, True))
+    if game.result:
+        stated.append(Stated(game.result, game.result_span, False))
+    return [
+        one._replace(result=results.draw(seats)) if one.result == DRAW else one
+        for one in stated
+        if one.result not in ("", UNFINISHED)
+    ]
+
+
+def check_ending(game: Game, final: Position, last: Span) -> tuple[Outcome | None, list[Problem]]:
+    """How the game ended, and the problems with what the record says of it.
+
+    `last` is where the last move stands.
+    """
+    rules, reached = final.rules, final.outcome
+    stated = stated_results(game, len(rules.seats))
+    tag = game.tag("Termination")
+    termination = _value_if_allowed(tag) if tag else ""
+    if problem := _wrong_result(stated, final) or _unearned(stated, final, termination):
+        return None, [problem]
+
+    result = stated[0].result if stated else UNFINISHED
+    outcome, problems = reached, []
+    if reached and not stated:
+        message = f"{outcome_words(reached)}, but the record states no result"
+        span = game.result_span if game.result else last
+        due = results.result_for(rules, reached.winner)
+        advice = None if game.result else f"write {due} after the last move"
+        problems.append(Problem("missing-result", message, span, game.result and due, advice))
+    elif stated and not reached:
+        outcome = Outcome(results.winner_of(rules, result), termination)
+    if tag and (why := _why_not(termination, reached, result)):
+        message = f'Termination cannot be "{termination}": {why}'
+        fix = f'[Termination "{reached.ending}"]' if reached else None
+        problems.append(Problem("wrong-termination", message, tag.span, fix))
+    return outcome, problems
+
+
+def _value_if_allowed(tag: Tag) -> str:
+    try:
+        return written_value(tag.name, tag.value)
+    except ValueError:
+        return ""
+
+
+def _wrong_result(stated: list[Stated], final: Position) -> Problem | None:
+    rules, reached = final.rules, final.outcome
+    due = results.result_for(rules, reached.winner) if reached else None
+    for one in stated:
+        scores = one.result.count("-") + 1
+        if scores != len(rules.seats):
+            why = f"it has {scores} scores, and this game has {len(rules.seats)} seats"
+        elif not results.is_possible(one.result):
+            why = "one seat scores 1 and the others 0, or all share the point"
+        elif reached and one.result != due:
+            why = f"{outcome_words(reached)}{rule_hint(reached)}"
+        elif not reached and one.result != stated[0].result:
+            why = f"the Result tag says {stated[0].result}"
+        else:
+            continue
+        message = f"the result cannot be {one.result}: {why}"
+        return Problem("wrong-result", message, one.span, due and one.instead(due), position=final)
+    return None
+
+
+def _unearned(stated: list[Stated], final: Position, termination: str) -> Problem | None:
+    if not stated or final.outcome or termination in tag_names.OFF_BOARD:
+        return None
+    rules, claim = final.rules, stated[0]
+    if winner := results.winner_of(rules, claim.result):
+        place = rules.seats.index(winner)
+        home = len(rules.targets[place].intersection(final.pieces(place)))
+        why, how = f"{winner} has {home} of {rules.pieces} pieces in its target", "resignation"
+    else:
+        limit = f"the limit is {rules.move_limit}" if rules.move_limit else "there is no limit"
+        why, how = f"{limit}, with {counted(final.played, 'move')} played", "agreement"
+    message = f"the result is {claim.result}, but the game is still open: {why}"
+    advice = f'if it ended off the board, say how, as in [Termination "{how}"]'
+    if not winner and final.played:
+        advice += f'; if the limit was this move, add [MoveLimit "{final.played}"]'
+    return Problem("unearned-result", message, claim.span, help=advice, position=final)
+
+
+def _why_not(termination: str, reached: Outcome | None, result: str) -> str | None:
+    """Why this `Termination` does not hold, if it does not."""
+    if termination in ("", *tag_names.SAYS_NOTHING):
+        return None
+    if reached:
+        if termination == reached.ending:
+            return None
+        return f"on the board, {outcome_words(reached)}{rule_hint(reached)}"
+    if termination in tag_names.ON_BOARD:
+        return "the game is still open"
+    given = "a winner" if "1" in result.split("-") else "a draw"
+    if result != UNFINISHED and (termination == "adjudication" or _NEEDS[termination] == given):
+        return None
+    return f"that takes {_NEEDS[termination]}, and the result is {result}"

@@ -1,0 +1,57 @@
+"""What a report needs of a verdict, without its moves and positions."""
+
+from dataclasses import dataclass, field
+
+from starnotation.checking.verdict import Verdict, summary
+from starnotation.problems import Problem
+from starnotation.record import Source
+from starnotation.rules.outcome import Outcome
+
+
+@dataclass(slots=True)
+class Findings:
+    """One game's row in a report. `moves` counts the legal moves of the main line."""
+
+    source: Source
+    moves: int
+    result: str
+    outcome: Outcome | None
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, verdict: Verdict) -> "Findings":
+        game, moves = verdict.game, len(verdict.moves)
+        return cls(
+            game.source, moves, verdict.result, verdict.outcome, verdict.problems, game.notes
+        )
+
+    @property
+    def valid(self) -> bool:
+        return all(problem.severity == "warning" for problem in self.problems)
+
+    @property
+    def winner(self) -> str | None:
+        return self.outcome.winner if self.outcome else None
+
+    @property
+    def ending(self) -> str | None:
+        return self.outcome.ending if self.outcome else None
+
+    def to_json(self) -> dict[str, object]:
+        """The object that `starnote validate --format json` prints."""
+        keys = ("code", "severity", "line", "column", "message", "suggestion", "help")
+        return {
+            "file": self.source.file,
+            "game": self.source.number,
+            "line": self.source.line,
+            "valid": self.valid,
+            "moves": self.moves,
+            "result": self.result,
+            "winner": self.winner,
+            "ending": self.ending,
+            "problems": [{key: getattr(one, key) for key in keys} for one in self.problems],
+        }
+
+    def __str__(self) -> str:
+        return summary(self.valid, self.outcome, self.moves)

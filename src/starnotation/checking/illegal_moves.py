@@ -1,0 +1,146 @@
+"""Saying why a move is illegal, in a player's words."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from starnotation.checking.wording import outcome_words, rule_hint
+from starnotation.notation.spelling import route_of
+from starnotation.problems import Problem, Span, counted, listed, shortened
+from starnotation.record import NOWHERE
+from starnotation.rules import board
+from starnotation.rules.legality import Fault, judge
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+
+_MOST_LISTED = 10
+
+
+class IllegalMoveError(ValueError):
+    """Raised by `play`; `problem` has the code and the reason."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return self.problem.message
+
+
+def legal_move(position: Position, move: Move | str) -> Move:
+    """The move by its canonical route. Raises `IllegalMoveError`."""
+    try:
+        names = move.route if isinstance(move, Move) else route_of(move)
+    except ValueError as error:
+        raise IllegalMoveError(Problem("syntax", str(error), NOWHERE)) from None
+    legal = judge(position, names)
+    if isinstance(legal, Fault):
+        raise IllegalMoveError(illegal_move(position, names, legal, NOWHERE))
+    return legal
+
+
+def play(position: Position, move: Move | str) -> Position:
+    """The position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
+    return position.after(legal_move(position, move))
+
+
+def illegal_move(position: Position, names: Sequence[str], fault: Fault, span: Span) -> Problem:
+    holes = tuple(board.NUMBERS[name] for name in names[: fault.index + 1] if name in board.NUMBERS)
+    message = _reason(position, names, fault) + _under_other_rules(position, names, fault)
+    advice = _advice(position, names, fault)
+    return Problem(fault.code, message, span, None, advice, position, holes)
+
+
+def _reason(position: Position, names: Sequence[str], fault: Fault) -> str:
+    seat, code = position.seat, fault.code
+    if outcome := position.outcome:
+        ended = f"{outcome_words(outcome)} after {counted(position.played, 'move')}"
+        return f"the game is already over: {ended}{rule_hint(outcome)}"
+    if code == "illegal-pass":
+        return f"{seat} cannot pass while it has a legal move"
+    here, there = names[fault.index - 1], names[fault.index]
+    if code == "no-such-hole":
+        return f"there is no hole {shortened(there)}"
+    owner = position.owner(board.NUMBERS[there])
+    if code == "cannot-hop":
+        return f"{seat} cannot hop from {here} to {there}: {_why_no_hop(position, names, fault)}"
+    return {
+        "no-piece": f"{seat} has no piece on {there}: the hole is empty",
+        "wrong-side": f"it is {seat}'s turn, but the piece on {there} is {owner}'s",
+        "revisit": f"{seat} cannot land on {there}: this move has already been there",
+        "occupied": f"{seat} cannot land on {there}: a {owner} piece stands there",
+        "mixed-move": f"{here} to {there} is a step, and a step is a whole move by itself",
+        "leaves-target": f"{seat} cannot go from {here} to {there}: a piece stays in its target",
+    }[code]
+
+
+def _why_no_hop(position: Position, names: Sequence[str], fault: Fault) -> str:
+    here, there = (board.NUMBERS[name] for name in names[fault.index - 1 : fault.index + 1])
+    stretch = board.between(here, there)
+    if stretch is None:
+        return "the two holes are not in a straight line"
+    if len(stretch) > 1 and position.rules.jumps == "short":
+        return "it is too far for one hop"
+    if len(stretch) % 2 == 0:
+        return "no hole lies halfway between them to hop over"
+    pivot = stretch[len(stretch) // 2]
+    pieces = [hole for hole in stretch if position.cells[hole] and board.NAMES[hole] != names[0]]
+    if pivot not in pieces:
+        return f"there is no piece on {board.NAMES[pivot]} to hop over"
+    pieces.remove(pivot)
+    return f"the piece on {board.NAMES[pieces[0]]} is in the way"
+
+
+def _under_other_rules(position: Position, names: Sequence[str], fault: Fault) -> str:
+    """The clause that names a tag, if the move fails only because of the rule set."""
+    rules = position.rules
+    if fault.code not in ("cannot-hop", "leaves-target"):
+        return ""
+    no_lock = '[TargetLock "off"] if you played without the lock'
+    long_jumps = '[Jumps "long"] if you played with them'
+    unlocked = replace(rules, target_lock=False)
+    why = "" if fault.code == "leaves-target" else "; the only way there leaves the target"
+    for other, clause in (
+        (unlocked, f"{why}; add {no_lock}"),
+        (replace(rules, jumps="long"), f"; this is a long jump; add {long_jumps}"),
+        (
+            replace(unlocked, jumps="long"),
+            f"; it takes long jumps: add {long_jumps}, and {no_lock}",
+        ),
+    ):
+        if isinstance(judge(replace(position, rules=other), names), Move):
+            return clause
+    return ""
+
+
+def _advice(position: Position, names: Sequence[str], fault: Fault) -> str | None:
+    seat = position.seat
+    if fault.code == "game-over":
+        return None
+    if fault.code == "illegal-pass":
+        return f"{seat} can play {position.legal_moves()[0]}, for one"
+    if fault.code == "no-such-hole":
+        rank = names[fault.index][1:]
+        row = [name for name in board.NAMES if name[1:] == rank]
+        return f"rank {rank} has {listed(row, 'and')}" if row else "ranks run from 1 to 17"
+    start = board.NUMBERS[names[0]]
+    if fault.code in ("no-piece", "wrong-side"):
+        pieces = f"{seat}'s pieces are on {listed(position.holes(seat), 'and')}"
+        return pieces + _other_table(position, start)
+    ends = [board.NAMES[hole] for hole in sorted(position.routes_from(start))]
+    if len(ends) > _MOST_LISTED:
+        ends[_MOST_LISTED - 1 :] = [f"{len(ends) - _MOST_LISTED + 1} more"]
+    return f"the piece on {names[0]} " + (f"can go to {listed(ends)}" if ends else "cannot move")
+
+
+def _other_table(position: Position, start: int) -> str:
+    """In the first round, a piece from nowhere may mean that the record lacks a tag."""
+    rules = position.rules
+    if position.round > 1 or (position.played and position.cells[start]):
+        return ""
+    if start in board.corner(position.seat, 15) - rules.homes[position.place]:
+        return '; add [Pieces "15"] if you played with fifteen'
+    if any(
+        start in board.corner(colour, 10) for colour in board.COLOURS if colour != position.seat
+    ):
+        return "; for other corners or another turn order, add a Seats tag"
+    return ""

@@ -1,0 +1,1 @@
+"""The `starnote` command: arguments and printing only, one file a command."""

@@ -1,0 +1,102 @@
+"""Problems as people read them: where, why, and the fix; on a terminal, the board too."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TextIO
+
+from starnotation.checking.findings import Findings
+from starnotation.cli import output
+from starnotation.cli.excerpt import excerpt
+from starnotation.printable import one_line
+from starnotation.problems import Problem, counted
+from starnotation.record import Source
+
+# A line is pieces of text, each with its Rich style.
+Line = list[tuple[str, str]]
+_STYLES = {"error": "bold red", "warning": "bold yellow"}
+_FRAME = "bold blue"
+_PLAIN_WIDTH = 100
+
+
+class Reporter:
+    """Prints to one stream; Rich is loaded only if that is a terminal."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._console = output.console(stream) if stream.isatty() else None
+        self._told: set[str] = set()
+
+    def say(self, *lines: Line) -> None:
+        if self._console:
+            from starnotation.cli.terminal import print_lines
+
+            print_lines(self._console, lines)
+        else:
+            text = "".join("".join(text for text, _ in line) + "\n" for line in lines)
+            output.show(text, self._stream)
+
+    def notes(self, source: Source, notes: Sequence[str]) -> None:
+        """Tell, on standard error and once for each file, how it was read."""
+        for note in notes:
+            if (told := f"{source.file}: {note}") not in self._told:
+                self._told.add(told)
+                output.complain(f"{title(source)}: {note}")
+
+    def problems(self, source: Source, problems: Sequence[Problem]) -> None:
+        """Each error, and the first of each kind of warning with its count."""
+        repeats = Counter(problem.code for problem in problems)
+        for problem in problems:
+            if problem.severity == "error" or problem.code == "unknown-tag":
+                self._problem(source, problem, 1)
+            elif times := repeats.pop(problem.code, 0):
+                self._problem(source, problem, times)
+
+    def errors(self, findings: Findings) -> None:
+        """What a command that is not `validate` says of a game: its notes and its errors."""
+        self.notes(findings.source, findings.notes)
+        # A guessed encoding, or a part left out, changes what is written, so it is told too.
+        lossy = ("encoding",) if findings.source.format == "text" else ("encoding", "loose-text")
+        told = [p for p in findings.problems if p.severity == "error" or p.code in lossy]
+        self.problems(findings.source, told)
+
+    def _problem(self, source: Source, problem: Problem, times: int) -> None:
+        style = _STYLES[problem.severity]
+        label, message = f"{problem.severity}[{problem.code}]", one_line(problem.message)
+        heading = [(label, style), (f": {message}", "bold")]
+        if not source.number:
+            self.say([(label, style), (f": {one_line(source.file)}: {message}", "bold")])
+            return
+        game = f"game {source.number}"
+        game += f", round {problem.position.round}" if problem.holes and problem.position else ""
+        place = f"{one_line(source.file)}:{problem.line}:{problem.column} ({game})"
+        where = [(" " * len(str(problem.line)) + "--> ", _FRAME), (place, "")]
+        if self._console and problem.position and problem.severity == "error":
+            from starnotation.cli.terminal import print_beside_board, room_beside_board
+
+            self.say(heading, where)
+            details = _details(source, problem, times, room_beside_board(self._console))
+            print_beside_board(self._console, list(details), problem)
+        else:
+            room = self._console.width if self._console else _PLAIN_WIDTH
+            self.say(heading, where, *_details(source, problem, times, room))
+        self.say([])
+
+
+def title(source: Source) -> str:
+    return one_line(source.file) + (f", game {source.number}" if source.number else "")
+
+
+def _details(source: Source, problem: Problem, times: int, room: int) -> Iterator[Line]:
+    margin = " " * len(str(problem.line))
+    if lines := excerpt(source, problem.span, max(20, room - len(margin) - 3)):
+        yield [(f"{margin} |", _FRAME)]
+        yield [(f"{problem.line} | ", _FRAME), (lines[0], "")]
+        yield [(f"{margin} | ", _FRAME), (lines[1], _STYLES[problem.severity])]
+    remarks = {
+        "fix": problem.suggestion and f"write {problem.suggestion}",
+        "help": problem.help,
+        "note": times > 1 and f"{counted(times, 'time')} in this game; this is the first",
+    }
+    for label, remark in remarks.items():
+        if remark:
+            yield [(f"{margin} = ", _FRAME), (f"{label}: ", "bold"), (one_line(remark), "")]

@@ -1,0 +1,57 @@
+"""The parts of a report that need Rich."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from starnotation.cli.output import writing
+from starnotation.problems import Problem
+from starnotation_viewer.board import draw_board
+from starnotation_viewer.look import Look
+from starnotation_viewer.scene import Scene
+
+_BESIDE_FROM = 76
+
+
+def look_for(console: Console, *, ascii_only: bool = False, across: int = 2) -> Look:
+    colour = bool(console.color_system) and not console.no_color
+    return Look(colour, ascii_only or console.options.ascii_only, across)
+
+
+def print_lines(console: Console, lines: Iterable[Sequence[tuple[str, str]] | Text]) -> None:
+    with writing():
+        for line in lines:
+            text = line if isinstance(line, Text) else Text.assemble(*line)
+            text.rstrip()
+            text.plain = text.plain.encode(console.encoding, "replace").decode(console.encoding)
+            console.print(text, soft_wrap=True)
+
+
+def _look(console: Console) -> Look:
+    return look_for(console, across=2 if console.width >= 120 else 1)
+
+
+def room_beside_board(console: Console) -> int:
+    beside = console.width >= _BESIDE_FROM
+    return min(console.width - _look(console).width - 2, 70) if beside else console.width
+
+
+def print_beside_board(
+    console: Console, lines: Sequence[Sequence[tuple[str, str]]], problem: Problem
+) -> None:
+    assert problem.position
+    drawn = draw_board(Scene.of_problem(problem.position, problem), _look(console))
+    if console.width < _BESIDE_FROM or console.options.ascii_only:
+        print_lines(console, [*lines, *drawn])
+        return
+    details = Table.grid()
+    for line in filter(None, lines):
+        details.add_row(Text.assemble(line[0]), Text.assemble(*line[1:]))
+    grid = Table.grid()
+    grid.add_column(width=room_beside_board(console))
+    grid.add_row(details, Padding(Text("\n", no_wrap=True).join(drawn), (0, 0, 0, 2)))
+    with writing():
+        console.print(grid)

@@ -1,0 +1,1 @@
+"""Record to record: tidying, repair, and the editor's changes."""

@@ -1,0 +1,37 @@
+"""Making a record from moves."""
+
+from collections.abc import Iterable, Mapping
+
+from starnotation.checking.rule_tags import tags_for
+from starnotation.checking.setup import write_setup
+from starnotation.checking.tags import checked_tag
+from starnotation.notation.spelling import route_of
+from starnotation.record import Game, WrittenMove
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+
+
+def new_game(
+    moves: Iterable[Move | str] = (),
+    *,
+    tags: Mapping[str, str] | None = None,
+    start: Position | None = None,
+) -> Game:
+    """A record of these moves, not yet checked. `start` gives its rule tags and its setup.
+
+    Raises `ValueError` for a tag or a move that cannot be written down.
+    """
+    game = Game(moves=[WrittenMove(route_of(str(move))) for move in moves])
+    for name, value in (tags or {}).items():
+        game.set_tag(*checked_tag(name, value))
+    for name, value in (start_tags(start) if start else {}).items():
+        if game.tags.get(name, value) != value:
+            raise ValueError(f"the {name} tag disagrees with the start position")
+        game.set_tag(name, value)
+    return game
+
+
+def start_tags(start: Position) -> dict[str, str]:
+    """The tags that make a record start from this position."""
+    setup = {} if start == Position.start(start.rules) else {"Setup": write_setup(start)}
+    return tags_for(start.rules) | setup

@@ -1,0 +1,98 @@
+"""Opening what the user names, and replacing a file whole or not at all."""
+
+import errno
+import io
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import BinaryIO, cast
+
+STANDARD_INPUT = "-"
+StrPath = str | os.PathLike[str]
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+@contextmanager
+def open_input(path: StrPath) -> Iterator[io.BufferedIOBase]:
+    """The bytes of a file, or of standard input for `-`; gzip is unpacked. Raises `OSError`."""
+    with ExitStack() as stack:
+        if path != STANDARD_INPUT:
+            stream = stack.enter_context(open(path, "rb"))
+        elif sys.stdin is None:
+            raise OSError(errno.EBADF, "standard input is closed")
+        elif hasattr(sys.stdin.buffer, "peek"):
+            stream = cast(io.BufferedReader, sys.stdin.buffer)
+        else:
+            stream = io.BufferedReader(io.BytesIO(sys.stdin.buffer.read()))
+        if not stream.peek(2).startswith(_GZIP_MAGIC):
+            yield stream
+            return
+        import gzip
+        import zlib
+
+        try:
+            yield stack.enter_context(gzip.GzipFile(fileobj=stream))
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise OSError(f"the gzip data is damaged or cut short ({error})") from error
+
+
+@contextmanager
+def replace_file(path: StrPath) -> Iterator[BinaryIO]:
+    """A stream whose bytes take the file's place only if the block ends without an exception.
+
+    A link is followed, permissions are kept, and a name that ends in `.gz` is compressed.
+    """
+    with _replacement(path) as stream:
+        if os.fspath(path).endswith(".gz"):
+            import gzip
+
+            with gzip.GzipFile(filename="", mode="wb", fileobj=stream, mtime=0) as packed:
+                yield cast(BinaryIO, packed)
+        else:
+            yield stream
+
+
+@contextmanager
+def _replacement(path: StrPath) -> Iterator[BinaryIO]:
+    old = os.stat(path) if os.path.exists(path) else None
+    if old and not stat.S_ISREG(old.st_mode):
+        # A device or a pipe must be written to, not renamed over.
+        with open(path, "wb") as stream:
+            yield stream
+        return
+    if old and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    target = os.path.realpath(path)
+    scratch = os.path.join(os.path.dirname(target), f".starnote-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(scratch, "xb") as stream:
+            if old:
+                os.chmod(scratch, stat.S_IMODE(old.st_mode))
+                with suppress(OSError, AttributeError):
+                    os.chown(scratch, old.st_uid, old.st_gid)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(scratch, target)
+    finally:
+        with suppress(OSError):
+            os.unlink(scratch)
+
+
+def same_file(one: StrPath, other: StrPath) -> bool:
+    """Whether two names are one file, through any link; `-` is the file behind standard input."""
+    try:
+        first = os.fstat(sys.stdin.fileno()) if one == STANDARD_INPUT else os.stat(one)
+        return stat.S_ISREG(first.st_mode) and os.path.samestat(first, os.stat(other))
+    except (OSError, AttributeError):
+        return False
+
+
+def reason(error: OSError) -> str:
+    """Why a file could not be read or written, in a few plain words."""
+    if isinstance(error, IsADirectoryError):
+        return "it is a folder, not a file"
+    text = error.strerror or str(error)
+    return text[:1].lower() + text[1:]

@@ -1,0 +1,1 @@
+"""Formats other than the notation's text, each to or from a record."""

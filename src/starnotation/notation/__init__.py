@@ -1,0 +1,1 @@
+"""Text to record and back: decode, split into games, parse, write."""

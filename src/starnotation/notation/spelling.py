@@ -1,0 +1,48 @@
+"""The one normalising step: other spellings of ASCII characters, folded one for one."""
+
+import re
+
+from starnotation.problems import shortened
+
+_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
+_SPACES = "\x0b\x0c\x85\xa0\u2028\u2029\u202f\u205f\u2060\u3000\ufeff" + "".join(
+    map(chr, range(0x2000, 0x2010))
+)
+_FOLDED = {
+    **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width forms
+    **dict.fromkeys(map(ord, _DASHES), "-"),
+    **dict.fromkeys(map(ord, _SPACES), " "),
+    0x3001: ",",  # the comma and full stop that a Chinese keyboard types
+    0x3002: ".",
+}
+_FOLDABLE = re.compile(f"[{''.join(map(chr, _FOLDED))}]")
+
+_VULGAR_FRACTIONS = {"½": "1/2", "⅓": "1/3", "¼": "1/4", "⅕": "1/5", "⅙": "1/6", "0.5": "1/2"}
+DRAW = "draw"
+_HOLE = re.compile(r"[a-z][0-9]+")
+
+
+def fold(text: str) -> str:
+    if text.isascii() and "\x0b" not in text and "\x0c" not in text:
+        return text
+    return text.translate(_FOLDED) if _FOLDABLE.search(text) else text
+
+
+def written_result(text: str) -> str:
+    """A result in the written form, or `DRAW`, whose form depends on the number of seats."""
+    scores = [_VULGAR_FRACTIONS.get(s, s) for s in re.split(r" *(?:--?|:) *", fold(text).strip())]
+    return "1/2-1/2" if scores == ["1/2"] else "-".join(scores).lower()
+
+
+def holes_in(route: str) -> tuple[str, ...]:
+    """The names in a move that the grammar has accepted."""
+    return tuple(_HOLE.findall(route.lower()))
+
+
+def route_of(text: str) -> tuple[str, ...]:
+    """The names in one move, spelled in any way that a record may. Raises `ValueError`."""
+    from starnotation.notation.patterns import MOVE
+
+    if not re.fullmatch(MOVE, folded := fold(text).strip()):
+        raise ValueError(f'"{shortened(text)}" is not a move; write one as k3-m5')
+    return holes_in(folded)

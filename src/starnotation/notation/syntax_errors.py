@@ -1,0 +1,114 @@
+"""Wording the errors that the grammar finds."""
+
+import re
+from dataclasses import dataclass
+
+from lark import Token
+
+from starnotation.problems import Problem, Span, shortened
+from starnotation.rules import board
+
+_WORD = re.compile(r"[^\s,;(){}]+|.")
+_HOLE = re.compile(r"[a-z][0-9]{1,2}(?!\w)", re.IGNORECASE)
+_LOOSE_LINK = re.compile(r" *to *|[^\w\n(){}#!?]{1,3}", re.IGNORECASE)
+# Cyrillic and Greek letters that a wrong keyboard layout gives for files, and letters for digits.
+_AS_FILE = str.maketrans("авсекмнорхуіјтαβεικνορτυχ015", "abcekmhopxyijtabeikvoptuxols")
+_AS_RANK = str.maketrans("lio|", "1101")
+_MOVE_ADVICE = "write a move as its holes joined by dashes, as in k3-m5, and words in { braces }"
+
+
+@dataclass(frozen=True)
+class SyntaxFault:
+    """`message` has `{}` where the text at fault goes."""
+
+    start: int
+    end: int
+    message: str
+    help: str | None = None
+    suggestion: str | None = None
+
+    def problem(self, typed: str, span: Span) -> Problem:
+        message = self.message.replace("{}", f'"{shortened(typed.strip())}"')
+        return Problem("syntax", message, span, self.suggestion, self.help)
+
+
+def unknown_text(text: str, start: int) -> SyntaxFault:
+    """The fault for text at `start` that is no element of the notation."""
+    word = _WORD.match(text, start)
+    end = word.end() if word else start + 1
+    typed = text[start:end]
+    if typed.startswith("["):
+        end = start + len(text[start:].partition("\n")[0].rstrip())
+        advice = 'write a tag as [Name "value"], on one line and before the moves'
+        return SyntaxFault(start, end, "{} is not a whole tag", advice)
+    if typed == "}":
+        return SyntaxFault(start, end, "this brace closes no comment")
+    if typed.startswith("#"):
+        advice = "write a round number as 1. and put a space after the # of a comment"
+        return SyntaxFault(start, end, "{} is neither a round number nor a comment", advice)
+    if typed[0].isdigit() and not re.search(r"[^\W\d]", typed):
+        advice = "a score sheet has a round number, then moves; put times and scores in { braces }"
+        return SyntaxFault(start, end, "{} is not a move, a round number or a result", advice)
+    names, loose_end = _loosely_joined(text, start)
+    if len(names) > 1:
+        message = "{} is not a move: its holes must be joined by dashes"
+        return SyntaxFault(start, loose_end, message, suggestion="-".join(names))
+    if lookalike := _lookalike(typed):
+        message = "{} is not a move: a hole is a Latin letter and a number"
+        return SyntaxFault(start, end, message, suggestion=lookalike)
+    if _HOLE.fullmatch(typed.rstrip("->")):
+        return SyntaxFault(start, end, "{} is half a move: it has no destination", _MOVE_ADVICE)
+    return SyntaxFault(start, end, "{} is not a move", _MOVE_ADVICE)
+
+
+def misplaced(text: str, token: Token, before: Token | None, openings: list[Token]) -> SyntaxFault:
+    """The fault for an element, or an end of text, that cannot stand where it does."""
+    kind = token.type
+    if kind == "RESULT" and openings and text[token.end_pos :].lstrip().startswith(")"):
+        advice = "only the game has a result; say how a variation ends in a { comment }"
+        return _at(token, "a variation cannot end with a result", advice)
+    if before and before.type in ("ROUND", "BARE_ROUND"):
+        return _at(before, "the round number {} has no move after it")
+    if kind in ("RESULT", "$END", "TAG") and openings:
+        return _at(openings[-1], "this variation is never closed", "end it with )")
+    messages = {
+        "OPEN": "a variation must follow the move that it replaces",
+        "CLOSE": "this bracket closes no variation",
+        "MARK": "the mark {} must directly follow a move, and a move has one mark",
+        "TAG": "a tag must come before the moves",
+        "$END": "a round number has no move after it",
+    }
+    return _at(token, messages.get(kind, "{} cannot stand here"))
+
+
+def _at(token: Token, message: str, advice: str | None = None) -> SyntaxFault:
+    end = token.end_pos or 0
+    start = end - len(token.lstrip(" \t,;")) if token else token.start_pos or 0
+    return SyntaxFault(start, end, message, advice)
+
+
+def _loosely_joined(text: str, start: int) -> tuple[list[str], int]:
+    """The holes of a move written as `k3 m5`, `k3/m5` or `k3 to m5`, and where it ends."""
+    names: list[str] = []
+    end = start
+    while (hole := _HOLE.match(text, start)) and len(names) < 32:
+        if len(names) > 1 and not (_is_hop(*names[-2:]) and _is_hop(names[-1], hole[0].lower())):
+            break
+        names.append(hole[0].lower())
+        end = hole.end()
+        link = _LOOSE_LINK.match(text, end)
+        start = link.end() if link else end
+    has_loose_link = "-".join(names) != text[end - len("-".join(names)) : end].lower()
+    return (names, end) if has_loose_link and not text.startswith("-", end) else ([], end)
+
+
+def _is_hop(start: str, end: str) -> bool:
+    hops = board.SHORT_HOPS[board.NUMBERS[start]] if start in board.NUMBERS else ()
+    return any(board.NAMES[landing] == end for _, landing in hops)
+
+
+def _lookalike(word: str) -> str | None:
+    parts = word.lower().split("-")
+    names = [part[:1].translate(_AS_FILE) + part[1:].translate(_AS_RANK) for part in parts]
+    is_route = len(names) > 1 and all(name in board.NUMBERS for name in names)
+    return "-".join(names) if is_route else None

@@ -1,0 +1,64 @@
+"""A window that slides over a file's text, so that memory does not grow with the file."""
+
+from collections.abc import Iterable
+
+from starnotation.notation.spelling import fold
+from starnotation.record import MOST_BYTES
+
+_MOST_HELD_BEHIND = 1 << 16
+
+
+class Window:
+    """`text` as typed and the same `folded`, from `start` on, which is at `line` and `column`.
+
+    Offsets hold until the next `advance`.
+    """
+
+    def __init__(self, blocks: Iterable[str]) -> None:
+        self._blocks = iter(blocks)
+        self.text = self.folded = ""
+        self.start = 0
+        self.line = self.column = 1
+
+    def more(self, wanted: int = 1) -> bool:
+        """Read on, by `wanted` characters or more if the file has them; false at its end."""
+        blocks = []
+        for block in self._blocks:
+            blocks.append(block)
+            wanted -= len(block)
+            if wanted <= 0:
+                break
+        if not (block := "".join(blocks)):
+            return False
+        folded = fold(block)
+        same = folded is block and self.folded is self.text
+        self.text += block
+        self.folded = self.text if same else self.folded + folded
+        return True
+
+    def reaches(self, offset: int) -> bool:
+        """Whether the file has a character at `offset`, reading as far as needed."""
+        if offset >= len(self.text):
+            self.more(offset + 1 - len(self.text))
+        return offset < len(self.text)
+
+    def line_end(self, offset: int) -> int:
+        """Where the line at `offset` ends. Looks only a little further than a game may run."""
+        while (end := self.text.find("\n", offset)) < 0:
+            if len(self.text) - offset > MOST_BYTES or not self.more():
+                return len(self.text)
+        return end
+
+    def advance(self, offset: int) -> None:
+        """Forget the text before `offset`, which becomes `start`."""
+        if lines := self.text.count("\n", self.start, offset):
+            self.line += lines
+            self.column = offset - self.text.rfind("\n", self.start, offset)
+        else:
+            self.column += offset - self.start
+        self.start = offset
+        if offset > max(_MOST_HELD_BEHIND, len(self.text) // 2):
+            same = self.folded is self.text
+            self.text = self.text[offset:]
+            self.folded = self.text if same else self.folded[offset:]
+            self.start = 0

@@ -1,0 +1,92 @@
+"""The 121 holes and their geometry, as tables built once.
+
+A hole is its number, 0 (`m1`) to 120 (`m17`). `x` is its file and `row` its rank, both from 0.
+"""
+
+from functools import cache
+
+FILES = "abcdefghijklmnopqrstuvwxy"
+COLOURS = ("Blue", "Green", "Yellow", "Coral", "Purple", "White")
+
+_ROW_WIDTHS = (1, 2, 3, 4, 13, 12, 11, 10, 9, 10, 11, 12, 13, 4, 3, 2, 1)
+_CENTRE_X, _CENTRE_ROW = 12, 8
+
+COORDINATES = tuple(
+    (_CENTRE_X - (width - 1) + 2 * place, row)
+    for row, width in enumerate(_ROW_WIDTHS)
+    for place in range(width)
+)
+HOLES = range(len(COORDINATES))
+HOLE_AT = {point: hole for hole, point in enumerate(COORDINATES)}
+NAMES = tuple(f"{FILES[x]}{row + 1}" for x, row in COORDINATES)
+NUMBERS = {name: hole for hole, name in enumerate(NAMES)}
+
+# In order of the hole number that they lead to; the search for canonical routes relies on it.
+DIRECTIONS = ((-1, -1), (1, -1), (-2, 0), (2, 0), (-1, 1), (1, 1))
+
+
+def _ray(hole: int, dx: int, drow: int) -> tuple[int, ...]:
+    x, row = COORDINATES[hole]
+    holes = []
+    while (x := x + dx, row := row + drow) in HOLE_AT:
+        holes.append(HOLE_AT[x, row])
+    return tuple(holes)
+
+
+def _turned(hole: int) -> int:
+    x, row = COORDINATES[hole]
+    x, row = x - _CENTRE_X, row - _CENTRE_ROW
+    return HOLE_AT[_CENTRE_X + (x + 3 * row) // 2, _CENTRE_ROW + (row - x) // 2]
+
+
+# RAYS[hole][direction]: the holes in a straight line from it, nearest first.
+RAYS = tuple(tuple(_ray(hole, *direction) for direction in DIRECTIONS) for hole in HOLES)
+NEIGHBOURS = tuple(tuple(ray[0] for ray in rays if ray) for rays in RAYS)
+# SHORT_HOPS[hole]: (hole hopped over, landing), lowest landing first.
+SHORT_HOPS = tuple(tuple((ray[0], ray[1]) for ray in rays if len(ray) > 1) for rays in RAYS)
+MIRRORED = tuple(HOLE_AT[2 * _CENTRE_X - x, row] for x, row in COORDINATES)
+# TURNED[hole]: where a sixth of a turn clockwise takes it, as Blue's corner goes to Green's.
+TURNED = tuple(_turned(hole) for hole in HOLES)
+
+
+def turn(hole: int, sixths: int) -> int:
+    """Where `hole` goes when the board turns clockwise."""
+    for _ in range(sixths % 6):
+        hole = TURNED[hole]
+    return hole
+
+
+def opposite(colour: str) -> str:
+    return COLOURS[(COLOURS.index(colour) + 3) % 6]
+
+
+def tip(colour: str) -> int:
+    return turn(0, COLOURS.index(colour))
+
+
+@cache
+def corner(colour: str, pieces: int) -> frozenset[int]:
+    """The holes of a colour's corner; with 15 pieces, also the five in front of it."""
+    front = range(NUMBERS["i5"], NUMBERS["q5"] + 1) if pieces == 15 else ()
+    return frozenset(turn(hole, COLOURS.index(colour)) for hole in (*range(10), *front))
+
+
+def distance(start: int, end: int) -> int:
+    """The steps between two holes on an empty board."""
+    (x, row), (end_x, end_row) = COORDINATES[start], COORDINATES[end]
+    rows = abs(row - end_row)
+    return rows + max(0, (abs(x - end_x) - rows) // 2)
+
+
+def between(start: int, end: int) -> tuple[int, ...] | None:
+    """The holes strictly between two on one straight line, or None if no line joins them."""
+    for ray in RAYS[start]:
+        if end in ray:
+            return ray[: ray.index(end)]
+    return None
+
+
+def midpoint(start: int, end: int) -> int:
+    """The hole that a hop between these two goes over."""
+    (x, row), (end_x, end_row) = COORDINATES[start], COORDINATES[end]
+    return HOLE_AT[(x + end_x) // 2, (row + end_row) // 2]

@@ -1,0 +1,54 @@
+"""The choices that make one way to play."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from starnotation.rules import board
+
+MOST_MOVES = 100_000
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A rule set. The defaults are the two-player game; an impossible one raises `ValueError`."""
+
+    seats: tuple[str, ...] = ("Blue", "Coral")
+    pieces: int = 10
+    jumps: str = "short"
+    target_lock: bool = True
+    anti_blocking: bool = True
+    move_limit: int | None = 600
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "seats", tuple(self.seats))
+        colours = set(self.seats)
+        if not 2 <= len(colours) == len(self.seats) or not colours <= set(board.COLOURS):
+            raise ValueError(f"seats are two to six different ones of {', '.join(board.COLOURS)}")
+        if self.pieces not in (10, 15):
+            raise ValueError("pieces is 10 or 15")
+        if self.jumps not in ("short", "long"):
+            raise ValueError('jumps is "short" or "long"')
+        if self.move_limit is not None and not 1 <= self.move_limit <= MOST_MOVES:
+            raise ValueError(f"move_limit is from 1 to {MOST_MOVES}, or None")
+        for one, other in combinations(self.seats, 2):
+            if board.corner(one, self.pieces) & board.corner(other, self.pieces):
+                raise ValueError(f"with 15 pieces the homes of {one} and {other} overlap")
+
+    @cached_property
+    def homes(self) -> tuple[frozenset[int], ...]:
+        """Each seat's home, in turn order."""
+        return tuple(board.corner(seat, self.pieces) for seat in self.seats)
+
+    @cached_property
+    def targets(self) -> tuple[frozenset[int], ...]:
+        """Each seat's target, in turn order."""
+        return tuple(board.corner(board.opposite(seat), self.pieces) for seat in self.seats)
+
+    @cached_property
+    def locks(self) -> tuple[frozenset[int], ...]:
+        """For each seat, the holes that its pieces may not leave."""
+        return tuple(target if self.target_lock else frozenset() for target in self.targets)
+
+
+DEFAULT_RULES = Rules()

@@ -1,0 +1,80 @@
+"""What many tests need: the command, the samples, and positions drawn as diagrams."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from benchmarks.timing import ROOT, SAMPLES, STARNOTE
+from starnotation import Position, Rules, check, parse_games
+from starnotation.cli.main import app
+from starnotation.rules import board
+
+OPENING = "1. k3-m5 o15-m13\n2. m1-k3-i5 m17-o15-q13\n"
+VALID_SAMPLES = sorted([*SAMPLES.glob("*.txt"), *SAMPLES.glob("variants/*.txt")])
+each_valid_sample = pytest.mark.parametrize("path", VALID_SAMPLES, ids=lambda path: path.stem)
+
+# Records made by other programs; their licences keep them out of this repository.
+REAL = ROOT.parent / "shared" / "real"
+needs_real_records = pytest.mark.skipif(
+    not REAL.is_dir(), reason="other programs' records are not beside this checkout"
+)
+
+
+def sample(name):
+    return (SAMPLES / f"{name}.txt").read_text(encoding="utf-8")
+
+
+def run(*arguments, stdin=None):
+    """The command, run in this process."""
+    return CliRunner().invoke(app, [*map(str, arguments)], input=stdin, catch_exceptions=False)
+
+
+def run_installed(*arguments, **keywords):
+    keywords = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **keywords}
+    return subprocess.run([STARNOTE, *map(str, arguments)], timeout=120, **keywords)
+
+
+def json_rows(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def written(name, content):
+    path = Path(name)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def verdicts(data, **options):
+    return [check(game) for game in parse_games(data, **options)]
+
+
+def verdict(data, **options):
+    (only,) = verdicts(data, **options)
+    return only
+
+
+def codes(checked):
+    return [problem.code for problem in checked.problems]
+
+
+def places(checked):
+    return [(problem.code, problem.line, problem.column) for problem in checked.problems]
+
+
+def ends(checked):
+    return [played.move.route[:1] + played.move.route[-1:] for played in checked.moves]
+
+
+def diagram(text, played=0, **rules):
+    """A position from the ranks that matter, each drawn whole from left to right."""
+    rule_set = Rules(**rules)
+    holes = {seat: [] for seat in rule_set.seats}
+    for rank, *signs in (line.split() for line in text.strip().splitlines()):
+        row = [hole for hole in board.HOLES if board.NAMES[hole][1:] == rank]
+        for hole, sign in zip(row, signs, strict=True):
+            if sign != ".":
+                holes[next(seat for seat in holes if seat[0] == sign)].append(hole)
+    return Position.arranged(rule_set, holes, played)

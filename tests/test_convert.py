@@ -1,0 +1,69 @@
+import gzip
+import json
+import resource
+
+import pytest
+
+from support import OPENING, json_rows, run, run_installed, sample, written
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+def test_an_invalid_game_is_reported_and_left_out():
+    result = run("convert", "-", "--to", "jsonl", stdin=f"{OPENING}* k3-l4 * {OPENING}")
+    assert result.exit_code == 1
+    assert [len(game["moves"]) for game in json_rows(result.stdout)] == [4, 4]
+    assert "error[occupied]" in result.stderr
+
+
+def test_with_no_valid_game_the_array_is_empty():
+    assert json.loads(run("convert", "-", "--to", "json", stdin="k3-l4").stdout) == []
+
+
+def test_text_is_the_written_form():
+    result = run("convert", "-", "--to", "text", stdin='[jumps "SHORT"] K3>M5 o15m13 m1-i5 * *')
+    assert result.stdout == '[Jumps "short"]\n\n1. k3-m5 o15-m13\n2. m1-k3-i5\n* {*}\n'
+
+
+def test_output_follows_a_link_and_keeps_permissions(folder):
+    real = written("real.json", "old")
+    real.chmod(0o640)
+    (folder / "link.json").symlink_to(real)
+    assert run("convert", "-", "-o", "link.json", stdin=OPENING).exit_code == 0
+    assert (folder / "link.json").is_symlink()
+    assert (len(json.loads(real.read_text())), real.stat().st_mode & 0o777) == (1, 0o640)
+
+
+def test_output_named_gz_is_compressed(folder):
+    run("convert", "-", "--to", "text", "-o", "out.gz", stdin=OPENING)
+    assert gzip.decompress((folder / "out.gz").read_bytes()).decode() == OPENING + "*\n"
+
+
+def test_output_never_destroys_its_input(folder):
+    source = written("game.txt", OPENING)
+    (folder / "link.txt").symlink_to(source)
+    assert run("convert", source, "-o", "link.txt").exit_code == 2
+    with source.open() as stream:
+        assert run_installed("convert", "-", "-o", source, stdin=stream).returncode == 2
+    assert source.read_text() == OPENING
+
+
+@pytest.mark.parametrize(("inputs", "status"), [(["good.txt", "absent.txt"], 2), (["bad.txt"], 1)])
+def test_a_failed_run_leaves_the_old_output(inputs, status):
+    old = written("out.json", "old")
+    written("good.txt", OPENING)
+    written("bad.txt", "k3-l4")
+    result = run("convert", *inputs, "-o", old)
+    assert (result.exit_code, old.read_text()) == (status, "old")
+    assert "out.json was not written" in result.stderr
+
+
+def test_a_write_that_fails_midway_leaves_no_half_file(folder):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    text = sample("draw-600")
+    result = run_installed("convert", "-", "-o", "out.json", input=text, preexec_fn=small_disk)
+    assert result.returncode == 2
+    assert result.stderr == "starnote: cannot write out.json: file too large\n"
+    assert list(folder.iterdir()) == []

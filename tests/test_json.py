@@ -1,0 +1,158 @@
+import json
+from importlib.resources import files
+
+import jsonschema
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from starnotation import to_json, to_text
+from starnotation.formats import json_split
+from strategies import records
+from support import OPENING, codes, each_valid_sample, places, run, sample, verdict, verdicts
+
+SCHEMA = jsonschema.Draft202012Validator(
+    json.loads(files("starnotation").joinpath("game.schema.json").read_text())
+)
+BARE = '{"moves": [{"route": ["k3", "m5"]}]}'
+
+
+def changed(name="annotated", **keys):
+    return json.dumps(to_json(verdict(sample(name))) | keys)
+
+
+def test_every_key_is_spelled_out(snapshot):
+    text = '[Event "Club night"]\n1. k3-m5! {[%eval 0.4]} (1. l4-m5) * {Adjourned.}'
+    assert run("convert", "-", "--to", "json", "--positions", stdin=text).stdout == snapshot
+
+
+@each_valid_sample
+def test_output_fits_the_schema_and_comes_back_whole(path):
+    array = run("convert", path, "--to", "json", "--positions").stdout
+    SCHEMA.validate(json.loads(array))
+    assert run("convert", "-", "--to", "text", stdin=array).stdout == path.read_text()
+
+
+def test_the_schema_refuses_a_missing_key():
+    game = to_json(verdict(OPENING))
+    del game["moves"][0]["over"]
+    assert not SCHEMA.is_valid(game)
+
+
+@given(records)
+def test_text_to_json_to_text(text):
+    again = verdict(json.dumps(to_json(verdict(text))))
+    assert (again.problems, to_text(again)) == ([], text)
+
+
+@pytest.mark.parametrize(
+    ("data", "count"),
+    [(BARE, 1), (f"[{BARE}, {BARE}]", 2), (f"{BARE}\r\n\n{BARE}", 2), (f"\ufeff[{BARE}]\n" * 2, 2)],
+)
+def test_only_routes_are_required(data, count):
+    assert [str(one) for one in verdicts(data)] == ["unfinished after 1 move"] * count
+
+
+@pytest.mark.parametrize("name", ["setup", "variants/three-seats", "variants/plain-rules"])
+def test_rules_start_and_result_apply_where_tags_are_absent(name):
+    original, again = verdict(sample(name)), verdict(changed(name, tags={}))
+    assert again.problems == []
+    assert (again.positions(), again.result) == (original.positions(), original.result)
+
+
+def test_data_without_comments_is_kept():
+    checked = verdict('{"moves": [{"route": ["k3", "m5"], "data": {"eval": "2"}}]}')
+    assert "k3-m5 {[%eval 2]}" in to_text(checked)
+
+
+def test_a_key_that_would_be_lost_is_warned_of():
+    checked = verdict('{"moves": [{"route": ["k3", "m5"], "coments": ["x"]}]}')
+    assert codes(checked) == ["loose-text"]
+    assert '"coments"' in checked.problems[0].message
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"format": "starnotation/2"},
+        {"moves": "k3-m5"},
+        {"moves": [{}]},
+        {"moves": [{"route": ["k3"]}]},
+        {"moves": [{"route": [3, 16]}]},
+        {"moves": [{"route": ["k3", "m5"], "mark": "!!!"}]},
+        {"tags": {"Two words": "x"}},
+        {"tags": {"Event": "two\nlines"}},
+        {"tags": {"Event": 3}},
+        {"comments": ["\ud800"]},
+        {"rules": {"pieces": 12}},
+        {"rules": {"seats": [1, 2]}},
+        {"rules": {"jumps": "short"}, "tags": {"Jumps": "long"}},
+        {"result": "1/2-1/2"},
+        {"winner": "Green"},
+        {"ending": "time"},
+        {"final": {"Blue": []}},
+    ],
+    ids=str,
+)
+def test_a_wrong_shape_or_an_untrue_key(keys):
+    assert codes(verdict(changed(**keys))) == ["bad-json"]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        {"seat": "Coral"},
+        {"round": 2},
+        {"kind": "step"},
+        {"numbers": [3, 15]},
+        {"over": []},
+        {"cells": "."},
+        {"comments": ["[%eval 1]"], "data": {"eval": "2"}},
+    ],
+    ids=str,
+)
+def test_a_move_key_that_the_replay_contradicts(claim):
+    game = {"moves": [{"route": ["k3", "m5"], **claim}]}
+    assert codes(verdict(json.dumps(game))) == ["bad-json"]
+
+
+def test_problems_point_into_the_json():
+    data = '{"moves": [\n  {"route": ["k3", "m5"]},\n  {"route": ["j14", "l12"]}]}'
+    assert places(verdict(data)) == [("cannot-hop", 3, 3)]
+
+
+@pytest.mark.parametrize(
+    ("bad", "code"),
+    [
+        (BARE[:-9], "bad-json"),
+        ('{"moves": [}', "bad-json"),
+        ('{"moves": [], "moves": []}', "bad-json"),
+        ("7", "bad-json"),
+        ('{"moves": ' + "[" * 100_000 + "]" * 100_000 + "}", "too-large"),
+        ('{"moves": [], "comments": ["' + 'x\\"' * 400_000 + '"]}', "too-large"),
+    ],
+    ids=["cut", "bracket", "twice", "number", "deep", "long"],
+)
+def test_a_bad_line_costs_no_other(bad, code, monkeypatch):
+    monkeypatch.setattr(json_split, "MOST_CHARACTERS", 300_000)
+    assert [codes(one) for one in verdicts(f"{BARE}\n{bad}\n{BARE}\n")] == [[], [code], []]
+
+
+def test_an_array_cut_short_is_not_passed_as_whole():
+    assert [codes(one) for one in verdicts(f"[{BARE},")] == [[], ["bad-json"]]
+
+
+KEYS = ["moves", "route", "tags", "rules", "start", "holes", "data", "variations"]
+KEYS += ["seats", "final", "result", "move_limit"]
+values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.sampled_from(["k3", "m5", "Blue", "", "1-0"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner),
+    max_leaves=8,
+)
+
+
+@given(st.dictionaries(st.sampled_from(KEYS), values))
+def test_any_json_gives_a_verdict_and_no_exception(keys):
+    checked = verdict(json.dumps({"format": "starnotation/1"} | keys))
+    assert checked.valid == (checked.first_error is None)
+    assert not checked.valid or verdict(to_text(checked)).valid

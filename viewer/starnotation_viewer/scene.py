@@ -1,0 +1,58 @@
+"""What one picture of the board shows, whatever draws it."""
+
+from dataclasses import dataclass
+
+from starnotation.problems import Problem
+from starnotation.rules import board
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A position with marks on its holes. `route` runs from a start, through each landing."""
+
+    position: Position
+    route: tuple[int, ...] = ()
+    hopped: tuple[int, ...] = ()
+    offered: tuple[int, ...] = ()  # where a chosen piece can go
+    chosen: int | None = None
+    fault: int | None = None
+    squatters: tuple[int, ...] = ()
+
+    @classmethod
+    def of_move(cls, position: Position, move: Move | None) -> "Scene":
+        """The position before or after a move, with its route drawn."""
+        route, hopped = (move.numbers, move.over_numbers) if move else ((), ())
+        return cls(position, route, hopped, squatters=squatters(position))
+
+    @classmethod
+    def of_problem(cls, position: Position, problem: Problem) -> "Scene":
+        """The position before an illegal move, with its route as far as the hole at fault."""
+        holes = problem.holes
+        if problem.code == "no-such-hole" or problem.severity == "warning" or not holes:
+            return cls(position, holes, squatters=squatters(position))
+        return cls(position, holes[:-1], fault=holes[-1], squatters=squatters(position))
+
+
+def squatters(position: Position) -> tuple[int, ...]:
+    """In an anti-blocking win, the other seats' pieces in the winner's target."""
+    outcome = position.outcome
+    if not outcome or not outcome.winner:
+        return ()
+    target = position.rules.targets[position.rules.seats.index(outcome.winner)]
+    return tuple(hole for hole in sorted(target) if position.owner(hole) != outcome.winner)
+
+
+def target_owners(position: Position) -> dict[int, str]:
+    """For each hole of a target, the seat that is heading there."""
+    rules = position.rules
+    return {
+        h: seat for seat, target in zip(rules.seats, rules.targets, strict=True) for h in target
+    }
+
+
+def place_of(hole: int, bottom: str) -> tuple[int, int]:
+    """A hole's file and its row from the top, with the corner `bottom` turned to the bottom."""
+    x, row = board.COORDINATES[board.turn(hole, -board.COLOURS.index(bottom))]
+    return x, 16 - row
