@@ -9,9 +9,10 @@ from typer.testing import CliRunner
 
 from benchmarks.timing import ROOT, SAMPLES, STARNOTE
 from starnotation import Position, Rules, check, parse_games
-from starnotation.cli.main import app
+from starnotation.cli.main import application
 from starnotation.rules import board
 
+_APP = application()
 OPENING = "1. k3-m5 o15-m13\n2. m1-k3-i5 m17-o15-q13\n"
 VALID_SAMPLES = sorted([*SAMPLES.glob("*.txt"), *SAMPLES.glob("variants/*.txt")])
 each_valid_sample = pytest.mark.parametrize("path", VALID_SAMPLES, ids=lambda path: path.stem)
@@ -29,7 +30,7 @@ def sample(name):
 
 def run(*arguments, stdin=None):
     """The command, run in this process."""
-    return CliRunner().invoke(app, [*map(str, arguments)], input=stdin, catch_exceptions=False)
+    return CliRunner().invoke(_APP, [*map(str, arguments)], input=stdin, catch_exceptions=False)
 
 
 def run_installed(*arguments, **keywords):

@@ -8,7 +8,7 @@ import pytest
 
 import starnotation
 from starnotation.problems import ERRORS, WARNINGS
-from support import OPENING, STARNOTE, json_rows, run, run_installed, sample, written
+from support import OPENING, SAMPLES, STARNOTE, json_rows, run, run_installed, sample, written
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -40,6 +40,10 @@ EXAMPLES = {
     "missing-result": f'[Setup "{LOCKED}"]\n1. i13-j14\n*',
     "unknown-tag": '[Jump "long"]',
     "loose-text": f"Club night\n{OPENING}",
+    "other-verdict": run("convert", SAMPLES / "filled-win.txt", "--to", "cczero").stdout.replace(
+        '"draw": false, "winner": 0, "reason": "all_pieces_in_goal"',
+        '"draw": true, "winner": null, "reason": "equal_turn_goal_draw"',
+    ),
     "encoding": b'[Blue "Zo\xeb"]',
 }
 

@@ -7,7 +7,9 @@ import io
 from collections.abc import Iterator, Mapping
 from os import PathLike
 
+from starnotation.archive.batch import check_files
 from starnotation.checking.check import check
+from starnotation.checking.findings import Findings
 from starnotation.checking.illegal_moves import IllegalMoveError, play
 from starnotation.checking.verdict import PlayedLine, PlayedMove, Verdict
 from starnotation.editing.compose import new_game
@@ -25,6 +27,7 @@ from starnotation.rules.ruleset import Rules
 
 __version__ = "1.0.0"
 __all__ = [
+    "Findings",
     "Game",
     "IllegalMoveError",
     "Move",
@@ -36,6 +39,7 @@ __all__ = [
     "Rules",
     "Verdict",
     "check",
+    "check_files",
     "new_game",
     "parse_games",
     "play",
@@ -50,19 +54,21 @@ def read_games(
     *,
     encoding: str | None = None,
     tags: Mapping[str, str] | None = None,
+    format: str | None = None,
+    coordinates: str | None = None,
 ) -> Iterator[Game]:
     """The games of a file, one at a time. `tags` are supplied to games that lack them.
 
     Raises `OSError` if the file cannot be read. A fault in a record is found by `check`.
     """
-    return _reading.read_file(path, _ReadOptions(encoding, tags or {}))
+    return _reading.read_file(path, _ReadOptions(encoding, tags or {}, format, coordinates))
 
 
 def parse_games(data: str | bytes, *, tags: Mapping[str, str] | None = None) -> Iterator[Game]:
     """The games in a string, or in the bytes of a file."""
     options = _ReadOptions(tags=tags or {})
     stream = io.BytesIO(data.encode(errors="surrogatepass") if isinstance(data, str) else data)
-    return (_reading.to_game(unit, options) for unit in _reading.cut_stream(stream, "", options))
+    return _reading.to_games(_reading.cut_stream(stream, "", options), options)
 
 
 def to_text(verdict: Verdict) -> str:

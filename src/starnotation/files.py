@@ -5,7 +5,7 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO, cast
 
@@ -15,8 +15,13 @@ _GZIP_MAGIC = b"\x1f\x8b"
 
 
 @contextmanager
-def open_input(path: StrPath) -> Iterator[io.BufferedIOBase]:
-    """The bytes of a file, or of standard input for `-`; gzip is unpacked. Raises `OSError`."""
+def open_input(
+    path: StrPath, watch: Callable[[BinaryIO], object] = id
+) -> Iterator[io.BufferedIOBase]:
+    """The bytes of a file, or of standard input for `-`; gzip is unpacked. Raises `OSError`.
+
+    `watch` is handed the file as it lies on disk, to see how far reading has got.
+    """
     with ExitStack() as stack:
         if path != STANDARD_INPUT:
             stream = stack.enter_context(open(path, "rb"))
@@ -26,6 +31,7 @@ def open_input(path: StrPath) -> Iterator[io.BufferedIOBase]:
             stream = cast(io.BufferedReader, sys.stdin.buffer)
         else:
             stream = io.BufferedReader(io.BytesIO(sys.stdin.buffer.read()))
+        watch(stream)
         if not stream.peek(2).startswith(_GZIP_MAGIC):
             yield stream
             return
@@ -36,6 +42,17 @@ def open_input(path: StrPath) -> Iterator[io.BufferedIOBase]:
             yield stack.enter_context(gzip.GzipFile(fileobj=stream))
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise OSError(f"the gzip data is damaged or cut short ({error})") from error
+
+
+def files_in(path: StrPath) -> Iterator[str]:
+    """The path itself or, for a folder, the files below it by name, hidden ones left out."""
+    if path == STANDARD_INPUT or not os.path.isdir(path):
+        yield os.fspath(path)
+        return
+    for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
+        is_linked_folder = entry.is_symlink() and entry.is_dir()
+        if not entry.name.startswith(".") and not is_linked_folder:
+            yield from files_in(entry.path)
 
 
 @contextmanager

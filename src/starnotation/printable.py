@@ -14,4 +14,4 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     """The same, with tabs and newlines made spaces."""
-    return printable(text).replace("\t", " ").replace("\n", " ")
+    return text if text.isprintable() else printable(text).replace("\t", " ").replace("\n", " ")

@@ -36,6 +36,7 @@ WARNINGS = {
     "unknown-tag": "A tag name is one slip away from a name that has a meaning.",
     "loose-text": "Some prose stands outside any comment.",
     "encoding": "A line is not UTF-8, and was read as Windows-1252.",
+    "other-verdict": "An imported log decides the game by a rule that the notation lacks.",
 }
 
 

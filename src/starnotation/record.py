@@ -76,13 +76,18 @@ class Source:
     text: str = field(default="", repr=False)
     format: str = "text"
 
+    @property
+    def is_imported(self) -> bool:
+        return self.format not in ("text", "json")
+
 
 @dataclass(slots=True)
 class Game:
     """One record. `result` is the one after the moves, if any.
 
     `problems` were met while reading it, and `whole` is false if they cut its moves short.
-    `notes` tell the user how it was read, and are no fault of the record.
+    `notes` tell the user how it was read, and are no fault of the record. `why_it_runs_on` is
+    an importer's reason why its source may play on past the end of the game.
     """
 
     tag_list: list[Tag] = field(default_factory=list)
@@ -95,11 +100,18 @@ class Game:
     problems: list[Problem] = field(default_factory=list)
     whole: bool = True
     notes: list[str] = field(default_factory=list)
+    why_it_runs_on: str | None = None
 
     @classmethod
     def unreadable(cls, source: Source, problem: Problem) -> "Game":
         """The stand-in for text from which no game could be read."""
         return cls(source=source, problems=[problem], whole=False)
+
+    @classmethod
+    def absent(cls, file: str, reason: str) -> "Game":
+        """The stand-in for a file with no game."""
+        problem = Problem("no-game", f"this file holds no game: {reason}", NOWHERE)
+        return cls.unreadable(Source(file, None), problem)
 
     @property
     def tags(self) -> dict[str, str]:

@@ -1,11 +1,16 @@
 """The whole check of one record."""
 
-from starnotation.checking.ending import check_ending, stated_results
+from dataclasses import replace
+
+from starnotation.checking.ending import check_ending, result_of, stated_results
 from starnotation.checking.replay import replay
 from starnotation.checking.tags import check_tags
 from starnotation.checking.verdict import Verdict
+from starnotation.problems import Problem
 from starnotation.record import Game
-from starnotation.rules.results import UNFINISHED
+
+# Other programs owe no canonical routes.
+_ROUTES = ("non-canonical", "route-omitted")
 
 
 def check(game: Game) -> Verdict:
@@ -13,15 +18,25 @@ def check(game: Game) -> Verdict:
     start, tag_problems = check_tags(game.tag_list)
     verdict = Verdict(game, [*game.problems, *tag_problems], start)
     stated = stated_results(game, len(start.rules.seats) if start else 2)
-    verdict.result = stated[0].result if stated else UNFINISHED
+    verdict.result = result_of(stated)
     if start:
         verdict.line = replay(start, game.comments, game.moves, verdict.problems)
         endings = [tag.span for tag in game.tag_list if tag.name in ("Result", "Termination")]
         has_bad_ending = any(problem.span in endings for problem in tag_problems)
         if game.whole and not verdict.line.fault and not has_bad_ending:
             last = game.moves[-1].span if game.moves else game.result_span
-            outcome, problems = check_ending(game, verdict.final or start, last)
+            outcome, problems = check_ending(game, stated, verdict.final or start, last)
             verdict.problems += problems
             verdict.outcome = outcome if verdict.valid else None
+    if game.source.is_imported:
+        verdict.problems = [
+            _as_imported(p, game) for p in verdict.problems if p.code not in _ROUTES
+        ]
     verdict.problems.sort(key=lambda problem: problem.span[:2])
     return verdict
+
+
+def _as_imported(problem: Problem, game: Game) -> Problem:
+    """No fix in the notation's words can be put into another program's file."""
+    why = f"; {game.why_it_runs_on}" if game.why_it_runs_on and problem.code == "game-over" else ""
+    return replace(problem, message=problem.message + why, suggestion=None)

@@ -45,19 +45,26 @@ def stated_results(game: Game, seats: int) -> list[Stated]:
     ]
 
 
-def check_ending(game: Game, final: Position, last: Span) -> tuple[Outcome | None, list[Problem]]:
+def result_of(stated: list[Stated]) -> str:
+    return stated[0].result if stated else UNFINISHED
+
+
+def check_ending(
+    game: Game, stated: list[Stated], final: Position, last: Span
+) -> tuple[Outcome | None, list[Problem]]:
     """How the game ended, and the problems with what the record says of it.
 
     `last` is where the last move stands.
     """
     rules, reached = final.rules, final.outcome
-    stated = stated_results(game, len(rules.seats))
     tag = game.tag("Termination")
     termination = _value_if_allowed(tag) if tag else ""
-    if problem := _wrong_result(stated, final) or _unearned(stated, final, termination):
+    if problem := _wrong_result(stated, final, reached) or (
+        None if reached else _unearned(stated, final, termination)
+    ):
         return None, [problem]
 
-    result = stated[0].result if stated else UNFINISHED
+    result = result_of(stated)
     outcome, problems = reached, []
     if reached and not stated:
         message = f"{outcome_words(reached)}, but the record states no result"
@@ -81,8 +88,8 @@ def _value_if_allowed(tag: Tag) -> str:
         return ""
 
 
-def _wrong_result(stated: list[Stated], final: Position) -> Problem | None:
-    rules, reached = final.rules, final.outcome
+def _wrong_result(stated: list[Stated], final: Position, reached: Outcome | None) -> Problem | None:
+    rules = final.rules
     due = results.result_for(rules, reached.winner) if reached else None
     for one in stated:
         scores = one.result.count("-") + 1
@@ -102,7 +109,7 @@ def _wrong_result(stated: list[Stated], final: Position) -> Problem | None:
 
 
 def _unearned(stated: list[Stated], final: Position, termination: str) -> Problem | None:
-    if not stated or final.outcome or termination in tag_names.OFF_BOARD:
+    if not stated or termination in tag_names.OFF_BOARD:
         return None
     rules, claim = final.rules, stated[0]
     if winner := results.winner_of(rules, claim.result):

@@ -1,6 +1,7 @@
 """What a report needs of a verdict, without its moves and positions."""
 
 from dataclasses import dataclass, field
+from functools import cache
 
 from starnotation.checking.verdict import Verdict, summary
 from starnotation.problems import Problem
@@ -26,9 +27,16 @@ class Findings:
             game.source, moves, verdict.result, verdict.outcome, verdict.problems, game.notes
         )
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Flat, since the parent process unpickles one for each game while the workers wait."""
+        source = self.source
+        place = (source.file, source.number, source.line, source.column, source.text, source.format)
+        outcome = self.outcome and (self.outcome.winner, self.outcome.ending)
+        return _rebuilt, (place, self.moves, self.result, outcome, self.problems, self.notes)
+
     @property
     def valid(self) -> bool:
-        return all(problem.severity == "warning" for problem in self.problems)
+        return not self.problems or all(problem.severity == "warning" for problem in self.problems)
 
     @property
     def winner(self) -> str | None:
@@ -55,3 +63,19 @@ class Findings:
 
     def __str__(self) -> str:
         return summary(self.valid, self.outcome, self.moves)
+
+
+_outcome = cache(Outcome)
+
+
+def _rebuilt(
+    place: tuple[str, int | None, int, int, str, str],
+    moves: int,
+    result: str,
+    outcome: tuple[str | None, str] | None,
+    problems: list[Problem],
+    notes: list[str],
+) -> Findings:
+    return Findings(
+        Source(*place), moves, result, _outcome(*outcome) if outcome else None, problems, notes
+    )

@@ -70,6 +70,14 @@ def written_value(name: str, value: str) -> str:
     raise ValueError(f'{name} cannot be "{shortened(value)}": it is {allowed}')
 
 
+def same_value(name: str, value: str, written: str) -> bool:
+    """Whether a tag's value, in the written form, is `written`."""
+    try:
+        return written_value(name, value) == written
+    except ValueError:
+        return False
+
+
 def checked_tag(name: str, value: str) -> tuple[str, str]:
     """A tag from outside a record, in the written form. Raises `ValueError`."""
     if not is_tag_name(name):

@@ -1,73 +1,123 @@
 """`starnote convert`"""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from enum import Enum
-from typing import Annotated
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from pathlib import PurePath
+from typing import Annotated, BinaryIO
 
 import typer
 
-from starnotation import files, to_text
-from starnotation.checking.check import check
+from starnotation import files
+from starnotation.archive.checked import Checked
 from starnotation.checking.findings import Findings
 from starnotation.cli import options
+from starnotation.cli.choosing import no_such_game, reading
 from starnotation.cli.inputs import Inputs
-from starnotation.cli.output import Failure, emit, writing
+from starnotation.cli.output import Failure, standard_output, writing
 from starnotation.cli.report import Reporter
-from starnotation.formats.json_out import json_line, laid_out, to_json
-
-
-class Target(str, Enum):
-    json = "json"
-    jsonl = "jsonl"
-    text = "text"
+from starnotation.cli.writers import WRITERS, Part, Wishes
+from starnotation.formats.reading import cut_file, units_of
+from starnotation.problems import listed
 
 
 def convert(
     paths: options.Files,
-    to: Annotated[Target, typer.Option(help="The format to write.")] = Target.json,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FORMAT",
+            help=f"{listed([*WRITERS])}. By default, what the name after -o ends in, else json.",
+            autocompletion=lambda: [*WRITERS],
+        ),
+    ] = None,
     out: Annotated[
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, whole.")
     ] = None,
     positions: Annotated[
         bool, typer.Option("--positions", help="Add the board after each move.")
     ] = False,
+    game: options.GameNumber = None,
+    move: Annotated[
+        int | None, typer.Option(metavar="N", help="Picture the position after N moves.")
+    ] = None,
+    jobs: options.Jobs = None,
     encoding: options.Encoding = None,
     tags: options.Tags = None,
+    source_format: options.From = None,
+    coordinates: options.Coordinates = None,
 ) -> int:
     """Write the valid games in another format."""
-    inputs = Inputs(paths, options.read_options(encoding, tags))
-    reporter = Reporter(sys.stderr)
-    written = left_out = 0
-    with _destination(out, paths) as write:
-        for verdict in map(check, inputs.games()):
-            reporter.errors(Findings.of(verdict))
-            if not verdict.valid:
-                left_out += 1
-                continue
-            if to is Target.text:
-                write(("\n" if written else "") + to_text(verdict))
-            elif to is Target.jsonl:
-                write(json_line(to_json(verdict, positions=positions)) + "\n")
-            else:
-                write(
-                    (",\n" if written else "[\n") + laid_out(to_json(verdict, positions=positions))
-                )
-            written += 1
-        if out and (inputs.unread or not written):
+    out = None if out == "-" else out
+    wishes = _wishes(to, out, positions, move)
+    inputs = Inputs(paths, options.read_options(encoding, tags, source_format, coordinates))
+    if out and any(files.same_file(name, out) for name in inputs.names):
+        raise Failure(f"{out} is also an input, and would be destroyed; name another file")
+    kind = WRITERS[wishes.target]
+    if kind.holds_one_game or game is not None:
+        parts = _one_game(inputs, wishes, game)
+    else:
+        parts = inputs.checked(wishes, jobs)
+
+    reporter, is_short = Reporter(sys.stderr), False
+    with _destination(out, kind.is_binary) as stream, closing(parts):
+        writer = kind(stream)
+        for findings, part in parts:
+            reporter.errors(findings)
+            if part and part.content is None:
+                reporter.refusal(findings.source, part.remarks[0])
+            elif part:
+                reporter.notes(findings.source, part.remarks)
+                writer.add(part.content)
+            is_short = is_short or not part or part.content is None
+        writer.close()
+        if out and (inputs.unread or not writer.games):
             raise Failure(f"{out} was not written", inputs.status(True))
-        if to is Target.json:
-            write("\n]\n" if written else "[]\n")
-    return inputs.status(left_out > 0)
+    return inputs.status(is_short)
+
+
+def _wishes(to: str | None, out: str | None, positions: bool, move: int | None) -> Wishes:
+    ending = PurePath((out or "").lower().removesuffix(".gz")).suffix[1:].replace("txt", "text")
+    wishes = Wishes(to.lower() if to else ending if ending in WRITERS else "json", positions, move)
+    if wishes.target not in WRITERS:
+        raise Failure(f'--to is {listed([*WRITERS])}, not "{to}"')
+    for option, is_given, targets in (
+        ("--positions", positions, ("json", "jsonl", "csv", "parquet")),
+        ("--move", move is not None, ("svg", "png", "gif")),
+    ):
+        if is_given and wishes.target not in targets:
+            raise Failure(f"{option} goes with --to {listed(targets)}")
+    wishes.check_installed()
+    if WRITERS[wishes.target].is_binary and not out and sys.stdout.isatty():
+        raise Failure(f"{wishes.target} is not text; name a file with -o")
+    return wishes
+
+
+def _one_game(
+    inputs: Inputs, wishes: Wishes, number: int | None
+) -> Generator[tuple[Findings, Part | None], None, None]:
+    if len(inputs.names) > 1:
+        raise Failure(f"{'--game' if number else wishes.target} takes one file at a time")
+    for path in inputs.names:
+        chosen, count = None, 0
+        with reading(path):
+            for count, unit in enumerate(units_of(cut_file(path, inputs.options)), 1):
+                if chosen:
+                    raise Failure(f"{wishes.target} holds one game; choose it with --game N")
+                chosen = unit if number in (None, count) or not unit.source.number else None
+                if count == number:
+                    break
+        if not chosen:
+            raise no_such_game(path, number or 1, count)
+        checked = Checked(chosen, inputs.options)
+        yield checked.findings, wishes(checked)
 
 
 @contextmanager
-def _destination(out: str | None, paths: list[str]) -> Iterator[Callable[[str], object]]:
-    if out in (None, "-"):
-        yield emit
-        return
-    if any(files.same_file(path, out) for path in paths):
-        raise Failure(f"{out} is also an input, and would be destroyed; name another file")
-    with writing(out), files.replace_file(out) as stream:
-        yield lambda text: stream.write(text.encode())
+def _destination(out: str | None, is_binary: bool) -> Iterator[BinaryIO]:
+    with writing(out or "the output"):
+        if out:
+            with files.replace_file(out) as stream:
+                yield stream
+        else:
+            yield sys.stdout.buffer if is_binary else standard_output()

@@ -20,18 +20,18 @@ def excerpt(source: Source, span: Span, room: int) -> tuple[str, str] | None:
         return None
     line = lines[index]
     start = max(0, span.column - (source.column if index == 0 else 1))
-    at_fault = _fitted(one_line(line[start : start + min(span.length, room)]), room - 6)
+    at_fault = fitted(one_line(line[start : start + min(span.length, room)]), room - 6)
     before = one_line(line[max(0, start - room) : start])
-    spare = max(3, room - _width(at_fault) - 3)
-    before = _fitted(before[::-1], spare)[::-1]
+    spare = max(3, room - width(at_fault) - 3)
+    before = fitted(before[::-1], spare)[::-1]
     rest = one_line(line[start : start + 2 * room])
     return (
-        before + _fitted(rest, room - _width(before)).rstrip(),
-        " " * _width(before) + "^" * max(1, _width(at_fault.rstrip())),
+        before + fitted(rest, room - width(before)).rstrip(),
+        " " * width(before) + "^" * max(1, width(at_fault.rstrip())),
     )
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(
@@ -40,9 +40,9 @@ def _width(text: str) -> int:
     )
 
 
-def _fitted(text: str, room: int) -> str:
-    if _width(text) <= room:
+def fitted(text: str, room: int) -> str:
+    if width(text) <= room:
         return text
-    while text and _width(text) > room - 3:
+    while text and width(text) > room - 3:
         text = text[:-1]
     return text + "..."

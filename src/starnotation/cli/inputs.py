@@ -1,32 +1,95 @@
 """Going through the files named on the command line."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from typing import BinaryIO
 
 from starnotation import files
-from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, complain
+from starnotation.archive.batch import Entry, Task, Value, entries, run_batches
+from starnotation.archive.workers import Workers, cores
+from starnotation.checking.findings import Findings
+from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, Failure, complain
+from starnotation.cli.progress import ProgressBar
 from starnotation.formats.options import ReadOptions
-from starnotation.formats.reading import Unit, cut_file, to_game
-from starnotation.record import Game
+from starnotation.formats.reading import cut_file
+from starnotation.problems import counted
+
+# Below this, starting workers costs more than they save.
+_LEAST_BYTES_FOR_WORKERS = 1_000_000
+_BATCHES_THAT_SHOW_A_LARGE_INPUT = 8
 
 
 class Inputs:
     """A file that cannot be read gets one line on standard error, and the rest are still read."""
 
     def __init__(self, paths: list[str], options: ReadOptions) -> None:
-        self.paths = paths
         self.options = options
         self.unread = 0
+        self.names = [name for path in paths for name in self._files_in(path)]
+        self._stream: BinaryIO | None = None
+        self._bytes_done = 0
 
-    def units(self) -> Iterator[Unit]:
-        for path in self.paths:
+    def _files_in(self, path: str) -> list[str]:
+        try:
+            if names := list(files.files_in(path)):
+                return names
+            raise OSError("it is a folder with no files in it")
+        except OSError as error:
+            self.cannot_read(error.filename or path, error)
+            return []
+
+    def cannot_read(self, name: str, error: OSError) -> None:
+        self.unread += 1
+        complain(f"cannot read {name}: {files.reason(error)}")
+
+    def checked(
+        self, task: Task[Value], jobs: int | None
+    ) -> Generator[tuple[Findings, Value], None, None]:
+        """Each game's findings and what `task` makes of it, in order, however many `jobs` run."""
+        count = jobs or cores()
+        total = sum(map(_size, self.names))
+        is_large = bool(jobs) or total >= _LEAST_BYTES_FOR_WORKERS
+        with closing(Workers(count)) as workers, ProgressBar() as bar:
+            results = run_batches(
+                self._entries(),
+                task,
+                self.options,
+                workers if count > 1 else None,
+                done_here=0 if is_large else _BATCHES_THAT_SHOW_A_LARGE_INPUT,
+                in_flight=2 * count + 1,
+            )
             try:
-                yield from cut_file(path, self.options)
-            except OSError as error:
-                self.unread += 1
-                complain(f"cannot read {path}: {files.reason(error)}")
+                for games, result in enumerate(results, 1):
+                    yield result
+                    if bar.is_due:
+                        bar.draw(counted(games, "game"), self._bytes_read(), total or None)
+            except workers.failures as error:
+                raise Failure(f"a worker process failed, so games are missing: {error}") from None
 
-    def games(self) -> Iterator[Game]:
-        return (to_game(unit, self.options) for unit in self.units())
+    def _entries(self) -> Iterator[Entry]:
+        for name in self.names:
+            try:
+                yield from entries(cut_file(name, self.options, slabs=True, watch=self._watch))
+            except OSError as error:
+                self.cannot_read(name, error)
+            self._stream = None
+            self._bytes_done += _size(name)
+
+    def _watch(self, stream: BinaryIO) -> None:
+        self._stream = stream
+
+    def _bytes_read(self) -> int:
+        with suppress(OSError):
+            return self._bytes_done + (self._stream.tell() if self._stream else 0)
+        return self._bytes_done
 
     def status(self, found_problems: bool) -> int:
         return CANNOT_RUN if self.unread else FOUND_PROBLEMS if found_problems else 0
+
+
+def _size(name: str) -> int:
+    try:
+        return os.path.getsize(name)
+    except OSError:
+        return 0

@@ -1,26 +1,35 @@
 """The `starnote` application: its commands, and the one way out of them."""
 
+import gc
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from starnotation import __version__
 from starnotation.cli import output
-from starnotation.cli.convert import convert
-from starnotation.cli.validate import validate
 
-app = typer.Typer(
-    name="starnote",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+# Each is the function of that name in the module of that name.
+COMMANDS = ("validate", "convert", "find", "stats")
+
+
+def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        name="starnote",
+        callback=_starnote,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in commands:
+        app.command()(_guarded(getattr(import_module(f"starnotation.cli.{name}"), name)))
+    return app
 
 
 def _guarded(command: Callable[..., int]) -> Callable[..., None]:
@@ -47,7 +56,6 @@ def _print_version() -> int:
     return 0
 
 
-@app.callback()
 def _starnote(
     version: Annotated[
         bool,
@@ -62,20 +70,26 @@ def _starnote(
     """Check, convert and study star-halma (Chinese checkers) records."""
 
 
-for _command in (validate, convert):
-    app.command()(_guarded(_command))
-
-
 def main() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+    if not sys.stdout.isatty():
+        # Under PYTHONUNBUFFERED each line costs a system call, and a short write goes unnoticed.
+        sys.stdout = open(  # noqa: SIM115
+            sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False
+        )
     # Unwind as for Ctrl-C, so that no scratch file is left behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Records hold no cycles, and looking for them costs a tenth of a short run.
+    gc.set_threshold(50_000)
     try:
         with output.writing():
-            app()
+            # Only the command that is called is loaded.
+            application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)()
     except output.Failure as failure:
         output.complain(str(failure))
         output.abandon_output()
         sys.exit(failure.status)
+    finally:
+        gc.freeze()

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from starnotation.cli.output import Failure
-from starnotation.formats.options import ReadOptions
+from starnotation.formats.options import READ_FORMATS, ReadOptions
+from starnotation.problems import listed
 
 
 class ReportFormat(str, Enum):
@@ -14,9 +15,10 @@ class ReportFormat(str, Enum):
     json = "json"
 
 
+File = Annotated[str, typer.Argument(metavar="FILE", help="A record file.")]
 Files = Annotated[
     list[str],
-    typer.Argument(metavar="FILE...", help="Record files; - is standard input, and .gz is read."),
+    typer.Argument(metavar="FILE...", help="Files or folders; - is standard input, .gz is read."),
 ]
 Format = Annotated[ReportFormat, typer.Option("--format", help="For people, or for programs.")]
 Encoding = Annotated[
@@ -29,6 +31,39 @@ Tags = Annotated[
 ]
 
 
+From = Annotated[
+    str | None,
+    typer.Option(
+        "--from",
+        metavar="FORMAT",
+        help=f"{listed(READ_FORMATS)}. By default, told from the content.",
+        autocompletion=lambda: [*READ_FORMATS],
+    ),
+]
+Coordinates = Annotated[
+    str | None,
+    typer.Option(metavar="SCHEME", help="A move list's coordinates, such as axial or offset."),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        "--jobs",
+        "-j",
+        min=1,
+        max=256,
+        metavar="N",
+        help="Processes. By default, one for each core.",
+    ),
+]
+GameNumber = Annotated[
+    int | None, typer.Option("--game", metavar="N", help="Which game of the file, from 1.")
+]
+MoveNumber = Annotated[
+    int | None, typer.Option("--move", metavar="N", help="After N moves; 0 is the start.")
+]
+Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters only.")]
+
+
 def name_and_value(pair: str, option: str) -> tuple[str, str]:
     name, sign, value = pair.partition("=")
     if not sign:
@@ -36,13 +71,18 @@ def name_and_value(pair: str, option: str) -> tuple[str, str]:
     return name.strip(), value
 
 
-def read_options(encoding: str | None, tags: list[str] | None) -> ReadOptions:
+def read_options(
+    encoding: str | None,
+    tags: list[str] | None,
+    source_format: str | None = None,
+    coordinates: str | None = None,
+) -> ReadOptions:
     given: dict[str, str] = {}
     for name, value in (name_and_value(pair, "--tag") for pair in tags or ()):
         if name.lower() in map(str.lower, given):
             raise Failure(f"--tag gives {name} twice")
         given[name] = value
     try:
-        return ReadOptions(encoding, given)
+        return ReadOptions(encoding, given, source_format or (coordinates and "moves"), coordinates)
     except ValueError as error:
         raise Failure(str(error)) from None

@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, TextIO
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
 
 from starnotation import files
 from starnotation.printable import one_line, printable
@@ -23,7 +24,17 @@ class Failure(Exception):
         self.status = status
 
 
+# Called before anything is printed on a terminal, to take a progress bar off it.
+before_printing: list[Callable[[], None]] = []
+
+
+def clear_the_way() -> None:
+    for clear in before_printing:
+        clear()
+
+
 def complain(message: str) -> None:
+    clear_the_way()
     with suppress(OSError):
         print(f"starnote: {one_line(message)}", file=sys.stderr, flush=True)
 
@@ -33,28 +44,42 @@ def writing(what: str = "the output") -> Iterator[None]:
     """Turn a failed write into a `Failure`."""
     try:
         yield
-    except BrokenPipeError:
-        raise Failure("stopped: the output pipe was closed", PIPE_CLOSED) from None
     except OSError as error:
-        raise Failure(f"cannot write {what}: {files.reason(error)}") from None
+        raise _write_failure(error, what) from None
+
+
+def _write_failure(error: OSError, what: str = "the output") -> Failure:
+    if isinstance(error, BrokenPipeError):
+        return Failure("stopped: the output pipe was closed", PIPE_CLOSED)
+    return Failure(f"cannot write {what}: {files.reason(error)}")
 
 
 def show(text: str, stream: TextIO | None = None) -> None:
     """Print text for people: what the terminal's encoding lacks is spelled out."""
     stream = stream or sys.stdout
-    encoding = stream.encoding or "utf-8"
-    with writing():
-        stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+    if not text.isascii():
+        encoding = stream.encoding or "utf-8"
+        text = text.encode(encoding, "backslashreplace").decode(encoding)
+    try:
+        stream.write(text)
+    except OSError as error:
+        raise _write_failure(error) from None
 
 
 def emit(data: str | bytes) -> None:
     """Print a record or other data exactly, as UTF-8; only a terminal gets it made printable."""
     if sys.stdout.isatty():
         text = data.decode(errors="replace") if isinstance(data, bytes) else data
+        clear_the_way()
         show(printable(text.replace("\r\n", "\n")))
         return
     with writing():
         sys.stdout.buffer.write(data.encode() if isinstance(data, str) else data)
+
+
+def standard_output() -> BinaryIO:
+    """A stream whose `write` is `emit`."""
+    return cast(BinaryIO, SimpleNamespace(write=emit))
 
 
 def console(stream: TextIO) -> "Console":

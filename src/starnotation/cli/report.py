@@ -25,15 +25,17 @@ class Reporter:
         self._stream = stream
         self._console = output.console(stream) if stream.isatty() else None
         self._told: set[str] = set()
+        self.has_told_an_error = False
 
     def say(self, *lines: Line) -> None:
         if self._console:
             from starnotation.cli.terminal import print_lines
 
+            output.clear_the_way()
             print_lines(self._console, lines)
         else:
-            text = "".join("".join(text for text, _ in line) + "\n" for line in lines)
-            output.show(text, self._stream)
+            for line in lines:
+                output.show("".join([text for text, _ in line]) + "\n", self._stream)
 
     def notes(self, source: Source, notes: Sequence[str]) -> None:
         """Tell, on standard error and once for each file, how it was read."""
@@ -42,8 +44,19 @@ class Reporter:
                 self._told.add(told)
                 output.complain(f"{title(source)}: {note}")
 
+    def refusal(self, source: Source, reason: str) -> None:
+        output.complain(f"{title(source)}: left out: {reason}")
+
+    def how_it_was_read(self, findings: Findings) -> None:
+        """For commands that count invalid games rather than report them."""
+        self.notes(findings.source, findings.notes)
+        told = [p for p in findings.problems if p.code in ("no-game", "encoding")]
+        self.problems(findings.source, told)
+
     def problems(self, source: Source, problems: Sequence[Problem]) -> None:
         """Each error, and the first of each kind of warning with its count."""
+        if not problems:
+            return
         repeats = Counter(problem.code for problem in problems)
         for problem in problems:
             if problem.severity == "error" or problem.code == "unknown-tag":
@@ -55,12 +68,13 @@ class Reporter:
         """What a command that is not `validate` says of a game: its notes and its errors."""
         self.notes(findings.source, findings.notes)
         # A guessed encoding, or a part left out, changes what is written, so it is told too.
-        lossy = ("encoding",) if findings.source.format == "text" else ("encoding", "loose-text")
+        lossy = ["encoding", "other-verdict", *["loose-text"] * (findings.source.format == "json")]
         told = [p for p in findings.problems if p.severity == "error" or p.code in lossy]
         self.problems(findings.source, told)
 
     def _problem(self, source: Source, problem: Problem, times: int) -> None:
         style = _STYLES[problem.severity]
+        self.has_told_an_error |= problem.severity == "error"
         label, message = f"{problem.severity}[{problem.code}]", one_line(problem.message)
         heading = [(label, style), (f": {message}", "bold")]
         if not source.number:

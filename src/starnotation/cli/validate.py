@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from starnotation.checking.check import check
-from starnotation.checking.findings import Findings
+from starnotation.archive.batch import nothing_more
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
@@ -27,18 +26,22 @@ def validate(
         ),
     ] = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only problems.")] = False,
+    jobs: options.Jobs = None,
     encoding: options.Encoding = None,
     tags: options.Tags = None,
+    source_format: options.From = None,
+    coordinates: options.Coordinates = None,
 ) -> int:
     """Replay every game through the rules and report what is wrong."""
     ignored = _warning_codes(ignore or [])
-    inputs = Inputs(paths, options.read_options(encoding, tags))
+    inputs = Inputs(paths, options.read_options(encoding, tags, source_format, coordinates))
     reporter = Reporter(sys.stdout)
     games: Counter[bool] = Counter()
     codes: Counter[str] = Counter()
-    for findings in (Findings.of(check(game)) for game in inputs.games()):
-        findings.problems = [one for one in findings.problems if one.code not in ignored]
-        codes.update(problem.code for problem in findings.problems)
+    for findings, _ in inputs.checked(nothing_more, jobs):
+        if findings.problems:
+            findings.problems = [one for one in findings.problems if one.code not in ignored]
+            codes.update(problem.code for problem in findings.problems)
         games[findings.valid] += bool(findings.source.number)
         reporter.notes(findings.source, findings.notes)
         if report_format is options.ReportFormat.json:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
+from starnotation.checking.check import check
 from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.setup import write_setup
 from starnotation.checking.tags import checked_tag
 from starnotation.notation.spelling import route_of
 from starnotation.record import Game, WrittenMove
+from starnotation.rules import results
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
@@ -35,3 +37,11 @@ def start_tags(start: Position) -> dict[str, str]:
     """The tags that make a record start from this position."""
     setup = {} if start == Position.start(start.rules) else {"Setup": write_setup(start)}
     return tags_for(start.rules) | setup
+
+
+def add_result_reached(game: Game) -> None:
+    """State the win or draw that a game's moves reach, for a source that states none."""
+    final = check(game).final
+    if final and final.outcome and not game.tag("Result"):
+        game.result = results.result_for(final.rules, final.outcome.winner)
+        game.set_tag("Result", game.result)

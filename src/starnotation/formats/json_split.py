@@ -13,8 +13,6 @@ from starnotation.record import Game, Source
 # JSON spells out what text leaves unsaid; this leaves room for 100,000 moves with positions.
 MOST_CHARACTERS = 32 * 1024 * 1024
 _MOST_BRACKETS = 2_000_000
-_STARTS = re.compile(r'\s*(?:\[\s*(?:[\[{\]"0-9-]|null|true|false|\Z)|\{\s*(?:"[^"\n]*"\s*:|\}))')
-_COMMENTS_THEN_TEXT = re.compile(r"(?:\s*\{[^{}]*\}){1,1000}\s*[\w*\[#]")
 _BETWEEN = re.compile(r"[\s,]*")
 _SKIPPED = re.compile(r'(?:[^"\[\]{}]+|"[^"\\]*"){1,1024}|([\[{]+)|([\]}])|"')
 _STRING_REST = re.compile(r'[^"\\]*(?:\\.[^"\\]*){0,1024}', re.DOTALL)
@@ -27,10 +25,6 @@ class JsonText:
 
     source: Source
     problems: list[Problem] = field(default_factory=list)
-
-
-def looks_like_json(head: str) -> bool:
-    return bool(_STARTS.match(head)) and not _COMMENTS_THEN_TEXT.match(head)
 
 
 def split_json(window: Window, file: str) -> Iterator[JsonText | Game]:
@@ -50,8 +44,7 @@ def split_json(window: Window, file: str) -> Iterator[JsonText | Game]:
         problem = Problem("bad-json", message, Span(window.line, window.column))
         yield Game.unreadable(Source(file, number + 1, window.line, format="json"), problem)
     elif not number:
-        problem = Problem("no-game", "this file holds no game: its JSON array is empty", Span(1, 1))
-        yield Game.unreadable(Source(file, None, format="json"), problem)
+        yield Game.absent(file, "its JSON is empty")
 
 
 def _next_sign(window: Window) -> str:

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from starnotation.checking import rule_tags
-from starnotation.checking.tags import check_tags, checked_tag, written_value
+from starnotation.checking.tags import check_tags, checked_tag, same_value
 from starnotation.notation.decode import check_encoding
-from starnotation.problems import shortened
+from starnotation.problems import listed, shortened
 from starnotation.record import Game, Tag
+
+READ_FORMATS = ("text", "json", "jsonl", "cczero", "openspiel", "moves")
 
 
 @dataclass
@@ -16,8 +18,16 @@ class ReadOptions:
 
     encoding: str | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
+    format: str | None = None
+    coordinates: str | None = None
 
     def __post_init__(self) -> None:
+        if self.format not in (None, *READ_FORMATS):
+            raise ValueError(f"the format is {listed(READ_FORMATS)}, not {self.format!r}")
+        if self.coordinates is not None:
+            from starnotation.formats.move_lists.schemes import scheme_named
+
+            scheme_named(self.coordinates)
         if self.encoding is not None:
             check_encoding(self.encoding)
         self.tags = dict(checked_tag(name, value) for name, value in self.tags.items())
@@ -34,13 +44,6 @@ class ReadOptions:
         for name, value in self.tags.items():
             if name not in own:
                 game.set_tag(name, value)
-            elif not _means(name, own[name], value):
+            elif not same_value(name, own[name], value):
                 kept = f'[{name} "{shortened(own[name])}"]'
                 game.notes.append(f"the record's own {kept} stands, not {name}={shortened(value)}")
-
-
-def _means(name: str, value: str, written: str) -> bool:
-    try:
-        return written_value(name, value) == written
-    except ValueError:
-        return False

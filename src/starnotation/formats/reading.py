@@ -2,44 +2,88 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO
 
 from starnotation import files
-from starnotation.formats.json_split import JsonText, looks_like_json, split_json
+from starnotation.formats.json_split import JsonText, split_json
 from starnotation.formats.options import ReadOptions
+from starnotation.formats.recognise import recognise
 from starnotation.notation.decode import Decoder
 from starnotation.notation.game_text import GameText
-from starnotation.notation.split import split_games
+from starnotation.notation.split import Slab, split_games
 from starnotation.notation.window import Window
 from starnotation.record import Game
 
 # One game, cut from its file but perhaps not yet parsed.
 Unit = GameText | JsonText | Game
-_HEAD = 4096
+Piece = Unit | Slab
 
 
 def read_file(path: files.StrPath, options: ReadOptions) -> Iterator[Game]:
-    for unit in cut_file(path, options):
-        yield to_game(unit, options)
+    return to_games(cut_file(path, options), options)
 
 
-def cut_file(path: files.StrPath, options: ReadOptions) -> Iterator[Unit]:
-    """Raises `OSError` if the file cannot be read."""
-    with files.open_input(path) as stream:
-        yield from cut_stream(stream, os.fspath(path), options)
+def cut_file(
+    path: files.StrPath,
+    options: ReadOptions,
+    *,
+    slabs: bool = False,
+    watch: Callable[[BinaryIO], object] = id,
+) -> Iterator[Piece]:
+    """With `slabs`, runs of games may come uncut. Raises `OSError` if the file cannot be read."""
+    with files.open_input(path, watch) as stream:
+        yield from cut_stream(stream, os.fspath(path), options, slabs=slabs)
 
 
-def cut_stream(stream: io.BufferedIOBase, name: str, options: ReadOptions) -> Iterator[Unit]:
+def cut_stream(
+    stream: io.BufferedIOBase, name: str, options: ReadOptions, *, slabs: bool = False
+) -> Iterator[Piece]:
     decoder = Decoder(stream, options.encoding)
     window = Window(decoder)
-    window.reaches(_HEAD)
-    is_json = looks_like_json(window.text)
     is_told = False
-    for unit in (split_json if is_json else split_games)(window, name):
-        if not is_told and (guess := decoder.problem) and unit.source.number:
+
+    def may_slab() -> bool:
+        """Not while a guessed line waits to be charged to its game."""
+        return slabs and (is_told or not decoder.problem)
+
+    for piece in _cut(window, name, options, may_slab):
+        guess = None if is_told else decoder.problem
+        if guess and piece.source.number and not isinstance(piece, Slab):
             is_told = guess.span[:2] < (window.line, window.column)
-            unit.problems += [guess] * is_told
-        yield unit
+            piece.problems += [guess] * is_told
+        yield piece
+
+
+def _cut(
+    window: Window, name: str, options: ReadOptions, may_slab: Callable[[], bool]
+) -> Iterable[Piece]:
+    formats = [options.format] if options.format else recognise(window)
+    if formats[0] == "moves":
+        from starnotation.formats.move_lists.reader import read_move_lists
+
+        if games := read_move_lists(window, name, options, insist=len(formats) == 1):
+            return games
+    if formats[-1] == "cczero":
+        from starnotation.formats.cczero_in import read_cczero
+
+        return read_cczero(window, name, options)
+    if formats[-1] == "openspiel":
+        from starnotation.formats.openspiel import read_openspiel
+
+        return read_openspiel(window, name, options)
+    return (
+        split_games(window, name, may_slab) if formats[-1] == "text" else split_json(window, name)
+    )
+
+
+def units_of(pieces: Iterable[Piece]) -> Iterator[Unit]:
+    for piece in pieces:
+        yield from piece.games() if isinstance(piece, Slab) else [piece]
+
+
+def to_games(pieces: Iterable[Piece], options: ReadOptions) -> Iterator[Game]:
+    return (to_game(unit, options) for unit in units_of(pieces))
 
 
 def to_game(unit: Unit, options: ReadOptions) -> Game:

@@ -1,6 +1,7 @@
 """The one normalising step: other spellings of ASCII characters, folded one for one."""
 
 import re
+from functools import lru_cache
 
 from starnotation.problems import shortened
 
@@ -28,6 +29,7 @@ def fold(text: str) -> str:
     return text.translate(_FOLDED) if _FOLDABLE.search(text) else text
 
 
+@lru_cache(maxsize=64)
 def written_result(text: str) -> str:
     """A result in the written form, or `DRAW`, whose form depends on the number of seats."""
     scores = [_VULGAR_FRACTIONS.get(s, s) for s in re.split(r" *(?:--?|:) *", fold(text).strip())]

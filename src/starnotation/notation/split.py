@@ -1,40 +1,81 @@
 """Cutting a file into the texts of its games, one at a time, without parsing them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from starnotation.notation.game_text import GameText
+from starnotation.notation.plain import plain_game, slab_end
 from starnotation.notation.window import Window
 from starnotation.problems import Problem, Span
-from starnotation.record import Source
+from starnotation.record import Game, Source
 
 _BLANK_LINES = re.compile(r"[ \t,;\n]*(?:\n|\Z)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SIGN_OF_A_GAME = re.compile(r'\[\w+ "|\b1\. [a-y]\d+-[a-y]\d')
+_GAMES_BETWEEN_TRIES = 100
 _DOCUMENTS = ("%PDF-", "PK\x03\x04", "{\\rtf")
 
 
-def split_games(window: Window, file: str) -> Iterator[GameText]:
-    """Each game's text in order. A file with none gives one text that says so."""
-    while window.reaches(window.start) and (
-        blank := _BLANK_LINES.match(window.folded, window.start)
-    ):
+@dataclass(slots=True)
+class Slab:
+    """A run of whole games, to be cut apart by whoever checks them."""
+
+    source: Source
+
+    def games(self) -> Iterator[GameText]:
+        window = Window([self.source.text])
+        window.line, window.column = self.source.line, self.source.column
+        while window.reaches(window.start):
+            if game := _next_game(window, Source(self.source.file, 1, window.line, window.column)):
+                yield game
+
+
+def split_games(
+    window: Window, file: str, may_slab: Callable[[], bool] = bool
+) -> Iterator[GameText | Slab]:
+    """Each game's text in order. A file with none gives one text that says so.
+
+    While `may_slab()`, runs of games may come uncut; the numbers of later games are then too low.
+    """
+    while window.reaches(window.start):
+        if not (blank := _BLANK_LINES.match(window.folded, window.start)):
+            break
         window.advance(blank.end())
-    if reason := _why_not_text(window.text[window.start : window.start + 4096]):
+    if reason := why_not_text(window.text[window.start : window.start + 4096]):
         yield _no_game(file, reason)
         return
     is_empty = not window.reaches(window.start)
-    number = 0
+    number = retry_at = 0
     while window.reaches(window.start):
         source = Source(file, number + 1, window.line, window.column)
-        if game := _scanned(window, source):
+        if number >= retry_at and may_slab():
+            # Asked again, as looking for the end reads on.
+            if (end := slab_end(window)) and may_slab():
+                source.text = window.text[window.start : end]
+                window.advance(end)
+                number += 1
+                yield Slab(source)
+                continue
+            retry_at = number + _GAMES_BETWEEN_TRIES
+        if game := _next_game(window, source):
             number += 1
             yield game
     if not number:
         yield _no_game(file, "it is empty" if is_empty else "it has no tag, move or result")
 
 
+def _next_game(window: Window, source: Source) -> GameText | None:
+    if found := plain_game(window):
+        source.text = found[0]
+        result = (found.start("result") - window.start, found.end("result") - window.start)
+        window.advance(found.end())
+        return GameText(source, source.text, is_plain=True, result=result)
+    return _scanned(window, source)
+
+
 def _scanned(window: Window, source: Source) -> GameText | None:
+    # Loading the grammar takes longer than checking a game, so plain games never do.
     from starnotation.notation.scanner import Scanner, TooLarge
 
     scanner = Scanner(window)
@@ -51,7 +92,7 @@ def _scanned(window: Window, source: Source) -> GameText | None:
     return game if scanner.has_content else None
 
 
-def _why_not_text(head: str) -> str | None:
+def why_not_text(head: str) -> str | None:
     if head.startswith(_DOCUMENTS):
         return "it is a document or an archive; save the record as plain text"
     if len(_CONTROL.findall(head)) * 50 <= len(head) or _SIGN_OF_A_GAME.search(head):
@@ -63,5 +104,5 @@ def _why_not_text(head: str) -> str | None:
 
 
 def _no_game(file: str, reason: str) -> GameText:
-    problem = Problem("no-game", f"this file holds no game: {reason}", Span(1, 1))
-    return GameText(Source(file, None), None, problems=[problem])
+    absent = Game.absent(file, reason)
+    return GameText(absent.source, None, problems=absent.problems)

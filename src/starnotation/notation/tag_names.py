@@ -14,6 +14,10 @@ SAYS_NOTHING = ("normal", "unterminated")
 _PGN_ENDINGS = {"time forfeit": "time", "abandoned": "forfeit"}
 
 
+def is_known(name: str) -> bool:
+    return name.lower() in _KNOWN
+
+
 def canonical(name: str) -> str:
     return _KNOWN.get(name.lower(), name)
 

@@ -1,6 +1,6 @@
 """A window that slides over a file's text, so that memory does not grow with the file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from starnotation.notation.spelling import fold
 from starnotation.record import MOST_BYTES
@@ -48,6 +48,13 @@ class Window:
             if len(self.text) - offset > MOST_BYTES or not self.more():
                 return len(self.text)
         return end
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number. The window stands at its start while it is looked at."""
+        while self.reaches(self.start):
+            end = self.line_end(self.start)
+            yield self.line, self.text[self.start : end]
+            self.advance(min(end + 1, len(self.text)))
 
     def advance(self, offset: int) -> None:
         """Forget the text before `offset`, which becomes `start`."""

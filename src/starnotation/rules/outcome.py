@@ -21,7 +21,7 @@ def outcome_of(rules: Rules, cells: Sequence[int], played: int) -> Outcome | Non
             if not cells[hole]:
                 break
         else:
-            own = sum(cells[hole] == place + 1 for hole in target)
+            own = [cells[hole] for hole in target].count(place + 1)
             if own == rules.pieces:
                 return Outcome(rules.seats[place], "filled")
             if own and rules.anti_blocking:

@@ -1,10 +1,13 @@
 """Results in the written form: a score for each seat in turn order."""
 
+from functools import cache, lru_cache
+
 from starnotation.rules.ruleset import Rules
 
 UNFINISHED = "*"
 
 
+@cache
 def win(place: int, seats: int) -> str:
     return "-".join("1" if other == place else "0" for other in range(seats))
 
@@ -24,6 +27,7 @@ def winner_of(rules: Rules, result: str) -> str | None:
     return rules.seats[scores.index("1")] if "1" in scores else None
 
 
+@lru_cache(maxsize=64)
 def is_possible(result: str) -> bool:
     """Whether some table of two to six seats can end with this result."""
     seats = result.count("-") + 1

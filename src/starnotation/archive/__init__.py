@@ -1,0 +1,1 @@
+"""Many games: batches and workers, searching, and statistics."""

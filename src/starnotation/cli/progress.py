@@ -1,0 +1,55 @@
+"""A progress bar on standard error: only on a terminal, and only once a run has lasted."""
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from starnotation.cli import output
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_QUIET_SECONDS = 0.5
+_SECONDS_BETWEEN_DRAWS = 0.1
+
+
+class ProgressBar:
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _QUIET_SECONDS if sys.stderr.isatty() else None
+        self._shown: Progress | None = None
+
+    def __enter__(self) -> "ProgressBar":
+        output.before_printing.append(self._hide)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        output.before_printing.remove(self._hide)
+        self._hide()
+
+    @property
+    def is_due(self) -> bool:
+        return self._due is not None and time.monotonic() >= self._due
+
+    def draw(self, label: str, done: float, total: float | None) -> None:
+        if not self._shown:
+            from rich.progress import BarColumn, Progress, TaskProgressColumn
+
+            self._shown = Progress(
+                "{task.description}",
+                BarColumn(),
+                TaskProgressColumn(),
+                console=output.console(sys.stderr),
+                auto_refresh=False,  # no thread, since workers are forked
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
+            self._shown.add_task(label, total=total)
+            self._shown.start()
+        self._shown.update(self._shown.task_ids[0], description=label, completed=done, refresh=True)
+        self._due = time.monotonic() + _SECONDS_BETWEEN_DRAWS
+
+    def _hide(self) -> None:
+        if self._shown:
+            self._shown.stop()
+            self._shown = None

@@ -1,0 +1,48 @@
+"""Telling a file's format from how it starts."""
+
+import re
+
+from starnotation.notation.split import why_not_text
+from starnotation.notation.window import Window
+from starnotation.rules import board
+
+_HEAD = 1 << 16
+_TAG = r'(?m)^[ \t,;"]*\[ *[^\W\d]\w* *["“][^\]\n]*["”] *\][ \t,;"]*(?:$|\[)'
+_NAME_OR_ROUTE = r"(?<![a-z0-9])([a-y][0-9]+)(?: *[-=>→x]* *([a-y][0-9]+))?"
+_LEAST_HOLE_NAMES = 6
+_JSON = r'\s*(?:\[\s*(?:[\[{\]"]|-?[0-9.]+\s*[,\]]|null|true|false|\Z)|\{\s*(?:"[^"\n]*"\s*:|\}))'
+_COMMENTS_THEN_TEXT = r"(?:\s*\{[^{}]*\}){1,1000}\s*(?:[a-zA-Z][0-9]|[0-9*#]|pass|\[\w)"
+_OUR_JSON = r'"starnotation/|"route"\s*:\s*\[\s*"[a-zA-Z]'
+_CCZERO = r'"type"\s*:\s*"(?:ccp_)?game_start"'
+_CCZERO_KEYS = r'"(?:p0|initial_cells|max_plies|rule_profile|ply)"'
+_OPENSPIEL = r"(?m)^\[Game\]\s*\n\s*\w+\("
+
+
+def recognise(window: Window) -> list[str]:
+    """The format; or `moves`, to be tried first, and the format if no move list is found."""
+    window.reaches(_HEAD)
+    head = window.folded[:_HEAD]
+    if re.match(_JSON, head) and not re.match(_COMMENTS_THEN_TEXT, head):
+        if re.search(_OUR_JSON, head):
+            return ["json"]
+        if re.search(_CCZERO, head) and re.search(_CCZERO_KEYS, head):
+            return ["cczero"]
+        return ["moves", "json"]
+    if re.search(_TAG, head) or _names_holes(head) or why_not_text(head[:4096]):
+        return ["text"]
+    if re.search(_OPENSPIEL, head):
+        return ["openspiel"]
+    if re.search(_CCZERO, head) and re.search(_CCZERO_KEYS, head):
+        return ["cczero"]
+    return ["moves", "text"]
+
+
+def _names_holes(head: str) -> bool:
+    """Whether the text has a move in the notation, or more hole names than chance would give."""
+    seen = set()
+    for found in re.finditer(_NAME_OR_ROUTE, head.lower()):
+        holes = [name for name in found.groups() if name in board.NUMBERS]
+        seen.update(holes)
+        if len(holes) == 2 or len(seen) >= _LEAST_HOLE_NAMES:
+            return True
+    return False
