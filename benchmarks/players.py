@@ -1,22 +1,14 @@
 """Simple players, which make the games for samples, tests and benchmarks."""
 
 import random
-from functools import cache
 
 from starnotation import Move, Position, Rules, check, new_game, to_text
 from starnotation.rules import board
-
-
-@cache
-def depths(seat: str) -> tuple[int, ...]:
-    """For each hole, the steps to the tip of a seat's target."""
-    tip = board.tip(board.opposite(seat))
-    return tuple(board.distance(hole, tip) for hole in board.HOLES)
+from starnotation.rules.distance import depths, gain
 
 
 def progress(move: Move) -> int:
-    left = depths(move.seat)
-    return left[move.numbers[0]] - left[move.numbers[-1]] if move.numbers else 0
+    return gain(move.seat, move.numbers)
 
 
 def greedy_move(position: Position, rng: random.Random, noise: float = 0.5) -> Move:

@@ -73,6 +73,8 @@ def draw_board(scene: Scene, look: Look) -> list[Text]:
             canvas.put(column, line, "·", palette.QUIET)
     for hole, brackets, style in _brackets(scene):
         column, line = cell_of(hole, look)
+        if brackets == "[]" and look.colour and (seat := scene.position.owner(hole)):
+            style = look.piece_style(seat)  # the piece that moved is the largest
         canvas.put(column - 1, line, brackets[0], style)
         canvas.put(column + 1, line, brackets[1], style)
     return canvas.lines()

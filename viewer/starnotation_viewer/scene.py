@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.verdict import PlayedMove
 from starnotation.problems import Problem
 from starnotation.rules import board
 from starnotation.rules.move import Move
@@ -25,6 +27,19 @@ class Scene:
         """The position before or after a move, with its route drawn."""
         route, hopped = (move.numbers, move.over_numbers) if move else ((), ())
         return cls(position, route, hopped, squatters=squatters(position))
+
+    @classmethod
+    def at(cls, cursor: Cursor) -> "Scene":
+        """The move just made; at the end of a line that an illegal move stopped, that move."""
+        if (fault := cursor.fault) and fault.holes and fault is cursor.line.fault:
+            return cls.of_problem(cursor.position, fault)
+        return cls.of_move(cursor.position, cursor.last.move if cursor.last else None)
+
+    @classmethod
+    def in_flight(cls, played: PlayedMove, hops: int) -> "Scene":
+        """A chain after its first few hops."""
+        part = Move(played.move.seat, played.move.numbers[: hops + 1])
+        return cls(played.before.after(part), part.numbers, part.over_numbers)
 
     @classmethod
     def of_problem(cls, position: Position, problem: Problem) -> "Scene":

@@ -1,7 +1,7 @@
 """`starnote find`"""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Annotated, TypeVar
 
 import typer
@@ -13,7 +13,6 @@ from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Reporter
 from starnotation.notation.tag_names import OFF_BOARD, ON_BOARD
-from starnotation.problems import listed
 from starnotation.rules.board import COLOURS
 
 Read = TypeVar("Read")
@@ -60,8 +59,8 @@ def find(
     query = Query(
         [_read("--tag-is", _tag, pair) for pair in tag_is or ()],
         player or (),
-        _one_of("--winner", winner, COLOURS),
-        _one_of("--ending", ending, (*ON_BOARD, *OFF_BOARD)),
+        options.one_of("--winner", winner, COLOURS),
+        options.one_of("--ending", ending, (*ON_BOARD, *OFF_BOARD)),
         min_moves,
         max_moves,
         _read("--opening", read_opening, opening),
@@ -97,10 +96,3 @@ def _read(option: str, read: Callable[[str], Read], text: str) -> Read:
         return read(text)
     except ValueError as error:
         raise Failure(f"{option}: {error}") from None
-
-
-def _one_of(option: str, given: str | None, allowed: Sequence[str]) -> str | None:
-    found = next((word for word in allowed if word.lower() == (given or "").lower()), None)
-    if given is not None and found is None:
-        raise Failure(f'{option} is {listed(allowed)}, not "{given}"')
-    return found

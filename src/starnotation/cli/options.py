@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+from collections.abc import Sequence
 from enum import Enum
 from typing import Annotated
 
@@ -61,6 +62,7 @@ GameNumber = Annotated[
 MoveNumber = Annotated[
     int | None, typer.Option("--move", metavar="N", help="After N moves; 0 is the start.")
 ]
+Seat = Annotated[str | None, typer.Option(metavar="COLOUR", help="Turn this corner to the bottom.")]
 Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters only.")]
 
 
@@ -86,3 +88,10 @@ def read_options(
         return ReadOptions(encoding, given, source_format or (coordinates and "moves"), coordinates)
     except ValueError as error:
         raise Failure(str(error)) from None
+
+
+def one_of(option: str, given: str | None, allowed: Sequence[str]) -> str | None:
+    found = next((word for word in allowed if word.lower() == (given or "").lower()), None)
+    if given is not None and found is None:
+        raise Failure(f'{option} is {listed(allowed)}, not "{given}"')
+    return found

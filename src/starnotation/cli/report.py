@@ -14,7 +14,7 @@ from starnotation.record import Source
 # A line is pieces of text, each with its Rich style.
 Line = list[tuple[str, str]]
 _STYLES = {"error": "bold red", "warning": "bold yellow"}
-_FRAME = "bold blue"
+_FRAME = "bold bright_blue"
 _PLAIN_WIDTH = 100
 
 

@@ -1,24 +1,44 @@
 """The parts of a report that need Rich."""
 
+import os
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from starnotation.cli.output import writing
+from starnotation.cli.options import one_of
+from starnotation.cli.output import Failure, writing
 from starnotation.problems import Problem
+from starnotation.rules.board import COLOURS
 from starnotation_viewer.board import draw_board
 from starnotation_viewer.look import Look
 from starnotation_viewer.scene import Scene
 
+if TYPE_CHECKING:
+    from textual.app import App
+
 _BESIDE_FROM = 76
 
 
-def look_for(console: Console, *, ascii_only: bool = False, across: int = 2) -> Look:
+def look_for(
+    console: Console, *, ascii_only: bool = False, across: int = 2, seat: str | None = None
+) -> Look:
     colour = bool(console.color_system) and not console.no_color
-    return Look(colour, ascii_only or console.options.ascii_only, across)
+    bottom = one_of("--seat", seat, COLOURS) or "Blue"
+    return Look(colour, ascii_only or console.options.ascii_only, across, bottom=bottom)
+
+
+def run_app(app: "App[int]") -> int:
+    """Hand the terminal to the viewer or the editor, even if standard input is a pipe."""
+    if not os.isatty(0):
+        try:
+            os.dup2(os.open("/dev/tty", os.O_RDONLY), 0)
+        except OSError:
+            raise Failure("there is no terminal to read keys from; try starnote show") from None
+    return app.run() or app.return_code or 0
 
 
 def print_lines(console: Console, lines: Iterable[Sequence[tuple[str, str]] | Text]) -> None:

@@ -65,6 +65,11 @@ def split_games(
         yield _no_game(file, "it is empty" if is_empty else "it has no tag, move or result")
 
 
+def games_in(text: str) -> list[GameText]:
+    """The games of a text whose line ends are LF."""
+    return [game for game in split_games(Window([text]), "") if isinstance(game, GameText)]
+
+
 def _next_game(window: Window, source: Source) -> GameText | None:
     if found := plain_game(window):
         source.text = found[0]

@@ -101,6 +101,12 @@ class Position:
             cells[end], cells[start] = cells[start], 0
         return Position(self.rules, bytes(cells), self.played + 1)
 
+    def _repr_svg_(self) -> str:
+        """How a notebook shows it. The one call upward, made only from there."""
+        from starnotation_viewer.svg import svg_of_position
+
+        return svg_of_position(self)
+
     def __repr__(self) -> str:
         seats = "; ".join(f"{seat}: {' '.join(self.holes(seat))}" for seat in self.rules.seats)
         return f"<Position {seats}; next: {self.seat}; played: {self.played}>"

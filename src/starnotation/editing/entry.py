@@ -1,0 +1,78 @@
+"""What a line typed into the editor means: moves, a mark, a comment, a tag or a command."""
+
+from starnotation.editing.editor import Editor
+from starnotation.notation.spelling import fold
+from starnotation.notation.split import games_in
+from starnotation.notation.tag_lines import tags_on_line
+from starnotation.notation.tag_names import OFF_BOARD
+from starnotation.problems import listed, shortened
+from starnotation.record import MARKS
+
+_DRAWN = ("agreement", "repetition", "adjudication")
+_WON = tuple(ending for ending in OFF_BOARD if ending not in _DRAWN[:2])
+
+
+def enter(editor: Editor, typed: str) -> None:
+    """Carry the line out. Raises `ValueError` with the reason if it is refused."""
+    text = typed.strip()
+    word, *rest = fold(text).lower().split() or [""]
+    plain = {"undo": editor.undo, "redo": editor.redo, "u": editor.undo}
+    plain |= {"delete": editor.delete, "promote": editor.promote}
+    if word in plain and not rest:
+        plain[word]()
+    elif word in MARKS and not rest:
+        editor.mark(word)
+    elif text.startswith("#"):
+        editor.comment(text[1:].strip())
+    elif text.startswith("{"):
+        editor.comment(text[1:].removesuffix("}").strip())
+    elif text.startswith("["):
+        tags, is_whole = tags_on_line(text, fold(text), 0)
+        if not is_whole:
+            raise ValueError('write a tag as [Name "value"]')
+        for tag in tags:
+            editor.tag(tag.name, tag.value)
+    elif word in ("resign", "win", "draw"):
+        _finish(editor, word, rest)
+    else:
+        _play(editor, text)
+
+
+def _finish(editor: Editor, word: str, rest: list[str]) -> None:
+    final = editor.cursor.verdict.final or editor.cursor.position
+    seats = final.rules.seats
+    if word == "draw":
+        editor.finish(None, _one_of(rest, _DRAWN))
+    elif word == "win" and rest:
+        editor.finish(_one_of(rest[:1], seats), _one_of(rest[1:], _WON))
+    elif word == "resign" and len(seats) == 2:
+        loser = _one_of(rest or [final.seat.lower()], seats)
+        editor.finish(seats[1 - seats.index(loser)], "resignation")
+    else:
+        raise ValueError(f"name the winner, as in: win {seats[0]}")
+
+
+def _one_of(words: list[str], allowed: tuple[str, ...]) -> str:
+    """The word given, or the first allowed if none is."""
+    given = " ".join(words) or allowed[0].lower()
+    for word in allowed:
+        if word.lower() == given:
+            return word
+    raise ValueError(f'"{shortened(given)}" is not {listed(allowed)}')
+
+
+def _play(editor: Editor, text: str) -> None:
+    from starnotation.notation.parse import parse
+
+    game, *others = map(parse, games_in(text))
+    if problem := next((p for p in game.problems if p.code == "syntax"), None):
+        raise ValueError(problem.message + f"; try {problem.suggestion}" * bool(problem.suggestion))
+    is_more = others or game.problems or game.result or game.tag_list or game.comments
+    if is_more or not game.moves or any(move.variations for move in game.moves):
+        raise ValueError(f'"{shortened(text)}" is no move or command; help lists them')
+    for move in game.moves:
+        editor.play(str(move))
+        if move.mark:
+            editor.mark(move.mark)
+        for comment in filter(None, move.comments):
+            editor.comment(comment)

@@ -1,0 +1,85 @@
+"""The installed command in a real pseudo-terminal, with its screen read back."""
+
+import os
+import re
+import time
+
+import pexpect
+import pyte
+
+from benchmarks.timing import STARNOTE
+
+LEFT, RIGHT, UP, DOWN, HOME, END = (f"\x1b[{letter}" for letter in "DCABHF")
+_PATIENCE = 30
+
+
+class Terminal:
+    def __init__(self, *arguments, size=(80, 24), **environment):
+        columns, lines = size
+        self.screen = pyte.Screen(columns, lines)
+        self.received = b""
+        self._stream = pyte.ByteStream(self.screen)
+        unset = ("NO_COLOR", "COLUMNS", "LINES", "FORCE_COLOR")
+        env = {name: value for name, value in os.environ.items() if name not in unset}
+        env |= {
+            "TERM": "xterm-256color",
+            "COLORTERM": "truecolor",
+            "PYTHONUTF8": "1",
+            **environment,
+        }
+        self.child = pexpect.spawn(
+            STARNOTE, [*map(str, arguments)], dimensions=(lines, columns), env=env
+        )
+        self.child.delaybeforesend = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.child.close(force=True)
+
+    @property
+    def text(self):
+        rows = (self.screen.buffer[line] for line in range(self.screen.lines))
+        columns = range(self.screen.columns)
+        return "\n".join("".join(row[x].data for x in columns).rstrip() for row in rows)
+
+    def _read(self):
+        try:
+            data = self.child.read_nonblocking(1 << 16, timeout=0.02)
+        except pexpect.TIMEOUT:
+            return True
+        except pexpect.EOF:
+            return False
+        self.received += data
+        # pyte takes the kitty keyboard protocol's requests for text.
+        self._stream.feed(re.sub(rb"\x1b\[[<>][0-9]*u", b"", data))
+        return True
+
+    def wait_for(self, *texts):
+        deadline = time.monotonic() + _PATIENCE
+        while not all(text in self.text for text in texts):
+            is_alive = self._read() and time.monotonic() < deadline
+            assert is_alive, f"no {texts} in:\n{self.text}"
+
+    def send(self, keys, *texts):
+        self.child.send(keys)
+        self.wait_for(*texts)
+
+    def click(self, column, line, *texts):
+        self.send("".join(f"\x1b[<0;{column + 1};{line + 1}{end}" for end in "Mm"), *texts)
+
+    def place_of(self, text):
+        rows = enumerate(self.text.splitlines())
+        return next((row.index(text), line) for line, row in rows if text in row)
+
+    def resize(self, columns, lines):
+        self.screen.resize(lines, columns)
+        self.child.setwinsize(lines, columns)
+
+    def status(self):
+        deadline = time.monotonic() + _PATIENCE
+        while self._read():
+            assert time.monotonic() < deadline, f"still running:\n{self.text}"
+        self.child.close()
+        return self.child.exitstatus

@@ -1,0 +1,62 @@
+"""The words that go with a position, whatever shows them."""
+
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.verdict import PlayedMove, Verdict
+from starnotation.checking.wording import outcome_words
+from starnotation.problems import counted, listed
+from starnotation.record import MOVE_DATA
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+from starnotation_viewer.scene import squatters
+
+
+def title(verdict: Verdict) -> str:
+    tags = verdict.game.tags
+    seats = verdict.start.rules.seats if verdict.start else ()
+    return tags.get("Event") or " v ".join(tags[seat] for seat in seats if tags.get(seat))
+
+
+def round_label(position: Position) -> str:
+    return f"{position.round}{'...' if position.place else '.'}"
+
+
+def ends(move: Move) -> str:
+    return "-".join(move.route[:1] + move.route[-1:]) or "pass"
+
+
+def hops_words(move: Move) -> str:
+    return f" ({counted(len(move.numbers) - 1, 'hop')})" if move.kind == "hop" else ""
+
+
+def move_words(played: PlayedMove) -> str:
+    move = played.move
+    return f"{round_label(played.before)} {move.seat} {move}{played.mark or ''}{hops_words(move)}"
+
+
+def last_move_words(cursor: Cursor) -> str:
+    return move_words(cursor.last) if cursor.last else f"{cursor.position.seat} to move"
+
+
+def ending_words(cursor: Cursor) -> str:
+    """How the game or the variation ended, at its last position."""
+    position = cursor.position
+    outcome = position.outcome if cursor.path else cursor.verdict.outcome or position.outcome
+    if not outcome or not cursor.is_at_end:
+        return ""
+    words = outcome_words(outcome)
+    if holes := squatters(position):
+        owners = listed(sorted({str(position.owner(hole)) for hole in holes}), "and")
+        words += f", with {counted(len(holes), f'{owners} piece')} still in its target"
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def comment_words(comment: str) -> str:
+    """A comment to read: move data loses its brackets, and `\\[` its backslash."""
+    return MOVE_DATA.sub(
+        lambda found: f"({found['name']} {found['value'] or ''})" if found["name"] else found[0][1],
+        comment,
+    )
+
+
+def pieces_home(position: Position, place: int) -> int:
+    return sum(position.cells[hole] == place + 1 for hole in position.rules.targets[place])

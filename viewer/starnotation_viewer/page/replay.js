@@ -1,0 +1,240 @@
+"use strict";
+// Draws the frames that it is handed. A record's text only ever becomes text nodes.
+
+const HOP_MS = 190;
+const PAUSE_MS = 700;
+const SWIPE_PIXELS = 40;
+const byId = (id) => document.getElementById(id);
+const board = JSON.parse(byId("board-data").textContent);
+const games = JSON.parse(byId("game-data").textContent);
+const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+let game, frame, timer;
+let isFlipped = false;
+let isPlaying = false;
+
+function add(parent, name, attributes = {}, text = "") {
+  const isDrawn = parent instanceof SVGElement;
+  const node = isDrawn ? document.createElementNS(parent.namespaceURI, name) : document.createElement(name);
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+  node.textContent = text;
+  return parent.appendChild(node);
+}
+
+// Frames: each learns its neighbours, its alternatives and its address.
+
+function linkLine(moves, before, address, choices) {
+  moves.forEach((move, index) => {
+    move.previous = moves[index - 1] ?? before;
+    move.next = moves[index + 1];
+    move.number = move.previous.number + 1;
+    move.line = address;
+    move.choices = index === 0 && choices ? choices : [];
+    move.choices.push(move);
+    move.variations.forEach((variation, which) => {
+      const step = `${move.number}.${which + 1}`;
+      linkLine(variation.moves, move.previous, address ? `${address}-${step}` : step, move.choices);
+    });
+  });
+}
+
+function listLine(parent, moves, isMain) {
+  let row = parent;
+  let needsNumber = true;
+  for (const move of moves) {
+    if (isMain && (needsNumber || move.mover === 0)) row = add(parent, "div", { class: "round" });
+    if (needsNumber || move.mover === 0) add(row, "span", { class: "number" }, `${move.round} `);
+    move.button = add(row, "button", { title: move.words }, move.label);
+    move.button.onclick = () => steer(() => move);
+    game.frames.push(move);
+    needsNumber = move.variations.length > 0;
+    for (const variation of move.variations) {
+      const box = add(parent, "div", { class: "variation" });
+      if (!variation.moves.length) add(box, "span", { class: "remark" }, variation.comments.join(" "));
+      listLine(box, variation.moves, false);
+    }
+  }
+}
+
+function open(index) {
+  game = games[index];
+  game.frames = [Object.assign(game.start, { number: 0, line: "", next: game.moves[0], choices: [game.start] })];
+  linkLine(game.moves, game.start, "");
+  document.title = byId("title").textContent = game.title || "Star halma";
+  byId("games").selectedIndex = index;
+  byId("moves").replaceChildren();
+  listLine(byId("moves"), game.moves, true);
+  add(byId("moves"), "div", { class: "number" }, game.result);
+  byId("tags").replaceChildren();
+  for (const [name, value] of game.tags) {
+    add(byId("tags"), "dt", {}, name);
+    add(byId("tags"), "dd", {}, value);
+  }
+  byId("download").href = `data:text/plain;charset=utf-8,${encodeURIComponent(game.record)}`;
+  return game.start;
+}
+
+// Drawing
+
+function centre(hole) {
+  return board.holes[isFlipped ? board.holes.length - 1 - hole : hole];
+}
+
+function disc(hole, r, attributes, sign, signAttributes) {
+  const [x, y] = centre(hole);
+  const group = add(byId("board"), "g", { transform: `translate(${x} ${y})`, "data-hole": board.names[hole] });
+  add(add(group, "circle", { r, ...attributes }), "title", {}, board.names[hole]);
+  if (sign) add(group, "text", signAttributes, sign);
+  return group;
+}
+
+function drawEdges(svg) {
+  const labels = new Map();
+  board.names.forEach((name, hole) => {
+    labels.set(name[0], { x: centre(hole)[0], y: 634 });
+    labels.set(name.slice(1), { x: 15, y: centre(hole)[1] });
+  });
+  for (const [text, place] of labels) add(svg, "text", { class: "edge", ...place }, text);
+}
+
+function drawBoard(isAnimated) {
+  const svg = byId("board");
+  const { route = [], hopped = [], squatters } = frame;
+  svg.replaceChildren();
+  add(svg, "polygon", { class: "star", points: board.star });
+  drawEdges(svg);
+  board.holes.forEach((_, hole) => disc(hole, 7, { class: "hole", stroke: game.seats[game.targets[hole]]?.fill ?? "none" }));
+  add(svg, "polyline", { class: "route", points: route.map(centre).join(" ") });
+  route.slice(0, -1).forEach((hole, index) => {
+    disc(hole, 10, { class: index ? "landing" : "landing start" }, index || "", { class: "count" });
+  });
+  const end = route[route.length - 1];
+  let moved;
+  [...frame.cells].forEach((sign, hole) => {
+    const seat = game.seats[sign];
+    if (!seat) return;
+    const kind = hole === end ? "moved" : squatters.includes(hole) ? "squatter" : hopped.includes(hole) ? "hopped" : "";
+    const piece = disc(hole, 14, { class: `piece ${kind}`, fill: seat.fill }, seat.colour[0], { fill: seat.letter });
+    if (hole === end) moved = piece;
+  });
+  if (moved && isAnimated && !isStill) {
+    const stops = route.map(centre).map(([x, y]) => ({ transform: `translate(${x}px, ${y}px)`, easing: "ease-in-out" }));
+    svg.appendChild(moved).animate(stops, HOP_MS * (route.length - 1));
+  }
+}
+
+function drawSeats() {
+  byId("seats").replaceChildren();
+  game.seats.forEach((seat, place) => {
+    const row = add(byId("seats"), "li", { class: place === frame.due ? "due" : "" });
+    Object.assign(add(row, "span", { class: "chip" }, seat.colour[0]).style, { background: seat.fill, color: seat.letter });
+    add(row, "span", { class: "player" }, [seat.colour, seat.player].filter(Boolean).join(": "));
+    add(row, "span", {}, `${frame.home[place]} in target`);
+  });
+}
+
+function show(next) {
+  const isStep = next.previous === frame;
+  frame?.button?.removeAttribute("aria-current");
+  frame = next;
+  drawBoard(isStep);
+  drawSeats();
+  byId("words").textContent = frame.words;
+  byId("ending").textContent = frame.ending;
+  byId("comments").textContent = frame.comments.join("\n");
+  frame.button?.setAttribute("aria-current", "step");
+  byId("moves").scrollTop = (frame.button?.offsetTop ?? 0) - byId("moves").clientHeight / 2;
+  const address = `#game=${games.indexOf(game) + 1}&move=${frame.number}${frame.line && `&line=${frame.line}`}`;
+  byId("link").href = address;
+  try {
+    history.replaceState(null, "", address);
+  } catch {
+    // Some browsers allow only so many a second, and previews none; the link above still holds.
+  }
+}
+
+// Steering
+
+function setPlaying(on) {
+  isPlaying = on;
+  clearTimeout(timer);
+  byId("play").textContent = on ? "Pause" : "Play";
+}
+
+function playOn() {
+  if (frame.next) show(frame.next);
+  setPlaying(Boolean(frame.next));
+  if (isPlaying) timer = setTimeout(playOn, PAUSE_MS + HOP_MS * (frame.route.length - 1));
+}
+
+function steer(choose) {
+  setPlaying(false);
+  show(choose() ?? frame);
+}
+
+function endOfLine() {
+  let last = frame;
+  while (last.next) last = last.next;
+  return last;
+}
+
+function alternative(step) {
+  if (frame.choices.length === 1 && step > 0) return frame.next?.choices[1];
+  return frame.choices[frame.choices.indexOf(frame) + step];
+}
+
+function otherGame(step) {
+  const index = games.indexOf(game) + step;
+  return games[index] && open(index);
+}
+
+function fromAddress() {
+  const wanted = new URLSearchParams(location.hash.slice(1));
+  const index = Number(wanted.get("game") ?? 1) - 1;
+  open(games[index] ? index : 0);
+  const [number, line] = [Number(wanted.get("move")), wanted.get("line") ?? ""];
+  return game.frames.find((one) => one.number === number && one.line === line) ?? game.start;
+}
+
+const actions = {
+  first: () => steer(() => game.start),
+  back: () => steer(() => frame.previous),
+  forward: () => steer(() => frame.next),
+  last: () => steer(endOfLine),
+  play() {
+    if (isPlaying) return setPlaying(false);
+    if (!frame.next) show(game.start);
+    playOn();
+  },
+  flip() {
+    isFlipped = !isFlipped;
+    drawBoard(false);
+  },
+};
+const keys = {
+  Home: actions.first, g: actions.first, End: actions.last, G: actions.last,
+  ArrowLeft: actions.back, ArrowRight: actions.forward, " ": actions.play, f: actions.flip,
+  ArrowUp: () => steer(() => alternative(-1)), ArrowDown: () => steer(() => alternative(1)),
+  n: () => steer(() => otherGame(1)), p: () => steer(() => otherGame(-1)),
+};
+
+for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target === byId("games") || !keys[event.key]) return;
+  event.preventDefault();
+  keys[event.key]();
+});
+// Else space would also press the button that was last clicked.
+addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
+addEventListener("hashchange", () => steer(fromAddress));
+
+let touchedAt;
+byId("board").addEventListener("touchstart", (event) => (touchedAt = event.touches[0]), { passive: true });
+byId("board").addEventListener("touchend", ({ changedTouches: [touch] }) => {
+  const [across, down] = [touch.clientX - touchedAt.clientX, touch.clientY - touchedAt.clientY];
+  if (Math.abs(across) > Math.max(SWIPE_PIXELS, Math.abs(down))) (across < 0 ? actions.forward : actions.back)();
+});
+
+games.forEach((one, index) => add(byId("games"), "option", {}, `${index + 1}. ${one.title.slice(0, 60)} ${one.result}`));
+byId("games").hidden = games.length < 2;
+byId("games").onchange = (event) => steer(() => open(event.target.selectedIndex));
+steer(fromAddress);
