@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from starnotation.rules.position import Position
 
-ERRORS = {
+MOVE_ERRORS = {
     "game-over": "A move comes after the win or the draw.",
     "illegal-pass": "A seat passes although it has a legal move.",
     "no-such-hole": "A move names a letter and number that is no hole.",
@@ -17,6 +17,8 @@ ERRORS = {
     "mixed-move": "A move of several legs has a step among them.",
     "leaves-target": "A piece goes from inside its target to outside it.",
     "cannot-hop": "A leg of a move is neither a step nor a hop.",
+}
+ERRORS = MOVE_ERRORS | {
     "syntax": "Some text is no part of the notation.",
     "unclosed-comment": "A comment has no closing brace.",
     "bad-tag": "A tag is repeated, or has a value that it cannot have.",

@@ -1,8 +1,10 @@
 """Replaying a line of play and its variations through the rules."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from starnotation.checking.illegal_moves import illegal_move
+from starnotation.checking.slips import likely_move
 from starnotation.checking.verdict import PlayedLine, PlayedMove
 from starnotation.problems import Problem, counted
 from starnotation.record import WrittenMove
@@ -17,7 +19,7 @@ def replay(
     """Play `moves` up to the first error, adding what is wrong to `problems`."""
     line = PlayedLine(comments)
     misnumbered = False
-    for written in moves:
+    for index, written in enumerate(moves):
         if written.round not in (None, position.round) and not misnumbered:
             misnumbered = True
             problems.append(_wrong_number(position, written))
@@ -26,6 +28,9 @@ def replay(
         variations = [replay(position, v.comments, v.moves, problems) for v in written.variations]
         if isinstance(move, Fault):
             line.fault = illegal_move(position, written.route, move, written.span)
+            later = [other.route for other in moves[index + 1 :]]
+            if likely := likely_move(position, written.route, later):
+                line.fault = replace(line.fault, suggestion=str(likely))
             problems.append(line.fault)
             break
         if (len(written.route) > 2 or len(move.numbers) > 2) and move.route != written.route:

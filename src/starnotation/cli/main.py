@@ -15,7 +15,18 @@ from starnotation import __version__
 from starnotation.cli import output
 
 # Each is the function of that name in the module of that name.
-COMMANDS = ("validate", "convert", "view", "show", "edit", "find", "stats")
+COMMANDS = (
+    "validate",
+    "convert",
+    "view",
+    "show",
+    "edit",
+    "fmt",
+    "repair",
+    "explain",
+    "find",
+    "stats",
+)
 
 
 def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:

@@ -8,7 +8,7 @@ from starnotation.checking.findings import Findings
 from starnotation.cli import output
 from starnotation.cli.excerpt import excerpt
 from starnotation.printable import one_line
-from starnotation.problems import Problem, counted
+from starnotation.problems import MOVE_ERRORS, Problem, counted
 from starnotation.record import Source
 
 # A line is pieces of text, each with its Rich style.
@@ -80,8 +80,8 @@ class Reporter:
         if not source.number:
             self.say([(label, style), (f": {one_line(source.file)}: {message}", "bold")])
             return
-        game = f"game {source.number}"
-        game += f", round {problem.position.round}" if problem.holes and problem.position else ""
+        game, is_of_a_move = f"game {source.number}", problem.holes or problem.code in MOVE_ERRORS
+        game += f", round {problem.position.round}" if is_of_a_move and problem.position else ""
         place = f"{one_line(source.file)}:{problem.line}:{problem.column} ({game})"
         where = [(" " * len(str(problem.line)) + "--> ", _FRAME), (place, "")]
         if self._console and problem.position and problem.severity == "error":
@@ -106,10 +106,14 @@ def _details(source: Source, problem: Problem, times: int, room: int) -> Iterato
         yield [(f"{margin} |", _FRAME)]
         yield [(f"{problem.line} | ", _FRAME), (lines[0], "")]
         yield [(f"{margin} | ", _FRAME), (lines[1], _STYLES[problem.severity])]
+    is_illegal_move = problem.code in MOVE_ERRORS
+    may_be_slip = is_illegal_move and not problem.suggestion and source.format == "text"
     remarks = {
-        "fix": problem.suggestion and f"write {problem.suggestion}",
+        "likely" if is_illegal_move else "fix": problem.suggestion
+        and f"write {problem.suggestion}",
         "help": problem.help,
         "note": times > 1 and f"{counted(times, 'time')} in this game; this is the first",
+        "next": may_be_slip and "starnote repair looks for the slip, in earlier moves too",
     }
     for label, remark in remarks.items():
         if remark:

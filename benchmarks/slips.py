@@ -1,0 +1,82 @@
+"""How often `repair` restores the true game, and how long it takes."""
+
+import random
+import statistics
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
+
+from benchmarks.players import won_game
+from benchmarks.timing import report
+from starnotation import Verdict, check, parse_games
+from starnotation.editing.repair import repair
+from starnotation.rules import board
+
+GAMES = 600
+KINDS = ("file", "rank", "landing", "reversed", "twice", "left out")
+
+
+def slipped(route: str, kind: str, rng: random.Random) -> list[str]:
+    """What is typed in a move's place."""
+    names = route.split("-")
+    at = rng.randrange(len(names))
+    if kind == "file":
+        names[at] = rng.choice(board.FILES.replace(names[at][0], "")) + names[at][1:]
+    elif kind == "rank":
+        digit = rng.randrange(1, len(names[at]))
+        other = rng.choice("0123456789".replace(names[at][digit], ""))
+        names[at] = names[at][:digit] + other + names[at][digit + 1 :]
+    elif kind == "landing":
+        del names[max(1, at)]
+    elif kind == "reversed":
+        names.reverse()
+    return ["-".join(names)] * {"twice": 2, "left out": 0}.get(kind, 1)
+
+
+def with_slips(true: Verdict, kinds: list[str], rng: random.Random) -> Verdict:
+    """The game with these slips at random moves, drawn again until it is invalid.
+
+    Round numbers are left out, so that they give no slip away.
+    """
+    tags = "".join(f'[{name} "{value}"]' for name, value in true.game.tags.items())
+    while True:
+        typed = [[str(played.move)] for played in true.moves]
+        free = list(range(len(typed)))
+        for kind in kinds:
+            at = rng.choice([n for n in free if kind != "landing" or typed[n][0].count("-") > 1])
+            free.remove(at)
+            typed[at] = slipped(typed[at][0], kind, rng)
+        text = " ".join([tags, *(word for words in typed for word in words), true.result])
+        if not (verdict := check(next(parse_games(text)))).valid:
+            return verdict
+
+
+def attempt(seed: int, slips: int) -> tuple[bool, bool, float]:
+    """Whether the true game came back, whether a wrong one came as certain, and the seconds."""
+    rng, true = random.Random(seed), check(next(parse_games(won_game(1_000_000 + seed))))
+    kinds = [KINDS[seed % len(KINDS)], *rng.choices(KINDS, k=slips - 1)]
+    broken = with_slips(true, kinds, rng)
+    began = time.perf_counter()
+    outcome = repair(broken)
+    seconds = time.perf_counter() - began
+    is_true = outcome.verdict is not None and outcome.verdict.positions() == true.positions()
+    is_certain = outcome.verdict is not None and not any(mend.rivals for mend in outcome.mends)
+    return is_true, is_certain and not is_true, seconds
+
+
+def main(games: int = GAMES) -> None:
+    with ProcessPoolExecutor() as pool:
+        for slips, aim in ((1, 97), (3, 85)):
+            restored, misled, seconds = zip(
+                *pool.map(attempt, range(games), repeat(slips)), strict=True
+            )
+            name = f"{slips} in each of {games} games"
+            report(f"slips, {name}: restored, %", 100 * sum(restored) / games, at_least=aim)
+            report(f"slips, {name}: wrong with no rival named, %", 100 * sum(misled) / games)
+            report(f"slips, {name}: median seconds", statistics.median(seconds), at_most=0.5)
+            report(f"slips, {name}: most seconds", max(seconds))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,87 @@
+"""The legal moves that are one slip of the hand away from a written one."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from starnotation.rules import board
+from starnotation.rules.legality import judge
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+
+Names = tuple[str, ...]
+# Stands for a hole whose name could not be read at all.
+UNREAD = "z0"
+_ENOUGH_EVIDENCE = 12
+
+
+class NearMove(NamedTuple):
+    """`names` is the written move with its slip put right."""
+
+    slip: str
+    names: Names
+    move: Move
+
+
+def near_moves(position: Position, names: Names) -> Iterator[NearMove]:
+    """One for each start and destination."""
+    seen = set()
+    for slip, mended in _mendings(position, names) if len(names) > 1 else ():
+        if (ends := (mended[0], mended[-1])) not in seen and mended != names:
+            move = judge(position, mended)
+            if isinstance(move, Move):
+                seen.add(ends)
+                yield NearMove(slip, mended, move)
+
+
+def _mendings(position: Position, names: Names) -> Iterator[tuple[str, Names]]:
+    own = position.pieces(position.place)
+    start, end = board.NUMBERS.get(names[0]), board.NUMBERS.get(names[-1])
+    if start in own:
+        for hole, route in position.routes_from(start).items():
+            name = board.NAMES[hole]
+            if hole == end and len(names) > 2:
+                yield from _landings_mended(names, tuple(board.NAMES[one] for one in route))
+            elif slip := _slip_between(names[-1], name):
+                yield slip, (*names[:-1], name)
+            if len(route) > 2:
+                yield "a dropped landing", (*names, name)
+    for hole in own:
+        if slip := _slip_between(names[0], board.NAMES[hole]):
+            yield slip, (board.NAMES[hole], *names[1:])
+        if start is not None and not position.cells[start] and board.between(hole, start):
+            yield "a dropped start", (board.NAMES[hole], *names)
+    if end in own:
+        yield "a reversed move", names[::-1]
+
+
+def _landings_mended(names: Names, canonical: Names) -> Iterator[tuple[str, Names]]:
+    differing = [pair for pair in zip(names, canonical, strict=False) if pair[0] != pair[1]]
+    if len(names) < len(canonical):
+        yield "a dropped landing", canonical
+    else:
+        slip = _slip_between(*differing[0]) if len(differing) == 1 else None
+        yield slip or "a wrong landing", canonical
+
+
+def _slip_between(typed: str, meant: str) -> str | None:
+    if typed == UNREAD:
+        return "a hole that cannot be read"
+    if typed[0] == meant[0]:
+        return "a wrong rank"
+    return "a wrong file letter" if typed[1:] == meant[1:] else None
+
+
+def likely_move(position: Position, names: Names, later: Sequence[Names]) -> Move | None:
+    """The one near move after which the later moves replay furthest, if that is far enough."""
+    ranked = []
+    for near in near_moves(position, names):
+        after, count = position.after(near.move), 0
+        for route in later:
+            if not isinstance(move := judge(after, route), Move):
+                break
+            after, count = after.after(move), count + 1
+        ranked.append((count, near.move))
+    ranked.sort(key=lambda pair: -pair[0])
+    if not ranked or ranked[0][0] < min(len(later), _ENOUGH_EVIDENCE):
+        return None
+    return None if len(ranked) > 1 and ranked[1][0] == ranked[0][0] else ranked[0][1]
