@@ -1,6 +1,8 @@
 """Simple players, which make the games for samples, tests and benchmarks."""
 
 import random
+from collections.abc import Callable
+from dataclasses import replace
 
 from starnotation import Move, Position, Rules, check, new_game, to_text
 from starnotation.rules import board
@@ -11,8 +13,8 @@ def progress(move: Move) -> int:
     return gain(move.seat, move.numbers)
 
 
-def greedy_move(position: Position, rng: random.Random, noise: float = 0.5) -> Move:
-    """The move that gains most at once, with a leaning to the rear pieces and to free targets."""
+def worth_in(position: Position) -> Callable[[Move], float]:
+    """A move's progress, with a leaning to the rear pieces and to the free holes of the target."""
     target = position.rules.targets[position.place]
     free = [hole for hole in target if position.cells[hole] != position.place + 1]
     left = depths(position.seat)
@@ -25,9 +27,15 @@ def greedy_move(position: Position, rng: random.Random, noise: float = 0.5) -> M
             return 0
         start, end = move.numbers[0], move.numbers[-1]
         homing = 0.6 * (away(start) - away(end)) if len(free) <= 4 else 0
-        return progress(move) + homing + 0.1 * left[start] + noise * rng.random()
+        return progress(move) + homing + 0.1 * left[start]
 
-    return max(position.legal_moves(), key=worth)
+    return worth
+
+
+def greedy_move(position: Position, rng: random.Random, noise: float = 0.5) -> Move:
+    """The move that is worth most at once."""
+    worth = worth_in(position)
+    return max(position.legal_moves(), key=lambda move: worth(move) + noise * rng.random())
 
 
 def play_out(
@@ -49,3 +57,28 @@ def won_game(seed: int, rules: Rules | None = None, tags: dict[str, str] | None 
         verdict = check(new_game(moves, tags=tags, start=start))
         if verdict.winner:
             return to_text(verdict)
+
+
+def beam_move(position: Position, rng: random.Random, depth: int = 3, width: int = 12) -> Move:
+    """The first of the own moves that gain most together, with the other seats standing still."""
+    beam: list[tuple[float, Move | None, Position]] = [(0.0, None, position)]
+    for _ in range(depth):
+        reached = []
+        for total, first, here in beam:
+            worth = worth_in(here)
+            for move in here.legal_moves():
+                reached.append(
+                    (total + worth(move) + rng.random() / 100, first or move, here, move)
+                )
+        reached.sort(key=lambda entry: -entry[0])
+        beam = []
+        for total, first, here, move in reached[:width]:
+            after = replace(here.after(move), played=position.played)
+            if outcome := after.outcome:
+                if outcome.winner == position.seat:
+                    return first
+            else:
+                beam.append((total, first, after))
+        if not beam:
+            return reached[0][1]
+    return beam[0][1]

@@ -14,9 +14,11 @@ from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
+from starnotation.analysis.budget import Limit
+from starnotation.analysis.search import analyse
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
-from starnotation_viewer import pages
+from starnotation_viewer import captions, pages
 from starnotation_viewer.look import Look
 from starnotation_viewer.scene import Scene
 from starnotation_viewer.screen import (
@@ -29,6 +31,7 @@ from starnotation_viewer.screen import (
 )
 
 _SECONDS_A_HOP = 0.14
+_HINT_LIMIT = Limit(seconds=0.4)
 _PAGE_STEPS = {"up": -1, "down": 1, "pageup": -20, "pagedown": 20, "space": 20}
 _PAGE_STEPS |= dict.fromkeys(("home", "g"), -(1 << 40)) | dict.fromkeys(("end", "G"), 1 << 40)
 
@@ -151,6 +154,8 @@ class BoardApp(App[int]):
             (self.go if cursor.is_at_end else self.fly)(cursor.forward())
         elif key in ("f", "t"):
             self._turn(flip=key == "f")
+        elif key == "h":
+            self._ask_for_a_hint()
         elif key == "c":
             self.cover(pages.comments_page(self.shown, self.look, self.size.width))
         elif key in ("question_mark", "f1"):
@@ -158,6 +163,23 @@ class BoardApp(App[int]):
         else:
             return False
         return True
+
+    def _ask_for_a_hint(self) -> None:
+        if fault := self.cursor.fault:
+            self.tell(f"no hint here: {fault.message}", is_alarm=True)
+        elif self.cursor.position.outcome:
+            self.tell("no hint: the game is over")
+        else:
+            self.tell("thinking")
+            self.run_worker(self._think(self.shown), exclusive=True)
+
+    async def _think(self, waiting: Shown) -> None:
+        """On a thread, so that keys still answer; if one has been pressed, the hint is stale."""
+        position = waiting.cursor.position
+        (hint,), _ = await asyncio.to_thread(analyse, position, _HINT_LIMIT)
+        if self.shown is waiting:
+            scene = Scene.of_move(position, hint.move)
+            self.tell(f"hint for {position.seat}: {captions.hint_words(hint)}", scene=scene)
 
     def _turn(self, *, flip: bool) -> None:
         seats, bottom = self.cursor.position.rules.seats, self.look.bottom

@@ -1,5 +1,6 @@
 """The words that go with a position, whatever shows them."""
 
+from starnotation.analysis.search import Hint
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import PlayedMove, Verdict
 from starnotation.checking.wording import outcome_words
@@ -60,3 +61,13 @@ def comment_words(comment: str) -> str:
 
 def pieces_home(position: Position, place: int) -> int:
     return sum(position.cells[hole] == place + 1 for hole in position.rules.targets[place])
+
+
+def hint_words(hint: Hint) -> str:
+    words = f"{hint.move}{hops_words(hint.move)}, score {hint.score:+.1f}"
+    if hint.finish == 1:
+        return f"{words}; wins at once (exact)"
+    if hint.finish:
+        how = "exact" if hint.exact else "if nothing gets in the way"
+        return f"{words}; finishes in {hint.finish} moves ({how})"
+    return words

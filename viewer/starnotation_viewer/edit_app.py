@@ -1,5 +1,6 @@
 """The editor: the viewer's screen with an input line."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -79,6 +80,8 @@ class EditApp(BoardApp):
     def _take_key(self, key: str) -> bool:
         """Act on a key before the input line does; false leaves it to the line."""
         text = self._input.value
+        if text == "h" and key != "enter" and key not in tuple("0123456789ei"):
+            text = self._input.value = ""  # it was the hint key, and starts no move or word
         if key in ("enter", "escape"):
             self._input.clear()
         if key in _SHORTCUTS or key == "enter":
@@ -94,8 +97,12 @@ class EditApp(BoardApp):
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.page and event.value:
             self.cover(None)
+        # h also starts a move from that file, so it stays on the line; see `_take_key`.
+        if event.value == self._input.value == "h":
+            self.steer("h")
 
     def _enter(self, text: str) -> None:
+        text = re.sub(r"^h(?=[ei][0-9])", "", text)  # the hint key, then a move from e or i
         word = text.strip().lstrip(":/")
         word = word if word == "G" else word.lower()
         self.cover(None)

@@ -1,20 +1,20 @@
 """Checking many games in batches, here or on any executor, with the results in input order."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from starnotation import files
 from starnotation.archive.checked import Checked
+from starnotation.archive.workers import Spread
 from starnotation.checking.findings import Findings
 from starnotation.formats.options import ReadOptions
 from starnotation.formats.reading import Piece, cut_file, units_of
 from starnotation.notation.plain import SLAB_SIZE
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+    from concurrent.futures import Executor
 
 Value = TypeVar("Value")
 # What to work out from each game besides its findings. It must pickle, and cannot rely on the
@@ -73,26 +73,18 @@ def check_files(
     options = ReadOptions(encoding, tags or {})
     names = (name for path in paths for name in files.files_in(path))
     pieces = (entry for name in names for entry in entries(cut_file(name, options, slabs=True)))
-    given = None if executor is None else lambda: executor
-    results = run_batches(pieces, nothing_more, options, given, in_flight=in_flight)
+    spread = Spread(None if executor is None else lambda: executor, in_flight)
+    results = run_batches(pieces, nothing_more, options, spread)
     return (findings for findings, _ in results)
 
 
 def run_batches(
-    pieces: Iterable[Entry],
-    task: Task[Value],
-    options: ReadOptions,
-    executor: "Callable[[], Executor] | None" = None,
-    *,
-    done_here: int = 0,
-    in_flight: int = 8,
+    pieces: Iterable[Entry], task: Task[Value], options: ReadOptions, spread: Spread
 ) -> Iterator[tuple[Findings, Value]]:
-    """Each game's findings and value. The executor is asked for only after `done_here` batches."""
+    """Each game's findings and value."""
     work, batches = _Work(task, options), _batches(pieces)
-    first = map(work, islice(batches, done_here if executor else None))
-    rest = _on_executor(work, batches, executor, in_flight) if executor else ()
     number = 0
-    for opens_file, results in chain.from_iterable(chain(first, rest)):
+    for opens_file, results in chain.from_iterable(spread(work, batches)):
         number = 0 if opens_file else number
         for result in results:
             if result[0].source.number:
@@ -111,23 +103,3 @@ def _batches(pieces: Iterable[Entry]) -> Iterator[list[Entry]]:
             batch, weight = [], 0
     if batch:
         yield batch
-
-
-def _on_executor(
-    work: Callable[[list[Entry]], Value],
-    batches: Iterator[list[Entry]],
-    executor: "Callable[[], Executor]",
-    in_flight: int,
-) -> Iterator[Value]:
-    # Few are sent ahead, so that memory does not grow with the input.
-    pending: deque[Future[Value]] = deque()
-    try:
-        for batch in batches:
-            pending.append(executor().submit(work, batch))
-            if len(pending) >= in_flight:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()

@@ -1,11 +1,18 @@
-"""A pool of worker processes that starts only when needed and never outlives its parent."""
+"""Spreading work over an executor, and a pool of processes that never outlives its parent."""
 
 import os
 import signal
-from typing import TYPE_CHECKING
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from concurrent.futures import Executor, Future
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def cores() -> int:
@@ -14,8 +21,35 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
+@dataclass(frozen=True)
+class Spread:
+    """A `map` in input order. The executor, if any, is asked for only after `done_here` items."""
+
+    executor: "Callable[[], Executor] | None"
+    in_flight: int
+    done_here: int = 0
+
+    def __call__(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        items = iter(items)
+        yield from map(work, islice(items, self.done_here if self.executor else None))
+        if not self.executor:
+            return
+        # Few are sent ahead, so that memory does not grow with the input.
+        pending: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                pending.append(self.executor().submit(work, item))
+                if len(pending) >= self.in_flight:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()
+
+
 class Workers:
-    """Call it for the executor."""
+    """Call it for the executor, which starts only then."""
 
     def __init__(self, count: int) -> None:
         self._count = count

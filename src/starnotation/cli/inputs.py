@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import BinaryIO
 
 from starnotation import files
 from starnotation.archive.batch import Entry, Task, Value, entries, run_batches
-from starnotation.archive.workers import Workers, cores
+from starnotation.archive.workers import Spread, Workers, cores
 from starnotation.checking.findings import Findings
 from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, Failure, complain
 from starnotation.cli.progress import ProgressBar
@@ -18,6 +18,17 @@ from starnotation.problems import counted
 # Below this, starting workers costs more than they save.
 _LEAST_BYTES_FOR_WORKERS = 1_000_000
 _BATCHES_THAT_SHOW_A_LARGE_INPUT = 8
+
+
+@contextmanager
+def spreading(jobs: int | None, done_here: int) -> Iterator[Spread]:
+    """A `map` over `jobs` processes, by default one for each core."""
+    count = jobs or cores()
+    with closing(Workers(count)) as workers:
+        try:
+            yield Spread(workers if count > 1 else None, 2 * count + 1, done_here)
+        except workers.failures as error:
+            raise Failure(f"a worker process failed, so games are missing: {error}") from None
 
 
 class Inputs:
@@ -47,25 +58,15 @@ class Inputs:
         self, task: Task[Value], jobs: int | None
     ) -> Generator[tuple[Findings, Value], None, None]:
         """Each game's findings and what `task` makes of it, in order, however many `jobs` run."""
-        count = jobs or cores()
         total = sum(map(_size, self.names))
         is_large = bool(jobs) or total >= _LEAST_BYTES_FOR_WORKERS
-        with closing(Workers(count)) as workers, ProgressBar() as bar:
-            results = run_batches(
-                self._entries(),
-                task,
-                self.options,
-                workers if count > 1 else None,
-                done_here=0 if is_large else _BATCHES_THAT_SHOW_A_LARGE_INPUT,
-                in_flight=2 * count + 1,
-            )
-            try:
-                for games, result in enumerate(results, 1):
-                    yield result
-                    if bar.is_due:
-                        bar.draw(counted(games, "game"), self._bytes_read(), total or None)
-            except workers.failures as error:
-                raise Failure(f"a worker process failed, so games are missing: {error}") from None
+        done_here = 0 if is_large else _BATCHES_THAT_SHOW_A_LARGE_INPUT
+        with spreading(jobs, done_here) as spread, ProgressBar() as bar:
+            results = run_batches(self._entries(), task, self.options, spread)
+            for games, result in enumerate(results, 1):
+                yield result
+                if bar.is_due:
+                    bar.draw(counted(games, "game"), self._bytes_read(), total or None)
 
     def _entries(self) -> Iterator[Entry]:
         for name in self.names:

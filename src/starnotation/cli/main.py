@@ -26,6 +26,8 @@ COMMANDS = (
     "explain",
     "find",
     "stats",
+    "hint",
+    "review",
 )
 
 

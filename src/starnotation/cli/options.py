@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from starnotation.analysis.budget import Limit
 from starnotation.cli.output import Failure
 from starnotation.formats.options import READ_FORMATS, ReadOptions
 from starnotation.problems import listed
@@ -63,6 +64,13 @@ MoveNumber = Annotated[
     int | None, typer.Option("--move", metavar="N", help="After N moves; 0 is the start.")
 ]
 Seat = Annotated[str | None, typer.Option(metavar="COLOUR", help="Turn this corner to the bottom.")]
+Seconds = Annotated[
+    float | None, typer.Option("--time", metavar="SECONDS", help="The time for each position.")
+]
+Nodes = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="N", help="The work for each position; the same answer every run."),
+]
 Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters only.")]
 
 
@@ -95,3 +103,11 @@ def one_of(option: str, given: str | None, allowed: Sequence[str]) -> str | None
     if given is not None and found is None:
         raise Failure(f'{option} is {listed(allowed)}, not "{given}"')
     return found
+
+
+def search_limit(seconds: float | None, nodes: int | None, otherwise: Limit) -> Limit:
+    if seconds is not None and nodes is not None:
+        raise Failure("--time and --nodes rule each other out")
+    if seconds is not None and not 0 < seconds < float("inf"):
+        raise Failure("--time is a number of seconds above 0")
+    return Limit(seconds, nodes) if seconds or nodes else otherwise

@@ -59,3 +59,23 @@ def routes(
         if not cells[neighbour] and (start not in lock or neighbour in lock):
             found[neighbour] = (start, neighbour)
     return found
+
+
+def destinations(
+    cells: Sequence[int], start: int, lock: frozenset[int], long_jumps: bool
+) -> list[int]:
+    """The keys of `routes`, at a third of the cost: a search needs no more."""
+    if long_jumps:
+        return list(routes(cells, start, lock, long_jumps))
+    # A chain of short hops can never go over its own start, so the piece need not be lifted.
+    found = [start]
+    for hole in found:
+        for over, landing in SHORT_HOPS[hole]:
+            if cells[over] and not cells[landing] and landing not in found:  # noqa: SIM102
+                if hole not in lock or landing in lock:
+                    found.append(landing)
+    for neighbour in NEIGHBOURS[start]:
+        if not cells[neighbour] and (start not in lock or neighbour in lock):
+            found.append(neighbour)
+    del found[0]
+    return found

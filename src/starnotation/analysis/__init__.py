@@ -1,0 +1,1 @@
+"""Search, hints and review. Scores are estimates, in holes of progress."""
