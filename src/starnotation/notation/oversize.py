@@ -12,7 +12,7 @@ _STRIDE = 1 << 16
 # Stretches in which no game can end; the repeat is bounded to bound the matcher's memory.
 _FILLER = re.compile(
     r"(?:[^{#\[*\n0-9½dD]+|(?<=[\w./-])[0-9dD]+|[2-9][0-9]*|\{[^{}\\\n]*\}|#.*"
-    rf"|\n(?!{FIRST_ROUND}|\s*\n{GAP}*\[)\n*|(?!{RESULT}|{TAG_START})[^{{\n]){{1,4096}}"
+    rf"|\n(?!{FIRST_ROUND}|\s{{0,64}}\n{GAP}*\[)\n*|(?!{RESULT}|{TAG_START})[^{{\n]){{1,4096}}"
 )
 _IN_COMMENT = re.compile(rf"(?<!\\)[{{}}]|\n(?={GAP}*{TAG_START}|{FIRST_ROUND})")
 _IN_TAG = re.compile(r'["”] *\]|(?=\n)')

@@ -21,9 +21,11 @@ _USUAL_ROUND = r"[1-9][0-9]{0,5}\. [a-y][0-9][-a-y0-9]+ [a-y][0-9][-a-y0-9]+\n(?
 _RESULT = r"(?:1-0|0-1|\*|[01](?:-[01]){2,5}|1/[2-6](?:-1/[2-6]){1,5})"
 _NEXT_GAME = rf'(?=\[[A-Za-z][A-Za-z0-9_]* "[^",;\t ]|1\. {_ROUTE}\s)'
 
+# The usual rounds are matched in a lookahead, which is never re-entered: as the general form fits
+# them too, a game that fails late would else be tried in exponentially many ways.
 _GAME = re.compile(
-    rf"(?:{_TAG})*\n*(?:{_COMMENT}\n)*{_MOVE}{_GAP}"
-    rf"(?:{_USUAL_ROUND}|(?:{_MOVE}|{_COMMENT}){_GAP})*"
+    rf"(?:{_TAG})*\n*(?:{_COMMENT}\n)*(?={_MOVE}{_GAP})"
+    rf"(?=(?P<usual>(?:{_USUAL_ROUND})*))(?P=usual)(?:(?:{_MOVE}|{_COMMENT}){_GAP})*"
     rf"(?P<result>{_RESULT})(?: {_COMMENT})*(?:\n+{_NEXT_GAME}|\n*\Z)"
 )
 _TAGS = re.compile(r"(?:\[.*\n)*")

@@ -9,7 +9,7 @@ from starnotation.rules import board, results
 
 _SHORT_WORD = r"[^\W_]{1,3}"
 _NUMBERED_MOVE = re.compile(
-    rf"{GAP}*[0-9]+(?:[.)…]+{GAP}*|{GAP}+)(?:[.…]+{GAP}*)?"
+    rf"{GAP}*[0-9]+(?:[.)…]{{1,8}}{GAP}*|{GAP}+)(?:[.…]{{1,8}}{GAP}*)?"
     rf"(?:[^\W\d_][0-9]|(?![0-9]+-[0-9]+[-./]){_SHORT_WORD}(?:--?>?|=?>|→){_SHORT_WORD}\b)"
 )
 _HOLE = r"([a-z][0-9]{1,2})(?![0-9])"

@@ -33,6 +33,7 @@ _TOKEN = re.compile(
 )
 _BROKEN_TAG = re.compile(rf"\[ *({TAG_NAME})[^\]\n]*")
 _CELL = re.compile(r'"[^"]*(?:""[^"]*)*"(?= *(?:[,;\t\n]|\Z))')
+_MOST_INDENT = 256
 _CELL_REACH = 1 << 16
 _CLOSES_VARIATION = re.compile(r"\s*\)")
 _NEXT_GAME = re.compile(rf"{GAP}*(?:{TAG_START}|(?:{ROUND}{GAP}*)?{MOVE})")
@@ -164,7 +165,7 @@ class Scanner:
 
     def _tag(self, start: int) -> None:
         window = self.window
-        before = window.folded[max(self._line_start, start - _CELL_REACH) : start]
+        before = window.folded[max(self._line_start, start - _MOST_INDENT) : start]
         opens_line = not before.strip(' \t,;"')
         in_cell = start < self._cell_end
         tag = find_tag(window.text, window.folded, start, opens_line=opens_line, in_cell=in_cell)

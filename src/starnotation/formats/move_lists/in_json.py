@@ -49,6 +49,18 @@ def parse_values(text: str) -> list[Any] | None:
     return values if not any(isinstance(value, Leaf) for value in values) else None
 
 
+def is_cut_short(text: str) -> bool:
+    """Whether the text opens a JSON value that goes on to its end, and is never closed."""
+    text = text.strip()
+    try:
+        json.JSONDecoder(parse_int=str).raw_decode(text)
+    except json.JSONDecodeError as error:
+        return text[:1] in "[{" and "\n" not in text[error.pos :]
+    except RecursionError:
+        return True
+    return False
+
+
 def _placed(value: Any, scalars: Iterator[re.Match[str]]) -> Any:
     if isinstance(value, Pairs):
         placed = {key: _placed(inner, scalars) for key, inner in value if next(scalars)}

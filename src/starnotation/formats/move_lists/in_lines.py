@@ -1,6 +1,7 @@
 """Candidates in lines of text: a log with moves among other lines, or a table."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -170,19 +171,19 @@ def _cells(lines: Iterable[Line]) -> Iterator[Row]:
 
 def unread_look_alikes(lines: list[Line], items: list[Item]) -> list[Item]:
     """Lines that start as the moves' lines do, yet gave no move: damaged ones, most likely."""
-    starts, openings, missed = iter(items), set(), []
-    item = next(starts, None)
-    for line in lines:
-        end = line.start + len(line.text)
-        if item and item.start < end:
-            openings.add(_skeleton(line.text[: item.start - line.start]) + "0")
-            while item and item.start < end:
-                item = next(starts, None)
-            continue
-        skeleton = _skeleton(line.text)
-        is_bare = not _WORD.search(skeleton.replace("to", "")) and line.text.strip() not in _RESULTS
-        if any(skeleton.startswith(o) and (is_bare or _WORD.search(o)) for o in openings):
-            missed.append(Item((), line.start, end))
+    starts = [line.start for line in lines]
+    used: dict[int, str] = {}
+    for item in items:
+        index = bisect_right(starts, item.start) - 1
+        used.setdefault(index, _skeleton(lines[index].text[: item.start - starts[index]]) + "0")
+    # An opening with no word in it says little, so it counts only among the moves and after them.
+    worded = tuple({opening for opening in used.values() if _WORD.search(opening)})
+    bare, first, missed = tuple(set(used.values())), min(used), []
+    for index, line in enumerate(lines):
+        skeleton = "" if index in used or line.text.strip() in _RESULTS else _skeleton(line.text)
+        is_bare = index > first and not _WORD.search(skeleton.replace("to", ""))
+        if skeleton.startswith(bare if is_bare else worded):
+            missed.append(Item((), line.start, line.start + len(line.text)))
     return missed
 
 

@@ -48,27 +48,10 @@ def read_move_lists(window: Window, file: str, options: ReadOptions, insist: boo
     if window.reaches(MOST_CHARACTERS):
         problem = Problem("too-large", "a move list is read whole, up to 8 MiB", Span(1, 1))
         return [Game.unreadable(Source(file), problem)] if insist else []
-    text = window.folded
-    values = in_json.parse_values(text)
-    if values is None and not insist and text.lstrip()[:2].rstrip() in ("[", "{", "[[", "[{", '{"'):
-        is_one_value = "\n{" not in text and "\n[" not in text
-        if is_one_value:
-            return []  # broken JSON: what is left of it is no whole game
-    lines = [] if values else in_lines.lines_of(text)
-    choices = _finalists(
-        in_json.json_candidates(values) if values else in_lines.line_candidates(lines), options
-    )
-    if insist and not values and not _is_likely(choices):
-        lines = in_lines.lines_of(text, by_name=True)
-        choices = _finalists(in_lines.line_candidates(lines), options) or choices
+    choices = _choices(window.folded, options, insist)
     if not choices or not (insist or _is_likely(choices)):
         return [Game.absent(file, "no list of moves was found in it")] if insist else []
-
     best = choices[0]
-    if missed := in_lines.unread_look_alikes(lines, best.lists[0]):
-        best = _choice(
-            best.scheme, [sorted(best.lists[0] + missed, key=lambda i: i.start)], options
-        )
     rivals = {
         other.scheme.name
         for other in choices[1:]
@@ -85,6 +68,25 @@ def read_move_lists(window: Window, file: str, options: ReadOptions, insist: boo
         games[0].notes.append(f"{fit}; --coordinates settles which")
     window.advance(len(window.text))
     return games
+
+
+def _choices(text: str, options: ReadOptions, insist: bool) -> list[_Choice]:
+    if values := in_json.parse_values(text):
+        return _finalists(in_json.json_candidates(values), options)
+    if in_json.is_cut_short(text):
+        return []  # what is left of it is no whole game
+    # Text with hole names is the notation's to judge, unless the user has said otherwise.
+    readings = (_in_lines(text, options, by_name) for by_name in (False, True)[: 1 + insist])
+    return max(readings, key=lambda choices: choices[0].merit if choices else ())
+
+
+def _in_lines(text: str, options: ReadOptions, by_name: bool) -> list[_Choice]:
+    lines = in_lines.lines_of(text, by_name)
+    choices = _finalists(in_lines.line_candidates(lines), options)
+    if choices and (missed := in_lines.unread_look_alikes(lines, choices[0].lists[0])):
+        items = sorted(choices[0].lists[0] + missed, key=lambda item: item.start)
+        choices[0] = _choice(choices[0].scheme, [items], options)
+    return choices
 
 
 def _is_mirror(one: _Choice, other: _Choice) -> bool:

@@ -1,0 +1,41 @@
+"""Coverage-guided fuzzing of the readers. Not part of the suite; needs `pip install atheris`.
+
+python tests/fuzz.py text CORPUS_FOLDER -max_total_time=600
+python tests/fuzz.py json CORPUS_FOLDER -max_total_time=600
+"""
+
+import io
+import sys
+
+import atheris
+
+with atheris.instrument_imports(include=["starnotation"]):
+    import starnotation.formats.json_in
+    import starnotation.notation.oversize
+    import starnotation.notation.parse  # noqa: F401
+    from starnotation import check, parse_games, to_json, to_text
+    from starnotation.formats.json_out import json_line
+    from starnotation.formats.options import ReadOptions
+    from starnotation.formats.reading import cut_stream, to_games
+
+
+def read_back(data):
+    (game,) = parse_games(data)
+    return to_text(check(game))
+
+
+def try_one(data):
+    # Text goes by way of recognition, so the importers are reached too.
+    options = ReadOptions(format="json" if FORMAT == "json" else None)
+    for game in to_games(cut_stream(io.BytesIO(data), "", options), options):
+        verdict = check(game)
+        if verdict.valid:
+            text = to_text(verdict)
+            assert read_back(text) == text
+            assert read_back(json_line(to_json(verdict))) == text
+
+
+if __name__ == "__main__":
+    FORMAT = sys.argv.pop(1)
+    atheris.Setup(sys.argv, try_one)
+    atheris.Fuzz()

@@ -1,0 +1,228 @@
+import json
+import os
+import random
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.players import greedy_move
+from starnotation import Position, check, check_files, new_game, to_text
+from starnotation.archive.checked import Checked
+from starnotation.archive.statistics import elo_difference
+from starnotation.checking.setup import write_setup
+from starnotation.cli import stats
+from starnotation.formats.options import ReadOptions
+from starnotation.notation import plain, split
+from starnotation.rules import board
+from starnotation.rules.legality import judge
+from starnotation.rules.quick import quick_replay
+from starnotation.rules.routes import destinations, hop_landings
+from strategies import SCRAPS, positions, rule_sets, seeded
+from support import OPENING, SAMPLES, json_rows, run, sample, verdict, verdicts, written
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+def played(start, rng, most):
+    position, moves = start, []
+    while not position.outcome and len(moves) < most:
+        moves.append(greedy_move(position, rng, noise=3))
+        position = position.after(moves[-1])
+    return to_text(check(new_game(moves, start=start, tags={"Result": "*"})))
+
+
+def damaged(text, rng):
+    words = re.split(r"([ \n-])", text)
+    at = rng.randrange(len(words))
+    choices = [*board.NAMES[::3], *SCRAPS, "", words[at] * 2, "{x}", "1-0", "\n1. k3-m5 ", "7."]
+    words[at] = rng.choice(choices)
+    return "".join(words)
+
+
+def findings(text):
+    return [Checked(game, ReadOptions()).findings for game in split.games_in(text)]
+
+
+@settings(max_examples=300)
+@given(positions() | rule_sets().map(Position.start), seeded, st.integers(0, 2))
+def test_the_fast_path_and_the_grammar_agree(start, rng, damages):
+    won = rng.choice(["anti-blocking-win", "setup"])
+    text = f"{played(start, rng, 14)}\n{sample(won)}\n{OPENING}*\n"
+    for _ in range(damages):
+        text = damaged(text, rng).replace("\r", "\n")
+    fast = findings(text)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(split, "plain_game", lambda _: None)
+        assert fast == findings(text)
+
+
+@settings(max_examples=300)
+@given(positions(), seeded)
+def test_the_quick_replay_takes_exactly_the_legal_canonical_chains(position, rng):
+    rules = position.rules
+    for start in position.pieces(position.place):
+        lifted, route = bytearray(position.cells), [start]
+        lifted[start] = 0
+        while len(route) < 9 and (ahead := hop_landings(lifted, route[-1], True)):
+            short = hop_landings(lifted, route[-1], False)
+            route.append(rng.choice(short if short and rng.random() < 0.9 else ahead))
+            names = tuple(board.NAMES[hole] for hole in route)
+            is_canonical = getattr(judge(position, names), "route", None) == names
+            assert bool(quick_replay(position, ["-".join(names)])) == is_canonical
+        ends = destinations(
+            position.cells, start, rules.locks[position.place], rules.jumps == "long"
+        )
+        assert sorted(ends) == sorted(position.routes_from(start))
+
+
+@pytest.mark.parametrize("name", ["filled-win", "setup", "draw-600", "variants/long-jumps"])
+def test_the_written_form_takes_the_fast_path(name):
+    (game,) = split.games_in(sample(name).replace("\n2. ", " {[%eval 1]}\n2. "))
+    assert Checked(game, ReadOptions()).is_as_typed
+
+
+def test_a_long_game_that_is_plain_until_its_end_is_still_read():
+    assert [one.moves for one in findings(sample("draw-600").replace("\n1/2-1/2", " ()"))] == [600]
+
+
+def mixed_archive(count):
+    rng, texts = random.Random(5), [sample(name) for name in ("filled-win", "annotated", "setup")]
+    texts += [f"{OPENING}*\n", f"1. k3-m5 {{a\n*\n\n{OPENING}}}\n*\n"]
+    games = (rng.choice(texts) for _ in range(count))
+    return "\n".join(damaged(text, rng) if rng.random() < 0.2 else text for text in games)
+
+
+def test_slabs_change_no_verdict(monkeypatch):
+    monkeypatch.setattr(plain, "SLAB_SIZE", 900)
+    path = written(
+        "games.txt", mixed_archive(400).encode() + b'[Blue "\xe9"] *\n' + OPENING.encode()
+    )
+    one_by_one = [(one.game.source.line, one.problems) for one in verdicts(path.read_bytes())]
+    found = list(check_files([path]))
+    assert [(one.source.line, one.problems) for one in found] == one_by_one
+    assert [one.source.number for one in found] == list(range(1, len(found) + 1))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["validate"], ["convert", "--to", "csv"], ["find", "--unique"], ["stats", "--format", "json"]],
+    ids=" ".join,
+)
+def test_output_does_not_depend_on_jobs(command):
+    paths = [written("a.txt", mixed_archive(350)), written("b.txt", OPENING)]
+    one, three = (run(*command, *paths, "--jobs", jobs) for jobs in (1, 3))
+    assert one.stdout
+    assert (one.stdout, one.stderr, one.exit_code) == (three.stdout, three.stderr, three.exit_code)
+
+
+def die(_):
+    os._exit(9)
+
+
+def test_a_worker_that_dies_is_an_error(monkeypatch):
+    monkeypatch.setattr(stats, "facts_of", die)
+    result = run("stats", written("a.txt", OPENING), "--jobs", 2)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "a worker process failed" in result.stderr
+
+
+def test_the_batch_call_takes_any_executor():
+    from dask.distributed import Client
+
+    paths = [written("a.txt", mixed_archive(350)), SAMPLES / "variants"]
+    here = list(check_files(paths))
+    with ThreadPoolExecutor(2) as threads:
+        assert list(check_files(paths, executor=threads)) == here
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
+    with Client(n_workers=2, threads_per_worker=1, **local) as client:
+        assert list(check_files(paths, executor=client.get_executor(pure=False))) == here
+
+
+def test_folders_are_read_in_order_without_hidden_files(folder):
+    for name in ("games/b.txt", "games/a/z.txt", "games/.hidden"):
+        (folder / name).parent.mkdir(exist_ok=True)
+        written(name, OPENING)
+    (folder / "empty").mkdir()
+    result = run("validate", "games", "empty", "--format", "json")
+    assert [row["file"] for row in json_rows(result.stdout)] == ["games/a/z.txt", "games/b.txt"]
+    assert result.exit_code == 2
+    assert "empty: it is a folder with no files" in result.stderr
+
+
+LIBRARY = {
+    "won": sample("filled-win").replace("A race to the end", "won"),
+    "short": '[Event "short"][Blue "Ann"] 1. k3-m5 o15-m13 2. m1-i5 j14-i13 3. l4-k5',
+    "again": '[Event "again"]\n\n1. k3-m5 o15-m13\n2. m1-k3-i5 j14-i13\n3. l4-k5\n*\n',
+    "mirror": '[Event "mirror"] 1. o3-m5 k15-m13 2. m1-q5 p14-q13 3. n4-o5 *',
+    "transposed": '[Event "transposed"] 1. k3-m5 j14-i13 2. m1-i5 o15-m13 *',
+    "resigned": '[Event "resigned"][Jumps "long"][Termination "time"] 1. k3-m5 0-1',
+    "bad": '[Event "bad"] 1. k3-m5 o15-o13',
+}
+SHORT = verdict(LIBRARY["short"]).positions()[4]
+
+
+@pytest.mark.parametrize(
+    ("flags", "events"),
+    [
+        ([], " ".join(LIBRARY)),
+        (["--tag-is", "event=again"], "again"),
+        (["--tag-is", "Jumps=SHORT", "--max-moves", 1], "bad"),
+        (["--player", "ann"], "short"),
+        (["--winner", "coral"], "resigned"),
+        (["--ending", "filled"], "won"),
+        (["--min-moves", 5, "--max-moves", 5], "short again mirror"),
+        (["--opening", "1. k3-m5 o15-m13 2. m1-i5"], "short again"),
+        (["--opening", "k3-m5 o15-m13 m1-k3-i5", "--mirror"], "short again mirror"),
+        (["--position", write_setup(SHORT)], "short again transposed"),
+        (["--position", write_setup(SHORT), "--mirror"], "short again mirror transposed"),
+        (["--position", write_setup(SHORT).replace("next: Blue", "next: Coral")], ""),
+        (["--invalid"], "bad"),
+        (["--valid", "--unique"], "won short mirror transposed resigned"),
+        (["--unique", "--mirror"], "won short transposed resigned bad"),
+    ],
+    ids=str,
+)
+def test_find(flags, events):
+    path = written("games.txt", "\n".join(LIBRARY.values()))
+    printed = run("find", path, *flags).stdout
+    found = verdicts(printed) if printed else []
+    assert [one.game.tags["Event"] for one in found] == events.split()
+    assert [one.valid for one in found] == [event != "bad" for event in events.split()]
+    assert run("find", path, *flags, "--count").stdout == f"{len(found)}\n"
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--winner", "Red"],
+        ["--opening", "k3"],
+        ["--position", "Blue: m1"],
+        ["--valid", "--invalid"],
+    ],
+    ids=str,
+)
+def test_a_query_that_cannot_be_meant(flags):
+    result = run("find", "-", *flags, stdin=OPENING)
+    assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
+
+
+def test_stats(snapshot):
+    names = ["filled-win", "annotated", "anti-blocking-win", "draw-600", "broken/occupied"]
+    path = written("games.txt", "".join(map(sample, names)) + OPENING)
+    figures = json.loads(run("stats", path, "--format", "json").stdout)
+    assert (figures["games"], figures["invalid"], figures["draws"]) == (5, 1, 1)
+    assert figures["wins"] == {"Blue": 2, "Coral": 1}
+    assert figures["players"]["Greedy 1"]["score"] == 2.5 / 4
+    assert sum(bar["games"] for bar in figures["lengths"]) == 5
+    assert run("stats", path).stdout == snapshot
+
+
+def test_elo_difference():
+    # 75 of 100 is 400 log10(3); Wilson's interval for it is 0.6570 to 0.8245.
+    assert elo_difference(75, 0, 25) == [190.8, 112.9, 268.8]
+    assert elo_difference(3, 0, 0)[::2] == [None, None]
+    with_draws, without = elo_difference(25, 50, 25), elo_difference(50, 0, 50)
+    assert 0 < with_draws[2] < without[2]

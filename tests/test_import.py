@@ -1,0 +1,248 @@
+"""Other programs' records. Ours are written here in the same shapes."""
+
+import json
+from itertools import pairwise
+
+import pytest
+
+from starnotation.rules import board
+from support import REAL, codes, ends, needs_real_records, run, sample, verdict, verdicts
+
+TRUE = verdict(sample("filled-win"))
+
+# Written out from the schemes' definitions, not taken from the reader's tables.
+SCHEMES = {
+    "number": lambda x, row: [board.HOLE_AT[x, row]],
+    "number-from-1": lambda x, row: [board.HOLE_AT[x, row] + 1],
+    "doubled": lambda x, row: [row, x],
+    "doubled-8": lambda x, row: [row, x - 4],
+    "doubled-swapped": lambda x, row: [x, row],
+    "offset": lambda x, row: [row, (x + 4 - row % 2) // 2],
+    "offset-6": lambda x, row: [row, (x + 4 - row % 2) // 2 - 2],
+    "axial": lambda x, row: [(x - 12 - (row - 8)) // 2, row - 8],
+}
+
+
+def routes_in(scheme, game=TRUE):
+    point = SCHEMES[scheme]
+    return [[point(*board.COORDINATES[hole]) for hole in one.move.numbers] for one in game.moves]
+
+
+def bare(point):
+    return point[0] if len(point) == 1 else point
+
+
+def text(point):
+    return str(point[0]) if len(point) == 1 else str(tuple(point))
+
+
+def cells(point):
+    return ",".join(map(str, point))
+
+
+def lines(line):
+    return lambda routes: "\n".join(line(n, route) for n, route in enumerate(routes, 1)) + "\n"
+
+
+def objects(one, wrap=lambda moves: moves):
+    return lambda routes: json.dumps(wrap([one(n, r) for n, r in enumerate(routes)]), indent=1)
+
+
+SHAPES = {
+    "clicks": lambda routes: json.dumps([bare(p) for r in routes for p in (r[0], r[-1])]),
+    "pairs": objects(lambda n, r: [bare(r[0]), bare(r[-1]), n % 2]),
+    "paths": objects(lambda n, r: [*map(bare, r)]),
+    "nested": objects(
+        lambda n, r: {"turn": n, "to": bare(r[-1]), "from": bare(r[0]), "ms": 0.5},
+        lambda moves: {"board": [[0] * 17] * 17, "state": {"history": moves}},
+    ),
+    "strings": objects(lambda n, r: "-".join(map(text, r))),
+    "events": lines(
+        lambda n, r: (
+            f'{{"event": "tick", "n": {n}}}\n'
+            + json.dumps({"event": "move", "path": [*map(bare, r)]})
+        )
+    ),
+    "csv": lambda routes: (
+        "ply,player,from,to,seconds\n"
+        + lines(lambda n, r: f"{n},P{n % 2},{cells(r[0])},{cells(r[-1])},{n / 2:g}")(routes)
+    ),
+    "quoted csv": lines(lambda n, r: f'{n};"{text(r[0])}";"{text(r[-1])}"'),
+    "log": lambda routes: (
+        "Version 1-2, 2026-04-13\n"
+        + lines(
+            lambda n, r: (
+                f"[2026-04-13 14:10:23] MOVE {n}: p{n % 2} {text(r[0])}->{text(r[-1])} [2ms]\n"
+                f"[2026-04-13 14:10:23] SCORE {n}-{n + 7}"
+            )
+        )(routes)
+    ),
+    "words": lines(lambda n, r: f"Turn {n}: red moves from {text(r[0])} to {text(r[-1])}."),
+    "routes": lines(lambda n, r: "-".join(map(text, r))),
+    "spaced": lines(lambda n, r: " ".join(str(number) for point in r for number in point)),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_every_scheme_in_every_shape_imports_whole(scheme, shape):
+    checked = verdict(SHAPES[shape](routes_in(scheme)))
+    assert (checked.problems, ends(checked), checked.result) == ([], ends(TRUE), "1-0")
+    assert f" {scheme} coordinates" in checked.game.notes[0]
+
+
+@pytest.mark.parametrize(
+    "name", ["three-seats", "four-seats", "six-seats", "fifteen-pieces", "long-jumps"]
+)
+def test_seats_and_rules_are_worked_out_and_reported(name):
+    true = verdict(sample(f"variants/{name}"))
+    checked = verdict(SHAPES["log"](routes_in("axial", true)))
+    assert checked.positions() == true.positions()
+    tag = next(tag for tag in ("Seats", "Pieces", "Jumps") if tag in true.game.tags)
+    assert f'[{tag} "{true.game.tags[tag]}"]' in checked.game.notes[0]
+
+
+def test_named_axes_keep_left_on_the_left():
+    def point(pair):
+        return {"r": pair[1], "q": pair[0]}
+
+    moves = [{"from": point(r[0]), "to": point(r[-1])} for r in routes_in("axial")]
+    assert ends(verdict(json.dumps(moves))) == ends(TRUE)
+
+
+def test_coordinates_settle_a_mirror_image():
+    swapped = SHAPES["routes"]([[point[::-1] for point in r] for r in routes_in("axial")])
+    result = run("convert", "-", "--to", "text", "--coordinates", "axial-swapped", stdin=swapped)
+    assert ends(verdict(result.stdout)) == ends(TRUE)
+
+
+def test_a_log_of_single_hops_is_joined():
+    hops = [leg for r in routes_in("number") for leg in pairwise(r)]
+    assert ends(verdict(SHAPES["log"](hops))) == ends(TRUE)
+
+
+@pytest.mark.parametrize("shape", ["log", "csv"])
+def test_games_one_after_another(shape):
+    found = verdicts(SHAPES[shape](routes_in("offset") * 2))
+    assert [ends(one) for one in found] == [ends(TRUE)] * 2
+
+
+def test_games_side_by_side_in_json():
+    games = [{"id": n, "moves": [[r[0], r[-1]] for r in routes_in("doubled")]} for n in range(3)]
+    assert [ends(one) for one in verdicts(json.dumps(games))] == [ends(TRUE)] * 3
+
+
+@pytest.mark.parametrize("line", [1, 2, 60, 115])
+@pytest.mark.parametrize("damage", ["{0}->60", "{0}->999", "{0}->", "61->{1}"])
+def test_a_part_of_a_game_never_passes_as_the_whole(line, damage):
+    moves = [f"MOVE {r[0][0]}->{r[-1][0]}" for r in routes_in("number")]
+    moves[line - 1] = "MOVE " + damage.format(*moves[line - 1][5:].split("->"))
+    result = run("convert", "-", "--to", "jsonl", stdin="\n".join(moves))
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "number coordinates" in result.stderr
+    assert f"fails on line {line}," in result.stderr
+
+
+def test_json_cut_short_is_not_read_as_a_shorter_game():
+    whole = SHAPES["clicks"](routes_in("doubled"))
+    assert not all(one.valid for one in verdicts(whole[: len(whole) // 2]))
+
+
+def test_hole_names_in_a_log_need_asking_for():
+    log = lines(lambda n, move: f"{n}: red plays {move[0]} to {move[1]}")(ends(TRUE))
+    assert run("validate", "-", stdin=log).exit_code == 1
+    assert "after 115 moves" in run("validate", "-", "--from", "moves", stdin=log).stdout
+
+
+def cczero(name="filled-win", start=None, end=None, prefix=""):
+    first, *moves, last = map(
+        json.loads, run("convert", "-", "--to", "cczero", stdin=sample(name)).stdout.splitlines()
+    )
+    rows = [first | (start or {}), *moves, last | (end or {})]
+    return "".join(json.dumps(row | {"type": prefix + row["type"]}) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize("prefix", ["", "ccp_"])
+def test_a_cczero_log_keeps_setups_limits_names_and_endings(prefix):
+    names = ["setup", "draw-600", "anti-blocking-win"]
+    for name, checked in zip(
+        names, verdicts("".join(cczero(n, prefix=prefix) for n in names)), strict=True
+    ):
+        true = verdict(sample(name))
+        assert (checked.problems, checked.outcome) == ([], true.outcome)
+        assert checked.positions() == true.positions()
+        assert checked.game.tags["Coral"] == "Greedy 2"
+
+
+def test_extra_values_become_move_data_and_tags():
+    log = cczero(start={"seed": 7, "result": "x"}).replace('"ply": 0,', '"ply": 0, "eval": -0.5,')
+    checked = verdict(log)
+    assert checked.moves[0].data == {"eval": "-0.5"}
+    assert (checked.game.tags["Seed"], checked.game.tags["SourceResult"]) == ("7", "x")
+
+
+@pytest.mark.parametrize(
+    ("reason", "winner", "ending"),
+    [
+        ("illegal_move", 1, "forfeit"),
+        ("protocol_error", 0, "forfeit"),
+        ("no_legal_moves", 0, "adjudication"),
+        ("repetition", None, "repetition"),
+        ("something_new", 1, "adjudication"),
+    ],
+)
+def test_cczero_endings_off_the_board(reason, winner, ending):
+    end = {"type": "game_end", "plies": 4, "draw": winner is None, "winner": winner}
+    checked = verdict("".join(cczero().splitlines(True)[:5]) + json.dumps(end | {"reason": reason}))
+    assert (checked.problems, checked.ending) == ([], ending)
+    assert checked.winner == {0: "Blue", 1: "Coral"}.get(winner)
+
+
+def test_an_equal_turn_draw_is_a_win_with_their_verdict_kept():
+    checked = verdict(cczero(end={"draw": True, "winner": None, "reason": "equal_turn_goal_draw"}))
+    assert (codes(checked), checked.winner) == (["other-verdict"], "Blue")
+    assert checked.game.tags["SourceVerdict"] == "draw: equal_turn_goal_draw"
+
+
+def test_a_game_that_runs_on_names_its_profile():
+    *rows, _ = cczero("anti-blocking-win", {"rule_profile": "CCZ-121-Strict-LG-v1"}).splitlines()
+    error = verdict("\n".join([*rows, '{"type": "move", "from": 103, "to": 104}'])).first_error
+    assert (error.code, error.line) == ("game-over", 21)
+    assert "CCZ-121-Strict-LG-v1" in error.message
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda row: "", lambda row: row[:30], lambda row: f"{row}\n{row}"]
+)
+def test_a_damaged_cczero_game_costs_no_other(spoil):
+    rows = cczero().splitlines()
+    rows[-2] = spoil(rows[-2])
+    assert [codes(one) for one in verdicts("\n".join(rows) + "\n" + cczero())] == [["bad-json"], []]
+
+
+@pytest.mark.parametrize(
+    ("actions", "code", "line"),
+    [("x", "syntax", 4), ("727", "syntax", 4), ("0", "syntax", 4), ("726", "illegal-pass", 4)],
+)
+def test_a_bad_openspiel_action_points_at_its_line(actions, code, line):
+    error = verdict(f"[Game]\nchinese_checkers()\n[State]\n{actions}\n").first_error
+    assert (error.code, error.line) == (code, line)
+
+
+@needs_real_records
+@pytest.mark.parametrize(
+    "name",
+    [
+        "axial-15-pieces.txt",
+        "cczero-match.jsonl",
+        "doubled-columns.json",
+        "offset-rows.json",
+        "openspiel-state.txt",
+        "server.log",
+    ],
+)
+def test_real_records_import_to_their_twins(name):
+    twin = verdict((REAL / "expected" / name).with_suffix(".txt").read_bytes())
+    checked = verdict((REAL / name).read_bytes())
+    assert (checked.problems, checked.outcome) == ([], twin.outcome)
+    assert checked.positions() == twin.positions()

@@ -1,0 +1,121 @@
+import random
+
+import pytest
+
+from benchmarks.slips import KINDS, with_slips
+from starnotation.editing.repair import repair
+from starnotation.explanations import EXPLANATIONS
+from starnotation.problems import ERRORS, WARNINGS
+from support import OPENING, each_valid_sample, json_rows, run, sample, verdict, written
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+WON = sample("filled-win")
+TRUE = verdict(WON)
+
+
+def mended(text):
+    result = run("repair", "-", stdin=text)
+    assert result.exit_code == 0, result.stderr
+    return verdict(result.stdout), result.stderr
+
+
+@pytest.mark.parametrize("kinds", [*([kind] for kind in KINDS), KINDS[:3], KINDS[3:]], ids=str)
+def test_each_kind_of_slip_is_mended(kinds):
+    outcome = repair(with_slips(TRUE, list(kinds), random.Random(1)))
+    assert outcome.verdict.positions() == TRUE.positions()
+    assert 1 <= len(outcome.mends) <= len(kinds)  # a dropped landing may leave a legal move
+
+
+@pytest.mark.parametrize("name", ["six-seats", "fifteen-pieces", "long-jumps", "plain-rules"])
+def test_slips_under_other_rules(name):
+    true = verdict(sample(f"variants/{name}"))
+    outcome = repair(with_slips(true, ["file", "twice"], random.Random(2)))
+    assert outcome.verdict.positions() == true.positions()
+
+
+def test_a_slip_that_was_legal_where_it_stood_is_found_by_looking_back():
+    text = WON.replace("l10-j12-l14", "l10-j12")
+    assert len(verdict(text).moves) > 20
+    checked, report = mended(text)
+    assert checked.positions() == TRUE.positions()
+    assert checked.moves[20].comments == ["repair: typed as l10-j12"]
+    assert "l10-j12 becomes l10-j12-l14: a dropped landing" in report
+
+
+@pytest.mark.parametrize("typed", ["p4-r", "p4-6r", "p4 r6", "р4-r6", "p4"])
+def test_a_move_that_does_not_parse(typed):
+    checked, _ = mended(WON.replace("10. p4-r6", f"10. {typed}"))
+    assert checked.positions() == TRUE.positions()
+    assert checked.moves[18].comments == [f"repair: typed as {typed}"]
+
+
+def test_mends_that_fit_equally_well_are_both_named():
+    checked, report = mended("1. k3-k5 *")
+    assert report.startswith("guess")
+    assert "would fit equally well" in report
+    assert "a guess" in checked.moves[0].comments[0]
+    assert all(move in report for move in ("k3-m5", "k3-i5"))
+
+
+def test_notes_and_variations_survive_and_variations_are_mended():
+    checked, _ = mended("1. k3-m5 k3-m5! {twice} o15-m13 (1... k15-m13 2. i5-m1) 2. m1-i5 *")
+    assert (checked.moves[0].mark, checked.moves[0].comments[0]) == ("!", "twice")
+    assert [str(one.move) for one in checked.moves[1].variations[0].moves] == [
+        "k15-m13",
+        "m1-k3-i5",
+    ]
+
+
+@each_valid_sample
+def test_a_valid_game_is_never_changed(path):
+    untidy = path.read_text().replace("\n", " \r\n").encode()
+    assert run("repair", "-", stdin=untidy).stdout_bytes == untidy
+
+
+def test_write_changes_only_the_broken_game(snapshot):
+    other = "1. K3xM5 *\r\n\r\n"
+    path = written("games.txt", other + sample("broken/slip") + other)
+    shown = run("repair", path, "--diff")
+    assert shown.stdout + shown.stderr == snapshot
+    assert run("repair", path, "--write").stdout == ""
+    assert path.read_bytes().startswith(other.encode())
+    assert path.read_bytes().endswith(other.encode())
+    assert run("validate", path).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (f"{OPENING}1-0", "bounded search found no"),
+        (sample("broken/wrong-result"), "bounded search found no"),
+        ('[Pieces "12"] *', "by hand"),
+        (sample("variants/long-jumps").replace('[Jumps "long"]', ""), 'the tag [Jumps "long"]'),
+    ],
+    ids=["unearned", "result", "tag", "rules"],
+)
+def test_what_cannot_be_mended_is_left_and_said(text, reason):
+    result = run("repair", "-", stdin=text)
+    assert (result.exit_code, result.stdout) == (1, text)
+    assert reason in result.stderr
+
+
+def test_validate_offers_the_likely_move_or_points_to_repair():
+    (row,) = json_rows(run("validate", "-", "--format", "json", stdin=sample("broken/slip")).stdout)
+    assert row["problems"][0]["suggestion"] == str(TRUE.moves[20].move)
+    assert "starnote repair" in run("validate", "-", stdin="1. k3-k5").stdout
+
+
+@pytest.mark.parametrize("code", [*ERRORS, *WARNINGS])
+def test_every_code_is_explained_by_an_example_that_has_it(code):
+    rule, example, _ = EXPLANATIONS[code]
+    assert not example or verdict(example).problems[0].code == code
+    assert rule.split()[-1] in run("explain", code).stdout
+    assert code in run("explain").stdout
+
+
+def test_explain(snapshot):
+    assert run("explain", "cannot-hop").stdout == snapshot
+    unknown = run("explain", "cannot-jump")
+    assert unknown.exit_code == 2
+    assert "did you mean cannot-hop?" in unknown.stderr

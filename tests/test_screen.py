@@ -1,0 +1,117 @@
+import pytest
+
+from starnotation.checking.cursor import Cursor
+from starnotation.rules import board
+from starnotation_viewer.board import cell_of, hole_at
+from starnotation_viewer.look import Look
+from starnotation_viewer.scene import Scene
+from starnotation_viewer.screen import Shown, draw_screen
+from support import OPENING, SAMPLES, run, sample, verdict
+
+PLAIN = Look(colour=False)
+KEYS = ("←→ move", "? help", "q quit")
+
+
+def screen(text, made, size=(80, 24), look=PLAIN):
+    return draw_screen(Shown(Cursor(verdict(text), made=made), keys=KEYS), look, *size)
+
+
+def plain(drawn):
+    return "\n".join(line.plain.rstrip() for line in drawn.lines)
+
+
+@pytest.mark.parametrize(
+    ("name", "made", "size", "look"),
+    [
+        ("annotated", 19, (80, 24), PLAIN),
+        ("annotated", 12, (60, 24), PLAIN),
+        ("annotated", 3, (80, 24), Look(False, ascii=True, bottom="Coral")),
+        ("variants/long-jumps", 12, (120, 40), PLAIN),
+        ("variants/six-seats", 70, (80, 24), Look(False, bottom="Green")),
+        ("anti-blocking-win", 19, (80, 24), PLAIN),
+        ("broken/cannot-hop", 1, (80, 24), PLAIN),
+    ],
+    ids=["80x24", "60 columns", "ascii", "120x40", "six seats", "squatters", "fault"],
+)
+def test_screens_without_colour(name, made, size, look, snapshot):
+    assert plain(screen(sample(name), made, size, look)) == snapshot
+
+
+def test_the_screen_in_colour(snapshot):
+    lines = screen(sample("annotated"), 19, look=Look()).lines
+    assert "\n".join(line.markup for line in lines) == snapshot
+
+
+@pytest.mark.parametrize("size", [(54, 22), (60, 24), (79, 30), (80, 24), (120, 40), (200, 60)])
+@pytest.mark.parametrize("look", [Look(), Look(False, True)], ids=["colour", "ascii"])
+def test_awkward_text_stays_text_and_keeps_the_layout(size, look):
+    awkward = "[bold red]\x1b[2J\x9b跳棋\u202e\t" * 40
+    text = f'[Event "{awkward}"][Blue "{awkward}"] k3-m5 {{{awkward} {"x" * 500}}}'
+    lines = screen(text, 1, size, look).lines
+    assert [line.cell_len for line in lines] == [size[0]] * size[1]
+    shown = "".join(line.plain for line in lines)
+    assert "[bold red]\\x1b[2J\\x9b" in shown
+    assert shown.isprintable()
+    assert shown.isascii() or not look.ascii
+
+
+@pytest.mark.parametrize("bottom", board.COLOURS)
+@pytest.mark.parametrize("across", [1, 2])
+def test_every_hole_can_be_clicked_however_the_board_is_turned(bottom, across):
+    look = Look(across=across, bottom=bottom)
+    assert [hole_at(*cell_of(hole, look), look) for hole in board.HOLES] == list(board.HOLES)
+    assert cell_of(board.tip(bottom), look)[1] == 16
+
+
+def test_a_chain_in_flight_has_the_piece_on_its_landing():
+    scene = Scene.in_flight(verdict(OPENING).moves[2], 1)
+    assert "k3" in scene.position.holes("Blue")
+    assert [board.NAMES[hole] for hole in scene.hopped] == ["l2"]
+
+
+def test_the_race_graph_shows_a_records_scores():
+    assert "+2.5" in plain(screen("k3-m5 {[%eval 2.5]} o15-m13 {[%eval nan]}", 1)).splitlines()[18]
+
+
+def test_the_cursor_walks_variations():
+    start = Cursor(verdict("1. k3-m5 (1. l4-m5 j14-i13 (p14-q13)) (1. j4-i5 (1. p4-q5)) o15-m13"))
+    moves, cursor = [], start
+    for _ in range(4):
+        cursor = cursor.choose(1)
+        moves.append(str(cursor.last.move))
+    assert moves == ["l4-m5", "j4-i5", "p4-q5", "p4-q5"]
+    assert cursor.back() == start
+    inner = start.choose(1).forward().choose(1)
+    assert (str(inner.last.move), inner.number) == ("p14-q13", 2)
+    assert [str(one.move) for one in inner.moves()] == ["l4-m5", "p14-q13"]
+    assert inner.back() == start.choose(1)
+    assert start.choose(1).choose(-1) == start.forward()
+
+
+def test_show_prints_the_last_position(snapshot):
+    result = run("show", "-", stdin=sample("setup"))
+    assert (result.stdout, result.exit_code) == (snapshot, 0)
+    assert run("view", "-", stdin=sample("setup")).stdout == result.stdout
+
+
+def test_show_all_and_an_invalid_game():
+    assert run("show", "-", "--all", stdin=OPENING).stdout.count(" a b c d ") == 5
+    result = run("show", SAMPLES / "broken" / "cannot-hop.txt")
+    assert result.exit_code == 1
+    assert "error[cannot-hop]" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "allowed"),
+    [
+        (["--game", 3], "has 2 games, 1 to 2"),
+        (["--game", 0], "has 2 games, 1 to 2"),
+        (["--move", 5], "from 0 (the start) to 4"),
+        (["--move", -1], "from 0 (the start) to 4"),
+        (["--seat", "Red"], "Purple or White"),
+    ],
+)
+def test_a_number_out_of_range_says_the_range(flags, allowed):
+    result = run("show", "-", *flags, stdin=OPENING * 2)
+    assert result.exit_code == 2
+    assert allowed in result.stderr

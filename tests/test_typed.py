@@ -1,0 +1,165 @@
+"""Games as people type them, and as editors and spreadsheets save them."""
+
+import csv
+import io
+
+import pytest
+
+from starnotation import to_text
+from support import OPENING, codes, places, run, sample, verdict, verdicts, written
+
+GAME = '[Blue "Zoë"]\n[Result "1-0"]\n\n' + sample("anti-blocking-win").partition("\n\n")[2]
+TAGS, MOVES = GAME.split("\n\n")
+FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)} | {32: 0x3000}
+
+
+def with_moves(old, new):
+    return f"{TAGS}\n\n{MOVES.removesuffix('1-0' + chr(10)).replace(old, new)}1-0"
+
+
+LINKS = ["–", "—", "−", "‑", "--", "——", ">", "->", "-->", "=>", " → ", " - ", "x", ""]
+SPELLINGS = {
+    **{f"link {link!r}": with_moves("-", link) for link in LINKS},
+    **{f"number {sign!r}": with_moves(". ", sign) for sign in (") ", ".", " ", ";", "\t", ".\n")},
+    **{f"gap {gap!r}": with_moves(" ", gap) for gap in (", ", "\xa0", "\u200b ", "\n\n  ")},
+    **{f"result {r}": GAME.replace("1-0", r) for r in ("1:0", "1 - 0", "1–0")},
+    **{f"line end {end!r}": GAME.replace("\n", end) for end in ("\r\n", "\r", " ", ";;\r\n")},
+    **{name: GAME.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32")},
+    "big-endian": f"\ufeff{GAME}".encode("utf-16-be"),
+    "upper case": f"{TAGS.replace('Result', 'RESULT')}\n{MOVES.upper()}",
+    "full width": f"{TAGS}\n{MOVES.translate(FULL_WIDTH)}",
+    "curly quotes": GAME.replace(' "', " “").replace('"]', "”]"),
+    "spaces in tags": GAME.replace("[", "[ ").replace("]", " ]"),
+}
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_another_spelling_is_the_same_game(name):
+    checked = verdict(SPELLINGS[name])
+    assert (checked.problems, to_text(checked)) == ([], GAME)
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_score_sheet_with_tags_and_comments_in_its_cells(delimiter, quoting):
+    rows = [
+        ['[Event "The \\"open\\", day 1"]', "", ""],
+        ["1", 'k3-m5 {a "good" one,\nthey say}', 'o15-m13 # so "they" say; yes'],
+        ["2", "m1-i5!", "m17-q13"],
+        ["", "", ""],
+        ["*", "", ""],
+    ]
+    csv.writer(sheet := io.StringIO(), delimiter=delimiter, quoting=quoting).writerows(rows)
+    checked = verdict(sheet.getvalue())
+    assert checked.game.tags == {"Event": 'The "open", day 1'}
+    comments = [played.comments for played in checked.moves]
+    assert comments == [['a "good" one,\nthey say'], ['so "they" say; yes'], [], []]
+    assert set(codes(checked)) == {"route-omitted"}
+
+
+@pytest.mark.parametrize("number", ["1...", "1. ...", "1…", "1. …", "1,...,"])
+def test_the_number_before_a_later_seat_starts_no_game(number):
+    three = f'[Seats "Blue Yellow Purple"]\n1. k3-m5 e13-i13\n{number} u13-q13'
+    assert str(verdict(three)) == "unfinished after 3 moves"
+
+
+@pytest.mark.parametrize("result", ["½-½", "1/2", "0.5-0.5", "Draw", "1/2 – 1/2"])
+def test_draws(result):
+    assert verdict(f'[Termination "Agreement"]\n{OPENING}{result}').result == "1/2-1/2"
+
+
+def test_tag_values_and_comments_keep_their_characters():
+    checked = verdict('[Blue "Zoë "Ladder" Z"]\n[Coral "ａ–＂］"]\nk3–m5 {ｘ｝–\xa0y} ｛ｚ｝')
+    assert checked.game.tags == {"Blue": 'Zoë "Ladder" Z', "Coral": "ａ–＂］"}
+    assert checked.moves[0].comments == ["ｘ｝–\xa0y", "ｚ"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Winter league, board 2",
+        "25.12.2026",
+        "25. December 2026",
+        "2026-12-25",
+        "1/2/2026",
+        "2026",
+        "**Club night**",
+        "* Club night",
+        "Draw for round 2",
+        "----------",
+        "(a friendly game)",
+        "U12/U14 final, room A1",
+        "Round;Blue;Coral",
+    ],
+)
+def test_prose_is_kept_with_a_warning(line):
+    checked = verdict(f"{line}\n{OPENING}")
+    assert places(checked) == [("loose-text", 1, 1)]
+    assert (checked.game.comments, len(checked.moves)) == ([line], 4)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "3. l4",
+        "3. lt-k5",
+        "3. л4-к5",
+        "l4/k5",
+        "l4 to k5",
+        "l4 k5",
+        "Then l4-k5",
+        "la-k5",
+        "[x",
+        "3. 7-15",
+    ],
+)
+def test_a_mistyped_move_is_never_prose(line):
+    assert codes(verdict(f"{OPENING}{line}\n")) == ["syntax"]
+
+
+def test_words_between_the_moves_and_the_result_are_no_prose():
+    assert places(verdict(f"{OPENING}Coral gives up\n*")) == [("syntax", 3, 1)]
+
+
+def test_whose_prose_it_is():
+    first, second = verdicts(f"One\n===\n{OPENING}* adjourned\nTwo\n{OPENING}\nThe end")
+    assert (first.game.comments, first.game.closing_comments) == (["One\n==="], ["adjourned"])
+    assert (second.game.comments, second.game.closing_comments) == (["Two"], ["The end"])
+    assert places(first) == [("loose-text", 1, 1), ("loose-text", 5, 3)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "suggestion"),
+    [
+        ("k3 m5 o15 m13", "k3-m5"),
+        ("m1 k3 i5", "m1-k3-i5"),
+        ("K3 to M5", "k3-m5"),
+        ("к3-м5", "k3-m5"),
+        ("ml-k3", "m1-k3"),
+    ],
+)
+def test_a_near_miss_gets_a_suggestion(typed, suggestion):
+    assert verdict(f"1. {typed}").problems[0].suggestion == suggestion
+
+
+def test_columns_count_characters_as_typed():
+    assert places(verdict("\ufeff１．ｋ３－ｍ５ {跳棋} M5 – N6")) == [("wrong-side", 1, 14)]
+
+
+def test_only_the_line_that_is_not_utf8_is_guessed_and_only_once():
+    found = verdicts(GAME.encode() + GAME.encode("cp1252") * 2)
+    assert [one.game.tags["Blue"] for one in found] == ["Zoë"] * 3
+    assert [places(one) for one in found] == [[], [("encoding", 15, 1)], []]
+
+
+@pytest.mark.usefixtures("folder")
+def test_a_named_encoding_holds_for_every_line():
+    path = written("game.txt", '[Blue "跳棋"]\n*'.encode("gbk"))
+    assert '"跳棋"' in run("convert", path, "--to", "text", "--encoding", "gbk").stdout
+    refused = run("validate", path, "--encoding", "ascii")
+    assert refused.exit_code == 2
+    assert "line 1 is not in the encoding ascii" in refused.stderr
+
+
+def test_utf16_without_its_mark_is_named():
+    assert "--encoding utf-16-le" in verdict(GAME.encode("utf-16-le")).problems[0].message
