@@ -1,12 +1,16 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+BENCHMARKS ?= startup archives viewing slips matches reviews
 
-.PHONY: demo test lint bench samples
+.PHONY: demo test lint bench samples docs
 
 demo: $(VENV)/.product
 	$(BIN)/starnote validate samples/*.txt
 	$(BIN)/starnote validate samples/broken/cannot-hop.txt; test $$? = 1
+	$(BIN)/starnote convert samples/annotated.txt --output $(VENV)/annotated.json
+	$(BIN)/starnote show samples/annotated.txt --move 19
+	@echo "Step through it with: $(BIN)/starnote view samples/annotated.txt"
 
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto
@@ -17,8 +21,11 @@ lint: $(VENV)/.lint
 	$(BIN)/mypy --strict src viewer grammar
 	$(BIN)/lint-imports --no-cache
 
-bench: $(VENV)/.product
-	$(BIN)/python -m benchmarks.startup
+bench: $(VENV)/.bench
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
+
+docs: $(VENV)/.product
+	$(BIN)/python -m docs.make_docs
 
 samples: $(VENV)/.product
 	$(BIN)/python -m samples.make_samples

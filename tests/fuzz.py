@@ -2,6 +2,9 @@
 
 python tests/fuzz.py text CORPUS_FOLDER -max_total_time=600
 python tests/fuzz.py json CORPUS_FOLDER -max_total_time=600
+
+Any format that `--from` takes will do, and `any` has it recognised. Findings go into
+test_fuzz_findings.py.
 """
 
 import io
@@ -25,8 +28,7 @@ def read_back(data):
 
 
 def try_one(data):
-    # Text goes by way of recognition, so the importers are reached too.
-    options = ReadOptions(format="json" if FORMAT == "json" else None)
+    options = ReadOptions(format=None if FORMAT == "any" else FORMAT)
     for game in to_games(cut_stream(io.BytesIO(data), "", options), options):
         verdict = check(game)
         if verdict.valid:

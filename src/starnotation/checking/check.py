@@ -22,7 +22,7 @@ def check(game: Game) -> Verdict:
     if start:
         verdict.line = replay(start, game.comments, game.moves, verdict.problems)
         endings = [tag.span for tag in game.tag_list if tag.name in ("Result", "Termination")]
-        has_bad_ending = any(problem.span in endings for problem in tag_problems)
+        has_bad_ending = any(p.code == "bad-tag" and p.span in endings for p in tag_problems)
         if game.whole and not verdict.line.fault and not has_bad_ending:
             last = game.moves[-1].span if game.moves else game.result_span
             outcome, problems = check_ending(game, stated, verdict.final or start, last)

@@ -11,7 +11,9 @@ _TAG = r'(?m)^[ \t,;"]*\[ *[^\W\d]\w* *["“][^\]\n]*["”] *\][ \t,;"]*(?:$|\[)
 _NAME_OR_ROUTE = r"(?<![a-z0-9])([a-y][0-9]+)(?: {0,3}[-=>→x]{0,3} {0,3}([a-y][0-9]+))?"
 _LEAST_HOLE_NAMES = 6
 _JSON = r'\s*(?:\[\s*(?:[\[{\]"]|-?[0-9.]+\s*[,\]]|null|true|false|\Z)|\{\s*(?:"[^"\n]*"\s*:|\}))'
-_COMMENTS_THEN_TEXT = r"(?:\s*\{[^{}]*\}){1,1000}\s*(?:[a-zA-Z][0-9]|[0-9*#]|pass|\[\w)"
+_COMMENTS_THEN_TEXT = (
+    r"(?s)(?:\s*\{[^{}\\]*(?:\\.[^{}\\]*)*\}){1,1000}\s*(?:[a-zA-Z][0-9]|[0-9*#]|pass|\[\w)"
+)
 _OUR_JSON = r'"starnotation/|"route"\s*:\s*\[\s*"[a-zA-Z]'
 _CCZERO = r'"type"\s*:\s*"(?:ccp_)?game_start"'
 _CCZERO_KEYS = r'"(?:p0|initial_cells|max_plies|rule_profile|ply)"'

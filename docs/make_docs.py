@@ -1,13 +1,17 @@
-"""Write the manual's pictures: `make pictures`."""
+"""Write the manual's pictures and its page of problem codes: `make docs`."""
 
+import textwrap
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
 from rich.console import Console
 
+from starnotation.cli.explain import example_lines
+from starnotation.explanations import EXPLANATIONS
 from starnotation.formats.options import ReadOptions
 from starnotation.formats.reading import cut_file, units_of
+from starnotation.problems import ERRORS, WARNINGS
 from starnotation.rules import board
 from starnotation_viewer import drawing, palette, svg
 from starnotation_viewer.drawing import Disc, Label, Shape
@@ -100,11 +104,33 @@ def printable_board() -> Iterator[Shape]:
                 yield Label((left + 14, top + 21 * row - 10), str(20 * column + row), 11, ink)
 
 
-def pictures() -> dict[str, str]:
+def problem_codes() -> Iterator[str]:
+    yield "# Problem codes"
+    yield (
+        "An error makes a game invalid, and a warning does not. A move gets the first error that\n"
+        "applies, in the order below, with its legs tried in turn. An error ends the check of its\n"
+        "line of play; other lines and other games are still checked. `starnote explain CODE`\n"
+        "prints any entry. `make docs` writes this page."
+    )
+    for heading, codes in (("Errors", ERRORS), ("Warnings", WARNINGS)):
+        yield f"## {heading}"
+        for code, summary in codes.items():
+            rule, example, fix = EXPLANATIONS[code]
+            yield f"### {code}"
+            yield textwrap.fill(f"{summary} {rule}", 100)
+            if example:
+                yield "\n".join(["```", *map(str.rstrip, example_lines(code)), "```"])
+            yield textwrap.fill(
+                f"**Fix:** {fix}".replace("\\", "\\\\"), 100, break_on_hyphens=False
+            )
+
+
+def made() -> dict[str, str]:
     sheet = svg.document(printable_board(), "Labelled board and score sheet", A4, "#ffffff")
-    return {"viewer.svg": viewer(), "score-sheet.svg": sheet}
+    codes = "\n\n".join(problem_codes()) + "\n"
+    return {"viewer.svg": viewer(), "score-sheet.svg": sheet, "problems.md": codes}
 
 
 if __name__ == "__main__":
-    for name, picture in pictures().items():
-        (FOLDER / name).write_text(picture, encoding="utf-8")
+    for name, text in made().items():
+        (FOLDER / name).write_text(text, encoding="utf-8")
