@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from starnotation import Position, Rules, check, new_game, play, to_text
-from starnotation.analysis.budget import Limit
+from starnotation.analysis.budget import Budget, Limit
+from starnotation.analysis.finish import Finisher
 from starnotation.analysis.review import appraise
 from starnotation.analysis.search import analyse
 from starnotation.checking.illegal_moves import legal_move
@@ -27,6 +28,11 @@ def test_every_hint_is_legal_and_canonical_and_the_same_every_run(position, node
     assert len({hint.move for hint in hints}) == min(top, len(legal))
     assert all(hint.move in legal for hint in hints)
     assert analyse(position, Limit(nodes=nodes), top).hints == hints
+
+
+def test_the_opening_is_not_searched_for_a_finish():
+    finisher = Finisher(verdict(OPENING).final, budget := Budget(Limit(nodes=0)))
+    assert (finisher.shortest(), budget.nodes, finisher._too_short) == (None, 0, {})
 
 
 def own_move(position, move):

@@ -58,12 +58,14 @@ def test_a_failed_run_leaves_the_old_output(inputs, status):
     assert "out.json was not written" in result.stderr
 
 
-def test_a_write_that_fails_midway_leaves_no_half_file(folder):
+@pytest.mark.parametrize("name", ["out.json", "out.parquet"])
+def test_a_write_that_fails_midway_leaves_no_half_file(folder, name):
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, 2_000))
 
     text = sample("draw-600")
-    result = run_installed("convert", "-", "-o", "out.json", input=text, preexec_fn=small_disk)
+    result = run_installed("convert", "-", "-o", name, input=text, preexec_fn=small_disk)
     assert result.returncode == 2
-    assert result.stderr == "starnote: cannot write out.json: file too large\n"
+    assert result.stderr.endswith(f"starnote: cannot write {name}: file too large\n")
+    assert "Traceback" not in result.stderr
     assert list(folder.iterdir()) == []

@@ -138,6 +138,14 @@ def test_a_bad_line_costs_no_other(bad, code, monkeypatch):
     assert [codes(one) for one in verdicts(f"{BARE}\n{bad}\n{BARE}\n")] == [[], [code], []]
 
 
+def test_a_whole_number_may_have_a_point():
+    assert verdict('{"rules": {"pieces": 15.0}, "moves": []}').start.rules.pieces == 15
+
+
+def test_text_in_front_of_json_is_reported_as_bad_json():
+    assert [codes(one) for one in verdicts(f"// saved\n{changed()}")] == [["bad-json"], []]
+
+
 def test_an_array_cut_short_is_not_passed_as_whole():
     assert [codes(one) for one in verdicts(f"[{BARE},")] == [[], ["bad-json"]]
 

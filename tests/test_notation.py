@@ -98,10 +98,11 @@ def test_an_unclosed_comment_before_the_moves_leaves_them_in_its_game():
         lambda n: "k3-m5 {" + "1-0 " * (n // 4) + "} o15-m13\n",
         lambda n: '[Event "' + "x" * n + '"]\n[Result "1-0"]\n\n' + OPENING + "*\n",
         lambda n: '[Event "' + "x" * n + '"]\n\n',
+        lambda n: "1. k3" + "-m5" * (n // 3) + "\n",
         lambda n: "k3-m5 {" + "é" * (n // 2) + "} *\n",
         lambda n: "1. k3-m5 " + "(1. l4-m5 " * 100_000 + ")" * 100_000 + "\n*\n",
     ],
-    ids=["moves", "comment", "tag", "tag alone", "bytes", "depth"],
+    ids=["moves", "comment", "tag", "tag alone", "chain", "bytes", "depth"],
 )
 def test_a_game_past_a_limit_is_dropped_and_the_next_is_checked(huge):
     text = huge(MOST_BYTES + 200_000)

@@ -8,9 +8,10 @@ from starnotation.rules import board
 from starnotation.rules.distance import depths
 from starnotation.rules.position import Position
 
-# Finishes this short are always looked for, whatever the limit.
+# With this few pieces outside the target, finishes this short are looked for whatever the limit.
 ALWAYS_SOLVED = 4
-_LONGEST = 9
+_LONGEST, _LONGEST_AMONG_OTHERS = 9, 2
+_CLOSE_TO_THE_TIP = 6
 _OUT_OF_REACH = 4
 
 
@@ -27,11 +28,15 @@ class Finisher:
     def shortest(self) -> tuple[int, list[tuple[int, int]]] | None:
         """How many own moves it takes, and first moves that keep to that; None if out of reach."""
         position, found = self._position, []
-        rules, longest = position.rules, _LONGEST
+        rules, pieces = position.rules, position.pieces(self._place)
+        is_nearly_in = len(set(pieces) - self._target) <= ALWAYS_SOLVED
+        # A target still full of its first owners can be won too, but only from close by.
+        is_close = min(depths(position.seat)[hole] for hole in pieces) <= _CLOSE_TO_THE_TIP
+        longest = _LONGEST if is_nearly_in else _LONGEST_AMONG_OTHERS if is_close else 1
         if rules.move_limit is not None:
             longest = min(longest, -((position.played - rules.move_limit) // len(rules.seats)))
         for moves in range(max(1, self._missing(position.cells)), longest + 1):
-            if moves > ALWAYS_SOLVED:
+            if moves > (ALWAYS_SOLVED if is_nearly_in else 1):
                 self._spend = self._budget.spend
             try:
                 for first in self._firsts(position.cells, moves):

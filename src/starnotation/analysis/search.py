@@ -15,7 +15,6 @@ from starnotation.rules.position import Position
 # Each round looks further at fewer moves: how many, the own moves after each, the beam's width.
 _ROUNDS = ((32, 1, 1), (18, 2, 3), (9, 3, 6), (5, 4, 12), (5, 5, 30), (5, 6, 80), (5, 7, 250))
 _SHARE_FOR_THE_FINISH = 0.4
-_MOST_GAPS_FOR_A_FINISH = 4
 _SHARE_FOR_SEARCHING = 0.95
 _SHORT_PLAN = (3, 4)
 _HOLES_A_MOVE = 2.2
@@ -54,13 +53,10 @@ def analyse(position: Position, limit: Limit, top: int = 1, asked: Move | None =
         only = Hint(move, lead_of(position.after(move), position.place))
         return Analysis([only], only)
 
-    finish: int | None = None
-    firsts: list[tuple[int, int]] = []
     gaps = [sum(not position.cells[hole] for hole in target) for target in position.rules.targets]
-    if gaps[position.place] <= _MOST_GAPS_FOR_A_FINISH:
-        spent = Budget(limit, _SHARE_FOR_THE_FINISH)
-        finish, firsts = Finisher(position, spent).shortest() or (None, [])
-        budget.nodes = spent.nodes
+    spent = Budget(limit, _SHARE_FOR_THE_FINISH)
+    finish, firsts = Finisher(position, spent).shortest() or (None, [])
+    budget.nodes = spent.nodes
     ends = asked and (asked.numbers[0], asked.numbers[-1])
     kept = [option for option in options if option[1:] == ends or option[1:] in firsts]
     worths = _ranked(planner, options, kept, top, budget, is_tense=min(gaps) <= 2)

@@ -14,6 +14,7 @@ from starnotation.checking.tags import same_value
 from starnotation.editing.tidy import tidy
 from starnotation.notation.spelling import fold, route_of
 from starnotation.notation.write import write
+from starnotation.printable import one_line
 from starnotation.problems import listed, shortened
 from starnotation.record import Game
 from starnotation.rules import board
@@ -186,7 +187,7 @@ def _text(checked: Checked) -> str:
         error := checked.verdict.first_error
     ):
         # What could be read must not pass for a whole game.
-        place = f"{source.file}:{error.line}"
+        place = f"{one_line(source.file)}:{error.line}"
         game = replace(game, closing_comments=[*game.closing_comments, f"{place}: {error.message}"])
         game.set_tag("Termination", "unreadable")
         written = write(game)

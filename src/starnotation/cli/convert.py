@@ -60,8 +60,11 @@ def convert(
         parts = inputs.checked(wishes, jobs)
 
     reporter, is_short = Reporter(sys.stderr), False
-    with _destination(out, kind.is_binary) as stream, closing(parts):
-        writer = kind(stream)
+    with (
+        _destination(out, kind.is_binary) as stream,
+        closing(parts),
+        closing(kind(stream)) as writer,
+    ):
         for findings, part in parts:
             reporter.errors(findings)
             if part and part.content is None:
@@ -70,7 +73,7 @@ def convert(
                 reporter.notes(findings.source, part.remarks)
                 writer.add(part.content)
             is_short = is_short or not part or part.content is None
-        writer.close()
+        writer.finish()
         if out and (inputs.unread or not writer.games):
             raise Failure(f"{out} was not written", inputs.status(True))
     return inputs.status(is_short)

@@ -104,5 +104,7 @@ def main() -> None:
         output.complain(str(failure))
         output.abandon_output()
         sys.exit(failure.status)
+    except KeyboardInterrupt:  # while the command was still loading
+        sys.exit(output.INTERRUPTED)
     finally:
         gc.freeze()

@@ -51,8 +51,11 @@ class Writer:
         self._write(self.between if self.games > 1 else self.opening)
         self._write(content)
 
-    def close(self) -> None:
+    def finish(self) -> None:
         self._write(self.closing if self.games else self.empty)
+
+    def close(self) -> None:
+        """Called however the run ends."""
 
     def _write(self, content: str | bytes) -> None:
         if content:
@@ -119,6 +122,9 @@ class Parquet(Writer):
     def add(self, content: Any) -> None:
         self.games += 1
         self._table.add(self.games, content)
+
+    def finish(self) -> None:
+        self._table.finish()
 
     def close(self) -> None:
         self._table.close()

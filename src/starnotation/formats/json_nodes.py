@@ -68,10 +68,16 @@ def load(source: Source) -> Any:
         return built
 
     try:
-        return json.loads(source.text, object_pairs_hook=node)
+        return json.loads(source.text, object_pairs_hook=node, parse_float=_number)
     except RecursionError:
         span = Span(source.line, source.column)
         raise Refused("this game's JSON is nested too deeply", span, "too-large") from None
+
+
+def _number(text: str) -> float:
+    """To JSON, 10.0 is 10, and some writers give it so."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _object_spans(source: Source) -> Iterator[Span]:

@@ -14,7 +14,12 @@ from starnotation.record import Game, Source
 MOST_CHARACTERS = 32 * 1024 * 1024
 _MOST_BRACKETS = 2_000_000
 _BETWEEN = re.compile(r"[\s,]*")
-_SKIPPED = re.compile(r'(?:[^"\[\]{}]+|"[^"\\]*"){1,1024}|([\[{]+)|([\]}])|"')
+_BARE, _STRING = r'[^"\[\]{}]', r'"[^"\\]*"'
+_FLAT = rf"[\[{{]{_BARE}*(?:{_STRING}{_BARE}*){{0,64}}[\]}}]"
+_SHALLOW = rf"[\[{{]{_BARE}*(?:(?:{_STRING}|{_FLAT}){_BARE}*){{0,64}}[\]}}]"
+_SIGN = r'([\[{]+)|([\]}])|"'
+_FIRST_SIGN = re.compile(_SIGN)
+_SKIPPED = re.compile(rf"(?:{_BARE}+|{_STRING}|{_SHALLOW}){{1,1024}}|{_SIGN}")
 _STRING_REST = re.compile(r'[^"\\]*(?:\\.[^"\\]*){0,1024}', re.DOTALL)
 _DECODER = json.JSONDecoder()
 
@@ -107,7 +112,10 @@ def _malformed(window: Window, source: Source, offset: int, reason: str) -> Game
 def _drop_value(window: Window) -> None:
     depth, in_string = 0, False
     while window.reaches(window.start + 1) or window.reaches(window.start):
-        found = (_STRING_REST if in_string else _SKIPPED).match(window.text, window.start)
+        pattern = _STRING_REST if in_string else _SKIPPED if depth else _FIRST_SIGN
+        found = pattern.match(window.text, window.start) or _SKIPPED.match(
+            window.text, window.start
+        )
         assert found
         end = found.end()
         if in_string:

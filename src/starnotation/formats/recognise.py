@@ -15,6 +15,7 @@ _COMMENTS_THEN_TEXT = (
     r"(?s)(?:\s*\{[^{}\\]*(?:\\.[^{}\\]*)*\}){1,1000}\s*(?:[a-zA-Z][0-9]|[0-9*#]|pass|\[\w)"
 )
 _OUR_JSON = r'"starnotation/|"route"\s*:\s*\[\s*"[a-zA-Z]'
+_OUR_FORMAT_KEY = r'\{\s*"format": "starnotation/[0-9]+",\s*"tags": \{'
 _CCZERO = r'"type"\s*:\s*"(?:ccp_)?game_start"'
 _CCZERO_KEYS = r'"(?:p0|initial_cells|max_plies|rule_profile|ply)"'
 _OPENSPIEL = r"(?m)^\[Game\]\s*\n\s*\w+\("
@@ -23,14 +24,20 @@ _OPENSPIEL = r"(?m)^\[Game\]\s*\n\s*\w+\("
 def recognise(window: Window) -> list[str]:
     """The format; or `moves`, to be tried first, and the format if no move list is found."""
     window.reaches(_HEAD)
-    head = window.folded[:_HEAD]
+    head = window.text[:_HEAD]
     if re.match(_JSON, head) and not re.match(_COMMENTS_THEN_TEXT, head):
         if re.search(_OUR_JSON, head):
             return ["json"]
         if re.search(_CCZERO, head) and re.search(_CCZERO_KEYS, head):
             return ["cczero"]
         return ["moves", "json"]
-    if re.search(_TAG, head) or _names_holes(head) or why_not_text(head[:4096]):
+    if re.search(_OUR_FORMAT_KEY, head) and not re.search(_TAG, head):
+        return ["json"]  # with something in front of it, which the JSON reader will point at
+    if (
+        re.search(_TAG, folded := window.folded[:_HEAD])
+        or _names_holes(folded)
+        or why_not_text(head[:4096])
+    ):
         return ["text"]
     if re.search(_OPENSPIEL, head):
         return ["openspiel"]

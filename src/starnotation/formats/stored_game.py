@@ -64,10 +64,7 @@ class StoredGame:
         if self._previous and not stays_apart(self._previous + lead, text):
             lead = lead if self._is_previous_closed else closed
         own = self._model.like_its_own(lead + text + "\n" * bool(self._after))
-        try:
-            data = self._model.encoded(self._before + own + self._after)
-        except UnicodeError:
-            raise OSError(f"{self._model.encoding} cannot hold that text") from None
+        data = self._model.encoded(self._before + own + self._after)
         with files.replace_file(self.path) as stream:
             stream.write(data)
         self._known = data

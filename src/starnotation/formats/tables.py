@@ -2,6 +2,7 @@
 
 import csv
 import io
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 from starnotation.checking.verdict import Verdict
@@ -114,8 +115,12 @@ class ParquetTable:
             self._writer.write_table(pyarrow.table(self._held, schema=self._schema))
             self._held = {name: [] for name in self._held}
 
+    def finish(self) -> None:
+        self._flush()
+        self._writer.close()
+
     def close(self) -> None:
-        try:
-            self._flush()
-        finally:
+        """After a failure: else pyarrow would try again, noisily, as it is collected."""
+        with suppress(OSError):
             self._writer.close()
+        self._writer.is_open = False

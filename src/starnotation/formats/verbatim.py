@@ -25,8 +25,11 @@ class Verbatim(NamedTuple):
     is_last: bool
 
     def encoded(self, text: str) -> bytes:
-        """Text as this file would hold it; its own text gives its own bytes."""
-        return text.encode(self.encoding, _errors_for(self.encoding))
+        """Text as this file would hold it; its own text gives its own bytes. Raises `OSError`."""
+        try:
+            return text.encode(self.encoding, _errors_for(self.encoding))
+        except UnicodeError:
+            raise OSError(f"its encoding, {self.encoding}, cannot hold the new text") from None
 
     def like_its_own(self, text: str) -> str:
         """Text with the line ends that this game has."""

@@ -18,6 +18,7 @@ _IN_COMMENT = re.compile(rf"(?<!\\)[{{}}]|\n(?={GAP}*{TAG_START}|{FIRST_ROUND})"
 _IN_TAG = re.compile(r'["”] *\]|(?=\n)')
 _AFTER_RESULT = re.compile(rf"\n\s*|(?={TAG_START})")
 _TAG = re.compile(rf"(\n\s*\n)?{GAP}*({TAG_START})")
+_MORE_TAGS = re.compile(r'(?:\[\w+ "[^"\n]*"\]\n(?=\[)){1,4096}')
 _ANY_MOVE = re.compile(MOVE)
 _FIRST_ROUND = re.compile(FIRST_ROUND)
 
@@ -33,6 +34,8 @@ def drop_rest_of_game(scanner: Scanner) -> None:
             depth += filler[0].count("(") - filler[0].count(")")
             has_moves = has_moves or bool(_ANY_MOVE.search(filler[0]))
             window.advance(filler.end())
+        elif not has_moves and (tags := _MORE_TAGS.match(folded, start)):
+            window.advance(tags.end())
         elif tag := _TAG.match(folded, start):
             if has_moves or (tag[1] and tag_names.canonical(tag[3]) in names):
                 window.advance(tag.start(2))

@@ -12,7 +12,7 @@ from starnotation.notation.window import Window
 
 _TAG = r'\[([A-Za-z][A-Za-z0-9_]*) "([^"\\\n]*)"\]\n'
 _COMMENT = r"\{[^{}\\\n]*\}"
-_ROUTE = r"[a-y][0-9]+(?:-[a-y][0-9]+)+"
+_ROUTE = r"[a-y][0-9]+(?:-[a-y][0-9]+){1,500}"
 _MOVE = rf"(?:[1-9][0-9]{{0,5}}\.(?:\.\.|)[ \n]|){_ROUTE}[!?]{{0,2}}"
 _GAP = r"(?: |\n(?!1\.[ \n]))"
 # Ten times as quick to match as its moves are. Its words may be no routes, but they can be neither
