@@ -16,6 +16,7 @@ def test_a_warning_on_one_json_tag_does_not_hide_the_ending_check():
     [
         '{"format": "starnotation/1", "comments": ["\\u0000\\u0000\\u0000"]}',
         '{"format": "starnotation/1", "comments": ["\\"a\\": ｛"]}',
+        '{"format": "starnotation/1", "tags": {"A-b": "\\u0001"}}',
         "k3-m5 *}\n\ufeff\ufeff}",
         '{"format": "starnotation/1", "comments": ["\\"a\\": {b}"]}',
     ],

@@ -9,6 +9,7 @@ from starnotation.rules import board
 from support import REAL, codes, ends, needs_real_records, run, sample, verdict, verdicts
 
 TRUE = verdict(sample("filled-win"))
+OTHER = verdict(sample("annotated"))
 
 # Written out from the schemes' definitions, not taken from the reader's tables.
 SCHEMES = {
@@ -78,6 +79,15 @@ SHAPES = {
         )(routes)
     ),
     "words": lines(lambda n, r: f"Turn {n}: red moves from {text(r[0])} to {text(r[-1])}."),
+    "coloured": lines(lambda n, r: f"\x1b[32m{text(r[0])}->{text(r[-1])}\x1b[0m"),
+    "chinese": lines(lambda n, r: f"从{text(r[0])}到{text(r[-1])}"),
+    "printed": lambda routes: str([(bare(r[0]), bare(r[-1])) for r in routes]),
+    "keyed": objects(
+        lambda n, r: {"from": r[0], "to": r[-1]}, lambda moves: dict(enumerate(moves))
+    ),
+    "rounds": lambda routes: lines(
+        lambda n, pair: ",".join([str(n), *(cells(r[end]) for r in pair for end in (0, -1))])
+    )([routes[at : at + 2] for at in range(0, len(routes), 2)]),
     "routes": lines(lambda n, r: "-".join(map(text, r))),
     "spaced": lines(lambda n, r: " ".join(str(number) for point in r for number in point)),
 }
@@ -145,7 +155,23 @@ def test_a_part_of_a_game_never_passes_as_the_whole(line, damage):
 
 def test_json_cut_short_is_not_read_as_a_shorter_game():
     whole = SHAPES["clicks"](routes_in("doubled"))
-    assert not all(one.valid for one in verdicts(whole[: len(whole) // 2]))
+    assert codes(verdict(whole[: len(whole) // 2])) == ["bad-json"]
+
+
+def test_moves_that_a_reading_leaves_out_are_not_passed_over():
+    routes = routes_in("number")
+    in_two_keys = json.dumps({"opening": routes[:4], "moves": routes[4:]})
+    in_two_schemes = SHAPES["routes"](routes[:30]) + SHAPES["words"](routes_in("doubled"))
+    for data in (in_two_keys, in_two_schemes):
+        assert "leaves out what look like" in verdicts(data)[-1].first_error.message
+    beside_a_plan = verdict(json.dumps({"plan": routes_in("number", OTHER)[:8], "moves": routes}))
+    assert (beside_a_plan.problems, ends(beside_a_plan)) == ([], ends(TRUE))
+    assert "leaves out what look like moves" in beside_a_plan.game.notes[-1]
+
+
+def test_our_own_csv_reads_back_as_its_moves():
+    table = run("convert", "-", "--to", "csv", stdin=sample("filled-win")).stdout
+    assert ends(verdict(table)) == ends(TRUE)
 
 
 def test_hole_names_in_a_log_need_asking_for():
@@ -202,6 +228,10 @@ def test_an_equal_turn_draw_is_a_win_with_their_verdict_kept():
     checked = verdict(cczero(end={"draw": True, "winner": None, "reason": "equal_turn_goal_draw"}))
     assert (codes(checked), checked.winner) == (["other-verdict"], "Blue")
     assert checked.game.tags["SourceVerdict"] == "draw: equal_turn_goal_draw"
+
+
+def test_a_cczero_move_by_the_wrong_player():
+    assert codes(verdict(cczero().replace('"player": 0', '"player": 1', 1))) == ["bad-json"]
 
 
 def test_a_game_that_runs_on_names_its_profile():

@@ -138,6 +138,10 @@ def test_a_bad_line_costs_no_other(bad, code, monkeypatch):
     assert [codes(one) for one in verdicts(f"{BARE}\n{bad}\n{BARE}\n")] == [[], [code], []]
 
 
+def test_a_malformed_game_in_an_array_costs_no_other():
+    assert [codes(one) for one in verdicts(f'[{{"moves": [,]}},\n{BARE}]')] == [["bad-json"], []]
+
+
 def test_a_whole_number_may_have_a_point():
     assert verdict('{"rules": {"pieces": 15.0}, "moves": []}').start.rules.pieces == 15
 

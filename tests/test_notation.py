@@ -72,6 +72,7 @@ def test_where_games_end(text, lines_and_moves):
         ("1. k3-m5 (1. l4-m5 1-0) o15-m13", "syntax", 20, 1),
         ('[Event "x\n1. k3-m5', "syntax", 1, 0),
         ('[Event "x] [Site "y"] 1. k3-m5', "syntax", 1, 0),
+        ('[Event "x" [Jumps "long"]\n1. k3-m5', "syntax", 1, 0),
         ("1. k3-m5 * after l4-m5", "syntax", 12, 1),
         ("1. k3-m5 {oops *", "unclosed-comment", 10, 1),
         ("1. k3-m5 (l4-m5 {oops {again} *", "unclosed-comment", 17, 1),

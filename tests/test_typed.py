@@ -111,6 +111,10 @@ def test_prose_is_kept_with_a_warning(line):
         "la-k5",
         "[x",
         "3. 7-15",
+        "3. lt k5",
+        "3. l 4 - k 5",
+        "3. pas",
+        "л4-к5",
     ],
 )
 def test_a_mistyped_move_is_never_prose(line):

@@ -93,6 +93,9 @@ def _game(source: Source, options: ReadOptions) -> Game:
                 game.problems.append(Problem("bad-json", message, node.span))
                 game.whole = False
                 return game
+            seat = start.rules.seats[due % len(PLAYERS)]
+            if node.take("player", int) not in (None, PLAYERS.index(seat)):
+                raise Refused(f'"player" is {node["player"]}, but it is {seat}\'s turn', node.span)
             game.moves.append(_move(node))
         elif kind == "game_end":
             end = node

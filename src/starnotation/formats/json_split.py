@@ -91,7 +91,7 @@ def _next_value(window: Window, source: Source) -> JsonText | Game:
 
 def _malformed(window: Window, source: Source, offset: int, reason: str) -> Game:
     """Report JSON that does not parse, and move on to what looks like the next game."""
-    next_game = re.compile(rf'\n[ \t]{{{min(source.column - 1, 64)}}}(?=\{{)|(?=\{{\s*"format":)')
+    next_game = re.compile(rf'\n[ \t]{{0,{min(source.column - 1, 64)}}}(?=\{{)|(?=\{{\s*"format":)')
     start = window.start
     found = next_game.search(window.text, start + 1)
     source.text = window.text[start : found.start() if found else None].rstrip()

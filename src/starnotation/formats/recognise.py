@@ -7,7 +7,7 @@ from starnotation.notation.window import Window
 from starnotation.rules import board
 
 _HEAD = 1 << 16
-_TAG = r'(?m)^[ \t,;"]*\[ *[^\W\d]\w* *["“][^\]\n]*["”] *\][ \t,;"]*(?:$|\[)'
+_TAG = r'(?m)^[ \t,;"]*\[ *[^\W\d][\w.-]* *["“](?:[^"\\\n]|\\.){0,9999}["”] *\][ \t,;"]*(?:$|\[)'
 _NAME_OR_ROUTE = r"(?<![a-z0-9])([a-y][0-9]+)(?: {0,3}[-=>→x]{0,3} {0,3}([a-y][0-9]+))?"
 _LEAST_HOLE_NAMES = 6
 _JSON = r'\s*(?:\[\s*(?:[\[{\]"]|-?[0-9.]+\s*[,\]]|null|true|false|\Z)|\{\s*(?:"[^"\n]*"\s*:|\}))'
@@ -16,6 +16,7 @@ _COMMENTS_THEN_TEXT = (
 )
 _OUR_JSON = r'"starnotation/|"route"\s*:\s*\[\s*"[a-zA-Z]'
 _OUR_FORMAT_KEY = r'\{\s*"format": "starnotation/[0-9]+",\s*"tags": \{'
+_OUR_CSV = "game,move,round,seat,player,kind,from,to,"
 _CCZERO = r'"type"\s*:\s*"(?:ccp_)?game_start"'
 _CCZERO_KEYS = r'"(?:p0|initial_cells|max_plies|rule_profile|ply)"'
 _OPENSPIEL = r"(?m)^\[Game\]\s*\n\s*\w+\("
@@ -31,6 +32,8 @@ def recognise(window: Window) -> list[str]:
         if re.search(_CCZERO, head) and re.search(_CCZERO_KEYS, head):
             return ["cczero"]
         return ["moves", "json"]
+    if head.startswith(_OUR_CSV):
+        return ["moves"]
     if re.search(_OUR_FORMAT_KEY, head) and not re.search(_TAG, head):
         return ["json"]  # with something in front of it, which the JSON reader will point at
     if (

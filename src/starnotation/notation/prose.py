@@ -19,6 +19,13 @@ _TWO_HOLES = re.compile(
 _HALF_A_MOVE = re.compile(
     rf"{GAP}*(?:{_HOLE}-(?:{_SHORT_WORD})?|{_SHORT_WORD}-{_HOLE})(?!\w)", re.IGNORECASE
 )
+# After a round number with its sign: a few scraps that hold a hole, or a misspelt pass.
+_NUMBERED_SCRAPS = re.compile(
+    rf"{GAP}*[0-9]+[.)…]{{1,8}}{GAP}*(?:(?:{_SHORT_WORD}[\W_]+){{1,2}}{_HOLE}"
+    r"|[a-y] [0-9]{1,2} ?- ?[a-y] ?[0-9]|pas+\b)",
+    re.IGNORECASE,
+)
+_OTHER_SCRIPT = re.compile(rf"{GAP}*[^\W\x00-\x7f][0-9]{{1,2}}-[^\W\d][0-9]")
 _BRACKET = re.compile(rf"{GAP}*\[")
 
 _OPENS_WITH_MOVE = re.compile(
@@ -36,7 +43,9 @@ _RESULT_ALONE = re.compile(rf"{GAP}*({RESULT}){GAP}*(?:$|\[|{COMMENT_START})", r
 
 def may_be_prose(text: str) -> bool:
     """False for text that looks like a tag or a move, however mistyped."""
-    if _BRACKET.match(text) or _NUMBERED_MOVE.match(text):
+    if any(
+        sign.match(text) for sign in (_BRACKET, _NUMBERED_MOVE, _NUMBERED_SCRAPS, _OTHER_SCRIPT)
+    ):
         return False
     suspects = [*_TWO_HOLES.finditer(text), *filter(None, [_HALF_A_MOVE.match(text)])]
     names = (name for found in suspects for name in found.groups() if name)

@@ -12,7 +12,7 @@ from starnotation.record import Game, Source
 
 _BLANK_LINES = re.compile(r"[ \t,;\n]*(?:\n|\Z)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_SIGN_OF_A_GAME = re.compile(r'\[\w+ "|\b1\. [a-y]\d+-[a-y]\d|\A(?:\* )?\{[\s\S]*\}\n')
+_SIGN_OF_A_GAME = re.compile(r'\[[\w.-]+ "|\b1\. [a-y]\d+-[a-y]\d|\A(?:\* )?\{[\s\S]*\}\n')
 _GAMES_BETWEEN_TRIES = 100
 _DOCUMENTS = ("%PDF-", "PK\x03\x04", "{\\rtf")
 

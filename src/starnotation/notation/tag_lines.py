@@ -16,7 +16,7 @@ _STRAIGHT = re.compile(rf'{_OPENING}"([^"\\\n]*(?:\\.[^"\\\n]*)*)"{_CLOSING}')
 _CURLY = re.compile(rf'{_OPENING}{_QUOTE}((?:\\.|[^"\\\n]){{0,4096}}?){_QUOTE}{_CLOSING}')
 _DOUBLED = re.compile(rf'{_OPENING}""((?:\\""|\\[^"\n]|[^\\\n]){{0,4096}}?)""{_CLOSING}')
 _WHOLE_LINE = re.compile(rf"{_OPENING}{_QUOTE}(.*){_QUOTE}{_CLOSING}(?=[ \t,;]*$)", re.MULTILINE)
-_ANOTHER_TAG = re.compile(rf"\][ \t,;]*{TAG_START}")
+_ANOTHER_TAG = re.compile(rf'["”\]][ \t,;]*{TAG_START}')
 _BETWEEN = re.compile(r'[ \t,;"]*')
 
 

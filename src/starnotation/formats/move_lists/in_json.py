@@ -20,6 +20,7 @@ from starnotation.formats.move_lists.in_lines import Line, chain_candidates
 
 _SCALAR = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[^\s,:\[\]{}"]+')
 _HOLE_NAMES = re.compile(r"(?i)[a-y][0-9]{1,2}(?:\W*[a-y][0-9]{1,2})*")
+_OPENS = re.compile(r'\[\s*[\[{0-9-]|\[\s*"|\{\s*"[^"\n]*"\s*:')
 _MOST_DEPTH = 8
 _MOST_ARRAYS = 40
 _MOST_FIELDS = 24
@@ -55,9 +56,10 @@ def is_cut_short(text: str) -> bool:
     try:
         json.JSONDecoder(parse_int=str).raw_decode(text)
     except json.JSONDecodeError as error:
-        return text[:1] in "[{" and "\n" not in text[error.pos :]
+        is_open = sum(map(text.count, "[{")) > sum(map(text.count, "]}"))
+        return is_open and bool(_OPENS.match(text)) and "\n" not in text[error.pos :]
     except RecursionError:
-        return True
+        pass
     return False
 
 
@@ -88,6 +90,8 @@ def json_candidates(values: list[Any]) -> Iterator[Candidate]:
 
 
 def _collect(value: Any, path: Path, arrays: dict[Path, list[list[Any]]]) -> None:
+    if isinstance(value, dict) and len(value) > 1 and all(map(str.isdecimal, value)):
+        value = list(value.values())  # keyed by move number
     if len(path) < _MOST_DEPTH and isinstance(value, dict):
         for key, inner in value.items():
             _collect(inner, (*path, re.sub("[0-9]+", "", key)), arrays)
@@ -115,9 +119,9 @@ def _candidates(games: list[list[dict[Path, Leaf]]]) -> Iterator[Candidate]:
         lines = [[record[path].line for record in game if path in record] for game in games]
         yield from chain_candidates([[line for line in game if line] for game in lines])
     yield from column_candidates([[_row(record) for record in game] for game in games])
-    yield from flat_candidates(
-        [[n for record in game for n in _under(record, ())] for game in games]
-    )
+    for skipped in (0, 1):  # a record may be a whole round, after its number
+        runs = [[n for record in game for n in _under(record, ())[skipped:]] for game in games]
+        yield from flat_candidates(runs)
 
 
 def _under(record: dict[Path, Leaf], field: Path) -> list[Number]:

@@ -19,12 +19,13 @@ from starnotation.formats.move_lists.candidates import (
 )
 from starnotation.rules import board
 
-_TIME = re.compile(
+_NOISE = re.compile(
+    r"\x1b\[[0-9;]*m|"
     r"\b[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}(?![0-9])|\b[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}\b"
     r"|(?<![0-9])[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]+|,[0-9]{3}(?![0-9,]))?(?:[+-][0-9]{2}:?00)?"
 )
 _NUMBER = re.compile(
-    r"(?:(?<![\w.)\]])-|(?<![\w.])|(?<=[0-9]x)|(?<=[0-9]to))[0-9]+(?:\.[0-9]+)?(?![0-9])"
+    r"(?a)(?:(?<![\w.)\]])-|(?<![\w.])|(?<=[0-9]x)|(?<=[0-9]to))[0-9]+(?:\.[0-9]+)?(?![0-9])"
 )
 _HOLE_NAME = re.compile(r"(?i)(?<![a-wyz])[a-y][0-9]{1,2}(?![0-9])")
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -41,7 +42,7 @@ _RESULTS = ("1-0", "0-1", "1/2-1/2")
 
 
 class Line(NamedTuple):
-    """`text` has its dates and times blanked, and stands at `start` in the file."""
+    """`text` has its dates, times and colour codes blanked, and stands at `start` in the file."""
 
     text: str
     start: int
@@ -49,7 +50,7 @@ class Line(NamedTuple):
 
     @classmethod
     def of(cls, typed: str, start: int, by_name: bool = False) -> "Line":
-        text = _TIME.sub(lambda time: " " * len(time[0]), typed)
+        text = _NOISE.sub(lambda noise: " " * len(noise[0]), typed)
         pattern, value = (_HOLE_NAME, _named) if by_name else (_NUMBER, whole_number)
         found = pattern.finditer(text)
         return cls(
@@ -72,7 +73,10 @@ def lines_of(text: str, by_name: bool = False) -> list[Line]:
 
 def line_candidates(lines: list[Line]) -> Iterator[Candidate]:
     yield from chain_candidates([lines])
-    yield from flat_candidates([[number for line in lines for number in line.numbers]])
+    for skipped in (0, 1):  # a line may be a whole round, after its number
+        yield from flat_candidates(
+            [[number for line in lines for number in line.numbers[skipped:]]]
+        )
     for group in _groups(lines):
         for skipped in range(3):  # a move number and a player may come before a whole route
             yield Candidate(partial(_whole_lines, group, skipped))
