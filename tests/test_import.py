@@ -161,7 +161,9 @@ def test_json_cut_short_is_not_read_as_a_shorter_game():
 def test_moves_that_a_reading_leaves_out_are_not_passed_over():
     routes = routes_in("number")
     in_two_keys = json.dumps({"opening": routes[:4], "moves": routes[4:]})
-    in_two_schemes = SHAPES["routes"](routes[:30]) + SHAPES["words"](routes_in("doubled"))
+    in_two_schemes = SHAPES["routes"](routes_in("number", OTHER)) + SHAPES["words"](
+        routes_in("doubled")
+    )
     for data in (in_two_keys, in_two_schemes):
         assert "leaves out what look like" in verdicts(data)[-1].first_error.message
     beside_a_plan = verdict(json.dumps({"plan": routes_in("number", OTHER)[:8], "moves": routes}))
