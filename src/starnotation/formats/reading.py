@@ -62,7 +62,7 @@ def _cut(
     if formats[0] == "moves":
         from starnotation.formats.move_lists.reader import read_move_lists
 
-        if games := read_move_lists(window, name, options, insist=len(formats) == 1):
+        if games := read_move_lists(window, name, options, formats[-1]):
             return games
     if formats[-1] == "cczero":
         from starnotation.formats.cczero_in import read_cczero

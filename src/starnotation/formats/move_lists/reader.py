@@ -18,8 +18,9 @@ from starnotation.record import Game, Source, WrittenMove
 MOST_CHARACTERS = 8 * 1024 * 1024
 
 
-def read_move_lists(window: Window, file: str, options: ReadOptions, insist: bool) -> list[Game]:
-    """The games. Unless it must `insist`, none if nothing here is likely to be a move list."""
+def read_move_lists(window: Window, file: str, options: ReadOptions, otherwise: str) -> list[Game]:
+    """The games; none if this is unlikely to be a move list, and could be read `otherwise`."""
+    insist = otherwise == "moves"
     if window.reaches(MOST_CHARACTERS):
         problem = Problem("too-large", "a move list is read whole, up to 8 MiB", Span(1, 1))
         return [Game.unreadable(Source(file), problem)] if insist else []
@@ -27,7 +28,7 @@ def read_move_lists(window: Window, file: str, options: ReadOptions, insist: boo
     places, text = Places(whole), window.folded
     if values := in_json.parse_values(text):
         found = choosing.in_values(values, options)
-    elif in_json.is_cut_short(text):
+    elif otherwise != "text" and in_json.is_cut_short(window.text):
         end = len(text.rstrip())
         message = "the JSON ends before its brackets are closed; the file may be cut short"
         return [Game.unreadable(whole, Problem("bad-json", message, places.span(end - 1, end)))]
