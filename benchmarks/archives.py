@@ -72,7 +72,7 @@ def growth() -> None:
         small, large = (cost([STARNOTE, *command, p]) for p in (corpus.plain(), corpus.ten_times()))
         name = f"{' '.join(command)}, ten times the games"
         report(f"{name}: time", large.seconds / small.seconds, at_most=11)
-        report(f"{name}: memory", large.mebibytes / small.mebibytes, at_most=1.2)
+        report(f"{name}: memory", large.memory / small.memory, at_most=1.2)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,8 @@
 """Timing whole processes, and printing ratios against their aims."""
 
 import compileall
-import os
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -19,18 +17,27 @@ Command = Sequence[str | Path]
 
 class Cost(NamedTuple):
     seconds: float
-    mebibytes: float
+    memory: int
+
+
+# A child's peak memory starts at its parent's, so a very small process starts the command.
+_LAUNCHER = """
+import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+began = time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - began, usage.ru_maxrss)
+sys.exit(status != 0)
+"""
 
 
 def cost(command: Command) -> Cost:
-    """The wall time and peak memory of one run, which must succeed."""
-    began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - began, usage.ru_maxrss / 1024)
+    """The wall time of one run, which must succeed, and the peak memory of its largest process."""
+    seconds, memory = subprocess.check_output(
+        [sys.executable, "-S", "-c", _LAUNCHER, *command]
+    ).split()
+    return Cost(float(seconds), int(memory))
 
 
 def least_seconds(commands: dict[str, Command], runs: int) -> dict[str, float]:

@@ -17,6 +17,7 @@ def test_a_warning_on_one_json_tag_does_not_hide_the_ending_check():
         '{"format": "starnotation/1", "comments": ["\\u0000\\u0000\\u0000"]}',
         '{"format": "starnotation/1", "comments": ["\\"a\\": ｛"]}',
         '{"format": "starnotation/1", "tags": {"A-b": "\\u0001"}}',
+        '{"format": "starnotation/1", "comments": ["3-16 117-104 0-14"]}',
         "k3-m5 *}\n\ufeff\ufeff}",
         '{"format": "starnotation/1", "comments": ["\\"a\\": {b}"]}',
     ],

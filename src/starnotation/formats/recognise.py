@@ -14,6 +14,7 @@ _JSON = r'\s*(?:\[\s*(?:[\[{\]"]|-?[0-9.]+\s*[,\]]|null|true|false|\Z)|\{\s*(?:"
 _COMMENTS_THEN_TEXT = (
     r"(?s)(?:\s*\{[^{}\\]*(?:\\.[^{}\\]*)*\}){1,1000}\s*(?:[a-zA-Z][0-9]|[0-9*#]|pass|\[\w)"
 )
+_NO_MOVES = r"(?s)\{.*\}\n\*|\* \{"  # the written form of a game that is all comment
 _OUR_JSON = r'"starnotation/|"route"\s*:\s*\[\s*"[a-zA-Z]'
 _OUR_FORMAT_KEY = r'\{\s*"format": "starnotation/[0-9]+",\s*"tags": \{'
 _OUR_CSV = "game,move,round,seat,player,kind,from,to,"
@@ -32,6 +33,8 @@ def recognise(window: Window) -> list[str]:
         if re.search(_CCZERO, head) and re.search(_CCZERO_KEYS, head):
             return ["cczero"]
         return ["moves", "json"]
+    if re.match(_NO_MOVES, head):
+        return ["text"]
     if head.startswith(_OUR_CSV):
         return ["moves"]
     if re.search(_OUR_FORMAT_KEY, head) and not re.search(_TAG, head):
