@@ -9,8 +9,8 @@ demo: $(VENV)/.product
 	$(BIN)/starnote validate samples/*.txt
 	$(BIN)/starnote validate samples/broken/cannot-hop.txt; test $$? = 1
 	$(BIN)/starnote convert samples/annotated.txt --output $(VENV)/annotated.json
+	@echo "To step through the game below: $(BIN)/starnote view samples/annotated.txt"
 	$(BIN)/starnote show samples/annotated.txt --move 19
-	@echo "Step through it with: $(BIN)/starnote view samples/annotated.txt"
 
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto
