@@ -60,15 +60,20 @@ def won_game(seed: int, rules: Rules | None = None, tags: dict[str, str] | None 
 
 
 def beam_move(position: Position, rng: random.Random, depth: int = 3, width: int = 12) -> Move:
-    """The first of the own moves that gain most together, with the other seats standing still."""
+    """The first of the own moves that gain most, and soonest, with the others standing still."""
     beam: list[tuple[float, Move | None, Position]] = [(0.0, None, position)]
-    for _ in range(depth):
+    for ahead in range(depth):
         reached = []
         for total, first, here in beam:
             worth = worth_in(here)
             for move in here.legal_moves():
                 reached.append(
-                    (total + worth(move) + rng.random() / 100, first or move, here, move)
+                    (
+                        total + 0.8**ahead * worth(move) + rng.random() / 100,
+                        first or move,
+                        here,
+                        move,
+                    )
                 )
         reached.sort(key=lambda entry: -entry[0])
         beam = []
