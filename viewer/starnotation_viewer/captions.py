@@ -22,7 +22,7 @@ def round_label(position: Position) -> str:
 
 
 def ends(move: Move) -> str:
-    return "-".join(move.route[:1] + move.route[-1:]) or "pass"
+    return "-".join(move.ends) or "pass"
 
 
 def hops_words(move: Move) -> str:
@@ -57,10 +57,6 @@ def comment_words(comment: str) -> str:
         lambda found: f"({found['name']} {found['value'] or ''})" if found["name"] else found[0][1],
         comment,
     )
-
-
-def pieces_home(position: Position, place: int) -> int:
-    return sum(position.cells[hole] == place + 1 for hole in position.rules.targets[place])
 
 
 def hint_words(hint: Hint) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from starnotation.archive.checked import Checked
+from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.files import reason
 from starnotation.formats.options import ReadOptions
-from starnotation.formats.reading import Unit
+from starnotation.formats.reading import Unit, to_game
 from starnotation.problems import shortened
 from starnotation.rules.board import COLOURS
 
@@ -40,7 +41,7 @@ class Library:
 
     def verdict(self, number: int) -> Verdict:
         self.count(number)
-        return Checked(self._units[number - 1], self._options).verdict
+        return check(to_game(self._units[number - 1], self._options))
 
     def label(self, number: int) -> str:
         checked = Checked(self._units[number - 1], self._options)

@@ -33,7 +33,7 @@ def seat_rows(cursor: Cursor, look: Look, width: int) -> list[Row]:
     longest, rows = max(map(len, rules.seats)), []
     for place, seat in enumerate(rules.seats):
         is_due = seat == position.seat and not is_over
-        tail = f" {captions.pieces_home(position, place):2}/{rules.pieces} {'<' if is_due else ' '}"
+        tail = f" {position.in_target(place):2}/{rules.pieces} {'<' if is_due else ' '}"
         name = Text.assemble((seat[0], look.piece_style(seat)), " ")
         name.append(seat.ljust(longest + 1), palette.SEAT[seat])
         name.append(look.text(tags.get(seat, ""), "bold" if is_due else ""))

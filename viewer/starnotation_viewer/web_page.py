@@ -86,7 +86,7 @@ def _frame(cursor: Cursor) -> Json:
     return {
         "cells": position.cell_text,
         "due": None if ending else position.place,
-        "home": [f"{captions.pieces_home(position, n)}/{position.rules.pieces}" for n in places],
+        "home": [f"{position.in_target(n)}/{position.rules.pieces}" for n in places],
         "words": captions.last_move_words(cursor),
         "ending": ending,
         "comments": _comments(cursor.comments),

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from starnotation.analysis.budget import Budget, Spent
-from starnotation.analysis.terrain import moved, terrain_of
+from starnotation.analysis.terrain import terrain_of
 from starnotation.rules import board
 from starnotation.rules.distance import depths
-from starnotation.rules.position import Position
+from starnotation.rules.position import Position, moved, pieces_on
 
 # With this few pieces outside the target, finishes this short are looked for whatever the limit.
 ALWAYS_SOLVED = 4
@@ -56,7 +56,7 @@ class Finisher:
         """The moves after which the rest of the finish takes one move fewer."""
         self._spend()
         terrain, target, missing = self._terrain, self._target, self._missing(cells)
-        for start in terrain.pieces(cells, self._place):
+        for start in pieces_on(cells, self._place):
             if missing == moves and start in target:
                 continue
             for end in terrain.ends(cells, self._place, start):

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from starnotation.rules import board
 from starnotation.rules.distance import depths
 from starnotation.rules.outcome import outcome_of
+from starnotation.rules.position import moved, pieces_on
 from starnotation.rules.routes import destinations
 from starnotation.rules.ruleset import Rules
 
@@ -35,17 +36,10 @@ class Terrain:
         self._long_jumps = rules.jumps == "long"
         self._targets = {hole: target for target in rules.targets for hole in target}
 
-    def pieces(self, cells: bytes, place: int) -> list[int]:
-        found, hole = [], cells.find(place + 1)
-        while hole >= 0:
-            found.append(hole)
-            hole = cells.find(place + 1, hole + 1)
-        return found
-
     def cost(self, cells: bytes, place: int) -> float:
         """What a seat has left to do."""
         of = self.costs[place].__getitem__
-        return sum(map(of, self.pieces(cells, place))) - sum(map(of, self.rules.targets[place]))
+        return sum(map(of, pieces_on(cells, place))) - sum(map(of, self.rules.targets[place]))
 
     def ends(self, cells: bytes, place: int, start: int) -> list[int]:
         return destinations(cells, start, self.rules.locks[place], self._long_jumps)
@@ -55,7 +49,7 @@ class Terrain:
         costs, lock, long_jumps = self.costs[place], self.rules.locks[place], self._long_jumps
         found = [
             (costs[start] - costs[end], start, end)
-            for start in self.pieces(cells, place)
+            for start in pieces_on(cells, place)
             for end in destinations(cells, start, lock, long_jumps)
         ]
         found.sort(reverse=True)
@@ -78,9 +72,3 @@ class Terrain:
 
 
 terrain_of = lru_cache(maxsize=16)(Terrain)
-
-
-def moved(cells: bytes, start: int, end: int) -> bytes:
-    after = bytearray(cells)
-    after[end], after[start] = after[start], 0
-    return bytes(after)

@@ -162,12 +162,12 @@ def _identity(checked: Checked, mirror: bool) -> bytes:
     else:
         # A canonical route's mirror image need not be canonical, so only the ends count.
         ends = " ".join([f"{r.partition('-')[0]}-{r.rpartition('-')[2]}" for r in checked.routes])
+        ends = ends.replace("pass-pass", "")
         rules = replace(start.rules, seats=tuple(_MIRRORED[seat] for seat in start.rules.seats))
         cells = bytes(map(start.cells.__getitem__, board.MIRRORED))
-        mirrored = ends.replace("pass-pass", "").translate(_MIRRORED_FILES)
         forms = [
-            f"{start.rules} {start.cells!r} {start.played} {ends.replace('pass-pass', '')}",
-            f"{rules} {cells!r} {start.played} {mirrored}",
+            f"{start.rules} {start.cells!r} {start.played} {ends}",
+            f"{rules} {cells!r} {start.played} {ends.translate(_MIRRORED_FILES)}",
         ]
     return hashlib.blake2b(min(forms).encode(errors="replace"), digest_size=16).digest()
 

@@ -113,8 +113,7 @@ def _unearned(stated: list[Stated], final: Position, termination: str) -> Proble
         return None
     rules, claim = final.rules, stated[0]
     if winner := results.winner_of(rules, claim.result):
-        place = rules.seats.index(winner)
-        home = len(rules.targets[place].intersection(final.pieces(place)))
+        home = final.in_target(rules.seats.index(winner))
         why, how = f"{winner} has {home} of {rules.pieces} pieces in its target", "resignation"
     else:
         limit = f"the limit is {rules.move_limit}" if rules.move_limit else "there is no limit"

@@ -94,7 +94,7 @@ def main() -> None:
         )
     # Unwind as for Ctrl-C, so that no scratch file is left behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    # Records hold no cycles, and looking for them costs a tenth of a short run.
+    # Records hold no cycles, so frequent collection would be wasted.
     gc.set_threshold(50_000)
     try:
         with output.writing():

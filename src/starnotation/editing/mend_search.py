@@ -161,8 +161,7 @@ class MendSearch:
     def _insertions(self, index: int, position: Position) -> Iterator[Edit]:
         self._tried += 20
         for move in position.legal_moves():
-            ends = move.route[:1] + move.route[-1:]
-            yield Edit(index, False, LEFT_OUT, ends, 1.5 - gain(move.seat, move.numbers) / 20)
+            yield Edit(index, False, LEFT_OUT, move.ends, 1.5 - gain(move.seat, move.numbers) / 20)
 
     def _replacements(self, index: int, position: Position) -> Iterator[Edit]:
         self._tried += 8

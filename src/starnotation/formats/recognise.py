@@ -30,7 +30,7 @@ def recognise(window: Window) -> list[str]:
     if re.match(_JSON, head) and not re.match(_COMMENTS_THEN_TEXT, head):
         if re.search(_OUR_JSON, head):
             return ["json"]
-        if re.search(_CCZERO, head) and re.search(_CCZERO_KEYS, head):
+        if _is_cczero(head):
             return ["cczero"]
         return ["moves", "json"]
     if re.match(_NO_MOVES, head):
@@ -47,9 +47,13 @@ def recognise(window: Window) -> list[str]:
         return ["text"]
     if re.search(_OPENSPIEL, head):
         return ["openspiel"]
-    if re.search(_CCZERO, head) and re.search(_CCZERO_KEYS, head):
+    if _is_cczero(head):
         return ["cczero"]
     return ["moves", "text"]
+
+
+def _is_cczero(head: str) -> bool:
+    return bool(re.search(_CCZERO, head) and re.search(_CCZERO_KEYS, head))
 
 
 def _names_holes(head: str) -> bool:

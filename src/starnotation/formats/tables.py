@@ -40,7 +40,7 @@ def columns_of(verdict: Verdict, *, positions: bool) -> Columns:
         rows.append(
             (
                 *(number, played.before.round, move.seat, tags.get(move.seat), move.kind),
-                *(route[:1] + route[-1:] or (None, None)),
+                *(move.ends or (None, None)),
                 "-".join(route) or "pass",
                 len(route) - 1 if move.kind == "hop" else 0,
                 *(played.mark, "\n".join(played.comments) or None, verdict.winner, verdict.ending),

@@ -19,6 +19,12 @@ class Move:
         return tuple(board.NAMES[hole] for hole in self.numbers)
 
     @property
+    def ends(self) -> tuple[str, ...]:
+        """The start and the destination, by name; none for a pass."""
+        route = self.route
+        return route[:1] + route[-1:]
+
+    @property
     def kind(self) -> str:
         """`step`, `hop` or `pass`."""
         if not self.numbers:

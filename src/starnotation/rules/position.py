@@ -12,6 +12,21 @@ from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 _CELL_SIGNS = bytes.maketrans(bytes(range(7)), b".012345")
 
 
+def pieces_on(cells: bytes, place: int) -> list[int]:
+    """The holes of one seat's pieces, lowest first."""
+    found, hole = [], cells.find(place + 1)
+    while hole >= 0:
+        found.append(hole)
+        hole = cells.find(place + 1, hole + 1)
+    return found
+
+
+def moved(cells: bytes, start: int, end: int) -> bytes:
+    after = bytearray(cells)
+    after[end], after[start] = after[start], 0
+    return bytes(after)
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Position:
     """An immutable position.
@@ -69,7 +84,11 @@ class Position:
         return self.rules.seats[cell - 1] if cell else None
 
     def pieces(self, place: int) -> list[int]:
-        return [hole for hole, cell in enumerate(self.cells) if cell == place + 1]
+        return pieces_on(self.cells, place)
+
+    def in_target(self, place: int) -> int:
+        """How many of a seat's pieces are in its target."""
+        return sum(self.cells[hole] == place + 1 for hole in self.rules.targets[place])
 
     def holes(self, seat: str) -> list[str]:
         """The names of the holes that a seat's pieces stand on."""
@@ -95,11 +114,9 @@ class Position:
 
     def after(self, move: Move) -> "Position":
         """The position after a move that is already known to be legal."""
-        cells = bytearray(self.cells)
-        if move.numbers:
-            start, end = move.numbers[0], move.numbers[-1]
-            cells[end], cells[start] = cells[start], 0
-        return Position(self.rules, bytes(cells), self.played + 1)
+        route = move.numbers
+        cells = moved(self.cells, route[0], route[-1]) if route else self.cells
+        return Position(self.rules, cells, self.played + 1)
 
     def _repr_svg_(self) -> str:
         """How a notebook shows it. The one call upward, made only from there."""
