@@ -12,7 +12,7 @@ from textual.widgets import Input, Label
 from starnotation.editing.editor import Editor
 from starnotation.editing.entry import enter
 from starnotation.files import reason
-from starnotation.formats.stored_game import StoredGame
+from starnotation.formats.rewriting.stored_game import StoredGame
 from starnotation.rules import board
 from starnotation_viewer import pages
 from starnotation_viewer.app import BoardApp

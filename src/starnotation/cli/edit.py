@@ -10,7 +10,7 @@ from starnotation import files
 from starnotation.cli import options, output
 from starnotation.cli.choosing import no_such_game, reading
 from starnotation.editing.editor import text_of
-from starnotation.formats.stored_game import StoredGame
+from starnotation.formats.rewriting.stored_game import StoredGame
 
 
 def edit(

@@ -20,7 +20,7 @@ from starnotation.cli.report import Reporter, title
 from starnotation.cli.rewriting import Rewrite, rewrite_of
 from starnotation.formats.options import ReadOptions
 from starnotation.formats.reading import to_game
-from starnotation.formats.verbatim import Verbatim, gap_after, stays_apart, verbatim_games
+from starnotation.formats.rewriting.verbatim import Verbatim, gap_after, stays_apart, verbatim_games
 from starnotation.problems import counted
 
 _GAMES_A_BATCH = 32

@@ -16,7 +16,7 @@ from starnotation.cli.report import Reporter, title
 from starnotation.cli.rewriting import rewrite_of
 from starnotation.formats.options import ReadOptions
 from starnotation.formats.reading import to_game
-from starnotation.formats.verbatim import Verbatim, stays_apart, verbatim_games
+from starnotation.formats.rewriting.verbatim import Verbatim, stays_apart, verbatim_games
 from starnotation.notation.decode import BOM
 from starnotation.printable import one_line
 from starnotation.problems import counted, listed

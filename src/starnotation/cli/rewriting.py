@@ -12,7 +12,7 @@ from typing import IO
 from starnotation import files
 from starnotation.cli.choosing import reading
 from starnotation.cli.output import Failure, emit, writing
-from starnotation.formats.verbatim import Verbatim
+from starnotation.formats.rewriting.verbatim import Verbatim
 from starnotation.notation.decode import encoding_of
 
 _HELD_IN_MEMORY = 1 << 24

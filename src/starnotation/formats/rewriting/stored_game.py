@@ -7,7 +7,7 @@ from starnotation import files
 from starnotation.checking.check import check
 from starnotation.formats.options import ReadOptions
 from starnotation.formats.reading import to_game
-from starnotation.formats.verbatim import gap_after, stays_apart, verbatim_games
+from starnotation.formats.rewriting.verbatim import gap_after, stays_apart, verbatim_games
 from starnotation.notation.decode import BOM
 from starnotation.record import Game, Source
 

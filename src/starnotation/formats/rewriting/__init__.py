@@ -1,0 +1,1 @@
+"""Changing some games of a file, and harming nothing else."""
