@@ -14,6 +14,18 @@ StrPath = str | os.PathLike[str]
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
+class WriteError(OSError):
+    """Tells a failed write from a failed read, where one call does both."""
+
+
+@contextmanager
+def as_write_error() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise WriteError(reason(error)) from error
+
+
 @contextmanager
 def open_input(
     path: StrPath, watch: Callable[[BinaryIO], object] = id
@@ -44,25 +56,33 @@ def open_input(
             raise OSError(f"the gzip data is damaged or cut short ({error})") from error
 
 
-def files_in(path: StrPath) -> Iterator[str]:
-    """The path itself or, for a folder, the files below it by name, hidden ones left out."""
-    if path == STANDARD_INPUT or not os.path.isdir(path):
-        yield os.fspath(path)
-        return
-    for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
-        is_linked_folder = entry.is_symlink() and entry.is_dir()
-        if not entry.name.startswith(".") and not is_linked_folder:
-            yield from files_in(entry.path)
+def is_compressed(path: StrPath) -> bool:
+    """Told from the file's bytes; only for a new or empty file, from its name."""
+    with suppress(FileNotFoundError), open(path, "rb") as stream:
+        if head := stream.read(2):
+            return head == _GZIP_MAGIC
+    return _is_named_compressed(path)
+
+
+def _is_named_compressed(path: StrPath) -> bool:
+    return any(name.lower().endswith(".gz") for name in (os.fspath(path), os.path.realpath(path)))
+
+
+def ending_of(path: StrPath) -> str:
+    """What the name says the file holds: `.txt` for `a.txt` and for `A.TXT.GZ`."""
+    return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
 
 
 @contextmanager
-def replace_file(path: StrPath) -> Iterator[BinaryIO]:
+def replace_file(path: StrPath, *, compressed: bool | None = None) -> Iterator[BinaryIO]:
     """A stream whose bytes take the file's place only if the block ends without an exception.
 
-    A link is followed, permissions are kept, and a name that ends in `.gz` is compressed.
+    A link is followed and permissions are kept. By default, a `.gz` name is compressed.
     """
+    if compressed is None:
+        compressed = _is_named_compressed(path)
     with _replacement(path) as stream:
-        if os.fspath(path).endswith(".gz"):
+        if compressed:
             import gzip
 
             with gzip.GzipFile(filename="", mode="wb", fileobj=stream, mtime=0) as packed:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from starnotation import files
+from starnotation import files, folders
 from starnotation.archive.checked import Checked
 from starnotation.archive.workers import Spread
 from starnotation.checking.findings import Findings
@@ -71,7 +71,7 @@ def check_files(
     if isinstance(paths, str | os.PathLike):
         raise TypeError("paths is a list of paths, not one path")
     options = ReadOptions(encoding, tags or {})
-    names = (name for path in paths for name in files.files_in(path))
+    names = (name for path in paths for name in folders.files_in(path))
     pieces = (entry for name in names for entry in entries(cut_file(name, options, slabs=True)))
     spread = Spread(None if executor is None else lambda: executor, in_flight)
     results = run_batches(pieces, nothing_more, options, spread)

@@ -17,6 +17,7 @@ from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, standard_output, writing
 from starnotation.cli.report import Reporter
 from starnotation.cli.writers import WRITERS, Part, Wishes
+from starnotation.folders import Selection
 from starnotation.formats.reading import cut_file, units_of
 from starnotation.problems import listed
 
@@ -46,11 +47,14 @@ def convert(
     tags: options.Tags = None,
     source_format: options.From = None,
     coordinates: options.Coordinates = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
 ) -> int:
     """Write the valid games in another format."""
     out = None if out == "-" else out
     wishes = _wishes(to, out, positions, move)
-    inputs = Inputs(paths, options.read_options(encoding, tags, source_format, coordinates))
+    read = options.read_options(encoding, tags, source_format, coordinates)
+    inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     if out and any(files.same_file(name, out) for name in inputs.names):
         raise Failure(f"{out} is also an input, and would be destroyed; name another file")
     kind = WRITERS[wishes.target]
@@ -74,7 +78,7 @@ def convert(
                 writer.add(part.content)
             is_short = is_short or not part or part.content is None
         writer.finish()
-        if out and (inputs.unread or not writer.games):
+        if out and (inputs.failed or not writer.games):
             raise Failure(f"{out} was not written", inputs.status(True))
     return inputs.status(is_short)
 

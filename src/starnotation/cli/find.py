@@ -12,6 +12,7 @@ from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Reporter
+from starnotation.folders import Selection
 from starnotation.notation.tag_names import OFF_BOARD, ON_BOARD
 from starnotation.rules.board import COLOURS
 
@@ -52,6 +53,8 @@ def find(
     tags: options.Tags = None,
     source_format: options.From = None,
     coordinates: options.Coordinates = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
 ) -> int:
     """Print the games that meet every condition, as a record file."""
     if valid and invalid:
@@ -70,7 +73,8 @@ def find(
         wants_identity=unique,
         wants_text=not count,
     )
-    inputs = Inputs(paths, options.read_options(encoding, tags, source_format, coordinates))
+    read = options.read_options(encoding, tags, source_format, coordinates)
+    inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter, seen = Reporter(sys.stderr), set[bytes]()
     matches = 0
     for findings, match in inputs.checked(query, jobs):

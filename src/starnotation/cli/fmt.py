@@ -18,6 +18,7 @@ from starnotation.cli.output import complain
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter, title
 from starnotation.cli.rewriting import Rewrite, rewrite_of
+from starnotation.folders import RECORD_ENDINGS, Selection
 from starnotation.formats.options import ReadOptions
 from starnotation.formats.reading import to_game
 from starnotation.formats.rewriting.verbatim import Verbatim, gap_after, stays_apart, verbatim_games
@@ -40,9 +41,12 @@ def fmt(
     jobs: options.Jobs = None,
     encoding: options.Encoding = None,
     tags: options.Tags = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
 ) -> int:
     """Rewrite files in the written form. A game with an error is left as it is."""
-    inputs = Inputs(paths, options.read_options(encoding, tags))
+    read = options.read_options(encoding, tags)
+    inputs = Inputs(paths, read, Selection(include or (), exclude or (), RECORD_ENDINGS))
     reporter, is_wanting = Reporter(sys.stderr), False
     with spreading(jobs, _BATCHES_DONE_HERE) as spread, ProgressBar() as bar:
         for path in inputs.names:

@@ -11,9 +11,10 @@ from starnotation.archive.workers import Spread, Workers, cores
 from starnotation.checking.findings import Findings
 from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, Failure, complain
 from starnotation.cli.progress import ProgressBar
+from starnotation.folders import Selection, search_folder
 from starnotation.formats.options import ReadOptions
 from starnotation.formats.reading import cut_file
-from starnotation.problems import counted
+from starnotation.problems import counted, listed
 
 # Below this, starting workers costs more than they save.
 _LEAST_BYTES_FOR_WORKERS = 1_000_000
@@ -34,24 +35,29 @@ def spreading(jobs: int | None, done_here: int) -> Iterator[Spread]:
 class Inputs:
     """A file that cannot be read gets one line on standard error, and the rest are still read."""
 
-    def __init__(self, paths: list[str], options: ReadOptions) -> None:
+    def __init__(self, paths: list[str], options: ReadOptions, selection: Selection) -> None:
         self.options = options
-        self.unread = 0
-        self.names = [name for path in paths for name in self._files_in(path)]
+        self.failed = 0
+        self.names = [name for path in paths for name in self._files_in(path, selection)]
         self._stream: BinaryIO | None = None
         self._bytes_done = 0
 
-    def _files_in(self, path: str) -> list[str]:
-        try:
-            if names := list(files.files_in(path)):
-                return names
-            raise OSError("it is a folder with no files in it")
-        except OSError as error:
-            self.cannot_read(error.filename or path, error)
-            return []
+    def _files_in(self, path: str, selection: Selection) -> list[str]:
+        found = search_folder(path, selection)
+        for error in found.errors:
+            self.cannot_read(error.filename, error)
+        if found.passed_over:
+            complain(
+                f"{path}: passed over {counted(found.passed_over, 'file')} not named "
+                f"{listed(selection.endings)}; --include takes others"
+            )
+        elif not found.names and not found.errors:
+            which = "that --include and --exclude leave" if found.left_out else "in it"
+            self.cannot_read(path, OSError(f"it is a folder with no files {which}"))
+        return found.names
 
     def cannot_read(self, name: str, error: OSError) -> None:
-        self.unread += 1
+        self.failed += 1
         complain(f"cannot read {name}: {files.reason(error)}")
 
     def checked(
@@ -86,7 +92,7 @@ class Inputs:
         return self._bytes_done
 
     def status(self, found_problems: bool) -> int:
-        return CANNOT_RUN if self.unread else FOUND_PROBLEMS if found_problems else 0
+        return CANNOT_RUN if self.failed else FOUND_PROBLEMS if found_problems else 0
 
 
 def _size(name: str) -> int:

@@ -22,10 +22,18 @@ Files = Annotated[
     list[str],
     typer.Argument(metavar="FILE...", help="Files or folders; - is standard input, .gz is read."),
 ]
+Include = Annotated[
+    list[str] | None,
+    typer.Option(metavar="GLOB", help="From a folder, take only the files that match."),
+]
+Exclude = Annotated[
+    list[str] | None,
+    typer.Option(metavar="GLOB", help="From a folder, leave out what matches."),
+]
 Format = Annotated[ReportFormat, typer.Option("--format", help="For people, or for programs.")]
 Encoding = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="The encoding of every line, if it is not UTF-8."),
+    typer.Option(metavar="NAME", help="The file's encoding, if it is not UTF-8."),
 ]
 Tags = Annotated[
     list[str] | None,

@@ -10,6 +10,7 @@ from starnotation.cli.excerpt import fitted, width
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import emit
 from starnotation.cli.report import Line, Reporter
+from starnotation.folders import Selection
 from starnotation.formats.json_out import json_line
 from starnotation.printable import one_line
 from starnotation.problems import counted
@@ -26,9 +27,12 @@ def stats(
     tags: options.Tags = None,
     source_format: options.From = None,
     coordinates: options.Coordinates = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
 ) -> int:
     """Sum up results, endings, lengths and openings."""
-    inputs = Inputs(paths, options.read_options(encoding, tags, source_format, coordinates))
+    read = options.read_options(encoding, tags, source_format, coordinates)
+    inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter, statistics = Reporter(sys.stderr), Statistics()
     for findings, facts in inputs.checked(facts_of, jobs):
         reporter.how_it_was_read(findings)

@@ -11,6 +11,7 @@ from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Line, Reporter, title
+from starnotation.folders import Selection
 from starnotation.formats.json_out import json_line
 from starnotation.problems import ERRORS, WARNINGS, counted, listed
 
@@ -31,10 +32,13 @@ def validate(
     tags: options.Tags = None,
     source_format: options.From = None,
     coordinates: options.Coordinates = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
 ) -> int:
     """Replay every game through the rules and report what is wrong."""
     ignored = _warning_codes(ignore or [])
-    inputs = Inputs(paths, options.read_options(encoding, tags, source_format, coordinates))
+    read = options.read_options(encoding, tags, source_format, coordinates)
+    inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter = Reporter(sys.stdout)
     games: Counter[bool] = Counter()
     codes: Counter[str] = Counter()
