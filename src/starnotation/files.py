@@ -22,6 +22,8 @@ class WriteError(OSError):
 def as_write_error() -> Iterator[None]:
     try:
         yield
+    except WriteError:
+        raise
     except OSError as error:
         raise WriteError(reason(error)) from error
 
@@ -125,6 +127,10 @@ def same_file(one: StrPath, other: StrPath) -> bool:
         return stat.S_ISREG(first.st_mode) and os.path.samestat(first, os.stat(other))
     except (OSError, AttributeError):
         return False
+
+
+def trouble_with(path: str, error: OSError) -> str:
+    return f"cannot {'write' if isinstance(error, WriteError) else 'read'} {path}: {reason(error)}"
 
 
 def reason(error: OSError) -> str:

@@ -12,6 +12,7 @@ from textual.widgets import Input, Label
 from starnotation.editing.editor import Editor
 from starnotation.editing.entry import enter
 from starnotation.files import reason
+from starnotation.formats.rewriting.record_file import ChangedMeanwhile
 from starnotation.formats.rewriting.stored_game import StoredGame
 from starnotation.rules import board
 from starnotation_viewer import pages
@@ -129,6 +130,8 @@ class EditApp(BoardApp):
             change()
         except ValueError as error:
             refusal = f"refused: {error}"
+        except ChangedMeanwhile:
+            refusal = "not saved: the file was changed by someone else; reload takes it as it is"
         except OSError as error:
             refusal = f"not saved, and so not done: {reason(error)}"
         self.go(self._editor.cursor)

@@ -8,24 +8,25 @@ from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.cli.output import FOUND_PROBLEMS, Failure
 from starnotation.formats.options import ReadOptions
-from starnotation.formats.reading import cut_file, to_game, units_of
+from starnotation.formats.reading import cut_file, cut_to_pick, to_game, units_of
 from starnotation.problems import counted
 
 
 @contextmanager
 def reading(path: str) -> Iterator[None]:
-    """Turn a failed read into a `Failure`."""
+    """Turn a failed read, or a `WriteError`, into a `Failure`."""
     try:
         yield
     except OSError as error:
-        raise Failure(f"cannot read {path}: {files.reason(error)}") from None
+        raise Failure(files.trouble_with(path, error)) from None
 
 
 def chosen_games(path: str, options: ReadOptions, number: int | None) -> Iterator[Verdict]:
     """Game `number`, with none after it read; or every game."""
     count = 0
+    units = units_of(cut_file(path, options)) if number is None else cut_to_pick(path, options)
     with reading(path):
-        for count, unit in enumerate(units_of(cut_file(path, options)), 1):
+        for count, unit in enumerate(units, 1):
             if not unit.source.number:
                 raise Failure(f"{path}: {unit.problems[0].message}", FOUND_PROBLEMS)
             if number in (None, count):

@@ -18,7 +18,7 @@ from starnotation.cli.output import Failure, standard_output, writing
 from starnotation.cli.report import Reporter
 from starnotation.cli.writers import WRITERS, Part, Wishes
 from starnotation.folders import Selection
-from starnotation.formats.reading import cut_file, units_of
+from starnotation.formats.reading import cut_to_pick
 from starnotation.problems import listed
 
 
@@ -108,7 +108,7 @@ def _one_game(
     for path in inputs.names:
         chosen, count = None, 0
         with reading(path):
-            for count, unit in enumerate(units_of(cut_file(path, inputs.options)), 1):
+            for count, unit in enumerate(cut_to_pick(path, inputs.options), 1):
                 if chosen:
                     raise Failure(f"{wishes.target} holds one game; choose it with --game N")
                 chosen = unit if number in (None, count) or not unit.source.number else None

@@ -45,7 +45,7 @@ class Inputs:
     def _files_in(self, path: str, selection: Selection) -> list[str]:
         found = search_folder(path, selection)
         for error in found.errors:
-            self.cannot_read(error.filename, error)
+            self.fail(error.filename, error)
         if found.passed_over:
             complain(
                 f"{path}: passed over {counted(found.passed_over, 'file')} not named "
@@ -53,12 +53,12 @@ class Inputs:
             )
         elif not found.names and not found.errors:
             which = "that --include and --exclude leave" if found.left_out else "in it"
-            self.cannot_read(path, OSError(f"it is a folder with no files {which}"))
+            self.fail(path, OSError(f"it is a folder with no files {which}"))
         return found.names
 
-    def cannot_read(self, name: str, error: OSError) -> None:
+    def fail(self, name: str, error: OSError) -> None:
         self.failed += 1
-        complain(f"cannot read {name}: {files.reason(error)}")
+        complain(files.trouble_with(name, error))
 
     def checked(
         self, task: Task[Value], jobs: int | None
@@ -79,7 +79,7 @@ class Inputs:
             try:
                 yield from entries(cut_file(name, self.options, slabs=True, watch=self._watch))
             except OSError as error:
-                self.cannot_read(name, error)
+                self.fail(name, error)
             self._stream = None
             self._bytes_done += _size(name)
 

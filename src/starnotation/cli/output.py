@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
@@ -75,6 +75,11 @@ def emit(data: str | bytes) -> None:
         return
     with writing():
         sys.stdout.buffer.write(data.encode() if isinstance(data, str) else data)
+
+
+def emit_all(blocks: Iterable[bytes]) -> None:
+    for block in blocks:
+        emit(block)
 
 
 def standard_output() -> BinaryIO:

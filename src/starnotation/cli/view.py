@@ -8,7 +8,7 @@ from starnotation import files
 from starnotation.cli import options, output
 from starnotation.cli.choosing import move_number, no_such_game, reading
 from starnotation.cli.show import show
-from starnotation.formats.reading import cut_file, cut_stream, units_of
+from starnotation.formats.reading import cut_stream_to_pick, cut_to_pick
 
 
 def view(
@@ -32,11 +32,11 @@ def view(
     from starnotation_viewer.view_app import ViewApp
 
     read = options.read_options(encoding, tags, source_format, coordinates)
-    pieces = cut_file(path, read)
+    units = cut_to_pick(path, read)
     if path == files.STANDARD_INPUT:  # all of it now, as the keys will come from there
         with reading(path), files.open_input(path) as stream:
-            pieces = cut_stream(io.BytesIO(stream.read()), path, read)
-    library, number = Library(units_of(pieces), read), 1 if game is None else game
+            units = cut_stream_to_pick(io.BytesIO(stream.read()), path, read)
+    library, number = Library(units, read), 1 if game is None else game
     if not 1 <= number <= (count := library.count(number if number > 0 else sys.maxsize)):
         unread = library.trouble and output.Failure(f"cannot read {path}: {library.trouble}")
         raise unread or no_such_game(path, number, count)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from starnotation.checking import rule_tags
 from starnotation.checking.tags import check_tags, checked_tag, same_value
-from starnotation.notation.decode import check_encoding
+from starnotation.notation.encodings import check_encoding
 from starnotation.problems import listed, shortened
 from starnotation.record import Game, Tag
 

@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import BinaryIO
 
 from starnotation import files
@@ -13,6 +14,7 @@ from starnotation.notation.decode import Decoder
 from starnotation.notation.game_text import GameText
 from starnotation.notation.split import Slab, split_games
 from starnotation.notation.window import Window
+from starnotation.problems import Problem
 from starnotation.record import Game
 
 # One game, cut from its file but perhaps not yet parsed.
@@ -36,11 +38,45 @@ def cut_file(
         yield from cut_stream(stream, os.fspath(path), options, slabs=slabs)
 
 
+def cut_to_pick(path: files.StrPath, options: ReadOptions) -> Iterator[Unit]:
+    """For when one game will be picked: each has the file's `encoding` warning, if it has one."""
+    guess = _first_guess(path, options)
+    with files.open_input(path) as stream:
+        yield from cut_stream_to_pick(stream, os.fspath(path), options, guess)
+
+
+def cut_stream_to_pick(
+    stream: io.BufferedIOBase, name: str, options: ReadOptions, guess: Problem | None = None
+) -> Iterator[Unit]:
+    decoder = Decoder(stream, options.encoding)
+    for unit in units_of(_cut(Window(decoder), name, options, lambda: False)):
+        if unit.source.number and (guess := guess or decoder.problem):
+            unit.problems.append(guess)
+        yield unit
+
+
+def _first_guess(path: files.StrPath, options: ReadOptions) -> Problem | None:
+    """A pipe cannot be read twice; there the warning comes once its line has gone by."""
+    if options.encoding or not os.path.isfile(path):
+        return None
+    # Damage further on is for whoever reads that far to report.
+    with suppress(OSError), files.open_input(path) as stream:
+        decoder = Decoder(stream)
+        return next((decoder.problem for _ in decoder if decoder.problem), None)
+    return None
+
+
 def cut_stream(
     stream: io.BufferedIOBase, name: str, options: ReadOptions, *, slabs: bool = False
 ) -> Iterator[Piece]:
     decoder = Decoder(stream, options.encoding)
-    window = Window(decoder)
+    return cut_decoded(decoder, iter(decoder), name, options, slabs=slabs)
+
+
+def cut_decoded(
+    decoder: Decoder, blocks: Iterator[str], name: str, options: ReadOptions, *, slabs: bool = False
+) -> Iterator[Piece]:
+    window = Window(blocks)
     is_told = False
 
     def may_slab() -> bool:

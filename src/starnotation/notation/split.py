@@ -11,8 +11,9 @@ from starnotation.problems import Problem, Span
 from starnotation.record import Game, Source
 
 _BLANK_LINES = re.compile(r"[ \t,;\n]*(?:\n|\Z)")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SIGN_OF_A_GAME = re.compile(r'\[[\w.-]+ "|\b1\. [a-y]\d+-[a-y]\d|\A(?:\* )?\{[\s\S]*\}\n')
+_TAR_HEADER = re.compile(r"(?s).{150,257}ustar(?:\x0000|  \x00)")
 _GAMES_BETWEEN_TRIES = 100
 _DOCUMENTS = ("%PDF-", "PK\x03\x04", "{\\rtf")
 
@@ -98,9 +99,9 @@ def _scanned(window: Window, source: Source) -> GameText | None:
 
 
 def why_not_text(head: str) -> str | None:
-    if head.startswith(_DOCUMENTS):
+    if head.startswith(_DOCUMENTS) or _TAR_HEADER.match(head):
         return "it is a document or an archive; save the record as plain text"
-    if len(_CONTROL.findall(head)) * 50 <= len(head) or _SIGN_OF_A_GAME.search(head):
+    if len(CONTROL.findall(head)) * 50 <= len(head) or _SIGN_OF_A_GAME.search(head):
         return None
     if _SIGN_OF_A_GAME.search(head.replace("\0", "")):
         order = "be" if head[0] == "\0" else "le"

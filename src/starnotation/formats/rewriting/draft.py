@@ -1,0 +1,84 @@
+"""The next version of a file, gathered on disk, so that a large one costs no memory."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+
+from starnotation import files
+from starnotation.formats.rewriting.difference import Difference
+from starnotation.formats.rewriting.record_file import RecordFile
+from starnotation.formats.rewriting.verbatim import Verbatim
+
+_HELD_IN_MEMORY = 1 << 23
+_BLOCK = 1 << 16
+
+
+class Spool:
+    """Bytes to be gone through later, in whole lines. Raises `WriteError`."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_HELD_IN_MEMORY)  # noqa: SIM115
+
+    def write(self, data: bytes) -> None:
+        try:
+            self._file.write(data)
+        except OSError as error:
+            raise files.WriteError(f"{files.reason(error)}, for a temporary copy") from error
+
+    def __iter__(self) -> Iterator[bytes]:
+        with files.as_write_error():
+            self._file.seek(0)
+            while block := self._file.read(_BLOCK) + self._file.readline():
+                yield block
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._file.close()
+
+
+class Draft:
+    """Each game is kept or replaced in turn. The result is UTF-8, unless `in_its_encoding`.
+
+    `old` is filled only for standard input, which cannot be read twice.
+    """
+
+    def __init__(self, file: RecordFile, *, in_its_encoding: bool, with_difference: bool) -> None:
+        self.file, self._in_its_encoding = file, in_its_encoding
+        self.old, self.new, self.difference = Spool(), Spool(), Spool()
+        self._differs = self._has_replaced = False
+        self._comparison = None
+        if with_difference:
+            self._comparison = Difference(os.fsencode(file.path), self.difference.write)
+
+    @property
+    def is_changed(self) -> bool:
+        return self._differs and self._has_replaced
+
+    def keep(self, game: Verbatim) -> None:
+        encoded = self.file.own_bytes if self._in_its_encoding else self.file.in_utf8
+        self._add(game, game.text, encoded(game.text))
+
+    def replace(self, game: Verbatim, text: str) -> None:
+        self._has_replaced = True
+        self._add(game, text, self.file.new_bytes(text) if self._in_its_encoding else text.encode())
+
+    def _add(self, game: Verbatim, text: str, new: bytes) -> None:
+        old = self.file.own_bytes(game.text)
+        self._differs |= old != new
+        self.new.write(new)
+        if self.file.path == files.STANDARD_INPUT:
+            self.old.write(old)
+        if self._comparison:
+            if self.file.encoding.is_wide:  # a diff in UTF-16 could not be read
+                old, new = self.file.in_utf8(game.text), self.file.in_utf8(text)
+            self._comparison.add(old, new)
+            if game.is_last:
+                self._comparison.finish()
+
+    def save(self) -> None:
+        self.file.rewrite(self.new, in_its_encoding=self._in_its_encoding)
+
+    def close(self) -> None:
+        for spool in (self.old, self.new, self.difference):
+            spool.close()

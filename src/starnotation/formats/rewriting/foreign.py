@@ -1,0 +1,72 @@
+"""Signs that a file is not a record, even though a game may stand somewhere in it."""
+
+import os
+import re
+
+from starnotation.files import ending_of
+from starnotation.notation.game_text import GameText
+from starnotation.notation.parse import parse
+from starnotation.notation.split import CONTROL, why_not_text
+
+_ENDINGS_OF = {
+    "a document": "md markdown mdx rst adoc asciidoc org tex bib rtf doc docx odt pdf epub eml "
+    "mbox ipynb srt vtt po",
+    "a page": "html htm xhtml xml svg css scss vue jsx tsx php",
+    "a settings file": "ini cfg conf config toml yaml yml properties env lock plist reg desktop "
+    "service json jsonl ndjson",
+    "program text": "py pyi pyx pxd js mjs ts c h cc cpp hpp cs java kt scala go rs rb pl lua r "
+    "jl hs swift sh bash zsh fish bat cmd ps1 sql mk cmake lark patch diff ambr",
+    "an archive": "tar tgz zip bz2 xz zst 7z rar jar whl",
+    "a picture": "png jpg jpeg gif webp bmp ico",
+    "a binary file": "exe dll so o a bin pyc db sqlite parquet npy npz pkl xls xlsx ods",
+    "another game's record": "pgn sgf pdn",
+}
+_KIND_OF_ENDING = {f".{end}": kind for kind, ends in _ENDINGS_OF.items() for end in ends.split()}
+
+_OPENINGS = (
+    (re.compile(r"\s*<(?:[!?]|[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>)"), "it is markup, such as HTML"),
+    (re.compile(r"#!\s*/"), "it is a script"),
+    (re.compile(r"---\r?\n[\w-]+:|\s*\\(?:documentclass|begin)\b"), "it is a document in markup"),
+    (re.compile(r"diff --git |--- .*\n\+\+\+ .*\n@@ "), "it is a patch"),
+    (
+        re.compile(r'(?:\s*[#;].*\n)*\s*\[[\w .-]+(?:"[^"\n]*")?\]\s*\n\s*[\w.-]+ *=[^>]'),
+        "it is a settings file",
+    ),
+)
+_MARKUP = re.compile(r"</[A-Za-z][\w:-]*>|```|\]\(https?:")
+_SAID_IN_A_RECORD = re.compile(
+    r'\[[\w.-]+ *".*"\s*\]|\{[^{}\\]*(?:\\[\s\S][^{}\\]*)*\}|#(?![0-9])[^\r\n]*'
+)
+_ROUTE = re.compile(r"(?i)\b[a-z][0-9]+ ?-+>? ?[a-z][0-9]")
+
+
+def by_name(path: str) -> str | None:
+    """A link is judged by both its names."""
+    for ending in map(ending_of, (path, os.path.realpath(path))):
+        if kind := _KIND_OF_ENDING.get(ending):
+            return f"a name that ends in {ending} is that of {kind}"
+    return None
+
+
+def by_opening(head: str) -> str | None:
+    signs = (reason for pattern, reason in _OPENINGS if pattern.match(head))
+    return why_not_text(head) or next(signs, None)
+
+
+def by_text(text: str) -> str | None:
+    """A tag or a comment may hold anything, so only what stands outside them counts."""
+    if not CONTROL.search(text) and not any(sign in text for sign in ("</", "```", "](")):
+        return None
+    outside = _SAID_IN_A_RECORD.sub("", text)
+    if CONTROL.search(outside):
+        return "it holds binary data"
+    found = _MARKUP.search(outside)
+    return f"it holds markup, such as {found[0]}" if found else None
+
+
+def has_tag_or_move(text: GameText) -> bool:
+    game = parse(text)
+    if game.tags or game.moves:
+        return True
+    # A slip can stop the reading before the first move.
+    return not game.whole and bool(_ROUTE.search(text.source.text) or not text.source.text)

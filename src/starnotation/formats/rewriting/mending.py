@@ -1,0 +1,29 @@
+"""Mending the broken games of a file, and keeping the bytes of the rest."""
+
+from collections.abc import Iterator
+
+from starnotation.checking.check import check
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.editor import text_of
+from starnotation.editing.repair import Repair, repair
+from starnotation.formats.reading import to_game
+from starnotation.formats.rewriting.draft import Draft
+from starnotation.formats.rewriting.verbatim import lead_in
+
+
+def mend(draft: Draft, *, only_of_a_record: bool) -> Iterator[tuple[Verdict, Repair | None]]:
+    """Fill the draft. Each game comes with what the repair made of it, if it was broken."""
+    options, before = draft.file.options, ""
+    for game in draft.file.games(only_of_a_record=only_of_a_record):
+        verdict = check(to_game(game.game, options))
+        outcome = None if verdict.valid else repair(verdict, options.supply_tags)
+        if outcome and outcome.verdict:
+            mended = text_of(outcome.verdict)
+            # Prose that has become a comment could be taken for one on the game before.
+            text = lead_in(before, mended) + mended + ("" if game.is_last else "\n")
+            before = game.mark + game.with_its_line_ends(text)
+            draft.replace(game, before)
+        else:
+            before = game.text
+            draft.keep(game)
+        yield verdict, outcome

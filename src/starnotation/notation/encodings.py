@@ -1,0 +1,111 @@
+"""Which encoding a file is read in, and which to advise when none is named."""
+
+import codecs
+import re
+from functools import cache
+from typing import NamedTuple
+
+from starnotation.problems import shortened
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+GUESSED = "cp1252"
+_ASCII = bytes(range(0x80))
+_FOREIGN_WORD = re.compile(r"\w*[^\x00-\x7f](?:[^\x00-\x7f]|\w)*")
+_MOST_ADVISED = 3
+
+
+class Encoding(NamedTuple):
+    """`codec` reads the file; a line that it cannot read is in the single-byte `fallback`."""
+
+    codec: str
+    fallback: str | None = None
+
+    @classmethod
+    def of(cls, head: bytes, named: str | None) -> "Encoding":
+        """For a file that starts with `head`. A byte-order mark outweighs the name."""
+        marked = next((name for mark, name in _MARKS if head.startswith(mark)), None)
+        if marked and marked != "utf-8":
+            return cls(marked)
+        if named is None:
+            return cls("utf-8", GUESSED)
+        codec = codecs.lookup(named).name.removesuffix("-sig")
+        return cls("utf-8", codec) if _is_single_byte(codec) else cls(marked or codec)
+
+    @property
+    def is_wide(self) -> bool:
+        return self.codec.startswith(("utf-16", "utf-32"))
+
+
+def check_encoding(name: str) -> None:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError(f"{name!r} is not a known text encoding") from None
+
+
+@cache
+def _is_single_byte(codec: str) -> bool:
+    """Whether it is ASCII and one more character, at most, for each other byte."""
+    decoder = codecs.getincrementaldecoder(codec)
+    try:
+        read = [decoder("replace").decode(bytes([byte])) for byte in range(0x100)]
+    except UnicodeError:
+        return False
+    return all(len(sign) == 1 for sign in read) and "".join(read[:0x80]) == _ASCII.decode()
+
+
+@cache
+def escaped_bytes_in(codec: str) -> dict[int, str]:
+    """What each byte that was kept as a surrogate means in a single-byte encoding."""
+    table = {0xDC00 + byte: bytes([byte]).decode(codec, "ignore") for byte in range(0x80, 0x100)}
+    if codec == GUESSED:
+        # Windows reads its five unassigned bytes as the controls with the same numbers.
+        return {escape: sign or chr(escape - 0xDC00) for escape, sign in table.items()}
+    return {escape: sign for escape, sign in table.items() if sign}
+
+
+def advice_for(line: bytes) -> str:
+    """The encodings that fit a line, each with what it makes of it, as only a reader can tell."""
+    line = line[:2000]
+    readings = {name: _foreign_words(line, name) for name in _likely_encodings(line)}
+    shown = [f'--encoding {name} reads "{words}"' for name, words in readings.items() if words]
+    shown = shown[:_MOST_ADVISED] or ["--encoding windows-1252 keeps this reading"]
+    return f"name the file's encoding: {'; '.join(shown)}"
+
+
+def _likely_encodings(line: bytes) -> list[str]:
+    runs = re.findall(rb"[\x80-\xff]+", line)
+    # Accents stand alone among plain letters; other scripts come in runs.
+    is_accented = max(map(len, runs), default=0) <= 2 and 2 * sum(
+        len(run) == 1 for run in runs
+    ) > len(runs)
+    among_letters = re.search(rb"[A-Za-z][\xc0-\xff]{1,2}[A-Za-z]", line)
+    if (is_accented or among_letters) and not _fits(line, "gb2312"):
+        return ["windows-1252"]
+    cyrillic = _foreign_words(line, "windows-1251").split()
+    is_cyrillic = cyrillic and all(
+        word.isalpha() and (word.istitle() or word.islower()) for word in cyrillic
+    )
+    likely = ["windows-1251"] if is_cyrillic else []
+    likely += ["gbk"] if _fits(line, "gb2312") else []
+    # Half-width katakana are what Shift JIS makes of the other encodings' bytes.
+    likely += [] if re.search("[｡-ﾟ]", _foreign_words(line, "shift_jis")) else ["shift_jis"]
+    return [*likely, "big5", "gbk", "euc-kr", "windows-1252"]
+
+
+def _fits(line: bytes, codec: str) -> bool:
+    return bool(_foreign_words(line, codec))
+
+
+def _foreign_words(line: bytes, codec: str) -> str:
+    try:
+        text = codecs.getincrementaldecoder(codec)().decode(line + b" ", final=len(line) < 2000)
+    except UnicodeError:
+        return ""
+    return shortened(" ".join(_FOREIGN_WORD.findall(text)), 24)
