@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-BENCHMARKS ?= startup archives viewing slips matches reviews
+BENCHMARKS ?= startup archives awkward viewing slips matches reviews
 
 .PHONY: demo test lint bench samples docs
 

@@ -1,5 +1,6 @@
 """The archives that the benchmarks read, made once from fixed seeds and kept under build/."""
 
+import json
 import random
 import re
 from collections.abc import Callable
@@ -64,3 +65,32 @@ def commented() -> Path:
 
 def chess_games() -> Path:
     return _kept("chess.pgn", lambda: _all(_chess_game, CHESS_GAMES))
+
+
+def typed(games: int) -> Path:
+    """As a person types: capitals, and only the start and destination of each move."""
+
+    def game(seed: int) -> str:
+        return re.sub(r"([a-y]\d+)(?:-[a-y]\d+)*(-[a-y]\d+)", r"\1\2", _star_game(seed)).upper()
+
+    return _kept(f"typed-{games}.txt", lambda: "\n".join(map(game, range(games))))
+
+
+def on_one_line(games: int) -> Path:
+    return _kept(f"one-line-{games}.txt", lambda: "1. k3-m5 o15-m13 2. m1-i5 * " * games)
+
+
+def _numbers(rows: int, columns: int, below: int) -> list[list[int]]:
+    rng = random.Random(0)
+    return [[rng.randrange(below) for _ in range(columns)] for _ in range(rows)]
+
+
+def number_arrays() -> Path:
+    return _kept("numbers.json", lambda: json.dumps(_numbers(380_000, 6, 10)))
+
+
+def number_table() -> Path:
+    def table() -> str:
+        return "".join(",".join(map(str, row)) + "\n" for row in _numbers(113_000, 8, 121))
+
+    return _kept("numbers.csv", table)

@@ -22,29 +22,37 @@ class Cost(NamedTuple):
 
 # A child's peak memory starts at its parent's, so a very small process starts the command.
 _LAUNCHER = """
-import os, sys, time
+import os, resource, sys, time
+_, expected, most_memory, *command = sys.argv
+if int(most_memory):
+    resource.setrlimit(resource.RLIMIT_AS, (int(most_memory),) * 2)
 quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
 began = time.perf_counter()
-child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+child = os.posix_spawn(command[0], command, os.environ, file_actions=quiet)
 _, status, usage = os.wait4(child, 0)
 print(time.perf_counter() - began, usage.ru_maxrss)
-sys.exit(status != 0)
+sys.exit(os.waitstatus_to_exitcode(status) != int(expected))
 """
 
 
-def cost(command: Command) -> Cost:
-    """The wall time of one run, which must succeed, and the peak memory of its largest process."""
-    seconds, memory = subprocess.check_output(
-        [sys.executable, "-S", "-c", _LAUNCHER, *command]
-    ).split()
+def cost(command: Command, *, status: int = 0, most_memory: int = 0) -> Cost:
+    """One run's wall time, and the peak memory of its largest process in kB."""
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, str(status), str(most_memory), *command]
+    done = subprocess.run(launch, capture_output=True)
+    if done.returncode or b"Traceback" in done.stderr:
+        raise SystemExit(f"{command} failed: {done.stderr[-2000:].decode(errors='replace')}")
+    seconds, memory = done.stdout.split()
     return Cost(float(seconds), int(memory))
 
 
-def least_seconds(commands: dict[str, Command], runs: int) -> dict[str, float]:
+def least_seconds(commands: dict[str, Command], runs: int, status: int = 0) -> dict[str, float]:
     """Each command's best time. They take turns, so that a busy spell falls on all alike."""
     for folder in ("src", "viewer", "grammar"):  # as installing a wheel does
         compileall.compile_dir(ROOT / folder, quiet=1)
-    rounds = [{name: cost(c).seconds for name, c in commands.items()} for _ in range(runs)]
+    rounds = [
+        {name: cost(command, status=status).seconds for name, command in commands.items()}
+        for _ in range(runs)
+    ]
     return {name: min(one[name] for one in rounds) for name in commands}
 
 

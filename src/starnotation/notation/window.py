@@ -19,6 +19,7 @@ class Window:
         self.text = self.folded = ""
         self.start = 0
         self.line = self.column = 1
+        self._unbroken_from = self._unbroken_to = 0  # known to hold no line end
 
     def more(self, wanted: int = 1) -> bool:
         """Read on, by `wanted` characters or more if the file has them; false at its end."""
@@ -44,9 +45,14 @@ class Window:
 
     def line_end(self, offset: int) -> int:
         """Where the line at `offset` ends. Looks only a little further than a game may run."""
-        while (end := self.text.find("\n", offset)) < 0:
+        # A line may hold thousands of games, and each asks.
+        if not self._unbroken_from <= offset <= self._unbroken_to:
+            self._unbroken_from = self._unbroken_to = offset
+        while (end := self.text.find("\n", self._unbroken_to)) < 0:
+            self._unbroken_to = len(self.text)
             if len(self.text) - offset > MOST_BYTES or not self.more():
                 return len(self.text)
+        self._unbroken_to = end
         return end
 
     def lines(self) -> Iterator[tuple[int, str]]:
@@ -68,4 +74,4 @@ class Window:
             same = self.folded is self.text
             self.text = self.text[offset:]
             self.folded = self.text if same else self.folded[offset:]
-            self.start = 0
+            self.start = self._unbroken_from = self._unbroken_to = 0

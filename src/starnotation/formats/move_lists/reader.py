@@ -1,6 +1,8 @@
 """The general reader: the chosen reading made into records, with a word on what was chosen."""
 
+import re
 from collections.abc import Sequence
+from typing import Any
 
 from starnotation.checking.check import check
 from starnotation.checking.rule_tags import tags_for
@@ -8,6 +10,7 @@ from starnotation.editing.compose import add_result_reached
 from starnotation.formats.move_lists import choosing, in_json
 from starnotation.formats.move_lists.candidates import Item
 from starnotation.formats.move_lists.readings import Reading, route_of
+from starnotation.formats.move_lists.sampling import sample_of
 from starnotation.formats.move_lists.schemes import Scheme
 from starnotation.formats.options import ReadOptions
 from starnotation.notation.places import Places
@@ -16,28 +19,33 @@ from starnotation.problems import Problem, Span, counted, listed, shortened
 from starnotation.record import Game, Source, WrittenMove
 
 MOST_CHARACTERS = 8 * 1024 * 1024
+_MOST_TRIED_WHOLE = 100_000
+# Among very many numbers, a few moves fit by chance.
+_LEAST_MOVES_IN_A_SAMPLE = 6
+_NOTHING_FOUND = "no list of moves was found in it"
+_SIGN_OF_OUR_JSON = re.compile(r'"(?:moves|tags|format)"\s*:')
+_SIGN_OF_OUR_TEXT = re.compile(r'(?i)\[ *\w+ *["“]|\b[a-y][0-9]{1,2} ?[-=>→x]+ ?[a-y][0-9]{1,2}\b')
 
 
 def read_move_lists(window: Window, file: str, options: ReadOptions, otherwise: str) -> list[Game]:
     """The games; none if this is unlikely to be a move list, and could be read `otherwise`."""
     insist = otherwise == "moves"
-    if window.reaches(MOST_CHARACTERS):
-        problem = Problem("too-large", "a move list is read whole, up to 8 MiB", Span(1, 1))
-        return [Game.unreadable(Source(file), problem)] if insist else []
+    is_cut = window.reaches(MOST_CHARACTERS)
+    text = window.folded
+    if len(text) > _MOST_TRIED_WHOLE and not _starts_a_game(text, is_cut, options, insist):
+        return [] if _may_be(otherwise, text) else [Game.absent(file, _NOTHING_FOUND)]
+    if is_cut:
+        message = "a move list is read whole, up to 8 MiB; split the file between its games"
+        return [Game.unreadable(Source(file), Problem("too-large", message, Span(1, 1)))]
     whole = Source(file, text=window.text, format="moves")
-    places, text = Places(whole), window.folded
-    if values := in_json.parse_values(text):
-        found = choosing.in_values(values, options)
-    elif otherwise != "text" and in_json.is_cut_short(window.text):
+    places, values = Places(whole), in_json.parse_values(text)
+    if not values and otherwise != "text" and in_json.is_cut_short(window.text):
         end = len(text.rstrip())
         message = "the JSON ends before its brackets are closed; the file may be cut short"
         return [Game.unreadable(whole, Problem("bad-json", message, places.span(end - 1, end)))]
-    else:
-        # Text with hole names is the notation's to judge, unless the user has said otherwise.
-        ways = (choosing.in_text(text, options, by_name) for by_name in (False, True)[: 1 + insist])
-        found = max(ways, key=lambda way: way.choices[0].merit if way.choices else ())
+    found = _search(text, values, options, insist)
     if not found.choices or not (insist or choosing.is_likely(found.choices)):
-        return [Game.absent(file, "no list of moves was found in it")] if insist else []
+        return [Game.absent(file, _NOTHING_FOUND)] if insist else []
 
     best = found.choices[0]
     games = [
@@ -58,6 +66,35 @@ def read_move_lists(window: Window, file: str, options: ReadOptions, otherwise: 
             games[-1].problems.append(Problem("syntax", message, span))
     window.advance(len(window.text))
     return games
+
+
+def _search(
+    text: str, values: list[Any] | None, options: ReadOptions, insist: bool
+) -> choosing.Found:
+    if values:
+        return choosing.in_values(values, options)
+    # Text with hole names is the notation's to judge, unless the user has said otherwise.
+    ways = [choosing.in_text(text, options, by_name=False)]
+    if insist:
+        ways.append(choosing.in_text(text, options, by_name=True))
+    return max(ways, key=lambda way: way.choices[0].merit if way.choices else ())
+
+
+def _starts_a_game(text: str, is_cut: bool, options: ReadOptions, insist: bool) -> bool:
+    sample = sample_of(text, is_cut=is_cut)
+    choices = _search(sample, in_json.parse_values(sample), options, insist).choices
+    if options.coordinates:
+        return choosing.is_likely(choices)
+    readings = (reading for choice in choices for _, reading in choice.games)
+    return any(reading.read >= _LEAST_MOVES_IN_A_SAMPLE for reading in readings)
+
+
+def _may_be(other_format: str, text: str) -> bool:
+    """Whether its reader could find a game, rather than an error in every row."""
+    if other_format == "json":
+        return bool(_SIGN_OF_OUR_JSON.search(text))
+    is_numbers = 10 * sum(map(text.count, "0123456789")) > len(text)
+    return other_format == "text" and (not is_numbers or bool(_SIGN_OF_OUR_TEXT.search(text)))
 
 
 def _game(
