@@ -83,17 +83,28 @@ def _starnote(
     """Check, convert and study star-halma (Chinese checkers) records."""
 
 
+def _unwind_on_signals() -> None:
+    """As for Ctrl-C, so that no scratch file is left behind. What `nohup` ignores stays so."""
+    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
 def main() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+            setattr(sys, f"__{name}__", getattr(sys, name))
+    for name in ("NO_COLOR", "FORCE_COLOR"):
+        if os.environ.get(name) == "":  # which means unset, though not to every library
+            del os.environ[name]
     if not sys.stdout.isatty():
         # Under PYTHONUNBUFFERED each line costs a system call, and a short write goes unnoticed.
         sys.stdout = open(  # noqa: SIM115
             sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False
         )
-    # Unwind as for Ctrl-C, so that no scratch file is left behind.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    _unwind_on_signals()
     # Records hold no cycles, so frequent collection would be wasted.
     gc.set_threshold(50_000)
     try:

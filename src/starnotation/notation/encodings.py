@@ -17,6 +17,7 @@ _MARKS = (
 GUESSED = "cp1252"
 _ASCII = bytes(range(0x80))
 _FOREIGN_WORD = re.compile(r"\w*[^\x00-\x7f](?:[^\x00-\x7f]|\w)*")
+_ACCENT = re.compile(rb"[A-Za-z][\xc0-\xff]{1,2}[A-Za-z]")
 _MOST_ADVISED = 3
 
 
@@ -73,30 +74,29 @@ def escaped_bytes_in(codec: str) -> dict[int, str]:
 def advice_for(line: bytes) -> str:
     """The encodings that fit a line, each with what it makes of it, as only a reader can tell."""
     line = line[:2000]
-    readings = {name: _foreign_words(line, name) for name in _likely_encodings(line)}
-    shown = [f'--encoding {name} reads "{words}"' for name, words in readings.items() if words]
+    names: dict[str, str] = {}
+    for name in _likely_encodings(line):
+        names.setdefault(_foreign_words(line, name), name)
+    shown = [f'--encoding {name} reads "{words}"' for words, name in names.items() if words]
     shown = shown[:_MOST_ADVISED] or ["--encoding windows-1252 keeps this reading"]
     return f"name the file's encoding: {'; '.join(shown)}"
 
 
 def _likely_encodings(line: bytes) -> list[str]:
-    runs = re.findall(rb"[\x80-\xff]+", line)
-    # Accents stand alone among plain letters; other scripts come in runs.
-    is_accented = max(map(len, runs), default=0) <= 2 and 2 * sum(
-        len(run) == 1 for run in runs
-    ) > len(runs)
-    among_letters = re.search(rb"[A-Za-z][\xc0-\xff]{1,2}[A-Za-z]", line)
-    if (is_accented or among_letters) and not _fits(line, "gb2312"):
-        return ["windows-1252"]
-    cyrillic = _foreign_words(line, "windows-1251").split()
-    is_cyrillic = cyrillic and all(
-        word.isalpha() and (word.istitle() or word.islower()) for word in cyrillic
-    )
-    likely = ["windows-1251"] if is_cyrillic else []
-    likely += ["gbk"] if _fits(line, "gb2312") else []
+    # Accents stand among plain letters; other scripts come in runs, of two bytes a sign or more.
+    has_run = re.search(rb"[\x80-\xff]{4}|(?:[\x81-\x9f][\x40-\xfc]){2}", line)
+    if not has_run and (_ACCENT.search(line) or not _fits(line, "gb2312")):
+        return ["windows-1252", "windows-1250"]
+    words = _foreign_words(line, "windows-1251").split()
+    likely = []
+    if words and all(word.isalpha() and (word.istitle() or word.islower()) for word in words):
+        likely.append("windows-1251")
+    if _fits(line, "gb2312"):
+        likely.append("gbk")
     # Half-width katakana are what Shift JIS makes of the other encodings' bytes.
-    likely += [] if re.search("[｡-ﾟ]", _foreign_words(line, "shift_jis")) else ["shift_jis"]
-    return [*likely, "big5", "gbk", "euc-kr", "windows-1252"]
+    if not re.search("[｡-ﾟ]", _foreign_words(line, "shift_jis")):
+        likely.append("shift_jis")
+    return [*likely, "big5", "gbk", "euc-kr", "windows-1251", "windows-1252"]
 
 
 def _fits(line: bytes, codec: str) -> bool:

@@ -107,6 +107,11 @@ class RecordFile:
             yield Verbatim(game, text, following is None)
         self._guess, self._digest = decoder.problem, hashed.hash.digest()
         self._is_exact = written_back.digest() == self._digest
+        is_bare = self._has_games and not self._has_tag_or_move
+        if is_bare and not self.refusal and self.path != files.STANDARD_INPUT:
+            self._not_a_record = "it has no tag and no move, so it is not plainly a record"
+            if only_of_a_record:
+                raise Refused(self._not_a_record)
 
     def _look_at(self, block: str) -> None:
         if not self._has_opened and (head := block.lstrip(f"{BOM}\r\n")[:_HEAD]):
@@ -158,8 +163,6 @@ class RecordFile:
             return (
                 f"line {self._guess.line} is not {self.encoding.codec.upper()}; {self._guess.help}"
             )
-        if self._has_games and not self._has_tag_or_move and self.path != files.STANDARD_INPUT:
-            return "it has no tag and no move, so it is not plainly a record"
         return self._garbled and f"{self._garbled}, and would be garbled"
 
     def require_rewritable(self, *, in_its_encoding: bool = False) -> None:

@@ -1,0 +1,284 @@
+"""Whatever `fmt`, `repair --write` and `edit` are pointed at, nothing is harmed."""
+
+import difflib
+import gzip
+import io
+import os
+import resource
+import signal
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from starnotation import read_games
+from starnotation.formats.options import ReadOptions
+from starnotation.formats.rewriting.difference import Difference
+from starnotation.formats.rewriting.stored_game import StoredGame
+from support import OPENING, run, run_installed, written
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+TYPED = '[Event "Club"]\n1. K3xM5 o15m13 2. m1-i5'
+TIDY = '[Event "Club"]\n\n1. k3-m5 o15-m13\n2. m1-k3-i5\n*\n'
+SLIPPED = f'[Event "Club"]\n\n{OPENING.replace("m17-o15-q13", "m17-o15-q31")}*\n'
+
+
+def tar_of(text):
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w") as archive:
+        (member := tarfile.TarInfo("game.txt")).size = len(text)
+        archive.addfile(member, io.BytesIO(text.encode()))
+    return data.getvalue()
+
+
+def other_kinds(game):
+    """Files with a game somewhere in them, by name."""
+    texts = {
+        "notes.md": f"Write moves like this:\n\n    {game}\n",
+        "moves.py": f"# {game.splitlines()[0]}\n{game}\n",
+        "page.txt": f"<!doctype html>\n<pre>\n{game}\n</pre>\n",
+        "fenced.txt": f"Our game\n```\n{game}\n```\n",
+        "tail.txt": f"{game}\nThanks to <b>all</b>\n",
+        "script": f"#!/bin/sh\n{game}\n",
+        "config": '[remote "origin"]\n\turl = x\n',
+        "shopping.txt": "eggs\n*\n",
+        "dump.txt": f"{game}\n" + "\0\1\2" * 5,
+    }
+    packed = {"backup.tar.gz": gzip.compress(tar_of(game)), "archive.txt": tar_of(game)}
+    return {name: text.encode() for name, text in texts.items()} | packed
+
+
+@pytest.mark.parametrize("name", other_kinds(TYPED))
+def test_another_kind_of_file_is_refused(name):
+    for game, command in ((TYPED, ["fmt"]), (SLIPPED, ["repair", "--write"])):
+        path = written(name, data := other_kinds(game)[name])
+        result = run(*command, path)
+        assert path.read_bytes() == data
+        assert (result.exit_code, "is left as it is" in result.stderr) == (1, True)
+    with pytest.raises(ValueError, match=r"it |a name"):
+        StoredGame(name, 1, ReadOptions())
+
+
+def test_our_own_page_is_refused_under_any_name():
+    run("convert", written("game.txt", TIDY), "--to", "html", "-o", "page.txt")
+    page = Path("page.txt").read_bytes()
+    assert (run("fmt", "page.txt").exit_code, Path("page.txt").read_bytes()) == (1, page)
+
+
+def test_a_link_is_judged_by_what_it_leads_to():
+    os.symlink(written("notes.md", TYPED), "game.txt")
+    assert (run("fmt", "game.txt").exit_code, Path("notes.md").read_text()) == (1, TYPED)
+
+
+def test_markup_in_a_comment_or_a_tag_is_only_text():
+    path = written("game.txt", '[Event "<b>x</b>"]\nk3m5 {``` </i> \1} # </u>')
+    assert run("fmt", path).exit_code == 0
+    assert "1. k3-m5" in path.read_text()
+
+
+def test_the_filter_passes_another_kind_through():
+    result = run("fmt", "-", stdin=(data := other_kinds(TYPED)["page.txt"]))
+    assert (result.exit_code, result.stdout_bytes) == (1, data)
+
+
+def test_a_folder_gives_only_its_records():
+    os.makedirs("club/old")
+    for name in ("a.txt", "b.STAR", "c.log", "d.md", "old/e.txt"):
+        written(f"club/{name}", TYPED)
+    os.mkfifo("club/pipe.txt")
+
+    def tidy():
+        return {p.name for p in Path("club").rglob("*") if p.is_file() and p.read_text() == TIDY}
+
+    result = run("fmt", "club", "--exclude", "old/")
+    assert (result.exit_code, tidy()) == (0, {"a.txt", "b.STAR"})
+    assert "passed over 2 files" in result.stderr
+    result = run("fmt", "club", "--include", "*.log", "--include", "*.md")
+    assert (result.exit_code, tidy()) == (1, {"a.txt", "b.STAR", "c.log"})
+
+
+@pytest.mark.parametrize("command", ["validate", "convert", "find", "stats"])
+def test_every_command_takes_globs(command):
+    os.makedirs("club/old")
+    written("club/old/a.txt", TIDY), written("club/junk.bin", b"\0" * 99)
+    for globs in (["--include", "old/*.txt"], ["--exclude", "*.bin"]):
+        result = run(command, "club", *globs)
+        assert (result.exit_code, "junk" in result.output) == (0, False)
+    assert run(command, "club", "--include", "*.pgn").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "is_packed"), [("a.txt.GZ", True), ("a.txt", True), ("a.txt.gz", False)]
+)
+def test_a_file_keeps_its_compression(name, is_packed):
+    pack, unpack = (gzip.compress, gzip.decompress) if is_packed else (bytes, bytes)
+    os.symlink(path := written(name, pack(TYPED.encode())), "latest")
+    assert run("fmt", "latest").exit_code == 0
+    assert (unpack(path.read_bytes()), os.path.islink("latest")) == (TIDY.encode(), True)
+    StoredGame("latest", 1, ReadOptions()).save("1. k3-m5\n*\n")
+    assert unpack(path.read_bytes()) == b"1. k3-m5\n*\n"
+
+
+@pytest.mark.parametrize("foreign", [0, 1])
+def test_the_encoding_warning_goes_with_any_game(foreign):
+    games = [TIDY + "\n" * 70_000, TIDY + "\n" * 70_000]
+    games[foreign] = games[foreign].replace("Club", "王伟")
+    path = written("games.txt", "".join(games).encode("gbk"))
+    other = 2 - foreign
+    for command in (["show"], ["convert"], ["review", "--nodes", 10], ["hint", "--nodes", 10]):
+        assert "warning[encoding]" in run(*command, path, "--game", other).stderr
+    with pytest.raises(ValueError, match="--encoding gbk"):
+        StoredGame("games.txt", other, ReadOptions())
+    StoredGame("games.txt", other, ReadOptions("gbk")).save(TIDY.replace("Club", "李明"))
+    assert {game.tags["Event"] for game in read_games(path, encoding="gbk")} == {"王伟", "李明"}
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Hôtel", "cp1252"),
+        ("Größe", "cp1252"),
+        ("à Liège", "cp1252"),
+        ("王伟", "gbk"),
+        ("跳棋比赛", "gbk"),
+        ("Иван Петров", "cp1251"),
+        ("田中さくら", "shift_jis"),
+    ],
+)
+def test_the_first_advice_leads_to_the_right_text(name, encoding):
+    path = written("game.txt", TYPED.replace("Club", name).encode(encoding))
+    advised = run("fmt", path).stderr.partition("--encoding ")[2].split()[0]
+    assert run("fmt", path, "--encoding", advised).exit_code == 0
+    assert path.read_text() == TIDY.replace("Club", name)
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_a_single_byte_encoding_leaves_good_lines_alone(mark):
+    broken = '[Site "Hôtel"]\n1. k3-k9\n*\n'
+    data = f"{mark}{TYPED} *\n".replace("Club", "Café").encode() + broken.encode("cp1252")
+    run("fmt", path := written("game.txt", data), "--encoding", "windows-1252")
+    assert path.read_text() == f"{TIDY.replace('Club', 'Café')}\n{broken}"
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding"),
+    [
+        (TYPED.replace("Club", "王伟").encode(), "gbk"),
+        (TYPED.replace("Club", "Café").encode(), "gbk"),
+        (b'[Event "Caf\xc3\xa9 H\xf4tel"] k3m5', "cp1252"),
+    ],
+)
+def test_an_encoding_that_would_garble_a_line_is_refused(data, encoding):
+    result = run("fmt", path := written("game.txt", data), "--encoding", encoding)
+    assert (result.exit_code, path.read_bytes()) == (1, data)
+    assert "line 1" in result.stderr
+
+
+def test_a_file_that_cannot_be_written_costs_no_other():
+    large = written("a.txt", text := f"{TYPED} *\n" * 200)
+    result = run_installed(
+        "fmt",
+        large,
+        small := written("b.txt", TYPED),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+    )
+    assert (result.returncode, large.read_text(), small.read_text()) == (2, text, TIDY)
+    assert "cannot write a.txt" in result.stderr
+    assert sorted(os.listdir()) == ["a.txt", "b.txt"]
+
+
+@pytest.mark.parametrize("sent", [signal.SIGHUP, signal.SIGTERM])
+def test_a_hang_up_leaves_no_temporary_file(sent):
+    path = written("game.txt", TYPED)
+    hung_up_while_writing = (
+        f"import os; os.fsync = lambda _: os.kill(os.getpid(), {int(sent)}); "
+        "from starnotation.cli.main import main; main()"
+    )
+    status = subprocess.call([sys.executable, "-c", hung_up_while_writing, "fmt", path])
+    assert (status, os.listdir(), path.read_text()) == (128 + sent, ["game.txt"], TYPED)
+
+
+lines = st.lists(st.sampled_from([b"a\n", b"b\n", b"\n", b"c"]), max_size=9).map(b"".join)
+
+
+@given(st.lists(st.one_of(st.tuples(lines, lines), lines.map(lambda same: (same, same)))))
+def test_the_difference_applies(parts):
+    difference = Difference(b"f", (patch := io.BytesIO()).write)
+    for old, new in parts:
+        difference.add(old, new)
+    difference.finish()
+    old, new = (b"".join(part[side] for part in parts) for side in (0, 1))
+    assert patched(old, patch.getvalue()) == new
+
+
+def patched(old, patch):
+    before, after, at = old.splitlines(keepends=True), [], 0
+    for line in patch.replace(b"\n\\ No newline at end of file\n", b"\0\n").splitlines(True)[2:]:
+        sign, text = line[:1], line[1:].replace(b"\0\n", b"")
+        if sign == b"@":
+            (start, length), (new_start, new_length) = (
+                [*map(int, span[1:].split(b",")), 1][:2] for span in line.split()[1:3]
+            )
+            after += before[at : (at := start - bool(length))]
+            assert len(after) == new_start - bool(new_length)
+            continue
+        if sign != b"+":
+            assert before[at] == text
+            at += 1
+        if sign != b"-":
+            after.append(text)
+    return b"".join(after + before[at:])
+
+
+def test_the_difference_has_the_usual_form():
+    old = f"{TIDY}\n" * 3 + TIDY.replace("k3-i5", "i5") + f"\n{TIDY}" * 3
+    usual = difflib.unified_diff(
+        old.splitlines(True), old.replace("m1-i5", "m1-k3-i5").splitlines(True), "g.txt", "g.txt"
+    )
+    assert run("fmt", "--diff", written("g.txt", old)).stdout == "".join(usual)
+
+
+words = st.text("abzéñÅ<>/&'= ", min_size=1, max_size=12).map(str.strip).filter(bool)
+records = st.tuples(
+    st.lists(st.tuples(words, words, st.sampled_from(["k3m5", "k3-m55", "k3-k9"])), min_size=1),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from([".txt", ".star", ".txt.gz"]),
+)
+
+
+@settings(max_examples=30)
+@given(
+    st.lists(records, min_size=1, max_size=3),
+    st.sets(st.sampled_from(sorted(other_kinds(TYPED))), max_size=4),
+    st.sampled_from([[], ["--encoding", "windows-1252"]]),
+)
+def test_a_mixed_folder_loses_nothing(made, others, options):
+    club = Path(tempfile.mkdtemp(dir="."))
+    kept = {club / name: other_kinds(TYPED)[name] for name in others}
+    said = {}
+    for index, (games, encoding, line_end, ending) in enumerate(made):
+        text = "".join(f'[Event "{tag}"]\n{{{note}}} {move} *\n' for tag, note, move in games[:4])
+        data = text.replace("\n", line_end).encode(encoding)
+        path = written(club / f"{index}{ending}", gzip.compress(data) if "gz" in ending else data)
+        said[path] = [(tag, [" ".join(note.split())]) for tag, note, _ in games[:4]]
+    for path, data in kept.items():
+        path.write_bytes(data)
+
+    def assert_nothing_is_lost():
+        assert set(club.iterdir()) == {*kept, *said}
+        assert {path: path.read_bytes() for path in kept} == kept
+        for path, texts in said.items():
+            games = read_games(path, encoding="cp1252")
+            assert [(g.tags["Event"], [" ".join(g.comments[0].split())]) for g in games] == texts
+
+    run("fmt", club, *options)
+    assert_nothing_is_lost()
+    for path in [*club.iterdir()]:
+        run("repair", "--write", path, *options)
+    assert_nothing_is_lost()
