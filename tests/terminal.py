@@ -14,7 +14,7 @@ _PATIENCE = 30
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), **environment):
+    def __init__(self, *arguments, size=(80, 24), errors_to=None, **environment):
         columns, lines = size
         self.screen = pyte.Screen(columns, lines)
         self.received = b""
@@ -27,9 +27,10 @@ class Terminal:
             "PYTHONUTF8": "1",
             **environment,
         }
-        self.child = pexpect.spawn(
-            STARNOTE, [*map(str, arguments)], dimensions=(lines, columns), env=env
-        )
+        command = [STARNOTE, *map(str, arguments)]
+        if errors_to:
+            command = ["/bin/sh", "-c", f'exec "$@" 2>{errors_to}', "sh", *command]
+        self.child = pexpect.spawn(command[0], command[1:], dimensions=(lines, columns), env=env)
         self.child.delaybeforesend = None
 
     def __enter__(self):

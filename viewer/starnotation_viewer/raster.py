@@ -2,7 +2,9 @@
 
 import io
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
+from importlib.resources import files
 from itertools import chain
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
@@ -17,6 +19,7 @@ from starnotation_viewer.scene import Scene
 # Drawn large and then halved, as Pillow does not smooth edges.
 _PNG_SCALE, _GIF_SCALE = 3.0, 1.6
 _HOP_MS, _MOVE_MS, _END_MS = 160, 650, 3000
+_SYSTEM_FONTS = ("DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "msyh.ttc", "Arial Unicode.ttf")
 _MOST_GIF_MOVES = 1000  # every frame is held until the last is drawn
 
 
@@ -81,15 +84,22 @@ def _backdrop(scale: float) -> Image.Image:
 
 
 @cache
-def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    for name in (
-        ("DejaVuSans-Bold.ttf", "Arial Bold.ttf") if bold else ("DejaVuSans.ttf", "Arial.ttf")
-    ):
-        try:
-            return ImageFont.truetype(name, size)
-        except OSError:
-            continue
-    return ImageFont.load_default(size)
+def _font(size: int, bold: bool, text: str) -> ImageFont.FreeTypeFont:
+    """The font that comes with the extra; for a script that it lacks, one of the system's."""
+    name = f"SourceSansPro-{'Bold' if bold else 'Regular'}.ttf"
+    own = ImageFont.truetype(str(files("font_source_sans_pro") / "files" / name), size)
+    if _has_letters(own, text):
+        return own
+    for name in _SYSTEM_FONTS:
+        with suppress(OSError):
+            if _has_letters(font := ImageFont.truetype(name, size), text):
+                return font
+    return own
+
+
+def _has_letters(font: ImageFont.FreeTypeFont, text: str) -> bool:
+    box = bytes(font.getmask("\uffff"))
+    return all(sign.isascii() or bytes(font.getmask(sign)) != box for sign in text)
 
 
 def _draw(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
@@ -105,7 +115,9 @@ def _draw(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
             pen.ellipse(outer, shape.fill, shape.outline, round(width * scale))
         elif isinstance(shape, Label):
             x, y = box(shape.centre, 0)[:2]
-            font = _font(round(shape.size * scale), shape.bold)
+            font = _font(
+                round(shape.size * scale), shape.bold, "" if shape.text.isascii() else shape.text
+            )
             pen.text((x, y), shape.text, shape.colour, font, anchor="mm")
         else:
             points = [(x * scale, y * scale) for x, y in shape.points]

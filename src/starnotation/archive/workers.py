@@ -2,8 +2,10 @@
 
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_MOST_ON_WINDOWS = 61
 
 
 def cores() -> int:
@@ -38,7 +41,9 @@ class Spread:
         pending: deque[Future[Result]] = deque()
         try:
             for item in items:
-                pending.append(self.executor().submit(work, item))
+                executor = self.executor()
+                with _interrupts_held():
+                    pending.append(executor.submit(work, item))
                 if len(pending) >= self.in_flight:
                     yield pending.popleft().result()
             while pending:
@@ -48,11 +53,24 @@ class Spread:
                 future.cancel()
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process started meanwhile inherits this, so Ctrl-C cannot catch it half loaded."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class Workers:
     """Call it for the executor, which starts only then."""
 
     def __init__(self, count: int) -> None:
-        self._count = count
+        self._count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
         self._pool: Executor | None = None
 
     def __call__(self) -> "Executor":
@@ -86,5 +104,7 @@ def _become_worker() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
+        if hasattr(signal, name) and callable(signal.getsignal(getattr(signal, name))):
+            signal.signal(getattr(signal, name), signal.SIG_DFL)
     threading.Thread(target=leave_with_parent, daemon=True).start()

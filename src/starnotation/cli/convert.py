@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
-from pathlib import PurePath
 from typing import Annotated, BinaryIO
 
 import typer
@@ -14,12 +13,14 @@ from starnotation.checking.findings import Findings
 from starnotation.cli import options
 from starnotation.cli.choosing import no_such_game, reading
 from starnotation.cli.inputs import Inputs
-from starnotation.cli.output import Failure, standard_output, writing
+from starnotation.cli.output import Failure, complain, standard_output, writing
 from starnotation.cli.report import Reporter
 from starnotation.cli.writers import WRITERS, Part, Wishes
 from starnotation.folders import Selection
 from starnotation.formats.reading import cut_to_pick
 from starnotation.problems import listed
+
+_OTHER_ENDINGS = {"txt": "text", "star": "text", "htm": "html", "ndjson": "jsonl"}
 
 
 def convert(
@@ -84,8 +85,7 @@ def convert(
 
 
 def _wishes(to: str | None, out: str | None, positions: bool, move: int | None) -> Wishes:
-    ending = PurePath((out or "").lower().removesuffix(".gz")).suffix[1:].replace("txt", "text")
-    wishes = Wishes(to.lower() if to else ending if ending in WRITERS else "json", positions, move)
+    wishes = Wishes(to.lower() if to else _format_named_by(out), positions, move)
     if wishes.target not in WRITERS:
         raise Failure(f'--to is {listed([*WRITERS])}, not "{to}"')
     for option, is_given, targets in (
@@ -98,6 +98,14 @@ def _wishes(to: str | None, out: str | None, positions: bool, move: int | None) 
     if WRITERS[wishes.target].is_binary and not out and sys.stdout.isatty():
         raise Failure(f"{wishes.target} is not text; name a file with -o")
     return wishes
+
+
+def _format_named_by(out: str | None) -> str:
+    ending = files.ending_of(out or "")[1:]
+    name = _OTHER_ENDINGS.get(ending, ending)
+    if name and name not in WRITERS:
+        complain(f"no format ends in .{ending}, so {out} gets JSON; --to is {listed([*WRITERS])}")
+    return name if name in WRITERS else "json"
 
 
 def _one_game(
@@ -122,7 +130,7 @@ def _one_game(
 
 @contextmanager
 def _destination(out: str | None, is_binary: bool) -> Iterator[BinaryIO]:
-    with writing(out or "the output"):
+    with writing(out) if out else writing():
         if out:
             with files.replace_file(out) as stream:
                 yield stream

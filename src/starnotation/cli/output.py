@@ -1,5 +1,6 @@
 """Standard output and error, and the failures that end a command with one line."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 FOUND_PROBLEMS, CANNOT_RUN, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+_OUTPUT = "the output"
 
 
 class Failure(Exception):
@@ -40,7 +42,7 @@ def complain(message: str) -> None:
 
 
 @contextmanager
-def writing(what: str = "the output") -> Iterator[None]:
+def writing(what: str = _OUTPUT) -> Iterator[None]:
     """Turn a failed write into a `Failure`."""
     try:
         yield
@@ -48,8 +50,9 @@ def writing(what: str = "the output") -> Iterator[None]:
         raise _write_failure(error, what) from None
 
 
-def _write_failure(error: OSError, what: str = "the output") -> Failure:
-    if isinstance(error, BrokenPipeError):
+def _write_failure(error: OSError, what: str = _OUTPUT) -> Failure:
+    is_windows_pipe = sys.platform == "win32" and what == _OUTPUT and error.errno == errno.EINVAL
+    if isinstance(error, BrokenPipeError) or is_windows_pipe:
         return Failure("stopped: the output pipe was closed", PIPE_CLOSED)
     return Failure(f"cannot write {what}: {files.reason(error)}")
 
@@ -85,6 +88,10 @@ def emit_all(blocks: Iterable[bytes]) -> None:
 def standard_output() -> BinaryIO:
     """A stream whose `write` is `emit`."""
     return cast(BinaryIO, SimpleNamespace(write=emit))
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() or os.environ.get("FORCE_COLOR", "") not in ("", "0")
 
 
 def console(stream: TextIO) -> "Console":

@@ -19,11 +19,11 @@ _PLAIN_WIDTH = 100
 
 
 class Reporter:
-    """Prints to one stream; Rich is loaded only if that is a terminal."""
+    """Prints to one stream; Rich is loaded only if that is to get colour."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self._console = output.console(stream) if stream.isatty() else None
+        self._console = output.console(stream) if output.wants_colour(stream) else None
         self._told: set[str] = set()
         self.has_told_an_error = False
 

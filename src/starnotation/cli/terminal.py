@@ -1,7 +1,9 @@
 """The parts of a report that need Rich."""
 
 import os
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -35,10 +37,28 @@ def run_app(app: "App[int]") -> int:
     """Hand the terminal to the viewer or the editor, even if standard input is a pipe."""
     if not os.isatty(0):
         try:
-            os.dup2(os.open("/dev/tty", os.O_RDONLY), 0)
+            os.dup2(os.open("CONIN$" if sys.platform == "win32" else "/dev/tty", os.O_RDWR), 0)
         except OSError:
             raise Failure("there is no terminal to read keys from; try starnote show") from None
-    return app.run() or app.return_code or 0
+    with _errors_on_the_terminal():
+        return app.run() or app.return_code or 0
+
+
+@contextmanager
+def _errors_on_the_terminal() -> Iterator[None]:
+    """Textual draws on standard error, wherever that leads."""
+    if os.isatty(2):
+        yield
+        return
+    sys.stderr.flush()
+    redirected = os.dup(2)
+    os.dup2(1, 2)
+    try:
+        yield
+    finally:
+        sys.stderr.flush()
+        os.dup2(redirected, 2)
+        os.close(redirected)
 
 
 def print_lines(console: Console, lines: Iterable[Sequence[tuple[str, str]] | Text]) -> None:

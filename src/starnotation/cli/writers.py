@@ -36,7 +36,7 @@ class Writer:
 
     opening = between = closing = empty = ""
     holds_one_game = is_binary = False
-    extra: tuple[str, str] | None = None  # the extra that it needs, and a module of that
+    extra: tuple[str, ...] | None = None  # the extra that it needs, and the modules of that
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
@@ -158,7 +158,7 @@ class Svg(Writer):
 
 class Png(Writer):
     holds_one_game = is_binary = True
-    extra = ("images", "PIL")
+    extra = ("images", "PIL", "font_source_sans_pro")
 
     @staticmethod
     def part(verdict: Verdict, wishes: "Wishes") -> Part:
@@ -210,7 +210,7 @@ class Wishes:
 
     def check_installed(self) -> None:
         extra = WRITERS[self.target].extra
-        if extra and not find_spec(extra[1]):
+        if extra and not all(map(find_spec, extra[1:])):
             raise Failure(
                 f"--to {self.target} needs the {extra[0]} extra; "
                 f'in a checkout of starnotation, run: pip install ".[{extra[0]}]"'

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from contextlib import suppress
 from typing import Any, BinaryIO
 
@@ -31,6 +32,10 @@ _COLUMNS = {
 CSV_HEADER = ",".join(["game", *_COLUMNS]) + "\r\n"
 _ROWS_A_GROUP = 50_000
 Columns = dict[str, list[Any]]
+# A reader that splits at semicolons or tabs starts a cell after those too, whatever the quoting.
+_FORMULA_START = re.compile(
+    r'(?<![^;\t\n])(?=[\s"]{0,999}[-=+@＝＋－＠])|\A(?=\t|\s*[-=+@＝＋－＠])'
+)
 
 
 def columns_of(verdict: Verdict, *, positions: bool) -> Columns:
@@ -80,12 +85,7 @@ def csv_rows(columns: Columns) -> list[str]:
 
 def _inert(value: object) -> object:
     """A quote in front keeps a spreadsheet from running text as a formula."""
-    if not isinstance(value, str):
-        return value
-    text = printable(value)
-    return (
-        f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) or text[:1] == "\t" else text
-    )
+    return _FORMULA_START.sub("'", printable(value)) if isinstance(value, str) else value
 
 
 class ParquetTable:
