@@ -8,7 +8,7 @@ from benchmarks.players import beam_move, greedy_move, progress
 from benchmarks.timing import STARNOTE, WORK, least_seconds, report
 from starnotation import Move, Position, Verdict, check, new_game, to_text
 from starnotation.analysis.review import appraise, reviewed
-from starnotation.cli.review import USUAL_LIMIT
+from starnotation.cli.commands.review import USUAL_LIMIT
 
 GAMES = 100
 GIVEN_UP = 6

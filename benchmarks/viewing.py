@@ -7,8 +7,8 @@ from benchmarks import corpus
 from benchmarks.timing import SAMPLES, report
 from starnotation import check, read_games
 from starnotation.checking.cursor import Cursor
-from starnotation_viewer.look import Look
-from starnotation_viewer.screen import Shown, draw_screen
+from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.terminal.screen import Shown, draw_screen
 from tests.terminal import Terminal
 
 

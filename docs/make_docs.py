@@ -7,18 +7,19 @@ from pathlib import Path
 
 from rich.console import Console
 
-from starnotation.cli.explain import example_lines
-from starnotation.explanations import EXPLANATIONS
-from starnotation.formats.options import ReadOptions
-from starnotation.formats.reading import cut_file, units_of
-from starnotation.problems import ERRORS, WARNINGS
+from starnotation.cli.commands.explain import example_lines
+from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import cut_file, cut_games
+from starnotation.problems.explanations import EXPLANATIONS
+from starnotation.problems.problem import ERRORS, WARNINGS
 from starnotation.rules import board
-from starnotation_viewer import drawing, palette, svg
-from starnotation_viewer.drawing import Disc, Label, Shape
-from starnotation_viewer.library import Library
-from starnotation_viewer.look import Look
-from starnotation_viewer.screen import draw_screen
-from starnotation_viewer.view_app import ViewApp
+from starnotation_viewer import palette
+from starnotation_viewer.pictures import drawing, svg
+from starnotation_viewer.pictures.drawing import Disc, Label, Shape
+from starnotation_viewer.terminal.library import Library
+from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.terminal.screen import draw_screen
+from starnotation_viewer.terminal.view_app import ViewApp
 
 FOLDER = Path(__file__).parent
 A4 = (794, 1123)
@@ -29,7 +30,7 @@ _BACKGROUND, _FOREGROUND = "#15181d", "#dde1e6"
 def viewer() -> str:
     """The viewer's own screen at 80x24. Each character is placed, so that any font lines up."""
     options = ReadOptions()
-    games = units_of(cut_file(FOLDER.parent / "samples" / "annotated.txt", options))
+    games = cut_games(cut_file(FOLDER.parent / "samples" / "annotated.txt", options))
     app = ViewApp(Library(games, options), 1, 19, Look())
     console, shapes = Console(), []
     for y, line in enumerate(draw_screen(app.dressed(), app.look, 80, 24).lines):

@@ -13,12 +13,12 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["starnotation"]):
-    import starnotation.formats.json_in
+    import starnotation.formats.json.json_in
     import starnotation.notation.oversize
     import starnotation.notation.parse  # noqa: F401
     from starnotation import check, parse_games, to_json, to_text
-    from starnotation.formats.json_out import json_line
-    from starnotation.formats.options import ReadOptions
+    from starnotation.formats.json.json_out import json_line
+    from starnotation.formats.read_options import ReadOptions
     from starnotation.formats.reading import cut_stream, to_games
 
 

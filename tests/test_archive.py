@@ -13,8 +13,8 @@ from starnotation import Position, check, check_files, new_game, to_text
 from starnotation.archive.checked import Checked
 from starnotation.archive.statistics import elo_difference
 from starnotation.checking.setup import write_setup
-from starnotation.cli import stats
-from starnotation.formats.options import ReadOptions
+from starnotation.cli.commands import stats
+from starnotation.formats.read_options import ReadOptions
 from starnotation.notation import plain, split
 from starnotation.rules import board
 from starnotation.rules.legality import judge
@@ -96,7 +96,7 @@ def mixed_archive(count):
 
 
 def test_slabs_change_no_verdict(monkeypatch):
-    monkeypatch.setattr(plain, "SLAB_SIZE", 900)
+    monkeypatch.setattr(plain, "RUN_SIZE", 900)
     path = written(
         "games.txt", mixed_archive(400).encode() + b'[Blue "\xe9"] *\n' + OPENING.encode()
     )

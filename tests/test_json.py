@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from starnotation import to_json, to_text
-from starnotation.formats import json_split
+from starnotation.formats.json import json_split
 from strategies import records
 from support import OPENING, codes, each_valid_sample, places, run, sample, verdict, verdicts
 

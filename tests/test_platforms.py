@@ -11,7 +11,7 @@ import pytest
 
 from starnotation.archive.workers import Workers
 from starnotation.cli import output
-from starnotation_viewer import raster
+from starnotation_viewer.pictures import raster
 from support import OPENING, run, run_installed, written
 from terminal import Terminal
 

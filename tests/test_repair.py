@@ -4,8 +4,8 @@ import pytest
 
 from benchmarks.slips import KINDS, with_slips
 from starnotation.editing.repair import repair
-from starnotation.explanations import EXPLANATIONS
-from starnotation.problems import ERRORS, WARNINGS
+from starnotation.problems.explanations import EXPLANATIONS
+from starnotation.problems.problem import ERRORS, WARNINGS
 from support import OPENING, each_valid_sample, json_rows, run, sample, verdict, written
 
 pytestmark = pytest.mark.usefixtures("folder")

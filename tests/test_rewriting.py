@@ -17,7 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starnotation import read_games
-from starnotation.formats.options import ReadOptions
+from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.rewriting.difference import Difference
 from starnotation.formats.rewriting.stored_game import StoredGame
 from support import OPENING, run, run_installed, written

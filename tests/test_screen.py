@@ -2,10 +2,10 @@ import pytest
 
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
-from starnotation_viewer.board import cell_of, hole_at
-from starnotation_viewer.look import Look
 from starnotation_viewer.scene import Scene
-from starnotation_viewer.screen import Shown, draw_screen
+from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.terminal.screen import Shown, draw_screen
+from starnotation_viewer.terminal.star import cell_of, hole_at
 from support import OPENING, SAMPLES, run, sample, verdict
 
 PLAIN = Look(colour=False)

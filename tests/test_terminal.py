@@ -5,8 +5,8 @@ import signal
 import pytest
 
 from starnotation.rules import board
-from starnotation_viewer.board import cell_of
-from starnotation_viewer.look import Look
+from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.terminal.star import cell_of
 from support import OPENING, SAMPLES, run, sample, verdict, written
 from terminal import DOWN, END, HOME, LEFT, RIGHT, UP, Terminal
 

@@ -7,7 +7,7 @@ import time
 import pytest
 
 import starnotation
-from starnotation.problems import ERRORS, WARNINGS
+from starnotation.problems.problem import ERRORS, WARNINGS
 from support import OPENING, SAMPLES, STARNOTE, json_rows, run, run_installed, sample, written
 
 pytestmark = pytest.mark.usefixtures("folder")

@@ -15,10 +15,10 @@ from starnotation.checking.verdict import PlayedLine, PlayedMove, Verdict
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import tidy as _tidy
 from starnotation.formats import reading as _reading
-from starnotation.formats.json_out import to_json
-from starnotation.formats.options import ReadOptions as _ReadOptions
+from starnotation.formats.json.json_out import to_json
+from starnotation.formats.read_options import ReadOptions as _ReadOptions
 from starnotation.notation.write import write as _write
-from starnotation.problems import Problem
+from starnotation.problems.problem import Problem
 from starnotation.record import Game
 from starnotation.rules.move import Move
 from starnotation.rules.outcome import Outcome

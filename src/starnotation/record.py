@@ -7,7 +7,7 @@ backslashes directly before `[` stay, so that `\\[%eval 1]` never turns into mov
 import re
 from dataclasses import dataclass, field
 
-from starnotation.problems import Problem, Span
+from starnotation.problems.problem import Problem, Span
 
 MOST_BYTES = 4 * 1024 * 1024
 MOST_DEPTH = 64

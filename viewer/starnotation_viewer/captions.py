@@ -3,8 +3,7 @@
 from starnotation.analysis.search import Hint
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import PlayedMove, Verdict
-from starnotation.checking.wording import outcome_words
-from starnotation.problems import counted, listed
+from starnotation.problems.wording import counted, listed, outcome_words
 from starnotation.record import MOVE_DATA
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import PlayedMove
-from starnotation.problems import Problem
+from starnotation.problems.problem import Problem
 from starnotation.rules import board
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position

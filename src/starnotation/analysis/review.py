@@ -8,7 +8,7 @@ from starnotation.analysis.planner import WON
 from starnotation.analysis.search import Hint, analyse, lead_of
 from starnotation.checking.verdict import PlayedMove, Verdict
 from starnotation.editing.tidy import tidy
-from starnotation.problems import counted
+from starnotation.problems.wording import counted
 from starnotation.record import Game, Variation, WrittenMove
 from starnotation.rules import board
 from starnotation.rules.distance import depths, gain

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from starnotation import files, folders
 from starnotation.archive.checked import Checked
-from starnotation.archive.workers import Spread
+from starnotation.archive.workers import OrderedMap
 from starnotation.checking.findings import Findings
-from starnotation.formats.options import ReadOptions
-from starnotation.formats.reading import Piece, cut_file, units_of
-from starnotation.notation.plain import SLAB_SIZE
+from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import Stretch, cut_file, cut_games
+from starnotation.notation.plain import RUN_SIZE
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -26,7 +26,7 @@ _LEAST_WEIGHT = 256
 
 
 class Entry(NamedTuple):
-    piece: Piece
+    piece: Stretch
     opens_file: bool
 
 
@@ -37,8 +37,8 @@ class _Work(Generic[Value]):
     def __call__(self, batch: list[Entry]) -> list[tuple[bool, Results[Value]]]:
         return [(entry.opens_file, list(self._results(entry.piece))) for entry in batch]
 
-    def _results(self, piece: Piece) -> Iterator[tuple[Findings, Value]]:
-        for unit in units_of([piece]):
+    def _results(self, piece: Stretch) -> Iterator[tuple[Findings, Value]]:
+        for unit in cut_games([piece]):
             checked = Checked(unit, self._options)
             value = self._task(checked)
             if not checked.findings.problems:
@@ -50,7 +50,7 @@ def nothing_more(_: Checked) -> None:
     """The task for when the findings are all that is wanted."""
 
 
-def entries(pieces: Iterable[Piece]) -> Iterator[Entry]:
+def entries(pieces: Iterable[Stretch]) -> Iterator[Entry]:
     """The pieces of one file."""
     return (Entry(piece, index == 0) for index, piece in enumerate(pieces))
 
@@ -72,19 +72,19 @@ def check_files(
         raise TypeError("paths is a list of paths, not one path")
     options = ReadOptions(encoding, tags or {})
     names = (name for path in paths for name in folders.files_in(path))
-    pieces = (entry for name in names for entry in entries(cut_file(name, options, slabs=True)))
-    spread = Spread(None if executor is None else lambda: executor, in_flight)
-    results = run_batches(pieces, nothing_more, options, spread)
+    pieces = (entry for name in names for entry in entries(cut_file(name, options, in_runs=True)))
+    ordered_map = OrderedMap(None if executor is None else lambda: executor, in_flight)
+    results = run_batches(pieces, nothing_more, options, ordered_map)
     return (findings for findings, _ in results)
 
 
 def run_batches(
-    pieces: Iterable[Entry], task: Task[Value], options: ReadOptions, spread: Spread
+    pieces: Iterable[Entry], task: Task[Value], options: ReadOptions, ordered_map: OrderedMap
 ) -> Iterator[tuple[Findings, Value]]:
     """Each game's findings and value."""
     work, batches = _Work(task, options), _batches(pieces)
     number = 0
-    for opens_file, results in chain.from_iterable(spread(work, batches)):
+    for opens_file, results in chain.from_iterable(ordered_map(work, batches)):
         number = 0 if opens_file else number
         for result in results:
             if result[0].source.number:
@@ -98,7 +98,7 @@ def _batches(pieces: Iterable[Entry]) -> Iterator[list[Entry]]:
     for entry in pieces:
         batch.append(entry)
         weight += max(_LEAST_WEIGHT, len(entry.piece.source.text))
-        if weight >= SLAB_SIZE:
+        if weight >= RUN_SIZE:
             yield batch
             batch, weight = [], 0
     if batch:

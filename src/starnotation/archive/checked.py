@@ -6,11 +6,11 @@ from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.checking.quick import Passed, quick_check
 from starnotation.checking.verdict import Verdict
-from starnotation.formats.options import ReadOptions
-from starnotation.formats.reading import Unit, to_game
+from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import CutGame, to_game
 from starnotation.notation import tag_names
-from starnotation.notation.game_text import GameText
 from starnotation.notation.plain import read_plain
+from starnotation.notation.source import GameText
 from starnotation.record import Game, Tag
 from starnotation.rules.position import Position
 
@@ -22,7 +22,7 @@ class Checked:
     start: Position | None
     routes: list[str]
 
-    def __init__(self, unit: Unit, options: ReadOptions) -> None:
+    def __init__(self, unit: CutGame, options: ReadOptions) -> None:
         self._unit, self._options = unit, options
         passed = self._quickly()
         # Whether its text, as it stands, says all of it.

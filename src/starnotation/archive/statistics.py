@@ -84,8 +84,8 @@ def elo_difference(wins: int, draws: int, losses: int) -> list[float | None]:
     variance = (wins + draws / 4) / games - score**2
     size = games * score * (1 - score) / variance if variance > 1e-12 else games
     pull = _Z_95**2 / size
-    spread = math.sqrt(pull * score * (1 - score) + pull**2 / 4)
-    bounds = [(score + pull / 2 + side * spread) / (1 + pull) for side in (-1, 1)]
+    ordered_map = math.sqrt(pull * score * (1 - score) + pull**2 / 4)
+    bounds = [(score + pull / 2 + side * ordered_map) / (1 + pull) for side in (-1, 1)]
     return [
         round(400 * math.log10(p / (1 - p)), 1) if 1e-9 < p < 1 - 1e-9 else None
         for p in (score, *bounds)

@@ -25,7 +25,7 @@ def cores() -> int:
 
 
 @dataclass(frozen=True)
-class Spread:
+class OrderedMap:
     """A `map` in input order. The executor, if any, is asked for only after `done_here` items."""
 
     executor: "Callable[[], Executor] | None"

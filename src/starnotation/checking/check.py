@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from starnotation.checking.ending import check_ending, result_of, stated_results
 from starnotation.checking.replay import replay
-from starnotation.checking.tags import check_tags
+from starnotation.checking.tag_values import check_tags
 from starnotation.checking.verdict import Verdict
-from starnotation.problems import Problem
+from starnotation.problems.problem import Problem
 from starnotation.record import Game
 
 # Other programs owe no canonical routes.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from starnotation.checking.verdict import PlayedLine, PlayedMove, Verdict
-from starnotation.problems import Problem
+from starnotation.problems.problem import Problem
 from starnotation.rules.position import Position
 
 # From the main line inward: the index of the move replaced, and of the variation that does.

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from starnotation.checking.tags import written_value
-from starnotation.checking.wording import outcome_words, rule_hint
+from starnotation.checking.tag_values import written_value
 from starnotation.notation import tag_names
 from starnotation.notation.spelling import DRAW
-from starnotation.problems import Problem, Span, counted
+from starnotation.problems.problem import Problem, Span
+from starnotation.problems.wording import counted, outcome_words, rule_hint
 from starnotation.record import Game, Tag
 from starnotation.rules import results
 from starnotation.rules.outcome import Outcome

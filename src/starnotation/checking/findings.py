@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from starnotation.checking.verdict import Verdict, summary
-from starnotation.problems import Problem
+from starnotation.problems.problem import Problem
 from starnotation.record import Source
 from starnotation.rules.outcome import Outcome
 

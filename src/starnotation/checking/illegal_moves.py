@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from starnotation.checking.wording import outcome_words, rule_hint
 from starnotation.notation.spelling import route_of
-from starnotation.problems import Problem, Span, counted, listed, shortened
+from starnotation.problems.problem import Problem, Span
+from starnotation.problems.wording import counted, listed, outcome_words, rule_hint, shortened
 from starnotation.record import NOWHERE
 from starnotation.rules import board
 from starnotation.rules.legality import Fault, judge

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from starnotation.checking.ending import check_ending, result_of, stated_results
 from starnotation.checking.findings import Findings
-from starnotation.checking.tags import check_tags
+from starnotation.checking.tag_values import check_tags
 from starnotation.notation.plain import PlainGame
 from starnotation.record import NOWHERE, Game
 from starnotation.rules.position import Position

@@ -6,7 +6,8 @@ from dataclasses import replace
 from starnotation.checking.illegal_moves import illegal_move
 from starnotation.checking.slips import likely_move
 from starnotation.checking.verdict import PlayedLine, PlayedMove
-from starnotation.problems import Problem, counted
+from starnotation.problems.problem import Problem
+from starnotation.problems.wording import counted
 from starnotation.record import WrittenMove
 from starnotation.rules.legality import Fault, judge
 from starnotation.rules.move import Move

@@ -3,7 +3,7 @@
 import re
 
 from starnotation.notation.spelling import fold
-from starnotation.problems import counted, listed, shortened
+from starnotation.problems.wording import counted, listed, shortened
 from starnotation.rules import board
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from starnotation.checking.wording import outcome_words
-from starnotation.problems import Problem, counted
+from starnotation.problems.problem import Problem
+from starnotation.problems.wording import counted, outcome_words
 from starnotation.record import Game, WrittenMove
 from starnotation.rules.move import Move
 from starnotation.rules.outcome import Outcome

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from unicodedata import combining, east_asian_width
 
-from starnotation.printable import one_line
-from starnotation.problems import Span
+from starnotation.problems.printable import one_line
+from starnotation.problems.problem import Span
 from starnotation.record import Source
 
 

@@ -7,14 +7,14 @@ from typing import BinaryIO
 
 from starnotation import files
 from starnotation.archive.batch import Entry, Task, Value, entries, run_batches
-from starnotation.archive.workers import Spread, Workers, cores
+from starnotation.archive.workers import OrderedMap, Workers, cores
 from starnotation.checking.findings import Findings
 from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, Failure, complain
 from starnotation.cli.progress import ProgressBar
 from starnotation.folders import Selection, search_folder
-from starnotation.formats.options import ReadOptions
+from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_file
-from starnotation.problems import counted, listed
+from starnotation.problems.wording import counted, listed
 
 # Below this, starting workers costs more than they save.
 _LEAST_BYTES_FOR_WORKERS = 1_000_000
@@ -22,12 +22,12 @@ _BATCHES_THAT_SHOW_A_LARGE_INPUT = 8
 
 
 @contextmanager
-def spreading(jobs: int | None, done_here: int) -> Iterator[Spread]:
+def ordered_mapping(jobs: int | None, done_here: int) -> Iterator[OrderedMap]:
     """A `map` over `jobs` processes, by default one for each core."""
     count = jobs or cores()
     with closing(Workers(count)) as workers:
         try:
-            yield Spread(workers if count > 1 else None, 2 * count + 1, done_here)
+            yield OrderedMap(workers if count > 1 else None, 2 * count + 1, done_here)
         except workers.failures as error:
             raise Failure(f"a worker process failed, so games are missing: {error}") from None
 
@@ -67,8 +67,8 @@ class Inputs:
         total = sum(map(_size, self.names))
         is_large = bool(jobs) or total >= _LEAST_BYTES_FOR_WORKERS
         done_here = 0 if is_large else _BATCHES_THAT_SHOW_A_LARGE_INPUT
-        with spreading(jobs, done_here) as spread, ProgressBar() as bar:
-            results = run_batches(self._entries(), task, self.options, spread)
+        with ordered_mapping(jobs, done_here) as ordered_map, ProgressBar() as bar:
+            results = run_batches(self._entries(), task, self.options, ordered_map)
             for games, result in enumerate(results, 1):
                 yield result
                 if bar.is_due:
@@ -77,7 +77,7 @@ class Inputs:
     def _entries(self) -> Iterator[Entry]:
         for name in self.names:
             try:
-                yield from entries(cut_file(name, self.options, slabs=True, watch=self._watch))
+                yield from entries(cut_file(name, self.options, in_runs=True, watch=self._watch))
             except OSError as error:
                 self.fail(name, error)
             self._stream = None

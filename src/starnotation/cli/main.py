@@ -41,7 +41,7 @@ def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in commands:
-        app.command()(_guarded(getattr(import_module(f"starnotation.cli.{name}"), name)))
+        app.command()(_guarded(getattr(import_module(f"starnotation.cli.commands.{name}"), name)))
     return app
 
 

@@ -8,8 +8,8 @@ import typer
 
 from starnotation.analysis.budget import Limit
 from starnotation.cli.output import Failure
-from starnotation.formats.options import READ_FORMATS, ReadOptions
-from starnotation.problems import listed
+from starnotation.formats.read_options import READ_FORMATS, ReadOptions
+from starnotation.problems.wording import listed
 
 
 class ReportFormat(str, Enum):

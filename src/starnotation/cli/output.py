@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
 
 from starnotation import files
-from starnotation.printable import one_line, printable
+from starnotation.problems.printable import one_line, printable
 
 if TYPE_CHECKING:
     from rich.console import Console

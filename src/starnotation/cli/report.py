@@ -7,8 +7,9 @@ from typing import TextIO
 from starnotation.checking.findings import Findings
 from starnotation.cli import output
 from starnotation.cli.excerpt import excerpt
-from starnotation.printable import one_line
-from starnotation.problems import MOVE_ERRORS, Problem, counted
+from starnotation.problems.printable import one_line
+from starnotation.problems.problem import MOVE_ERRORS, Problem
+from starnotation.problems.wording import counted
 from starnotation.record import Source
 
 # A line is pieces of text, each with its Rich style.
@@ -29,7 +30,7 @@ class Reporter:
 
     def say(self, *lines: Line) -> None:
         if self._console:
-            from starnotation.cli.terminal import print_lines
+            from starnotation.cli.rich_output import print_lines
 
             output.clear_the_way()
             print_lines(self._console, lines)
@@ -85,7 +86,7 @@ class Reporter:
         place = f"{one_line(source.file)}:{problem.line}:{problem.column} ({game})"
         where = [(" " * len(str(problem.line)) + "--> ", _FRAME), (place, "")]
         if self._console and problem.position and problem.severity == "error":
-            from starnotation.cli.terminal import print_beside_board, room_beside_board
+            from starnotation.cli.rich_output import print_beside_board, room_beside_board
 
             self.say(heading, where)
             details = _details(source, problem, times, room_beside_board(self._console))

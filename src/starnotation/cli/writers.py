@@ -8,11 +8,11 @@ from typing import Any, BinaryIO, NamedTuple
 from starnotation import to_text
 from starnotation.archive.checked import Checked
 from starnotation.checking.verdict import Verdict
-from starnotation.cli.choosing import move_number
 from starnotation.cli.output import Failure
-from starnotation.formats.cczero_out import write_cczero
+from starnotation.cli.picking import move_number
+from starnotation.formats.cczero import write_cczero
 from starnotation.formats.export import CannotHold
-from starnotation.formats.json_out import json_line, laid_out, to_json
+from starnotation.formats.json.json_out import json_line, laid_out, to_json
 from starnotation.formats.openspiel import write_openspiel
 from starnotation.formats.tables import (
     CSV_HEADER,
@@ -43,7 +43,7 @@ class Writer:
         self.games = 0
 
     @staticmethod
-    def part(verdict: Verdict, wishes: "Wishes") -> Part:
+    def part(verdict: Verdict, export: "ExportOptions") -> Part:
         return Part(to_text(verdict))
 
     def add(self, content: Any) -> None:
@@ -70,19 +70,19 @@ class Json(Writer):
     opening, between, closing, empty = "[\n", ",\n", "\n]\n", "[]\n"
 
     @staticmethod
-    def part(verdict: Verdict, wishes: "Wishes") -> Part:
-        return Part(laid_out(to_json(verdict, positions=wishes.positions)))
+    def part(verdict: Verdict, export: "ExportOptions") -> Part:
+        return Part(laid_out(to_json(verdict, positions=export.positions)))
 
 
 class JsonLines(Writer):
     @staticmethod
-    def part(verdict: Verdict, wishes: "Wishes") -> Part:
-        return Part(json_line(to_json(verdict, positions=wishes.positions)) + "\n")
+    def part(verdict: Verdict, export: "ExportOptions") -> Part:
+        return Part(json_line(to_json(verdict, positions=export.positions)) + "\n")
 
 
 class Cczero(Writer):
     @staticmethod
-    def part(verdict: Verdict, wishes: "Wishes") -> Part:
+    def part(verdict: Verdict, export: "ExportOptions") -> Part:
         return Part(*write_cczero(verdict))
 
 
@@ -90,7 +90,7 @@ class OpenSpiel(Writer):
     holds_one_game = True
 
     @staticmethod
-    def part(verdict: Verdict, wishes: "Wishes") -> Part:
+    def part(verdict: Verdict, export: "ExportOptions") -> Part:
         return Part(*write_openspiel(verdict))
 
 
@@ -98,9 +98,9 @@ class Csv(Writer):
     empty = CSV_HEADER
 
     @staticmethod
-    def part(verdict: Verdict, wishes: "Wishes") -> Part:
-        rows = csv_rows(columns_of(verdict, positions=wishes.positions))
-        header = CSV_HEADER.replace("\r", ",cells\r") if wishes.positions else CSV_HEADER
+    def part(verdict: Verdict, export: "ExportOptions") -> Part:
+        rows = csv_rows(columns_of(verdict, positions=export.positions))
+        header = CSV_HEADER.replace("\r", ",cells\r") if export.positions else CSV_HEADER
         return Part((header, rows), table_warnings(verdict))
 
     def add(self, content: Any) -> None:
@@ -116,7 +116,7 @@ class Parquet(Writer):
         self._table = ParquetTable(stream)
 
     @staticmethod
-    def part(verdict: Verdict, wishes: "Wishes") -> Part:
+    def part(verdict: Verdict, export: "ExportOptions") -> Part:
         return Part(parquet_columns(verdict), table_warnings(verdict))
 
     def add(self, content: Any) -> None:
@@ -134,14 +134,14 @@ class Page(Writer):
     between = ","
 
     def __init__(self, stream: BinaryIO) -> None:
-        from starnotation_viewer.web_page import page_around_games
+        from starnotation_viewer.page.web_page import page_around_games
 
         super().__init__(stream)
         self.opening, self.closing = page_around_games()
 
     @staticmethod
-    def part(verdict: Verdict, wishes: "Wishes") -> Part:
-        from starnotation_viewer.web_page import game_for_page
+    def part(verdict: Verdict, export: "ExportOptions") -> Part:
+        from starnotation_viewer.page.web_page import game_for_page
 
         return Part(game_for_page(verdict))
 
@@ -150,10 +150,10 @@ class Svg(Writer):
     holds_one_game = True
 
     @staticmethod
-    def part(verdict: Verdict, wishes: "Wishes") -> Part:
-        from starnotation_viewer.svg import svg_of_move
+    def part(verdict: Verdict, export: "ExportOptions") -> Part:
+        from starnotation_viewer.pictures.svg import svg_of_move
 
-        return Part(svg_of_move(verdict, wishes.move_in(verdict)))
+        return Part(svg_of_move(verdict, export.move_in(verdict)))
 
 
 class Png(Writer):
@@ -161,18 +161,18 @@ class Png(Writer):
     extra = ("images", "PIL", "font_source_sans_pro")
 
     @staticmethod
-    def part(verdict: Verdict, wishes: "Wishes") -> Part:
-        from starnotation_viewer.raster import png_of_move
+    def part(verdict: Verdict, export: "ExportOptions") -> Part:
+        from starnotation_viewer.pictures.raster import png_of_move
 
-        return Part(png_of_move(verdict, wishes.move_in(verdict)))
+        return Part(png_of_move(verdict, export.move_in(verdict)))
 
 
 class Gif(Png):
     @staticmethod
-    def part(verdict: Verdict, wishes: "Wishes") -> Part:
-        from starnotation_viewer.raster import gif_of_game
+    def part(verdict: Verdict, export: "ExportOptions") -> Part:
+        from starnotation_viewer.pictures.raster import gif_of_game
 
-        return Part(gif_of_game(verdict, wishes.move_in(verdict)))
+        return Part(gif_of_game(verdict, export.move_in(verdict)))
 
 
 WRITERS: dict[str, type[Writer]] = {
@@ -191,7 +191,7 @@ WRITERS: dict[str, type[Writer]] = {
 
 
 @dataclass(frozen=True)
-class Wishes:
+class ExportOptions:
     """What the user asked for. Called on a checked game, it gives that game's part."""
 
     target: str
@@ -199,7 +199,7 @@ class Wishes:
     move: int | None = None
 
     def __call__(self, checked: Checked) -> Part | None:
-        part: Callable[[Verdict, Wishes], Part] = WRITERS[self.target].part
+        part: Callable[[Verdict, ExportOptions], Part] = WRITERS[self.target].part
         try:
             return part(checked.verdict, self) if checked.findings.valid else None
         except CannotHold as refusal:

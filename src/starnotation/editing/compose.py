@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from starnotation.checking.check import check
 from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.setup import write_setup
-from starnotation.checking.tags import checked_tag
+from starnotation.checking.tag_values import checked_tag
 from starnotation.notation.spelling import route_of
 from starnotation.record import Game, WrittenMove
 from starnotation.rules import results

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from starnotation.checking.check import check
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.illegal_moves import legal_move
-from starnotation.checking.tags import checked_tag
+from starnotation.checking.tag_values import checked_tag
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
 from starnotation.notation.tag_names import canonical

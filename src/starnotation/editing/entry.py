@@ -5,7 +5,7 @@ from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
 from starnotation.notation.tag_lines import tags_on_line
 from starnotation.notation.tag_names import OFF_BOARD
-from starnotation.problems import listed, shortened
+from starnotation.problems.wording import listed, shortened
 from starnotation.record import MARKS
 
 _DRAWN = ("agreement", "repetition", "adjudication")

@@ -10,7 +10,7 @@ from itertools import count, pairwise
 from typing import NamedTuple
 
 from starnotation.checking.slips import Names, near_moves
-from starnotation.checking.tags import one_slip
+from starnotation.checking.tag_values import one_slip
 from starnotation.rules import board
 from starnotation.rules.distance import gain
 from starnotation.rules.legality import judge

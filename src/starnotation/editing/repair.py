@@ -9,11 +9,12 @@ from starnotation.checking.check import check
 from starnotation.checking.slips import UNREAD
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.mend_search import LEFT_OUT, MOST_EDITS, TWICE, Edit, Goal, MendSearch
-from starnotation.notation.places import Places
+from starnotation.notation.source import Places
 from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
 from starnotation.notation.tag_names import OFF_BOARD, written_termination
-from starnotation.problems import Span, counted, listed
+from starnotation.problems.problem import Span
+from starnotation.problems.wording import counted, listed
 from starnotation.record import Game, WrittenMove
 from starnotation.rules import board, results
 from starnotation.rules.legality import judge

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from starnotation.checking.tags import written_value
+from starnotation.checking.tag_values import written_value
 from starnotation.checking.verdict import PlayedLine, Verdict
 from starnotation.record import Game, Tag, Variation, WrittenMove
 from starnotation.rules import results

@@ -13,9 +13,10 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import add_result_reached
 from starnotation.editing.tidy import require_valid
 from starnotation.formats.export import CannotHold, Exported, annotations, left_out
-from starnotation.formats.options import ReadOptions
-from starnotation.notation.window import Window
-from starnotation.problems import Problem, Span, listed, shortened
+from starnotation.formats.read_options import ReadOptions
+from starnotation.notation.source import Window
+from starnotation.problems.problem import Problem, Span
+from starnotation.problems.wording import listed, shortened
 from starnotation.record import MOST_BYTES, Game, Source, Tag, WrittenMove
 from starnotation.rules import board
 from starnotation.rules.position import Position

@@ -7,19 +7,18 @@ from contextlib import suppress
 from typing import BinaryIO
 
 from starnotation import files
-from starnotation.formats.json_split import JsonText, split_json
-from starnotation.formats.options import ReadOptions
+from starnotation.formats.json.json_split import JsonText, split_json
+from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.recognise import recognise
 from starnotation.notation.decode import Decoder
-from starnotation.notation.game_text import GameText
-from starnotation.notation.split import Slab, split_games
-from starnotation.notation.window import Window
-from starnotation.problems import Problem
+from starnotation.notation.source import GameText, Window
+from starnotation.notation.split import GameRun, split_games
+from starnotation.problems.problem import Problem
 from starnotation.record import Game
 
 # One game, cut from its file but perhaps not yet parsed.
-Unit = GameText | JsonText | Game
-Piece = Unit | Slab
+CutGame = GameText | JsonText | Game
+Stretch = CutGame | GameRun
 
 
 def read_file(path: files.StrPath, options: ReadOptions) -> Iterator[Game]:
@@ -30,15 +29,15 @@ def cut_file(
     path: files.StrPath,
     options: ReadOptions,
     *,
-    slabs: bool = False,
+    in_runs: bool = False,
     watch: Callable[[BinaryIO], object] = id,
-) -> Iterator[Piece]:
-    """With `slabs`, runs of games may come uncut. Raises `OSError` if the file cannot be read."""
+) -> Iterator[Stretch]:
+    """With `in_runs`, runs of games may come uncut. Raises `OSError` if the file cannot be read."""
     with files.open_input(path, watch) as stream:
-        yield from cut_stream(stream, os.fspath(path), options, slabs=slabs)
+        yield from cut_stream(stream, os.fspath(path), options, in_runs=in_runs)
 
 
-def cut_to_pick(path: files.StrPath, options: ReadOptions) -> Iterator[Unit]:
+def cut_to_pick(path: files.StrPath, options: ReadOptions) -> Iterator[CutGame]:
     """For when one game will be picked: each has the file's `encoding` warning, if it has one."""
     guess = _first_guess(path, options)
     with files.open_input(path) as stream:
@@ -47,9 +46,9 @@ def cut_to_pick(path: files.StrPath, options: ReadOptions) -> Iterator[Unit]:
 
 def cut_stream_to_pick(
     stream: io.BufferedIOBase, name: str, options: ReadOptions, guess: Problem | None = None
-) -> Iterator[Unit]:
+) -> Iterator[CutGame]:
     decoder = Decoder(stream, options.encoding)
-    for unit in units_of(_cut(Window(decoder), name, options, lambda: False)):
+    for unit in cut_games(_cut(Window(decoder), name, options, lambda: False)):
         if unit.source.number and (guess := guess or decoder.problem):
             unit.problems.append(guess)
         yield unit
@@ -67,66 +66,69 @@ def _first_guess(path: files.StrPath, options: ReadOptions) -> Problem | None:
 
 
 def cut_stream(
-    stream: io.BufferedIOBase, name: str, options: ReadOptions, *, slabs: bool = False
-) -> Iterator[Piece]:
+    stream: io.BufferedIOBase, name: str, options: ReadOptions, *, in_runs: bool = False
+) -> Iterator[Stretch]:
     decoder = Decoder(stream, options.encoding)
-    return cut_decoded(decoder, iter(decoder), name, options, slabs=slabs)
+    return cut_decoded(decoder, iter(decoder), name, options, in_runs=in_runs)
 
 
 def cut_decoded(
-    decoder: Decoder, blocks: Iterator[str], name: str, options: ReadOptions, *, slabs: bool = False
-) -> Iterator[Piece]:
+    decoder: Decoder,
+    blocks: Iterator[str],
+    name: str,
+    options: ReadOptions,
+    *,
+    in_runs: bool = False,
+) -> Iterator[Stretch]:
     window = Window(blocks)
     is_told = False
 
-    def may_slab() -> bool:
+    def may_run() -> bool:
         """Not while a guessed line waits to be charged to its game."""
-        return slabs and (is_told or not decoder.problem)
+        return in_runs and (is_told or not decoder.problem)
 
-    for piece in _cut(window, name, options, may_slab):
+    for piece in _cut(window, name, options, may_run):
         guess = None if is_told else decoder.problem
-        if guess and piece.source.number and not isinstance(piece, Slab):
+        if guess and piece.source.number and not isinstance(piece, GameRun):
             is_told = guess.span[:2] < (window.line, window.column)
             piece.problems += [guess] * is_told
         yield piece
 
 
 def _cut(
-    window: Window, name: str, options: ReadOptions, may_slab: Callable[[], bool]
-) -> Iterable[Piece]:
+    window: Window, name: str, options: ReadOptions, may_run: Callable[[], bool]
+) -> Iterable[Stretch]:
     formats = [options.format] if options.format else recognise(window)
     if formats[0] == "moves":
-        from starnotation.formats.move_lists.reader import read_move_lists
+        from starnotation.formats.move_lists.importer import read_move_lists
 
         if games := read_move_lists(window, name, options, formats[-1]):
             return games
     if formats[-1] == "cczero":
-        from starnotation.formats.cczero_in import read_cczero
+        from starnotation.formats.cczero import read_cczero
 
         return read_cczero(window, name, options)
     if formats[-1] == "openspiel":
         from starnotation.formats.openspiel import read_openspiel
 
         return read_openspiel(window, name, options)
-    return (
-        split_games(window, name, may_slab) if formats[-1] == "text" else split_json(window, name)
-    )
+    return split_games(window, name, may_run) if formats[-1] == "text" else split_json(window, name)
 
 
-def units_of(pieces: Iterable[Piece]) -> Iterator[Unit]:
+def cut_games(pieces: Iterable[Stretch]) -> Iterator[CutGame]:
     for piece in pieces:
-        yield from piece.games() if isinstance(piece, Slab) else [piece]
+        yield from piece.games() if isinstance(piece, GameRun) else [piece]
 
 
-def to_games(pieces: Iterable[Piece], options: ReadOptions) -> Iterator[Game]:
-    return (to_game(unit, options) for unit in units_of(pieces))
+def to_games(pieces: Iterable[Stretch], options: ReadOptions) -> Iterator[Game]:
+    return (to_game(unit, options) for unit in cut_games(pieces))
 
 
-def to_game(unit: Unit, options: ReadOptions) -> Game:
+def to_game(unit: CutGame, options: ReadOptions) -> Game:
     if isinstance(unit, Game):
         return unit
     if isinstance(unit, JsonText):
-        from starnotation.formats.json_in import read_json
+        from starnotation.formats.json.json_in import read_json
 
         game = read_json(unit.source, options.supply_tags)
         game.problems += unit.problems

@@ -2,8 +2,8 @@
 
 import re
 
+from starnotation.notation.source import Window
 from starnotation.notation.split import why_not_text
-from starnotation.notation.window import Window
 from starnotation.rules import board
 
 _HEAD = 1 << 16

@@ -10,7 +10,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import start_tags
 from starnotation.editing.tidy import result_reached
 from starnotation.formats.export import annotations, left_out
-from starnotation.printable import printable
+from starnotation.problems.printable import printable
 from starnotation.rules.board import COLOURS
 
 # Besides `game`, which comes first and counts the games written.

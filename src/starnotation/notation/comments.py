@@ -3,8 +3,8 @@
 import re
 
 from starnotation.notation.patterns import FIRST_ROUND_LINE, GAP
+from starnotation.notation.source import Window
 from starnotation.notation.tag_lines import tags_on_line
-from starnotation.notation.window import Window
 from starnotation.record import MOST_BYTES
 
 _STOP = re.compile(rf"\\[\\{{}}]|[{{}}]|\n(?={GAP}*\[)")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from starnotation.notation.encodings import Encoding, advice_for, escaped_bytes_in
-from starnotation.problems import Problem, Span
+from starnotation.problems.problem import Problem, Span
 from starnotation.record import MOST_BYTES
 
 BOM = "\ufeff"

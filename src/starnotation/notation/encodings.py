@@ -5,7 +5,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from starnotation.problems import shortened
+from starnotation.problems.wording import shortened
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),

@@ -7,12 +7,11 @@ from lark import Token, UnexpectedCharacters, UnexpectedToken
 
 from starnotation.notation import syntax_errors, tag_names
 from starnotation.notation.escapes import read_comment, read_tag_value
-from starnotation.notation.game_text import GameText
 from starnotation.notation.grammar import PARSER
-from starnotation.notation.places import Places
+from starnotation.notation.source import GameText, Places
 from starnotation.notation.spelling import fold, holes_in, written_result
 from starnotation.notation.tag_lines import TAG_NAME
-from starnotation.problems import Problem, Span
+from starnotation.problems.problem import Problem, Span
 from starnotation.record import Game, Tag, Variation, WrittenMove
 
 _NUMBER = re.compile(r"[0-9]+")

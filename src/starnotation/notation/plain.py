@@ -8,7 +8,7 @@ be one whole game to the scanner too, and need no ironing out; a property test h
 import re
 from typing import NamedTuple
 
-from starnotation.notation.window import Window
+from starnotation.notation.source import Window
 
 _TAG = r'\[([A-Za-z][A-Za-z0-9_]*) "([^"\\\n]*)"\]\n'
 _COMMENT = r"\{[^{}\\\n]*\}"
@@ -35,7 +35,7 @@ _BOUNDARY = re.compile(
     rf'\n(?:[^\n#"]{{0,200}}[0-9]-[a-y][0-9]+ )?{_RESULT}\n+{_NEXT_GAME}(?={_TAG}|1)'
 )
 _REACH = 1 << 16
-SLAB_SIZE = 1 << 17
+RUN_SIZE = 1 << 17
 
 
 class PlainGame(NamedTuple):
@@ -64,12 +64,12 @@ def read_plain(text: str) -> PlainGame:
     return PlainGame(_ONE_TAG.findall(head[0]) if head else [], words, result)
 
 
-def slab_end(window: Window) -> int | None:
+def run_end(window: Window) -> int | None:
     """A place some way ahead where a game is sure to start, whatever stands before it."""
     start = window.start
-    if not window.reaches(start + SLAB_SIZE + _REACH):
+    if not window.reaches(start + RUN_SIZE + _REACH):
         return None
-    found = _BOUNDARY.search(window.text, start + SLAB_SIZE, start + SLAB_SIZE + _REACH)
+    found = _BOUNDARY.search(window.text, start + RUN_SIZE, start + RUN_SIZE + _REACH)
     if not found:
         return None
     opened = window.folded.rfind("{", start, found.end())

@@ -9,8 +9,6 @@ import re
 from starnotation.notation import prose, tag_names
 from starnotation.notation.comments import comment_end, resume_after
 from starnotation.notation.escapes import read_comment
-from starnotation.notation.game_text import GameText
-from starnotation.notation.interlude import Interlude, look_ahead
 from starnotation.notation.patterns import (
     BLANK_LINES,
     COMMENT_START,
@@ -20,10 +18,10 @@ from starnotation.notation.patterns import (
     ROUND,
     TAG_LINE,
 )
-from starnotation.notation.places import Places
+from starnotation.notation.prose import Interlude, look_ahead
+from starnotation.notation.source import GameText, Places, Window
 from starnotation.notation.tag_lines import TAG_NAME, TAG_START, find_tag, tags_on_line
-from starnotation.notation.window import Window
-from starnotation.problems import Problem
+from starnotation.problems.problem import Problem
 from starnotation.record import MOST_BYTES, MOST_DEPTH, Source
 
 _TOKEN = re.compile(

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from starnotation.problems import shortened
+from starnotation.problems.wording import shortened
 
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
 _SPACES = "\x0b\x0c\x85\xa0\u2028\u2029\u202f\u205f\u2060\u3000\ufeff" + "".join(

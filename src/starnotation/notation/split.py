@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from starnotation.notation.game_text import GameText
-from starnotation.notation.plain import plain_game, slab_end
-from starnotation.notation.window import Window
-from starnotation.problems import Problem, Span
+from starnotation.notation.plain import plain_game, run_end
+from starnotation.notation.source import GameText, Window
+from starnotation.problems.problem import Problem, Span
 from starnotation.record import Game, Source
 
 _BLANK_LINES = re.compile(r"[ \t,;\n]*(?:\n|\Z)")
@@ -19,7 +18,7 @@ _DOCUMENTS = ("%PDF-", "PK\x03\x04", "{\\rtf")
 
 
 @dataclass(slots=True)
-class Slab:
+class GameRun:
     """A run of whole games, to be cut apart by whoever checks them."""
 
     source: Source
@@ -33,11 +32,11 @@ class Slab:
 
 
 def split_games(
-    window: Window, file: str, may_slab: Callable[[], bool] = bool
-) -> Iterator[GameText | Slab]:
+    window: Window, file: str, may_run: Callable[[], bool] = bool
+) -> Iterator[GameText | GameRun]:
     """Each game's text in order. A file with none gives one text that says so.
 
-    While `may_slab()`, runs of games may come uncut; the numbers of later games are then too low.
+    While `may_run()`, runs of games may come uncut; the numbers of later games are then too low.
     """
     while window.reaches(window.start):
         if not (blank := _BLANK_LINES.match(window.folded, window.start)):
@@ -50,13 +49,13 @@ def split_games(
     number = retry_at = 0
     while window.reaches(window.start):
         source = Source(file, number + 1, window.line, window.column)
-        if number >= retry_at and may_slab():
+        if number >= retry_at and may_run():
             # Asked again, as looking for the end reads on.
-            if (end := slab_end(window)) and may_slab():
+            if (end := run_end(window)) and may_run():
                 source.text = window.text[window.start : end]
                 window.advance(end)
                 number += 1
-                yield Slab(source)
+                yield GameRun(source)
                 continue
             retry_at = number + _GAMES_BETWEEN_TRIES
         if game := _next_game(window, source):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from lark import Token
 
-from starnotation.problems import Problem, Span, shortened
+from starnotation.problems.problem import Problem, Span
+from starnotation.problems.wording import shortened
 from starnotation.rules import board
 
 _WORD = re.compile(r"[^\s,;(){}]+|.")

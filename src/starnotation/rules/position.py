@@ -120,7 +120,7 @@ class Position:
 
     def _repr_svg_(self) -> str:
         """How a notebook shows it. The one call upward, made only from there."""
-        from starnotation_viewer.svg import svg_of_position
+        from starnotation_viewer.pictures.svg import svg_of_position
 
         return svg_of_position(self)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from starnotation.formats.move_lists.candidates import Candidate, Item
-from starnotation.formats.move_lists.readings import Names, route_of
+from starnotation.formats.move_lists.fitting import Names, route_of
 from starnotation.formats.move_lists.schemes import SCHEMES
 from starnotation.rules import board
 

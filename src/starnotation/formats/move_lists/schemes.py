@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from starnotation.problems import listed
+from starnotation.problems.wording import listed
 from starnotation.rules import board
 
 Point = tuple[int | None, ...]

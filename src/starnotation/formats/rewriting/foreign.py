@@ -4,8 +4,8 @@ import os
 import re
 
 from starnotation.files import ending_of
-from starnotation.notation.game_text import GameText
 from starnotation.notation.parse import parse
+from starnotation.notation.source import GameText
 from starnotation.notation.split import CONTROL, why_not_text
 
 _ENDINGS_OF = {

@@ -9,15 +9,15 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
 from starnotation import files
-from starnotation.formats.options import ReadOptions
-from starnotation.formats.reading import cut_decoded, units_of
+from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import cut_decoded, cut_games
 from starnotation.formats.rewriting import foreign
 from starnotation.formats.rewriting.garbling import garbled_line
 from starnotation.formats.rewriting.verbatim import UnclaimedText, Verbatim
 from starnotation.notation.decode import BOM, UNDECODED, Decoder
 from starnotation.notation.encodings import Encoding, escaped_bytes_in
-from starnotation.notation.game_text import GameText
-from starnotation.problems import Problem
+from starnotation.notation.source import GameText
+from starnotation.problems.problem import Problem
 
 _HEAD = 4096
 _BLOCK = 1 << 20
@@ -90,7 +90,7 @@ class RecordFile:
         decoder = Decoder(hashed, self.options.encoding, on_block)
         self.encoding = decoder.encoding
         blocks = iter(decoder)
-        units = units_of(cut_decoded(decoder, blocks, self.path, self.options))
+        units = cut_games(cut_decoded(decoder, blocks, self.path, self.options))
         for game, following in pairwise(chain(units, [None])):
             if not isinstance(game, GameText):
                 advice = "starnote convert --to text makes it so"

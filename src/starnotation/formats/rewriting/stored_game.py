@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from starnotation.checking.check import check
-from starnotation.formats.options import ReadOptions
+from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import to_game
 from starnotation.formats.rewriting.record_file import RecordFile
 from starnotation.formats.rewriting.verbatim import gap_after, lead_in

@@ -9,7 +9,7 @@ from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.editing.editor import text_of
 from starnotation.files import STANDARD_INPUT
-from starnotation.formats.options import ReadOptions
+from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import to_game
 from starnotation.formats.rewriting.draft import Draft
 from starnotation.formats.rewriting.verbatim import Verbatim, gap_after, stays_apart

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from starnotation.notation.decode import BOM, UNDECODED, with_lf
-from starnotation.notation.game_text import GameText
+from starnotation.notation.source import GameText
 from starnotation.notation.split import games_in
 
 _LINE_END = re.compile(r"\r\n?|\n")

@@ -1,0 +1,119 @@
+"""Checking a game's tags, which gives the position that it starts from."""
+
+from functools import lru_cache
+
+from starnotation.checking import rule_tags, setup
+from starnotation.notation import tag_names
+from starnotation.notation.decode import UNDECODED
+from starnotation.notation.escapes import write_tag_value
+from starnotation.notation.spelling import DRAW, fold, written_result
+from starnotation.notation.tag_lines import is_tag_name
+from starnotation.problems.problem import Problem
+from starnotation.problems.wording import listed, outcome_words, rule_hint, shortened
+from starnotation.record import Tag
+from starnotation.rules import results
+from starnotation.rules.position import Position
+
+_start = lru_cache(maxsize=64)(Position.start)
+
+
+def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
+    """The start position, or None if the tags leave it in doubt, and their problems."""
+    first: dict[str, Tag] = {}
+    problems, in_doubt = [], False
+    for tag in tags:
+        if earlier := first.get(tag.name):
+            message = f"the tag {tag.name} is given twice; the first is on line {earlier.span.line}"
+            problems.append(Problem("bad-tag", message, tag.span))
+            is_rule = tag.name in (*tag_names.RULE_TAGS, "Setup")
+            in_doubt = in_doubt or (is_rule and tag.value != earlier.value)
+            continue
+        first[tag.name] = tag
+        if problem := _problem_with(tag):
+            problems.append(problem)
+    rules, rule_problems = rule_tags.read_rules(list(first.values()))
+    problems += rule_problems
+    if rules is None or in_doubt:
+        return None, problems
+    if "Setup" not in first:
+        return _start(rules), problems
+    try:
+        start = setup.read_setup(first["Setup"].value, rules)
+        if outcome := start.outcome:
+            raise ValueError(f"its game is over: {outcome_words(outcome)}{rule_hint(outcome)}")
+    except ValueError as error:
+        message = f"this is no position to start from: {error}"
+        return None, [*problems, Problem("bad-setup", message, first["Setup"].span)]
+    return start, problems
+
+
+def written_value(name: str, value: str) -> str:
+    """A tag's value in the written form. Raises `ValueError` for one that it cannot have."""
+    if name in rule_tags.RULE_TAGS:
+        return rule_tags.RULE_TAGS[name].write(rule_tags.read_rule(name, value))
+    if name == "Setup":
+        parts = setup.setup_parts(value).items()
+        return "; ".join(f"{label}: {' '.join(words)}" for label, words in parts)
+    if name == "Result":
+        written = written_result(value)
+        if written in ("", DRAW) or results.is_possible(written):
+            return written
+        allowed = "1-0, 0-1, 1/2-1/2 or *, with a score for each seat"
+    elif name == "Termination":
+        endings = (*tag_names.ON_BOARD, *tag_names.OFF_BOARD)
+        written = tag_names.written_termination(fold(value))
+        if written in (*endings, *tag_names.SAYS_NOTHING):
+            return written
+        allowed = listed(endings)
+    else:
+        return value
+    raise ValueError(f'{name} cannot be "{shortened(value)}": it is {allowed}')
+
+
+def same_value(name: str, value: str, written: str) -> bool:
+    """Whether a tag's value, in the written form, is `written`."""
+    try:
+        return written_value(name, value) == written
+    except ValueError:
+        return False
+
+
+def checked_tag(name: str, value: str) -> tuple[str, str]:
+    """A tag from outside a record, in the written form. Raises `ValueError`."""
+    if not is_tag_name(name):
+        raise ValueError(f'"{shortened(name)}" is no tag name: that is one word')
+    if "\n" in value or "\r" in value or UNDECODED.search(value):
+        raise ValueError(f"the value of {name} must be one line of text")
+    name = tag_names.canonical(name)
+    return name, written_value(name, value)
+
+
+def _problem_with(tag: Tag) -> Problem | None:
+    if tag.name in ("Result", "Termination"):
+        try:
+            written_value(tag.name, tag.value)
+        except ValueError as error:
+            return Problem("bad-tag", str(error), tag.span)
+    elif meant := _misspelt(tag.name):
+        message = f"the tag {tag.name} has no meaning, and is one slip from {meant}"
+        value = write_tag_value(tag.value)
+        return Problem("unknown-tag", message, tag.span, f'[{meant} "{value}"]')
+    return None
+
+
+@lru_cache(maxsize=256)
+def _misspelt(name: str) -> str | None:
+    near = (known for known in tag_names.CHECKED_TAGS if one_slip(name.lower(), known.lower()))
+    return next(near, None)
+
+
+def one_slip(one: str, other: str) -> bool:
+    """Whether a character added, dropped, changed or swapped turns one into the other."""
+    if one == other or abs(len(one) - len(other)) > 1:
+        return False
+    same = next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), None)
+    if same is None:
+        return True
+    one, other = one[same:], other[same:]
+    is_swap = one[:2] == other[1::-1] and one[2:] == other[2:]
+    return one[1:] in (other, other[1:]) or one == other[1:] or is_swap

@@ -1,0 +1,140 @@
+"""`starnote convert`"""
+
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from typing import Annotated, BinaryIO
+
+import typer
+
+from starnotation import files
+from starnotation.archive.checked import Checked
+from starnotation.checking.findings import Findings
+from starnotation.cli import options
+from starnotation.cli.inputs import Inputs
+from starnotation.cli.output import Failure, complain, standard_output, writing
+from starnotation.cli.picking import no_such_game, reading
+from starnotation.cli.report import Reporter
+from starnotation.cli.writers import WRITERS, ExportOptions, Part
+from starnotation.folders import Selection
+from starnotation.formats.reading import cut_to_pick
+from starnotation.problems.wording import listed
+
+_OTHER_ENDINGS = {"txt": "text", "star": "text", "htm": "html", "ndjson": "jsonl"}
+
+
+def convert(
+    paths: options.Files,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FORMAT",
+            help=f"{listed([*WRITERS])}. By default, what the name after -o ends in, else json.",
+            autocompletion=lambda: [*WRITERS],
+        ),
+    ] = None,
+    out: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, whole.")
+    ] = None,
+    positions: Annotated[
+        bool, typer.Option("--positions", help="Add the board after each move.")
+    ] = False,
+    game: options.GameNumber = None,
+    move: Annotated[
+        int | None, typer.Option(metavar="N", help="Picture the position after N moves.")
+    ] = None,
+    jobs: options.Jobs = None,
+    encoding: options.Encoding = None,
+    tags: options.Tags = None,
+    source_format: options.From = None,
+    coordinates: options.Coordinates = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+) -> int:
+    """Write the valid games in another format."""
+    out = None if out == "-" else out
+    export = _export_options(to, out, positions, move)
+    read = options.read_options(encoding, tags, source_format, coordinates)
+    inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
+    if out and any(files.same_file(name, out) for name in inputs.names):
+        raise Failure(f"{out} is also an input, and would be destroyed; name another file")
+    kind = WRITERS[export.target]
+    if kind.holds_one_game or game is not None:
+        parts = _one_game(inputs, export, game)
+    else:
+        parts = inputs.checked(export, jobs)
+
+    reporter, is_short = Reporter(sys.stderr), False
+    with (
+        _destination(out, kind.is_binary) as stream,
+        closing(parts),
+        closing(kind(stream)) as writer,
+    ):
+        for findings, part in parts:
+            reporter.errors(findings)
+            if part and part.content is None:
+                reporter.refusal(findings.source, part.remarks[0])
+            elif part:
+                reporter.notes(findings.source, part.remarks)
+                writer.add(part.content)
+            is_short = is_short or not part or part.content is None
+        writer.finish()
+        if out and (inputs.failed or not writer.games):
+            raise Failure(f"{out} was not written", inputs.status(True))
+    return inputs.status(is_short)
+
+
+def _export_options(
+    to: str | None, out: str | None, positions: bool, move: int | None
+) -> ExportOptions:
+    export = ExportOptions(to.lower() if to else _format_named_by(out), positions, move)
+    if export.target not in WRITERS:
+        raise Failure(f'--to is {listed([*WRITERS])}, not "{to}"')
+    for option, is_given, targets in (
+        ("--positions", positions, ("json", "jsonl", "csv", "parquet")),
+        ("--move", move is not None, ("svg", "png", "gif")),
+    ):
+        if is_given and export.target not in targets:
+            raise Failure(f"{option} goes with --to {listed(targets)}")
+    export.check_installed()
+    if WRITERS[export.target].is_binary and not out and sys.stdout.isatty():
+        raise Failure(f"{export.target} is not text; name a file with -o")
+    return export
+
+
+def _format_named_by(out: str | None) -> str:
+    ending = files.ending_of(out or "")[1:]
+    name = _OTHER_ENDINGS.get(ending, ending)
+    if name and name not in WRITERS:
+        complain(f"no format ends in .{ending}, so {out} gets JSON; --to is {listed([*WRITERS])}")
+    return name if name in WRITERS else "json"
+
+
+def _one_game(
+    inputs: Inputs, export: ExportOptions, number: int | None
+) -> Generator[tuple[Findings, Part | None], None, None]:
+    if len(inputs.names) > 1:
+        raise Failure(f"{'--game' if number else export.target} takes one file at a time")
+    for path in inputs.names:
+        chosen, count = None, 0
+        with reading(path):
+            for count, unit in enumerate(cut_to_pick(path, inputs.options), 1):
+                if chosen:
+                    raise Failure(f"{export.target} holds one game; choose it with --game N")
+                chosen = unit if number in (None, count) or not unit.source.number else None
+                if count == number:
+                    break
+        if not chosen:
+            raise no_such_game(path, number or 1, count)
+        checked = Checked(chosen, inputs.options)
+        yield checked.findings, export(checked)
+
+
+@contextmanager
+def _destination(out: str | None, is_binary: bool) -> Iterator[BinaryIO]:
+    with writing(out) if out else writing():
+        if out:
+            with files.replace_file(out) as stream:
+                yield stream
+        else:
+            yield sys.stdout.buffer if is_binary else standard_output()

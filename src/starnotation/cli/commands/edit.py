@@ -1,0 +1,50 @@
+"""`starnote edit`"""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from starnotation import files
+from starnotation.cli import options, output
+from starnotation.cli.picking import no_such_game, reading
+from starnotation.editing.editor import text_of
+from starnotation.formats.rewriting.stored_game import StoredGame
+
+
+def edit(
+    path: options.File,
+    game: options.GameNumber = None,
+    new: Annotated[bool, typer.Option("--new", help="Add a game at the file's end.")] = False,
+    seat: options.Seat = None,
+    ascii_only: options.Ascii = False,
+    encoding: options.Encoding = None,
+    tags: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--tag", metavar="NAME=VALUE", help="Start a new game with this tag, unless --game."
+        ),
+    ] = None,
+) -> int:
+    """Record or annotate a game. Every change is saved at once."""
+    if not sys.stdout.isatty() or path == files.STANDARD_INPUT:
+        raise output.Failure("edit needs a terminal, and a file to save to")
+    if new and game is not None:
+        raise output.Failure("--new and --game rule each other out")
+    from starnotation.cli.rich_output import look_for, run_app
+    from starnotation_viewer.terminal.edit_app import EditApp
+
+    number = game if game is not None or new or tags else 1
+    try:
+        with reading(path):
+            stored = StoredGame(path, number, options.read_options(encoding, tags))
+    except IndexError as error:
+        raise no_such_game(path, number or 0, error.args[0]) from None
+    except ValueError as error:
+        raise output.Failure(f"cannot edit {path}: {error}", output.FOUND_PROBLEMS) from None
+    look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
+    if not os.path.exists(path):
+        with output.writing(path):
+            stored.save(text_of(stored.verdict))
+    return run_app(EditApp(stored, look))

@@ -1,0 +1,84 @@
+"""`starnote fmt`"""
+
+import sys
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from starnotation import files
+from starnotation.archive.workers import OrderedMap
+from starnotation.cli import options
+from starnotation.cli.inputs import Inputs, ordered_mapping
+from starnotation.cli.output import complain, emit_all
+from starnotation.cli.progress import ProgressBar
+from starnotation.cli.report import Reporter, title
+from starnotation.folders import RECORD_ENDINGS, Selection
+from starnotation.formats.rewriting.draft import Draft
+from starnotation.formats.rewriting.record_file import RecordFile, Refused
+from starnotation.formats.rewriting.tidying import tidy
+from starnotation.problems.wording import counted
+
+_BATCHES_DONE_HERE = 4
+
+
+def fmt(
+    paths: options.Files,
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing; fail if a file would change.")
+    ] = False,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="The same, and print the difference.")
+    ] = False,
+    jobs: options.Jobs = None,
+    encoding: options.Encoding = None,
+    tags: options.Tags = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+) -> int:
+    """Rewrite files in the written form. A game with an error is left as it is."""
+    read = options.read_options(encoding, tags)
+    inputs = Inputs(paths, read, Selection(include or (), exclude or (), RECORD_ENDINGS))
+    reporter, is_wanting = Reporter(sys.stderr), False
+    with ordered_mapping(jobs, _BATCHES_DONE_HERE) as ordered_map, ProgressBar() as bar:
+        for path in inputs.names:
+            draft = Draft(RecordFile(path, read), in_its_encoding=False, with_difference=diff)
+            with closing(draft):
+                try:
+                    _fill(draft, ordered_map, reporter, bar)
+                    is_wanting |= _finish(draft, check, diff)
+                except Refused as refusal:
+                    complain(f"{path} is left as it is: {refusal}")
+                    is_wanting = True
+                except OSError as error:
+                    inputs.fail(path, error)
+    return inputs.status(is_wanting or reporter.has_told_an_error)
+
+
+def _fill(draft: Draft, ordered_map: OrderedMap, reporter: Reporter, bar: ProgressBar) -> None:
+    for games, (_, findings, text) in enumerate(tidy(draft, ordered_map)):
+        reporter.errors(findings)
+        if findings.valid and not text:
+            reason = "tidied, it would run into the broken game before it"
+            complain(f"{title(findings.source)} is left as it is: {reason}")
+        if bar.is_due:
+            bar.draw(counted(games, "game"), 0, None)
+
+
+def _finish(draft: Draft, check: bool, diff: bool) -> bool:
+    """Returns whether the file is still not in the written form."""
+    path = draft.file.path
+    if path == files.STANDARD_INPUT and not (check or diff):
+        # A filter that printed nothing would empty an editor's buffer.
+        emit_all(draft.new if draft.is_changed and not draft.file.refusal else draft.old)
+    draft.file.require_rewritable()
+    if not draft.is_changed:
+        return False
+    if diff:
+        emit_all(draft.difference)
+    elif check:
+        complain(f"{path} is not in the written form")
+    elif path != files.STANDARD_INPUT:
+        draft.save()
+        complain(f"{path} is rewritten")
+    return check or diff

@@ -1,0 +1,109 @@
+"""`starnote hint`"""
+
+import sys
+from collections import deque
+from collections.abc import Iterator
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from starnotation.analysis.budget import Limit
+from starnotation.analysis.search import Hint, analyse
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.findings import Findings
+from starnotation.checking.verdict import Verdict
+from starnotation.cli import options, output
+from starnotation.cli.inputs import ordered_mapping
+from starnotation.cli.picking import chosen_games, move_number
+from starnotation.cli.report import Reporter
+from starnotation.formats.json.json_out import Json, json_line
+from starnotation.rules.position import Position
+
+_USUAL_LIMIT = Limit(seconds=0.5)
+
+
+def hint(
+    path: options.File,
+    game: options.GameNumber = None,
+    move: options.MoveNumber = None,
+    top: Annotated[int, typer.Option(min=1, metavar="K", help="List the best K moves.")] = 1,
+    seconds: options.Seconds = None,
+    nodes: options.Nodes = None,
+    report_format: options.Format = options.ReportFormat.text,
+    ascii_only: options.Ascii = False,
+    jobs: options.Jobs = None,
+    encoding: options.Encoding = None,
+    tags: options.Tags = None,
+    source_format: options.From = None,
+    coordinates: options.Coordinates = None,
+) -> int:
+    """Suggest a move, by default for the last position of each game."""
+    limit = options.search_limit(seconds, nodes, _USUAL_LIMIT)
+    read = options.read_options(encoding, tags, source_format, coordinates)
+    waiting: deque[tuple[Verdict, int]] = deque()
+
+    def positions() -> Iterator[Position | None]:
+        for verdict in chosen_games(path, read, game):
+            made = move_number(verdict, move) if verdict.valid else 0
+            waiting.append((verdict, made))
+            is_over = verdict.outcome and made == len(verdict.moves)
+            yield verdict.positions()[made] if verdict.valid and not is_over else None
+
+    reporter = Reporter(sys.stderr)
+    with ordered_mapping(jobs, done_here=2) as ordered_map:
+        for hints in ordered_map(partial(_hints, limit, top), positions()):
+            verdict, made = waiting.popleft()
+            reporter.errors(Findings.of(verdict))
+            if report_format is options.ReportFormat.json:
+                output.emit(json_line(_as_json(verdict, made, hints)) + "\n")
+            elif verdict.valid:
+                _draw(Cursor(verdict, made=made), hints, ascii_only)
+    return output.FOUND_PROBLEMS if reporter.has_told_an_error else 0
+
+
+def _hints(limit: Limit, top: int, position: Position | None) -> list[Hint]:
+    return analyse(position, limit, top).hints if position else []
+
+
+def _as_json(verdict: Verdict, made: int, hints: list[Hint]) -> Json:
+    rows: list[Json] = [
+        {
+            "route": list(one.move.route),
+            "score": one.score,
+            "finish": one.finish,
+            "exact": one.exact,
+        }
+        for one in hints
+    ]
+    report = Findings.of(verdict).to_json()
+    return {
+        **{key: report[key] for key in ("file", "game", "valid")},
+        "move": made if verdict.valid else None,
+        "seat": hints[0].move.seat if hints else None,
+        **(rows[0] if rows else {"route": None, "score": None, "finish": None, "exact": False}),
+        "top": rows,
+        "problems": report["problems"],
+    }
+
+
+def _draw(cursor: Cursor, hints: list[Hint], ascii_only: bool) -> None:
+    from starnotation.cli.rich_output import look_for, print_lines
+    from starnotation_viewer.captions import hint_words
+    from starnotation_viewer.scene import Scene
+    from starnotation_viewer.terminal.screen import Shown, draw_still
+
+    console, position = output.console(sys.stdout), cursor.position
+    name = f"game {cursor.verdict.game.source.number}"
+    if not hints:
+        print_lines(console, [[(f"{name} is over: {cursor.verdict}", "")]])
+        return
+    shown = Shown(cursor, name, Scene.of_move(position, hints[0].move))
+    look = look_for(console, ascii_only=ascii_only)
+    lines = [
+        [(f" Hint for {position.seat}: " if not rank else " Or: ", "bold"), (hint_words(one), "")]
+        for rank, one in enumerate(hints)
+    ]
+    if over := hints[0].move.over:
+        lines[0].append((f"; over {' '.join(over)}", ""))
+    print_lines(console, [*draw_still(shown, look, max(console.width, 30)), *lines, []])

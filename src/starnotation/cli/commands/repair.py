@@ -1,0 +1,68 @@
+"""`starnote repair`"""
+
+import sys
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from starnotation import files
+from starnotation.checking.findings import Findings
+from starnotation.checking.verdict import Verdict
+from starnotation.cli import options
+from starnotation.cli.output import FOUND_PROBLEMS, Failure, emit_all
+from starnotation.cli.picking import reading
+from starnotation.cli.report import Reporter, title
+from starnotation.editing.repair import Repair
+from starnotation.formats.rewriting.draft import Draft
+from starnotation.formats.rewriting.mending import mend
+from starnotation.formats.rewriting.record_file import RecordFile, Refused
+from starnotation.problems.printable import one_line
+from starnotation.problems.wording import counted, listed
+
+
+def repair(
+    path: options.File,
+    diff: Annotated[bool, typer.Option("--diff", help="Print the difference instead.")] = False,
+    write: Annotated[bool, typer.Option("--write", help="Apply the mends to the file.")] = False,
+    encoding: options.Encoding = None,
+    tags: options.Tags = None,
+) -> int:
+    """Find the slips in broken games, and print the file with them mended."""
+    if write and path == files.STANDARD_INPUT:
+        raise Failure("--write needs a file")
+    file, reporter = RecordFile(path, options.read_options(encoding, tags)), Reporter(sys.stderr)
+    is_whole = True
+    with closing(Draft(file, in_its_encoding=True, with_difference=diff)) as draft, reading(path):
+        try:
+            for verdict, outcome in mend(draft, only_of_a_record=write):
+                if outcome:
+                    _report(verdict, outcome, reporter)
+                    is_whole &= outcome.verdict is not None
+            if is_whole and not draft.is_changed:
+                reporter.say([(f"{one_line(path)}: nothing to mend", "")])
+            if diff or not write:
+                emit_all(draft.difference if diff else draft.new)
+            if write and draft.is_changed:
+                draft.save()
+        except Refused as refusal:
+            raise Failure(f"{path} is left as it is: {refusal}", FOUND_PROBLEMS) from None
+    return 0 if is_whole else FOUND_PROBLEMS
+
+
+def _report(verdict: Verdict, outcome: Repair, reporter: Reporter) -> None:
+    """Each change, or else the game's problems."""
+    source = verdict.game.source
+    if outcome.verdict is None:
+        reporter.errors(Findings.of(verdict))
+        if source.number:
+            reporter.say([("not mended ", "bold red"), (f"{title(source)}: {outcome.remark}", "")])
+        return
+    for change in outcome.mends:
+        place = f"{one_line(source.file)}:{change.span.line}:{change.span.column}"
+        label = ("guess ", "bold yellow") if change.rivals else ("mend ", "bold green")
+        reporter.say([label, (one_line(f"{place}: {change.change}: {change.slip}"), "")])
+        if change.rivals:
+            reporter.say([(one_line(f"  {listed(change.rivals)} would fit equally well"), "")])
+    total = counted(len(outcome.mends), "change")
+    reporter.say([(f"{title(source)}: {total}; {outcome.remark}", "bold")])

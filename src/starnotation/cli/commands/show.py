@@ -1,0 +1,43 @@
+"""`starnote show`"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.findings import Findings
+from starnotation.cli import options, output
+from starnotation.cli.picking import chosen_games, move_number
+from starnotation.cli.report import Reporter
+
+
+def show(
+    path: options.File,
+    game: options.GameNumber = None,
+    move: options.MoveNumber = None,
+    every: Annotated[bool, typer.Option("--all", help="Every position in turn.")] = False,
+    seat: options.Seat = None,
+    ascii_only: options.Ascii = False,
+    encoding: options.Encoding = None,
+    tags: options.Tags = None,
+    source_format: options.From = None,
+    coordinates: options.Coordinates = None,
+) -> int:
+    """Print a position, by default the last."""
+    from starnotation.cli.rich_output import look_for, print_lines
+    from starnotation_viewer.terminal.screen import Shown, draw_still
+
+    if every and move is not None:
+        raise output.Failure("--move and --all rule each other out")
+    read = options.read_options(encoding, tags, source_format, coordinates)
+    (verdict,) = chosen_games(path, read, 1 if game is None else game)
+    last = move_number(verdict, move)
+    console = output.console(sys.stdout)
+    look = look_for(console, ascii_only=ascii_only, seat=seat)
+    for made in range(0 if every else last, last + 1) if verdict.start else ():
+        shown = Shown(Cursor(verdict, made=made), f"game {verdict.game.source.number}")
+        lines = draw_still(shown, look, max(console.width, 30))
+        print_lines(console, [*lines, *([[]] if made < last else [])])
+    Reporter(sys.stderr).errors(Findings.of(verdict))
+    return 0 if verdict.valid else output.FOUND_PROBLEMS

@@ -1,0 +1,77 @@
+"""`starnote validate`"""
+
+import sys
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from starnotation.archive.batch import nothing_more
+from starnotation.cli import options
+from starnotation.cli.inputs import Inputs
+from starnotation.cli.output import Failure, emit
+from starnotation.cli.report import Line, Reporter, title
+from starnotation.folders import Selection
+from starnotation.formats.json.json_out import json_line
+from starnotation.problems.problem import ERRORS, WARNINGS
+from starnotation.problems.wording import counted, listed
+
+
+def validate(
+    paths: options.Files,
+    report_format: options.Format = options.ReportFormat.text,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CODE", help="Leave out a kind of warning.", autocompletion=lambda: [*WARNINGS]
+        ),
+    ] = None,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only problems.")] = False,
+    jobs: options.Jobs = None,
+    encoding: options.Encoding = None,
+    tags: options.Tags = None,
+    source_format: options.From = None,
+    coordinates: options.Coordinates = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+) -> int:
+    """Replay every game through the rules and report what is wrong."""
+    ignored = _warning_codes(ignore or [])
+    read = options.read_options(encoding, tags, source_format, coordinates)
+    inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
+    reporter = Reporter(sys.stdout)
+    games: Counter[bool] = Counter()
+    codes: Counter[str] = Counter()
+    for findings, _ in inputs.checked(nothing_more, jobs):
+        if findings.problems:
+            findings.problems = [one for one in findings.problems if one.code not in ignored]
+            codes.update(problem.code for problem in findings.problems)
+        games[findings.valid] += bool(findings.source.number)
+        reporter.notes(findings.source, findings.notes)
+        if report_format is options.ReportFormat.json:
+            emit(json_line(findings.to_json()) + "\n")
+            continue
+        reporter.problems(findings.source, findings.problems)
+        if findings.valid and not quiet:
+            reporter.say([("ok ", "bold green"), (f"{title(findings.source)}: {findings}", "")])
+    if report_format is options.ReportFormat.text and not quiet and games.total():
+        reporter.say(*_summary(games, codes))
+    return inputs.status(any(strict or code in ERRORS for code in codes))
+
+
+def _warning_codes(given: list[str]) -> set[str]:
+    codes = {code.strip() for codes in given for code in codes.split(",")}
+    for code in sorted(codes - WARNINGS.keys()):
+        what = "is an error" if code in ERRORS else "is no problem code"
+        raise Failure(f'--ignore takes {listed([*WARNINGS])}; "{code}" {what}')
+    return codes
+
+
+def _summary(games: Counter[bool], codes: Counter[str]) -> list[Line]:
+    total = f"{counted(games.total(), 'game')}: {games[True]:,} valid, {games[False]:,} invalid"
+    lines: list[Line] = [[(total, "bold")]]
+    for label, catalogue, style in (("errors", ERRORS, "red"), ("warnings", WARNINGS, "yellow")):
+        if counts := [f"{n:,} {code}" for code, n in codes.most_common() if code in catalogue]:
+            lines.append([(f"  {label}: ", style), (", ".join(counts), "")])
+    return lines

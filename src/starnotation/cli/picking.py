@@ -1,0 +1,50 @@
+"""Picking one game of a file, and one move of a game."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from starnotation import files
+from starnotation.checking.check import check
+from starnotation.checking.verdict import Verdict
+from starnotation.cli.output import FOUND_PROBLEMS, Failure
+from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import cut_file, cut_games, cut_to_pick, to_game
+from starnotation.problems.wording import counted
+
+
+@contextmanager
+def reading(path: str) -> Iterator[None]:
+    """Turn a failed read, or a `WriteError`, into a `Failure`."""
+    try:
+        yield
+    except OSError as error:
+        raise Failure(files.trouble_with(path, error)) from None
+
+
+def chosen_games(path: str, options: ReadOptions, number: int | None) -> Iterator[Verdict]:
+    """Game `number`, with none after it read; or every game."""
+    count = 0
+    units = cut_games(cut_file(path, options)) if number is None else cut_to_pick(path, options)
+    with reading(path):
+        for count, unit in enumerate(units, 1):
+            if not unit.source.number:
+                raise Failure(f"{path}: {unit.problems[0].message}", FOUND_PROBLEMS)
+            if number in (None, count):
+                yield check(to_game(unit, options))
+            if number == count:
+                return
+    if number is not None:
+        raise no_such_game(path, number, count)
+
+
+def no_such_game(path: str, number: int, count: int) -> Failure:
+    return Failure(f"there is no game {number}: {path} has {counted(count, 'game')}, 1 to {count}")
+
+
+def move_number(verdict: Verdict, number: int | None) -> int:
+    """The move asked for, or the last; 0 is the start."""
+    last = len(verdict.moves)
+    if number is not None and not 0 <= number <= last:
+        fault = "" if verdict.valid else ", as far as this invalid game replays"
+        raise Failure(f"there is no move {number}: moves run from 0 (the start) to {last}{fault}")
+    return last if number is None else number

@@ -1,0 +1,113 @@
+"""A file's text as it is read: a window that slides over it, one game's part, and places in it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from starnotation.notation.spelling import fold
+from starnotation.problems.problem import Problem, Span
+from starnotation.record import MOST_BYTES, Source
+
+_MOST_HELD_BEHIND = 1 << 16
+
+
+class Window:
+    """`text` as typed and the same `folded`, from `start` on, which is at `line` and `column`.
+
+    Offsets hold until the next `advance`.
+    """
+
+    def __init__(self, blocks: Iterable[str]) -> None:
+        self._blocks = iter(blocks)
+        self.text = self.folded = ""
+        self.start = 0
+        self.line = self.column = 1
+        self._unbroken_from = self._unbroken_to = 0  # known to hold no line end
+
+    def more(self, wanted: int = 1) -> bool:
+        """Read on, by `wanted` characters or more if the file has them; false at its end."""
+        blocks = []
+        for block in self._blocks:
+            blocks.append(block)
+            wanted -= len(block)
+            if wanted <= 0:
+                break
+        if not (block := "".join(blocks)):
+            return False
+        folded = fold(block)
+        same = folded is block and self.folded is self.text
+        self.text += block
+        self.folded = self.text if same else self.folded + folded
+        return True
+
+    def reaches(self, offset: int) -> bool:
+        """Whether the file has a character at `offset`, reading as far as needed."""
+        if offset >= len(self.text):
+            self.more(offset + 1 - len(self.text))
+        return offset < len(self.text)
+
+    def line_end(self, offset: int) -> int:
+        """Where the line at `offset` ends. Looks only a little further than a game may run."""
+        # A line may hold thousands of games, and each asks.
+        if not self._unbroken_from <= offset <= self._unbroken_to:
+            self._unbroken_from = self._unbroken_to = offset
+        while (end := self.text.find("\n", self._unbroken_to)) < 0:
+            self._unbroken_to = len(self.text)
+            if len(self.text) - offset > MOST_BYTES or not self.more():
+                return len(self.text)
+        self._unbroken_to = end
+        return end
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number. The window stands at its start while it is looked at."""
+        while self.reaches(self.start):
+            end = self.line_end(self.start)
+            yield self.line, self.text[self.start : end]
+            self.advance(min(end + 1, len(self.text)))
+
+    def advance(self, offset: int) -> None:
+        """Forget the text before `offset`, which becomes `start`."""
+        if lines := self.text.count("\n", self.start, offset):
+            self.line += lines
+            self.column = offset - self.text.rfind("\n", self.start, offset)
+        else:
+            self.column += offset - self.start
+        self.start = offset
+        if offset > max(_MOST_HELD_BEHIND, len(self.text) // 2):
+            same = self.folded is self.text
+            self.text = self.text[offset:]
+            self.folded = self.text if same else self.folded[offset:]
+            self.start = self._unbroken_from = self._unbroken_to = 0
+
+
+class Places:
+    def __init__(self, source: Source) -> None:
+        self._first_line = source.line
+        self._starts = [1 - source.column, *(end.end() for end in re.finditer("\n", source.text))]
+
+    def span(self, start: int, end: int) -> Span:
+        index = bisect_right(self._starts, start) - 1
+        return Span(self._first_line + index, start - self._starts[index] + 1, end - start)
+
+    def offset(self, span: Span) -> int:
+        return self._starts[span.line - self._first_line] + span.column - 1
+
+
+@dataclass(slots=True)
+class GameText:
+    """`regular` is `source.text` with its spellings ironed out, one character for one.
+
+    Where a tag value or a comment is blanked in it, `texts` has the real one by its offset.
+    `regular` is None for text that is no game; `problems` says why. `is_plain` marks the
+    written form and its close kin, which the fast path can check.
+    """
+
+    source: Source
+    regular: str | None
+    is_plain: bool = False
+    texts: dict[int, str] = field(default_factory=dict)
+    prose: list[tuple[int, int]] = field(default_factory=list)
+    result: tuple[int, int] | None = None
+    problems: list[Problem] = field(default_factory=list)
+    is_cut_short: bool = False

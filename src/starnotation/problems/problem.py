@@ -1,0 +1,78 @@
+"""Problems as data, and the catalogue of their codes."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from starnotation.rules.position import Position
+
+MOVE_ERRORS = {
+    "game-over": "A move comes after the win or the draw.",
+    "illegal-pass": "A seat passes although it has a legal move.",
+    "no-such-hole": "A move names a letter and number that is no hole.",
+    "no-piece": "A move starts on an empty hole.",
+    "wrong-side": "A move starts on another seat's piece.",
+    "revisit": "A chain lands on its start or on an earlier landing.",
+    "occupied": "A move lands on a piece.",
+    "mixed-move": "A move of several legs has a step among them.",
+    "leaves-target": "A piece goes from inside its target to outside it.",
+    "cannot-hop": "A leg of a move is neither a step nor a hop.",
+}
+ERRORS = MOVE_ERRORS | {
+    "syntax": "Some text is no part of the notation.",
+    "unclosed-comment": "A comment has no closing brace.",
+    "bad-tag": "A tag is repeated, or has a value that it cannot have.",
+    "bad-setup": "The Setup tag is no position to start from.",
+    "wrong-result": "The stated result contradicts the replay, the other result or the seats.",
+    "unearned-result": "A win or draw is stated, but the game is still open on the board.",
+    "wrong-termination": "The Termination tag does not fit the replay or the result.",
+    "bad-json": "JSON has the wrong shape, or a key that contradicts its tags or its replay.",
+    "no-game": "The file holds no tag, move or result.",
+    "too-large": "A game is past a limit of size or depth.",
+}
+WARNINGS = {
+    "non-canonical": "A chain is legal, but is not the canonical route.",
+    "route-omitted": "Only start and destination are given for a chain of several hops.",
+    "round-number": "A round number is not that of its round.",
+    "missing-result": "The game ended on the board, but the record states no result.",
+    "unknown-tag": "A tag name is one slip away from a name that has a meaning.",
+    "loose-text": "Some prose stands outside any comment.",
+    "encoding": "A line is not UTF-8, and was read as Windows-1252.",
+    "other-verdict": "An imported log decides the game by a rule that the notation lacks.",
+}
+
+
+class Span(NamedTuple):
+    """A stretch of the file as typed, in characters; lines and columns count from 1."""
+
+    line: int
+    column: int
+    length: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something wrong with a record. `suggestion` is text to put in place of the text at fault.
+
+    A problem with a move also has the `position` before it and the `holes` worth marking.
+    """
+
+    code: str
+    message: str
+    span: Span
+    suggestion: str | None = None
+    help: str | None = None
+    position: Position | None = field(default=None, repr=False)
+    holes: tuple[int, ...] = field(default=(), repr=False)
+
+    @property
+    def severity(self) -> str:
+        """`error`, which makes the game invalid, or `warning`."""
+        return "warning" if self.code in WARNINGS else "error"
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column

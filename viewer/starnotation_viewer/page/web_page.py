@@ -1,0 +1,104 @@
+"""One web page that replays games. It is handed every frame, and holds no rules."""
+
+from importlib.resources import files
+
+from starnotation.checking.cursor import Cursor, Path
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.tidy import result_reached, tidy
+from starnotation.formats.json.json_out import Json, json_line
+from starnotation.notation.write import write
+from starnotation.problems.printable import one_line, printable
+from starnotation.rules import board
+from starnotation_viewer import captions, palette
+from starnotation_viewer.pictures import drawing
+from starnotation_viewer.scene import squatters, target_owners
+
+
+def page_around_games() -> tuple[str, str]:
+    """The text before and after the games, which stand between them with commas."""
+    page, style, script = (
+        files("starnotation_viewer").joinpath(f"page/replay.{kind}").read_text(encoding="utf-8")
+        for kind in ("html", "css", "js")
+    )
+    geometry = {
+        "holes": [[round(x, 1), round(y, 1)] for x, y in drawing.CENTRES],
+        "names": board.NAMES,
+        "star": " ".join(f"{x:.1f},{y:.1f}" for x, y in drawing.STAR),
+    }
+    for mark, text in (("STYLE", style), ("SCRIPT", script), ("BOARD", _in_script(geometry))):
+        page = page.replace(f"/*{mark}*/", text)
+    before, _, after = page.partition("/*GAMES*/")
+    return before, after
+
+
+def game_for_page(verdict: Verdict) -> str:
+    start, tags = Cursor(verdict), verdict.game.tags
+    seats = start.position.rules.seats
+    game = {
+        "title": one_line(captions.title(verdict)),
+        "tags": [[name, one_line(value)] for name, value in tags.items()],
+        "result": result_reached(verdict),
+        "seats": [
+            {
+                "colour": seat,
+                "player": one_line(tags.get(seat, "")),
+                "fill": palette.SEAT[seat],
+                "letter": palette.ON_SEAT[seat],
+            }
+            for seat in seats
+        ],
+        "targets": {
+            hole: seats.index(seat) for hole, seat in target_owners(start.position).items()
+        },
+        "start": _frame(start),
+        "moves": _line(verdict, ()),
+        "record": write(tidy(verdict)),
+    }
+    return _in_script(game)
+
+
+def _line(verdict: Verdict, path: Path) -> list[Json]:
+    frames = []
+    for index, played in enumerate(Cursor(verdict, path).line.moves):
+        others = range(len(played.variations))
+        frames.append(
+            _frame(Cursor(verdict, path, index + 1))
+            | {
+                "round": captions.round_label(played.before),
+                "label": captions.ends(played.move) + (played.mark or ""),
+                "mover": played.before.place,
+                "route": played.move.numbers,
+                "hopped": played.move.over_numbers,
+                "variations": [
+                    {
+                        "moves": _line(verdict, (*path, (index, other))),
+                        "comments": _comments(played.variations[other].comments),
+                    }
+                    for other in others
+                ],
+            }
+        )
+    return frames
+
+
+def _frame(cursor: Cursor) -> Json:
+    position = cursor.position
+    places, ending = range(len(position.rules.seats)), captions.ending_words(cursor)
+    return {
+        "cells": position.cell_text,
+        "due": None if ending else position.place,
+        "home": [f"{position.in_target(n)}/{position.rules.pieces}" for n in places],
+        "words": captions.last_move_words(cursor),
+        "ending": ending,
+        "comments": _comments(cursor.comments),
+        "squatters": squatters(position),
+    }
+
+
+def _comments(comments: list[str]) -> list[str]:
+    return [printable(captions.comment_words(comment)) for comment in comments]
+
+
+def _in_script(value: Json) -> str:
+    """JSON in which no text can close the script element, or open a comment."""
+    return json_line(value).replace("<", "\\u003c")

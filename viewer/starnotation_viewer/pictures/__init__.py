@@ -1,0 +1,1 @@
+"""Positions and games as SVG, PNG and GIF."""

@@ -1,0 +1,129 @@
+"""Shapes as PNG and GIF. Needs Pillow."""
+
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from itertools import chain
+
+from PIL import Image, ImageColor, ImageDraw, ImageFont
+
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.verdict import Verdict
+from starnotation.formats.export import CannotHold
+from starnotation_viewer import palette
+from starnotation_viewer.pictures import drawing
+from starnotation_viewer.pictures.drawing import Disc, Label, Shape
+from starnotation_viewer.scene import Scene
+
+# Drawn large and then halved, as Pillow does not smooth edges.
+_PNG_SCALE, _GIF_SCALE = 3.0, 1.6
+_HOP_MS, _MOVE_MS, _END_MS = 160, 650, 3000
+_SYSTEM_FONTS = ("DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "msyh.ttc", "Arial Unicode.ttf")
+_MOST_GIF_MOVES = 1000  # every frame is held until the last is drawn
+
+
+def png_of_move(verdict: Verdict, number: int) -> bytes:
+    cursor = Cursor(verdict, made=number)
+    _picture(Scene.at(cursor), cursor, _PNG_SCALE).save(data := io.BytesIO(), "PNG")
+    return data.getvalue()
+
+
+def gif_of_game(verdict: Verdict, last: int) -> bytes:
+    """The game up to move `last`, hop by hop."""
+    if last > _MOST_GIF_MOVES:
+        raise CannotHold(f"a GIF holds up to {_MOST_GIF_MOVES} moves; name its last with --move")
+    frames, colours = list(_frames(verdict, last)), _gif_colours()
+    first, *rest = (
+        _picture(scene, cursor, _GIF_SCALE).quantize(palette=colours, dither=Image.Dither.NONE)
+        for scene, cursor, _ in frames
+    )
+    durations = [milliseconds for _, _, milliseconds in frames[:-1]] + [_END_MS]
+    data = io.BytesIO()
+    first.save(data, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    return data.getvalue()
+
+
+def _frames(verdict: Verdict, last: int) -> Iterator[tuple[Scene, Cursor, int]]:
+    for cursor in (Cursor(verdict, made=made) for made in range(last + 1)):
+        if played := cursor.last:
+            for hops in range(1, len(played.move.numbers) - 1):
+                yield Scene.in_flight(played, hops), cursor, _HOP_MS
+        yield Scene.at(cursor), cursor, _MOVE_MS
+
+
+def _gif_colours() -> Image.Image:
+    """One palette for every frame, so that nothing flickers: each ink, blended with each ground."""
+    grounds = [drawing.PAPER, drawing.WOOD, drawing.PIT]
+    inks = [*palette.SEAT.values(), drawing.ROUTE, drawing.INK, palette.QUIET, *grounds]
+    pairs = [(ground, ink) for ground in grounds for ink in inks]
+    pairs += [(palette.SEAT[seat], letter) for seat, letter in palette.ON_SEAT.items()]
+    levels = [
+        round(one + (other - one) * step / 4)
+        for pair in pairs
+        for step in range(5)
+        for one, other in zip(*map(ImageColor.getrgb, pair), strict=True)
+    ]
+    colours = Image.new("P", (1, 1))
+    colours.putpalette(levels)
+    return colours
+
+
+def _picture(scene: Scene, cursor: Cursor, scale: float) -> Image.Image:
+    image = _backdrop(scale).copy()
+    _draw(image, chain(drawing.figures(scene), drawing.words_at(cursor)), scale)
+    return image.reduce(2)
+
+
+@cache
+def _backdrop(scale: float) -> Image.Image:
+    size = round(drawing.WIDTH * scale), round(drawing.HEIGHT * scale)
+    image = Image.new("RGB", size, drawing.PAPER)
+    _draw(image, drawing.backdrop(), scale)
+    return image
+
+
+@cache
+def _font(size: int, bold: bool, text: str) -> ImageFont.FreeTypeFont:
+    """The font that comes with the extra; for a script that it lacks, one of the system's."""
+    name = f"SourceSansPro-{'Bold' if bold else 'Regular'}.ttf"
+    own = ImageFont.truetype(str(files("font_source_sans_pro") / "files" / name), size)
+    if _has_letters(own, text):
+        return own
+    for name in _SYSTEM_FONTS:
+        with suppress(OSError):
+            if _has_letters(font := ImageFont.truetype(name, size), text):
+                return font
+    return own
+
+
+def _has_letters(font: ImageFont.FreeTypeFont, text: str) -> bool:
+    box = bytes(font.getmask("\uffff"))
+    return all(sign.isascii() or bytes(font.getmask(sign)) != box for sign in text)
+
+
+def _draw(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
+    pen = ImageDraw.Draw(image)
+
+    def box(centre: drawing.Point, radius: float) -> list[float]:
+        return [(at + side * radius) * scale for side in (-1, 1) for at in centre]
+
+    for shape in shapes:
+        if isinstance(shape, Disc):
+            width = shape.width if shape.outline else 0
+            outer = box(shape.centre, shape.radius + width / 2)
+            pen.ellipse(outer, shape.fill, shape.outline, round(width * scale))
+        elif isinstance(shape, Label):
+            x, y = box(shape.centre, 0)[:2]
+            font = _font(
+                round(shape.size * scale), shape.bold, "" if shape.text.isascii() else shape.text
+            )
+            pen.text((x, y), shape.text, shape.colour, font, anchor="mm")
+        else:
+            points = [(x * scale, y * scale) for x, y in shape.points]
+            if shape.fill:
+                pen.polygon(points, shape.colour)
+            pen.line(points + points[: shape.fill], shape.colour, round(shape.width * scale))
+            for corner in shape.points:
+                pen.ellipse(box(corner, shape.width / 2), shape.colour)

@@ -1,0 +1,62 @@
+"""Shapes as SVG."""
+
+from collections.abc import Iterable
+from html import escape
+
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.verdict import Verdict
+from starnotation.rules.position import Position
+from starnotation_viewer import captions
+from starnotation_viewer.pictures import drawing
+from starnotation_viewer.pictures.drawing import Disc, Label, Shape
+from starnotation_viewer.scene import Scene
+
+
+def svg_of_move(verdict: Verdict, number: int) -> str:
+    """The position after that many moves, with the last route drawn."""
+    cursor = Cursor(verdict, made=number)
+    shapes = [*drawing.backdrop(), *drawing.figures(Scene.at(cursor)), *drawing.words_at(cursor)]
+    return document(shapes, captions.last_move_words(cursor))
+
+
+def svg_of_position(position: Position) -> str:
+    state = f"{position.seat} to move" if not position.outcome else "The game is over"
+    figures = drawing.figures(Scene.of_move(position, None))
+    return document([*drawing.backdrop(), *figures, *drawing.words("", state)], state)
+
+
+def document(
+    shapes: Iterable[Shape],
+    title: str,
+    size: tuple[int, int] = (drawing.WIDTH, drawing.HEIGHT),
+    paper: str = drawing.PAPER,
+) -> str:
+    width, height = size
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}" role="img" font-family="system-ui, sans-serif" '
+            'text-anchor="middle" stroke-linejoin="round" stroke-linecap="round">',
+            f"<title>{escape(title)}</title>",
+            f'<rect width="{width}" height="{height}" fill="{paper}"/>',
+            *map(_element, shapes),
+            "</svg>\n",
+        ]
+    )
+
+
+def _element(shape: Shape) -> str:
+    if isinstance(shape, Disc):
+        (x, y), fill = shape.centre, shape.fill or "none"
+        outline = f' stroke="{shape.outline}" stroke-width="{shape.width}"' if shape.outline else ""
+        return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{shape.radius}" fill="{fill}"{outline}/>'
+    if isinstance(shape, Label):
+        x, y = shape.centre[0], shape.centre[1] + 0.36 * shape.size
+        style = (
+            f'font-size="{shape.size}" fill="{shape.colour}"' + ' font-weight="bold"' * shape.bold
+        )
+        return f'<text x="{x:.1f}" y="{y:.1f}" {style}>{escape(shape.text)}</text>'
+    points = " ".join(f"{x:.1f},{y:.1f}" for x, y in shape.points)
+    name, fill = ("polygon", shape.colour) if shape.fill else ("polyline", "none")
+    stroke = f'stroke="{shape.colour}" stroke-width="{shape.width}"'
+    return f'<{name} points="{points}" fill="{fill}" {stroke}/>'

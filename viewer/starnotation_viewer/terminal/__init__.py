@@ -1,0 +1,1 @@
+"""The viewer and the editor in a terminal."""
