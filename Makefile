@@ -3,7 +3,11 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 BENCHMARKS ?= startup archives awkward viewing slips matches reviews
 
-.PHONY: demo test lint bench samples docs
+# The modules that Cython compiles. A stale build would hide an edit to them.
+TYPES = $(wildcard src/starnotation/*/*.pxd)
+BUILT_FROM = pyproject.toml setup.py $(TYPES) $(TYPES:.pxd=.py)
+
+.PHONY: demo test lint bench samples docs terminals
 
 demo: $(VENV)/.product
 	$(BIN)/starnote validate samples/*.txt
@@ -27,17 +31,20 @@ bench: $(VENV)/.bench
 docs: $(VENV)/.product
 	$(BIN)/python -m docs.make_docs
 
+terminals: $(VENV)/.product
+	$(BIN)/python -m starnotation.grammar.make_terminals
+
 samples: $(VENV)/.product
 	$(BIN)/python -m samples.make_samples
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.product: pyproject.toml | $(BIN)/python
+$(VENV)/.product: $(BUILT_FROM) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
 # One stamp for each extra in pyproject.toml.
-$(VENV)/.%: pyproject.toml | $(BIN)/python
+$(VENV)/.%: $(BUILT_FROM) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@

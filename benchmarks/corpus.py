@@ -5,13 +5,18 @@ import random
 import re
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 from pathlib import Path
 
-from benchmarks.players import won_game
+from benchmarks.players import play_out, won_game
 from benchmarks.timing import WORK
+from starnotation import Game, check, read_games, to_text
 from starnotation.files import replace_file
+from starnotation.formats.json.json_out import game_text
+from starnotation.record.moves import Variation, WrittenMove
 
-GAMES = 10_000
+_LANDINGS = re.compile(r"([a-y]\d+)(?:-[a-y]\d+)*(-[a-y]\d+)")
+GAMES = 30_000
 CHESS_GAMES = 2_000
 
 
@@ -48,19 +53,64 @@ def plain() -> Path:
     return _kept("games.txt", lambda: _all(_star_game, GAMES))
 
 
-def ten_times() -> Path:
-    return _kept("games-x10.txt", lambda: "\n".join([plain().read_text()] * 10))
+def ends_only() -> Path:
+    """The same games with only the start and destination of each move."""
+    return _kept("ends.txt", lambda: _LANDINGS.sub(r"\1\2", plain().read_text()))
 
 
-def commented() -> Path:
-    """The same games with an evaluation after every move."""
+def annotated() -> Path:
+    """The same games with an evaluation after every move, and a variation in each."""
     rng = random.Random(0)
 
-    def annotated(move: re.Match[str]) -> str:
-        return f"{move[0]} {{[%eval {rng.uniform(-3, 3):.2f}]}}"
+    def text_of(game: Game) -> str:
+        for move in game.moves:
+            move.comments.append(f"[%eval {rng.uniform(-3, 3):.2f}]")
+        at = rng.randrange(len(game.moves) // 2)
+        others = play_out(check(game).moves[at].before, rng, noise=5, most=3)
+        game.moves[at].variations.append(Variation([], [WrittenMove(m.route) for m in others]))
+        return to_text(check(game))
 
-    moves = re.compile(r"[a-y]\d+(?:-[a-y]\d+)+")
-    return _kept("commented.txt", lambda: moves.sub(annotated, plain().read_text()))
+    return _kept("annotated.txt", lambda: "\n".join(map(text_of, read_games(plain()))))
+
+
+def json_lines() -> Path:
+    def lines() -> str:
+        return "".join(game_text(check(game)) + "\n" for game in read_games(plain()))
+
+    return _kept("games.jsonl", lines)
+
+
+def score_sheets() -> Path:
+    """A twentieth of the games as a spreadsheet saves them, which only Lark reads."""
+
+    def sheets() -> str:
+        text = "\n".join(to_text(check(game)) for game in islice(read_games(plain()), GAMES // 20))
+        return re.sub(r"(?m)^(\d+)\. (\S+) ?", r"\1,\2,", text)
+
+    return _kept("sheets.csv", sheets)
+
+
+def first(path: Path, games: int) -> Path:
+    """The first games of one of these archives."""
+
+    def start() -> str:
+        parts = re.split(r'(?m)^(?=\[Event |\{"format")', path.read_text(), maxsplit=games + 1)
+        return "".join(parts[: games + 1]).rstrip() + "\n"
+
+    return _kept(f"first-{games}-{path.name}", start)
+
+
+def largest_games() -> dict[str, Path]:
+    """Single valid games of nearly 4 MiB."""
+    head = '[MoveLimit "none"]\n\n'
+    there_and_back = "k3-m5 o15-m13 m5-k3 m13-o15\n"
+    texts = {
+        "moves": head + there_and_back * 149_000 + "*\n",
+        "comments": head + there_and_back.replace(" ", " {c} ") * 104_000 + "*\n",
+        "variations": "k3-m5 " + "(l4-m5)" * 598_000 + " *\n",
+        "spaced links": head + there_and_back.replace("-", " - ") * 116_000 + "*\n",
+    }
+    return {name: _kept(f"largest-{name}.txt", text.__str__) for name, text in texts.items()}
 
 
 def chess_games() -> Path:
@@ -71,7 +121,7 @@ def typed(games: int) -> Path:
     """As a person types: capitals, and only the start and destination of each move."""
 
     def game(seed: int) -> str:
-        return re.sub(r"([a-y]\d+)(?:-[a-y]\d+)*(-[a-y]\d+)", r"\1\2", _star_game(seed)).upper()
+        return _LANDINGS.sub(r"\1\2", _star_game(seed)).upper()
 
     return _kept(f"typed-{games}.txt", lambda: "\n".join(map(game, range(games))))
 

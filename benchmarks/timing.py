@@ -1,6 +1,7 @@
 """Timing whole processes, and printing ratios against their aims."""
 
 import compileall
+import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -54,6 +55,18 @@ def least_seconds(commands: dict[str, Command], runs: int, status: int = 0) -> d
         for _ in range(runs)
     ]
     return {name: min(one[name] for one in rounds) for name in commands}
+
+
+def uncompiled(command: Command) -> Command:
+    """The same command, on a copy of the library that has no compiled module."""
+    copy = WORK / "uncompiled"
+    ignored = shutil.ignore_patterns("*.so", "*.pyd")
+    shutil.copytree(
+        ROOT / "src/starnotation", copy / "starnotation", ignore=ignored, dirs_exist_ok=True
+    )
+    shutil.copytree(ROOT / "grammar", copy / "starnotation/grammar", dirs_exist_ok=True)
+    compileall.compile_dir(copy, quiet=1)
+    return ["/usr/bin/env", f"PYTHONPATH={copy}", *command]
 
 
 def report(

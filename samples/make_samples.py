@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.players import play_out, progress, won_game
 from starnotation import Rules, Verdict, check, new_game, parse_games, to_text
-from starnotation.record import Variation, WrittenMove
+from starnotation.record.moves import Variation, WrittenMove
 
 FOLDER = Path(__file__).parent
 VARIANTS = {

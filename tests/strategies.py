@@ -1,11 +1,12 @@
 """Hypothesis strategies for rule sets, positions and whole records."""
 
 import random
+import re
 
 from hypothesis import strategies as st
 
 from starnotation import Position, Rules, check, new_game, to_text
-from starnotation.record import MARKS, Variation, WrittenMove
+from starnotation.record.moves import MARKS, Variation, WrittenMove
 from starnotation.rules import board
 
 TABLES = [
@@ -84,3 +85,12 @@ records = games().map(lambda game: to_text(check(game)))
 SCRAPS = [*AWKWARD, "k3-m5", "o15-m13", "1.", "2...", "*", ")", "!", "pass", ";", "\t", "\r", "x"]
 SCRAPS += ['[Result "1-0"]', '[Setup "', "draw", "Club night", "\ufeff", '""', "｛", "1", "\n\n"]
 scraps = st.lists(st.sampled_from(SCRAPS), max_size=25).map("".join)
+
+
+def damaged(text, rng):
+    """The text with one word, or one gap between words, changed."""
+    words = re.split(r"([ \n-])", text)
+    at = rng.randrange(len(words))
+    choices = [*board.NAMES[::3], *SCRAPS, "", words[at] * 2, "{x}", "1-0", "\n1. k3-m5 ", "7."]
+    words[at] = rng.choice(choices)
+    return "".join(words)

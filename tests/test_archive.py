@@ -1,91 +1,19 @@
 import json
 import os
 import random
-import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from benchmarks.players import greedy_move
-from starnotation import Position, check, check_files, new_game, to_text
-from starnotation.archive.checked import Checked
+from starnotation import check_files
 from starnotation.archive.statistics import elo_difference
 from starnotation.checking.setup import write_setup
 from starnotation.cli.commands import stats
-from starnotation.formats.read_options import ReadOptions
-from starnotation.notation import plain, split
-from starnotation.rules import board
-from starnotation.rules.legality import judge
-from starnotation.rules.quick import quick_replay
-from starnotation.rules.routes import destinations, hop_landings
-from strategies import SCRAPS, positions, rule_sets, seeded
+from starnotation.notation import split
+from strategies import damaged
 from support import OPENING, SAMPLES, json_rows, run, sample, verdict, verdicts, written
 
 pytestmark = pytest.mark.usefixtures("folder")
-
-
-def played(start, rng, most):
-    position, moves = start, []
-    while not position.outcome and len(moves) < most:
-        moves.append(greedy_move(position, rng, noise=3))
-        position = position.after(moves[-1])
-    return to_text(check(new_game(moves, start=start, tags={"Result": "*"})))
-
-
-def damaged(text, rng):
-    words = re.split(r"([ \n-])", text)
-    at = rng.randrange(len(words))
-    choices = [*board.NAMES[::3], *SCRAPS, "", words[at] * 2, "{x}", "1-0", "\n1. k3-m5 ", "7."]
-    words[at] = rng.choice(choices)
-    return "".join(words)
-
-
-def findings(text):
-    return [Checked(game, ReadOptions()).findings for game in split.games_in(text)]
-
-
-@settings(max_examples=300)
-@given(positions() | rule_sets().map(Position.start), seeded, st.integers(0, 2))
-def test_the_fast_path_and_the_grammar_agree(start, rng, damages):
-    won = rng.choice(["anti-blocking-win", "setup"])
-    text = f"{played(start, rng, 14)}\n{sample(won)}\n{OPENING}*\n"
-    for _ in range(damages):
-        text = damaged(text, rng).replace("\r", "\n")
-    fast = findings(text)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(split, "plain_game", lambda _: None)
-        assert fast == findings(text)
-
-
-@settings(max_examples=300)
-@given(positions(), seeded)
-def test_the_quick_replay_takes_exactly_the_legal_canonical_chains(position, rng):
-    rules = position.rules
-    for start in position.pieces(position.place):
-        lifted, route = bytearray(position.cells), [start]
-        lifted[start] = 0
-        while len(route) < 9 and (ahead := hop_landings(lifted, route[-1], True)):
-            short = hop_landings(lifted, route[-1], False)
-            route.append(rng.choice(short if short and rng.random() < 0.9 else ahead))
-            names = tuple(board.NAMES[hole] for hole in route)
-            is_canonical = getattr(judge(position, names), "route", None) == names
-            assert bool(quick_replay(position, ["-".join(names)])) == is_canonical
-        ends = destinations(
-            position.cells, start, rules.locks[position.place], rules.jumps == "long"
-        )
-        assert sorted(ends) == sorted(position.routes_from(start))
-
-
-@pytest.mark.parametrize("name", ["filled-win", "setup", "draw-600", "variants/long-jumps"])
-def test_the_written_form_takes_the_fast_path(name):
-    (game,) = split.games_in(sample(name).replace("\n2. ", " {[%eval 1]}\n2. "))
-    assert Checked(game, ReadOptions()).is_as_typed
-
-
-def test_a_long_game_that_is_plain_until_its_end_is_still_read():
-    assert [one.moves for one in findings(sample("draw-600").replace("\n1/2-1/2", " ()"))] == [600]
 
 
 def mixed_archive(count):
@@ -95,8 +23,8 @@ def mixed_archive(count):
     return "\n".join(damaged(text, rng) if rng.random() < 0.2 else text for text in games)
 
 
-def test_slabs_change_no_verdict(monkeypatch):
-    monkeypatch.setattr(plain, "RUN_SIZE", 900)
+def test_runs_change_no_verdict(monkeypatch):
+    monkeypatch.setattr(split, "RUN_SIZE", 900)
     path = written(
         "games.txt", mixed_archive(400).encode() + b'[Blue "\xe9"] *\n' + OPENING.encode()
     )

@@ -7,8 +7,7 @@ import pytest
 from PIL import Image
 
 from starnotation import Position
-from starnotation.cli import writers
-from starnotation.formats import tables
+from starnotation.formats import parquet, table
 from support import OPENING, run, sample, verdict
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -31,7 +30,7 @@ def test_csv_has_a_row_a_move_and_keeps_formulas_as_text():
 
 
 def test_parquet_is_written_in_batches(monkeypatch):
-    monkeypatch.setattr(tables, "_ROWS_A_GROUP", 100)
+    monkeypatch.setattr(parquet, "_ROWS_A_GROUP", 100)
     assert run("convert", "-", "-o", "out.parquet", stdin=sample("filled-win") * 3).exit_code == 0
     file, true = pyarrow.parquet.ParquetFile("out.parquet"), verdict(sample("filled-win"))
     rows = file.read().to_pylist()
@@ -105,7 +104,7 @@ def test_png_and_gif():
 
 @pytest.mark.parametrize(("target", "extra"), [("gif", "images"), ("parquet", "parquet")])
 def test_a_missing_extra_names_its_command(target, extra, monkeypatch):
-    monkeypatch.setattr(writers, "find_spec", lambda _: None)
+    monkeypatch.setattr(table, "find_spec", lambda _: None)
     result = converted(target, OPENING)
     assert result.exit_code == 2
     assert f'pip install ".[{extra}]"' in result.stderr

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starnotation import check, to_json, to_text
-from starnotation.record import MOST_BYTES
+from starnotation.record.game import MOST_BYTES
 from strategies import games, scraps
 from support import OPENING, codes, each_valid_sample, places, verdict, verdicts
 

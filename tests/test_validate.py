@@ -129,7 +129,7 @@ def test_a_long_line_is_cut_around_the_fault():
 
 
 def test_version_and_completion():
-    assert run_installed("--version").stdout == f"starnote {starnotation.__version__}\n"
+    assert run_installed("--version").stdout.split()[:2] == ["starnote", starnotation.__version__]
     asked = {"_STARNOTE_COMPLETE": "complete_bash", "COMP_WORDS": "starnote val", "COMP_CWORD": "1"}
     assert run_installed(env=os.environ | asked).stdout.split() == ["validate"]
 

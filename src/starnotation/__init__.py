@@ -11,7 +11,8 @@ from starnotation.archive.batch import check_files
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.checking.illegal_moves import IllegalMoveError, play
-from starnotation.checking.verdict import PlayedLine, PlayedMove, Verdict
+from starnotation.checking.played import PlayedLine, PlayedMove
+from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import tidy as _tidy
 from starnotation.formats import reading as _reading
@@ -19,11 +20,14 @@ from starnotation.formats.json.json_out import to_json
 from starnotation.formats.read_options import ReadOptions as _ReadOptions
 from starnotation.notation.write import write as _write
 from starnotation.problems.problem import Problem
-from starnotation.record import Game
+from starnotation.record.game import Game
 from starnotation.rules.move import Move
 from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
+from starnotation_viewer.plug_in import plug_in as _plug_in
+
+_plug_in()
 
 __version__ = "1.0.0"
 __all__ = [

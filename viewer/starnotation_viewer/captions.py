@@ -2,9 +2,10 @@
 
 from starnotation.analysis.search import Hint
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.verdict import PlayedMove, Verdict
+from starnotation.checking.played import PlayedMove
+from starnotation.checking.verdict import Verdict
 from starnotation.problems.wording import counted, listed, outcome_words
-from starnotation.record import MOVE_DATA
+from starnotation.record.moves import MOVE_DATA
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation_viewer.scene import squatters

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.verdict import PlayedMove
+from starnotation.checking.played import PlayedMove
 from starnotation.problems.problem import Problem
 from starnotation.rules import board
 from starnotation.rules.move import Move

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from starnotation.analysis.budget import Budget, Spent
-from starnotation.analysis.terrain import terrain_of
+from starnotation.analysis.terrain import moved, pieces_on, terrain_of
 from starnotation.rules import board
 from starnotation.rules.distance import depths
-from starnotation.rules.position import Position, moved, pieces_on
+from starnotation.rules.position import Position
 
 # With this few pieces outside the target, finishes this short are looked for whatever the limit.
 ALWAYS_SOLVED = 4

@@ -1,8 +1,8 @@
 """What a move is worth: the other seats' best replies, then a beam over the mover's next moves."""
 
 from starnotation.analysis.budget import Budget
-from starnotation.analysis.terrain import Option, terrain_of
-from starnotation.rules.position import Position, moved
+from starnotation.analysis.terrain import Option, moved, terrain_of
+from starnotation.rules.position import Position
 
 WON = 100.0
 # A gain that comes later is less sure.

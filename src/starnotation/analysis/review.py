@@ -6,10 +6,12 @@ from typing import NamedTuple
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.planner import WON
 from starnotation.analysis.search import Hint, analyse, lead_of
-from starnotation.checking.verdict import PlayedMove, Verdict
+from starnotation.checking.played import PlayedMove
+from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
 from starnotation.problems.wording import counted
-from starnotation.record import Game, Variation, WrittenMove
+from starnotation.record.game import Game
+from starnotation.record.moves import Variation, WrittenMove
 from starnotation.rules import board
 from starnotation.rules.distance import depths, gain
 from starnotation.rules.move import Move

@@ -3,10 +3,10 @@
 from functools import cache, lru_cache
 
 from starnotation.rules import board
+from starnotation.rules.board import Seat
 from starnotation.rules.distance import depths
-from starnotation.rules.outcome import outcome_of
-from starnotation.rules.position import moved, pieces_on
-from starnotation.rules.routes import destinations
+from starnotation.rules.kernel import Board
+from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 
 # In holes of progress.
@@ -18,7 +18,7 @@ Option = tuple[float, int, int]  # what a move gains, its start and its destinat
 
 
 @cache
-def hole_costs(seat: str, pieces: int) -> tuple[float, ...]:
+def hole_costs(seat: Seat, pieces: int) -> tuple[float, ...]:
     """Distance to go, growing faster at the rear and away from the line between the tips."""
     target, sixths = board.corner(board.opposite(seat), pieces), -board.COLOURS.index(seat)
     costs = []
@@ -27,6 +27,16 @@ def hole_costs(seat: str, pieces: int) -> tuple[float, ...]:
         outside = 0 if hole in target else _OUTSIDE_TARGET + _OFF_CENTRE * aside**2
         costs.append((depth + _STRAGGLING * depth**2 + outside) / (1 + 16 * _STRAGGLING))
     return tuple(costs)
+
+
+def pieces_on(cells: bytes, place: int) -> list[int]:
+    return [hole for hole, cell in enumerate(cells) if cell == place + 1]
+
+
+def moved(cells: bytes, start: int, end: int) -> bytes:
+    after = bytearray(cells)
+    after[end], after[start] = after[start], 0
+    return bytes(after)
 
 
 class Terrain:
@@ -42,15 +52,15 @@ class Terrain:
         return sum(map(of, pieces_on(cells, place))) - sum(map(of, self.rules.targets[place]))
 
     def ends(self, cells: bytes, place: int, start: int) -> list[int]:
-        return destinations(cells, start, self.rules.locks[place], self._long_jumps)
+        return [route[-1] for route in Board(self.rules.table, cells, 0).routes_from(start)]
 
     def options(self, cells: bytes, place: int) -> list[Option]:
         """A seat's moves, those that gain most first."""
-        costs, lock, long_jumps = self.costs[place], self.rules.locks[place], self._long_jumps
+        costs = self.costs[place]
         found = [
             (costs[start] - costs[end], start, end)
             for start in pieces_on(cells, place)
-            for end in destinations(cells, start, lock, long_jumps)
+            for end in self.ends(cells, place, start)
         ]
         found.sort(reverse=True)
         return found
@@ -60,7 +70,7 @@ class Terrain:
         for hole in self._targets.get(end, ()):
             if not cells[hole]:
                 return None
-        outcome = outcome_of(self.rules, cells, 0) if end in self._targets else None
+        outcome = Position(self.rules, cells).outcome if end in self._targets else None
         return self.rules.seats.index(outcome.winner) if outcome and outcome.winner else None
 
     def winning_option(self, cells: bytes, place: int, options: list[Option]) -> Option | None:

@@ -6,12 +6,13 @@ from itertools import chain
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from starnotation import files, folders
-from starnotation.archive.checked import Checked
 from starnotation.archive.workers import OrderedMap
+from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
+from starnotation.checking.verdict import Verdict
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import Stretch, cut_file, cut_games
-from starnotation.notation.plain import RUN_SIZE
+from starnotation.formats.reading import Stretch, cut_file, to_games
+from starnotation.notation.split import RUN_SIZE
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -19,40 +20,39 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 # What to work out from each game besides its findings. It must pickle, and cannot rely on the
 # game's number, which is known only once the batches are back in order.
-Task = Callable[[Checked], Value]
+Task = Callable[[Verdict], Value]
 Results = list[tuple[Findings, Value]]
 
 _LEAST_WEIGHT = 256
 
 
 class Entry(NamedTuple):
-    piece: Stretch
+    stretch: Stretch
     opens_file: bool
 
 
 class _Work(Generic[Value]):
-    def __init__(self, task: Task[Value], options: ReadOptions) -> None:
-        self._task, self._options = task, options
+    def __init__(self, task: Task[Value], options: ReadOptions, in_full: bool) -> None:
+        self._task, self._options, self._in_full = task, options, in_full
 
     def __call__(self, batch: list[Entry]) -> list[tuple[bool, Results[Value]]]:
-        return [(entry.opens_file, list(self._results(entry.piece))) for entry in batch]
+        return [(entry.opens_file, list(self._results(entry.stretch))) for entry in batch]
 
-    def _results(self, piece: Stretch) -> Iterator[tuple[Findings, Value]]:
-        for unit in cut_games([piece]):
-            checked = Checked(unit, self._options)
-            value = self._task(checked)
-            if not checked.findings.problems:
-                checked.findings.source.text = ""  # only a report of a problem quotes it
-            yield checked.findings, value
+    def _results(self, stretch: Stretch) -> Iterator[tuple[Findings, Value]]:
+        for verdict in map(check, to_games([stretch], self._options)):
+            value, findings = self._task(verdict), Findings.of(verdict, in_full=self._in_full)
+            if not findings.problems:
+                findings.source.text = ""  # only a report of a problem quotes it
+            yield findings, value
 
 
-def nothing_more(_: Checked) -> None:
+def nothing_more(_: Verdict) -> None:
     """The task for when the findings are all that is wanted."""
 
 
-def entries(pieces: Iterable[Stretch]) -> Iterator[Entry]:
-    """The pieces of one file."""
-    return (Entry(piece, index == 0) for index, piece in enumerate(pieces))
+def entries(stretches: Iterable[Stretch]) -> Iterator[Entry]:
+    """The stretches of one file."""
+    return (Entry(stretch, index == 0) for index, stretch in enumerate(stretches))
 
 
 def check_files(
@@ -63,7 +63,7 @@ def check_files(
     encoding: str | None = None,
     tags: Mapping[str, str] | None = None,
 ) -> Iterator[Findings]:
-    """The findings for every game in these files and folders, in order, by the fast path.
+    """The findings for every game in these files and folders, in order.
 
     Files are read here; batches of games go to `executor`, at most `in_flight` at a time.
     Raises `OSError` if a file cannot be read.
@@ -72,17 +72,24 @@ def check_files(
         raise TypeError("paths is a list of paths, not one path")
     options = ReadOptions(encoding, tags or {})
     names = (name for path in paths for name in folders.files_in(path))
-    pieces = (entry for name in names for entry in entries(cut_file(name, options, in_runs=True)))
+    stretches = (
+        entry for name in names for entry in entries(cut_file(name, options, in_runs=True))
+    )
     ordered_map = OrderedMap(None if executor is None else lambda: executor, in_flight)
-    results = run_batches(pieces, nothing_more, options, ordered_map)
+    results = run_batches(stretches, nothing_more, options, ordered_map, in_full=True)
     return (findings for findings, _ in results)
 
 
 def run_batches(
-    pieces: Iterable[Entry], task: Task[Value], options: ReadOptions, ordered_map: OrderedMap
+    stretches: Iterable[Entry],
+    task: Task[Value],
+    options: ReadOptions,
+    ordered_map: OrderedMap,
+    *,
+    in_full: bool,
 ) -> Iterator[tuple[Findings, Value]]:
-    """Each game's findings and value."""
-    work, batches = _Work(task, options), _batches(pieces)
+    """Each game's findings and value. Unless `in_full`, repeated warnings are only counted."""
+    work, batches = _Work(task, options, in_full), _batches(stretches)
     number = 0
     for opens_file, results in chain.from_iterable(ordered_map(work, batches)):
         number = 0 if opens_file else number
@@ -92,12 +99,12 @@ def run_batches(
             yield result
 
 
-def _batches(pieces: Iterable[Entry]) -> Iterator[list[Entry]]:
+def _batches(stretches: Iterable[Entry]) -> Iterator[list[Entry]]:
     batch: list[Entry] = []
     weight = 0
-    for entry in pieces:
+    for entry in stretches:
         batch.append(entry)
-        weight += max(_LEAST_WEIGHT, len(entry.piece.source.text))
+        weight += max(_LEAST_WEIGHT, len(entry.stretch.source.text))
         if weight >= RUN_SIZE:
             yield batch
             batch, weight = [], 0

@@ -1,38 +1,42 @@
 """Which games match a query, and which are the same game."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, cast
 
-from starnotation.archive.checked import Checked
 from starnotation.checking.check import check
 from starnotation.checking.rule_tags import RULE_TAGS
 from starnotation.checking.setup import setup_parts
 from starnotation.checking.tag_values import same_value
+from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
-from starnotation.notation.spelling import fold, route_of
+from starnotation.notation.decode import with_lf
+from starnotation.notation.parse import parse
+from starnotation.notation.split import games_in
 from starnotation.notation.write import write
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import listed, shortened
-from starnotation.record import Game
 from starnotation.rules import board
+from starnotation.rules.board import Seat
+from starnotation.rules.move import ROUTES_REMEMBERED, route_named
+from starnotation.rules.position import Position
+from starnotation.rules.ruleset import Rules
 
-_MIRRORED = {name: board.NAMES[board.MIRRORED[hole]] for name, hole in board.NUMBERS.items()}
-_MIRRORED |= {colour: board.COLOURS[-place] for place, colour in enumerate(board.COLOURS)}
-_MIRRORED_FILES = str.maketrans(board.FILES, board.FILES[::-1])
+_MIRRORED_HOLES = bytes([*board.MIRRORED, *range(len(board.HOLES), 256)])
 
 
-def _ends(route: str) -> tuple[str, str]:
-    return route.partition("-")[0], route.rpartition("-")[2]
+@lru_cache(maxsize=ROUTES_REMEMBERED)
+def _ends(route: bytes) -> bytes:
+    return route[:1] + route[-1:]
 
 
 class Arrangement(NamedTuple):
-    """Whose piece stands on each hole, and whose turn it is if that matters."""
+    """The holes of each seat's pieces, and whose turn it is if that matters."""
 
-    owners: dict[str, str]
-    seat: str | None
+    holes: tuple[tuple[Seat, frozenset[int]], ...]
+    seat: Seat | None
 
     @classmethod
     def read(cls, setup: str) -> "Arrangement":
@@ -49,35 +53,45 @@ class Arrangement(NamedTuple):
         sizes = {len(names) for names in parts.values()}
         if len(parts) < 2 or sizes not in ({10}, {15}) or len(owners) < len(parts) * min(sizes):
             raise ValueError("every seat needs its 10 or 15 pieces, on different holes")
-        return cls(owners, seat)
+        holes = [(c, frozenset(route_named(tuple(parts[c])))) for c in board.COLOURS if c in parts]
+        return cls(tuple(holes), cast(Seat | None, seat))
 
     def mirrored(self) -> "Arrangement":
-        owners = {_MIRRORED[name]: _MIRRORED[seat] for name, seat in self.owners.items()}
-        return Arrangement(owners, self.seat and _MIRRORED[self.seat])
+        holes = [
+            (board.mirrored_seat(seat), frozenset(board.MIRRORED[hole] for hole in own))
+            for seat, own in self.holes
+        ]
+        return Arrangement(tuple(holes), self.seat and board.mirrored_seat(self.seat))
 
-    def is_reached(self, checked: Checked) -> bool:
-        start, owners = checked.start, self.owners
-        if not start or len(owners) != start.rules.pieces * len(start.rules.seats):
+    def is_reached(self, verdict: Verdict) -> bool:
+        start = verdict.start
+        if not start or not (wanted := _cells(self, start.rules)):
             return False
-        seats, place = start.rules.seats, start.place
-        misplaced = sum(start.owner(board.NUMBERS[name]) != seat for name, seat in owners.items())
-        for route in checked.routes:
-            seat = seats[place]
-            if not misplaced and self.seat in (None, seat):
-                return True
-            misplaced += owners.get(route.partition("-")[0]) == seat
-            misplaced -= owners.get(route.rpartition("-")[2]) == seat
-            place = (place + 1) % len(seats)
-        return not misplaced and self.seat in (None, seats[place])
+        boards, seats = verdict.line.cells(), start.rules.seats
+        return wanted in boards and any(
+            cells == wanted and self.seat in (None, seats[played % len(seats)])
+            for played, cells in enumerate(boards, start.played)
+        )
 
 
-def read_opening(text: str) -> list[str]:
-    """The routes of some moves, with or without round numbers. Raises `ValueError`."""
-    words = re.sub(r"(?<![\w-])[0-9]+[.)…]+|[,;!?]", " ", re.sub(r" *([->→]) *", r"\1", fold(text)))
-    routes = [route_of(word) for word in words.split()]
-    for name in {name for route in routes for name in route} - board.NUMBERS.keys():
+@lru_cache(maxsize=64)
+def _cells(arrangement: Arrangement, rules: Rules) -> bytes | None:
+    holes = dict(arrangement.holes)
+    return Position.arranged(rules, holes).cells if holes.keys() == {*rules.seats} else None
+
+
+def read_opening(text: str) -> list[bytes]:
+    """The routes of some moves, written as in a record. Raises `ValueError`."""
+    if not text.strip():
+        return []
+    game, *others = map(parse, games_in(with_lf(text)))
+    if others or game.problems or game.tag_list:
+        why = next((p.message for p in game.problems if p.code == "syntax"), None)
+        raise ValueError(why or f'"{shortened(text)}" is not a move; write one as k3-m5')
+    line = game.movetext.line
+    for name in {name for names in line.misnamed.values() for name in names} - {*board.NAMES}:
         raise ValueError(f"{shortened(name)} is not a hole")
-    return ["-".join(route) or "pass" for route in routes]
+    return line.routes
 
 
 class Match(NamedTuple):
@@ -95,97 +109,93 @@ class Query:
     ending: str | None = None
     min_moves: int = 0
     max_moves: int | None = None
-    opening: list[str] = field(default_factory=list)
+    opening: list[bytes] = field(default_factory=list)
     position: Arrangement | None = None
     valid: bool | None = None
     mirror: bool = False
     wants_identity: bool = False
     wants_text: bool = True
+    has_supplied_tags: bool = False
 
     def __post_init__(self) -> None:
         self._openings = [[_ends(route) for route in self.opening]]
         self._positions = [self.position] if self.position else []
         if self.mirror:
-            self._openings.append([_ends(_mirrored_route(route)) for route in self.opening])
+            self._openings.append([ends.translate(_MIRRORED_HOLES) for ends in self._openings[0]])
             self._positions += [position.mirrored() for position in self._positions]
 
-    def __call__(self, checked: Checked) -> Match | None:
-        if not checked.findings.source.number or not self._matches(checked):
+    def __call__(self, verdict: Verdict) -> Match | None:
+        if not verdict.game.source.number or not self._matches(verdict):
             return None
         return Match(
-            _text(checked) if self.wants_text else "",
-            _identity(checked, self.mirror) if self.wants_identity else b"",
+            _text(verdict, not self.has_supplied_tags) if self.wants_text else "",
+            _identity(verdict, self.mirror) if self.wants_identity else b"",
         )
 
-    def _matches(self, checked: Checked) -> bool:
-        findings = checked.findings
+    def _matches(self, verdict: Verdict) -> bool:
+        routes = verdict.line.routes
         return (
-            self.valid in (None, findings.valid)
-            and self.winner in (None, findings.winner)
-            and self.ending in (None, findings.ending)
-            and self.min_moves <= findings.moves
-            and (self.max_moves is None or findings.moves <= self.max_moves)
-            and all(_has_tag(checked, name, value) for name, value in self.tags)
-            and all(_has_player(checked, player) for player in self.players)
-            and [_ends(route) for route in checked.routes[: len(self.opening)]] in self._openings
-            and (not self._positions or any(one.is_reached(checked) for one in self._positions))
+            self.valid in (None, verdict.valid)
+            and self.winner in (None, verdict.winner)
+            and self.ending in (None, verdict.ending)
+            and self.min_moves <= len(routes)
+            and (self.max_moves is None or len(routes) <= self.max_moves)
+            and all(_has_tag(verdict, name, value) for name, value in self.tags)
+            and all(_has_player(verdict, player) for player in self.players)
+            and [_ends(route) for route in routes[: len(self.opening)]] in self._openings
+            and (not self._positions or any(one.is_reached(verdict) for one in self._positions))
         )
 
 
-def _has_tag(checked: Checked, name: str, value: str) -> bool:
-    if name in RULE_TAGS and checked.start:  # a default counts, written or not
+def _has_tag(verdict: Verdict, name: str, value: str) -> bool:
+    if name in RULE_TAGS and verdict.start:  # a default counts, written or not
         rule = RULE_TAGS[name]
-        return rule.write(getattr(checked.start.rules, rule.field)) == value
+        return rule.write(getattr(verdict.start.rules, rule.field)) == value
     return any(
         own.lower() == name.lower() and same_value(name, held, value)
-        for own, held in checked.tags.items()
+        for own, held in verdict.game.tags.items()
     )
 
 
-def _has_player(checked: Checked, player: str) -> bool:
-    names = (name for colour, name in checked.tags.items() if colour in board.COLOURS)
+def _has_player(verdict: Verdict, player: str) -> bool:
+    names = (name for colour, name in verdict.game.tags.items() if colour in board.COLOURS)
     return player.casefold() in map(str.casefold, names)
 
 
-def _mirrored_route(route: str) -> str:
-    return route if route == "pass" else route.translate(_MIRRORED_FILES)
-
-
-def _identity(checked: Checked, mirror: bool) -> bytes:
+def _identity(verdict: Verdict, mirror: bool) -> bytes:
     """Equal for games with the same rules, start and moves. An invalid game is its text."""
-    start = checked.start
-    if not start or not checked.findings.valid:
-        source = checked.findings.source
-        forms = [source.text.strip() or f"{source.file}:{source.line}:{source.column}"]
+    start, source = verdict.start, verdict.game.source
+    if not start or not verdict.valid:
+        text = source.text.strip() or f"{source.file}:{source.line}:{source.column}"
+        form = text.encode(errors="replace")
     elif not mirror:
-        forms = [f"{start.rules} {start.cells!r} {start.played} {' '.join(checked.routes)}"]
+        form = _start_forms(start)[0] + b"\xff".join(verdict.line.routes)
     else:
         # A canonical route's mirror image need not be canonical, so only the ends count.
-        ends = " ".join([f"{r.partition('-')[0]}-{r.rpartition('-')[2]}" for r in checked.routes])
-        ends = ends.replace("pass-pass", "")
-        rules = replace(start.rules, seats=tuple(_MIRRORED[seat] for seat in start.rules.seats))
-        cells = bytes(map(start.cells.__getitem__, board.MIRRORED))
-        forms = [
-            f"{start.rules} {start.cells!r} {start.played} {ends}",
-            f"{rules} {cells!r} {start.played} {ends.translate(_MIRRORED_FILES)}",
-        ]
-    return hashlib.blake2b(min(forms).encode(errors="replace"), digest_size=16).digest()
+        ends = b"\xff".join(map(_ends, verdict.line.routes))
+        own, mirrored = _start_forms(start)
+        form = min(own + ends, mirrored + ends.translate(_MIRRORED_HOLES))
+    return hashlib.blake2b(form + b"%d" % len(verdict.line.routes), digest_size=16).digest()
 
 
-def _text(checked: Checked) -> str:
+@lru_cache(maxsize=64)
+def _start_forms(start: Position) -> tuple[bytes, ...]:
+    return tuple(
+        repr((one.rules, one.cells, one.played)).encode() for one in (start, start.mirrored())
+    )
+
+
+def _text(verdict: Verdict, as_typed: bool) -> str:
     """A valid game in the written form, unless it is plain already; an invalid one as typed."""
-    source = checked.findings.source
-    if checked.is_as_typed:
+    game, source = verdict.game, verdict.game.source
+    if game.movetext.is_plain and not verdict.found and as_typed:
         return source.text.rstrip() + "\n"
-    game: Game = checked.verdict.game
-    if checked.findings.valid:
-        return write(tidy(checked.verdict))
+    if verdict.valid:
+        return write(tidy(verdict))
     if source.format == "text" and source.text:
         return source.text.rstrip() + ("\n" if game.result else "\n*\n")
     written = write(game)
-    if check(replace(game, problems=[], whole=True)).valid and (
-        error := checked.verdict.first_error
-    ):
+    if check(replace(game, problems=[], whole=True)).valid and (error := verdict.first_error):
         # What could be read must not pass for a whole game.
         place = f"{one_line(source.file)}:{error.line}"
         game = replace(game, closing_comments=[*game.closing_comments, f"{place}: {error.message}"])

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from starnotation.archive.checked import Checked
 from starnotation.checking.findings import Findings
+from starnotation.checking.verdict import Verdict
 from starnotation.rules import board
+from starnotation.rules.move import kind_of, route_text
 
 _Z_95 = 1.959964
 _OPENINGS_SHOWN = 10
@@ -23,27 +24,21 @@ class Facts(NamedTuple):
     chain_at: int
 
 
-def facts_of(checked: Checked) -> Facts | None:
-    start, routes = checked.start, checked.routes
-    if not start or not checked.findings.valid:
+def facts_of(verdict: Verdict) -> Facts | None:
+    start, routes = verdict.start, verdict.line.routes
+    if not start or not verdict.valid:
         return None
-    tags, seats = checked.tags, start.rules.seats
+    tags, seats = verdict.game.tags, start.rules.seats
     is_opened = not start.played and len(routes) >= len(seats) and "Setup" not in tags
-    legs = [route.count("-") for route in routes]
-    at = legs.index(max(legs)) if legs else 0
-    if legs and legs[at] == 1:
-        at = next((n for n, route in enumerate(routes) if _is_hop(route)), len(routes))
+    longest = max(routes, key=len, default=b"")
+    if len(longest) == 2:
+        longest = next((route for route in routes if kind_of(route) == "hop"), b"")
     return Facts(
         {seat: tags.get(seat) for seat in seats},
-        " ".join(routes[: len(seats)]) if is_opened else "",
-        routes[at] if at < len(routes) and legs[at] else "",
-        at + 1,
+        " ".join(map(route_text, routes[: len(seats)])) if is_opened else "",
+        route_text(longest) if longest else "",
+        routes.index(longest) + 1 if longest else 0,
     )
-
-
-def _is_hop(route: str) -> bool:
-    holes = [board.NUMBERS[name] for name in route.split("-") if name in board.NUMBERS]
-    return len(holes) > 1 and holes[1] not in board.NEIGHBOURS[holes[0]]
 
 
 @dataclass

@@ -1,42 +1,123 @@
 """The whole check of one record."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from starnotation.checking.ending import check_ending, result_of, stated_results
+from starnotation.checking.flaws import problem_of
+from starnotation.checking.played import Flaw, PlayedLine
 from starnotation.checking.replay import replay
 from starnotation.checking.tag_values import check_tags
 from starnotation.checking.verdict import Verdict
+from starnotation.notation.tag_names import CHECKED_TAGS
 from starnotation.problems.problem import Problem
-from starnotation.record import Game
+from starnotation.record.game import Game
+from starnotation.rules.outcome import Outcome
+from starnotation.rules.position import Position
 
 # Other programs owe no canonical routes.
 _ROUTES = ("non-canonical", "route-omitted")
+_CHECKED = frozenset(CHECKED_TAGS)
+_MOST_REMEMBERED = 256
+
+
+@dataclass(slots=True)
+class _Tags:
+    """What some tags give. `endings` has, by the result after the moves and the outcome on the
+    board, the result and outcome of a game that was found to have no problem with them."""
+
+    start: Position | None
+    problems: list[Problem]
+    endings: dict[object, tuple[str, Outcome | None]] = field(default_factory=dict)
+
+
+# An archive's games differ in their moves, and hardly in the tags that matter.
+_sound_tags: dict[object, _Tags] = {}
 
 
 def check(game: Game) -> Verdict:
     """Replay a record through the rules. Whatever is wrong with it is in the verdict."""
-    start, tag_problems = check_tags(game.tag_list)
-    verdict = Verdict(game, [*game.problems, *tag_problems], start)
-    stated = stated_results(game, len(start.rules.seats) if start else 2)
-    verdict.result = result_of(stated)
-    if start:
-        verdict.line = replay(start, game.comments, game.moves, verdict.problems)
-        endings = [tag.span for tag in game.tag_list if tag.name in ("Result", "Termination")]
-        has_bad_ending = any(p.code == "bad-tag" and p.span in endings for p in tag_problems)
-        if game.whole and not verdict.line.fault and not has_bad_ending:
-            last = game.moves[-1].span if game.moves else game.result_span
-            outcome, problems = check_ending(game, stated, verdict.final or start, last)
-            verdict.problems += problems
-            verdict.outcome = outcome if verdict.valid else None
-    if game.source.is_imported:
-        verdict.problems = [
-            _as_imported(p, game) for p in verdict.problems if p.code not in _ROUTES
-        ]
-    verdict.problems.sort(key=lambda problem: problem.span[:2])
+    if claims := game.claims:
+        game.claims = None
+        is_unchanged = claims.is_about(game)
+        verdict = _replayed(game if is_unchanged else claims.as_read())
+        untrue = claims.untrue_in(verdict)
+        game.problems += untrue
+        if is_unchanged and not untrue:
+            return verdict
+    return _replayed(game)
+
+
+def start_of(game: Game) -> Position | None:
+    """The position that the game's tags give, if they give one."""
+    return _checked_tags(game).start
+
+
+def _replayed(game: Game) -> Verdict:
+    tags = _checked_tags(game)
+    found: list[Problem | Flaw] = [*game.problems, *tags.problems]
+    if not tags.start:
+        result = result_of(stated_results(game, 2))
+        return Verdict(game, _as_imported(found, game), None, PlayedLine.empty(), result, None)
+    movetext = game.movetext
+    flaws: list[Flaw] = []
+    line = replay(tags.start, movetext, movetext.line, flaws)
+    line.opening = game.comments
+    for flaw in flaws:
+        if flaw[0] == "illegal":
+            flaw[1].fault = problem_of(flaw)
+            found.append(flaw[1].fault)
+        else:
+            found.append(flaw)
+    result, outcome = _ending(game, tags, line, found)
+    verdict = Verdict(game, found, tags.start, line, result, outcome)
+    if found:
+        verdict.found = _as_imported(found, game)
+        verdict.outcome = outcome if verdict.valid else None
     return verdict
 
 
-def _as_imported(problem: Problem, game: Game) -> Problem:
+def _checked_tags(game: Game) -> _Tags:
+    key = tuple(
+        [(tag.name, tag.value) if tag.name in _CHECKED else tag.name for tag in game.tag_list]
+    )
+    if known := _sound_tags.get(key):
+        return known
+    tags = _Tags(*check_tags(game.tag_list))
+    if not tags.problems and len(key) < 64:
+        if len(_sound_tags) >= _MOST_REMEMBERED:
+            _sound_tags.clear()
+        _sound_tags[key] = tags
+    return tags
+
+
+def _ending(
+    game: Game, tags: _Tags, line: PlayedLine, found: list[Problem | Flaw]
+) -> tuple[str, Outcome | None]:
+    is_played_out = game.whole and not line.fault
+    if is_played_out and (known := tags.endings.get((game.result, line.outcome))):
+        return known
+    stated = stated_results(game, len(line.start.rules.seats))
+    spans = [tag.span for tag in game.tag_list if tag.name in ("Result", "Termination")]
+    if not is_played_out or any(p.code == "bad-tag" and p.span in spans for p in tags.problems):
+        return result_of(stated), None
+    made = len(line.routes)
+    needs_last = made and line.outcome and not game.result
+    last = line.movetext.spans(line.written, made - 1)[0] if needs_last else game.result_span
+    outcome, problems = check_ending(game, stated, line.position(made), last)
+    found += problems
+    if not problems:
+        tags.endings[game.result, line.outcome] = result_of(stated), outcome
+    return result_of(stated), outcome
+
+
+def _as_imported(found: list[Problem | Flaw], game: Game) -> list[Problem | Flaw]:
     """No fix in the notation's words can be put into another program's file."""
-    why = f"; {game.why_it_runs_on}" if game.why_it_runs_on and problem.code == "game-over" else ""
-    return replace(problem, message=problem.message + why, suggestion=None)
+    if not game.source.is_imported:
+        return found
+    kept = (one for one in found if isinstance(one, Problem) or one[0] not in _ROUTES)
+    problems: list[Problem | Flaw] = []
+    for problem in (one if isinstance(one, Problem) else problem_of(one) for one in kept):
+        runs_on = game.why_it_runs_on and problem.code == "game-over"
+        why = f"; {game.why_it_runs_on}" if runs_on else ""
+        problems.append(replace(problem, message=problem.message + why, suggestion=None))
+    return problems

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from starnotation.checking.verdict import PlayedLine, PlayedMove, Verdict
-from starnotation.problems.problem import Problem
+from starnotation.checking.played import PlayedLine, PlayedMove
+from starnotation.checking.verdict import Verdict
+from starnotation.problems.problem import Problem, WrongCall
 from starnotation.rules.position import Position
 
 # From the main line inward: the index of the move replaced, and of the variation that does.
@@ -115,3 +116,12 @@ class Cursor:
             return self.parent() if self.path else self
         ahead = self.forward().choices() if len(choices) == 1 else []
         return ahead[1] if len(ahead) > 1 else self
+
+
+def move_number(verdict: Verdict, number: int | None) -> int:
+    """The move asked for, or the last; 0 is the start."""
+    last = len(verdict.line.routes)
+    if number is not None and not 0 <= number <= last:
+        fault = "" if verdict.valid else ", as far as this invalid game replays"
+        raise WrongCall(f"there is no move {number}: moves run from 0 (the start) to {last}{fault}")
+    return last if number is None else number

@@ -1,15 +1,15 @@
 """Checking the stated result and `Termination` against where the replay ended."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from starnotation.checking.tag_values import written_value
 from starnotation.notation import tag_names
 from starnotation.notation.spelling import DRAW
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import counted, outcome_words, rule_hint
-from starnotation.record import Game, Tag
+from starnotation.record.game import Game, Tag
 from starnotation.rules import results
-from starnotation.rules.outcome import Outcome
+from starnotation.rules.outcome import Ending, Outcome
 from starnotation.rules.position import Position
 from starnotation.rules.results import UNFINISHED
 
@@ -73,7 +73,7 @@ def check_ending(
         advice = None if game.result else f"write {due} after the last move"
         problems.append(Problem("missing-result", message, span, game.result and due, advice))
     elif stated and not reached:
-        outcome = Outcome(results.winner_of(rules, result), termination)
+        outcome = Outcome(results.winner_of(rules, result), cast(Ending, termination))
     if tag and (why := _why_not(termination, reached, result)):
         message = f'Termination cannot be "{termination}": {why}'
         fix = f'[Termination "{reached.ending}"]' if reached else None

@@ -1,17 +1,23 @@
 """What a report needs of a verdict, without its moves and positions."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 from starnotation.checking.verdict import Verdict, summary
-from starnotation.problems.problem import Problem
-from starnotation.record import Source
-from starnotation.rules.outcome import Outcome
+from starnotation.problems.problem import Code, Problem
+from starnotation.record.game import Source
+from starnotation.rules.board import Seat
+from starnotation.rules.outcome import Ending, Outcome
 
 
 @dataclass(slots=True)
 class Findings:
-    """One game's row in a report. `moves` counts the legal moves of the main line."""
+    """One game's row in a report. `moves` counts the legal moves of the main line.
+
+    `repeats` counts, by code, the warnings that `problems` leaves out for being like an earlier.
+    """
 
     source: Source
     moves: int
@@ -19,31 +25,36 @@ class Findings:
     outcome: Outcome | None
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    repeats: Counter[Code] | None = None
 
     @classmethod
-    def of(cls, verdict: Verdict) -> "Findings":
-        game, moves = verdict.game, len(verdict.moves)
-        return cls(
-            game.source, moves, verdict.result, verdict.outcome, verdict.problems, game.notes
-        )
+    def of(cls, verdict: Verdict, *, in_full: bool = True) -> "Findings":
+        game, moves = verdict.game, len(verdict.line.routes)
+        findings = cls(game.source, moves, verdict.result, verdict.outcome, [], game.notes)
+        if verdict.found and in_full:
+            findings.problems = verdict.problems
+        elif verdict.found:
+            findings.problems, findings.repeats = verdict.first_of_each()
+        return findings
 
     def __reduce__(self) -> tuple[object, ...]:
         """Flat, since the parent process unpickles one for each game while the workers wait."""
         source = self.source
         place = (source.file, source.number, source.line, source.column, source.text, source.format)
         outcome = self.outcome and (self.outcome.winner, self.outcome.ending)
-        return _rebuilt, (place, self.moves, self.result, outcome, self.problems, self.notes)
+        rest = self.problems, self.notes, self.repeats
+        return _rebuilt, (place, self.moves, self.result, outcome, *rest)
 
     @property
     def valid(self) -> bool:
         return not self.problems or all(problem.severity == "warning" for problem in self.problems)
 
     @property
-    def winner(self) -> str | None:
+    def winner(self) -> Seat | None:
         return self.outcome.winner if self.outcome else None
 
     @property
-    def ending(self) -> str | None:
+    def ending(self) -> Ending | None:
         return self.outcome.ending if self.outcome else None
 
     def to_json(self) -> dict[str, object]:
@@ -72,10 +83,7 @@ def _rebuilt(
     place: tuple[str, int | None, int, int, str, str],
     moves: int,
     result: str,
-    outcome: tuple[str | None, str] | None,
-    problems: list[Problem],
-    notes: list[str],
+    outcome: tuple[Seat | None, Ending] | None,
+    *rest: Any,
 ) -> Findings:
-    return Findings(
-        Source(*place), moves, result, _outcome(*outcome) if outcome else None, problems, notes
-    )
+    return Findings(Source(*place), moves, result, _outcome(*outcome) if outcome else None, *rest)

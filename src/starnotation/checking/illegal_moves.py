@@ -6,13 +6,15 @@ from dataclasses import replace
 from starnotation.notation.spelling import route_of
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import counted, listed, outcome_words, rule_hint, shortened
-from starnotation.record import NOWHERE
+from starnotation.record.moves import NOWHERE
 from starnotation.rules import board
 from starnotation.rules.legality import Fault, judge
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
 _MOST_LISTED = 10
+_NO_LOCK, _LONG_JUMPS = ("TargetLock", "off"), ("Jumps", "long")
+Tags = tuple[tuple[str, str], ...]
 
 
 class IllegalMoveError(ValueError):
@@ -45,9 +47,10 @@ def play(position: Position, move: Move | str) -> Position:
 
 def illegal_move(position: Position, names: Sequence[str], fault: Fault, span: Span) -> Problem:
     holes = tuple(board.NUMBERS[name] for name in names[: fault.index + 1] if name in board.NUMBERS)
-    message = _reason(position, names, fault) + _under_other_rules(position, names, fault)
+    tags = _tags_that_allow(position, names, fault)
+    message = _reason(position, names, fault) + _naming(tags, fault)
     advice = _advice(position, names, fault)
-    return Problem(fault.code, message, span, None, advice, position, holes)
+    return Problem(fault.code, message, span, None, advice, position, holes, tags)
 
 
 def _reason(position: Position, names: Sequence[str], fault: Fault) -> str:
@@ -90,26 +93,30 @@ def _why_no_hop(position: Position, names: Sequence[str], fault: Fault) -> str:
     return f"the piece on {board.NAMES[pieces[0]]} is in the way"
 
 
-def _under_other_rules(position: Position, names: Sequence[str], fault: Fault) -> str:
-    """The clause that names a tag, if the move fails only because of the rule set."""
-    rules = position.rules
+def _tags_that_allow(position: Position, names: Sequence[str], fault: Fault) -> Tags:
+    """The fewest rule tags that make the move legal, if it fails only by the rule set."""
     if fault.code not in ("cannot-hop", "leaves-target"):
-        return ""
+        return ()
+    unlocked = replace(position.rules, target_lock=False)
+    for tags, rules in (
+        ((_NO_LOCK,), unlocked),
+        ((_LONG_JUMPS,), replace(position.rules, jumps="long")),
+        ((_LONG_JUMPS, _NO_LOCK), replace(unlocked, jumps="long")),
+    ):
+        if isinstance(judge(replace(position, rules=rules), names), Move):
+            return tags
+    return ()
+
+
+def _naming(tags: Tags, fault: Fault) -> str:
     no_lock = '[TargetLock "off"] if you played without the lock'
     long_jumps = '[Jumps "long"] if you played with them'
-    unlocked = replace(rules, target_lock=False)
-    why = "" if fault.code == "leaves-target" else "; the only way there leaves the target"
-    for other, clause in (
-        (unlocked, f"{why}; add {no_lock}"),
-        (replace(rules, jumps="long"), f"; this is a long jump; add {long_jumps}"),
-        (
-            replace(unlocked, jumps="long"),
-            f"; it takes long jumps: add {long_jumps}, and {no_lock}",
-        ),
-    ):
-        if isinstance(judge(replace(position, rules=other), names), Move):
-            return clause
-    return ""
+    if tags == (_NO_LOCK,):
+        why = "" if fault.code == "leaves-target" else "; the only way there leaves the target"
+        return f"{why}; add {no_lock}"
+    if tags == (_LONG_JUMPS,):
+        return f"; this is a long jump; add {long_jumps}"
+    return f"; it takes long jumps: add {long_jumps}, and {no_lock}" if tags else ""
 
 
 def _advice(position: Position, names: Sequence[str], fault: Fault) -> str | None:

@@ -1,59 +1,46 @@
-"""Replaying a line of play and its variations through the rules."""
+"""Replaying a line of play and its variations through the kernel. Compiled with `replay.pxd`."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from starnotation.checking.illegal_moves import illegal_move
-from starnotation.checking.slips import likely_move
-from starnotation.checking.verdict import PlayedLine, PlayedMove
-from starnotation.problems.problem import Problem
-from starnotation.problems.wording import counted
-from starnotation.record import WrittenMove
-from starnotation.rules.legality import Fault, judge
-from starnotation.rules.move import Move
-from starnotation.rules.position import Position
+from starnotation.checking.played import Flaw, PlayedLine
+from starnotation.record.packed import Movetext, PackedLine
+from starnotation.rules.position import Position, outcome_on
+
+if TYPE_CHECKING:
+    from starnotation.rules.kernel import Board
 
 
-def replay(
-    position: Position, comments: list[str], moves: Sequence[WrittenMove], problems: list[Problem]
-) -> PlayedLine:
-    """Play `moves` up to the first error, adding what is wrong to `problems`."""
-    line = PlayedLine(comments)
-    misnumbered = False
-    for index, written in enumerate(moves):
-        if written.round not in (None, position.round) and not misnumbered:
-            misnumbered = True
-            problems.append(_wrong_number(position, written))
-        move = judge(position, written.route)
+def replay(start: Position, movetext: Movetext, line: PackedLine, flaws: list[Flaw]) -> PlayedLine:
+    """Play the line up to its first error, adding what is wrong to `flaws` in order."""
+    board: Board = start.board()
+    written, rounds, variations = line.routes, line.rounds, line.variations
+    played = PlayedLine(start, movetext, line)
+    routes, is_misnumbered = written, False
+    for index in range(len(written)):
+        route, number = written[index], rounds[index]
+        if number is not None and not is_misnumbered and number[0] != board.round:
+            is_misnumbered = True
+            flaws.append(("round-number", played, index))
+        fault = board.judge(route)
         # These start from the position before the move, so they stand even if it falls.
-        variations = [replay(position, v.comments, v.moves, problems) for v in written.variations]
-        if isinstance(move, Fault):
-            line.fault = illegal_move(position, written.route, move, written.span)
-            later = [other.route for other in moves[index + 1 :]]
-            if likely := likely_move(position, written.route, later):
-                line.fault = replace(line.fault, suggestion=str(likely))
-            problems.append(line.fault)
+        if variations and index in variations:
+            here = Position(start.rules, board.snapshot(), board.played)
+            others = []
+            for other in variations[index]:
+                others.append(replay(here, movetext, other, flaws))
+            if not fault:
+                played.add_variations(index, others)
+        if fault:
+            flaws.append(("illegal", played, index))
+            routes = routes[:index]
             break
-        if (len(written.route) > 2 or len(move.numbers) > 2) and move.route != written.route:
-            problems.append(_other_route(position, written, move))
-        after = position.after(move)
-        line.moves.append(PlayedMove(move, position, after, written, variations))
-        position = after
-    return line
-
-
-def _wrong_number(position: Position, written: WrittenMove) -> Problem:
-    message = f"this is round {position.round}, not round {written.round}"
-    number = f"{position.round}{'...' if position.place else '.'}"
-    return Problem("round-number", message, written.round_span, number, position=position)
-
-
-def _other_route(position: Position, written: WrittenMove, move: Move) -> Problem:
-    hops = len(move.numbers) - 1
-    if len(written.route) == 2:
-        code, message = "route-omitted", f"{written} takes {hops} hops; its landings are left out"
-    else:
-        shorter = hops < len(written.route) - 1
-        why = f"takes only {counted(hops, 'hop')}" if shorter else "lands on lower-numbered holes"
-        code, message = "non-canonical", f"{written} is legal, but the canonical route {why}"
-    return Problem(code, message, written.span, str(move), position=position, holes=move.numbers)
+        if board.canonical is not route:
+            flaws.append(("route-omitted" if len(route) == 2 else "non-canonical", played, index))
+            if routes is written:
+                routes = written.copy()
+            routes[index] = board.canonical
+        board.play(route)
+    played.routes = routes
+    if line is movetext.line:
+        played.final_cells, played.outcome = board.snapshot(), outcome_on(board, start.rules)
+    return played

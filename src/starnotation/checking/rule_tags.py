@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from starnotation.notation.spelling import fold
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import listed, shortened
-from starnotation.record import Tag
+from starnotation.record.game import Tag
 from starnotation.rules.board import COLOURS
 from starnotation.rules.ruleset import DEFAULT_RULES, MOST_MOVES, Rules
 

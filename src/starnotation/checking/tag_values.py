@@ -10,7 +10,7 @@ from starnotation.notation.spelling import DRAW, fold, written_result
 from starnotation.notation.tag_lines import is_tag_name
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import listed, outcome_words, rule_hint, shortened
-from starnotation.record import Tag
+from starnotation.record.game import Tag
 from starnotation.rules import results
 from starnotation.rules.position import Position
 

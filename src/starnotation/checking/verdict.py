@@ -1,70 +1,73 @@
 """A game as played: what the replay of a record found."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from functools import lru_cache
 
-from starnotation.problems.problem import Problem
+from starnotation.checking.flaws import problem_of
+from starnotation.checking.played import Flaw, PlayedLine, PlayedMove
+from starnotation.problems.problem import Code, Problem
 from starnotation.problems.wording import counted, outcome_words
-from starnotation.record import Game, WrittenMove
-from starnotation.rules.move import Move
-from starnotation.rules.outcome import Outcome
+from starnotation.record.game import Game
+from starnotation.rules.board import Seat
+from starnotation.rules.outcome import Ending, Outcome
 from starnotation.rules.position import Position
-from starnotation.rules.results import UNFINISHED
 
 
-@dataclass(slots=True)
-class PlayedMove:
-    """A legal move of a record, between its two positions."""
-
-    move: Move
-    before: Position
-    after: Position
-    written: WrittenMove
-    variations: list["PlayedLine"] = field(default_factory=list)
-
-    @property
-    def mark(self) -> str | None:
-        return self.written.mark
-
-    @property
-    def comments(self) -> list[str]:
-        return self.written.comments
-
-    @property
-    def data(self) -> dict[str, str]:
-        """The `[%name value]` pairs in the comments."""
-        return self.written.data
-
-
-@dataclass(slots=True)
-class PlayedLine:
-    """A line of play as far as it is legal; `fault` is the error that ended it, if one did."""
-
-    comments: list[str] = field(default_factory=list)
-    moves: list[PlayedMove] = field(default_factory=list)
-    fault: Problem | None = None
-
-
-@dataclass(slots=True, repr=False)
 class Verdict:
     """`result` is what the record states; `outcome` is what was verified, in a valid game.
 
-    `start` is None if the tags give no position to start from.
+    `start` is None if the tags give no position to start from. In `found`, a warning about a move
+    is still a `Flaw`, since a typed game has dozens and a report shows one of each kind.
     """
 
-    game: Game
-    problems: list[Problem]
-    start: Position | None = None
-    line: PlayedLine = field(default_factory=PlayedLine)
-    result: str = UNFINISHED
-    outcome: Outcome | None = None
+    __slots__ = ("_problems", "found", "game", "line", "outcome", "result", "start")
+
+    def __init__(
+        self,
+        game: Game,
+        found: list[Problem | Flaw],
+        start: Position | None,
+        line: PlayedLine,
+        result: str,
+        outcome: Outcome | None,
+    ) -> None:
+        self.game, self.found, self.start, self.line = game, found, start, line
+        self.result, self.outcome = result, outcome
+        self._problems: list[Problem] | None = None
+
+    @property
+    def problems(self) -> list[Problem]:
+        if self._problems is None:
+            for one in self.found:
+                if isinstance(one, tuple):  # all at once is cheaper than one by one
+                    _ = one[1].moves, one[1].movetext.unpacked()
+            self._problems = _in_order([_worded(one) for one in self.found])
+        return self._problems
+
+    def first_of_each(self) -> tuple[list[Problem], Counter[Code]]:
+        """The problems without the later warnings about moves, and how many each code lacks."""
+        kept: list[Problem] = []
+        left_out: Counter[Code] = Counter()
+        flaws = [one for one in self.found if isinstance(one, tuple)]
+        for code in dict.fromkeys([flaw[0] for flaw in flaws]):
+            alike = [flaw for flaw in flaws if flaw[0] == code]
+            # A variation is replayed before its move is, but stands after it.
+            last = next(
+                (at for at, flaw in enumerate(alike) if flaw[1] is self.line), len(alike) - 1
+            )
+            kept.append(_earliest(alike[: last + 1]))
+            left_out[kept[-1].code] = len(alike) - 1
+        worded = [one for one in self.found if not isinstance(one, tuple)]
+        return _in_order(kept + worded), left_out
 
     @property
     def valid(self) -> bool:
-        return self.first_error is None
+        return not self.found or self.first_error is None
 
     @property
     def first_error(self) -> Problem | None:
-        return next((problem for problem in self.problems if problem.severity == "error"), None)
+        errors = [one for one in self.found if isinstance(one, Problem) and one.severity == "error"]
+        return _in_order(errors)[0] if errors else None
 
     @property
     def moves(self) -> list[PlayedMove]:
@@ -72,29 +75,52 @@ class Verdict:
         return self.line.moves
 
     @property
-    def winner(self) -> str | None:
+    def winner(self) -> Seat | None:
         return self.outcome.winner if self.outcome else None
 
     @property
-    def ending(self) -> str | None:
+    def ending(self) -> Ending | None:
         return self.outcome.ending if self.outcome else None
 
     @property
     def final(self) -> Position | None:
         """The position after the last legal move of the main line."""
-        return self.moves[-1].after if self.moves else self.start
+        return self.line.position(len(self.line.routes)) if self.start else None
 
     def positions(self) -> list[Position]:
         """The start, then the position after each legal move of the main line."""
         return [self.start, *(played.after for played in self.moves)] if self.start else []
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Verdict) and self._facts() == other._facts()
+
+    def _facts(self) -> tuple[object, ...]:
+        return self.game, self.problems, self.start, self.line, self.result, self.outcome
+
     def __str__(self) -> str:
-        return summary(self.valid, self.outcome, len(self.moves))
+        return summary(self.valid, self.outcome, len(self.line.routes))
 
     def __repr__(self) -> str:
         return f"<Verdict: {self}>"
 
 
+def _worded(one: Problem | Flaw) -> Problem:
+    return problem_of(one) if isinstance(one, tuple) else one
+
+
+def _earliest(flaws: list[Flaw]) -> Problem:
+    if len(flaws) > 1:
+        flaws = sorted(
+            flaws, key=lambda flaw: flaw[1].movetext.spans(flaw[1].written, flaw[2])[0][:2]
+        )
+    return problem_of(flaws[0])
+
+
+def _in_order(problems: list[Problem]) -> list[Problem]:
+    return sorted(problems, key=lambda problem: problem.span[:2])
+
+
+@lru_cache(maxsize=4096)
 def summary(valid: bool, outcome: Outcome | None, moves: int) -> str:
     """What was verified, in one line."""
     if not valid:

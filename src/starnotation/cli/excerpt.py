@@ -5,7 +5,7 @@ from unicodedata import combining, east_asian_width
 
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Span
-from starnotation.record import Source
+from starnotation.record.game import Source
 
 
 @lru_cache(maxsize=1)

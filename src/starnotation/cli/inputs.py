@@ -61,14 +61,14 @@ class Inputs:
         complain(files.trouble_with(name, error))
 
     def checked(
-        self, task: Task[Value], jobs: int | None
+        self, task: Task[Value], jobs: int | None, *, in_full: bool = False
     ) -> Generator[tuple[Findings, Value], None, None]:
         """Each game's findings and what `task` makes of it, in order, however many `jobs` run."""
         total = sum(map(_size, self.names))
         is_large = bool(jobs) or total >= _LEAST_BYTES_FOR_WORKERS
         done_here = 0 if is_large else _BATCHES_THAT_SHOW_A_LARGE_INPUT
         with ordered_mapping(jobs, done_here) as ordered_map, ProgressBar() as bar:
-            results = run_batches(self._entries(), task, self.options, ordered_map)
+            results = run_batches(self._entries(), task, self.options, ordered_map, in_full=in_full)
             for games, result in enumerate(results, 1):
                 yield result
                 if bar.is_due:

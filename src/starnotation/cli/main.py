@@ -13,6 +13,8 @@ import typer
 
 from starnotation import __version__
 from starnotation.cli import output
+from starnotation.problems.problem import WrongCall
+from starnotation.rules import kernel
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
@@ -55,6 +57,9 @@ def _guarded(command: Callable[..., int]) -> Callable[..., None]:
         except output.Failure as failure:
             output.complain(str(failure))
             status = failure.status
+        except WrongCall as error:
+            output.complain(str(error))
+            status = output.CANNOT_RUN
         except KeyboardInterrupt:
             output.complain("interrupted")
             status = output.INTERRUPTED
@@ -65,7 +70,8 @@ def _guarded(command: Callable[..., int]) -> Callable[..., None]:
 
 
 def _print_version() -> int:
-    output.show(f"starnote {__version__}\n")
+    how = "uncompiled" if kernel.__file__.endswith(".py") else "compiled"
+    output.show(f"starnote {__version__} ({how})\n")
     return 0
 
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from enum import Enum
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
 from starnotation.analysis.budget import Limit
 from starnotation.cli.output import Failure
-from starnotation.formats.read_options import READ_FORMATS, ReadOptions
+from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.table import readable
 from starnotation.problems.wording import listed
+
+Word = TypeVar("Word", bound=str)
 
 
 class ReportFormat(str, Enum):
@@ -46,8 +49,8 @@ From = Annotated[
     typer.Option(
         "--from",
         metavar="FORMAT",
-        help=f"{listed(READ_FORMATS)}. By default, told from the content.",
-        autocompletion=lambda: [*READ_FORMATS],
+        help=f"{listed(readable())}. By default, told from the content.",
+        autocompletion=readable,
     ),
 ]
 Coordinates = Annotated[
@@ -106,7 +109,7 @@ def read_options(
         raise Failure(str(error)) from None
 
 
-def one_of(option: str, given: str | None, allowed: Sequence[str]) -> str | None:
+def one_of(option: str, given: str | None, allowed: Sequence[Word]) -> Word | None:
     found = next((word for word in allowed if word.lower() == (given or "").lower()), None)
     if given is not None and found is None:
         raise Failure(f'{option} is {listed(allowed)}, not "{given}"')

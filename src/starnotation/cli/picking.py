@@ -39,12 +39,3 @@ def chosen_games(path: str, options: ReadOptions, number: int | None) -> Iterato
 
 def no_such_game(path: str, number: int, count: int) -> Failure:
     return Failure(f"there is no game {number}: {path} has {counted(count, 'game')}, 1 to {count}")
-
-
-def move_number(verdict: Verdict, number: int | None) -> int:
-    """The move asked for, or the last; 0 is the start."""
-    last = len(verdict.moves)
-    if number is not None and not 0 <= number <= last:
-        fault = "" if verdict.valid else ", as far as this invalid game replays"
-        raise Failure(f"there is no move {number}: moves run from 0 (the start) to {last}{fault}")
-    return last if number is None else number

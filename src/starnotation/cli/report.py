@@ -8,9 +8,9 @@ from starnotation.checking.findings import Findings
 from starnotation.cli import output
 from starnotation.cli.excerpt import excerpt
 from starnotation.problems.printable import one_line
-from starnotation.problems.problem import MOVE_ERRORS, Problem
+from starnotation.problems.problem import MOVE_ERRORS, Code, Problem
 from starnotation.problems.wording import counted
-from starnotation.record import Source
+from starnotation.record.game import Source
 
 # A line is pieces of text, each with its Rich style.
 Line = list[tuple[str, str]]
@@ -54,11 +54,14 @@ class Reporter:
         told = [p for p in findings.problems if p.code in ("no-game", "encoding")]
         self.problems(findings.source, told)
 
-    def problems(self, source: Source, problems: Sequence[Problem]) -> None:
+    def problems(
+        self, source: Source, problems: Sequence[Problem], left_out: Counter[Code] | None = None
+    ) -> None:
         """Each error, and the first of each kind of warning with its count."""
         if not problems:
             return
         repeats = Counter(problem.code for problem in problems)
+        repeats.update(left_out)
         for problem in problems:
             if problem.severity == "error" or problem.code == "unknown-tag":
                 self._problem(source, problem, 1)

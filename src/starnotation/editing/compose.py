@@ -1,13 +1,15 @@
 """Making a record from moves."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from starnotation.checking.check import check
 from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.setup import write_setup
 from starnotation.checking.tag_values import checked_tag
 from starnotation.notation.spelling import route_of
-from starnotation.record import Game, WrittenMove
+from starnotation.record.game import Game
+from starnotation.record.moves import WrittenMove
 from starnotation.rules import results
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
@@ -33,7 +35,8 @@ def new_game(
     return game
 
 
-def start_tags(start: Position) -> dict[str, str]:
+@lru_cache(maxsize=64)
+def start_tags(start: Position) -> Mapping[str, str]:
     """The tags that make a record start from this position."""
     setup = {} if start == Position.start(start.rules) else {"Setup": write_setup(start)}
     return tags_for(start.rules) | setup

@@ -13,8 +13,10 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
 from starnotation.notation.tag_names import canonical
 from starnotation.notation.write import write
-from starnotation.record import MOST_BYTES, MOST_DEPTH, Game, Variation, WrittenMove
+from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game
+from starnotation.record.moves import Variation, WrittenMove
 from starnotation.rules import results
+from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 
 
@@ -98,7 +100,7 @@ class Editor:
             if name == "Result":
                 draft.game.result = None
 
-    def finish(self, winner: str | None, ending: str) -> None:
+    def finish(self, winner: Seat | None, ending: str) -> None:
         """End the game off the board."""
         with self._change() as draft:
             draft.game.result = results.result_for(self.cursor.position.rules, winner)

@@ -1,13 +1,16 @@
 """What a line typed into the editor means: moves, a mark, a comment, a tag or a command."""
 
+from typing import TypeVar
+
 from starnotation.editing.editor import Editor
 from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
 from starnotation.notation.tag_lines import tags_on_line
 from starnotation.notation.tag_names import OFF_BOARD
 from starnotation.problems.wording import listed, shortened
-from starnotation.record import MARKS
+from starnotation.record.moves import MARKS
 
+Word = TypeVar("Word", bound=str)
 _DRAWN = ("agreement", "repetition", "adjudication")
 _WON = tuple(ending for ending in OFF_BOARD if ending not in _DRAWN[:2])
 
@@ -52,7 +55,7 @@ def _finish(editor: Editor, word: str, rest: list[str]) -> None:
         raise ValueError(f"name the winner, as in: win {seats[0]}")
 
 
-def _one_of(words: list[str], allowed: tuple[str, ...]) -> str:
+def _one_of(words: list[str], allowed: tuple[Word, ...]) -> Word:
     """The word given, or the first allowed if none is."""
     given = " ".join(words) or allowed[0].lower()
     for word in allowed:

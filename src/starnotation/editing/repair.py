@@ -15,7 +15,8 @@ from starnotation.notation.split import games_in
 from starnotation.notation.tag_names import OFF_BOARD, written_termination
 from starnotation.problems.problem import Span
 from starnotation.problems.wording import counted, listed
-from starnotation.record import Game, WrittenMove
+from starnotation.record.game import Game
+from starnotation.record.moves import WrittenMove
 from starnotation.rules import board, results
 from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
@@ -23,7 +24,6 @@ from starnotation.rules.position import Position
 
 _MOST_RIVALS_NAMED = 4
 _MOST_UNREADABLE = 400
-_RULE_HINT = re.compile(r'add (\[(\w+) "(\w+)"\])')
 
 
 @dataclass
@@ -81,12 +81,12 @@ def _evidence(mended: Verdict) -> str:
 
 
 def _tag_that_would_do(verdict: Verdict) -> str | None:
-    hint = _RULE_HINT.search(verdict.first_error.message) if verdict.first_error else None
-    if not hint:
-        return None
+    tags = verdict.first_error.other_rules if verdict.first_error else ()
     game = deepcopy(verdict.game)
-    game.set_tag(hint[2], hint[3])
-    return hint[1] if check(game).valid else None
+    for name, value in tags:
+        game.set_tag(name, value)
+    written = " ".join(f'[{name} "{value}"]' for name, value in tags)
+    return written if tags and check(game).valid else None
 
 
 def _goal(verdict: Verdict) -> Goal:

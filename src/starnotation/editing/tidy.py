@@ -1,10 +1,12 @@
 """A valid game in the written form: canonical routes, round numbers, the result reached."""
 
-from dataclasses import replace
+from itertools import count, repeat
 
+from starnotation.checking.played import PlayedLine
 from starnotation.checking.tag_values import written_value
-from starnotation.checking.verdict import PlayedLine, Verdict
-from starnotation.record import Game, Tag, Variation, WrittenMove
+from starnotation.checking.verdict import Verdict
+from starnotation.record.game import Game, Tag
+from starnotation.record.packed import Movetext, PackedLine, RoundNumber
 from starnotation.rules import results
 from starnotation.rules.position import Position
 
@@ -12,23 +14,26 @@ from starnotation.rules.position import Position
 def tidy(verdict: Verdict) -> Game:
     """A new record with everything that the old one says. Raises `ValueError` if it is invalid."""
     require_valid(verdict)
-    return replace(
-        verdict.game,
-        tag_list=written_tags(verdict),
-        comments=list(verdict.game.comments),
-        moves=_numbered(verdict.line),
-        result=result_reached(verdict),
-        closing_comments=list(verdict.game.closing_comments),
-        problems=[],
+    game = verdict.game
+    return Game(
+        written_tags(verdict),
+        list(game.comments),
+        Movetext(_numbered(verdict.line)),
+        result_reached(verdict),
+        list(game.closing_comments),
+        game.result_span,
+        game.source,
+        notes=game.notes,
     )
 
 
 def require_valid(verdict: Verdict) -> tuple[Position, Position]:
     """The start and final positions. Raises `ValueError` if the game is invalid."""
-    if error := verdict.first_error:
+    if verdict.found and (error := verdict.first_error):
         raise ValueError(f"this game is invalid: {error.message}")
-    assert verdict.start and verdict.final
-    return verdict.start, verdict.final
+    final = verdict.final
+    assert verdict.start and final
+    return verdict.start, final
 
 
 def result_reached(verdict: Verdict) -> str:
@@ -45,20 +50,21 @@ def written_tags(verdict: Verdict) -> list[Tag]:
     ]
 
 
-def _numbered(line: PlayedLine) -> list[WrittenMove]:
-    moves: list[WrittenMove] = []
-    for played in line.moves:
-        opens_round = played.before.place == 0
-        is_interrupted = not moves or moves[-1].comments or moves[-1].variations
-        moves.append(
-            WrittenMove(
-                played.move.route,
-                played.mark,
-                list(played.comments),
-                [Variation(list(other.comments), _numbered(other)) for other in played.variations],
-                played.written.span,
-                played.before.round if opens_round or is_interrupted else None,
-                opens_round,
-            )
-        )
-    return moves
+def _numbered(played: PlayedLine) -> PackedLine:
+    written, start, size = played.written.refreshed(), played.start, len(played.routes)
+    seats = len(start.rules.seats)
+    rounds: list[RoundNumber | None] = [None] * size
+    openers = range(-start.place % seats, size, seats)
+    numbers = zip(count(start.round + bool(start.place)), repeat(True, len(openers)))
+    rounds[openers.start :: seats] = numbers
+    line = PackedLine(played.routes, rounds)
+    line.marks = dict(written.marks)
+    line.comments = {at: list(comments) for at, comments in written.comments.items() if comments}
+    line.variations = {
+        at: [*map(_numbered, others)] for at, others in played.variations.items() if others
+    }
+    # A move that follows a comment or a variation says its round again.
+    for at in (-1, *line.comments, *line.variations):
+        if at + 1 < size and not rounds[at + 1]:
+            rounds[at + 1] = ((start.played + at + 1) // seats + 1, False)
+    return line

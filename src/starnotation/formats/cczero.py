@@ -5,14 +5,23 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from starnotation.checking.check import check
+from starnotation.checking.played import PlayedMove
 from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.tag_values import check_tags
-from starnotation.checking.verdict import PlayedMove, Verdict
+from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import start_tags
 from starnotation.editing.tidy import require_valid
-from starnotation.formats.export import CannotHold, Exported, annotations, left_out
+from starnotation.formats.export import (
+    CannotHold,
+    ExportOptions,
+    Part,
+    Writer,
+    annotations,
+    left_out,
+)
 from starnotation.formats.json.json_nodes import Node, Refused, shown
 from starnotation.formats.json.json_out import Json, json_line
 from starnotation.formats.read_options import ReadOptions
@@ -20,12 +29,14 @@ from starnotation.notation import tag_names
 from starnotation.notation.decode import UNDECODED
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
-from starnotation.record import MOST_BYTES, Game, Source, Tag, WrittenMove
+from starnotation.record.game import MOST_BYTES, Game, Source, Tag
+from starnotation.record.moves import WrittenMove
 from starnotation.rules import board, results
+from starnotation.rules.board import Seat
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES, MOST_MOVES, Rules
 
-PLAYERS = ("Blue", "Coral")
+PLAYERS: tuple[Seat, ...] = ("Blue", "Coral")
 MOVE_KEYS = ("type", "ply", "player", "move", "from", "to", "path", "hash")
 ENDINGS = {
     "all_pieces_in_goal": "filled",
@@ -83,11 +94,14 @@ def _nodes(source: Source) -> Iterator[Node]:
         if line.lstrip().startswith("{") or '"type"' in line:
             span = Span(number, 1, len(line))
             try:
-                node = Node(json.loads(line))
+                node = Node(json.loads(line), partial(_always, span))
             except (ValueError, TypeError, RecursionError):
                 raise Refused("this line is not a whole JSON object", span) from None
-            node.span = span
             yield node
+
+
+def _always(span: Span, _: object) -> Span:
+    return span
 
 
 def _game(source: Source, options: ReadOptions) -> Game:
@@ -136,12 +150,12 @@ def _read_start(game: Game, node: Node) -> Position:
     rules = Rules(seats, move_limit=limit if limit and 0 < limit <= MOST_MOVES else None)
     holes = {s: [h for h in board.HOLES if cells[h] == str(n)] for n, s in enumerate(PLAYERS)}
     start = Position.arranged(rules, holes, played)
-    names = {
+    names: dict[str, str] = {
         seat: _text(node[key])
         for seat, key in zip(PLAYERS, ("p0", "p1"), strict=True)
         if node.get(key)
     }
-    game.tag_list = [Tag(*pair, node.span) for pair in (names | start_tags(start)).items()]
+    game.tag_list = [Tag(*pair, node.span) for pair in {**names, **start_tags(start)}.items()]
     _keep_as_tags(game, node, (*_START_KEYS, *_MISLEADING_KEYS))
     if (profile := str(node.get("rule_profile"))).endswith("-v1"):
         rule = "gives the anti-blocking win only once the winner's home is empty"
@@ -222,7 +236,13 @@ def _text(value: object) -> str:
     return UNDECODED.sub("\ufffd", re.sub(r"[\r\n]+", " ", text))
 
 
-def write_cczero(verdict: Verdict) -> Exported:
+class Cczero(Writer):
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        return write_cczero(verdict)
+
+
+def write_cczero(verdict: Verdict) -> Part:
     """Raises `CannotHold` for rules that CCZero does not play."""
     start, final = require_valid(verdict)
     rules, tags = start.rules, verdict.game.tags
@@ -230,7 +250,7 @@ def write_cczero(verdict: Verdict) -> Exported:
     if other := tags_for(replace(rules, seats=seats, move_limit=DEFAULT_RULES.move_limit)):
         given = " ".join(f'[{name} "{value}"]' for name, value in other.items())
         raise CannotHold(f"CCZero plays only the default two-player rules, not {given}")
-    signs = {seat: str(player) for player, seat in enumerate(PLAYERS)}
+    signs: dict[str, str] = {seat: str(player) for player, seat in enumerate(PLAYERS)}
     lines: list[Json] = [
         {
             "type": "game_start",
@@ -254,7 +274,7 @@ def write_cczero(verdict: Verdict) -> Exported:
         lines.append(end | {"reason": _REASONS.get(ending, ending)})
         if ending not in _REASONS:
             warnings.append(f'CCZero has no reason for {ending}; "{ending}" is written as it is')
-    return Exported("".join(json_line(line) + "\n" for line in lines), warnings)
+    return Part("".join(json_line(line) + "\n" for line in lines), warnings)
 
 
 def _move_line(played: PlayedMove) -> Json:

@@ -1,32 +1,94 @@
-"""What every writer of another format shares: saying what the format cannot hold."""
+"""What every writer shares: a part for each game, and saying what a format cannot hold."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, BinaryIO, NamedTuple, cast
 
 from starnotation.checking.verdict import Verdict
+from starnotation.formats.table import FORMATS, writable
 from starnotation.notation.tag_names import CHECKED_TAGS
-from starnotation.record import MOVE_DATA
+from starnotation.problems.problem import WrongCall
+from starnotation.problems.wording import listed
+from starnotation.record.moves import MOVE_DATA, data_in
 
 
 class CannotHold(ValueError):
     """The format cannot hold this game at all."""
 
 
-class Exported(NamedTuple):
-    text: str
-    warnings: list[str]
+class Part(NamedTuple):
+    """One game as a worker hands it over. Without content, the one remark says why."""
+
+    content: Any
+    remarks: Sequence[str] = ()
+
+
+class Writer:
+    """Joins the parts that `part` makes of valid games, in any process, into one file."""
+
+    opening = between = closing = empty = ""
+    holds_one_game = is_binary = False
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self.games = 0
+
+    @staticmethod
+    def part(verdict: Verdict, options: "ExportOptions") -> Part:
+        raise NotImplementedError
+
+    def add(self, content: Any) -> None:
+        self.games += 1
+        self._write(self.between if self.games > 1 else self.opening)
+        self._write(content)
+
+    def finish(self) -> None:
+        self._write(self.closing if self.games else self.empty)
+
+    def close(self) -> None:
+        """Called however the run ends."""
+
+    def _write(self, content: str | bytes) -> None:
+        if content:
+            self._stream.write(content.encode() if isinstance(content, str) else content)
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    """How to write. Called on a verdict, it gives that game's part, or None if it is invalid."""
+
+    format: str
+    positions: bool = False
+    move: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.format not in writable():
+            raise WrongCall(f'the format to write is {listed(writable())}, not "{self.format}"')
+
+    @cached_property
+    def writer(self) -> type[Writer]:
+        row = FORMATS[self.format]
+        return cast(type[Writer], row.load(row.writer))
+
+    def __call__(self, verdict: Verdict) -> Part | None:
+        try:
+            return self.writer.part(verdict, self) if verdict.valid else None
+        except CannotHold as refusal:
+            return Part(None, [str(refusal)])
 
 
 def annotations(verdict: Verdict, held_tags: Collection[str] = ()) -> list[str]:
     """The kinds of thing that a game has besides its moves, rules and result."""
-    game, moves = verdict.game, verdict.moves
-    words = (MOVE_DATA.sub("", comment).strip() for one in moves for comment in one.comments)
+    game, written = verdict.game, verdict.line.written.refreshed()
+    comments = [comment for comments in written.comments.values() for comment in comments]
+    has_words = any(MOVE_DATA.sub("", comment).strip() for comment in comments)
     present = {
-        "tags": any(name not in (*CHECKED_TAGS, *held_tags) for name in game.tags),
-        "comments": game.comments or game.closing_comments or any(words),
-        "move data": any(one.data for one in moves),
-        "marks": any(one.mark for one in moves),
-        "variations": any(one.variations for one in moves),
+        "tags": any(t.name not in CHECKED_TAGS and t.name not in held_tags for t in game.tag_list),
+        "comments": game.comments or game.closing_comments or has_words,
+        "move data": any(data_in([comment]) for comment in comments),
+        "marks": written.marks,
+        "variations": written.variations,
     }
     return [kind for kind, is_present in present.items() if is_present]
 

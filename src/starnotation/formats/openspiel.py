@@ -12,18 +12,26 @@ from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import add_result_reached
 from starnotation.editing.tidy import require_valid
-from starnotation.formats.export import CannotHold, Exported, annotations, left_out
+from starnotation.formats.export import (
+    CannotHold,
+    ExportOptions,
+    Part,
+    Writer,
+    annotations,
+    left_out,
+)
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed, shortened
-from starnotation.record import MOST_BYTES, Game, Source, Tag, WrittenMove
+from starnotation.record.game import MOST_BYTES, Game, Source, Tag
+from starnotation.record.moves import WrittenMove
 from starnotation.rules import board
+from starnotation.rules.board import Seat
 from starnotation.rules.position import Position
-from starnotation.rules.routes import hop_landings
-from starnotation.rules.ruleset import MOST_MOVES, Rules
+from starnotation.rules.ruleset import DEFAULT_RULES, MOST_MOVES, Rules
 
-TABLES = {
+TABLES: dict[int, tuple[Seat, ...]] = {
     2: ("Blue", "Coral"),
     3: ("Blue", "Purple", "Yellow"),
     4: ("Blue", "White", "Coral", "Yellow"),
@@ -35,7 +43,8 @@ _GAME = re.compile(r"\s*(\w+)\((.*)\)\s*")
 
 
 def _can_go_on(cells: Sequence[int], route: Sequence[int]) -> bool:
-    return any(hole not in route for hole in hop_landings(cells, route[-1], False))
+    landings = Position(DEFAULT_RULES, bytes(cells)).board().hop_landings(route[-1])
+    return any(hole not in route for hole in landings)
 
 
 class _Decoder:
@@ -141,7 +150,15 @@ def _rules(line: str) -> Rules:
     return Rules(TABLES[int(players)], 10, "short", False, False, move_limit)
 
 
-def write_openspiel(verdict: Verdict) -> Exported:
+class OpenSpiel(Writer):
+    holds_one_game = True
+
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        return write_openspiel(verdict)
+
+
+def write_openspiel(verdict: Verdict) -> Part:
     """Raises `CannotHold` for a game that OpenSpiel could not play."""
     start, _ = require_valid(verdict)
     rules = start.rules
@@ -168,10 +185,10 @@ def write_openspiel(verdict: Verdict) -> Exported:
         warnings.append("OpenSpiel plays on with no target lock and no anti-blocking win")
     game = f"max_moves={rules.move_limit or 10 * MOST_MOVES},players={len(rules.seats)}"
     state = "".join(f"{action}\n" for action in actions)
-    return Exported(f"{_HEADER}[Game]\nchinese_checkers({game})\n[State]\n{state}\n", warnings)
+    return Part(f"{_HEADER}[Game]\nchinese_checkers({game})\n[State]\n{state}\n", warnings)
 
 
-def _seating(seats: tuple[str, ...]) -> tuple[Callable[[int], int], bool]:
+def _seating(seats: tuple[Seat, ...]) -> tuple[Callable[[int], int], bool]:
     """The symmetry that takes these seats to OpenSpiel's, and whether it moves anything."""
     wanted = [board.tip(seat) for seat in TABLES.get(len(seats), ())]
     sixths = -board.COLOURS.index(seats[0])

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 
 from starnotation.checking import rule_tags
 from starnotation.checking.tag_values import check_tags, checked_tag, same_value
+from starnotation.formats.table import readable
 from starnotation.notation.encodings import check_encoding
 from starnotation.problems.wording import listed, shortened
-from starnotation.record import Game, Tag
-
-READ_FORMATS = ("text", "json", "jsonl", "cczero", "openspiel", "moves")
+from starnotation.record.game import Game, Tag
 
 
 @dataclass
@@ -22,8 +21,8 @@ class ReadOptions:
     coordinates: str | None = None
 
     def __post_init__(self) -> None:
-        if self.format not in (None, *READ_FORMATS):
-            raise ValueError(f"the format is {listed(READ_FORMATS)}, not {self.format!r}")
+        if self.format not in (None, *readable()):
+            raise ValueError(f"the format is {listed(readable())}, not {self.format!r}")
         if self.coordinates is not None:
             from starnotation.formats.move_lists.schemes import scheme_named
 

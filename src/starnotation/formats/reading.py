@@ -4,20 +4,31 @@ import io
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import BinaryIO
+from typing import BinaryIO, Protocol
 
 from starnotation import files
-from starnotation.formats.json.json_split import JsonText, split_json
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.recognise import recognise
+from starnotation.formats.table import FORMATS
 from starnotation.notation.decode import Decoder
+from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText, Window
 from starnotation.notation.split import GameRun, split_games
 from starnotation.problems.problem import Problem
-from starnotation.record import Game
+from starnotation.record.game import Game, Source
+
+
+class Unread(Protocol):
+    """One game of another format, left for a worker to read."""
+
+    source: Source
+    problems: list[Problem]
+
+    def read(self, options: ReadOptions) -> Game: ...
+
 
 # One game, cut from its file but perhaps not yet parsed.
-CutGame = GameText | JsonText | Game
+CutGame = GameText | Unread | Game
 Stretch = CutGame | GameRun
 
 
@@ -48,10 +59,10 @@ def cut_stream_to_pick(
     stream: io.BufferedIOBase, name: str, options: ReadOptions, guess: Problem | None = None
 ) -> Iterator[CutGame]:
     decoder = Decoder(stream, options.encoding)
-    for unit in cut_games(_cut(Window(decoder), name, options, lambda: False)):
-        if unit.source.number and (guess := guess or decoder.problem):
-            unit.problems.append(guess)
-        yield unit
+    for cut in cut_games(_cut(Window(decoder), name, options, lambda: False)):
+        if cut.source.number and (guess := guess or decoder.problem):
+            cut.problems.append(guess)
+        yield cut
 
 
 def _first_guess(path: files.StrPath, options: ReadOptions) -> Problem | None:
@@ -87,54 +98,42 @@ def cut_decoded(
         """Not while a guessed line waits to be charged to its game."""
         return in_runs and (is_told or not decoder.problem)
 
-    for piece in _cut(window, name, options, may_run):
+    for stretch in _cut(window, name, options, may_run):
         guess = None if is_told else decoder.problem
-        if guess and piece.source.number and not isinstance(piece, GameRun):
+        if guess and stretch.source.number and not isinstance(stretch, GameRun):
             is_told = guess.span[:2] < (window.line, window.column)
-            piece.problems += [guess] * is_told
-        yield piece
+            stretch.problems += [guess] * is_told
+        yield stretch
 
 
 def _cut(
     window: Window, name: str, options: ReadOptions, may_run: Callable[[], bool]
 ) -> Iterable[Stretch]:
-    formats = [options.format] if options.format else recognise(window)
-    if formats[0] == "moves":
+    first, *otherwise = [options.format] if options.format else recognise(window)
+    if otherwise:
         from starnotation.formats.move_lists.importer import read_move_lists
 
-        if games := read_move_lists(window, name, options, formats[-1]):
+        if games := read_move_lists(window, name, options, otherwise[0]):
             return games
-    if formats[-1] == "cczero":
-        from starnotation.formats.cczero import read_cczero
-
-        return read_cczero(window, name, options)
-    if formats[-1] == "openspiel":
-        from starnotation.formats.openspiel import read_openspiel
-
-        return read_openspiel(window, name, options)
-    return split_games(window, name, may_run) if formats[-1] == "text" else split_json(window, name)
+    row = FORMATS[otherwise[0] if otherwise else first]
+    if row.name == "text":  # only the notation has places where a run is sure to end
+        return split_games(window, name, may_run)
+    stretches: Iterable[Stretch] = row.load(row.reader)(window, name, options)
+    return stretches
 
 
-def cut_games(pieces: Iterable[Stretch]) -> Iterator[CutGame]:
-    for piece in pieces:
-        yield from piece.games() if isinstance(piece, GameRun) else [piece]
+def cut_games(stretches: Iterable[Stretch]) -> Iterator[CutGame]:
+    for stretch in stretches:
+        yield from stretch.games() if isinstance(stretch, GameRun) else [stretch]
 
 
-def to_games(pieces: Iterable[Stretch], options: ReadOptions) -> Iterator[Game]:
-    return (to_game(unit, options) for unit in cut_games(pieces))
+def to_games(stretches: Iterable[Stretch], options: ReadOptions) -> Iterator[Game]:
+    return (to_game(cut, options) for cut in cut_games(stretches))
 
 
-def to_game(unit: CutGame, options: ReadOptions) -> Game:
-    if isinstance(unit, Game):
-        return unit
-    if isinstance(unit, JsonText):
-        from starnotation.formats.json.json_in import read_json
-
-        game = read_json(unit.source, options.supply_tags)
-        game.problems += unit.problems
+def to_game(cut: CutGame, options: ReadOptions) -> Game:
+    if isinstance(cut, GameText):
+        game = parse(cut)
+        options.supply_tags(game)
         return game
-    from starnotation.notation.parse import parse
-
-    game = parse(unit)
-    options.supply_tags(game)
-    return game
+    return cut if isinstance(cut, Game) else cut.read(options)

@@ -2,6 +2,7 @@
 
 import re
 
+from starnotation.formats.table import FORMATS
 from starnotation.notation.source import Window
 from starnotation.notation.split import why_not_text
 from starnotation.rules import board
@@ -18,9 +19,6 @@ _NO_MOVES = r"(?s)\{.*\}\n\*|\* \{"  # the written form of a game that is all co
 _OUR_JSON = r'"starnotation/|"route"\s*:\s*\[\s*"[a-zA-Z]'
 _OUR_FORMAT_KEY = r'\{\s*"format": "starnotation/[0-9]+",\s*"tags": \{'
 _OUR_CSV = "game,move,round,seat,player,kind,from,to,"
-_CCZERO = r'"type"\s*:\s*"(?:ccp_)?game_start"'
-_CCZERO_KEYS = r'"(?:p0|initial_cells|max_plies|rule_profile|ply)"'
-_OPENSPIEL = r"(?m)^\[Game\]\s*\n\s*\w+\("
 
 
 def recognise(window: Window) -> list[str]:
@@ -30,9 +28,7 @@ def recognise(window: Window) -> list[str]:
     if re.match(_JSON, head) and not re.match(_COMMENTS_THEN_TEXT, head):
         if re.search(_OUR_JSON, head):
             return ["json"]
-        if _is_cczero(head):
-            return ["cczero"]
-        return ["moves", "json"]
+        return _by_signs(head) or ["moves", "json"]
     if re.match(_NO_MOVES, head):
         return ["text"]
     if head.startswith(_OUR_CSV):
@@ -45,15 +41,12 @@ def recognise(window: Window) -> list[str]:
         or why_not_text(head[:4096])
     ):
         return ["text"]
-    if re.search(_OPENSPIEL, head):
-        return ["openspiel"]
-    if _is_cczero(head):
-        return ["cczero"]
-    return ["moves", "text"]
+    return _by_signs(head) or ["moves", "text"]
 
 
-def _is_cczero(head: str) -> bool:
-    return bool(re.search(_CCZERO, head) and re.search(_CCZERO_KEYS, head))
+def _by_signs(head: str) -> list[str]:
+    rows = (row for row in FORMATS.values() if row.signs)
+    return [row.name for row in rows if all(re.search(sign, head) for sign in row.signs)][:1]
 
 
 def _names_holes(head: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from starnotation.notation.patterns import FIRST_ROUND_LINE, GAP
 from starnotation.notation.source import Window
 from starnotation.notation.tag_lines import tags_on_line
-from starnotation.record import MOST_BYTES
+from starnotation.record.game import MOST_BYTES
 
 _STOP = re.compile(rf"\\[\\{{}}]|[{{}}]|\n(?={GAP}*\[)")
 _MAY_RESUME = re.compile(rf"\n(?={GAP}*[\[01])")

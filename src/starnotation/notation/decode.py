@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from starnotation.notation.encodings import Encoding, advice_for, escaped_bytes_in
 from starnotation.problems.problem import Problem, Span
-from starnotation.record import MOST_BYTES
+from starnotation.record.game import MOST_BYTES
 
 BOM = "\ufeff"
 UNDECODED = re.compile("[\ud800-\udfff]")

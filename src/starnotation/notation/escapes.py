@@ -34,4 +34,4 @@ def write_comment(text: str) -> str:
         is_plain_text = run == "\\" and text[found.end() : found.end() + 1] not in ("", "{", "}")
         return run if run.endswith("[") or is_plain_text else run * 2
 
-    return _NEEDS_ESCAPE.sub(escaped, text)
+    return _NEEDS_ESCAPE.sub(escaped, text) if "\\" in text or "{" in text or "}" in text else text

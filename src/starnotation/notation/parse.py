@@ -1,131 +1,28 @@
-"""One game's text to a record. Lark accepts each token; the builder gives it its place."""
+"""One game's text to a record: by the quick reader if it takes the text, else by Lark."""
 
-import re
-from collections import deque
-
-from lark import Token, UnexpectedCharacters, UnexpectedToken
-
-from starnotation.notation import syntax_errors, tag_names
-from starnotation.notation.escapes import read_comment, read_tag_value
-from starnotation.notation.grammar import PARSER
-from starnotation.notation.source import GameText, Places
-from starnotation.notation.spelling import fold, holes_in, written_result
-from starnotation.notation.tag_lines import TAG_NAME
-from starnotation.problems.problem import Problem, Span
-from starnotation.record import Game, Tag, Variation, WrittenMove
-
-_NUMBER = re.compile(r"[0-9]+")
-_TAG = re.compile(rf'\[\s*({TAG_NAME})\s*"(.*)"\s*\]')
+from starnotation.notation.quick import Reader
+from starnotation.notation.source import GameText
+from starnotation.record.game import Game
 
 
 def parse(text: GameText) -> Game:
     """The record, as far as it can be read, with the problems met on the way."""
     if text.regular is None:
         return Game(source=text.source, problems=list(text.problems), whole=False)
-    builder = _Builder(text)
-    parser = PARSER.parse_interactive(text.regular)
-    token = None
-    try:
-        for upcoming in parser.lexer_thread.lex(parser.parser_state):
-            parser.feed_token(upcoming)
-            builder.add(token := upcoming)
-        if not text.is_cut_short:
-            parser.feed_eof(token)
-    except UnexpectedCharacters as error:
-        builder.stop(syntax_errors.unknown_text(text.regular, error.pos_in_stream or 0))
-    except UnexpectedToken as error:
-        builder.stop(syntax_errors.misplaced(text.regular, error.token, token, builder.openings))
-    return builder.finish()
-
-
-class _Builder:
-    def __init__(self, text: GameText) -> None:
-        self._text = text
-        self._places = Places(text.source)
-        self._game = Game(source=text.source, problems=list(text.problems))
-        self._game.whole = not text.is_cut_short
-        self._lines = [Variation(self._game.comments, self._game.moves)]
-        self._prose = deque(self._runs_of_prose())
-        self._round: Token | None = None
-        self._has_ended = False
-        self.openings: list[Token] = []
-
-    def add(self, token: Token) -> None:
-        start, kind, line = token.start_pos or 0, token.type, self._lines[-1]
-        self._keep_prose_before(start)
-        if kind in ("ROUTE", "PASS"):
-            line.moves.append(self._move(token))
-        elif kind in ("ROUND", "BARE_ROUND"):
-            self._round = token
-        elif kind == "COMMENT":
-            self._comments().append(self._text.texts.get(start) or read_comment(token[1:-1]))
-        elif kind == "LINE_COMMENT":
-            self._comments().append(self._text.texts.get(start) or token[1:].strip())
-        elif kind == "MARK":
-            line.moves[-1].mark = str(token)
-        elif kind == "OPEN":
-            self._lines.append(Variation())
-            line.moves[-1].variations.append(self._lines[-1])
-            self.openings.append(token)
-        elif kind == "CLOSE":
-            self._lines.pop()
-            self.openings.pop()
-        elif kind == "RESULT":
-            self._has_ended = True
-        elif tag := _TAG.match(token):
-            value = self._text.texts.get(start) or read_tag_value(tag[2])
-            self._game.tag_list.append(Tag(tag_names.canonical(tag[1]), value, self._span(token)))
-
-    def stop(self, error: syntax_errors.SyntaxFault) -> None:
-        typed = self._text.source.text[error.start : error.end]
-        span = self._places.span(error.start, error.end)
-        self._game.problems.append(error.problem(typed, span))
-        self._game.whole = False
-
-    def finish(self) -> Game:
-        game, typed = self._game, self._text.source.text
-        self._keep_prose_before(len(typed))
-        if self._text.result:
-            game.result = written_result(typed[slice(*self._text.result)])
-            game.result_span = self._places.span(*self._text.result)
+    # The game is the caller's to change, so a second caller reads it again.
+    game, text.game = text.game or _read_quickly(text), None
+    if game:
+        game.problems += text.problems
         return game
+    from starnotation.notation.lark_reader import read_by_grammar
 
-    def _span(self, token: Token) -> Span:
-        return self._places.span(token.start_pos or 0, token.end_pos or 0)
+    return read_by_grammar(text)
 
-    def _move(self, token: Token) -> WrittenMove:
-        move = WrittenMove(holes_in(token), span=self._span(token))
-        if self._round and (number := _NUMBER.search(self._round)):
-            start = self._round.start_pos or 0
-            move.round = int(number[0])
-            move.opens_round = not self._round.endswith(("..", "…"))
-            move.round_span = self._places.span(start + number.start(), start + len(self._round))
-            self._round = None
-        return move
 
-    def _comments(self) -> list[str]:
-        line = self._lines[-1]
-        if self._has_ended:
-            return self._game.closing_comments
-        return line.moves[-1].comments if line.moves else line.comments
-
-    def _runs_of_prose(self) -> list[tuple[int, int]]:
-        runs: list[tuple[int, int]] = []
-        for start, end in self._text.prose:
-            if runs and not fold(self._text.source.text[runs[-1][1] : start]).strip(' \t\n,;"'):
-                start = runs.pop()[0]
-            runs.append((start, end))
-        return runs
-
-    def _keep_prose_before(self, offset: int) -> None:
-        game = self._game
-        while self._prose and self._prose[0][0] < offset:
-            start, end = self._prose.popleft()
-            typed = self._text.source.text[start:end]
-            words = "\n".join(line.rstrip(" \t,;") for line in typed.split("\n")).strip()
-            is_closing = game.moves or self._has_ended
-            (game.closing_comments if is_closing else game.comments).append(words)
-            span = self._places.span(end - len(typed.lstrip()), end)
-            message = "this text is no tag, move or comment; it is kept as a comment"
-            advice = "put it in braces, or start its line with #"
-            game.problems.append(Problem("loose-text", message, span, help=advice))
+def _read_quickly(text: GameText) -> Game | None:
+    source = text.source
+    if text.regular != source.text or text.is_cut_short:
+        return None
+    reader = Reader(source.text, 0, len(source.text))
+    is_read = reader.read(source.line, source.column)
+    return reader.game(source) if is_read and not source.text[reader.offset :].strip() else None

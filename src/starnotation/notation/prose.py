@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from starnotation.notation import terminals
 from starnotation.notation.comments import comment_end
-from starnotation.notation.grammar import terminal
 from starnotation.notation.patterns import (
     BLANK_LINES,
     COMMENT_START,
@@ -21,7 +21,7 @@ from starnotation.notation.patterns import (
 )
 from starnotation.notation.source import Window
 from starnotation.notation.spelling import DRAW, written_result
-from starnotation.record import MOST_BYTES
+from starnotation.record.game import MOST_BYTES
 from starnotation.rules import board, results
 
 _SHORT_WORD = r"[^\W_]{1,3}"
@@ -47,11 +47,11 @@ _BRACKET = re.compile(rf"{GAP}*\[")
 
 _OPENS_WITH_MOVE = re.compile(
     rf'{GAP}*(?:{ROUND}[\s,;"]*(?:{MOVE}|{COMMENT_START})|[0-9]{{1,3}}[\s,;"]*{MOVE}'
-    rf"|{terminal('ROUTE')}|(?:{terminal('PASS')}[!?]*{GAP}*)+(?:$|{COMMENT_START}|\(|{RESULT}))",
+    rf"|{terminals.ROUTE}|(?:{terminals.PASS}[!?]*{GAP}*)+(?:$|{COMMENT_START}|\(|{RESULT}))",
     re.MULTILINE,
 )
 _GOES_ON = re.compile(
-    rf"{GAP}*(?:[!?()](?:{GAP}|[!?()]|{ROUND}|{terminal('PASS')})*"
+    rf"{GAP}*(?:[!?()](?:{GAP}|[!?()]|{ROUND}|{terminals.PASS})*"
     rf"(?:$|{COMMENT_START}|{RESULT})|{RESULT})",
     re.MULTILINE,
 )
@@ -81,7 +81,7 @@ def is_play(folded: str, start: int, after_moves: bool) -> bool:
 
 
 _MARGIN = 256  # a round number's move may stand on a later line
-_BEFORE_COMMENT = re.compile(r'[ \t,;"]*(?:(\{)|#(?![0-9]).*(?:\n|\Z)|\n|\Z)')
+_BEFORE_COMMENT = re.compile(rf"{GAP}*(?:(\{{)|{terminals.LINE_COMMENT}(?:\n|\Z)|\n|\Z)")
 
 
 @dataclass(slots=True)

@@ -20,13 +20,14 @@ from starnotation.notation.patterns import (
 )
 from starnotation.notation.prose import Interlude, look_ahead
 from starnotation.notation.source import GameText, Places, Window
-from starnotation.notation.tag_lines import TAG_NAME, TAG_START, find_tag, tags_on_line
+from starnotation.notation.tag_lines import TAG_START, find_tag, tags_on_line
+from starnotation.notation.terminals import HASH, SEPARATOR, TAG_NAME
 from starnotation.problems.problem import Problem
-from starnotation.record import MOST_BYTES, MOST_DEPTH, Source
+from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Source
 
 _TOKEN = re.compile(
-    rf"[ \t,;]*(?:(?P<result>{RESULT})|(?P<round>{ROUND})|(?P<move>{MOVE})|(?P<newline>\n)"
-    r'|(?P<brace>\{)|(?P<hash>#(?![0-9]))|(?P<tag>\[)|(?P<quote>")|(?P<open>\()|(?P<close>\))'
+    rf"{SEPARATOR}*(?:(?P<result>{RESULT})|(?P<round>{ROUND})|(?P<move>{MOVE})|(?P<newline>\n)"
+    rf'|(?P<brace>\{{)|(?P<hash>{HASH})|(?P<tag>\[)|(?P<quote>")|(?P<open>\()|(?P<close>\))'
     r'|(?P<sign>[!?.…]+|[0-9]+(?![^\s,;"])|\Z)|(?P<junk>[^\s,;(){#\["]+|.))'
 )
 _BROKEN_TAG = re.compile(rf"\[ *({TAG_NAME})[^\]\n]*")
@@ -139,8 +140,7 @@ class Scanner:
         if interlude.next == "end":
             return None
         if self._result:
-            blank = BLANK_LINES.match(self.window.folded, self.offset)
-            return blank.end() if blank else self.offset
+            return _after_blank_lines(self.window, self.offset)
         if self.moves:
             if interlude.next == "tag" or (interlude.next == "first round" and self.moves > 1):
                 return interlude.prose[0][0] if interlude.prose else interlude.end
@@ -269,6 +269,17 @@ class Scanner:
         game.problems = [_unclosed(source, s - origin, e - origin) for s, e in self._unclosed]
         game.is_cut_short = self._is_cut_short
         return game
+
+
+def end_after_result(window: Window, offset: int) -> int | None:
+    """Where a game ends, from the line after its result; None if it takes the rest of the file."""
+    is_last = look_ahead(window, offset, after_moves=False).next == "end"
+    return None if is_last else _after_blank_lines(window, offset)
+
+
+def _after_blank_lines(window: Window, offset: int) -> int:
+    blank = BLANK_LINES.match(window.folded, offset)
+    return blank.end() if blank else offset
 
 
 def _unclosed(source: Source, start: int, resume: int) -> Problem:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from starnotation.notation.spelling import fold
 from starnotation.problems.problem import Problem, Span
-from starnotation.record import MOST_BYTES, Source
+from starnotation.record.game import MOST_BYTES, Game, Source
 
 _MOST_HELD_BEHIND = 1 << 16
 
@@ -99,15 +99,20 @@ class GameText:
     """`regular` is `source.text` with its spellings ironed out, one character for one.
 
     Where a tag value or a comment is blanked in it, `texts` has the real one by its offset.
-    `regular` is None for text that is no game; `problems` says why. `is_plain` marks the
-    written form and its close kin, which the fast path can check.
+    `regular` is None for text that is no game; `problems` says why. `game` is the record, if the
+    quick reader has made it already.
     """
 
     source: Source
     regular: str | None
-    is_plain: bool = False
+    game: Game | None = None
     texts: dict[int, str] = field(default_factory=dict)
     prose: list[tuple[int, int]] = field(default_factory=list)
     result: tuple[int, int] | None = None
     problems: list[Problem] = field(default_factory=list)
     is_cut_short: bool = False
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without `game`, which is quicker to read again than to send to a worker."""
+        parts = self.texts, self.prose, self.result, self.problems, self.is_cut_short
+        return GameText, (self.source, self.regular, None, *parts)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from starnotation.notation import terminals
 from starnotation.problems.wording import shortened
 
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
@@ -20,7 +21,8 @@ _FOLDABLE = re.compile(f"[{''.join(map(chr, _FOLDED))}]")
 
 _VULGAR_FRACTIONS = {"½": "1/2", "⅓": "1/3", "¼": "1/4", "⅕": "1/5", "⅙": "1/6", "0.5": "1/2"}
 DRAW = "draw"
-_HOLE = re.compile(r"[a-z][0-9]+")
+_HOLE = re.compile(terminals.HOLE)
+_NUMBER = re.compile(terminals.NUMBER)
 
 
 def fold(text: str) -> str:
@@ -41,10 +43,13 @@ def holes_in(route: str) -> tuple[str, ...]:
     return tuple(_HOLE.findall(route.lower()))
 
 
+def round_number(text: str) -> tuple[int, bool]:
+    """The number that the grammar has accepted, and whether it opens its round."""
+    return int(_NUMBER.findall(text)[0]), not text.endswith(("..", "…"))
+
+
 def route_of(text: str) -> tuple[str, ...]:
     """The names in one move, spelled in any way that a record may. Raises `ValueError`."""
-    from starnotation.notation.patterns import MOVE
-
-    if not re.fullmatch(MOVE, folded := fold(text).strip()):
+    if not re.fullmatch(f"{terminals.ROUTE}|{terminals.PASS}", folded := fold(text).strip()):
         raise ValueError(f'"{shortened(text)}" is not a move; write one as k3-m5')
     return holes_in(folded)

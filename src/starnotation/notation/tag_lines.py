@@ -1,18 +1,20 @@
 """Finding tags as people and spreadsheets write them."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from starnotation.notation.escapes import read_tag_value
 from starnotation.notation.spelling import fold
+from starnotation.notation.terminals import BLANK, TAG_NAME, TAG_VALUE
 
-TAG_NAME = r"[^\W\d_][\w.-]*"
-_OPENING = rf"\[[ \t]*({TAG_NAME})[ \t]*"
-_CLOSING = r"[ \t]*\]"
+_OPENING = rf"\[{BLANK}*({TAG_NAME}){BLANK}*"
+_CLOSING = rf"{BLANK}*\]"
 _QUOTE = '["“”„‘’«»]'
 TAG_START = _OPENING + _QUOTE
 
-_STRAIGHT = re.compile(rf'{_OPENING}"([^"\\\n]*(?:\\.[^"\\\n]*)*)"{_CLOSING}')
+# A tag as the grammar has it: its name, and its value with the quotes.
+REGULAR_TAG = re.compile(f"{_OPENING}({TAG_VALUE}){_CLOSING}")
 _CURLY = re.compile(rf'{_OPENING}{_QUOTE}((?:\\.|[^"\\\n]){{0,4096}}?){_QUOTE}{_CLOSING}')
 _DOUBLED = re.compile(rf'{_OPENING}""((?:\\""|\\[^"\n]|[^\\\n]){{0,4096}}?)""{_CLOSING}')
 _WHOLE_LINE = re.compile(rf"{_OPENING}{_QUOTE}(.*){_QUOTE}{_CLOSING}(?=[ \t,;]*$)", re.MULTILINE)
@@ -27,6 +29,7 @@ class FoundTag(NamedTuple):
     is_regular: bool  # the grammar reads it as it stands
 
 
+@lru_cache(maxsize=256)
 def is_tag_name(name: str) -> bool:
     return bool(re.fullmatch(TAG_NAME, name)) and fold(name) == name
 
@@ -38,10 +41,10 @@ def find_tag(
     if in_cell and (found := _DOUBLED.match(folded, start)):
         value = typed[slice(*found.span(2))].replace('""', '"')
         return FoundTag(found[1], read_tag_value(value), found.end(), False)
-    if found := _STRAIGHT.match(typed, start):
+    if found := REGULAR_TAG.match(typed, start):
         is_regular = typed is folded or folded.startswith(found[0], start)
         name = folded[slice(*found.span(1))]
-        return FoundTag(name, read_tag_value(found[2]), found.end(), is_regular)
+        return FoundTag(name, read_tag_value(found[2][1:-1]), found.end(), is_regular)
     found = _CURLY.match(folded, start) or (opens_line and _WHOLE_LINE.match(folded, start)) or None
     if not found or _ANOTHER_TAG.search(found[2]):
         return None

@@ -1,10 +1,12 @@
 """A record to text, as given: nothing is checked or tidied here."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 from starnotation.notation import escapes
 from starnotation.notation.tag_lines import tags_on_line
-from starnotation.record import Game, Variation, WrittenMove
+from starnotation.record.game import Game
+from starnotation.record.packed import OPENING, PackedLine, RoundNumber
+from starnotation.rules.move import route_text
 from starnotation.rules.results import UNFINISHED
 
 
@@ -14,13 +16,17 @@ def write(game: Game) -> str:
     if lines:
         lines.append("")
     lines += map(braced, game.comments)
-    lines += _rounds(game.moves)
+    if moves := _moves(game.movetext.line, "\n"):
+        lines.append(moves)
     lines.append(" ".join([game.result or UNFINISHED, *map(braced, game.closing_comments)]))
     return "\n".join(lines) + "\n"
 
 
 def braced(comment: str) -> str:
-    first, *rest = escapes.write_comment(comment).split("\n")
+    text = escapes.write_comment(comment)
+    if "\n" not in text:
+        return f"{{{text}}}"
+    first, *rest = text.split("\n")
     # A line that is a whole tag would make the comment look unclosed.
     for index, line in enumerate(rest[:-1]):
         if tags_on_line(line, line, 0)[1]:
@@ -28,19 +34,30 @@ def braced(comment: str) -> str:
     return "{" + "\n".join([first, *rest]) + "}"
 
 
-def _rounds(moves: Sequence[WrittenMove]) -> list[str]:
-    rounds: list[list[str]] = []
-    for move in moves:
-        if move.opens_round or not rounds:
-            rounds.append([])
-        words = rounds[-1]
-        if move.round is not None:
-            words.append(f"{move.round}{'.' if move.opens_round else '...'}")
-        words.append(f"{move}{move.mark or ''}")
-        words += map(braced, move.comments)
-        words += map(_bracketed, move.variations)
-    return [" ".join(words) for words in rounds]
+def _moves(line: PackedLine, between_rounds: str) -> str:
+    line.refreshed()
+    if line.misnamed:
+        words = ["-".join(line.names(index)) or "pass" for index in range(len(line.routes))]
+    else:
+        words = [*map(route_text, line.routes)]
+    for index, mark in line.marks.items():
+        words[index] += mark
+    for index, comments in line.comments.items():
+        if comments and index != OPENING:
+            words[index] = " ".join([words[index], *map(braced, comments)])
+    for index, others in line.variations.items():
+        words[index] = " ".join([words[index], *map(_bracketed, others)])
+    parts = words * 2
+    parts[::2] = [_before(number, between_rounds) if number else " " for number in line.rounds]
+    parts[1::2] = words
+    return "".join(parts)[1:]
 
 
-def _bracketed(variation: Variation) -> str:
-    return f"({' '.join([*map(braced, variation.comments), *_rounds(variation.moves)])})"
+@lru_cache(maxsize=1024)
+def _before(number: RoundNumber, between_rounds: str) -> str:
+    return f"{between_rounds}{number[0]}. " if number[1] else f" {number[0]}... "
+
+
+def _bracketed(line: PackedLine) -> str:
+    words = [*map(braced, line.comments.get(OPENING, ())), _moves(line, " ")]
+    return f"({' '.join(filter(None, words))})"

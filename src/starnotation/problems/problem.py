@@ -1,11 +1,35 @@
 """Problems as data, and the catalogue of their codes."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from starnotation.rules.legality import MoveError
 from starnotation.rules.position import Position
 
-MOVE_ERRORS = {
+Code = (
+    MoveError
+    | Literal[
+        "syntax",
+        "unclosed-comment",
+        "bad-tag",
+        "bad-setup",
+        "wrong-result",
+        "unearned-result",
+        "wrong-termination",
+        "bad-json",
+        "no-game",
+        "too-large",
+        "non-canonical",
+        "route-omitted",
+        "round-number",
+        "missing-result",
+        "unknown-tag",
+        "loose-text",
+        "encoding",
+        "other-verdict",
+    ]
+)
+MOVE_ERRORS: dict[Code, str] = {
     "game-over": "A move comes after the win or the draw.",
     "illegal-pass": "A seat passes although it has a legal move.",
     "no-such-hole": "A move names a letter and number that is no hole.",
@@ -17,7 +41,8 @@ MOVE_ERRORS = {
     "leaves-target": "A piece goes from inside its target to outside it.",
     "cannot-hop": "A leg of a move is neither a step nor a hop.",
 }
-ERRORS = MOVE_ERRORS | {
+ERRORS: dict[Code, str] = {
+    **MOVE_ERRORS,
     "syntax": "Some text is no part of the notation.",
     "unclosed-comment": "A comment has no closing brace.",
     "bad-tag": "A tag is repeated, or has a value that it cannot have.",
@@ -29,7 +54,7 @@ ERRORS = MOVE_ERRORS | {
     "no-game": "The file holds no tag, move or result.",
     "too-large": "A game is past a limit of size or depth.",
 }
-WARNINGS = {
+WARNINGS: dict[Code, str] = {
     "non-canonical": "A chain is legal, but is not the canonical route.",
     "route-omitted": "Only start and destination are given for a chain of several hops.",
     "round-number": "A round number is not that of its round.",
@@ -39,6 +64,10 @@ WARNINGS = {
     "encoding": "A line is not UTF-8, and was read as Windows-1252.",
     "other-verdict": "An imported log decides the game by a rule that the notation lacks.",
 }
+
+
+class WrongCall(ValueError):
+    """The caller asked for what cannot be had; a command says so in one line, with status 2."""
 
 
 class Span(NamedTuple):
@@ -53,19 +82,21 @@ class Span(NamedTuple):
 class Problem:
     """Something wrong with a record. `suggestion` is text to put in place of the text at fault.
 
-    A problem with a move also has the `position` before it and the `holes` worth marking.
+    A problem with a move also has the `position` before it and the `holes` worth marking. If it
+    is illegal only by the game's rule tags, `other_rules` has the tags that would allow it.
     """
 
-    code: str
+    code: Code
     message: str
     span: Span
     suggestion: str | None = None
     help: str | None = None
     position: Position | None = field(default=None, repr=False)
     holes: tuple[int, ...] = field(default=(), repr=False)
+    other_rules: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
     @property
-    def severity(self) -> str:
+    def severity(self) -> Literal["error", "warning"]:
         """`error`, which makes the game invalid, or `warning`."""
         return "warning" if self.code in WARNINGS else "error"
 

@@ -3,10 +3,13 @@
 A hole is its number, 0 (`m1`) to 120 (`m17`). `x` is its file and `row` its rank, both from 0.
 """
 
+from collections.abc import Iterable
 from functools import cache
+from typing import Literal
 
 FILES = "abcdefghijklmnopqrstuvwxy"
-COLOURS = ("Blue", "Green", "Yellow", "Coral", "Purple", "White")
+Seat = Literal["Blue", "Green", "Yellow", "Coral", "Purple", "White"]
+COLOURS: tuple[Seat, ...] = ("Blue", "Green", "Yellow", "Coral", "Purple", "White")
 
 _ROW_WIDTHS = (1, 2, 3, 4, 13, 12, 11, 10, 9, 10, 11, 12, 13, 4, 3, 2, 1)
 _CENTRE_X, _CENTRE_ROW = 12, 8
@@ -17,6 +20,7 @@ COORDINATES = tuple(
     for place in range(width)
 )
 HOLES = range(len(COORDINATES))
+OFF_BOARD = len(HOLES)
 HOLE_AT = {point: hole for hole, point in enumerate(COORDINATES)}
 NAMES = tuple(f"{FILES[x]}{row + 1}" for x, row in COORDINATES)
 NUMBERS = {name: hole for hole, name in enumerate(NAMES)}
@@ -49,6 +53,17 @@ MIRRORED = tuple(HOLE_AT[2 * _CENTRE_X - x, row] for x, row in COORDINATES)
 TURNED = tuple(_turned(hole) for hole in HOLES)
 
 
+def _six_each(rows: Iterable[list[int]]) -> list[int]:
+    return [hole for row in rows for hole in row + [OFF_BOARD] * (6 - len(row))]
+
+
+# For the kernel: six entries for each hole, from hole * 6.
+FLAT_NEXT = _six_each([ray[0] if ray else OFF_BOARD for ray in rays] for rays in RAYS)
+FLAT_HOP_OVER = _six_each([hop[0] for hop in hops] for hops in SHORT_HOPS)
+FLAT_HOP_LANDING = _six_each([hop[1] for hop in hops] for hops in SHORT_HOPS)
+HOP_COUNT = [len(hops) for hops in SHORT_HOPS]
+
+
 def turn(hole: int, sixths: int) -> int:
     """Where `hole` goes when the board turns clockwise."""
     for _ in range(sixths % 6):
@@ -56,16 +71,20 @@ def turn(hole: int, sixths: int) -> int:
     return hole
 
 
-def opposite(colour: str) -> str:
+def opposite(colour: Seat) -> Seat:
     return COLOURS[(COLOURS.index(colour) + 3) % 6]
 
 
-def tip(colour: str) -> int:
+def mirrored_seat(colour: Seat) -> Seat:
+    return COLOURS[-COLOURS.index(colour)]
+
+
+def tip(colour: Seat) -> int:
     return turn(0, COLOURS.index(colour))
 
 
 @cache
-def corner(colour: str, pieces: int) -> frozenset[int]:
+def corner(colour: Seat, pieces: int) -> frozenset[int]:
     """The holes of a colour's corner; with 15 pieces, also the five in front of it."""
     front = range(NUMBERS["i5"], NUMBERS["q5"] + 1) if pieces == 15 else ()
     return frozenset(turn(hole, COLOURS.index(colour)) for hole in (*range(10), *front))
@@ -86,6 +105,7 @@ def between(start: int, end: int) -> tuple[int, ...] | None:
     return None
 
 
+@cache
 def midpoint(start: int, end: int) -> int:
     """The hole that a hop between these two goes over."""
     (x, row), (end_x, end_row) = COORDINATES[start], COORDINATES[end]

@@ -1,22 +1,29 @@
 """A move as played: legal, with its seat and its canonical route."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from typing import Literal
 
 from starnotation.rules import board
+from starnotation.rules.board import OFF_BOARD, Seat
+
+Kind = Literal["step", "hop", "pass"]
+# Archives repeat their routes, so what is made of one is remembered, within this bound.
+ROUTES_REMEMBERED = 1 << 13
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Move:
     """One seat's move. `numbers` is the start and every landing; a pass has none."""
 
-    seat: str
+    seat: Seat
     numbers: tuple[int, ...]
 
-    @property
+    @cached_property
     def route(self) -> tuple[str, ...]:
         """The start and every landing, by name."""
-        return tuple(board.NAMES[hole] for hole in self.numbers)
+        return tuple([board.NAMES[hole] for hole in self.numbers])
 
     @property
     def ends(self) -> tuple[str, ...]:
@@ -25,22 +32,48 @@ class Move:
         return route[:1] + route[-1:]
 
     @property
-    def kind(self) -> str:
-        """`step`, `hop` or `pass`."""
-        if not self.numbers:
-            return "pass"
-        return "step" if self.numbers[1] in board.NEIGHBOURS[self.numbers[0]] else "hop"
+    def kind(self) -> Kind:
+        return kind_of(self.numbers)
 
     @property
     def over_numbers(self) -> tuple[int, ...]:
-        if self.kind != "hop":
-            return ()
-        return tuple(board.midpoint(*leg) for leg in pairwise(self.numbers))
+        return tuple(over_of(self.numbers))
 
     @property
     def over(self) -> tuple[str, ...]:
         """The holes of the pieces hopped, by name."""
-        return tuple(board.NAMES[hole] for hole in self.over_numbers)
+        return tuple([board.NAMES[hole] for hole in self.over_numbers])
 
     def __str__(self) -> str:
         return "-".join(self.route) or "pass"
+
+
+def kind_of(route: Sequence[int]) -> Kind:
+    if not route:
+        return "pass"
+    return "step" if route[1] in board.NEIGHBOURS[route[0]] else "hop"
+
+
+def over_of(route: Sequence[int]) -> bytes:
+    """The holes that a legal route hops over."""
+    return bytes(map(board.midpoint, route, route[1:])) if kind_of(route) == "hop" else b""
+
+
+@lru_cache(maxsize=ROUTES_REMEMBERED)
+def move_of(seat: Seat, route: bytes) -> Move:
+    return Move(seat, tuple(route))
+
+
+@lru_cache(maxsize=ROUTES_REMEMBERED)
+def route_named(names: tuple[str, ...]) -> bytes:
+    """The route as the kernel takes it. A name that is no hole is `OFF_BOARD`."""
+    return bytes([board.NUMBERS.get(name, OFF_BOARD) for name in names])
+
+
+def names_of(route: bytes) -> tuple[str, ...]:
+    return tuple([board.NAMES[hole] for hole in route])
+
+
+@lru_cache(maxsize=ROUTES_REMEMBERED)
+def route_text(route: bytes) -> str:
+    return "-".join([board.NAMES[hole] for hole in route]) or "pass"

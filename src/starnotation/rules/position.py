@@ -1,30 +1,27 @@
 """A position: the pieces, whose turn it is, and the moves that follow from it."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import repeat
+from typing import ClassVar, cast
 
-from starnotation.rules import board, routes
-from starnotation.rules.move import Move
-from starnotation.rules.outcome import Outcome, outcome_of
-from starnotation.rules.routes import Route
+from starnotation.rules import board
+from starnotation.rules.board import Seat
+from starnotation.rules.kernel import ENDINGS, Board
+from starnotation.rules.move import Move, move_of
+from starnotation.rules.outcome import Ending, Outcome
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 
-_CELL_SIGNS = bytes.maketrans(bytes(range(7)), b".012345")
+CELL_SIGNS = bytes.maketrans(bytes(range(7)), b".012345")
+_outcome = cache(Outcome)
 
 
-def pieces_on(cells: bytes, place: int) -> list[int]:
-    """The holes of one seat's pieces, lowest first."""
-    found, hole = [], cells.find(place + 1)
-    while hole >= 0:
-        found.append(hole)
-        hole = cells.find(place + 1, hole + 1)
-    return found
-
-
-def moved(cells: bytes, start: int, end: int) -> bytes:
-    after = bytearray(cells)
-    after[end], after[start] = after[start], 0
-    return bytes(after)
+def outcome_on(played: Board, rules: Rules) -> Outcome | None:
+    if not played.ending:
+        return None
+    winner = rules.seats[played.winner] if played.winner >= 0 else None
+    return _outcome(winner, cast(Ending, ENDINGS[played.ending]))
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -38,6 +35,8 @@ class Position:
     rules: Rules
     cells: bytes
     played: int = 0
+    # How a notebook shows it; the viewer puts its own here.
+    picture: ClassVar[Callable[["Position"], str | None]] = lambda _: None
 
     @classmethod
     def start(cls, rules: Rules = DEFAULT_RULES) -> "Position":
@@ -46,7 +45,7 @@ class Position:
 
     @classmethod
     def arranged(
-        cls, rules: Rules, holes: Mapping[str, Iterable[int]], played: int = 0
+        cls, rules: Rules, holes: Mapping[Seat, Iterable[int]], played: int = 0
     ) -> "Position":
         cells = bytearray(len(board.HOLES))
         for place, seat in enumerate(rules.seats):
@@ -60,7 +59,7 @@ class Position:
         return self.played % len(self.rules.seats)
 
     @property
-    def seat(self) -> str:
+    def seat(self) -> Seat:
         """The colour to move."""
         return self.rules.seats[self.place]
 
@@ -72,57 +71,60 @@ class Position:
     @property
     def outcome(self) -> Outcome | None:
         """The win or draw that ends the game here, or None while it is open."""
-        return outcome_of(self.rules, self.cells, self.played)
+        return outcome_on(self.board(), self.rules)
 
     @property
     def cell_text(self) -> str:
         """A character for each hole by number: `.`, or the seat's place from `0`."""
-        return self.cells.translate(_CELL_SIGNS).decode()
+        return self.cells.translate(CELL_SIGNS).decode()
 
-    def owner(self, hole: int) -> str | None:
+    def owner(self, hole: int) -> Seat | None:
         cell = self.cells[hole]
         return self.rules.seats[cell - 1] if cell else None
 
     def pieces(self, place: int) -> list[int]:
-        return pieces_on(self.cells, place)
+        """The holes of one seat's pieces, lowest first."""
+        found, hole = [], self.cells.find(place + 1)
+        while hole >= 0:
+            found.append(hole)
+            hole = self.cells.find(place + 1, hole + 1)
+        return found
 
     def in_target(self, place: int) -> int:
         """How many of a seat's pieces are in its target."""
         return sum(self.cells[hole] == place + 1 for hole in self.rules.targets[place])
 
-    def holes(self, seat: str) -> list[str]:
+    def holes(self, seat: Seat) -> list[str]:
         """The names of the holes that a seat's pieces stand on."""
         if seat not in self.rules.seats:
             raise ValueError(f"{seat!r} is not one of the seats {', '.join(self.rules.seats)}")
         return [board.NAMES[hole] for hole in self.pieces(self.rules.seats.index(seat))]
 
-    def routes_from(self, start: int) -> dict[int, Route]:
+    def routes_from(self, start: int) -> dict[int, tuple[int, ...]]:
         """The canonical route to each destination of the piece on `start`, whoever is to move."""
-        lock = self.rules.locks[self.cells[start] - 1]
-        return routes.routes(self.cells, start, lock, self.rules.jumps == "long")
+        return {route[-1]: tuple(route) for route in self.board().routes_from(start)}
 
     def legal_moves(self) -> list[Move]:
         """Every legal move, by start and then destination: a lone pass if stuck, none if over."""
-        if self.outcome:
-            return []
-        moves = [
-            Move(self.seat, route)
-            for start in self.pieces(self.place)
-            for _, route in sorted(self.routes_from(start).items())
-        ]
-        return moves or [Move(self.seat, ())]
+        return [*map(move_of, repeat(self.seat), self.board().legal_routes())]
 
     def after(self, move: Move) -> "Position":
         """The position after a move that is already known to be legal."""
-        route = move.numbers
-        cells = moved(self.cells, route[0], route[-1]) if route else self.cells
-        return Position(self.rules, cells, self.played + 1)
+        moving = self.board()
+        moving.play(bytes(move.numbers))
+        return Position(self.rules, moving.snapshot(), moving.played)
 
-    def _repr_svg_(self) -> str:
-        """How a notebook shows it. The one call upward, made only from there."""
-        from starnotation_viewer.pictures.svg import svg_of_position
+    def mirrored(self) -> "Position":
+        """Left and right changed over. A seat off the middle line becomes its mirror image."""
+        rules = replace(self.rules, seats=tuple(map(board.mirrored_seat, self.rules.seats)))
+        return Position(rules, bytes(map(self.cells.__getitem__, board.MIRRORED)), self.played)
 
-        return svg_of_position(self)
+    def board(self) -> Board:
+        """A new board of the kernel's, set up like this."""
+        return Board(self.rules.table, self.cells, self.played)
+
+    def _repr_svg_(self) -> str | None:
+        return Position.picture(self)
 
     def __repr__(self) -> str:
         seats = "; ".join(f"{seat}: {' '.join(self.holes(seat))}" for seat in self.rules.seats)

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 
+from starnotation.rules.board import Seat
 from starnotation.rules.ruleset import Rules
 
 UNFINISHED = "*"
@@ -16,13 +17,13 @@ def draw(seats: int) -> str:
     return "-".join([f"1/{seats}"] * seats)
 
 
-def result_for(rules: Rules, winner: str | None) -> str:
+def result_for(rules: Rules, winner: Seat | None) -> str:
     """The result of a finished game with this winner; None is a draw."""
     seats = len(rules.seats)
     return draw(seats) if winner is None else win(rules.seats.index(winner), seats)
 
 
-def winner_of(rules: Rules, result: str) -> str | None:
+def winner_of(rules: Rules, result: str) -> Seat | None:
     scores = result.split("-")
     return rules.seats[scores.index("1")] if "1" in scores else None
 

@@ -1,11 +1,15 @@
 """The choices that make one way to play."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from itertools import combinations
+from typing import Literal
 
 from starnotation.rules import board
+from starnotation.rules.board import Seat
+from starnotation.rules.kernel import Table
 
+Jumps = Literal["short", "long"]
 MOST_MOVES = 100_000
 
 
@@ -13,9 +17,9 @@ MOST_MOVES = 100_000
 class Rules:
     """A rule set. The defaults are the two-player game; an impossible one raises `ValueError`."""
 
-    seats: tuple[str, ...] = ("Blue", "Coral")
+    seats: tuple[Seat, ...] = ("Blue", "Coral")
     pieces: int = 10
-    jumps: str = "short"
+    jumps: Jumps = "short"
     target_lock: bool = True
     anti_blocking: bool = True
     move_limit: int | None = 600
@@ -46,9 +50,13 @@ class Rules:
         return tuple(board.corner(board.opposite(seat), self.pieces) for seat in self.seats)
 
     @cached_property
-    def locks(self) -> tuple[frozenset[int], ...]:
-        """For each seat, the holes that its pieces may not leave."""
-        return tuple(target if self.target_lock else frozenset() for target in self.targets)
+    def table(self) -> Table:
+        """The same rules, as the kernel takes them."""
+        is_long, limit = self.jumps == "long", self.move_limit or 0
+        return Table(self.targets, is_long, self.target_lock, self.anti_blocking, limit)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Rules, astuple(self)
 
 
 DEFAULT_RULES = Rules()

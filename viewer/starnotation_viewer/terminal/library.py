@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from starnotation.archive.checked import Checked
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.files import reason
@@ -44,9 +43,9 @@ class Library:
         return check(to_game(self._units[number - 1], self._options))
 
     def label(self, number: int) -> str:
-        checked = Checked(self._units[number - 1], self._options)
-        tags, findings = checked.tags, checked.findings
+        verdict = self.verdict(number)
+        tags = verdict.game.tags
         players = " v ".join(shortened(tags[seat], 20) for seat in COLOURS if tags.get(seat))
-        result = findings.result if findings.valid else "invalid"
+        result = verdict.result if verdict.valid else "invalid"
         words = "  ".join(filter(None, [players, shortened(tags.get("Event", ""), 60)]))
-        return f"{result:>7} {findings.moves:4} moves  {words}"
+        return f"{result:>7} {len(verdict.line.routes):4} moves  {words}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from starnotation.problems.printable import one_line
+from starnotation.rules.board import Seat
 from starnotation_viewer import palette
 
 _ASCII = str.maketrans("·○×─╱╲▾←→↑↓…▁▂▃▄▅▆▇█", ".ox-/\\v<>^v~_.-=+*%#")
@@ -18,7 +19,7 @@ class Look:
     ascii: bool = False
     across: int = 2
     down: int = 1
-    bottom: str = "Blue"
+    bottom: Seat = "Blue"
 
     @property
     def width(self) -> int:

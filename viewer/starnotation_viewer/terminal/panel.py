@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.verdict import PlayedMove
+from starnotation.checking.played import PlayedMove
 from starnotation_viewer import captions, palette
 from starnotation_viewer.terminal.look import Look
 

@@ -5,7 +5,8 @@ import math
 from rich.text import Text
 
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.verdict import PlayedMove, Verdict
+from starnotation.checking.played import PlayedMove
+from starnotation.checking.verdict import Verdict
 from starnotation.rules.distance import distance_left
 from starnotation_viewer import palette
 from starnotation_viewer.terminal.look import Look

@@ -1,5 +1,6 @@
 """The viewer: stepping, playing and choosing among a file's games."""
 
+from copy import copy
 from dataclasses import replace
 
 from textual import events
@@ -7,7 +8,6 @@ from textual.timer import Timer
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
-from starnotation.rules.position import Position
 from starnotation_viewer.terminal import pages
 from starnotation_viewer.terminal.app import BoardApp
 from starnotation_viewer.terminal.library import Library
@@ -98,5 +98,8 @@ class ViewApp(BoardApp):
 def opening_place(verdict: Verdict, move: int | None) -> Cursor:
     """The move asked for; else the start, or the fault of an invalid game."""
     # Tags that give no position still get a board, for their problem to be shown beside.
-    cursor = Cursor(verdict if verdict.start else replace(verdict, start=Position.start()))
+    if not verdict.start:
+        verdict = copy(verdict)
+        verdict.start = verdict.line.start
+    cursor = Cursor(verdict)
     return cursor.at(move) if move is not None else cursor if verdict.valid else cursor.end()

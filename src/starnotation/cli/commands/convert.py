@@ -8,19 +8,18 @@ from typing import Annotated, BinaryIO
 import typer
 
 from starnotation import files
-from starnotation.archive.checked import Checked
+from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, complain, standard_output, writing
 from starnotation.cli.picking import no_such_game, reading
 from starnotation.cli.report import Reporter
-from starnotation.cli.writers import WRITERS, ExportOptions, Part
 from starnotation.folders import Selection
-from starnotation.formats.reading import cut_to_pick
+from starnotation.formats.export import ExportOptions, Part
+from starnotation.formats.reading import cut_to_pick, to_game
+from starnotation.formats.table import FORMATS, named_by, writable
 from starnotation.problems.wording import listed
-
-_OTHER_ENDINGS = {"txt": "text", "star": "text", "htm": "html", "ndjson": "jsonl"}
 
 
 def convert(
@@ -29,8 +28,8 @@ def convert(
         str | None,
         typer.Option(
             metavar="FORMAT",
-            help=f"{listed([*WRITERS])}. By default, what the name after -o ends in, else json.",
-            autocompletion=lambda: [*WRITERS],
+            help=f"{listed(writable())}. By default, what the name after -o ends in, else json.",
+            autocompletion=writable,
         ),
     ] = None,
     out: Annotated[
@@ -58,7 +57,7 @@ def convert(
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     if out and any(files.same_file(name, out) for name in inputs.names):
         raise Failure(f"{out} is also an input, and would be destroyed; name another file")
-    kind = WRITERS[export.target]
+    kind = export.writer
     if kind.holds_one_game or game is not None:
         parts = _one_game(inputs, export, game)
     else:
@@ -87,47 +86,37 @@ def convert(
 def _export_options(
     to: str | None, out: str | None, positions: bool, move: int | None
 ) -> ExportOptions:
-    export = ExportOptions(to.lower() if to else _format_named_by(out), positions, move)
-    if export.target not in WRITERS:
-        raise Failure(f'--to is {listed([*WRITERS])}, not "{to}"')
-    for option, is_given, targets in (
-        ("--positions", positions, ("json", "jsonl", "csv", "parquet")),
-        ("--move", move is not None, ("svg", "png", "gif")),
-    ):
-        if is_given and export.target not in targets:
-            raise Failure(f"{option} goes with --to {listed(targets)}")
-    export.check_installed()
-    if WRITERS[export.target].is_binary and not out and sys.stdout.isatty():
-        raise Failure(f"{export.target} is not text; name a file with -o")
+    name = options.one_of("--to", to, writable()) or named_by(out or "") or "json"
+    for option, is_given in (("positions", positions), ("move", move is not None)):
+        takers = [row.name for row in FORMATS.values() if option in row.options]
+        if is_given and name not in takers:
+            raise Failure(f"--{option} goes with --to {listed(takers)}")
+    export = ExportOptions(name, positions, move)
+    if export.writer.is_binary and not out and sys.stdout.isatty():
+        raise Failure(f"{name} is not text; name a file with -o")
+    if out and not to and not named_by(out) and (ending := files.ending_of(out)):
+        complain(f"no format ends in {ending}, so {out} gets JSON; --to is {listed(writable())}")
     return export
-
-
-def _format_named_by(out: str | None) -> str:
-    ending = files.ending_of(out or "")[1:]
-    name = _OTHER_ENDINGS.get(ending, ending)
-    if name and name not in WRITERS:
-        complain(f"no format ends in .{ending}, so {out} gets JSON; --to is {listed([*WRITERS])}")
-    return name if name in WRITERS else "json"
 
 
 def _one_game(
     inputs: Inputs, export: ExportOptions, number: int | None
 ) -> Generator[tuple[Findings, Part | None], None, None]:
     if len(inputs.names) > 1:
-        raise Failure(f"{'--game' if number else export.target} takes one file at a time")
+        raise Failure(f"{'--game' if number else export.format} takes one file at a time")
     for path in inputs.names:
         chosen, count = None, 0
         with reading(path):
             for count, unit in enumerate(cut_to_pick(path, inputs.options), 1):
                 if chosen:
-                    raise Failure(f"{export.target} holds one game; choose it with --game N")
+                    raise Failure(f"{export.format} holds one game; choose it with --game N")
                 chosen = unit if number in (None, count) or not unit.source.number else None
                 if count == number:
                     break
         if not chosen:
             raise no_such_game(path, number or 1, count)
-        checked = Checked(chosen, inputs.options)
-        yield checked.findings, export(checked)
+        verdict = check(to_game(chosen, inputs.options))
+        yield Findings.of(verdict), export(verdict)
 
 
 @contextmanager

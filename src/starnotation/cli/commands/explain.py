@@ -4,7 +4,7 @@ import difflib
 import sys
 import textwrap
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -12,7 +12,7 @@ from starnotation import check, parse_games
 from starnotation.cli.output import Failure
 from starnotation.cli.report import Line, Reporter
 from starnotation.problems.explanations import EXPLANATIONS
-from starnotation.problems.problem import ERRORS, WARNINGS
+from starnotation.problems.problem import ERRORS, WARNINGS, Code
 from starnotation.rules import board
 
 _WIDTH = 78
@@ -46,7 +46,7 @@ def _catalogue() -> Iterator[Line]:
 def explanation(code: str) -> Iterator[Line]:
     rule, _, fix = EXPLANATIONS[code]
     severity = "error" if code in ERRORS else "warning"
-    yield [(f"{severity}[{code}]: ", "bold"), ((ERRORS | WARNINGS)[code], "")]
+    yield [(f"{severity}[{code}]: ", "bold"), ((ERRORS | WARNINGS)[cast(Code, code)], "")]
     for lines in (
         textwrap.wrap(rule, _WIDTH),
         [f"    {line}".rstrip() for line in example_lines(code)],

@@ -72,6 +72,7 @@ def find(
         mirror,
         wants_identity=unique,
         wants_text=not count,
+        has_supplied_tags=bool(tags),
     )
     read = options.read_options(encoding, tags, source_format, coordinates)
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))

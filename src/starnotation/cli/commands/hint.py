@@ -10,12 +10,12 @@ import typer
 
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.search import Hint, analyse
-from starnotation.checking.cursor import Cursor
+from starnotation.checking.cursor import Cursor, move_number
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, output
 from starnotation.cli.inputs import ordered_mapping
-from starnotation.cli.picking import chosen_games, move_number
+from starnotation.cli.picking import chosen_games
 from starnotation.cli.report import Reporter
 from starnotation.formats.json.json_out import Json, json_line
 from starnotation.rules.position import Position

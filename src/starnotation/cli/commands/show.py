@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from starnotation.checking.cursor import Cursor
+from starnotation.checking.cursor import Cursor, move_number
 from starnotation.checking.findings import Findings
 from starnotation.cli import options, output
-from starnotation.cli.picking import chosen_games, move_number
+from starnotation.cli.picking import chosen_games
 from starnotation.cli.report import Reporter
 
 

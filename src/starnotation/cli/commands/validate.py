@@ -43,19 +43,24 @@ def validate(
     reporter = Reporter(sys.stdout)
     games: Counter[bool] = Counter()
     codes: Counter[str] = Counter()
-    for findings, _ in inputs.checked(nothing_more, jobs):
+    is_json = report_format is options.ReportFormat.json
+    for findings, _ in inputs.checked(nothing_more, jobs, in_full=is_json):
         if findings.problems:
             findings.problems = [one for one in findings.problems if one.code not in ignored]
-            codes.update(problem.code for problem in findings.problems)
+            for problem in findings.problems:
+                codes[problem.code] += 1
+            for code, more in (findings.repeats or {}).items():
+                if code not in ignored:
+                    codes[code] += more
         games[findings.valid] += bool(findings.source.number)
         reporter.notes(findings.source, findings.notes)
-        if report_format is options.ReportFormat.json:
+        if is_json:
             emit(json_line(findings.to_json()) + "\n")
             continue
-        reporter.problems(findings.source, findings.problems)
+        reporter.problems(findings.source, findings.problems, findings.repeats)
         if findings.valid and not quiet:
             reporter.say([("ok ", "bold green"), (f"{title(findings.source)}: {findings}", "")])
-    if report_format is options.ReportFormat.text and not quiet and games.total():
+    if not is_json and not quiet and games.total():
         reporter.say(*_summary(games, codes))
     return inputs.status(any(strict or code in ERRORS for code in codes))
 

@@ -5,9 +5,10 @@ import os
 import sys
 
 from starnotation import files
+from starnotation.checking.cursor import move_number
 from starnotation.cli import options, output
 from starnotation.cli.commands.show import show
-from starnotation.cli.picking import move_number, no_such_game, reading
+from starnotation.cli.picking import no_such_game, reading
 from starnotation.formats.reading import cut_stream_to_pick, cut_to_pick
 
 

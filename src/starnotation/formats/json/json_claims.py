@@ -1,54 +1,89 @@
-"""Holding the keys of a game's JSON against its tags and its replay."""
+"""What a game's JSON says besides its moves, to be held against its tags and its replay."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice, repeat
+from typing import Any
 
-from starnotation.checking.check import check
+from starnotation.checking.check import check, start_of
 from starnotation.checking.ending import stated_results
+from starnotation.checking.played import PlayedLine
 from starnotation.checking.rule_tags import RULE_TAGS
 from starnotation.checking.setup import read_setup, write_setup
-from starnotation.checking.tag_values import check_tags, written_value
-from starnotation.checking.verdict import PlayedLine
+from starnotation.checking.tag_values import written_value
+from starnotation.checking.verdict import Verdict
 from starnotation.formats.json.json_nodes import Node, Refused, shown
-from starnotation.formats.json.json_out import holes_json, move_facts
+from starnotation.formats.json.json_out import holes_json, rules_json, start_json
 from starnotation.problems.problem import Problem
-from starnotation.record import Game, Tag
-from starnotation.rules import board
-from starnotation.rules.move import Move
-from starnotation.rules.position import Position
+from starnotation.record.game import Game, Tag
+from starnotation.rules.move import ROUTES_REMEMBERED, kind_of, names_of, over_of
+from starnotation.rules.position import CELL_SIGNS, Position
+
+_rules_json, _start_json = lru_cache(maxsize=64)(rules_json), lru_cache(maxsize=64)(start_json)
 
 
-def check_claims(game: Game, node: Node) -> None:
-    """Apply `start`, then add a problem for the first key that is untrue. Raises `Refused`."""
-    start, _ = check_tags(game.tag_list)
+def state_claims(game: Game, node: Node) -> None:
+    """Apply `start`, and leave the rest for `check`. Raises `Refused` if the keys disagree."""
+    start = start_of(game)
     if start is None:
         return
-    if rules := node.get("rules"):
+    if node.get("rules") != _rules_json(start.rules) and (rules := node.take("rules", dict)):
         for name, rule in RULE_TAGS.items():
             if rule.field in rules and (rules[rule.field] is not None or name == "MoveLimit"):
                 claimed = written_value(name, rule.write(rules[rule.field]))
                 if claimed != rule.write(getattr(start.rules, rule.field)):
                     raise Refused(f'"{rule.field}" disagrees with the {name} tag', rules.span)
-    if node.get("start"):
-        _apply_start(game, node["start"], start)
+    if (given := node.take("start", dict)) and (
+        given != _start_json(start) or type(given["played"]) is not int
+    ):
+        _apply_start(game, given, start)
     if len({one.result for one in stated_results(game, len(start.rules.seats))}) > 1:
         raise Refused('"result" disagrees with the Result tag', game.result_span)
+    try:
+        final = node.take("final", dict)
+        holes = {seat: sorted(final.take_all(seat, str)) for seat in final or ()}
+    except Refused:
+        # The game's own error says more than that its last position is misshapen.
+        if check(game).valid:
+            raise
+        holes = {}
+    game.claims = _Claims(game, node, holes)
 
-    verdict = check(game)
-    untrue = list(_untrue_in_line(verdict.line, node))
-    if verdict.valid and verdict.final:
-        if final := node.take("final", Node):
-            claimed_holes = {seat: sorted(final.take_all(seat, str)) for seat in final}
-            if claimed_holes != {s: sorted(h) for s, h in holes_json(verdict.final).items()}:
-                message = '"final" is not the position that the replay reaches'
-                untrue.append(Problem("bad-json", message, final.span))
+
+class _Claims:
+    def __init__(self, game: Game, node: Node, final_holes: dict[str, list[str]]) -> None:
+        self._node, self._final_holes = node, final_holes
+        self._tags = [(tag.name, tag.value) for tag in game.tag_list]
+        self._movetext, self._result = game.movetext, game.result
+
+    def is_about(self, game: Game) -> bool:
+        tags = [(tag.name, tag.value) for tag in game.tag_list]
+        is_same = game.movetext is self._movetext and game.result == self._result
+        return is_same and tags == self._tags
+
+    def as_read(self) -> Game:
+        tags = [Tag(*pair) for pair in self._tags]
+        return Game(tags, moves=self._movetext, result=self._result)
+
+    def untrue_in(self, verdict: Verdict) -> list[Problem]:
+        return [*islice(self._untrue(verdict), 1)]
+
+    def _untrue(self, verdict: Verdict) -> Iterator[Problem]:
+        node = self._node
+        yield from _untrue_in_line(verdict.line, node)
+        if not verdict.valid or not (final := verdict.final):
+            return
+        reached = {seat: sorted(holes) for seat, holes in holes_json(final).items()}
+        if self._final_holes and self._final_holes != reached:
+            message = '"final" is not the position that the replay reaches'
+            yield Problem("bad-json", message, node.take("final", dict).span)
         for key, fact in (("winner", verdict.winner), ("ending", verdict.ending)):
             if node.get(key, fact) != fact:
-                untrue.append(_untrue(node, key, fact))
-    game.problems += untrue[:1]
+                yield _untrue(node, key, fact)
 
 
 def _apply_start(game: Game, node: Node, tagged: Position) -> None:
-    holes = node.take("holes", Node)
+    holes = node.take("holes", dict)
     names = {seat: holes.take_all(seat, str) for seat in holes} if holes else holes_json(tagged)
     parts = [f"{seat}: {' '.join(own)}" for seat, own in names.items()]
     turn = {"next": node.take("next", str), "played": node.take("played", int)}
@@ -56,8 +91,10 @@ def _apply_start(game: Game, node: Node, tagged: Position) -> None:
     try:
         start = read_setup("; ".join(parts), tagged.rules)
     except ValueError as error:
-        code = "bad-json" if game.tag("Setup") else "bad-setup"
-        raise Refused(f'"start" is no position to start from: {error}', node.span, code) from None
+        message = f'"start" is no position to start from: {error}'
+        raise Refused(
+            message, node.span, "bad-json" if game.tag("Setup") else "bad-setup"
+        ) from None
     if not game.tag("Setup"):
         if start != tagged:
             game.tag_list.append(Tag("Setup", write_setup(start), node.span))
@@ -69,19 +106,37 @@ def _apply_start(game: Game, node: Node, tagged: Position) -> None:
         raise Refused('"start" disagrees with the Setup tag', node.span)
 
 
+@lru_cache(maxsize=ROUTES_REMEMBERED)
+def _route_facts(route: bytes) -> tuple[str, list[int], list[str]]:
+    return kind_of(route), [*route], [*names_of(over_of(route))]
+
+
 def _untrue_in_line(line: PlayedLine, node: Node) -> Iterator[Problem]:
-    for played, claims in zip(line.moves, node.get("moves") or (), strict=False):
-        facts = move_facts(played) | {"cells": played.after.cell_text}
+    count = len(line.routes)
+    moves = (node.get("moves") or [])[:count]
+    if not count:
+        return
+    kinds, numbers, over = zip(*map(_route_facts, line.routes), strict=True)
+    facts: dict[str, Any] = {"round": line.rounds(), "seat": line.seats()}
+    facts |= {"kind": [*kinds], "numbers": [*numbers], "over": [*over]}
+    if any(map(dict.__contains__, moves, repeat("cells"))):
+        facts["cells"] = [cells.translate(CELL_SIGNS).decode() for cells in line.cells()[1:]]
+    # Whole columns are compared first, as nearly always they are equal or absent.
+    absent = [None] * count
+    doubted = [
+        key for key in facts if [*map(dict.get, moves, repeat(key))] not in (facts[key], absent)
+    ]
+    for index in range(count) if doubted else sorted(line.variations):
+        move = node.inner(moves[index])
         # A route that is not canonical may be described as it was given.
-        given = [board.NUMBERS[name] for name in played.written.route]
-        as_given: dict[str, object] = {"numbers": given}
-        if len(given) > 2:
-            as_given["over"] = list(Move(played.move.seat, tuple(given)).over)
-        for key, fact in facts.items():
-            if key != "route" and claims.get(key) not in (None, fact, as_given.get(key)):
-                yield _untrue(claims, key, fact)
-        for other, claimed in zip(played.variations, claims.get("variations") or (), strict=True):
-            yield from _untrue_in_line(other, claimed)
+        given = line.written.routes[index]
+        as_given = {"numbers": [*given], "over": _route_facts(given)[2] if len(given) > 2 else None}
+        for key in doubted:
+            if move.get(key) not in (None, facts[key][index], as_given.get(key)):
+                yield _untrue(move, key, facts[key][index])
+        others = line.variations.get(index, ())
+        for other, claimed in zip(others, move.get("variations") or (), strict=True):
+            yield from _untrue_in_line(other, node.inner(claimed))
 
 
 def _untrue(node: Node, key: str, fact: object) -> Problem:

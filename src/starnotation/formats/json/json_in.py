@@ -1,49 +1,52 @@
 """One game's JSON to a record. Only `moves[].route` is required."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import repeat
+from typing import Any
 
 from starnotation.checking.rule_tags import RULE_TAGS
 from starnotation.checking.tag_values import written_value
 from starnotation.formats.json import json_claims
-from starnotation.formats.json.json_nodes import Node, Refused, load, shown
+from starnotation.formats.json.json_nodes import Decoded, Document, Node, Object, Refused, shown
 from starnotation.formats.json.json_out import FORMAT, rules_json
 from starnotation.notation import tag_names
 from starnotation.notation.tag_lines import is_tag_name
+from starnotation.notation.terminals import HOLE
 from starnotation.notation.write import write
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed
-from starnotation.record import (
-    MARKS,
-    MOST_BYTES,
-    MOST_DEPTH,
-    Game,
-    Source,
-    Tag,
-    Variation,
-    WrittenMove,
-)
+from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source, Tag
+from starnotation.record.moves import MARKS, NOWHERE, data_in
+from starnotation.record.packed import OPENING, Movetext, PackedLine
+from starnotation.rules import board
+from starnotation.rules.board import OFF_BOARD
+from starnotation.rules.move import ROUTES_REMEMBERED, route_named
 from starnotation.rules.ruleset import DEFAULT_RULES
 
 _GAME_KEYS = "format tags rules start comments moves final closing_comments result winner ending"
 _MOVE_KEYS = "round seat kind route numbers over mark comments data variations cells"
 _DEFAULTS = rules_json(DEFAULT_RULES)
-_HOLE = re.compile(r"[a-z][0-9]+")
+_DEFAULT_TAGS = {name: rule.write(_DEFAULTS[rule.field]) for name, rule in RULE_TAGS.items()}
+_HOLE = re.compile(HOLE)
+_WHEN_EMPTY: dict[str, object] = {"mark": None, "comments": [], "data": {}, "variations": []}
 
 Supply = Callable[[Game, dict[str, str]], None]
 
 
-def read_json(source: Source, supply_tags: Supply) -> Game:
+def game_from_json(source: Source, decoded: Decoded | None, supply_tags: Supply) -> Game:
     """The record. `supply_tags` is also told the rule tags that the JSON states as defaults."""
     try:
-        node = load(source)
-        if not isinstance(node, Node):
-            message = f'a game is an object with "moves", not {shown(node)}'
+        document = Document(source, decoded)
+        if not isinstance(document.value, dict):
+            message = f'a game is an object with "moves", not {shown(document.value)}'
             raise Refused(message, Span(source.line, source.column))
-        reader = _Reader(source)
+        node, reader = Node(document.value, document.locate), _Reader(source)
         game = reader.read(node)
         supply_tags(game, reader.defaults)
-        json_claims.check_claims(game, node)
+        json_claims.state_claims(game, node)
     except Refused as refusal:
         return Game.unreadable(source, refusal.problem)
     return game
@@ -60,14 +63,16 @@ class _Reader:
         if node.take("format", str) not in (None, FORMAT):
             message = f'the format is {shown(node["format"])}; this version reads "{FORMAT}"'
             raise Refused(message, node.span)
-        if tags := node.take("tags", Node):
-            game.tag_list = [_tag(tags, name) for name in tags]
-        if rules := node.take("rules", Node):
+        if tags := node.take("tags", dict):
+            game.tag_list = _tags(tags)
+        if rules := node.take("rules", dict):
             self._apply_rules(rules)
-        if start := node.take("start", Node):
+        if start := node.take("start", dict):
             self._note_unknown(start, "holes next played")
         line = self._line(node, 0, _GAME_KEYS)
-        game.comments, game.moves = line.comments, line.moves
+        source = game.source
+        find_spans = partial(_spans_of_moves, source.text, source.line, source.column)
+        game.comments, game.moves = line.comments.pop(OPENING), Movetext(line, find_spans)
         game.closing_comments = _comments(node, "closing_comments")
         game.result_span = node.span._replace(length=1)
         if result := node.take("result", str):
@@ -90,6 +95,9 @@ class _Reader:
             self._unknown.setdefault(key, node.span)
 
     def _apply_rules(self, rules: Node) -> None:
+        if rules == _DEFAULTS and all(type(rules[key]) is type(_DEFAULTS[key]) for key in rules):
+            self.defaults = _DEFAULT_TAGS
+            return
         self._note_unknown(rules, " ".join(_DEFAULTS))
         for name, rule in RULE_TAGS.items():
             default = _DEFAULTS[rule.field]
@@ -109,55 +117,110 @@ class _Reader:
             else:
                 self._game.tag_list.append(Tag(name, written, rules.span))
 
-    def _line(self, node: Node, depth: int, keys: str) -> Variation:
+    def _line(self, node: Node, depth: int, keys: str) -> PackedLine:
         if depth > MOST_DEPTH:
             message = f"this game's variations are more than {MOST_DEPTH} deep"
             raise Refused(message, node.span, "too-large")
         if node.get("moves") is None and (depth or not node.keys() & {"format", "tags"}):
             raise Refused('this object has no "moves"', node.span)
         self._note_unknown(node, keys)
-        moves = [self._move(move, depth) for move in node.take_all("moves", Node)]
-        return Variation(_comments(node, "comments"), moves)
+        moves = node.take_all("moves", dict)
+        line = PackedLine(_plain_routes(moves), [None] * len(moves))
+        line.marks, line.comments, line.variations, line.misnamed = {}, {}, {}, {}
+        for index in _more_than_a_route(moves, line.routes):
+            self._move(node.inner(moves[index]), line, index, depth)
+        line.comments[OPENING] = _comments(node, "comments")
+        return line
 
-    def _move(self, node: Node, depth: int) -> WrittenMove:
+    def _move(self, node: Node, line: PackedLine, index: int, depth: int) -> None:
         self._note_unknown(node, _MOVE_KEYS)
-        route = tuple(name.strip().lower() for name in node.take_all("route", str))
-        if node.get("route") is None or len(route) == 1 or not all(map(_HOLE.fullmatch, route)):
+        names = tuple([name.strip().lower() for name in node.take_all("route", str)])
+        if node.get("route") is None or len(names) == 1 or not all(map(_HOLE.fullmatch, names)):
             message = (
                 'a move needs a "route" of two or more holes, as in ["k3", "m5"], or [] to pass'
             )
             raise Refused(message, node.span)
-        mark = node.take("mark", str) or None
-        if mark and mark not in MARKS:
-            raise Refused(f'"mark" is {listed(MARKS)}, not {shown(mark)}', node.span)
-        others = node.take_all("variations", Node)
-        variations = [self._line(other, depth + 1, "comments moves") for other in others]
-        move = WrittenMove(route, mark, _comments(node, "comments"), variations, node.span)
-        if data := node.take("data", Node):
-            _add_data(move, data)
-        return move
+        line.routes[index] = route_named(names)
+        if OFF_BOARD in line.routes[index]:
+            line.misnamed[index] = names
+        if mark := node.take("mark", str):
+            if mark not in MARKS:
+                raise Refused(f'"mark" is {listed(MARKS)}, not {shown(mark)}', node.span)
+            line.marks[index] = mark
+        if others := [*map(node.inner, node.take_all("variations", dict))]:
+            line.variations[index] = [self._line(o, depth + 1, "comments moves") for o in others]
+        line.comments[index] = _comments(node, "comments")
+        if data := node.take("data", dict):
+            _add_data(line.comments[index], data)
 
 
-def _tag(tags: Node, name: str) -> Tag:
-    value = tags.take(name, str) or ""
-    if not is_tag_name(name):
-        raise Refused(f"{shown(name)} is no tag name: that is one word", tags.span)
-    if "\n" in value or "\r" in value:
-        raise Refused(f"the tag {name} has a line break, and a tag is one line", tags.span)
-    return Tag(tag_names.canonical(name), value, tags.span)
+_NOT_PLAIN = bytes([OFF_BOARD])
+
+
+def _plain_routes(moves: list[Object]) -> list[bytes]:
+    """Each move's route, or `_NOT_PLAIN` unless it is two or more holes' names as they stand."""
+    routes: list[Any] = [*map(dict.get, moves, repeat("route"))]
+    if {*map(type, routes)} == {list}:
+        with suppress(TypeError):  # a name that is an array or an object
+            return [*map(_plain_route, map(tuple, routes))]
+    return [_NOT_PLAIN] * len(moves)
+
+
+@lru_cache(maxsize=ROUTES_REMEMBERED)
+def _plain_route(names: tuple[str, ...]) -> bytes:
+    route = bytes([board.NUMBERS.get(name, OFF_BOARD) for name in names])
+    return _NOT_PLAIN if len(route) < 2 or OFF_BOARD in route else route
+
+
+def _more_than_a_route(moves: list[Object], routes: list[bytes]) -> Iterable[int]:
+    """The moves that need reading key by key. Whole columns are tried first, as most are empty."""
+    keys, every = set().union(*moves), range(len(moves))
+    if keys - set(_MOVE_KEYS.split()):
+        return every
+    found = {at for at in every if routes[at] is _NOT_PLAIN} if _NOT_PLAIN in routes else set()
+    for key in keys & _WHEN_EMPTY.keys():
+        column, empty = [*map(dict.get, moves, repeat(key))], _WHEN_EMPTY[key]
+        if column.count(empty) < len(moves):
+            found |= {at for at in every if column[at] not in (None, empty)}
+    return sorted(found)
+
+
+def _spans_of_moves(text: str, line: int, column: int) -> Iterator[tuple[Span, Span]]:
+    """Read again, so that a game need not hold all its JSON for the sake of an error."""
+    document = Document(Source(line=line, column=column, text=text))
+
+    def in_line(moves: Object) -> Iterator[tuple[Span, Span]]:
+        for move in moves.get("moves") or ():
+            yield document.locate(move), NOWHERE
+            for other in move.get("variations") or ():
+                yield from in_line(other)
+
+    return in_line(document.value)
+
+
+def _tags(node: Node) -> list[Tag]:
+    tags, span = [], node.span
+    for name in node:
+        value = node.take(name, str) or ""
+        if not is_tag_name(name):
+            raise Refused(f"{shown(name)} is no tag name: that is one word", span)
+        if "\n" in value or "\r" in value:
+            raise Refused(f"the tag {name} has a line break, and a tag is one line", span)
+        tags.append(Tag(tag_names.canonical(name), value, span))
+    return tags
 
 
 def _comments(node: Node, key: str) -> list[str]:
     return [re.sub(r"\r\n?", "\n", comment).strip() for comment in node.take_all(key, str)]
 
 
-def _add_data(move: WrittenMove, data: Node) -> None:
+def _add_data(comments: list[str], data: Node) -> None:
     """Keep data that the comments lack by adding it to them."""
-    held = move.data
+    held = data_in(comments)
     for name in data:
         value = (data.take(name, str) or "").strip()
         if name not in held:
-            move.comments.append(f"[%{name} {value}]")
-        if move.data.get(name) != value or "\r" in value:
+            comments.append(f"[%{name} {value}]")
+        if data_in(comments).get(name) != value or "\r" in value:
             why = "disagrees with the comments" if name in held else "cannot be held in a comment"
             raise Refused(f'{shown(name)} in "data" {why}', data.span)

@@ -1,13 +1,21 @@
-"""A valid game as JSON, with every key present and every default spelled out."""
+"""A valid game as JSON, with every key present and every default spelled out.
+
+The text is put together from remembered parts, since most of it follows from a move's route.
+"""
 
 import json
 import re
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any
 
-from starnotation.checking.verdict import PlayedLine, PlayedMove, Verdict
+from starnotation.checking.played import PlayedLine
+from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid, result_reached, written_tags
-from starnotation.rules.position import Position
+from starnotation.record.moves import data_in
+from starnotation.record.packed import OPENING
+from starnotation.rules.move import ROUTES_REMEMBERED, kind_of, names_of, over_of
+from starnotation.rules.position import CELL_SIGNS, Position
 from starnotation.rules.ruleset import Rules
 
 FORMAT = "starnotation/1"
@@ -15,24 +23,34 @@ Json = dict[str, Any]
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # JSON lets these stand bare, but a terminal obeys some and line readers split at others.
-_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_NOT_ANNOTATED = '"mark": null, "comments": [], "data": {}, "variations": []'
 
 
 def to_json(verdict: Verdict, *, positions: bool = False) -> Json:
     """The game as an object for `json.dump`. Raises `ValueError` if it is invalid."""
+    game: Json = json.loads(game_text(verdict, positions=positions))
+    return game
+
+
+def game_text(verdict: Verdict, *, positions: bool = False, laid_out: bool = False) -> str:
+    """On one line; or `laid_out`, with one key and one move a line, for people to read."""
     start, final = require_valid(verdict)
-    return {
-        "format": FORMAT,
-        "tags": {tag.name: tag.value for tag in written_tags(verdict)},
-        "rules": rules_json(start.rules),
-        "start": {"holes": holes_json(start), "next": start.seat, "played": start.played},
-        **_line_json(verdict.line, positions),
-        "final": holes_json(final),
-        "closing_comments": list(verdict.game.closing_comments),
-        "result": result_reached(verdict),
-        "winner": verdict.winner,
-        "ending": verdict.ending,
-    }
+    game = verdict.game
+    moves = _moves(verdict.line, positions, ",\n   " if laid_out else ", ")
+    keys = (
+        f'"format": "{FORMAT}"',
+        f'"tags": {json_line({tag.name: tag.value for tag in written_tags(verdict)})}',
+        *_rules_and_start(start),
+        f'"comments": {_texts(game.comments)}',
+        f'"moves": [\n   {moves}\n  ]' if laid_out and moves else f'"moves": [{moves}]',
+        f'"final": {_encode(holes_json(final))}',
+        f'"closing_comments": {_texts(game.closing_comments)}',
+        f'"result": "{result_reached(verdict)}"',
+        f'"winner": {_word(verdict.winner)}',
+        f'"ending": {_word(verdict.ending)}',
+    )
+    return " {\n  " + ",\n  ".join(keys) + "\n }" if laid_out else f"{{{', '.join(keys)}}}"
 
 
 def rules_json(rules: Rules) -> Json:
@@ -43,43 +61,65 @@ def holes_json(position: Position) -> Json:
     return {seat: position.holes(seat) for seat in position.rules.seats}
 
 
-def move_facts(played: PlayedMove) -> Json:
-    """The keys of a move that follow from the replay."""
-    move = played.move
-    return {
-        "round": played.before.round,
-        "seat": move.seat,
-        "kind": move.kind,
-        "route": list(move.route),
-        "numbers": list(move.numbers),
-        "over": list(move.over),
-    }
+def start_json(start: Position) -> Json:
+    return {"holes": holes_json(start), "next": start.seat, "played": start.played}
 
 
-def _line_json(line: PlayedLine, positions: bool) -> Json:
-    moves = []
-    for played in line.moves:
-        move = move_facts(played)
-        move["mark"] = played.mark
-        move["comments"] = list(played.comments)
-        move["data"] = played.data
-        move["variations"] = [_line_json(other, positions) for other in played.variations]
-        if positions:
-            move["cells"] = played.after.cell_text
-        moves.append(move)
-    return {"comments": list(line.comments), "moves": moves}
+@lru_cache(maxsize=64)
+def _rules_and_start(start: Position) -> tuple[str, str]:
+    return f'"rules": {_encode(rules_json(start.rules))}', f'"start": {_encode(start_json(start))}'
+
+
+@lru_cache(maxsize=ROUTES_REMEMBERED)
+def _route_keys(route: bytes) -> str:
+    names, over = _names(route), _names(over_of(route))
+    return f'"kind": "{kind_of(route)}", "route": {names}, "numbers": {[*route]}, "over": {over}, '
+
+
+def _names(holes: bytes) -> str:
+    return '["' + '", "'.join(names_of(holes)) + '"]' if holes else "[]"
+
+
+@lru_cache(maxsize=64)
+def _openings(seats: tuple[str, ...], first: int, count: int) -> list[str]:
+    turns = (divmod(played, len(seats)) for played in range(first, first + count))
+    return [f'{{"round": {done + 1}, "seat": "{seats[place]}", ' for done, place in turns]
+
+
+def _moves(line: PlayedLine, positions: bool, between: str) -> str:
+    count, written, start = len(line.routes), line.written.refreshed(), line.start
+    # A main line's openings are shared by all games of about its length.
+    enough = 1 << count.bit_length() if 16 < count < 1024 else count
+    parts = [_NOT_ANNOTATED, "}" + between] * (2 * count)
+    parts[0::4] = _openings(start.rules.seats, start.played, enough)[:count]
+    parts[1::4] = map(_route_keys, line.routes)
+    for index in {*written.marks, *written.comments, *line.variations} - {OPENING}:
+        comments = written.comments.get(index, [])
+        others = [_variation(other, positions) for other in line.variations.get(index, ())]
+        parts[4 * index + 2] = (
+            f'"mark": {_word(written.marks.get(index))}, "comments": {_texts(comments)}, '
+            f'"data": {json_line(data_in(comments))}, "variations": [{", ".join(others)}]'
+        )
+    if positions:
+        boards = (cells.translate(CELL_SIGNS).decode() for cells in line.cells()[1:])
+        parts[3::4] = [f', "cells": "{cells}"}}{between}' for cells in boards]
+    return "".join(parts).removesuffix(between)
+
+
+def _variation(line: PlayedLine, positions: bool) -> str:
+    return f'{{"comments": {_texts(line.comments)}, "moves": [{_moves(line, positions, ", ")}]}}'
+
+
+def _texts(texts: list[str]) -> str:
+    return f"[{', '.join(map(json_line, texts))}]"
+
+
+def _word(word: str | None) -> str:
+    return "null" if word is None else _encode(word)
 
 
 def json_line(value: object) -> str:
     text = _encode(value)
     if text.isascii() and "\x7f" not in text:
         return text
-    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
-
-
-def laid_out(game: Json) -> str:
-    """A game with one key a line, and one move a line, for people to read."""
-    values = {key: json_line(value) for key, value in game.items() if key != "moves"}
-    moves = ",\n".join(f"   {json_line(move)}" for move in game["moves"])
-    values["moves"] = f"[\n{moves}\n  ]" if moves else "[]"
-    return " {\n" + ",\n".join(f'  "{key}": {values[key]}' for key in game) + "\n }"
+    return re.sub(_UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -1,16 +1,19 @@
 """Cutting JSON, an array of games or one game after another, into one text for each game."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from starnotation.formats.json.json_in import game_from_json
+from starnotation.formats.json.json_nodes import Decoded, decode
+from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Places, Window
 from starnotation.problems.problem import Problem, Span
-from starnotation.record import Game, Source
+from starnotation.record.game import Game, Source
 
 # JSON spells out what text leaves unsaid; this leaves room for 100,000 moves with positions.
 MOST_CHARACTERS = 32 * 1024 * 1024
+_USUAL_SIZE = 1 << 16
 _MOST_BRACKETS = 2_000_000
 _BETWEEN = re.compile(r"[\s,]*")
 _BARE, _STRING = r'[^"\[\]{}]', r'"[^"\\]*"'
@@ -20,7 +23,6 @@ _SIGN = r'([\[{]+)|([\]}])|"'
 _FIRST_SIGN = re.compile(_SIGN)
 _SKIPPED = re.compile(rf"(?:{_BARE}+|{_STRING}|{_SHALLOW}){{1,1024}}|{_SIGN}")
 _STRING_REST = re.compile(r'[^"\\]*(?:\\.[^"\\]*){0,1024}', re.DOTALL)
-_DECODER = json.JSONDecoder()
 
 
 @dataclass(slots=True)
@@ -28,7 +30,17 @@ class JsonText:
     """Well-formed JSON that should be one game."""
 
     source: Source
+    decoded: Decoded | None = None
     problems: list[Problem] = field(default_factory=list)
+
+    def read(self, options: ReadOptions) -> Game:
+        decoded, self.decoded = self.decoded, None  # it is many times the size of its text
+        game = game_from_json(self.source, decoded, options.supply_tags)
+        game.problems += self.problems
+        return game
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return JsonText, (self.source, None, self.problems)
 
 
 def split_json(window: Window, file: str) -> Iterator[JsonText | Game]:
@@ -62,9 +74,11 @@ def _next_sign(window: Window) -> str:
 
 def _next_value(window: Window, source: Source) -> JsonText | Game:
     start = window.start
+    window.reaches(start + _USUAL_SIZE)
     while True:
         try:
-            end = _DECODER.raw_decode(window.text, start)[1]
+            decoded = decode(window.text, start)
+            end = decoded.end
         except RecursionError:
             break
         except ValueError as error:
@@ -82,7 +96,7 @@ def _next_value(window: Window, source: Source) -> JsonText | Game:
                 break
             source.text = window.text[start:end]
             window.advance(end)
-            return JsonText(source)
+            return JsonText(source, decoded)
     _drop_value(window)
     message = "this game is more than 32 MiB of JSON, or nested too deeply"
     return Game.unreadable(source, Problem("too-large", message, Span(source.line, source.column)))

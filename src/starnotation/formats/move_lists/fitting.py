@@ -9,8 +9,9 @@ from starnotation.checking.rule_tags import RULE_TAGS, read_rules
 from starnotation.checking.tag_values import check_tags
 from starnotation.formats.move_lists.candidates import Item
 from starnotation.formats.move_lists.schemes import Scheme
-from starnotation.record import Tag
+from starnotation.record.game import Tag
 from starnotation.rules import board
+from starnotation.rules.board import Seat
 from starnotation.rules.legality import Fault, judge
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
@@ -105,8 +106,8 @@ def _starts(routes: Sequence[Names | None], tags: Mapping[str, str]) -> Iterator
                 continue
 
 
-def _tables(routes: Sequence[Names | None], pieces: int) -> Iterator[tuple[str, ...]]:
-    corners: list[list[str]] = []
+def _tables(routes: Sequence[Names | None], pieces: int) -> Iterator[tuple[Seat, ...]]:
+    corners: list[list[Seat]] = []
     last = None
     for route in routes[:24]:
         if not route or len(corners) == 6:

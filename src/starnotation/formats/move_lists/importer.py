@@ -16,7 +16,8 @@ from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Places, Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import counted, listed, shortened
-from starnotation.record import Game, Source, WrittenMove
+from starnotation.record.game import Game, Source
+from starnotation.record.moves import WrittenMove
 
 MOST_CHARACTERS = 8 * 1024 * 1024
 _MOST_TRIED_WHOLE = 100_000
@@ -27,7 +28,9 @@ _SIGN_OF_OUR_JSON = re.compile(r'"(?:moves|tags|format)"\s*:')
 _SIGN_OF_OUR_TEXT = re.compile(r'(?i)\[ *\w+ *["“]|\b[a-y][0-9]{1,2} ?[-=>→x]+ ?[a-y][0-9]{1,2}\b')
 
 
-def read_move_lists(window: Window, file: str, options: ReadOptions, otherwise: str) -> list[Game]:
+def read_move_lists(
+    window: Window, file: str, options: ReadOptions, otherwise: str = "moves"
+) -> list[Game]:
     """The games; none if this is unlikely to be a move list, and could be read `otherwise`."""
     insist = otherwise == "moves"
     is_cut = window.reaches(MOST_CHARACTERS)

@@ -7,7 +7,7 @@ from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import to_game
 from starnotation.formats.rewriting.record_file import RecordFile
 from starnotation.formats.rewriting.verbatim import gap_after, lead_in
-from starnotation.record import Game, Source
+from starnotation.record.game import Game, Source
 
 
 class StoredGame:

@@ -51,6 +51,6 @@ def tidy(
 def _tidied(options: ReadOptions, batch: list[Verbatim]) -> list[Tidied]:
     verdicts = (check(to_game(verbatim.game, options)) for verbatim in batch)
     return [
-        Tidied(game, Findings.of(verdict), text_of(verdict) if verdict.valid else "")
+        Tidied(game, Findings.of(verdict, in_full=False), text_of(verdict) if verdict.valid else "")
         for game, verdict in zip(batch, verdicts, strict=True)
     ]

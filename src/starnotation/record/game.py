@@ -1,20 +1,14 @@
-"""A game as written: tags, moves, comments and variations, with their places in the file.
+"""One record: its tags, moves and result, and where it was read."""
 
-Nothing here is known to be legal. A comment is held without its braces and escapes, except that
-backslashes directly before `[` stay, so that `\\[%eval 1]` never turns into move data.
-"""
-
-import re
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from starnotation.problems.problem import Problem, Span
+from starnotation.record.moves import NOWHERE, WrittenMove
+from starnotation.record.packed import Movetext
 
 MOST_BYTES = 4 * 1024 * 1024
 MOST_DEPTH = 64
-MARKS = ("!", "?", "!!", "??", "!?", "?!")
-NOWHERE = Span(1, 1)
-
-MOVE_DATA = re.compile(r"\\[\\\[]|\[%(?P<name>[\w.-]+)(?:\s(?P<value>[^\[\]]*))?\]")
 
 
 @dataclass(slots=True)
@@ -22,44 +16,6 @@ class Tag:
     name: str
     value: str
     span: Span = NOWHERE
-
-
-@dataclass(slots=True)
-class WrittenMove:
-    """A move as written. `route` is lower-case names, which may be no holes; a pass has none.
-
-    `round` is the number written before it, and `opens_round` is false for the `12...` form.
-    """
-
-    route: tuple[str, ...]
-    mark: str | None = None
-    comments: list[str] = field(default_factory=list)
-    variations: list["Variation"] = field(default_factory=list)
-    span: Span = NOWHERE
-    round: int | None = None
-    opens_round: bool = False
-    round_span: Span = NOWHERE
-
-    @property
-    def data(self) -> dict[str, str]:
-        """The `[%name value]` pairs in the comments."""
-        return {
-            found["name"]: (found["value"] or "").strip()
-            for comment in self.comments
-            for found in MOVE_DATA.finditer(comment)
-            if found["name"]
-        }
-
-    def __str__(self) -> str:
-        return "-".join(self.route) or "pass"
-
-
-@dataclass(slots=True)
-class Variation:
-    """Moves that replace the move which holds them, and the comments that open them."""
-
-    comments: list[str] = field(default_factory=list)
-    moves: list[WrittenMove] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -81,7 +37,32 @@ class Source:
         return self.format not in ("text", "json")
 
 
-@dataclass(slots=True)
+class _Moves:
+    """A game's moves stay packed, as they were read, until someone asks for the list."""
+
+    def __get__(self, game: "Game | None", _: object = None) -> list[WrittenMove]:
+        if game is None:
+            return cast(list[WrittenMove], ())  # the field's default
+        if isinstance(game.held_moves, Movetext):
+            game.held_moves = game.held_moves.unpacked()
+        return game.held_moves
+
+    def __set__(self, game: "Game", moves: list[WrittenMove] | Movetext) -> None:
+        game.held_moves = [] if isinstance(moves, tuple) else moves
+
+
+class Claims(Protocol):
+    """What another format says of a game besides its moves, which the replay must bear out."""
+
+    def is_about(self, game: "Game") -> bool:
+        """False once the game has been changed."""
+
+    def as_read(self) -> "Game": ...
+
+    def untrue_in(self, verdict: Any) -> list[Problem]: ...
+
+
+@dataclass
 class Game:
     """One record. `result` is the one after the moves, if any.
 
@@ -92,7 +73,7 @@ class Game:
 
     tag_list: list[Tag] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
-    moves: list[WrittenMove] = field(default_factory=list)
+    moves: _Moves = _Moves()
     result: str | None = None
     closing_comments: list[str] = field(default_factory=list)
     result_span: Span = NOWHERE
@@ -101,6 +82,18 @@ class Game:
     whole: bool = True
     notes: list[str] = field(default_factory=list)
     why_it_runs_on: str | None = None
+    claims: Claims | None = field(default=None, compare=False, repr=False)
+
+    if TYPE_CHECKING:
+        held_moves: list[WrittenMove] | Movetext = field(init=False)
+
+    @property
+    def movetext(self) -> Movetext:
+        """The moves as they are now, packed."""
+        held = self.held_moves
+        if isinstance(held, Movetext) and not held.is_unpacked:
+            return held
+        return Movetext.of(self.moves)
 
     @classmethod
     def unreadable(cls, source: Source, problem: Problem) -> "Game":

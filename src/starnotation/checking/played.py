@@ -1,0 +1,134 @@
+"""Lines and moves as played. The objects for a move are made when they are first asked for."""
+
+from itertools import count, cycle, islice, repeat
+from typing import Literal
+
+from starnotation.problems.problem import Problem
+from starnotation.record.moves import WrittenMove, data_in
+from starnotation.record.packed import NOTHING, OPENING, Movetext, PackedLine
+from starnotation.rules.board import Seat
+from starnotation.rules.move import Move, move_of
+from starnotation.rules.outcome import Outcome
+from starnotation.rules.position import Position
+
+# Something wrong with the move at an index of a line, not yet put into words.
+Flaw = tuple[
+    Literal["illegal", "round-number", "route-omitted", "non-canonical"], "PlayedLine", int
+]
+
+
+class PlayedMove:
+    """A legal move of a record, between its two positions."""
+
+    __slots__ = ("_index", "_line", "_movetext", "after", "before", "move", "variations")
+
+    def __init__(
+        self, move: Move, before: Position, after: Position, line: "PlayedLine", index: int
+    ) -> None:
+        self.move, self.before, self.after = move, before, after
+        self.variations: list[PlayedLine] = line.variations.get(index, [])
+        self._movetext, self._line, self._index = line.movetext, line.written, index
+
+    @property
+    def written(self) -> WrittenMove:
+        return self._movetext.written(self._line, self._index)
+
+    @property
+    def mark(self) -> str | None:
+        return self._line.mark(self._index)
+
+    @property
+    def comments(self) -> list[str]:
+        return self._line.comments_at(self._index)
+
+    @property
+    def data(self) -> dict[str, str]:
+        """The `[%name value]` pairs in the comments."""
+        return data_in(self.comments)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PlayedMove) and self._facts() == other._facts()
+
+    def _facts(self) -> tuple[object, ...]:
+        return self.move, self.before, self.mark, self.comments, self.variations
+
+    def __repr__(self) -> str:
+        return f"<PlayedMove {self.before.round}. {self.move.seat} {self.move}{self.mark or ''}>"
+
+
+class PlayedLine:
+    """A line of play as far as it is legal; `fault` is the error that ended it, if one did.
+
+    `routes` are its canonical routes. Only a main line has `final_cells` and an `outcome`.
+    """
+
+    __slots__ = (
+        *("_moves", "fault", "final_cells", "movetext", "opening", "outcome"),
+        *("routes", "start", "variations", "written"),
+    )
+
+    def __init__(self, start: Position, movetext: Movetext, written: PackedLine) -> None:
+        self.start, self.movetext, self.written = start, movetext, written
+        self.routes: list[bytes] = written.routes
+        self.variations: dict[int, list[PlayedLine]] = NOTHING
+        self.opening: list[str] | None = None
+        self.fault: Problem | None = None
+        self.final_cells = b""
+        self.outcome: Outcome | None = None
+        self._moves: list[PlayedMove] | None = None
+
+    @classmethod
+    def empty(cls) -> "PlayedLine":
+        """For a game whose tags give no position."""
+        return cls(Position.start(), movetext := Movetext(PackedLine([], [])), movetext.line)
+
+    def add_variations(self, index: int, others: list["PlayedLine"]) -> None:
+        if not self.variations:
+            self.variations = {}
+        self.variations[index] = others
+
+    @property
+    def comments(self) -> list[str]:
+        return self.written.comments_at(OPENING) if self.opening is None else self.opening
+
+    @property
+    def moves(self) -> list[PlayedMove]:
+        if self._moves is None:
+            start = self.start
+            after = [*map(Position, repeat(start.rules), self.cells()[1:], count(start.played + 1))]
+            moves = map(move_of, self.seats(), self.routes)
+            self._moves = [*map(PlayedMove, moves, [start, *after], after, repeat(self), count())]
+        return self._moves
+
+    def seats(self) -> list[Seat]:
+        """Who makes each move."""
+        place = self.start.place
+        return [*islice(cycle(self.start.rules.seats), place, place + len(self.routes))]
+
+    def rounds(self) -> list[int]:
+        """The round of each move."""
+        first, seats = self.start.played, len(self.start.rules.seats)
+        return [played // seats + 1 for played in range(first, first + len(self.routes))]
+
+    def cells(self) -> list[bytes]:
+        """The board at the start and after each move."""
+        return self.start.board().snapshots(self.routes)
+
+    def position(self, made: int) -> Position:
+        """After that many moves."""
+        start = self.start
+        if not made or self._moves:
+            return self._moves[made - 1].after if made and self._moves else start
+        if made == len(self.routes) and self.final_cells:
+            return Position(start.rules, self.final_cells, start.played + made)
+        board = start.board()
+        for route in self.routes[:made]:
+            board.play(route)
+        return Position(start.rules, board.snapshot(), board.played)
+
+    def __eq__(self, other: object) -> bool:
+        is_line = isinstance(other, PlayedLine)
+        return is_line and (self.comments, self.moves) == (other.comments, other.moves)  # type: ignore[attr-defined]
+
+    def __repr__(self) -> str:
+        return f"<PlayedLine of {len(self.routes)} moves>"

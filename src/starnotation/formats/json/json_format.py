@@ -1,0 +1,29 @@
+"""JSON as a format: an array of games, or one game a line."""
+
+from collections.abc import Iterator
+
+from starnotation.checking.verdict import Verdict
+from starnotation.formats.export import ExportOptions, Part, Writer
+from starnotation.formats.json.json_out import game_text
+from starnotation.formats.json.json_split import JsonText, split_json
+from starnotation.formats.read_options import ReadOptions
+from starnotation.notation.source import Window
+from starnotation.record.game import Game
+
+
+def read_json(window: Window, file: str, _: ReadOptions) -> Iterator[JsonText | Game]:
+    return split_json(window, file)
+
+
+class Json(Writer):
+    opening, between, closing, empty = "[\n", ",\n", "\n]\n", "[]\n"
+
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        return Part(game_text(verdict, positions=options.positions, laid_out=True))
+
+
+class Lines(Writer):
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        return Part(game_text(verdict, positions=options.positions) + "\n")

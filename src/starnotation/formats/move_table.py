@@ -1,0 +1,48 @@
+"""Games as rows, one a move: what CSV and Parquet share."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.compose import start_tags
+from starnotation.formats.export import annotations, left_out
+from starnotation.rules import board
+from starnotation.rules.move import kind_of, route_text
+
+COLUMNS = (
+    *("game", "move", "round", "seat", "player", "kind", "from", "to", "route", "hops"),
+    *("mark", "comments", "winner", "ending"),
+)
+
+
+class RouteColumns(NamedTuple):
+    kind: str
+    start: str | None
+    end: str | None
+    route: str
+    hops: int
+
+
+def route_columns(route: bytes) -> RouteColumns:
+    kind = kind_of(route)
+    start, end = (board.NAMES[route[0]], board.NAMES[route[-1]]) if route else (None, None)
+    return RouteColumns(kind, start, end, route_text(route), len(route) - 1 if kind == "hop" else 0)
+
+
+def marks_and_comments(verdict: Verdict) -> tuple[dict[int, str], dict[int, str]]:
+    """By the index of the move, for those that have any."""
+    written = verdict.line.written.refreshed()
+    comments = {index: "\n".join(texts) for index, texts in written.comments.items()}
+    return written.marks, {index: text for index, text in comments.items() if text and index >= 0}
+
+
+def table_warnings(verdict: Verdict) -> Sequence[str]:
+    game = verdict.game
+    kinds = [kind for kind in annotations(verdict, board.COLOURS) if kind in ("tags", "variations")]
+    if game.comments or game.closing_comments:
+        kinds.append("comments on the whole game")
+    if verdict.start and start_tags(verdict.start):
+        kinds.append("rule tags and setups")
+    if not verdict.line.routes:
+        kinds.append("games with no moves")
+    return left_out("a table of moves", kinds)

@@ -1,0 +1,86 @@
+"""The formats, one row each. A format's own module is loaded when it is first used."""
+
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+from starnotation import files
+from starnotation.problems.problem import WrongCall
+
+
+class Format(NamedTuple):
+    """`reader` names a function of the module, and `writer` a subclass of `Writer`.
+
+    A file is told to be in this format if its start has all the patterns in `signs`. `options`
+    are those of `ExportOptions` that the writer heeds. `needs` is an extra, then its modules.
+    """
+
+    name: str
+    module: str
+    reader: str | None = None
+    writer: str | None = None
+    endings: tuple[str, ...] = ()
+    signs: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+
+    def load(self, member: str | None) -> Callable[..., Any]:
+        if not all(map(find_spec, self.needs[1:])):
+            raise WrongCall(
+                f"{self.name} needs the {self.needs[0]} extra; "
+                f'in a checkout of starnotation, run: pip install ".[{self.needs[0]}]"'
+            )
+        loaded: Callable[..., Any] = getattr(import_module(self.module), str(member))
+        return loaded
+
+
+FORMATS: dict[str, Format] = {}
+
+
+def add_formats(*rows: Format) -> None:
+    FORMATS.update((row.name, row) for row in rows)
+
+
+def readable() -> list[str]:
+    return [name for name, row in FORMATS.items() if row.reader]
+
+
+def writable() -> list[str]:
+    return [name for name, row in FORMATS.items() if row.writer]
+
+
+def named_by(path: files.StrPath) -> str | None:
+    """The format that a file's ending names."""
+    ending = files.ending_of(path)[1:]
+    rows = (row for row in FORMATS.values() if row.writer)
+    return next((row.name for row in rows if ending in (row.name, *row.endings)), None)
+
+
+_HERE = "starnotation.formats"
+_BOARDS = ("positions",)
+_CCZERO = (
+    r'"type"\s*:\s*"(?:ccp_)?game_start"',
+    r'"(?:p0|initial_cells|max_plies|rule_profile|ply)"',
+)
+_OPENSPIEL = (r"(?m)^\[Game\]\s*\n\s*\w+\(",)
+
+add_formats(
+    Format("text", f"{_HERE}.text", "read_text", "Text", ("txt", "star")),
+    Format("json", f"{_HERE}.json.json_format", "read_json", "Json", options=_BOARDS),
+    Format(
+        "jsonl", f"{_HERE}.json.json_format", "read_json", "Lines", ("ndjson",), options=_BOARDS
+    ),
+    Format("csv", f"{_HERE}.csv_table", None, "Csv", options=_BOARDS),
+    Format(
+        "parquet",
+        f"{_HERE}.parquet",
+        None,
+        "Parquet",
+        options=_BOARDS,
+        needs=("parquet", "pyarrow"),
+    ),
+    Format("cczero", f"{_HERE}.cczero", "read_cczero", "Cczero", signs=_CCZERO),
+    Format("openspiel", f"{_HERE}.openspiel", "read_openspiel", "OpenSpiel", signs=_OPENSPIEL),
+    Format("moves", f"{_HERE}.move_lists.importer", "read_move_lists"),
+)

@@ -1,0 +1,23 @@
+"""The notation itself, as a format."""
+
+from collections.abc import Iterator
+
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.tidy import tidy
+from starnotation.formats.export import ExportOptions, Part, Writer
+from starnotation.formats.read_options import ReadOptions
+from starnotation.notation.source import GameText, Window
+from starnotation.notation.split import GameRun, split_games
+from starnotation.notation.write import write
+
+
+def read_text(window: Window, file: str, _: ReadOptions) -> Iterator[GameText | GameRun]:
+    return split_games(window, file)
+
+
+class Text(Writer):
+    between = "\n"
+
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        return Part(write(tidy(verdict)))

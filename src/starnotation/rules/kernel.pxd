@@ -1,0 +1,81 @@
+# The C types for kernel.py. A `cdef` method is for compiled callers only, and trusts them.
+
+cimport cython
+
+ctypedef const unsigned char* Holes
+ctypedef unsigned char* Cells
+
+cdef int _HOLES, _OFF_BOARD
+cdef int _LEGAL, _GAME_OVER, _ILLEGAL_PASS, _NO_SUCH_HOLE, _NO_PIECE, _WRONG_SIDE
+cdef int _REVISIT, _OCCUPIED, _MIXED_MOVE, _LEAVES_TARGET, _CANNOT_HOP
+cdef int _OPEN, _FILLED, _ANTI_BLOCKING, _MOVE_LIMIT
+cdef int[726] _NEXT, _HOP_OVER, _HOP_LANDING
+cdef int[121] _HOP_COUNT
+
+
+@cython.final
+cdef class Table:
+    cdef readonly int seats, pieces, move_limit
+    cdef readonly bint long_jumps, target_lock, anti_blocking
+    cdef int[90] targets
+    cdef int[121] target_of
+
+
+@cython.final
+cdef class Board:
+    cdef readonly Table table
+    cdef readonly long long played, round
+    cdef readonly int place, ending, winner, fault_at
+    cdef readonly bytes canonical
+    cdef bytearray _cells_kept, _reached_kept, _came_from_kept, _landings_kept
+    cdef Cells cells, reached, _came_from, _landings
+    cdef int _reached_count
+
+    cpdef bytes snapshot(self)
+
+    @cython.locals(table=Table, own=int, at=int, cell=int)
+    cdef int win_of(self, int place) noexcept
+
+    cdef inline void _mind_the_limit(self) noexcept
+
+    @cython.locals(size=Py_ssize_t, holes=Holes, start=int, end=int, owner=int, ending=int)
+    cpdef play(self, bytes route)
+
+    cpdef list snapshots(self, list routes)
+
+    @cython.locals(cells=Cells, landings=Cells, count=int, at=int, direction=int, there=int, gap=int)
+    cdef inline int _find_landings(self, int hole) noexcept
+
+    cdef inline bint _is_locked(self, int piece, int here, int there) noexcept
+
+    @cython.locals(reached=Cells, came_from=Cells, landings=Cells, at=int, piece=int, done=int,
+                   count=int, hole=int, landing=int)
+    cdef void _find_chains(self, int start, int until) noexcept
+
+    @cython.locals(count=int, at=int, there=int)
+    cdef int find_destinations(self, int start) noexcept
+
+    @cython.locals(at=int)
+    cdef inline bint _is_step(self, int here, int there) noexcept
+
+    @cython.locals(size=int, hole=int, route=bytearray, holes=Cells, at=int)
+    cdef bytes _found_route(self, int start, int end)
+
+    @cython.locals(end=int, is_step=bint)
+    cpdef list routes_from(self, int start)
+
+    @cython.locals(start=int, routes=list)
+    cpdef list legal_routes(self)
+
+    @cython.locals(at=int)
+    cpdef list hop_landings(self, int hole)
+
+    @cython.locals(holes=Holes, size=Py_ssize_t, at=Py_ssize_t, start=int, end=int, fault=int)
+    cpdef int judge(self, bytes route) except -1
+
+    @cython.locals(holes=Holes, size=Py_ssize_t, at=Py_ssize_t, before=Py_ssize_t, piece=int,
+                   fault=int, here=int, there=int, is_step=bint)
+    cdef int _first_bad_leg(self, bytes route) except -1
+
+    @cython.locals(at=int)
+    cdef inline bint _is_hop(self, int here, int there) noexcept

@@ -1,0 +1,324 @@
+"""Steps, hops, the lock, canonical routes and wins: the only code that moves a piece.
+
+This is plain Python, which Cython compiles with the C types in `kernel.pxd`. Compiled, an index
+is not checked, so every method that Python can call tests its holes and lengths first.
+
+A route is the bytes of its holes' numbers; a pass has none. A seat is its place in turn order,
+and a cell holds that place plus one, or 0 if the hole is empty.
+"""
+
+from collections.abc import Collection, Sequence
+
+from starnotation.rules import board
+
+_HOLES = 121
+_OFF_BOARD = board.OFF_BOARD
+
+# What `judge` returns is a place in this list.
+FAULTS = (
+    None,
+    "game-over",
+    "illegal-pass",
+    "no-such-hole",
+    "no-piece",
+    "wrong-side",
+    "revisit",
+    "occupied",
+    "mixed-move",
+    "leaves-target",
+    "cannot-hop",
+)
+_LEGAL, _GAME_OVER, _ILLEGAL_PASS, _NO_SUCH_HOLE, _NO_PIECE, _WRONG_SIDE = range(6)
+_REVISIT, _OCCUPIED, _MIXED_MOVE, _LEAVES_TARGET, _CANNOT_HOP = range(6, 11)
+
+ENDINGS = (None, "filled", "anti-blocking", "move-limit")
+_OPEN, _FILLED, _ANTI_BLOCKING, _MOVE_LIMIT = range(4)
+
+_NEXT = board.FLAT_NEXT
+_HOP_OVER = board.FLAT_HOP_OVER
+_HOP_LANDING = board.FLAT_HOP_LANDING
+_HOP_COUNT = board.HOP_COUNT
+
+
+class Table:
+    """A rule set as flat tables. A `move_limit` of 0 is none."""
+
+    def __init__(
+        self,
+        targets: Sequence[Collection[int]],
+        long_jumps: bool,
+        target_lock: bool,
+        anti_blocking: bool,
+        move_limit: int,
+    ) -> None:
+        self.seats, self.pieces = len(targets), len(targets[0])
+        holes = [hole for target in targets for hole in sorted(target)]
+        if self.seats > 6 or self.pieces > 15 or len({*holes}) != self.seats * self.pieces:
+            raise ValueError("a table has up to six targets, of one size up to 15")
+        if not {*holes} <= {*board.HOLES}:
+            raise ValueError("a target is holes of the board")
+        self.long_jumps, self.target_lock = long_jumps, target_lock
+        self.anti_blocking, self.move_limit = anti_blocking, move_limit
+        self.targets = holes + [0] * (90 - len(holes))
+        owners = [0] * _HOLES
+        for at, hole in enumerate(holes):
+            owners[hole] = at // self.pieces + 1
+        self.target_of = owners
+
+
+class Board:
+    """A game in progress. It is changed in place, so each caller makes its own."""
+
+    def __init__(self, table: Table, cells: bytes, played: int) -> None:
+        if table is None or len(cells) != _HOLES:
+            raise ValueError(f"a board has rules and {_HOLES} cells, not {len(cells)}")
+        self.table, self.played = table, played
+        self.place, self.round = played % table.seats, played // table.seats + 1
+        self.canonical, self.fault_at = b"", 0
+        # Compiled, the names without "_kept" are pointers into these.
+        self._cells_kept = bytearray(cells)
+        self._reached_kept, self._came_from_kept = bytearray(_HOLES), bytearray(_HOLES)
+        self._landings_kept = bytearray(6)
+        self.cells, self._landings = self._cells_kept, self._landings_kept
+        self.reached, self._came_from = self._reached_kept, self._came_from_kept
+        self._reached_count = 0
+        self.ending, self.winner = _OPEN, -1
+        for place in range(table.seats - 1, -1, -1):
+            if ending := self.win_of(place):
+                self.ending, self.winner = ending, place
+        self._mind_the_limit()
+
+    def snapshot(self) -> bytes:
+        return bytes(self._cells_kept)
+
+    def win_of(self, place: int) -> int:
+        """How this seat has won, if it has."""
+        table, own = self.table, 0
+        for at in range(place * table.pieces, (place + 1) * table.pieces):
+            cell = self.cells[table.targets[at]]
+            if not cell:
+                return _OPEN
+            own += cell == place + 1
+        if own == table.pieces:
+            return _FILLED
+        return _ANTI_BLOCKING if own and table.anti_blocking else _OPEN
+
+    def _mind_the_limit(self) -> None:
+        if not self.ending and 0 < self.table.move_limit <= self.played:
+            self.ending = _MOVE_LIMIT
+
+    def play(self, route: bytes) -> None:
+        """Make a move that is known to be legal."""
+        if size := len(route):
+            holes = route
+            start, end = holes[0], holes[size - 1]
+            if start >= _HOLES or end >= _HOLES:
+                raise ValueError("a move is between holes 0 to 120")
+            self.cells[end] = self.cells[start]
+            self.cells[start] = 0
+            owner = self.table.target_of[end]
+            if owner and (ending := self.win_of(owner - 1)):
+                self.ending, self.winner = ending, owner - 1
+        self.played += 1
+        self.place += 1
+        if self.place == self.table.seats:
+            self.place = 0
+            self.round += 1
+        self._mind_the_limit()
+
+    def snapshots(self, routes: list[bytes]) -> list[bytes]:
+        """Play legal moves, and give the cells before the first and after each."""
+        seen = [self.snapshot()]
+        for route in routes:
+            self.play(route)
+            seen.append(self.snapshot())
+        return seen
+
+    def _find_landings(self, hole: int) -> int:
+        """Put the holes one hop away in `_landings`, lowest first. The mover must be lifted."""
+        cells, landings, count = self.cells, self._landings, 0
+        if not self.table.long_jumps:
+            for at in range(hole * 6, hole * 6 + _HOP_COUNT[hole]):
+                if cells[_HOP_OVER[at]] and not cells[_HOP_LANDING[at]]:
+                    landings[count] = _HOP_LANDING[at]
+                    count += 1
+            return count
+        for direction in range(6):
+            there, gap = _NEXT[hole * 6 + direction], 1
+            while there != _OFF_BOARD and not cells[there]:
+                there = _NEXT[there * 6 + direction]
+                gap += 1
+            while there != _OFF_BOARD and gap:
+                there = _NEXT[there * 6 + direction]
+                gap -= 1
+                if there != _OFF_BOARD and cells[there]:
+                    there = _OFF_BOARD
+            if there != _OFF_BOARD:
+                at = count
+                while at and landings[at - 1] > there:
+                    landings[at] = landings[at - 1]
+                    at -= 1
+                landings[at] = there
+                count += 1
+        return count
+
+    def _is_locked(self, piece: int, here: int, there: int) -> bool:
+        table = self.table
+        return table.target_of[here] == piece != table.target_of[there] and table.target_lock
+
+    def _find_chains(self, start: int, until: int) -> None:
+        """Fill `reached`, after `start`, with the holes that hops lead to; may stop at `until`.
+
+        Breadth first with the lowest landing first, so the first chain to reach a hole has the
+        fewest hops and, among those, the lowest numbers. `_came_from` is the hole before, plus one.
+        """
+        reached, came_from, landings = self.reached, self._came_from, self._landings
+        for at in range(self._reached_count):
+            came_from[reached[at]] = 0
+        piece = self.cells[start]
+        self.cells[start] = 0
+        reached[0], came_from[start] = start, start + 1
+        done, count = 0, 1
+        while done < count and not (until != _OFF_BOARD and came_from[until]):
+            hole = reached[done]
+            done += 1
+            for at in range(self._find_landings(hole)):
+                landing = landings[at]
+                if not came_from[landing] and not self._is_locked(piece, hole, landing):
+                    came_from[landing] = hole + 1
+                    reached[count] = landing
+                    count += 1
+        self.cells[start] = piece
+        self._reached_count = count
+
+    def find_destinations(self, start: int) -> int:
+        """Where the piece on `start` can go: `reached` from 1 up to the count returned."""
+        self._find_chains(start, _OFF_BOARD)
+        count = self._reached_count
+        for at in range(start * 6, start * 6 + 6):
+            there = _NEXT[at]
+            if there == _OFF_BOARD or self.cells[there] or self._came_from[there]:
+                continue
+            if not self._is_locked(self.cells[start], start, there):
+                self._came_from[there] = start + 1
+                self.reached[count] = there
+                count += 1
+        self._reached_count = count
+        return count
+
+    def _is_step(self, here: int, there: int) -> bool:
+        for at in range(here * 6, here * 6 + 6):  # noqa: SIM110 (a generator is no C loop)
+            if _NEXT[at] == there:
+                return True
+        return False
+
+    def _found_route(self, start: int, end: int) -> bytes:
+        size, hole = 1, end
+        while hole != start:
+            hole = self._came_from[hole] - 1
+            size += 1
+        route = bytearray(size)
+        holes = route
+        for at in range(size - 1, -1, -1):
+            holes[at] = end
+            end = self._came_from[end] - 1
+        return bytes(route)
+
+    def routes_from(self, start: int) -> list[bytes]:
+        """The canonical route to each destination of the piece on `start`, lowest first."""
+        if not 0 <= start < _HOLES or not self.cells[start]:
+            raise ValueError(f"there is no piece on hole {start}")
+        routes = []
+        if self.find_destinations(start) > 1:
+            for end in range(_HOLES):
+                if self._came_from[end] and end != start:
+                    # Long jumps can lead to a neighbour too, and then the step is the route.
+                    is_step = self._is_step(start, end)
+                    routes.append(bytes((start, end)) if is_step else self._found_route(start, end))
+        return routes
+
+    def legal_routes(self) -> list[bytes]:
+        """By start and then destination: a lone pass if stuck, and none if the game is over."""
+        routes: list[bytes] = []
+        if self.ending:
+            return routes
+        for start in range(_HOLES):
+            if self.cells[start] == self.place + 1:
+                routes += self.routes_from(start)
+        return routes or [b""]
+
+    def hop_landings(self, hole: int) -> list[int]:
+        """The holes one hop away, whatever the lock says."""
+        if not 0 <= hole < _HOLES:
+            raise ValueError(f"there is no hole {hole}")
+        return [self._landings[at] for at in range(self._find_landings(hole))]
+
+    def judge(self, route: bytes) -> int:
+        """The first rule that a move breaks, at `fault_at` in the route; or 0, and `canonical`.
+
+        A start and destination alone stand for any chain that joins them. `canonical` is the very
+        object given, if that is the canonical route.
+        """
+        self.canonical, self.fault_at = route, 0
+        holes, size = route, len(route)
+        if self.ending:
+            return _GAME_OVER
+        if not size:
+            return _LEGAL if self.legal_routes() == [route] else _ILLEGAL_PASS
+        for at in range(size):
+            if holes[at] >= _HOLES:
+                self.fault_at = at
+                return _NO_SUCH_HOLE
+        start, end = holes[0], holes[size - 1]
+        if self.cells[start] != self.place + 1:
+            return _WRONG_SIDE if self.cells[start] else _NO_PIECE
+        if size == 2:
+            fault = self._first_bad_leg(route)
+            if fault != _CANNOT_HOP:
+                return fault
+        self._find_chains(start, end)
+        if size > 2:
+            at = size - 1
+            while at and holes[at] != start and self._came_from[holes[at]] == holes[at - 1] + 1:
+                at -= 1
+            fault = self._first_bad_leg(route) if at else _LEGAL
+            if fault or not at:
+                return fault
+        if end == start or not self._came_from[end]:
+            self.fault_at = 1
+            return _CANNOT_HOP
+        self.canonical = self._found_route(start, end)
+        return _LEGAL
+
+    def _first_bad_leg(self, route: bytes) -> int:
+        holes, size = route, len(route)
+        piece = self.cells[holes[0]]
+        self.cells[holes[0]] = 0
+        fault = _LEGAL
+        for at in range(1, size):
+            here, there = holes[at - 1], holes[at]
+            is_step = self._is_step(here, there)
+            before = 0
+            while holes[before] != there:
+                before += 1
+            if before < at:
+                fault = _REVISIT
+            elif self.cells[there]:
+                fault = _OCCUPIED
+            elif is_step and size > 2:
+                fault = _MIXED_MOVE
+            elif self._is_locked(piece, here, there):
+                fault = _LEAVES_TARGET
+            elif not is_step and not self._is_hop(here, there):
+                fault = _CANNOT_HOP
+            if fault:
+                self.fault_at = at
+                break
+        self.cells[holes[0]] = piece
+        return fault
+
+    def _is_hop(self, here: int, there: int) -> bool:
+        for at in range(self._find_landings(here)):  # noqa: SIM110
+            if self._landings[at] == there:
+                return True
+        return False

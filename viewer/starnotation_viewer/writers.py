@@ -1,0 +1,51 @@
+"""The formats that are drawn: the web page and pictures."""
+
+from typing import BinaryIO
+
+from starnotation.checking.cursor import move_number
+from starnotation.checking.verdict import Verdict
+from starnotation.formats.export import ExportOptions, Part, Writer
+
+
+class Page(Writer):
+    between = ","
+
+    def __init__(self, stream: BinaryIO) -> None:
+        from starnotation_viewer.page.web_page import page_around_games
+
+        super().__init__(stream)
+        self.opening, self.closing = page_around_games()
+
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        from starnotation_viewer.page.web_page import game_for_page
+
+        return Part(game_for_page(verdict))
+
+
+class Svg(Writer):
+    holds_one_game = True
+
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        from starnotation_viewer.pictures.svg import svg_of_move
+
+        return Part(svg_of_move(verdict, move_number(verdict, options.move)))
+
+
+class Png(Writer):
+    holds_one_game = is_binary = True
+
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        from starnotation_viewer.pictures.raster import png_of_move
+
+        return Part(png_of_move(verdict, move_number(verdict, options.move)))
+
+
+class Gif(Png):
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        from starnotation_viewer.pictures.raster import gif_of_game
+
+        return Part(gif_of_game(verdict, move_number(verdict, options.move)))
