@@ -4,10 +4,12 @@ BIN = $(VENV)/bin
 BENCHMARKS ?= startup archives awkward viewing slips matches reviews
 
 # The modules that Cython compiles. A stale build would hide an edit to them.
-TYPES = $(wildcard src/starnotation/*/*.pxd)
+TYPES = $(shell find src -name '*.pxd')
 BUILT_FROM = pyproject.toml setup.py $(TYPES) $(TYPES:.pxd=.py)
 
-.PHONY: demo test lint bench samples docs terminals
+UNCOMPILED_TESTS = compiled rules checking notation typed readers json
+
+.PHONY: demo test test-uncompiled lint bench samples docs terminals
 
 demo: $(VENV)/.product
 	$(BIN)/starnote validate samples/*.txt
@@ -18,6 +20,16 @@ demo: $(VENV)/.product
 
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto
+
+# The rules and the notation again, on a copy of the library without its compiled modules.
+test-uncompiled: $(VENV)/.test
+	rm -rf build/uncompiled
+	mkdir -p build/uncompiled
+	cp -R src/starnotation build/uncompiled
+	cp -R grammar build/uncompiled/starnotation
+	find build/uncompiled -name '*.so' -delete
+	PYTHONPATH=$(CURDIR)/build/uncompiled STARNOTATION_EXPECT=uncompiled $(BIN)/pytest \
+		--numprocesses auto $(UNCOMPILED_TESTS:%=tests/test_%.py)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
