@@ -62,18 +62,18 @@ def _replayed(game: Game) -> Verdict:
     flaws: list[Flaw] = []
     line = replay(tags.start, movetext, movetext.line, flaws)
     line.opening = game.comments
-    for flaw in flaws:
-        if flaw[0] == "illegal":
-            flaw[1].fault = problem_of(flaw)
-            found.append(flaw[1].fault)
-        else:
-            found.append(flaw)
+    found += [flaw if flaw[0] != "illegal" else _fault(flaw) for flaw in flaws] if flaws else ()
     result, outcome = _ending(game, tags, line, found)
     verdict = Verdict(game, found, tags.start, line, result, outcome)
     if found:
         verdict.found = _as_imported(found, game)
         verdict.outcome = outcome if verdict.valid else None
     return verdict
+
+
+def _fault(flaw: Flaw) -> Problem:
+    flaw[1].fault = problem = problem_of(flaw)
+    return problem
 
 
 def _checked_tags(game: Game) -> _Tags:
@@ -93,8 +93,10 @@ def _checked_tags(game: Game) -> _Tags:
 def _ending(
     game: Game, tags: _Tags, line: PlayedLine, found: list[Problem | Flaw]
 ) -> tuple[str, Outcome | None]:
+    reached = line.outcome
+    ending = (game.result, reached.winner, reached.ending) if reached else game.result
     is_played_out = game.whole and not line.fault
-    if is_played_out and (known := tags.endings.get((game.result, line.outcome))):
+    if is_played_out and (known := tags.endings.get(ending)):
         return known
     stated = stated_results(game, len(line.start.rules.seats))
     spans = [tag.span for tag in game.tag_list if tag.name in ("Result", "Termination")]
@@ -106,7 +108,7 @@ def _ending(
     outcome, problems = check_ending(game, stated, line.position(made), last)
     found += problems
     if not problems:
-        tags.endings[game.result, line.outcome] = result_of(stated), outcome
+        tags.endings[ending] = result_of(stated), outcome
     return result_of(stated), outcome
 
 

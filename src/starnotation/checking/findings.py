@@ -1,6 +1,5 @@
 """What a report needs of a verdict, without its moves and positions."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -25,7 +24,7 @@ class Findings:
     outcome: Outcome | None
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    repeats: Counter[Code] | None = None
+    repeats: dict[Code, int] | None = None
 
     @classmethod
     def of(cls, verdict: Verdict, *, in_full: bool = True) -> "Findings":

@@ -20,8 +20,6 @@ Flaw = tuple[
 class PlayedMove:
     """A legal move of a record, between its two positions."""
 
-    __slots__ = ("_index", "_line", "_movetext", "after", "before", "move", "variations")
-
     def __init__(
         self, move: Move, before: Position, after: Position, line: "PlayedLine", index: int
     ) -> None:
@@ -61,11 +59,6 @@ class PlayedLine:
 
     `routes` are its canonical routes. Only a main line has `final_cells` and an `outcome`.
     """
-
-    __slots__ = (
-        *("_moves", "fault", "final_cells", "movetext", "opening", "outcome"),
-        *("routes", "start", "variations", "written"),
-    )
 
     def __init__(self, start: Position, movetext: Movetext, written: PackedLine) -> None:
         self.start, self.movetext, self.written = start, movetext, written

@@ -2,9 +2,13 @@
 
 cimport cython
 
+from starnotation.checking.played cimport PlayedLine
+from starnotation.record.packed cimport Movetext, PackedLine
 from starnotation.rules.kernel cimport Board
 
 
-@cython.locals(board=Board, written=list, rounds=list, routes=list, variations=dict, route=bytes,
-               number=tuple, index=Py_ssize_t, fault=int, is_misnumbered=bint)
-cpdef replay(start, movetext, line, list flaws)
+@cython.locals(board=Board, played=PlayedLine,
+               written=list, rounds=list, routes=list, variations=dict, route=bytes,
+               number=tuple, stated=cython.longlong,
+               index=Py_ssize_t, fault=int, is_misnumbered=bint)
+cpdef PlayedLine replay(start, Movetext movetext, PackedLine line, list flaws)

@@ -1,26 +1,23 @@
 """Replaying a line of play and its variations through the kernel. Compiled with `replay.pxd`."""
 
-from typing import TYPE_CHECKING
-
 from starnotation.checking.played import Flaw, PlayedLine
 from starnotation.record.packed import Movetext, PackedLine
+from starnotation.rules.kernel import Board
 from starnotation.rules.position import Position, outcome_on
-
-if TYPE_CHECKING:
-    from starnotation.rules.kernel import Board
 
 
 def replay(start: Position, movetext: Movetext, line: PackedLine, flaws: list[Flaw]) -> PlayedLine:
     """Play the line up to its first error, adding what is wrong to `flaws` in order."""
-    board: Board = start.board()
+    board = Board(start.rules.table, start.cells, start.played)
     written, rounds, variations = line.routes, line.rounds, line.variations
     played = PlayedLine(start, movetext, line)
     routes, is_misnumbered = written, False
     for index in range(len(written)):
         route, number = written[index], rounds[index]
-        if number is not None and not is_misnumbered and number[0] != board.round:
-            is_misnumbered = True
-            flaws.append(("round-number", played, index))
+        if number is not None and not is_misnumbered:
+            stated = number[0]
+            if is_misnumbered := stated != board.round:
+                flaws.append(("round-number", played, index))
         fault = board.judge(route)
         # These start from the position before the move, so they stand even if it falls.
         if variations and index in variations:

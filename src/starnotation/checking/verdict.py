@@ -1,6 +1,6 @@
 """A game as played: what the replay of a record found."""
 
-from collections import Counter
+from collections import defaultdict
 from functools import lru_cache
 
 from starnotation.checking.flaws import problem_of
@@ -19,8 +19,6 @@ class Verdict:
     `start` is None if the tags give no position to start from. In `found`, a warning about a move
     is still a `Flaw`, since a typed game has dozens and a report shows one of each kind.
     """
-
-    __slots__ = ("_problems", "found", "game", "line", "outcome", "result", "start")
 
     def __init__(
         self,
@@ -44,21 +42,22 @@ class Verdict:
             self._problems = _in_order([_worded(one) for one in self.found])
         return self._problems
 
-    def first_of_each(self) -> tuple[list[Problem], Counter[Code]]:
+    def first_of_each(self) -> tuple[list[Problem], dict[Code, int]]:
         """The problems without the later warnings about moves, and how many each code lacks."""
         kept: list[Problem] = []
-        left_out: Counter[Code] = Counter()
-        flaws = [one for one in self.found if isinstance(one, tuple)]
-        for code in dict.fromkeys([flaw[0] for flaw in flaws]):
-            alike = [flaw for flaw in flaws if flaw[0] == code]
+        left_out: dict[Code, int] = {}
+        by_code: dict[str, list[Flaw]] = defaultdict(list)
+        for one in self.found:
+            if isinstance(one, tuple):
+                by_code[one[0]].append(one)
+            else:
+                kept.append(one)
+        for alike in by_code.values():
             # A variation is replayed before its move is, but stands after it.
-            last = next(
-                (at for at, flaw in enumerate(alike) if flaw[1] is self.line), len(alike) - 1
-            )
-            kept.append(_earliest(alike[: last + 1]))
-            left_out[kept[-1].code] = len(alike) - 1
-        worded = [one for one in self.found if not isinstance(one, tuple)]
-        return _in_order(kept + worded), left_out
+            first = problem_of(alike[0] if alike[0][1] is self.line else min(alike, key=_place))
+            kept.append(first)
+            left_out[first.code] = len(alike) - 1
+        return _in_order(kept), left_out
 
     @property
     def valid(self) -> bool:
@@ -66,7 +65,8 @@ class Verdict:
 
     @property
     def first_error(self) -> Problem | None:
-        errors = [one for one in self.found if isinstance(one, Problem) and one.severity == "error"]
+        worded = [one for one in self.found if not isinstance(one, tuple)]
+        errors = [problem for problem in worded if problem.severity == "error"]
         return _in_order(errors)[0] if errors else None
 
     @property
@@ -108,12 +108,9 @@ def _worded(one: Problem | Flaw) -> Problem:
     return problem_of(one) if isinstance(one, tuple) else one
 
 
-def _earliest(flaws: list[Flaw]) -> Problem:
-    if len(flaws) > 1:
-        flaws = sorted(
-            flaws, key=lambda flaw: flaw[1].movetext.spans(flaw[1].written, flaw[2])[0][:2]
-        )
-    return problem_of(flaws[0])
+def _place(flaw: Flaw) -> tuple[int, int]:
+    _, line, index = flaw
+    return line.movetext.written(line.written, index).span[:2]
 
 
 def _in_order(problems: list[Problem]) -> list[Problem]:

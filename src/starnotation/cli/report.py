@@ -1,7 +1,6 @@
 """Problems as people read them: where, why, and the fix; on a terminal, the board too."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TextIO
 
 from starnotation.checking.findings import Findings
@@ -35,8 +34,15 @@ class Reporter:
             output.clear_the_way()
             print_lines(self._console, lines)
         else:
-            for line in lines:
-                output.show("".join([text for text, _ in line]) + "\n", self._stream)
+            plain = ["".join([text for text, _ in line]) + "\n" for line in lines]
+            output.show("".join(plain), self._stream)
+
+    def ok(self, findings: Findings) -> None:
+        words = f"{title(findings.source)}: {findings}"
+        if self._console:
+            self.say([("ok ", "bold green"), (words, "")])
+        else:
+            output.show(f"ok {words}\n", self._stream)
 
     def notes(self, source: Source, notes: Sequence[str]) -> None:
         """Tell, on standard error and once for each file, how it was read."""
@@ -55,13 +61,17 @@ class Reporter:
         self.problems(findings.source, told)
 
     def problems(
-        self, source: Source, problems: Sequence[Problem], left_out: Counter[Code] | None = None
+        self,
+        source: Source,
+        problems: Sequence[Problem],
+        left_out: Mapping[Code, int] | None = None,
     ) -> None:
         """Each error, and the first of each kind of warning with its count."""
         if not problems:
             return
-        repeats = Counter(problem.code for problem in problems)
-        repeats.update(left_out)
+        repeats = dict(left_out or ())
+        for problem in problems:
+            repeats[problem.code] = repeats.get(problem.code, 0) + 1
         for problem in problems:
             if problem.severity == "error" or problem.code == "unknown-tag":
                 self._problem(source, problem, 1)
@@ -94,10 +104,10 @@ class Reporter:
             self.say(heading, where)
             details = _details(source, problem, times, room_beside_board(self._console))
             print_beside_board(self._console, list(details), problem)
+            self.say([])
         else:
             room = self._console.width if self._console else _PLAIN_WIDTH
-            self.say(heading, where, *_details(source, problem, times, room))
-        self.say([])
+            self.say(heading, where, *_details(source, problem, times, room), [])
 
 
 def title(source: Source) -> str:

@@ -19,8 +19,17 @@ from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import Game, Tag
 from starnotation.record.moves import Variation, WrittenMove
 
+
+class _NoTree:
+    """The builder makes the record, so Lark need keep no tree of it."""
+
+    def game(self, _: object) -> None: ...
+
+    move = variation = game
+
+
 GRAMMAR = files("starnotation.grammar").joinpath("star.lark").read_text(encoding="utf-8")
-PARSER = Lark(GRAMMAR, parser="lalr", lexer="basic", start="game")
+PARSER = Lark(GRAMMAR, parser="lalr", lexer="basic", start="game", transformer=_NoTree())
 _NUMBER = re.compile(NUMBER)
 
 
@@ -44,7 +53,7 @@ def read_by_grammar(text: GameText) -> Game:
 
 class _Builder:
     def __init__(self, text: GameText) -> None:
-        self._text = text
+        self._text, self._texts = text, text.texts or {}
         self._places = Places(text.source)
         self._game = Game(source=text.source, problems=list(text.problems))
         self._game.whole = not text.is_cut_short
@@ -62,9 +71,9 @@ class _Builder:
         elif kind in ("ROUND", "BARE_ROUND"):
             self._round = token
         elif kind == "COMMENT":
-            self._comments().append(self._text.texts.get(start) or read_comment(token[1:-1]))
+            self._comments().append(self._texts.get(start) or read_comment(token[1:-1]))
         elif kind == "LINE_COMMENT":
-            self._comments().append(self._text.texts.get(start) or token[1:].strip())
+            self._comments().append(self._texts.get(start) or token[1:].strip())
         elif kind == "MARK":
             line.moves[-1].mark = str(token)
         elif kind == "OPEN":
@@ -77,7 +86,7 @@ class _Builder:
         elif kind == "RESULT":
             self._has_ended = True
         elif kind == "TAG" and (tag := REGULAR_TAG.fullmatch(token)):
-            value = self._text.texts.get(start) or read_tag_value(tag[2][1:-1])
+            value = self._texts.get(start) or read_tag_value(tag[2][1:-1])
             self._game.tag_list.append(Tag(tag_names.canonical(tag[1]), value, self._span(token)))
         else:
             raise NotImplementedError(f"the grammar has a {kind}, {token}, that the builder lacks")

@@ -1,8 +1,8 @@
 """A file's text as it is read: a window that slides over it, one game's part, and places in it."""
 
-import re
+import sys
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from starnotation.notation.spelling import fold
@@ -21,7 +21,7 @@ class Window:
     def __init__(self, blocks: Iterable[str]) -> None:
         self._blocks = iter(blocks)
         self.text = self.folded = ""
-        self.start = 0
+        self.start, self._is_all_read = 0, False
         self.line = self.column = 1
         self._unbroken_from = self._unbroken_to = 0  # known to hold no line end
 
@@ -43,8 +43,8 @@ class Window:
 
     def reaches(self, offset: int) -> bool:
         """Whether the file has a character at `offset`, reading as far as needed."""
-        if offset >= len(self.text):
-            self.more(offset + 1 - len(self.text))
+        if offset >= len(self.text) and not self._is_all_read:
+            self._is_all_read = not self.more(offset + 1 - len(self.text))
         return offset < len(self.text)
 
     def line_end(self, offset: int) -> int:
@@ -66,15 +66,15 @@ class Window:
             yield self.line, self.text[self.start : end]
             self.advance(min(end + 1, len(self.text)))
 
-    def advance(self, offset: int) -> None:
-        """Forget the text before `offset`, which becomes `start`."""
-        if lines := self.text.count("\n", self.start, offset):
+    def advance(self, offset: int, lines: int | None = None) -> None:
+        """Forget the text before `offset`, which becomes `start`. It has `lines` line ends."""
+        if lines := self.text.count("\n", self.start, offset) if lines is None else lines:
             self.line += lines
             self.column = offset - self.text.rfind("\n", self.start, offset)
         else:
             self.column += offset - self.start
         self.start = offset
-        if offset > max(_MOST_HELD_BEHIND, len(self.text) // 2):
+        if offset > _MOST_HELD_BEHIND and offset > len(self.text) // 2:
             same = self.folded is self.text
             self.text = self.text[offset:]
             self.folded = self.text if same else self.folded[offset:]
@@ -84,13 +84,19 @@ class Window:
 class Places:
     def __init__(self, source: Source) -> None:
         self._first_line = source.line
-        self._starts = [1 - source.column, *(end.end() for end in re.finditer("\n", source.text))]
+        self._text, self._starts = source.text, [1 - source.column]
+        self._known_until = 0
 
     def span(self, start: int, end: int) -> Span:
+        # Lines are found only as far as they are asked for, which is often not far.
+        while self._known_until <= start:
+            self._known_until = self._text.find("\n", self._known_until) + 1 or sys.maxsize
+            self._starts.append(self._known_until)
         index = bisect_right(self._starts, start) - 1
         return Span(self._first_line + index, start - self._starts[index] + 1, end - start)
 
     def offset(self, span: Span) -> int:
+        self.span(len(self._text), 0)
         return self._starts[span.line - self._first_line] + span.column - 1
 
 
@@ -106,8 +112,8 @@ class GameText:
     source: Source
     regular: str | None
     game: Game | None = None
-    texts: dict[int, str] = field(default_factory=dict)
-    prose: list[tuple[int, int]] = field(default_factory=list)
+    texts: Mapping[int, str] | None = None
+    prose: Sequence[tuple[int, int]] = ()
     result: tuple[int, int] | None = None
     problems: list[Problem] = field(default_factory=list)
     is_cut_short: bool = False

@@ -37,7 +37,8 @@ class GameRun:
         window, file = Window([self.source.text]), self.source.file
         window.line, window.column = self.source.line, self.source.column
         while window.reaches(window.start):
-            if game := _next_game(window, Source(file, 1, window.line, window.column)):
+            source = Source(file, 1, window.line, window.column)
+            if game := _read_quickly(window, source) or _scanned(window, source):
                 yield game
 
 
@@ -68,7 +69,7 @@ def split_games(
                 yield GameRun(source)
                 continue
             retry_at = number + _GAMES_BETWEEN_TRIES
-        if game := _next_game(window, source):
+        if game := _read_quickly(window, source) or _scanned(window, source):
             number += 1
             yield game
     if not number:
@@ -78,10 +79,6 @@ def split_games(
 def games_in(text: str) -> list[GameText]:
     """The games of a text whose line ends are LF."""
     return [game for game in split_games(Window([text]), "") if isinstance(game, GameText)]
-
-
-def _next_game(window: Window, source: Source) -> GameText | None:
-    return _read_quickly(window, source) or _scanned(window, source)
 
 
 def _read_quickly(window: Window, source: Source) -> GameText | None:
@@ -112,7 +109,7 @@ def _read_quickly(window: Window, source: Source) -> GameText | None:
         return None
     if not (game := reader.game(source)):
         return None
-    window.advance(end)
+    window.advance(end, reader.line - source.line + window.text.count("\n", reader.offset, end))
     return GameText(source, text, game)
 
 

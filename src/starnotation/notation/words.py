@@ -10,38 +10,40 @@ from starnotation.problems.problem import Span
 from starnotation.record.game import Source
 from starnotation.record.moves import NOWHERE
 from starnotation.rules.board import OFF_BOARD
-from starnotation.rules.move import route_named, route_text
+from starnotation.rules.move import route_named
 
 # In the lexer's order of priority.
-KINDS = ("RESULT", "ROUND", "ROUTE", "PASS", "MARK", "OPEN", "CLOSE", "SPACE")
-_TOKEN = "|".join(f"(?P<{kind}>{getattr(terminals, kind)})" for kind in KINDS)
-_IN_A_WORD = re.compile(_TOKEN)
-_IN_A_GAME = rf"\s*(?:{terminals.COMMENT}|{terminals.LINE_COMMENT}|{terminals.TAG}|{_TOKEN})"
+KINDS = ("RESULT", "ROUND", "ROUTE", "PASS", "MARK", "OPEN", "CLOSE")
+_ANY_KIND = "|".join(f"(?P<{kind}>{getattr(terminals, kind)})" for kind in KINDS)
+_TOKEN = re.compile(_ANY_KIND)
+_IN_A_GAME = rf"\s*(?:{terminals.COMMENT}|{terminals.LINE_COMMENT}|{terminals.TAG}|{_ANY_KIND})"
 
 
-def tokens_in(word: str) -> tuple[list[tuple[str, object]], bool] | None:
-    """Each token's kind and meaning, and whether the word is as a writer would spell it.
+def signs_among(signs: str) -> list[bool]:
+    """For each ASCII code, whether it is one of these."""
+    return [chr(code) in signs for code in range(128)]
 
-    None if some of it is no token, or names no hole.
-    """
-    tokens: list[tuple[str, object]] = []
-    written, at = "", 0
+
+def token_at(text: str, at: int, stop: int) -> tuple[str, object, int] | None:
+    """A token's kind, its meaning and its end. None if there is none, or it names no hole."""
+    if not (found := _TOKEN.match(text, at, stop)):
+        return None
+    kind = str(found.lastgroup)
+    if kind in ("ROUTE", "PASS"):
+        route = route_named(holes_in(found[0]))
+        return None if OFF_BOARD in route else ("ROUTE", route, found.end())
+    return kind, round_number(found[0]) if kind == "ROUND" else found[0], found.end()
+
+
+def tokens_in(word: str) -> list[tuple[str, object]]:
+    """Each token's kind and meaning; none, unless all of the word is tokens."""
+    tokens, at = [], 0
     while at < len(word):
-        if not (found := _IN_A_WORD.match(word, at)):
-            return None
-        kind, text, at = str(found.lastgroup), found[0], found.end()
-        if kind in ("ROUTE", "PASS"):
-            if OFF_BOARD in (route := route_named(holes_in(text))):
-                return None
-            tokens.append(("ROUTE", route))
-            written += route_text(route)
-        elif kind == "ROUND":
-            tokens.append((kind, number := round_number(text)))
-            written += f"{number[0]}{'.' if number[1] else '...'} "
-        elif kind != "SPACE":
-            tokens.append((kind, text))
-            written += text
-    return tokens, word == written.rstrip()
+        if not (found := token_at(word, at, len(word))):
+            return []
+        tokens.append(found[:2])
+        at = found[2]
+    return tokens
 
 
 def spans_of_moves(text: str, line: int, column: int) -> Iterator[tuple[Span, Span]]:

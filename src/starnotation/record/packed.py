@@ -29,8 +29,6 @@ class PackedLine:
     marks and comments are theirs, and `refreshed` brings them here.
     """
 
-    __slots__ = ("comments", "marks", "misnamed", "rounds", "routes", "variations", "written")
-
     def __init__(self, routes: list[bytes], rounds: list[RoundNumber | None]) -> None:
         self.routes, self.rounds = routes, rounds
         self.marks: dict[int, str] = NOTHING
@@ -105,19 +103,19 @@ class Movetext:
     `is_plain` marks text that is in the written form, but perhaps for its layout.
     """
 
-    __slots__ = ("_find_spans", "_moves", "is_plain", "line")
-
     def __init__(
-        self, line: PackedLine, find_spans: FindSpans | None = None, is_plain: bool = False
+        self,
+        line: PackedLine,
+        find_spans: FindSpans | None = None,
+        is_plain: bool = False,
+        moves: list[WrittenMove] | None = None,
     ) -> None:
         self.line, self._find_spans, self.is_plain = line, find_spans, is_plain
-        self._moves: list[WrittenMove] | None = None
+        self._moves = moves
 
     @classmethod
     def of(cls, moves: list[WrittenMove]) -> "Movetext":
-        movetext = cls(PackedLine.of(moves))
-        movetext._moves = moves
-        return movetext
+        return cls(PackedLine.of(moves), moves=moves)
 
     @property
     def is_unpacked(self) -> bool:

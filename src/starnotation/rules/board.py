@@ -48,6 +48,10 @@ RAYS = tuple(tuple(_ray(hole, *direction) for direction in DIRECTIONS) for hole 
 NEIGHBOURS = tuple(tuple(ray[0] for ray in rays if ray) for rays in RAYS)
 # SHORT_HOPS[hole]: (hole hopped over, landing), lowest landing first.
 SHORT_HOPS = tuple(tuple((ray[0], ray[1]) for ray in rays if len(ray) > 1) for rays in RAYS)
+# HALFWAY[start][landing]: the hole that a hop of any length between the two goes over.
+HALFWAY = tuple(
+    {ray[at]: ray[at // 2] for ray in rays for at in range(1, len(ray), 2)} for rays in RAYS
+)
 MIRRORED = tuple(HOLE_AT[2 * _CENTRE_X - x, row] for x, row in COORDINATES)
 # TURNED[hole]: where a sixth of a turn clockwise takes it, as Blue's corner goes to Green's.
 TURNED = tuple(_turned(hole) for hole in HOLES)
@@ -57,10 +61,14 @@ def _six_each(rows: Iterable[list[int]]) -> list[int]:
     return [hole for row in rows for hole in row + [OFF_BOARD] * (6 - len(row))]
 
 
-# For the kernel: six entries for each hole, from hole * 6.
+# For compiled code: six entries for each hole, from hole * 6.
 FLAT_NEXT = _six_each([ray[0] if ray else OFF_BOARD for ray in rays] for rays in RAYS)
 FLAT_HOP_OVER = _six_each([hop[0] for hop in hops] for hops in SHORT_HOPS)
 FLAT_HOP_LANDING = _six_each([hop[1] for hop in hops] for hops in SHORT_HOPS)
+# By file * 100 + rank; -1 where there is no hole.
+FLAT_HOLE_BY_NAME = [-1] * (100 * len(FILES))
+for _hole, (_x, _row) in enumerate(COORDINATES):
+    FLAT_HOLE_BY_NAME[_x * 100 + _row + 1] = _hole
 HOP_COUNT = [len(hops) for hops in SHORT_HOPS]
 
 
@@ -103,10 +111,3 @@ def between(start: int, end: int) -> tuple[int, ...] | None:
         if end in ray:
             return ray[: ray.index(end)]
     return None
-
-
-@cache
-def midpoint(start: int, end: int) -> int:
-    """The hole that a hop between these two goes over."""
-    (x, row), (end_x, end_row) = COORDINATES[start], COORDINATES[end]
-    return HOLE_AT[(x + end_x) // 2, (row + end_row) // 2]

@@ -27,8 +27,8 @@ cdef class Board:
     cdef readonly long long played, round
     cdef readonly int place, ending, winner, fault_at
     cdef readonly bytes canonical
-    cdef bytearray _cells_kept, _reached_kept, _came_from_kept, _landings_kept
-    cdef Cells cells, reached, _came_from, _landings
+    cdef bytearray _cells_kept, _reached_kept, _came_from_kept, _found_kept
+    cdef Cells cells, reached, _came_from, _found
     cdef int _reached_count
 
     cpdef bytes snapshot(self)
@@ -58,7 +58,9 @@ cdef class Board:
     @cython.locals(at=int)
     cdef inline bint _is_step(self, int here, int there) noexcept
 
-    @cython.locals(size=int, hole=int, route=bytearray, holes=Cells, at=int)
+    cdef bytes _step(self, int start, int end)
+
+    @cython.locals(at=int)
     cdef bytes _found_route(self, int start, int end)
 
     @cython.locals(end=int, is_step=bint)

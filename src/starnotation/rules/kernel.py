@@ -34,6 +34,7 @@ _REVISIT, _OCCUPIED, _MIXED_MOVE, _LEAVES_TARGET, _CANNOT_HOP = range(6, 11)
 ENDINGS = (None, "filled", "anti-blocking", "move-limit")
 _OPEN, _FILLED, _ANTI_BLOCKING, _MOVE_LIMIT = range(4)
 
+_BLANK = bytes(_HOLES)
 _NEXT = board.FLAT_NEXT
 _HOP_OVER = board.FLAT_HOP_OVER
 _HOP_LANDING = board.FLAT_HOP_LANDING
@@ -77,9 +78,9 @@ class Board:
         self.canonical, self.fault_at = b"", 0
         # Compiled, the names without "_kept" are pointers into these.
         self._cells_kept = bytearray(cells)
-        self._reached_kept, self._came_from_kept = bytearray(_HOLES), bytearray(_HOLES)
-        self._landings_kept = bytearray(6)
-        self.cells, self._landings = self._cells_kept, self._landings_kept
+        self._reached_kept, self._came_from_kept = bytearray(_BLANK), bytearray(_BLANK)
+        self._found_kept = bytearray(_BLANK)
+        self.cells, self._found = self._cells_kept, self._found_kept
         self.reached, self._came_from = self._reached_kept, self._came_from_kept
         self._reached_count = 0
         self.ending, self.winner = _OPEN, -1
@@ -89,7 +90,7 @@ class Board:
         self._mind_the_limit()
 
     def snapshot(self) -> bytes:
-        return bytes(self._cells_kept)
+        return b"" + self.cells[:_HOLES]  # compiled, bytes() would be a slow call
 
     def win_of(self, place: int) -> int:
         """How this seat has won, if it has."""
@@ -135,13 +136,13 @@ class Board:
         return seen
 
     def _find_landings(self, hole: int) -> int:
-        """Put the holes one hop away in `_landings`, lowest first. The mover must be lifted."""
-        cells, landings, count = self.cells, self._landings, 0
+        """Put the holes one hop away in `_found`, lowest first. The mover must be lifted."""
+        cells, landings, count = self.cells, self._found, 0
         if not self.table.long_jumps:
             for at in range(hole * 6, hole * 6 + _HOP_COUNT[hole]):
-                if cells[_HOP_OVER[at]] and not cells[_HOP_LANDING[at]]:
-                    landings[count] = _HOP_LANDING[at]
-                    count += 1
+                # With no branch, which the processor would guess wrongly half the time.
+                landings[count] = there = _HOP_LANDING[at]
+                count += (cells[_HOP_OVER[at]] != 0) & (cells[there] == 0)
             return count
         for direction in range(6):
             there, gap = _NEXT[hole * 6 + direction], 1
@@ -172,7 +173,7 @@ class Board:
         Breadth first with the lowest landing first, so the first chain to reach a hole has the
         fewest hops and, among those, the lowest numbers. `_came_from` is the hole before, plus one.
         """
-        reached, came_from, landings = self.reached, self._came_from, self._landings
+        reached, came_from, landings = self.reached, self._came_from, self._found
         for at in range(self._reached_count):
             came_from[reached[at]] = 0
         piece = self.cells[start]
@@ -212,17 +213,17 @@ class Board:
                 return True
         return False
 
+    def _step(self, start: int, end: int) -> bytes:
+        self._found[0], self._found[1] = start, end
+        return b"" + self._found[:2]
+
     def _found_route(self, start: int, end: int) -> bytes:
-        size, hole = 1, end
-        while hole != start:
-            hole = self._came_from[hole] - 1
-            size += 1
-        route = bytearray(size)
-        holes = route
-        for at in range(size - 1, -1, -1):
-            holes[at] = end
-            end = self._came_from[end] - 1
-        return bytes(route)
+        at = _HOLES - 1
+        self._found[at] = end
+        while end != start:
+            at -= 1
+            self._found[at] = end = self._came_from[end] - 1
+        return b"" + self._found[at:_HOLES]
 
     def routes_from(self, start: int) -> list[bytes]:
         """The canonical route to each destination of the piece on `start`, lowest first."""
@@ -234,7 +235,9 @@ class Board:
                 if self._came_from[end] and end != start:
                     # Long jumps can lead to a neighbour too, and then the step is the route.
                     is_step = self._is_step(start, end)
-                    routes.append(bytes((start, end)) if is_step else self._found_route(start, end))
+                    routes.append(
+                        self._step(start, end) if is_step else self._found_route(start, end)
+                    )
         return routes
 
     def legal_routes(self) -> list[bytes]:
@@ -251,7 +254,7 @@ class Board:
         """The holes one hop away, whatever the lock says."""
         if not 0 <= hole < _HOLES:
             raise ValueError(f"there is no hole {hole}")
-        return [self._landings[at] for at in range(self._find_landings(hole))]
+        return [self._found[at] for at in range(self._find_landings(hole))]
 
     def judge(self, route: bytes) -> int:
         """The first rule that a move breaks, at `fault_at` in the route; or 0, and `canonical`.
@@ -319,6 +322,6 @@ class Board:
 
     def _is_hop(self, here: int, there: int) -> bool:
         for at in range(self._find_landings(here)):  # noqa: SIM110
-            if self._landings[at] == there:
+            if self._found[at] == there:
                 return True
         return False

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from starnotation.rules import board
@@ -56,7 +57,8 @@ def kind_of(route: Sequence[int]) -> Kind:
 
 def over_of(route: Sequence[int]) -> bytes:
     """The holes that a legal route hops over."""
-    return bytes(map(board.midpoint, route, route[1:])) if kind_of(route) == "hop" else b""
+    legs = pairwise(route) if kind_of(route) == "hop" else ()
+    return bytes([board.HALFWAY[here][there] for here, there in legs])
 
 
 @lru_cache(maxsize=ROUTES_REMEMBERED)

@@ -10,7 +10,7 @@ from starnotation.archive.batch import nothing_more
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
-from starnotation.cli.report import Line, Reporter, title
+from starnotation.cli.report import Line, Reporter
 from starnotation.folders import Selection
 from starnotation.formats.json.json_out import json_line
 from starnotation.problems.problem import ERRORS, WARNINGS
@@ -52,14 +52,16 @@ def validate(
             for code, more in (findings.repeats or {}).items():
                 if code not in ignored:
                     codes[code] += more
-        games[findings.valid] += bool(findings.source.number)
-        reporter.notes(findings.source, findings.notes)
+        games[is_valid := findings.valid] += bool(findings.source.number)
+        if findings.notes:
+            reporter.notes(findings.source, findings.notes)
         if is_json:
             emit(json_line(findings.to_json()) + "\n")
             continue
-        reporter.problems(findings.source, findings.problems, findings.repeats)
-        if findings.valid and not quiet:
-            reporter.say([("ok ", "bold green"), (f"{title(findings.source)}: {findings}", "")])
+        if findings.problems:
+            reporter.problems(findings.source, findings.problems, findings.repeats)
+        if is_valid and not quiet:
+            reporter.ok(findings)
     if not is_json and not quiet and games.total():
         reporter.say(*_summary(games, codes))
     return inputs.status(any(strict or code in ERRORS for code in codes))

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice, repeat
-from typing import Any
+from itertools import islice
 
 from starnotation.checking.check import check, start_of
 from starnotation.checking.ending import stated_results
@@ -12,11 +11,12 @@ from starnotation.checking.rule_tags import RULE_TAGS
 from starnotation.checking.setup import read_setup, write_setup
 from starnotation.checking.tag_values import written_value
 from starnotation.checking.verdict import Verdict
+from starnotation.formats.json.json_moves import in_doubt
 from starnotation.formats.json.json_nodes import Node, Refused, shown
 from starnotation.formats.json.json_out import holes_json, rules_json, start_json
 from starnotation.problems.problem import Problem
 from starnotation.record.game import Game, Tag
-from starnotation.rules.move import ROUTES_REMEMBERED, kind_of, names_of, over_of
+from starnotation.rules.move import kind_of, names_of, over_of
 from starnotation.rules.position import CELL_SIGNS, Position
 
 _rules_json, _start_json = lru_cache(maxsize=64)(rules_json), lru_cache(maxsize=64)(start_json)
@@ -106,37 +106,36 @@ def _apply_start(game: Game, node: Node, tagged: Position) -> None:
         raise Refused('"start" disagrees with the Setup tag', node.span)
 
 
-@lru_cache(maxsize=ROUTES_REMEMBERED)
-def _route_facts(route: bytes) -> tuple[str, list[int], list[str]]:
-    return kind_of(route), [*route], [*names_of(over_of(route))]
-
-
 def _untrue_in_line(line: PlayedLine, node: Node) -> Iterator[Problem]:
-    count = len(line.routes)
-    moves = (node.get("moves") or [])[:count]
-    if not count:
-        return
-    kinds, numbers, over = zip(*map(_route_facts, line.routes), strict=True)
-    facts: dict[str, Any] = {"round": line.rounds(), "seat": line.seats()}
-    facts |= {"kind": [*kinds], "numbers": [*numbers], "over": [*over]}
-    if any(map(dict.__contains__, moves, repeat("cells"))):
-        facts["cells"] = [cells.translate(CELL_SIGNS).decode() for cells in line.cells()[1:]]
-    # Whole columns are compared first, as nearly always they are equal or absent.
-    absent = [None] * count
-    doubted = [
-        key for key in facts if [*map(dict.get, moves, repeat(key))] not in (facts[key], absent)
-    ]
-    for index in range(count) if doubted else sorted(line.variations):
+    moves, start = node.get("moves") or [], line.start
+    doubted = in_doubt(moves, line.routes, start.rules.seats, start.played)
+    boards = line.cells() if doubted else []
+    for index in sorted({*doubted, *line.variations}):
         move = node.inner(moves[index])
-        # A route that is not canonical may be described as it was given.
-        given = line.written.routes[index]
-        as_given = {"numbers": [*given], "over": _route_facts(given)[2] if len(given) > 2 else None}
-        for key in doubted:
-            if move.get(key) not in (None, facts[key][index], as_given.get(key)):
-                yield _untrue(move, key, facts[key][index])
+        if boards:
+            yield from _untrue_of_move(move, line, index, boards[index + 1])
         others = line.variations.get(index, ())
         for other, claimed in zip(others, move.get("variations") or (), strict=True):
             yield from _untrue_in_line(other, node.inner(claimed))
+
+
+def _untrue_of_move(move: Node, line: PlayedLine, index: int, cells: bytes) -> Iterator[Problem]:
+    seats, route, given = line.start.rules.seats, line.routes[index], line.written.routes[index]
+    rounds_done, place = divmod(line.start.played + index, len(seats))
+    facts = {
+        "round": rounds_done + 1,
+        "seat": seats[place],
+        "kind": kind_of(route),
+        "numbers": [*route],
+        "over": [*names_of(over_of(route))],
+        "cells": cells.translate(CELL_SIGNS).decode(),
+    }
+    # A route that is not canonical may be described as it was given.
+    over = [*names_of(over_of(given))] if len(given) > 2 else None
+    as_given = {"numbers": [*given], "over": over}
+    for key, fact in facts.items():
+        if move.get(key) not in (None, fact, as_given.get(key)):
+            yield _untrue(move, key, fact)
 
 
 def _untrue(node: Node, key: str, fact: object) -> Problem:

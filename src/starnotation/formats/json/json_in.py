@@ -1,15 +1,13 @@
 """One game's JSON to a record. Only `moves[].route` is required."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from functools import lru_cache, partial
-from itertools import repeat
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from starnotation.checking.rule_tags import RULE_TAGS
 from starnotation.checking.tag_values import written_value
 from starnotation.formats.json import json_claims
+from starnotation.formats.json.json_moves import MOVE_KEYS, plain_routes
 from starnotation.formats.json.json_nodes import Decoded, Document, Node, Object, Refused, shown
 from starnotation.formats.json.json_out import FORMAT, rules_json
 from starnotation.notation import tag_names
@@ -21,17 +19,14 @@ from starnotation.problems.wording import listed
 from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source, Tag
 from starnotation.record.moves import MARKS, NOWHERE, data_in
 from starnotation.record.packed import OPENING, Movetext, PackedLine
-from starnotation.rules import board
 from starnotation.rules.board import OFF_BOARD
-from starnotation.rules.move import ROUTES_REMEMBERED, route_named
+from starnotation.rules.move import route_named
 from starnotation.rules.ruleset import DEFAULT_RULES
 
 _GAME_KEYS = "format tags rules start comments moves final closing_comments result winner ending"
-_MOVE_KEYS = "round seat kind route numbers over mark comments data variations cells"
 _DEFAULTS = rules_json(DEFAULT_RULES)
 _DEFAULT_TAGS = {name: rule.write(_DEFAULTS[rule.field]) for name, rule in RULE_TAGS.items()}
 _HOLE = re.compile(HOLE)
-_WHEN_EMPTY: dict[str, object] = {"mark": None, "comments": [], "data": {}, "variations": []}
 
 Supply = Callable[[Game, dict[str, str]], None]
 
@@ -125,15 +120,15 @@ class _Reader:
             raise Refused('this object has no "moves"', node.span)
         self._note_unknown(node, keys)
         moves = node.take_all("moves", dict)
-        line = PackedLine(_plain_routes(moves), [None] * len(moves))
+        line = PackedLine(routes := plain_routes(moves), [None] * len(moves))
         line.marks, line.comments, line.variations, line.misnamed = {}, {}, {}, {}
-        for index in _more_than_a_route(moves, line.routes):
+        for index in [at for at, route in enumerate(routes) if not route] if b"" in routes else ():
             self._move(node.inner(moves[index]), line, index, depth)
         line.comments[OPENING] = _comments(node, "comments")
         return line
 
     def _move(self, node: Node, line: PackedLine, index: int, depth: int) -> None:
-        self._note_unknown(node, _MOVE_KEYS)
+        self._note_unknown(node, " ".join(MOVE_KEYS))
         names = tuple([name.strip().lower() for name in node.take_all("route", str)])
         if node.get("route") is None or len(names) == 1 or not all(map(_HOLE.fullmatch, names)):
             message = (
@@ -152,37 +147,6 @@ class _Reader:
         line.comments[index] = _comments(node, "comments")
         if data := node.take("data", dict):
             _add_data(line.comments[index], data)
-
-
-_NOT_PLAIN = bytes([OFF_BOARD])
-
-
-def _plain_routes(moves: list[Object]) -> list[bytes]:
-    """Each move's route, or `_NOT_PLAIN` unless it is two or more holes' names as they stand."""
-    routes: list[Any] = [*map(dict.get, moves, repeat("route"))]
-    if {*map(type, routes)} == {list}:
-        with suppress(TypeError):  # a name that is an array or an object
-            return [*map(_plain_route, map(tuple, routes))]
-    return [_NOT_PLAIN] * len(moves)
-
-
-@lru_cache(maxsize=ROUTES_REMEMBERED)
-def _plain_route(names: tuple[str, ...]) -> bytes:
-    route = bytes([board.NUMBERS.get(name, OFF_BOARD) for name in names])
-    return _NOT_PLAIN if len(route) < 2 or OFF_BOARD in route else route
-
-
-def _more_than_a_route(moves: list[Object], routes: list[bytes]) -> Iterable[int]:
-    """The moves that need reading key by key. Whole columns are tried first, as most are empty."""
-    keys, every = set().union(*moves), range(len(moves))
-    if keys - set(_MOVE_KEYS.split()):
-        return every
-    found = {at for at in every if routes[at] is _NOT_PLAIN} if _NOT_PLAIN in routes else set()
-    for key in keys & _WHEN_EMPTY.keys():
-        column, empty = [*map(dict.get, moves, repeat(key))], _WHEN_EMPTY[key]
-        if column.count(empty) < len(moves):
-            found |= {at for at in every if column[at] not in (None, empty)}
-    return sorted(found)
 
 
 def _spans_of_moves(text: str, line: int, column: int) -> Iterator[tuple[Span, Span]]:

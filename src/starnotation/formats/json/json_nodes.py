@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from starnotation.formats.json.json_moves import Keeper
 from starnotation.notation.decode import UNDECODED
 from starnotation.notation.source import Places
 from starnotation.problems.problem import Code, Problem, Span
@@ -86,14 +87,9 @@ class Decoded(NamedTuple):
 
 def decode(text: str, start: int) -> Decoded:
     """Raises `ValueError` or `RecursionError`."""
-    objects: list[Object] = []
-
-    def kept(value: Object) -> Object:
-        objects.append(value)
-        return value
-
+    kept = Keeper()
     value, end = json.JSONDecoder(object_hook=kept, parse_float=_number).raw_decode(text, start)
-    return Decoded(value, end, objects)
+    return Decoded(value, end, kept.objects)
 
 
 def _number(text: str) -> float:

@@ -1,0 +1,26 @@
+# The C types for played.py.
+
+cimport cython
+
+from starnotation.record.packed cimport Movetext, PackedLine
+
+
+@cython.final
+cdef class PlayedMove:
+    cdef readonly object move, before, after
+    cdef readonly list variations
+    cdef Movetext _movetext
+    cdef PackedLine _line
+    cdef Py_ssize_t _index
+
+
+@cython.final
+cdef class PlayedLine:
+    cdef readonly object start
+    cdef readonly Movetext movetext
+    cdef readonly PackedLine written
+    cdef public list routes, opening
+    cdef public dict variations
+    cdef public bytes final_cells
+    cdef public object fault, outcome
+    cdef list _moves
