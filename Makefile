@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-BENCHMARKS ?= startup archives awkward viewing slips matches reviews
+BENCHMARKS ?= startup archives awkward viewing slips matches levels reviews
 
 # The modules that Cython compiles. A stale build would hide an edit to them.
 TYPES = $(shell find src -name '*.pxd')
@@ -9,7 +9,7 @@ BUILT_FROM = pyproject.toml setup.py $(TYPES) $(TYPES:.pxd=.py)
 
 UNCOMPILED_TESTS = compiled rules checking notation typed readers json
 
-.PHONY: demo test test-uncompiled lint bench samples docs terminals
+.PHONY: demo test test-uncompiled lint bench samples docs terminals weights
 
 demo: $(VENV)/.product
 	$(BIN)/starnote validate samples/*.txt
@@ -45,6 +45,10 @@ docs: $(VENV)/.product
 
 terminals: $(VENV)/.product
 	$(BIN)/python -m starnotation.grammar.make_terminals
+
+weights: $(VENV)/.fit
+	$(BIN)/python -m training.fit_weights
+	$(BIN)/python -m training.fit_chances
 
 samples: $(VENV)/.product
 	$(BIN)/python -m samples.make_samples

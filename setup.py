@@ -31,7 +31,7 @@ class BuildIfPossible(build_ext):
 def extension(types: Path) -> Extension:
     name = ".".join(types.relative_to(SOURCE).with_suffix("").parts)
     # No fused multiply-add, so that the engine gives the same answer on every machine.
-    flags = [] if sys.platform == "win32" else ["-O2", "-g0", "-ffp-contract=off"]
+    flags = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
     return Extension(name, [str(types.with_suffix(".py"))], extra_compile_args=flags)
 
 

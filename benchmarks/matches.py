@@ -1,49 +1,121 @@
-"""Hints against a greedy player and against a beam search."""
+"""The engine against another: python -m benchmarks.matches [CCP COMMAND] [GAMES]
 
+With no command, it plays the hints of release 1.0.0, taken from git, under several rule sets.
+"""
+
+import json
+import math
 import random
+import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import astuple
+from functools import cache, partial
 from itertools import repeat
 
-from benchmarks.players import beam_move, greedy_move
-from benchmarks.timing import report
-from starnotation import Move, Position
+from benchmarks.timing import ROOT, STARNOTE, WORK, report, uncompiled
+from starnotation import Move, Position, Rules
+from starnotation.analysis.budget import Limit
+from starnotation.analysis.hints import hints_for
+from starnotation.checking.illegal_moves import legal_move
+from starnotation.engines.outside import OutsideEngine
+from starnotation.rules.distance import gain
+
+GAMES, SMALL_MATCH = 200, 30
+LIMIT = Limit(seconds=0.05)
+_FIRST_RELEASE = "1100a02"
+_OPENING_ROUNDS = 3
+_OLD_HINTS = """
+import json, sys
+from starnotation import Position, Rules
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.search import analyse
-
-GAMES = 200
-OPENING_MOVES = 6
+for rules, cells, played, seconds in map(json.loads, sys.stdin):
+    position = Position(Rules(*rules), bytes(cells), played)
+    print(analyse(position, Limit(seconds=seconds)).hints[0].move, flush=True)
+"""
 Player = Callable[[Position, random.Random], Move]
 
 
-def hinted_move(position: Position, _: random.Random) -> Move:
-    return analyse(position, Limit(seconds=0.05)).hints[0].move
+def ours(position: Position, _: random.Random) -> Move:
+    return hints_for(position, LIMIT)[0].move
 
 
-def first_wins(game: int, first: Player, second: Player) -> bool:
-    """Each random opening is played twice, with the seats changed. A draw is no win."""
-    rng, position = random.Random(game // 2), Position.start()
-    for _ in range(OPENING_MOVES):
-        position = position.after(rng.choice(position.legal_moves()))
+_started = cache(OutsideEngine)
+
+
+def outside(command: str, position: Position, _: random.Random) -> Move:
+    return _started(command).move(position, LIMIT)
+
+
+def first_release() -> None:
+    if not (folder := WORK / _FIRST_RELEASE).exists():
+        folder.mkdir(parents=True)
+        tree = subprocess.check_output(["git", "archive", _FIRST_RELEASE, "src"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=tree, check=True)
+
+
+@cache
+def _old_process() -> subprocess.Popen[str]:
+    command, pipe = [sys.executable, "-S", "-c", _OLD_HINTS], subprocess.PIPE
+    source = WORK / _FIRST_RELEASE / "src"
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=source)
+
+
+def old_hints(position: Position, _: random.Random) -> Move:
+    process = _old_process()
+    asked = [astuple(position.rules), [*position.cells], position.played, LIMIT.seconds]
+    print(json.dumps(asked), file=process.stdin, flush=True)
+    return legal_move(position, process.stdout.readline().strip())
+
+
+def opening(rules: Rules, rng: random.Random) -> Position:
+    position = Position.start(rules)
+    for _ in range(_OPENING_ROUNDS * len(rules.seats)):
+        moves = [move for move in position.legal_moves() if gain(move.seat, move.numbers) > 0]
+        position = position.after(rng.choice(moves))
+    return position
+
+
+def score(game: int, player: Player, others: Player, rules: Rules) -> float:
+    """Each opening is played from every seat. A draw is shared."""
+    seed, place = divmod(game, len(rules.seats))
+    position, rng = opening(rules, random.Random(seed)), random.Random(game)
     while not (outcome := position.outcome):
-        player = first if position.place == game % 2 else second
-        position = position.after(player(position, rng))
-    return outcome.winner == position.rules.seats[game % 2]
+        position = position.after((player if position.place == place else others)(position, rng))
+    return outcome.winner == rules.seats[place] if outcome.winner else 1 / len(rules.seats)
 
 
-def share_won(first: Player, second: Player, games: int) -> float:
+def match(
+    what: str, player: Player, others: Player, games: int, rules: Rules | None = None, **aim: float
+) -> float:
+    """Reports the score in percent, with Wilson's 95% interval."""
     with ProcessPoolExecutor() as pool:
-        return 100 * sum(pool.map(first_wins, range(games), repeat(first), repeat(second))) / games
+        scores = pool.map(score, range(games), *map(repeat, (player, others, rules or Rules())))
+        share = sum(scores) / games
+    pull = 1.96**2 / games
+    spread = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    low, high = (100 * (share + pull / 2 + side * spread) / (1 + pull) for side in (-1, 1))
+    report(f"{what}, {games} games, % ({low:.0f} to {high:.0f})", 100 * share, **aim)
+    return share
 
 
-def main(games: int = GAMES) -> None:
-    report("beam search against greedy, % won", share_won(beam_move, greedy_move, games))
-    report("hints against greedy, % won", share_won(hinted_move, greedy_move, games), at_least=95)
-    report(
-        "hints against beam search, % won", share_won(hinted_move, beam_move, games), at_least=60
-    )
+def main(command: str | None = None, games: str | int = GAMES) -> None:
+    if command:
+        match(f"against {command}", ours, partial(outside, command), int(games), at_least=55)
+        return
+    first_release()
+    match("against 1.0.0", ours, old_hints, GAMES, at_least=95)
+    for name, rules in (
+        ("long jumps", Rules(jumps="long")),
+        ("15 pieces", Rules(pieces=15)),
+        ("three seats", Rules(("Blue", "Yellow", "Purple"))),
+    ):
+        match(f"against 1.0.0, {name}", ours, old_hints, SMALL_MATCH, rules, at_least=50)
+    plain_python = partial(outside, " ".join(map(str, uncompiled([STARNOTE, "engine"]))))
+    match("against 1.0.0, uncompiled", plain_python, old_hints, SMALL_MATCH, at_least=50)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

@@ -2,9 +2,10 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 
-from starnotation import Move, Position, Rules, check, new_game, to_text
+from starnotation import Move, Position, Rules, Verdict, check, new_game, to_text
+from starnotation.analysis.levels import level_hint
 from starnotation.rules import board
 from starnotation.rules.distance import depths, gain
 
@@ -59,31 +60,23 @@ def won_game(seed: int, rules: Rules | None = None, tags: dict[str, str] | None 
             return to_text(verdict)
 
 
-def beam_move(position: Position, rng: random.Random, depth: int = 3, width: int = 12) -> Move:
-    """The first of the own moves that gain most, and soonest, with the others standing still."""
-    beam: list[tuple[float, Move | None, Position]] = [(0.0, None, position)]
-    for ahead in range(depth):
-        reached = []
-        for total, first, here in beam:
-            worth = worth_in(here)
-            for move in here.legal_moves():
-                reached.append(
-                    (
-                        total + 0.8**ahead * worth(move) + rng.random() / 100,
-                        first or move,
-                        here,
-                        move,
-                    )
-                )
-        reached.sort(key=lambda entry: -entry[0])
-        beam = []
-        for total, first, here, move in reached[:width]:
-            after = replace(here.after(move), played=position.played)
-            if outcome := after.outcome:
-                if outcome.winner == position.seat:
-                    return first
-            else:
-                beam.append((total, first, after))
-        if not beam:
-            return reached[0][1]
-    return beam[0][1]
+def level_move(level: int, position: Position, rng: random.Random) -> Move:
+    return level_hint(position, level, rng).move
+
+
+def played_game(seed: int, *players: Callable[[Position, random.Random], Move]) -> Verdict:
+    """After two rounds of any forward moves, a player for each seat."""
+    rng, position, moves = random.Random(seed), Position.start(), []
+    while not position.outcome:
+        player = players[position.place] if position.round > 2 else partial(greedy_move, noise=9)
+        moves.append(player(position, rng))
+        position = position.after(moves[-1])
+    return check(new_game(moves))
+
+
+def mixed_game(seed: int) -> Verdict:
+    """Between two of levels 2 to 7 that are at most two apart, as people choose opponents."""
+    rng = random.Random(-seed)
+    one = rng.randint(2, 7)
+    other = rng.choice([level for level in range(2, 8) if abs(level - one) <= 2])
+    return played_game(seed, partial(level_move, one), partial(level_move, other))

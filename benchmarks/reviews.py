@@ -1,59 +1,91 @@
-"""Whether `review` finds a planted mistake, what else it marks, and how long it takes."""
+"""Whether chances come true, what a review marks and leaves, and how long it takes."""
 
 import random
-import sys
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
-from benchmarks.players import beam_move, greedy_move, progress
+from benchmarks.players import greedy_move, level_move, mixed_game, played_game
 from benchmarks.timing import STARNOTE, WORK, least_seconds, report
-from starnotation import Move, Position, Verdict, check, new_game, to_text
-from starnotation.analysis.review import appraise, reviewed
-from starnotation.cli.commands.review import USUAL_LIMIT
+from starnotation import Move, Position, check, new_game, to_text
+from starnotation.analysis.budget import Limit
+from starnotation.analysis.hints import hints_for
+from starnotation.analysis.review import USUAL_LIMIT, review_of
 
-GAMES = 100
-GIVEN_UP = 6
+_SURE = Limit(nodes=400_000)
+_SERIOUS = ("?", "??")
 
 
-def planted(seed: int) -> tuple[Verdict, int]:
-    """A game, greedy or by beam search in turn, and the index of the one bad move put in it."""
+def foretold(seed: int) -> list[tuple[float, bool]]:
+    """The mover's chance in some positions of a game that the fit never saw, and if it won."""
+    verdict = mixed_game(seed)
+    some = random.Random(seed).sample(verdict.moves, 6) if verdict.winner else []
+    return [
+        (hints_for(one.before, USUAL_LIMIT)[0].win, one.move.seat == verdict.winner) for one in some
+    ]
+
+
+def race_winner(position: Position) -> str | None:
+    race = hints_for(position, _SURE)[0].race
+    return race and race.winner
+
+
+def is_planted_move_marked(seed: int) -> bool | None:
+    """A random move of those that lose a won race, by a search of twenty times the review's.
+
+    None if the game gives no such chance at the place tried.
+    """
     rng = random.Random(seed)
-    player = beam_move if seed % 2 else greedy_move
-    while True:
-        position, earliest, at = Position.start(), rng.randrange(8, 60), None
-        moves: list[Move] = []
-        while not position.outcome and len(moves) < 200:
-            move = player(position, rng)
-            if at is None and len(moves) >= earliest:
-                worse = [
-                    m for m in position.legal_moves() if progress(move) - progress(m) >= GIVEN_UP
-                ]
-                move, at = (rng.choice(worse), len(moves)) if worse else (move, None)
-            moves.append(move)
-            position = position.after(move)
-        if at is not None:
-            return check(new_game(moves)), at
+    moves = played_game(seed, *[partial(level_move, 4 + seed % 3)] * 2).moves
+    at = len(moves) - rng.randint(3, 24)
+    position = moves[at].before
+    race = hints_for(position, USUAL_LIMIT)[0].race
+    if not race or race.margin > 2 or race_winner(position) != position.seat:
+        return None
+    for move in rng.sample(position.legal_moves(), 3):
+        after = position.after(move)
+        if not after.outcome and race_winner(after) == after.seat:
+            game: list[Move] = [*(one.move for one in moves[:at]), move]
+            while not after.outcome:
+                game.append(level_move(6, after, rng))
+                after = after.after(game[-1])
+            review = review_of(check(new_game(game)), part=(at + 1, None))
+            return review.moves[0].mark in _SERIOUS
+    return None
 
 
-def marks(seed: int) -> tuple[bool, int, int]:
-    """Whether the planted move is marked, how many others are, and how many others there are."""
-    verdict, at = planted(seed)
-    game = reviewed(verdict, [appraise(one.before, one.move, USUAL_LIMIT) for one in verdict.moves])
-    marked = [bool(move.mark) for move in game.moves]
-    return marked.pop(at), sum(marked), len(marked)
+def marks_between_strong_players(seed: int) -> list[bool]:
+    review = review_of(played_game(seed, *[partial(level_move, 8)] * 2))
+    return [one.mark in _SERIOUS for one in review.moves]
 
 
-def main(games: int = GAMES) -> None:
+def calibration(pool: ProcessPoolExecutor) -> None:
+    tenths = defaultdict(list)
+    for game in pool.map(foretold, range(1_500), chunksize=20):
+        for chance, has_won in game:
+            tenths[min(9, int(10 * chance))].append((chance, has_won))
+    for tenth, cases in sorted(tenths.items()):
+        given, won = (100 * sum(column) / len(cases) for column in zip(*cases, strict=True))
+        what = f"{len(cases)} positions given {given:.0f}% were won {won:.0f}%: points off"
+        report(f"tenth {tenth + 1}: {what}", abs(given - won), at_most=5)
+
+
+def main() -> None:
     with ProcessPoolExecutor() as pool:
-        found, others, moves = map(sum, zip(*pool.map(marks, range(games)), strict=True))
-    report(f"planted mistakes marked, of {games}, %", 100 * found / games, at_least=90)
-    report("other moves marked, %", 100 * others / moves, at_most=10)
-    long_games = (planted(seed)[0] for seed in range(0, 100, 2))
+        calibration(pool)
+        planted = [one for one in pool.map(is_planted_move_marked, range(900)) if one is not None]
+        what = f"moves that lose a won race, marked ? or ??, % of {len(planted)}"
+        report(what, 100 * sum(planted) / len(planted), at_least=98)
+        marks = [one for game in pool.map(marks_between_strong_players, range(12)) for one in game]
+        what = f"moves of level 8 marked ? or ??, % of {len(marks)}"
+        report(what, 100 * sum(marks) / len(marks), at_most=3)
+    long_games = (played_game(seed, greedy_move, greedy_move) for seed in range(100))
     played = next(game for game in long_games if len(game.moves) >= 100).moves[:100]
     WORK.mkdir(parents=True, exist_ok=True)
     (path := WORK / "review.txt").write_text(to_text(check(new_game(one.move for one in played))))
     seconds = least_seconds({"review": [STARNOTE, "review", path, "--jobs", "1"]}, runs=3)
-    report("a review of 100 moves on one core, seconds", seconds["review"], at_most=10)
+    report("a review of 100 moves on one core, seconds", seconds["review"], at_most=5)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

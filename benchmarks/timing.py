@@ -72,9 +72,9 @@ def uncompiled(command: Command) -> Command:
 def report(
     what: str, value: float, *, at_most: float | None = None, at_least: float | None = None
 ) -> None:
-    aim = ""
-    if at_most is not None:
-        aim = f"at most {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
-    elif at_least is not None:
-        aim = f"at least {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
+    bounds = {"at least": at_least, "at most": at_most}
+    aim = " and ".join(f"{name} {bound:g}" for name, bound in bounds.items() if bound is not None)
+    if aim:
+        is_met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)
+        aim += ": met" if is_met else ": MISSED"
     print(f"{what:<66} {value:>10,.2f}  {aim}".rstrip(), flush=True)

@@ -1,7 +1,9 @@
 """What many tests need: the command, the samples, and positions drawn as diagrams."""
 
 import json
+import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,6 +24,15 @@ REAL = ROOT.parent / "shared" / "real"
 needs_real_records = pytest.mark.skipif(
     not REAL.is_dir(), reason="other programs' records are not beside this checkout"
 )
+
+ONE_HOLE_LEFT = """
+    17           C
+    16          B B
+    15         B B B
+    14        . B B B
+    13 . . . . C . . . . . . . .
+     9   . . . . B . . . .
+"""
 
 
 def sample(name):
@@ -79,3 +90,13 @@ def diagram(text, played=0, **rules):
             if sign != ".":
                 holes[next(seat for seat in holes if seat[0] == sign)].append(hole)
     return Position.arranged(rule_set, holes, played)
+
+
+def small_engine(how):
+    """The command for one of the engines in engines.py."""
+    return shlex.join([sys.executable, "-S", str(Path(__file__).with_name("engines.py")), how])
+
+
+def is_running(pid):
+    stat = Path(f"/proc/{pid}/stat")
+    return stat.exists() and stat.read_text().rpartition(")")[2].split()[0] != "Z"

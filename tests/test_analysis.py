@@ -1,38 +1,62 @@
 import random
 from dataclasses import replace
+from itertools import count
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from starnotation import Position, Rules, check, new_game, play, to_text
-from starnotation.analysis.budget import Budget, Limit
-from starnotation.analysis.finish import Finisher
-from starnotation.analysis.review import appraise
-from starnotation.analysis.search import analyse
-from starnotation.checking.illegal_moves import legal_move
+from starnotation import Position, Rules, play
+from starnotation.analysis import budget
+from starnotation.analysis.budget import Limit
+from starnotation.analysis.estimate import estimate_for
+from starnotation.analysis.hints import hints_for
+from starnotation.analysis.levels import LEVELS, level_hint, moves_seen
+from starnotation.analysis.search import Search
+from starnotation.analysis.terrain import Terrain
 from starnotation.rules import board
 from strategies import positions
-from support import OPENING, diagram, json_rows, run, sample, verdict
+from support import ONE_HOLE_LEFT, OPENING, diagram, json_rows, run, sample, verdict
 
 QUICK = Limit(nodes=200)
 
 
 def best(position, limit=QUICK):
-    return analyse(position, limit).hints[0]
+    return hints_for(position, limit)[0]
 
 
-@given(positions(), st.integers(1, 120), st.integers(1, 4))
+@settings(max_examples=60)
+@given(positions(), st.integers(1, 400), st.integers(1, 4))
 def test_every_hint_is_legal_and_canonical_and_the_same_every_run(position, nodes, top):
-    hints, legal = analyse(position, Limit(nodes=nodes), top).hints, position.legal_moves()
+    hints, legal = hints_for(position, Limit(nodes=nodes), top), position.legal_moves()
     assert len({hint.move for hint in hints}) == min(top, len(legal))
-    assert all(hint.move in legal for hint in hints)
-    assert analyse(position, Limit(nodes=nodes), top).hints == hints
+    for hint in hints:
+        here = position
+        for move in hint.line:
+            assert move.ends in [one.ends for one in here.legal_moves()]
+            here = play(here, move)
+        assert (hint.move in legal, hint.line[0]) == (True, hint.move)
+        assert sum(hint.outlook.chances) == pytest.approx(1)
+    hints_for(Position.start(position.rules), Limit(seconds=0.001))
+    assert hints_for(position, Limit(nodes=nodes), top) == hints
 
 
-def test_the_opening_is_not_searched_for_a_finish():
-    finisher = Finisher(verdict(OPENING).final, budget := Budget(Limit(nodes=0)))
-    assert (finisher.shortest(), budget.nodes, finisher._too_short) == (None, 0, {})
+def test_a_gain_is_the_change_in_the_lead():
+    position = verdict(sample("annotated")).moves[30].before
+    search = Search(terrain := Terrain(estimate_for(position.rules)))
+    terrain.arrange(position, None)
+    lead = search.begin(1, True)
+    for gain, *ends in terrain.gains():
+        terrain.arrange(position.after_route(bytes(ends)), None)
+        assert -search.begin(0, True) == lead + gain
+
+
+@pytest.mark.parametrize("made", [20, 85])
+def test_the_search_stops_when_its_clock_says(monkeypatch, made):
+    position, ticks = verdict(sample("annotated")).positions()[made], count()
+    monkeypatch.setattr(budget.time, "monotonic", lambda: next(ticks) / 1000)
+    hints_for(position, Limit(seconds=0.02), top=3)
+    assert next(ticks) < 60
 
 
 def own_move(position, move):
@@ -72,18 +96,8 @@ def test_the_hint_keeps_the_shortest_finish_whatever_its_limit(seeds):
         assert shortest_finish(own_move(position, hint.move), moves - 1) == moves - 1
 
 
-ONE_HOLE_LEFT = """
-    17           C
-    16          B B
-    15         B B B
-    14        . B B B
-    13 . . . . C . . . . . . . .
-     9   . . . . B . . . .
-"""
-
-
 def test_a_move_that_hands_over_an_anti_blocking_win_is_never_hinted():
-    hints = analyse(diagram(ONE_HOLE_LEFT, played=1), QUICK, top=20).hints
+    hints = hints_for(diagram(ONE_HOLE_LEFT, played=1), QUICK, top=20)
     assert [(str(hint.move), hint.score) for hint in hints if hint.score == -100] == [
         ("i13-j14", -100)
     ]
@@ -96,35 +110,55 @@ def test_an_anti_blocking_win_is_taken():
     assert (str(hint.move), hint.score, hint.exact) == ("k13-j14", 100, True)
 
 
-def reason(position, move):
-    return appraise(position, legal_move(position, move), QUICK).reason
+def test_a_race_is_solved_for_both():
+    before = verdict(sample("filled-win")).positions()[-8]
+    hint, position = best(before, Limit(nodes=20_000)), before
+    for move in hint.line:
+        position = play(position, move)
+    assert (position.outcome.winner, hint.exact) == (hint.race.winner, True)
+    loser = 1 - position.rules.seats.index(hint.race.winner)
+    assert (
+        hint.finishes[loser] - sum(m.seat != hint.race.winner for m in hint.line)
+        == hint.race.margin
+    )
+    assert (hint.win > 0.5) == (hint.race.winner == before.seat)
 
 
-def test_a_review_names_the_mistake():
-    before_ladder = verdict(sample("annotated")).moves[18].before
-    assert reason(before_ladder, "l2-k3").startswith("a longer chain missed: n6-p8-n10")
-    can_win = diagram(ONE_HOLE_LEFT.replace("C . . . . . . . .", "C B . . . . . . ."))
-    assert reason(can_win, "m9-n10") == "a win missed: k13-j14 wins at once."
-    assert reason(diagram(ONE_HOLE_LEFT, played=1), "i13-j14").startswith("a win allowed")
-    straggler = diagram(
-        """
-        13 . . . . . B . B . . . . .
-        12  . . . . . . . . . . . .
-         3        . B .
-         1          C
-        """
-    )
-    assert reason(straggler, "k13-m13").startswith("a piece left behind on m3")
-    shallow = diagram(
-        """
-        16          . .
-        15         . . .
-        14        . B . .
-        13 . . . . . B . . . . . . .
-         1          C
-        """
-    )
-    assert reason(shallow, "k13-j14").startswith("a shallow target hole filled too early")
+@pytest.mark.parametrize("made", [20, -8])
+def test_a_game_that_the_move_limit_will_end_is_even(made):
+    position = verdict(sample("filled-win")).positions()[made]
+    hint = best(replace(position, rules=Rules(move_limit=position.played + 3)))
+    assert (hint.score, hint.win, hint.race) == (0, 0.5, None)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(),
+        Rules(jumps="long", target_lock=False),
+        Rules(pieces=15),
+        Rules(("Green", "White")),
+        Rules(("Blue", "Yellow", "Purple"), pieces=15, jumps="long"),
+        Rules(board.COLOURS),
+    ],
+    ids=range(6),
+)
+@pytest.mark.parametrize("nodes", [1, 60])
+def test_no_game_stalls(rules, nodes):
+    position = Position.start(replace(rules, move_limit=110 * len(rules.seats)))
+    while not position.outcome:
+        position = position.after(best(position, Limit(nodes=nodes)).move)
+    assert position.outcome.winner
+
+
+def test_a_weak_level_overlooks_chains_and_its_last_piece_but_never_retreats():
+    position = verdict(sample("annotated")).moves[18].before
+    rng, ladder = random.Random(0), max(position.legal_moves(), key=lambda move: len(move.over))
+    seen = [moves_seen(position, LEVELS[1], rng) for _ in range(40)]
+    assert sum(ladder in moves for moves in seen) < 5
+    assert 0 < sum(any(move.route[0] == "l2" for move in moves) for moves in seen) < 30
+    played = [level_hint(position, 1, rng).move.numbers for _ in range(40)]
+    assert all(board.COORDINATES[one[-1]][1] >= board.COORDINATES[one[0]][1] for one in played)
 
 
 def test_hint_answers_for_each_game():
@@ -145,29 +179,3 @@ def test_hint_draws_the_move(snapshot):
 @pytest.mark.parametrize("flags", [["--time", 0], ["--time", "nan"], ["--time", 1, "--nodes", 1]])
 def test_a_limit_that_cannot_be_meant(flags):
     assert run("hint", "-", *flags, stdin=OPENING).exit_code == 2
-
-
-def test_a_review_marks_the_blunder_keeps_the_authors_notes_and_adds_nothing_twice():
-    moves = [played.move for played in verdict(sample("annotated")).moves[:18]]
-    game = new_game([*moves, "l2-k3"])
-    game.moves[0].mark, game.moves[0].comments = "!", ["Mine. [%eval 9]"]
-    once = run("review", "-", "--nodes", 150, stdin=to_text(check(game))).stdout
-    first, *_, last = (checked := verdict(once)).moves
-    assert checked.problems == []
-    assert (first.mark, first.comments) == ("!", ["Mine. [%eval 9]"])
-    assert all("eval" in played.data for played in checked.moves)
-    assert last.mark in ("?", "??")
-    assert str(last.variations[0].moves[0].move) in last.comments[-1]
-    assert run("review", "-", "--nodes", 150, "--jobs", 1, stdin=once).stdout == once
-
-
-@pytest.mark.parametrize("name", ["pass", "six-seats"])
-def test_a_review_under_other_rules_is_a_valid_record(name):
-    text = sample(f"variants/{name}")
-    assert verdict(run("review", "-", "--nodes", 5, stdin=text).stdout).final == verdict(text).final
-
-
-def test_an_invalid_game_gets_its_problem_not_a_review():
-    result = run("review", "-", stdin="1. k3-l4 *")
-    assert (result.exit_code, result.stdout) == (1, "")
-    assert "error[occupied]" in result.stderr

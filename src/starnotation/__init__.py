@@ -25,11 +25,11 @@ from starnotation.rules.move import Move
 from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
+from starnotation.version import __version__ as __version__
 from starnotation_viewer.plug_in import plug_in as _plug_in
 
 _plug_in()
 
-__version__ = "1.0.0"
 __all__ = [
     "Findings",
     "Game",

@@ -1,6 +1,8 @@
 """The words that go with a position, whatever shows them."""
 
-from starnotation.analysis.search import Hint
+from collections.abc import Sequence
+
+from starnotation.analysis.hints import Hint
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
@@ -60,10 +62,22 @@ def comment_words(comment: str) -> str:
 
 
 def hint_words(hint: Hint) -> str:
-    words = f"{hint.move}{hops_words(hint.move)}, score {hint.score:+.1f}"
+    words = f"{hint.move}{hops_words(hint.move)}, score {hint.score:+.1f}, win {hint.win:.0%}"
     if hint.finish == 1:
         return f"{words}; wins at once (exact)"
     if hint.finish:
-        how = "exact" if hint.exact else "if nothing gets in the way"
-        return f"{words}; finishes in {hint.finish} moves ({how})"
+        words += f"; finishes in {hint.finish} moves ({'exact' if hint.exact else 'or fewer'})"
+    if hint.race:
+        words += f"; {hint.race.winner} wins the race by {counted(hint.race.margin, 'move')}"
     return words
+
+
+def line_words(position: Position, line: Sequence[Move]) -> str:
+    """Moves from a position, with their round numbers."""
+    words: list[str] = []
+    for played, move in enumerate(line, position.played):
+        rounds_done, place = divmod(played, len(position.rules.seats))
+        if not place or not words:
+            words.append(f"{rounds_done + 1}{'...' if place else '.'}")
+        words.append(str(move))
+    return " ".join(words)

@@ -1,102 +1,197 @@
-"""A game with findings added: a score on each move, and the better move where one cost most."""
+"""Judging each move of a game by what it did to the mover's chance to win."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 from starnotation.analysis.budget import Limit
-from starnotation.analysis.planner import WON
-from starnotation.analysis.search import Hint, analyse, lead_of
+from starnotation.analysis.hints import Hint, Outlook, hints_for, outlook_at_the_end
+from starnotation.analysis.reasons import Case, Reason, reason_for
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.tidy import tidy
-from starnotation.problems.wording import counted
-from starnotation.record.game import Game
-from starnotation.record.moves import Variation, WrittenMove
-from starnotation.rules import board
-from starnotation.rules.distance import depths, gain
+from starnotation.editing.tidy import require_valid
+from starnotation.problems.problem import WrongCall
+from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
-SIGNATURE = "review:"
-_ONE_MARK_IN = 12
-# Least cost in holes, and its mark.
-_MARKS = ((9.0, "??"), (5.0, "?"), (3.5, "?!"))
-# Progress passed up now is certain, where a plan to make it up later is not.
-_WEIGHT_OF_PROGRESS_PASSED_UP = 0.5
-_COST_OF_A_SLOWER_FINISH = 4.0
+USUAL_LIMIT = Limit(nodes=20_000)
+ReviewMark = Literal["?!", "?", "??"]
+# The least chance lost for each mark, in points.
+MARKS: dict[ReviewMark, int] = {"??": 25, "?": 12, "?!": 6}
+_LONGEST_LINE = 8
+# A position, and the move to judge there instead of the best one.
+Question = tuple[Position, Move | None]
+MapQuestions = Callable[[Callable[[Question], Hint], list[Question]], Iterable[Hint]]
 
 
-class Appraisal(NamedTuple):
-    """`score` is the first seat's lead after the move; `cost` is what the move gave away."""
+class Judged(NamedTuple):
+    """One move, with the outlooks on each side of it. `better` is a line, if it has a mark."""
 
-    score: float
-    cost: float
-    better: Move
-    reason: str
+    number: int
+    played: PlayedMove
+    before: Outlook
+    after: Outlook
+    mark: ReviewMark | None = None
+    better: tuple[Move, ...] = ()
+    reason: Reason | None = None
 
+    @property
+    def points(self) -> tuple[int, int]:
+        """The mover's chance before and after, as it is printed."""
+        place = self.played.before.place
+        return round(100 * self.before.chances[place]), round(100 * self.after.chances[place])
 
-def appraise(before: Position, move: Move, limit: Limit) -> Appraisal:
-    (best,), played = analyse(before, limit, asked=move)
-    assert played
-    score = lead_of(before.after(move), 0)
-    if best.move == move:
-        return Appraisal(score, 0.0, move, "")
-    cost = max(0.0, best.score - played.score)
-    if best.finish and best.exact:
-        cost = 0.0 if played.finish else max(cost, _COST_OF_A_SLOWER_FINISH)
-    if cost:
-        cost += _WEIGHT_OF_PROGRESS_PASSED_UP * (_most_gain(before) - _gain(move))
-    return Appraisal(score, cost, best.move, _reason(before, played, best))
-
-
-def reviewed(verdict: Verdict, appraisals: Sequence[Appraisal]) -> Game:
-    """A new record. What the author wrote stays, and so does what an earlier review added."""
-    game = tidy(verdict)
-    noted = [any(c.startswith(SIGNATURE) for c in move.comments) for move in game.moves]
-    costly = [n for n, one in enumerate(appraisals) if one.cost >= _MARKS[-1][0] and not noted[n]]
-    costly.sort(key=lambda index: -appraisals[index].cost)
-    room = max(1, len(game.moves) // _ONE_MARK_IN) - sum(noted)
-    for move, appraisal in zip(game.moves, appraisals, strict=True):
-        if "eval" not in move.data:
-            move.comments.append(f"[%eval {round(appraisal.score, 1) + 0:.1f}]")
-    for index in costly[: max(0, room)]:
-        _note(game.moves[index], verdict.moves[index], appraisals[index])
-    return game
+    @property
+    def moves_lost(self) -> float:
+        before, after = (_lead(one, self.played.before.place) for one in (self.before, self.after))
+        return max(0.0, before - after, (self.points[0] - self.points[1]) / 25)
 
 
-def _note(move: WrittenMove, played: PlayedMove, appraisal: Appraisal) -> None:
-    move.mark = move.mark or next(mark for least, mark in _MARKS if appraisal.cost >= least)
-    move.comments.append(f"{SIGNATURE} {appraisal.reason}")
-    if not any(line.moves and line.moves[0].move == appraisal.better for line in played.variations):
-        move.variations.append(Variation([], [WrittenMove(appraisal.better.route)]))
+@dataclass(frozen=True)
+class Review:
+    verdict: Verdict
+    moves: list[Judged]
+
+    def of_seat(self, seat: Seat) -> list[Judged]:
+        return [one for one in self.moves if one.played.move.seat == seat]
+
+    def accuracy(self, seat: Seat) -> int | None:
+        """From 0 to 100. A move that loses nothing is 100, and one that loses a whole move 37."""
+        worth = [math.exp(-one.moves_lost) for one in self.of_seat(seat)]
+        return round(100 * sum(worth) / len(worth)) if worth else None
+
+    @property
+    def turning_point(self) -> Judged | None:
+        """The last marked move that lost the lead for good; else the costliest of a losing seat."""
+        if not self.moves:
+            return None
+        last = self.moves[-1].after.chances
+        marked = [
+            one for one in self.moves if one.mark and last[one.played.before.place] < max(last)
+        ]
+        for one in reversed(marked):
+            place = one.played.before.place
+            if one.before.chances[place] == max(one.before.chances) and (
+                one.after.chances[place] < max(one.after.chances)
+            ):
+                return one
+        return max(marked, key=lambda one: one.points[0] - one.points[1], default=None)
+
+    def to_json(self) -> dict[str, Any]:
+        turned, seats = self.turning_point, self.verdict.line.start.rules.seats
+        return {
+            "moves": [_move_json(one) for one in self.moves],
+            "seats": {
+                seat: {"accuracy": self.accuracy(seat)}
+                | {"marks": {m: sum(one.mark == m for one in self.of_seat(seat)) for m in MARKS}}
+                for seat in seats
+            },
+            "turned": turned and turned.number,
+        }
 
 
-def _gain(move: Move) -> int:
-    return gain(move.seat, move.numbers)
+def _move_json(one: Judged) -> dict[str, Any]:
+    return {
+        "move": one.number,
+        "round": one.played.before.round,
+        "seat": one.played.move.seat,
+        "route": list(one.played.move.route),
+        "eval": round(one.after.leads[0], 1) + 0.0,
+        "win": round(100 * one.after.chances[0]) / 100,
+        "chances": [round(100 * chance) / 100 for chance in one.after.chances],
+        "lost": (one.points[0] - one.points[1]) / 100,
+        "mark": one.mark,
+        "reason": one.reason and one.reason.kind,
+        "why": one.reason and one.reason.words,
+        "better": [list(move.route) for move in one.better],
+    }
 
 
-def _most_gain(position: Position) -> int:
-    return max(map(_gain, position.legal_moves()), default=0)
+def review_of(
+    verdict: Verdict,
+    limit: Limit = USUAL_LIMIT,
+    part: tuple[int, int | None] = (1, None),
+    *,
+    advisor: Callable[[Position], Move] | None = None,
+    map_questions: MapQuestions = map,
+) -> Review:
+    """Moves `part`, first to last, from 1. An `advisor` chooses the moves to compare them with."""
+    require_valid(verdict)
+    first, last = part[0], min(part[1] or len(verdict.moves), len(verdict.moves))
+    if part != (1, None) and not 1 <= first <= last:
+        raise WrongCall(
+            f"there is no move {first} to review: moves run from 1 to {len(verdict.moves)}"
+        )
+    moves, ask = verdict.moves[first - 1 : last], partial(_answer, limit)
+    if not moves:
+        return Review(verdict, [])
+    final = moves[-1].after
+    questions = [(one.before, advisor(one.before) if advisor else None) for one in moves]
+    if not final.outcome:
+        questions.append((final, None))
+    best = [*map_questions(ask, questions)]
+    at_the_end = None if final.outcome else best.pop()
+    ending = at_the_end.outlook if at_the_end else outlook_at_the_end(final)
+
+    # The best of many guesses is too hopeful. Before a move is blamed, the one said to be better
+    # gets the same look as it had: a search of the position after it.
+    judged = _judged(moves, best, {}, ending, first, at_the_end)
+    doubted = [
+        at
+        for at, one in enumerate(judged)
+        if one.mark and not moves[at].before.after(best[at].move).outcome
+    ]
+    replies = map_questions(ask, [(moves[at].before.after(best[at].move), None) for at in doubted])
+    second_looks = dict(zip(doubted, replies, strict=True))
+    return Review(verdict, _judged(moves, best, second_looks, ending, first, at_the_end))
 
 
-def _reason(before: Position, played: Hint, best: Hint) -> str:
-    move, better, after = played.move, best.move, before.after(played.move)
-    depth, target = depths(move.seat), before.rules.targets[before.place]
-    rear, ahead = sorted(before.pieces(before.place), key=lambda hole: -depth[hole])[:2]
-    start, end = move.numbers[0], move.numbers[-1]
-    if best.score == WON:
-        return f"a win missed: {better} wins at once."
-    if played.score == -WON < best.score:
-        return f"a win allowed: {better} does not lose at once."
-    if best.finish and best.exact:
-        return f"a slower finish: {better} finishes in {counted(best.finish, 'move')}."
-    if better.kind == "hop" and _gain(better) >= _gain(move) + 3:
-        return f"a longer chain missed: {better} gains {_gain(better)} holes, not {_gain(move)}."
-    is_deeper = better.numbers[-1] in target and depth[better.numbers[-1]] < depth[end]
-    if end in target and is_deeper:
-        return f"a shallow target hole filled too early: {better} goes deeper first."
-    if start != rear == better.numbers[0] and depth[rear] >= depth[ahead] + 2:
-        return f"a piece left behind on {board.NAMES[rear]}: {better} brings it along."
-    if (reply := _most_gain(after)) >= _most_gain(before.after(better)) + 3:
-        return f"this hands {after.seat} a chain that gains {reply} holes; {better} does not."
-    return f"{better} leaves better moves to follow."
+def _answer(limit: Limit, question: Question) -> Hint:
+    position, move = question
+    return hints_for(position, limit, among=[move] if move else None)[0]
+
+
+def _lead(outlook: Outlook, place: int) -> float:
+    left = outlook.left
+    return min(left[:place] + left[place + 1 :]) - left[place]
+
+
+def _judged(
+    moves: list[PlayedMove],
+    best: list[Hint],
+    second_looks: dict[int, Hint],
+    after: Outlook,
+    first: int,
+    following: Hint | None,
+) -> list[Judged]:
+    """From the last move back, so that a position is worth at least what was then made of it."""
+    judged = []
+    for at in reversed(range(len(moves))):
+        played, hint, place = moves[at], best[at], moves[at].before.place
+        hoped, line = hint.outlook, hint.line
+        if reply := second_looks.get(at):
+            line = (hint.move, *reply.line)
+            # A way to the finish that was found is there, whatever a second look finds.
+            if not hint.finish and reply.outlook.chances[place] < hoped.chances[place]:
+                hoped = reply.outlook
+        is_better = (
+            hint.move.ends != played.move.ends
+            and hoped.chances[place] >= after.chances[place]
+            and round(hoped.leads[place], 1) > round(after.leads[place], 1)
+        )
+        one = Judged(first + at, played, hoped if is_better else after, after)
+        lost = one.points[0] - one.points[1]
+        if mark := next((mark for mark, least in MARKS.items() if lost >= least), None):
+            case = Case(played.before, played.move, hint.move, _finishes(hint, following, place))
+            one = one._replace(mark=mark, better=line[:_LONGEST_LINE], reason=reason_for(case))
+        judged.append(one)
+        after, following = one.before, hint
+    return judged[::-1]
+
+
+def _finishes(hint: Hint, following: Hint | None, place: int) -> tuple[int, int] | None:
+    later = following.finishes[place] if following and following.finishes else None
+    return (later + 1, hint.finish) if later and hint.finish else None

@@ -1,133 +1,201 @@
-"""The best moves in a position: an exact finish if one is near, else ever deeper plans."""
+"""Alpha-beta between the seat to move and one rival; any other seat plays what gains it most.
 
-import math
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import NamedTuple
+A value is a lead in hundredths of a move, for whichever of the two moves next. Having the move is
+worth half of one. Cython compiles this with `search.pxd`.
+"""
 
-from starnotation.analysis.budget import Budget, Limit, Spent
-from starnotation.analysis.finish import Finisher, is_apart
-from starnotation.analysis.planner import WON, Planner
-from starnotation.analysis.terrain import Option
-from starnotation.rules.move import Move
-from starnotation.rules.position import Position
+from starnotation.analysis.terrain import WIN, Terrain, zeros
 
-# Each round looks further at fewer moves: how many, the own moves after each, the beam's width.
-_ROUNDS = ((32, 1, 1), (18, 2, 3), (9, 3, 6), (5, 4, 12), (5, 5, 30), (5, 6, 80), (5, 7, 250))
-_SHARE_FOR_THE_FINISH = 0.4
-_SHARE_FOR_SEARCHING = 0.95
-_SHORT_PLAN = (3, 4)
-_HOLES_A_MOVE = 2.2
-_NO_LIMIT = Limit()
-
-
-@dataclass(frozen=True)
-class Hint:
-    """`score` is the mover's lead after the move, in holes; 100 is a win and -100 a loss.
-
-    `finish` is the own moves to the finish, this one included, if that is known; it is `exact`
-    if the sides no longer meet, or the move wins at once.
-    """
-
-    move: Move
-    score: float
-    finish: int | None = None
-    exact: bool = False
+_WIN = WIN
+_TURN = 50
+_SLOTS = 1 << 17
+_DEEPEST = 96
+_LAST_BASE = 32768 - 15 * 121
+_LOWER_BOUND, _UPPER_BOUND = 1, 2
+# A move that loses this much at once is not looked at below the root.
+_WORST_GAIN = -60
+# How much more than its gain a move next to the leaves may turn out to be worth.
+_MARGIN = 25
+_UNREDUCED = 2
+_WIDTH = 8
 
 
-class Analysis(NamedTuple):
-    """The best hints in order and, measured alike, the one for the move asked about."""
+class Search:
+    def __init__(self, terrain: Terrain) -> None:
+        if terrain is None:
+            raise ValueError("a search needs a terrain")
+        self._terrain = terrain
+        # What is known of a position: its key, and its value, depth, bounds and best move.
+        self._keys, self._known = zeros(_SLOTS), zeros(_SLOTS)
+        self._salt = 0
+        self._seat = self._rival = self._lead = self._room = 0
 
-    hints: list[Hint]
-    asked: Hint | None = None
+    def begin(self, rival: int, forget: bool) -> int:
+        """Start on the terrain's position, and return the mover's lead as it stands."""
+        board = self._terrain.board
+        if not 0 <= rival < board.table.seats or rival == board.place:
+            raise ValueError("the rival is another seat")
+        self._room = _DEEPEST + 1
+        if board.table.move_limit:
+            self._room = max(0, min(self._room, board.table.move_limit - board.played))
+        # Values depend on who the two are, and on the moves left before a draw.
+        self._salt += forget or board.table.seats > 2 or self._room <= _DEEPEST
+        self._seat, self._rival = board.place, rival
+        self._lead = self._terrain.lead(self._seat, rival)
+        return self._lead
 
+    def value_of(self, move: tuple[int, int, int], depth: int, alpha: int, beta: int) -> int:
+        """For a move from the terrain's `gains`. It means nothing once the budget is spent."""
+        gain, start, end = move
+        self._require_piece_and_room(self._seat, start, end)
+        if abs(gain) >= _WIN:
+            return _WIN - 1 if gain > 0 else 1 - _WIN
+        return self._after(self._seat, start, end, self._lead + gain, depth, 0, 0, alpha, beta)
 
-def analyse(position: Position, limit: Limit, top: int = 1, asked: Move | None = None) -> Analysis:
-    """No hints if the game is over."""
-    if position.outcome:
-        return Analysis([])
-    planner, budget = Planner(position, Budget(_NO_LIMIT)), Budget(limit, _SHARE_FOR_SEARCHING)
-    options = planner.options(position.cells, position.place)
-    if not options:
-        move = Move(position.seat, ())
-        only = Hint(move, lead_of(position.after(move), position.place))
-        return Analysis([only], only)
-
-    gaps = [sum(not position.cells[hole] for hole in target) for target in position.rules.targets]
-    spent = Budget(limit, _SHARE_FOR_THE_FINISH)
-    finish, firsts = Finisher(position, spent).shortest() or (None, [])
-    budget.nodes = spent.nodes
-    ends = asked and (asked.numbers[0], asked.numbers[-1])
-    kept = [option for option in options if option[1:] == ends or option[1:] in firsts]
-    worths = _ranked(planner, options, kept, top, budget, is_tense=min(gaps) <= 2)
-    is_exact = finish is not None and (finish == 1 or is_apart(position))
-
-    def is_first_choice(option: Option) -> bool:
-        return option[1:] in firsts and (is_exact or not _is_decided(min(0, worths[option])))
-
-    def move_of(option: Option) -> Move:
-        return Move(position.seat, position.routes_from(option[1])[option[2]])
-
-    best = sorted(worths, key=lambda option: not is_first_choice(option))[:top]
-    lead = lead_of(position.after(move_of(best[0])), position.place)
-
-    def hint(option: Option) -> Hint:
-        """Others are scored by how far they fall short of the best."""
-        worth, keeps = worths[option], option[1:] in firsts
-        if _is_decided(worth):
-            score = math.copysign(WON, worth)
-        elif worths[best[0]] == WON:
-            score = lead_of(position.after(move_of(option)), position.place)
-        else:
-            score = round(lead - max(0, worths[best[0]] - worth), 2)
-        return Hint(move_of(option), score, finish if keeps else None, keeps and is_exact)
-
-    return Analysis([*map(hint, best)], next((hint(o) for o in kept if o[1:] == ends), None))
-
-
-def _is_decided(worth: float) -> bool:
-    return abs(worth) > WON - 2
-
-
-def lead_of(position: Position, place: int) -> float:
-    """A seat's lead over the best of the others, once each has made a short plan."""
-    rules, cells = position.rules, position.cells
-    if outcome := position.outcome:
-        return 0.0 if not outcome.winner else WON if outcome.winner == rules.seats[place] else -WON
-    planner, seats = Planner(position, Budget(_NO_LIMIT)), len(rules.seats)
-    left = [
-        planner.terrain.cost(cells, other)
-        - planner.plan(cells, other, *_SHORT_PLAN)
-        + _HOLES_A_MOVE * ((other - position.place) % seats) / seats
-        for other in range(seats)
-    ]
-    own = left.pop(place)
-    return round(max(10 - WON, min(min(left) - own, WON - 10)), 2)
-
-
-def _ranked(
-    planner: Planner,
-    options: list[Option],
-    kept: list[Option],
-    top: int,
-    budget: Budget,
-    *,
-    is_tense: bool,
-) -> dict[Option, float]:
-    """The moves that lasted to the last whole round, best first. Those `kept` always last."""
-
-    def round_of(moves: list[Option], depth: int, width: int) -> dict[Option, float]:
-        worths = {move: planner.worth(move, depth, width) for move in dict.fromkeys(moves + kept)}
-        return dict(sorted(worths.items(), key=lambda pair: -pair[1]))
-
-    # Whatever the limit, no win is missed and no loss walked into.
-    worths = round_of(options if is_tense else options[:top], 0, 1)
-    order = list(worths) if is_tense else options
-    planner.budget = budget
-    with suppress(Spent):
-        for count, depth, width in _ROUNDS:
-            if max(worths.values()) == WON:
+    def line_after(self, start: int, end: int, most: int) -> list[tuple[int, int]]:
+        """The moves that are expected, from this one on: those found best, else those that gain."""
+        terrain, seat = self._terrain, self._seat
+        self._require_piece_and_room(seat, start, end)
+        line = []
+        while True:
+            line.append((start, end))
+            is_over = terrain.winner_after(start, end) >= 0
+            terrain.move(seat, start, end)
+            seat = self._next(seat)
+            if is_over or len(line) >= min(most, self._room):
                 break
-            worths = round_of(order[: max(count, top)], depth, width)
-            order = list(worths)
-    return worths
+            if not (top := terrain.list_moves(seat, 0, -_WIN)):
+                break
+            key = self._key(seat)
+            is_known = self._keys[key & (_SLOTS - 1)] == key + self._salt
+            self._bring_first(0, top, self._known[key & (_SLOTS - 1)] & 16383 if is_known else 0)
+            start, end = terrain.moves[0] >> 7 & 127, terrain.moves[0] & 127
+        for start, end in reversed(line):
+            terrain.move(terrain.board.cells[end] - 1, end, start)
+        return line
+
+    def _require_piece_and_room(self, seat: int, start: int, end: int) -> None:
+        cells = self._terrain.board.cells
+        if not (0 <= start < 121 and 0 <= end < 121) or cells[start] != seat + 1 or cells[end]:
+            raise ValueError("a move goes from the mover's piece to an empty hole")
+
+    def _next(self, seat: int) -> int:
+        return seat + 1 if seat + 1 < self._terrain.board.table.seats else 0
+
+    def _key(self, seat: int) -> int:
+        return self._terrain.key ^ self._terrain.keys[6 * 128 + seat]
+
+    def _after(
+        self,
+        seat: int,
+        start: int,
+        end: int,
+        lead: int,
+        depth: int,
+        ply: int,
+        base: int,
+        alpha: int,
+        beta: int,
+    ) -> int:
+        """The value of a move, given the mover's lead once it is made."""
+        if ply + 1 >= self._room:
+            return 0
+        if depth <= 1:
+            return lead - _TURN
+        self._terrain.move(seat, start, end)
+        value = -self._value(self._next(seat), -lead, depth - 1, ply + 1, base, -beta, -alpha)
+        self._terrain.move(seat, end, start)
+        return value
+
+    def _value(
+        self, seat: int, lead: int, depth: int, ply: int, base: int, alpha: int, beta: int
+    ) -> int:
+        terrain = self._terrain
+        if ply >= self._room:
+            return 0
+        if ply >= _DEEPEST or base > _LAST_BASE:
+            return lead + _TURN
+        if seat != self._seat and seat != self._rival:
+            return self._past_bystander(seat, lead, depth, ply, base, alpha, beta)
+        key, favourite = self._key(seat), 0
+        slot = key & (_SLOTS - 1)
+        if depth > 1 and self._keys[slot] == key + self._salt:
+            known = self._known[slot]
+            value, favourite = known >> 24, known & 16383
+            if known >> 16 & 255 >= depth and (
+                (value >= beta and known >> 14 & _LOWER_BOUND)
+                or (value <= alpha and known >> 14 & _UPPER_BOUND)
+            ):
+                return value
+        top = terrain.list_moves(seat, base, _WORST_GAIN)
+        if top == base:
+            return lead + _WORST_GAIN - _TURN
+        self._bring_first(base, top, 0)
+        if terrain.moves[base] >> 14 == _WIN:
+            return _WIN - ply - 1
+        if depth <= 1:
+            return 0 if ply + 1 >= self._room else lead + (terrain.moves[base] >> 14) - _TURN
+        if favourite:
+            self._bring_first(base, top, favourite)
+        best, floor = -_WIN, alpha
+        for tried in range(min(top - base, _WIDTH + 2 * depth)):
+            if tried:
+                self._bring_first(base + tried, top, 0)
+            move = terrain.moves[base + tried]
+            start, end, ahead = move >> 7 & 127, move & 127, lead + (move >> 14)
+            if tried and depth == 2 and ahead + _MARGIN <= alpha:
+                break
+            value = alpha + 1
+            # Later moves are first looked at less deeply, by a move for each side.
+            if tried >= _UNREDUCED and depth > 3:
+                less = depth - (4 if tried >= 3 * _UNREDUCED and depth > 5 else 2)
+                value = self._after(seat, start, end, ahead, less, ply, top, alpha, alpha + 1)
+            if tried and value > alpha:
+                value = self._after(seat, start, end, ahead, depth, ply, top, alpha, alpha + 1)
+            if not tried or alpha < value < beta:
+                value = self._after(seat, start, end, ahead, depth, ply, top, alpha, beta)
+            if terrain.is_spent:
+                return 0
+            if value > best:
+                best = value
+                if value > alpha or not favourite:
+                    favourite = move & 16383
+                alpha = max(alpha, value)
+                if alpha >= beta:
+                    break
+        bounds = _LOWER_BOUND * (best > floor) + _UPPER_BOUND * (best < beta)
+        known = best
+        self._keys[slot] = key + self._salt
+        self._known[slot] = known * 16777216 + min(depth, 255) * 65536 + bounds * 16384 + favourite
+        return best
+
+    def _past_bystander(
+        self, seat: int, lead: int, depth: int, ply: int, base: int, alpha: int, beta: int
+    ) -> int:
+        terrain, following = self._terrain, self._next(seat)
+        top = terrain.list_moves(seat, base, 1 - _WIN)
+        if top == base:
+            return self._value(following, lead, depth, ply + 1, base, alpha, beta)
+        self._bring_first(base, top, 0)
+        move = terrain.moves[base]
+        if move >> 14 == _WIN:
+            while following != self._seat and following != self._rival:
+                following = self._next(following)
+            return ply + 1 - _WIN if following == self._seat else _WIN - ply - 1
+        terrain.move(seat, move >> 7 & 127, move & 127)
+        value = self._value(following, lead, depth, ply + 1, base, alpha, beta)
+        terrain.move(seat, move & 127, move >> 7 & 127)
+        return value
+
+    def _bring_first(self, first: int, top: int, favourite: int) -> None:
+        """The favourite, if it is listed; else the move that gains most."""
+        moves = self._terrain.moves
+        best, most = first, moves[first]
+        for at in range(first + 1, top):
+            if moves[at] > most:
+                best, most = at, moves[at]
+        if favourite:
+            for at in range(first, top):
+                if moves[at] & 16383 == favourite:
+                    best = at
+        moves[first], moves[best] = moves[best], moves[first]

@@ -30,6 +30,7 @@ COMMANDS = (
     "stats",
     "hint",
     "review",
+    "engine",
 )
 
 

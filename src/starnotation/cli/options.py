@@ -82,6 +82,10 @@ Nodes = Annotated[
     int | None,
     typer.Option(min=1, metavar="N", help="The work for each position; the same answer every run."),
 ]
+Engine = Annotated[
+    str | None,
+    typer.Option(metavar="COMMAND", help="Take the moves from this CCP engine; scores stay ours."),
+]
 Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters only.")]
 
 

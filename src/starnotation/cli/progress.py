@@ -46,7 +46,9 @@ class ProgressBar:
             )
             self._shown.add_task(label, total=total)
             self._shown.start()
-        self._shown.update(self._shown.task_ids[0], description=label, completed=done, refresh=True)
+        self._shown.update(
+            self._shown.task_ids[0], description=label, completed=done, total=total, refresh=True
+        )
         self._due = time.monotonic() + _SECONDS_BETWEEN_DRAWS
 
     def _hide(self) -> None:

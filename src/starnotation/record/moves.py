@@ -5,7 +5,7 @@ stay, so that `\\[%eval 1]` never turns into move data.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from starnotation.problems.problem import Span
@@ -14,6 +14,7 @@ MARKS = ("!", "?", "!!", "??", "!?", "?!")
 NOWHERE = Span(1, 1)
 
 MOVE_DATA = re.compile(r"\\[\\\[]|\[%(?P<name>[\w.-]+)(?:\s(?P<value>[^\[\]]*))?\]")
+_DATA_AND_SPACE = re.compile(f" ?(?:{MOVE_DATA.pattern})")
 
 
 def data_in(comments: Iterable[str]) -> dict[str, str]:
@@ -24,6 +25,16 @@ def data_in(comments: Iterable[str]) -> dict[str, str]:
         for name, value in MOVE_DATA.findall(comment)
         if name
     }
+
+
+def without_data(comments: Iterable[str], names: Collection[str]) -> list[str]:
+    """The comments without those pairs. One that held nothing else goes too."""
+    kept = []
+    for comment in comments:
+        rest = _DATA_AND_SPACE.sub(lambda one: "" if one["name"] in names else one[0], comment)
+        if rest == comment or rest.strip():
+            kept.append(rest.strip())
+    return kept
 
 
 @dataclass(slots=True)

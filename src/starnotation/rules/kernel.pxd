@@ -38,6 +38,8 @@ cdef class Board:
 
     cdef inline void _mind_the_limit(self) noexcept
 
+    cdef void relocate(self, int start, int end) noexcept
+
     @cython.locals(size=Py_ssize_t, holes=Holes, start=int, end=int, owner=int, ending=int)
     cpdef play(self, bytes route)
 

@@ -108,6 +108,11 @@ class Board:
         if not self.ending and 0 < self.table.move_limit <= self.played:
             self.ending = _MOVE_LIMIT
 
+    def relocate(self, start: int, end: int) -> None:
+        """Put a piece on another hole, and change nothing else."""
+        self.cells[end] = self.cells[start]
+        self.cells[start] = 0
+
     def play(self, route: bytes) -> None:
         """Make a move that is known to be legal."""
         if size := len(route):
@@ -115,8 +120,7 @@ class Board:
             start, end = holes[0], holes[size - 1]
             if start >= _HOLES or end >= _HOLES:
                 raise ValueError("a move is between holes 0 to 120")
-            self.cells[end] = self.cells[start]
-            self.cells[start] = 0
+            self.relocate(start, end)
             owner = self.table.target_of[end]
             if owner and (ending := self.win_of(owner - 1)):
                 self.ending, self.winner = ending, owner - 1

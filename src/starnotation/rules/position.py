@@ -110,8 +110,11 @@ class Position:
 
     def after(self, move: Move) -> "Position":
         """The position after a move that is already known to be legal."""
+        return self.after_route(bytes(move.numbers))
+
+    def after_route(self, route: bytes) -> "Position":
         moving = self.board()
-        moving.play(bytes(move.numbers))
+        moving.play(route)
         return Position(self.rules, moving.snapshot(), moving.played)
 
     def mirrored(self) -> "Position":

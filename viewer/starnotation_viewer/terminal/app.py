@@ -15,7 +15,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from starnotation.analysis.budget import Limit
-from starnotation.analysis.search import analyse
+from starnotation.analysis.hints import hints_for
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
 from starnotation_viewer import captions
@@ -177,7 +177,7 @@ class BoardApp(App[int]):
     async def _think(self, waiting: Shown) -> None:
         """On a thread, so that keys still answer; if one has been pressed, the hint is stale."""
         position = waiting.cursor.position
-        (hint,), _ = await asyncio.to_thread(analyse, position, _HINT_LIMIT)
+        (hint,) = await asyncio.to_thread(hints_for, position, _HINT_LIMIT)
         if self.shown is waiting:
             scene = Scene.of_move(position, hint.move)
             self.tell(f"hint for {position.seat}: {captions.hint_words(hint)}", scene=scene)

@@ -9,18 +9,20 @@ from typing import Annotated
 import typer
 
 from starnotation.analysis.budget import Limit
-from starnotation.analysis.search import Hint, analyse
+from starnotation.analysis.hints import USUAL_LIMIT, Hint, hints_for
 from starnotation.checking.cursor import Cursor, move_number
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, output
+from starnotation.cli.advisor import advisor_from
 from starnotation.cli.inputs import ordered_mapping
 from starnotation.cli.picking import chosen_games
 from starnotation.cli.report import Reporter
 from starnotation.formats.json.json_out import Json, json_line
+from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
-_USUAL_LIMIT = Limit(seconds=0.5)
+_NO_HINT = {**dict.fromkeys(("route", "score", "finish", "win", "line", "race")), "exact": False}
 
 
 def hint(
@@ -30,6 +32,7 @@ def hint(
     top: Annotated[int, typer.Option(min=1, metavar="K", help="List the best K moves.")] = 1,
     seconds: options.Seconds = None,
     nodes: options.Nodes = None,
+    engine: options.Engine = None,
     report_format: options.Format = options.ReportFormat.text,
     ascii_only: options.Ascii = False,
     jobs: options.Jobs = None,
@@ -39,7 +42,7 @@ def hint(
     coordinates: options.Coordinates = None,
 ) -> int:
     """Suggest a move, by default for the last position of each game."""
-    limit = options.search_limit(seconds, nodes, _USUAL_LIMIT)
+    limit = options.search_limit(seconds, nodes, USUAL_LIMIT)
     read = options.read_options(encoding, tags, source_format, coordinates)
     waiting: deque[tuple[Verdict, int]] = deque()
 
@@ -51,8 +54,9 @@ def hint(
             yield verdict.positions()[made] if verdict.valid and not is_over else None
 
     reporter = Reporter(sys.stderr)
-    with ordered_mapping(jobs, done_here=2) as ordered_map:
-        for hints in ordered_map(partial(_hints, limit, top), positions()):
+    with advisor_from(engine, limit) as advisor, ordered_mapping(jobs, done_here=2) as ordered_map:
+        questions = ((one, advisor(one) if one and advisor else None) for one in positions())
+        for hints in ordered_map(partial(_hints, limit, top), questions):
             verdict, made = waiting.popleft()
             reporter.errors(Findings.of(verdict))
             if report_format is options.ReportFormat.json:
@@ -62,8 +66,14 @@ def hint(
     return output.FOUND_PROBLEMS if reporter.has_told_an_error else 0
 
 
-def _hints(limit: Limit, top: int, position: Position | None) -> list[Hint]:
-    return analyse(position, limit, top).hints if position else []
+def _hints(limit: Limit, top: int, question: tuple[Position | None, Move | None]) -> list[Hint]:
+    """An outside engine's move comes first, whatever we think of it."""
+    position, advised = question
+    if not position:
+        return []
+    first = hints_for(position, limit, among=[advised]) if advised else []
+    ours = hints_for(position, limit, top) if top > len(first) else []
+    return [*first, *(hint for hint in ours if hint.move != advised)][:top]
 
 
 def _as_json(verdict: Verdict, made: int, hints: list[Hint]) -> Json:
@@ -73,6 +83,9 @@ def _as_json(verdict: Verdict, made: int, hints: list[Hint]) -> Json:
             "score": one.score,
             "finish": one.finish,
             "exact": one.exact,
+            "win": one.win,
+            "line": [list(move.route) for move in one.line],
+            "race": one.race and one.race._asdict(),
         }
         for one in hints
     ]
@@ -81,7 +94,7 @@ def _as_json(verdict: Verdict, made: int, hints: list[Hint]) -> Json:
         **{key: report[key] for key in ("file", "game", "valid")},
         "move": made if verdict.valid else None,
         "seat": hints[0].move.seat if hints else None,
-        **(rows[0] if rows else {"route": None, "score": None, "finish": None, "exact": False}),
+        **(rows[0] if rows else _NO_HINT),
         "top": rows,
         "problems": report["problems"],
     }
@@ -89,7 +102,7 @@ def _as_json(verdict: Verdict, made: int, hints: list[Hint]) -> Json:
 
 def _draw(cursor: Cursor, hints: list[Hint], ascii_only: bool) -> None:
     from starnotation.cli.rich_output import look_for, print_lines
-    from starnotation_viewer.captions import hint_words
+    from starnotation_viewer.captions import hint_words, line_words
     from starnotation_viewer.scene import Scene
     from starnotation_viewer.terminal.screen import Shown, draw_still
 
@@ -106,4 +119,6 @@ def _draw(cursor: Cursor, hints: list[Hint], ascii_only: bool) -> None:
     ]
     if over := hints[0].move.over:
         lines[0].append((f"; over {' '.join(over)}", ""))
+    if len(hints[0].line) > 1:
+        lines.insert(1, [(" Expected: ", "bold"), (line_words(position, hints[0].line), "")])
     print_lines(console, [*draw_still(shown, look, max(console.width, 30)), *lines, []])

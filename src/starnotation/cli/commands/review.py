@@ -1,21 +1,28 @@
 """`starnote review`"""
 
+import re
 import sys
-from functools import partial
+from collections.abc import Callable, Iterator
+from typing import Annotated
+
+import typer
 
 from starnotation import check, to_text
+from starnotation.analysis.annotation import annotated
 from starnotation.analysis.budget import Limit
-from starnotation.analysis.review import Appraisal, appraise, reviewed
+from starnotation.analysis.hints import Hint
+from starnotation.analysis.review import USUAL_LIMIT, Question, review_of
 from starnotation.checking.findings import Findings
 from starnotation.cli import options, output
+from starnotation.cli.advisor import advisor_from
 from starnotation.cli.inputs import ordered_mapping
 from starnotation.cli.picking import chosen_games
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter
-from starnotation.rules.move import Move
-from starnotation.rules.position import Position
+from starnotation.formats.json.json_out import json_line
 
-USUAL_LIMIT = Limit(nodes=500)
+# Every engine knows a time; not every one knows nodes.
+_OUTSIDE_LIMIT = Limit(seconds=0.1)
 
 
 def review(
@@ -23,31 +30,59 @@ def review(
     game: options.GameNumber = None,
     seconds: options.Seconds = None,
     nodes: options.Nodes = None,
+    moves: Annotated[
+        str | None, typer.Option(metavar="FIRST-LAST", help="Review only these moves, as in 20-40.")
+    ] = None,
+    again: Annotated[bool, typer.Option("--again", help="Replace an earlier review.")] = False,
+    engine: options.Engine = None,
+    report_format: options.Format = options.ReportFormat.text,
     jobs: options.Jobs = None,
     encoding: options.Encoding = None,
     tags: options.Tags = None,
     source_format: options.From = None,
     coordinates: options.Coordinates = None,
 ) -> int:
-    """Print the record with scores, and with the better move where one cost most."""
-    work = partial(_appraised, options.search_limit(seconds, nodes, USUAL_LIMIT))
+    """Print the record with scores, and with each mistake marked and explained."""
+    limit, part = options.search_limit(seconds, nodes, USUAL_LIMIT), _part(moves)
     read = options.read_options(encoding, tags, source_format, coordinates)
     reporter, gap = Reporter(sys.stderr), ""
-    with ordered_mapping(jobs, done_here=4) as ordered_map, ProgressBar() as bar:
-        for verdict in chosen_games(path, read, game):
-            reporter.errors(Findings.of(verdict))
-            if not verdict.valid:
-                continue
-            appraisals = []
-            for appraisal in ordered_map(work, ((one.before, one.move) for one in verdict.moves)):
-                appraisals.append(appraisal)
+    with (
+        advisor_from(engine, options.search_limit(seconds, nodes, _OUTSIDE_LIMIT)) as advisor,
+        ordered_mapping(jobs, done_here=4) as ordered_map,
+        ProgressBar() as bar,
+    ):
+
+        def with_progress(ask: Callable[[Question], Hint], asked: list[Question]) -> Iterator[Hint]:
+            for done, hint in enumerate(ordered_map(ask, asked), 1):
+                yield hint
                 if bar.is_due:
-                    label = f"game {verdict.game.source.number}"
-                    bar.draw(label, len(appraisals), len(verdict.moves))
-            output.emit(gap + to_text(check(reviewed(verdict, appraisals))))
-            gap = "\n"
+                    bar.draw(f"game {verdict.game.source.number}", done, len(asked))
+
+        for verdict in chosen_games(path, read, game):
+            reporter.errors(findings := Findings.of(verdict))
+            found = None
+            if verdict.valid:
+                found = review_of(
+                    verdict, limit, part, advisor=advisor, map_questions=with_progress
+                )
+            if report_format is options.ReportFormat.json:
+                report = findings.to_json()
+                row = {key: report[key] for key in ("file", "game", "valid", "problems")}
+                row |= found.to_json() if found else {"moves": [], "seats": {}, "turned": None}
+                output.emit(json_line(row) + "\n")
+            elif found:
+                output.emit(gap + to_text(check(annotated(found, again=again))))
+                gap = "\n"
     return output.FOUND_PROBLEMS if reporter.has_told_an_error else 0
 
 
-def _appraised(limit: Limit, played: tuple[Position, Move]) -> Appraisal:
-    return appraise(*played, limit)
+def _part(text: str | None) -> tuple[int, int | None]:
+    if text is None:
+        return 1, None
+    found = re.fullmatch(r"([1-9][0-9]{0,8})?(-?)([1-9][0-9]{0,8})?", text)
+    if found and (found[1] or found[3]) and (found[2] or not found[3]):
+        first = int(found[1] or 1)
+        last = int(found[3]) if found[3] else None if found[2] else first
+        if last is None or first <= last:
+            return first, last
+    raise output.Failure(f'--moves takes a first and a last move from 1, as in 20-40, not "{text}"')

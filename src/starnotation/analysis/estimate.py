@@ -1,0 +1,84 @@
+"""How many moves a seat has left: a sum over its pieces, pairs of them, and pairs with a foe's.
+
+The weights are fitted by self-play, for Blue, in hundredths of a move. Other seats turn the board.
+"""
+
+import json
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from starnotation.rules import board
+from starnotation.rules.position import Position
+from starnotation.rules.ruleset import Rules
+
+MOVE = 100
+ROW = 128  # a table's row, padded so that the compiler can add several holes at once
+Matrix = list[list[int]]
+
+
+class Weights(NamedTuple):
+    """`own[a][b]` is for two of Blue's pieces, and `own[a][a]` for one. `foe[a][b]` is for Blue's
+    piece on `a` and that of a seat coming the other way on `b`."""
+
+    own: Matrix
+    foe: Matrix
+
+
+def weights_name(rules: Rules) -> str:
+    return f"{rules.jumps}-{rules.pieces}"
+
+
+@cache
+def shipped_weights(name: str) -> Weights:
+    stored = json.loads(files(__package__).joinpath(f"weights/{name}.json").read_bytes())
+    half = stored["own"]
+    own = [half[a] + [half[b][a] for b in board.HOLES[a + 1 :]] for a in board.HOLES]
+    return Weights(own, stored["foe"])
+
+
+class Estimate:
+    """The weights laid out for one table, by seat and by the holes as they are numbered.
+
+    `alone[seat * ROW + a]`, `own[(seat * 121 + a) * ROW + b]`, and `foe` likewise: what that seat's
+    piece on `a` adds to the cost of the other seat's on `b`. Only two opposite seats have `foe`.
+    """
+
+    def __init__(self, rules: Rules, weights: Weights) -> None:
+        self.rules = rules
+        self.is_head_on = rules.seats[1:] == (board.opposite(rules.seats[0]),)
+        views = [view_of(seat) for seat in rules.seats]
+        padding = [0] * (ROW - len(board.HOLES))
+        self.alone: list[int] = []
+        self.own: list[int] = []
+        for view in views:
+            self.alone += [weights.own[seen][seen] for seen in view] + padding
+            for hole, seen in enumerate(view):
+                self.own += [*map(weights.own[seen].__getitem__, view), *padding]
+                self.own[hole - ROW] = 0
+        self.foe: list[int] = []
+        if self.is_head_on:
+            hindered = [[[*map(weights.foe[a].__getitem__, view)] for a in view] for view in views]
+            for seat in (0, 1):
+                for ours, theirs in zip(hindered[seat], zip(*hindered[1 - seat]), strict=True):  # noqa: B905
+                    self.foe += [*map(int.__sub__, theirs, ours), *padding]
+
+    def moves_left(self, position: Position, place: int) -> float:
+        """As if the seat were alone on the board."""
+        holes, rows = position.pieces(place), place * len(board.HOLES)
+        total = sum([self.alone[place * ROW + hole] for hole in holes])
+        for index, hole in enumerate(holes):
+            row = (rows + hole) * ROW
+            total += sum([self.own[row + other] for other in holes[:index]])
+        return total / MOVE
+
+
+@cache
+def view_of(seat: board.Seat) -> list[int]:
+    """Each hole as Blue would see it from this seat."""
+    return [board.turn(hole, -board.COLOURS.index(seat)) for hole in board.HOLES]
+
+
+@lru_cache(maxsize=8)
+def estimate_for(rules: Rules) -> Estimate:
+    return Estimate(rules, shipped_weights(weights_name(rules)))

@@ -1,0 +1,29 @@
+"""`starnote engine`"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from starnotation.analysis.levels import LEVELS
+from starnotation.cli import output
+from starnotation.engines.server import Server
+
+_LONGEST_LINE = 1 << 16
+
+
+def engine(
+    level: Annotated[
+        int, typer.Option(min=1, max=len(LEVELS), metavar="N", help="From 1, a beginner, to 8.")
+    ] = len(LEVELS),
+) -> int:
+    """Play for a referee: speak CCP on standard input and output."""
+    lines = iter(lambda: sys.stdin.buffer.readline(_LONGEST_LINE), b"") if sys.stdin else ()
+    Server(_say, level).serve(line.decode(errors="replace") for line in lines)
+    return 0
+
+
+def _say(line: str) -> None:
+    output.show(line + "\n")
+    with output.writing():
+        sys.stdout.flush()

@@ -1,0 +1,64 @@
+"""CCP's words for positions and moves. Holes are numbers, and player 0 is Blue."""
+
+import re
+from dataclasses import replace
+
+from starnotation.checking.rule_tags import tags_for
+from starnotation.problems.problem import WrongCall
+from starnotation.problems.wording import shortened
+from starnotation.rules import board
+from starnotation.rules.board import Seat
+from starnotation.rules.legality import judge
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+from starnotation.rules.ruleset import DEFAULT_RULES, Rules
+
+PLAYERS: tuple[Seat, ...] = ("Blue", "Coral")
+# The referee owns the move limit.
+_RULES = Rules(move_limit=None)
+
+
+def require_statable(rules: Rules) -> None:
+    seats = PLAYERS if {*rules.seats} == {*PLAYERS} else rules.seats
+    if other := tags_for(replace(rules, seats=seats, move_limit=DEFAULT_RULES.move_limit)):
+        given = " ".join(f'[{name} "{value}"]' for name, value in other.items())
+        raise WrongCall(f"CCP can state only the default two-player rules, not {given}")
+
+
+def position_line(position: Position) -> str:
+    require_statable(position.rules)
+    signs = {None: ".", PLAYERS[0]: "0", PLAYERS[1]: "1"}
+    cells = "".join(signs[position.owner(hole)] for hole in board.HOLES)
+    return f"position cells {cells} player {PLAYERS.index(position.seat)} ply {position.played}"
+
+
+def read_position(words: list[str]) -> Position:
+    """From the words after `position`. Raises `ValueError`."""
+    if words == ["startpos"]:
+        return Position.start(_RULES)
+    found = re.fullmatch(r"cells ([.01]{121}) player ([01])(?: ply ([0-9]{1,9}))?", " ".join(words))
+    if not found:
+        raise ValueError("a position is startpos, or cells CELLS player P ply N, with 121 of . 0 1")
+    cells, player, ply = found[1], int(found[2]), int(found[3] or 0)
+    if (cells.count("0"), cells.count("1")) != (_RULES.pieces,) * 2:
+        raise ValueError(f"each player has {_RULES.pieces} pieces")
+    holes = {s: [h for h in board.HOLES if cells[h] == str(n)] for n, s in enumerate(PLAYERS)}
+    return Position.arranged(_RULES, holes, ply + (ply + player) % 2)
+
+
+def move_word(move: Move) -> str:
+    return "-".join(map(str, move.numbers)) or "none"
+
+
+def read_move(position: Position, word: str) -> Move:
+    """Raises `ValueError` with what the engine did wrong."""
+    numbers = word.split("-") if re.fullmatch(r"[0-9]{1,3}(?:-[0-9]{1,3})+", word) else []
+    if not numbers or max(map(int, numbers)) not in board.HOLES:
+        raise ValueError(f'answered "{shortened(word)}", which is no move')
+    names = [board.NAMES[int(number)] for number in numbers]
+    move = judge(position, names)
+    if not isinstance(move, Move):
+        raise ValueError(
+            f"played {shortened(word)} ({shortened('-'.join(names))}), which is illegal: {move.code}"
+        )
+    return move

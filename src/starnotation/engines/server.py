@@ -1,0 +1,193 @@
+"""Our engine's end of CCP."""
+
+import json
+import math
+import random
+import re
+import threading
+from collections.abc import Callable, Iterable
+
+from starnotation.analysis.budget import Limit
+from starnotation.analysis.hints import Hint, hints_for
+from starnotation.analysis.levels import LEVELS, level_hint
+from starnotation.engines.protocol import move_word, read_position
+from starnotation.problems.printable import one_line
+from starnotation.problems.wording import listed, shortened
+from starnotation.rules.position import Position
+from starnotation.version import __version__
+
+_USUAL_SECONDS = 1.0
+_MOVES_A_CLOCK_IS_SPREAD_OVER = 25
+_SECONDS_BEFORE_QUITTING = 3
+_GO_WORDS = ("movetime", "nodes", "depth", "wtime", "btime", "winc", "binc")
+_HOLES_OF_DOUBT = 0.7
+
+
+class Server:
+    """Searches on a thread, so that `stop` and `isready` are answered meanwhile."""
+
+    def __init__(self, say: Callable[[str], None], level: int = len(LEVELS), seed: int = 0) -> None:
+        self._say_alone, self._saying = say, threading.Lock()
+        self._level, self._rng = level, random.Random(seed)
+        self._position: Position | None = read_position(["startpos"])
+        self._search: threading.Thread | None = None
+        self._stop, self._is_endless = threading.Event(), False
+        self._failure: Exception | None = None
+
+    def serve(self, lines: Iterable[str]) -> None:
+        hints_for(
+            read_position(["startpos"]), Limit(nodes=1)
+        )  # so that no move pays for setting up
+        try:
+            for line in lines:
+                command, *words = line.split() or [""]
+                if command == "quit":
+                    self._wait(_SECONDS_BEFORE_QUITTING)
+                    return
+                try:
+                    self._obey(command, words)
+                except ValueError as error:
+                    self._say(f"info string {one_line(str(error))}")
+            self._wait()
+        finally:
+            self._stop.set()
+            self._wait()
+
+    def _obey(self, command: str, words: list[str]) -> None:
+        if command in ("ccp", "protocol"):
+            self._introduce(command)
+        elif command == "isready":
+            self._say("readyok")
+        elif command == "stop":
+            self._stop.set()
+            self._wait()
+        elif command == "position":
+            self._wait()
+            self._position = None  # a bad one must not leave the last one to be played from
+            self._position = read_position(words)
+        elif command == "setoption":
+            self._wait()
+            self._set_option(" ".join(words))
+        elif command == "go":
+            self._go(words)
+        elif command == "analyze":
+            self._analyze(words)
+        elif command:
+            raise ValueError(f'there is no command "{shortened(command)}"')
+
+    def _introduce(self, command: str) -> None:
+        if command == "protocol":
+            self._say("protocol ccp")
+            return
+        self._say(f"id name starnote {__version__}")
+        self._say("id author the starnotation maintainers")
+        self._say(f"option name Level type spin default {self._level} min 1 max {len(LEVELS)}")
+        self._say("option name Seed type spin default 0 min 0 max 999999999")
+        self._say("ccpok")
+
+    def _set_option(self, text: str) -> None:
+        found = re.fullmatch(r"(?i)name (level|seed) value ([0-9]{1,9})", text)
+        if found and found[1].lower() == "seed":
+            self._rng = random.Random(int(found[2]))
+        elif found and int(found[2]) in LEVELS:
+            self._level = int(found[2])
+        else:
+            raise ValueError(f"the options are Level, from 1 to {len(LEVELS)}, and Seed, a number")
+
+    def _go(self, words: list[str]) -> None:
+        self._wait()
+        position, is_endless = self._position, words == ["infinite"]
+        try:
+            limit = Limit() if is_endless else self._limit(_numbers(words, _GO_WORDS))
+            if not position or position.outcome:
+                raise ValueError("the game is over" if position else "there is no position")
+        except ValueError as error:
+            # A referee waits for this line, whatever went wrong.
+            self._say(f"info string {error}")
+            self._say("bestmove none")
+            return
+
+        def search() -> None:
+            if self._level < len(LEVELS):
+                hint = level_hint(position, self._level, self._rng, limit)
+            else:
+                hint = hints_for(position, limit, is_stopped=self._stop.is_set)[0]
+            line = " ".join(map(move_word, hint.line))
+            score = f"score cp {round(100 * hint.score)}"
+            self._say(f"info depth {hint.depth} nodes {hint.nodes} {score} pv {line}")
+            self._say(f"bestmove {move_word(hint.move)}")
+
+        self._start(search, is_endless)
+
+    def _analyze(self, words: list[str]) -> None:
+        self._wait()
+        position, given = self._position, _numbers(words, ("topk", *_GO_WORDS))
+        top, limit = max(1, given.pop("topk", 1)), self._limit(given)
+        if not position:
+            raise ValueError("there is no position")
+
+        def search() -> None:
+            hints = hints_for(position, limit, top, is_stopped=self._stop.is_set)
+            self._say(f"analysis {json.dumps(_analysis(position, hints), separators=(',', ':'))}")
+
+        self._start(search, False)
+
+    def _limit(self, given: dict[str, int]) -> Limit:
+        side = "wb"[self._position.place if self._position else 0]
+        milliseconds: float | None = given.get("movetime")
+        if milliseconds is None and (clock := given.get(f"{side}time")) is not None:
+            share = clock / _MOVES_A_CLOCK_IS_SPREAD_OVER + given.get(f"{side}inc", 0)
+            milliseconds = min(share, clock / 2)
+        nodes, depth = (
+            max(1, given[name]) if name in given else None for name in ("nodes", "depth")
+        )
+        if milliseconds is None:
+            return Limit(None if nodes or depth else _USUAL_SECONDS, nodes, depth)
+        return Limit(max(milliseconds, 1) / 1000, nodes, depth)
+
+    def _start(self, search: Callable[[], None], is_endless: bool) -> None:
+        def guarded() -> None:
+            try:
+                search()
+            except Exception as error:
+                self._failure = error
+
+        self._stop.clear()
+        self._is_endless, self._search = is_endless, threading.Thread(target=guarded)
+        self._search.start()
+
+    def _wait(self, seconds: float | None = None) -> None:
+        if self._is_endless:
+            self._stop.set()
+        if self._search:
+            self._search.join(seconds)
+        if failure := self._failure:
+            self._failure = None
+            raise failure
+
+    def _say(self, line: str) -> None:
+        with self._saying:
+            self._say_alone(line)
+
+
+def _numbers(words: list[str], names: tuple[str, ...]) -> dict[str, int]:
+    pairs = [*zip(words[::2], words[1::2], strict=False)]
+    if len(words) % 2 or not all(n in names and re.fullmatch("[0-9]{1,12}", v) for n, v in pairs):
+        raise ValueError(f"expected {listed(names)}, each with a whole number")
+    return {name: int(value) for name, value in pairs}
+
+
+def _analysis(position: Position, hints: list[Hint]) -> dict[str, object]:
+    """`value` runs from -1 to 1 for the mover; `policy` shares 1 among the moves, by their scores."""
+    if not hints:
+        return {
+            "value": 1 if position.outcome and position.outcome.winner == position.seat else -1,
+            "moves": [],
+        }
+    best = max(hint.score for hint in hints)
+    weights = [math.exp((hint.score - best) / _HOLES_OF_DOUBT) for hint in hints]
+    moves = [
+        {"move": move_word(hint.move), "policy": round(weight / sum(weights), 4)}
+        for hint, weight in zip(hints, weights, strict=True)
+    ]
+    return {"value": round(2 * hints[0].win - 1, 2), "moves": moves}

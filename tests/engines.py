@@ -1,0 +1,52 @@
+"""A small CCP engine for tests: python engines.py HOW. It plays its first forward step, or errs."""
+
+import subprocess
+import sys
+import time
+
+WIDTHS = (1, 2, 3, 4, 13, 12, 11, 10, 9, 10, 11, 12, 13, 4, 3, 2, 1)
+POINTS = [(2 * at - width + 1, row) for row, width in enumerate(WIDTHS) for at in range(width)]
+
+
+def forward_step(cells, player):
+    """The rearmost piece that can step on does; else any piece steps sideways."""
+    ahead = 1 if player == "0" else -1
+    own = [hole for hole in range(121)[::ahead] if cells[hole] == player]
+    for ways in ([(-1, ahead), (1, ahead)], [(-2, 0), (2, 0)]):
+        for hole in own:
+            x, row = POINTS[hole]
+            ends = sorted(((x + dx, row + dy) for dx, dy in ways), key=lambda end: abs(end[0]))
+            for end in ends:
+                if end in POINTS and cells[POINTS.index(end)] == ".":
+                    return f"{hole}-{POINTS.index(end)}"
+    return "none"
+
+
+def go(how, cells, player):
+    if how == "crash":
+        sys.exit("out of memory")
+    if how == "hang":
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+        with open("pids", "a") as pids:
+            print(child.pid, file=pids)
+        time.sleep(600)
+    while how in ("flood", "flood-errors"):
+        print("info " * 999, file=sys.stdout if how == "flood" else sys.stderr)
+    answers = {"illegal": "0-120", "nonsense": "e2e4"}
+    print("bestmove", answers.get(how) or forward_step(cells, player), flush=True)
+
+
+def main(how):
+    for command, *words in map(str.split, sys.stdin):
+        if command == "quit":
+            return
+        if command == "position":
+            position = words[1], words[3]
+        elif command == "go":
+            go(how, *position)
+        else:
+            print({"ccp": f"id name {how}\nccpok", "isready": "readyok"}[command], flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

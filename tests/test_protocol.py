@@ -1,0 +1,117 @@
+"""Both ends of CCP, as real processes."""
+
+import json
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from starnotation import Position
+from starnotation.analysis.budget import Limit
+from starnotation.engines.outside import EngineError, OutsideEngine
+from starnotation.engines.protocol import position_line, read_move
+from support import (
+    OPENING,
+    STARNOTE,
+    is_running,
+    json_rows,
+    run,
+    run_installed,
+    sample,
+    small_engine,
+    verdict,
+)
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+def answers(*lines):
+    result = run_installed("engine", input="".join(f"{line}\n" for line in lines))
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout.splitlines()
+
+
+@pytest.mark.parametrize("go", ["movetime 20", "nodes 500", "depth 3", "wtime 300 btime 300"])
+def test_our_engine_plays(go):
+    position = verdict("k3-m5").final
+    *_, ok, ready, info, best = answers(
+        "ccp", "isready", position_line(position), f"go {go}", "quit"
+    )
+    assert (ok, ready, info.split()[:2]) == ("ccpok", "readyok", ["info", "depth"])
+    assert read_move(position, best.removeprefix("bestmove ")).seat == "Coral"
+
+
+def test_stop_ends_a_search_and_isready_is_answered_during_it():
+    said = answers("position startpos", "go movetime 900000", "isready", "stop", "quit")
+    assert [line.split()[0] for line in said] == ["readyok", "info", "bestmove"]
+
+
+def test_analyze_and_options():
+    analysis, *_, best = answers("analyze topk 3 nodes 900", "setoption name Level value 1", "go")
+    found = json.loads(analysis.removeprefix("analysis "))
+    assert sum(move["policy"] for move in found["moves"]) == pytest.approx(1, abs=0.01)
+    assert (len(found["moves"]), -1 < found["value"] < 1) == (3, True)
+    assert read_move(Position.start(), best.split()[1])
+
+
+def test_a_bad_line_gets_an_info_string():
+    bad = [
+        "hello",
+        "\x1b[2J",
+        "go fast",
+        "go nodes -1",
+        "setoption name Level value 9",
+        "analyze topk",
+    ]
+    bad += [f"position cells {'0' * 121} player 0 ply 0", "position", "go"]
+    said = answers(*bad, "", "isready")
+    assert sum(line.startswith("info string ") for line in said) == len(bad)
+    assert (said[-2:], "\x1b" in "".join(said)) == (["bestmove none", "readyok"], False)
+
+
+def test_hint_and_review_take_their_moves_from_another_engine():
+    options = ["--format", "json", "--nodes", 50, "--engine"]
+    (hint,) = json_rows(
+        run("hint", "-", "--top", 2, *options, small_engine("steps"), stdin=OPENING).stdout
+    )
+    assert (hint["route"], len(hint["top"]), 0 < hint["win"] < 1) == (["l2", "k3"], 2, True)
+    text = "1. k3-m5 o15-m13 2. m1-k3-i5 m17-o15-q13 3. i5-k3-m1 *"
+    (review,) = json_rows(run("review", "-", *options, small_engine("steps"), stdin=text).stdout)
+    assert review["moves"][-1]["better"][0] == ["l2", "k3"]
+    assert run("hint", "-", *options, f"{STARNOTE} engine", stdin=OPENING).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (small_engine("crash"), 'ended with status 1, saying "out of memory"'),
+        (small_engine("illegal"), "played 0-120 (m1-m17), which is illegal"),
+        (small_engine("nonsense"), 'answered "e2e4"'),
+        (small_engine("flood"), "flooded"),
+        (small_engine("flood-errors"), "flooded"),
+        ("no-such-engine; touch harm", "cannot start"),
+        ("'", "cannot start"),
+    ],
+    ids=range(7),
+)
+def test_a_faulty_engine_gets_one_line(command, words):
+    result = run("hint", "-", "--engine", command, stdin=OPENING)
+    assert (result.exit_code, result.stderr.count("\n"), words in result.stderr) == (2, 1, True)
+    assert not Path("harm").exists()
+
+
+def test_an_engine_that_hangs_is_ended_with_all_that_it_started():
+    with (
+        closing(OutsideEngine(small_engine("hang"), patience=1)) as engine,
+        pytest.raises(EngineError, match="no bestmove within"),
+    ):
+        engine.move(Position.start(), Limit(seconds=0.01))
+    child = int(Path("pids").read_text())
+    assert any(not is_running(child) or time.sleep(0.05) for _ in range(100))
+
+
+def test_a_game_that_ccp_cannot_state_is_refused():
+    text = sample("variants/long-jumps")
+    result = run("hint", "-", "--move", 2, "--engine", small_engine("steps"), stdin=text)
+    assert (result.exit_code, '[Jumps "long"]' in result.stderr) == (2, True)

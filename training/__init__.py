@@ -1,0 +1,1 @@
+"""The programs that make the engine's weights and its chances. They need NumPy."""

@@ -1,0 +1,62 @@
+"""Fits the chance to win on games between mixed levels: python -m training.fit_chances
+
+Each position is judged as a review judges it, and the slopes are those of a logistic regression.
+"""
+
+import json
+import random
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+
+from benchmarks.players import mixed_game
+from starnotation.analysis.chance import STAGES, shares_of_stages, softened
+from starnotation.analysis.hints import WON, hints_for
+from starnotation.analysis.review import USUAL_LIMIT
+from training.fit_weights import FOLDER
+
+SEEDS = range(1_000_000, 1_001_600)
+_POSITIONS_A_GAME = 8
+# Keeps neighbouring stages alike where games are few.
+_SMOOTHING = 8.0
+
+
+def cases(seed: int) -> list[tuple[bool, list[float], bool]]:
+    """For some positions: whether it is a race, the lead by stage, and whether Blue won."""
+    verdict, rng, rows = mixed_game(seed), random.Random(seed), []
+    for played in rng.sample(verdict.moves, _POSITIONS_A_GAME) if verdict.winner else ():
+        (hint,) = hints_for(played.before, USUAL_LIMIT)
+        blue, coral = hint.outlook.left
+        if abs(hint.score) < WON:
+            lead = [share * softened(coral - blue) for share in shares_of_stages(min(blue, coral))]
+            rows.append(
+                (bool(hint.finishes) and all(hint.finishes), lead, verdict.winner == "Blue")
+            )
+    return rows
+
+
+def slopes(leads: list[list[float]], wins: list[bool]) -> list[float]:
+    """By Newton's method."""
+    x, y, found = np.array(leads), np.array(wins), np.ones(len(STAGES))
+    steps = np.diff(np.eye(len(STAGES)), axis=0)
+    smoothing = _SMOOTHING * steps.T @ steps
+    for _ in range(30):
+        chance = 1 / (1 + np.exp(-x @ found))
+        curvature = x.T * (chance * (1 - chance)) @ x + smoothing
+        found -= np.linalg.solve(curvature, x.T @ (chance - y) + smoothing @ found)
+    return [round(float(one), 3) for one in found]
+
+
+def main() -> None:
+    with ProcessPoolExecutor() as pool:
+        rows = [row for game in pool.map(cases, SEEDS, chunksize=20) for row in game]
+    fitted = {
+        name: slopes(*zip(*(row[1:] for row in rows if row[0] == is_race), strict=True))
+        for name, is_race in (("search", False), ("race", True))
+    }
+    print(fitted)
+    (FOLDER / "chance.json").write_text(json.dumps(fitted) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+"""Fits the estimate of moves left by rounds of self-play: python -m training.fit_weights NAME...
+
+A name is the jumps and the pieces, as in short-10. Each round plays games with the weights so far,
+and moves them towards the moves that each seat then needed. Everything is seeded.
+"""
+
+import json
+import random
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from itertools import repeat
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from starnotation import Position, Rules
+from starnotation.analysis.budget import Limit
+from starnotation.analysis.engine import Engine
+from starnotation.analysis.estimate import Estimate, Weights
+from starnotation.rules import board
+from training.model import Model
+
+FOLDER = Path("src/starnotation/analysis/weights")
+# The games and the nodes a move of each round.
+_FIRST_ROUNDS = [(400, 20)] * 6 + [(1000, 60)] * 4
+ROUNDS = {
+    "short-10": _FIRST_ROUNDS + [(3000, 150)] * 4 + [(4000, 500)] * 4,
+    "long-10": _FIRST_ROUNDS,
+    "short-15": _FIRST_ROUNDS,
+    "long-15": _FIRST_ROUNDS,
+}
+_ROUNDS_KEPT = 4
+_GAMES_A_TASK = 100
+_MOST_MOVES = 260
+
+
+class Played(NamedTuple):
+    """Each position's cells and mover, and whether the move from it was a whim."""
+
+    cells: list[bytes]
+    movers: list[int]
+    whims: list[bool]
+
+
+def play(engine: Engine, rng: random.Random, nodes: int) -> Played | None:
+    """Whims take the games where a careless player would, so the estimate knows those places."""
+    position, limit = Position.start(engine.estimate.rules), Limit(nodes=nodes)
+    game = Played([], [], [])
+    whimsy = rng.choice([0.01, 0.03, 0.06, 0.25])
+    while not position.outcome:
+        is_whim = position.played < 4 or rng.random() < whimsy
+        choices = [] if is_whim else engine.choices(position, limit)
+        if choices:
+            route = bytes(choices[0].line[0])
+        else:
+            routes = position.board().legal_routes()
+            forward = 1 - 2 * position.place
+            tried = rng.sample(routes, min(len(routes), rng.choice([1, 3, 8])))
+            route = max(tried, key=lambda one: forward * (one[-1] - one[0]) if one else 0)
+        game.cells.append(position.cells)
+        game.movers.append(position.place)
+        game.whims.append(is_whim)
+        position = position.after_route(route)
+    if position.outcome.winner is None:
+        return None
+    # The loser plays on alone.
+    loser = 1 - position.rules.seats.index(position.outcome.winner)
+    if position.outcome.ending != "filled" or not (way := engine.finish(position, loser, limit)):
+        return None
+    for ends in way:
+        game.cells.append(position.cells)
+        game.movers.append(loser)
+        game.whims.append(False)
+        position = position.after_route(bytes(ends))
+    game.cells.append(position.cells)
+    game.movers.append(-1)
+    game.whims.append(True)
+    return game
+
+
+def play_some(rules: Rules, weights: Weights, nodes: int, seed: int) -> list[Played]:
+    engine, rng = Engine(Estimate(rules, weights)), random.Random(seed)
+    games = (play(engine, rng, nodes) for _ in range(_GAMES_A_TASK))
+    return [game for game in games if game]
+
+
+def fit(name: str) -> None:
+    jumps, pieces = name.split("-")
+    rules = replace(Rules(), jumps=jumps, pieces=int(pieces), move_limit=_MOST_MOVES)
+    model, kept = Model(rules), []
+    with ProcessPoolExecutor() as pool:
+        for number, (games, nodes) in enumerate(ROUNDS[name]):
+            seeds = range(1000 * number, 1000 * number + games // _GAMES_A_TASK)
+            tasks = pool.map(
+                play_some, repeat(rules), repeat(model.weights()), repeat(nodes), seeds
+            )
+            played = [game for task in tasks for game in task]
+            kept = [*kept, played][-_ROUNDS_KEPT if number > 5 else -1 :]
+            error = model.learn([game for some in kept for game in some], seed=number)
+            length = np.mean([len(game.cells) for game in played]) / 2
+            print(
+                f"{name}, round {number + 1}: {len(played)} games, {length:.1f} moves a seat, "
+                f"error {error:.3f}",
+                flush=True,
+            )
+            save(name, model.weights())
+
+
+def save(name: str, weights: Weights) -> None:
+    """A row on each line; of `own`, which is symmetric, the lower half."""
+    half = [row[: hole + 1] for hole, row in zip(board.HOLES, weights.own, strict=True)]
+    own, foe = (
+        ",\n".join(json.dumps(row).replace(" ", "") for row in rows) for rows in (half, weights.foe)
+    )
+    (FOLDER / f"{name}.json").write_text(f'{{"own": [\n{own}\n], "foe": [\n{foe}\n]}}\n')
+
+
+if __name__ == "__main__":
+    for wanted in sys.argv[1:] or ROUNDS:
+        fit(wanted)
