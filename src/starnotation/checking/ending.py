@@ -3,10 +3,10 @@
 from typing import NamedTuple, cast
 
 from starnotation.checking.tag_values import written_value
-from starnotation.notation import tag_names
 from starnotation.notation.spelling import DRAW
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import counted, outcome_words, rule_hint
+from starnotation.record import tag_names
 from starnotation.record.game import Game, Tag
 from starnotation.rules import results
 from starnotation.rules.outcome import Ending, Outcome

@@ -3,13 +3,13 @@
 from functools import lru_cache
 
 from starnotation.checking import rule_tags, setup
-from starnotation.notation import tag_names
 from starnotation.notation.decode import UNDECODED
 from starnotation.notation.escapes import write_tag_value
 from starnotation.notation.spelling import DRAW, fold, written_result
 from starnotation.notation.tag_lines import is_tag_name
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import listed, outcome_words, rule_hint, shortened
+from starnotation.record import tag_names
 from starnotation.record.game import Tag
 from starnotation.rules import results
 from starnotation.rules.position import Position

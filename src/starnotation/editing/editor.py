@@ -11,10 +11,10 @@ from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.tag_values import checked_tag
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
-from starnotation.notation.tag_names import canonical
 from starnotation.notation.write import write
 from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game
 from starnotation.record.moves import Variation, WrittenMove
+from starnotation.record.tag_names import canonical
 from starnotation.rules import results
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move

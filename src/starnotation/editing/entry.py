@@ -6,9 +6,9 @@ from starnotation.editing.editor import Editor
 from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
 from starnotation.notation.tag_lines import tags_on_line
-from starnotation.notation.tag_names import OFF_BOARD
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.moves import MARKS
+from starnotation.record.tag_names import OFF_BOARD
 
 Word = TypeVar("Word", bound=str)
 _DRAWN = ("agreement", "repetition", "adjudication")

@@ -12,11 +12,11 @@ from starnotation.editing.mend_search import LEFT_OUT, MOST_EDITS, TWICE, Edit, 
 from starnotation.notation.source import Places
 from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
-from starnotation.notation.tag_names import OFF_BOARD, written_termination
 from starnotation.problems.problem import Span
 from starnotation.problems.wording import counted, listed
 from starnotation.record.game import Game
 from starnotation.record.moves import WrittenMove
+from starnotation.record.tag_names import OFF_BOARD, written_termination
 from starnotation.rules import board, results
 from starnotation.rules.legality import judge
 from starnotation.rules.move import Move

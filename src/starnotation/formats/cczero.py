@@ -25,10 +25,10 @@ from starnotation.formats.export import (
 from starnotation.formats.json.json_nodes import Node, Refused, shown
 from starnotation.formats.json.json_out import Json, json_line
 from starnotation.formats.read_options import ReadOptions
-from starnotation.notation import tag_names
 from starnotation.notation.decode import UNDECODED
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
+from starnotation.record import tag_names
 from starnotation.record.game import MOST_BYTES, Game, Source, Tag
 from starnotation.record.moves import WrittenMove
 from starnotation.rules import board, results

@@ -7,10 +7,10 @@ from typing import Any, BinaryIO, NamedTuple, cast
 
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.table import FORMATS, writable
-from starnotation.notation.tag_names import CHECKED_TAGS
 from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import listed
 from starnotation.record.moves import MOVE_DATA, data_in
+from starnotation.record.tag_names import CHECKED_TAGS
 
 
 class CannotHold(ValueError):

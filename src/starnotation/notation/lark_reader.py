@@ -9,13 +9,14 @@ from importlib.resources import files
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
-from starnotation.notation import syntax_errors, tag_names
+from starnotation.notation import syntax_errors
 from starnotation.notation.escapes import read_comment, read_tag_value
 from starnotation.notation.source import GameText, Places
 from starnotation.notation.spelling import fold, holes_in, round_number, written_result
 from starnotation.notation.tag_lines import REGULAR_TAG
 from starnotation.notation.terminals import NUMBER
 from starnotation.problems.problem import Problem, Span
+from starnotation.record import tag_names
 from starnotation.record.game import Game, Tag
 from starnotation.record.moves import Variation, WrittenMove
 

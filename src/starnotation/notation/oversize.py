@@ -2,11 +2,11 @@
 
 import re
 
-from starnotation.notation import tag_names
 from starnotation.notation.patterns import FIRST_ROUND, GAP, MOVE, RESULT
 from starnotation.notation.scanner import Scanner
 from starnotation.notation.source import Window
 from starnotation.notation.tag_lines import TAG_START
+from starnotation.record import tag_names
 
 _STRIDE = 1 << 16
 # Stretches in which no game can end; the repeat is bounded to bound the matcher's memory.

@@ -13,12 +13,12 @@ from starnotation.notation import terminals
 from starnotation.notation.escapes import read_comment, read_tag_value
 from starnotation.notation.spelling import written_result
 from starnotation.notation.tag_lines import REGULAR_TAG
-from starnotation.notation.tag_names import canonical
 from starnotation.notation.words import KINDS, signs_among, spans_of_moves, token_at, tokens_in
 from starnotation.problems.problem import Span
 from starnotation.record.game import MOST_DEPTH, Game, Source, Tag
 from starnotation.record.moves import NOWHERE
 from starnotation.record.packed import NOTHING, OPENING, Movetext, PackedLine, RoundNumber
+from starnotation.record.tag_names import canonical
 from starnotation.rules import board
 
 _RESULT, _ROUND, _ROUTE, _MARK, _OPEN, _CLOSE = map(

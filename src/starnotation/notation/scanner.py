@@ -6,7 +6,7 @@ seen. It does not judge the order of elements: the grammar does.
 
 import re
 
-from starnotation.notation import prose, tag_names
+from starnotation.notation import prose
 from starnotation.notation.comments import comment_end, resume_after
 from starnotation.notation.escapes import read_comment
 from starnotation.notation.patterns import (
@@ -23,6 +23,7 @@ from starnotation.notation.source import GameText, Places, Window
 from starnotation.notation.tag_lines import TAG_START, find_tag, tags_on_line
 from starnotation.notation.terminals import HASH, SEPARATOR, TAG_NAME
 from starnotation.problems.problem import Problem
+from starnotation.record import tag_names
 from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Source
 
 _TOKEN = re.compile(

@@ -13,7 +13,7 @@ from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Reporter
 from starnotation.folders import Selection
-from starnotation.notation.tag_names import OFF_BOARD, ON_BOARD
+from starnotation.record.tag_names import OFF_BOARD, ON_BOARD
 from starnotation.rules.board import COLOURS
 
 Read = TypeVar("Read")

@@ -10,12 +10,12 @@ from starnotation.formats.json import json_claims
 from starnotation.formats.json.json_moves import MOVE_KEYS, plain_routes
 from starnotation.formats.json.json_nodes import Decoded, Document, Node, Object, Refused, shown
 from starnotation.formats.json.json_out import FORMAT, rules_json
-from starnotation.notation import tag_names
 from starnotation.notation.tag_lines import is_tag_name
 from starnotation.notation.terminals import HOLE
 from starnotation.notation.write import write
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed
+from starnotation.record import tag_names
 from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source, Tag
 from starnotation.record.moves import MARKS, NOWHERE, data_in
 from starnotation.record.packed import OPENING, Movetext, PackedLine
