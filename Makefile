@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-BENCHMARKS ?= startup archives awkward viewing slips matches levels reviews
+BENCHMARKS ?= startup archives awkward library viewing slips matches levels reviews
 
 # The modules that Cython compiles. A stale build would hide an edit to them.
 TYPES = $(shell find src -name '*.pxd')
@@ -9,7 +9,7 @@ BUILT_FROM = pyproject.toml setup.py $(TYPES) $(TYPES:.pxd=.py)
 
 UNCOMPILED_TESTS = compiled rules checking notation typed readers json
 
-.PHONY: demo test test-uncompiled lint bench samples docs terminals weights
+.PHONY: demo test test-uncompiled lint bench samples docs terminals weights fuzz
 
 demo: $(VENV)/.product
 	$(BIN)/starnote validate samples/*.txt
@@ -37,6 +37,19 @@ lint: $(VENV)/.lint
 	$(BIN)/mypy --strict src viewer grammar
 	$(BIN)/lint-imports --no-cache
 
+# Ten minutes each of the readers and the public calls, on a build with every index checked.
+SANITIZERS = -fsanitize=address,bounds -fno-sanitize-recover=all
+FUZZ = PYTHONPATH=build/fuzz/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
+	LD_PRELOAD="$$(cc -print-file-name=libasan.so) $$(cc -print-file-name=libstdc++.so)" \
+	$(BIN)/python tests/fuzz_compiled.py
+fuzz: $(VENV)/.arrays
+	rm -rf build/fuzz
+	mkdir -p build/fuzz/source
+	git ls-files -z | xargs -0 cp --parents -t build/fuzz/source
+	STARNOTATION_CHECKED=1 CFLAGS="$(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
+		$(BIN)/python -m pip install --quiet --no-deps --target build/fuzz/lib build/fuzz/source
+	$(FUZZ) readers 600 & readers=$$!; $(FUZZ) calls 600 && wait $$readers
+
 bench: $(VENV)/.bench
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
 
@@ -46,7 +59,7 @@ docs: $(VENV)/.product
 terminals: $(VENV)/.product
 	$(BIN)/python -m starnotation.grammar.make_terminals
 
-weights: $(VENV)/.fit
+weights: $(VENV)/.arrays
 	$(BIN)/python -m training.fit_weights
 	$(BIN)/python -m training.fit_chances
 

@@ -31,7 +31,11 @@ class BuildIfPossible(build_ext):
 def extension(types: Path) -> Extension:
     name = ".".join(types.relative_to(SOURCE).with_suffix("").parts)
     # No fused multiply-add, so that the engine gives the same answer on every machine.
-    flags = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+    flags = (
+        []
+        if sys.platform == "win32"
+        else ["-O1" if IS_CHECKED else "-O3", "-g0", "-ffp-contract=off"]
+    )
     return Extension(name, [str(types.with_suffix(".py"))], extra_compile_args=flags)
 
 
@@ -40,7 +44,7 @@ setup(
     options={"build_ext": {"parallel": os.cpu_count()}},
     ext_modules=cythonize(
         [extension(types) for types in sorted(SOURCE.rglob("*.pxd"))],
-        build_dir="build/checked" if IS_CHECKED else "build/c",
+        build_dir="build/c",
         include_path=[str(SOURCE)],
         quiet=True,
         compiler_directives={

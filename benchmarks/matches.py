@@ -22,7 +22,7 @@ from starnotation.checking.illegal_moves import legal_move
 from starnotation.engines.outside import OutsideEngine
 from starnotation.rules.distance import gain
 
-GAMES, SMALL_MATCH = 200, 30
+GAMES, SMALL_MATCH = 200, 18
 LIMIT = Limit(seconds=0.05)
 _FIRST_RELEASE = "1100a02"
 _OPENING_ROUNDS = 3

@@ -2,10 +2,10 @@
 
 import random
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from starnotation import Move, Position, Rules, Verdict, check, new_game, to_text
-from starnotation.analysis.levels import level_hint
+from starnotation.analysis.levels import Opponent
 from starnotation.rules import board
 from starnotation.rules.distance import depths, gain
 
@@ -60,8 +60,12 @@ def won_game(seed: int, rules: Rules | None = None, tags: dict[str, str] | None 
             return to_text(verdict)
 
 
+# Each game has its own source of randomness, and so its own opponents.
+_opponent = lru_cache(maxsize=8)(Opponent)
+
+
 def level_move(level: int, position: Position, rng: random.Random) -> Move:
-    return level_hint(position, level, rng).move
+    return _opponent(level, rng).hint(position).move
 
 
 def played_game(seed: int, *players: Callable[[Position, random.Random], Move]) -> Verdict:

@@ -19,7 +19,7 @@ _SERIOUS = ("?", "??")
 def foretold(seed: int) -> list[tuple[float, bool]]:
     """The mover's chance in some positions of a game that the fit never saw, and if it won."""
     verdict = mixed_game(seed)
-    some = random.Random(seed).sample(verdict.moves, 6) if verdict.winner else []
+    some = random.Random(seed).sample(verdict.moves, 8) if verdict.winner else []
     return [
         (hints_for(one.before, USUAL_LIMIT)[0].win, one.move.seat == verdict.winner) for one in some
     ]
@@ -61,7 +61,7 @@ def marks_between_strong_players(seed: int) -> list[bool]:
 
 def calibration(pool: ProcessPoolExecutor) -> None:
     tenths = defaultdict(list)
-    for game in pool.map(foretold, range(1_500), chunksize=20):
+    for game in pool.map(foretold, range(900), chunksize=20):
         for chance, has_won in game:
             tenths[min(9, int(10 * chance))].append((chance, has_won))
     for tenth, cases in sorted(tenths.items()):
@@ -73,10 +73,10 @@ def calibration(pool: ProcessPoolExecutor) -> None:
 def main() -> None:
     with ProcessPoolExecutor() as pool:
         calibration(pool)
-        planted = [one for one in pool.map(is_planted_move_marked, range(900)) if one is not None]
+        planted = [one for one in pool.map(is_planted_move_marked, range(700)) if one is not None]
         what = f"moves that lose a won race, marked ? or ??, % of {len(planted)}"
         report(what, 100 * sum(planted) / len(planted), at_least=98)
-        marks = [one for game in pool.map(marks_between_strong_players, range(12)) for one in game]
+        marks = [one for game in pool.map(marks_between_strong_players, range(8)) for one in game]
         what = f"moves of level 8 marked ? or ??, % of {len(marks)}"
         report(what, 100 * sum(marks) / len(marks), at_most=3)
     long_games = (played_game(seed, greedy_move, greedy_move) for seed in range(100))

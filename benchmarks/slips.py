@@ -60,8 +60,8 @@ def attempt(seed: int, slips: int) -> tuple[bool, bool, float]:
     began = time.perf_counter()
     outcome = repair(broken)
     seconds = time.perf_counter() - began
-    is_true = outcome.verdict is not None and outcome.verdict.positions() == true.positions()
-    is_certain = outcome.verdict is not None and not any(mend.rivals for mend in outcome.mends)
+    is_true = outcome.valid and check(outcome.game).positions() == true.positions()
+    is_certain = outcome.valid and not any(change.rivals for change in outcome.changes)
     return is_true, is_certain and not is_true, seconds
 
 

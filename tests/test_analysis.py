@@ -11,7 +11,7 @@ from starnotation.analysis import budget
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.estimate import estimate_for
 from starnotation.analysis.hints import hints_for
-from starnotation.analysis.levels import LEVELS, level_hint, moves_seen
+from starnotation.analysis.levels import LEVELS, Opponent, moves_seen
 from starnotation.analysis.search import Search
 from starnotation.analysis.terrain import Terrain
 from starnotation.rules import board
@@ -157,7 +157,7 @@ def test_a_weak_level_overlooks_chains_and_its_last_piece_but_never_retreats():
     seen = [moves_seen(position, LEVELS[1], rng) for _ in range(40)]
     assert sum(ladder in moves for moves in seen) < 5
     assert 0 < sum(any(move.route[0] == "l2" for move in moves) for moves in seen) < 30
-    played = [level_hint(position, 1, rng).move.numbers for _ in range(40)]
+    played = [Opponent(1, rng).hint(position).move.numbers for _ in range(40)]
     assert all(board.COORDINATES[one[-1]][1] >= board.COORDINATES[one[0]][1] for one in played)
 
 

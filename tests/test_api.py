@@ -1,11 +1,18 @@
+import json
+import os
 import pickle
+import re
 import subprocess
 import sys
 
 import pytest
+from hypothesis import given
 
 import starnotation as star
-from support import SAMPLES, verdict
+from strategies import positions
+from support import OPENING, ROOT, SAMPLES, codes, json_rows, run, sample, verdict
+
+START = star.Position.start()
 
 
 def test_walking_a_game():
@@ -39,3 +46,151 @@ def test_an_illegal_move_survives_a_trip_between_processes():
 def test_the_library_loads_no_terminal_package():
     script = "import starnotation, sys; print({'typer', 'rich', 'textual'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def game_of(text=OPENING):
+    return next(star.parse_games(text))
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: game_of().set_tag("Time Control", "5"), "no tag name"),
+        (lambda: game_of().set_tag("Event", "a\nb"), "one line"),
+        (lambda: game_of().set_tag("Event", None), "text or a finite number"),
+        (lambda: game_of().remove_tag("Event"), "no tag Event"),
+        (lambda: star.Rules(target_lock="off"), "True or False"),
+        (lambda: star.Rules(move_limit="600"), "move_limit"),
+        (lambda: star.Rules(move_limit=2.5), "move_limit"),
+        (lambda: star.Rules(seats="Blue Coral"), "seats"),
+        (lambda: star.play(START, star.Move("Coral", (3, 16))), "this move is Coral's"),
+        (lambda: star.play(START, star.Move("Blue", (3, 160))), "0 to 120"),
+        (lambda: star.play(START, star.Move("Blue", (-118, 16))), "0 to 120"),
+        (lambda: star.play(START, (3, 16)), "a Move or text"),
+        (lambda: star.new_game([star.Move("Coral", (3, 16))]), "Blue's turn"),
+        (lambda: star.new_game("k3-m5"), "list of moves"),
+        (lambda: star.check(OPENING), "one Game"),
+        (lambda: star.read_games(["a.txt"]), "one path"),
+        (lambda: star.Position.from_cells("." * 121), "Blue has 0 pieces"),
+        (lambda: star.Position.from_cells(START.cell_text.replace("1", "2")), "one of .01"),
+        (lambda: star.Position.from_cells(START.cell_text, played=-1), "played"),
+        (lambda: star.analyse(START, nodes=0), "nodes"),
+        (lambda: star.analyse(START, nodes=1, seconds=1), "rule each other out"),
+        (lambda: star.analyse(game_of()), "takes a Position"),
+        (lambda: star.find([], winner="Red"), "winner"),
+        (lambda: star.to_arrays([game_of("k3-l4")]), "game 1"),
+    ],
+)
+def test_a_wrong_call_names_its_cause(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()
+
+
+def test_a_tag_means_the_same_in_any_case():
+    (game := game_of()).set_tag("movelimit", 2)
+    assert (game.tags, codes(star.check(game))) == ({"MoveLimit": "2"}, ["game-over"])
+
+
+def test_a_verdict_is_written_as_it_stands_or_not_at_all():
+    checked = verdict(sample("filled-win"))
+    checked.moves[0].data["eval"] = 0.5
+    assert "{[%eval 0.5]}" in star.to_text(checked)
+    assert star.to_json(checked.game)["moves"][0]["data"] == {"eval": "0.5"}
+    del checked.moves[4:]
+    with pytest.raises(ValueError, match="list of moves was changed"):
+        star.to_text(checked)
+
+
+def test_a_game_from_json_can_be_changed_before_it_is_checked():
+    game = game_of(json.dumps(star.to_json(game_of())))
+    game.set_tag("Result", "1-0"), game.set_tag("Termination", "time")
+    assert star.check(game).winner == "Blue"
+
+
+@given(positions())
+def test_a_position_is_a_value(position):
+    rules, mirrored = position.rules, position.mirrored()
+    assert star.Position.from_setup(position.setup, rules) == position
+    assert star.Position.from_cells(position.cell_text, rules, position.played) == position
+    assert (mirrored.mirrored(), len(mirrored.legal_moves())) == (
+        position,
+        len(position.legal_moves()),
+    )
+
+
+def test_a_finished_position_and_holes():
+    final = verdict(sample("filled-win")).final
+    assert star.Position.from_setup(final.setup).outcome.winner == "Blue"
+    assert (star.HOLE_NUMBERS["k3"], star.HOLE_COORDINATES[3]) == (3, (10, 2))
+    assert START.play("k3-m5").key != star.Position.from_cells(START.play("k3-m5").cell_text).key
+
+
+def test_the_commands_as_calls():
+    broken = game_of("1. k3-m6 o15-m13 2. m5-n6 m13-l12 *")
+    mended = star.repair(broken)
+    assert (mended.valid, mended.changes[0].column, star.check(broken).valid) == (True, 4, False)
+    (row,) = json_rows(run("repair", "-", "--format", "json", stdin=broken.source.text).stdout)
+    assert row == mended.to_json() | {"file": "-"}
+    folder = SAMPLES / "variants"
+    assert star.stats(folder).to_json() == json.loads(
+        run("stats", folder, "--format", "json").stdout
+    )
+    games = [game_of(), game_of(), game_of("o3-m5")]
+    assert list(star.find(games, opening="k3 => m5", unique=True)) == games[:1]
+    assert len(list(star.find(games, position=START.play("k3-m5"), mirror=True))) == 3
+
+
+@pytest.mark.parametrize("name", ["filled-win", "setup", "variants/pass", "variants/six-seats"])
+def test_arrays_rebuild_every_position(name):
+    checked = verdict(sample(name))
+    arrays, count = star.to_arrays([game_of(), checked], mirror=True), len(checked.moves) + 4
+    masks = arrays.legal_mask(slice(None))
+    assert (len(arrays), masks[range(len(arrays)), arrays.action].all()) == (2 * count, True)
+    for row, played in enumerate(checked.moves, 4):
+        assert arrays.position(row) == played.before == arrays.position(row + count).mirrored()
+        assert (masks[row].sum(), arrays.game[row]) == (len(played.before.legal_moves()), 1)
+        won = {None: 0, played.move.seat: 1}.get(checked.winner, -1)
+        assert (arrays.outcome[row], arrays.seat[row]) == (won, played.before.place)
+    assert (arrays.finished[0], len(star.to_arrays([]))) == (False, 0)
+
+
+def test_notebooks_and_reprs():
+    checked = verdict('[Blue "</iframe><script>"] ' + sample("annotated").partition("\n\n")[2])
+    for shown in (checked, checked.game):
+        assert shown._repr_html_().count("<") == 2
+    assert "occupied" in verdict("k3-l4")._repr_html_()
+    node, played = star.edit(checked.game, move=3), checked.moves[2]
+    assert all(one._repr_svg_().startswith("<svg") for one in (node, played, played.move, START))
+    six = verdict(sample("variants/six-seats"))
+    things = [
+        checked,
+        checked.game,
+        played,
+        played.move,
+        node,
+        six.final,
+        checked.final,
+        six.start.rules,
+    ]
+    things += [played.variations[0], star.Findings.of(checked), *verdict("k3-l4").problems]
+    things += [
+        *star.analyse(START, nodes=5),
+        star.stats([six]),
+        star.to_arrays(six),
+        star.repair(six),
+    ]
+    assert [one for one in map(repr, things) if len(one) > 180 or "\n" in one] == []
+
+
+def test_mypy_knows_the_closed_sets(tmp_path):
+    (program := tmp_path / "program.py").write_text(
+        "import starnotation as star\n"
+        "verdict = star.check(star.new_game())\n"
+        'print(verdict.winner == "Blue", star.analyse(star.Position.start())[0].win + 1)\n'
+        'print(verdict.winner == "blue")\n'
+        'star.Rules(jumps="lng")\n'
+    )
+    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", program]
+    env = {**os.environ, "MYPYPATH": f"{ROOT}/src:{ROOT}/viewer"}
+    said = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True).stdout
+    assert re.findall(r"program.py:(\d+): error", said) == ["4", "5"]

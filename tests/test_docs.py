@@ -4,6 +4,8 @@ import inspect
 import json
 import re
 import shlex
+import sys
+from pathlib import Path
 
 import pytest
 import typer
@@ -35,7 +37,8 @@ def test_commands_print_what_is_shown(block):
 
 
 @blocks("python")
-def test_python_prints_what_its_comments_say(block, capsys):
+def test_python_prints_what_its_comments_say(block, capsys, folder):
+    (folder / "samples").symlink_to(ROOT / "samples")
     exec(block, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"(?m)^# (.*)", block)
 
@@ -62,6 +65,12 @@ def test_every_command_and_option_is_in_the_manual():
         assert [option for option in options if f"`{option}" not in MANUAL] == []
 
 
+def source_of(kind):
+    """From the .py, since the class may be compiled."""
+    folder, _, name = sys.modules[kind.__module__].__file__.rpartition("/")
+    return Path(folder, name.partition(".")[0] + ".py").read_text(encoding="utf-8")
+
+
 def test_the_api_page_matches_the_api():
     page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     assert [name for name in starnotation.__all__ if f"`{name}" not in page] == []
@@ -71,7 +80,8 @@ def test_the_api_page_matches_the_api():
     for name, members in re.findall(r"(?m)^\| `([A-Z]\w+)` \| (.*)", page):
         kind = getattr(starnotation, name)
         for member in re.findall(r"`(\w+)", members):
-            assert hasattr(kind, member) or member in kind.__dataclass_fields__
+            is_field = member in getattr(kind, "__dataclass_fields__", ())
+            assert is_field or hasattr(kind, member) or f"self.{member}" in source_of(kind)
 
 
 def test_generated_files_are_current():

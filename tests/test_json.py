@@ -168,3 +168,16 @@ def test_any_json_gives_a_verdict_and_no_exception(keys):
     checked = verdict(json.dumps({"format": "starnotation/1"} | keys))
     assert checked.valid == (checked.first_error is None)
     assert not checked.valid or verdict(to_text(checked)).valid
+
+
+INPUT = jsonschema.Draft202012Validator(
+    json.loads(files("starnotation").joinpath("input.schema.json").read_text())
+)
+
+
+def test_the_schema_for_input_takes_the_least_and_the_most():
+    least = {"moves": [{"route": ["k3", "m5"], "data": {"eval": 0.4, "depth": 7}}]}
+    for game in (least, to_json(verdict(sample("annotated")), positions=True)):
+        INPUT.validate(game)
+    assert verdict(json.dumps(least)).moves[0].data == {"eval": "0.4", "depth": "7"}
+    assert not any(map(INPUT.is_valid, ({}, {"moves": [{}]}, {"moves": [{"route": ["k3"]}]})))

@@ -76,7 +76,7 @@ def test_hint_and_review_take_their_moves_from_another_engine():
         run("hint", "-", "--top", 2, *options, small_engine("steps"), stdin=OPENING).stdout
     )
     assert (hint["route"], len(hint["top"]), 0 < hint["win"] < 1) == (["l2", "k3"], 2, True)
-    text = "1. k3-m5 o15-m13 2. m1-k3-i5 m17-o15-q13 3. i5-k3-m1 *"
+    text = "1. k3-m5 o15-q13 2. m1-k3-i5 m17-o15-m13 3. i5-k3-m1 *"
     (review,) = json_rows(run("review", "-", *options, small_engine("steps"), stdin=text).stdout)
     assert review["moves"][-1]["better"][0] == ["l2", "k3"]
     assert run("hint", "-", *options, f"{STARNOTE} engine", stdin=OPENING).exit_code == 0

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from benchmarks.slips import KINDS, with_slips
-from starnotation.editing.repair import repair
+from starnotation import check, repair
 from starnotation.problems.explanations import EXPLANATIONS
 from starnotation.problems.problem import ERRORS, WARNINGS
 from support import OPENING, each_valid_sample, json_rows, run, sample, verdict, written
@@ -23,15 +23,15 @@ def mended(text):
 @pytest.mark.parametrize("kinds", [*([kind] for kind in KINDS), KINDS[:3], KINDS[3:]], ids=str)
 def test_each_kind_of_slip_is_mended(kinds):
     outcome = repair(with_slips(TRUE, list(kinds), random.Random(1)))
-    assert outcome.verdict.positions() == TRUE.positions()
-    assert 1 <= len(outcome.mends) <= len(kinds)  # a dropped landing may leave a legal move
+    assert check(outcome.game).positions() == TRUE.positions()
+    assert 1 <= len(outcome.changes) <= len(kinds)  # a dropped landing may leave a legal move
 
 
 @pytest.mark.parametrize("name", ["six-seats", "fifteen-pieces", "long-jumps", "plain-rules"])
 def test_slips_under_other_rules(name):
     true = verdict(sample(f"variants/{name}"))
     outcome = repair(with_slips(true, ["file", "twice"], random.Random(2)))
-    assert outcome.verdict.positions() == true.positions()
+    assert check(outcome.game).positions() == true.positions()
 
 
 def test_a_slip_that_was_legal_where_it_stood_is_found_by_looking_back():

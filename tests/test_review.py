@@ -33,13 +33,9 @@ def test_each_reason_describes_its_position():
     assert said(ladder, "l4-m3", chain) == "a retreat: it goes back 1 hole"
     can_win = diagram(ONE_HOLE_LEFT.replace("C . . . . . . . .", "C B . . . . . . ."))
     assert said(can_win, "m9-n10", "k13-j14") == "a win missed: k13-j14 wins at once"
-    door = diagram(
-        ONE_HOLE_LEFT.replace("9   . . . . B . . . .", "12 . . . . C B . . . . . .").replace(
-            "13 . . . . C", "13 . . . . ."
-        ),
-        played=1,
-    )
-    assert said(door, "j12-k13", "j12-i11") == "a win allowed: Blue wins with l12-j14"
+    beside = ONE_HOLE_LEFT.replace("C . . . . . . . .", ". . C . . . . . .")
+    door = diagram(beside.replace("9   . . . . B . . . .", "12 . . . . . B . . . . . ."), played=1)
+    assert said(door, "m13-k13", "m13-o13") == "a win allowed: Blue wins with l12-j14"
     far = diagram("13 . . . . . B . B . . . . .\n3 . B .\n1 C")
     assert (
         said(far, "k13-m13", "m3-n4") == "a straggler: the piece on m3 is 10 holes behind the rest"
@@ -54,6 +50,9 @@ def test_each_reason_describes_its_position():
         "10 . . . . . B . . . .\n8 . . . . B . . . . .\n7 . . . . B . . . . . .\n3 B . .\n17 C"
     )
     assert said(steps, "l8-k9", "k3-l4") == "a ladder broken: k7-m9-o11 needs the piece on l8"
+    gap = diagram("10 . . . . . B . . . .\n7 . . . . B B . . . . .\n3 B . .\n17 C")
+    words = "a ladder not built: m7-l8 prepares k7-m9-o11, which gains 4 holes"
+    assert said(gap, "k3-l4", "m7-l8") == words
     gift = diagram(
         "11 . . . . . . C . . . .\n10 . . . . . B . . . .\n7 . . . . B . . . . . .\n3 B . ."
     )

@@ -1,80 +1,117 @@
-"""Read, check and write star-halma (Chinese checkers) records in Star Notation.
+"""Read, check, edit, study and write star-halma (Chinese checkers) records in Star Notation.
 
 The names in `__all__`, with the members that docs/api.md lists, are the public API.
 """
 
-import io
-from collections.abc import Iterator, Mapping
-from os import PathLike
+from importlib import import_module
+from typing import TYPE_CHECKING
 
+from starnotation import hooks
 from starnotation.archive.batch import check_files
+from starnotation.checking import setup as _setup
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
-from starnotation.checking.illegal_moves import IllegalMoveError, play
+from starnotation.checking.illegal_moves import IllegalMoveError, legal_move, play
 from starnotation.checking.played import PlayedLine, PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
-from starnotation.editing.tidy import tidy as _tidy
-from starnotation.formats import reading as _reading
-from starnotation.formats.json.json_out import to_json
-from starnotation.formats.read_options import ReadOptions as _ReadOptions
-from starnotation.notation.write import write as _write
-from starnotation.problems.problem import Problem
+from starnotation.editing.tidy import to_text
+from starnotation.formats.reading import parse_games, read_games
+from starnotation.problems.problem import Code, Problem
 from starnotation.record.game import Game
+from starnotation.record.moves import Mark
+from starnotation.rules.board import COORDINATES as HOLE_COORDINATES
+from starnotation.rules.board import HOLE_NUMBERS, Seat
+from starnotation.rules.board import NAMES as HOLES
 from starnotation.rules.move import Move
-from starnotation.rules.outcome import Outcome
+from starnotation.rules.outcome import Ending, Outcome
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 from starnotation.version import __version__ as __version__
 from starnotation_viewer.plug_in import plug_in as _plug_in
 
+if TYPE_CHECKING:
+    from starnotation.analysis.advice import analyse, appraise, review
+    from starnotation.analysis.hints import Hint
+    from starnotation.analysis.review import Review
+    from starnotation.archive.searching import find, stats
+    from starnotation.archive.statistics import Statistics
+    from starnotation.editing.nodes import Node, edit
+    from starnotation.editing.repair import Change, Repair, repair
+    from starnotation.formats.arrays import Arrays, to_arrays
+    from starnotation.formats.json.json_out import to_json
+    from starnotation.formats.writing import write_games
+else:
+    # Each is loaded when first used, so that checking one game pays for none of them.
+    _LOADED_LATER = {
+        "analysis.advice": ("analyse", "appraise", "review"),
+        "analysis.hints": ("Hint",),
+        "analysis.review": ("Review",),
+        "archive.searching": ("find", "stats"),
+        "archive.statistics": ("Statistics",),
+        "editing.nodes": ("Node", "edit"),
+        "editing.repair": ("Change", "Repair", "repair"),
+        "formats.arrays": ("Arrays", "to_arrays"),
+        "formats.json.json_out": ("to_json",),
+        "formats.writing": ("write_games",),
+    }
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LOADED_LATER.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
+
+
+hooks.read_setup, hooks.write_setup = _setup.read_setup, _setup.write_setup
+hooks.legal_move = legal_move
 _plug_in()
 
 __all__ = [
+    "HOLES",
+    "HOLE_COORDINATES",
+    "HOLE_NUMBERS",
+    "Arrays",
+    "Change",
+    "Code",
+    "Ending",
     "Findings",
     "Game",
+    "Hint",
     "IllegalMoveError",
+    "Mark",
     "Move",
+    "Node",
     "Outcome",
     "PlayedLine",
     "PlayedMove",
     "Position",
     "Problem",
+    "Repair",
+    "Review",
     "Rules",
+    "Seat",
+    "Statistics",
     "Verdict",
+    "analyse",
+    "appraise",
     "check",
     "check_files",
+    "edit",
+    "find",
     "new_game",
     "parse_games",
     "play",
     "read_games",
+    "repair",
+    "review",
+    "stats",
+    "to_arrays",
     "to_json",
     "to_text",
+    "write_games",
 ]
-
-
-def read_games(
-    path: str | PathLike[str],
-    *,
-    encoding: str | None = None,
-    tags: Mapping[str, str] | None = None,
-    format: str | None = None,
-    coordinates: str | None = None,
-) -> Iterator[Game]:
-    """The games of a file, one at a time. `tags` are supplied to games that lack them.
-
-    Raises `OSError` if the file cannot be read. A fault in a record is found by `check`.
-    """
-    return _reading.read_file(path, _ReadOptions(encoding, tags or {}, format, coordinates))
-
-
-def parse_games(data: str | bytes, *, tags: Mapping[str, str] | None = None) -> Iterator[Game]:
-    """The games in a string, or in the bytes of a file."""
-    options = _ReadOptions(tags=tags or {})
-    stream = io.BytesIO(data.encode(errors="surrogatepass") if isinstance(data, str) else data)
-    return _reading.to_games(_reading.cut_stream(stream, "", options), options)
-
-
-def to_text(verdict: Verdict) -> str:
-    """The game in the written form. Raises `ValueError` if it is invalid."""
-    return _write(_tidy(verdict))

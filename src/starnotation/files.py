@@ -7,7 +7,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import BinaryIO, cast
+from typing import IO, Any, BinaryIO, cast
 
 STANDARD_INPUT = "-"
 StrPath = str | os.PathLike[str]
@@ -44,18 +44,44 @@ def open_input(
         elif hasattr(sys.stdin.buffer, "peek"):
             stream = cast(io.BufferedReader, sys.stdin.buffer)
         else:
-            stream = io.BufferedReader(io.BytesIO(sys.stdin.buffer.read()))
+            stream = bytes_of(sys.stdin.buffer)
         watch(stream)
-        if not stream.peek(2).startswith(_GZIP_MAGIC):
-            yield stream
-            return
-        import gzip
-        import zlib
+        yield stack.enter_context(unpacked(stream))
 
-        try:
-            yield stack.enter_context(gzip.GzipFile(fileobj=stream))
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise OSError(f"the gzip data is damaged or cut short ({error})") from error
+
+@contextmanager
+def unpacked(stream: io.BufferedReader) -> Iterator[io.BufferedIOBase]:
+    if not stream.peek(2).startswith(_GZIP_MAGIC):
+        yield stream
+        return
+    import gzip
+    import zlib
+
+    try:
+        with gzip.GzipFile(fileobj=stream) as inner:
+            yield inner
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise OSError(f"the gzip data is damaged or cut short ({error})") from error
+
+
+def bytes_of(file: IO[Any]) -> io.BufferedReader:
+    """Anything with a `read`, of bytes or of text, which is left open."""
+    return io.BufferedReader(_Borrowed(file))
+
+
+class _Borrowed(io.RawIOBase):
+    def __init__(self, file: IO[Any]) -> None:
+        self._file, self._held = file, b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._held or self._file.read(len(buffer))
+        data = data.encode(errors="surrogatepass") if isinstance(data, str) else data
+        size = min(len(data), len(buffer))
+        buffer[:size], self._held = data[:size], data[size:]
+        return size
 
 
 def is_compressed(path: StrPath) -> bool:

@@ -7,7 +7,7 @@ from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.wording import counted, listed, outcome_words
-from starnotation.record.moves import MOVE_DATA
+from starnotation.record.move_data import MOVE_DATA
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation_viewer.scene import squatters

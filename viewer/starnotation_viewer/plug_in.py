@@ -1,7 +1,9 @@
 """What the viewer adds to the library: its formats, and pictures for notebooks."""
 
+from functools import partial
+
+from starnotation import hooks
 from starnotation.formats.table import Format, add_formats
-from starnotation.rules.position import Position
 
 _WRITERS = "starnotation_viewer.writers"
 _IMAGES = ("images", "PIL", "font_source_sans_pro")
@@ -14,10 +16,10 @@ def plug_in() -> None:
         Format("png", _WRITERS, writer="Png", options=("move",), needs=_IMAGES),
         Format("gif", _WRITERS, writer="Gif", options=("move",), needs=_IMAGES),
     )
-    Position.picture = _picture
+    hooks.picture, hooks.page = partial(_shown, "picture"), partial(_shown, "page")
 
 
-def _picture(position: Position) -> str:
-    from starnotation_viewer.pictures.svg import svg_of_position
+def _shown(how: str, *what: object) -> str:
+    from starnotation_viewer import notebook
 
-    return svg_of_position(position)
+    return str(getattr(notebook, how)(*what))

@@ -8,7 +8,7 @@ from starnotation.formats.export import ExportOptions, Part, Writer
 
 
 class Page(Writer):
-    between = ","
+    between, needs_a_game = ",", True
 
     def __init__(self, stream: BinaryIO) -> None:
         from starnotation_viewer.page.web_page import page_around_games
@@ -24,7 +24,7 @@ class Page(Writer):
 
 
 class Svg(Writer):
-    holds_one_game = True
+    holds_one_game = needs_a_game = True
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
@@ -34,7 +34,7 @@ class Svg(Writer):
 
 
 class Png(Writer):
-    holds_one_game = is_binary = True
+    holds_one_game = needs_a_game = is_binary = True
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:

@@ -6,7 +6,8 @@ from starnotation.analysis.review import MARKS, Judged, Review
 from starnotation.editing.tidy import tidy
 from starnotation.problems.wording import counted, listed
 from starnotation.record.game import Game
-from starnotation.record.moves import Variation, WrittenMove, without_data
+from starnotation.record.move_data import without_data
+from starnotation.record.moves import Variation, WrittenMove
 from starnotation.rules.board import Seat
 
 SIGNATURE = "review:"

@@ -1,5 +1,6 @@
 """Opponents of eight strengths. A weak one errs as people do: it does not see every move."""
 
+import math
 import random
 from dataclasses import replace
 from typing import NamedTuple
@@ -22,26 +23,51 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    1: Level(1, 0.25, 0.8),
-    2: Level(1, 0.45, 0.6),
-    3: Level(1, 0.65, 0.4),
-    4: Level(1, 0.85, 0.2),
-    5: Level(20, 0.95, 0.05),
-    6: Level(200),
-    7: Level(4_000),
-    8: Level(100_000),
+    1: Level(1, 0.41, 0.65),
+    2: Level(1, 0.60, 0.45),
+    3: Level(1, 0.79, 0.27),
+    4: Level(8, 0.91, 0.12),
+    5: Level(50, 0.98, 0.02),
+    6: Level(400),
+    7: Level(5_000),
+    8: Level(50_000),
 }
+STRONGEST = max(LEVELS)
+_ON_A_BAD_DAY = Level(1, 0.25, 0.8)
+# How far, in levels, a game's form strays. Without it the next level up would win every game.
+_SPREAD_OF_FORM = 0.55
 
 
-def level_hint(
-    position: Position, level: int, rng: random.Random, limit: Limit | None = None
-) -> Hint:
-    """The move that this level plays, within `limit` too. The game must be open."""
-    if level not in LEVELS:
-        raise WrongCall(f"a level is from 1 to {len(LEVELS)}, not {level!r}")
-    nodes, given = LEVELS[level].nodes, limit or Limit()
-    own = replace(given, nodes=min(nodes, given.nodes or nodes))
-    return hints_for(position, own, among=moves_seen(position, LEVELS[level], rng))[0]
+class Opponent:
+    """Below the strongest level it has good games and bad ones."""
+
+    def __init__(self, level: int, rng: random.Random) -> None:
+        if level not in LEVELS:
+            raise WrongCall(f"a level is from 1 to {STRONGEST}, not {level!r}")
+        self._level, self._rng = level, rng
+        self._form, self._played = LEVELS[level], math.inf
+
+    def hint(self, position: Position, limit: Limit | None = None) -> Hint:
+        """The move that it plays, within `limit` too. The game must be open."""
+        if position.played < self._played and self._level < STRONGEST:  # a new game
+            self._form = _between(self._rng.gauss(self._level, _SPREAD_OF_FORM))
+        self._played, given = position.played, limit or Limit()
+        own = replace(given, nodes=min(self._form.nodes, given.nodes or self._form.nodes))
+        return hints_for(position, own, among=moves_seen(position, self._form, self._rng))[0]
+
+
+def _between(level: float) -> Level:
+    below = min(max(math.floor(level), 0), STRONGEST - 1)
+    part, low, high = (
+        min(max(level - below, 0), 1),
+        LEVELS.get(below, _ON_A_BAD_DAY),
+        LEVELS[below + 1],
+    )
+    return Level(
+        round(low.nodes * (high.nodes / low.nodes) ** part),
+        low.sight + (high.sight - low.sight) * part,
+        low.neglect + (high.neglect - low.neglect) * part,
+    )
 
 
 def moves_seen(position: Position, level: Level, rng: random.Random) -> list[Move] | None:

@@ -19,12 +19,14 @@ ReasonKind = Literal[
     "chain-missed",
     "ladder-given",
     "ladder-broken",
+    "ladder-unbuilt",
     "shallow-hole",
     "straggler",
 ]
 # Smaller differences are no explanation.
-_TELLING_HOLES = 3
+_TELLING_HOLES = 2
 _STRAGGLING_HOLES = 2
+_FAR_BEHIND = 5
 
 
 class Reason(NamedTuple):
@@ -99,7 +101,7 @@ def _race_thrown(case: Case) -> str | None:
 
 def _chain_missed(case: Case) -> str | None:
     played, better = _gain(case.played), _gain(case.better)
-    if len(case.better.over) < 2 or better < played + _TELLING_HOLES:
+    if not case.better.over or better < played + _TELLING_HOLES:
         return None
     return f"a longer chain missed: {case.better} gains {better} holes, and this {played or 'none'}"
 
@@ -114,21 +116,32 @@ def _ladder_given(case: Case) -> str | None:
     return f"a ladder {what}: {reply.seat} can play {reply}, which gains {_gain(reply)} holes"
 
 
-def _ladder_broken(case: Case) -> str | None:
-    before, (start, *_, end) = case.before, case.played.numbers
+def _ladder_after_better(case: Case) -> Move | None:
+    """The mover's next chain after the better move, if it is longer than any after the other."""
     kept, left = (
-        _longest(replace(before.after(move), played=before.played))
+        _longest(replace(case.before.after(move), played=case.before.played))
         for move in (case.better, case.played)
     )
-    if not kept or len(kept.over) < 2 or _gain(kept) < _gain(left) + _TELLING_HOLES:
+    if not kept or len(kept.over) < 2 or kept.numbers[0] == case.played.numbers[0]:
         return None
-    if start in kept.over_numbers:
-        return f"a ladder broken: {kept} needs the piece on {board.NAMES[start]}"
-    return (
-        f"a ladder broken: {kept} needs {board.NAMES[end]} empty"
-        if end in kept.numbers[1:]
-        else None
-    )
+    return kept if _gain(kept) >= _gain(left) + _TELLING_HOLES else None
+
+
+def _ladder_broken(case: Case) -> str | None:
+    ladder, (start, *_, end) = _ladder_after_better(case), case.played.numbers
+    if not ladder or ladder not in case.before.legal_moves():
+        return None
+    if start in ladder.over_numbers:
+        return f"a ladder broken: {ladder} needs the piece on {board.NAMES[start]}"
+    is_blocked = end in ladder.numbers
+    return f"a ladder broken: {ladder} needs {board.NAMES[end]} empty" if is_blocked else None
+
+
+def _ladder_unbuilt(case: Case) -> str | None:
+    ladder = _ladder_after_better(case)
+    if not ladder or ladder.ends in [move.ends for move in case.before.legal_moves()]:
+        return None
+    return f"a ladder not built: {case.better} prepares {ladder}, which gains {_gain(ladder)} holes"
 
 
 def _shallow_hole(case: Case) -> str | None:
@@ -142,14 +155,16 @@ def _shallow_hole(case: Case) -> str | None:
 
 def _straggler(case: Case) -> str | None:
     depth = depths(case.played.seat)
-    pieces = sorted(case.before.pieces(case.before.place), key=depth.__getitem__, reverse=True)
-    rear = pieces[0]
-    if len(pieces) < 2 or case.played.numbers[0] == rear or case.better.numbers[0] != rear:
+    pieces = case.before.pieces(case.before.place)
+    rear, moved = case.better.numbers[0], case.played.numbers[0]
+    others = [depth[hole] for hole in pieces if hole != rear]
+    if moved == rear or depth[rear] < max(others) or _gain(case.better) <= 0:
         return None
-    behind = depth[rear] - depth[pieces[1]]
-    if behind < _STRAGGLING_HOLES or _gain(case.better) <= 0:
-        return None
-    return f"a straggler: the piece on {board.NAMES[rear]} is {behind} holes behind the rest"
+    words = f"a straggler: the piece on {board.NAMES[rear]} is"
+    if (behind := depth[rear] - max(others)) >= _STRAGGLING_HOLES:
+        return f"{words} {behind} holes behind the rest"
+    behind = depth[rear] - depth[moved]
+    return f"{words} {behind} holes behind the one that moved" if behind >= _FAR_BEHIND else None
 
 
 _TESTS: tuple[tuple[ReasonKind, Callable[[Case], str | None]], ...] = (
@@ -161,5 +176,6 @@ _TESTS: tuple[tuple[ReasonKind, Callable[[Case], str | None]], ...] = (
     ("ladder-given", _ladder_given),
     ("ladder-broken", _ladder_broken),
     ("shallow-hole", _shallow_hole),
+    ("ladder-unbuilt", _ladder_unbuilt),
     ("straggler", _straggler),
 )

@@ -50,7 +50,7 @@ class Judged(NamedTuple):
         return max(0.0, before - after, (self.points[0] - self.points[1]) / 25)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Review:
     verdict: Verdict
     moves: list[Judged]
@@ -79,6 +79,10 @@ class Review:
             ):
                 return one
         return max(marked, key=lambda one: one.points[0] - one.points[1], default=None)
+
+    def __repr__(self) -> str:
+        marked = sum(bool(one.mark) for one in self.moves)
+        return f"<Review: {len(self.moves)} moves, {marked} marked>"
 
     def to_json(self) -> dict[str, Any]:
         turned, seats = self.turning_point, self.verdict.line.start.rules.seats

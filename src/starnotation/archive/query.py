@@ -1,15 +1,15 @@
 """Which games match a query, and which are the same game."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import NamedTuple, cast
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, TypeVar, cast
 
 from starnotation.checking.check import check
 from starnotation.checking.rule_tags import RULE_TAGS
 from starnotation.checking.setup import setup_parts
-from starnotation.checking.tag_values import same_value
+from starnotation.checking.tag_values import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
 from starnotation.notation.decode import with_lf
@@ -17,13 +17,15 @@ from starnotation.notation.parse import parse
 from starnotation.notation.split import games_in
 from starnotation.notation.write import write
 from starnotation.problems.printable import one_line
-from starnotation.problems.wording import listed, shortened
+from starnotation.problems.wording import listed, one_of, shortened
+from starnotation.record.tag_names import OFF_BOARD, ON_BOARD
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.move import ROUTES_REMEMBERED, route_named
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 
+Read = TypeVar("Read")
 _MIRRORED_HOLES = bytes([*board.MIRRORED, *range(len(board.HOLES), 256)])
 
 
@@ -99,6 +101,19 @@ class Match(NamedTuple):
     identity: bytes
 
 
+class BadCondition(ValueError):
+    def __init__(self, condition: str, why: str) -> None:
+        super().__init__(f"{condition}: {why}")
+        self.condition, self.why = condition, why
+
+
+def _read(condition: str, read: Callable[[Any], Read], given: object) -> Read:
+    try:
+        return read(given)
+    except ValueError as error:
+        raise BadCondition(condition, str(error)) from None
+
+
 @dataclass
 class Query:
     """A game matches if it meets every condition that is set. Call it on a checked game."""
@@ -117,7 +132,41 @@ class Query:
     wants_text: bool = True
     has_supplied_tags: bool = False
 
+    @classmethod
+    def of(
+        cls,
+        *,
+        tags: Sequence[tuple[str, object]],
+        winner: str | None,
+        ending: str | None,
+        opening: str,
+        position: str | None,
+        **plain: Any,
+    ) -> "Query":
+        """From conditions as a user words them. Raises `BadCondition`."""
+        return cls(
+            tags=[_read("tags", lambda pair: checked_tag(*pair), pair) for pair in tags],
+            winner=winner and _read("winner", partial(one_of, allowed=board.COLOURS), winner),
+            ending=ending
+            and _read("ending", partial(one_of, allowed=ON_BOARD + OFF_BOARD), ending),
+            opening=_read("opening", read_opening, opening),
+            position=None if position is None else _read("position", Arrangement.read, position),
+            **plain,
+        )
+
+    def is_new(self, match: Match | None) -> bool:
+        """Whether it is a match, and not one of a game that has been asked about before."""
+        if match is None or match.identity in self._seen:
+            return False
+        if self.wants_identity:
+            self._seen.add(match.identity)
+        return True
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**self.__dict__, "_seen": set()}  # a worker has no use for them
+
     def __post_init__(self) -> None:
+        self._seen: set[bytes] = set()
         self._openings = [[_ends(route) for route in self.opening]]
         self._positions = [self.position] if self.position else []
         if self.mirror:

@@ -88,8 +88,10 @@ def elo_difference(wins: int, draws: int, losses: int) -> list[float | None]:
 
 
 class Statistics:
+    """Of the valid games; `invalid` counts the rest."""
+
     def __init__(self) -> None:
-        self._invalid = self._draws = self._unfinished = 0
+        self.invalid = self.draws = self.unfinished = 0
         self._wins: Counter[str] = Counter()
         self._endings: Counter[str] = Counter()
         self._lengths: Counter[int] = Counter()
@@ -100,7 +102,7 @@ class Statistics:
 
     def add(self, findings: Findings, facts: Facts | None) -> None:
         if facts is None:
-            self._invalid += bool(findings.source.number)
+            self.invalid += bool(findings.source.number)
             return
         self._lengths[findings.moves] += 1
         if facts.opening:
@@ -109,7 +111,7 @@ class Statistics:
             place = {"file": findings.source.file, "game": findings.source.number}
             self._longest = {"hops": hops, "route": facts.chain, **place, "move": facts.chain_at}
         winner, seats = findings.winner, len(facts.players)
-        self._unfinished += not findings.ending
+        self.unfinished += not findings.ending
         for seat, player in facts.players.items():
             self._wins[seat] += seat == winner
             if findings.ending:
@@ -119,20 +121,36 @@ class Statistics:
                 self._players[player].add(seat == winner, not winner, seats, is_duel)
         if findings.ending:
             self._endings[findings.ending] += 1
-            self._draws += not winner
+            self.draws += not winner
+
+    @property
+    def games(self) -> int:
+        return self._lengths.total()
+
+    @property
+    def moves(self) -> int:
+        return sum(length * games for length, games in self._lengths.items())
+
+    @property
+    def wins(self) -> dict[board.Seat, int]:
+        return {seat: self._wins[seat] for seat in board.COLOURS if seat in self._wins}
+
+    def __repr__(self) -> str:
+        return f"<Statistics: {self.games:,} games, {self.moves:,} moves>"
 
     def to_json(self) -> dict[str, Any]:
+        """The object that `starnote stats --format json` prints."""
         players = sorted(self._players.items(), key=lambda pair: (-pair[1].points, pair[0]))
         return {
-            "games": self._lengths.total(),
-            "invalid": self._invalid,
-            "wins": {seat: self._wins[seat] for seat in board.COLOURS if seat in self._wins},
-            "draws": self._draws,
-            "unfinished": self._unfinished,
+            "games": self.games,
+            "invalid": self.invalid,
+            "wins": self.wins,
+            "draws": self.draws,
+            "unfinished": self.unfinished,
             "seats": {s: self._seats[s].to_json() for s in board.COLOURS if s in self._seats},
             "players": {name: score.to_json() for name, score in players},
             "endings": dict(self._endings.most_common()),
-            "moves": sum(length * games for length, games in self._lengths.items()),
+            "moves": self.moves,
             "lengths": self._histogram(),
             "openings": [
                 {"moves": moves, "games": games}

@@ -1,6 +1,8 @@
 """The whole check of one record."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from os import PathLike
 
 from starnotation.checking.ending import check_ending, result_of, stated_results
 from starnotation.checking.flaws import problem_of
@@ -36,6 +38,8 @@ _sound_tags: dict[object, _Tags] = {}
 
 def check(game: Game) -> Verdict:
     """Replay a record through the rules. Whatever is wrong with it is in the verdict."""
+    if not isinstance(game, Game):
+        raise ValueError(f"expected one Game, not {type(game).__name__}")
     if claims := game.claims:
         game.claims = None
         is_unchanged = claims.is_about(game)
@@ -45,6 +49,16 @@ def check(game: Game) -> Verdict:
         if is_unchanged and not untrue:
             return verdict
     return _replayed(game)
+
+
+def verdict_of(game: Game | Verdict) -> Verdict:
+    return game if isinstance(game, Verdict) else check(game)
+
+
+def verdicts_of(games: Iterable[Game | Verdict] | Game | Verdict) -> Iterator[Verdict]:
+    if isinstance(games, str | PathLike):
+        raise ValueError(f"expected games, not the name {games!r}; read_games reads them")
+    return map(verdict_of, [games] if isinstance(games, Game | Verdict) else games)
 
 
 def start_of(game: Game) -> Position | None:

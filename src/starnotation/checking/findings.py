@@ -11,7 +11,7 @@ from starnotation.rules.board import Seat
 from starnotation.rules.outcome import Ending, Outcome
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Findings:
     """One game's row in a report. `moves` counts the legal moves of the main line.
 
@@ -73,6 +73,9 @@ class Findings:
 
     def __str__(self) -> str:
         return summary(self.valid, self.outcome, self.moves)
+
+    def __repr__(self) -> str:
+        return f"<Findings for game {self.source.number}: {self}>"
 
 
 _outcome = cache(Outcome)

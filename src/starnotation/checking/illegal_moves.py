@@ -31,13 +31,25 @@ class IllegalMoveError(ValueError):
 def legal_move(position: Position, move: Move | str) -> Move:
     """The move by its canonical route. Raises `IllegalMoveError`."""
     try:
-        names = move.route if isinstance(move, Move) else route_of(move)
+        names = names_in(move)
     except ValueError as error:
-        raise IllegalMoveError(Problem("syntax", str(error), NOWHERE)) from None
+        is_off_board = isinstance(move, Move) and len(move.numbers) > 1
+        problem = Problem("no-such-hole" if is_off_board else "syntax", str(error), NOWHERE)
+        raise IllegalMoveError(problem) from None
     legal = judge(position, names)
     if isinstance(legal, Fault):
         raise IllegalMoveError(illegal_move(position, names, legal, NOWHERE))
+    if isinstance(move, Move) and move.seat != legal.seat:
+        message = f"it is {legal.seat}'s turn, but this move is {move.seat}'s"
+        raise IllegalMoveError(Problem("wrong-side", message, NOWHERE, position=position))
     return legal
+
+
+def names_in(move: Move | str) -> tuple[str, ...]:
+    """Raises `ValueError` for what is no move, legal or not."""
+    if not isinstance(move, Move | str):
+        raise ValueError(f'a move is a Move or text such as "k3-m5", not {shortened(repr(move))}')
+    return move.route if isinstance(move, Move) else route_of(move)
 
 
 def play(position: Position, move: Move | str) -> Position:

@@ -24,3 +24,4 @@ cdef class PlayedLine:
     cdef public bytes final_cells
     cdef public object fault, outcome
     cdef list _moves
+    cdef tuple _listed

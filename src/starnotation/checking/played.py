@@ -3,8 +3,10 @@
 from itertools import count, cycle, islice, repeat
 from typing import Literal
 
+from starnotation import hooks
 from starnotation.problems.problem import Problem
-from starnotation.record.moves import WrittenMove, data_in
+from starnotation.record.move_data import MoveData
+from starnotation.record.moves import WrittenMove
 from starnotation.record.packed import NOTHING, OPENING, Movetext, PackedLine
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move, move_of
@@ -41,8 +43,8 @@ class PlayedMove:
 
     @property
     def data(self) -> dict[str, str]:
-        """The `[%name value]` pairs in the comments."""
-        return data_in(self.comments)
+        """The `[%name value]` pairs in the comments. A change to it changes them."""
+        return MoveData(self.comments)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, PlayedMove) and self._facts() == other._facts()
@@ -52,6 +54,9 @@ class PlayedMove:
 
     def __repr__(self) -> str:
         return f"<PlayedMove {self.before.round}. {self.move.seat} {self.move}{self.mark or ''}>"
+
+    def _repr_svg_(self) -> str:
+        return hooks.picture(self.after, self.move)
 
 
 class PlayedLine:
@@ -69,6 +74,7 @@ class PlayedLine:
         self.final_cells = b""
         self.outcome: Outcome | None = None
         self._moves: list[PlayedMove] | None = None
+        self._listed: tuple[PlayedMove, ...] = ()
 
     @classmethod
     def empty(cls) -> "PlayedLine":
@@ -91,7 +97,15 @@ class PlayedLine:
             after = [*map(Position, repeat(start.rules), self.cells()[1:], count(start.played + 1))]
             moves = map(move_of, self.seats(), self.routes)
             self._moves = [*map(PlayedMove, moves, [start, *after], after, repeat(self), count())]
+            self._listed = tuple(self._moves)
         return self._moves
+
+    @property
+    def is_altered(self) -> bool:
+        """Whether someone has changed the list of `moves`, which then tells of no real game."""
+        if self._moves is not None and [*map(id, self._moves)] != [*map(id, self._listed)]:
+            return True
+        return True in [other.is_altered for others in self.variations.values() for other in others]
 
     def seats(self) -> list[Seat]:
         """Who makes each move."""
@@ -110,8 +124,8 @@ class PlayedLine:
     def position(self, made: int) -> Position:
         """After that many moves."""
         start = self.start
-        if not made or self._moves:
-            return self._moves[made - 1].after if made and self._moves else start
+        if not made or self._listed:
+            return self._listed[made - 1].after if made else start
         if made == len(self.routes) and self.final_cells:
             return Position(start.rules, self.final_cells, start.played + made)
         board = start.board()

@@ -3,10 +3,8 @@
 from functools import lru_cache
 
 from starnotation.checking import rule_tags, setup
-from starnotation.notation.decode import UNDECODED
 from starnotation.notation.escapes import write_tag_value
 from starnotation.notation.spelling import DRAW, fold, written_result
-from starnotation.notation.tag_lines import is_tag_name
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import listed, outcome_words, rule_hint, shortened
 from starnotation.record import tag_names
@@ -78,14 +76,10 @@ def same_value(name: str, value: str, written: str) -> bool:
         return False
 
 
-def checked_tag(name: str, value: str) -> tuple[str, str]:
+def checked_tag(name: str, value: object) -> tuple[str, str]:
     """A tag from outside a record, in the written form. Raises `ValueError`."""
-    if not is_tag_name(name):
-        raise ValueError(f'"{shortened(name)}" is no tag name: that is one word')
-    if "\n" in value or "\r" in value or UNDECODED.search(value):
-        raise ValueError(f"the value of {name} must be one line of text")
-    name = tag_names.canonical(name)
-    return name, written_value(name, value)
+    name, text = tag_names.checked_pair(name, value)
+    return name, written_value(name, text)
 
 
 def _problem_with(tag: Tag) -> Problem | None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import lru_cache
 
+from starnotation import hooks
 from starnotation.checking.flaws import problem_of
 from starnotation.checking.played import Flaw, PlayedLine, PlayedMove
 from starnotation.problems.problem import Code, Problem
@@ -102,6 +103,9 @@ class Verdict:
 
     def __repr__(self) -> str:
         return f"<Verdict: {self}>"
+
+    def _repr_html_(self) -> str:
+        return hooks.page(self)
 
 
 def _worded(one: Problem | Flaw) -> Problem:

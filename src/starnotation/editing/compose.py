@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import cycle, islice
 
-from starnotation.checking.check import check
+from starnotation.checking.check import check, start_of
+from starnotation.checking.illegal_moves import names_in
 from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.setup import write_setup
 from starnotation.checking.tag_values import checked_tag
-from starnotation.notation.spelling import route_of
 from starnotation.record.game import Game
 from starnotation.record.moves import WrittenMove
 from starnotation.rules import results
@@ -18,20 +19,29 @@ from starnotation.rules.position import Position
 def new_game(
     moves: Iterable[Move | str] = (),
     *,
-    tags: Mapping[str, str] | None = None,
+    tags: Mapping[str, str | int | float] | None = None,
     start: Position | None = None,
 ) -> Game:
     """A record of these moves, not yet checked. `start` gives its rule tags and its setup.
 
     Raises `ValueError` for a tag or a move that cannot be written down.
     """
-    game = Game(moves=[WrittenMove(route_of(str(move))) for move in moves])
+    if isinstance(moves, str):
+        raise ValueError("moves is a list of moves; parse_games reads them from one text")
+    moves = list(moves)
+    game = Game(moves=[WrittenMove(names_in(move)) for move in moves])
     for name, value in (tags or {}).items():
         game.set_tag(*checked_tag(name, value))
     for name, value in (start_tags(start) if start else {}).items():
         if game.tags.get(name, value) != value:
             raise ValueError(f"the {name} tag disagrees with the start position")
         game.set_tag(name, value)
+    if first := start_of(game):
+        for move, seat in zip(
+            moves, islice(cycle(first.rules.seats), first.place, None), strict=False
+        ):
+            if isinstance(move, Move) and move.seat != seat:
+                raise ValueError(f"{move} is {move.seat}'s move, but it comes on {seat}'s turn")
     return game
 
 

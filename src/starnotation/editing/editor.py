@@ -1,45 +1,21 @@
-"""The editor's changes to one game. Each is checked and saved before it counts."""
+"""The terminal editor's changes to one game: edits of nodes, each saved, and each undoable."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from starnotation.checking.check import check
 from starnotation.checking.cursor import Cursor, Path
-from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.tag_values import checked_tag
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.tidy import tidy
-from starnotation.notation.write import write
-from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game
-from starnotation.record.moves import Variation, WrittenMove
-from starnotation.record.tag_names import canonical
+from starnotation.editing.changes import changing
+from starnotation.editing.nodes import Node, edit
+from starnotation.editing.tidy import text_of, tidy
+from starnotation.record.moves import Mark
 from starnotation.rules import results
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
-
-
-@dataclass
-class _Draft:
-    """A copy of the game being changed, and where the cursor will be."""
-
-    game: Game
-    path: Path
-    made: int
-
-    @property
-    def line(self) -> Variation:
-        line = Variation(self.game.comments, self.game.moves)
-        for move, variation in self.path:
-            line = line.moves[move].variations[variation]
-        return line
-
-    def reopen(self) -> None:
-        self.game.result = None
-        self.game.tag_list = [tag for tag in self.game.tag_list if tag.name != "Termination"]
-        if self.game.tag("Result"):
-            self.game.set_tag("Result", results.UNFINISHED)
+from starnotation.rules.outcome import Ending
 
 
 class Editor:
@@ -54,96 +30,58 @@ class Editor:
     def play(self, move: Move | str) -> None:
         """Add a move: at the end, in place of an illegal one, or else as a variation."""
         here = self.cursor
-        legal = legal_move(here.position, move)
-        for choice in () if here.is_at_end else here.forward().choices():
-            if choice.last and choice.last.move == legal:
-                self.cursor = choice
-                return
-        if here.is_at_end and not here.path and (ending := here.verdict.ending):
-            raise ValueError(f"the game ended by {ending}; delete takes that back")
-        if not here.is_at_end and len(here.path) == MOST_DEPTH:
-            raise ValueError(f"variations go at most {MOST_DEPTH} deep")
-        with self._change() as draft:
-            moves = draft.line.moves
-            if not here.is_at_end:
-                others = moves[here.made].variations
-                others.append(Variation([], [WrittenMove(legal.route)]))
-                draft.path, draft.made = (*here.path, (here.made, len(others) - 1)), 0
-            elif here.line.fault:
-                moves[here.made].route = legal.route
-            else:
-                moves.append(WrittenMove(legal.route))
-            draft.made += 1
+        if here.is_at_end and not here.path and not here.position.outcome and here.verdict.ending:
+            raise ValueError(f"the game ended by {here.verdict.ending}; delete takes that back")
+        self._change(lambda node: node.play(move))
+
+    def replace(self, move: Move | str) -> None:
+        """Put another move in the place of the one just made, and keep the rest."""
+        self._change(lambda node: node.replace(move))
 
     def comment(self, text: str) -> None:
         """Add a comment to the move just made, or to the line's start. No text clears them."""
-        with self._change() as draft:
-            line = draft.line
-            comments = line.moves[draft.made - 1].comments if draft.made else line.comments
-            comments[:] = [*comments, text] if text else []
+        self._change(lambda node: setattr(node, "comments", [*node.comments, text] if text else []))
 
-    def mark(self, mark: str) -> None:
+    def mark(self, mark: Mark) -> None:
         """Mark the move just made; the same mark again takes it off."""
-        if not self.cursor.made:
-            raise ValueError("there is no move here to mark")
-        with self._change() as draft:
-            move = draft.line.moves[draft.made - 1]
-            move.mark = None if move.mark == mark else mark
+        self._change(lambda node: setattr(node, "mark", None if node.mark == mark else mark))
 
     def tag(self, name: str, value: str) -> None:
         """Set a tag; an empty value takes it off."""
-        name, value = checked_tag(name, value) if value else (canonical(name), "")
-        with self._change() as draft:
-            draft.game.set_tag(name, value)
-            if not value:
-                draft.game.tag_list = [tag for tag in draft.game.tag_list if tag.name != name]
-            if name == "Result":
-                draft.game.result = None
 
-    def finish(self, winner: Seat | None, ending: str) -> None:
+        def change(node: Node) -> None:
+            with changing(game := node.game):
+                game.set_tag(*checked_tag(name, value) if value else (name, ""))
+                if not value:
+                    game.remove_tag(name)
+                if name.lower() == "result":
+                    game.result = None
+
+        self._change(change)
+
+    def finish(self, winner: Seat | None, ending: Ending) -> None:
         """End the game off the board."""
-        with self._change() as draft:
-            draft.game.result = results.result_for(self.cursor.position.rules, winner)
-            draft.game.set_tag("Result", draft.game.result)
-            draft.game.set_tag("Termination", ending)
-            draft.path, draft.made = (), len(draft.game.moves)
+
+        def change(node: Node) -> Node:
+            (last := edit(node.game)).finish(winner, ending)
+            return last
+
+        self._change(change)
 
     def delete(self) -> None:
         """Take back an ending off the board; else the move just made, and all that follows it."""
         here = self.cursor
         is_ended = here.is_at_end and not here.path and not here.position.outcome
-        takes_ending = (
-            is_ended and not here.line.fault and here.verdict.result != results.UNFINISHED
-        )
-        if not (here.made or here.path or takes_ending):
-            raise ValueError("there is no move here to delete")
-        with self._change() as draft:
-            if not here.path:
-                draft.reopen()
-            if here.path and here.made <= 1:
-                (move, variation), draft.path = here.path[-1], here.path[:-1]
-                del draft.line.moves[move].variations[variation]
-                draft.made = move + 1
-            elif not takes_ending:
-                draft.made -= 1
-                del draft.line.moves[draft.made :]
+        if is_ended and not here.line.fault and here.verdict.result != results.UNFINISHED:
+            self._change(Node.reopen)
+        elif here.path and here.made <= 1:
+            replaced = here.parent()
+            self._change(lambda node: node.delete() and Node.at(node.game, replaced))
+        else:
+            self._change(Node.delete)
 
     def promote(self) -> None:
-        """Swap this variation with the line that it leaves."""
-        here = self.cursor
-        if not here.path or not here.line.moves:
-            raise ValueError("promote takes a variation with a move; go into one first")
-        with self._change() as draft:
-            (index, variation), draft.path = here.path[-1], here.path[:-1]
-            moves = draft.line.moves
-            others, moves[index].variations = moves[index].variations, []
-            chosen, others[variation] = others[variation], Variation([], moves[index:])
-            chosen.moves[0].comments[:0] = chosen.comments
-            chosen.moves[0].variations[:0] = others
-            moves[index:] = chosen.moves
-            draft.made += index
-            if not draft.path:
-                draft.reopen()
+        self._change(Node.promote)
 
     def undo(self) -> None:
         self._swap(self._past, self._future, "undo")
@@ -158,30 +96,19 @@ class Editor:
         other.append(self.cursor)
         self.cursor = source.pop()
 
-    @contextmanager
-    def _change(self) -> Iterator[_Draft]:
+    def _change(self, change: Callable[[Node], Node | None]) -> None:
+        """On a copy, so that undo has the old game. The cursor goes to the node returned, if any."""
         old = self.cursor.verdict
         game = tidy(old) if old.valid else replace(deepcopy(old.game), problems=[])
-        draft = _Draft(game, self.cursor.path, self.cursor.made)
-        yield draft
+        node = Node.at(game, self.cursor)
+        node = change(node) or node
         new = check(game)
-        is_worse = (
-            old.valid or not new.start or len(new.moves) < min(len(old.moves), len(game.moves))
-        )
-        if (error := new.first_error) and is_worse:
-            raise ValueError(error.message)
         new = check(tidy(new)) if new.valid else new
-        if len((text := text_of(new)).encode()) > MOST_BYTES:
-            raise ValueError("a game holds at most 4 MiB of text")
-        self._save(text)
-        self._past.append(self.cursor)
-        self._future.clear()
-        self.cursor = _nearest(new, draft.path, draft.made)
-
-
-def text_of(verdict: Verdict) -> str:
-    """The written form; an invalid game as it stands, so that nothing of it is lost."""
-    return write(tidy(verdict) if verdict.valid else verdict.game)
+        if (text := text_of(new)) != text_of(old):
+            self._save(text)
+            self._past.append(self.cursor)
+            self._future.clear()
+        self.cursor = _nearest(new, *node.place)
 
 
 def _nearest(verdict: Verdict, path: Path, made: int) -> Cursor:

@@ -1,17 +1,17 @@
 """What a line typed into the editor means: moves, a mark, a comment, a tag or a command."""
 
-from typing import TypeVar
+from typing import cast
 
 from starnotation.editing.editor import Editor
 from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
 from starnotation.notation.tag_lines import tags_on_line
-from starnotation.problems.wording import listed, shortened
-from starnotation.record.moves import MARKS
+from starnotation.problems.wording import Word, one_of, shortened
+from starnotation.record.moves import MARKS, Mark
 from starnotation.record.tag_names import OFF_BOARD
+from starnotation.rules.outcome import Ending
 
-Word = TypeVar("Word", bound=str)
-_DRAWN = ("agreement", "repetition", "adjudication")
+_DRAWN: tuple[Ending, ...] = ("agreement", "repetition", "adjudication")
 _WON = tuple(ending for ending in OFF_BOARD if ending not in _DRAWN[:2])
 
 
@@ -35,6 +35,8 @@ def enter(editor: Editor, typed: str) -> None:
             raise ValueError('write a tag as [Name "value"]')
         for tag in tags:
             editor.tag(tag.name, tag.value)
+    elif word == "replace":
+        editor.replace(" ".join(rest))
     elif word in ("resign", "win", "draw"):
         _finish(editor, word, rest)
     else:
@@ -57,11 +59,7 @@ def _finish(editor: Editor, word: str, rest: list[str]) -> None:
 
 def _one_of(words: list[str], allowed: tuple[Word, ...]) -> Word:
     """The word given, or the first allowed if none is."""
-    given = " ".join(words) or allowed[0].lower()
-    for word in allowed:
-        if word.lower() == given:
-            return word
-    raise ValueError(f'"{shortened(given)}" is not {listed(allowed)}')
+    return one_of(" ".join(words), allowed) if words else allowed[0]
 
 
 def _play(editor: Editor, text: str) -> None:
@@ -76,6 +74,6 @@ def _play(editor: Editor, text: str) -> None:
     for move in game.moves:
         editor.play(str(move))
         if move.mark:
-            editor.mark(move.mark)
+            editor.mark(cast(Mark, move.mark))
         for comment in filter(None, move.comments):
             editor.comment(comment)

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from starnotation.checking.check import check
+from starnotation.checking.check import check, verdict_of
 from starnotation.checking.slips import UNREAD
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.mend_search import LEFT_OUT, MOST_EDITS, TWICE, Edit, Goal, MendSearch
+from starnotation.editing.tidy import tidy, to_text
 from starnotation.notation.source import Places
 from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
@@ -27,50 +29,83 @@ _MOST_UNREADABLE = 400
 
 
 @dataclass
-class Mend:
-    """One change. `rivals` are other changes that would fit as well, in words."""
+class Change:
+    """What was changed and the `slip` that it mends, in words; `rivals` would fit as well."""
 
-    span: Span
+    span: Span = field(repr=False)
     change: str
     slip: str
     rivals: list[str] = field(default_factory=list)
 
+    @property
+    def line(self) -> int:
+        return self.span.line
 
-@dataclass
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+
+@dataclass(repr=False)
 class Repair:
-    """The mended game's verdict, or None with the reason why there is none."""
+    """`game` is the mended one if `valid`, else the one given. `remark` says how it went."""
 
-    verdict: Verdict | None
-    mends: list[Mend] = field(default_factory=list)
+    game: Game
+    valid: bool
+    changes: list[Change] = field(default_factory=list)
     remark: str = ""
 
+    def to_json(self) -> dict[str, object]:
+        """The object that `starnote repair --format json` prints."""
+        keys, source = ("line", "column", "change", "slip", "rivals"), self.game.source
+        return {
+            "file": source.file,
+            "game": source.number,
+            "valid": self.valid,
+            "changes": [{key: getattr(one, key) for key in keys} for one in self.changes],
+            "remark": self.remark,
+            "text": to_text(self.game) if self.valid else None,
+        }
 
-def repair(verdict: Verdict, supply_tags: Callable[[Game], None] = lambda _: None) -> Repair:
-    """A valid game comes back as it is."""
+    def __repr__(self) -> str:
+        return f"<Repair: {counted(len(self.changes), 'change') if self.valid else 'not mended'}>"
+
+
+def repair(game: Game | Verdict) -> Repair:
+    """Find the slips in a broken game. It is not changed, and a valid one comes back as it is."""
+    verdict = verdict_of(game)
+    return repair_with_tags(verdict, partial(_keep_tags, verdict.game))
+
+
+def _keep_tags(original: Game, read_again: Game) -> None:
+    """Those that were supplied or set are not in the text."""
+    read_again.tag_list = deepcopy(original.tag_list)
+
+
+def repair_with_tags(verdict: Verdict, supply_tags: Callable[[Game], None]) -> Repair:
     if verdict.valid:
-        return Repair(verdict)
+        return Repair(verdict.game, True)
+    failed = partial(Repair, verdict.game, False, [])
     mender = _Mender(verdict.game, supply_tags)
     game = mender.game
     read = check(game)
     lasting = (p for p in read.problems if p.severity == "error" and not p.position)
     if (error := next(lasting, None)) and not (game.whole and error.code == "wrong-termination"):
-        return Repair(
-            None, remark=f"{error.code} is no slip in a move, and must be put right by hand"
-        )
+        return failed(f"{error.code} is no slip in a move, and must be put right by hand")
     assert read.start
     is_won_wrongly = not read.line.fault and read.final and read.final.outcome
     if mender.mend_line(read.start, game.moves, _goal(read), 1 if is_won_wrongly else MOST_EDITS):
         mended, tag = check(game), _tag_that_would_do(read)
         if tag and len(mender.mends) > 1:
-            return Repair(None, remark=f"no move needs mending if the game has the tag {tag}")
+            return failed(f"no move needs mending if the game has the tag {tag}")
         if mended.valid:
             mender.mends.sort(key=lambda mend: mend.span)
             other = f"; but with the tag {tag} it needs no mending" if tag else ""
-            return Repair(mended, mender.mends, _evidence(mended) + other)
+            return Repair(tidy(mended), True, mender.mends, _evidence(mended) + other)
     if tag := _tag_that_would_do(read):
-        return Repair(None, remark=f"no move needs mending if the game has the tag {tag}")
+        return failed(f"no move needs mending if the game has the tag {tag}")
     reason = f"a bounded search found no set of up to {MOST_EDITS} slips that makes the game replay"
-    return Repair(None, remark=reason)
+    return failed(reason)
 
 
 def _evidence(mended: Verdict) -> str:
@@ -107,7 +142,7 @@ class _Mender:
     """Works on its own copy of the game."""
 
     def __init__(self, game: Game, supply_tags: Callable[[Game], None]) -> None:
-        self.mends: list[Mend] = []
+        self.mends: list[Change] = []
         self._typed: dict[tuple[int, int], str] = {}
         self.game = deepcopy(game)
         for _ in range(_MOST_UNREADABLE):
@@ -136,7 +171,7 @@ class _Mender:
         return None if others else parse(game_text)
 
     def mend_line(self, start: Position, moves: list[WrittenMove], goal: Goal, most: int) -> bool:
-        """Mend the moves in place, then their variations; false if some line stays broken."""
+        """Change the moves in place, then their variations; false if some line stays broken."""
         found = MendSearch(start, [move.route for move in moves], goal).run(most)
         if found is None:
             return False
@@ -181,7 +216,7 @@ class _Mender:
             near.route = edit.names
 
     def _note(self, move: WrittenMove, change: str, slip: str, rivals: list[str]) -> None:
-        self.mends.append(Mend(move.span, change, slip, rivals))
+        self.mends.append(Change(move.span, change, slip, rivals))
 
     def _as_typed(self, move: WrittenMove) -> str:
         return self._typed.get(move.span[:2], str(move))

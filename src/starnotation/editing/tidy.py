@@ -2,9 +2,11 @@
 
 from itertools import count, repeat
 
+from starnotation.checking.check import verdict_of
 from starnotation.checking.played import PlayedLine
 from starnotation.checking.tag_values import written_value
 from starnotation.checking.verdict import Verdict
+from starnotation.notation.write import write
 from starnotation.record.game import Game, Tag
 from starnotation.record.packed import Movetext, PackedLine, RoundNumber
 from starnotation.rules import results
@@ -27,10 +29,22 @@ def tidy(verdict: Verdict) -> Game:
     )
 
 
+def to_text(verdict: Game | Verdict) -> str:
+    """The game in the written form. Raises `ValueError` if it is invalid."""
+    return write(tidy(verdict_of(verdict)))
+
+
+def text_of(verdict: Verdict) -> str:
+    """The written form; an invalid game as it stands, so that nothing of it is lost."""
+    return write(tidy(verdict) if verdict.valid else verdict.game)
+
+
 def require_valid(verdict: Verdict) -> tuple[Position, Position]:
     """The start and final positions. Raises `ValueError` if the game is invalid."""
     if verdict.found and (error := verdict.first_error):
         raise ValueError(f"this game is invalid: {error.message}")
+    if verdict.line.is_altered:
+        raise ValueError("this verdict's list of moves was changed; edit(game) changes a game")
     final = verdict.final
     assert verdict.start and final
     return verdict.start, final

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import Hint, hints_for
-from starnotation.analysis.levels import LEVELS, level_hint
+from starnotation.analysis.levels import LEVELS, Opponent
 from starnotation.engines.protocol import move_word, read_position
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import listed, shortened
@@ -29,6 +29,7 @@ class Server:
     def __init__(self, say: Callable[[str], None], level: int = len(LEVELS), seed: int = 0) -> None:
         self._say_alone, self._saying = say, threading.Lock()
         self._level, self._rng = level, random.Random(seed)
+        self._opponent = Opponent(level, self._rng)
         self._position: Position | None = read_position(["startpos"])
         self._search: threading.Thread | None = None
         self._stop, self._is_endless = threading.Event(), False
@@ -93,6 +94,7 @@ class Server:
             self._level = int(found[2])
         else:
             raise ValueError(f"the options are Level, from 1 to {len(LEVELS)}, and Seed, a number")
+        self._opponent = Opponent(self._level, self._rng)
 
     def _go(self, words: list[str]) -> None:
         self._wait()
@@ -109,7 +111,7 @@ class Server:
 
         def search() -> None:
             if self._level < len(LEVELS):
-                hint = level_hint(position, self._level, self._rng, limit)
+                hint = self._opponent.hint(position, limit)
             else:
                 hint = hints_for(position, limit, is_stopped=self._stop.is_set)[0]
             line = " ".join(map(move_word, hint.line))

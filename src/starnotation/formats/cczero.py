@@ -237,6 +237,8 @@ def _text(value: object) -> str:
 
 
 class Cczero(Writer):
+    can_be_appended = True
+
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         return write_cczero(verdict)

@@ -9,7 +9,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.formats.table import FORMATS, writable
 from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import listed
-from starnotation.record.moves import MOVE_DATA, data_in
+from starnotation.record.move_data import MOVE_DATA, data_in
 from starnotation.record.tag_names import CHECKED_TAGS
 
 
@@ -28,7 +28,7 @@ class Writer:
     """Joins the parts that `part` makes of valid games, in any process, into one file."""
 
     opening = between = closing = empty = ""
-    holds_one_game = is_binary = False
+    holds_one_game = needs_a_game = is_binary = can_be_appended = False
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream

@@ -36,12 +36,15 @@ def marks_and_comments(verdict: Verdict) -> tuple[dict[int, str], dict[int, str]
     return written.marks, {index: text for index, text in comments.items() if text and index >= 0}
 
 
-def table_warnings(verdict: Verdict) -> Sequence[str]:
-    game = verdict.game
-    kinds = [kind for kind in annotations(verdict, board.COLOURS) if kind in ("tags", "variations")]
+def table_warnings(verdict: Verdict, *, holds_tags: bool = False) -> Sequence[str]:
+    game, kinds = verdict.game, []
+    if not holds_tags and "tags" in annotations(verdict, board.COLOURS):
+        kinds.append("tags")
+    if verdict.line.variations:
+        kinds.append("variations")
     if game.comments or game.closing_comments:
         kinds.append("comments on the whole game")
-    if verdict.start and start_tags(verdict.start):
+    if not holds_tags and verdict.start and start_tags(verdict.start):
         kinds.append("rule tags and setups")
     if not verdict.line.routes:
         kinds.append("games with no moves")

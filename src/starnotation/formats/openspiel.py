@@ -151,7 +151,7 @@ def _rules(line: str) -> Rules:
 
 
 class OpenSpiel(Writer):
-    holds_one_game = True
+    holds_one_game = needs_a_game = True
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:

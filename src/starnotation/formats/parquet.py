@@ -8,6 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import accumulate, count
 from typing import Any, BinaryIO, NamedTuple
 
@@ -15,25 +16,48 @@ import pyarrow
 import pyarrow.parquet
 
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.tidy import result_reached
+from starnotation.editing.tidy import result_reached, written_tags
 from starnotation.formats.export import ExportOptions, Part, Writer
+from starnotation.formats.json.json_out import json_line, rules_json
 from starnotation.formats.move_table import (
     COLUMNS,
     marks_and_comments,
     route_columns,
     table_warnings,
 )
+from starnotation.record.move_data import data_in
 from starnotation.rules import board
 from starnotation.rules.move import ROUTES_REMEMBERED
 from starnotation.rules.position import CELL_SIGNS
+from starnotation.rules.ruleset import Rules
 
 _ROWS_A_GROUP = 50_000
 _CELLS = len(board.HOLES)
-_NUMBERS = ("game", "move", "round", "hops")
-_ALL_DIFFERENT = ("cells", "cells_before", "comments")
+_NUMBERS = (
+    "game",
+    "move",
+    "round",
+    "hops",
+    "from_number",
+    "to_number",
+    "played",
+    "pieces",
+    "move_limit",
+)
+_TYPES = {
+    **dict.fromkeys((*COLUMNS, "cells", "cells_before", "result"), pyarrow.string()),
+    **dict.fromkeys(_NUMBERS, pyarrow.int32()),
+    **dict.fromkeys(("seats", "jumps", "tags"), pyarrow.string()),
+    **dict.fromkeys(("target_lock", "anti_blocking"), pyarrow.bool_()),
+    "numbers": pyarrow.list_(pyarrow.int32()),
+    "data": pyarrow.map_(pyarrow.string(), pyarrow.string()),
+}
+_BY_ROUTE = ("kind", "from", "to", "route", "hops", "from_number", "to_number", "numbers")
+# Handed over as values and indexes, which is how Parquet stores them; they read back as text.
+_INDEXED = ("seat", "player", "mark", "winner", "ending", "result", "seats", "jumps", "tags")
 _SCHEMA = pyarrow.schema(
-    (name, pyarrow.int32() if name in _NUMBERS else pyarrow.string())
-    for name in (*COLUMNS, "cells", "cells_before", "result")
+    (name, pyarrow.dictionary(pyarrow.int32(), kind) if name in _INDEXED else kind)
+    for name, kind in _TYPES.items()
 )
 
 
@@ -46,6 +70,7 @@ class _Rows(NamedTuple):
     players: dict[str, str | None]
     marks: dict[int, str]
     comments: dict[int, str]
+    data: dict[int, list[tuple[str, str]]]
     of_the_game: dict[str, Any]
 
 
@@ -54,13 +79,14 @@ class Parquet(Writer):
 
     def __init__(self, stream: BinaryIO) -> None:
         super().__init__(stream)
-        repeating = [name for name in _SCHEMA.names if name not in _ALL_DIFFERENT]
+        repeating = [name for name in _TYPES if name not in ("cells", "cells_before", "comments")]
         self._writer = pyarrow.parquet.ParquetWriter(
             stream,
             _SCHEMA,
             compression="zstd",
             use_dictionary=repeating,
-            write_statistics=list(_NUMBERS),
+            write_statistics=["game"],
+            store_schema=False,
         )
         self._held: list[_Rows] = []
         self._held_rows = 0
@@ -69,15 +95,24 @@ class Parquet(Writer):
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         line, tags = verdict.line, verdict.game.tags
+        marks, comments = marks_and_comments(verdict)
         rows = _Rows(
             line.routes,
             b"".join(line.cells()),
             line.start.played,
             {seat: tags.get(seat) for seat in line.start.rules.seats},
-            *marks_and_comments(verdict),
-            {"winner": verdict.winner, "ending": verdict.ending, "result": result_reached(verdict)},
+            marks,
+            comments,
+            {index: [*data_in(line.written.comments[index]).items()] for index in comments},
+            {
+                **_rule_columns(line.start.rules),
+                "winner": verdict.winner,
+                "ending": verdict.ending,
+                "result": result_reached(verdict),
+                "tags": json_line({tag.name: tag.value for tag in written_tags(verdict)}),
+            },
         )
-        return Part(rows, table_warnings(verdict))
+        return Part(rows, table_warnings(verdict, holds_tags=True))
 
     def add(self, content: Any) -> None:
         self.games += 1
@@ -95,9 +130,7 @@ class Parquet(Writer):
 
     def _forget_routes(self) -> None:
         self._route_numbers: dict[bytes, int] = defaultdict(count().__next__)
-        self._route_values = {
-            name: _array(name, []) for name in ("kind", "from", "to", "route", "hops")
-        }
+        self._route_values = {name: _array(name, []) for name in _BY_ROUTE}
 
     def _by_route(self, games: list[_Rows]) -> dict[str, Any]:
         if len(self._route_numbers) > 8 * ROUTES_REMEMBERED:
@@ -105,7 +138,7 @@ class Parquet(Writer):
         known, numbers = len(self._route_numbers), array("i")
         for game in games:
             numbers.fromlist([*map(self._route_numbers.__getitem__, game.routes)])
-        new = zip(*map(route_columns, [*self._route_numbers][known:]), strict=True)
+        new = zip(*map(_route_row, [*self._route_numbers][known:]), strict=True)
         for name, values in zip(self._route_values, new, strict=False):
             joined = [self._route_values[name], _array(name, values)]
             self._route_values[name] = pyarrow.concat_arrays(joined)
@@ -122,6 +155,15 @@ class Parquet(Writer):
         self._writer.is_open = False
 
 
+@lru_cache(maxsize=64)
+def _rule_columns(rules: Rules) -> dict[str, Any]:
+    return rules_json(rules) | {"seats": " ".join(rules.seats)}
+
+
+def _route_row(route: bytes) -> tuple[object, ...]:
+    return *route_columns(route), *((route[0], route[-1]) if route else (None, None)), [*route]
+
+
 def _by_game(games: list[_Rows]) -> dict[str, Any]:
     which = _int32(array("i", [index]) * len(game.routes) for index, game in enumerate(games))
     columns = {
@@ -129,8 +171,8 @@ def _by_game(games: list[_Rows]) -> dict[str, Any]:
         for name in games[0].of_the_game
     }
     starts = [0, *accumulate(len(game.routes) for game in games)]
-    for name, field in (("mark", "marks"), ("comments", "comments")):
-        texts: list[str | None] = [None]
+    for name, field in (("mark", "marks"), ("comments", "comments"), ("data", "data")):
+        texts: list[object] = [[] if name == "data" else None]
         which = array("i", [0]) * starts[-1]
         for start, game in zip(starts, games, strict=False):
             for index, text in getattr(game, field).items():
@@ -142,18 +184,19 @@ def _by_game(games: list[_Rows]) -> dict[str, Any]:
 
 def _by_turn(games: list[_Rows]) -> dict[str, Any]:
     longest = max(len(game.routes) for game in games)
-    counting = array("i", range(1, longest + 1))
+    counting = array("i", range(longest + 1))
     rounds_from: dict[tuple[int, int], array[int]] = {}
     seats: list[str] = []
     players: list[str | None] = []
-    moves, rounds, turns = array("i"), array("i"), array("i")
+    moves, rounds, turns, played = (array("i") for _ in range(4))
     for game in games:
         size, table, first = len(game.routes), len(game.players), game.played
         if len(rounds_from.get((first, table), ())) < size:
             rounds_from[first, table] = array(
                 "i", [n // table + 1 for n in range(first, first + size)]
             )
-        moves += counting[:size]
+        moves += counting[1 : size + 1]
+        played += array("i", range(first, first + size)) if first else counting[:size]
         rounds += rounds_from[first, table][:size]
         one_round = array("i", [len(seats) + (first + turn) % table for turn in range(table)])
         turns += (one_round * (size // table + 1))[:size]
@@ -162,6 +205,7 @@ def _by_turn(games: list[_Rows]) -> dict[str, Any]:
     return {
         "move": _int32(moves),
         "round": _int32(rounds),
+        "played": _int32(played),
         "seat": _array("seat", seats).take(_int32(turns)),
         "player": _array("player", players).take(_int32(turns)),
     }
@@ -181,7 +225,8 @@ def _boards(games: list[_Rows]) -> dict[str, Any]:
 
 
 def _array(name: str, values: Sequence[object]) -> Any:
-    return pyarrow.array(values, _SCHEMA.field(name).type)
+    found = pyarrow.array(values, _TYPES[name])
+    return found.dictionary_encode() if name in _INDEXED else found
 
 
 def _int32(numbers: "array[int] | Iterable[array[int]]") -> Any:

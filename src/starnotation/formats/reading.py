@@ -2,11 +2,13 @@
 
 import io
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import BinaryIO, Protocol
+from dataclasses import replace
+from itertools import chain
+from typing import IO, Any, BinaryIO, Protocol, cast
 
-from starnotation import files
+from starnotation import files, folders
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.recognise import recognise
 from starnotation.formats.table import FORMATS
@@ -32,8 +34,41 @@ CutGame = GameText | Unread | Game
 Stretch = CutGame | GameRun
 
 
-def read_file(path: files.StrPath, options: ReadOptions) -> Iterator[Game]:
-    return to_games(cut_file(path, options), options)
+def read_games(
+    path: files.StrPath | IO[Any],
+    *,
+    encoding: str | None = None,
+    tags: Mapping[str, str] | None = None,
+    format: str | None = None,
+    coordinates: str | None = None,
+) -> Iterator[Game]:
+    """The games of a file, a folder or a file object, one at a time.
+
+    `tags` are supplied to games that lack them. Raises `OSError` if a file cannot be read. A fault
+    in a record is found by `check`.
+    """
+    options = ReadOptions(encoding, tags or {}, format, coordinates)
+    if hasattr(path, "read"):
+        return to_games(_cut_file_object(cast(IO[Any], path), options), options)
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise ValueError(f"expected one path or a file object, not {type(path).__name__}")
+    names = folders.files_in(os.fsdecode(path))
+    return to_games(chain.from_iterable(cut_file(name, options) for name in names), options)
+
+
+def parse_games(data: str | bytes, *, tags: Mapping[str, str] | None = None) -> Iterator[Game]:
+    """The games in a string, or in the bytes of a file."""
+    options = ReadOptions(tags=tags or {})
+    stream = io.BytesIO(data.encode(errors="surrogatepass") if isinstance(data, str) else data)
+    return to_games(cut_stream(stream, "", options), options)
+
+
+def _cut_file_object(file: IO[Any], options: ReadOptions) -> Iterator[Stretch]:
+    if isinstance(file.read(0), str):  # decoded already
+        options = replace(options, encoding=None)
+    name = getattr(file, "name", "")
+    with files.unpacked(files.bytes_of(file)) as stream:
+        yield from cut_stream(stream, name if isinstance(name, str) else "", options)
 
 
 def cut_file(

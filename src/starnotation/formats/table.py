@@ -26,13 +26,17 @@ class Format(NamedTuple):
     needs: tuple[str, ...] = ()
 
     def load(self, member: str | None) -> Callable[..., Any]:
-        if not all(map(find_spec, self.needs[1:])):
-            raise WrongCall(
-                f"{self.name} needs the {self.needs[0]} extra; "
-                f'in a checkout of starnotation, run: pip install ".[{self.needs[0]}]"'
-            )
+        require_extra(self.name, self.needs)
         loaded: Callable[..., Any] = getattr(import_module(self.module), str(member))
         return loaded
+
+
+def require_extra(what: str, needs: tuple[str, ...]) -> None:
+    if not all(map(find_spec, needs[1:])):
+        raise WrongCall(
+            f"{what} needs the {needs[0]} extra; "
+            f'in a checkout of starnotation, run: pip install ".[{needs[0]}]"'
+        )
 
 
 FORMATS: dict[str, Format] = {}

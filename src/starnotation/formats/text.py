@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.tidy import tidy
+from starnotation.editing.tidy import to_text
 from starnotation.formats.export import ExportOptions, Part, Writer
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import GameText, Window
 from starnotation.notation.split import GameRun, split_games
-from starnotation.notation.write import write
 
 
 def read_text(window: Window, file: str, _: ReadOptions) -> Iterator[GameText | GameRun]:
@@ -16,8 +15,8 @@ def read_text(window: Window, file: str, _: ReadOptions) -> Iterator[GameText | 
 
 
 class Text(Writer):
-    between = "\n"
+    between, can_be_appended = "\n", True
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        return Part(write(tidy(verdict)))
+        return Part(to_text(verdict))

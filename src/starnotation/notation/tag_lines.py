@@ -1,11 +1,9 @@
 """Finding tags as people and spreadsheets write them."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from starnotation.notation.escapes import read_tag_value
-from starnotation.notation.spelling import fold
 from starnotation.notation.terminals import BLANK, TAG_NAME, TAG_VALUE
 
 _OPENING = rf"\[{BLANK}*({TAG_NAME}){BLANK}*"
@@ -27,11 +25,6 @@ class FoundTag(NamedTuple):
     value: str
     end: int
     is_regular: bool  # the grammar reads it as it stands
-
-
-@lru_cache(maxsize=256)
-def is_tag_name(name: str) -> bool:
-    return bool(re.fullmatch(TAG_NAME, name)) and fold(name) == name
 
 
 def find_tag(

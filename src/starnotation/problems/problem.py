@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from starnotation.problems.printable import one_line
+from starnotation.problems.wording import shortened
 from starnotation.rules.legality import MoveError
 from starnotation.rules.position import Position
 
@@ -78,7 +80,7 @@ class Span(NamedTuple):
     length: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Problem:
     """Something wrong with a record. `suggestion` is text to put in place of the text at fault.
 
@@ -107,3 +109,7 @@ class Problem:
     @property
     def column(self) -> int:
         return self.span.column
+
+    def __repr__(self) -> str:
+        message = one_line(shortened(self.message, 120))
+        return f"<Problem {self.code} at {self.line}:{self.column}: {message}>"

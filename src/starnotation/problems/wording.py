@@ -1,6 +1,7 @@
 """The words that messages share."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from starnotation.rules.outcome import Outcome
 
@@ -9,6 +10,8 @@ _HOW = {
     "time": "on time",
     "move-limit": "at the move limit",
 }
+
+Word = TypeVar("Word", bound=str)
 
 
 def outcome_words(outcome: Outcome) -> str:
@@ -38,3 +41,11 @@ def counted(number: int, noun: str) -> str:
 def shortened(text: str, most: int = 40) -> str:
     """Text from a record, cut to fit in a message."""
     return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def one_of(given: str, allowed: Sequence[Word]) -> Word:
+    """The word that was meant, in any letter case. Raises `ValueError`."""
+    for word in allowed:
+        if word.lower() == str(given).lower():
+            return word
+    raise ValueError(f'"{shortened(str(given))}" is not {listed(allowed)}')

@@ -3,9 +3,14 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
+from starnotation import hooks
+from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Problem, Span
+from starnotation.problems.wording import counted, shortened
 from starnotation.record.moves import NOWHERE, WrittenMove
 from starnotation.record.packed import Movetext
+from starnotation.record.tag_names import canonical, checked_pair
+from starnotation.rules.board import COLOURS
 
 MOST_BYTES = 4 * 1024 * 1024
 MOST_DEPTH = 64
@@ -62,7 +67,7 @@ class Claims(Protocol):
     def untrue_in(self, verdict: Any) -> list[Problem]: ...
 
 
-@dataclass
+@dataclass(repr=False)
 class Game:
     """One record. `result` is the one after the moves, if any.
 
@@ -114,9 +119,28 @@ class Game:
     def tag(self, name: str) -> Tag | None:
         return next((tag for tag in self.tag_list if tag.name == name), None)
 
-    def set_tag(self, name: str, value: str) -> None:
-        """Change a tag's value, or add the tag at the end."""
+    def set_tag(self, name: str, value: str | int | float) -> None:
+        """Change a tag's value, or add the tag at the end.
+
+        Raises `ValueError` for what could not be written as a tag; `check` judges what it means.
+        """
+        name, value = checked_pair(name, value)
         if tag := self.tag(name):
             tag.value = value
         else:
             self.tag_list.append(Tag(name, value, Span(self.source.line, self.source.column)))
+
+    def remove_tag(self, name: str) -> None:
+        """Raises `ValueError` if the game has no such tag."""
+        if not self.tag(canonical(name)):
+            raise ValueError(f"the game has no tag {shortened(name)}")
+        self.tag_list = [tag for tag in self.tag_list if tag.name != canonical(name)]
+
+    def __repr__(self) -> str:
+        players = [shortened(tag.value, 20) for tag in self.tag_list if tag.name in COLOURS]
+        moves = counted(len(self.movetext.line.routes), "move")
+        words = [" v ".join(players), moves, self.result or self.tags.get("Result")]
+        return f"<Game: {one_line(shortened(', '.join(filter(None, words)), 120))}>"
+
+    def _repr_html_(self) -> str:
+        return hooks.page(self)

@@ -4,37 +4,15 @@ A comment is held without its braces and escapes, except that backslashes direct
 stay, so that `\\[%eval 1]` never turns into move data.
 """
 
-import re
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from starnotation.problems.problem import Span
+from starnotation.record.move_data import data_in
 
-MARKS = ("!", "?", "!!", "??", "!?", "?!")
+Mark = Literal["!", "?", "!!", "??", "!?", "?!"]
+MARKS: tuple[Mark, ...] = ("!", "?", "!!", "??", "!?", "?!")
 NOWHERE = Span(1, 1)
-
-MOVE_DATA = re.compile(r"\\[\\\[]|\[%(?P<name>[\w.-]+)(?:\s(?P<value>[^\[\]]*))?\]")
-_DATA_AND_SPACE = re.compile(f" ?(?:{MOVE_DATA.pattern})")
-
-
-def data_in(comments: Iterable[str]) -> dict[str, str]:
-    """The `[%name value]` pairs in some comments."""
-    return {
-        name: value.strip()
-        for comment in comments
-        for name, value in MOVE_DATA.findall(comment)
-        if name
-    }
-
-
-def without_data(comments: Iterable[str], names: Collection[str]) -> list[str]:
-    """The comments without those pairs. One that held nothing else goes too."""
-    kept = []
-    for comment in comments:
-        rest = _DATA_AND_SPACE.sub(lambda one: "" if one["name"] in names else one[0], comment)
-        if rest == comment or rest.strip():
-            kept.append(rest.strip())
-    return kept
 
 
 @dataclass(slots=True)

@@ -1,17 +1,46 @@
 """The tag names and `Termination` values that mean something, in any letter case."""
 
+import re
 from collections.abc import Mapping
+from functools import lru_cache
 
+from starnotation.notation.terminals import TAG_NAME
+from starnotation.problems.wording import shortened
+from starnotation.record.move_data import text_of_value
 from starnotation.rules.board import COLOURS
+from starnotation.rules.outcome import Ending
 
 RULE_TAGS = ("Seats", "Pieces", "Jumps", "TargetLock", "AntiBlocking", "MoveLimit")
 CHECKED_TAGS = (*RULE_TAGS, "Setup", "Result", "Termination")
 _KNOWN = {name.lower(): name for name in (*CHECKED_TAGS, *COLOURS)}
 
-ON_BOARD = ("filled", "anti-blocking", "move-limit")
-OFF_BOARD = ("resignation", "time", "forfeit", "agreement", "repetition", "adjudication")
+ON_BOARD: tuple[Ending, ...] = ("filled", "anti-blocking", "move-limit")
+OFF_BOARD: tuple[Ending, ...] = (
+    "resignation",
+    "time",
+    "forfeit",
+    "agreement",
+    "repetition",
+    "adjudication",
+)
 SAYS_NOTHING = ("normal", "unterminated")
 _PGN_ENDINGS = {"time forfeit": "time", "abandoned": "forfeit"}
+
+
+@lru_cache(maxsize=256)
+def is_tag_name(name: str) -> bool:
+    """A full-width letter would be read back as its ASCII twin."""
+    return bool(re.fullmatch(TAG_NAME, name)) and not re.search("[\uff01-\uff5e]", name)
+
+
+def checked_pair(name: str, value: object) -> tuple[str, str]:
+    """A tag from outside a record, as it would read back. Raises `ValueError`."""
+    if not isinstance(name, str) or not is_tag_name(name):
+        raise ValueError(f'"{shortened(str(name))}" is no tag name: that is one word')
+    text = text_of_value(value, f"the value of {name}")
+    if re.search("[\r\n\ud800-\udfff]", text):
+        raise ValueError(f"the value of {name} must be one line of text")
+    return canonical(name), text
 
 
 def is_known(name: str) -> bool:

@@ -3,8 +3,9 @@
 A hole is its number, 0 (`m1`) to 120 (`m17`). `x` is its file and `row` its rank, both from 0.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
+from types import MappingProxyType
 from typing import Literal
 
 FILES = "abcdefghijklmnopqrstuvwxy"
@@ -24,6 +25,7 @@ OFF_BOARD = len(HOLES)
 HOLE_AT = {point: hole for hole, point in enumerate(COORDINATES)}
 NAMES = tuple(f"{FILES[x]}{row + 1}" for x, row in COORDINATES)
 NUMBERS = {name: hole for hole, name in enumerate(NAMES)}
+HOLE_NUMBERS: Mapping[str, int] = MappingProxyType(NUMBERS)
 
 # In order of the hole number that they lead to; the search for canonical routes relies on it.
 DIRECTIONS = ((-1, -1), (1, -1), (-2, 0), (2, 0), (-1, 1), (1, 1))

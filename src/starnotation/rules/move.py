@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal
 
+from starnotation import hooks
 from starnotation.rules import board
 from starnotation.rules.board import OFF_BOARD, Seat
 
@@ -14,7 +15,7 @@ Kind = Literal["step", "hop", "pass"]
 ROUTES_REMEMBERED = 1 << 13
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Move:
     """One seat's move. `numbers` is the start and every landing; a pass has none."""
 
@@ -24,6 +25,8 @@ class Move:
     @cached_property
     def route(self) -> tuple[str, ...]:
         """The start and every landing, by name."""
+        if len(self.numbers) == 1 or not all(hole in board.HOLES for hole in self.numbers):
+            raise ValueError(f"a move is two or more holes from 0 to 120, not {self.numbers}")
         return tuple([board.NAMES[hole] for hole in self.numbers])
 
     @property
@@ -47,6 +50,13 @@ class Move:
 
     def __str__(self) -> str:
         return "-".join(self.route) or "pass"
+
+    def __repr__(self) -> str:
+        is_on_board = all(hole in board.HOLES for hole in self.numbers) and len(self.numbers) != 1
+        return f"<Move {self.seat} {self if is_on_board else self.numbers}>"
+
+    def _repr_svg_(self) -> str:
+        return hooks.picture(None, self)
 
 
 def kind_of(route: Sequence[int]) -> Kind:

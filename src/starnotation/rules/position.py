@@ -1,11 +1,13 @@
 """A position: the pieces, whose turn it is, and the moves that follow from it."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
-from typing import ClassVar, cast
+from numbers import Integral
+from typing import cast
 
+from starnotation import hooks
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.kernel import ENDINGS, Board
@@ -35,13 +37,32 @@ class Position:
     rules: Rules
     cells: bytes
     played: int = 0
-    # How a notebook shows it; the viewer puts its own here.
-    picture: ClassVar[Callable[["Position"], str | None]] = lambda _: None
 
     @classmethod
     def start(cls, rules: Rules = DEFAULT_RULES) -> "Position":
         """Every piece at home, and the first seat to move."""
+        if not isinstance(rules, Rules):
+            raise ValueError(f"expected Rules, not {type(rules).__name__}")
         return cls.arranged(rules, dict(zip(rules.seats, rules.homes, strict=True)))
+
+    @classmethod
+    def from_setup(cls, setup: str, rules: Rules = DEFAULT_RULES) -> "Position":
+        """From the value of a `Setup` tag, even of a finished game. Raises `ValueError`."""
+        position: Position = hooks.read_setup(setup, rules)
+        return position
+
+    @classmethod
+    def from_cells(cls, cells: str, rules: Rules = DEFAULT_RULES, played: int = 0) -> "Position":
+        """From `cell_text`. Raises `ValueError`."""
+        signs = "012345"[: len(rules.seats)]
+        if not isinstance(cells, str) or len(cells) != len(board.HOLES) or cells.strip(f".{signs}"):
+            raise ValueError(f"cells are {len(board.HOLES)} characters, each one of .{signs}")
+        for seat, sign in zip(rules.seats, signs, strict=True):
+            if cells.count(sign) != rules.pieces:
+                raise ValueError(f"{seat} has {cells.count(sign)} pieces, not {rules.pieces}")
+        if not isinstance(played, Integral) or not 0 <= int(played) < 10**9:
+            raise ValueError(f"played is a whole number of moves, not {played!r}")
+        return cls(rules, bytes(f".{signs}".index(sign) for sign in cells), int(played))
 
     @classmethod
     def arranged(
@@ -78,6 +99,16 @@ class Position:
         """A character for each hole by number: `.`, or the seat's place from `0`."""
         return self.cells.translate(CELL_SIGNS).decode()
 
+    @property
+    def setup(self) -> str:
+        """As the value of a `Setup` tag."""
+        return hooks.write_setup(self)
+
+    @property
+    def key(self) -> str:
+        """Equal for the same pieces and seat to move, however they came about."""
+        return f"{self.cell_text} {self.place}"
+
     def owner(self, hole: int) -> Seat | None:
         cell = self.cells[hole]
         return self.rules.seats[cell - 1] if cell else None
@@ -108,6 +139,10 @@ class Position:
         """Every legal move, by start and then destination: a lone pass if stuck, none if over."""
         return [*map(move_of, repeat(self.seat), self.board().legal_routes())]
 
+    def play(self, move: Move | str) -> "Position":
+        """The position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
+        return self.after(hooks.legal_move(self, move))
+
     def after(self, move: Move) -> "Position":
         """The position after a move that is already known to be legal."""
         return self.after_route(bytes(move.numbers))
@@ -119,18 +154,19 @@ class Position:
 
     def mirrored(self) -> "Position":
         """Left and right changed over. A seat off the middle line becomes its mirror image."""
-        rules = replace(self.rules, seats=tuple(map(board.mirrored_seat, self.rules.seats)))
-        return Position(rules, bytes(map(self.cells.__getitem__, board.MIRRORED)), self.played)
+        cells = bytes(map(self.cells.__getitem__, board.MIRRORED))
+        return Position(self.rules.mirrored(), cells, self.played)
 
     def board(self) -> Board:
         """A new board of the kernel's, set up like this."""
         return Board(self.rules.table, self.cells, self.played)
 
-    def _repr_svg_(self) -> str | None:
-        return Position.picture(self)
+    def _repr_svg_(self) -> str:
+        return hooks.picture(self)
 
     def __repr__(self) -> str:
-        seats = "; ".join(f"{seat}: {' '.join(self.holes(seat))}" for seat in self.rules.seats)
+        own = [f"{seat}: {' '.join(self.holes(seat))}" for seat in self.rules.seats]
+        seats = "; ".join(own) if len(own) == 2 else f"of {', '.join(self.rules.seats)}"
         return f"<Position {seats}; next: {self.seat}; played: {self.played}>"
 
     def __str__(self) -> str:

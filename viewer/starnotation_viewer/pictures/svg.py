@@ -5,6 +5,7 @@ from html import escape
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
+from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation_viewer import captions
 from starnotation_viewer.pictures import drawing
@@ -19,9 +20,10 @@ def svg_of_move(verdict: Verdict, number: int) -> str:
     return document(shapes, captions.last_move_words(cursor))
 
 
-def svg_of_position(position: Position) -> str:
+def svg_of_position(position: Position, move: Move | None = None) -> str:
     state = f"{position.seat} to move" if not position.outcome else "The game is over"
-    figures = drawing.figures(Scene.of_move(position, None))
+    state = f"{move.seat} {move}" if move else state
+    figures = drawing.figures(Scene.of_move(position, move))
     return document([*drawing.backdrop(), *figures, *drawing.words("", state)], state)
 
 

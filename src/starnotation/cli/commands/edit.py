@@ -9,7 +9,7 @@ import typer
 from starnotation import files
 from starnotation.cli import options, output
 from starnotation.cli.picking import no_such_game, reading
-from starnotation.editing.editor import text_of
+from starnotation.editing.tidy import text_of
 from starnotation.formats.rewriting.stored_game import StoredGame
 
 

@@ -1,22 +1,16 @@
 """`starnote find`"""
 
 import sys
-from collections.abc import Callable
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
-from starnotation.archive.query import Arrangement, Query, read_opening
-from starnotation.checking.tag_values import checked_tag
+from starnotation.archive.query import BadCondition, Query
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Reporter
 from starnotation.folders import Selection
-from starnotation.record.tag_names import OFF_BOARD, ON_BOARD
-from starnotation.rules.board import COLOURS
-
-Read = TypeVar("Read")
 
 
 def find(
@@ -59,45 +53,34 @@ def find(
     """Print the games that meet every condition, as a record file."""
     if valid and invalid:
         raise Failure("--valid and --invalid rule each other out")
-    query = Query(
-        [_read("--tag-is", _tag, pair) for pair in tag_is or ()],
-        player or (),
-        options.one_of("--winner", winner, COLOURS),
-        options.one_of("--ending", ending, (*ON_BOARD, *OFF_BOARD)),
-        min_moves,
-        max_moves,
-        _read("--opening", read_opening, opening),
-        None if position is None else _read("--position", Arrangement.read, position),
-        valid if valid or invalid else None,
-        mirror,
-        wants_identity=unique,
-        wants_text=not count,
-        has_supplied_tags=bool(tags),
-    )
+    try:
+        query = Query.of(
+            tags=[options.name_and_value(pair, "--tag-is") for pair in tag_is or ()],
+            players=player or (),
+            winner=winner,
+            ending=ending,
+            min_moves=min_moves,
+            max_moves=max_moves,
+            opening=opening,
+            position=position,
+            valid=valid if valid or invalid else None,
+            mirror=mirror,
+            wants_identity=unique,
+            wants_text=not count,
+            has_supplied_tags=bool(tags),
+        )
+    except BadCondition as error:
+        raise Failure(f"--{error.condition.replace('tags', 'tag-is')}: {error.why}") from None
     read = options.read_options(encoding, tags, source_format, coordinates)
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
-    reporter, seen = Reporter(sys.stderr), set[bytes]()
-    matches = 0
+    reporter, matches = Reporter(sys.stderr), 0
     for findings, match in inputs.checked(query, jobs):
         reporter.how_it_was_read(findings)
-        if match is None or match.identity in seen:
+        if not match or not query.is_new(match):
             continue
-        if unique:
-            seen.add(match.identity)
         if not count:
             emit(f"\n{match.text}" if matches else match.text)
         matches += 1
     if count:
         emit(f"{matches}\n")
     return inputs.status(reporter.has_told_an_error)
-
-
-def _tag(pair: str) -> tuple[str, str]:
-    return checked_tag(*options.name_and_value(pair, "--tag-is"))
-
-
-def _read(option: str, read: Callable[[str], Read], text: str) -> Read:
-    try:
-        return read(text)
-    except ValueError as error:
-        raise Failure(f"{option}: {error}") from None

@@ -10,10 +10,11 @@ from starnotation import files
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options
-from starnotation.cli.output import FOUND_PROBLEMS, Failure, emit_all
+from starnotation.cli.output import FOUND_PROBLEMS, Failure, emit, emit_all
 from starnotation.cli.picking import reading
 from starnotation.cli.report import Reporter, title
 from starnotation.editing.repair import Repair
+from starnotation.formats.json.json_out import json_line
 from starnotation.formats.rewriting.draft import Draft
 from starnotation.formats.rewriting.mending import mend
 from starnotation.formats.rewriting.record_file import RecordFile, Refused
@@ -27,21 +28,26 @@ def repair(
     write: Annotated[bool, typer.Option("--write", help="Apply the mends to the file.")] = False,
     encoding: options.Encoding = None,
     tags: options.Tags = None,
+    report_format: options.Format = options.ReportFormat.text,
 ) -> int:
     """Find the slips in broken games, and print the file with them mended."""
     if write and path == files.STANDARD_INPUT:
         raise Failure("--write needs a file")
     file, reporter = RecordFile(path, options.read_options(encoding, tags)), Reporter(sys.stderr)
-    is_whole = True
+    is_whole, is_json = True, report_format is options.ReportFormat.json
+    if is_json and diff:
+        raise Failure("--diff and --format json rule each other out")
     with closing(Draft(file, in_its_encoding=True, with_difference=diff)) as draft, reading(path):
         try:
             for verdict, outcome in mend(draft, only_of_a_record=write):
-                if outcome:
+                is_whole &= outcome.valid
+                if is_json:
+                    emit(json_line(outcome.to_json()) + "\n")
+                elif not verdict.valid:
                     _report(verdict, outcome, reporter)
-                    is_whole &= outcome.verdict is not None
-            if is_whole and not draft.is_changed:
+            if is_whole and not draft.is_changed and not is_json:
                 reporter.say([(f"{one_line(path)}: nothing to mend", "")])
-            if diff or not write:
+            if diff or not (write or is_json):
                 emit_all(draft.difference if diff else draft.new)
             if write and draft.is_changed:
                 draft.save()
@@ -53,16 +59,16 @@ def repair(
 def _report(verdict: Verdict, outcome: Repair, reporter: Reporter) -> None:
     """Each change, or else the game's problems."""
     source = verdict.game.source
-    if outcome.verdict is None:
+    if not outcome.valid:
         reporter.errors(Findings.of(verdict))
         if source.number:
             reporter.say([("not mended ", "bold red"), (f"{title(source)}: {outcome.remark}", "")])
         return
-    for change in outcome.mends:
+    for change in outcome.changes:
         place = f"{one_line(source.file)}:{change.span.line}:{change.span.column}"
         label = ("guess ", "bold yellow") if change.rivals else ("mend ", "bold green")
         reporter.say([label, (one_line(f"{place}: {change.change}: {change.slip}"), "")])
         if change.rivals:
             reporter.say([(one_line(f"  {listed(change.rivals)} would fit equally well"), "")])
-    total = counted(len(outcome.mends), "change")
+    total = counted(len(outcome.changes), "change")
     reporter.say([(f"{title(source)}: {total}; {outcome.remark}", "bold")])

@@ -24,6 +24,8 @@ class Json(Writer):
 
 
 class Lines(Writer):
+    can_be_appended = True
+
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         return Part(game_text(verdict, positions=options.positions) + "\n")

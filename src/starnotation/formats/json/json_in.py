@@ -1,5 +1,6 @@
 """One game's JSON to a record. Only `moves[].route` is required."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,15 +11,16 @@ from starnotation.formats.json import json_claims
 from starnotation.formats.json.json_moves import MOVE_KEYS, plain_routes
 from starnotation.formats.json.json_nodes import Decoded, Document, Node, Object, Refused, shown
 from starnotation.formats.json.json_out import FORMAT, rules_json
-from starnotation.notation.tag_lines import is_tag_name
 from starnotation.notation.terminals import HOLE
 from starnotation.notation.write import write
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed
 from starnotation.record import tag_names
 from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source, Tag
-from starnotation.record.moves import MARKS, NOWHERE, data_in
+from starnotation.record.move_data import data_in
+from starnotation.record.moves import MARKS, NOWHERE
 from starnotation.record.packed import OPENING, Movetext, PackedLine
+from starnotation.record.tag_names import is_tag_name
 from starnotation.rules.board import OFF_BOARD
 from starnotation.rules.move import route_named
 from starnotation.rules.ruleset import DEFAULT_RULES
@@ -178,11 +180,22 @@ def _comments(node: Node, key: str) -> list[str]:
     return [re.sub(r"\r\n?", "\n", comment).strip() for comment in node.take_all(key, str)]
 
 
+def _is_number(text: str | None, number: float) -> bool:
+    try:
+        return float(text or "") == number
+    except ValueError:
+        return False
+
+
 def _add_data(comments: list[str], data: Node) -> None:
     """Keep data that the comments lack by adding it to them."""
     held = data_in(comments)
     for name in data:
-        value = (data.take(name, str) or "").strip()
+        if type(number := data[name]) in (int, float) and abs(number) < math.inf:
+            # 0.4 is the 0.40 of a comment.
+            value = held[name] if _is_number(held.get(name), number) else str(number)
+        else:
+            value = (data.take(name, str) or "").strip()
         if name not in held:
             comments.append(f"[%{name} {value}]")
         if data_in(comments).get(name) != value or "\r" in value:

@@ -9,10 +9,12 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
+from starnotation.checking.check import verdict_of
 from starnotation.checking.played import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid, result_reached, written_tags
-from starnotation.record.moves import data_in
+from starnotation.record.game import Game
+from starnotation.record.move_data import data_in
 from starnotation.record.packed import OPENING
 from starnotation.rules.move import ROUTES_REMEMBERED, kind_of, names_of, over_of
 from starnotation.rules.position import CELL_SIGNS, Position
@@ -27,9 +29,9 @@ _UNSAFE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _NOT_ANNOTATED = '"mark": null, "comments": [], "data": {}, "variations": []'
 
 
-def to_json(verdict: Verdict, *, positions: bool = False) -> Json:
+def to_json(verdict: Game | Verdict, *, positions: bool = False) -> Json:
     """The game as an object for `json.dump`. Raises `ValueError` if it is invalid."""
-    game: Json = json.loads(game_text(verdict, positions=positions))
+    game: Json = json.loads(game_text(verdict_of(verdict), positions=positions))
     return game
 
 

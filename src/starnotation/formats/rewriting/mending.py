@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.editor import text_of
-from starnotation.editing.repair import Repair, repair
+from starnotation.editing.repair import Repair, repair_with_tags
+from starnotation.editing.tidy import to_text
 from starnotation.formats.reading import to_game
 from starnotation.formats.rewriting.draft import Draft
 from starnotation.formats.rewriting.verbatim import lead_in
 
 
-def mend(draft: Draft, *, only_of_a_record: bool) -> Iterator[tuple[Verdict, Repair | None]]:
-    """Fill the draft. Each game comes with what the repair made of it, if it was broken."""
+def mend(draft: Draft, *, only_of_a_record: bool) -> Iterator[tuple[Verdict, Repair]]:
+    """Fill the draft. Each game comes with what the repair made of it."""
     options, before = draft.file.options, ""
     for game in draft.file.games(only_of_a_record=only_of_a_record):
         verdict = check(to_game(game.game, options))
-        outcome = None if verdict.valid else repair(verdict, options.supply_tags)
-        if outcome and outcome.verdict:
-            mended = text_of(outcome.verdict)
+        outcome = repair_with_tags(verdict, options.supply_tags)
+        if outcome.valid and not verdict.valid:
+            mended = to_text(outcome.game)
             # Prose that has become a comment could be taken for one on the game before.
             text = lead_in(before, mended) + mended + ("" if game.is_last else "\n")
             before = game.mark + game.with_its_line_ends(text)

@@ -1,0 +1,14 @@
+# Only .star files by default, since .txt is also every other text file. For a folder of .txt
+# records, set `files` in your own configuration.
+- id: starnote-validate
+  name: starnote validate
+  description: Replay star-halma records through the rules.
+  entry: starnote validate --quiet
+  language: python
+  files: \.star(\.gz)?$
+- id: starnote-fmt
+  name: starnote fmt
+  description: Put star-halma records in the written form.
+  entry: starnote fmt
+  language: python
+  files: \.star(\.gz)?$

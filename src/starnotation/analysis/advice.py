@@ -1,0 +1,44 @@
+"""The library's calls for hints and reviews."""
+
+from starnotation.analysis import hints
+from starnotation.analysis import review as reviews
+from starnotation.analysis.annotation import annotated
+from starnotation.checking.check import verdict_of
+from starnotation.checking.verdict import Verdict
+from starnotation.record.game import Game
+from starnotation.rules.position import Position
+
+
+def analyse(
+    position: Position, *, seconds: float | None = None, nodes: int | None = None, top: int = 1
+) -> list[hints.Hint]:
+    """The `top` best moves, best first; none if the game is over. Half a second by default."""
+    if not isinstance(position, Position):
+        raise ValueError(f"analyse takes a Position, not {type(position).__name__}")
+    if not isinstance(top, int) or top < 1:
+        raise ValueError(f"top is a whole number from 1, not {top!r}")
+    return hints.hints_for(position, hints.limit_of(seconds, nodes, hints.USUAL_LIMIT), top)
+
+
+def appraise(
+    game: Game | Verdict,
+    *,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    moves: tuple[int, int] | None = None,
+) -> reviews.Review:
+    """A review as data. `moves` are the first and the last to review, from 1."""
+    limit = hints.limit_of(seconds, nodes, reviews.USUAL_LIMIT)
+    return reviews.review_of(verdict_of(game), limit, moves or (1, None))
+
+
+def review(
+    game: Game | Verdict,
+    *,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    moves: tuple[int, int] | None = None,
+    again: bool = False,
+) -> Game:
+    """A new game, with scores, marks, reasons and better lines. `again` replaces an old review."""
+    return annotated(appraise(game, seconds=seconds, nodes=nodes, moves=moves), again=again)

@@ -1,0 +1,89 @@
+"""A change to a game that either holds or leaves it as it was."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any
+
+from starnotation.checking.check import check
+from starnotation.editing.tidy import result_reached, text_of
+from starnotation.notation.decode import BOM, UNDECODED, with_lf
+from starnotation.notation.escapes import read_comment
+from starnotation.notation.write import braced
+from starnotation.problems.wording import shortened
+from starnotation.record.game import MOST_BYTES, Game
+from starnotation.record.moves import WrittenMove
+from starnotation.rules.results import UNFINISHED
+
+
+@contextmanager
+def changing(game: Game) -> Iterator[None]:
+    """Raises `ValueError`, and undoes the block's work, if it makes the game invalid.
+
+    A game that is invalid already may be changed in any way that loses none of its legal moves.
+    """
+    restore, old = _restorer(game), check(game)
+    try:
+        yield
+        new = check(game)
+        kept = min(len(old.line.routes), len(game.moves))
+        if (error := new.first_error) and (
+            old.valid or not new.start or len(new.line.routes) < kept
+        ):
+            raise ValueError(error.message)
+        if new.outcome and new.result == UNFINISHED:
+            state_result(game, result_reached(new))
+        if len(text_of(new).encode(errors="replace")) > MOST_BYTES:
+            raise ValueError("a game holds at most 4 MiB of text")
+    except BaseException:
+        restore()
+        raise
+
+
+def state_result(game: Game, result: str | None) -> None:
+    game.result = result
+    if game.tag("Result"):
+        game.set_tag("Result", result or UNFINISHED)
+
+
+def reopen(game: Game) -> None:
+    state_result(game, None)
+    if game.tag("Termination"):
+        game.remove_tag("Termination")
+
+
+def checked_comment(comment: object) -> str:
+    """The comment as it will read back. Raises `ValueError` if it would not."""
+    if not isinstance(comment, str) or UNDECODED.search(comment):
+        raise ValueError(f"a comment is text, not {shortened(ascii(comment))}")
+    text = re.sub(f"\n{BOM}+", "\n", with_lf(comment)).strip()
+    if read_comment(braced(text)[1:-1]) != text:
+        raise ValueError("a line inside a comment cannot be a whole tag")
+    return text
+
+
+def _restorer(game: Game) -> Callable[[], None]:
+    """Lists are put back in place and moves stay the same objects, since nodes hold on to them."""
+    lists: list[list[Any]] = [game.comments, game.closing_comments]
+    moves: list[WrittenMove] = []
+    lines = [game.moves]
+    for line in lines:
+        moves += line
+        for move in line:
+            lists += (move.comments, move.variations)
+            if move.variations:
+                lines += [other.moves for other in move.variations]
+                lists += [other.comments for other in move.variations]
+    held: list[tuple[list[Any], list[Any]]] = [(one, one.copy()) for one in (*lists, *lines)]
+    facts = [(move.route, move.mark) for move in moves]
+    tags, result = [*map(copy, game.tag_list)], game.result
+
+    def restore() -> None:
+        for one, contents in held:
+            one[:] = contents
+        for move, fact in zip(moves, facts, strict=True):
+            move.route, move.mark = fact
+        game.tag_list, game.result = tags, result
+
+    return restore

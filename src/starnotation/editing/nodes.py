@@ -1,0 +1,355 @@
+"""Editing a game by its nodes: the places before its first move and after each."""
+
+from collections.abc import Iterable, Iterator, Mapping, MutableSequence, Sequence
+from functools import partial
+from typing import Any, NamedTuple, cast
+
+from starnotation import hooks
+from starnotation.checking.check import check, start_of
+from starnotation.checking.cursor import Cursor, Path
+from starnotation.checking.illegal_moves import legal_move
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.changes import changing, checked_comment, reopen, state_result
+from starnotation.problems.wording import listed, shortened
+from starnotation.record.game import MOST_DEPTH, Game
+from starnotation.record.move_data import MoveData, Value
+from starnotation.record.moves import MARKS, Mark, Variation, WrittenMove
+from starnotation.record.tag_names import OFF_BOARD
+from starnotation.rules import results
+from starnotation.rules.board import Seat
+from starnotation.rules.legality import judge
+from starnotation.rules.move import Move, route_named
+from starnotation.rules.outcome import Ending
+from starnotation.rules.position import Position
+
+
+def edit(game: Game | Verdict, move: int | None = None) -> "Node":
+    """The node after that many moves of the main line, by default the last that is legal.
+
+    Edits change the game itself.
+    """
+    game = game.game if isinstance(game, Verdict) else game
+    verdict = check(game)
+    if (error := verdict.first_error) and not (game.whole and verdict.start):
+        raise ValueError(f"this game could not be read whole: {error.message}")
+    last = len(verdict.line.routes)
+    if move is not None and (type(move) is bool or move not in range(last + 1)):
+        raise ValueError(f"there is no move {move!r}: moves run from 0 (the start) to {last}")
+    made = last if move is None else int(move)
+    return Node(game, game.moves[made - 1] if made else None)
+
+
+class _Place(NamedTuple):
+    """The lines from the main one inward, the way through them, and the moves made of the last."""
+
+    lines: tuple[Variation, ...]
+    path: Path
+    made: int
+
+    @property
+    def moves(self) -> list[WrittenMove]:
+        return self.lines[-1].moves
+
+
+class Node:
+    """A place in a game. It follows its move through other edits, until that is deleted.
+
+    An edit that cannot hold raises `ValueError`, and changes nothing.
+    """
+
+    def __init__(self, game: Game, held: WrittenMove | Variation | None) -> None:
+        """It holds the move just made; or, before any, a variation or None for the main line."""
+        self.game, self._held = game, held
+
+    @classmethod
+    def at(cls, game: Game, cursor: Cursor) -> "Node":
+        line = None
+        for move, variation in cursor.path:
+            line = (line.moves if line else game.moves)[move].variations[variation]
+        return cls(
+            game, (line.moves if line else game.moves)[cursor.made - 1] if cursor.made else line
+        )
+
+    @property
+    def place(self) -> tuple[Path, int]:
+        """As a cursor has it."""
+        return self._place()[1:]
+
+    @property
+    def position(self) -> Position:
+        place, start = self._place(), start_of(self.game)
+        if start is None:
+            raise ValueError("the game's tags give no position to start from")
+        board = start.board()
+        for line, made in zip(
+            place.lines, [*(at for at, _ in place.path), place.made], strict=True
+        ):
+            for written in line.moves[:made]:
+                if board.judge(route_named(written.route)):
+                    raise ValueError(f"{written}, on the way to this node, is illegal")
+                board.play(board.canonical)
+        return Position(start.rules, board.snapshot(), board.played)
+
+    @property
+    def move(self) -> Move | None:
+        """The move just made; None at the start."""
+        parent, written = self.parent, self._written
+        return legal_move(parent.position, str(written)) if parent and written else None
+
+    @property
+    def number(self) -> int:
+        """The moves made since the record's start."""
+        place = self._place()
+        return sum(at for at, _ in place.path) + place.made
+
+    @property
+    def is_main_line(self) -> bool:
+        return not self._place().path
+
+    @property
+    def parent(self) -> "Node | None":
+        """One move back; None at the start."""
+        lines, path, made = self._place()
+        if not made and not path:
+            return None
+        made = max(0, made - 1)
+        while not made and path:
+            lines, made, path = lines[:-1], path[-1][0], path[:-1]
+        return Node(self.game, lines[-1].moves[made - 1] if made else None)
+
+    @property
+    def children(self) -> list["Node"]:
+        """One move on: this line's next move, then each variation of it."""
+        place = self._place()
+        following = place.moves[place.made : place.made + 1]
+        return [Node(self.game, move) for first in following for move in _with_variations(first)]
+
+    @property
+    def mark(self) -> Mark | None:
+        return cast(Mark | None, self._written and self._written.mark)
+
+    @mark.setter
+    def mark(self, mark: Mark | None) -> None:
+        if mark not in (None, *MARKS):
+            raise ValueError(f"a mark is {listed([*MARKS, 'None'])}, not {shortened(repr(mark))}")
+        if not self._place().made or not self._written:
+            raise ValueError("there is no move here to mark")
+        with changing(self.game):
+            self._written.mark = mark
+
+    @property
+    def comments(self) -> MutableSequence[str]:
+        """Those on the move, or at the start those before the first."""
+        return _Comments(self)
+
+    @comments.setter
+    def comments(self, comments: Iterable[str]) -> None:
+        if isinstance(comments, str):
+            raise ValueError("comments is a list of texts, not one text")
+        checked = [*map(checked_comment, comments)]
+        with changing(self.game):
+            self._comments[:] = checked
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """The `[%name value]` pairs in the comments. Numbers can be set, and read back as text."""
+        return MoveData(self._comments, partial(setattr, self, "comments"))
+
+    def play(
+        self,
+        move: Move | str,
+        *,
+        comment: str | None = None,
+        mark: Mark | None = None,
+        data: Mapping[str, Value] | None = None,
+    ) -> "Node":
+        """Go on with a move: one that is there already, a new last one, or else a variation."""
+        with changing(self.game):
+            node = self._child(legal_move(self.position, move))
+            if mark is not None:
+                node.mark = mark
+            if comment is not None:
+                node.comments.append(comment)
+            if data is not None:
+                node.data.update(data)
+        return node
+
+    def _child(self, move: Move) -> "Node":
+        place, position = self._place(), self.position
+        if place.made == len(place.moves):
+            if not place.path and (ending := check(self.game).ending):
+                raise ValueError(f"the game ended by {ending}; take that back first")
+            place.moves.append(WrittenMove(move.route))
+            return Node(self.game, place.moves[-1])
+        following = place.moves[place.made]
+        if not isinstance(judge(position, following.route), Move):
+            following.route = move.route  # the move that it was meant to be
+        for other in _with_variations(following):
+            if judge(position, other.route) == move:
+                return Node(self.game, other)
+        if len(place.path) == MOST_DEPTH:
+            raise ValueError(f"variations go at most {MOST_DEPTH} deep")
+        following.variations.append(Variation([], [written := WrittenMove(move.route)]))
+        return Node(self.game, written)
+
+    def replace(self, move: Move | str) -> None:
+        """Put another move in this one's place. Later moves stay, up to one that is now illegal."""
+        place, parent = self._place(), self.parent
+        if not place.made or not parent:
+            raise ValueError("there is no move here to replace")
+        legal = legal_move(before := parent.position, move)
+        with changing(self.game):
+            count, old = len(place.moves), check(self.game).line.outcome
+            place.moves[place.made - 1].route = legal.route
+            final = _keep_legal(before.after(legal), place.moves, place.made)
+            if not place.path and (len(place.moves) < count or final.outcome != old):
+                reopen(self.game)
+
+    def delete(self) -> "Node":
+        """Take out this move, its variations and all after it. Returns the node before."""
+        place, parent = self._place(), self.parent
+        if not parent:
+            raise ValueError("there is no move here to delete")
+        with changing(self.game):
+            if place.path and place.made <= 1:
+                at, variation = place.path[-1]
+                # Variations of a variation's first move are other ways from the same position.
+                others = place.moves[0].variations if place.moves else []
+                place.lines[-2].moves[at].variations[variation : variation + 1] = others
+            else:
+                del place.moves[place.made - 1 :]
+            if not place.path:
+                reopen(self.game)
+        return parent
+
+    def promote(self) -> None:
+        """Swap this variation with the line that it leaves."""
+        place = self._place()
+        if not place.path or not place.moves:
+            raise ValueError("promote takes a variation with a move; go into one first")
+        (at, variation), moves, chosen = place.path[-1], place.lines[-2].moves, place.lines[-1]
+        with changing(self.game):
+            others = moves[at].variations.copy()
+            moves[at].variations.clear()
+            others[variation] = Variation([], moves[at:])
+            chosen.moves[0].comments[:0] = chosen.comments
+            chosen.moves[0].variations[:0] = others
+            moves[at:] = chosen.moves
+            if len(place.path) == 1:
+                reopen(self.game)
+            if _depth(self.game.moves) > MOST_DEPTH:
+                raise ValueError(f"variations go at most {MOST_DEPTH} deep")
+        if self._held is chosen:
+            self._held = moves[at]
+
+    def finish(self, winner: Seat | None, ending: Ending) -> None:
+        """End the game here, off the board. No winner is a draw."""
+        place, rules = self._place(), self.position.rules
+        if place.path or place.made < len(place.moves):
+            raise ValueError("a game ends after the last move of its main line")
+        if winner not in (None, *rules.seats):
+            raise ValueError(f"the winner is {listed([*rules.seats, 'None'])}, not {winner!r}")
+        if ending not in OFF_BOARD:
+            raise ValueError(f"an ending off the board is {listed(OFF_BOARD)}, not {ending!r}")
+        with changing(self.game):
+            self.game.set_tag("Result", result := results.result_for(rules, winner))
+            self.game.set_tag("Termination", ending)
+            state_result(self.game, result)
+
+    def reopen(self) -> None:
+        """Take back an ending off the board."""
+        with changing(self.game):
+            reopen(self.game)
+
+    @property
+    def _written(self) -> WrittenMove | None:
+        return self._held if isinstance(self._held, WrittenMove) else None
+
+    @property
+    def _comments(self) -> list[str]:
+        self._place()
+        return self._held.comments if self._held else self.game.comments
+
+    def _place(self) -> _Place:
+        waiting = [_Place((Variation(self.game.comments, self.game.moves),), (), 0)]
+        for place in waiting:
+            if self._held is None or self._held is place.lines[-1]:
+                return place
+            for at in reversed(range(len(place.moves))):
+                if (move := place.moves[at]) is self._held:
+                    return place._replace(made=at + 1)
+                for index, other in enumerate(move.variations):
+                    waiting.append(_Place((*place.lines, other), (*place.path, (at, index)), 0))
+        raise ValueError("this node's move has been deleted from the game")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Node) and self.game is other.game and self._held is other._held
+
+    def __hash__(self) -> int:
+        return id(self._held)
+
+    def __repr__(self) -> str:
+        return f"<Node after {self._written}>" if self._written else "<Node at the start>"
+
+    def _repr_svg_(self) -> str:
+        return hooks.picture(self.position, self.move)
+
+
+class _Comments(MutableSequence[str]):
+    """A node's comments, with each change checked."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._node._comments[index]
+
+    def __len__(self) -> int:
+        return len(self._node._comments)
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        (comments := [*self])[index] = value
+        self._node.comments = comments
+
+    def __delitem__(self, index: int | slice) -> None:
+        del (comments := [*self])[index]
+        self._node.comments = comments
+
+    def insert(self, index: int, value: str) -> None:
+        self[index:index] = [value]
+
+    def extend(self, values: Iterable[str]) -> None:
+        if isinstance(values, str):
+            raise ValueError("extend takes a list of texts; append takes one")
+        self[len(self) :] = values
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and [*self] == [*other]
+
+    def __repr__(self) -> str:
+        return repr([*self])
+
+
+def _with_variations(move: WrittenMove) -> Iterator[WrittenMove]:
+    yield move
+    for other in move.variations:
+        yield from _with_variations(other.moves[0]) if other.moves else ()
+
+
+def _depth(moves: list[WrittenMove]) -> int:
+    return max((1 + _depth(other.moves) for move in moves for other in move.variations), default=0)
+
+
+def _keep_legal(position: Position, moves: list[WrittenMove], first: int) -> Position:
+    """Cut the line where a move can no longer be made by any route; returns where it ends."""
+    for at, written in enumerate(moves[first:], first):
+        move = judge(position, written.route[:1] + written.route[-1:])
+        if not isinstance(move, Move):
+            del moves[at:]
+            break
+        written.route = move.route
+        for other in written.variations:
+            _keep_legal(position, other.moves, 0)
+        written.variations[:] = [one for one in written.variations if one.moves or one.comments]
+        position = position.after(move)
+    return position

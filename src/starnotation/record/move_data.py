@@ -1,0 +1,117 @@
+"""The `[%name value]` pairs in a move's comments, as a dictionary that changes them."""
+
+import math
+import re
+from collections.abc import Callable, Collection, Iterable
+from numbers import Real
+from typing import Any
+
+from starnotation.problems.wording import shortened
+
+MOVE_DATA = re.compile(r"\\[\\\[]|\[%(?P<name>[\w.-]+)(?:\s(?P<value>[^\[\]]*))?\]")
+_WITH_SPACE = rf" ?(?:{MOVE_DATA.pattern})"
+Value = str | int | float
+
+
+def data_in(comments: Iterable[str]) -> dict[str, str]:
+    return {
+        name: value.strip()
+        for comment in comments
+        for name, value in MOVE_DATA.findall(comment)
+        if name
+    }
+
+
+def without_data(comments: Iterable[str], names: Collection[str]) -> list[str]:
+    """The comments without those pairs. One that held nothing else goes too."""
+    kept = []
+    for comment in comments:
+        rest = re.sub(_WITH_SPACE, lambda one: "" if one["name"] in names else one[0], comment)
+        if rest == comment or rest.strip():
+            kept.append(rest.strip())
+    return kept
+
+
+def text_of_value(value: object, what: str) -> str:
+    """Text as it is, or a number in digits. Raises `ValueError` for anything else."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+        return str(value)
+    raise ValueError(f"{what} is text or a finite number, not {shortened(repr(value))}")
+
+
+def with_data(comments: list[str], name: str, value: Value) -> list[str]:
+    """The comments with this pair, in the place of an earlier one. Raises `ValueError`."""
+    if not isinstance(name, str) or not re.fullmatch(r"[\w.-]+", name):
+        raise ValueError(f"{shortened(repr(name))} is no name for move data: that is one word")
+    text = text_of_value(value, f"the value of {name}").strip()
+    if re.search(r"[\[\]\r\n\ud800-\udfff]", text):
+        raise ValueError(f"the value of {name} must be one line of text, with no square bracket")
+    pair = f"[%{name} {text}]" if text else f"[%{name}]"
+
+    def replaced(found: re.Match[str]) -> str:
+        return pair if found["name"] == name else found[0]
+
+    if name in data_in(comments):
+        return [MOVE_DATA.sub(replaced, comment) for comment in comments]
+    if comments and data_in(comments[-1:]) and not MOVE_DATA.sub("", comments[-1]).strip():
+        return [*comments[:-1], f"{comments[-1]} {pair}"]
+    return [*comments, pair]
+
+
+class MoveData(dict[str, Any]):
+    """Values read as text. A change goes into the comments, through `keep`, or raises."""
+
+    def __init__(
+        self, comments: list[str], keep: Callable[[list[str]], None] | None = None
+    ) -> None:
+        super().__init__(data_in(comments))
+        self._comments, self._keep = comments, keep
+
+    def _change(self, added: dict[str, Value], removed: Collection[str] = ()) -> None:
+        comments = without_data(self._comments, removed) if removed else self._comments
+        for name, value in added.items():
+            comments = with_data(comments, name, value)
+        if self._keep:
+            self._keep(comments)
+        else:
+            self._comments[:] = comments
+        for name in removed:
+            super().__delitem__(name)
+        super().update(added)
+
+    def __setitem__(self, name: str, value: Value) -> None:
+        self._change({name: value})
+
+    def __delitem__(self, name: str) -> None:
+        self.pop(name)
+
+    def update(self, *pairs: Any, **named: Value) -> None:
+        self._change(dict(*pairs, **named))
+
+    def __ior__(self, pairs: Any) -> "MoveData":  # type: ignore[override,misc]
+        self.update(pairs)
+        return self
+
+    def setdefault(self, name: str, value: Any = "") -> Any:
+        if name not in self:
+            self[name] = value
+        return self[name]
+
+    def pop(self, name: str, *default: Any) -> Any:
+        if name not in self:
+            return super().pop(name, *default)
+        value = self[name]
+        self._change({}, [name])
+        return value
+
+    def popitem(self) -> tuple[str, Any]:
+        name, _ = dict(self).popitem()
+        return name, self.pop(name)
+
+    def clear(self) -> None:
+        self._change({}, [*self])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)

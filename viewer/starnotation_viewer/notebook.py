@@ -1,0 +1,33 @@
+"""How a notebook shows a position, a move and a game."""
+
+from html import escape
+
+from starnotation.checking.check import verdict_of
+from starnotation.checking.verdict import Verdict
+from starnotation.record.game import Game
+from starnotation.rules import board
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+from starnotation.rules.ruleset import DEFAULT_RULES, Rules
+from starnotation_viewer.page.web_page import game_for_page, page_around_games
+from starnotation_viewer.pictures.svg import svg_of_position
+
+
+def picture(position: Position | None, move: Move | None = None) -> str:
+    """A move with no position is shown on an empty board."""
+    if position is None and move:
+        rules = Rules((move.seat, board.opposite(move.seat)))
+        position = Position.arranged(rules, {move.seat: move.numbers[-1:], rules.seats[1]: ()})
+    return svg_of_position(position or Position.start(DEFAULT_RULES), move)
+
+
+def page(game: Game | Verdict) -> str:
+    """In a frame of its own, so that its keys and styles stay out of the notebook's."""
+    verdict = verdict_of(game)
+    if error := verdict.first_error:
+        words = f"{verdict}\nline {error.line}: error[{error.code}]: {error.message}"
+        return f"<pre>{escape(words)}</pre>"
+    before, after = page_around_games()
+    replay = escape(before + game_for_page(verdict) + after)
+    size = "width: 100%; height: 640px; border: 0"
+    return f'<iframe sandbox="allow-scripts allow-downloads" style="{size}" srcdoc="{replay}"></iframe>'
