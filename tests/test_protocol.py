@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from starnotation import Position
+from engines import forward_step
+from starnotation import Position, new_game, to_text
 from starnotation.analysis.budget import Limit
 from starnotation.engines.outside import EngineError, OutsideEngine
 from starnotation.engines.protocol import position_line, read_move
@@ -76,9 +77,11 @@ def test_hint_and_review_take_their_moves_from_another_engine():
         run("hint", "-", "--top", 2, *options, small_engine("steps"), stdin=OPENING).stdout
     )
     assert (hint["route"], len(hint["top"]), 0 < hint["win"] < 1) == (["l2", "k3"], 2, True)
-    text = "1. k3-m5 o15-q13 2. m1-k3-i5 m17-o15-m13 3. i5-k3-m1 *"
+    moves = verdict(sample("annotated")).moves[:18]
+    text = to_text(new_game([*(played.move for played in moves), "o9-m7-o5"]))
     (review,) = json_rows(run("review", "-", *options, small_engine("steps"), stdin=text).stdout)
-    assert review["moves"][-1]["better"][0] == ["l2", "k3"]
+    theirs = read_move(moves[-1].after, forward_step(moves[-1].after.cell_text, "0"))
+    assert review["moves"][-1]["better"][0] == list(theirs.route)
     assert run("hint", "-", *options, f"{STARNOTE} engine", stdin=OPENING).exit_code == 0
 
 

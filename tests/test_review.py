@@ -88,7 +88,7 @@ def test_marks_and_scores_agree():
         for earlier, one in zip(review.moves, review.moves[1:], strict=False):
             place, (before, after) = one.played.before.place, one.points
             assert one.before == earlier.after
-            assert bool(one.mark) == (before - after >= 6)
+            assert bool(one.mark) == (before - after >= 10)
             assert after <= before
             assert not one.mark or one.after.leads[place] < one.before.leads[place]
             assert not one.mark or one.better[0].ends != one.played.move.ends

@@ -20,7 +20,7 @@ from starnotation.rules.position import Position
 USUAL_LIMIT = Limit(nodes=20_000)
 ReviewMark = Literal["?!", "?", "??"]
 # The least chance lost for each mark, in points.
-MARKS: dict[ReviewMark, int] = {"??": 25, "?": 12, "?!": 6}
+MARKS: dict[ReviewMark, int] = {"??": 35, "?": 20, "?!": 10}
 _LONGEST_LINE = 8
 # A position, and the move to judge there instead of the best one.
 Question = tuple[Position, Move | None]
@@ -47,7 +47,7 @@ class Judged(NamedTuple):
     @property
     def moves_lost(self) -> float:
         before, after = (_lead(one, self.played.before.place) for one in (self.before, self.after))
-        return max(0.0, before - after, (self.points[0] - self.points[1]) / 25)
+        return max(0.0, before - after, (self.points[0] - self.points[1]) / 100)
 
 
 @dataclass(frozen=True, repr=False)

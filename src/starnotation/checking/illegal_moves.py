@@ -54,7 +54,7 @@ def names_in(move: Move | str) -> tuple[str, ...]:
 
 def play(position: Position, move: Move | str) -> Position:
     """The position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
-    return position.after(legal_move(position, move))
+    return position.play(move)
 
 
 def illegal_move(position: Position, names: Sequence[str], fault: Fault, span: Span) -> Problem:

@@ -1,6 +1,7 @@
 """Lines and moves as played. The objects for a move are made when they are first asked for."""
 
 from itertools import count, cycle, islice, repeat
+from operator import getitem
 from typing import Literal
 
 from starnotation import hooks
@@ -9,7 +10,7 @@ from starnotation.record.move_data import MoveData
 from starnotation.record.moves import WrittenMove
 from starnotation.record.packed import NOTHING, OPENING, Movetext, PackedLine
 from starnotation.rules.board import Seat
-from starnotation.rules.move import Move, move_of
+from starnotation.rules.move import MOVES_OF, Move
 from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
 
@@ -95,7 +96,7 @@ class PlayedLine:
         if self._moves is None:
             start = self.start
             after = [*map(Position, repeat(start.rules), self.cells()[1:], count(start.played + 1))]
-            moves = map(move_of, self.seats(), self.routes)
+            moves = map(getitem, map(MOVES_OF.__getitem__, self.seats()), self.routes)
             self._moves = [*map(PlayedMove, moves, [start, *after], after, repeat(self), count())]
             self._listed = tuple(self._moves)
         return self._moves

@@ -65,8 +65,10 @@ cdef class Board:
     @cython.locals(at=int)
     cdef bytes _found_route(self, int start, int end)
 
-    @cython.locals(end=int, is_step=bint)
     cpdef list routes_from(self, int start)
+
+    @cython.locals(count=int, ends=Cells, first=int, at=int)
+    cdef _add_routes(self, int start, list routes)
 
     @cython.locals(start=int, routes=list)
     cpdef list legal_routes(self)

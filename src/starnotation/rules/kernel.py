@@ -233,16 +233,21 @@ class Board:
         """The canonical route to each destination of the piece on `start`, lowest first."""
         if not 0 <= start < _HOLES or not self.cells[start]:
             raise ValueError(f"there is no piece on hole {start}")
-        routes = []
-        if self.find_destinations(start) > 1:
-            for end in range(_HOLES):
-                if self._came_from[end] and end != start:
-                    # Long jumps can lead to a neighbour too, and then the step is the route.
-                    is_step = self._is_step(start, end)
-                    routes.append(
-                        self._step(start, end) if is_step else self._found_route(start, end)
-                    )
+        routes: list[bytes] = []
+        self._add_routes(start, routes)
         return routes
+
+    def _add_routes(self, start: int, routes: list[bytes]) -> None:
+        count, ends = self.find_destinations(start), self.reached
+        for first in range(1, count):
+            for at in range(first + 1, count):
+                if ends[at] < ends[first]:
+                    ends[first], ends[at] = ends[at], ends[first]
+            # Long jumps can lead to a neighbour too, and then the step is the route.
+            if self.table.long_jumps and self._is_step(start, ends[first]):
+                routes.append(self._step(start, ends[first]))
+            else:
+                routes.append(self._found_route(start, ends[first]))
 
     def legal_routes(self) -> list[bytes]:
         """By start and then destination: a lone pass if stuck, and none if the game is over."""
@@ -251,7 +256,7 @@ class Board:
             return routes
         for start in range(_HOLES):
             if self.cells[start] == self.place + 1:
-                routes += self.routes_from(start)
+                self._add_routes(start, routes)
         return routes or [b""]
 
     def hop_landings(self, hole: int) -> list[int]:

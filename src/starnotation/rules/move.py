@@ -71,9 +71,24 @@ def over_of(route: Sequence[int]) -> bytes:
     return bytes([board.HALFWAY[here][there] for here, there in legs])
 
 
-@lru_cache(maxsize=ROUTES_REMEMBERED)
+class _Moves(dict[bytes, Move]):
+    """One seat's moves by their routes. Looking one up costs a tenth of making it."""
+
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+
+    def __missing__(self, route: bytes) -> Move:
+        if len(self) >= 2 * ROUTES_REMEMBERED:
+            self.clear()
+        move = self[route] = Move(self._seat, tuple(route))
+        return move
+
+
+MOVES_OF = {seat: _Moves(seat) for seat in board.COLOURS}
+
+
 def move_of(seat: Seat, route: bytes) -> Move:
-    return Move(seat, tuple(route))
+    return MOVES_OF[seat][route]
 
 
 @lru_cache(maxsize=ROUTES_REMEMBERED)

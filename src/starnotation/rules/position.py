@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import repeat
 from numbers import Integral
 from typing import cast
 
@@ -11,7 +10,7 @@ from starnotation import hooks
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.kernel import ENDINGS, Board
-from starnotation.rules.move import Move, move_of
+from starnotation.rules.move import MOVES_OF, Move
 from starnotation.rules.outcome import Ending, Outcome
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 
@@ -137,10 +136,19 @@ class Position:
 
     def legal_moves(self) -> list[Move]:
         """Every legal move, by start and then destination: a lone pass if stuck, none if over."""
-        return [*map(move_of, repeat(self.seat), self.board().legal_routes())]
+        return [*map(MOVES_OF[self.seat].__getitem__, self.board().legal_routes())]
 
     def play(self, move: Move | str) -> "Position":
         """The position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
+        if type(move) is Move and move.seat == self.seat:
+            # One of the legal moves needs no words, and is what an engine's loop plays.
+            with_it = self.board()
+            try:
+                if not with_it.judge(route := bytes(move.numbers)):
+                    with_it.play(route)
+                    return Position(self.rules, with_it.snapshot(), with_it.played)
+            except (ValueError, TypeError):
+                pass
         return self.after(hooks.legal_move(self, move))
 
     def after(self, move: Move) -> "Position":
