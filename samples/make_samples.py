@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.players import play_out, progress, won_game
-from starnotation import Rules, Verdict, check, new_game, parse_games, to_text
+from starnotation import Rules, Verdict, check, new_game, parse_games, review, to_text
 from starnotation.record.moves import Variation, WrittenMove
 
 FOLDER = Path(__file__).parent
@@ -61,6 +61,12 @@ def annotated() -> str:
     return to_text(check(game))
 
 
+def reviewed() -> str:
+    """The annotated game's moves, as the review marks and explains them."""
+    game = next(parse_games(won_game(5, tags=tags("Reviewed game"))))
+    return to_text(review(game, nodes=5_000))
+
+
 def from_setup() -> str:
     moves = verdict_of(won_game(2)).moves[-13:]
     game = new_game([one.move for one in moves], tags=tags("An ending"), start=moves[0].before)
@@ -101,6 +107,7 @@ def samples() -> Iterator[tuple[str, str]]:
     yield "anti-blocking-win", anti_blocking()
     yield "draw-600", draw()
     yield "annotated", annotated()
+    yield "reviewed", reviewed()
     yield "setup", from_setup()
     for name, rules in VARIANTS.items():
         event = name.replace("-", " ").capitalize()

@@ -8,6 +8,9 @@ import pexpect
 import pyte
 
 from benchmarks.timing import STARNOTE
+from starnotation.rules import board
+from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.terminal.star import cell_of
 
 LEFT, RIGHT, UP, DOWN, HOME, END = (f"\x1b[{letter}" for letter in "DCABHF")
 _PATIENCE = 30
@@ -70,6 +73,9 @@ class Terminal:
     def click(self, column, line, *texts):
         self.send("".join(f"\x1b[<0;{column + 1};{line + 1}{end}" for end in "Mm"), *texts)
 
+    def point_at(self, column, line, *texts):
+        self.send(f"\x1b[<35;{column + 1};{line + 1}M", *texts)
+
     def place_of(self, text):
         rows = enumerate(self.text.splitlines())
         return next((row.index(text), line) for line, row in rows if text in row)
@@ -84,3 +90,8 @@ class Terminal:
             assert time.monotonic() < deadline, f"still running:\n{self.text}"
         self.child.close()
         return self.child.exitstatus
+
+
+def place_of_hole(name):
+    column, line = cell_of(board.NUMBERS[name], Look())
+    return column, line + 1

@@ -2,6 +2,9 @@
 
 import os
 import shutil
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -91,3 +94,96 @@ def test_text_stays_text_the_page_fits_and_the_record_downloads(page):
     with page.expect_download() as download:
         page.click("#download")
     assert download.value.path().read_text() == SECOND
+
+
+def opened(page, text, address="", name="club.txt"):
+    folder = Path(url2pathname(urlparse(page.url).path)).parent
+    (folder / name).write_text(text)
+    run("convert", folder / name, "-o", folder / "other.html")
+    other = page.context.new_page()
+    other.goto((folder / "other.html").as_uri() + address)
+    return other
+
+
+def test_a_reviewed_game_shows_its_graph_marks_and_better_moves(page):
+    page = opened(page, sample("reviewed"))
+    page.keyboard.press("]")
+    expect(page.locator("#chance")).to_contain_text("%, was")
+    expect(page.locator(".better-end")).to_have_count(1)
+    mistake = page.locator("#words").text_content()
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#branch")).to_contain_text("in a variation of")
+    page.click("#leave")
+    expect(page.locator("#words")).to_have_text(mistake)
+    page.click(
+        "#graph", position={"x": page.locator("#graph").bounding_box()["width"] - 3, "y": 20}
+    )
+    expect(page.locator("#ending")).to_contain_text("Coral wins")
+
+
+def test_an_arrow_steps_after_a_game_is_picked(page):
+    page.focus("#games")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#words")).to_contain_text("1. Blue m3-o5")
+    expect(page.locator("#games option").first).to_contain_text("Greedy 1 v Greedy 2")
+
+
+def test_a_pinch_is_no_swipe(page):
+    page.tap("#forward")
+    one, other = ({"identifier": n, "clientX": 100 + 150 * n, "clientY": 200} for n in (0, 1))
+    for kind, touches, changed in (
+        ("touchstart", [one], one),
+        ("touchstart", [one, other], other),
+        ("touchend", [one], other),
+    ):
+        page.dispatch_event("#board", kind, {"touches": touches, "changedTouches": [changed]})
+    expect(page.locator("#words")).to_contain_text("1. Blue")
+
+
+def test_a_double_click_stays_on_its_move(page):
+    page.get_by_role("button", name="n6-n14!").dblclick()
+    expect(page.locator("#words")).to_contain_text("10. Blue")
+
+
+@pytest.mark.parametrize(
+    ("address", "notice", "title"),
+    [
+        ("#game=3", "", "Third"),
+        ("#game=2", "no game 2", "First"),
+        ("#game=3&move=9", "no move 9", "Third"),
+    ],
+)
+def test_games_keep_their_numbers_and_a_wrong_link_says_so(page, address, notice, title):
+    page = opened(page, '[Event "First"] k3-m5 *\nk3-l4 *\n[Event "Third"] k3-m5 *', address)
+    assert notice in (said := page.locator("#notice").text_content())
+    assert (bool(said), page.title()) == (bool(notice), title)
+    assert page.get_attribute("#download", "download") == f"club-{3 if title == 'Third' else 1}.txt"
+
+
+def test_a_long_comment_opens_at_its_top(page):
+    page = opened(page, f"k3-m5 {{{'word ' * 400}}} o15-m13 {{{'more ' * 400}}}", "#move=1")
+    page.locator("#notes").evaluate("notes => notes.scrollTop = 90")
+    page.keyboard.press("ArrowRight")
+    assert page.locator("#notes").evaluate("notes => notes.scrollTop") == 0
+
+
+def test_the_link_is_shown(page):
+    page.keyboard.press("ArrowRight")
+    page.click("#link")
+    expect(page.locator("#address")).to_be_visible()
+    assert page.input_value("#address").endswith("#game=1&move=1")
+
+
+def test_space_presses_a_focused_button_and_the_list_is_one_tab_stop(page):
+    page.focus("#last")
+    page.keyboard.press("Space")
+    expect(page.locator("#ending")).to_contain_text("Coral wins")
+    expect(page.locator("#moves button:not([tabindex='-1'])")).to_have_count(1)
+
+
+def test_six_seats_line_up_and_the_board_stays_in_sight(page):
+    page = opened(page, sample("variants/six-seats"))
+    lefts = page.locator("#moves button").evaluate_all("all => all.map(one => one.offsetLeft)")
+    assert len(set(lefts)) == 3
+    page.locator("#moves button").last.click()
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)

@@ -56,11 +56,11 @@ def test_awkward_text_stays_text_and_keeps_the_layout(size, look):
 
 
 @pytest.mark.parametrize("bottom", board.COLOURS)
-@pytest.mark.parametrize("across", [1, 2])
-def test_every_hole_can_be_clicked_however_the_board_is_turned(bottom, across):
-    look = Look(across=across, bottom=bottom)
+@pytest.mark.parametrize(("across", "down"), [(1, 1), (2, 1), (3, 2), (4, 3)])
+def test_every_hole_can_be_clicked_however_the_board_is_turned(bottom, across, down):
+    look = Look(across=across, down=down, bottom=bottom)
     assert [hole_at(*cell_of(hole, look), look) for hole in board.HOLES] == list(board.HOLES)
-    assert cell_of(board.tip(bottom), look)[1] == 16
+    assert cell_of(board.tip(bottom), look)[1] == look.top + 16 * look.down
 
 
 def test_a_chain_in_flight_has_the_piece_on_its_landing():
@@ -69,7 +69,7 @@ def test_a_chain_in_flight_has_the_piece_on_its_landing():
     assert [board.NAMES[hole] for hole in scene.hopped] == ["l2"]
 
 
-def test_the_race_graph_shows_a_records_scores():
+def test_the_graph_shows_a_records_scores():
     assert "+2.5" in plain(screen("k3-m5 {[%eval 2.5]} o15-m13 {[%eval nan]}", 1)).splitlines()[18]
 
 

@@ -4,19 +4,11 @@ import signal
 
 import pytest
 
-from starnotation.rules import board
-from starnotation_viewer.terminal.look import Look
-from starnotation_viewer.terminal.star import cell_of
 from support import OPENING, SAMPLES, run, sample, verdict, written
-from terminal import DOWN, END, HOME, LEFT, RIGHT, UP, Terminal
+from terminal import DOWN, END, HOME, LEFT, RIGHT, UP, Terminal, place_of_hole
 
 pytestmark = pytest.mark.usefixtures("folder")
 ANNOTATED = SAMPLES / "annotated.txt"
-
-
-def place_of_hole(name):
-    column, line = cell_of(board.NUMBERS[name], Look())
-    return column, line + 1
 
 
 def test_stepping():
@@ -98,6 +90,7 @@ def test_entering_a_game_and_being_killed_loses_nothing(folder):
     with Terminal("edit", "new.txt", "--tag", "Event=Club night") as terminal:
         terminal.wait_for("A new game")
         terminal.send("j4-l6\r", "no piece on k5 to hop over")
+        terminal.send("\x7f" * 5)
         terminal.send("".join(f"{played.move}\r" for played in true.moves), "move 19/19")
         terminal.send("!!\r# The only free hole.\r", "i13-j14!!", "The only free hole.")
         terminal.child.kill(signal.SIGKILL)

@@ -6,17 +6,24 @@ from starnotation.analysis.hints import Hint
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
-from starnotation.problems.wording import counted, listed, outcome_words
-from starnotation.record.move_data import MOVE_DATA
+from starnotation.problems.wording import counted, listed, outcome_words, shortened
+from starnotation.record.game import Game
+from starnotation.record.move_data import MOVE_DATA, without_data
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation_viewer.scene import squatters
+from starnotation_viewer.study import chances_after
 
 
 def title(verdict: Verdict) -> str:
-    tags = verdict.game.tags
-    seats = verdict.start.rules.seats if verdict.start else ()
-    return tags.get("Event") or " v ".join(tags[seat] for seat in seats if tags.get(seat))
+    return verdict.game.tags.get("Event") or players(verdict)
+
+
+def players(verdict: Verdict, longest: int = 200) -> str:
+    """`A v B`, with a colour for a seat that has no name; nothing if none has."""
+    tags, seats = verdict.game.tags, verdict.line.start.rules.seats
+    names = [shortened(tags.get(seat) or seat, longest) for seat in seats]
+    return " v ".join(names) if any(map(tags.get, seats)) else ""
 
 
 def round_label(position: Position) -> str:
@@ -51,6 +58,26 @@ def ending_words(cursor: Cursor) -> str:
         owners = listed(sorted({str(position.owner(hole)) for hole in holes}), "and")
         words += f", with {counted(len(holes), f'{owners} piece')} still in its target"
     return f"{words[0].upper()}{words[1:]}."
+
+
+def comments_at(cursor: Cursor) -> list[str]:
+    """Without a review's scores, which the graph shows."""
+    is_scored = cursor.last and chances_after(cursor.last)
+    return without_data(cursor.comments, ("eval", "win")) if is_scored else cursor.comments
+
+
+def review_words(reviewed: Game) -> str:
+    """What a review's closing comment says."""
+    return f"reviewed. {reviewed.closing_comments[-1].partition(': ')[2]}"
+
+
+def branch_words(cursor: Cursor) -> str:
+    replaced = cursor.parent().last if cursor.path else None
+    return (
+        f"in a variation of {round_label(replaced.before)} {ends(replaced.move)}"
+        if replaced
+        else ""
+    )
 
 
 def comment_words(comment: str) -> str:

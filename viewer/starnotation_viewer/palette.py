@@ -1,5 +1,6 @@
-"""The colours of the seats and the marks. Each reads on a light and on a dark background."""
+"""The colours of the seats and the marks."""
 
+# For words and graphs: each reads on a light and on a dark background.
 SEAT = {
     "Blue": "#2f7ded",
     "Green": "#2ea043",
@@ -8,8 +9,24 @@ SEAT = {
     "Purple": "#a05ce6",
     "White": "#aeb4bc",
 }
-# The letter on a piece.
-ON_SEAT = dict.fromkeys(SEAT, "#ffffff") | {"Yellow": "#000000", "White": "#000000"}
+# A piece and its letter, with a contrast of at least 4.5 to 1.
+PIECE = SEAT | {"Blue": "#1f66d6", "Green": "#1a7f37", "Coral": "#d12d26", "Purple": "#8646d0"}
+ON_PIECE = dict.fromkeys(SEAT, "#ffffff") | {"Yellow": "#000000", "White": "#000000"}
 QUIET = "#858b94"
 ROUTE = "#0fa3a3"
 FAULT = "#e5385b"
+BETTER = "#3fa34d"
+MARK = {"??": FAULT, "?": "#e2711d", "?!": "#c09200", "!?": ROUTE, "!": BETTER, "!!": BETTER}
+
+# The terminal's board brings its own ground, so it is the same on any background.
+WOOD, PIT, INK = "#dfc093", "#8a7350", "#1c2026"
+PIECE_ON_WOOD = PIECE | {"Yellow": "#ffd700", "White": "#ffffff"}
+TARGET = {
+    "Blue": "#afcff5",
+    "Green": "#b1d9a9",
+    "Yellow": "#f7ecb0",
+    "Coral": "#f7b8ab",
+    "Purple": "#d5b8f0",
+    "White": "#cfcfcf",
+}
+TRAIL, BETTER_TRAIL, FAULT_TRAIL = "#4fd0c5", "#9be05a", "#ff8fa3"

@@ -12,9 +12,9 @@ _IMAGES = ("images", "PIL", "font_source_sans_pro")
 def plug_in() -> None:
     add_formats(
         Format("html", _WRITERS, writer="Page", endings=("htm",)),
-        Format("svg", _WRITERS, writer="Svg", options=("move",)),
-        Format("png", _WRITERS, writer="Png", options=("move",), needs=_IMAGES),
-        Format("gif", _WRITERS, writer="Gif", options=("move",), needs=_IMAGES),
+        Format("svg", _WRITERS, writer="Svg", options=("move", "seat")),
+        Format("png", _WRITERS, writer="Png", options=("move", "seat"), needs=_IMAGES),
+        Format("gif", _WRITERS, writer="Gif", options=("move", "seat"), needs=_IMAGES),
     )
     hooks.picture, hooks.page = partial(_shown, "picture"), partial(_shown, "page")
 

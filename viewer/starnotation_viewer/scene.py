@@ -1,6 +1,6 @@
 """What one picture of the board shows, whatever draws it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
@@ -8,6 +8,8 @@ from starnotation.problems.problem import Problem
 from starnotation.rules import board
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
+from starnotation.rules.ruleset import Rules
+from starnotation_viewer.study import better_move
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Scene:
     chosen: int | None = None
     fault: int | None = None
     squatters: tuple[int, ...] = ()
+    better: tuple[int, ...] = ()  # the route that should have been played instead
 
     @classmethod
     def of_move(cls, position: Position, move: Move | None) -> "Scene":
@@ -33,7 +36,10 @@ class Scene:
         """The move just made; at the end of a line that an illegal move stopped, that move."""
         if (fault := cursor.fault) and fault.holes and fault is cursor.line.fault:
             return cls.of_problem(cursor.position, fault)
-        return cls.of_move(cursor.position, cursor.last.move if cursor.last else None)
+        played = cursor.last
+        scene = cls.of_move(cursor.position, played.move if played else None)
+        better = better_move(played) if played else None
+        return replace(scene, better=better.numbers) if better else scene
 
     @classmethod
     def in_flight(cls, played: PlayedMove, hops: int) -> "Scene":
@@ -59,15 +65,14 @@ def squatters(position: Position) -> tuple[int, ...]:
     return tuple(hole for hole in sorted(target) if position.owner(hole) != outcome.winner)
 
 
-def target_owners(position: Position) -> dict[int, str]:
+def target_owners(rules: Rules) -> dict[int, board.Seat]:
     """For each hole of a target, the seat that is heading there."""
-    rules = position.rules
     return {
         h: seat for seat, target in zip(rules.seats, rules.targets, strict=True) for h in target
     }
 
 
-def place_of(hole: int, bottom: str) -> tuple[int, int]:
+def place_of(hole: int, bottom: board.Seat) -> tuple[int, int]:
     """A hole's file and its row from the top, with the corner `bottom` turned to the bottom."""
     x, row = board.COORDINATES[board.turn(hole, -board.COLOURS.index(bottom))]
     return x, 16 - row

@@ -1,6 +1,6 @@
 """The formats that are drawn: the web page and pictures."""
 
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from starnotation.checking.cursor import move_number
 from starnotation.checking.verdict import Verdict
@@ -22,6 +22,10 @@ class Page(Writer):
 
         return Part(game_for_page(verdict))
 
+    def add(self, content: Any) -> None:
+        """Each game keeps its number in the input, so that a link names the same game there."""
+        super().add(f'{{"number": {self.games + self.left_out + 1}, {content[1:]}')
+
 
 class Svg(Writer):
     holds_one_game = needs_a_game = True
@@ -30,7 +34,7 @@ class Svg(Writer):
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         from starnotation_viewer.pictures.svg import svg_of_move
 
-        return Part(svg_of_move(verdict, move_number(verdict, options.move)))
+        return Part(svg_of_move(verdict, move_number(verdict, options.move), options.seat))
 
 
 class Png(Writer):
@@ -40,7 +44,7 @@ class Png(Writer):
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         from starnotation_viewer.pictures.raster import png_of_move
 
-        return Part(png_of_move(verdict, move_number(verdict, options.move)))
+        return Part(png_of_move(verdict, move_number(verdict, options.move), options.seat))
 
 
 class Gif(Png):
@@ -48,4 +52,4 @@ class Gif(Png):
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         from starnotation_viewer.pictures.raster import gif_of_game
 
-        return Part(gif_of_game(verdict, move_number(verdict, options.move)))
+        return Part(gif_of_game(verdict, move_number(verdict, options.move), options.seat))

@@ -23,6 +23,7 @@ COMMANDS = (
     "view",
     "show",
     "edit",
+    "play",
     "fmt",
     "repair",
     "explain",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from starnotation import files
 from starnotation.checking.check import check
@@ -10,6 +11,9 @@ from starnotation.cli.output import FOUND_PROBLEMS, Failure
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_file, cut_games, cut_to_pick, to_game
 from starnotation.problems.wording import counted
+
+if TYPE_CHECKING:
+    from starnotation.formats.rewriting.stored_game import StoredGame
 
 
 @contextmanager
@@ -35,6 +39,19 @@ def chosen_games(path: str, options: ReadOptions, number: int | None) -> Iterato
                 return
     if number is not None:
         raise no_such_game(path, number, count)
+
+
+def stored_game(path: str, number: int | None, options: ReadOptions) -> "StoredGame":
+    """A game to change and save; None is a new one."""
+    from starnotation.formats.rewriting.stored_game import StoredGame
+
+    try:
+        with reading(path):
+            return StoredGame(path, number, options)
+    except IndexError as error:
+        raise no_such_game(path, number or 0, error.args[0]) from None
+    except ValueError as error:
+        raise Failure(f"cannot edit {path}: {error}", FOUND_PROBLEMS) from None
 
 
 def no_such_game(path: str, number: int, count: int) -> Failure:

@@ -30,7 +30,14 @@ def look_for(
 ) -> Look:
     colour = bool(console.color_system) and not console.no_color
     bottom = one_of("--seat", seat, COLOURS) or "Blue"
-    return Look(colour, ascii_only or console.options.ascii_only, across, bottom=bottom)
+    has_many = console.color_system in ("256", "truecolor")
+    return Look(
+        colour,
+        ascii_only or console.options.ascii_only,
+        across,
+        bottom=bottom,
+        has_many_colours=has_many,
+    )
 
 
 def run_app(app: "App[int]") -> int:

@@ -11,6 +11,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.changes import changing
 from starnotation.editing.nodes import Node, edit
 from starnotation.editing.tidy import text_of, tidy
+from starnotation.record.game import Game
 from starnotation.record.moves import Mark
 from starnotation.rules import results
 from starnotation.rules.board import Seat
@@ -22,6 +23,7 @@ class Editor:
     """A change that is refused raises `ValueError`; one that cannot be saved, `OSError`."""
 
     def __init__(self, verdict: Verdict, save: Callable[[str], None]) -> None:
+        self.before_a_move: Callable[[], object] = bool  # may raise, to refuse it
         self.cursor = Cursor(verdict).end()
         self._save = save
         self._past: list[Cursor] = []
@@ -29,6 +31,7 @@ class Editor:
 
     def play(self, move: Move | str) -> None:
         """Add a move: at the end, in place of an illegal one, or else as a variation."""
+        self.before_a_move()
         here = self.cursor
         if here.is_at_end and not here.path and not here.position.outcome and here.verdict.ending:
             raise ValueError(f"the game ended by {here.verdict.ending}; delete takes that back")
@@ -41,6 +44,26 @@ class Editor:
     def comment(self, text: str) -> None:
         """Add a comment to the move just made, or to the line's start. No text clears them."""
         self._change(lambda node: setattr(node, "comments", [*node.comments, text] if text else []))
+
+    def reword(self, text: str) -> None:
+        """Put this in the place of the comments' words. Their move data stays."""
+
+        def change(node: Node) -> None:
+            data = dict(node.data)
+            node.comments = [text] if text else []
+            node.data.update({name: data[name] for name in data if name not in node.data})
+
+        self._change(change)
+
+    def adopt(self, annotated: Game) -> None:
+        """Take the comments, marks and variations of another record of the same moves."""
+
+        def change(node: Node) -> Node:
+            game, number = node.game, node.number
+            game.moves, game.closing_comments = annotated.moves, annotated.closing_comments
+            return edit(game, min(number, len(game.moves)))
+
+        self._change(change)
 
     def mark(self, mark: Mark) -> None:
         """Mark the move just made; the same mark again takes it off."""

@@ -44,14 +44,13 @@ def enter(editor: Editor, typed: str) -> None:
 
 
 def _finish(editor: Editor, word: str, rest: list[str]) -> None:
-    final = editor.cursor.verdict.final or editor.cursor.position
-    seats = final.rules.seats
+    seats = editor.cursor.position.rules.seats
     if word == "draw":
         editor.finish(None, _one_of(rest, _DRAWN))
     elif word == "win" and rest:
         editor.finish(_one_of(rest[:1], seats), _one_of(rest[1:], _WON))
     elif word == "resign" and len(seats) == 2:
-        loser = _one_of(rest or [final.seat.lower()], seats)
+        loser = _one_of(rest or [editor.cursor.position.seat], seats)
         editor.finish(seats[1 - seats.index(loser)], "resignation")
     else:
         raise ValueError(f"name the winner, as in: win {seats[0]}")

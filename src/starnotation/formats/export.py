@@ -11,6 +11,7 @@ from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import listed
 from starnotation.record.move_data import MOVE_DATA, data_in
 from starnotation.record.tag_names import CHECKED_TAGS
+from starnotation.rules.board import Seat
 
 
 class CannotHold(ValueError):
@@ -32,7 +33,7 @@ class Writer:
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
-        self.games = 0
+        self.games = self.left_out = 0
 
     @staticmethod
     def part(verdict: Verdict, options: "ExportOptions") -> Part:
@@ -61,6 +62,7 @@ class ExportOptions:
     format: str
     positions: bool = False
     move: int | None = None
+    seat: Seat = "Blue"  # whose corner a picture has at the bottom
 
     def __post_init__(self) -> None:
         if self.format not in writable():

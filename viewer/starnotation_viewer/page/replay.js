@@ -8,6 +8,7 @@ const byId = (id) => document.getElementById(id);
 const board = JSON.parse(byId("board-data").textContent);
 const games = JSON.parse(byId("game-data").textContent);
 const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+const MOST_ACROSS = 3;
 let game, frame, timer;
 let isFlipped = false;
 let isPlaying = false;
@@ -28,6 +29,7 @@ function linkLine(moves, before, address, choices) {
     move.next = moves[index + 1];
     move.number = move.previous.number + 1;
     move.line = address;
+    move.replaced = address ? choices[0] : undefined;
     move.choices = index === 0 && choices ? choices : [];
     move.choices.push(move);
     move.variations.forEach((variation, which) => {
@@ -43,8 +45,10 @@ function listLine(parent, moves, isMain) {
   for (const move of moves) {
     if (isMain && (needsNumber || move.mover === 0)) row = add(parent, "div", { class: "round" });
     if (needsNumber || move.mover === 0) add(row, "span", { class: "number" }, `${move.round} `);
-    move.button = add(row, "button", { title: move.words }, move.label);
-    move.button.onclick = () => steer(() => move);
+    move.button = add(row, "button", { title: move.words, tabindex: -1, class: move.hasWords ? "said" : "" }, move.label);
+    if (move.mark) move.button.dataset.mark = move.mark;
+    if (isMain) move.button.style.gridColumn = 2 + (move.mover % game.across);
+    move.button.onclick = () => steer(() => move, { isListStill: true });
     game.frames.push(move);
     needsNumber = move.variations.length > 0;
     for (const variation of move.variations) {
@@ -59,6 +63,9 @@ function open(index) {
   game = games[index];
   game.frames = [Object.assign(game.start, { number: 0, line: "", next: game.moves[0], choices: [game.start] })];
   linkLine(game.moves, game.start, "");
+  game.across = game.seats.length === 4 ? 2 : Math.min(game.seats.length, MOST_ACROSS);
+  byId("moves").style.setProperty("--across", game.across);
+  drawGraph();
   document.title = byId("title").textContent = game.title || "Star halma";
   byId("games").selectedIndex = index;
   byId("moves").replaceChildren();
@@ -69,6 +76,8 @@ function open(index) {
     add(byId("tags"), "dt", {}, name);
     add(byId("tags"), "dd", {}, value);
   }
+  const name = [game.file || game.players || "game", games.length > 1 && game.number].filter(Boolean).join("-");
+  byId("download").download = `${name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 80)}.txt`;
   byId("download").href = `data:text/plain;charset=utf-8,${encodeURIComponent(game.record)}`;
   return game.start;
 }
@@ -98,11 +107,13 @@ function drawEdges(svg) {
 
 function drawBoard(isAnimated) {
   const svg = byId("board");
-  const { route = [], hopped = [], squatters } = frame;
+  const { route = [], hopped = [], better = [], squatters } = frame;
   svg.replaceChildren();
   add(svg, "polygon", { class: "star", points: board.star });
   drawEdges(svg);
   board.holes.forEach((_, hole) => disc(hole, 7, { class: "hole", stroke: game.seats[game.targets[hole]]?.fill ?? "none" }));
+  add(svg, "polyline", { class: "better", points: better.map(centre).join(" ") });
+  better.slice(-1).forEach((hole) => disc(hole, 13, { class: "better-end" }));
   add(svg, "polyline", { class: "route", points: route.map(centre).join(" ") });
   route.slice(0, -1).forEach((hole, index) => {
     disc(hole, 10, { class: index ? "landing" : "landing start" }, index || "", { class: "count" });
@@ -122,6 +133,30 @@ function drawBoard(isAnimated) {
   }
 }
 
+function graphX(number) {
+  return 6 + (388 * number) / Math.max(1, game.moves.length);
+}
+
+function drawGraph() {
+  const svg = byId("graph");
+  const { title, values, leaders } = game.graph;
+  const y = (number) => -44 * values[number];
+  svg.replaceChildren();
+  svg.setAttribute("aria-label", title);
+  add(svg, "title", {}, title);
+  game.seats.forEach((seat, place) => {
+    const points = values.map((_, number) => [graphX(number), leaders[number] === place ? y(number) : 0]);
+    add(svg, "polygon", { fill: seat.fill, points: [[graphX(0), 0], ...points, [graphX(game.moves.length), 0]].join(" ") });
+  });
+  add(svg, "line", { x1: 0, x2: 400, y1: 0, y2: 0 });
+  add(svg, "line", { class: "here", y1: -50, y2: 50 });
+  for (const { number, mark } of game.moves.filter((move) => move.mark)) {
+    // A line of no length stays round however the graph is stretched.
+    const place = { x1: graphX(number), x2: graphX(number) + 0.01, y1: y(number), y2: y(number), "data-mark": mark };
+    for (const kind of ["rim", "dot"]) add(svg, "line", { class: kind, ...place });
+  }
+}
+
 function drawSeats() {
   byId("seats").replaceChildren();
   game.seats.forEach((seat, place) => {
@@ -132,9 +167,11 @@ function drawSeats() {
   });
 }
 
-function show(next) {
+function show(next, { isListStill = false } = {}) {
   const isStep = next.previous === frame;
+  const isListFocused = document.activeElement === frame?.button;
   frame?.button?.removeAttribute("aria-current");
+  frame?.button?.setAttribute("tabindex", -1);
   frame = next;
   drawBoard(isStep);
   drawSeats();
@@ -142,8 +179,20 @@ function show(next) {
   byId("ending").textContent = frame.ending;
   byId("comments").textContent = frame.comments.join("\n");
   frame.button?.setAttribute("aria-current", "step");
-  byId("moves").scrollTop = (frame.button?.offsetTop ?? 0) - byId("moves").clientHeight / 2;
-  const address = `#game=${games.indexOf(game) + 1}&move=${frame.number}${frame.line && `&line=${frame.line}`}`;
+  byId("chance").textContent = frame.chance;
+  byId("branch").hidden = !frame.branch;
+  byId("branch").firstChild.textContent = frame.branch;
+  byId("notice").textContent = "";
+  byId("notes").scrollTop = 0;
+  byId("address").hidden = true;
+  let onMainLine = frame;
+  while (onMainLine.replaced) onMainLine = onMainLine.replaced;
+  for (const end of ["x1", "x2"]) byId("graph").querySelector(".here").setAttribute(end, graphX(onMainLine.number));
+  // The list is one stop for Tab: its current move.
+  frame.button?.setAttribute("tabindex", 0);
+  if (isListFocused) frame.button?.focus({ preventScroll: true });
+  if (!isListStill) byId("moves").scrollTop = (frame.button?.offsetTop ?? 0) - byId("moves").clientHeight / 2;
+  const address = `#game=${game.number}&move=${frame.number}${frame.line && `&line=${frame.line}`}`;
   byId("link").href = address;
   try {
     history.replaceState(null, "", address);
@@ -166,9 +215,9 @@ function playOn() {
   if (isPlaying) timer = setTimeout(playOn, PAUSE_MS + HOP_MS * (frame.route.length - 1));
 }
 
-function steer(choose) {
+function steer(choose, options) {
   setPlaying(false);
-  show(choose() ?? frame);
+  show(choose() ?? frame, options);
 }
 
 function endOfLine() {
@@ -182,17 +231,26 @@ function alternative(step) {
   return frame.choices[frame.choices.indexOf(frame) + step];
 }
 
+function nextMark(way) {
+  let move = frame[way];
+  while (move && !move.mark) move = move[way];
+  return move;
+}
+
 function otherGame(step) {
   const index = games.indexOf(game) + step;
   return games[index] && open(index);
 }
 
-function fromAddress() {
+function followAddress() {
   const wanted = new URLSearchParams(location.hash.slice(1));
-  const index = Number(wanted.get("game") ?? 1) - 1;
-  open(games[index] ? index : 0);
-  const [number, line] = [Number(wanted.get("move")), wanted.get("line") ?? ""];
-  return game.frames.find((one) => one.number === number && one.line === line) ?? game.start;
+  const [gameNumber, number, line] = [wanted.get("game"), wanted.get("move") ?? "0", wanted.get("line") ?? ""];
+  const index = gameNumber === null ? 0 : games.findIndex((one) => String(one.number) === gameNumber);
+  open(Math.max(0, index));
+  const found = index >= 0 && game.frames.find((one) => String(one.number) === number && one.line === line);
+  steer(() => found || game.start);
+  if (index < 0) byId("notice").textContent = `This page has no game ${gameNumber.slice(0, 20)}; this is game ${game.number}.`;
+  else if (!found) byId("notice").textContent = `This game has no move ${number.slice(0, 20)}${line && " in that variation"}; this is its start.`;
 }
 
 const actions = {
@@ -200,6 +258,13 @@ const actions = {
   back: () => steer(() => frame.previous),
   forward: () => steer(() => frame.next),
   last: () => steer(endOfLine),
+  mark: () => steer(() => nextMark("next")),
+  leave: () => steer(() => frame.replaced),
+  link(event) {
+    event.preventDefault();
+    Object.assign(byId("address"), { hidden: false, value: byId("link").href }).select();
+    navigator.clipboard?.writeText(byId("link").href).then(() => (byId("notice").textContent = "The link is copied."), () => {});
+  },
   play() {
     if (isPlaying) return setPlaying(false);
     if (!frame.next) show(game.start);
@@ -214,27 +279,41 @@ const keys = {
   Home: actions.first, g: actions.first, End: actions.last, G: actions.last,
   ArrowLeft: actions.back, ArrowRight: actions.forward, " ": actions.play, f: actions.flip,
   ArrowUp: () => steer(() => alternative(-1)), ArrowDown: () => steer(() => alternative(1)),
+  "]": actions.mark, "[": () => steer(() => nextMark("previous")), Escape: actions.leave,
   n: () => steer(() => otherGame(1)), p: () => steer(() => otherGame(-1)),
 };
 
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target === byId("games") || !keys[event.key]) return;
+  const isChoosingAGame = event.target === byId("games") && !["ArrowLeft", "ArrowRight"].includes(event.key);
+  const isPressing = event.key === " " && event.target.matches("button, summary");
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target === byId("address")) return;
+  if (isChoosingAGame || isPressing || !keys[event.key]) return;
   event.preventDefault();
   keys[event.key]();
 });
-// Else space would also press the button that was last clicked.
-addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
-addEventListener("hashchange", () => steer(fromAddress));
+// Only the keyboard gives a button the focus, so that after a click, space still plays.
+addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+byId("graph").onclick = (event) => {
+  const { left, width } = byId("graph").getBoundingClientRect();
+  const number = Math.round((((event.clientX - left) / width) * 400 - graphX(0)) / (graphX(1) - graphX(0)));
+  steer(() => game.moves[Math.min(number, game.moves.length) - 1] ?? game.start);
+};
+addEventListener("hashchange", followAddress);
 
 let touchedAt;
-byId("board").addEventListener("touchstart", (event) => (touchedAt = event.touches[0]), { passive: true });
+// A second finger makes it a pinch, and no swipe.
+addEventListener("touchstart", ({ touches }) => (touchedAt = touches.length === 1 && touches[0]), { passive: true });
 byId("board").addEventListener("touchend", ({ changedTouches: [touch] }) => {
+  if (!touchedAt || touch.identifier !== touchedAt.identifier) return;
   const [across, down] = [touch.clientX - touchedAt.clientX, touch.clientY - touchedAt.clientY];
   if (Math.abs(across) > Math.max(SWIPE_PIXELS, Math.abs(down))) (across < 0 ? actions.forward : actions.back)();
 });
 
-games.forEach((one, index) => add(byId("games"), "option", {}, `${index + 1}. ${one.title.slice(0, 60)} ${one.result}`));
+for (const { number, title, players, result } of games) {
+  const names = [...new Set([players, title.slice(0, 60)])].filter(Boolean).join(", ");
+  add(byId("games"), "option", {}, `${number}. ${names} ${result}`);
+}
 byId("games").hidden = games.length < 2;
 byId("games").onchange = (event) => steer(() => open(event.target.selectedIndex));
-steer(fromAddress);
+followAddress();

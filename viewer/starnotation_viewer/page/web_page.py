@@ -1,6 +1,7 @@
 """One web page that replays games. It is handed every frame, and holds no rules."""
 
 from importlib.resources import files
+from pathlib import PurePath
 
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.verdict import Verdict
@@ -8,10 +9,12 @@ from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.json_out import Json, json_line
 from starnotation.notation.write import write
 from starnotation.problems.printable import one_line, printable
+from starnotation.record.move_data import MOVE_DATA
 from starnotation.rules import board
 from starnotation_viewer import captions, palette
 from starnotation_viewer.pictures import drawing
 from starnotation_viewer.scene import squatters, target_owners
+from starnotation_viewer.study import balance_of, better_move, chance_words
 
 
 def page_around_games() -> tuple[str, str]:
@@ -34,21 +37,29 @@ def page_around_games() -> tuple[str, str]:
 def game_for_page(verdict: Verdict) -> str:
     start, tags = Cursor(verdict), verdict.game.tags
     seats = start.position.rules.seats
+    balance = balance_of(verdict)
     game = {
         "title": one_line(captions.title(verdict)),
+        "players": one_line(captions.players(verdict, 40)),
+        "file": PurePath(verdict.game.source.file).name.partition(".")[0],
+        "graph": {
+            "title": balance.title,
+            "values": [round(value, 2) for value in balance.values],
+            "leaders": [seats.index(seat) for seat in balance.leaders],
+        },
         "tags": [[name, one_line(value)] for name, value in tags.items()],
         "result": result_reached(verdict),
         "seats": [
             {
                 "colour": seat,
                 "player": one_line(tags.get(seat, "")),
-                "fill": palette.SEAT[seat],
-                "letter": palette.ON_SEAT[seat],
+                "fill": palette.PIECE[seat],
+                "letter": palette.ON_PIECE[seat],
             }
             for seat in seats
         ],
         "targets": {
-            hole: seats.index(seat) for hole, seat in target_owners(start.position).items()
+            hole: seats.index(seat) for hole, seat in target_owners(start.position.rules).items()
         },
         "start": _frame(start),
         "moves": _line(verdict, ()),
@@ -66,6 +77,9 @@ def _line(verdict: Verdict, path: Path) -> list[Json]:
             | {
                 "round": captions.round_label(played.before),
                 "label": captions.ends(played.move) + (played.mark or ""),
+                "mark": played.mark,
+                "hasWords": any(MOVE_DATA.sub("", one).strip() for one in played.comments),
+                "better": better.numbers if (better := better_move(played)) else (),
                 "mover": played.before.place,
                 "route": played.move.numbers,
                 "hopped": played.move.over_numbers,
@@ -90,7 +104,9 @@ def _frame(cursor: Cursor) -> Json:
         "home": [f"{position.in_target(n)}/{position.rules.pieces}" for n in places],
         "words": captions.last_move_words(cursor),
         "ending": ending,
-        "comments": _comments(cursor.comments),
+        "comments": _comments(captions.comments_at(cursor)),
+        "chance": chance_words(cursor),
+        "branch": captions.branch_words(cursor),
         "squatters": squatters(position),
     }
 

@@ -6,11 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from starnotation.checking.cursor import Cursor
+from starnotation.checking.verdict import Verdict
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import shortened
 from starnotation.rules import board
 from starnotation_viewer import captions, palette
 from starnotation_viewer.scene import Scene, target_owners
+from starnotation_viewer.study import Balance, balance_of, better_move, chance_words, chances_after
 
 WIDTH, HEIGHT = 560, 690
 PAPER, INK, WOOD, PIT = "#fbf9f4", "#23272e", "#ece3d0", "#cfc3a8"
@@ -58,43 +60,92 @@ CENTRES = [point(x, row) for x, row in board.COORDINATES]
 STAR = [CENTRES[board.turn(board.NUMBERS[name], n)] for n in range(6) for name in ("m1", "i5")]
 
 
-def backdrop() -> Iterator[Shape]:
-    """The star, with its files and ranks."""
+def backdrop(bottom: board.Seat = "Blue") -> Iterator[Shape]:
+    """The star, with its files and ranks; turned by a sixth they slant, so its tips are named."""
     yield Path(STAR, WOOD, 42, fill=True)
-    for row in range(17):
-        yield Label((16, point(0, row)[1]), str(row + 1), 12, palette.QUIET)
-    for x, file in enumerate(board.FILES):
-        yield Label((point(x, 0)[0], point(x, 0)[1] + 34), file, 12, palette.QUIET)
+    centres = _centres(bottom)
+    if bottom in ("Blue", "Coral"):
+        places = {name[1:]: (16.0, centres[hole][1]) for name, hole in board.NUMBERS.items()}
+        places |= {
+            name[0]: (centres[hole][0], CENTRES[0][1] + 34) for name, hole in board.NUMBERS.items()
+        }
+    else:
+        tips = {board.NAMES[tip]: centres[tip] for tip in map(board.tip, board.COLOURS)}
+        places = {
+            name: (x + 38, y)
+            if abs(x - WIDTH / 2) < 1
+            else (x, y + math.copysign(34, y - CENTRES[60][1]))
+            for name, (x, y) in tips.items()
+        }
+    for name, place in places.items():
+        yield Label(place, name, 12, palette.QUIET)
 
 
-def figures(scene: Scene) -> Iterator[Shape]:
+def _centres(bottom: board.Seat) -> list[Point]:
+    return [CENTRES[board.turn(hole, -board.COLOURS.index(bottom))] for hole in board.HOLES]
+
+
+def figures(scene: Scene, bottom: board.Seat = "Blue") -> Iterator[Shape]:
     """The holes, the pieces and the marks."""
-    position, route, targets = scene.position, scene.route, target_owners(scene.position)
-    for hole, centre in enumerate(CENTRES):
-        yield Disc(centre, 7, PIT, palette.SEAT.get(targets.get(hole, "")))
+    position, route, centres = scene.position, scene.route, _centres(bottom)
+    targets = target_owners(position.rules)
+    for hole, centre in enumerate(centres):
+        yield Disc(centre, 7, PIT, palette.SEAT[targets[hole]] if hole in targets else None)
+    for leg in pairwise(scene.better):
+        yield Path([centres[hole] for hole in leg], palette.BETTER, 7)
+    for hole in scene.better[-1:]:
+        yield Disc(centres[hole], 12, None, palette.BETTER, 5)
     for leg in pairwise(route):
-        yield Path([CENTRES[hole] for hole in leg], ROUTE, 4)
+        yield Path([centres[hole] for hole in leg], ROUTE, 4)
     for index, hole in enumerate(route[:-1]):
-        yield Disc(CENTRES[hole], 10, ROUTE if index else PAPER, ROUTE, 3)
+        yield Disc(centres[hole], 10, ROUTE if index else PAPER, ROUTE, 3)
         if index:
-            yield Label(CENTRES[hole], str(index), 12, PAPER, bold=True)
-    for hole, centre in enumerate(CENTRES):
+            yield Label(centres[hole], str(index), 12, PAPER, bold=True)
+    for hole, centre in enumerate(centres):
         if seat := position.owner(hole):
-            yield Disc(centre, 14, palette.SEAT[seat])
-            yield Label(centre, seat[0], 14, palette.ON_SEAT[seat], bold=True)
+            yield Disc(centre, 14, palette.PIECE[seat])
+            yield Label(centre, seat[0], 14, palette.ON_PIECE[seat], bold=True)
     for hole in route[-1:]:
-        yield Disc(CENTRES[hole], 17, None, ROUTE, 4)
+        yield Disc(centres[hole], 17, None, ROUTE, 4)
     for hole in scene.squatters:
-        yield Disc(CENTRES[hole], 16, None, INK, 3)
+        yield Disc(centres[hole], 16, None, INK, 3)
 
 
-def words(title: str, *lines: str) -> Iterator[Shape]:
+def words(title: str, *lines: str, subtitle: str = "") -> Iterator[Shape]:
     """A title above the board, and up to two lines below it."""
-    yield Label((WIDTH / 2, 24), shortened(one_line(title), 48), 18, INK, bold=True)
+    yield Label(
+        (WIDTH / 2, 16 if subtitle else 24), shortened(one_line(title), 48), 18, INK, bold=True
+    )
+    if subtitle:
+        yield Label((WIDTH / 2, 37), shortened(one_line(subtitle), 76), 13, INK)
     for index, line in enumerate(lines):
         yield Label((WIDTH / 2, HEIGHT - 35 + 20 * index), shortened(one_line(line), 76), 13, INK)
 
 
 def words_at(cursor: Cursor) -> Iterator[Shape]:
-    lines = captions.last_move_words(cursor), captions.ending_words(cursor)
-    return words(captions.title(cursor.verdict), *lines)
+    title, players = captions.title(cursor.verdict), captions.players(cursor.verdict)
+    better = better_move(cursor.last) if cursor.last else None
+    study = "; ".join(filter(None, [chance_words(cursor), f"better is {better}" if better else ""]))
+    lines = captions.last_move_words(cursor), captions.ending_words(cursor) or study
+    return words(title, *lines, subtitle=players if players != title else "")
+
+
+def graph(balance: Balance | None, made: int) -> Iterator[Shape]:
+    """Who was ahead, in the corner beside the lower tip."""
+    if not balance:
+        return
+    left, middle, width, reach = 372, 566, 160, 34
+    step = width / max(1, len(balance.values) - 1)
+    for number, (value, seat) in enumerate(zip(balance.values, balance.leaders, strict=True)):
+        x = left + number * step
+        yield Path(
+            [(x, middle), (x, middle - reach * value)], palette.SEAT[seat], min(max(step, 1), 4)
+        )
+    yield Path([(left, middle), (left + width, middle)], palette.QUIET, 1)
+    yield Path([(left + made * step, middle + side * reach) for side in (-1, 1)], INK, 1)
+    yield Label((left + width / 2, middle + reach + 10), balance.title, 11, palette.QUIET)
+
+
+def reviewed_balance(verdict: Verdict) -> Balance | None:
+    """A picture has room for a graph only where it says something: in a reviewed game."""
+    return balance_of(verdict) if any(map(chances_after, verdict.moves)) else None

@@ -12,10 +12,12 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import CannotHold
+from starnotation.rules.board import Seat
 from starnotation_viewer import palette
 from starnotation_viewer.pictures import drawing
 from starnotation_viewer.pictures.drawing import Disc, Label, Shape
 from starnotation_viewer.scene import Scene
+from starnotation_viewer.study import Balance
 
 # Drawn large and then halved, as Pillow does not smooth edges.
 _PNG_SCALE, _GIF_SCALE = 3.0, 1.6
@@ -24,19 +26,25 @@ _SYSTEM_FONTS = ("DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "msyh.ttc", "Arial
 _MOST_GIF_MOVES = 1000  # every frame is held until the last is drawn
 
 
-def png_of_move(verdict: Verdict, number: int) -> bytes:
+def png_of_move(verdict: Verdict, number: int, bottom: Seat) -> bytes:
     cursor = Cursor(verdict, made=number)
-    _picture(Scene.at(cursor), cursor, _PNG_SCALE).save(data := io.BytesIO(), "PNG")
+    balance = drawing.reviewed_balance(verdict)
+    _picture(Scene.at(cursor), cursor, balance, bottom, _PNG_SCALE).save(
+        data := io.BytesIO(), "PNG"
+    )
     return data.getvalue()
 
 
-def gif_of_game(verdict: Verdict, last: int) -> bytes:
+def gif_of_game(verdict: Verdict, last: int, bottom: Seat) -> bytes:
     """The game up to move `last`, hop by hop."""
     if last > _MOST_GIF_MOVES:
         raise CannotHold(f"a GIF holds up to {_MOST_GIF_MOVES} moves; name its last with --move")
     frames, colours = list(_frames(verdict, last)), _gif_colours()
+    balance = drawing.reviewed_balance(verdict)
     first, *rest = (
-        _picture(scene, cursor, _GIF_SCALE).quantize(palette=colours, dither=Image.Dither.NONE)
+        _picture(scene, cursor, balance, bottom, _GIF_SCALE).quantize(
+            palette=colours, dither=Image.Dither.NONE
+        )
         for scene, cursor, _ in frames
     )
     durations = [milliseconds for _, _, milliseconds in frames[:-1]] + [_END_MS]
@@ -56,13 +64,14 @@ def _frames(verdict: Verdict, last: int) -> Iterator[tuple[Scene, Cursor, int]]:
 def _gif_colours() -> Image.Image:
     """One palette for every frame, so that nothing flickers: each ink, blended with each ground."""
     grounds = [drawing.PAPER, drawing.WOOD, drawing.PIT]
-    inks = [*palette.SEAT.values(), drawing.ROUTE, drawing.INK, palette.QUIET, *grounds]
+    inks = [*dict.fromkeys([*palette.SEAT.values(), *palette.PIECE.values()])]
+    inks += [palette.BETTER, drawing.ROUTE, drawing.INK, palette.QUIET, *grounds]
     pairs = [(ground, ink) for ground in grounds for ink in inks]
-    pairs += [(palette.SEAT[seat], letter) for seat, letter in palette.ON_SEAT.items()]
+    pairs += [(palette.PIECE[seat], letter) for seat, letter in palette.ON_PIECE.items()]
     levels = [
-        round(one + (other - one) * step / 4)
+        round(one + (other - one) * step / 3)
         for pair in pairs
-        for step in range(5)
+        for step in range(4)
         for one, other in zip(*map(ImageColor.getrgb, pair), strict=True)
     ]
     colours = Image.new("P", (1, 1))
@@ -70,17 +79,19 @@ def _gif_colours() -> Image.Image:
     return colours
 
 
-def _picture(scene: Scene, cursor: Cursor, scale: float) -> Image.Image:
-    image = _backdrop(scale).copy()
-    _draw(image, chain(drawing.figures(scene), drawing.words_at(cursor)), scale)
+def _picture(
+    scene: Scene, cursor: Cursor, balance: Balance | None, bottom: Seat, scale: float
+) -> Image.Image:
+    image, graph = _backdrop(bottom, scale).copy(), drawing.graph(balance, cursor.made)
+    _draw(image, chain(drawing.figures(scene, bottom), drawing.words_at(cursor), graph), scale)
     return image.reduce(2)
 
 
 @cache
-def _backdrop(scale: float) -> Image.Image:
+def _backdrop(bottom: Seat, scale: float) -> Image.Image:
     size = round(drawing.WIDTH * scale), round(drawing.HEIGHT * scale)
     image = Image.new("RGB", size, drawing.PAPER)
-    _draw(image, drawing.backdrop(), scale)
+    _draw(image, drawing.backdrop(bottom), scale)
     return image
 
 

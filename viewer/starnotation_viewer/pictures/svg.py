@@ -5,6 +5,7 @@ from html import escape
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
+from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation_viewer import captions
@@ -13,10 +14,11 @@ from starnotation_viewer.pictures.drawing import Disc, Label, Shape
 from starnotation_viewer.scene import Scene
 
 
-def svg_of_move(verdict: Verdict, number: int) -> str:
+def svg_of_move(verdict: Verdict, number: int, bottom: Seat) -> str:
     """The position after that many moves, with the last route drawn."""
     cursor = Cursor(verdict, made=number)
-    shapes = [*drawing.backdrop(), *drawing.figures(Scene.at(cursor)), *drawing.words_at(cursor)]
+    shapes = [*drawing.backdrop(bottom), *drawing.figures(Scene.at(cursor), bottom)]
+    shapes += [*drawing.words_at(cursor), *drawing.graph(drawing.reviewed_balance(verdict), number)]
     return document(shapes, captions.last_move_words(cursor))
 
 

@@ -2,24 +2,33 @@
 
 import asyncio
 import signal
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
+from starnotation.analysis.annotation import annotated
 from starnotation.analysis.budget import Limit
-from starnotation.analysis.hints import hints_for
+from starnotation.analysis.hints import Hint, hints_for
+from starnotation.analysis.review import Question, review_of
 from starnotation.checking.cursor import Cursor
+from starnotation.checking.verdict import Verdict
+from starnotation.engines.outside import EngineError
+from starnotation.record.game import Game
 from starnotation.rules import board
 from starnotation_viewer import captions
 from starnotation_viewer.scene import Scene
+from starnotation_viewer.study import next_mark
 from starnotation_viewer.terminal import pages
 from starnotation_viewer.terminal.look import Look
 from starnotation_viewer.terminal.screen import (
@@ -31,6 +40,7 @@ from starnotation_viewer.terminal.screen import (
     wrapped,
 )
 
+Answer = TypeVar("Answer")
 _SECONDS_A_HOP = 0.14
 _HINT_LIMIT = Limit(seconds=0.4)
 _PAGE_STEPS = {"up": -1, "down": 1, "pageup": -20, "pagedown": 20, "space": 20}
@@ -43,6 +53,15 @@ class Sheet(Widget):
     DEFAULT_CSS = "Sheet { height: 1fr; }"
     ALLOW_SELECT = False
     drawn = Screen([])
+
+    def redraw(self, drawn: Screen) -> None:
+        """Only the lines that differ are painted again."""
+        before, self.drawn = self.drawn.lines, drawn
+        if len(before) != len(drawn.lines):
+            self.refresh()
+        for y, (old, new) in enumerate(zip(before, drawn.lines, strict=False)):
+            if old != new or old.style != new.style:
+                self.refresh(Region(0, y, self.size.width, 1))
 
     def render_line(self, y: int) -> Strip:
         line = self.drawn.lines[y] if y < len(self.drawn.lines) else Text()
@@ -66,6 +85,8 @@ class BoardApp(App[int]):
         self.pace = 1.0
         self._sheet = Sheet()
         self._flight: Timer | None = None
+        self._pointed: int | None = None
+        self._reviewing = ""
 
     @property
     def cursor(self) -> Cursor:
@@ -97,12 +118,14 @@ class BoardApp(App[int]):
             needs = f"{LEAST_WIDTH}x{LEAST_HEIGHT + self.ROWS_BELOW}"
             size = f"{width}x{self.size.height}"
             words = f"The board needs {needs}; this terminal is too small, at {size}."
-            self._sheet.drawn = Screen([*map(Text, wrapped(words, max(2, width)))])
+            drawn = Screen([*map(Text, wrapped(words, max(2, width)))])
         elif self.page:
-            self._sheet.drawn = self.page.draw(self.look, width, height)
+            drawn = self.page.draw(self.look, width, height)
         else:
-            self._sheet.drawn = draw_screen(self.dressed(), self.look, width, height)
-        self._sheet.refresh()
+            shown = self.dressed()
+            shown = replace(shown, pointed=self._pointed, status=shown.status or self._reviewing)
+            drawn = draw_screen(shown, self.look, width, height)
+        self._sheet.redraw(drawn)
 
     def show(self, shown: Shown) -> None:
         """Whatever is shown next ends an animation at once."""
@@ -136,6 +159,27 @@ class BoardApp(App[int]):
         else:
             self.go(self.cursor.at(number))
 
+    def go_to_round(self, number: int) -> None:
+        """To its first move."""
+        start, end = self.cursor.verdict.line.start, self.cursor.end()
+        last = end.last.before.round if end.last else start.round
+        if start.round <= number <= last:
+            self.go(
+                self.cursor.at(max(1, (number - 1) * len(start.rules.seats) - start.played + 1))
+            )
+        else:
+            self.tell(
+                f"there is no round {number}: they run from {start.round} to {last}", is_alarm=True
+            )
+
+    def _go_to_a_mark(self, step: int) -> None:
+        if found := next_mark(self.cursor, step):
+            self.go(found)
+        elif any(played.mark for played in self.cursor.moves()):
+            self.tell(f"there is no {'later' if step > 0 else 'earlier'} mark")
+        else:
+            self.tell("no move is marked; a review marks the mistakes")
+
     def steer(self, key: str) -> bool:
         """Act on a key that means the same in both apps; false if it is none."""
         cursor = self.cursor
@@ -145,7 +189,7 @@ class BoardApp(App[int]):
             "down": lambda: cursor.choose(1),
             "pageup": lambda: cursor.at(cursor.number - 10),
             "pagedown": lambda: cursor.at(cursor.number + 10),
-            "escape": lambda: cursor,
+            "escape": lambda: cursor.parent() if cursor.path else cursor,
             **dict.fromkeys(("home", "g"), lambda: cursor.at(0)),
             **dict.fromkeys(("end", "G"), cursor.end),
         }
@@ -153,6 +197,10 @@ class BoardApp(App[int]):
             self.go(places[key]())
         elif key == "right":
             (self.go if cursor.is_at_end else self.fly)(cursor.forward())
+        elif key in ("left_square_bracket", "right_square_bracket"):
+            self._go_to_a_mark(1 if key.startswith("right") else -1)
+        elif key == "r":
+            self._review()
         elif key in ("f", "t"):
             self._turn(flip=key == "f")
         elif key == "h":
@@ -172,15 +220,66 @@ class BoardApp(App[int]):
             self.tell("no hint: the game is over")
         else:
             self.tell("thinking")
-            self.run_worker(self._think(self.shown), exclusive=True)
+            waiting, position = self.shown, self.cursor.position
 
-    async def _think(self, waiting: Shown) -> None:
-        """On a thread, so that keys still answer; if one has been pressed, the hint is stale."""
-        position = waiting.cursor.position
-        (hint,) = await asyncio.to_thread(hints_for, position, _HINT_LIMIT)
-        if self.shown is waiting:
-            scene = Scene.of_move(position, hint.move)
-            self.tell(f"hint for {position.seat}: {captions.hint_words(hint)}", scene=scene)
+            def show(hint: Hint) -> None:
+                if self.shown is waiting:  # else a key has been pressed, and the hint is stale
+                    words = f"hint for {position.seat}: {captions.hint_words(hint)}"
+                    self.tell(words, scene=Scene.of_move(position, hint.move))
+
+            self.think(lambda: hints_for(position, _HINT_LIMIT)[0], show)
+
+    def think(self, work: Callable[[], Answer], then: Callable[[Answer], None]) -> None:
+        """Work on a thread that neither a key nor leaving waits for."""
+
+        def run() -> None:
+            with suppress(RuntimeError):  # the app has ended meanwhile
+                try:
+                    self.call_from_thread(then, work())
+                except (EngineError, ValueError) as error:
+                    self.call_from_thread(self.thinking_failed, error)
+
+        threading.Thread(target=run, daemon=True).start()
+
+    def thinking_failed(self, error: Exception) -> None:
+        self.tell(str(error), is_alarm=True)
+
+    def _review(self) -> None:
+        verdict = self.cursor.verdict
+        if self._reviewing or not verdict.valid or not verdict.moves:
+            why = (
+                "a review is under way"
+                if self._reviewing
+                else "only a valid game's moves can be reviewed"
+            )
+            self.tell(why)
+            return
+
+        def with_progress(ask: Callable[[Question], Hint], asked: list[Question]) -> Iterator[Hint]:
+            for done, question in enumerate(asked):
+                if done % 8 == 0 and len(asked) >= len(verdict.moves):
+                    self.call_from_thread(self._show_progress, done / len(asked))
+                yield ask(question)
+
+        def done(game: Game) -> None:
+            self._reviewing = ""
+            self.reviewed(verdict, game)
+
+        self._show_progress(0)
+        self.think(
+            lambda: annotated(review_of(verdict, map_questions=with_progress), again=True), done
+        )
+
+    def _show_progress(self, share: float) -> None:
+        self._reviewing = f"reviewing {share:.0%}"
+        self.redraw()
+
+    def reviewed(self, verdict: Verdict, game: Game) -> None:
+        """A review of `verdict` has ended, and made `game`."""
+        raise NotImplementedError
+
+    def move_by_click(self, move: str) -> None:
+        raise NotImplementedError
 
     def _turn(self, *, flip: bool) -> None:
         seats, bottom = self.cursor.position.rules.seats, self.look.bottom
@@ -192,7 +291,11 @@ class BoardApp(App[int]):
         self.page = page
         self.redraw()
 
-    def steer_page(self, page: pages.Page, key: str) -> None:
+    def steer_page(self, page: pages.Page, key: str, sign: str | None = None) -> None:
+        if page.narrow and (key == "backspace" or (sign and sign.isprintable())):
+            page.type(key if key == "backspace" else str(sign))
+            self.redraw()
+            return
         if key in _PAGE_STEPS:
             page.scroll(_PAGE_STEPS[key], self.size.height - self.ROWS_BELOW)
             self.redraw()
@@ -206,6 +309,12 @@ class BoardApp(App[int]):
 
     def on_mouse_scroll_up(self) -> None:
         self.steer_page(self.page, "up") if self.page else self.steer("left")
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        under = self._sheet.drawn.clicked(event.screen_x, event.screen_y)
+        if (hole := under if isinstance(under, int) else None) != self._pointed:
+            self._pointed = hole
+            self.redraw()
 
     def on_click(self, event: events.Click) -> None:
         if page := self.page:
@@ -221,8 +330,11 @@ class BoardApp(App[int]):
             self.click_hole(target)
 
     def click_hole(self, hole: int) -> None:
-        """Show where the piece there can go."""
+        """Show where the piece there can go; or take the one that is held there."""
         position, scene = self.cursor.position, self.shown.scene
+        if scene and scene.chosen is not None and not position.cells[hole]:
+            self.move_by_click(f"{board.NAMES[scene.chosen]}-{board.NAMES[hole]}")
+            return
         if not position.cells[hole] or (scene and scene.chosen == hole):
             self.tell("" if position.cells[hole] else f"that hole is {board.NAMES[hole]}")
             return

@@ -9,21 +9,27 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input, Label
 
+from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
 from starnotation.editing.entry import enter
 from starnotation.files import reason
 from starnotation.formats.rewriting.record_file import ChangedMeanwhile
 from starnotation.formats.rewriting.stored_game import StoredGame
-from starnotation.rules import board
+from starnotation.problems.printable import one_line
+from starnotation.record.game import Game
+from starnotation.record.move_data import MOVE_DATA
+from starnotation_viewer import captions
 from starnotation_viewer.terminal import pages
 from starnotation_viewer.terminal.app import BoardApp
+from starnotation_viewer.terminal.arranging import Arranging
 from starnotation_viewer.terminal.look import Look
 from starnotation_viewer.terminal.screen import Shown
 
 _KEYS = ("k3-m5 move", "# comment", "^Z undo", "←→ step", "h hint", "F1 help", "^Q quit")
 _STEERING = ("left", "right", "home", "end", "up", "down", "pageup", "pagedown", "escape", "f1")
-_SHORTCUTS = {"ctrl+z": "undo", "ctrl+y": "redo"}
+_SHORTCUTS = {"ctrl+z": "undo", "ctrl+y": "redo", "ctrl+e": "reword"}
 _AS_KEYS = {"flip": "f", "turn": "t", "help": "f1", "hint": "h", "comments": "c"}
+_AS_KEYS |= {"review": "r", "[": "left_square_bracket", "]": "right_square_bracket"}
 
 
 class _Line(Input):
@@ -59,34 +65,53 @@ class EditApp(BoardApp):
     """
 
     def __init__(self, stored: StoredGame, look: Look) -> None:
-        self._stored, self._editor = stored, Editor(stored.verdict, stored.save)
-        super().__init__(self._editor.cursor, look)
+        self._load(stored)
+        super().__init__(self.editor.cursor, look)
         self._input = _Line(self._take_key)
         self._prompt = Label(markup=False)
-        self.shown = replace(self.shown, notice=self._welcome())
+        self._history: list[str] = []
+        self._recalled = 0  # how many lines back
+        self._arranging: Arranging | None = None
+        self._is_rewording = self._could_not_save = False
+        self.shown = replace(self.shown, notice=self.welcome())
 
-    def _welcome(self) -> str:
-        new = ["A new game. Type a move, such as k3-m5, and Enter."] * self._stored.is_new
-        return " ".join([*new, *self._stored.verdict.game.notes])
+    def _load(self, stored: StoredGame) -> None:
+        self.stored, self.editor = stored, Editor(stored.verdict, stored.save)
+
+    def welcome(self) -> str:
+        new = ["A new game. Type a move, such as k3-m5, and Enter."] if self.stored.is_new else []
+        return " ".join([*new, *self.stored.verdict.game.notes])
 
     def compose(self) -> ComposeResult:
         yield from super().compose()
         yield Horizontal(self._prompt, self._input)
 
     def dressed(self) -> Shown:
-        self._prompt.update(f" {self.cursor.position.seat}> ")
-        number, count = self._stored.number, self._stored.count
-        return replace(self.shown, game=f"game {number}/{max(number, count)}", keys=_KEYS)
+        prompt = f" {'comment' if self._is_rewording else self.cursor.position.seat}> "
+        if self._prompt.content != prompt:
+            self._prompt.update(prompt)
+        number, count = self.stored.number, self.stored.count
+        shown = replace(self.shown, game=f"game {number}/{max(number, count)}", keys=_KEYS)
+        if arranging := self._arranging:
+            return replace(shown, scene=arranging.scene, notice=shown.notice or arranging.words)
+        return shown
 
     def _take_key(self, key: str) -> bool:
         """Act on a key before the input line does; false leaves it to the line."""
         text = self._input.value
-        if text == "h" and key != "enter" and key not in tuple("0123456789ei"):
+        is_hint_key = text == "h" and not self._is_rewording
+        if is_hint_key and key != "enter" and key not in tuple("0123456789ei"):
             text = self._input.value = ""  # it was the hint key, and starts no move or word
-        if key in ("enter", "escape"):
-            self._input.clear()
-        if key in _SHORTCUTS or key == "enter":
-            self._enter(_SHORTCUTS.get(key, text))
+        if key == "enter":
+            self._submit(text)
+        elif key == "escape" and (text or self._arranging or self._is_rewording):
+            self._set_line("")
+            self._arranging, self._is_rewording, self._recalled = None, False, 0
+            self.go(self.cursor)
+        elif key in _SHORTCUTS:
+            self.enter(_SHORTCUTS[key])
+        elif key in ("up", "down") and not self.page and self._recall(1 if key == "up" else -1):
+            pass
         elif key not in _STEERING or (text and key in _STEERING[:4]):
             return False
         elif self.page:
@@ -95,56 +120,142 @@ class EditApp(BoardApp):
             self.steer(key)
         return True
 
+    def _set_line(self, text: str) -> None:
+        self._input.value = text
+        self._input.cursor_position = len(text)
+
+    def _recall(self, step: int) -> bool:
+        """Earlier lines, unless the key has a variation to go to."""
+        is_busy = self._input.value or self._recalled
+        if not is_busy and (step < 0 or self.cursor.choose(-1).path != self.cursor.path):
+            return False
+        self._recalled = max(0, min(len(self._history), self._recalled + step))
+        self._set_line(self._history[-self._recalled] if self._recalled else "")
+        return True
+
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.page and event.value:
             self.cover(None)
         # h also starts a move from that file, so it stays on the line; see `_take_key`.
-        if event.value == self._input.value == "h":
+        if event.value == self._input.value == "h" and not self._is_rewording:
             self.steer("h")
 
-    def _enter(self, text: str) -> None:
+    def _submit(self, text: str) -> None:
+        """A line that is refused stays, to be mended."""
+        self._set_line("")
+        self._recalled, self._could_not_save = 0, False
+        if text.strip() and self._history[-1:] != [text]:
+            self._history.append(text)
+        if self._is_rewording:
+            self._is_rewording = False
+            self._is_rewording = not self.change(lambda: self.editor.reword(text.strip()))
+        elif self._arranging:
+            self._arrange(self._arranging, text.strip())
+        else:
+            self.enter(text)
+        if self.shown.is_alarm and not self._could_not_save:
+            self._set_line(text)
+
+    def enter(self, text: str) -> None:
         text = re.sub(r"^h(?=[ei][0-9])", "", text)  # the hint key, then a move from e or i
-        word = text.strip().lstrip(":/")
-        word = word if word == "G" else word.lower()
+        text = text.strip().lstrip(":/")
         self.cover(None)
+        self.go(self.cursor)
+        if text and not self.command(text if text == "G" else text.lower(), text):
+            self._as_the_user(lambda: enter(self.editor, text))
+
+    def command(self, word: str, text: str) -> bool:
+        """Carry out a word that is about the screen or the file; false if it is none."""
         if word in ("q", "quit", "exit"):
             self.exit(0)
-        elif word.isdecimal() and len(word) < 9:
-            self.go_to_number(int(word))
+        elif number := re.fullmatch(r"([0-9]{1,8})(\.?)", word):
+            (self.go_to_round if number[2] else self.go_to_number)(int(number[1]))
         elif word in ("n", "p", "new", "reload"):
             step = {"n": 1, "p": -1, "reload": 0}.get(word)
-            self._open(None if step is None else self._stored.number + step)
-        elif word and not (word not in _STEERING and self.steer(_AS_KEYS.get(word, word))):
-            self._change(lambda: enter(self._editor, text.strip().lstrip(":/")))
+            self._open(None if step is None else self.stored.number + step)
+        elif word == "reword":
+            words = (MOVE_DATA.sub("", comment) for comment in self._own_comments())
+            self._is_rewording = True
+            self._set_line(one_line(" ".join(" ".join(words).split())))
+            self.tell("change the comment, then Enter; Esc leaves it as it was")
+        elif word == "copy":
+            self.copy_to_clipboard(tag := f'[Setup "{self.cursor.position.setup}"]')
+            self.tell(f"copied: {tag}")
+        elif word == "setup" and self.cursor.verdict.moves:
+            self.tell("a setup comes before the moves: type new first", is_alarm=True)
+        elif word == "setup":
+            self._arranging = Arranging(self.cursor.position)
+            self.redraw()
+        else:
+            return word not in _STEERING and self.steer(_AS_KEYS.get(word, word))
+        return True
+
+    def _own_comments(self) -> list[str]:
+        return self.cursor.last.comments if self.cursor.last else self.cursor.line.comments
+
+    def _arrange(self, arranging: Arranging, text: str) -> None:
+        if text:
+            self.change(lambda: arranging.give_the_move_to(text.split()[-1]))
+        elif self.change(lambda: self.editor.tag("Setup", arranging.position.setup)):
+            self._arranging = None
+            self.redraw()
 
     def click_hole(self, hole: int) -> None:
-        chosen = self.shown.scene.chosen if self.shown.scene else None
-        if chosen is None or self.cursor.position.cells[hole]:
-            super().click_hole(hole)
+        if self._arranging:
+            self._arranging.click(hole)
+            self.go(self.cursor)
         else:
-            self._change(lambda: self._editor.play(f"{board.NAMES[chosen]}-{board.NAMES[hole]}"))
+            super().click_hole(hole)
 
-    def _change(self, change: Callable[[], None]) -> None:
-        self._editor.cursor, refusal = self.cursor, ""
+    def move_by_click(self, move: str) -> None:
+        self._as_the_user(lambda: self.editor.play(move))
+
+    def _as_the_user(self, change: Callable[[], None]) -> None:
+        self.editor.before_a_move = self.before_a_move
+        try:
+            self.change(change)
+        finally:
+            self.editor.before_a_move = bool
+
+    def before_a_move(self) -> None:
+        """Raises `ValueError` if the user may not move at the editor's cursor."""
+
+    def change(self, change: Callable[[], None]) -> bool:
+        """Returns whether it was done, and saved."""
+        self.editor.cursor, refusal = self.cursor, ""
         try:
             change()
         except ValueError as error:
             refusal = f"refused: {error}"
         except ChangedMeanwhile:
+            self._could_not_save = True
             refusal = "not saved: the file was changed by someone else; reload takes it as it is"
         except OSError as error:
             refusal = f"not saved, and so not done: {reason(error)}"
-        self.go(self._editor.cursor)
+        self.go(self.editor.cursor)
         if refusal:
             self.tell(refusal, is_alarm=True)
+        else:
+            self.changed()
+        return not refusal
+
+    def changed(self) -> None:
+        """Called after each change, and when another game is opened."""
+
+    def reviewed(self, verdict: Verdict, game: Game) -> None:
+        if self.cursor.verdict is not verdict:
+            self.tell("the review is dropped, as the game has changed")
+        elif self.change(lambda: self.editor.adopt(game)):
+            self.tell(f"{captions.review_words(game)} Type [ or ] to go from mark to mark.")
 
     def _open(self, number: int | None) -> None:
         try:
-            stored = self._stored.another(number)
+            stored = self.stored.another(number)
         except IndexError as error:
             self.tell(f"the file has games 1 to {error}", is_alarm=True)
         except (ValueError, OSError) as error:
             self.tell(f"cannot open that game: {error}", is_alarm=True)
         else:
-            self._stored, self._editor = stored, Editor(stored.verdict, stored.save)
-            self.show(Shown(self._editor.cursor, notice=self._welcome()))
+            self._load(stored)
+            self.show(Shown(self.editor.cursor, notice=self.welcome()))
+            self.changed()

@@ -1,81 +1,81 @@
-"""The race graph: the distance that each seat has left, move by move, and any scores."""
-
-import math
+"""Who was ahead, move by move: the first seat above the middle line, and the others below."""
 
 from rich.text import Text
 
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
-from starnotation.rules.distance import distance_left
 from starnotation_viewer import palette
+from starnotation_viewer.study import MISTAKES, balance_of, chance_words
 from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.terminal.panel import Row
 
-_BARS = "▁▂▃▄▅▆▇"  # no full block, so that rows stay apart
-_LABELS = 8
-
-
-def score_of(played: PlayedMove) -> float | None:
-    try:
-        score = float(played.data.get("eval", "").partition(",")[0])
-    except ValueError:
-        return None
-    return score if math.isfinite(score) else None
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
-class Race:
-    """Worked out once for a game and a width, so that a step costs the same at any move."""
+class Graph:
+    """Worked out once for a game and a size, so that a step costs the same at any move."""
 
-    def __init__(self, verdict: Verdict, width: int) -> None:
-        positions = verdict.positions()
-        self._moves, self._width = len(verdict.moves), max(2, width - _LABELS)
-        sampled = [round(n * self._moves / (self._width - 1)) for n in range(self._width)]
-        places = range(len(positions[0].rules.seats))
-        left = [[distance_left(positions[n], place) for n in sampled] for place in places]
-        most = max(1, *map(max, left))
-        self._bars = ["".join(_bar(value / most) for value in row) for row in left]
-        self._score_bars = ""
-        scores = [None, *map(score_of, verdict.moves)]
-        if known := [abs(score) for score in scores if score is not None]:
-            reach = min(max(1.0, *known), 8.0)
-            shown = (scores[n] for n in sampled)
-            self._score_bars = "".join(
-                " " if s is None else _bar(0.5 + s / reach / 2) for s in shown
-            )
+    def __init__(self, verdict: Verdict, look: Look, width: int, half_height: int) -> None:
+        self.verdict, self.shape = verdict, (look, width, half_height)
+        self._look, self._width, self._moves = look, width, len(verdict.moves)
+        balance = balance_of(verdict)
+        self._title = balance.title
+        self._numbers = [round(column * self._moves / (width - 1)) for column in range(width)]
+        # The worst mistake of each column stands for it, so that none falls between two.
+        self._marks: dict[int, str] = {}
+        for mark in MISTAKES:
+            for number, played in enumerate(verdict.moves, 1):
+                if played.mark == mark:
+                    self._marks[self._column(number)] = mark
+                    self._numbers[self._column(number)] = number
+        bars = [(balance.values[n] * half_height, balance.leaders[n]) for n in self._numbers]
+        self._plot = [
+            Text.assemble(*(self._cell(height, seat, level) for height, seat in bars))
+            for level in range(half_height - 1, -half_height - 1, -1)
+        ]
 
-    def lines(self, cursor: Cursor, look: Look) -> list[Text]:
-        position = cursor.position
-        number = cursor.path[0][0] if cursor.path else cursor.made
-        here = round(number * (self._width - 1) / max(1, self._moves))
-        rule = look.signs("─" * here + "▾" + "─" * (self._width - here - 1))
-        lines = [Text(f"  {rule}  left", palette.QUIET)]
-        for place, seat in enumerate(position.rules.seats):
-            figure = str(distance_left(position, place))
-            lines.append(_row(seat[0], self._bars[place], here, figure, palette.SEAT[seat], look))
-        if self._score_bars:
-            score = score_of(cursor.last) if cursor.last else None
-            figure = "eval" if score is None else f"{max(-99.9, min(score, 99.9)):+.1f}"
-            lines.append(_row("=", self._score_bars, here, figure, palette.ROUTE, look))
-        return lines
+    def _column(self, number: int) -> int:
+        return round(number * (self._width - 1) / max(1, self._moves))
+
+    def _cell(self, height: float, seat: str, level: int) -> tuple[str, str]:
+        """`level` counts lines up from the middle; -1 is the first below it."""
+        filled = round(8 * min(1, max(0, height - level if level >= 0 else level + 1 - height)))
+        colour = palette.SEAT[seat]
+        if not filled:
+            return ("_" if level == 0 else " "), palette.QUIET
+        if self._look.ascii:
+            return "#" if filled > 4 else "." if level >= 0 else "'", colour
+        if level >= 0 or filled == 8:
+            return _EIGHTHS[filled], colour
+        return _EIGHTHS[8 - filled], f"reverse {colour}"  # there are no blocks that hang down
+
+    def rows(self, cursor: Cursor) -> list[Row]:
+        here = self._column(cursor.path[0][0] + 1 if cursor.path else cursor.made)
+        axis = Text()
+        for column in range(self._width):
+            mark = self._marks.get(column)
+            if column == here:
+                axis.append(self._look.signs("▲"), f"bold {palette.MARK.get(mark or '', '')}")
+            elif mark:
+                axis.append(
+                    self._look.signs("·") if mark == "?!" else "?", f"bold {palette.MARK[mark]}"
+                )
+            else:
+                axis.append(self._look.signs("─"), palette.QUIET)
+        words = chance_words(cursor)
+        caption = Text(words, "bold") if words else Text(self._title, palette.QUIET)
+        return [*(Row(line, self._cursor_at) for line in (*self._plot, axis)), Row(caption)]
+
+    def _cursor_at(self, column: int) -> Cursor | None:
+        return (
+            Cursor(self.verdict, made=self._numbers[column]) if 0 <= column < self._width else None
+        )
 
 
-class Races:
-    """Keeps the graph of the game that was last drawn."""
-
-    def __init__(self) -> None:
-        self._kept: tuple[Verdict, int, Race] | None = None
-
-    def of(self, verdict: Verdict, width: int) -> Race:
-        if not self._kept or self._kept[0] is not verdict or self._kept[1] != width:
-            self._kept = verdict, width, Race(verdict, width)
-        return self._kept[2]
+_last: list[Graph] = []
 
 
-def _bar(share: float) -> str:
-    return _BARS[max(0, min(len(_BARS) - 1, int(share * len(_BARS))))]
-
-
-def _row(label: str, bars: str, here: int, figure: str, colour: str, look: Look) -> Text:
-    bars = look.signs(bars)
-    past, future = (bars[: here + 1], colour), (bars[here + 1 :], f"dim {colour}")
-    return Text.assemble((f"{label} ", f"bold {colour}"), past, future, f"{figure:>6}")
+def graph_of(verdict: Verdict, look: Look, width: int, half_height: int) -> Graph:
+    if not _last or _last[0].verdict is not verdict or _last[0].shape != (look, width, half_height):
+        _last[:] = [Graph(verdict, look, width, half_height)]
+    return _last[0]

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import PurePath
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.files import reason
+from starnotation.folders import Selection, search_folder
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import CutGame, to_game
+from starnotation.formats.reading import CutGame, cut_to_pick, to_game
 from starnotation.problems.wording import shortened
-from starnotation.rules.board import COLOURS
+from starnotation_viewer import captions
 
 _LOOK_AHEAD = 9
 
@@ -20,8 +22,28 @@ class Library:
     def __init__(self, units: Iterator[CutGame], options: ReadOptions) -> None:
         self._unread, self._options = units, options
         self._units: list[CutGame] = []
-        self._is_all = False
+        self._labels: dict[int, str] = {}
+        self._studied: dict[int, Verdict] = {}
+        self._is_all = self._is_folder = False
         self.trouble: str | None = None
+
+    @classmethod
+    def of_folder(cls, path: str, selection: Selection, options: ReadOptions) -> "Library":
+        """Files that hold no game are passed over, and one that cannot be read costs no other."""
+
+        def games() -> Iterator[CutGame]:
+            found = search_folder(path, selection)
+            for error in found.errors:
+                library.trouble = f"{error.filename}: {reason(error)}"
+            for name in found.names:
+                try:
+                    yield from (cut for cut in cut_to_pick(name, options) if cut.source.number)
+                except OSError as error:
+                    library.trouble = f"{name}: {reason(error)}"
+
+        library = cls(games(), options)
+        library._is_folder = True
+        return library
 
     def count(self, wanted: int) -> int:
         """How many games are known, after reading up to game `wanted` if there is one."""
@@ -40,12 +62,26 @@ class Library:
 
     def verdict(self, number: int) -> Verdict:
         self.count(number)
-        return check(to_game(self._units[number - 1], self._options))
+        return self._studied.get(number) or check(to_game(self._units[number - 1], self._options))
+
+    def keep(self, number: int, reviewed: Verdict) -> None:
+        """Until the viewer is left; the file is not changed."""
+        self._studied[number] = reviewed
 
     def label(self, number: int) -> str:
-        verdict = self.verdict(number)
-        tags = verdict.game.tags
-        players = " v ".join(shortened(tags[seat], 20) for seat in COLOURS if tags.get(seat))
-        result = verdict.result if verdict.valid else "invalid"
-        words = "  ".join(filter(None, [players, shortened(tags.get("Event", ""), 60)]))
-        return f"{result:>7} {len(verdict.line.routes):4} moves  {words}"
+        if number not in self._labels:
+            verdict = self.verdict(number)
+            tags, result = verdict.game.tags, verdict.result if verdict.valid else "invalid"
+            file = PurePath(verdict.game.source.file).name if self._is_folder else ""
+            names = (captions.players(verdict, 20), tags.get("Date"), tags.get("Event"), file)
+            words = "  ".join(shortened(name, 70) for name in names if name)
+            self._labels[number] = f"{result:>7} {len(verdict.line.routes):4} moves  {words}"
+        return self._labels[number]
+
+    def matching(self, words: str) -> Iterator[int]:
+        """The games whose labels have every word, in any letter case."""
+        wanted, number = words.casefold().split(), 1
+        while self.count(number) >= number:
+            if all(word in self.label(number).casefold() for word in wanted):
+                yield number
+            number += 1

@@ -8,7 +8,7 @@ from starnotation.problems.printable import one_line
 from starnotation.rules.board import Seat
 from starnotation_viewer import palette
 
-_ASCII = str.maketrans("·○×─╱╲▾←→↑↓…▁▂▃▄▅▆▇█", ".ox-/\\v<>^v~_.-=+*%#")
+_ASCII = str.maketrans("·○×─╱╲▲←→↑↓…│", ".ox-/\\^<>^v~|")
 
 
 @dataclass(frozen=True)
@@ -20,14 +20,30 @@ class Look:
     across: int = 2
     down: int = 1
     bottom: Seat = "Blue"
+    has_many_colours: bool = True
+
+    @property
+    def is_filled(self) -> bool:
+        """Whether the board is painted, rather than drawn in signs."""
+        return self.colour and self.has_many_colours and not self.ascii
+
+    @property
+    def margin(self) -> int:
+        """The column of the first file."""
+        return 2 + self.across if self.is_filled else 3
+
+    @property
+    def top(self) -> int:
+        """The line of the top rank."""
+        return self.down // 2 if self.is_filled else 0
 
     @property
     def width(self) -> int:
-        return 24 * self.across + 5
+        return 24 * self.across + self.margin + (self.across if self.is_filled else 2)
 
     @property
     def height(self) -> int:
-        return 16 * self.down + 2
+        return 16 * self.down + 2 + 2 * self.top
 
     def signs(self, text: str) -> str:
         """The viewer's own signs, as this terminal can show them."""
@@ -40,12 +56,19 @@ class Look:
 
     def clipped(self, line: Text, width: int) -> Text:
         """The line at exactly this width."""
+        if (length := line.cell_len) == width:
+            return line.copy()
         line = line.copy()
-        if line.cell_len > width > 0:
+        if length > width > 0:
             line.truncate(width - 1, overflow="crop", pad=True)
             line.append(self.signs("…"), palette.QUIET)
         line.truncate(max(0, width), overflow="crop", pad=True)
         return line
 
+    def piece_colour(self, seat: str) -> str:
+        return (palette.PIECE_ON_WOOD if self.is_filled else palette.PIECE)[seat]
+
     def piece_style(self, seat: str) -> str:
-        return f"bold {palette.ON_SEAT[seat]} on {palette.SEAT[seat]}" if self.colour else "bold"
+        if not self.colour:
+            return "bold"
+        return f"bold {palette.ON_PIECE[seat]} on {self.piece_colour(seat)}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 from rich.text import Text
 
@@ -13,37 +14,54 @@ from starnotation_viewer.terminal.screen import Screen, Shown, key_line, note_li
 VIEW_HELP = """\
 ← →         a move back or forward; so does the wheel
 g G         the start, the end; so do Home and End
-12 Enter    go to move 12
-↑ ↓         choose among variations (+ in the list)
+12  12.     go to move 12 (#12 in the list); to round 12
+↑ ↓ Esc     choose among variations (+ in the list); leave
+r           review the game; the file is not changed
+[ ]         the mark before, the next
+x           practise the mistakes of the seat at the bottom
+m           try a move; or click a piece, then a hole
+P           play on from here, against the computer
 space       play or pause; + and - set the speed
 f t         flip the board; turn it to the next seat
 n p l       the next game, the previous, the list
-h           a hint
-c           all tags, and the comments in full
-click       a move to go to it; a piece to see its moves
+h c         a hint; all tags and comments (* in the list)
+click       a move or the graph, to go there
 q           quit
 """
-EDIT_HELP = """\
+_TYPED_HELP = """\
+review      mark and explain the mistakes; [ ] go to them
+← → Home    and End: get about, when the line is empty
+12 f t h c  go to move 12, flip, turn, hint, comments
+quit        or Ctrl-Q. Every change is already saved
+"""
+EDIT_HELP = f"""\
 k3-m5       a move; start and destination will do.
             Before the end, it starts a variation
 click       a piece, then a hole, to move
+replace …   another move for this one; the rest stay
 ! ?? !?     mark the move; again takes it off
-# words     comment; # alone clears the comments
+# words     comment; # alone clears; Ctrl-E rewords
 [Blue "A"]  set a tag; an empty value takes it off
-resign      the seat to move resigns; or: resign Blue
+resign      the seat on the prompt resigns; or: resign Blue
 draw        agree a draw.  win Blue [time]: any winner
 delete      take back this move and what follows
 promote     make this variation the main line
 undo redo   or Ctrl-Z and Ctrl-Y
-← → ↑ ↓     Home End: get about, when the line is empty
-12 f t h c  go to move 12, flip, turn, hint, comments
+↑ ↓ Esc     variations, else earlier lines; clear, or leave
+setup copy  set up a position by clicking; copy this one
 n p new     another game of the file.  reload: reread it
-quit        or Ctrl-Q. Every change is already saved
-"""
+{_TYPED_HELP}"""
+PLAY_HELP = f"""\
+k3-m5       your move; start and destination will do
+click       a piece, then a hole, to move
+back        or Ctrl-Z: take back your last move
+resign      give the game up
+new         another game
+{_TYPED_HELP}"""
 _LEGEND = """\
 × 1 2 [B]   a move's start, landings and destination
-(C) !C! >·< a piece hopped, a squatter, a fault
-○           an empty hole of a target
+* (C)       the way of a better move; a piece hopped
+!C! >·< ○   a squatter, a fault, an empty hole of a target
 """
 
 
@@ -57,6 +75,15 @@ class Page:
     choose: Callable[[int], None] | None = None
     chosen: int = 0
     top: int = 0
+    narrow: Callable[[str], None] | None = None  # called with the words typed so far
+    typed: str = ""
+
+    def type(self, sign: str) -> None:
+        """A character of the filter, or backspace."""
+        assert self.narrow
+        self.typed = self.typed[:-1] if sign == "backspace" else (self.typed + sign)[:60]
+        self.chosen = self.top = 0
+        self.narrow(self.typed)
 
     def scroll(self, step: int, height: int) -> None:
         if self.choose:
@@ -75,6 +102,12 @@ class Page:
             lines[-1].stylize("reverse" if is_chosen else "")
         keys = ("↑↓ choose", "Enter open", "Esc back") if self.choose else ("↑↓ scroll", "Esc back")
         heading = Text(f" {self.heading}", f"bold {palette.ROUTE}")
+        if self.narrow:
+            words = f"{self.typed}_" if self.typed else "type to filter"
+            heading.append(
+                look.text(f"   {words}", "not bold default" if self.typed else palette.QUIET)
+            )
+            lines = lines or [Text(" No game has those words.", palette.QUIET)]
         lines = [heading, *lines, *[Text()] * (room - len(lines)), key_line(keys, look, width)]
         return Screen([look.clipped(line, width) for line in lines])
 
@@ -95,8 +128,25 @@ def comments_page(shown: Shown, look: Look, width: int) -> Page:
 
 
 def games_page(library: Library, look: Look, current: int, choose: Callable[[int], None]) -> Page:
-    def rows(first: int, count: int) -> list[Text]:
-        numbers = range(first + 1, min(first + count, library.count(first + count)) + 1)
-        return [look.text(f"{number:5}  {library.label(number)}") for number in numbers]
+    """Games are read, and matched, only as far as the list is scrolled."""
+    found: list[int] = []
+    unseen = library.matching("")
 
-    return Page("Games", rows, library.count, lambda index: choose(index + 1), current - 1)
+    def narrow(words: str) -> None:
+        nonlocal unseen
+        found.clear()
+        unseen = library.matching(words)
+
+    def count(wanted: int) -> int:
+        found.extend(islice(unseen, max(0, min(wanted, 1 << 40) - len(found))))
+        return len(found)
+
+    def rows(first: int, room: int) -> list[Text]:
+        count(first + room)
+        return [look.text(f"{n:5}  {library.label(n)}") for n in found[first : first + room]]
+
+    def chosen(index: int) -> None:
+        if index < count(index + 1):
+            choose(found[index])
+
+    return Page("Games", rows, count, chosen, current - 1, narrow=narrow)

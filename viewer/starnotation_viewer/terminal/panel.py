@@ -1,29 +1,27 @@
 """What stands beside the board: the seats, and the move list."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from rich.text import Text
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
+from starnotation.record.move_data import MOVE_DATA
 from starnotation_viewer import captions, palette
 from starnotation_viewer.terminal.look import Look
 
 _NUMBER = 4
-_NARROWEST_CELL, _WIDEST_CELL = 10, 30
-
-
-class Link(NamedTuple):
-    """Columns of a row that lead somewhere when clicked."""
-
-    start: int
-    end: int
-    cursor: Cursor
+_NARROWEST_CELL, _WIDEST_CELL = 10, 26
+_NUMBERED_FROM = 36
 
 
 class Row(NamedTuple):
+    """`leads_to` gives the place that a click on a column goes to, if any."""
+
     text: Text
-    links: tuple[Link, ...] = ()
+    leads_to: Callable[[int], Cursor | None] = lambda _: None
 
 
 def seat_rows(cursor: Cursor, look: Look, width: int) -> list[Row]:
@@ -48,6 +46,8 @@ def move_rows(cursor: Cursor, look: Look, width: int, height: int) -> list[Row]:
     seats = len(start.rules.seats)
     last_round = (start.played + len(moves)) // seats + 1
     margin = max(_NUMBER - 1, len(f"{last_round}."))
+    counter = len(str(len(moves))) + 2 if width >= _NUMBERED_FROM else 0
+    width -= counter
     across = max(1, min(seats, (width - margin) // _NARROWEST_CELL))
     across = -(-seats // (rows_a_round := -(-seats // across)))
     cell = min(_WIDEST_CELL, (width - margin) // across)
@@ -58,35 +58,56 @@ def move_rows(cursor: Cursor, look: Look, width: int, height: int) -> list[Row]:
 
     choices = _choice_rows(cursor, look, margin, min(4, height // 2))
     room, current = height - len(choices), row_of(max(0, cursor.number - 1))
-    first, last = row_of(0), row_of(max(0, len(moves) - 1))
-    top = max(first, min(current - room // 2, last - room + 1))
+    last = row_of(max(0, len(moves) - 1))
+    top = max(row_of(0), min(current - room // 2, last - room + 1))
     rows = []
     for row in range(top, min(last + 1, top + room)) if moves else ():
         rounds, part = divmod(row, rows_a_round)
         label = f"{rounds + 1}." if part == 0 or row == top else ""
-        text, links = Text.assemble((label.rjust(margin), palette.QUIET)), []
+        first = rounds * seats + part * across - start.played
+        text = Text.assemble((label.rjust(margin), palette.QUIET))
         for place in range(part * across, min(seats, (part + 1) * across)):
             index = rounds * seats + place - start.played
             if 0 <= index < len(moves):
-                links.append(Link(len(text), len(text) + cell, cursor.at(index + 1)))
-                text.append(_cell(moves[index], index, cursor, seats > 2, cell))
+                text.append(_cell(moves[index], index, cursor, look, cell))
             else:
                 text.append(" " * cell)
-        rows += [Row(text, tuple(links)), *(choices if row == current else ())]
+        if counter:
+            text.pad_right(margin + across * cell - len(text))
+            text.append(f"#{max(0, first) + 1}".rjust(counter), palette.QUIET)
+        numbers = range(first + 1, min(first + across, len(moves)) + 1)
+        rows += [
+            Row(text, partial(_move_at, cursor, numbers, margin, cell)),
+            *(choices if row == current else ()),
+        ]
     return rows
 
 
-def _cell(played: PlayedMove, index: int, cursor: Cursor, coloured: bool, width: int) -> Text:
-    is_current = index == cursor.number - 1
-    style = palette.SEAT[played.move.seat] if coloured else ""
-    style += " italic" if cursor.path and index >= cursor.path[0][0] else ""
-    sign = ">" if is_current else "+" if played.variations else " "
-    words = f"{played.move}{played.mark or ''}"
-    if len(words) >= width or width < _WIDEST_CELL // 2:
-        words = captions.ends(played.move) + (played.mark or "")
-    style += " bold reverse" if is_current else ""
-    cell = Text.assemble((sign, f"bold {palette.ROUTE}"), (words, style.strip()))
-    cell.pad_right(width - len(cell))
+def _move_at(cursor: Cursor, numbers: range, margin: int, cell: int, column: int) -> Cursor | None:
+    number = numbers.start + (column - margin) // cell
+    return cursor.at(number) if number in numbers and number > 0 else None
+
+
+def _always(cursor: Cursor, _: int) -> Cursor:
+    return cursor
+
+
+def _cell(played: PlayedMove, index: int, cursor: Cursor, look: Look, width: int) -> Text:
+    is_current, mark = index == cursor.number - 1, played.mark or ""
+    is_aside = bool(cursor.path) and index >= cursor.path[0][0]
+    style = palette.SEAT[played.move.seat] if len(played.before.rules.seats) > 2 else ""
+    style = palette.MARK.get(mark) or (f"italic {palette.ROUTE}" if is_aside else style)
+    sign = ">" if is_current else look.signs("│") if is_aside else "+" if played.variations else " "
+    has_words = any(MOVE_DATA.sub("", comment).strip() for comment in played.comments)
+    words = f"{played.move}{mark}"
+    if len(words) + 1 >= width or width < _WIDEST_CELL // 2:
+        words = captions.ends(played.move) + mark
+    cell = Text.assemble(
+        (sign, f"bold {palette.ROUTE}"),
+        (words, f"{style} bold reverse".strip() if is_current else style),
+        ("*" if has_words and len(words) + 2 + bool(mark) <= width else "", palette.QUIET),
+    )
+    cell.truncate(width, overflow="crop", pad=True)
     return cell
 
 
@@ -104,5 +125,5 @@ def _choice_rows(cursor: Cursor, look: Look, margin: int, most: int) -> list[Row
         text = Text.assemble(
             " " * margin, (f"{arrow} {words} ", palette.ROUTE), (kind, palette.QUIET)
         )
-        rows.append(Row(text, (Link(0, len(text), choice),)))
+        rows.append(Row(text, partial(_always, choice)))
     return rows

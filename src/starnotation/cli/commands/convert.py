@@ -20,6 +20,7 @@ from starnotation.formats.export import ExportOptions, Part
 from starnotation.formats.reading import cut_to_pick, to_game
 from starnotation.formats.table import FORMATS, named_by, writable
 from starnotation.problems.wording import listed
+from starnotation.rules.board import COLOURS
 
 
 def convert(
@@ -42,6 +43,7 @@ def convert(
     move: Annotated[
         int | None, typer.Option(metavar="N", help="Picture the position after N moves.")
     ] = None,
+    seat: options.Seat = None,
     jobs: options.Jobs = None,
     encoding: options.Encoding = None,
     tags: options.Tags = None,
@@ -52,7 +54,7 @@ def convert(
 ) -> int:
     """Write the valid games in another format."""
     out = None if out == "-" else out
-    export = _export_options(to, out, positions, move)
+    export = _export_options(to, out, positions, move, seat)
     read = options.read_options(encoding, tags, source_format, coordinates)
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     if out and any(files.same_file(name, out) for name in inputs.names):
@@ -76,7 +78,9 @@ def convert(
             elif part:
                 reporter.notes(findings.source, part.remarks)
                 writer.add(part.content)
-            is_short = is_short or not part or part.content is None
+            if not part or part.content is None:
+                is_short = True
+                writer.left_out += bool(findings.source.number)
         writer.finish()
         if out and (inputs.failed or not writer.games):
             raise Failure(f"{out} was not written", inputs.status(True))
@@ -84,14 +88,14 @@ def convert(
 
 
 def _export_options(
-    to: str | None, out: str | None, positions: bool, move: int | None
+    to: str | None, out: str | None, positions: bool, move: int | None, seat: str | None
 ) -> ExportOptions:
     name = options.one_of("--to", to, writable()) or named_by(out or "") or "json"
-    for option, is_given in (("positions", positions), ("move", move is not None)):
+    for option, is_given in (("positions", positions), ("move", move is not None), ("seat", seat)):
         takers = [row.name for row in FORMATS.values() if option in row.options]
         if is_given and name not in takers:
             raise Failure(f"--{option} goes with --to {listed(takers)}")
-    export = ExportOptions(name, positions, move)
+    export = ExportOptions(name, positions, move, options.one_of("--seat", seat, COLOURS) or "Blue")
     if export.writer.is_binary and not out and sys.stdout.isatty():
         raise Failure(f"{name} is not text; name a file with -o")
     if out and not to and not named_by(out) and (ending := files.ending_of(out)):

@@ -8,9 +8,8 @@ import typer
 
 from starnotation import files
 from starnotation.cli import options, output
-from starnotation.cli.picking import no_such_game, reading
+from starnotation.cli.picking import stored_game
 from starnotation.editing.tidy import text_of
-from starnotation.formats.rewriting.stored_game import StoredGame
 
 
 def edit(
@@ -36,13 +35,7 @@ def edit(
     from starnotation_viewer.terminal.edit_app import EditApp
 
     number = game if game is not None or new or tags else 1
-    try:
-        with reading(path):
-            stored = StoredGame(path, number, options.read_options(encoding, tags))
-    except IndexError as error:
-        raise no_such_game(path, number or 0, error.args[0]) from None
-    except ValueError as error:
-        raise output.Failure(f"cannot edit {path}: {error}", output.FOUND_PROBLEMS) from None
+    stored = stored_game(path, number, options.read_options(encoding, tags))
     look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
     if not os.path.exists(path):
         with output.writing(path):

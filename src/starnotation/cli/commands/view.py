@@ -5,11 +5,16 @@ import os
 import sys
 
 from starnotation import files
-from starnotation.checking.cursor import move_number
+from starnotation.checking.cursor import Cursor, move_number
 from starnotation.cli import options, output
 from starnotation.cli.commands.show import show
-from starnotation.cli.picking import no_such_game, reading
+from starnotation.cli.picking import no_such_game, reading, stored_game
+from starnotation.editing.compose import start_tags
+from starnotation.folders import Selection
+from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_stream_to_pick, cut_to_pick
+
+_PLAYED_ON = "played-on.txt"
 
 
 def view(
@@ -22,8 +27,10 @@ def view(
     tags: options.Tags = None,
     source_format: options.From = None,
     coordinates: options.Coordinates = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
 ) -> int:
-    """Replay games on the whole screen."""
+    """Replay and study the games of a file or a folder, on the whole screen."""
     if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
         return show(
             path, game, move, False, seat, ascii_only, encoding, tags, source_format, coordinates
@@ -33,17 +40,34 @@ def view(
     from starnotation_viewer.terminal.view_app import ViewApp
 
     read = options.read_options(encoding, tags, source_format, coordinates)
-    units = cut_to_pick(path, read)
-    if path == files.STANDARD_INPUT:  # all of it now, as the keys will come from there
+    is_folder = path != files.STANDARD_INPUT and os.path.isdir(path)
+    if is_folder:
+        library = Library.of_folder(path, Selection(include or (), exclude or ()), read)
+    elif path == files.STANDARD_INPUT:  # all of it now, as the keys will come from there
         with reading(path), files.open_input(path) as stream:
-            units = cut_stream_to_pick(io.BytesIO(stream.read()), path, read)
-    library, number = Library(units, read), 1 if game is None else game
+            library = Library(cut_stream_to_pick(io.BytesIO(stream.read()), path, read), read)
+    else:
+        library = Library(cut_to_pick(path, read), read)
+    number = 1 if game is None else game
     if not 1 <= number <= (count := library.count(number if number > 0 else sys.maxsize)):
-        unread = library.trouble and output.Failure(f"cannot read {path}: {library.trouble}")
-        raise unread or no_such_game(path, number, count)
+        if library.trouble:
+            raise output.Failure(f"cannot read {path}: {library.trouble}")
+        if not count:
+            raise output.Failure(f"{path}: no file in it holds a game", output.FOUND_PROBLEMS)
+        raise no_such_game(path, number, count)
     verdict = library.verdict(number)
     if not verdict.game.source.number:
         raise output.Failure(f"{path}: {verdict.problems[0].message}", output.FOUND_PROBLEMS)
     move_number(verdict, move)
     look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
-    return run_app(ViewApp(library, number, move, look))
+    app = ViewApp(library, number, move, look, opens_list=is_folder and game is None)
+    status = run_app(app)
+    return _play_on(app.play_from, ascii_only) if app.play_from else status
+
+
+def _play_on(cursor: Cursor, ascii_only: bool) -> int:
+    """In a file of its own, since looking at a record must never change it."""
+    from starnotation.cli.commands.play import USUAL_LEVEL, play_in
+
+    stored = stored_game(_PLAYED_ON, None, ReadOptions(tags=start_tags(cursor.position)))
+    return play_in(stored, USUAL_LEVEL, cursor.position.seat, None, ascii_only)

@@ -1,5 +1,6 @@
 """One game's place in its file, so that it can be saved without touching the rest."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from starnotation.checking.check import check
@@ -8,6 +9,7 @@ from starnotation.formats.reading import to_game
 from starnotation.formats.rewriting.record_file import RecordFile
 from starnotation.formats.rewriting.verbatim import gap_after, lead_in
 from starnotation.record.game import Game, Source
+from starnotation.rules.board import Seat
 
 
 class StoredGame:
@@ -18,6 +20,7 @@ class StoredGame:
     """
 
     def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
+        self.path = path
         self._file = file = RecordFile(path, options, may_be_new=True)
         games = list(file.games())
         file.require_rewritable(in_its_encoding=True)
@@ -42,6 +45,13 @@ class StoredGame:
         self.verdict = check(game)
         if (error := self.verdict.first_error) and not (game.whole and self.verdict.start):
             raise ValueError(f"game {self.number} is broken at line {error.line}: {error.message}")
+
+    def name_players(self, names: Mapping[Seat, str]) -> None:
+        """For a new game and each that follows it, unless a supplied tag says otherwise."""
+        tags: dict[str, str] = dict(names.items())
+        self._file.options = replace(self._file.options, tags=tags | {**self._file.options.tags})
+        self._file.options.supply_tags(self.verdict.game)
+        self.verdict = check(self.verdict.game)
 
     def another(self, number: int | None) -> "StoredGame":
         """A game of the file as it is now. Supplied tags go only to new games."""

@@ -1,0 +1,80 @@
+"""`starnote play`"""
+
+import os
+import random
+import sys
+from typing import Annotated
+
+import typer
+
+from starnotation import files
+from starnotation.analysis.budget import Limit
+from starnotation.analysis.levels import STRONGEST, Opponent
+from starnotation.cli import options, output
+from starnotation.cli.advisor import advisor_from
+from starnotation.cli.picking import stored_game
+from starnotation.editing.tidy import text_of
+from starnotation.engines.protocol import require_statable
+from starnotation.formats.rewriting.stored_game import StoredGame
+
+USUAL_LEVEL = 3
+# Where the engine runs uncompiled, its strongest level would take half a minute.
+_LONGEST_THOUGHT = Limit(seconds=3)
+_OUTSIDE_LIMIT = Limit(seconds=1)
+
+
+def play(
+    path: options.File,
+    level: Annotated[
+        int | None,
+        typer.Option(min=1, max=STRONGEST, metavar="N", help="From 1 to 8; by default 3."),
+    ] = None,
+    seat: Annotated[
+        str | None, typer.Option(metavar="COLOUR", help="Your seat; by default the first.")
+    ] = None,
+    engine: Annotated[
+        str | None, typer.Option(metavar="COMMAND", help="Play against this CCP engine.")
+    ] = None,
+    ascii_only: options.Ascii = False,
+    encoding: options.Encoding = None,
+    tags: Annotated[
+        list[str] | None,
+        typer.Option("--tag", metavar="NAME=VALUE", help="Start a new game with this tag."),
+    ] = None,
+) -> int:
+    """Play against the computer. Every move is saved at once."""
+    if not sys.stdout.isatty() or path == files.STANDARD_INPUT:
+        raise output.Failure("play needs a terminal, and a file to save to")
+    if engine and level:
+        raise output.Failure("--level and --engine rule each other out")
+    read = options.read_options(encoding, tags)
+    stored = stored_game(path, None, read)
+    if stored.count and not tags:
+        last = stored_game(path, stored.count, read)
+        if error := last.verdict.first_error:
+            message = f"cannot play on: line {error.line} of {path}: {error.message}"
+            raise output.Failure(message, output.FOUND_PROBLEMS)
+        stored = stored if last.verdict.outcome else last
+    return play_in(stored, level or USUAL_LEVEL, seat, engine, ascii_only)
+
+
+def play_in(
+    stored: StoredGame, level: int, seat: str | None, engine: str | None, ascii_only: bool
+) -> int:
+    from starnotation.cli.rich_output import look_for, run_app
+    from starnotation_viewer.terminal.play_app import PlayApp
+
+    rules = stored.verdict.line.start.rules
+    own = options.one_of("--seat", seat, rules.seats) or rules.seats[0]
+    if engine:
+        require_statable(rules)
+    look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=own)
+    opponent = Opponent(level, random.Random())
+    with advisor_from(engine, _OUTSIDE_LIMIT) as outside:
+        if stored.is_new:
+            name = os.path.basename(engine.split()[0]) if engine else f"starnote level {level}"
+            stored.name_players({other: name for other in rules.seats if other != own})
+            with output.writing(stored.path):
+                stored.save(text_of(stored.verdict))
+        choose = outside or (lambda position: opponent.hint(position, _LONGEST_THOUGHT).move)
+        return run_app(PlayApp(stored, look, own, choose))

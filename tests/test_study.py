@@ -1,0 +1,173 @@
+"""Playing, reviewing and practising, through a real 80x24 pseudo-terminal."""
+
+import random
+import signal
+from pathlib import Path
+
+import pytest
+
+from benchmarks.players import greedy_move
+from starnotation import check, read_games
+from starnotation.checking.cursor import Cursor
+from starnotation_viewer import palette, study
+from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.terminal.screen import Shown, draw_screen
+from support import OPENING, SAMPLES, run, sample, small_engine, verdict, written
+from terminal import DOWN, LEFT, UP, Terminal, place_of_hole
+
+pytestmark = pytest.mark.usefixtures("folder")
+ESCAPE = "\x1b"
+
+
+def saved(name="game.txt"):
+    return check([*read_games(name)][-1])
+
+
+def test_a_game_against_level_1_is_played_reviewed_and_practised():
+    rng = random.Random(0)
+    with Terminal("play", "game.txt", "--level", 1) as terminal:
+        terminal.wait_for("You are Blue")
+        terminal.send("k3-m5\r", "move 2/2")
+        terminal.send("m5-k3\r", "move 4/4")
+        while not (game := saved()).outcome:
+            move, made = greedy_move(game.final, rng), len(game.moves)
+            made += 1 if game.final.play(move).outcome else 2
+            terminal.send(f"{move}\r", f"move {made}/{made}")
+        terminal.wait_for("Type review")
+        terminal.send("review\r", "accuracy")
+    game = saved()
+    assert (game.problems, game.game.tags["Coral"]) == ([], "starnote level 1")
+    mistake = next(one for one in game.moves if one.mark and one.move.seat == "Blue")
+    with Terminal("view", "game.txt") as terminal:
+        terminal.wait_for("move 0/")
+        terminal.send("x", "Practice 1/", f"Blue played {mistake.move}")
+        terminal.send(f"{mistake.move}\r", "the move that was played")
+        terminal.send(f"{study.better_move(mistake)}\r", "Enter goes on")
+
+
+def test_play_is_killed_with_nothing_lost_and_goes_on():
+    options = ["--seat", "Yellow", "--tag", "Seats=Blue Yellow Purple"]
+    with Terminal("play", "game.txt", *options) as terminal:
+        terminal.wait_for("move 1/1")
+        terminal.send(f"{saved().final.legal_moves()[0]}\r", "move 4/4")
+        terminal.child.kill(signal.SIGKILL)
+    assert (run("validate", "--strict", "game.txt").exit_code, len(saved().moves)) == (0, 4)
+    with Terminal("play", "game.txt", "--seat", "Yellow") as terminal:
+        terminal.wait_for("move 4/4")
+        terminal.send("\x1a", "move 1/1")
+    assert len(saved().moves) == 1
+
+
+def test_keys_answer_while_an_engine_thinks():
+    with Terminal("play", "game.txt", "--engine", small_engine("hang")) as terminal:
+        terminal.wait_for("You are Blue")
+        terminal.send("k3-m5\r", "thinking")
+        terminal.send("o15-m13\r", "it is Coral's turn")
+        terminal.send("\x11")
+        assert terminal.status() == 0
+
+
+def test_an_engine_that_fails_is_told_of():
+    with Terminal(
+        "play", "game.txt", "--seat", "Coral", "--engine", small_engine("crash")
+    ) as terminal:
+        terminal.wait_for("ended with status 1")
+
+
+def test_reviewing_and_going_from_mark_to_mark():
+    before = (path := written("game.txt", sample("filled-win"))).read_bytes()
+    with Terminal("view", path) as terminal:
+        terminal.wait_for("lead in holes")
+        terminal.send("r12.", "reviewing", "move 23/115, round 12")
+        terminal.wait_for("accuracy")
+        terminal.send("]", "%, was", "better is", "*")
+        terminal.send(DOWN, "in a variation of", "Esc leaves", "│")
+        terminal.send(ESCAPE, "%, was")
+        _, line = terminal.place_of("▲")
+        terminal.click(78, line - 2, "move 115/115")
+    assert path.read_bytes() == before
+
+
+def test_trying_a_move_and_playing_on():
+    path = written("game.txt", OPENING)
+    with Terminal("view", path, "--move", 2) as terminal:
+        terminal.wait_for("move 2/4")
+        terminal.point_at(*place_of_hole("m9"), " m9 ")
+        terminal.send("mj4-k5\r", "2. Blue j4-k5", "Esc goes back")
+        terminal.send(ESCAPE, "move 2/4")
+        terminal.send("P", "You are Blue", "played-on.txt")
+        terminal.send("j4-k5\r", "move 2/2")
+    assert (path.read_text(), saved("played-on.txt").start) == (
+        OPENING,
+        verdict(OPENING).positions()[2],
+    )
+
+
+def test_a_folder_is_listed_and_filtered():
+    Path("club").mkdir()
+    written("club/notes.md", "Nothing here.")
+    for name in ("Door seat", "Window seat"):
+        written(f"club/{name}.txt", f'[Blue "{name}"][Date "2026.01.0{len(name) % 9}"] {OPENING}')
+    with Terminal("view", "club") as terminal:
+        terminal.wait_for("Door seat v Coral  2026.01.00", "Window seat v Coral")
+        terminal.send("quiz", "No game has those words")
+        terminal.send("\x7f" * 4 + "wind\r", "game 2/2")
+
+
+def test_the_editor_mends_replaces_and_rewords():
+    path = written("game.txt", "1. k3-m5 o15-m13 {Slow [%clk 1]} 2. j4-k5\n")
+    with Terminal("edit", path, "--game", 1) as terminal:
+        terminal.wait_for("move 3/3")
+        terminal.send("k15-k9\r", "refused", "Coral> k15-k9")
+        terminal.send("\x7f\x7fi13\r", "move 4/4")
+        terminal.send(UP + UP, "Blue> k15-k9")
+        terminal.send("\x7f" * 6 + "2\r\x05", "comment> Slow")
+        terminal.send(" but sure\r", "Slow but sure")
+        terminal.send("1\rreplace o3-q5\r", "1. Blue o3-q5", "move 1/4")
+        terminal.send("copy\r", '[Setup "Blue: m1')
+        terminal.send("4\r" + LEFT, "Coral>")
+        terminal.send("resign\r", "Blue wins")
+    assert saved().moves[1].comments == ["Slow but sure", "[%clk 1]"]
+
+
+def test_a_position_is_set_up_by_clicking():
+    with Terminal("edit", "game.txt") as terminal:
+        terminal.wait_for("A new game")
+        terminal.send("setup\r", "etting up")
+        terminal.click(*place_of_hole("m1"), "<B>")
+        terminal.click(*place_of_hole("m9"))
+        terminal.send("coral\r", "up, Coral to move")
+        terminal.send("\r", "Coral>")
+    assert ("m9" in saved().start.holes("Blue"), saved().start.seat) == (True, "Coral")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (140, 45), (200, 60)])
+def test_the_trail_is_unbroken_and_the_screen_centred(size):
+    screen = draw_screen(Shown(Cursor(verdict(sample("annotated")), made=19)), Look(), *size)
+    marked = [
+        palette.TRAIL in "".join(str(span.style) for span in line.spans) for line in screen.lines
+    ]
+    lines = [at for at, has_trail in enumerate(marked) if has_trail]
+    assert lines == [*range(lines[0], lines[-1] + 1)]
+    assert len(lines) >= 7 * screen.look.down
+    assert 0.5 < screen.look.width / size[0] < 0.7
+    assert size[0] < 200 or screen.corner[0] > 10
+
+
+@pytest.mark.parametrize("pieces", [palette.PIECE, palette.PIECE_ON_WOOD])
+def test_every_letter_stands_out_on_its_piece(pieces):
+    def brightness(colour):
+        parts = [((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(colour[1:])]
+        return 0.05 + 0.2126 * parts[0] + 0.7152 * parts[1] + 0.0722 * parts[2]
+
+    for seat, colour in pieces.items():
+        darker, lighter = sorted(map(brightness, (colour, palette.ON_PIECE[seat])))
+        assert lighter / darker >= 4.5
+
+
+def test_pictures_name_the_players_and_take_a_seat():
+    arguments = ["convert", SAMPLES / "reviewed.txt", "--to", "svg", "--move", 26]
+    picture = run(*arguments).stdout
+    assert all(words in picture for words in ("Greedy 1 v Greedy 2", "%, was", "chance to win"))
+    assert run(*arguments, "--seat", "Coral").stdout not in ("", picture)
+    assert run("convert", SAMPLES / "reviewed.txt", "--seat", "Coral").exit_code == 2

@@ -1,0 +1,33 @@
+"""Setting up a position by hand: any piece to any empty hole, and any seat to move."""
+
+from dataclasses import dataclass, replace
+
+from starnotation.problems.wording import one_of
+from starnotation.rules.position import Position
+from starnotation_viewer.scene import Scene
+
+
+@dataclass
+class Arranging:
+    position: Position
+    held: int | None = None
+
+    @property
+    def scene(self) -> Scene:
+        return Scene(self.position, chosen=self.held)
+
+    @property
+    def words(self) -> str:
+        how = "click a piece, then any empty hole. Type a colour to give it the move"
+        return f"setting up, {self.position.seat} to move: {how}. Enter keeps it, and Esc does not."
+
+    def click(self, hole: int) -> None:
+        if self.position.cells[hole]:
+            self.held = None if hole == self.held else hole
+        elif self.held is not None:
+            moved = self.position.after_route(bytes((self.held, hole)))
+            self.position, self.held = replace(moved, played=self.position.played), None
+
+    def give_the_move_to(self, colour: str) -> None:
+        seats = self.position.rules.seats
+        self.position = replace(self.position, played=seats.index(one_of(colour, seats)))

@@ -1,0 +1,50 @@
+"""Character cells to paint on. Each has an upper and a lower half, and may have a sign."""
+
+from functools import lru_cache
+from itertools import groupby
+
+from rich.text import Text
+
+# A sign, its style, and the colours of the two halves; "" is the terminal's own.
+Cell = tuple[str, str, str, str]
+BLANK: Cell = (" ", "", "", "")
+
+
+class Canvas:
+    def __init__(self, rows: list[list[Cell]]) -> None:
+        self.rows = rows
+
+    def copy(self) -> "Canvas":
+        return Canvas([row.copy() for row in self.rows])
+
+    def put(self, column: int, line: int, signs: str, style: str) -> None:
+        row = self.rows[line]
+        for at, sign in enumerate(signs, column):
+            row[at] = (sign, style, *row[at][2:])
+
+    def paint(self, column: int, half_line: int, colour: str) -> None:
+        line, is_lower = divmod(half_line, 2)
+        if 0 <= line < len(self.rows) and 0 <= column < len(self.rows[line]):
+            sign, style, upper, lower = self.rows[line][column]
+            halves = (upper, colour) if is_lower else (colour, lower)
+            self.rows[line][column] = (sign, style, *halves)
+
+    def lines(self) -> list[Text]:
+        return [_line(tuple(row)).copy() for row in self.rows]
+
+
+@lru_cache(maxsize=512)
+def _line(row: tuple[Cell, ...]) -> Text:
+    runs = groupby(map(_drawn, row), key=lambda drawn: drawn[1])
+    return Text.assemble(*(("".join([sign for sign, _ in run]), style) for style, run in runs))
+
+
+@lru_cache(maxsize=1024)
+def _drawn(cell: Cell) -> tuple[str, str]:
+    sign, style, upper, lower = cell
+    if sign != " " or upper == lower:
+        ground = upper or lower
+        return sign, f"{style} on {ground}".strip() if ground and " on " not in style else style
+    if upper and lower:
+        return "▀", f"{upper} on {lower}"
+    return ("▀", upper) if upper else ("▄", lower)

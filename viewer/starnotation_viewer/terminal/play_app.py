@@ -1,0 +1,107 @@
+"""A game against the computer: the editor's screen, with the other seats answering."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from starnotation.checking.cursor import Cursor
+from starnotation.formats.rewriting.stored_game import StoredGame
+from starnotation.rules.board import Seat
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+from starnotation_viewer import captions
+from starnotation_viewer.terminal import pages
+from starnotation_viewer.terminal.edit_app import EditApp
+from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.terminal.screen import Shown
+
+_KEYS = ("k3-m5 move", "^Z take back", "h hint", "←→ step", "F1 help", "^Q quit")
+
+
+class PlayApp(EditApp):
+    """`opponent` is called on another thread, for one position at a time."""
+
+    HELP = pages.PLAY_HELP
+
+    def __init__(
+        self, stored: StoredGame, look: Look, seat: Seat, opponent: Callable[[Position], Move]
+    ) -> None:
+        self._seat, self._opponent = seat, opponent
+        self._is_thinking = self._has_failed = False
+        super().__init__(stored, look)
+
+    def welcome(self) -> str:
+        how = "Type a move, or click a piece and then a hole."
+        return f"You are {self._seat}. {how} The game is saved in {self.stored.path}."
+
+    def on_mount(self) -> None:
+        self.call_next(self.changed)
+
+    def dressed(self) -> Shown:
+        return replace(
+            super().dressed(), keys=_KEYS, status="thinking" if self._is_thinking else ""
+        )
+
+    @property
+    def _end(self) -> Cursor:
+        return Cursor(self.cursor.verdict).end()
+
+    @property
+    def _is_their_turn(self) -> bool:
+        end = self._end
+        return end.verdict.valid and not end.verdict.outcome and end.position.seat != self._seat
+
+    def command(self, word: str, text: str) -> bool:
+        if word in ("undo", "u", "back", "takeback"):
+            self.change(self._take_back)
+        elif word == "resign":
+            others = [seat for seat in self.cursor.position.rules.seats if seat != self._seat]
+            self.enter(f"resign {self._seat}" if len(others) == 1 else f"win {others[0]}")
+        else:
+            return super().command(word, text)
+        return True
+
+    def _take_back(self) -> None:
+        """Your last move, with the replies to it; or first, an ending off the board."""
+        end = self._end
+        own = [n for n, one in enumerate(end.verdict.moves, 1) if one.move.seat == self._seat]
+        is_ended_off_board = end.verdict.outcome and not end.position.outcome
+        if not own and not is_ended_off_board:
+            raise ValueError("you have made no move to take back")
+        self.editor.cursor = end if is_ended_off_board else end.at(own[-1])
+        self.editor.delete()
+
+    def before_a_move(self) -> None:
+        if self._is_their_turn and not self.editor.cursor.path and self.editor.cursor.is_at_end:
+            raise ValueError(f"it is {self._end.position.seat}'s turn")
+
+    def changed(self) -> None:
+        end = self._end
+        if end.verdict.outcome and self.cursor.is_at_end and not end.verdict.game.closing_comments:
+            self.tell("type review to see where the game turned, or new for another.")
+        elif self._is_their_turn and not self._is_thinking and not self._has_failed:
+            self._is_thinking, asked = True, end.position
+            self.redraw()
+            self.think(lambda: self._opponent(asked), lambda move: self._reply(asked, move))
+
+    def _reply(self, asked: Position, move: Move) -> None:
+        self._is_thinking = False
+        if not self._is_their_turn or self._end.position != asked:  # taken back meanwhile
+            self.changed()
+            self.redraw()
+            return
+
+        def play() -> None:
+            self.editor.cursor = self._end
+            self.editor.play(move)
+
+        # If it cannot be saved, asking again would only fail again.
+        if self.change(play) and not self._end.verdict.outcome:
+            others = self._end.verdict.moves[1 - len(asked.rules.seats) : -1]
+            if others and not self._is_their_turn:
+                self.tell("; ".join(map(captions.move_words, others)))
+            else:
+                self.fly(self.cursor)
+
+    def thinking_failed(self, error: Exception) -> None:
+        self._is_thinking, self._has_failed = False, self._is_thinking or self._has_failed
+        super().thinking_failed(error)

@@ -1,0 +1,60 @@
+"""Going through one seat's mistakes, and judging the moves that are tried in their place."""
+
+from starnotation.analysis.hints import hints_for
+from starnotation.analysis.review import MARKS, USUAL_LIMIT
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.played import PlayedMove
+from starnotation.checking.verdict import Verdict
+from starnotation.rules.board import Seat
+from starnotation.rules.move import Move
+from starnotation_viewer.study import MISTAKES, better_move
+
+# A move that is good must be well clear of what a review would mark.
+_POINTS_ALLOWED = min(MARKS.values()) / 2
+
+
+class Practice:
+    def __init__(self, verdict: Verdict, seat: Seat) -> None:
+        self._verdict = verdict
+        self._mistakes = [
+            index
+            for index, played in enumerate(verdict.moves)
+            if played.move.seat == seat and played.mark in MISTAKES
+        ]
+        self.count, self.number, self.found = len(self._mistakes), 1, 0
+        self.is_answered = False
+
+    @property
+    def cursor(self) -> Cursor:
+        """Just before the mistake."""
+        return Cursor(self._verdict, made=self._mistakes[self.number - 1])
+
+    @property
+    def mistake(self) -> PlayedMove:
+        return self._verdict.moves[self.cursor.made]
+
+    @property
+    def question(self) -> str:
+        played = self.mistake
+        asked = f"{played.move.seat} played {played.move}{played.mark} here. Find a better move"
+        return f"practice {self.number}/{self.count}: {asked}, or press Enter to see one."
+
+
+def answer_for(mistake: PlayedMove) -> Move:
+    return better_move(mistake) or hints_for(mistake.before, USUAL_LIMIT)[0].move
+
+
+def judged(mistake: PlayedMove, tried: Move) -> tuple[bool, str]:
+    """Whether the move is good enough, and why. This searches, so it takes a moment."""
+    if tried.ends == mistake.move.ends:
+        return False, f"{tried} is the move that was played"
+    (own,), (best,) = (
+        hints_for(mistake.before, USUAL_LIMIT, among=[move])
+        for move in (tried, answer_for(mistake))
+    )
+    if 100 * (best.win - own.win) < _POINTS_ALLOWED and best.score - own.score < 2:
+        return True, f"good: {tried} gives {tried.seat} {own.win:.0%}"
+    return (
+        False,
+        f"{tried} gives {tried.seat} {own.win:.0%}, and there is a move for {best.win:.0%}",
+    )
