@@ -14,7 +14,7 @@ from dataclasses import astuple
 from functools import cache, partial
 from itertools import repeat
 
-from benchmarks.timing import ROOT, STARNOTE, WORK, report, uncompiled
+from benchmarks.timing import STARNOTE, first_release, report, uncompiled
 from starnotation import Move, Position, Rules
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import hints_for
@@ -24,7 +24,6 @@ from starnotation.rules.distance import gain
 
 GAMES, SMALL_MATCH = 200, 18
 LIMIT = Limit(seconds=0.05)
-_FIRST_RELEASE = "1100a02"
 _OPENING_ROUNDS = 3
 _OLD_HINTS = """
 import json, sys
@@ -49,18 +48,10 @@ def outside(command: str, position: Position, _: random.Random) -> Move:
     return _started(command).move(position, LIMIT)
 
 
-def first_release() -> None:
-    if not (folder := WORK / _FIRST_RELEASE).exists():
-        folder.mkdir(parents=True)
-        tree = subprocess.check_output(["git", "archive", _FIRST_RELEASE, "src"], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=tree, check=True)
-
-
 @cache
 def _old_process() -> subprocess.Popen[str]:
     command, pipe = [sys.executable, "-S", "-c", _OLD_HINTS], subprocess.PIPE
-    source = WORK / _FIRST_RELEASE / "src"
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=source)
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=first_release())
 
 
 def old_hints(position: Position, _: random.Random) -> Move:

@@ -17,12 +17,11 @@ _SERIOUS = ("?", "??")
 
 
 def foretold(seed: int) -> list[tuple[float, bool]]:
-    """The mover's chance in some positions of a game that the fit never saw, and if it won."""
+    """`[%win]` in some positions of a game that the fit never saw, and whether Blue won."""
     verdict = mixed_game(seed)
     some = random.Random(seed).sample(verdict.moves, 8) if verdict.winner else []
-    return [
-        (hints_for(one.before, USUAL_LIMIT)[0].win, one.move.seat == verdict.winner) for one in some
-    ]
+    outlooks = (hints_for(one.before, USUAL_LIMIT)[0].outlook for one in some)
+    return [(outlook.chances[0], verdict.winner == "Blue") for outlook in outlooks]
 
 
 def race_winner(position: Position) -> str | None:
@@ -61,7 +60,7 @@ def marks_between_strong_players(seed: int) -> list[bool]:
 
 def calibration(pool: ProcessPoolExecutor) -> None:
     tenths = defaultdict(list)
-    for game in pool.map(foretold, range(900), chunksize=20):
+    for game in pool.map(foretold, range(1_200), chunksize=20):
         for chance, has_won in game:
             tenths[min(9, int(10 * chance))].append((chance, has_won))
     for tenth, cases in sorted(tenths.items()):

@@ -2,11 +2,9 @@
 
 import textwrap
 from collections.abc import Iterator
-from html import escape
 from pathlib import Path
 
-from rich.console import Console
-
+from docs.screen_picture import picture_of
 from starnotation.cli.commands.explain import example_lines
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_file, cut_games
@@ -23,58 +21,19 @@ from starnotation_viewer.terminal.view_app import ViewApp
 
 FOLDER = Path(__file__).parent
 A4 = (794, 1123)
-_CELL = (9, 18)
-_BACKGROUND, _FOREGROUND = "#15181d", "#dde1e6"
+_MOVE_PICTURED = 26
 
 
 def viewer() -> str:
-    """The viewer's own screen at 80x24. Each character is placed, so that any font lines up."""
+    """The viewer's own screen, at a mistake in a reviewed game."""
     options = ReadOptions()
-    games = cut_games(cut_file(FOLDER.parent / "samples" / "annotated.txt", options))
-    app = ViewApp(Library(games, options), 1, 19, Look())
-    console, shapes = Console(), []
-    for y, line in enumerate(draw_screen(app.dressed(), app.look, 80, 24).lines):
-        for x, sign in enumerate(line.plain):
-            style = line.get_style_at_offset(console, x)
-            ink = style.color.get_truecolor().hex if style.color else _FOREGROUND
-            ground = style.bgcolor.get_truecolor().hex if style.bgcolor else None
-            ink, ground = (_BACKGROUND, ink) if style.reverse else (ink, ground)
-            shapes += _cell(x + 1, y + 0.5, sign, ink, ground, style.bold, style.dim)
-    width, height = 82 * _CELL[0], 25 * _CELL[1]
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-size="15" '
-        'font-family="ui-monospace, Menlo, Consolas, DejaVu Sans Mono, monospace" '
-        'text-anchor="middle" shape-rendering="crispEdges">\n'
-        f'<rect width="{width}" height="{height}" rx="8" fill="{_BACKGROUND}"/>\n'
-        + "\n".join(shapes)
-        + "\n</svg>\n"
-    )
-
-
-def _cell(
-    x: float, y: float, sign: str, ink: str, ground: str | None, bold: object, dim: object
-) -> Iterator[str]:
-    (width, height), faded = _CELL, ' opacity="0.45"' if dim else ""
-
-    def block(left: float, top: float, right: float, fill: str) -> str:
-        place = f'x="{(x + left) * width:g}" y="{(y + top) * height:g}"'
-        size = f'width="{(right - left) * width:g}" height="{(1 - top) * height:g}"'
-        return f'<rect {place} {size} fill="{fill}"{faded}/>'
-
-    if ground:
-        yield block(0, 0, 1, ground)
-    if sign in "▐▌":
-        yield block(0.5, 0, 1, ink) if sign == "▐" else block(0, 0, 0.5, ink)
-    elif sign in (bars := "▁▂▃▄▅▆▇"):
-        yield block(0, 1 - (bars.index(sign) + 1) / 8, 1, ink)
-    elif sign != " ":
-        weight = ' font-weight="bold"' if bold else ""
-        place = f'x="{(x + 0.5) * width:g}" y="{(y + 0.78) * height:g}"'
-        yield f'<text {place} fill="{ink}"{weight}>{escape(sign)}</text>'
+    games = cut_games(cut_file(FOLDER.parent / "samples" / "reviewed.txt", options))
+    app = ViewApp(Library(games, options), 1, _MOVE_PICTURED, Look())
+    return picture_of(draw_screen(app.dressed(), app.look, 124, 42).lines)
 
 
 def printable_board() -> Iterator[Shape]:
-    """Every hole by name, above a score sheet for sixty rounds."""
+    """Every hole by name, above a score sheet for a hundred rounds."""
     ink, rule, shift = "#000000", "#999999", (A4[0] - drawing.WIDTH) / 2
     homes = {hole: colour for colour in board.COLOURS for hole in board.corner(colour, 10)}
     for hole, (x, y) in enumerate(drawing.CENTRES):
@@ -93,16 +52,30 @@ def printable_board() -> Iterator[Shape]:
         y = 60 + 26 * index
         yield Label((550, y), field, 13, ink)
         yield drawing.Path([(578, y + 8), (750, y + 8)], rule, 1)
-    for column in range(3):
-        left, top = 44 + 240 * column, 656
-        for offset, seat in ((77, "Blue"), (176, "Coral")):
+    for column in range(4):
+        left, top = 38 + 181 * column, 648
+        for offset, seat in ((62, "Blue"), (137, "Coral")):
             yield Label((left + offset, top - 10), seat, 12, ink, bold=True)
-        for offset in (0, 28, 127, 226):
-            yield drawing.Path([(left + offset, top), (left + offset, top + 420)], rule, 1)
-        for row in range(21):
-            yield drawing.Path([(left, top + 21 * row), (left + 226, top + 21 * row)], rule, 1)
+        for offset in (0, 25, 100, 175):
+            yield drawing.Path([(left + offset, top), (left + offset, top + 16 * 25)], rule, 1)
+        for row in range(26):
+            yield drawing.Path([(left, top + 16 * row), (left + 175, top + 16 * row)], rule, 1)
             if row:
-                yield Label((left + 14, top + 21 * row - 10), str(20 * column + row), 11, ink)
+                yield Label((left + 13, top + 16 * row - 8), str(25 * column + row), 10, ink)
+    yield Label((68, 1072), "Ended by", 13, ink, bold=True)
+    endings = (
+        "filled",
+        "anti-blocking",
+        "resignation",
+        "time",
+        "forfeit",
+        "agreement",
+        "move-limit",
+    )
+    for index, ending in enumerate(endings):
+        x = 116 + 94 * index
+        yield Disc((x, 1072), 5, None, ink, 1)
+        yield Label((x + 10 + 2.9 * len(ending), 1072), ending, 11, ink)
 
 
 def problem_codes() -> Iterator[str]:
