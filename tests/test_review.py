@@ -119,7 +119,8 @@ def test_again_replaces_a_review_and_leaves_the_rest():
     assert reviewed(reviewed(with_a_blunder(), "--nodes", 3), "--again") == fresh
     by_the_first_release = (
         "1. k3-m5? {Mine [%clk 0:01] [%eval 7.7]} (1. l4-m5) o15-m13?? {[%eval 7.7]} "
-        "{review: a longer chain missed: k15-i13 gains 9 holes.} (1... n14-m13 {Mine}) (1... k15-i13) *"
+        "{review: a longer chain missed: k15-i13 gains 9 holes.} "
+        "(1... n14-m13 {Mine}) (1... k15-i13) *"
     )
     first, second = verdict(reviewed(by_the_first_release, "--again")).moves
     assert (first.mark, first.comments[0], len(first.variations)) == ("?", "Mine [%clk 0:01]", 1)

@@ -30,4 +30,5 @@ def page(game: Game | Verdict) -> str:
     before, after = page_around_games()
     replay = escape(before + game_for_page(verdict) + after)
     size = "width: 100%; height: 640px; border: 0"
-    return f'<iframe sandbox="allow-scripts allow-downloads" style="{size}" srcdoc="{replay}"></iframe>'
+    allowed = "allow-scripts allow-downloads"
+    return f'<iframe sandbox="{allowed}" style="{size}" srcdoc="{replay}"></iframe>'

@@ -1,4 +1,4 @@
-"""The best moves of a position: by a race once the sides have passed, else by a deepening search."""
+"""The best moves of a position: by a race once the sides have passed, else by search."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager

@@ -96,7 +96,8 @@ def _race_thrown(case: Case) -> str | None:
     if not case.finishes or case.finishes[0] <= case.finishes[1]:
         return None
     slow, quick = case.finishes
-    return f"a race thrown by {counted(slow - quick, 'move')}: the finish now takes {slow}, not {quick}"
+    lost = counted(slow - quick, "move")
+    return f"a race thrown by {lost}: the finish now takes {slow}, not {quick}"
 
 
 def _chain_missed(case: Case) -> str | None:

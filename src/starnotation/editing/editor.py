@@ -120,7 +120,7 @@ class Editor:
         self.cursor = source.pop()
 
     def _change(self, change: Callable[[Node], Node | None]) -> None:
-        """On a copy, so that undo has the old game. The cursor goes to the node returned, if any."""
+        """On a copy, so that undo has the old game. The cursor goes to any node returned."""
         old = self.cursor.verdict
         game = tidy(old) if old.valid else replace(deepcopy(old.game), problems=[])
         node = Node.at(game, self.cursor)

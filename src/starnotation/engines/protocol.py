@@ -58,7 +58,6 @@ def read_move(position: Position, word: str) -> Move:
     names = [board.NAMES[int(number)] for number in numbers]
     move = judge(position, names)
     if not isinstance(move, Move):
-        raise ValueError(
-            f"played {shortened(word)} ({shortened('-'.join(names))}), which is illegal: {move.code}"
-        )
+        route = shortened("-".join(names))
+        raise ValueError(f"played {shortened(word)} ({route}), which is illegal: {move.code}")
     return move

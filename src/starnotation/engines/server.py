@@ -180,7 +180,7 @@ def _numbers(words: list[str], names: tuple[str, ...]) -> dict[str, int]:
 
 
 def _analysis(position: Position, hints: list[Hint]) -> dict[str, object]:
-    """`value` runs from -1 to 1 for the mover; `policy` shares 1 among the moves, by their scores."""
+    """`value` runs from -1 to 1 for the mover; `policy` shares 1 among the moves, by score."""
     if not hints:
         return {
             "value": 1 if position.outcome and position.outcome.winner == position.seat else -1,

@@ -50,9 +50,9 @@ def draw_board(scene: Scene, look: Look) -> list[Text]:
     if look.is_filled:
         _paint_trail(canvas, scene.better, look, palette.BETTER_TRAIL)
         _paint_trail(canvas, scene.route, look, palette.TRAIL)
-        for hole in scene.hopped if look.down > 1 else ():
+        for hopped in scene.hopped if look.down > 1 else ():
             # A large piece would hide the trail that runs under it.
-            for column, half_line in _disc(*cell_of(hole, look), look):
+            for column, half_line in _disc(*cell_of(hopped, look), look):
                 canvas.paint(column - 1, half_line, palette.TRAIL)
                 canvas.paint(column + 1, half_line, palette.TRAIL)
         for hole in (*scene.offered, scene.chosen):
