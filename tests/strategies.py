@@ -73,7 +73,7 @@ def games(draw):
     """A valid record with awkward text wherever text may stand."""
     start = draw(positions() | rule_sets().map(Position.start))
     values = texts.map(lambda text: text.replace("\n", " "))
-    tags = draw(st.dictionaries(st.sampled_from(["Event", "Blue", "Größe"]), values))
+    tags = draw(st.dictionaries(st.sampled_from(["Event", start.seat, "Größe"]), values))
     game = new_game(tags=tags, start=start)
     game.comments, game.closing_comments = draw(comments), draw(comments)
     game.moves = _line(draw, start, 0)

@@ -78,7 +78,7 @@ def test_a_key_that_would_be_lost_is_warned_of():
         {"moves": "k3-m5"},
         {"moves": [{}]},
         {"moves": [{"route": ["k3"]}]},
-        {"moves": [{"route": [3, 16]}]},
+        {"moves": [{"route": [3, 121]}]},
         {"moves": [{"route": ["k3", "m5"], "mark": "!!!"}]},
         {"tags": {"Two words": "x"}},
         {"tags": {"Event": "two\nlines"}},

@@ -167,3 +167,48 @@ def test_a_named_encoding_holds_for_every_line():
 
 def test_utf16_without_its_mark_is_named():
     assert "--encoding utf-16-le" in verdict(GAME.encode("utf-16-le")).problems[0].message
+
+
+def test_marks_as_one_character_and_as_numbers():
+    text = "k3-m5‼ o15-m13 ⁇\nl4-k5⁉ l14-k13⁈ k5-l4$1\n$3x"
+    assert [played.mark for played in verdict(text).moves] == ["!!", "??", "!?", "?!", "!"]
+    numbered = "k3-m5 $2 o15-m13 $3 l4-k5 $4 l14-k13\n$5\nk5-l4 $6 *"
+    assert [played.mark for played in verdict(numbered).moves] == ["?", "!!", "??", "!?", "?!"]
+    assert codes(verdict("k3-m5 $14 *")) == ["syntax"]
+    assert run("fmt", "--check", written("game.txt", "1. k3-m5$1\n*\n")).exit_code == 1
+
+
+def test_a_first_comment_may_look_like_json():
+    assert len(verdict('{"Note": a good one}\nClub night\n1. k3-m5 *').moves) == 1
+
+
+def test_lines_of_two_numbers_are_no_prose():
+    error = verdict('[Event "Cup"]\n4 17\n115 102\n0 16\n120 104\n').first_error
+    assert (error.line, "--from moves" in error.help) == (2, True)
+    assert codes(verdict('[Event "Cup"]\n12/03\n14:30\n\nk3-m5')) == ["loose-text"]
+
+
+@pytest.mark.parametrize(
+    ("words", "ending", "fix"),
+    [
+        ("Rules Infraction", "forfeit", None),
+        ("illegal move", "forfeit", None),
+        ("lost on time", None, '[Termination "time"]'),
+        ("Coral resigned", None, '[Termination "resignation"]'),
+        ("went home", None, None),
+    ],
+)
+def test_terminations_in_other_words(words, ending, fix):
+    checked = verdict(f'[Termination "{words}"] k3-m5 1-0')
+    assert (checked.ending, [p.suggestion for p in checked.problems]) == (
+        ending,
+        [fix] * (not ending),
+    )
+
+
+def test_a_name_under_a_colour_that_is_no_seat():
+    checked = verdict('[White "A"][black "B"][Green "C"] k3-m5')
+    assert [(p.code, p.suggestion) for p in checked.problems] == [
+        ("unknown-tag", fix) for fix in ('[Blue "A"]', '[Coral "B"]', None)
+    ]
+    assert verdict('[Seats "Blue White"][White "A"] k3-m5').problems == []

@@ -84,6 +84,6 @@ def moves_seen(position: Position, level: Level, rng: random.Random) -> list[Mov
         is_seen[route] = len(route) <= 2 or (
             is_seen.get(route[:-1], True) and rng.random() < level.sight
         )
-        if is_seen[route] and route[:1] != (forgotten,):
+        if route and is_seen[route] and route[0] != forgotten:
             seen.append(move)
     return seen if any(gain(move.seat, move.numbers) > 0 for move in seen) else None

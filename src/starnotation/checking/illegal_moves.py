@@ -13,7 +13,7 @@ from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
 _MOST_LISTED = 10
-_NO_LOCK, _LONG_JUMPS = ("TargetLock", "off"), ("Jumps", "long")
+_NO_LOCK, _LONG_JUMPS, _FREE_PASSES = ("TargetLock", "off"), ("Jumps", "long"), ("Passes", "free")
 Tags = tuple[tuple[str, str], ...]
 
 
@@ -107,6 +107,8 @@ def _why_no_hop(position: Position, names: Sequence[str], fault: Fault) -> str:
 
 def _tags_that_allow(position: Position, names: Sequence[str], fault: Fault) -> Tags:
     """The fewest rule tags that make the move legal, if it fails only by the rule set."""
+    if fault.code == "illegal-pass":
+        return (_FREE_PASSES,)
     if fault.code not in ("cannot-hop", "leaves-target"):
         return ()
     unlocked = replace(position.rules, target_lock=False)
@@ -123,6 +125,8 @@ def _tags_that_allow(position: Position, names: Sequence[str], fault: Fault) -> 
 def _naming(tags: Tags, fault: Fault) -> str:
     no_lock = '[TargetLock "off"] if you played without the lock'
     long_jumps = '[Jumps "long"] if you played with them'
+    if tags == (_FREE_PASSES,):
+        return '; add [Passes "free"] if a turn could be lost or given up'
     if tags == (_NO_LOCK,):
         why = "" if fault.code == "leaves-target" else "; the only way there leaves the target"
         return f"{why}; add {no_lock}"

@@ -48,7 +48,15 @@ RULE_TAGS = {
         _read_limit,
         lambda limit: str(limit).lower(),
     ),
+    "Passes": RuleTag("passes", "forced or free", str, str),
 }
+
+
+def is_rule(name: str, value: str) -> bool:
+    """Records from before `Passes` was a rule may hold a tag of that name with any value."""
+    if name == "Passes":
+        return fold(value).strip().lower() in ("forced", "free")
+    return name in RULE_TAGS
 
 
 def read_rule(name: str, value: str) -> Any:
@@ -66,7 +74,7 @@ def read_rules(tags: list[Tag]) -> tuple[Rules | None, list[Problem]]:
     """The rule set that these tags give, or None and the reasons."""
     fields, problems, last = {}, [], None
     for tag in tags:
-        if tag.name in RULE_TAGS:
+        if is_rule(tag.name, tag.value):
             last = tag if tag.name in ("Seats", "Pieces") else last
             try:
                 fields[RULE_TAGS[tag.name].field] = read_rule(tag.name, tag.value)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from starnotation.notation.look_alikes import holes_like
 from starnotation.rules import board
 from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
@@ -11,6 +12,7 @@ from starnotation.rules.position import Position
 Names = tuple[str, ...]
 # Stands for a hole whose name could not be read at all.
 UNREAD = "z0"
+LOOK_ALIKES = "look-alike characters"
 _ENOUGH_EVIDENCE = 12
 
 
@@ -34,6 +36,8 @@ def near_moves(position: Position, names: Names) -> Iterator[NearMove]:
 
 
 def _mendings(position: Position, names: Names) -> Iterator[tuple[str, Names]]:
+    if meant := holes_like(names):
+        yield LOOK_ALIKES, meant
     own = position.pieces(position.place)
     start, end = board.NUMBERS.get(names[0]), board.NUMBERS.get(names[-1])
     if start in own:

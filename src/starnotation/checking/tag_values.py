@@ -10,6 +10,7 @@ from starnotation.problems.wording import listed, outcome_words, rule_hint, shor
 from starnotation.record import tag_names
 from starnotation.record.game import Tag
 from starnotation.rules import results
+from starnotation.rules.board import COLOURS, Seat
 from starnotation.rules.position import Position
 
 _start = lru_cache(maxsize=64)(Position.start)
@@ -33,6 +34,7 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
     problems += rule_problems
     if rules is None or in_doubt:
         return None, problems
+    problems += filter(None, (_nobodys_name(tag, rules.seats) for tag in first.values()))
     if "Setup" not in first:
         return _start(rules), problems
     try:
@@ -47,7 +49,7 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
 
 def written_value(name: str, value: str) -> str:
     """A tag's value in the written form. Raises `ValueError` for one that it cannot have."""
-    if name in rule_tags.RULE_TAGS:
+    if rule_tags.is_rule(name, value):
         return rule_tags.RULE_TAGS[name].write(rule_tags.read_rule(name, value))
     if name == "Setup":
         parts = setup.setup_parts(value).items()
@@ -87,16 +89,33 @@ def _problem_with(tag: Tag) -> Problem | None:
         try:
             written_value(tag.name, tag.value)
         except ValueError as error:
-            return Problem("bad-tag", str(error), tag.span)
-    elif meant := _misspelt(tag.name):
+            ending = tag.name == "Termination" and tag_names.ending_told_by(tag.value)
+            fix = f'[Termination "{ending}"]' if ending else None
+            return Problem("bad-tag", str(error), tag.span, fix)
+    elif tag.name == "Passes" and not rule_tags.is_rule(tag.name, tag.value):
+        message = f'Passes is forced or free; with "{shortened(tag.value)}" it has no meaning'
+        return Problem("unknown-tag", message, tag.span)
+    elif meant := misspelt(tag.name):
         message = f"the tag {tag.name} has no meaning, and is one slip from {meant}"
         value = write_tag_value(tag.value)
         return Problem("unknown-tag", message, tag.span, f'[{meant} "{value}"]')
     return None
 
 
+def _nobodys_name(tag: Tag, seats: tuple[Seat, ...]) -> Problem | None:
+    """Chess's tags for the players, or the colour of an empty corner."""
+    name = "Black" if tag.name.lower() == "black" else tag.name
+    if name in seats or name not in (*COLOURS, "Black"):
+        return None
+    message = f"the tag {tag.name} names no player, as the seats are {listed(seats, 'and')}"
+    meant = {"White": seats[0], "Black": seats[1]}.get(name) if "White" not in seats else None
+    fix = f'[{meant} "{write_tag_value(tag.value)}"]' if meant and len(seats) == 2 else None
+    return Problem("unknown-tag", message, tag.span, fix)
+
+
 @lru_cache(maxsize=256)
-def _misspelt(name: str) -> str | None:
+def misspelt(name: str) -> str | None:
+    """The tag with a meaning that this name is one slip from."""
     near = (known for known in tag_names.CHECKED_TAGS if one_slip(name.lower(), known.lower()))
     return next(near, None)
 

@@ -44,17 +44,29 @@ _NUMBERS = (
     "pieces",
     "move_limit",
 )
+_GAME_TEXTS = ("seats", "jumps", "passes", "tags")
 _TYPES = {
     **dict.fromkeys((*COLUMNS, "cells", "cells_before", "result"), pyarrow.string()),
     **dict.fromkeys(_NUMBERS, pyarrow.int32()),
-    **dict.fromkeys(("seats", "jumps", "tags"), pyarrow.string()),
+    **dict.fromkeys(_GAME_TEXTS, pyarrow.string()),
     **dict.fromkeys(("target_lock", "anti_blocking"), pyarrow.bool_()),
     "numbers": pyarrow.list_(pyarrow.int32()),
     "data": pyarrow.map_(pyarrow.string(), pyarrow.string()),
 }
 _BY_ROUTE = ("kind", "from", "to", "route", "hops", "from_number", "to_number", "numbers")
 # Handed over as values and indexes, which is how Parquet stores them; they read back as text.
-_INDEXED = ("seat", "player", "mark", "winner", "ending", "result", "seats", "jumps", "tags")
+_INDEXED = (
+    "seat",
+    "player",
+    "mark",
+    "winner",
+    "ending",
+    "result",
+    "seats",
+    "jumps",
+    "passes",
+    "tags",
+)
 _SCHEMA = pyarrow.schema(
     (name, pyarrow.dictionary(pyarrow.int32(), kind) if name in _INDEXED else kind)
     for name, kind in _TYPES.items()

@@ -12,7 +12,13 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 from starnotation.notation import syntax_errors
 from starnotation.notation.escapes import read_comment, read_tag_value
 from starnotation.notation.source import GameText, Places
-from starnotation.notation.spelling import fold, holes_in, round_number, written_result
+from starnotation.notation.spelling import (
+    fold,
+    holes_in,
+    round_number,
+    written_mark,
+    written_result,
+)
 from starnotation.notation.tag_lines import REGULAR_TAG
 from starnotation.notation.terminals import NUMBER
 from starnotation.problems.problem import Problem, Span
@@ -76,7 +82,7 @@ class _Builder:
         elif kind == "LINE_COMMENT":
             self._comments().append(self._texts.get(start) or token[1:].strip())
         elif kind == "MARK":
-            line.moves[-1].mark = str(token)
+            line.moves[-1].mark = written_mark(str(token))
         elif kind == "OPEN":
             self._lines.append(Variation())
             line.moves[-1].variations.append(self._lines[-1])

@@ -5,6 +5,7 @@ A mistyped move must not pass as prose, nor prose as a result.
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 from starnotation.notation import terminals
@@ -43,15 +44,19 @@ _NUMBERED_SCRAPS = re.compile(
     re.IGNORECASE,
 )
 _OTHER_SCRIPT = re.compile(rf"{GAP}*[^\W\x00-\x7f][0-9]{{1,2}}-[^\W\d][0-9]")
+_TWO_NUMBERS = re.compile(r"[^\w\n]*[0-9]+(?:[^\w\n]+| *(?:x|to) *)[0-9]+[^\w\n]*")
+_LEAST_LINES_OF_A_LIST = 4
 _BRACKET = re.compile(rf"{GAP}*\[")
 
+_MARK_SIGN = rf"(?:[!?]|(?![!?]){terminals.MARK})"
+_SIGN = rf"(?:[()]|{_MARK_SIGN})"
 _OPENS_WITH_MOVE = re.compile(
     rf'{GAP}*(?:{ROUND}[\s,;"]*(?:{MOVE}|{COMMENT_START})|[0-9]{{1,3}}[\s,;"]*{MOVE}'
-    rf"|{terminals.ROUTE}|(?:{terminals.PASS}[!?]*{GAP}*)+(?:$|{COMMENT_START}|\(|{RESULT}))",
+    rf"|{terminals.ROUTE}|(?:{terminals.PASS}(?:{GAP}|{_MARK_SIGN})*)+(?:$|{COMMENT_START}|\(|{RESULT}))",
     re.MULTILINE,
 )
 _GOES_ON = re.compile(
-    rf"{GAP}*(?:[!?()](?:{GAP}|[!?()]|{ROUND}|{terminals.PASS})*"
+    rf"{GAP}*(?:{_SIGN}(?:{GAP}|{_SIGN}|{ROUND}|{terminals.PASS})*"
     rf"(?:$|{COMMENT_START}|{RESULT})|{RESULT})",
     re.MULTILINE,
 )
@@ -67,6 +72,16 @@ def may_be_prose(text: str) -> bool:
     suspects = [*_TWO_HOLES.finditer(text), *filter(None, [_HALF_A_MOVE.match(text)])]
     names = (name for found in suspects for name in found.groups() if name)
     return not any(name.lower() in board.NUMBERS for name in names)
+
+
+def is_in_a_move_list(folded: str, start: int) -> bool:
+    """Whether the line at `start` is one of several in a row that each hold just two numbers."""
+    if not _TWO_NUMBERS.fullmatch(folded[start : start + _MARGIN].partition("\n")[0]):
+        return False
+    before = folded[max(0, start - _MARGIN) : start].split("\n")[-2::-1]
+    after = folded[start : start + _MARGIN].split("\n")
+    alike = (len([*takewhile(_TWO_NUMBERS.fullmatch, lines)]) for lines in (before, after))
+    return sum(alike) >= _LEAST_LINES_OF_A_LIST
 
 
 def is_play(folded: str, start: int, after_moves: bool) -> bool:
@@ -120,7 +135,7 @@ def look_ahead(window: Window, offset: int, after_moves: bool) -> Interlude:
             if (end := _end_of_comment_lines(window, start)) is None:
                 break
             interlude.end = end
-        elif may_be_prose(folded[start:line_end]):
+        elif may_be_prose(folded[start:line_end]) and not is_in_a_move_list(folded, start):
             interlude.prose.append((start, line_end))
             interlude.end = min(line_end + 1, len(folded))
         else:

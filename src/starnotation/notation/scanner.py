@@ -21,7 +21,7 @@ from starnotation.notation.patterns import (
 from starnotation.notation.prose import Interlude, look_ahead
 from starnotation.notation.source import GameText, Places, Window
 from starnotation.notation.tag_lines import TAG_START, find_tag, tags_on_line
-from starnotation.notation.terminals import HASH, SEPARATOR, TAG_NAME
+from starnotation.notation.terminals import HASH, MARK, SEPARATOR, TAG_NAME
 from starnotation.problems.problem import Problem
 from starnotation.record import tag_names
 from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Source
@@ -29,7 +29,7 @@ from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Source
 _TOKEN = re.compile(
     rf"{SEPARATOR}*(?:(?P<result>{RESULT})|(?P<round>{ROUND})|(?P<move>{MOVE})|(?P<newline>\n)"
     rf'|(?P<brace>\{{)|(?P<hash>{HASH})|(?P<tag>\[)|(?P<quote>")|(?P<open>\()|(?P<close>\))'
-    r'|(?P<sign>[!?.…]+|[0-9]+(?![^\s,;"])|\Z)|(?P<junk>[^\s,;(){#\["]+|.))'
+    rf'|(?P<sign>[!?.…]+|{MARK}|[0-9]+(?![^\s,;"])|\Z)|(?P<junk>[^\s,;(){{#\["]+|.))'
 )
 _BROKEN_TAG = re.compile(rf"\[ *({TAG_NAME})[^\]\n]*")
 _CELL = re.compile(r'"[^"]*(?:""[^"]*)*"(?= *(?:[,;\t\n]|\Z))')

@@ -20,6 +20,18 @@ _FOLDED = {
 _FOLDABLE = re.compile(f"[{''.join(map(chr, _FOLDED))}]")
 
 _VULGAR_FRACTIONS = {"½": "1/2", "⅓": "1/3", "¼": "1/4", "⅕": "1/5", "⅙": "1/6", "0.5": "1/2"}
+_OTHER_MARKS = {
+    "‼": "!!",
+    "⁇": "??",
+    "⁉": "!?",
+    "⁈": "?!",
+    "$1": "!",
+    "$2": "?",
+    "$3": "!!",
+    "$4": "??",
+    "$5": "!?",
+    "$6": "?!",
+}
 DRAW = "draw"
 _HOLE = re.compile(terminals.HOLE)
 _NUMBER = re.compile(terminals.NUMBER)
@@ -36,6 +48,10 @@ def written_result(text: str) -> str:
     """A result in the written form, or `DRAW`, whose form depends on the number of seats."""
     scores = [_VULGAR_FRACTIONS.get(s, s) for s in re.split(r" *(?:--?|:) *", fold(text).strip())]
     return "1/2-1/2" if scores == ["1/2"] else "-".join(scores).lower()
+
+
+def written_mark(text: str) -> str:
+    return _OTHER_MARKS.get(text, text)
 
 
 def holes_in(route: str) -> tuple[str, ...]:

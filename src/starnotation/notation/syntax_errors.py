@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from lark import Token
 
+from starnotation.notation.look_alikes import holes_like
+from starnotation.notation.prose import is_in_a_move_list
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import shortened
 from starnotation.rules import board
@@ -12,9 +14,6 @@ from starnotation.rules import board
 _WORD = re.compile(r"[^\s,;(){}]+|.")
 _HOLE = re.compile(r"[a-z][0-9]{1,2}(?!\w)", re.IGNORECASE)
 _LOOSE_LINK = re.compile(r" *to *|[^\w\n(){}#!?]{1,3}", re.IGNORECASE)
-# Cyrillic and Greek letters that a wrong keyboard layout gives for files, and letters for digits.
-_AS_FILE = str.maketrans("авсекмнорхуіјтαβεικνορτυχ015", "abcekmhopxyijtabeikvoptuxols")
-_AS_RANK = str.maketrans("lio|", "1101")
 _MOVE_ADVICE = "write a move as its holes joined by dashes, as in k3-m5, and words in { braces }"
 
 
@@ -47,6 +46,14 @@ def unknown_text(text: str, start: int) -> SyntaxFault:
     if typed.startswith("#"):
         advice = "write a round number as 1. and put a space after the # of a comment"
         return SyntaxFault(start, end, "{} is neither a round number nor a comment", advice)
+    if is_in_a_move_list(text, text.rfind("\n", 0, start) + 1):
+        advice = "for moves in another program's coordinates, give --from moves"
+        return SyntaxFault(start, end, "{} is not a move in the notation", advice)
+    route = typed.rstrip("!?")
+    parts = re.split(r"--?>?|=?>|→", route)
+    if len(parts) > 1 and (meant := holes_like(parts)):
+        message = "{} is not a move: a hole is a Latin letter and a number"
+        return SyntaxFault(start, start + len(route), message, suggestion="-".join(meant))
     if typed[0].isdigit() and not re.search(r"[^\W\d]", typed):
         advice = "a score sheet has a round number, then moves; put times and scores in { braces }"
         return SyntaxFault(start, end, "{} is not a move, a round number or a result", advice)
@@ -54,9 +61,6 @@ def unknown_text(text: str, start: int) -> SyntaxFault:
     if len(names) > 1:
         message = "{} is not a move: its holes must be joined by dashes"
         return SyntaxFault(start, loose_end, message, suggestion="-".join(names))
-    if lookalike := _lookalike(typed):
-        message = "{} is not a move: a hole is a Latin letter and a number"
-        return SyntaxFault(start, end, message, suggestion=lookalike)
     if _HOLE.fullmatch(typed.rstrip("->")):
         return SyntaxFault(start, end, "{} is half a move: it has no destination", _MOVE_ADVICE)
     return SyntaxFault(start, end, "{} is not a move", _MOVE_ADVICE)
@@ -106,10 +110,3 @@ def _loosely_joined(text: str, start: int) -> tuple[list[str], int]:
 def _is_hop(start: str, end: str) -> bool:
     hops = board.SHORT_HOPS[board.NUMBERS[start]] if start in board.NUMBERS else ()
     return any(board.NAMES[landing] == end for _, landing in hops)
-
-
-def _lookalike(word: str) -> str | None:
-    parts = word.lower().split("-")
-    names = [part[:1].translate(_AS_FILE) + part[1:].translate(_AS_RANK) for part in parts]
-    is_route = len(names) > 1 and all(name in board.NUMBERS for name in names)
-    return "-".join(names) if is_route else None

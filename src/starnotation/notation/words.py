@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from starnotation.notation import terminals
 from starnotation.notation.source import Places
-from starnotation.notation.spelling import holes_in, round_number
+from starnotation.notation.spelling import holes_in, round_number, written_mark
 from starnotation.problems.problem import Span
 from starnotation.record.game import Source
 from starnotation.record.moves import NOWHERE
@@ -25,13 +25,15 @@ def signs_among(signs: str) -> list[bool]:
 
 
 def token_at(text: str, at: int, stop: int) -> tuple[str, object, int] | None:
-    """A token's kind, its meaning and its end. None if there is none, or it names no hole."""
+    """A token's kind, its meaning and its end. None if there is none, or it is one for Lark."""
     if not (found := _TOKEN.match(text, at, stop)):
         return None
     kind = str(found.lastgroup)
     if kind in ("ROUTE", "PASS"):
         route = route_named(holes_in(found[0]))
         return None if OFF_BOARD in route else ("ROUTE", route, found.end())
+    if kind == "MARK" and written_mark(found[0]) != found[0]:
+        return None
     return kind, round_number(found[0]) if kind == "ROUND" else found[0], found.end()
 
 

@@ -147,7 +147,9 @@ EXPLANATIONS = {
         "starnote fmt writes it.",
     ),
     "unknown-tag": Explanation(
-        "Unknown tags are kept and have no effect, so a misspelt rule tag would change nothing.",
+        "Unknown tags are kept and have no effect, so a misspelt rule tag would change nothing. "
+        "The same goes for Black, for a colour that is no seat, and for a Passes tag that is "
+        "neither forced nor free.",
         '[Jump "long"]',
         "Correct the name, or choose one that is further from it.",
     ),
@@ -168,5 +170,16 @@ EXPLANATIONS = {
         "seat to finish wins.",
         "",
         "Nothing needs doing; the log's verdict is kept in the tag SourceVerdict.",
+    ),
+    "guessed": Explanation(
+        "A log seldom states its table. It may end before the turn has come round, or replay only "
+        "if some seats lose a turn; a missing line looks just like that.",
+        "",
+        'Check the guess, then state it, as in --tag "Seats=Blue Coral" or --tag Passes=free.',
+    ),
+    "played-on": Explanation(
+        "A game is over at the first win, but some programs play on for the other places.",
+        "",
+        "Nothing needs doing; the later moves are kept in a closing comment.",
     ),
 }

@@ -29,6 +29,8 @@ Code = (
         "loose-text",
         "encoding",
         "other-verdict",
+        "guessed",
+        "played-on",
     ]
 )
 MOVE_ERRORS: dict[Code, str] = {
@@ -61,10 +63,12 @@ WARNINGS: dict[Code, str] = {
     "route-omitted": "Only start and destination are given for a chain of several hops.",
     "round-number": "A round number is not that of its round.",
     "missing-result": "The game ended on the board, but the record states no result.",
-    "unknown-tag": "A tag name is one slip away from a name that has a meaning.",
+    "unknown-tag": "A tag has no meaning, but looks as if it should have one.",
     "loose-text": "Some prose stands outside any comment.",
     "encoding": "A line is not UTF-8, and was read as Windows-1252.",
     "other-verdict": "An imported log decides the game by a rule that the notation lacks.",
+    "guessed": "An imported log does not settle its seats, its lost turns or where a game starts.",
+    "played-on": "An imported log of three or more seats goes on after the first win.",
 }
 
 

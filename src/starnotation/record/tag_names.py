@@ -10,7 +10,7 @@ from starnotation.record.move_data import text_of_value
 from starnotation.rules.board import COLOURS
 from starnotation.rules.outcome import Ending
 
-RULE_TAGS = ("Seats", "Pieces", "Jumps", "TargetLock", "AntiBlocking", "MoveLimit")
+RULE_TAGS = ("Seats", "Pieces", "Jumps", "TargetLock", "AntiBlocking", "MoveLimit", "Passes")
 CHECKED_TAGS = (*RULE_TAGS, "Setup", "Result", "Termination")
 _KNOWN = {name.lower(): name for name in (*CHECKED_TAGS, *COLOURS)}
 
@@ -24,7 +24,19 @@ OFF_BOARD: tuple[Ending, ...] = (
     "adjudication",
 )
 SAYS_NOTHING = ("normal", "unterminated")
-_PGN_ENDINGS = {"time forfeit": "time", "abandoned": "forfeit"}
+_PGN_ENDINGS = {
+    "time forfeit": "time",
+    **dict.fromkeys(("abandoned", "rules infraction", "illegal move"), "forfeit"),
+}
+# A word that gives an ending away, in a sentence about it.
+_SIGNS_OF_ENDINGS: dict[Ending, str] = {
+    "resignation": r"resign|g[ai]ves? up|conced",
+    "time": r"\btime|\bflag|\bclock",
+    "forfeit": r"forfeit|illegal|abandon|disconnect|crash",
+    "agreement": r"agree",
+    "repetition": r"repetit|repeat",
+    "adjudication": r"adjudicat",
+}
 
 
 @lru_cache(maxsize=256)
@@ -54,6 +66,12 @@ def canonical(name: str) -> str:
 def written_termination(value: str) -> str:
     words = " ".join(value.lower().split())
     return _PGN_ENDINGS.get(words, words)
+
+
+def ending_told_by(words: str) -> Ending | None:
+    """The way off the board that some prose speaks of, if it speaks of just one."""
+    told = [ending for ending, sign in _SIGNS_OF_ENDINGS.items() if re.search(sign, words.lower())]
+    return told[0] if len(told) == 1 or told == ["time", "forfeit"] else None
 
 
 def ended_off_board(tags: Mapping[str, str]) -> bool:

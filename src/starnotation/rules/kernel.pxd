@@ -16,7 +16,7 @@ cdef int[121] _HOP_COUNT
 @cython.final
 cdef class Table:
     cdef readonly int seats, pieces, move_limit
-    cdef readonly bint long_jumps, target_lock, anti_blocking
+    cdef readonly bint long_jumps, target_lock, anti_blocking, free_passes
     cdef int[90] targets
     cdef int[121] target_of
 

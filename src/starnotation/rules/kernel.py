@@ -51,6 +51,7 @@ class Table:
         target_lock: bool,
         anti_blocking: bool,
         move_limit: int,
+        free_passes: bool = False,
     ) -> None:
         self.seats, self.pieces = len(targets), len(targets[0])
         holes = [hole for target in targets for hole in sorted(target)]
@@ -60,6 +61,7 @@ class Table:
             raise ValueError("a target is holes of the board")
         self.long_jumps, self.target_lock = long_jumps, target_lock
         self.anti_blocking, self.move_limit = anti_blocking, move_limit
+        self.free_passes = free_passes
         self.targets = holes + [0] * (90 - len(holes))
         owners = [0] * _HOLES
         for at, hole in enumerate(holes):
@@ -250,14 +252,16 @@ class Board:
                 routes.append(self._found_route(start, ends[first]))
 
     def legal_routes(self) -> list[bytes]:
-        """By start and then destination: a lone pass if stuck, and none if the game is over."""
+        """By start and then destination: a pass last if it is legal; none if the game is over."""
         routes: list[bytes] = []
         if self.ending:
             return routes
         for start in range(_HOLES):
             if self.cells[start] == self.place + 1:
                 self._add_routes(start, routes)
-        return routes or [b""]
+        if self.table.free_passes or not routes:
+            routes.append(b"")
+        return routes
 
     def hop_landings(self, hole: int) -> list[int]:
         """The holes one hop away, whatever the lock says."""
@@ -276,7 +280,8 @@ class Board:
         if self.ending:
             return _GAME_OVER
         if not size:
-            return _LEGAL if self.legal_routes() == [route] else _ILLEGAL_PASS
+            may_pass = self.table.free_passes or self.legal_routes() == [route]
+            return _LEGAL if may_pass else _ILLEGAL_PASS
         for at in range(size):
             if holes[at] >= _HOLES:
                 self.fault_at = at

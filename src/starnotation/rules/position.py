@@ -135,7 +135,7 @@ class Position:
         return {route[-1]: tuple(route) for route in self.board().routes_from(start)}
 
     def legal_moves(self) -> list[Move]:
-        """Every legal move, by start and then destination: a lone pass if stuck, none if over."""
+        """Every legal move, by start and then destination, and a legal pass last; none if over."""
         return [*map(MOVES_OF[self.seat].__getitem__, self.board().legal_routes())]
 
     def play(self, move: Move | str) -> "Position":

@@ -11,6 +11,7 @@ from starnotation.rules.board import Seat
 from starnotation.rules.kernel import Table
 
 Jumps = Literal["short", "long"]
+Passes = Literal["forced", "free"]
 MOST_MOVES = 100_000
 
 
@@ -24,6 +25,7 @@ class Rules:
     target_lock: bool = True
     anti_blocking: bool = True
     move_limit: int | None = 600
+    passes: Passes = "forced"
 
     def __post_init__(self) -> None:
         seats = tuple(self.seats) if isinstance(self.seats, Iterable) else ()
@@ -33,6 +35,8 @@ class Rules:
             raise ValueError("pieces is 10 or 15")
         if self.jumps not in ("short", "long"):
             raise ValueError('jumps is "short" or "long"')
+        if self.passes not in ("forced", "free"):
+            raise ValueError('passes is "forced" or "free"')
         for name in ("target_lock", "anti_blocking"):
             if getattr(self, name) not in (True, False):
                 raise ValueError(f"{name} is True or False, not {getattr(self, name)!r}")
@@ -60,8 +64,8 @@ class Rules:
     @cached_property
     def table(self) -> Table:
         """The same rules, as the kernel takes them."""
-        is_long, limit = self.jumps == "long", self.move_limit or 0
-        return Table(self.targets, is_long, self.target_lock, self.anti_blocking, limit)
+        is_long, limit, is_free = self.jumps == "long", self.move_limit or 0, self.passes == "free"
+        return Table(self.targets, is_long, self.target_lock, self.anti_blocking, limit, is_free)
 
     def mirrored(self) -> "Rules":
         """A seat off the middle line becomes its left-right mirror image."""

@@ -21,7 +21,7 @@ from starnotation.record.move_data import data_in
 from starnotation.record.moves import MARKS, NOWHERE
 from starnotation.record.packed import OPENING, Movetext, PackedLine
 from starnotation.record.tag_names import is_tag_name
-from starnotation.rules.board import OFF_BOARD
+from starnotation.rules.board import HOLES, NAMES, OFF_BOARD
 from starnotation.rules.move import route_named
 from starnotation.rules.ruleset import DEFAULT_RULES
 
@@ -131,10 +131,11 @@ class _Reader:
 
     def _move(self, node: Node, line: PackedLine, index: int, depth: int) -> None:
         self._note_unknown(node, " ".join(MOVE_KEYS))
-        names = tuple([name.strip().lower() for name in node.take_all("route", str)])
+        names = tuple(map(_hole_name, node.take("route", list) or ()))
         if node.get("route") is None or len(names) == 1 or not all(map(_HOLE.fullmatch, names)):
             message = (
-                'a move needs a "route" of two or more holes, as in ["k3", "m5"], or [] to pass'
+                'a move needs a "route" of two or more holes, as in ["k3", "m5"] or [3, 16] '
+                "with numbers from 0 to 120, or [] to pass"
             )
             raise Refused(message, node.span)
         line.routes[index] = route_named(names)
@@ -149,6 +150,12 @@ class _Reader:
         line.comments[index] = _comments(node, "comments")
         if data := node.take("data", dict):
             _add_data(line.comments[index], data)
+
+
+def _hole_name(hole: object) -> str:
+    if type(hole) is int and hole in HOLES:
+        return NAMES[hole]
+    return hole.strip().lower() if isinstance(hole, str) else ""
 
 
 def _spans_of_moves(text: str, line: int, column: int) -> Iterator[tuple[Span, Span]]:

@@ -18,7 +18,7 @@ _WHEN_BARE: dict[str, object] = {
     "variations": list,
 }
 MOVE_KEYS = tuple(_WHEN_BARE)
-_NUMBERS = board.NUMBERS
+_NUMBERS = board.NUMBERS | dict(zip(board.HOLES, board.HOLES, strict=True))
 _NAMES = board.NAMES
 _NEIGHBOURS = board.NEIGHBOURS
 _HALFWAY = board.HALFWAY
@@ -36,7 +36,7 @@ class Keeper:
 
 
 def plain_routes(moves: list[dict[str, Any]]) -> list[bytes]:
-    """Each move's route; but empty if it has more to say, or is not two or more holes' names."""
+    """Each move's route; but empty if it has more to say, or is not two or more holes."""
     return [_route(move.get("route")) if _is_bare(move) else b"" for move in moves]
 
 
@@ -54,7 +54,7 @@ def _route(value: object) -> bytes:
     names = value
     route = bytearray(len(names))
     for at, name in enumerate(names):
-        number = _NUMBERS.get(name) if type(name) is str else None
+        number = _NUMBERS.get(name) if type(name) is str or type(name) is int else None
         if number is None:
             return b""
         route[at] = number
