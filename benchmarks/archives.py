@@ -28,6 +28,10 @@ def starnote(*arguments: str | Path, jobs: int = 1) -> Command:
     return [STARNOTE, *arguments, "--jobs", str(jobs)]
 
 
+def read_pgn(path: Path) -> Command:
+    return [sys.executable, "-c", _READ_PGN, path]
+
+
 def chess_moves(path: Path) -> int:
     import chess.pgn
 
@@ -71,7 +75,7 @@ def rates() -> None:
         "stats": starnote("stats", games),
     }
     commands = {
-        "python-chess": [sys.executable, "-c", _READ_PGN, chess],
+        "python-chess": read_pgn(chess),
         **{name: job[0] for name, job in compiled.items()},
         **{f"{name}, uncompiled": uncompiled(job[0]) for name, job in plain_python.items()},
         "sheets": starnote("validate", sheets),

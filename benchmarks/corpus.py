@@ -113,6 +113,29 @@ def largest_games() -> dict[str, Path]:
     return {name: _kept(f"largest-{name}.txt", text.__str__) for name, text in texts.items()}
 
 
+def move_log(name: str, line: Callable[[int, int, int, int], str]) -> tuple[Path, int]:
+    """3.5 MB of another program's log, and how many moves it has.
+
+    `line` is given the game, the move's number, its start and its destination.
+    """
+
+    def log() -> str:
+        lines, size = [], 0
+        for number, game in enumerate(read_games(plain()), 1):
+            moves = enumerate(check(game).line.routes, 1)
+            lines.append("".join(f"{line(number, n, r[0], r[-1])}\n" for n, r in moves))
+            if (size := size + len(lines[-1])) > 3_500_000:
+                break
+        return "".join(lines)
+
+    path = _kept(f"{name}.log", log)
+    return path, path.read_bytes().count(b"\n")
+
+
+def repeated(path: Path, times: int) -> Path:
+    return _kept(f"{times}-times-{path.name}", lambda: path.read_text() * times)
+
+
 def chess_games() -> Path:
     return _kept("chess.pgn", lambda: _all(_chess_game, CHESS_GAMES))
 

@@ -3,7 +3,8 @@
 python tests/fuzz.py text CORPUS_FOLDER -max_total_time=600
 python tests/fuzz.py json CORPUS_FOLDER -max_total_time=600
 
-Any format that `--from` takes will do, and `any` has it recognised. Findings go into
+Any format that `--from` takes will do, `any` has it recognised, and `stated` is a move list
+with a pattern, keys or names of holes. Findings go into
 test_fuzz_findings.py.
 """
 
@@ -13,13 +14,25 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["starnotation"]):
+    import starnotation.formats.cczero
     import starnotation.formats.json.json_in
+    import starnotation.formats.move_lists.importer
+    import starnotation.formats.openspiel
     import starnotation.notation.oversize
     import starnotation.notation.parse  # noqa: F401
     from starnotation import check, parse_games, to_json, to_text
+    from starnotation.editing.partial import legal_part
     from starnotation.formats.json.json_out import json_line
     from starnotation.formats.read_options import ReadOptions
     from starnotation.formats.reading import cut_stream, to_games
+
+
+STATED = [
+    {"match": r"(?:game (?P<game>\w+).*?)?(?P<start>[\w,]+) ?-> ?(?P<destination>[\w,]+)?"},
+    {"keys": ["moves"]},
+    {"keys": ["book", "*.moves"]},
+    {"holes": [f"h{hole}" for hole in range(121)]},
+]
 
 
 def read_back(data):
@@ -28,9 +41,12 @@ def read_back(data):
 
 
 def try_one(data):
-    options = ReadOptions(format=None if FORMAT == "any" else FORMAT)
+    if FORMAT == "stated":
+        options = ReadOptions(**STATED[len(data) % len(STATED)])
+    else:
+        options = ReadOptions(format=None if FORMAT == "any" else FORMAT)
     for game in to_games(cut_stream(io.BytesIO(data), "", options), options):
-        verdict = check(game)
+        verdict = legal_part(check(game))
         if verdict.valid:
             text = to_text(verdict)
             assert read_back(text) == text

@@ -73,7 +73,7 @@ def test_a_game_that_a_format_cannot_hold_is_refused(target, name, reason):
     assert reason in result.stderr
 
 
-@pytest.mark.parametrize("target", ["svg", "png", "gif", "openspiel"])
+@pytest.mark.parametrize("target", ["svg", "png", "gif"])
 def test_a_format_of_one_game_asks_which(target):
     result = converted(target, OPENING * 2)
     assert (result.exit_code, result.stdout) == (2, "")

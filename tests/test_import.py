@@ -166,7 +166,8 @@ def test_moves_that_a_reading_leaves_out_are_not_passed_over():
     )
     for data in (in_two_keys, in_two_schemes):
         assert "leaves out what look like" in verdicts(data)[-1].first_error.message
-    beside_a_plan = verdict(json.dumps({"plan": routes_in("number", OTHER)[:8], "moves": routes}))
+    plan = routes_in("number", OTHER)[30:44]
+    beside_a_plan = verdict(json.dumps({"plan": plan, "moves": routes}))
     assert (beside_a_plan.problems, ends(beside_a_plan)) == ([], ends(TRUE))
     assert "leaves out what look like moves" in beside_a_plan.game.notes[-1]
 
@@ -180,76 +181,6 @@ def test_hole_names_in_a_log_need_asking_for():
     log = lines(lambda n, move: f"{n}: red plays {move[0]} to {move[1]}")(ends(TRUE))
     assert run("validate", "-", stdin=log).exit_code == 1
     assert "after 115 moves" in run("validate", "-", "--from", "moves", stdin=log).stdout
-
-
-def cczero(name="filled-win", start=None, end=None, prefix=""):
-    first, *moves, last = map(
-        json.loads, run("convert", "-", "--to", "cczero", stdin=sample(name)).stdout.splitlines()
-    )
-    rows = [first | (start or {}), *moves, last | (end or {})]
-    return "".join(json.dumps(row | {"type": prefix + row["type"]}) + "\n" for row in rows)
-
-
-@pytest.mark.parametrize("prefix", ["", "ccp_"])
-def test_a_cczero_log_keeps_setups_limits_names_and_endings(prefix):
-    names = ["setup", "draw-600", "anti-blocking-win"]
-    for name, checked in zip(
-        names, verdicts("".join(cczero(n, prefix=prefix) for n in names)), strict=True
-    ):
-        true = verdict(sample(name))
-        assert (checked.problems, checked.outcome) == ([], true.outcome)
-        assert checked.positions() == true.positions()
-        assert checked.game.tags["Coral"] == "Greedy 2"
-
-
-def test_extra_values_become_move_data_and_tags():
-    log = cczero(start={"seed": 7, "result": "x"}).replace('"ply": 0,', '"ply": 0, "eval": -0.5,')
-    checked = verdict(log)
-    assert checked.moves[0].data == {"eval": "-0.5"}
-    assert (checked.game.tags["Seed"], checked.game.tags["SourceResult"]) == ("7", "x")
-
-
-@pytest.mark.parametrize(
-    ("reason", "winner", "ending"),
-    [
-        ("illegal_move", 1, "forfeit"),
-        ("protocol_error", 0, "forfeit"),
-        ("no_legal_moves", 0, "adjudication"),
-        ("repetition", None, "repetition"),
-        ("something_new", 1, "adjudication"),
-    ],
-)
-def test_cczero_endings_off_the_board(reason, winner, ending):
-    end = {"type": "game_end", "plies": 4, "draw": winner is None, "winner": winner}
-    checked = verdict("".join(cczero().splitlines(True)[:5]) + json.dumps(end | {"reason": reason}))
-    assert (checked.problems, checked.ending) == ([], ending)
-    assert checked.winner == {0: "Blue", 1: "Coral"}.get(winner)
-
-
-def test_an_equal_turn_draw_is_a_win_with_their_verdict_kept():
-    checked = verdict(cczero(end={"draw": True, "winner": None, "reason": "equal_turn_goal_draw"}))
-    assert (codes(checked), checked.winner) == (["other-verdict"], "Blue")
-    assert checked.game.tags["SourceVerdict"] == "draw: equal_turn_goal_draw"
-
-
-def test_a_cczero_move_by_the_wrong_player():
-    assert codes(verdict(cczero().replace('"player": 0', '"player": 1', 1))) == ["bad-json"]
-
-
-def test_a_game_that_runs_on_names_its_profile():
-    *rows, _ = cczero("anti-blocking-win", {"rule_profile": "CCZ-121-Strict-LG-v1"}).splitlines()
-    error = verdict("\n".join([*rows, '{"type": "move", "from": 103, "to": 104}'])).first_error
-    assert (error.code, error.line) == ("game-over", 21)
-    assert "CCZ-121-Strict-LG-v1" in error.message
-
-
-@pytest.mark.parametrize(
-    "spoil", [lambda row: "", lambda row: row[:30], lambda row: f"{row}\n{row}"]
-)
-def test_a_damaged_cczero_game_costs_no_other(spoil):
-    rows = cczero().splitlines()
-    rows[-2] = spoil(rows[-2])
-    assert [codes(one) for one in verdicts("\n".join(rows) + "\n" + cczero())] == [["bad-json"], []]
 
 
 @pytest.mark.parametrize(
@@ -278,3 +209,52 @@ def test_real_records_import_to_their_twins(name):
     checked = verdict((REAL / name).read_bytes())
     assert (checked.problems, checked.outcome) == ([], twin.outcome)
     assert checked.positions() == twin.positions()
+
+
+def histories(*names):
+    text = "\n".join(map(sample, names))
+    return run("convert", "-", "--to", "openspiel-histories", stdin=text).stdout
+
+
+def from_openspiel(text, *options):
+    done = run("convert", "-", "--from", "openspiel", "--to", "text", *options, stdin=text)
+    return verdicts(done.stdout) if done.stdout else done.stderr
+
+
+@pytest.mark.parametrize(
+    "shaped",
+    [
+        lambda games: "".join(f"{actions}\n" for actions in games),
+        lambda games: json.dumps(games, indent=1),
+        lambda games: "".join(json.dumps({"returns": [1, -1], "history": g}) for g in games),
+        lambda games: "".join(";".join(map(str, actions)) + ";;\r\n" for actions in games),
+        lambda games: "\n\n".join("\n".join(map(str, actions)) for actions in games),
+    ],
+)
+def test_many_openspiel_histories_in_a_file(shaped):
+    games = [*map(json.loads, histories("filled-win", "annotated").splitlines())]
+    assert [*map(ends, from_openspiel(shaped(games)))] == [ends(TRUE), ends(OTHER)]
+
+
+def test_many_openspiel_states_in_a_file():
+    text = sample("filled-win") + sample("variants/three-seats")
+    states = run("convert", "-", "--to", "openspiel", stdin=text).stdout
+    assert [len(one.moves) for one in verdicts(states)] == [115, 155]
+
+
+def test_a_history_has_its_table_worked_out_and_yields_to_tags():
+    (three,) = from_openspiel(histories("variants/three-seats"))
+    assert (len(three.start.rules.seats), three.ending) == (3, "filled")
+    (drawn,) = from_openspiel(histories("draw-600"), "--tag", "MoveLimit=600")
+    assert drawn.ending == "move-limit"
+    assert "no closing bracket" in from_openspiel(histories("filled-win")[:90].rpartition(",")[0])
+    assert "--from openspiel" in verdict(histories("filled-win")).problems[0].message
+
+
+def test_an_export_says_when_the_canonical_route_changes_the_actions():
+    done = run("convert", "-", "--to", "openspiel", stdin="o3-m5 o15-m13 m3-k5-o5")
+    assert "1 chain, from move 3 on, took the canonical route" in done.stderr
+    assert (
+        "canonical"
+        not in run("convert", "-", "--to", "openspiel", stdin="k3-m5 o15-m13 m1-i5").stderr
+    )

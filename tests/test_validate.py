@@ -8,7 +8,17 @@ import pytest
 
 import starnotation
 from starnotation.problems.problem import ERRORS, WARNINGS
-from support import OPENING, SAMPLES, STARNOTE, json_rows, run, run_installed, sample, written
+from support import (
+    OPENING,
+    SAMPLES,
+    STARNOTE,
+    json_rows,
+    run,
+    run_installed,
+    sample,
+    verdict,
+    written,
+)
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -44,6 +54,12 @@ EXAMPLES = {
         '"draw": false, "winner": 0, "reason": "all_pieces_in_goal"',
         '"draw": true, "winner": null, "reason": "equal_turn_goal_draw"',
     ),
+    "guessed": "3->16\n116->105\n0->14\n4->15\n115->106\n",
+    "played-on": "".join(
+        f"{played.move.numbers[0]}->{played.move.numbers[-1]}\n"
+        for played in verdict(sample("variants/three-seats")).moves
+    )
+    + "60->61\n",
     "encoding": b'[Blue "Zo\xeb"]',
 }
 

@@ -19,7 +19,9 @@ def excerpt(source: Source, span: Span, room: int) -> tuple[str, str] | None:
     if not source.text or not 0 <= index < len(lines):
         return None
     line = lines[index]
-    start = max(0, span.column - (source.column if index == 0 else 1))
+    start = span.column - (source.column if index == 0 else 1)
+    if not 0 <= start <= len(line):
+        return None
     at_fault = fitted(one_line(line[start : start + min(span.length, room)]), room - 6)
     before = one_line(line[max(0, start - room) : start])
     spare = max(3, room - width(at_fault) - 3)

@@ -1,15 +1,20 @@
 """The arguments and options that several commands share."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import Annotated, TypeVar
+from functools import wraps
+from inspect import Signature, signature
+from typing import Annotated, Any, TypeVar
 
 import typer
 
+from starnotation import files
 from starnotation.analysis.budget import Limit
 from starnotation.cli.output import Failure
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.table import readable
+from starnotation.notation.decode import Decoder
 from starnotation.problems.wording import listed
 
 Word = TypeVar("Word", bound=str)
@@ -57,6 +62,17 @@ Coordinates = Annotated[
     str | None,
     typer.Option(metavar="SCHEME", help="A move list's coordinates, such as axial or offset."),
 ]
+Match = Annotated[
+    str | None,
+    typer.Option(metavar="REGEX", help="Finds a log's moves: groups start, destination and game."),
+]
+Keys = Annotated[
+    list[str] | None,
+    typer.Option("--key", metavar="PATH", help="Where JSON has its moves; repeat to join lists."),
+]
+Holes = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Another notation's 121 names, in hole order.")
+]
 Jobs = Annotated[
     int | None,
     typer.Option(
@@ -97,20 +113,49 @@ def name_and_value(pair: str, option: str) -> tuple[str, str]:
 
 
 def read_options(
-    encoding: str | None,
-    tags: list[str] | None,
-    source_format: str | None = None,
-    coordinates: str | None = None,
+    encoding: Encoding = None,
+    tags: Tags = None,
+    source_format: From = None,
+    coordinates: Coordinates = None,
+    match: Match = None,
+    keys: Keys = None,
+    holes: Holes = None,
 ) -> ReadOptions:
     given: dict[str, str] = {}
     for name, value in (name_and_value(pair, "--tag") for pair in tags or ()):
         if name.lower() in map(str.lower, given):
             raise Failure(f"--tag gives {name} twice")
         given[name] = value
+    source_format = source_format or (coordinates and "moves")
+    names = None if holes is None else _names_in(holes)
     try:
-        return ReadOptions(encoding, given, source_format or (coordinates and "moves"), coordinates)
+        return ReadOptions(encoding, given, source_format, coordinates, match, keys or (), names)
     except ValueError as error:
         raise Failure(str(error)) from None
+
+
+def _names_in(path: str) -> list[str]:
+    from starnotation.formats.move_lists.naming import names_listed
+
+    try:
+        with files.open_input(path) as stream:
+            return names_listed("".join(Decoder(io.BytesIO(stream.read(1 << 16)))))
+    except OSError as error:
+        raise Failure(files.trouble_with(path, error)) from None
+
+
+def with_read_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Give a command the options of `read_options`, and hand it what they make as `read`."""
+    own, shared = signature(command).parameters, signature(read_options).parameters
+
+    @wraps(command)
+    def run(**arguments: Any) -> int:
+        read = read_options(**{name: arguments.pop(name) for name in shared})
+        return command(**arguments, read=read)
+
+    kept = [parameter for parameter in own.values() if parameter.name != "read"]
+    run.__signature__ = Signature([*kept, *shared.values()])  # type: ignore[attr-defined]
+    return run
 
 
 def one_of(option: str, given: str | None, allowed: Sequence[Word]) -> Word | None:

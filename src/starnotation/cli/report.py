@@ -16,6 +16,7 @@ Line = list[tuple[str, str]]
 _STYLES = {"error": "bold red", "warning": "bold yellow"}
 _FRAME = "bold bright_blue"
 _PLAIN_WIDTH = 100
+_CHANGE_WHAT_IS_READ = ("encoding", "other-verdict", "guessed", "played-on")
 
 
 class Reporter:
@@ -57,7 +58,7 @@ class Reporter:
     def how_it_was_read(self, findings: Findings) -> None:
         """For commands that count invalid games rather than report them."""
         self.notes(findings.source, findings.notes)
-        told = [p for p in findings.problems if p.code in ("no-game", "encoding")]
+        told = [p for p in findings.problems if p.code in ("no-game", "encoding", "guessed")]
         self.problems(findings.source, told)
 
     def problems(
@@ -73,7 +74,7 @@ class Reporter:
         for problem in problems:
             repeats[problem.code] = repeats.get(problem.code, 0) + 1
         for problem in problems:
-            if problem.severity == "error" or problem.code == "unknown-tag":
+            if problem.severity == "error" or problem.code in ("unknown-tag", "guessed"):
                 self._problem(source, problem, 1)
             elif times := repeats.pop(problem.code, 0):
                 self._problem(source, problem, times)
@@ -81,8 +82,7 @@ class Reporter:
     def errors(self, findings: Findings) -> None:
         """What a command that is not `validate` says of a game: its notes and its errors."""
         self.notes(findings.source, findings.notes)
-        # A guessed encoding, or a part left out, changes what is written, so it is told too.
-        lossy = ["encoding", "other-verdict", *["loose-text"] * (findings.source.format == "json")]
+        lossy = (*_CHANGE_WHAT_IS_READ, "loose-text" if findings.source.format == "json" else "")
         told = [p for p in findings.problems if p.severity == "error" or p.code in lossy]
         self.problems(findings.source, told)
 

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, NamedTuple, cast
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.table import FORMATS, writable
 from starnotation.problems.problem import WrongCall
-from starnotation.problems.wording import listed
+from starnotation.problems.wording import counted, listed
 from starnotation.record.move_data import MOVE_DATA, data_in
 from starnotation.record.tag_names import CHECKED_TAGS
 from starnotation.rules.board import Seat
@@ -63,6 +63,7 @@ class ExportOptions:
     positions: bool = False
     move: int | None = None
     seat: Seat = "Blue"  # whose corner a picture has at the bottom
+    partial: bool = False  # whether an invalid game gives its legal part
 
     def __post_init__(self) -> None:
         if self.format not in writable():
@@ -74,6 +75,10 @@ class ExportOptions:
         return cast(type[Writer], row.load(row.writer))
 
     def __call__(self, verdict: Verdict) -> Part | None:
+        if self.partial:
+            from starnotation.editing.partial import legal_part
+
+            verdict = legal_part(verdict)
         try:
             return self.writer.part(verdict, self) if verdict.valid else None
         except CannotHold as refusal:
@@ -93,6 +98,15 @@ def annotations(verdict: Verdict, held_tags: Collection[str] = ()) -> list[str]:
         "variations": written.variations,
     }
     return [kind for kind, is_present in present.items() if is_present]
+
+
+def rerouted(verdict: Verdict, what: str) -> list[str]:
+    """For a format in which another route is other data: a warning, if a given one is changed."""
+    line = verdict.line
+    pairs = enumerate(zip(line.written.routes, line.routes, strict=True), 1)
+    changed = [number for number, (given, route) in pairs if len(given) > 2 and given != route]
+    how = f"{counted(len(changed), 'chain')}, from move {changed[0]} on," if changed else ""
+    return [f"{how} took the canonical route, so the {what} differ from those read"] if how else []
 
 
 def left_out(name: str, kinds: list[str]) -> list[str]:

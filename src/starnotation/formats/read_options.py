@@ -1,10 +1,10 @@
 """What the caller says about how to read, and the tags that it supplies."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from starnotation.checking import rule_tags
-from starnotation.checking.tag_values import check_tags, checked_tag, same_value
+from starnotation.checking.tag_values import check_tags, checked_tag, misspelt, same_value
 from starnotation.formats.table import readable
 from starnotation.notation.encodings import check_encoding
 from starnotation.problems.wording import listed, shortened
@@ -19,8 +19,13 @@ class ReadOptions:
     tags: Mapping[str, str] = field(default_factory=dict)
     format: str | None = None
     coordinates: str | None = None
+    match: str | None = None
+    keys: Sequence[str] = ()
+    holes: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
+        if self.match is not None or self.keys or self.holes is not None:
+            self._check_what_is_stated()
         if self.format not in (None, *readable()):
             raise ValueError(f"the format is {listed(readable())}, not {self.format!r}")
         if self.coordinates is not None:
@@ -32,8 +37,33 @@ class ReadOptions:
         self.tags = dict(checked_tag(name, value) for name, value in self.tags.items())
         tags = [Tag(name, value) for name, value in self.tags.items()]
         for problem in (*rule_tags.read_rules(tags)[1], *check_tags(tags)[1]):
-            if problem.code in ("bad-tag", "unknown-tag"):
+            if problem.code == "bad-tag":
                 raise ValueError(problem.message)
+        for name in self.tags:
+            # Names near Passes were anyone's before it was a rule; a game warns of those.
+            if (meant := misspelt(name)) not in (None, "Passes"):
+                raise ValueError(f"the tag {name} has no meaning, and is one slip from {meant}")
+
+    def _check_what_is_stated(self) -> None:
+        from starnotation.formats.move_lists.matching import pattern_of
+        from starnotation.formats.move_lists.naming import by_name
+
+        if self.format not in (None, "moves"):
+            raise ValueError(f"a pattern, keys or holes are for a move list, not {self.format}")
+        if self.match is not None and self.keys:
+            raise ValueError("a pattern to match and keys rule each other out")
+        if self.holes is not None and self.coordinates:
+            raise ValueError("names of holes and coordinates rule each other out")
+        if isinstance(self.holes, str):
+            raise ValueError("holes is a list of 121 names, not one text")
+        self.format, self.keys = (
+            "moves",
+            [self.keys] if isinstance(self.keys, str) else [*self.keys],
+        )
+        if self.match is not None:
+            pattern_of(self.match)
+        if self.holes is not None:
+            by_name(tuple(self.holes))
 
     def supply_tags(self, game: Game, implied: Mapping[str, str] | None = None) -> None:
         """Give a game the tags that it lacks. What it says itself, `implied` included, stands."""

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -10,7 +10,7 @@ from typing import IO, Any, BinaryIO, Protocol, cast
 
 from starnotation import files, folders
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.recognise import recognise
+from starnotation.formats.recognise import move_in_another_notation, recognise
 from starnotation.formats.table import FORMATS
 from starnotation.notation.decode import Decoder
 from starnotation.notation.parse import parse
@@ -41,13 +41,16 @@ def read_games(
     tags: Mapping[str, str] | None = None,
     format: str | None = None,
     coordinates: str | None = None,
+    match: str | None = None,
+    keys: Sequence[str] = (),
+    holes: Sequence[str] | None = None,
 ) -> Iterator[Game]:
     """The games of a file, a folder or a file object, one at a time.
 
     `tags` are supplied to games that lack them. Raises `OSError` if a file cannot be read. A fault
     in a record is found by `check`.
     """
-    options = ReadOptions(encoding, tags or {}, format, coordinates)
+    options = ReadOptions(encoding, tags or {}, format, coordinates, match, keys, holes)
     if hasattr(path, "read"):
         return to_games(_cut_file_object(cast(IO[Any], path), options), options)
     if not isinstance(path, str | bytes | os.PathLike):
@@ -151,6 +154,9 @@ def _cut(
         if games := read_move_lists(window, name, options, otherwise[0]):
             return games
     row = FORMATS[otherwise[0] if otherwise else first]
+    if row.name == "text" and not options.format and (move := move_in_another_notation(window)):
+        reason = f'moves such as "{move}" are in another notation; --holes FILE names its holes'
+        return [Game.absent(name, reason)]
     if row.name == "text":  # only the notation has places where a run is sure to end
         return split_games(window, name, may_run)
     stretches: Iterable[Stretch] = row.load(row.reader)(window, name, options)

@@ -5,18 +5,35 @@ import re
 from starnotation.formats.table import FORMATS
 from starnotation.notation.source import Window
 from starnotation.notation.split import why_not_text
+from starnotation.problems.wording import shortened
 from starnotation.rules import board
+from starnotation.rules.legality import judge
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
 
 _HEAD = 1 << 16
 _TAG = r'(?m)^[ \t,;"]*\[ *[^\W\d][\w.-]* *["“](?:[^"\\\n]|\\.){0,9999}["”] *\][ \t,;"]*(?:$|\[)'
 _NAME_OR_ROUTE = r"(?<![a-z0-9])([a-y][0-9]+)(?: {0,3}[-=>→x]{0,3} {0,3}([a-y][0-9]+))?"
 _LEAST_HOLE_NAMES = 6
+# A hash or an id, whose parts can look like anything.
+_HEX = "[0-9a-fA-F]"
+_NO_ROUTE = rf"(?!(?:[a-fA-F][0-9][0-9]?)+\b(?!-{_HEX}{{4}}-))"
+ID = rf"(?<![\w.])(?={_HEX}{{8}}){_NO_ROUTE}{_HEX}+(?:-{_HEX}{{4,}})*\b"
 _JSON = r'\s*(?:\[\s*(?:[\[{\]"]|-?[0-9.]+\s*[,\]]|null|true|false|\Z)|\{\s*(?:"[^"\n]*"\s*:|\}))'
 _COMMENTS_THEN_TEXT = (
     r"(?s)(?:\s*\{[^{}\\]*(?:\\.[^{}\\]*)*\}){1,1000}\s*(?:[a-zA-Z][0-9]|[0-9*#]|pass|\[\w)"
 )
+# No line of JSON starts like these.
+_LINE_OF_TEXT = r'(?m)^[ \t]*(?:\[ *[^\W\d][\w.-]* *["“]|1[.)] *[a-yA-Y][0-9])'
 _NO_MOVES = r"(?s)\{.*\}\n\*|\* \{"  # the written form of a game that is all comment
 _OUR_JSON = r'"starnotation/|"route"\s*:\s*\[\s*"[a-zA-Z]'
+_OURS_BY_NUMBER = (
+    r'"moves"\s*:\s*\[\s*\{[^{}]{0,400}"route"\s*:\s*\[\s*[0-9]',
+    r'"(?:tags|rules|start|final)"\s*:\s*\{|"result"\s*:\s*"[01*][^"]*"|"ending"\s*:\s*"'
+    rf'|"winner"\s*:\s*"(?:{"|".join(board.COLOURS)})"',
+)
+_NAMES_JOINED = r"(?<![\w.])[a-z][0-9]{1,2}(?: {0,3}[-=>→x:/ ]{0,3} {0,3}[a-z][0-9]{1,2})+(?!\w)"
+_FIRST_MOVE = r"(?m)^1\. ([a-y][0-9]+)-([a-y][0-9]+)"
 _OUR_FORMAT_KEY = r'\{\s*"format": "starnotation/[0-9]+",\s*"tags": \{'
 _OUR_CSV = "game,move,round,seat,player,kind,from,to,"
 
@@ -25,8 +42,8 @@ def recognise(window: Window) -> list[str]:
     """The format; or `moves`, to be tried first, and the format if no move list is found."""
     window.reaches(_HEAD)
     head = window.text[:_HEAD]
-    if re.match(_JSON, head) and not re.match(_COMMENTS_THEN_TEXT, head):
-        if re.search(_OUR_JSON, head):
+    if re.match(_JSON, head) and not _is_text_after_a_comment(head):
+        if re.search(_OUR_JSON, head) or all(re.search(sign, head) for sign in _OURS_BY_NUMBER):
             return ["json"]
         return _by_signs(head) or ["moves", "json"]
     if re.match(_NO_MOVES, head):
@@ -44,6 +61,27 @@ def recognise(window: Window) -> list[str]:
     return _by_signs(head) or ["moves", "text"]
 
 
+def _is_text_after_a_comment(head: str) -> bool:
+    is_brace = head.lstrip().startswith("{")
+    return is_brace and bool(re.match(_COMMENTS_THEN_TEXT, head) or re.search(_LINE_OF_TEXT, head))
+
+
+def move_in_another_notation(window: Window) -> str | None:
+    """The first move, if the text has no tag, and its names are more often no holes than slips."""
+    head = window.folded[:4096]
+    if "[" in head and re.search(_TAG, head):
+        return None
+    moves = re.findall(_NAMES_JOINED, re.sub(r"\{[^}]*\}|#.*", "", head.lower()))
+    routes = [re.findall("[a-z][0-9]+", move) for move in moves]
+    names = {name for route in routes for name in route}
+    if len(names) <= _LEAST_HOLE_NAMES or len(names & {*board.NAMES}) > 0.7 * len(names):
+        return None
+    has_ours = isinstance(judge(Position.start(), routes[0]), Move) or any(
+        isinstance(judge(Position.start(), route), Move) for route in re.findall(_FIRST_MOVE, head)
+    )
+    return None if has_ours else shortened(moves[0])
+
+
 def _by_signs(head: str) -> list[str]:
     rows = (row for row in FORMATS.values() if row.signs)
     return [row.name for row in rows if all(re.search(sign, head) for sign in row.signs)][:1]
@@ -52,7 +90,7 @@ def _by_signs(head: str) -> list[str]:
 def _names_holes(head: str) -> bool:
     """Whether the text has a move in the notation, or more hole names than chance would give."""
     seen = set()
-    for found in re.finditer(_NAME_OR_ROUTE, head.lower()):
+    for found in re.finditer(_NAME_OR_ROUTE, re.sub(ID, " ", head.lower())):
         holes = [name for name in found.groups() if name in board.NUMBERS]
         seen.update(holes)
         if len(holes) == 2 or len(seen) >= _LEAST_HOLE_NAMES:

@@ -64,7 +64,7 @@ def named_by(path: files.StrPath) -> str | None:
 _HERE = "starnotation.formats"
 _BOARDS = ("positions",)
 _CCZERO = (
-    r'"type"\s*:\s*"(?:ccp_)?game_start"',
+    r'"type"\s*:\s*"(?:(?:ccp_)?game_start|(?:selfplay|training)_position)"',
     r'"(?:p0|initial_cells|max_plies|rule_profile|ply)"',
 )
 _OPENSPIEL = (r"(?m)^\[Game\]\s*\n\s*\w+\(",)
@@ -86,5 +86,6 @@ add_formats(
     ),
     Format("cczero", f"{_HERE}.cczero", "read_cczero", "Cczero", signs=_CCZERO),
     Format("openspiel", f"{_HERE}.openspiel", "read_openspiel", "OpenSpiel", signs=_OPENSPIEL),
+    Format("openspiel-histories", f"{_HERE}.openspiel", None, "Histories"),
     Format("moves", f"{_HERE}.move_lists.importer", "read_move_lists"),
 )

@@ -12,6 +12,7 @@ from typing import IO, Any, BinaryIO, cast
 from starnotation import files
 from starnotation.checking.check import verdicts_of
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.partial import legal_part
 from starnotation.editing.tidy import require_valid
 from starnotation.formats.export import ExportOptions
 from starnotation.formats.rewriting.appending import append_to
@@ -27,11 +28,13 @@ def write_games(
     format: str | None = None,
     append: bool = False,
     positions: bool = False,
+    partial: bool = False,
 ) -> int:
     """Write games, and return how many. By default a path's ending names the format.
 
     A file is replaced whole or not at all. Raises `ValueError` for a game that is invalid or that
-    the format cannot hold, and warns of what it leaves out.
+    the format cannot hold, and warns of what it leaves out. With `partial`, an invalid game gives
+    its legal part.
     """
     options = ExportOptions(format or _format_for(target), positions)
     if positions and "positions" not in FORMATS[options.format].options:
@@ -41,6 +44,7 @@ def write_games(
     told: set[str] = set()
     with _opened(target, options, append) as stream, closing(options.writer(stream)) as writer:
         for number, verdict in enumerate(verdicts_of(games), 1):
+            verdict = legal_part(verdict) if partial else verdict
             try:
                 require_valid(verdict)
             except ValueError as error:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from typing import Annotated, BinaryIO
 
 import typer
@@ -17,12 +18,14 @@ from starnotation.cli.picking import no_such_game, reading
 from starnotation.cli.report import Reporter
 from starnotation.folders import Selection
 from starnotation.formats.export import ExportOptions, Part
+from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_to_pick, to_game
 from starnotation.formats.table import FORMATS, named_by, writable
 from starnotation.problems.wording import listed
 from starnotation.rules.board import COLOURS
 
 
+@options.with_read_options
 def convert(
     paths: options.Files,
     to: Annotated[
@@ -39,23 +42,23 @@ def convert(
     positions: Annotated[
         bool, typer.Option("--positions", help="Add the board after each move.")
     ] = False,
+    partial: Annotated[
+        bool, typer.Option("--partial", help="Write the legal part of an invalid game too.")
+    ] = False,
     game: options.GameNumber = None,
     move: Annotated[
         int | None, typer.Option(metavar="N", help="Picture the position after N moves.")
     ] = None,
     seat: options.Seat = None,
     jobs: options.Jobs = None,
-    encoding: options.Encoding = None,
-    tags: options.Tags = None,
-    source_format: options.From = None,
-    coordinates: options.Coordinates = None,
     include: options.Include = None,
     exclude: options.Exclude = None,
+    *,
+    read: ReadOptions,
 ) -> int:
     """Write the valid games in another format."""
     out = None if out == "-" else out
-    export = _export_options(to, out, positions, move, seat)
-    read = options.read_options(encoding, tags, source_format, coordinates)
+    export = replace(_export_options(to, out, positions, move, seat), partial=partial)
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     if out and any(files.same_file(name, out) for name in inputs.names):
         raise Failure(f"{out} is also an input, and would be destroyed; name another file")
@@ -78,6 +81,7 @@ def convert(
             elif part:
                 reporter.notes(findings.source, part.remarks)
                 writer.add(part.content)
+            is_short = is_short or not findings.valid
             if not part or part.content is None:
                 is_short = True
                 writer.left_out += bool(findings.source.number)

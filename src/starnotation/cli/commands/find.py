@@ -11,8 +11,10 @@ from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Reporter
 from starnotation.folders import Selection
+from starnotation.formats.read_options import ReadOptions
 
 
+@options.with_read_options
 def find(
     paths: options.Files,
     tag_is: Annotated[
@@ -43,12 +45,10 @@ def find(
     ] = False,
     count: Annotated[bool, typer.Option("--count", help="Print only how many match.")] = False,
     jobs: options.Jobs = None,
-    encoding: options.Encoding = None,
-    tags: options.Tags = None,
-    source_format: options.From = None,
-    coordinates: options.Coordinates = None,
     include: options.Include = None,
     exclude: options.Exclude = None,
+    *,
+    read: ReadOptions,
 ) -> int:
     """Print the games that meet every condition, as a record file."""
     if valid and invalid:
@@ -67,11 +67,10 @@ def find(
             mirror=mirror,
             wants_identity=unique,
             wants_text=not count,
-            has_supplied_tags=bool(tags),
+            has_supplied_tags=bool(read.tags),
         )
     except BadCondition as error:
         raise Failure(f"--{error.condition.replace('tags', 'tag-is')}: {error.why}") from None
-    read = options.read_options(encoding, tags, source_format, coordinates)
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter, matches = Reporter(sys.stderr), 0
     for findings, match in inputs.checked(query, jobs):

@@ -19,12 +19,14 @@ from starnotation.cli.inputs import ordered_mapping
 from starnotation.cli.picking import chosen_games
 from starnotation.cli.report import Reporter
 from starnotation.formats.json.json_out import Json, json_line
+from starnotation.formats.read_options import ReadOptions
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
 _NO_HINT = {**dict.fromkeys(("route", "score", "finish", "win", "line", "race")), "exact": False}
 
 
+@options.with_read_options
 def hint(
     path: options.File,
     game: options.GameNumber = None,
@@ -36,14 +38,11 @@ def hint(
     report_format: options.Format = options.ReportFormat.text,
     ascii_only: options.Ascii = False,
     jobs: options.Jobs = None,
-    encoding: options.Encoding = None,
-    tags: options.Tags = None,
-    source_format: options.From = None,
-    coordinates: options.Coordinates = None,
+    *,
+    read: ReadOptions,
 ) -> int:
     """Suggest a move, by default for the last position of each game."""
     limit = options.search_limit(seconds, nodes, USUAL_LIMIT)
-    read = options.read_options(encoding, tags, source_format, coordinates)
     waiting: deque[tuple[Verdict, int]] = deque()
 
     def positions() -> Iterator[Position | None]:

@@ -20,11 +20,13 @@ from starnotation.cli.picking import chosen_games
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter
 from starnotation.formats.json.json_out import json_line
+from starnotation.formats.read_options import ReadOptions
 
 # Every engine knows a time; not every one knows nodes.
 _OUTSIDE_LIMIT = Limit(seconds=0.1)
 
 
+@options.with_read_options
 def review(
     path: options.File,
     game: options.GameNumber = None,
@@ -37,14 +39,11 @@ def review(
     engine: options.Engine = None,
     report_format: options.Format = options.ReportFormat.text,
     jobs: options.Jobs = None,
-    encoding: options.Encoding = None,
-    tags: options.Tags = None,
-    source_format: options.From = None,
-    coordinates: options.Coordinates = None,
+    *,
+    read: ReadOptions,
 ) -> int:
     """Print the record with scores, and with each mistake marked and explained."""
     limit, part = options.search_limit(seconds, nodes, USUAL_LIMIT), _part(moves)
-    read = options.read_options(encoding, tags, source_format, coordinates)
     reporter, gap = Reporter(sys.stderr), ""
     with (
         advisor_from(engine, options.search_limit(seconds, nodes, _OUTSIDE_LIMIT)) as advisor,

@@ -10,8 +10,10 @@ from starnotation.checking.findings import Findings
 from starnotation.cli import options, output
 from starnotation.cli.picking import chosen_games
 from starnotation.cli.report import Reporter
+from starnotation.formats.read_options import ReadOptions
 
 
+@options.with_read_options
 def show(
     path: options.File,
     game: options.GameNumber = None,
@@ -19,18 +21,27 @@ def show(
     every: Annotated[bool, typer.Option("--all", help="Every position in turn.")] = False,
     seat: options.Seat = None,
     ascii_only: options.Ascii = False,
-    encoding: options.Encoding = None,
-    tags: options.Tags = None,
-    source_format: options.From = None,
-    coordinates: options.Coordinates = None,
+    *,
+    read: ReadOptions,
 ) -> int:
     """Print a position, by default the last."""
+    return print_positions(path, game, move, every, seat, ascii_only, read)
+
+
+def print_positions(
+    path: str,
+    game: int | None,
+    move: int | None,
+    every: bool,
+    seat: str | None,
+    ascii_only: bool,
+    read: ReadOptions,
+) -> int:
     from starnotation.cli.rich_output import look_for, print_lines
     from starnotation_viewer.terminal.screen import Shown, draw_still
 
     if every and move is not None:
         raise output.Failure("--move and --all rule each other out")
-    read = options.read_options(encoding, tags, source_format, coordinates)
     (verdict,) = chosen_games(path, read, 1 if game is None else game)
     last = move_number(verdict, move)
     console = output.console(sys.stdout)

@@ -12,6 +12,7 @@ from starnotation.cli.output import emit
 from starnotation.cli.report import Line, Reporter
 from starnotation.folders import Selection
 from starnotation.formats.json.json_out import json_line
+from starnotation.formats.read_options import ReadOptions
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted
 
@@ -19,19 +20,17 @@ _BAR_WIDTH = 40
 _MOST_PLAYERS_SHOWN = 30
 
 
+@options.with_read_options
 def stats(
     paths: options.Files,
     report_format: options.Format = options.ReportFormat.text,
     jobs: options.Jobs = None,
-    encoding: options.Encoding = None,
-    tags: options.Tags = None,
-    source_format: options.From = None,
-    coordinates: options.Coordinates = None,
     include: options.Include = None,
     exclude: options.Exclude = None,
+    *,
+    read: ReadOptions,
 ) -> int:
     """Sum up results, endings, lengths and openings."""
-    read = options.read_options(encoding, tags, source_format, coordinates)
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter, statistics = Reporter(sys.stderr), Statistics()
     for findings, facts in inputs.checked(facts_of, jobs):

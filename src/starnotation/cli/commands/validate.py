@@ -13,10 +13,12 @@ from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Line, Reporter
 from starnotation.folders import Selection
 from starnotation.formats.json.json_out import json_line
+from starnotation.formats.read_options import ReadOptions
 from starnotation.problems.problem import ERRORS, WARNINGS
 from starnotation.problems.wording import counted, listed
 
 
+@options.with_read_options
 def validate(
     paths: options.Files,
     report_format: options.Format = options.ReportFormat.text,
@@ -29,16 +31,13 @@ def validate(
     ] = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only problems.")] = False,
     jobs: options.Jobs = None,
-    encoding: options.Encoding = None,
-    tags: options.Tags = None,
-    source_format: options.From = None,
-    coordinates: options.Coordinates = None,
     include: options.Include = None,
     exclude: options.Exclude = None,
+    *,
+    read: ReadOptions,
 ) -> int:
     """Replay every game through the rules and report what is wrong."""
     ignored = _warning_codes(ignore or [])
-    read = options.read_options(encoding, tags, source_format, coordinates)
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter = Reporter(sys.stdout)
     games: Counter[bool] = Counter()

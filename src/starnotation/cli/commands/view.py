@@ -7,7 +7,7 @@ import sys
 from starnotation import files
 from starnotation.checking.cursor import Cursor, move_number
 from starnotation.cli import options, output
-from starnotation.cli.commands.show import show
+from starnotation.cli.commands.show import print_positions
 from starnotation.cli.picking import no_such_game, reading, stored_game
 from starnotation.editing.compose import start_tags
 from starnotation.folders import Selection
@@ -17,29 +17,25 @@ from starnotation.formats.reading import cut_stream_to_pick, cut_to_pick
 _PLAYED_ON = "played-on.txt"
 
 
+@options.with_read_options
 def view(
     path: options.File,
     game: options.GameNumber = None,
     move: options.MoveNumber = None,
     seat: options.Seat = None,
     ascii_only: options.Ascii = False,
-    encoding: options.Encoding = None,
-    tags: options.Tags = None,
-    source_format: options.From = None,
-    coordinates: options.Coordinates = None,
     include: options.Include = None,
     exclude: options.Exclude = None,
+    *,
+    read: ReadOptions,
 ) -> int:
     """Replay and study the games of a file or a folder, on the whole screen."""
     if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
-        return show(
-            path, game, move, False, seat, ascii_only, encoding, tags, source_format, coordinates
-        )
+        return print_positions(path, game, move, False, seat, ascii_only, read)
     from starnotation.cli.rich_output import look_for, run_app
     from starnotation_viewer.terminal.library import Library
     from starnotation_viewer.terminal.view_app import ViewApp
 
-    read = options.read_options(encoding, tags, source_format, coordinates)
     is_folder = path != files.STANDARD_INPUT and os.path.isdir(path)
     if is_folder:
         library = Library.of_folder(path, Selection(include or (), exclude or ()), read)

@@ -1,148 +1,217 @@
-"""The general reader: the chosen reading made into records, with a word on what was chosen."""
+"""The general reader: from a log to its games, by what the caller states and the best guess."""
 
-import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 
-from starnotation.checking.check import check
-from starnotation.checking.rule_tags import tags_for
-from starnotation.editing.compose import add_result_reached
-from starnotation.formats.move_lists import in_json, ranking
-from starnotation.formats.move_lists.candidates import Item
-from starnotation.formats.move_lists.fitting import Reading, route_of
-from starnotation.formats.move_lists.sampling import sample_of
-from starnotation.formats.move_lists.schemes import Scheme
+from starnotation.formats.move_lists import json_places, ranking
+from starnotation.formats.move_lists.beside import beside_each
+from starnotation.formats.move_lists.by_key import KeyedLog, NoSuchKey
+from starnotation.formats.move_lists.diagnosis import no_game, other_reader_may_do
+from starnotation.formats.move_lists.fitting import Fitter
+from starnotation.formats.move_lists.in_json import JsonLog
+from starnotation.formats.move_lists.in_lines import LinesLog
+from starnotation.formats.move_lists.left_over import left_over
+from starnotation.formats.move_lists.matching import read_matches
+from starnotation.formats.move_lists.naming import NUMBERS, by_name
+from starnotation.formats.move_lists.ranking import (
+    LEAST_MOVES,
+    SCREENED,
+    Choice,
+    Guesswork,
+    Listing,
+)
+from starnotation.formats.move_lists.records import Recorder
+from starnotation.formats.move_lists.rows import MOST_TRIED_WHOLE, Place, Table
+from starnotation.formats.move_lists.schemes import NAMED, SCHEMES, Scheme, scheme_named
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Places, Window
 from starnotation.problems.problem import Problem, Span
-from starnotation.problems.wording import counted, listed, shortened
+from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import Game, Source
-from starnotation.record.moves import WrittenMove
 
 MOST_CHARACTERS = 8 * 1024 * 1024
-_MOST_TRIED_WHOLE = 100_000
-# Among very many numbers, a few moves fit by chance.
-_LEAST_MOVES_IN_A_SAMPLE = 6
-_NOTHING_FOUND = "no list of moves was found in it"
-_SIGN_OF_OUR_JSON = re.compile(r'"(?:moves|tags|format)"\s*:')
-_SIGN_OF_OUR_TEXT = re.compile(r'(?i)\[ *\w+ *["“]|\b[a-y][0-9]{1,2} ?[-=>→x]+ ?[a-y][0-9]{1,2}\b')
+_HEAD_OF_CUT_JSON = 1 << 20
+_TOO_LARGE = "a move list is read whole, up to 8 MiB; with --match REGEX it can be of any size"
 
 
 def read_move_lists(
     window: Window, file: str, options: ReadOptions, otherwise: str = "moves"
-) -> list[Game]:
+) -> Iterable[Game]:
     """The games; none if this is unlikely to be a move list, and could be read `otherwise`."""
-    insist = otherwise == "moves"
+    if options.match:
+        return read_matches(window, file, options)
     is_cut = window.reaches(MOST_CHARACTERS)
     text = window.folded
-    if len(text) > _MOST_TRIED_WHOLE and not _starts_a_game(text, is_cut, options, insist):
-        return [] if _may_be(otherwise, text) else [Game.absent(file, _NOTHING_FOUND)]
-    if is_cut:
-        message = "a move list is read whole, up to 8 MiB; split the file between its games"
-        return [Game.unreadable(Source(file), Problem("too-large", message, Span(1, 1)))]
+    if is_cut and text.lstrip().startswith(("[", "{")):
+        head = json_places.closed(text[:_HEAD_OF_CUT_JSON])
+        text = head if json_places.values_in(head) else text
     whole = Source(file, text=window.text, format="moves")
-    places, values = Places(whole), in_json.parse_values(text)
-    if not values and otherwise != "text" and in_json.is_cut_short(window.text):
+    # Full-width signs in a string must stay text, so JSON is read as it is typed if it can be.
+    values = json_places.values_in(text if is_cut else window.text)
+    text = window.text if values and not is_cut else text
+    values = values or (None if text is window.text else json_places.values_in(text))
+    if not values and not is_cut and otherwise != "text" and json_places.is_cut_short(window.text):
         end = len(text.rstrip())
         message = "the JSON ends before its brackets are closed; the file may be cut short"
-        return [Game.unreadable(whole, Problem("bad-json", message, places.span(end - 1, end)))]
-    found = _search(text, values, options, insist)
-    if not found.choices or not (insist or ranking.is_likely(found.choices)):
-        return [Game.absent(file, _NOTHING_FOUND)] if insist else []
-
-    best = found.choices[0]
-    games = [
-        _game(whole, places, number, best.scheme, *game, options)
-        for number, game in enumerate(best.games, 1)
-    ]
-    if rivals := found.rivals:
-        games[0].notes.append(
-            f"{listed(rivals, 'and')} would fit as well; --coordinates settles which"
-        )
-    if extra := found.left_over:
-        span = places.span(extra[0].start, extra[0].end)
-        message = f"this reading leaves out what look like moves, from line {span.line}"
-        # JSON often has a short list of other moves beside the game, such as a planned line.
-        if values and len(extra) < len(best.ends):
-            games[-1].notes.append(message)
-        else:
-            games[-1].problems.append(Problem("syntax", message, span))
+        problem = Problem("bad-json", message, Places(whole).span(end - 1, end))
+        return [Game.unreadable(whole, problem)]
+    try:
+        choices = _best_guess(text, values, options, is_asked_for=otherwise == "moves")
+    except NoSuchKey as error:
+        return [Game.absent(file, str(error))]
+    if not choices:
+        return [] if other_reader_may_do(otherwise, text, values) else [no_game(file, text, values)]
+    if is_cut:
+        return [Game.unreadable(Source(file), Problem("too-large", _TOO_LARGE, Span(1, 1)))]
+    games = _games(whole, choices, options)
     window.advance(len(window.text))
     return games
 
 
-def _search(
-    text: str, values: list[Any] | None, options: ReadOptions, insist: bool
-) -> ranking.Found:
-    if values:
-        return ranking.in_values(values, options)
-    # Text with hole names is the notation's to judge, unless the user has said otherwise.
-    ways = [ranking.in_text(text, options, by_name=False)]
-    if insist:
-        ways.append(ranking.in_text(text, options, by_name=True))
-    return max(ways, key=lambda way: way.choices[0].merit if way.choices else ())
+def _best_guess(
+    text: str, values: list[Place] | None, options: ReadOptions, is_asked_for: bool
+) -> list[Choice]:
+    """The choices, best first; none if even the best is likely to be chance."""
+    if options.keys and not values:
+        raise NoSuchKey("a key names a place in JSON, and this is no JSON")
+    namings = [by_name(tuple(options.holes))] if options.holes else [NUMBERS]
+    # Text with our names for holes is the notation's to judge, unless the user has said otherwise.
+    if not options.holes and (is_asked_for or values) and by_name().in_text.search(text):
+        namings.append(by_name())
+    best: list[Choice] = []
+    for naming in namings:
+        log: Guesswork
+        if values and options.keys:
+            log = KeyedLog(text, naming, values, options.keys)
+        else:
+            log = JsonLog(text, naming, values) if values else LinesLog(text, naming)
+        found = ranking.choices(log.candidates(), _schemes(log, options), options.tags)
+        if found and (not best or found[0].merit > best[0].merit):
+            best = found
+        if best and best[0].merit[0] >= SCREENED:
+            break
+    is_stated = options.coordinates or options.keys or options.holes
+    # Among very many numbers, a few moves fit by chance.
+    least = LEAST_MOVES if len(text) > MOST_TRIED_WHOLE else 1 if is_asked_for else 2
+    is_kept = best and ((is_stated and least == 1) or ranking.is_likely(best[0], least))
+    return best if is_kept else []
 
 
-def _starts_a_game(text: str, is_cut: bool, options: ReadOptions, insist: bool) -> bool:
-    sample = sample_of(text, is_cut=is_cut)
-    choices = _search(sample, in_json.parse_values(sample), options, insist).choices
-    if options.coordinates:
-        return ranking.is_likely(choices)
-    readings = (reading for choice in choices for _, reading in choice.games)
-    return any(reading.read >= _LEAST_MOVES_IN_A_SAMPLE for reading in readings)
+def _schemes(log: Guesswork, options: ReadOptions) -> Sequence[Scheme]:
+    if log.naming.is_by_name:
+        return [NAMED]
+    return [scheme_named(options.coordinates)] if options.coordinates else SCHEMES
 
 
-def _may_be(other_format: str, text: str) -> bool:
-    """Whether its reader could find a game, rather than an error in every row."""
-    if other_format == "json":
-        return bool(_SIGN_OF_OUR_JSON.search(text))
-    is_numbers = 10 * sum(map(text.count, "0123456789")) > len(text)
-    return other_format == "text" and (not is_numbers or bool(_SIGN_OF_OUR_TEXT.search(text)))
+def _games(whole: Source, choices: list[Choice], options: ReadOptions) -> list[Game]:
+    chosen, scheme, _ = choices[0]
+    log = chosen.log
+    way, tables = log.whole(chosen, partial(_is_a_game, choices[0], options))
+    recorder = Recorder(whole, scheme, options.tags, log.advice)
+    games: list[Game] = []
+    covered, known = [], set()
+    for table, is_a_list in _labelled(log, tables, chosen.is_parted):
+        listing = Listing.of(log.items(way, table), scheme, options.tags)
+        if listing.items:
+            besides = beside_each(log, way, table, listing)
+            games += map(partial(recorder.game, listing), listing.parts, besides)
+            starts = [item.start for item in listing.items]
+            covered.append(range(min(starts), max(starts) + 1))
+            known |= {*listing.routes}
+        elif is_a_list:
+            start = table.rows[0][0] if table.rows else covered[-1].stop if covered else 0
+            games.append(recorder.without_moves(start, table.facts, is_empty=not table.rows))
+    for number, game in enumerate(games, 1):
+        game.source.number = number
+    _tell_of_rivals(games[0], choices)
+    if log.left_out:
+        names = listed([f'"{shortened(name)}"' for name in islice(log.left_out, 8)], "and")
+        games[0].notes.append(f"left out, as they hold no one fact of a game: {names}")
+    ends = {route[:1] + route[-1:] for route in known if route}
+    _tell_of_the_rest(games[-1], log, recorder, options, covered, ends)
+    return games
 
 
-def _game(
-    whole: Source,
-    places: Places,
-    number: int,
-    scheme: Scheme,
-    items: Sequence[Item],
-    reading: Reading,
-    options: ReadOptions,
-) -> Game:
-    spans = [places.span(item.start, item.end) for item in items]
-    shown = items[: reading.read + 1]
-    start = max(whole.text.rfind("\n", 0, shown[0].start) + 1, shown[0].start - 200)
-    end = shown[-1].end + len(whole.text[shown[-1].end :][:200].partition("\n")[0])
-    first = places.span(start, start)
-    source = Source(whole.file, number, first.line, first.column, whole.text[start:end], "moves")
-    game = Game(source=source)
-    worked_out = {k: v for k, v in tags_for(reading.rules).items() if k not in options.tags}
-    for name, value in {**worked_out, **options.tags}.items():
-        game.set_tag(name, value)
-    game.moves = [WrittenMove(route, span=spans[index]) for route, index in reading.moves]
+def _is_a_game(choice: Choice, options: ReadOptions, table: Table) -> bool:
+    items = islice(choice.candidate.log.items(choice.candidate.way, table), LEAST_MOVES)
+    routes = [choice.scheme[item.numbers] for item in items]
+    return len(routes) > 1 and Fitter(routes, options.tags).likeliest(0).read == len(routes)
 
-    how = scheme.described + "".join(f', [{name} "{value}"]' for name, value in worked_out.items())
-    how += ", with a line for each hop" if reading.joined else ""
-    if reading.read == len(items):
-        game.notes.append(f"read as a move list in {how}")
-        add_result_reached(game)
-        return game
-    span, item = spans[reading.read], items[reading.read]
-    game.notes.append(
-        f"no reading replays to the end; the best is {how}, which fails on line {span.line}, "
-        f"after {reading.read:,} of {counted(len(items), 'move')}"
+
+def _labelled(log: Guesswork, tables: list[Table], is_parted: bool) -> Iterator[tuple[Table, bool]]:
+    """Each table, and whether it must be a game: a label may also stand on a line of totals."""
+    for table in tables:
+        parted = log.parted([table]) if is_parted else [table]
+        yield from ((one, len(parted) == 1) for one in parted)
+
+
+def _tell_of_rivals(game: Game, choices: list[Choice]) -> None:
+    """Other schemes that fit as well, and give another game."""
+    best, *others = choices
+    equal = [o for o in others if o.merit == best.merit and o.scheme is not best.scheme]
+    rivals = [o for o in equal if o.games != best.games and not _is_mirror(o.scheme, best.scheme)]
+    if not rivals:
+        return
+    names = listed(sorted({rival.scheme.name for rival in rivals}), "and")
+    message = f"{names} would fit as well; --coordinates settles which"
+    # Plain hole numbers are no guess. A scheme with the same points only turns the board, and a
+    # rarer table is no real rival.
+    is_in_doubt = best.scheme is not SCHEMES[0] and any(
+        rival.scheme.holes.keys() != best.scheme.holes.keys() and _seats(rival) == _seats(best)
+        for rival in rivals
     )
-    game.whole = False
-    typed = shortened(" ".join(whole.text[item.start : item.end].split()))
-    if route := route_of(item, scheme):
-        game.moves.append(WrittenMove(route, span=span))
-    elif len(item.numbers) >= 2 * scheme.size and not len(item.numbers) % scheme.size:
-        message = f'"{typed}" names a place that is no hole in {scheme.name} coordinates'
-        game.problems.append(Problem("no-such-hole", message, span))
-    else:
-        game.problems.append(Problem("syntax", f'"{typed}" is not a whole move', span))
-    if not game.problems and check(game).valid:
+    if is_in_doubt:
         game.problems.append(
-            Problem("syntax", f'"{typed}" does not go on from the last move', span)
+            Problem("guessed", message, Span(game.source.line, game.source.column))
         )
-    return game
+    else:
+        game.notes.append(message)
+
+
+def _is_mirror(one: Scheme, other: Scheme) -> bool:
+    return one.name == f"{other.name}-swapped" and "axial" in one.name
+
+
+def _seats(choice: Choice) -> tuple[str, ...]:
+    return choice.listings[0].parts[0].reading.rules.seats
+
+
+def _tell_of_the_rest(
+    last: Game,
+    log: Guesswork,
+    recorder: Recorder,
+    options: ReadOptions,
+    covered: list[range],
+    known: set[bytes],
+) -> None:
+    if not covered:
+        return
+    stretch = range(min(part.start for part in covered), max(part.stop for part in covered))
+    is_json = isinstance(log, JsonLog)
+    schemes = [NAMED] if log.naming.is_by_name else SCHEMES
+    others = log.candidates(outside=stretch)
+    if not (
+        rest := left_over(others, schemes, options.tags, covered if is_json else [stretch], known)
+    ):
+        return
+    span = recorder.places.span(rest.first.start, rest.first.end)
+    message = f"this reading leaves out what look like moves, from line {span.line}"
+    # JSON often has a short list of other moves beside the game, such as a planned line.
+    if is_json and not rest.is_a_game and 2 * rest.size < len(last.movetext.line.routes):
+        last.notes.append(f"{message}; {log.advice}")
+        return
+    advice = "--key PATH, given for each list, joins them" if is_json else log.advice
+    last.problems.append(Problem("syntax", message, span, help=advice))
+    last.source.line, last.source.column, last.source.text = _around(
+        recorder, last.source, rest.first.end, span
+    )
+
+
+def _around(recorder: Recorder, source: Source, end: int, span: Span) -> tuple[int, int, str]:
+    """A game's text, widened to take in a problem that stands outside it."""
+    places, text = recorder.places, recorder.text
+    own = places.offset(Span(source.line, source.column))
+    start, stop = min(own, max(0, places.offset(span) - 80)), max(own + len(source.text), end + 80)
+    line, column, _ = places.span(start, start)
+    return line, column, text[start:stop]

@@ -1,144 +1,231 @@
-"""Candidates in JSON of any shape: every array is tried, and so is a run of values."""
+"""JSON of any shape: each array is a table, and so is a run of values."""
 
-import json
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
+from itertools import islice
+from typing import NamedTuple
 
-from starnotation.formats.move_lists.candidates import (
-    Candidate,
-    Item,
-    Number,
-    Row,
-    column_candidates,
-    flat_candidates,
-    whole_number,
-)
-from starnotation.formats.move_lists.in_lines import Line, chain_candidates
+from starnotation.formats.move_lists import ways
+from starnotation.formats.move_lists.json_places import Member, members, value_of
+from starnotation.formats.move_lists.naming import Naming
+from starnotation.formats.move_lists.ranking import Candidate, Guesswork
+from starnotation.formats.move_lists.rows import Path, Place, Row, Shape, Table, Way, sample_of
 
-_SCALAR = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[^\s,:\[\]{}"]+')
-_HOLE_NAMES = re.compile(r"(?i)[a-y][0-9]{1,2}(?:\W*[a-y][0-9]{1,2})*")
-_OPENS = re.compile(r'\[\s*[\[{0-9-]|\[\s*"|\{\s*"[^"\n]*"\s*:')
-_MOST_DEPTH = 8
-_MOST_ARRAYS = 40
-_MOST_FIELDS = 24
-
-Path = tuple[str | int, ...]
+_MOST_DEPTH, _MOST_PATHS, _MOST_FIELDS = 8, 40, 24
+_MOST_LOOKED_AT, _MOST_SAMPLED_ROWS, _MOST_SAMPLED_VALUES = 30, 20_000, 5_000
+_LONGEST_ROUTE = 60  # any longer array in a row is a board
+_LONGEST_FACT, _MOST_IN_A_FACT = 1_000, 6
 
 
-class Leaf(NamedTuple):
-    numbers: list[Number]
-    line: Line | None  # for a string
+class _Element(Shape):
+    def __init__(self, text: str, start: int, log: "JsonLog") -> None:
+        super().__init__(text)
+        self._start, self._log = start, log
+
+    @cached_property
+    def _leaves(self) -> dict[Path, Place]:
+        start, text = self._start, self._log.text
+        leaves = _leaves(text, (start, start + len(self.text)), ())
+        return {path: (first - start, last - start) for path, (first, last) in leaves}
+
+    @cached_property
+    def fields(self) -> dict[Path, list[Place]]:  # type: ignore[override]
+        find = partial(self._log.naming.in_shapes.finditer, self.text)
+        return {path: [one.span() for one in find(*place)] for path, place in self._leaves.items()}
+
+    @cached_property
+    def named(self) -> dict[str, Place]:  # type: ignore[override]
+        leaves = (
+            (path, at) for path, at in self._leaves.items() if path and isinstance(path[0], str)
+        )
+        return {_fact_name(path): place for path, place in leaves}
 
 
-class Pairs(list[tuple[str, Any]]):
-    """An object, with every key that the text gives it."""
-
-
-def parse_values(text: str) -> list[Any] | None:
-    """The values in the text, with a `Leaf` for each scalar; None if it is not JSON."""
-    decoder, values, at = json.JSONDecoder(object_pairs_hook=Pairs, parse_int=str), [], 0
-    start = re.compile(r"\S")
-    try:
-        while found := start.search(text, at):
-            value, at = decoder.raw_decode(text, found.start())
-            values.append(_placed(value, _SCALAR.finditer(text, found.start(), at)))
-    except (ValueError, RecursionError):
-        return None
-    return values if not any(isinstance(value, Leaf) for value in values) else None
-
-
-def is_cut_short(text: str) -> bool:
-    """Whether the text opens a JSON value that goes on to its end, and is never closed."""
-    text = text.strip()
-    try:
-        json.JSONDecoder(parse_int=str).raw_decode(text)
-    except json.JSONDecodeError as error:
-        is_open = sum(map(text.count, "[{")) > sum(map(text.count, "]}"))
-        return is_open and bool(_OPENS.match(text)) and "\n" not in text[error.pos :]
-    except RecursionError:
-        pass
-    return False
-
-
-def _placed(value: Any, scalars: Iterator[re.Match[str]]) -> Any:
-    if isinstance(value, Pairs):
-        placed = {key: _placed(inner, scalars) for key, inner in value if next(scalars)}
+def _leaves(text: str, place: Place, path: Path) -> Iterator[tuple[Path, Place]]:
+    if text[place[0]] not in "[{":
+        yield path, place
+    elif len(path) < 4 and place[1] - place[0] < 200_000:
+        inner = dict(islice(members(text, place[0]), _LONGEST_ROUTE + 1))
         # Axial's two orders are mirror images, so only the names can tell them apart.
-        return {"q": placed["q"], "r": placed["r"], **placed} if {"q", "r"} <= {*placed} else placed
+        inner = {"q": inner["q"], "r": inner["r"], **inner} if {"q", "r"} <= {*inner} else inner
+        for key, at in inner.items() if len(inner) <= _LONGEST_ROUTE else ():
+            yield from _leaves(text, at, (*path, key))
+
+
+def _fact_name(path: Path) -> str:
+    keys = path[1:] if path[0] == "tags" and len(path) > 1 else path
+    return " ".join(key if isinstance(key, str) else str(key + 1) for key in keys)
+
+
+class Found(NamedTuple):
+    """A value, and the objects that it stands in. The whole text's place is None."""
+
+    path: Path
+    place: Place | None
+    holders: tuple[Place, ...] = ()
+
+    @property
+    def kind(self) -> Path:
+        """Alike for the same place in different objects."""
+        return tuple(re.sub("[0-9]+", "", key) if isinstance(key, str) else 0 for key in self.path)
+
+
+class JsonLog(Guesswork):
+    advice = "--key PATH names the list of moves, and --coordinates or --holes says what holes are"
+
+    def __init__(self, text: str, naming: Naming, values: list[Place]) -> None:
+        super().__init__(text, naming)
+        self._values = values
+        self._shaped = naming.shaped(text.replace("\\u2192", "    ->").replace("\\u003e", ">     "))
+        self._shapes: dict[str, Shape] = {}
+        self._facts_in = cache(self._own_facts)
+        self._unfit: dict[Place, str] = {}
+
+    def value(self, word: str) -> object:
+        try:
+            return value_of(word)
+        except ValueError:  # an id that took in the sign or the point of a number
+            return word
+
+    def inside(self, found: Found, most: int | None = None) -> tuple[list[Found], bool]:
+        """The values in an array or object, and whether they are a list."""
+        if found.place and self.text[found.place[0]] not in "[{":
+            return [], False
+        pairs: Iterable[Member] = (
+            members(self.text, found.place[0]) if found.place else enumerate(self._values)
+        )
+        inner = [*islice(pairs, most)]
+        is_list = not found.place or self.text[found.place[0]] == "["
+        if not is_list and len(inner) > 1 and all(str(key).isdecimal() for key, _ in inner):
+            inner, is_list = [(at, place) for at, (_, place) in enumerate(inner)], True
+        holders = found.holders if is_list or not found.place else (*found.holders, found.place)
+        return [Found((*found.path, key), place, holders) for key, place in inner], is_list
+
+    def rows(self, values: Iterable[Found]) -> list[Row]:
+        rows, shapes, shaped = [], self._shapes, self._shaped
+        for start, end in (value.place for value in values if value.place):
+            if (shape := shapes.get(text := shaped[start:end])) is None:
+                shape = shapes[text] = _Element(text, start, self)
+            rows.append((start, shape))
+        return rows
+
+    def candidates(self, outside: range = range(0)) -> Iterator[Candidate]:
+        arrays: dict[Path, list[list[Found]]] = defaultdict(list)
+        waiting, seen = [Found((), None)], Counter[Path]()
+        for found in islice(waiting, _MOST_SAMPLED_VALUES):
+            inner, is_list = self.inside(found, _MOST_SAMPLED_ROWS)
+            if is_list and inner:
+                arrays[found.kind].append(inner)
+                inner = [*{*inner[:_MOST_LOOKED_AT], *sorted(inner, key=_size)[-_MOST_LOOKED_AT:]}]
+                inner.sort(key=_size, reverse=True)
+            for value in inner if len(found.path) < _MOST_DEPTH else ():
+                if _size(value) > 6 and self._holds_more(value):
+                    seen[kind := value.kind] += 1
+                    waiting += [value] if seen[kind] <= 2 * _MOST_LOOKED_AT else []
+        longest = sorted(arrays.items(), key=lambda entry: -max(map(len, entry[1])))
+        for kind, lists in longest[:_MOST_PATHS]:
+            tables = [Table(sample_of(self.rows(inner))) for inner in lists[:_MOST_LOOKED_AT]]
+            yield from self.in_tables(tables, kind)
+
+    def _holds_more(self, value: Found) -> bool:
+        return value.place is not None and self.text[value.place[0]] in "[{"
+
+    def in_tables(self, tables: list[Table], where: Path) -> Iterator[Candidate]:
+        longest = max(tables, key=lambda table: len(table.rows))
+        return self.each(_ways(Counter(shape for _, shape in longest.rows[:60])), tables, where)
+
+    def whole(
+        self, chosen: Candidate, is_a_game: Callable[[Table], bool]
+    ) -> tuple[Way, list[Table]]:
+        """Every array in the chosen place, and any other that is a game in the same way."""
+        games: list[tuple[Found, Table]] = []
+        others: list[tuple[Found, Table]] = []
+        waiting = [Found((), None)]
+        while waiting:
+            inner, is_list = self.inside(found := waiting.pop())
+            if is_list and found.kind == chosen.where:
+                games.append((found, Table(self.rows(inner))))
+            elif (
+                is_list
+                and not _leads_to(found, chosen.where)
+                and is_a_game(Table(self.rows(inner[:60])))
+            ):
+                others.append((found, Table(self.rows(inner))))
+            elif len(found.path) < _MOST_DEPTH:
+                waiting += filter(self._holds_more, reversed(inner))
+        if others:
+            games += self._without_copies(others, [table for _, table in games], chosen.way)
+            games.sort(key=lambda game: game[0].place or (0, 0))
+        return chosen.way, self.with_facts([([found], table) for found, table in games])
+
+    def _without_copies(
+        self, others: list[tuple[Found, Table]], games: list[Table], way: Way
+    ) -> Iterator[tuple[Found, Table]]:
+        """An opening, or the same game again in another form, is no further game."""
+
+        def ends(table: Table) -> str:
+            return "".join(f"{i.numbers[:1]}{i.numbers[-1:]}" for i in self.items(way, table))
+
+        known = [*map(ends, games)]
+        for found, table in others:
+            if not any(map(str.startswith, known, [ends(table)] * len(known))):
+                yield found, table
+
+    def with_facts(self, games: Sequence[tuple[Sequence[Found], Table]]) -> list[Table]:
+        """Give each table the facts in the objects around the arrays that it was made of."""
+        on_the_way = {at for found, _ in games for one in found for at in (one.place, *one.holders)}
+        keys = [[key for key in found[0].path if isinstance(key, str)] for found, _ in games]
+        telling = next((n for n, at in enumerate(zip(*keys, strict=False)) if len({*at}) > 1), None)
+        for (found, table), names in zip(games, keys, strict=True):
+            table.facts = {} if telling is None else {"game": names[telling]}
+            for holder in dict.fromkeys(holder for one in found for holder in one.holders):
+                for place, facts in self._facts_in(holder).items():
+                    table.facts |= {} if place in on_the_way else facts
+        self.left_out |= {key: None for at, key in self._unfit.items() if at not in on_the_way}
+        return [table for _, table in games]
+
+    def _own_facts(self, holder: Place) -> dict[Place, dict[str, object]]:
+        facts = {}
+        for key, (start, end) in members(self.text, holder[0]):
+            is_short = end - start <= _LONGEST_FACT or key == "tags" or self.text[start] == '"'
+            flat = _flat(value_of(self.text[start:end]), (key,)) if is_short else None
+            if flat is None:
+                self._unfit[start, end] = str(key)
+            else:
+                facts[start, end] = flat
+        return facts
+
+
+def _leads_to(found: Found, kind: Path) -> bool:
+    return found.kind == kind[: len(found.path)]
+
+
+def _size(value: Found) -> int:
+    return value.place[1] - value.place[0] if value.place else 0
+
+
+def _flat(value: object, path: Path) -> dict[str, object] | None:
+    """The value as named facts; None if it is more like a board or a list of moves."""
     if isinstance(value, list):
-        return [_placed(inner, scalars) for inner in value]
-    found = next(scalars)
-    if found[0][0] in "-0123456789":
-        return Leaf([Number(whole_number(found[0]), *found.span())], None)
-    if found[0][0] != '"':
-        return Leaf([], None)
-    inside = found[0][1:-1].replace("\\u2192", "    ->").replace("\\u003e", ">     ")
-    line = Line.of(inside, found.start() + 1, by_name=bool(_HOLE_NAMES.fullmatch(inside)))
-    return Leaf(line.numbers, line)
+        if len(value) > _MOST_IN_A_FACT or any(isinstance(inner, list) for inner in value):
+            return None
+        if not any(isinstance(inner, dict) for inner in value):
+            return {_fact_name(path): ", ".join(map(str, value))}
+        value = dict(enumerate(value))
+    if not isinstance(value, dict):
+        return {_fact_name(path): value}
+    parts = [_flat(inner, (*path, key)) if len(path) < 4 else None for key, inner in value.items()]
+    return None if None in parts else {k: v for part in parts for k, v in (part or {}).items()}
 
 
-def json_candidates(values: list[Any]) -> Iterator[Candidate]:
-    """Arrays in the same place of different objects are taken as games of one candidate."""
-    arrays: dict[Path, list[list[Any]]] = defaultdict(list)
-    _collect(values, (), arrays)
-    by_length = sorted(arrays.values(), key=lambda games: -max(map(len, games)))
-    for games in by_length[:_MOST_ARRAYS]:
-        yield from _candidates([[dict(_leaves(item, ())) for item in game] for game in games])
-
-
-def _collect(value: Any, path: Path, arrays: dict[Path, list[list[Any]]]) -> None:
-    if isinstance(value, dict) and len(value) > 1 and all(map(str.isdecimal, value)):
-        value = list(value.values())  # keyed by move number
-    if len(path) < _MOST_DEPTH and isinstance(value, dict):
-        for key, inner in value.items():
-            _collect(inner, (*path, re.sub("[0-9]+", "", key)), arrays)
-    elif len(path) < _MOST_DEPTH and isinstance(value, list) and value:
-        arrays[path].append(value)
-        for inner in value:
-            _collect(inner, (*path, 0), arrays)
-
-
-def _leaves(value: Any, path: Path) -> Iterator[tuple[Path, Leaf]]:
-    if isinstance(value, Leaf):
-        yield path, value
-    elif len(path) < 4 and len(value) <= 60:  # anything longer is a board, not a move
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(inner, (*path, key))
-
-
-def _candidates(games: list[list[dict[Path, Leaf]]]) -> Iterator[Candidate]:
-    seen = [path for record in games[0][:50] for path in record]
-    fields = list(dict.fromkeys(path[:depth] for depth in range(3) for path in seen))
-    for field in fields[:_MOST_FIELDS]:
-        yield Candidate(partial(_routes, games, field))
-    strings = dict.fromkeys(p for record in games[0][:50] for p in record if record[p].line)
-    for path in list(strings)[:_MOST_FIELDS]:
-        lines = [[record[path].line for record in game if path in record] for game in games]
-        yield from chain_candidates([[line for line in game if line] for game in lines])
-    yield from column_candidates([[_row(record) for record in game] for game in games])
-    for skipped in (0, 1):  # a record may be a whole round, after its number
-        runs = [[n for record in game for n in _under(record, ())[skipped:]] for game in games]
-        yield from flat_candidates(runs)
-
-
-def _under(record: dict[Path, Leaf], field: Path) -> list[Number]:
-    leaves = (leaf for path, leaf in record.items() if path[: len(field)] == field)
-    return [number for leaf in leaves for number in leaf.numbers]
-
-
-def _routes(games: Sequence[Sequence[dict[Path, Leaf]]], field: Path) -> Iterator[Iterator[Item]]:
-    for game in games:
-        yield (Item.of(numbers) for record in game if (numbers := _under(record, field)))
-
-
-def _row(record: dict[Path, Leaf]) -> Row:
-    """The numbers by their place. Only the start of an array counts, as routes vary in length."""
-    return {
-        (*path, index): number
-        for path, leaf in record.items()
-        if all(isinstance(key, str) or key < 8 for key in path)
-        for index, number in enumerate(leaf.numbers[:3])
-    }
+def _ways(shapes: Counter[Shape]) -> Iterator[Way]:
+    paths = [path for shape in shapes for path in shape.fields]
+    fields = dict.fromkeys(path[:depth] for depth in range(3) for path in paths)
+    yield from map(ways.field_way, islice(fields, _MOST_FIELDS))
+    texts = (path for shape in shapes for path, numbers in shape.fields.items() if len(numbers) > 1)
+    for path in islice(dict.fromkeys(texts), _MOST_FIELDS):
+        yield from ways.chain_ways(shapes, path)
+    yield from ways.column_ways(shapes, ways.by_field)
+    yield from ways.run_ways(partial(ways.numbers_under, field=()))

@@ -1,195 +1,194 @@
-"""Candidates in lines of text: a log with moves among other lines, or a table."""
+"""Lines of text: a log with moves among other lines, or a table of cells."""
 
 import re
-from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import pairwise
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import accumulate
 
-from starnotation.formats.move_lists.candidates import (
-    Candidate,
-    Item,
-    Number,
-    Row,
-    column_candidates,
-    flat_candidates,
-    whole_number,
+from starnotation.formats.move_lists import ways
+from starnotation.formats.move_lists.naming import Naming
+from starnotation.formats.move_lists.ranking import Candidate, Guesswork
+from starnotation.formats.move_lists.rows import Path, Place, Row, Shape, Table, Way, sample_of
+
+_LABEL = re.compile(
+    r"(?i)(?<![a-z])(?:game|match|episode)(?:[ _-]?(?:id|no|number))?['\"]?"
+    r"(?: ?= ?['\"]?(\w[\w-]*)|[ _.:#-]{0,3}?([\w-]*[0-9_]\w*))"
 )
-from starnotation.rules import board
-
-_NOISE = re.compile(
-    r"\x1b\[[0-9;]*m|"
-    r"\b[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}(?![0-9])|\b[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}\b"
-    r"|(?<![0-9])[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]+|,[0-9]{3}(?![0-9,]))?(?:[+-][0-9]{2}:?00)?"
-)
-_NUMBER = re.compile(
-    r"(?a)(?:(?<![\w.)\]])-|(?<![\w.])|(?<=[0-9]x)|(?<=[0-9]to))[0-9]+(?:\.[0-9]+)?(?![0-9])"
-)
-_HOLE_NAME = re.compile(r"(?i)(?<![a-wyz])[a-y][0-9]{1,2}(?![0-9])")
-_WORD = re.compile(r"[^\W\d_]{2,}")
-# What may stand between two numbers of one hole, and between two holes of one move.
-_LABEL = r'(?:"?[a-z]{1,6}"? ?[=:] ?)?'
-_WITHIN = re.compile(rf"(?i) ?[,;/:]? *{_LABEL}")
-_BETWEEN = re.compile(
-    r"(?i)[)\]}]? *(?:(?P<arrow>-{1,2}>|={1,2}>|→|>{1,2})|(?P<dash>-|x)"
-    r'|[,;]? *"?(?P<to>to|dst|dest|end|target)\w*"? *[=:]? *(?:[a-z]+ ?)?)'
-    rf" *[(\[{{]?{_LABEL}|(?P<list>[)\]] *[,;]? *[(\[])|(?P<comma>, ?| )"
-)
-_CELL = re.compile(r'(?:"[^"]*"|[^",;\t|])*[",;\t|]?')
-_RESULTS = ("1-0", "0-1", "1/2-1/2")
+_TAG = re.compile(r'\s*\[ *([^\W\d]\w*) +"(.*)" *\]\s*')
+_HEADING = re.compile(r'"?(?:#|[^\W\d][\w .#()/-]{0,40})?"?')
+_RESULTS = ("0-0", "0/0-0/0")
 
 
-class Line(NamedTuple):
-    """`text` has its dates, times and colour codes blanked, and stands at `start` in the file."""
+class _Line(Shape):
+    def __init__(self, text: str, log: "LinesLog") -> None:
+        super().__init__(text)
+        self._log = log
 
-    text: str
-    start: int
-    numbers: list[Number]
+    @cached_property
+    def numbers(self) -> list[Place]:  # type: ignore[override]
+        self.text = self._log.naming.without_noise(self.text)
+        return [found.span() for found in self._log.naming.in_shapes.finditer(self.text)]
 
-    @classmethod
-    def of(cls, typed: str, start: int, by_name: bool = False) -> "Line":
-        text = _NOISE.sub(lambda noise: " " * len(noise[0]), typed)
-        pattern, value = (_HOLE_NAME, _named) if by_name else (_NUMBER, whole_number)
-        found = pattern.finditer(text)
-        return cls(
-            text, start, [Number(value(n[0]), start + n.start(), start + n.end()) for n in found]
-        )
+    @cached_property
+    def _cells(self) -> dict[str, Place]:
+        found = self._log.cell.finditer(self.text, 0, 20_000)
+        names = self._log.columns or map(str, range(60))
+        return {name: cell.span(1) for name, cell in zip(names, found, strict=False)}
 
-    def between(self, one: Number, other: Number) -> str:
-        return self.text[one.end - self.start : other.start - self.start]
+    @cached_property
+    def fields(self) -> dict[Path, list[Place]]:  # type: ignore[override]
+        """By cell, so that an empty cell or a name with digits shifts nothing."""
+        numbers, cells = self.numbers[:200], self._cells.items()
+        return {(name,): [n for n in numbers if a <= n[0] < b] for name, (a, b) in cells}
 
+    @cached_property
+    def named(self) -> dict[str, Place]:  # type: ignore[override]
+        if self._log.columns:
+            return self._cells
+        tag = _TAG.fullmatch(self.text)
+        return {tag[1]: tag.span(2)} if tag else {}
 
-def _named(name: str) -> int | None:
-    return board.NUMBERS.get(name.lower())
+    @cached_property
+    def label(self) -> Place | None:
+        if self._log.columns:
+            return super().label
+        found = _LABEL.search(self.text, 0, 2_000)
+        return found.span(found.lastindex or 0) if found else None
 
-
-def lines_of(text: str, by_name: bool = False) -> list[Line]:
-    """The lines that have numbers or, `by_name`, the names of holes."""
-    lines = (Line.of(found[0], found.start(), by_name) for found in re.finditer(".+", text))
-    return [line for line in lines if line.numbers]
-
-
-def line_candidates(lines: list[Line]) -> Iterator[Candidate]:
-    yield from chain_candidates([lines])
-    for skipped in (0, 1):  # a line may be a whole round, after its number
-        yield from flat_candidates(
-            [[number for line in lines for number in line.numbers[skipped:]]]
-        )
-    for group in _groups(lines):
-        for skipped in range(3):  # a move number and a player may come before a whole route
-            yield Candidate(partial(_whole_lines, group, skipped))
-        yield from column_candidates([[dict(enumerate(line.numbers)) for line in group]])
-        yield from column_candidates([[_from_the_right(line) for line in group]])
-    yield from column_candidates([list(_cells(lines))])
+    def shortened(self, size: int) -> Shape:
+        return self if len(self.text) <= size else _Line(self.text[:size], self._log)
 
 
-def chain_candidates(games: Sequence[Sequence[Line]]) -> Iterator[Candidate]:
-    """Holes joined by arrows, dashes or words, sorted by what joins them and by their lines."""
-    for size in (1, 2, 3):
-        found = [[(line, list(_chains(line, size))) for line in lines] for lines in games]
-        links = {link for game in found for _, chains in game for link, _ in chains}
-        for wanted in (*({link} for link in sorted(links)), links - {"comma"}):
-            having = [line for line, chains in found[0] if any(c[0] in wanted for c in chains)]
-            for word in (None, *_common_words(having)) if having else ():
-                for pick in (slice(None), slice(1), slice(-1, None)):
-                    yield Candidate(partial(_picked, found, wanted, word, pick), (size,))
+class _Lines(dict[str, Shape]):
+    def __init__(self, log: "LinesLog") -> None:
+        self._log = log
+
+    def __missing__(self, text: str) -> Shape:
+        shape = self[text] = _Line(text, self._log)
+        return shape
 
 
-def _picked(
-    games: Sequence[Sequence[tuple[Line, list[tuple[str, Item]]]]],
-    links: set[str],
-    word: str | None,
-    pick: slice,
-) -> Iterator[Iterator[Item]]:
-    for game in games:
-        yield (
-            item
-            for line, chains in game
-            if word is None or word in line.text
-            for item in [item for link, item in chains if link in links][pick]
-        )
+class LinesLog(Guesswork):
+    """`columns` are the names in the first line, if that is the heading of a table."""
+
+    advice = "--match REGEX picks the moves out, and --coordinates or --holes says what holes are"
+
+    def __init__(self, text: str, naming: Naming) -> None:
+        super().__init__(text, naming)
+        heading = re.match(r"\s*(?:sep=.\n)?(.{0,4000})\n?", text)
+        assert heading
+        sign = max(",;\t|", key=heading[1].count)
+        names = [name.strip() for name in heading[1].split(sign)]
+        is_table = len(names) > 1 and all(map(_HEADING.fullmatch, names))
+        is_table = is_table and sign in text[heading.end() :][:4000].partition("\n")[0]
+        self.columns = _distinct([name.strip('"') for name in names]) if is_table else []
+        signs = re.escape(sign) if is_table else r",;\t|"
+        self.cell = re.compile(rf'((?: *"[^"]*(?:""[^"]*)*")?[^{signs}]*)(?:[{signs}]|\Z)')
+        first = heading.end() if is_table else 0
+        shaped = naming.shaped(text)[first:]
+        # In a table, a quoted cell may run over several lines.
+        quoted = rf'(?<![^{signs}\n])"[^"]{{0,20000}}(?:""[^"]{{0,20000}})*"(?![^{signs}\n])'
+        if is_table and '"' in shaped:
+            shaped = re.sub(quoted, lambda cell: cell[0].replace("\n", " "), shaped)
+        lines = shaped.split("\n")
+        starts = accumulate([len(line) + 1 for line in lines], initial=first)
+        self._rows: list[Row] = [*zip(starts, map(_Lines(self).__getitem__, lines), strict=False)]
+
+    def value(self, word: str) -> object:
+        word = word.strip()
+        is_quoted = len(word) > 1 and word[0] == word[-1] == '"'
+        return word[1:-1].replace('""', '"') if is_quoted else word
+
+    def candidates(self, outside: range = range(0)) -> Iterator[Candidate]:
+        rows = self._rows
+        if outside:
+            rows = [
+                r for r in rows if r[0] >= outside.stop or r[0] + len(r[1].text) <= outside.start
+            ]
+        tables = [Table(sample_of(rows))]
+        shapes = Counter(shape for _, shape in tables[0].rows if shape.numbers)
+        return self.each(_ways(shapes, self.columns), tables)
+
+    def whole(
+        self, chosen: Candidate, is_a_game: Callable[[Table], bool]
+    ) -> tuple[Way, list[Table]]:
+        shapes = {shape for _, shape in self._rows}
+        return _with_damaged_lines(chosen.way, shapes, bool(self.columns)), [Table(self._rows)]
 
 
-def _chains(line: Line, size: int) -> Iterator[tuple[str, Item]]:
-    numbers = line.numbers
-    gaps = [line.between(*pair) for pair in pairwise(numbers)]
-    joins = [len(gap) < 24 and _BETWEEN.fullmatch(gap) for gap in gaps]
-    links = [join.lastgroup if join else None for join in joins]
-
-    def is_hole(at: int) -> bool:
-        return at + size <= len(numbers) and all(map(_WITHIN.fullmatch, gaps[at : at + size - 1]))
-
-    for link in sorted(set(filter(None, links))):
-        at = 0
-        while at < len(numbers):
-            end = at + size
-            while is_hole(at) and is_hole(end) and links[end - 1] == link:
-                end += size
-            if end > at + size:
-                yield link, Item.of(numbers[at:end])
-            at = end if end > at + size else at + 1
-
-
-def _common_words(lines: Sequence[Line]) -> list[str]:
-    """Words that most of these lines have, but not all: they may set the moves apart."""
-    counts = Counter(word for line in lines for word in dict.fromkeys(_WORD.findall(line.text)))
-    return [word for word, count in counts.most_common(12) if len(lines) / 4 < count < len(lines)][
-        :6
+def _distinct(names: list[str]) -> list[str]:
+    return [
+        f"{name} {at}" if not name or name in names[:at] else name for at, name in enumerate(names)
     ]
 
 
-def _groups(lines: list[Line]) -> list[list[Line]]:
+def _ways(shapes: Counter[Shape], columns: Sequence[str]) -> Iterator[Way]:
+    yield from (ways.field_way((name,)) for name in columns[:24])
+    yield from ways.chain_ways(shapes)
+    yield from ways.run_ways(lambda shape: shape.numbers)
+    for takes in _kinds_of_line(shapes):
+        for skipped in range(3):  # a move number and a player may come before a whole route
+            yield Way(partial(_whole_line, takes, skipped))
+        yield from ways.column_ways(shapes, _from_the_left, takes)
+        yield from ways.column_ways(shapes, _from_the_right, takes)
+    yield from ways.column_ways(shapes, ways.by_field)
+
+
+def _kinds_of_line(shapes: Counter[Shape]) -> list[Callable[[Shape], bool]]:
     """All the lines, and the commonest kinds of line."""
-    by_count: dict[int, list[Line]] = defaultdict(list)
-    for line in lines:
-        by_count[len(line.numbers)].append(line)
-    alike = sorted(by_count.values(), key=len, reverse=True)[:3]
-    worded = [[line for line in lines if word in line.text] for word in _common_words(lines)]
-    wordless = [line for line in lines if len(line.numbers) > 1 and not _WORD.search(line.text)]
-    groups = {tuple(line.start for line in g): g for g in (lines, *alike, *worded, wordless) if g}
-    return list(groups.values())
+    counts = Counter(len(shape.numbers) for shape in shapes.elements())
+    kinds: list[Callable[[Shape], bool]] = [
+        bool,
+        *(partial(_has_numbers, count) for count, _ in counts.most_common(3)),
+        *(partial(_has_word, word) for word in ways.common_words(shapes)),
+        lambda shape: len(shape.numbers) > 1 and not ways.WORD.search(shape.text),
+    ]
+    return [*{tuple(map(takes, shapes)): takes for takes in reversed(kinds)}.values()][::-1]
 
 
-def _whole_lines(lines: list[Line], skipped: int) -> list[Iterator[Item]]:
-    return [(Item.of(line.numbers[skipped:] or line.numbers) for line in lines)]
+def _has_numbers(count: int, shape: Shape) -> bool:
+    return len(shape.numbers) == count
 
 
-def _from_the_right(line: Line) -> Row:
-    return dict(enumerate(line.numbers[-8:], -len(line.numbers[-8:])))
+def _has_word(word: str, shape: Shape) -> bool:
+    return word in shape.text
 
 
-def _cells(lines: Iterable[Line]) -> Iterator[Row]:
-    """Rows keyed by cell, so that an empty cell or a name with digits shifts nothing."""
-    for line in lines:
-        ends = [line.start + cell.end() for cell in _CELL.finditer(line.text[:2000])]
-        row: Row = {}
-        seen: Counter[int] = Counter()
-        for number in line.numbers[:60]:
-            cell = sum(end <= number.start for end in ends)
-            row[cell, seen[cell]] = number
-            seen[cell] += 1
-        yield row
+def _whole_line(takes: Callable[[Shape], bool], skipped: int, shape: Shape) -> list[list[Place]]:
+    return [shape.numbers[skipped:] or shape.numbers] if shape.numbers and takes(shape) else []
 
 
-def unread_look_alikes(lines: list[Line], items: list[Item]) -> list[Item]:
-    """Lines that start as the moves' lines do, yet gave no move: damaged ones, most likely."""
-    starts = [line.start for line in lines]
-    used: dict[int, str] = {}
-    for item in items:
-        index = bisect_right(starts, item.start) - 1
-        used.setdefault(index, _skeleton(lines[index].text[: item.start - starts[index]]) + "0")
-    # An opening with no word in it says little, so it counts only among the moves and after them.
-    worded = tuple({opening for opening in used.values() if _WORD.search(opening)})
-    bare, first, missed = tuple(set(used.values())), min(used), []
-    for index, line in enumerate(lines):
-        skeleton = "" if index in used or line.text.strip() in _RESULTS else _skeleton(line.text)
-        is_bare = index > first and not _WORD.search(skeleton.replace("to", ""))
-        if skeleton.startswith(bare if is_bare else worded):
-            missed.append(Item((), line.start, line.start + len(line.text)))
-    return missed
+def _from_the_left(shape: Shape) -> dict[Hashable, Place]:
+    return dict(enumerate(shape.numbers[:20]))
 
 
-def _skeleton(text: str) -> str:
-    return re.sub(r"-?[0-9]+(?:\.[0-9]+)?", "0", text).replace(" ", "")
+def _from_the_right(shape: Shape) -> dict[Hashable, Place]:
+    return dict(enumerate(shape.numbers[-8:], -len(shape.numbers[-8:])))
+
+
+def _with_damaged_lines(way: Way, shapes: set[Shape], is_table: bool) -> Way:
+    """Also the lines that start as the moves' lines do, yet give no move."""
+    if way.run:
+        return way
+    firsts = ((shape, moves[0]) for shape in shapes if (moves := way[shape]))
+    openings = {
+        _outline(shape.text[:start]) + "0" for shape, (places, start, _) in firsts if places
+    }
+    bare, worded = tuple(openings), tuple(filter(ways.WORD.search, openings))
+
+    def pick(shape: Shape) -> list[Sequence[Place]]:
+        if way[shape] or not shape.numbers or shape.text.strip() in _RESULTS:
+            return [places for places, _, _ in way[shape]]
+        outline = _outline(shape.text)
+        if outline.startswith(worded):
+            return [[(0, len(shape.text))]]
+        # An opening with no word in it says little, so it counts only after the first move.
+        is_bare = is_table or not ways.WORD.search(outline.replace("to", ""))
+        return [[]] if is_bare and outline.startswith(bare) else []
+
+    return Way(pick, way.sizes)
+
+
+def _outline(text: str) -> str:
+    return re.sub(r"-?[0-9]+(?:\.[0-9]+)?", "0", text[:400]).replace(" ", "")

@@ -1,153 +1,175 @@
-"""Choosing the candidate and the scheme that replay furthest."""
+"""Choosing the way and the scheme that replay furthest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from starnotation.checking.rule_tags import tags_for
-from starnotation.formats.move_lists import in_json, in_lines
-from starnotation.formats.move_lists.candidates import Candidate, Item
-from starnotation.formats.move_lists.fitting import Reading, best_reading, route_of
-from starnotation.formats.move_lists.left_over import left_over
-from starnotation.formats.move_lists.schemes import SCHEMES, Scheme, scheme_named
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.move_lists.fitting import Fitter
+from starnotation.formats.move_lists.naming import Naming
+from starnotation.formats.move_lists.parting import Part, parts_of
+from starnotation.formats.move_lists.rows import Item, Log, Path, Table, Way
+from starnotation.formats.move_lists.schemes import Scheme
+from starnotation.rules import board
 
-_SCREENED = 24  # moves by which candidates are first compared
+SCREENED = 24  # moves by which candidates are first compared
+# Fewer numbers than this can look like moves by chance.
+LEAST_MOVES = 6
 _MOST_FINALISTS = 12
-_LEAST_NEW_GAME = 8
-_MOST_MOVES = 100_000
+
+
+class Candidate(NamedTuple):
+    """A way through a sample of some tables. `where` tells the log which tables they are."""
+
+    log: "Guesswork"
+    way: Way
+    tables: Sequence[Table]
+    where: Path = ()
+    is_parted: bool = False
+
+    def head(self) -> list[Item]:
+        longest = max(self.tables, key=lambda table: len(table.rows))
+        return [*islice(self.log.items(self.way, longest), SCREENED)]
+
+
+class Guesswork(Log):
+    """A log in which the moves must be looked for. `left_out` names what fits no tag."""
+
+    def __init__(self, text: str, naming: Naming) -> None:
+        super().__init__(text, naming)
+        self.left_out: dict[str, None] = {}
+
+    def candidates(self, outside: range = range(0)) -> Iterator[Candidate]:
+        """With `outside`, only what stands outside that stretch of the text need be tried."""
+        raise NotImplementedError
+
+    def whole(
+        self, chosen: Candidate, is_a_game: Callable[[Table], bool]
+    ) -> tuple[Way, list[Table]]:
+        """All of what the candidate is a sample of."""
+        raise NotImplementedError
+
+    def each(
+        self, ways: Iterable[Way], tables: list[Table], where: Path = ()
+    ) -> Iterator[Candidate]:
+        """What looks like a game's label may be none, so it is tried both ways."""
+        parted = self.parted(tables)
+        for way in ways:
+            if len(parted) > len(tables):
+                yield Candidate(self, way, parted, where, is_parted=True)
+            yield Candidate(self, way, tables, where)
+
+
+class Listing(NamedTuple):
+    """A list of moves, cut into games."""
+
+    items: list[Item]
+    routes: list[bytes | None]
+    parts: list[Part]
+
+    @classmethod
+    def of(cls, items: Iterable[Item], scheme: Scheme, tags: Mapping[str, str]) -> "Listing":
+        items = [*items]
+        routes = [scheme[item.numbers] for item in items]
+        return cls(items, routes, [*parts_of(Fitter(routes, tags))])
 
 
 class Choice(NamedTuple):
+    candidate: Candidate
     scheme: Scheme
-    lists: list[list[Item]]
-    games: list[tuple[list[Item], Reading]]
+    listings: list[Listing]
 
     @property
-    def merit(self) -> tuple[int, int, int]:
-        read = sum(reading.read for _, reading in self.games)
-        unread = sum(len(items) for items, _ in self.games) - read
-        departures = sum(
-            len(tags_for(reading.rules).keys() - {"Seats"}) for _, reading in self.games
-        )
-        return read, not unread, -departures
+    def merit(self) -> tuple[int, bool, float]:
+        return merit_of(self.listings)
 
     @property
-    def covered(self) -> range:
-        """The stretch of the text that its moves stand in."""
-        return range(self.lists[0][0].start, self.lists[-1][-1].end)
-
-    @property
-    def ends(self) -> list[tuple[str, ...]]:
-        return [route[:1] + route[-1:] for _, reading in self.games for route, _ in reading.moves]
+    def games(self) -> list[list[bytes]]:
+        """The start and destination of each move."""
+        readings = (part.reading for listing in self.listings for part in listing.parts)
+        return [[route[:1] + route[-1:] for route in reading.routes] for reading in readings]
 
 
-class Found(NamedTuple):
-    """The choices, best first, and the moves that the best does not cover."""
-
-    choices: list[Choice]
-    left_over: list[Item]
-
-    @property
-    def rivals(self) -> list[str]:
-        """Other schemes that fit as well, and give another game."""
-        best, *others = self.choices
-        equal = (o for o in others if o.merit == best.merit and o.ends != best.ends)
-        return sorted(
-            {o.scheme.name for o in equal if not _is_mirror(o, best)} - {best.scheme.name}
-        )
+def merit_of(listings: Sequence[Listing]) -> tuple[int, bool, float]:
+    parts = [part for listing in listings for part in listing.parts]
+    oddness = sum(part.reading.oddness + part.is_end_guessed for part in parts)
+    read = sum(part.reading.read for part in parts)
+    return read, not any(part.is_broken for part in parts), -oddness
 
 
-def in_values(values: list[Any], options: ReadOptions) -> Found:
-    candidates = list(in_json.json_candidates(values))
-    choices = _finalists(candidates, options)
-    if not is_likely(choices):
-        return Found(choices, [])
-    return Found(choices, left_over(candidates, choices[0].covered, set(choices[0].ends)))
-
-
-def in_text(text: str, options: ReadOptions, by_name: bool) -> Found:
-    lines = in_lines.lines_of(text, by_name)
-    choices = _finalists(in_lines.line_candidates(lines), options)
-    if choices and (missed := in_lines.unread_look_alikes(lines, choices[0].lists[0])):
-        items = sorted(choices[0].lists[0] + missed, key=lambda item: item.start)
-        choices[0] = _choice(choices[0].scheme, [items], options)
-    if not is_likely(choices):
-        return Found(choices, [])
-    covered = choices[0].covered
-    outside = [
-        x for x in lines if x.start + len(x.text) <= covered.start or x.start >= covered.stop
-    ]
-    others = in_lines.line_candidates(outside) if outside else ()
-    return Found(choices, left_over(others, covered, set(choices[0].ends)))
-
-
-def _is_mirror(one: Choice, other: Choice) -> bool:
-    return one.scheme.name == f"{other.scheme.name}-swapped" and "axial" in one.scheme.name
-
-
-def is_likely(choices: list[Choice]) -> bool:
-    """Whether the best choice is more than a chance run of numbers."""
-    if not choices:
-        return False
-    items, reading = choices[0].games[0]
-    distinct = {route_of(item, choices[0].scheme) for item in items[:_SCREENED]} - {None}
-    return reading.read >= 3 or reading.read == len(items) == 2 or len(distinct) >= _SCREENED - 4
-
-
-def _finalists(candidates: Iterable[Candidate], options: ReadOptions) -> list[Choice]:
-    """The most promising choices, replayed in full, best first."""
-    schemes = [scheme_named(options.coordinates)] if options.coordinates else SCHEMES
+def choices(
+    candidates: Iterable[Candidate], schemes: Sequence[Scheme], tags: Mapping[str, str]
+) -> list[Choice]:
+    """The most promising, with their samples replayed in full, best first."""
     screened, scores = [], {}
     for candidate in candidates:
-        head = list(islice(next(iter(candidate.lists()), ()), _SCREENED))
-        for scheme in schemes:
-            if scheme.size in candidate.sizes and any(route_of(item, scheme) for item in head[:2]):
-                routes = tuple(route_of(item, scheme) for item in head)
+        head = candidate.head()
+        for place, scheme in enumerate(schemes) if head else ():
+            is_sized = scheme.size in candidate.way.sizes
+            if is_sized and any(scheme[item.numbers] for item in head[:2]):
+                routes = tuple([scheme[item.numbers] for item in head])
                 if routes not in scores:
-                    read = best_reading(routes, options.tags).read
-                    scores[routes] = (read, len(set(routes) - {None}))
-                screened.append((scores[routes], candidate, scheme))
-    # A first move or so fits many readings by chance; then the most holes on the board decides.
-    most = max((score[0] for score, _, _ in screened), default=0)
-    screened.sort(
-        key=lambda entry: (
-            (entry[0][0] < most, schemes.index(entry[2])) if most > 1 else (0, -entry[0][1])
-        )
-    )
-    choices: list[Choice] = []
-    seen = set()
-    for score, candidate, scheme in screened:
-        if len(choices) == _MOST_FINALISTS or (score[0] < most and most > 1):
+                    scores[routes] = _score(routes, tags)
+                screened.append((scores[routes], place, candidate))
+    most = max((score.read for score, _, _ in screened), default=0)
+    # A first move or so fits many readings by chance; then what looks most like play decides.
+    if most > 2 or any(score.is_whole and score.read == most for score, _, _ in screened):
+        screened = [entry for entry in screened if entry[0].read == most]
+        screened.sort(key=lambda entry: (not entry[0].is_whole, entry[0].oddness, entry[1]))
+    else:
+        screened.sort(key=lambda entry: (-entry[0].possible, -entry[0].read, entry[1]))
+        del screened[1:]
+    finalists: dict[object, Choice] = {}
+    for _, place, candidate in screened:
+        if len(finalists) == _MOST_FINALISTS:
             break
-        lists = [found for items in candidate.lists() if (found := list(items))]
-        key = (scheme.name, tuple(item.numbers for items in lists for item in items))
-        if key not in seen:
-            seen.add(key)
-            choices.append(_choice(scheme, lists, options))
-    return sorted(choices, key=lambda choice: choice.merit, reverse=True) if most > 1 else choices
+        lists = [[*candidate.log.items(candidate.way, table)] for table in candidate.tables]
+        key = place, tuple(tuple([item.numbers for item in items]) for items in lists)
+        if key not in finalists:
+            listings = [Listing.of(items, schemes[place], tags) for items in lists if items]
+            finalists[key] = Choice(candidate, schemes[place], listings)
+    return sorted(finalists.values(), key=lambda choice: choice.merit, reverse=True)
 
 
-def _choice(scheme: Scheme, lists: list[list[Item]], options: ReadOptions) -> Choice:
-    games = [game for items in lists for game in _games_in(items, scheme, options)]
-    return Choice(scheme, lists, games)
+class _Score(NamedTuple):
+    read: int
+    is_whole: bool
+    oddness: float
+    possible: int
 
 
-def _games_in(
-    items: list[Item], scheme: Scheme, options: ReadOptions
-) -> Iterator[tuple[list[Item], Reading]]:
-    """One game, or several where the moves start again from the opening."""
-    routes = [route_of(item, scheme) for item in items]
-    at = 0
-    while at < len(items):
-        reading = best_reading(routes[at : at + _MOST_MOVES], options.tags)
-        end = at + reading.read
-        opening = routes[end : end + _LEAST_NEW_GAME]
-        least = 2 if reading.is_over else _LEAST_NEW_GAME
-        is_followed = len(opening) >= least and best_reading(opening, options.tags).read == len(
-            opening
-        )
-        if not reading.read or not is_followed:
-            end = len(items)
-        yield items[at:end], reading
-        at = end
+def _score(routes: Sequence[bytes | None], tags: Mapping[str, str]) -> _Score:
+    possible, fitter = len({*filter(could_be_a_move, routes)}), Fitter(routes, tags)
+    if not fitter.may_open(0, 1):
+        return _Score(0, False, 0, possible)
+    # A short first game under looser rules may be followed by the next.
+    reading = fitter.furthest(0) if fitter.furthest(0).read > LEAST_MOVES else fitter.likeliest(0)
+    return _Score(reading.read, reading.read == len(routes), reading.oddness, possible)
+
+
+def could_be_a_move(route: bytes | None) -> bool:
+    """On some board, with short jumps or long."""
+    if not route:
+        return False
+    (x, row), (end_x, end_row) = board.COORDINATES[route[0]], board.COORDINATES[route[-1]]
+    hops_reach = (row - end_row) % 2 == 0 and (x - end_x - row + end_row) % 4 == 0
+    return route[-1] in board.NEIGHBOURS[route[0]] or (hops_reach and route[0] != route[-1])
+
+
+def looks_like_play(routes: Sequence[bytes | None]) -> bool:
+    """Nearly all could be moves, and some piece moves twice."""
+    possible = [route for route in routes if route and could_be_a_move(route)]
+    if len(possible) < 0.85 * len(routes) or len({*possible}) < LEAST_MOVES:
+        return False
+    return any(one[0] == other[-1] for n, one in enumerate(possible) for other in possible[:n])
+
+
+def is_likely(choice: Choice, least: int) -> bool:
+    """Whether it is more than a chance run of numbers. `least` moves that all replay are."""
+    longest = max(choice.listings, key=lambda listing: len(listing.items))
+    routes, (read, is_whole, _) = longest.routes[:SCREENED], choice.merit
+    first = longest.parts[0].reading.read
+    if (is_whole and read >= least and first >= min(2, least)) or first >= LEAST_MOVES:
+        return True
+    is_mostly_moves = 3 * len({*filter(could_be_a_move, routes)}) >= 2 * len(routes)
+    is_short_and_damaged = first and is_mostly_moves and len(routes) > least
+    return bool(is_short_and_damaged) or looks_like_play(routes)

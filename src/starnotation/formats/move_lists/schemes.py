@@ -1,30 +1,46 @@
 """The coordinate schemes that other programs use. Row 0 is Blue's tip; left stays left."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from starnotation.problems.wording import listed
 from starnotation.rules import board
+from starnotation.rules.move import ROUTES_REMEMBERED
 
 Point = tuple[int | None, ...]
 
 
-class Scheme(NamedTuple):
-    name: str
-    holes: dict[Point, int]
-    size: int  # how many numbers make one hole
+class Scheme(dict[Point, bytes | None]):
+    """By the numbers of a move, its route; None if they are not two or more holes."""
+
+    def __init__(self, name: str, holes: dict[Point, int]) -> None:
+        self.name, self.holes = name, holes
+        self.size = len(next(iter(holes)))  # how many numbers make one hole
+
+    def __missing__(self, numbers: Point) -> bytes | None:
+        if len(self) > ROUTES_REMEMBERED:
+            self.clear()
+        points = (numbers[at : at + self.size] for at in range(0, len(numbers), self.size))
+        holes = [self.holes.get(point, board.OFF_BOARD) for point in points]
+        route = self[numbers] = None if len(holes) < 2 or board.OFF_BOARD in holes else bytes(holes)
+        return route
 
     @property
     def described(self) -> str:
+        if self is NAMED:
+            return "names of holes"
         tip = next(point for point, hole in self.holes.items() if hole == 0)
         return f"{self.name} coordinates (m1 is {', '.join(map(str, tip))})"
 
 
 def _scheme(name: str, point: Callable[[int, int], tuple[int, ...]]) -> Scheme:
-    holes: dict[Point, int] = {point(*at): hole for hole, at in enumerate(board.COORDINATES)}
-    return Scheme(name, holes, len(point(*board.COORDINATES[0])))
+    return Scheme(name, {point(*at): hole for hole, at in enumerate(board.COORDINATES)})
 
 
+def _place_in_rank(x: int, row: int) -> int:
+    return sum(other < x for other, its_row in board.COORDINATES if its_row == row)
+
+
+NAMED = _scheme("named", lambda x, row: (board.HOLE_AT[x, row],))
 _FROM_ZERO = [
     _scheme("number", lambda x, row: (board.HOLE_AT[x, row],)),
     _scheme("doubled", lambda x, row: (row, x)),
@@ -32,6 +48,7 @@ _FROM_ZERO = [
     _scheme("offset", lambda x, row: (row, (x + 4 - row % 2) // 2)),
     _scheme("offset-6", lambda x, row: (row, (x - row % 2) // 2)),
     _scheme("offset-6-left", lambda x, row: (row, (x + row % 2) // 2)),
+    _scheme("rank-place", lambda x, row: (row, _place_in_rank(x, row))),
 ]
 _AXIAL = [
     _scheme("axial", lambda x, row: ((x - 4 - row) // 2, row - 8)),
@@ -40,14 +57,16 @@ _AXIAL = [
     _scheme("cube", lambda x, row: ((x - 4 - row) // 2, row - 8, (20 - x - row) // 2)),
 ]
 _FROM_ONE = [
-    Scheme(f"{name}-from-1", {tuple((n or 0) + 1 for n in at): h for at, h in holes.items()}, size)
-    for name, holes, size in _FROM_ZERO
+    Scheme(
+        f"{one.name}-from-1", {tuple((n or 0) + 1 for n in at): h for at, h in one.holes.items()}
+    )
+    for one in _FROM_ZERO
 ]
 _AS_GIVEN = [*_FROM_ZERO, *_AXIAL, *_FROM_ONE]
 
 # Of two that fit equally well, the earlier is chosen.
 SCHEMES = _AS_GIVEN + [
-    Scheme(f"{scheme.name}-swapped", {at[::-1]: hole for at, hole in scheme.holes.items()}, 2)
+    Scheme(f"{scheme.name}-swapped", {at[::-1]: hole for at, hole in scheme.holes.items()})
     for scheme in _AS_GIVEN
     if scheme.size == 2
 ]

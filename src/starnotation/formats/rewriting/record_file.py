@@ -18,6 +18,7 @@ from starnotation.notation.decode import BOM, UNDECODED, Decoder
 from starnotation.notation.encodings import Encoding, escaped_bytes_in
 from starnotation.notation.source import GameText
 from starnotation.problems.problem import Problem
+from starnotation.record.game import Game
 
 _HEAD = 4096
 _BLOCK = 1 << 20
@@ -92,6 +93,8 @@ class RecordFile:
         blocks = iter(decoder)
         units = cut_games(cut_decoded(decoder, blocks, self.path, self.options))
         for game, following in pairwise(chain(units, [None])):
+            if isinstance(game, Game) and not game.source.number:
+                game = GameText(game.source, None, problems=game.problems)
             if not isinstance(game, GameText):
                 advice = "starnote convert --to text makes it so"
                 raise OSError(f"it is not in the notation's text; {advice}")

@@ -1,0 +1,62 @@
+"""The tables at which some moves could have been played."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise, permutations, takewhile
+
+from starnotation.rules import board
+from starnotation.rules.board import Seat
+
+LOOKED_AT = 48
+_CORNERS = {
+    pieces: [[c for c in board.COLOURS if h in board.corner(c, pieces)] for h in board.HOLES]
+    for pieces in (10, 15)
+}
+
+
+def movers(routes: Sequence[bytes | None], pieces: int, leaning: int = 0) -> list[Seat]:
+    """Whose piece makes each move, as far as that can be told.
+
+    With 15 pieces two corners share a hole; if nothing else tells, `leaning` picks one.
+    """
+    owners: dict[int, list[Seat]] = {}
+    found = []
+    for route in routes:
+        if not route or not (seats := owners.get(route[0], _CORNERS[pieces][route[0]])):
+            break
+        found.append(seats)
+        owners[route[0]], owners[route[-1]] = [], seats
+    sure = {seats[0] for seats in found if len(seats) == 1}
+    return [seats[0] if len(seats) == 1 else _likelier(seats, sure, leaning) for seats in found]
+
+
+def _likelier(seats: list[Seat], sure: set[Seat], leaning: int) -> Seat:
+    return next((seat for seat in seats if seat in sure), seats[leaning])
+
+
+def tables(routes: Sequence[bytes | None], pieces: int) -> list[tuple[Seat, ...]]:
+    found: list[tuple[Seat, ...]] = []
+    for leaning in (0,) if pieces == 10 else (0, -1):
+        turns = [seat for seat, _ in groupby(movers(routes, pieces, leaning))]
+        seats = tuple(dict.fromkeys(turns))
+        for count in range(2, len(seats) + 1):
+            found += _orders(seats[:count], [*takewhile(seats[:count].__contains__, turns)])
+        found += [(seat, board.opposite(seat)) for seat in seats[:1]]
+    return [*dict.fromkeys(found)]
+
+
+def is_even(seats: Sequence[Seat]) -> bool:
+    """Whether every seat has the same neighbours as the others, as at the usual tables."""
+    corners = {*map(board.COLOURS.index, seats)}
+    return any({(corner + turn) % 6 for corner in corners} == corners for turn in (2, 3))
+
+
+def _orders(seats: tuple[Seat, ...], turns: list[Seat]) -> Iterator[tuple[Seat, ...]]:
+    """As they first moved; and, as a first turn can be lost too, the order that loses fewest."""
+
+    def lost(order: tuple[Seat, ...]) -> int:
+        places = map(order.index, turns)
+        return sum((later - place - 1) % len(order) for place, later in pairwise(places))
+
+    yield seats
+    if len(seats) > 2 and lost(seats):
+        yield min(((seats[0], *rest) for rest in permutations(seats[1:])), key=lost)

@@ -1,0 +1,139 @@
+"""What the lines of match logs and of training records have in common."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+
+from starnotation.checking.check import check
+from starnotation.formats.facts import tag_name_for, tag_value_for
+from starnotation.formats.json.json_nodes import Node, Refused
+from starnotation.problems.problem import Problem, Span
+from starnotation.record.game import Game, Source, Tag
+from starnotation.record.moves import WrittenMove
+from starnotation.rules import board, results
+from starnotation.rules.board import Seat
+from starnotation.rules.position import Position
+from starnotation.rules.ruleset import MOST_MOVES, Rules
+
+PLAYERS: tuple[Seat, ...] = ("Blue", "Coral")
+MOVE_KEYS = ("type", "ply", "player", "move", "from", "to", "path", "hash")
+ENDINGS = {
+    "all_pieces_in_goal": "filled",
+    "anti_block_goal_full": "anti-blocking",
+    "max_ply": "move-limit",
+    "repetition": "repetition",
+    "illegal_move": "forfeit",
+    "protocol_error": "forfeit",
+    "no_legal_moves": "adjudication",
+}
+EQUAL_TURNS = "equal_turn_goal_draw"
+_SWAPPED = str.maketrans("01", "10")
+_NO_BRACKETS = str.maketrans("[]", "()")
+
+
+def nodes_in(source: Source) -> Iterator[Node]:
+    for number, line in enumerate(source.text.split("\n"), source.line):
+        if line.lstrip().startswith("{") or '"type"' in line:
+            span = Span(number, 1, len(line))
+            try:
+                node = Node(json.loads(line), partial(_always, span))
+            except (ValueError, TypeError, RecursionError):
+                raise Refused("this line is not a whole JSON object", span) from None
+            yield node
+
+
+def _always(span: Span, _: object) -> Span:
+    return span
+
+
+def start_at(node: Node, prefix: str, limit: int | None) -> Position:
+    """From the keys `cells`, `player` and `ply`, each with this in front."""
+    played, player = node.take(f"{prefix}ply", int) or 0, node.take(f"{prefix}player", int)
+    cells = node.take(f"{prefix}cells", str) or Position.start().cell_text
+    if (
+        player not in (None, 0, 1)
+        or not 0 <= played < 10**9
+        or not re.fullmatch(r"[.01]{121}", cells)
+    ):
+        keys = f"{prefix}cells, {prefix}player and {prefix}ply"
+        raise Refused(f"this is no position: see {keys}", node.span)
+    seats = PLAYERS if player in (None, played % 2) else PLAYERS[::-1]
+    rules = Rules(seats, move_limit=limit if limit and 0 < limit <= MOST_MOVES else None)
+    holes = {s: [h for h in board.HOLES if cells[h] == str(n)] for n, s in enumerate(PLAYERS)}
+    return Position.arranged(rules, holes, played)
+
+
+def cells_of(position: Position) -> str:
+    """Player 0 is Blue, whoever moves first."""
+    is_reversed = position.rules.seats != PLAYERS
+    return position.cell_text.translate(_SWAPPED) if is_reversed else position.cell_text
+
+
+def note_the_profile(game: Game, node: Node) -> None:
+    if (profile := str(node.get("rule_profile"))).endswith("-v1"):
+        rule = "gives the anti-blocking win only once the winner's home is empty"
+        game.why_it_runs_on = f"the profile {profile} {rule}"
+
+
+def check_the_turn(node: Node, start: Position, made: int) -> Problem | None:
+    """The problem if a line is missing. Raises `Refused` for a move by the wrong player."""
+    if node.take("ply", int) not in (None, due := start.played + made):
+        message = f'"ply" is {node["ply"]} where {due} is due: a line is missing or repeated'
+        return Problem("bad-json", message, node.span)
+    seat = start.rules.seats[due % len(PLAYERS)]
+    if node.take("player", int) not in (None, PLAYERS.index(seat)):
+        raise Refused(f'"player" is {node["player"]}, but it is {seat}\'s turn', node.span)
+    return None
+
+
+def move_in(node: Node, data: Mapping[str, object]) -> WrittenMove:
+    ends = [node.take("from", int), node.take("to", int)]
+    path = node.take_all("path", int) or ends
+    if None in path or len(path) < 2 or not all(hole in board.HOLES for hole in path):
+        raise Refused('a move needs "from" and "to", or a "path", of holes 0 to 120', node.span)
+    if ends[0] not in (None, path[0]) or ends[1] not in (None, path[-1]):
+        raise Refused('"path" does not run from "from" to "to"', node.span)
+    pairs = [
+        f"[%{_data_name(key)} {tag_value_for(value).translate(_NO_BRACKETS)}]"
+        for key, value in data.items()
+        if value is not None
+    ]
+    route = tuple(board.NAMES[hole] for hole in path)
+    return WrittenMove(route, comments=[" ".join(pairs)] if pairs else [], span=node.span)
+
+
+def _data_name(key: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_.-]", "_", key) or "_"
+
+
+def state_the_end(
+    game: Game, rules: Rules, winner: int | None, ending: str | None, span: Span
+) -> None:
+    game.result = results.result_for(rules, None if winner is None else PLAYERS[winner])
+    game.result_span = span
+    for name, value in (("Result", game.result), ("Termination", ending)):
+        if value and not game.tag(name):
+            game.tag_list.append(Tag(name, value, span))
+
+
+def overrule_equal_turns(game: Game, node: Node) -> int:
+    """The player who finished first, and so has won."""
+    verdict = check(game)
+    if verdict.final and verdict.final.outcome and len(verdict.moves) == len(game.moves) - 1:
+        game.closing_comments.append(f"The log goes on with {game.moves.pop()}.")
+    outcome = verdict.final.outcome if verdict.final else None
+    first = outcome.winner if outcome and outcome.winner else PLAYERS[0]
+    message = (
+        f"the log calls this a draw ({EQUAL_TURNS}), as the other seat could finish in reply; "
+        f"here the first to finish wins, so {first} does. Its verdict is in the tag SourceVerdict"
+    )
+    game.problems.append(Problem("other-verdict", message, node.span))
+    game.tag_list.append(Tag("SourceVerdict", f"draw: {EQUAL_TURNS}", node.span))
+    return PLAYERS.index(first)
+
+
+def keep_as_tags(game: Game, node: Node, keys: Iterable[str]) -> None:
+    for key in keys:
+        if node[key] is not None and not game.tag(name := tag_name_for(key)):
+            game.tag_list.append(Tag(name, tag_value_for(node[key]), node.span))

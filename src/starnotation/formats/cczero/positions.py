@@ -1,0 +1,94 @@
+"""Self-play and training records: a line for each move, with the board before it."""
+
+from starnotation.checking.check import check
+from starnotation.editing.compose import add_result_reached, start_tags
+from starnotation.formats.cczero import lines
+from starnotation.formats.cczero.lines import PLAYERS
+from starnotation.formats.facts import tag_value_for
+from starnotation.formats.json.json_nodes import Node, Refused, shown
+from starnotation.formats.read_options import ReadOptions
+from starnotation.problems.problem import Problem
+from starnotation.problems.wording import shortened
+from starnotation.record.game import Game, Source, Tag
+from starnotation.rules import board
+from starnotation.rules.move import route_named
+from starnotation.rules.position import Position
+from starnotation.rules.ruleset import DEFAULT_RULES
+
+_READ = ("type", "ply", "player", "hash", "cells", "result", "chosen", "chosen_action")
+
+
+def game_of_positions(source: Source, options: ReadOptions) -> Game:
+    """Raises `Refused`."""
+    game, nodes = Game(source=source), [*lines.nodes_in(source)]
+    first = nodes[0]
+    # The limit is not recorded, so ours must not cut in.
+    is_long = (first.take("ply", int) or 0) + len(nodes) >= (DEFAULT_RULES.move_limit or 0)
+    position = start = lines.start_at(first, "", None if is_long else DEFAULT_RULES.move_limit)
+    others = {key: None for node in nodes for key in node if key not in _READ}
+    lists = [key for key in others if any(isinstance(n.get(key), list | dict) for n in nodes)]
+    plain = [key for key in others if key not in lists]
+    lasting = [key for key in plain if all(n.get(key) == first.get(key) for n in nodes)]
+    tags = {**_players(nodes), **start_tags(start)}
+    game.tag_list = [Tag(*pair, first.span) for pair in tags.items()]
+    lines.keep_as_tags(game, first, [key for key in lasting if key in first])
+    lines.note_the_profile(game, first)
+    options.supply_tags(game)
+    if lists:
+        game.notes.append(f"left out, as they are lists: {shortened(', '.join(lists), 100)}")
+    for node in nodes:
+        problem = lines.check_the_turn(node, start, len(game.moves))
+        if not problem and node.take("cells", str) not in (None, lines.cells_of(position)):
+            problem = Problem(
+                "bad-json", '"cells" is not the board that the moves reach', node.span
+            )
+        if problem:
+            # An illegal move before it says more.
+            game.problems += [problem] if check(game).valid else []
+            game.whole = False
+            return game
+        data = {key: node.get(key) for key in plain if key not in lasting}
+        game.moves.append(move := lines.move_in(_chosen(node), data))
+        position = position.after_route(route_named(move.route))
+    _read_result(game, nodes, start)
+    return game
+
+
+def _players(nodes: list[Node]) -> dict[str, str]:
+    """Each player's `bot`, if it has just one."""
+    bots = (
+        {n["bot"] for n in nodes if n.get("player") == p and type(n.get("bot")) is str}
+        for p in (0, 1)
+    )
+    return {
+        seat: tag_value_for(*bot) for seat, bot in zip(PLAYERS, bots, strict=True) if len(bot) == 1
+    }
+
+
+def _chosen(node: Node) -> Node:
+    if node.take("chosen", dict):
+        return node.inner(node["chosen"])
+    if (action := node.take("chosen_action", int)) is None:
+        raise Refused('a position needs "chosen" or "chosen_action"', node.span)
+    return node.inner(dict(zip(("from", "to"), divmod(action, len(board.HOLES)), strict=True)))
+
+
+def _read_result(game: Game, nodes: list[Node], start: Position) -> None:
+    winners: dict[int | None, Node] = {}
+    for played, node in enumerate(nodes, start.played):
+        mover = PLAYERS.index(start.rules.seats[played % len(PLAYERS)])
+        if (result := node.get("result")) not in (None, 1, -1, 0):
+            raise Refused(f'"result" is 1, -1 or 0, not {shown(result)}', node.span)
+        if result is not None:
+            winners.setdefault({1: mover, -1: 1 - mover}.get(result), node)
+    if len(winners) > 1:
+        raise Refused('"result" disagrees with an earlier line', [*winners.values()][1].span)
+    if not winners:
+        add_result_reached(game)
+        return
+    (winner,), final = winners, check(game).final
+    reached = final.outcome if final else None
+    if reached and reached.winner == PLAYERS[0] and winner is None:
+        winner = lines.overrule_equal_turns(game, nodes[-1])
+    ending = None if reached else "adjudication"
+    lines.state_the_end(game, start.rules, winner, ending, nodes[-1].span)

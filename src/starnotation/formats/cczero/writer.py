@@ -1,0 +1,152 @@
+"""A game as a match log, with a word wherever their rules would end it otherwise."""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from starnotation.checking.played import PlayedMove
+from starnotation.checking.rule_tags import tags_for
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.tidy import require_valid
+from starnotation.formats.cczero import lines
+from starnotation.formats.cczero.lines import ENDINGS, EQUAL_TURNS, MOVE_KEYS, PLAYERS
+from starnotation.formats.export import (
+    CannotHold,
+    ExportOptions,
+    Part,
+    Writer,
+    annotations,
+    left_out,
+    rerouted,
+)
+from starnotation.formats.json.json_out import Json, json_line
+from starnotation.rules import board
+from starnotation.rules.position import Position
+from starnotation.rules.ruleset import DEFAULT_RULES
+
+# Their other reasons each say more than our ending does.
+_REASONS = {ending: reason for reason, ending in list(ENDINGS.items())[:4]}
+_PROFILE = "CCZ-121-Strict-LG-v2"
+
+
+class Cczero(Writer):
+    can_be_appended = True
+
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        return write_cczero(verdict)
+
+
+def write_cczero(verdict: Verdict) -> Part:
+    """Raises `CannotHold` for rules that CCZero does not play."""
+    start, final = require_valid(verdict)
+    rules, tags = start.rules, verdict.game.tags
+    seats = PLAYERS if set(rules.seats) == set(PLAYERS) else rules.seats
+    if other := tags_for(replace(rules, seats=seats, move_limit=DEFAULT_RULES.move_limit)):
+        given = " ".join(f'[{name} "{value}"]' for name, value in other.items())
+        raise CannotHold(f"CCZero plays only the default two-player rules, not {given}")
+    rows: list[Json] = [
+        {
+            "type": "game_start",
+            "rule_profile": _PROFILE,
+            "p0": tags.get("Blue", ""),
+            "p1": tags.get("Coral", ""),
+            "max_plies": rules.move_limit,
+            "initial_cells": lines.cells_of(start),
+            "initial_player": PLAYERS.index(start.seat),
+            "initial_ply": start.played,
+        },
+        *map(_move_line, verdict.moves),
+    ]
+    end = _their_end(verdict, final) or _our_end(verdict, final)
+    held = [*PLAYERS, *["RuleProfile"] * (tags.get("RuleProfile") == _PROFILE)]
+    held += ["SourceVerdict", "Plies"] if _their_end(verdict, final) else []
+    kinds = [kind for kind in annotations(verdict, held) if kind != "move data"]
+    clashes = {name for played in verdict.moves for name in played.data if name in MOVE_KEYS}
+    warnings = left_out("a CCZero log", kinds + [f"[%{name}]" for name in sorted(clashes)])
+    warnings += rerouted(verdict, "paths")
+    warnings += _other_endings(verdict, final, end["reason"] if end else None)
+    return Part("".join(json_line(row) + "\n" for row in [*rows, end] if row), warnings)
+
+
+def _our_end(verdict: Verdict, final: Position) -> Json | None:
+    if not (ending := verdict.ending):
+        return None
+    winner = verdict.winner and PLAYERS.index(verdict.winner)
+    end = {"type": "game_end", "plies": final.played, "draw": winner is None, "winner": winner}
+    return end | {"reason": _REASONS.get(ending, ending)}
+
+
+def _their_end(verdict: Verdict, final: Position) -> Json | None:
+    """The verdict that an imported game came with, if it still fits."""
+    tags, end = verdict.game.tags, _our_end(verdict, final)
+    reason, plies = tags.get("SourceVerdict", ""), tags.get("Plies", "")
+    if end and reason == f"draw: {EQUAL_TURNS}" and final.outcome and verdict.winner:
+        return end | {"draw": True, "winner": None, "reason": EQUAL_TURNS}
+    if not end or reason not in (*ENDINGS, EQUAL_TURNS):
+        return None
+    if verdict.ending == "adjudication" and not verdict.line.routes:
+        logged = int(plies) if re.fullmatch("[0-9]{1,9}", plies) else None
+        return end | {"plies": logged, "reason": reason}
+    return end | {"reason": reason} if ENDINGS.get(reason) == verdict.ending else None
+
+
+def _other_endings(verdict: Verdict, final: Position, reason: str | None) -> Iterator[str]:
+    seen: Counter[tuple[bytes, int]] = Counter()
+    third = None
+    for made, cells in enumerate(verdict.line.cells()):
+        seen[position := (cells, made % len(PLAYERS))] += 1
+        third = third or (made if seen[position] == 3 else None)
+    if third and (third < len(verdict.line.routes) or reason != "repetition"):
+        yield f"CCZero's own matches would be drawn by repetition at move {third}"
+    elif reason == "repetition" and not third and verdict.line.routes:
+        yield "no position occurs three times, so CCZero would see no draw by repetition"
+    if reason != EQUAL_TURNS and _could_finish_in_reply(final):
+        yield f"CCZero would call this a draw ({EQUAL_TURNS}), as Coral could finish in reply"
+    if reason and reason not in (*ENDINGS, EQUAL_TURNS):
+        yield f'CCZero has no reason for {reason}; "{reason}" is written as it is'
+
+
+def _could_finish_in_reply(final: Position) -> bool:
+    if not final.outcome or (final.outcome.winner, final.seat) != PLAYERS:
+        return False
+    target, piece = final.rules.targets[final.place], final.place + 1
+    routes = (way for hole in final.pieces(final.place) for way in final.board().routes_from(hole))
+    boards = (final.after_route(route).cells for route in routes)
+    return any(
+        all(held) and piece in held for held in ([cells[h] for h in target] for cells in boards)
+    )
+
+
+def _move_line(played: PlayedMove) -> Json:
+    route = played.move.numbers
+    if not route:
+        raise CannotHold("a CCZero log cannot hold a pass")
+    return {
+        "type": "move",
+        "ply": played.before.played,
+        "player": PLAYERS.index(played.move.seat),
+        "move": f"{_axial(route[0])}->{_axial(route[-1])}",
+        "from": route[0],
+        "to": route[-1],
+        "path": list(route),
+        **{name: _typed(value) for name, value in played.data.items() if name not in MOVE_KEYS},
+    }
+
+
+def _axial(hole: int) -> str:
+    x, row = board.COORDINATES[hole]
+    return f"({(x - 4 - row) // 2},{row - 8})"
+
+
+def _typed(value: str) -> object:
+    """A number as a number, where that reads back as the same text."""
+    try:
+        number = json.loads(value)
+        is_number = isinstance(number, int | float) and math.isfinite(number)
+    except (ValueError, RecursionError, OverflowError):
+        return value
+    return number if is_number and json.dumps(number) == value else value

@@ -1,0 +1,186 @@
+"""A log whose moves the caller's pattern picks out. It is read as it goes by, at any size."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import dropwhile
+from typing import NamedTuple
+
+from starnotation.formats.move_lists.beside import Beside
+from starnotation.formats.move_lists.naming import NUMBERS, Naming, by_name
+from starnotation.formats.move_lists.ranking import SCREENED, Listing, merit_of
+from starnotation.formats.move_lists.records import Recorder
+from starnotation.formats.move_lists.rows import Item, goes_nowhere
+from starnotation.formats.move_lists.schemes import NAMED, SCHEMES, Scheme, scheme_named
+from starnotation.formats.read_options import ReadOptions
+from starnotation.notation.source import Window
+from starnotation.notation.spelling import fold
+from starnotation.record.game import Game, Source
+from starnotation.rules.ruleset import MOST_MOVES
+
+_MOVE_GROUPS = (("start", "destination"), ("from", "to"), ("start", "end"), ("route",))
+_MOST_OPEN_GAMES, _MOVES_HELD = 256, 20_000
+_LONGEST_QUOTED, _LONGEST_MATCH = 400, 4_000
+_ADVICE = "--coordinates or --holes says what holes are"
+
+
+def pattern_of(text: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
+    """And the groups that make a move. Raises `ValueError`."""
+    try:
+        pattern = re.compile(re.sub(r"(?<!\\)\(\?<(?=\w+>)", "(?P<", text))
+    except (re.error, OverflowError, RecursionError) as error:
+        raise ValueError(f"the pattern to match is no regular expression: {error}") from None
+    for groups in _MOVE_GROUPS:
+        if {*groups} <= {*pattern.groupindex}:
+            return pattern, groups
+    raise ValueError(
+        "the pattern to match needs groups named start and destination, or one named route, as in "
+        r"(?P<start>\d+) to (?P<destination>\d+)"
+    )
+
+
+class _Entry(NamedTuple):
+    """A move, from `start` to `end` in the `quoted` text, which stands at `line` and `column`."""
+
+    numbers: tuple[int | None, ...]
+    line: int
+    column: int
+    quoted: str
+    start: int
+    end: int
+    facts: tuple[str | None, ...]
+
+
+@dataclass
+class _Open:
+    """The moves that have one label, from the first that is in no record yet."""
+
+    label: str | None
+    entries: list[_Entry] = field(default_factory=list)
+    due: int = _MOVES_HELD
+
+
+def read_matches(window: Window, file: str, options: ReadOptions) -> Iterator[Game]:
+    number = 0
+    for number, game in enumerate(_Matcher(file, options).games(window), 1):
+        game.source.number = number
+        yield game
+    if not number:
+        yield Game.absent(file, "no line has a move that matches the pattern")
+
+
+class _Matcher:
+    def __init__(self, file: str, options: ReadOptions) -> None:
+        self._file, self._options = file, options
+        self._pattern, self._groups = pattern_of(options.match or "")
+        self._facts = [g for g in self._pattern.groupindex if g not in (*self._groups, "game")]
+        self._naming: Naming | None = by_name(tuple(options.holes)) if options.holes else None
+        self._settled: Sequence[Scheme] = ()
+        self._numbers: dict[str, tuple[int | None, ...]] = {}
+
+    def games(self, window: Window) -> Iterator[Game]:
+        games: dict[str | None, _Open] = {}
+        game, is_labelled = _Open(None), "game" in self._pattern.groupindex
+        games[None] = game
+        for found in self._matches(window):
+            if is_labelled and found["game"] not in (None, game.label):
+                # Put last, so that the game that has been silent longest comes first.
+                label = found["game"]
+                game = games[label] = games.pop(label, _Open(label))
+                if len(games) > _MOST_OPEN_GAMES:
+                    yield from self._records(games.pop(next(iter(games))))
+            if entry := self._entry(found, window):
+                game.entries.append(entry)
+                if len(game.entries) >= game.due:
+                    yield from self._records(game, keeps_last=len(game.entries) <= 2 * MOST_MOVES)
+        for game in sorted(
+            games.values(), key=lambda game: game.entries[:1] and [*game.entries[0][1:3]]
+        ):
+            yield from self._records(game)
+
+    def _matches(self, window: Window) -> Iterator[re.Match[str]]:
+        """While each is looked at, the window stands at the start of the text that it is in."""
+        while window.reaches(window.start):
+            end = window.line_end(window.start)
+            line = window.text[window.start : end]
+            goes_on = end == len(window.text) and window.reaches(end)
+            taken = len(line) - _LONGEST_MATCH if goes_on else len(line) + 1
+            for found in self._pattern.finditer(line):
+                if found.start() >= taken:
+                    break
+                yield found
+                taken = max(taken, found.end())
+            window.advance(min(window.start + taken, len(window.text)))
+
+    def _entry(self, found: re.Match[str], window: Window) -> _Entry | None:
+        words = [found[group] for group in self._groups]
+        if words.count(None) == len(words):
+            return None
+        numbers: tuple[int | None, ...] = ()
+        for word in words:
+            numbers += self._numbers.get(word) or self._numbers_in(word or "")
+        facts = tuple([found[group] for group in self._facts])
+        if len(found.string) <= _LONGEST_QUOTED:
+            return _Entry(numbers, window.line, window.column, found.string, *found.span(), facts)
+        column = window.column + found.start()
+        return _Entry(numbers, window.line, column, found[0], 0, len(found[0]), facts)
+
+    def _numbers_in(self, word: str) -> tuple[int | None, ...]:
+        if not self._naming:
+            self._naming = by_name() if re.match(r"\W*[A-Ya-y][0-9]", fold(word)) else NUMBERS
+        if len(self._numbers) > _MOVES_HELD:
+            self._numbers.clear()
+        values = (self._naming.values[one[0]] for one in self._naming.in_text.finditer(fold(word)))
+        numbers = self._numbers[word] = tuple(values) or (None,)
+        return numbers
+
+    def _records(self, game: _Open, keeps_last: bool = False) -> Iterator[Game]:
+        if not game.entries:
+            return
+        whole, items = self._quoted(game.entries)
+        if not (items := [*dropwhile(goes_nowhere, items)]):
+            game.entries = []
+            return
+        scheme = self._scheme(items)
+        listing = Listing.of(items, scheme, self._options.tags)
+        # The last game may go on, and whether the one before it is whole may hang on that.
+        parts = listing.parts[:-2] if keeps_last else listing.parts
+        recorder = Recorder(whole, scheme, self._options.tags, _ADVICE)
+        for part in parts:
+            first, last = items[part.reading.first].row, items[part.stop - 1].row
+            columns = zip(*(entry.facts for entry in game.entries[first : last + 1]), strict=True)
+            values = ({*column} - {None} for column in columns)
+            facts = {n: v.pop() for n, v in zip(self._facts, values, strict=True) if len(v) == 1}
+            yield recorder.game(listing, part, Beside({"game": game.label, **facts}))
+        if parts:
+            del game.entries[: items[parts[-1].stop - 1].row + 1]
+        game.due = max(_MOVES_HELD, 2 * len(game.entries))
+
+    def _scheme(self, items: list[Item]) -> Scheme:
+        options = self._options
+        if self._naming and self._naming.is_by_name:
+            return NAMED
+        schemes = [scheme_named(options.coordinates)] if options.coordinates else SCHEMES
+        head = items[: 4 * SCREENED]
+        tried = (
+            (merit_of([Listing.of(head, s, options.tags)]), s) for s in self._settled or schemes
+        )
+        merit, scheme = max(tried, key=lambda pair: pair[0])
+        self._settled = [scheme] if merit[0] >= SCREENED else self._settled
+        return scheme
+
+    def _quoted(self, entries: list[_Entry]) -> tuple[Source, list[Item]]:
+        """The matched lines in their true places, with the rest of the log left blank."""
+        line, column = entries[0].line, entries[0].column
+        whole = Source(self._file, 1, line, column, format="moves")
+        pieces, items, size, origin = [], [], 0, 0
+        for index, entry in enumerate(entries):
+            if entry.line > line or entry.column >= column:
+                gap = " " * (entry.column - (1 if entry.line > line else column))
+                pieces.append(piece := "\n" * (entry.line - line) + gap + entry.quoted)
+                size += len(piece)
+                origin = size - len(entry.quoted)
+                line, column = entry.line, entry.column + len(entry.quoted)
+            items.append(Item(entry.numbers, origin + entry.start, origin + entry.end, index))
+        whole.text = "".join(pieces)
+        return whole, items

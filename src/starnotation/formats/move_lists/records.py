@@ -1,0 +1,217 @@
+"""One game of a list as a record, with a word on all that was guessed or could not be read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from starnotation.checking import seating
+from starnotation.checking.check import check
+from starnotation.checking.rule_tags import tags_for
+from starnotation.checking.tag_values import written_value
+from starnotation.formats.facts import tag_name_for, tag_value_for
+from starnotation.formats.move_lists.beside import Beside
+from starnotation.formats.move_lists.fitting import LEAST_JOINED, Reading
+from starnotation.formats.move_lists.parting import Part
+from starnotation.formats.move_lists.ranking import Listing
+from starnotation.formats.move_lists.rows import Item
+from starnotation.formats.move_lists.schemes import Scheme
+from starnotation.notation.source import Places
+from starnotation.problems.problem import Code, Problem, Span
+from starnotation.problems.wording import counted, outcome_words, shortened
+from starnotation.record import tag_names
+from starnotation.record.game import Game, Source, Tag
+from starnotation.record.moves import NOWHERE
+from starnotation.record.packed import Movetext, PackedLine
+from starnotation.rules import results
+from starnotation.rules.move import route_text
+from starnotation.rules.ruleset import DEFAULT_RULES, MOST_MOVES
+
+_AROUND = 200
+_tags_for = lru_cache(maxsize=256)(tags_for)
+_NO_RESULT = (
+    "a result that a log states is not read; to give one, add tags such as "
+    "--tag Result=1-0 --tag Termination=resignation"
+)
+
+
+class Recorder:
+    """Makes the games whose moves stand in the text of `whole`."""
+
+    def __init__(self, whole: Source, scheme: Scheme, tags: Mapping[str, str], advice: str) -> None:
+        self._whole, self._scheme, self._tags, self._advice = whole, scheme, tags, advice
+        self.text, self.places = whole.text, Places(whole)
+
+    def game(self, listing: Listing, part: Part, beside: Beside) -> Game:
+        reading, items = part.reading, listing.items
+        game = Game(
+            source=self._source(items[reading.first : reading.end + 1][: part.stop - reading.first])
+        )
+        worked_out = {k: v for k, v in _tags_for(reading.rules).items() if k not in self._tags}
+        self._give_tags(game, worked_out, beside.facts, reading)
+        how = self._scheme.described + "".join(f', [{k} "{v}"]' for k, v in worked_out.items())
+        how += ", with a line for each hop" if reading.joined else ""
+        routes, entries = reading.routes, reading.entries
+        route = listing.routes[reading.end] if part.is_broken and not part.put_out else None
+        if route:
+            routes, entries = [*routes, route], [*entries, reading.end]
+        offsets = [items[entry][1:3] for entry in entries]
+        find_spans = partial(_spans, replace(game.source), self._offset, offsets)
+        game.moves = Movetext(PackedLine(routes, [None] * len(routes)), find_spans)
+        if part.is_broken:
+            self._break(game, items, part, how, is_a_route=bool(route))
+            return game
+        game.notes.append(f"read as a move list in {how}")
+        if part.plays_on:
+            self._keep_the_rest(game, listing, part)
+        game.problems += self._guesses(items, part, beside)
+        self._state_the_end(game, reading, items[reading.end - 1])
+        return game
+
+    def without_moves(self, start: int, facts: dict[str, object], is_empty: bool) -> Game:
+        game = Game(source=self._source([Item((), start, start, 0)]))
+        self._give_tags(game, {}, facts, None)
+        if not is_empty:
+            message = "this list stands where the others have their moves, but has none like them"
+            game.problems.append(self._problem("syntax", message, Item((), start, start + 1, 0)))
+        return game
+
+    def _source(self, items: Sequence[Item]) -> Source:
+        """Lists that were joined may stand in any order."""
+        text, first, last = self.text, min(i.start for i in items), max(i.end for i in items)
+        start = max(text.rfind("\n", max(0, first - _AROUND), first) + 1, first - _AROUND)
+        end = last + len(text[last : last + _AROUND].partition("\n")[0])
+        self._offset, (line, column, _) = start, self.places.span(start, start)
+        return Source(self._whole.file, 1, line, column, text[start:end], "moves")
+
+    def _problem(self, code: Code, message: str, item: Item, advice: str | None = None) -> Problem:
+        return Problem(code, message, self.places.span(item.start, item.end), help=advice)
+
+    def _give_tags(
+        self, game: Game, rules: dict[str, str], facts: dict[str, object], reading: Reading | None
+    ) -> None:
+        seats = (reading.rules if reading else DEFAULT_RULES).seats
+        tags = {}
+        for key, value in facts.items():
+            name = key.title() if key.title() in seats else tag_name_for(key)
+            while name in tags:
+                name += "_"
+            if value not in (None, ""):
+                tags[name] = tag_value_for(value)
+        tags = {**rules, **_ending_in_our_words(tags, reading), **self._tags}
+        span = Span(game.source.line, game.source.column)
+        game.tag_list = [Tag(name, value, span) for name, value in tags.items()]
+
+    def _break(self, game: Game, items: list[Item], part: Part, how: str, is_a_route: bool) -> None:
+        reading, scheme = part.reading, self._scheme
+        item, size = items[reading.end], part.stop - reading.first
+        game.whole = False
+        game.notes.append(
+            f"no reading replays to the end; the best is {how}, which fails on line "
+            f"{self.places.span(item.start, item.end).line}, after {reading.read:,} of "
+            f"{counted(size, 'move')}. {self._advice}"
+        )
+        typed = shortened(" ".join(self.text[item.start : item.end].split()))
+        if part.put_out:
+            message = (
+                f"from here the log replays only with {part.put_out}'s pieces removed from the "
+                "board, and no rule removes a piece"
+            )
+            advice = "convert --partial writes the game up to here"
+            game.problems.append(self._problem("syntax", message, item, advice))
+        elif is_a_route:
+            if check(game).valid:
+                message = f'"{typed}" does not go on from the last move'
+                game.problems.append(self._problem("syntax", message, item))
+        elif len(item.numbers) >= 2 * scheme.size and not len(item.numbers) % scheme.size:
+            message = f'"{typed}" names a place that is no hole in {scheme.described}'
+            game.problems.append(self._problem("no-such-hole", message, item))
+        else:
+            game.problems.append(self._problem("syntax", f'"{typed}" is not a whole move', item))
+
+    def _keep_the_rest(self, game: Game, listing: Listing, part: Part) -> None:
+        reading = part.reading
+        rest = [route_text(route) for route in listing.routes[reading.end : part.stop] if route]
+        game.closing_comments.append(f"The log plays on: {' '.join(rest)}")
+        assert reading.outcome
+        message = (
+            f"{outcome_words(reading.outcome)} at move {len(reading.routes)}, but the log goes on "
+            f"for {counted(len(rest), 'move')}, kept in a closing comment"
+        )
+        game.problems.append(self._problem("played-on", message, listing.items[reading.end]))
+
+    def _guesses(self, items: list[Item], part: Part, beside: Beside) -> Iterator[Problem]:
+        reading, guessed = part.reading, partial(self._problem, "guessed")
+        seats, passes = reading.rules.seats, reading.routes.count(b"")
+        # At an uneven table, a seat may be missing that has only lost its turns.
+        rounds = 1 if seating.is_even(seats) else 3
+        is_settled = reading.read > rounds * len(seats) and not _is_lost_early(reading)
+        if not is_settled and seats != DEFAULT_RULES.seats and "Seats" not in self._tags:
+            message = (
+                "the log is too short to settle the seats and their order, and is read as if with "
+                f'--tag Seats="{" ".join(seats)}"'
+            )
+            yield guessed(message, items[reading.first], "give that option, with the true seats")
+        if reading.lost_turns:
+            message = (
+                f"the log replays only with {counted(reading.lost_turns, 'lost turn')}, the first "
+                'before this move; each is a pass, under [Passes "free"]'
+            )
+            advice = "if no line is missing, say so with --tag Passes=free"
+            yield guessed(message, items[reading.entries[reading.routes.index(b"")]], advice)
+        elif len(beside.lost_turns) > passes and "Passes" not in self._tags and is_settled:
+            message = "this seems to tell of a lost turn that the moves do not show; it is left out"
+            advice = "--tag Seats=... gives the true order, and --tag Passes=free allows lost turns"
+            start = beside.lost_turns[0]
+            yield guessed(message, Item((), start, start + 1, 0), advice)
+        if 0 < (reading.joined or 0) < LEAST_JOINED:
+            message = "a piece moves twice in a row, which is read as one chain and not a lost turn"
+            yield guessed(message, items[reading.first])
+        if part.is_end_guessed:
+            message = "the game is taken to end here, as the next moves replay from the opening"
+            advice = "--match with a group named game, or a column named game, settles that"
+            yield guessed(message, items[reading.end - 1], advice)
+
+    def _state_the_end(self, game: Game, reading: Reading, last: Item) -> None:
+        if game.tag("Result"):
+            return
+        if not reading.outcome:
+            game.notes.append(_NO_RESULT)
+            return
+        game.result = results.result_for(reading.rules, reading.outcome.winner)
+        game.set_tag("Result", game.result)
+        with suppress(ValueError):
+            stated = written_value("Result", game.tags.get("SourceResult", ""))
+            if stated not in ("", results.UNFINISHED, game.result):
+                message = f"the log states {stated}, but {outcome_words(reading.outcome)}"
+                game.problems.append(self._problem("other-verdict", message, last))
+
+
+def _is_lost_early(reading: Reading) -> bool:
+    """With lost turns, only a whole round shows the order of three seats or more."""
+    seats, run, longest = len(reading.rules.seats), 0, 0
+    for route in reading.routes if reading.lost_turns else ():
+        run = run + 1 if route else 0
+        longest = max(longest, run)
+    return bool(reading.lost_turns) and longest < seats
+
+
+def _ending_in_our_words(tags: dict[str, str], reading: Reading | None) -> dict[str, str]:
+    """A `winner` and an `ending` as our own tables have them are claims, for `check` to test."""
+    winner, ending = tags.get("Winner"), tags.get("Ending")
+    if not reading or ending not in (*tag_names.ON_BOARD, *tag_names.OFF_BOARD):
+        return tags
+    seat = next((seat for seat in reading.rules.seats if seat == winner), None)
+    if winner != seat:
+        return tags
+    rest = {name: value for name, value in tags.items() if name not in ("Winner", "Ending")}
+    if ending == "move-limit" and not reading.outcome and reading.final.played <= MOST_MOVES:
+        rest["MoveLimit"] = str(reading.final.played)
+    return rest | {"Result": results.result_for(reading.rules, seat), "Termination": str(ending)}
+
+
+def _spans(
+    source: Source, origin: int, offsets: list[tuple[int, int]]
+) -> Iterator[tuple[Span, Span]]:
+    places = Places(source)
+    return ((places.span(start - origin, end - origin), NOWHERE) for start, end in offsets)

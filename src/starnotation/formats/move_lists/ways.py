@@ -1,0 +1,151 @@
+"""The ways that moves stand in rows, whether those are lines or JSON."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise, permutations
+from typing import TypeVar, cast
+
+from starnotation.formats.move_lists.rows import Path, Place, Shape, Way
+
+WORD = re.compile(r"[^\W\d_]{2,}")
+_MOST_COLUMNS = 14
+# In order of axial's q before r, wherever the columns are named so.
+_NAMED_R = re.compile(r"(?i)(?<![a-z])r(?![a-z])")
+_NAMED_Q = re.compile(r"(?i)(?<![a-z])q(?![a-z])")
+# What may stand between two numbers of one hole, and between two holes of one move.
+_LABEL = r'(?:"?[a-z]{1,6}"? ?[=:] ?)?'
+_WITHIN = re.compile(rf"(?i) ?[,;/:]? *{_LABEL}")
+_BETWEEN = re.compile(
+    r"(?i)[)\]}]? *(?:(?P<arrow>-{1,2}>|={1,2}>|→|>{1,2})|(?P<dash>-|x)"
+    r'|[,;]? *"?(?P<to>to|dst|dest|end|target)\w*"? *[=:]? *(?:[a-z]+ ?)?)'
+    rf" *[(\[{{]?{_LABEL}|(?P<list>[)\]] *[,;]? *[(\[])|(?P<comma>, ?| )"
+)
+
+Columns = Callable[[Shape], dict[Hashable, Place]]
+Chain = tuple[str, list[Place]]
+Found = TypeVar("Found")
+
+
+def _once(shape: Shape, work: Callable[..., Found], *arguments: Hashable) -> Found:
+    if (key := (work, *arguments)) not in shape.found:
+        shape.found[key] = work(shape, *arguments)
+    return cast(Found, shape.found[key])
+
+
+def chain_ways(shapes: Counter[Shape], field: Path | None = None) -> Iterator[Way]:
+    """Holes joined by arrows, dashes or words, sorted by what joins them and by their rows."""
+    for size in (1, 2, 3):
+        joined = {
+            shape: {link for link, _ in _once(shape, _chains, field, size)} for shape in shapes
+        }
+        links = set().union(*joined.values())
+        for wanted in dict.fromkeys(map(frozenset, [*zip(sorted(links)), links - {"comma"}])):
+            having = Counter({shape: shapes[shape] for shape in shapes if joined[shape] & wanted})
+            has_several = any(len(_once(shape, _chains, field, size)) > 1 for shape in having)
+            for word in ("", *common_words(having)) if having else ():
+                for some in [slice(None), slice(1), slice(-1, None)][: 3 if has_several else 1]:
+                    yield Way(partial(_some_chains, field, size, wanted, word, some), (size,))
+
+
+def _some_chains(
+    field: Path | None, size: int, links: frozenset[str], word: str, some: slice, shape: Shape
+) -> list[list[Place]]:
+    chains = _once(shape, _chains, field, size) if word in shape.text else []
+    return [places for link, places in chains if link in links][some]
+
+
+def _chains(shape: Shape, field: Path | None, size: int) -> list[Chain]:
+    numbers = shape.numbers if field is None else shape.fields.get(field, [])
+    gaps = [shape.text[one[1] : other[0]] for one, other in pairwise(numbers)]
+    joins = [len(gap) < 24 and _BETWEEN.fullmatch(gap) for gap in gaps]
+    links = [join.lastgroup if join else None for join in joins]
+
+    def is_hole(at: int) -> bool:
+        return at + size <= len(numbers) and all(map(_WITHIN.fullmatch, gaps[at : at + size - 1]))
+
+    chains = []
+    for link in sorted(set(filter(None, links))):
+        at = 0
+        while at < len(numbers):
+            end = at + size
+            while is_hole(at) and is_hole(end) and links[end - 1] == link:
+                end += size
+            if end > at + size:
+                chains.append((link, numbers[at:end]))
+            at = end if end > at + size else at + 1
+    return sorted(chains, key=lambda chain: chain[1][0])
+
+
+def common_words(shapes: Counter[Shape]) -> list[str]:
+    """Words that many of these rows have, but not all: they may set the moves apart."""
+    counts: Counter[str] = Counter()
+    for shape, times in shapes.items():
+        counts.update(dict.fromkeys(WORD.findall(shape.text), times))
+    rows = shapes.total()
+    return [word for word, count in counts.most_common() if rows / 4 < count < rows][:6]
+
+
+def field_way(field: Path) -> Way:
+    """A whole route in one cell, or under one key."""
+    return Way(lambda shape: filter(None, [numbers_under(shape, field)]))
+
+
+def numbers_under(shape: Shape, field: Path) -> list[Place]:
+    fields = (places for path, places in shape.fields.items() if path[: len(field)] == field)
+    return [place for places in fields for place in places]
+
+
+def run_ways(numbers: Callable[[Shape], Sequence[Place]]) -> Iterator[Way]:
+    def pick(skipped: int, shape: Shape) -> Iterator[Sequence[Place]]:
+        return zip(numbers(shape)[skipped:])
+
+    for skipped in (0, 1):  # a row may be a whole round, after its number
+        for size in (1, 2, 3):
+            yield Way(partial(pick, skipped), (size,), run=True)
+
+
+def column_ways(
+    shapes: Counter[Shape], columns: Columns, takes: Callable[[Shape], bool] = bool
+) -> Iterator[Way]:
+    """Each choice of columns that could be start and destination, in the rows that it `takes`."""
+
+    def pick(chosen: Sequence[Hashable], shape: Shape) -> list[list[Place]]:
+        row = _once(shape, columns) if takes(shape) else {}
+        places = [row[column] for column in chosen if column in row]
+        return [places if len(places) == len(chosen) else []] if places else []
+
+    layouts: Counter[tuple[Hashable, ...]] = Counter()
+    for shape, times in shapes.items():
+        if takes(shape) and len(row := _once(shape, columns)) > 1:
+            layouts[tuple(row)[:_MOST_COLUMNS]] += times
+    for chosen in dict.fromkeys(
+        c for layout, _ in layouts.most_common(4) for c in _choices(layout)
+    ):
+        yield Way(partial(pick, chosen), (len(chosen) // 2,))
+
+
+def _choices(columns: Sequence[Hashable]) -> Iterator[tuple[Hashable, ...]]:
+    for size in (1, 2, 3):
+        for start, end in permutations(range(len(columns) - size + 1), 2):
+            if abs(start - end) >= size:
+                yield (*_q_first(columns[start:][:size]), *_q_first(columns[end:][:size]))
+    for first in range(len(columns) - 3):  # both rows, then both columns
+        yield tuple(columns[first + offset] for offset in (0, 2, 1, 3))
+
+
+def _q_first(point: Sequence[Hashable]) -> Sequence[Hashable]:
+    names = [str(column) for column in point]
+    is_swapped = len(names) == 2 and _NAMED_R.search(names[0]) and _NAMED_Q.search(names[1])
+    return point[::-1] if is_swapped else point
+
+
+def by_field(shape: Shape) -> dict[Hashable, Place]:
+    """Only the start of an array counts, as routes vary in length."""
+    return {
+        (*path, index): place
+        for path, places in shape.fields.items()
+        if not any(isinstance(key, int) and key >= 8 for key in path)
+        for index, place in enumerate(places[:6])
+    }

@@ -1,0 +1,372 @@
+"""Logs as they come: guess only when sure, say what was guessed, let the user state the rest."""
+
+import json
+import random
+import uuid
+from collections import Counter
+
+import pytest
+
+from benchmarks.players import play_out
+from starnotation import HOLES, Position, Rules, check, read_games, to_text, write_games
+from starnotation.rules.board import COORDINATES
+from strategies import TABLES
+from support import codes, ends, json_rows, run, sample, verdict, verdicts, written
+from test_import import OTHER, SCHEMES, SHAPES, TRUE, routes_in
+
+THREE = verdict(sample("variants/three-seats"))
+
+
+def pairs(game=TRUE):
+    return [(played.move.numbers[0], played.move.numbers[-1]) for played in game.moves]
+
+
+def log(moves, before="move"):
+    return "".join(f"{before} {start} -> {end}\n" for start, end in moves)
+
+
+def read(content, **options):
+    return [*map(check, read_games(written("log", content), **options))]
+
+
+def played_out(rules, count, lost=(), seed=0):
+    """The moves of a game in which some turns are lost, as None."""
+    rng, position, moves = random.Random(seed), Position.start(rules), []
+    while len(moves) < count and not position.outcome:
+        move = None if len(moves) in lost else play_out(position, rng, noise=3, most=1)[0]
+        position = position.after(move) if move else position.after_route(b"")
+        moves.append(move)
+    return moves
+
+
+def lossy_log(moves):
+    return log((move.numbers[0], move.numbers[-1]) for move in moves if move)
+
+
+def test_a_lost_turn_is_a_pass_and_a_guess_until_it_is_stated():
+    text = lossy_log(played_out(Rules(), 14, lost={7}))
+    checked = verdict(text)
+    assert (codes(checked), checked.problems[0].line) == (["guessed"], 8)
+    assert (checked.game.tags["Passes"], ends(checked)[7], len(checked.moves)) == ("free", (), 14)
+    assert verdict(text, tags={"Passes": "free"}).problems == []
+    assert codes(verdict(text, tags={"Passes": "forced"})) == ["wrong-side"]
+
+
+def test_a_turn_lost_in_the_first_round_does_not_upset_the_order():
+    rules = Rules(("Blue", "Yellow", "Purple"))
+    assert verdict(lossy_log(played_out(rules, 20, lost={1}))).start.rules.seats == rules.seats
+
+
+def test_one_seats_moves_alone_are_no_game_of_lost_turns():
+    assert not verdict(log(pairs()[:12:2])).valid
+
+
+def test_a_lost_turn_that_only_the_words_tell_of():
+    moves = pairs()[:12]
+    checked = verdict(log(moves) + "Blue ran out of time and loses the turn\n")
+    assert (codes(checked), checked.problems[0].line) == (["guessed"], 13)
+
+
+@pytest.mark.parametrize(("count", "is_guessed"), [(3, True), (4, False)])
+def test_a_table_is_settled_once_the_turn_has_come_round(count, is_guessed):
+    checked = verdict(text := log(pairs(THREE)[:count]))
+    assert codes(checked) == ["guessed"] * is_guessed
+    assert not is_guessed or "--tag Seats=" in checked.problems[0].message
+    assert verdict(text, tags={"Seats": THREE.game.tags["Seats"]}).problems == []
+    assert verdict(log(pairs()[:2])).problems == []
+
+
+def test_play_for_the_places_is_kept_and_the_next_game_read():
+    final = THREE.final
+    later = [
+        next(iter(final.routes_from(hole).values()), None) for hole in final.pieces(final.place)
+    ]
+    later = [(route[0], route[-1]) for route in later if route][:1]
+    first, second = verdicts(log([*pairs(THREE), *later, *pairs(THREE)]))
+    assert (codes(first), first.outcome, second.problems) == (["played-on"], THREE.outcome, [])
+    assert first.game.closing_comments[0].endswith(f"{HOLES[later[0][0]]}-{HOLES[later[0][1]]}")
+    assert codes(verdict(log([*pairs(), (60, 61)]))) == ["game-over"]
+
+
+def test_a_seat_whose_pieces_leave_the_board():
+    rules, rng = Rules(("Blue", "Yellow", "Purple")), random.Random(1)
+    moves, position = played_out(rules, 9), Position.start(rules)
+    for move in moves:
+        position = position.after(move)
+    position = Position(rules, position.cells.replace(b"\2", b"\0"), position.played)
+    while len(moves) < 120 and not position.outcome:
+        moves.append(move := None if position.place == 1 else play_out(position, rng, most=1)[0])
+        position = position.after(move) if move else position.after_route(b"")
+    assert "only with Yellow's pieces removed" in verdict(lossy_log(moves)).first_error.message
+
+
+def test_labels_part_games_even_when_they_are_mixed_and_each_has_its_rules():
+    long = verdict(sample("variants/long-jumps"))
+    lines = [
+        log(pairs(game)[:30], f"game={name}").splitlines(True)
+        for name, game in (("a", long), ("b", TRUE))
+    ]
+    first, second = verdicts("".join(one + other for one, other in zip(*lines, strict=True)))
+    assert (ends(first), first.game.tags) == (ends(long)[:30], {"Jumps": "long"})
+    assert (ends(second), second.game.tags, second.problems) == (ends(TRUE)[:30], {}, [])
+
+
+def test_a_broken_game_costs_no_later_one():
+    moves = [*pairs()[:40], (60, 0), *pairs()[41:], *pairs(OTHER)]
+    first, second = verdicts(log(moves))
+    assert (first.first_error.line, ends(second), second.problems) == (41, ends(OTHER), [])
+
+
+def test_facts_beside_the_moves_become_tags():
+    rows = [
+        f"7,Cup,{('Door', 'Hall')[n % 2]},{a},{b},{n / 4}" for n, (a, b) in enumerate(pairs()[:9])
+    ]
+    table = verdict("\n".join(["game_id,league,player,from,to,seconds", *rows]))
+    assert table.game.tags == {"GameId": "7", "League": "Cup", "Blue": "Door", "Coral": "Hall"}
+    assert '"seconds"' in table.game.notes[-1]
+    game = {"who": ["Door", "Hall"], "result": "0-1", "seats": 2, "moves": pairs()}
+    nested = verdict(json.dumps({"site": {"name": "Café"}, "games": [game]}))
+    stated = {"SourceResult": "0-1", "SourceSeats": "2", "Result": "1-0"}
+    assert nested.game.tags == {"SiteName": "Café", "Who": "Door, Hall", **stated}
+    assert codes(nested) == ["other-verdict"]
+
+
+def test_events_around_each_game_go_to_that_game():
+    def events(game, name):
+        moves = ({"type": "move", "from": a, "to": b} for a, b in pairs(game))
+        return [{"type": "start", "table": name}, *moves, {"type": "end", "why": name}]
+
+    rows = "\n".join(map(json.dumps, events(TRUE, "one") + events(OTHER, "two")))
+    found = [(one.game.tags["Table"], one.game.tags["Why"]) for one in verdicts(rows)]
+    assert found == [("one", "one"), ("two", "two")]
+
+
+def test_every_list_in_json_is_a_game_or_an_error():
+    named = {"semi": pairs(OTHER), "final": pairs(), "opening": pairs()[:6]}
+    assert [(ends(one), one.game.tags["Game"]) for one in verdicts(json.dumps(named))] == [
+        (ends(OTHER), "semi"),
+        (ends(TRUE), "final"),
+    ]
+    games = [{"moves": moves} for moves in (pairs()[:1], [], ["resigned"], pairs())]
+    found = [(len(one.moves), one.valid) for one in verdicts(json.dumps(games))]
+    assert found == [(1, True), (0, True), (0, False), (115, True)]
+
+
+def test_json_with_our_keys_is_ours_with_hole_numbers():
+    game = {"tags": {"Blue": "Door"}, "moves": [{"route": route} for route in pairs()]}
+    assert verdict(json.dumps(game | {"result": "1-0"})).game.tags == {"Blue": "Door"}
+    assert verdict(json.dumps(game | {"result": "0-1"})).first_error.code == "wrong-result"
+    assert codes(verdict('{"tags": {}, "moves": [{"route": [3, 121]}]}')) == ["bad-json"]
+
+
+def test_our_own_csv_gives_back_players_and_endings():
+    resigned = (
+        '[Blue "A, b"][Coral "C"][Termination "time"] k3-m5 {m1-m3\n"l4"} o15-m13 l4-k5 0-1\n'
+    )
+    text = "\n".join([sample("variants/three-seats"), resigned, sample("draw-600")])
+    back = verdicts(run("convert", "-", "--to", "csv", stdin=text).stdout)
+    facts = [
+        [(ends(one), one.outcome, one.game.tags["Blue"]) for one in games]
+        for games in (back, verdicts(text))
+    ]
+    assert facts[0] == facts[1]
+
+
+def test_keys_name_lists_and_join_them():
+    games = [{"later": pairs(game)[6:], "book": pairs(game)[:6]} for game in (TRUE, OTHER)]
+    text = json.dumps({"round": {"games": games}})
+    found = read(text, keys=["round.games.book", "round.games.later"])
+    assert [(ends(one), one.problems) for one in found] == [(ends(TRUE), []), (ends(OTHER), [])]
+    assert '"later" and "book"' in read(text, keys=["round.games.moves"])[0].problems[0].message
+    each = "\n".join(json.dumps({"best": [4, 15], "made": pair}) for pair in pairs())
+    assert [ends(one) for one in read(each, keys=["made"])] == [ends(TRUE)]
+
+
+def test_an_excerpt_of_a_long_line_shows_the_column_that_it_names():
+    line = json.dumps({"later": pairs()[6:], "book": pairs()[:6]})
+    path = written("log.json", line)
+    problem = json_rows(run("validate", path, "--format", "json").stdout)[0]["problems"][0]
+    *_, quoted, carets = (x for x in run("validate", path).stdout.splitlines() if " | " in x)
+    marked = quoted[carets.index("^") :][:20]
+    assert line[problem["column"] - 1 :].startswith(marked)
+
+
+MATCH = r"t(?P<game>\d+) (?P<referee>\w+) (?P<destination>\(.*?\)) <= (?P<start>\(.*?\))"
+
+
+def test_a_pattern_streams_any_number_of_games():
+    def lines(number):
+        routes = routes_in("doubled", (TRUE, OTHER)[number % 2])
+        return "".join(
+            f"t{number} hall {tuple(r[-1])} <= {tuple(r[0])}\nping 3-16\n" for r in routes
+        )
+
+    path = written("log", "".join(map(lines, range(600))))
+    with path.open("rb") as stream:
+        games = read_games(stream, match=MATCH)
+        first = check(next(games))
+        assert stream.tell() < path.stat().st_size
+        assert (ends(first), first.game.tags["Referee"]) == (ends(TRUE), "hall")
+        assert Counter(check(game).result for game in games) == {"1-0": 299, "0-1": 300}
+
+
+def test_a_pattern_with_no_game_group_parts_games_and_points_at_faults():
+    moves = pairs() * 200
+    moves[115 * 190 + 30] = (60, 0)
+    found = read(log(moves).replace("\n", "; "), match=r"(?<start>\d+) -> (?<destination>\d+)")
+    assert [n for n, one in enumerate(found) if ends(one) != ends(TRUE)] == [190]
+    assert len(found) == 200
+    assert log(moves).replace("\n", "; ")[found[190].first_error.column - 1 :][:7] == "60 -> 0"
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--match", "("], "no regular expression"),
+        (["--match", r"(\d+)"], "groups named start and destination"),
+        (["--holes", "log"], "121 holes"),
+        (["--holes", "absent"], "absent"),
+        (["--key", "a", "--from", "text"], "for a move list"),
+    ],
+)
+def test_what_cannot_be_stated(options, words):
+    result = run("validate", written("log", "3 16"), *options)
+    assert (result.exit_code, words in result.stderr) == (2, True)
+
+
+def test_another_notation_is_called_that_and_read_by_its_names():
+    ranks, names = Counter(), []
+    for hole in HOLES:
+        ranks[rank := int(hole[1:])] += 1
+        names.append(f"{chr(64 + rank)}{ranks[rank]}")
+    text = "".join(":".join(names[hole] for hole in one.move.numbers) + "\n" for one in TRUE.moves)
+    assert (codes(verdict(text)), "another notation" in verdict(text).problems[0].message) == (
+        ["no-game"],
+        True,
+    )
+    result = run(
+        "convert",
+        written("log", text),
+        "--holes",
+        written("names", " ".join(names)),
+        "--to",
+        "text",
+    )
+    assert ends(verdict(result.stdout)) == ends(TRUE)
+    assert not read(text.replace(names[16], "E77", 1), holes=names)[0].valid
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[09:15:00] lobby open\n[09:15:30] 3 players wait\n",
+        json.dumps(
+            {"runs": [{"depth": n % 9, "nodes": 97 + n, "ms": n * 7 % 120} for n in range(80)]}
+        ),
+        "12,40\n7,19\n100,3\n55,2\n",
+    ],
+)
+def test_a_file_with_no_moves_is_no_game(text):
+    assert codes(verdict(text)) == ["no-game"]
+    assert "tag" not in verdict(text).problems[0].message
+
+
+def test_ids_and_placements_are_no_moves():
+    rng = random.Random(3)
+    put = [(hole, hole) for hole in range(10)]
+    lines = (f"{uuid.UUID(int=rng.getrandbits(128))} {a}->{b}\n" for a, b in [*put, *pairs()])
+    assert ends(verdict("".join(lines))) == ends(TRUE)
+
+
+def test_an_unfinished_log_says_how_to_give_its_result():
+    assert "--tag Result=" in run("validate", "-", stdin=log(pairs()[:9])).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "moves", "result", "words"),
+    [
+        ("k3-m5 (l4-m5 m1-m2) o15-m13 m1-m9 l4-k5 1-0", 2, "*", "stops here: cannot-hop at line 1"),
+        ("k3-m5 o15-m13 oops *", 2, "*", "stops here: syntax"),
+        (sample("filled-win").replace("1-0", "0-1"), 115, "1-0", 'It states Result "0-1"'),
+        (log([*pairs()[:30], (60, 0)]), 30, "*", "at line 31"),
+    ],
+)
+def test_the_legal_part_of_an_invalid_game(text, moves, result, words):
+    done = run("convert", "-", "--partial", "-o", "part.txt", stdin=text)
+    (part,) = map(check, read_games("part.txt"))
+    assert (done.exit_code, part.problems, len(part.moves), part.result) == (1, [], moves, result)
+    assert words in " ".join(part.game.closing_comments)
+    write_games("library.txt", verdict(text), partial=True)
+    assert to_text(next(read_games("library.txt"))) == to_text(part)
+
+
+_NOISE = ["ping 12 ms", "INFO saved 3 rows", "", "score 4-9", "[12:00:01] waiting", "# a remark"]
+_SEVERAL = ("csv", "log", "words", "routes", "spaced", "events", "quoted csv", "coloured")
+_NOISY = ("log", "words", "routes", "coloured", "chinese")
+
+
+def random_log(rng):
+    """A log, the true games' moves, and whether a turn was lost."""
+    shape, scheme = rng.choice(sorted(SHAPES)), rng.choice(sorted(SCHEMES))
+    games, has_lost = [], rng.random() < 0.3
+    for _ in range(rng.choice([1, 1, 2, 3]) if shape in _SEVERAL else 1):
+        seats, count = rng.choice(TABLES), rng.randint(10, 70)
+        rules = Rules(
+            seats,
+            rng.choice([10, 15]) if len(seats) < 4 else 10,
+            rng.choice(["short"] * 4 + ["long"]),
+        )
+        # A whole round lost, or the last turn, leaves no trace in the moves.
+        lost = rng.sample(range(1, count - 1, 2), rng.randint(1, 3)) if has_lost else ()
+        games.append(played_out(rules, count, lost, rng.random()))
+    point = SCHEMES[scheme]
+    routes = [
+        [point(*COORDINATES[hole]) for hole in m.numbers] for game in games for m in game if m
+    ]
+    lines = SHAPES[shape](routes).split("\n")
+    for _ in range(rng.randint(0, 6) if shape in _NOISY else 0):
+        lines.insert(rng.randint(0, len(lines)), rng.choice(_NOISE))
+    return "\n".join(lines), [[m.ends if m else () for m in game] for game in games], has_lost
+
+
+def test_no_log_is_imported_wrongly_in_silence():
+    rng, plain = random.Random(16), []
+    for _ in range(120):
+        text, true, has_lost = random_log(rng)
+        found = verdicts(text)
+        is_true, is_silent = [*map(ends, found)] == true, not any(one.problems for one in found)
+        assert is_true or not is_silent, text
+        plain += [] if has_lost else [is_true and is_silent]
+    assert sum(plain) >= 0.9 * len(plain)
+
+
+@pytest.mark.parametrize("shape", ["csv", "quoted csv", "log", "nested", "events"])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n", "\r\n").encode("cp1252") + b"\x1a",
+    ],
+)
+def test_as_windows_saves_it(shape, saved):
+    assert ends(verdict(saved(SHAPES[shape](routes_in("offset"))))) == ends(TRUE)
+
+
+@pytest.mark.parametrize("sign", ",;\t")
+def test_as_a_spreadsheet_saves_it(sign):
+    rows = [
+        ("ply", "from", "to", ""),
+        *((n, f"{a}.0", f'"{b}"', "") for n, (a, b) in enumerate(pairs())),
+        ("",) * 4,
+    ]
+    assert ends(
+        verdict(f"sep={sign}\n" + "\r\n".join(sign.join(map(str, row)) for row in rows))
+    ) == ends(TRUE)
+
+
+@pytest.mark.parametrize("at", [0, 4, 29])
+def test_a_move_that_a_spreadsheet_took_for_a_date(at):
+    cells = ["16-Mar" if n == at else f"{a}-{b}" for n, (a, b) in enumerate(pairs()[:30])]
+    assert verdict("ply,move\n" + "".join(f"{n},{cell}\n" for n, cell in enumerate(cells))).problems
