@@ -14,7 +14,8 @@ from starnotation.editing.repair import repair
 from starnotation.rules import board
 
 GAMES = 600
-KINDS = ("file", "rank", "landing", "reversed", "twice", "left out")
+KINDS = ("file", "rank", "landing", "reversed", "twice", "left out", "look-alikes")
+_LOOK_ALIKES = {"o": "0", "0": "O", "l": "1i", "i": "1l", "1": "lI", "s": "5", "5": "S"}
 
 
 def slipped(route: str, kind: str, rng: random.Random) -> list[str]:
@@ -29,6 +30,9 @@ def slipped(route: str, kind: str, rng: random.Random) -> list[str]:
         names[at] = names[at][:digit] + other + names[at][digit + 1 :]
     elif kind == "landing":
         del names[max(1, at)]
+    elif kind == "look-alikes":
+        signs = [rng.choice(s + _LOOK_ALIKES.get(s, "")) for s in route]
+        names = "".join(signs).split("-")
     elif kind == "reversed":
         names.reverse()
     return ["-".join(names)] * {"twice": 2, "left out": 0}.get(kind, 1)
@@ -54,9 +58,16 @@ def with_slips(true: Verdict, kinds: list[str], rng: random.Random) -> Verdict:
 
 def attempt(seed: int, slips: int) -> tuple[bool, bool, float]:
     """Whether the true game came back, whether a wrong one came as certain, and the seconds."""
-    rng, true = random.Random(seed), check(next(parse_games(won_game(1_000_000 + seed))))
+    rng, true = random.Random(seed), _game(seed)
     kinds = [KINDS[seed % len(KINDS)], *rng.choices(KINDS, k=slips - 1)]
-    broken = with_slips(true, kinds, rng)
+    return _outcome(with_slips(true, kinds, rng), true)
+
+
+def _game(seed: int) -> Verdict:
+    return check(next(parse_games(won_game(1_000_000 + seed))))
+
+
+def _outcome(broken: Verdict, true: Verdict) -> tuple[bool, bool, float]:
     began = time.perf_counter()
     outcome = repair(broken)
     seconds = time.perf_counter() - began
@@ -65,16 +76,36 @@ def attempt(seed: int, slips: int) -> tuple[bool, bool, float]:
     return is_true, is_certain and not is_true, seconds
 
 
+def attempt_a_round(seed: int, is_numbered: bool) -> tuple[bool, bool, float]:
+    """The same with a whole round left out; with its number too, if the rounds are numbered."""
+    rng, true = random.Random(seed), _game(seed)
+    moves = [str(played.move) for played in true.moves]
+    rounds = [
+        f"{f'{n // 2 + 1}.' * is_numbered} {' '.join(moves[n : n + 2])}\n"
+        for n in range(0, len(moves), 2)
+    ]
+    while True:
+        at = rng.randrange(len(rounds) - 1)
+        broken = check(next(parse_games("".join([*rounds[:at], *rounds[at + 1 :], true.result]))))
+        if not broken.valid:
+            return _outcome(broken, true)
+
+
 def main(games: int = GAMES) -> None:
     with ProcessPoolExecutor() as pool:
-        for slips, aim in ((1, 97), (3, 85)):
-            restored, misled, seconds = zip(
-                *pool.map(attempt, range(games), repeat(slips)), strict=True
+        for name, count, work, given, aim in (
+            (f"1 in each of {games} games", games, attempt, 1, 97),
+            (f"3 in each of {games} games", games, attempt, 3, 85),
+            (f"a numbered round left out of {games // 4}", games // 4, attempt_a_round, True, None),
+            (f"a round left out of {games // 4}", games // 4, attempt_a_round, False, None),
+        ):
+            outcomes = pool.map(work, range(count), repeat(given))
+            restored, misled, seconds = zip(*outcomes, strict=True)
+            report(f"slips, {name}: restored, %", 100 * sum(restored) / count, at_least=aim)
+            report(f"slips, {name}: wrong with no rival named, %", 100 * sum(misled) / count)
+            report(
+                f"slips, {name}: median seconds", statistics.median(seconds), at_most=aim and 0.5
             )
-            name = f"{slips} in each of {games} games"
-            report(f"slips, {name}: restored, %", 100 * sum(restored) / games, at_least=aim)
-            report(f"slips, {name}: wrong with no rival named, %", 100 * sum(misled) / games)
-            report(f"slips, {name}: median seconds", statistics.median(seconds), at_most=0.5)
             report(f"slips, {name}: most seconds", max(seconds))
 
 

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -6,7 +7,7 @@ from benchmarks.slips import KINDS, with_slips
 from starnotation import check, repair
 from starnotation.problems.explanations import EXPLANATIONS
 from starnotation.problems.problem import ERRORS, WARNINGS
-from support import OPENING, each_valid_sample, json_rows, run, sample, verdict, written
+from support import OPENING, each_valid_sample, ends, json_rows, run, sample, verdict, written
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -119,3 +120,59 @@ def test_explain(snapshot):
     unknown = run("explain", "cannot-jump")
     assert unknown.exit_code == 2
     assert "did you mean cannot-hop?" in unknown.stderr
+
+
+def repaired(text):
+    outcome = repair(verdict(text))
+    return outcome, check(outcome.game)
+
+
+@pytest.mark.parametrize(
+    "signs", [{"o": "0", "l": "1", "s": "5"}, {"1": "l", "0": "O"}, {"l": "i", "i": "l"}]
+)
+def test_look_alikes_several_in_a_move(signs):
+    true = verdict(sample("filled-win"))
+    routes = [str(played.move) for played in true.moves]
+    most = sorted(routes, key=lambda route: -sum(map(route.count, signs)))[:4]
+    typed = [route.translate(str.maketrans(signs)) if route in most else route for route in routes]
+    outcome, checked = repaired(f"1. {' '.join(typed)} 1-0")
+    assert (checked.positions(), any(one.rivals for one in outcome.changes)) == (
+        true.positions(),
+        False,
+    )
+
+
+@pytest.mark.parametrize("is_numbered", [True, False])
+def test_a_whole_round_left_out(is_numbered):
+    true = verdict(sample("filled-win"))
+    lines = [line for line in sample("filled-win").splitlines() if not line.startswith("14. ")]
+    text = "\n".join(lines if is_numbered else (re.sub(r"^\d+\. ", "", line) for line in lines))
+    outcome, checked = repaired(text)
+    assert [one.slip for one in outcome.changes] == ["a round left out"] * 2
+    assert (checked.final, sorted(ends(checked))) == (true.final, sorted(ends(true)))
+    assert checked.positions() == true.positions() or (
+        not is_numbered and outcome.changes[0].rivals
+    )
+
+
+def test_a_resignation_in_the_words_after_the_result():
+    outcome, checked = repaired("1. k3-m5 o15-m13 2. m1-k3-i4 1-0 Coral gave up")
+    assert (checked.ending, [bool(one.rivals) for one in outcome.changes][-1]) == (
+        "resignation",
+        True,
+    )
+    assert not repaired("1. k3-m5 o15-m13 1-0 a fine game")[0].valid
+
+
+def test_the_move_that_forfeited_is_not_made_legal():
+    _, checked = repaired('[Termination "forfeit"] k3-m5 o15-m13 m1-k3-i7 {Sent by a bot.} 0-1')
+    assert (len(checked.moves), checked.ending) == (2, "forfeit")
+    assert "m1-k3-i7" in checked.moves[-1].comments[0]
+    assert checked.moves[-1].comments[1] == "Sent by a bot."
+    assert len(repaired('[Termination "forfeit"] k3-m5 o15-m13 m1-k3-i7 1-0')[1].moves) == 3
+
+
+@pytest.mark.parametrize(("name", "tag"), [("three-seats", "Seats"), ("fifteen-pieces", "Pieces")])
+def test_a_missing_table_is_named(name, tag):
+    line = re.search(rf"\[{tag} .*", text := sample(f"variants/{name}"))[0]
+    assert line in repaired(text.replace(line, ""))[0].remark

@@ -36,8 +36,9 @@ if TYPE_CHECKING:
     from starnotation.analysis.review import Review
     from starnotation.archive.searching import find, stats
     from starnotation.archive.statistics import Statistics
+    from starnotation.editing.mender import Change
     from starnotation.editing.nodes import Node, edit
-    from starnotation.editing.repair import Change, Repair, repair
+    from starnotation.editing.repair import Repair, repair
     from starnotation.formats.arrays import Arrays, to_arrays
     from starnotation.formats.json.json_out import to_json
     from starnotation.formats.writing import write_games
@@ -50,7 +51,8 @@ else:
         "archive.searching": ("find", "stats"),
         "archive.statistics": ("Statistics",),
         "editing.nodes": ("Node", "edit"),
-        "editing.repair": ("Change", "Repair", "repair"),
+        "editing.mender": ("Change",),
+        "editing.repair": ("Repair", "repair"),
         "formats.arrays": ("Arrays", "to_arrays"),
         "formats.json.json_out": ("to_json",),
         "formats.writing": ("write_games",),

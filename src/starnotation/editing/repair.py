@@ -1,49 +1,23 @@
 """Mending the slips in a record. The evidence is that the rest of it then replays."""
 
-import re
 from collections.abc import Callable
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from copy import copy, deepcopy
+from dataclasses import dataclass, field
 from functools import partial
 
+from starnotation.checking import seating
 from starnotation.checking.check import check, verdict_of
-from starnotation.checking.slips import UNREAD
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.mend_search import LEFT_OUT, MOST_EDITS, TWICE, Edit, Goal, MendSearch
+from starnotation.editing.mend_search import MOST_EDITS
+from starnotation.editing.mender import Change, Mender, endings_for
 from starnotation.editing.tidy import tidy, to_text
-from starnotation.notation.source import Places
-from starnotation.notation.spelling import fold
-from starnotation.notation.split import games_in
-from starnotation.problems.problem import Span
-from starnotation.problems.wording import counted, listed
-from starnotation.record.game import Game
-from starnotation.record.moves import WrittenMove
-from starnotation.record.tag_names import OFF_BOARD, written_termination
+from starnotation.problems.wording import counted
+from starnotation.record.game import Game, Tag
+from starnotation.record.tag_names import ending_told_by
 from starnotation.rules import board, results
-from starnotation.rules.legality import judge
-from starnotation.rules.move import Move
-from starnotation.rules.position import Position
+from starnotation.rules.outcome import Ending
 
-_MOST_RIVALS_NAMED = 4
-_MOST_UNREADABLE = 400
-
-
-@dataclass
-class Change:
-    """What was changed and the `slip` that it mends, in words; `rivals` would fit as well."""
-
-    span: Span = field(repr=False)
-    change: str
-    slip: str
-    rivals: list[str] = field(default_factory=list)
-
-    @property
-    def line(self) -> int:
-        return self.span.line
-
-    @property
-    def column(self) -> int:
-        return self.span.column
+_LEAST_GAIN_BY_A_TABLE = 8
 
 
 @dataclass(repr=False)
@@ -85,27 +59,52 @@ def _keep_tags(original: Game, read_again: Game) -> None:
 def repair_with_tags(verdict: Verdict, supply_tags: Callable[[Game], None]) -> Repair:
     if verdict.valid:
         return Repair(verdict.game, True)
+    if table := _table_that_would_do(verdict):
+        return Repair(verdict.game, False, [], table)
+    plain = partial(_repaired, verdict, supply_tags)
+    if not (ending := _ending_in_words(verdict)):
+        return plain(None)
+    if len((told := plain(ending)).changes) == 1:
+        return told
+    # The words may be about something else, and the game have ended on the board after all.
+    return min(told, plain(None), key=lambda one: (not one.valid, len(one.changes)))
+
+
+def _repaired(
+    verdict: Verdict, supply_tags: Callable[[Game], None], ending: Ending | None
+) -> Repair:
     failed = partial(Repair, verdict.game, False, [])
-    mender = _Mender(verdict.game, supply_tags)
+    mender = Mender(verdict.game, supply_tags)
     game = mender.game
+    if ending:
+        mender.end_by(ending)
     read = check(game)
     lasting = (p for p in read.problems if p.severity == "error" and not p.position)
     if (error := next(lasting, None)) and not (game.whole and error.code == "wrong-termination"):
         return failed(f"{error.code} is no slip in a move, and must be put right by hand")
-    assert read.start
-    is_won_wrongly = not read.line.fault and read.final and read.final.outcome
-    if mender.mend_line(read.start, game.moves, _goal(read), 1 if is_won_wrongly else MOST_EDITS):
-        mended, tag = check(game), _tag_that_would_do(read)
+    tag = _tag_that_would_do(read)
+    if mender.mend_main_line(read):
+        mended = check(game)
         if tag and len(mender.mends) > 1:
             return failed(f"no move needs mending if the game has the tag {tag}")
         if mended.valid:
             mender.mends.sort(key=lambda mend: mend.span)
             other = f"; but with the tag {tag} it needs no mending" if tag else ""
             return Repair(tidy(mended), True, mender.mends, _evidence(mended) + other)
-    if tag := _tag_that_would_do(read):
+    if tag:
         return failed(f"no move needs mending if the game has the tag {tag}")
     reason = f"a bounded search found no set of up to {MOST_EDITS} slips that makes the game replay"
     return failed(reason)
+
+
+def _ending_in_words(verdict: Verdict) -> Ending | None:
+    """How a game with a result and no `Termination` ended, if the words at its end say so."""
+    game = verdict.game
+    if verdict.result == results.UNFINISHED or game.tag("Termination") or verdict.line.outcome:
+        return None
+    words = [*(game.moves[-1].comments if game.moves else ()), *game.closing_comments]
+    ending = ending_told_by(" ".join(words))
+    return ending if ending in endings_for(verdict.result) else None
 
 
 def _evidence(mended: Verdict) -> str:
@@ -116,129 +115,39 @@ def _evidence(mended: Verdict) -> str:
 
 
 def _tag_that_would_do(verdict: Verdict) -> str | None:
-    tags = verdict.first_error.other_rules if verdict.first_error else ()
-    game = deepcopy(verdict.game)
-    for name, value in tags:
-        game.set_tag(name, value)
-    written = " ".join(f'[{name} "{value}"]' for name, value in tags)
-    return written if tags and check(game).valid else None
+    tags = dict(verdict.first_error.other_rules) if verdict.first_error else {}
+    return _written(tags) if tags and _with_tags(verdict.game, tags).valid else None
 
 
-def _goal(verdict: Verdict) -> Goal:
-    """The final position must bear out the stated result."""
-    ending = verdict.game.tags.get("Termination", "")
-    is_off_board = written_termination(ending) in OFF_BOARD
-
-    def at_fault(final: Position) -> set[int] | None:
-        outcome, rules = final.outcome, final.rules
-        reached = results.result_for(rules, outcome.winner) if outcome else None
-        is_met = not outcome if is_off_board else verdict.result in (results.UNFINISHED, reached)
-        return None if is_met else set(board.HOLES)
-
-    return at_fault
-
-
-class _Mender:
-    """Works on its own copy of the game."""
-
-    def __init__(self, game: Game, supply_tags: Callable[[Game], None]) -> None:
-        self.mends: list[Change] = []
-        self._typed: dict[tuple[int, int], str] = {}
-        self.game = deepcopy(game)
-        for _ in range(_MOST_UNREADABLE):
-            if not (reread := self._with_a_word_made_a_move()):
-                break
-            supply_tags(reread)
-            self.game = reread
-
-    def _with_a_word_made_a_move(self) -> Game | None:
-        """Read the game again, with the mistyped move that stopped the grammar made readable."""
-        from starnotation.notation.parse import parse
-
-        source = self.game.source
-        problem = next((p for p in self.game.problems if p.code == "syntax"), None)
-        if not problem or source.format != "text":
-            return None
-        start = Places(source).offset(problem.span)
-        typed = source.text[start : start + problem.span.length].rstrip("!?")
-        route = problem.suggestion or _as_route(typed)
-        if not route or problem.span[:2] in self._typed:
-            return None
-        self._typed[problem.span[:2]] = typed
-        text = source.text[:start] + route + source.text[start + len(typed) :]
-        game_text, *others = games_in(text)
-        game_text.source = replace(source, text=game_text.source.text)
-        return None if others else parse(game_text)
-
-    def mend_line(self, start: Position, moves: list[WrittenMove], goal: Goal, most: int) -> bool:
-        """Change the moves in place, then their variations; false if some line stays broken."""
-        found = MendSearch(start, [move.route for move in moves], goal).run(most)
-        if found is None:
-            return False
-        written, changed = list(moves), {edit.at for edit, _ in found if edit.replaces}
-        for index, move in enumerate(written):
-            if index not in changed and move.span[:2] in self._typed:
-                self._note(move, f"{self._as_typed(move)} becomes {move}", "a mistyped move", [])
-                move.comments.append(f"repair: typed as {self._as_typed(move)}")
-        rivals_of = [[self._in_words(r, written, edit) for r in rivals] for edit, rivals in found]
-        for (edit, _), rivals in reversed([*zip(found, rivals_of, strict=True)]):
-            self._apply(edit, rivals, moves, written)
-        position = start
-        for move in moves:
-            for variation in move.variations:
-                if not self.mend_line(position, variation.moves, lambda _: None, MOST_EDITS // 2):
-                    return False
-            played = judge(position, move.route)
-            assert isinstance(played, Move)
-            position, move.round = position.after(played), None
-        return True
-
-    def _apply(
-        self, edit: Edit, rivals: list[str], moves: list[WrittenMove], written: list[WrittenMove]
-    ) -> None:
-        near = written[min(edit.at, len(written) - 1)] if written else WrittenMove(())
-        named = rivals[:_MOST_RIVALS_NAMED]
-        named += [f"{len(rivals) - len(named)} more"] * (len(rivals) > len(named))
-        doubt = f"; a guess, as {listed(named)} would fit too" if rivals else ""
-        self._note(near, self._in_words(edit, written), edit.slip, named)
-        if edit.slip == LEFT_OUT:
-            comment = f"repair: this move was left out{doubt}"
-            moves.insert(edit.at, WrittenMove(edit.names, comments=[comment], span=near.span))
-        elif edit.slip == TWICE:
-            twin = next(move for move in reversed(moves[: edit.at]) if move.route == near.route)
-            twin.comments += [c for c in near.comments if c not in twin.comments]
-            twin.comments.append(f"repair: {near} was typed twice{doubt}")
-            twin.variations += near.variations
-            twin.mark = twin.mark or near.mark
-            del moves[edit.at]
-        else:
-            near.comments.append(f"repair: typed as {self._as_typed(near)}{doubt}")
-            near.route = edit.names
-
-    def _note(self, move: WrittenMove, change: str, slip: str, rivals: list[str]) -> None:
-        self.mends.append(Change(move.span, change, slip, rivals))
-
-    def _as_typed(self, move: WrittenMove) -> str:
-        return self._typed.get(move.span[:2], str(move))
-
-    def _in_words(self, edit: Edit, written: list[WrittenMove], beside: Edit | None = None) -> str:
-        """What an edit does; `beside` another in the same place, only its move."""
-        route = "-".join(edit.names) or "pass"
-        if beside and beside[:2] == edit[:2] and edit.slip != TWICE:
-            return route
-        if edit.slip == LEFT_OUT:
-            is_last = edit.at == len(written)
-            return f"{route} put in {'at the end' if is_last else f'before {written[edit.at]}'}"
-        typed = self._as_typed(written[edit.at])
-        if beside:
-            return f"{'nothing' if edit.slip == TWICE else route} for {typed}"
-        return f"the second {typed} taken out" if edit.slip == TWICE else f"{typed} becomes {route}"
+def _table_that_would_do(verdict: Verdict) -> str | None:
+    """What to say if the game is sound, or far more so, with the `Seats` or `Pieces` it lacks."""
+    game, start = verdict.game, verdict.start
+    if not start or not verdict.line.fault or game.tag("Setup"):
+        return None
+    routes = [route for route in game.movetext.line.routes[: seating.LOOKED_AT] if route]
+    head = [None if board.OFF_BOARD in route else route for route in routes]
+    tried = []
+    for pieces in [start.rules.pieces] if game.tag("Pieces") else [10, 15]:
+        for seats in [start.rules.seats] if game.tag("Seats") else seating.tables(head, pieces):
+            tags = {"Seats": " ".join(seats)} if seats != start.rules.seats else {}
+            tags |= {"Pieces": str(pieces)} if pieces != start.rules.pieces else {}
+            if tags:
+                other = _with_tags(game, tags)
+                tried.append((other.valid, len(other.line.routes), -len(tags), _written(tags)))
+    is_valid, moves, _, written = max(tried, default=(False, 0, 0, ""))
+    gain = moves - len(verdict.line.routes)
+    if is_valid and gain > 1:
+        return f"no move needs mending if the game has the tag {written}"
+    further = f"{counted(moves, 'move')} replay if the game has the tag {written}"
+    return f"{further}; add it, and try again" if gain >= _LEAST_GAIN_BY_A_TABLE else None
 
 
-def _as_route(word: str) -> str | None:
-    """A word that is a move but for one hole, with that hole marked as unread."""
-    parts = fold(word).lower().split("-")
-    names = [part if re.fullmatch(r"[a-z][0-9]+", part) else UNREAD for part in parts]
-    names += [UNREAD] * (len(names) == 1)
-    is_near = names.count(UNREAD) == 1 and all(len(part) <= 4 for part in parts)
-    return "-".join(names) if is_near and any(name in board.NUMBERS for name in names) else None
+def _with_tags(game: Game, tags: dict[str, str]) -> Verdict:
+    other = copy(game)
+    other.tag_list = [tag for tag in game.tag_list if tag.name not in tags]
+    other.tag_list += [Tag(*pair) for pair in tags.items()]
+    return check(other)
+
+
+def _written(tags: dict[str, str]) -> str:
+    return " ".join(f'[{name} "{value}"]' for name, value in tags.items())

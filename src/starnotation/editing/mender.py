@@ -1,0 +1,242 @@
+"""Making the changes that a repair calls for in a record, and noting each."""
+
+import re
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from starnotation.checking.check import check
+from starnotation.checking.slips import UNREAD
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.mend_search import (
+    LEFT_OUT,
+    MOST_EDITS,
+    ROUND_LEFT_OUT,
+    TWICE,
+    Edit,
+    Goal,
+    fewest_mends,
+)
+from starnotation.notation.source import Places
+from starnotation.notation.spelling import fold
+from starnotation.notation.split import games_in
+from starnotation.problems.problem import Span
+from starnotation.problems.wording import listed
+from starnotation.record.game import Game
+from starnotation.record.moves import WrittenMove
+from starnotation.record.tag_names import OFF_BOARD, written_termination
+from starnotation.rules import board, results
+from starnotation.rules.legality import judge
+from starnotation.rules.move import Move
+from starnotation.rules.outcome import Ending
+from starnotation.rules.position import Position
+
+_MOST_RIVALS_NAMED = 4
+_MOST_UNREADABLE = 400
+
+
+@dataclass
+class Change:
+    """What was changed and the `slip` that it mends, in words; `rivals` would fit as well."""
+
+    span: Span = field(repr=False)
+    change: str
+    slip: str
+    rivals: list[str] = field(default_factory=list)
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+
+def endings_for(result: str) -> tuple[Ending, ...]:
+    is_won = "1" in result.split("-")
+    return ("resignation", "time", "forfeit") if is_won else ("agreement", "repetition")
+
+
+def _goal(verdict: Verdict) -> Goal:
+    """The final position must bear out the stated result."""
+    ending = verdict.game.tags.get("Termination", "")
+    is_off_board = written_termination(ending) in OFF_BOARD
+
+    def at_fault(final: Position) -> set[int] | None:
+        outcome, rules = final.outcome, final.rules
+        reached = results.result_for(rules, outcome.winner) if outcome else None
+        is_met = not outcome if is_off_board else verdict.result in (results.UNFINISHED, reached)
+        return None if is_met else set(board.HOLES)
+
+    return at_fault
+
+
+def _may_end_with_the_forfeit(verdict: Verdict) -> bool:
+    """Whether the game was forfeited, and its last move is not the winner's."""
+    game, start = verdict.game, verdict.line.start
+    if written_termination(game.tags.get("Termination", "")) != "forfeit" or not game.moves:
+        return False
+    scores = verdict.result.split("-")
+    place = (start.played + len(game.moves) - 1) % len(start.rules.seats)
+    return scores[place : place + 1] == ["0"]
+
+
+def _gaps(start: Position, moves: list[WrittenMove]) -> list[int]:
+    """The moves whose round number is two past the one before, with only a round between."""
+    seats = len(start.rules.seats)
+    numbered = [
+        (at, move.round) for at, move in enumerate(moves) if move.round and move.opens_round
+    ]
+    numbered.insert(0, (-seats - start.place, start.round - 1))
+    steps = [
+        (at, at - before, number - last) for (before, last), (at, number) in pairwise(numbered)
+    ]
+    # A mistyped number goes up, and the next one comes down again.
+    is_typo = [rise < 1 for _, _, rise in steps[1:]] + [False]
+    return [
+        s[0] for s, typo in zip(steps, is_typo, strict=False) if s[1:] == (seats, 2) and not typo
+    ]
+
+
+class Mender:
+    """Works on its own copy of the game."""
+
+    def __init__(self, game: Game, supply_tags: Callable[[Game], None]) -> None:
+        self.mends: list[Change] = []
+        self._typed: dict[tuple[int, int], str] = {}
+        self.game = deepcopy(game)
+        for _ in range(_MOST_UNREADABLE):
+            if not (reread := self._with_a_word_made_a_move()):
+                break
+            supply_tags(reread)
+            self.game = reread
+
+    def _with_a_word_made_a_move(self) -> Game | None:
+        """Read the game again, with the mistyped move that stopped the grammar made readable."""
+        from starnotation.notation.parse import parse
+
+        source = self.game.source
+        problem = next((p for p in self.game.problems if p.code == "syntax"), None)
+        if not problem or source.format != "text":
+            return None
+        start = Places(source).offset(problem.span)
+        typed = source.text[start : start + problem.span.length].rstrip("!?")
+        route = problem.suggestion or _as_route(typed)
+        if not route or problem.span[:2] in self._typed:
+            return None
+        self._typed[problem.span[:2]] = typed
+        text = source.text[:start] + route + source.text[start + len(typed) :]
+        game_text, *others = games_in(text)
+        game_text.source = replace(source, text=game_text.source.text)
+        return None if others else parse(game_text)
+
+    def end_by(self, ending: Ending) -> None:
+        game, others = self.game, endings_for(check(self.game).result)
+        game.set_tag("Termination", ending)
+        game.closing_comments.append("repair: Termination is a guess from the words at the end")
+        change, rivals = f'[Termination "{ending}"] added', [str(e) for e in others if e != ending]
+        self.mends.append(Change(game.result_span, change, "the words at the end say so", rivals))
+
+    def mend_main_line(self, read: Verdict) -> bool:
+        start, moves = read.line.start, self.game.moves
+        if _may_end_with_the_forfeit(read):
+            last = moves.pop()
+            if not self.mend_line(start, moves, _goal(read), MOST_EDITS):
+                return False
+            self._keep_the_forfeit(last)
+            return True
+        is_won_wrongly = not read.line.fault and read.line.outcome
+        return self.mend_line(start, moves, _goal(read), 1 if is_won_wrongly else MOST_EDITS)
+
+    def _keep_the_forfeit(self, last: WrittenMove) -> None:
+        """An illegal move that lost the game is no slip: it was played, and must not be mended."""
+        game, final = self.game, check(self.game).final
+        assert final
+        typed = self._as_typed(last)
+        if isinstance(judge(final, last.route), Move) and typed == str(last):
+            game.moves.append(replace(last, round=None))
+            return
+        comments = game.moves[-1].comments if game.moves else game.comments
+        comments.append(
+            f"repair: {final.seat} forfeited with the illegal move {typed}{last.mark or ''}"
+        )
+        comments += last.comments
+        for other in last.variations:
+            words = [*other.comments, *(w for m in other.moves for w in (str(m), *m.comments))]
+            comments.append(f"Instead: {' '.join(words)}")
+        self._note(last, f"{typed} moved into a comment", "the illegal move of a forfeit", [])
+
+    def mend_line(self, start: Position, moves: list[WrittenMove], goal: Goal, most: int) -> bool:
+        """Change the moves in place, then their variations; false if some line stays broken."""
+        found = fewest_mends(start, [move.route for move in moves], goal, most, _gaps(start, moves))
+        if found is None:
+            return False
+        written, changed = list(moves), {edit.at for edit, _ in found if edit.replaces}
+        for index, move in enumerate(written):
+            if index not in changed and move.span[:2] in self._typed:
+                self._note(move, f"{self._as_typed(move)} becomes {move}", "a mistyped move", [])
+                move.comments.append(f"repair: typed as {self._as_typed(move)}")
+        rivals_of = [[self._in_words(r, written, edit) for r in rivals] for edit, rivals in found]
+        for (edit, _), rivals in reversed([*zip(found, rivals_of, strict=True)]):
+            self._apply(edit, rivals, moves, written)
+        position = start
+        for move in moves:
+            for variation in move.variations:
+                if not self.mend_line(position, variation.moves, lambda _: None, MOST_EDITS // 2):
+                    return False
+            played = judge(position, move.route)
+            assert isinstance(played, Move)
+            position, move.round = position.after(played), None
+        return True
+
+    def _apply(
+        self, edit: Edit, rivals: list[str], moves: list[WrittenMove], written: list[WrittenMove]
+    ) -> None:
+        near = written[min(edit.at, len(written) - 1)] if written else WrittenMove(())
+        named = rivals[:_MOST_RIVALS_NAMED]
+        named += [f"{len(rivals) - len(named)} more"] * (len(rivals) > len(named))
+        doubt = f"; a guess, as {listed(named)} would fit too" if rivals else ""
+        self._note(near, self._in_words(edit, written), edit.slip, named)
+        if edit.slip in (LEFT_OUT, ROUND_LEFT_OUT):
+            comment = f"repair: this move was left out{doubt}"
+            moves.insert(edit.at, WrittenMove(edit.names, comments=[comment], span=near.span))
+        elif edit.slip == TWICE:
+            twin = next(move for move in reversed(moves[: edit.at]) if move.route == near.route)
+            twin.comments += [c for c in near.comments if c not in twin.comments]
+            twin.comments.append(f"repair: {near} was typed twice{doubt}")
+            twin.variations += near.variations
+            twin.mark = twin.mark or near.mark
+            del moves[edit.at]
+        else:
+            near.comments.append(f"repair: typed as {self._as_typed(near)}{doubt}")
+            near.route = edit.names
+
+    def _note(self, move: WrittenMove, change: str, slip: str, rivals: list[str]) -> None:
+        self.mends.append(Change(move.span, change, slip, rivals))
+
+    def _as_typed(self, move: WrittenMove) -> str:
+        return self._typed.get(move.span[:2], str(move))
+
+    def _in_words(self, edit: Edit, written: list[WrittenMove], beside: Edit | None = None) -> str:
+        """What an edit does; `beside` another in the same place, only its move."""
+        route = "-".join(edit.names) or "pass"
+        if beside and beside[:2] == edit[:2] and edit.slip != TWICE:
+            return route
+        if edit.slip in (LEFT_OUT, ROUND_LEFT_OUT):
+            is_last = edit.at == len(written)
+            return f"{route} put in {'at the end' if is_last else f'before {written[edit.at]}'}"
+        typed = self._as_typed(written[edit.at])
+        if beside:
+            return f"{'nothing' if edit.slip == TWICE else route} for {typed}"
+        return f"the second {typed} taken out" if edit.slip == TWICE else f"{typed} becomes {route}"
+
+
+def _as_route(word: str) -> str | None:
+    """A word that is a move but for one hole, with that hole marked as unread."""
+    parts = fold(word).lower().split("-")
+    names = [part if re.fullmatch(r"[a-z][0-9]+", part) else UNREAD for part in parts]
+    names += [UNREAD] * (len(names) == 1)
+    is_near = names.count(UNREAD) == 1 and all(len(part) <= 4 for part in parts)
+    return "-".join(names) if is_near and any(name in board.NUMBERS for name in names) else None
