@@ -1,0 +1,52 @@
+"""Taking annotations off a game."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import Literal, get_args
+
+from starnotation.checking.check import verdict_of
+from starnotation.checking.verdict import Verdict
+from starnotation.problems.wording import one_of
+from starnotation.record.game import Game
+from starnotation.record.move_data import MOVE_DATA, data_in, without_data
+from starnotation.record.moves import Variation, WrittenMove
+
+Annotation = Literal["comments", "variations", "data", "marks"]
+ANNOTATIONS: tuple[Annotation, ...] = get_args(Annotation)
+
+
+def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Game:
+    """A new game without them. `comments` are the words, and `data` the move data among them."""
+    gone = {one_of(kind, ANNOTATIONS) for kind in ([kinds] if isinstance(kinds, str) else kinds)}
+    old = verdict_of(game).game
+    return replace(
+        old,
+        tag_list=[*map(replace, old.tag_list)],
+        comments=_comments(old.comments, gone),
+        moves=_moves(old.moves, gone),
+        closing_comments=_comments(old.closing_comments, gone),
+        problems=[*old.problems],
+    )
+
+
+def _moves(moves: list[WrittenMove], gone: Collection[Annotation]) -> list[WrittenMove]:
+    def variation(old: Variation) -> Variation:
+        return Variation(_comments(old.comments, gone), _moves(old.moves, gone))
+
+    return [
+        replace(
+            move,
+            mark=None if "marks" in gone else move.mark,
+            comments=_comments(move.comments, gone),
+            variations=[] if "variations" in gone else [*map(variation, move.variations)],
+        )
+        for move in moves
+    ]
+
+
+def _comments(comments: list[str], gone: Collection[Annotation]) -> list[str]:
+    kept = without_data(comments, data_in(comments)) if "data" in gone else [*comments]
+    if "comments" not in gone:
+        return kept
+    pairs = [found[0] for comment in kept for found in MOVE_DATA.finditer(comment) if found["name"]]
+    return [" ".join(pairs)] if pairs else []
