@@ -1,0 +1,58 @@
+"""The sequential probability ratio test, which says when a match has settled its question.
+
+It takes games in pairs, an opening from both seats, as those two results hang together. The
+likelihood under each claim is that of the best distribution of pair scores with that mean.
+"""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal
+
+from starnotation.problems.problem import WrongCall
+
+ERROR_RATE = 0.05
+BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
+_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
+# A score that has not come up yet must still be possible.
+_UNSEEN = 1e-3
+_MOST_ELO = 1000
+
+
+@dataclass
+class SequentialTest:
+    """Whether the first player is stronger by `elo0` at most, or by `elo1` at least."""
+
+    elo0: float
+    elo1: float
+    pairs: list[int] = field(default_factory=lambda: [0] * len(_SCORES))
+    llr: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not -_MOST_ELO <= self.elo0 < self.elo1 <= _MOST_ELO:
+            raise WrongCall(
+                f"the test takes two Elo differences, the lower first, within ±{_MOST_ELO}"
+            )
+
+    @property
+    def accepted(self) -> Literal["H0", "H1"] | None:
+        return "H1" if self.llr >= BOUND else "H0" if self.llr <= -BOUND else None
+
+    def add(self, points: float) -> None:
+        """The first player's points in one more pair. Once settled, the test stays so."""
+        if not self.accepted:
+            self.pairs[round(2 * points)] += 1
+            self.llr = self._likelihood(self.elo1) - self._likelihood(self.elo0)
+
+    def _likelihood(self, elo: float) -> float:
+        """Its logarithm, but for a constant."""
+        mean = 1 / (1 + 10 ** (-elo / 400))
+        parts = [
+            (count or _UNSEEN, score - mean)
+            for count, score in zip(self.pairs, _SCORES, strict=True)
+        ]
+        low, high = -1 / (1 - mean), 1 / mean
+        for _ in range(36):
+            tilt = (low + high) / 2
+            is_above = sum([count * gap / (1 + tilt * gap) for count, gap in parts]) > 0
+            low, high = (tilt, high) if is_above else (low, tilt)
+        return -sum(count * math.log(1 + tilt * gap) for count, gap in parts)
