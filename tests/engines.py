@@ -1,5 +1,6 @@
 """A small CCP engine for tests: python engines.py HOW. It plays its first forward step, or errs."""
 
+import os
 import subprocess
 import sys
 import time
@@ -23,6 +24,12 @@ def forward_step(cells, player):
 
 
 def go(how, cells, player):
+    with open("asked", "a") as asked:
+        print(os.getpid(), file=asked)
+    if how == "crash-once" and not os.path.exists("crashed"):
+        open("crashed", "w").close()
+        sys.exit(3)
+    time.sleep(0.002 if how == "slow" else 0)
     if how == "crash":
         sys.exit("out of memory")
     if how == "hang":
@@ -33,6 +40,7 @@ def go(how, cells, player):
     while how in ("flood", "flood-errors"):
         print("info " * 999, file=sys.stdout if how == "flood" else sys.stderr)
     answers = {"illegal": "0-120", "nonsense": "e2e4"}
+    print("info depth 1 score cp -12")
     print("bestmove", answers.get(how) or forward_step(cells, player), flush=True)
 
 

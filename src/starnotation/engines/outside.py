@@ -2,9 +2,11 @@
 
 import os
 import queue
+import re
 import shlex
 import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -20,6 +22,8 @@ from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
 PATIENCE = 10.0
+_GUARD = "import posix, sys; posix.read(0, 1); posix.killpg(int(sys.argv[1]), 9)"
+_TOLD = re.compile(r" (score|depth) (-?[0-9]{1,9})\b")
 _LONGEST_LINE = 1 << 16
 _MOST_BYTES_A_MOVE = 1 << 23
 _SECONDS_TO_QUIT = 0.5
@@ -46,7 +50,8 @@ class OutsideEngine:
     def __init__(self, command: str, patience: float = PATIENCE) -> None:
         self.name, self._patience = command, patience
         self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        self._bytes, self._last_error = 0, ""
+        self._bytes, self._last_error, self._has_flooded = 0, "", False
+        self.told: dict[str, str] = {}  # the score and depth that came with its last move
         try:
             if not (words := shlex.split(command, posix=os.name == "posix")):
                 raise ValueError("the command is empty")
@@ -58,6 +63,7 @@ class OutsideEngine:
         except (OSError, ValueError) as error:
             why = reason(error) if isinstance(error, OSError) else str(error).lower()
             raise WrongCall(f'cannot start the engine "{command}": {why}') from None
+        self._guard = _guard(self._process.pid)
         self._listeners = [
             threading.Thread(target=self._listen, args=pair, daemon=True)
             for pair in (
@@ -80,6 +86,12 @@ class OutsideEngine:
             self.name = first.removeprefix("id name ").strip() or self.name
         self._ask("isready", ("readyok",), patience)
 
+    @property
+    def is_running(self) -> bool:
+        if self._process.poll() is not None or self._has_flooded:
+            self.close()
+        return self._process.returncode is None
+
     def move(self, position: Position, limit: Limit) -> Move:
         """Raises `EngineError`. The game must be open."""
         line, only = position_line(position), position.legal_moves()[0]
@@ -97,7 +109,7 @@ class OutsideEngine:
             raise self._ended(str(error)) from None
 
     def _ask(self, question: str, answers: tuple[str, ...], seconds: float) -> str:
-        self._bytes, deadline = 0, time.monotonic() + seconds
+        self._bytes, self.told, deadline = 0, {}, time.monotonic() + seconds
         assert self._process.stdin
         # If it has died, its output ends too, and that is what is reported.
         with suppress(OSError, ValueError):
@@ -110,12 +122,14 @@ class OutsideEngine:
                 line = self._lines.get(timeout=wait)
             except queue.Empty:
                 raise self._ended(f"gave no {answers[0]} within {seconds:.3g} seconds") from None
-            if self._bytes > _MOST_BYTES_A_MOVE:
+            if self._has_flooded:
                 raise self._ended("flooded its output")
             if line is None:
                 raise self._ended(self._how_it_died())
             if line.startswith(answers):
                 return line
+            if line.startswith("info ") and not line.startswith("info string"):
+                self.told |= dict(_TOLD.findall(line.replace(" score cp ", " score ")))
 
     def _how_it_died(self) -> str:
         with suppress(subprocess.TimeoutExpired):
@@ -130,7 +144,8 @@ class OutsideEngine:
             while self._bytes <= _MOST_BYTES_A_MOVE and (line := stream.readline(_LONGEST_LINE)):
                 self._bytes += len(line) + 64  # many short lines are a flood too
                 take(line.decode(errors="replace").strip())
-        if stream is self._process.stdout or self._bytes > _MOST_BYTES_A_MOVE:
+        self._has_flooded = self._has_flooded or self._bytes > _MOST_BYTES_A_MOVE
+        if stream is self._process.stdout or self._has_flooded:
             self._lines.put(None)
 
     def _note(self, line: str | None) -> None:
@@ -153,5 +168,18 @@ class OutsideEngine:
         finally:
             with suppress(OSError, AttributeError):
                 os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
-            process.wait()
+            for one in filter(None, (self._guard, process)):
+                one.kill()
+                one.wait()
+            if self._guard and self._guard.stdin:
+                self._guard.stdin.close()
+
+
+def _guard(group: int) -> "subprocess.Popen[bytes] | None":
+    """A process that ends the engine's group if we die, even by a signal that cannot be caught."""
+    if os.name != "posix":
+        return None
+    command, quiet = [sys.executable, "-I", "-S", "-c", _GUARD, str(group)], subprocess.DEVNULL
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+    )

@@ -1,0 +1,104 @@
+"""Where the games of a match start."""
+
+import json
+import os
+import random
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from starnotation import files
+from starnotation.checking.check import verdict_of
+from starnotation.checking.verdict import Verdict
+from starnotation.formats.cczero.lines import start_at
+from starnotation.formats.json.json_nodes import Node, Refused
+from starnotation.formats.reading import parse_games, read_games
+from starnotation.notation.decode import Decoder
+from starnotation.problems.problem import Span, WrongCall
+from starnotation.record.game import Game
+from starnotation.rules.distance import gain
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+from starnotation.rules.ruleset import Rules
+
+_OWN_MOVES = 6
+_MOST_TRIES = 50
+
+Openings = files.StrPath | Iterable[Game | Verdict | Position]
+
+
+class Opening(NamedTuple):
+    start: Position
+    moves: tuple[Move, ...] = ()
+
+    @property
+    def final(self) -> Position:
+        position = self.start
+        for move in self.moves:
+            position = position.after(move)
+        return position
+
+
+def varied(rules: Rules, seed: int) -> Iterator[Opening]:
+    """Without end: a few forward moves by each seat, to a position that has not been used."""
+    rng, used = random.Random(seed), set()
+    for tries in count(1):
+        position, moves = Position.start(rules), []
+        for _ in range(min(_OWN_MOVES, (rules.move_limit or _OWN_MOVES + 1) - 1)):
+            forward = [move for move in position.legal_moves() if gain(move.seat, move.numbers) > 0]
+            moves.append(rng.choice(forward))
+            position = position.after(moves[-1])
+        if not position.outcome and (position.cells not in used or not tries % _MOST_TRIES):
+            used.add(position.cells)
+            yield Opening(Position.start(rules), tuple(moves))
+
+
+def given(openings: Openings, rules: Rules, tags: Mapping[str, str]) -> list[Opening]:
+    """Raises `WrongCall` for one that cannot be played from, and `OSError`."""
+    found = []
+    if isinstance(openings, str | os.PathLike):
+        openings = _read(openings, rules, tags)
+    for number, one in enumerate(openings, 1):
+        if isinstance(one, Position):
+            opening = Opening(one)
+        elif error := (verdict := verdict_of(one)).first_error:
+            raise WrongCall(f"opening {number} is invalid, at line {error.line}: {error.message}")
+        else:
+            opening = Opening(verdict.line.start, tuple(played.move for played in verdict.moves))
+        if opening.final.outcome:
+            raise WrongCall(f"opening {number} is a game that is over")
+        found.append(opening)
+    if not found:
+        raise WrongCall("there is no opening to play from")
+    return found
+
+
+def _read(path: files.StrPath, rules: Rules, tags: Mapping[str, str]) -> Iterator[Game | Position]:
+    if os.path.isdir(path):
+        yield from read_games(path, tags=tags)
+        return
+    with files.open_input(path) as stream:
+        text = "".join(Decoder(stream))
+    first = text.lstrip().partition("\n")[0]
+    if not first.startswith("{") or '"cells"' not in first or '"moves": [{' in first:
+        yield from parse_games(text, tags=tags)
+        return
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            yield _position(line, number, rules)
+
+
+def _position(line: str, number: int, rules: Rules) -> Position:
+    """From one of CCERL's lines of JSON."""
+    try:
+        node = Node(json.loads(line), lambda _: Span(number, 1))
+        if node.get("cells") is None:
+            raise ValueError('it has no "cells"')
+        start = start_at(node, "", None)
+        return Position.from_cells(
+            start.cell_text, replace(rules, seats=start.rules.seats), start.played
+        )
+    except (Refused, ValueError, TypeError, RecursionError) as error:
+        why = error.problem.message if isinstance(error, Refused) else str(error)
+        raise WrongCall(f"the opening on line {number} cannot be read: {why}") from None

@@ -1,0 +1,143 @@
+"""Whoever moves for a seat in a match: a level of ours, a command, or a Python function."""
+
+import random
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from starnotation.analysis.annotation import scores_of
+from starnotation.analysis.budget import Limit
+from starnotation.analysis.levels import STRONGEST, Opponent
+from starnotation.checking.illegal_moves import IllegalMoveError, legal_move
+from starnotation.engines.outside import EngineError, OutsideEngine
+from starnotation.problems.problem import WrongCall
+from starnotation.problems.wording import shortened
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+
+Player = str | Callable[[Position], Move | str]
+# The move, and what its player says of it, as move data.
+Answer = tuple[Move, dict[str, str]]
+
+USUAL_LIMIT = Limit(seconds=0.1)
+_SECONDS_IDLE = 2.0
+
+
+class Forfeit(Exception):
+    """The message is what the player did, as in `gave no bestmove within 10 seconds`."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """With no `limit`, a level searches as it always does. `run` tells one match from another."""
+
+    limit: Limit | None
+    timeout: float
+    run: str
+
+
+def level_of(player: Player) -> int | None:
+    """Raises `WrongCall` for a level that there is not."""
+    if not isinstance(player, str) or not player.lower().startswith("level:"):
+        return None
+    if not re.fullmatch(f"[1-{STRONGEST}]", number := player[len("level:") :]):
+        raise WrongCall(f'a level is from level:1 to level:{STRONGEST}, not "{shortened(player)}"')
+    return int(number)
+
+
+def is_a_command(player: Player) -> bool:
+    return isinstance(player, str) and not level_of(player)
+
+
+class _Bench:
+    """The engines of this process between games, as starting one can take longer than a game.
+
+    A worker on another machine is never told that a match is over, so it ends them once idle.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: dict[tuple[str, str], list[OutsideEngine]] = defaultdict(list)
+        self._busy: dict[str, int] = defaultdict(int)
+        self._timers: dict[str, threading.Timer] = {}
+
+    @contextmanager
+    def engine(self, command: str, terms: Terms) -> Iterator[OutsideEngine]:
+        with self._lock:
+            self._busy[terms.run] += 1
+            if timer := self._timers.pop(terms.run, None):
+                timer.cancel()
+            idle = self._idle[terms.run, command]
+            engine = idle.pop() if idle else None
+        try:
+            if not engine or not engine.is_running:
+                engine = OutsideEngine(command, terms.timeout)
+            yield engine
+        finally:
+            self._put_back(engine, command, terms.run)
+
+    def _put_back(self, engine: OutsideEngine | None, command: str, run: str) -> None:
+        with self._lock:
+            self._idle[run, command] += [engine] if engine else []
+            self._busy[run] -= 1
+            if not self._busy[run]:
+                timer = self._timers[run] = threading.Timer(_SECONDS_IDLE, self.clear, [run])
+                timer.daemon = True
+                timer.start()
+
+    def clear(self, run: str) -> None:
+        with self._lock:
+            if timer := self._timers.pop(run, None):
+                timer.cancel()
+            keys = [key for key in self._idle if key[0] == run]
+            engines = [engine for key in keys for engine in self._idle.pop(key)]
+        for engine in engines:
+            engine.close()
+
+
+BENCH = _Bench()
+
+
+@contextmanager
+def seated(
+    player: Player, terms: Terms, rng: random.Random
+) -> Iterator[Callable[[Position], Answer]]:
+    """The player's moves for one game. Raises `Forfeit`, and so do they."""
+    if level := level_of(player):
+        yield partial(_level_move, Opponent(level, rng), terms.limit)
+    elif not isinstance(player, str):
+        yield partial(_function_move, player)
+    else:
+        with ExitStack() as stack:
+            try:
+                engine = stack.enter_context(BENCH.engine(player, terms))
+            except (EngineError, WrongCall) as error:
+                raise Forfeit(f"could not be started again: {error}") from None
+            yield partial(_engine_move, engine, terms.limit or USUAL_LIMIT)
+
+
+def _level_move(opponent: Opponent, limit: Limit | None, position: Position) -> Answer:
+    hint = opponent.hint(position, limit)
+    return hint.move, scores_of(hint.outlook)
+
+
+def _engine_move(engine: OutsideEngine, limit: Limit, position: Position) -> Answer:
+    try:
+        return engine.move(position, limit), engine.told
+    except EngineError as error:
+        raise Forfeit(error.fault) from None
+
+
+def _function_move(function: Callable[[Position], Move | str], position: Position) -> Answer:
+    try:
+        move = function(position)
+    except Exception as error:
+        raise Forfeit(f"raised {shortened(repr(error), 120)}") from None
+    try:
+        return legal_move(position, move), {}
+    except IllegalMoveError as error:
+        raise Forfeit(f"played an illegal move: {error}") from None

@@ -1,0 +1,58 @@
+"""One game of a match, played under our rules, to its record."""
+
+import random
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import date
+
+from starnotation.editing.compose import new_game
+from starnotation.editing.tidy import to_text
+from starnotation.engines.openings import Opening
+from starnotation.engines.players import Forfeit, Player, Terms, seated
+from starnotation.problems.printable import one_line
+from starnotation.record.game import Game
+from starnotation.record.moves import WrittenMove
+from starnotation.rules import results
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """`names` and `players` are in turn order. Call it, anywhere, for the game's text."""
+
+    names: tuple[str, str]
+    players: tuple[Player, Player]
+    opening: Opening
+    tags: dict[str, str]
+    terms: Terms
+    seed: str
+
+    def __call__(self) -> str:
+        start = self.opening.start
+        names: dict[str, str] = dict(zip(start.rules.seats, self.names, strict=True))
+        tags = {**self.tags, "Date": f"{date.today():%Y.%m.%d}", **names, "Result": "*"}
+        game = new_game(self.opening.moves, tags=tags, start=start)
+        self._play(game)
+        return to_text(game)
+
+    def _play(self, game: Game) -> None:
+        position, place, moves = self.opening.final, 0, game.moves
+        with ExitStack() as stack:
+            try:
+                movers = []
+                for place, player in enumerate(self.players):
+                    rng = random.Random(f"{self.seed} {place}")
+                    movers.append(stack.enter_context(seated(player, self.terms, rng)))
+                while not position.outcome:
+                    began, place = time.perf_counter(), position.place
+                    move, data = movers[place](position)
+                    data = {**data, "emt": f"{time.perf_counter() - began:.3f}"}
+                    comment = " ".join([f"[%{name} {value}]" for name, value in data.items()])
+                    moves.append(WrittenMove(move.route, comments=[comment]))
+                    position = position.after(move)
+            except Forfeit as fault:
+                seats = position.rules.seats
+                game.set_tag("Result", results.result_for(position.rules, seats[1 - place]))
+                game.set_tag("Termination", "forfeit")
+                why = f"{seats[place]} ({self.names[place]}) forfeits: it {fault}."
+                game.closing_comments.append(one_line(why))
