@@ -56,7 +56,7 @@ def _old_process() -> subprocess.Popen[str]:
 
 def old_hints(position: Position, _: random.Random) -> Move:
     process = _old_process()
-    asked = [astuple(position.rules), [*position.cells], position.played, LIMIT.seconds]
+    asked = [astuple(position.rules)[:6], [*position.cells], position.played, LIMIT.seconds]
     print(json.dumps(asked), file=process.stdin, flush=True)
     return legal_move(position, process.stdout.readline().strip())
 

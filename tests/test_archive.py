@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from starnotation import check_files
-from starnotation.archive.statistics import elo_difference
+from starnotation.archive.standings import elo_difference
 from starnotation.checking.setup import write_setup
 from starnotation.cli.commands import stats
 from starnotation.notation import split

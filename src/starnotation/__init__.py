@@ -34,11 +34,15 @@ if TYPE_CHECKING:
     from starnotation.analysis.advice import analyse, appraise, review
     from starnotation.analysis.hints import Hint
     from starnotation.analysis.review import Review
-    from starnotation.archive.searching import find, stats
+    from starnotation.archive.explorer import Exploration
+    from starnotation.archive.matches import Match, match
+    from starnotation.archive.searching import explore, find, stats
     from starnotation.archive.statistics import Statistics
     from starnotation.editing.mender import Change
+    from starnotation.editing.merging import merge
     from starnotation.editing.nodes import Node, edit
     from starnotation.editing.repair import Repair, repair
+    from starnotation.editing.stripping import strip
     from starnotation.formats.arrays import Arrays, to_arrays
     from starnotation.formats.json.json_out import to_json
     from starnotation.formats.writing import write_games
@@ -48,7 +52,11 @@ else:
         "analysis.advice": ("analyse", "appraise", "review"),
         "analysis.hints": ("Hint",),
         "analysis.review": ("Review",),
-        "archive.searching": ("find", "stats"),
+        "archive.explorer": ("Exploration",),
+        "archive.matches": ("Match", "match"),
+        "editing.merging": ("merge",),
+        "editing.stripping": ("strip",),
+        "archive.searching": ("explore", "find", "stats"),
         "archive.statistics": ("Statistics",),
         "editing.nodes": ("Node", "edit"),
         "editing.mender": ("Change",),
@@ -81,11 +89,13 @@ __all__ = [
     "Change",
     "Code",
     "Ending",
+    "Exploration",
     "Findings",
     "Game",
     "Hint",
     "IllegalMoveError",
     "Mark",
+    "Match",
     "Move",
     "Node",
     "Outcome",
@@ -104,7 +114,10 @@ __all__ = [
     "check",
     "check_files",
     "edit",
+    "explore",
     "find",
+    "match",
+    "merge",
     "new_game",
     "parse_games",
     "play",
@@ -112,6 +125,7 @@ __all__ = [
     "repair",
     "review",
     "stats",
+    "strip",
     "to_arrays",
     "to_json",
     "to_text",

@@ -2,6 +2,7 @@
 
 import re
 
+from starnotation.analysis.hints import Outlook
 from starnotation.analysis.review import MARKS, Judged, Review
 from starnotation.editing.tidy import tidy
 from starnotation.problems.wording import counted, listed
@@ -24,7 +25,11 @@ def annotated(review: Review, *, again: bool = False) -> Game:
         move = game.moves[judged.number - 1]
         if again:
             _forget(move)
-        scores = [f"[%{name} {value}]" for name, value in _scores(judged) if name not in move.data]
+        scores = [
+            f"[%{name} {value}]"
+            for name, value in scores_of(judged.after).items()
+            if name not in move.data
+        ]
         if scores:
             move.comments.append(" ".join(scores))
         if judged.mark and not any(map(_is_ours, move.comments)):
@@ -40,12 +45,13 @@ def _is_ours(comment: str) -> bool:
     return comment.startswith(SIGNATURE)
 
 
-def _scores(judged: Judged) -> list[tuple[str, str]]:
-    chances = judged.after.chances
+def scores_of(outlook: Outlook) -> dict[str, str]:
+    """As move data."""
+    chances = outlook.chances
     shown = [
         f"{round(100 * one) / 100:.2f}" for one in (chances if len(chances) > 2 else chances[:1])
     ]
-    return [("eval", f"{round(judged.after.leads[0], 1) + 0:.1f}"), ("win", " ".join(shown))]
+    return {"eval": f"{round(outlook.leads[0], 1) + 0:.1f}", "win": " ".join(shown)}
 
 
 def _comment(judged: Judged) -> str:

@@ -1,31 +1,27 @@
 """Which games match a query, and which are the same game."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
+from starnotation.archive.arrangements import Arrangement
+from starnotation.archive.conditions import read_condition, read_opening
+from starnotation.archive.standings import same_player
 from starnotation.checking.check import check
 from starnotation.checking.rule_tags import RULE_TAGS
-from starnotation.checking.setup import setup_parts
 from starnotation.checking.tag_values import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
-from starnotation.notation.decode import with_lf
-from starnotation.notation.parse import parse
-from starnotation.notation.split import games_in
 from starnotation.notation.write import write
 from starnotation.problems.printable import one_line
-from starnotation.problems.wording import listed, one_of, shortened
+from starnotation.problems.wording import one_of
 from starnotation.record.tag_names import OFF_BOARD, ON_BOARD
 from starnotation.rules import board
-from starnotation.rules.board import Seat
-from starnotation.rules.move import ROUTES_REMEMBERED, route_named
+from starnotation.rules.move import ROUTES_REMEMBERED, route_text
 from starnotation.rules.position import Position
-from starnotation.rules.ruleset import Rules
 
-Read = TypeVar("Read")
 _MIRRORED_HOLES = bytes([*board.MIRRORED, *range(len(board.HOLES), 256)])
 
 
@@ -34,84 +30,12 @@ def _ends(route: bytes) -> bytes:
     return route[:1] + route[-1:]
 
 
-class Arrangement(NamedTuple):
-    """The holes of each seat's pieces, and whose turn it is if that matters."""
+class Hit(NamedTuple):
+    """`summary` has the players, the result and the move that matched."""
 
-    holes: tuple[tuple[Seat, frozenset[int]], ...]
-    seat: Seat | None
-
-    @classmethod
-    def read(cls, setup: str) -> "Arrangement":
-        """From the value of a `Setup` tag, whose `played` is ignored. Raises `ValueError`."""
-        parts = setup_parts(setup)
-        parts.pop("played", None)
-        seat = " ".join(parts.pop("next", [])) or None
-        owners = {name: colour for colour, names in parts.items() for name in names}
-        for word in (*parts, *filter(None, [seat])):
-            if word not in board.COLOURS:
-                raise ValueError(f'"{shortened(word)}" is not {listed(board.COLOURS)}')
-        for name in owners.keys() - board.NUMBERS.keys():
-            raise ValueError(f"{shortened(name)} is not a hole")
-        sizes = {len(names) for names in parts.values()}
-        if len(parts) < 2 or sizes not in ({10}, {15}) or len(owners) < len(parts) * min(sizes):
-            raise ValueError("every seat needs its 10 or 15 pieces, on different holes")
-        holes = [(c, frozenset(route_named(tuple(parts[c])))) for c in board.COLOURS if c in parts]
-        return cls(tuple(holes), cast(Seat | None, seat))
-
-    def mirrored(self) -> "Arrangement":
-        holes = [
-            (board.mirrored_seat(seat), frozenset(board.MIRRORED[hole] for hole in own))
-            for seat, own in self.holes
-        ]
-        return Arrangement(tuple(holes), self.seat and board.mirrored_seat(self.seat))
-
-    def is_reached(self, verdict: Verdict) -> bool:
-        start = verdict.start
-        if not start or not (wanted := _cells(self, start.rules)):
-            return False
-        boards, seats = verdict.line.cells(), start.rules.seats
-        return wanted in boards and any(
-            cells == wanted and self.seat in (None, seats[played % len(seats)])
-            for played, cells in enumerate(boards, start.played)
-        )
-
-
-@lru_cache(maxsize=64)
-def _cells(arrangement: Arrangement, rules: Rules) -> bytes | None:
-    holes = dict(arrangement.holes)
-    return Position.arranged(rules, holes).cells if holes.keys() == {*rules.seats} else None
-
-
-def read_opening(text: str) -> list[bytes]:
-    """The routes of some moves, written as in a record. Raises `ValueError`."""
-    if not text.strip():
-        return []
-    game, *others = map(parse, games_in(with_lf(text)))
-    if others or game.problems or game.tag_list:
-        why = next((p.message for p in game.problems if p.code == "syntax"), None)
-        raise ValueError(why or f'"{shortened(text)}" is not a move; write one as k3-m5')
-    line = game.movetext.line
-    for name in {name for names in line.misnamed.values() for name in names} - {*board.NAMES}:
-        raise ValueError(f"{shortened(name)} is not a hole")
-    return line.routes
-
-
-class Match(NamedTuple):
     text: str
     identity: bytes
-
-
-class BadCondition(ValueError):
-    def __init__(self, condition: str, why: str) -> None:
-        super().__init__(f"{condition}: {why}")
-        self.condition, self.why = condition, why
-
-
-def _read(condition: str, read: Callable[[Any], Read], given: object) -> Read:
-    try:
-        return read(given)
-    except ValueError as error:
-        raise BadCondition(condition, str(error)) from None
+    summary: str
 
 
 @dataclass
@@ -120,16 +44,20 @@ class Query:
 
     tags: Sequence[tuple[str, str]] = ()
     players: Sequence[str] = ()
+    won_by: str | None = None
+    lost_by: str | None = None
     winner: str | None = None
     ending: str | None = None
     min_moves: int = 0
     max_moves: int | None = None
     opening: list[bytes] = field(default_factory=list)
     position: Arrangement | None = None
+    pattern: Arrangement | None = None
     valid: bool | None = None
     mirror: bool = False
     wants_identity: bool = False
     wants_text: bool = True
+    wants_summary: bool = False
     has_supplied_tags: bool = False
 
     @classmethod
@@ -141,20 +69,27 @@ class Query:
         ending: str | None,
         opening: str,
         position: str | None,
+        pattern: str | None,
         **plain: Any,
     ) -> "Query":
         """From conditions as a user words them. Raises `BadCondition`."""
         return cls(
-            tags=[_read("tags", lambda pair: checked_tag(*pair), pair) for pair in tags],
-            winner=winner and _read("winner", partial(one_of, allowed=board.COLOURS), winner),
+            tags=[read_condition("tags", lambda pair: checked_tag(*pair), pair) for pair in tags],
+            winner=winner
+            and read_condition("winner", partial(one_of, allowed=board.COLOURS), winner),
             ending=ending
-            and _read("ending", partial(one_of, allowed=ON_BOARD + OFF_BOARD), ending),
-            opening=_read("opening", read_opening, opening),
-            position=None if position is None else _read("position", Arrangement.read, position),
+            and read_condition("ending", partial(one_of, allowed=ON_BOARD + OFF_BOARD), ending),
+            opening=read_condition("opening", read_opening, opening),
+            position=None
+            if position is None
+            else read_condition("position", Arrangement.read, position),
+            pattern=None
+            if pattern is None
+            else read_condition("pattern", Arrangement.read_part, pattern),
             **plain,
         )
 
-    def is_new(self, match: Match | None) -> bool:
+    def is_new(self, match: Hit | None) -> bool:
         """Whether it is a match, and not one of a game that has been asked about before."""
         if match is None or match.identity in self._seen:
             return False
@@ -168,17 +103,23 @@ class Query:
     def __post_init__(self) -> None:
         self._seen: set[bytes] = set()
         self._openings = [[_ends(route) for route in self.opening]]
-        self._positions = [self.position] if self.position else []
+        self._arrangements = [[one] for one in (self.position, self.pattern) if one]
         if self.mirror:
             self._openings.append([ends.translate(_MIRRORED_HOLES) for ends in self._openings[0]])
-            self._positions += [position.mirrored() for position in self._positions]
+            self._arrangements = [[one, one.mirrored()] for (one,) in self._arrangements]
 
-    def __call__(self, verdict: Verdict) -> Match | None:
+    def __call__(self, verdict: Verdict) -> Hit | None:
         if not verdict.game.source.number or not self._matches(verdict):
             return None
-        return Match(
+        made = len(self.opening) or None
+        for either in self._arrangements:
+            if not (moves := [n for one in either if (n := one.reached_at(verdict)) is not None]):
+                return None
+            made = min(moves)
+        return Hit(
             _text(verdict, not self.has_supplied_tags) if self.wants_text else "",
             _identity(verdict, self.mirror) if self.wants_identity else b"",
+            _summary(verdict, made) if self.wants_summary else "",
         )
 
     def _matches(self, verdict: Verdict) -> bool:
@@ -192,7 +133,8 @@ class Query:
             and all(_has_tag(verdict, name, value) for name, value in self.tags)
             and all(_has_player(verdict, player) for player in self.players)
             and [_ends(route) for route in routes[: len(self.opening)]] in self._openings
-            and (not self._positions or any(one.is_reached(verdict) for one in self._positions))
+            and (self.won_by is None or _is_decided_for(verdict, self.won_by, True))
+            and (self.lost_by is None or _is_decided_for(verdict, self.lost_by, False))
         )
 
 
@@ -208,7 +150,26 @@ def _has_tag(verdict: Verdict, name: str, value: str) -> bool:
 
 def _has_player(verdict: Verdict, player: str) -> bool:
     names = (name for colour, name in verdict.game.tags.items() if colour in board.COLOURS)
-    return player.casefold() in map(str.casefold, names)
+    return same_player(player) in map(same_player, names)
+
+
+def _is_decided_for(verdict: Verdict, player: str, has_won: bool) -> bool:
+    tags, winner = verdict.game.tags, verdict.winner
+    seats = (
+        seat for seat in verdict.line.start.rules.seats if winner and (seat == winner) == has_won
+    )
+    return any(seat in tags and same_player(tags[seat]) == same_player(player) for seat in seats)
+
+
+def _summary(verdict: Verdict, made: int | None) -> str:
+    line, tags = verdict.line, verdict.game.tags
+    players = " v ".join(tags.get(seat) or seat for seat in line.start.rules.seats)
+    facts = [players, verdict.result if verdict.valid else "invalid"]
+    if made:
+        before = line.position(made - 1)
+        move = f"{before.round}{'...' if before.place else '.'} {route_text(line.routes[made - 1])}"
+        facts.append(f"move {made} ({move})")
+    return ", ".join([*facts, "at the start"] if made == 0 else facts)
 
 
 def _identity(verdict: Verdict, mirror: bool) -> bytes:

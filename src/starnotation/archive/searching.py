@@ -1,8 +1,9 @@
-"""The library's calls over archives: the games that match, and figures about them all."""
+"""The library's calls over archives: the games that match, figures, and the moves played."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from starnotation.archive.explorer import Exploration, Lookout
 from starnotation.archive.query import Query
 from starnotation.archive.statistics import Statistics, facts_of
 from starnotation.checking.check import verdict_of
@@ -22,6 +23,8 @@ def find(
     sources: Sources,
     *,
     player: str | Sequence[str] = (),
+    won_by: str | None = None,
+    lost_by: str | None = None,
     tags: Mapping[str, str | int] | None = None,
     winner: Seat | None = None,
     ending: Ending | None = None,
@@ -29,6 +32,7 @@ def find(
     max_moves: int | None = None,
     opening: str = "",
     position: Position | str | None = None,
+    pattern: str | None = None,
     valid: bool | None = None,
     unique: bool = False,
     mirror: bool = False,
@@ -37,6 +41,9 @@ def find(
     query = Query.of(
         tags=[*(tags or {}).items()],
         players=[player] if isinstance(player, str) else player,
+        won_by=won_by,
+        lost_by=lost_by,
+        pattern=pattern,
         winner=winner,
         ending=ending,
         min_moves=min_moves,
@@ -58,6 +65,24 @@ def stats(sources: Sources) -> Statistics:
     for verdict in _verdicts(sources):
         statistics.add(Findings.of(verdict, in_full=False), facts_of(verdict))
     return statistics
+
+
+def explore(
+    sources: Sources,
+    *,
+    opening: str = "",
+    position: Position | str | None = None,
+    mirror: bool = False,
+) -> Exploration:
+    """The moves played from a position, by default the start, as `starnote explore` gives them."""
+    setup = position.setup if isinstance(position, Position) else position
+    lookout, exploration = Lookout.of(opening, setup, mirror), Exploration()
+    for verdict in _verdicts(sources):
+        exploration.add(lookout(verdict))
+        exploration.invalid += not verdict.valid and bool(verdict.game.source.number)
+    if not exploration.games:
+        lookout.refuse_an_illegal_opening()
+    return exploration
 
 
 def _verdicts(sources: Sources) -> Iterator[Verdict]:

@@ -42,7 +42,7 @@ class OrderedMap:
         try:
             for item in items:
                 executor = self.executor()
-                with _interrupts_held():
+                with interrupts_held():
                     pending.append(executor.submit(work, item))
                 if len(pending) >= self.in_flight:
                     yield pending.popleft().result()
@@ -54,7 +54,7 @@ class OrderedMap:
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def interrupts_held() -> Iterator[None]:
     """A process started meanwhile inherits this, so Ctrl-C cannot catch it half loaded."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
@@ -67,9 +67,10 @@ def _interrupts_held() -> Iterator[None]:
 
 
 class Workers:
-    """Call it for the executor, which starts only then."""
+    """Call it for the executor, which starts only then. If `is_abrupt`, closing kills it."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, is_abrupt: bool = False) -> None:
+        self._is_abrupt = is_abrupt
         self._count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
         self._pool: Executor | None = None
 
@@ -90,6 +91,11 @@ class Workers:
         return (BrokenExecutor,)
 
     def close(self) -> None:
+        if self._pool and self._is_abrupt:
+            import multiprocessing
+
+            for worker in multiprocessing.active_children():
+                worker.kill()
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 

@@ -7,9 +7,10 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from starnotation import __version__
 from starnotation.cli import output
@@ -17,27 +18,29 @@ from starnotation.problems.problem import WrongCall
 from starnotation.rules import kernel
 
 # Each is the function of that name in the module of that name.
-COMMANDS = (
-    "validate",
-    "convert",
-    "view",
-    "show",
-    "edit",
-    "play",
-    "fmt",
-    "repair",
-    "explain",
-    "find",
-    "stats",
-    "hint",
-    "review",
-    "engine",
-)
+_PURPOSES = {
+    "Check and mend records": ("validate", "explain", "fmt", "repair"),
+    "Watch, write and play a game": ("view", "show", "edit", "play"),
+    "Get advice": ("hint", "review"),
+    "Convert and search archives": ("convert", "find", "stats", "explore"),
+    "Run engines": ("match", "engine"),
+}
+COMMANDS = tuple(name for names in _PURPOSES.values() for name in names)
+
+
+class _ByPurpose(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for purpose, names in _PURPOSES.items():
+            with formatter.section(purpose):
+                helps = [(name, self.commands[name].help or "") for name in names]
+                formatter.write_dl([(name.ljust(width), words) for name, words in helps])
 
 
 def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         name="starnote",
+        cls=_ByPurpose,
         callback=_starnote,
         no_args_is_help=True,
         rich_markup_mode=None,
@@ -88,7 +91,7 @@ def _starnote(
         ),
     ] = False,
 ) -> None:
-    """Check, convert and study star-halma (Chinese checkers) records."""
+    """Validate, replay and convert star-halma (Chinese checkers) records."""
 
 
 def _unwind_on_signals() -> None:

@@ -102,6 +102,7 @@ Engine = Annotated[
     str | None,
     typer.Option(metavar="COMMAND", help="Take the moves from this CCP engine; scores stay ours."),
 ]
+Mirror = Annotated[bool, typer.Option("--mirror", help="Count left-right mirror images as equal.")]
 Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters only.")]
 
 

@@ -15,7 +15,8 @@ _SECONDS_BETWEEN_DRAWS = 0.1
 
 class ProgressBar:
     def __init__(self) -> None:
-        self._due = time.monotonic() + _QUIET_SECONDS if sys.stderr.isatty() else None
+        self.is_on_a_terminal = sys.stderr.isatty()
+        self._due = time.monotonic() + _QUIET_SECONDS if self.is_on_a_terminal else None
         self._shown: Progress | None = None
 
     def __enter__(self) -> "ProgressBar":
@@ -32,10 +33,10 @@ class ProgressBar:
 
     def draw(self, label: str, done: float, total: float | None) -> None:
         if not self._shown:
-            from rich.progress import BarColumn, Progress, TaskProgressColumn
+            from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
             self._shown = Progress(
-                "{task.description}",
+                TextColumn("{task.description}", markup=False),
                 BarColumn(),
                 TaskProgressColumn(),
                 console=output.console(sys.stderr),

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, BinaryIO, NamedTuple, cast
 
+from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.stripping import Annotation, strip
 from starnotation.formats.table import FORMATS, writable
 from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import counted, listed
@@ -64,6 +66,7 @@ class ExportOptions:
     move: int | None = None
     seat: Seat = "Blue"  # whose corner a picture has at the bottom
     partial: bool = False  # whether an invalid game gives its legal part
+    strip: tuple[Annotation, ...] = ()
 
     def __post_init__(self) -> None:
         if self.format not in writable():
@@ -74,11 +77,17 @@ class ExportOptions:
         row = FORMATS[self.format]
         return cast(type[Writer], row.load(row.writer))
 
-    def __call__(self, verdict: Verdict) -> Part | None:
+    def prepared(self, verdict: Verdict) -> Verdict:
+        if self.strip and (verdict.valid or self.partial):
+            verdict = check(strip(verdict, self.strip))
         if self.partial:
             from starnotation.editing.partial import legal_part
 
-            verdict = legal_part(verdict)
+            return legal_part(verdict)
+        return verdict
+
+    def __call__(self, verdict: Verdict) -> Part | None:
+        verdict = self.prepared(verdict)
         try:
             return self.writer.part(verdict, self) if verdict.valid else None
         except CannotHold as refusal:

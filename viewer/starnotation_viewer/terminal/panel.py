@@ -1,8 +1,8 @@
 """What stands beside the board: the seats, and the move list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rich.text import Text
 
@@ -81,6 +81,30 @@ def move_rows(cursor: Cursor, look: Look, width: int, height: int) -> list[Row]:
             *(choices if row == current else ()),
         ]
     return rows
+
+
+def book_rows(moves: Sequence[Mapping[str, Any]], look: Look, width: int, height: int) -> list[Row]:
+    """The commonest moves from here, with their games and the mover's score."""
+    width, rest = min(width, 44) - 12, moves[height - 2 :] if len(moves) >= height else []
+    lines = [Text(f"{'Book':{width}} games score" if moves else "Not in the book", palette.QUIET)]
+    for move in moves[: len(moves) - len(rest)]:
+        route = (
+            move["move"]
+            if len(move["move"]) <= width
+            else "-".join(move["route"][:: len(move["route"]) - 1])
+        )
+        score = "-" if move["score"] is None else f"{move['score']:.0%}"
+        lines.append(
+            Text.assemble(
+                (f"{route:{width}}", palette.SEAT[move["seat"]]), f"{move['games']:6}{score:>6}"
+            )
+        )
+    if rest:
+        others = f"{len(rest)} more"
+        lines.append(
+            Text(f"{others:{width}}{sum(move['games'] for move in rest):6}", palette.QUIET)
+        )
+    return [*map(Row, lines), *[Row(Text())] * (height - len(lines))]
 
 
 def _move_at(cursor: Cursor, numbers: range, margin: int, cell: int, column: int) -> Cursor | None:

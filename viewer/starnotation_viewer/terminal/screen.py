@@ -1,8 +1,10 @@
 """The whole screen as lines of text: a pure function of what is shown and the room for it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import PurePath
+from typing import Any
 
 from rich.cells import cell_len, chop_cells
 from rich.text import Text
@@ -37,6 +39,7 @@ class Shown:
     status: str = ""
     keys: tuple[str, ...] = ()
     pointed: int | None = None  # the hole under the mouse
+    book: Sequence[Mapping[str, Any]] | None = None  # an archive's moves from this position
 
 
 @dataclass
@@ -76,7 +79,7 @@ def draw_screen(shown: Shown, look: Look, width: int, height: int) -> Screen:
     used = look.width + _GAP + room
     rows = min(height - look.height - 3, _MOST_NOTE_LINES)
     left, above = (width - used) // 2, (height - look.height - 3 - rows) // 2
-    beside = _beside(cursor, look, room)
+    beside = _beside(cursor, look, room, shown.book)
     notes = note_lines(shown, look, used, rows + 1)
     if len(notes) > rows > 0:
         more = Text(look.signs(" … c: all"), palette.QUIET)
@@ -87,11 +90,18 @@ def draw_screen(shown: Shown, look: Look, width: int, height: int) -> Screen:
     return Screen([look.clipped(line, width) for line in centred], look, beside, (left, above + 1))
 
 
-def _beside(cursor: Cursor, look: Look, room: int) -> list[Row]:
+def _beside(
+    cursor: Cursor, look: Look, room: int, book: Sequence[Mapping[str, Any]] | None
+) -> list[Row]:
     seats = panel.seat_rows(cursor, look, room)
     half_height = 2 * look.down if len(seats) < 5 or look.down > 1 else 1
     graph = graph_of(cursor.verdict, look, room - 1, half_height).rows(cursor)
     spare = look.height - len(seats) - len(graph)
+    if book is not None:
+        # On a small screen the book takes the graph's place, and on a large one some of the list's.
+        rows = panel.book_rows(book, look, room - 1, len(graph) + (spare - 2 * look.down) // 4)
+        graph = rows if look.down == 1 else [*rows[: spare // 2], Row(Text()), *graph]
+        spare = look.height - len(seats) - len(graph)
     gap = [Row(Text())] if spare > 8 else []
     moves = panel.move_rows(cursor, look, room, spare - len(gap) * (1 + (look.down > 1)))
     return [*seats, *gap, *moves, *[Row(Text())] * (spare - len(gap) - len(moves)), *graph]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from textual import events
 from textual.timer import Timer
 
+from starnotation.archive.book import Book
 from starnotation.checking.check import check
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.illegal_moves import legal_move
@@ -45,11 +46,17 @@ class ViewApp(BoardApp):
     HELP = pages.VIEW_HELP
 
     def __init__(
-        self, library: Library, number: int, move: int | None, look: Look, opens_list: bool = False
+        self,
+        library: Library,
+        number: int,
+        move: int | None,
+        look: Look,
+        opens_list: bool = False,
+        book: Book | None = None,
     ) -> None:
         super().__init__(opening_place(library.verdict(number), move), look)
         self.play_from: Cursor | None = None
-        self._library, self._number = library, number
+        self._library, self._number, self._book = library, number, book
         self._player: Timer | None = None
         self._digits = ""
         self._typed: str | None = None  # the move being typed, if one is asked for
@@ -67,7 +74,9 @@ class ViewApp(BoardApp):
         status = f"go to {self._digits}_" if self._digits else status
         status = status if self._typed is None else f"move: {self._typed}_"
         keys = _KEYS if self._typed is None else _TYPING_KEYS
-        return replace(self.shown, game=self._library.place(self._number), status=status, keys=keys)
+        game = self._library.place(self._number)
+        book = self._book.moves_from(self.cursor.position) if self._book else None
+        return replace(self.shown, game=game, status=status, keys=keys, book=book)
 
     def on_key(self, event: events.Key) -> None:
         key = event.key

@@ -16,6 +16,7 @@ from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, complain, standard_output, writing
 from starnotation.cli.picking import no_such_game, reading
 from starnotation.cli.report import Reporter
+from starnotation.editing.stripping import ANNOTATIONS
 from starnotation.folders import Selection
 from starnotation.formats.export import ExportOptions, Part
 from starnotation.formats.read_options import ReadOptions
@@ -23,6 +24,8 @@ from starnotation.formats.reading import cut_to_pick, to_game
 from starnotation.formats.table import FORMATS, named_by, writable
 from starnotation.problems.wording import listed
 from starnotation.rules.board import COLOURS
+
+_MERGED = object()
 
 
 @options.with_read_options
@@ -45,6 +48,13 @@ def convert(
     partial: Annotated[
         bool, typer.Option("--partial", help="Write the legal part of an invalid game too.")
     ] = False,
+    merge: Annotated[
+        bool, typer.Option("--merge", help="Join the games into one tree of variations.")
+    ] = False,
+    strip: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KINDS", help=f"Take off {listed(ANNOTATIONS)}, parted by commas."),
+    ] = None,
     game: options.GameNumber = None,
     move: Annotated[
         int | None, typer.Option(metavar="N", help="Picture the position after N moves.")
@@ -58,12 +68,19 @@ def convert(
 ) -> int:
     """Write the valid games in another format."""
     out = None if out == "-" else out
-    export = replace(_export_options(to, out, positions, move, seat), partial=partial)
+    kinds = [kind.strip() for given in strip or () for kind in given.split(",")]
+    stripped = tuple(filter(None, (options.one_of("--strip", kind, ANNOTATIONS) for kind in kinds)))
+    export = replace(
+        _export_options(to, out, positions, move, seat), partial=partial, strip=stripped
+    )
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
-    if out and any(files.same_file(name, out) for name in inputs.names):
-        raise Failure(f"{out} is also an input, and would be destroyed; name another file")
+    inputs.refuse_to_write_over(out)
     kind = export.writer
-    if kind.holds_one_game or game is not None:
+    if merge and game is not None:
+        raise Failure("--merge and --game rule each other out")
+    if merge:
+        parts = _merged(inputs, export)
+    elif kind.holds_one_game or game is not None:
         parts = _one_game(inputs, export, game)
     else:
         parts = inputs.checked(export, jobs)
@@ -78,7 +95,7 @@ def convert(
             reporter.errors(findings)
             if part and part.content is None:
                 reporter.refusal(findings.source, part.remarks[0])
-            elif part:
+            elif part and part.content is not _MERGED:
                 reporter.notes(findings.source, part.remarks)
                 writer.add(part.content)
             is_short = is_short or not findings.valid
@@ -125,6 +142,26 @@ def _one_game(
             raise no_such_game(path, number or 1, count)
         verdict = check(to_game(chosen, inputs.options))
         yield Findings.of(verdict), export(verdict)
+
+
+def _merged(
+    inputs: Inputs, export: ExportOptions
+) -> Generator[tuple[Findings, Part | None], None, None]:
+    """Each game's findings with nothing to write, and then the trees."""
+    from starnotation.editing.merging import Merger
+
+    merger = Merger()
+    for findings, verdict in inputs.checked(export.prepared, jobs=1):
+        if verdict.valid:
+            merger.add(verdict)
+        yield findings, Part(_MERGED) if verdict.valid else None
+    trees = [*map(check, merger.games())]
+    if len(trees) > 1 and export.writer.holds_one_game:
+        raise Failure(
+            f"{export.format} holds one game, and these have {len(trees)} different starts"
+        )
+    for verdict in trees:
+        yield Findings.of(verdict), replace(export, strip=())(verdict)
 
 
 @contextmanager

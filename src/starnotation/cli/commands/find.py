@@ -5,13 +5,15 @@ from typing import Annotated
 
 import typer
 
-from starnotation.archive.query import BadCondition, Query
+from starnotation.archive.conditions import BadCondition
+from starnotation.archive.query import Query
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
-from starnotation.cli.report import Reporter
+from starnotation.cli.report import Reporter, title
 from starnotation.folders import Selection
 from starnotation.formats.read_options import ReadOptions
+from starnotation.problems.printable import one_line
 
 
 @options.with_read_options
@@ -23,6 +25,8 @@ def find(
     player: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="This player has a seat.")
     ] = None,
+    won_by: Annotated[str | None, typer.Option(metavar="NAME", help="This player won.")] = None,
+    lost_by: Annotated[str | None, typer.Option(metavar="NAME", help="This player lost.")] = None,
     winner: Annotated[str | None, typer.Option(metavar="COLOUR", help="This seat won.")] = None,
     ending: Annotated[str | None, typer.Option(help="It ended so: a Termination value.")] = None,
     min_moves: Annotated[int, typer.Option(min=0, metavar="N", help="N moves or more.")] = 0,
@@ -35,14 +39,16 @@ def find(
     position: Annotated[
         str | None, typer.Option(metavar="SETUP", help="It reaches this position, at any move.")
     ] = None,
+    pattern: Annotated[
+        str | None, typer.Option(metavar="SETUP", help="It reaches this part of a position.")
+    ] = None,
     valid: Annotated[bool, typer.Option("--valid", help="It has no error.")] = False,
     invalid: Annotated[bool, typer.Option("--invalid", help="It has an error.")] = False,
     unique: Annotated[
         bool, typer.Option("--unique", help="No earlier match has its rules, start and moves.")
     ] = False,
-    mirror: Annotated[
-        bool, typer.Option("--mirror", help="Count left-right mirror images as equal.")
-    ] = False,
+    mirror: options.Mirror = False,
+    as_list: Annotated[bool, typer.Option("--list", help="Print a line for each match.")] = False,
     count: Annotated[bool, typer.Option("--count", help="Print only how many match.")] = False,
     jobs: options.Jobs = None,
     include: options.Include = None,
@@ -53,20 +59,26 @@ def find(
     """Print the games that meet every condition, as a record file."""
     if valid and invalid:
         raise Failure("--valid and --invalid rule each other out")
+    if count and as_list:
+        raise Failure("--count and --list rule each other out")
     try:
         query = Query.of(
             tags=[options.name_and_value(pair, "--tag-is") for pair in tag_is or ()],
             players=player or (),
+            won_by=won_by,
+            lost_by=lost_by,
             winner=winner,
             ending=ending,
             min_moves=min_moves,
             max_moves=max_moves,
             opening=opening,
             position=position,
+            pattern=pattern,
             valid=valid if valid or invalid else None,
             mirror=mirror,
             wants_identity=unique,
-            wants_text=not count,
+            wants_text=not count and not as_list,
+            wants_summary=as_list,
             has_supplied_tags=bool(read.tags),
         )
     except BadCondition as error:
@@ -77,7 +89,9 @@ def find(
         reporter.how_it_was_read(findings)
         if not match or not query.is_new(match):
             continue
-        if not count:
+        if as_list:
+            emit(f"{title(findings.source)}: {one_line(match.summary)}\n")
+        elif not count:
             emit(f"\n{match.text}" if matches else match.text)
         matches += 1
     if count:

@@ -2,44 +2,60 @@
 
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
+import typer
+
+from starnotation import files
 from starnotation.archive.statistics import Statistics, facts_of
-from starnotation.cli import options
-from starnotation.cli.excerpt import fitted, width
+from starnotation.cli import options, tables
 from starnotation.cli.inputs import Inputs
-from starnotation.cli.output import emit
+from starnotation.cli.output import Failure, emit, writing
 from starnotation.cli.report import Line, Reporter
 from starnotation.folders import Selection
 from starnotation.formats.json.json_out import json_line
 from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.table import named_by
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted
 
 _BAR_WIDTH = 40
-_MOST_PLAYERS_SHOWN = 30
 
 
 @options.with_read_options
 def stats(
     paths: options.Files,
     report_format: options.Format = options.ReportFormat.text,
+    crosstable: Annotated[bool, typer.Option("--crosstable", help="Show who beat whom.")] = False,
+    out: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write here; NAME.html is a page."),
+    ] = None,
     jobs: options.Jobs = None,
     include: options.Include = None,
     exclude: options.Exclude = None,
     *,
     read: ReadOptions,
 ) -> int:
-    """Sum up results, endings, lengths and openings."""
+    """Rate the players, and sum up results and openings."""
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
+    out = None if out == "-" else out
+    kind = _kind_of_output(out, report_format)
+    inputs.refuse_to_write_over(out)
     reporter, statistics = Reporter(sys.stderr), Statistics()
     for findings, facts in inputs.checked(facts_of, jobs):
         reporter.how_it_was_read(findings)
         statistics.add(findings, facts)
-    if report_format is options.ReportFormat.json:
-        emit(json_line(statistics.to_json()) + "\n")
+    figures = statistics.to_json(crosstable=crosstable or kind == "html")
+    if out and (inputs.failed or not statistics.games):
+        raise Failure(f"{out} was not written", inputs.status(True))
+    if out:
+        with writing(out), files.replace_file(out) as stream:
+            stream.write(_written(figures, kind).encode())
+    elif kind == "json":
+        emit(_written(figures, kind))
     else:
-        Reporter(sys.stdout).say(*_report(statistics.to_json()))
+        Reporter(sys.stdout).say(*_report(figures))
     return inputs.status(reporter.has_told_an_error)
 
 
@@ -48,8 +64,9 @@ def _report(figures: dict[str, Any]) -> Iterator[Line]:
     total = f"{counted(games, 'game')}, {counted(figures['moves'], 'move')}"
     left_out = f"; {counted(figures['invalid'], 'invalid game')} left out"
     yield [(total, "bold"), (left_out if figures["invalid"] else "", "")]
-    yield from _scores("Seat", figures["seats"])
-    yield from _scores("Player", figures["players"])
+    yield from tables.scores("Seat", figures["seats"], "elo", "Elo")
+    yield from tables.players(figures)
+    yield from tables.crosstable(figures.get("crosstable", {}))
     unfinished = {"unfinished": figures["unfinished"]} if figures["unfinished"] else {}
     yield from _counts("Ending", figures["endings"] | unfinished, games)
     lengths = {f"{bar['from']} to {bar['to']}": bar["games"] for bar in figures["lengths"]}
@@ -65,44 +82,24 @@ def _report(figures: dict[str, Any]) -> Iterator[Line]:
         yield [(f"  in {place}", "")]
 
 
-def _scores(heading: str, scores: dict[str, dict[str, Any]]) -> Iterator[Line]:
-    rows = [
-        [
-            fitted(one_line(name), 24),
-            *(f"{score[key]:,}" for key in ("games", "wins", "draws", "losses")),
-            f"{score['score']:.1%}",
-            _elo(score["elo"], "-"),
-            f"{_elo(score['elo_low'], '-inf')} to {_elo(score['elo_high'], '+inf')}"
-            if (score["elo_low"], score["elo_high"]) != (None, None)
-            else "-",
-        ]
-        for name, score in list(scores.items())[:_MOST_PLAYERS_SHOWN]
-    ]
-    yield from _table(
-        [heading, "games", "won", "drawn", "lost", "score", "Elo", "95% interval"], rows
-    )
-    if len(scores) > len(rows):
-        yield [(f"and {len(scores) - len(rows):,} more; --format json has them all", "")]
-
-
-def _elo(value: float | None, otherwise: str) -> str:
-    return otherwise if value is None else f"{round(value):+}"
-
-
 def _counts(heading: str, counts: dict[str, int], games: int) -> Iterator[Line]:
     rows = [[name, f"{count:,}", f"{count / games:.1%}"] for name, count in counts.items()]
-    sign = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
-    bars = [sign * -(-_BAR_WIDTH * count // games) for count in counts.values()]
-    for line, bar in zip(_table([heading, "games", "share"], rows), ["", "", *bars], strict=False):
-        yield [*line, (f"  {bar}" if bar else "", "blue")]
+    shares = [count / games for count in counts.values()]
+    return tables.with_bars(tables.table([heading, "games", "share"], rows), shares, _BAR_WIDTH)
 
 
-def _table(heading: list[str], rows: list[list[str]]) -> Iterator[Line]:
-    if not rows:
-        return
-    widths = [max(map(width, column)) for column in zip(heading, *rows, strict=True)]
-    yield []
-    for row in (heading, *rows):
-        pads = [" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
-        figures = (pad + cell for pad, cell in zip(pads[1:], row[1:], strict=True))
-        yield [("  ".join([row[0] + pads[0], *figures]), "bold" if row is heading else "")]
+def _kind_of_output(out: str | None, report_format: options.ReportFormat) -> str:
+    named = named_by(out) if out else None
+    if named not in (None, "html", "json", "text"):
+        raise Failure(f"stats writes a page, JSON or text, not {named}")
+    return "json" if report_format is options.ReportFormat.json else named or "text"
+
+
+def _written(figures: dict[str, Any], kind: str) -> str:
+    if kind == "html":
+        from starnotation_viewer.page.ratings_page import ratings_page
+
+        return ratings_page(figures)
+    if kind == "json":
+        return json_line(figures) + "\n"
+    return "".join("".join(text for text, _ in line) + "\n" for line in _report(figures))

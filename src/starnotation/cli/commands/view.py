@@ -3,11 +3,16 @@
 import io
 import os
 import sys
+from typing import Annotated
+
+import typer
 
 from starnotation import files
+from starnotation.archive.book import Book
 from starnotation.checking.cursor import Cursor, move_number
 from starnotation.cli import options, output
 from starnotation.cli.commands.show import print_positions
+from starnotation.cli.inputs import Inputs
 from starnotation.cli.picking import no_such_game, reading, stored_game
 from starnotation.editing.compose import start_tags
 from starnotation.folders import Selection
@@ -24,6 +29,9 @@ def view(
     move: options.MoveNumber = None,
     seat: options.Seat = None,
     ascii_only: options.Ascii = False,
+    book: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Show this archive's moves beside the board.")
+    ] = None,
     include: options.Include = None,
     exclude: options.Exclude = None,
     *,
@@ -31,7 +39,10 @@ def view(
 ) -> int:
     """Replay and study the games of a file or a folder, on the whole screen."""
     if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
-        return print_positions(path, game, move, False, seat, ascii_only, read)
+        status = print_positions(path, game, move, False, seat, ascii_only, read)
+        if book:
+            output.complain("--book needs a terminal; starnote explore prints the same")
+        return status
     from starnotation.cli.rich_output import look_for, run_app
     from starnotation_viewer.terminal.library import Library
     from starnotation_viewer.terminal.view_app import ViewApp
@@ -56,9 +67,20 @@ def view(
         raise output.Failure(f"{path}: {verdict.problems[0].message}", output.FOUND_PROBLEMS)
     move_number(verdict, move)
     look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
-    app = ViewApp(library, number, move, look, opens_list=is_folder and game is None)
+    app = ViewApp(
+        library, number, move, look, is_folder and game is None, _book(book) if book else None
+    )
     status = run_app(app)
     return _play_on(app.play_from, ascii_only) if app.play_from else status
+
+
+def _book(path: str) -> Book:
+    book, inputs = Book(), Inputs([path], ReadOptions(), Selection((), ()))
+    for _ in inputs.checked(book.add, jobs=1):
+        pass
+    if inputs.failed or not book.games:
+        raise output.Failure(f"the book {path} has no valid game", inputs.status(True))
+    return book
 
 
 def _play_on(cursor: Cursor, ascii_only: bool) -> int:

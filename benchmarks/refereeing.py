@@ -1,0 +1,64 @@
+"""What a match costs beyond its engines' thinking, and `explore` against `validate`."""
+
+import shlex
+import sys
+
+from benchmarks import corpus
+from benchmarks.archives import starnote
+from benchmarks.timing import ROOT, STARNOTE, WORK, cost, least_seconds, report
+from starnotation import check, read_games
+
+_SECONDS, _GAMES, _EXPLORED = 0.01, 30, 100_000
+# It takes exactly its time, so that all the rest of a run is the referee's.
+_PUNCTUAL = """
+import random, sys, time
+sys.path.insert(0, sys.argv[1])
+from benchmarks.players import greedy_move
+from starnotation.engines.protocol import move_word, read_position
+for command, *words in map(str.split, sys.stdin):
+    if command == "position":
+        due, position = time.perf_counter(), read_position(words)
+    elif command == "go":
+        move = greedy_move(position, random.Random(position.played))
+        due += int(words[1]) / 1000
+        while time.perf_counter() < due:
+            pass
+        print("bestmove", move_word(move), flush=True)
+    elif command == "quit":
+        break
+    else:
+        print({"ccp": "id name punctual", "isready": "readyok"}[command], flush=True)
+"""
+
+
+def main() -> None:
+    WORK.mkdir(parents=True, exist_ok=True)
+    (script := WORK / "punctual.py").write_text(_PUNCTUAL)
+    (path := WORK / "match.txt").unlink(missing_ok=True)
+    engine = shlex.join([sys.executable, str(script), str(ROOT)])
+    terms = ["--time", str(_SECONDS), "--games", str(_GAMES), "-o", path]
+    seconds = cost([STARNOTE, "match", engine, engine, *terms]).seconds
+    moves = sum("emt" in played.data for game in read_games(path) for played in check(game).moves)
+    share = 100 * (1 - moves * _SECONDS / seconds)
+    report(f"refereeing {_GAMES} games at {_SECONDS} s a move, % of the run", share, at_most=5)
+
+    small = corpus.first(corpus.plain(), _EXPLORED // 10)
+    large = corpus.repeated(small, 10)
+    opening = " ".join(str(played.move) for played in check(next(read_games(small))).moves[:4])
+    deeper = ("explore", "--opening", opening, "--mirror")
+    commands = {
+        "validate": ("validate",),
+        "explore": ("explore",),
+        "explore --opening --mirror": deeper,
+    }
+    times = least_seconds({name: starnote(*words, large) for name, words in commands.items()}, 3)
+    for name in [*commands][1:]:
+        report(
+            f"{name}, {_EXPLORED:,} games / validate", times[name] / times["validate"], at_most=2
+        )
+    memory = [cost(starnote(*deeper, archive)).memory for archive in (small, large)]
+    report("explore, ten times the games: memory", memory[1] / memory[0], at_most=1.2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,151 @@
+"""Who plays a match, and which games it is made of."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from itertools import combinations, cycle, islice
+
+from starnotation.archive.match_file import SOURCE
+from starnotation.archive.standings import same_player
+from starnotation.checking.check import check, start_of
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.compose import new_game
+from starnotation.engines import openings as opening_lists
+from starnotation.engines.openings import Opening, Openings
+from starnotation.engines.outside import EngineError, OutsideEngine
+from starnotation.engines.players import Player, Terms, is_a_command, level_of
+from starnotation.engines.protocol import require_statable
+from starnotation.engines.referee import Pairing
+from starnotation.problems.printable import one_line
+from starnotation.problems.problem import WrongCall
+from starnotation.problems.wording import counted, listed
+from starnotation.record import tag_names
+from starnotation.rules.board import COLOURS
+from starnotation.rules.ruleset import Rules
+
+_OWN_TAGS = (*SOURCE, *COLOURS, "Round", "Date", "TimeControl", "Setup", "Result", "Termination")
+
+# A game of a match: its opening's number, and the names in turn order.
+Key = tuple[str, str, str]
+
+
+def named_players(
+    players: Sequence[Player] | Mapping[str, Player], timeout: float
+) -> dict[str, Player]:
+    """Each command is started once, so that one that cannot be is found before any game."""
+    listed_ = [*players.values()] if isinstance(players, Mapping) else players
+    if isinstance(listed_, str) or len(listed_) < 2:
+        raise WrongCall("a match needs a list of two or more players")
+    own = [_own_name(player, timeout) for player in listed_]
+    if isinstance(players, Mapping):
+        names = [tag_names.checked_pair("Blue", name)[1] for name in players]
+        if len({*map(same_player, names)} - {""}) < len(names):
+            raise WrongCall("each player needs a name of its own")
+        return dict(zip(names, listed_, strict=True))
+    # Two versions of an engine give one name, so those go by their commands.
+    times, named, seen = Counter(map(same_player, own)), {}, Counter[str]()
+    for name, player in zip(own, listed_, strict=True):
+        is_shared = (
+            times[same_player(name)] > 1 and listed_.count(player) < times[same_player(name)]
+        )
+        name = one_line(player) if is_shared and isinstance(player, str) else name
+        seen[key := same_player(name)] += 1
+        named[name if seen[key] == 1 else f"{name} ({seen[key]})"] = player
+    return named
+
+
+def _own_name(player: Player, timeout: float) -> str:
+    if level := level_of(player):
+        return f"level:{level}"
+    if not isinstance(player, str):
+        if not callable(player):
+            raise WrongCall(f"a player is a command, level:N or a function, not {player!r}")
+        return one_line(getattr(player, "__name__", type(player).__name__))
+    try:
+        with closing(OutsideEngine(player, timeout)) as engine:
+            return one_line(engine.name)[:200]
+    except EngineError as error:
+        raise WrongCall(f'cannot start the engine "{player}": it {error.fault}') from None
+
+
+class Plan:
+    """The games in order: by opening, then by pair, then by seat."""
+
+    def __init__(
+        self,
+        players: dict[str, Player],
+        games: int,
+        terms: Terms,
+        seed: int,
+        openings: Openings | None,
+        tags: Mapping[str, str],
+    ) -> None:
+        self._players, self._games, self._terms, self._seed = players, games, terms, seed
+        self.size = games * math.comb(len(players), 2)
+        self.notes: list[str] = []
+        given = new_game(tags=tags).tags
+        if taken := [name for name in given if name in _OWN_TAGS]:
+            raise WrongCall(f"a match sets {listed(taken, 'and')} itself")
+        rule_tags = {name: value for name, value in given.items() if name in tag_names.RULE_TAGS}
+        if not (start := start_of(new_game(tags=rule_tags))):
+            raise WrongCall(check(new_game(tags=rule_tags)).problems[0].message)
+        limit = terms.limit
+        pace = limit and (f"{limit.seconds:g} s" if limit.seconds else f"{limit.nodes} nodes")
+        self._tags = {**SOURCE, **{n: v for n, v in given.items() if n not in rule_tags}}
+        self._tags |= {"TimeControl": f"{pace} a move"} if pace else {}
+        self._openings: list[Opening] = []
+        self._coming = self._source(openings, start.rules, rule_tags)
+
+    def _source(
+        self, openings: Openings | None, rules: Rules, tags: dict[str, str]
+    ) -> Iterator[Opening]:
+        given = [] if openings is None else opening_lists.given(openings, rules, tags)
+        for own in {opening.start.rules for opening in given} or {rules}:
+            if len(own.seats) != 2:
+                raise WrongCall("a match is played at a table of two seats")
+            if any(map(is_a_command, self._players.values())):
+                require_statable(own)
+        if 0 < 2 * len(given) < self._games:
+            self.notes.append(
+                f"with {counted(len(given), 'opening')}, some are played more than once"
+            )
+        return cycle(given) if given else opening_lists.varied(rules, self._seed)
+
+    def opening(self, number: int) -> Opening:
+        self._openings += islice(self._coming, max(0, number - len(self._openings)))
+        return self._openings[number - 1]
+
+    def keys(self) -> Iterator[Key]:
+        for first in range(0, self._games, 2):
+            for one, other in combinations(self._players, 2):
+                both = [(str(first // 2 + 1), one, other), (str(first // 2 + 1), other, one)]
+                yield from both[: self._games - first]
+
+    def has(self, key: Key) -> bool:
+        number, *names = key
+        if not number.isdecimal() or len(number) > 9 or len({*names} & {*self._players}) < 2:
+            return False
+        is_second = names != [name for name in self._players if name in names]
+        return 0 < 2 * int(number) - 1 + is_second <= self._games and number == str(int(number))
+
+    def pairing(self, key: Key) -> Pairing:
+        number, one, other = key
+        players, tags = (self._players[one], self._players[other]), self._tags | {"Round": number}
+        seed = f"{self._seed} {key}"
+        return Pairing((one, other), players, self.opening(int(number)), tags, self._terms, seed)
+
+    def refuse_other_terms(self, key: Key, verdict: Verdict) -> None:
+        """Games under other terms must not count as this match's."""
+        opening, source = self.opening(int(key[0])), verdict.game.source
+        routes = [bytes(move.numbers) for move in opening.moves]
+        if verdict.game.tags.get("TimeControl") != self._tags.get("TimeControl"):
+            other = "another limit for a move"
+        elif verdict.start != opening.start or verdict.line.routes[: len(routes)] != routes:
+            other = "another seed, or other openings or rules"
+        else:
+            return
+        raise WrongCall(
+            f"game {source.number} of {source.file} was played with {other}; "
+            "give the same options to resume, or name another file"
+        )

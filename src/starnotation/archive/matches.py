@@ -1,0 +1,185 @@
+"""A match: every pair of players plays each opening from both seats, into one file."""
+
+import math
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from starnotation import files
+from starnotation.analysis.budget import Limit
+from starnotation.archive.match_file import MatchFile
+from starnotation.archive.match_plan import Key, Plan, named_players
+from starnotation.archive.statistics import Statistics, facts_of
+from starnotation.archive.workers import interrupts_held
+from starnotation.checking.check import check
+from starnotation.checking.findings import Findings
+from starnotation.checking.verdict import Verdict
+from starnotation.engines.openings import Openings
+from starnotation.engines.outside import PATIENCE
+from starnotation.engines.players import BENCH, Player, Terms
+from starnotation.engines.referee import Pairing
+from starnotation.engines.sequential import SequentialTest
+from starnotation.formats.reading import parse_games
+from starnotation.problems.problem import WrongCall
+from starnotation.problems.wording import counted
+
+USUAL_GAMES, MOST_GAMES_OF_A_TEST = 100, 20_000
+
+
+@dataclass(repr=False)
+class Match:
+    """How a match stands. `statistics` are of all the games in its file.
+
+    `played` counts those of the `planned` games that are there, `resumed` of them from an earlier
+    run. `accepted` is what a sequential test has settled on, and `llr` its log-likelihood ratio.
+    """
+
+    names: list[str]
+    planned: int
+    test: SequentialTest | None
+    statistics: Statistics = field(default_factory=Statistics)
+    played: int = 0
+    resumed: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def accepted(self) -> str | None:
+        return self.test.accepted if self.test else None
+
+    @property
+    def llr(self) -> float | None:
+        return self.test.llr if self.test else None
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `starnote match --format json` prints."""
+        test = self.test and {"elo0": self.test.elo0, "elo1": self.test.elo1}
+        sprt = test and test | {"llr": round(self.llr or 0, 3), "accepted": self.accepted}
+        return self.statistics.to_json(crosstable=True) | {"resumed": self.resumed, "sprt": sprt}
+
+    def __repr__(self) -> str:
+        return f"<Match: {self.played:,} of {counted(self.planned, 'game')}>"
+
+
+def match(
+    players: Sequence[Player] | Mapping[str, Player],
+    path: files.StrPath,
+    *,
+    games: int | None = None,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    timeout: float = PATIENCE,
+    seed: int = 0,
+    openings: Openings | None = None,
+    sprt: tuple[float, float] | None = None,
+    tags: Mapping[str, str] | None = None,
+    executor: Executor | None = None,
+    in_flight: int = 32,
+    on_game: Callable[[Match, Verdict | None], object] | None = None,
+) -> Match:
+    """Play the games that the file lacks, as `starnote match` does.
+
+    A player is a command, `"level:N"`, or a function from a `Position` to a move; a mapping gives
+    their names. `on_game` is called with None before the first game, and then with each.
+    """
+    named = named_players(players, timeout := _checked_timeout(timeout))
+    if seconds is not None and nodes is not None:
+        raise WrongCall("a limit in time and one in nodes rule each other out")
+    if sprt is not None and len(named) != 2:
+        raise WrongCall("a sequential test is between two players")
+    games = (MOST_GAMES_OF_A_TEST if sprt else USUAL_GAMES) if games is None else games
+    if isinstance(games, bool) or not isinstance(games, int) or games < 1:
+        raise WrongCall(f"games is a whole number from 1, not {games!r}")
+    limit = None if seconds is None and nodes is None else Limit(seconds, nodes)
+    terms = Terms(limit, timeout, os.urandom(8).hex())
+    plan = Plan(named, games, terms, seed, openings, tags or {})
+    state = Match([*named], plan.size, SequentialTest(*sprt) if sprt else None, notes=plan.notes)
+    try:
+        with closing(MatchFile(path)) as file:
+            _Run(plan, state, file, on_game or (lambda *_: None)).play(executor, in_flight)
+    finally:
+        BENCH.clear(terms.run)
+    return state
+
+
+def _checked_timeout(timeout: float) -> float:
+    if not 0 < timeout < math.inf:
+        raise WrongCall(f"the timeout is a number of seconds above 0, not {timeout!r}")
+    return min(timeout, 1e6)
+
+
+class _Run:
+    def __init__(
+        self,
+        plan: Plan,
+        state: Match,
+        file: MatchFile,
+        tell: Callable[[Match, Verdict | None], object],
+    ) -> None:
+        self._plan, self._state, self._file, self._tell = plan, state, file, tell
+        self._points: dict[Key, float] = {}  # the first seat's
+        self._tested = 0
+
+    def play(self, executor: Executor | None, in_flight: int) -> None:
+        for verdict in self._file.games():
+            self._count(verdict)
+        self._state.resumed = self._state.played
+        self._tell(self._state, None)
+        for text in _played(self._due(), executor, in_flight):
+            self._file.add(text)
+            self._count(verdict := check(next(parse_games(text))))
+            self._tell(self._state, verdict)
+
+    def _due(self) -> Iterator[Pairing]:
+        for key in self._plan.keys():  # noqa: SIM118
+            if self._state.accepted:
+                return
+            if key not in self._points:
+                yield self._plan.pairing(key)
+
+    def _count(self, verdict: Verdict) -> None:
+        state, tags, seats = self._state, verdict.game.tags, verdict.line.start.rules.seats
+        state.statistics.add(Findings.of(verdict, in_full=False), facts_of(verdict))
+        key = tags.get("Round", ""), tags.get(seats[0], ""), tags.get(seats[1], "")
+        if not self._plan.has(key) or key in self._points:
+            return
+        self._plan.refuse_other_terms(key, verdict)
+        self._points[key] = float(verdict.winner == seats[0]) if verdict.winner else 0.5
+        state.played += 1
+        # In the order planned, since short games end first, and are no fair sample.
+        while state.test:
+            number, (one, other) = str(self._tested + 1), state.names
+            first, second = (
+                self._points.get(key) for key in ((number, one, other), (number, other, one))
+            )
+            if first is None or second is None:
+                break
+            state.test.add(first + 1 - second)
+            self._tested += 1
+
+
+def _played(
+    pairings: Iterator[Pairing], executor: Executor | None, in_flight: int
+) -> Iterator[str]:
+    """Each game's text, as it ends."""
+    if executor is None:
+        yield from (pairing() for pairing in pairings)
+        return
+    pending: set[Future[str]] = set()
+    try:
+        while True:
+            for pairing in islice(pairings, max(1, in_flight) - len(pending)):
+                with interrupts_held():
+                    pending.add(executor.submit(pairing))
+            if not pending:
+                return
+            done, pending = wait(pending, return_when=FIRST_COMPLETED)
+            yield from (
+                future.result() for future in sorted(done, key=lambda one: bool(one.exception()))
+            )
+    finally:
+        for future in pending:
+            future.cancel()

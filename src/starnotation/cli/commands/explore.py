@@ -1,0 +1,57 @@
+"""`starnote explore`"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from starnotation.archive.conditions import BadCondition
+from starnotation.archive.explorer import Exploration, Lookout
+from starnotation.checking.rule_tags import read_rules
+from starnotation.cli import options, tables
+from starnotation.cli.inputs import Inputs
+from starnotation.cli.output import Failure, emit
+from starnotation.cli.report import Reporter
+from starnotation.folders import Selection
+from starnotation.formats.json.json_out import json_line
+from starnotation.formats.read_options import ReadOptions
+from starnotation.record.game import Tag
+from starnotation.rules.ruleset import DEFAULT_RULES
+
+
+@options.with_read_options
+def explore(
+    paths: options.Files,
+    opening: Annotated[
+        str, typer.Option(metavar="MOVES", help="The position after these moves; else the start.")
+    ] = "",
+    position: Annotated[
+        str | None, typer.Option(metavar="SETUP", help="This position, as in a Setup tag.")
+    ] = None,
+    mirror: options.Mirror = False,
+    report_format: options.Format = options.ReportFormat.text,
+    jobs: options.Jobs = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+    *,
+    read: ReadOptions,
+) -> int:
+    """List the moves played from a position, with their scores."""
+    reporter, exploration = Reporter(sys.stderr), Exploration()
+    try:
+        lookout = Lookout.of(opening, position, mirror)
+        inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
+        for findings, visit in inputs.checked(lookout, jobs):
+            reporter.how_it_was_read(findings)
+            exploration.add(visit)
+            exploration.invalid += not findings.valid and bool(findings.source.number)
+        if not exploration.games:
+            rules = read_rules([Tag(*pair) for pair in read.tags.items()])[0]
+            lookout.refuse_an_illegal_opening(rules or DEFAULT_RULES)
+    except BadCondition as error:
+        raise Failure(f"--{error.condition}: {error.why}") from None
+    if report_format is options.ReportFormat.json:
+        emit(json_line(exploration.to_json()) + "\n")
+    else:
+        Reporter(sys.stdout).say(*tables.explored(exploration.to_json()))
+    return inputs.status(reporter.has_told_an_error)

@@ -1,0 +1,138 @@
+"""`starnote match`"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from starnotation import files
+from starnotation.archive import matches
+from starnotation.archive.matches import Match
+from starnotation.archive.workers import Workers
+from starnotation.checking.verdict import Verdict
+from starnotation.cli import options, tables
+from starnotation.cli.output import Failure, complain, emit
+from starnotation.cli.progress import ProgressBar
+from starnotation.cli.report import Line, Reporter
+from starnotation.engines.outside import PATIENCE
+from starnotation.engines.sequential import BOUND, ERROR_RATE
+from starnotation.formats.json.json_out import json_line
+from starnotation.problems.printable import one_line
+from starnotation.problems.wording import counted, shortened
+
+
+def match(
+    engines: Annotated[
+        list[str],
+        typer.Argument(metavar="ENGINE...", help="A command that speaks CCP, or level:N."),
+    ],
+    out: Annotated[
+        str, typer.Option("--output", "-o", metavar="FILE", help="Add the games here, and resume.")
+    ],
+    games: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Games for each pair; by default 100.")
+    ] = None,
+    seconds: options.Seconds = None,
+    nodes: options.Nodes = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="How late a move may be before it forfeits.")
+    ] = PATIENCE,
+    jobs: Annotated[
+        int, typer.Option("--jobs", "-j", min=1, max=256, metavar="N", help="Games at a time.")
+    ] = 1,
+    seed: Annotated[int, typer.Option(metavar="N", help="For openings and levels.")] = 0,
+    openings: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Records, or CCERL's lines of JSON.")
+    ] = None,
+    sprt: Annotated[
+        tuple[float, float] | None,
+        typer.Option(metavar="ELO0 ELO1", help="Stop once the first's lead is shown to be either."),
+    ] = None,
+    names: Annotated[
+        list[str] | None, typer.Option("--name", metavar="NAME", help="Each engine's, in turn.")
+    ] = None,
+    tags: Annotated[
+        list[str] | None,
+        typer.Option("--tag", metavar="NAME=VALUE", help="A rule, or another tag for each game."),
+    ] = None,
+    report_format: options.Format = options.ReportFormat.text,
+) -> int:
+    """Play engines against each other, and rate them."""
+    if names and len({*names}) != len(engines):
+        raise Failure(
+            f"--name is given once for each of the {len(engines)} engines, each different"
+        )
+    with closing(Workers(jobs, is_abrupt=True)) as workers, ProgressBar() as bar:
+        try:
+            state = matches.match(
+                dict(zip(names, engines, strict=False)) if names else engines,
+                out,
+                games=games,
+                seconds=seconds,
+                nodes=nodes,
+                timeout=timeout,
+                seed=seed,
+                openings=openings,
+                sprt=sprt,
+                tags=options.read_options(tags=tags).tags,
+                executor=workers() if jobs > 1 else None,
+                in_flight=jobs,
+                on_game=partial(_tell, bar, out),
+            )
+        except OSError as error:
+            path = out if isinstance(error, files.WriteError) else error.filename or openings or out
+            raise Failure(files.trouble_with(path, error)) from None
+        except workers.failures as error:
+            raise Failure(f"a worker process failed; run it again to resume: {error}") from None
+    if report_format is options.ReportFormat.json:
+        emit(json_line(state.to_json()) + "\n")
+    else:
+        Reporter(sys.stdout).say(*_report(state, out))
+    return 0
+
+
+def _tell(bar: ProgressBar, path: str, state: Match, verdict: Verdict | None) -> None:
+    if verdict is None:
+        resumed = [f"{path} has {state.resumed:,} of the games already"] if state.resumed else []
+        for note in (*state.notes, *resumed):
+            complain(note)
+    elif verdict.ending == "forfeit":
+        complain(f"{path}, game {state.statistics.games}: {verdict.game.closing_comments[0]}")
+    if bar.is_on_a_terminal:
+        points = sorted(
+            ((state.statistics.points(name), name) for name in state.names), reverse=True
+        )
+        standing = ", ".join(f"{shortened(one_line(name), 14)} {own:g}" for own, name in points[:3])
+        test = "" if state.llr is None else f"  LLR {state.llr:+.2f}"
+        bar.draw(
+            f"{state.played:,}/{state.planned:,}  {standing}{test}", state.played, state.planned
+        )
+
+
+def _report(state: Match, path: str) -> Iterator[Line]:
+    figures = state.statistics.to_json(crosstable=True)
+    forfeits = figures["endings"].get("forfeit")
+    yield [
+        (f"{counted(figures['games'], 'game')} in {one_line(path)}", "bold"),
+        (f", {forfeits:,} by forfeit" if forfeits else "", ""),
+    ]
+    yield from tables.players(figures)
+    if len(figures["crosstable"]) > 2:
+        yield from tables.crosstable(figures["crosstable"])
+    if test := state.test:
+        one, other = map(one_line, state.names)
+        lead = f"{one} leads {other} by"
+        verdict = {
+            "H1": f"H1 accepted: {lead} {test.elo1:g} Elo rather than {test.elo0:g}",
+            "H0": f"H0 accepted: {lead} {test.elo0:g} Elo at most, rather than {test.elo1:g}",
+            None: "not settled; more --games go on with it",
+        }[test.accepted]
+        yield []
+        yield [(f"SPRT {verdict}", "bold")]
+        bounds = f"±{BOUND:.2f} at {ERROR_RATE:.0%} error each way"
+        yield [
+            (f"LLR {test.llr:+.2f} after {counted(sum(test.pairs), 'pair')}, against {bounds}", "")
+        ]

@@ -1,0 +1,290 @@
+"""Matches, against small engines that run as real processes."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from benchmarks.players import greedy_move
+from benchmarks.timing import STARNOTE
+from starnotation import Position, check, match, read_games
+from support import OPENING, ends, is_running, run, run_installed, small_engine, written
+from terminal import Terminal
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+def games(path="games.txt"):
+    assert run("validate", "--strict", path).exit_code == 0
+    return [*map(check, read_games(path))]
+
+
+def pairings(path="games.txt"):
+    return [tuple(map(one.game.tags.get, ("Round", "Blue", "Coral"))) for one in games(path)]
+
+
+def played(*arguments):
+    return run("match", *arguments, "-o", "games.txt")
+
+
+def wait_until(is_so):
+    deadline = time.monotonic() + 60
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def pids():
+    return {
+        int(pid)
+        for path in map(Path, ("asked", "pids"))
+        if path.exists()
+        for pid in path.read_text().split()
+    }
+
+
+def greedy(position):
+    return greedy_move(position, random.Random(position.key))
+
+
+def test_every_pair_plays_each_opening_from_both_seats():
+    done = played(
+        "level:1",
+        "level:3",
+        small_engine("steps"),
+        "--games",
+        4,
+        "--nodes",
+        20,
+        "--tag",
+        "Event=Cup",
+    )
+    found = games()
+    assert (done.exit_code, len({*pairings()}), len(found)) == (0, 12, 12)
+    assert len({(one.game.tags["Round"], *ends(one)[:6]) for one in found}) == 2
+    assert len({(*ends(one)[:6],) for one in found}) == 2
+    ours, theirs = (played.data for played in found[2].moves[6:8])
+    assert (found[2].game.tags["Coral"], found[2].game.tags["Event"]) == ("steps", "Cup")
+    assert ([*ours], theirs["score"], float(theirs["emt"]) > 0) == (
+        ["eval", "win", "emt"],
+        "-12",
+        True,
+    )
+    assert [line.split()[0] for line in done.stdout.splitlines()[3:6]] == [
+        "level:3",
+        "level:1",
+        "steps",
+    ]
+    assert len(pids()) == 1
+    assert not any(map(is_running, pids()))
+
+
+def test_the_same_seed_gives_the_same_moves_on_any_number_of_jobs():
+    def moves(name, *options):
+        run_installed("match", "level:2", "level:2", "--games", 4, "-o", name, *options)
+        return sorted(map(ends, games(name)))
+
+    assert moves("a.txt") == moves("b.txt", "--jobs", 2) != moves("c.txt", "--seed", 1)
+    assert pairings("a.txt")[0] == ("1", "level:2", "level:2 (2)")
+
+
+@pytest.mark.parametrize(
+    ("how", "cause"),
+    [
+        ("illegal", "played 0-120 (m1-m17), which is illegal"),
+        ("nonsense", 'answered "e2e4", which is no move'),
+        ("crash", 'ended with status 1, saying "out of memory"'),
+        ("hang", "gave no bestmove within"),
+        ("flood", "flooded its output"),
+        ("flood-errors", "flooded its output"),
+    ],
+)
+def test_a_fault_forfeits_the_game_with_its_cause(how, cause):
+    timeout = 1 if how == "hang" else 30
+    done = played(small_engine(how), "level:1", "--games", 2, "--time", 0.01, "--timeout", timeout)
+    found = games()
+    assert (done.exit_code, [(one.winner, one.ending) for one in found]) == (
+        0,
+        [("Coral", "forfeit"), ("Blue", "forfeit")],
+    )
+    assert all(cause in one.game.closing_comments[0] for one in found)
+    assert cause in done.stderr
+    wait_until(lambda: not any(map(is_running, pids())))
+
+
+def test_an_engine_is_started_again_after_a_crash():
+    played(small_engine("crash-once"), "level:3", "--games", 2)
+    assert [one.ending == "forfeit" for one in games()] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["level:1", "no-such-engine; touch made"], "cannot start the engine"),
+        (["level:1", "false"], "ended with status 1"),
+        (["level:1", "level:9"], "level:1 to level:8"),
+        (["level:1"], "two or more"),
+        (["level:1"] * 3 + ["--sprt", 0, 10], "two players"),
+        (["level:1"] * 2 + ["--sprt", 10, 0], "the lower first"),
+        (["level:1"] * 2 + ["--tag", "Seats=Blue Yellow Purple"], "two seats"),
+        (["level:1"] * 2 + ["--tag", "Blue=Me"], "sets Blue itself"),
+        (["level:1"] * 2 + ["--openings", "absent.txt"], "cannot read absent.txt"),
+        (["level:1"] * 2 + ["--timeout", 0], "above 0"),
+        (["level:1", small_engine("steps"), "--tag", "Jumps=long"], "CCP can state only"),
+    ],
+)
+def test_a_wrong_call_is_one_line_and_leaves_nothing(arguments, words):
+    done = played(*arguments)
+    assert (done.exit_code, done.stderr.count("\n"), os.listdir()) == (2, 1, [])
+    assert words in done.stderr
+
+
+@pytest.mark.parametrize(
+    "content", [OPENING, "Milk\n", "\x00\x01" * 99, '[Source "starnote match"]\n\nk3-m9 1-0\n']
+)
+def test_another_file_is_left_as_it_is(content):
+    written("games.txt", content)
+    assert (played("level:1", "level:1").exit_code, Path("games.txt").read_text()) == (2, content)
+
+
+def test_a_run_resumes_only_on_the_same_terms():
+    played("level:1", "level:2", "--games", 2)
+    before = Path("games.txt").read_text()
+    for other in (["--seed", 5], ["--nodes", 9], ["--tag", "MoveLimit=50"]):
+        assert "same options" in played("level:1", "level:2", "--games", 4, *other).stderr
+    assert Path("games.txt").read_text() == before
+    assert (
+        "has 2 of the games already" in played("level:2", "level:1", "level:3", "--games", 2).stderr
+    )
+    assert len({*pairings()}) == len(pairings()) == 6
+
+
+@pytest.mark.parametrize("kept", [5, 40, 400, -2])
+def test_a_game_that_was_cut_short_is_played_again(kept):
+    played("level:1", "level:2", "--games", 2)
+    whole, true = Path("games.txt").read_text(), [*map(ends, games())]
+    second = whole.rindex("[Source")
+    written("games.txt", whole[:second] + whole[second:][:kept])
+    played("level:1", "level:2", "--games", 2)
+    assert [*map(ends, games())] == true
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
+def test_a_run_that_is_killed_resumes_and_plays_no_game_twice(stop, jobs):
+    command = [
+        "match",
+        small_engine("slow"),
+        "level:3",
+        "--games",
+        10,
+        "-j",
+        jobs,
+        "-o",
+        "games.txt",
+    ]
+    with subprocess.Popen([STARNOTE, *map(str, command)], stderr=subprocess.PIPE) as process:
+        wait_until(
+            lambda: (
+                Path("games.txt").exists() and Path("games.txt").read_text().count("[Source") > 1
+            )
+        )
+        process.send_signal(stop)
+        assert b"Traceback" not in process.communicate()[1]
+    wait_until(lambda: not any(map(is_running, pids())))
+    before = Path("games.txt").read_text()
+    assert len(games()) < 10
+    assert run_installed(*command).returncode == 0
+    assert Path("games.txt").read_text().startswith(before)
+    assert len({*pairings()}) == len(pairings()) == 10
+
+
+def test_a_hung_engine_and_its_children_do_not_outlive_a_killed_run():
+    with subprocess.Popen(
+        [STARNOTE, "match", small_engine("hang"), "level:1", "-o", "games.txt"]
+    ) as process:
+        wait_until(lambda: len(pids()) == 2)
+        assert "another match is writing" in played("level:1", "level:1").stderr
+        process.kill()
+    wait_until(lambda: not any(map(is_running, pids())))
+
+
+def test_openings_from_records_and_from_lines_of_json():
+    played("level:1", "level:2", "--games", 4, "--openings", written("book.txt", OPENING * 2))
+    assert {(*ends(one)[:4],) for one in games()} == {(*ends(check(next(read_games("book.txt")))),)}
+    start = Position.start().play("k3-m5")
+    line = json.dumps({"id": "a", "cells": start.cell_text, "player": 1, "ply": 1})
+    run(
+        "match",
+        "level:1",
+        "level:2",
+        "--games",
+        2,
+        "--openings",
+        written("book.jsonl", line),
+        "-o",
+        "b.txt",
+    )
+    assert [one.start for one in games("b.txt")] == [start] * 2
+    bad = written("bad.jsonl", f"{line}\n{line.replace('.', '0', 1)}")
+    assert (
+        "on line 2" in run("match", "level:1", "level:2", "--openings", bad, "-o", "c.txt").stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("players", "accepted"), [(["level:4", "level:1"], "H1"), (["level:1", "level:4"], "H0")]
+)
+def test_a_sequential_test_stops_once_it_is_settled(players, accepted):
+    first = json.loads(played(*players, "--sprt", 0, 100, "--format", "json").stdout)
+    assert (first["sprt"]["accepted"], first["games"] < 60) == (accepted, True)
+    assert f"{accepted} accepted" in played(*players, "--sprt", 0, 100).stdout
+    assert len(games()) == first["games"]
+
+
+def test_functions_play_on_any_executor_and_forfeit_too():
+    players = {"sound": greedy, "raises": lambda _: 1 / 0, "illegal": lambda _: "m1-m17"}
+    with ThreadPoolExecutor(3) as threads:
+        result = match(players, "games.txt", games=2, executor=threads)
+    assert (result.played, result.statistics.points("sound")) == (6, 4)
+    causes = Counter(one.game.closing_comments[0].split(": it ")[1][:14] for one in games())
+    assert causes == {"raised ZeroDiv": 3, "played an ille": 3}
+
+
+def test_a_dask_cluster_plays_and_keeps_no_engine():
+    from dask.distributed import Client
+
+    with Client(
+        n_workers=1, threads_per_worker=2, dashboard_address=None, host="127.0.0.1"
+    ) as client:
+        players = [lambda position: position.legal_moves()[-1], small_engine("steps")]
+        result = match(players, "games.txt", games=4, executor=client.get_executor(pure=False))
+        assert (result.played, len(games()), bool(pids())) == (4, 4, True)
+        wait_until(lambda: not any(map(is_running, pids())))
+
+
+def test_a_terminal_shows_the_standing_score():
+    with Terminal(
+        "match",
+        "level:3",
+        "level:1",
+        "--name",
+        "[b]ig",
+        "--name",
+        "small",
+        "-o",
+        "games.txt",
+        "--games",
+        9999,
+    ) as terminal:
+        terminal.wait_for("/9,999  [b]ig ", ", small ")
+        terminal.send("\x03", "interrupted")
+        assert terminal.status() == 130
+    assert games()

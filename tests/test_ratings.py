@@ -1,0 +1,139 @@
+"""Ratings from one fit, the sequential test, and the tables that show them."""
+
+import json
+import math
+import random
+from itertools import permutations
+from pathlib import Path
+
+import pytest
+
+from benchmarks.ratings import coverage, wrong_verdicts
+from starnotation import stats
+from starnotation.archive.ratings import fit
+from support import run, verdicts, written
+
+pytestmark = pytest.mark.usefixtures("folder")
+ELO = 400 / math.log(10)
+
+
+def archive(*results):
+    """Each is the two names, and how often Blue won, drew and lost."""
+    endings = (("1-0", "resignation"), ("draw", "agreement"), ("0-1", "resignation"))
+    return "".join(
+        f'[Blue "{blue}"][Coral "{coral}"][Termination "{how}"] k3-m5 {result}\n' * times
+        for blue, coral, *counts in results
+        for (result, how), times in zip(endings, counts, strict=True)
+    )
+
+
+def figures(*results):
+    return stats(verdicts(archive(*results))).to_json(crosstable=True)
+
+
+def test_the_fit_agrees_with_statsmodels():
+    import statsmodels.api as sm
+
+    rng, names = random.Random(4), "ABCDE"
+    duels = {
+        pair: [rng.randint(5, 60), rng.randint(0, 9), rng.randint(5, 40)]
+        for pair in permutations(names, 2)
+    }
+    # The last strength is minus the sum of the others.
+    rows = [
+        [(n == one) - (n == other) - (one == "E") + (other == "E") for n in names[:-1]] + [1]
+        for one, other in duels
+    ]
+    scores = [[won + drawn / 2, lost + drawn / 2] for won, drawn, lost in duels.values()]
+    theirs = sm.GLM(scores, rows, family=sm.families.Binomial()).fit()
+    ours = fit(duels)
+    ratings = [*(ours.players[name] for name in names[:-1]), ours.first_move]
+    assert [one.value for one in ratings] == pytest.approx(ELO * theirs.params, abs=0.1)
+    # Theirs takes no account of the variance that draws remove.
+    drawn = sum(counts[1] for counts in duels.values()) / sum(map(sum, duels.values()))
+    spreads = 1.96 * ELO * theirs.bse * math.sqrt(1 - drawn)
+    assert [one.high - one.value for one in ratings] == pytest.approx(spreads, rel=0.01)
+
+
+@pytest.mark.parametrize("draws", [0, 0.4])
+def test_the_intervals_hold_the_truth(draws):
+    assert 93 <= coverage(300, draws) <= 97
+
+
+def test_the_sequential_test_errs_no_more_than_it_states():
+    assert wrong_verdicts(300, (0, 60), truth=0, draws=0.2) <= 5
+
+
+def test_a_strong_opponent_counts_for_more():
+    table = figures(
+        ("Middle", "Top", 6, 0, 4),
+        ("Top", "Middle", 5, 0, 5),
+        ("Low", "Middle", 2, 0, 8),
+        ("Fish", "Low", 1, 0, 19),
+        ("Low", "Fish", 19, 0, 1),
+    )
+    players = table["players"]
+    assert [*players] == ["Middle", "Top", "Low", "Fish"]
+    assert players["Low"]["elo"] > players["Middle"]["elo"]
+    assert sum(one["rating"] for one in players.values()) == pytest.approx(0, abs=0.2)
+    assert table["crosstable"]["Top"] == {"Middle": {"wins": 9, "draws": 0, "losses": 11}}
+
+
+def test_perfect_scores_and_groups_that_never_met():
+    results = [("Ace", "B", 5, 0, 0), ("B", "C", 2, 1, 2), ("X", "Y", 0, 3, 0), ("Y", "Y", 1, 0, 0)]
+    table = figures(*results)
+    assert ([*table["players"]][:1], table["players"]["X"]["group"]) == (["Ace"], 2)
+    assert all(
+        math.isfinite(one[f"rating{end}"])
+        for one in table["players"].values()
+        for end in ("", "_low", "_high")
+    )
+    report = run("stats", "-", "--crosstable", stdin=archive(*results)).stdout
+    assert all(
+        words in report
+        for words in ("2 groups that never met", "Ace won every game", "Not rated: 1 game", "5-0-0")
+    )
+    assert "inf" not in report
+
+
+def test_names_that_differ_in_case_or_spacing_are_one_player():
+    table = figures(("Door seat", "Hall", 1, 0, 0), ("hall ", "DOOR  Seat", 1, 0, 0))
+    assert {name: one["games"] for name, one in table["players"].items()} == {
+        "Door seat": 2,
+        "Hall": 2,
+    }
+
+
+def test_the_first_move_is_whoever_makes_it():
+    text = archive(("A", "B", 0, 0, 9), ("B", "A", 0, 0, 9)).replace("k3-m5 0-1", "o15-m13 1-0")
+    checked = verdicts(text.replace("[Blue", '[Seats "Coral Blue"][Blue'))
+    assert stats(checked).to_json()["first_move"]["rating_low"] > 0
+
+
+def test_very_many_players():
+    rng = random.Random(1)
+    strengths = [rng.gauss(0, 1) for _ in range(900)]
+    duels = {}
+    for one, other in (rng.sample(range(900), 2) for _ in range(9000)):
+        won = sum(
+            rng.random() < 1 / (1 + math.exp(strengths[other] - strengths[one])) for _ in range(3)
+        )
+        duels[str(one), str(other)] = [won, 0, 3 - won]
+    ratings = fit(duels).players
+    assert (
+        sum(
+            ratings[str(n)].low < ELO * own < ratings[str(n)].high
+            for n, own in enumerate(strengths)
+        )
+        > 800
+    )
+
+
+def test_a_page_keeps_names_as_text_and_no_input_is_overwritten():
+    path = written("games.txt", archive(("<script>x</script>", "B & $body", 2, 1, 1)))
+    assert run("stats", path, "-o", "table.html").stdout == ""
+    page = Path("table.html").read_text()
+    assert ("<script" in page, "B &amp; $body" in page, "2-1-1" in page) == (False, True, True)
+    run("stats", path, "-o", "table.json")
+    assert json.loads(Path("table.json").read_text())["games"] == 4
+    assert [run("stats", path, "-o", name).exit_code for name in (path, "table.png")] == [2, 2]

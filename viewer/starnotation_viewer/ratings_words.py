@@ -1,0 +1,32 @@
+"""A table of ratings in words, the same for a terminal and for a page."""
+
+from typing import Any
+
+Figures = dict[str, Any]
+# As it is when seats were never swapped.
+_TOO_WIDE_TO_TELL = 800
+
+
+def signed(value: float | None) -> str:
+    return "-" if value is None else f"{round(value):+}"
+
+
+def interval(figures: Figures, key: str) -> str:
+    low, high = figures[f"{key}_low"], figures[f"{key}_high"]
+    if low is None or high is None:
+        bound = f"above {signed(low)}" if high is None else f"below {signed(high)}"
+        return "-" if low is high else bound
+    return f"{signed(low)} to {signed(high)}"
+
+
+def record(cell: Figures | None) -> str:
+    """Wins, draws and losses, as in `12-1-7`."""
+    return f"{cell['wins']}-{cell['draws']}-{cell['losses']}" if cell else ""
+
+
+def notes(figures: Figures) -> list[str]:
+    first = figures["first_move"]
+    if first["rating"] is None or first["rating_high"] - first["rating_low"] > _TOO_WIDE_TO_TELL:
+        return [*figures["rating_notes"]]
+    worth = f"The first move is worth {signed(first['rating'])} ({interval(first, 'rating')})."
+    return [worth, *figures["rating_notes"]]
