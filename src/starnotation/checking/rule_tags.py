@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from starnotation.notation.spelling import fold
@@ -59,6 +60,7 @@ def is_rule(name: str, value: str) -> bool:
     return name in RULE_TAGS
 
 
+@lru_cache(maxsize=256)
 def read_rule(name: str, value: str) -> Any:
     """The value of one rule tag, as `Rules` holds it. Raises `ValueError` with what is allowed."""
     rule = RULE_TAGS[name]

@@ -3,20 +3,18 @@
 cimport cython
 
 cdef object _ANYTHING, _UNKNOWN
-cdef dict _WHEN_BARE, _NUMBERS
+cdef dict _WHEN_BARE, _BYTES
 cdef tuple _NAMES, _NEIGHBOURS, _HALFWAY
 
 
-@cython.final
-cdef class Keeper:
-    cdef readonly list objects
-
+@cython.locals(keys=Py_ssize_t, members=dict, items=list)
+cpdef Py_ssize_t keys_in(value) except -1
 
 cpdef list plain_routes(list moves)
 
 cdef bint _is_bare(dict move) except -1
 
-@cython.locals(route=bytearray, names=list, at=Py_ssize_t)
+@cython.locals(route=bytes, hole=bytes, names=list)
 cdef bytes _route(value)
 
 @cython.locals(move=dict, route=bytes, index=Py_ssize_t, turn=cython.longlong)
@@ -24,3 +22,6 @@ cpdef list in_doubt(list moves, list routes, tuple seats, long long played)
 
 @cython.locals(at=Py_ssize_t, is_step=bint, hopped=list)
 cdef bint _agrees(dict move, bytes route, number, seat) except -1
+
+@cython.locals(at=Py_ssize_t)
+cdef bint _are_the_holes(numbers, bytes route) except -1

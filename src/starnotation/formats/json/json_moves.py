@@ -18,21 +18,37 @@ _WHEN_BARE: dict[str, object] = {
     "variations": list,
 }
 MOVE_KEYS = tuple(_WHEN_BARE)
-_NUMBERS = board.NUMBERS | dict(zip(board.HOLES, board.HOLES, strict=True))
 _NAMES = board.NAMES
 _NEIGHBOURS = board.NEIGHBOURS
 _HALFWAY = board.HALFWAY
 
 
-class Keeper:
-    """An object hook that lists the objects."""
+def _bytes_of_holes() -> dict[int | str, bytes]:
+    """Each hole as a byte of a route, by its number and by its name."""
+    found: dict[int | str, bytes] = {}
+    for hole, name in enumerate(board.NAMES):
+        found[hole] = found[name] = bytes([hole])
+    return found
 
-    def __init__(self) -> None:
-        self.objects: list[dict[str, Any]] = []
 
-    def __call__(self, value: dict[str, Any]) -> dict[str, Any]:
-        self.objects.append(value)
-        return value
+_BYTES = _bytes_of_holes()
+
+
+def keys_in(value: Any) -> int:
+    """How many keys all its objects have."""
+    keys = 0
+    if type(value) is dict:
+        members = value
+        keys = len(members)
+        for inner in members.values():
+            if type(inner) is dict or type(inner) is list:
+                keys += keys_in(inner)
+    elif type(value) is list:
+        items = value
+        for inner in items:
+            if type(inner) is dict or type(inner) is list:
+                keys += keys_in(inner)
+    return keys
 
 
 def plain_routes(moves: list[dict[str, Any]]) -> list[bytes]:
@@ -49,16 +65,15 @@ def _is_bare(move: dict[str, Any]) -> bool:
 
 
 def _route(value: object) -> bytes:
-    if type(value) is not list or len(value) < 2:
+    if type(value) is not list or not 2 <= len(value) <= len(_NAMES):
         return b""
-    names = value
-    route = bytearray(len(names))
-    for at, name in enumerate(names):
-        number = _NUMBERS.get(name) if type(name) is str or type(name) is int else None
-        if number is None:
+    names, route = value, b""
+    for name in names:
+        hole = _BYTES.get(name) if type(name) is str or type(name) is int else None
+        if hole is None:
             return b""
-        route[at] = number
-    return bytes(route)
+        route += hole
+    return route
 
 
 def in_doubt(
@@ -82,7 +97,7 @@ def _agrees(move: dict[str, Any], route: bytes, number: object, seat: object) ->
     kind, numbers, over = move.get("kind"), move.get("numbers"), move.get("over")
     if kind is not None and kind != ("step" if is_step else "hop"):
         return False
-    if numbers is not None and numbers != list(route):
+    if numbers is not None and not _are_the_holes(numbers, route):
         return False
     if over is None:
         return True
@@ -90,3 +105,12 @@ def _agrees(move: dict[str, Any], route: bytes, number: object, seat: object) ->
     for at in range(0 if is_step else len(route) - 1):
         hopped.append(_NAMES[_HALFWAY[route[at]][route[at + 1]]])
     return bool(over == hopped)
+
+
+def _are_the_holes(numbers: Any, route: bytes) -> bool:
+    if type(numbers) is not list or len(numbers) != len(route):
+        return False
+    for at in range(len(route)):  # noqa: SIM110
+        if numbers[at] != route[at]:
+            return False
+    return True

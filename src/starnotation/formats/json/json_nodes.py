@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from starnotation.formats.json.json_moves import Keeper
+from starnotation.formats.json.json_moves import keys_in
 from starnotation.notation.decode import UNDECODED
 from starnotation.notation.source import Places
 from starnotation.problems.problem import Code, Problem, Span
@@ -78,24 +78,32 @@ def shown(value: object) -> str:
 
 
 class Decoded(NamedTuple):
-    """A value, where it ends, and its objects in the order in which they close."""
-
     value: Any
     end: int
-    objects: list[Object]
 
 
 def decode(text: str, start: int) -> Decoded:
     """Raises `ValueError` or `RecursionError`."""
-    kept = Keeper()
-    value, end = json.JSONDecoder(object_hook=kept, parse_float=_number).raw_decode(text, start)
-    return Decoded(value, end, kept.objects)
+    return Decoded(*json.JSONDecoder(parse_float=_number).raw_decode(text, start))
 
 
 def _number(text: str) -> float:
     """To JSON, 10.0 is 10, and some writers give it so."""
     number = float(text)
     return int(number) if number.is_integer() else number
+
+
+def _objects_in(value: Any) -> Iterator[Object]:
+    """In the order in which they close."""
+    opened: list[tuple[object, Iterator[object]]] = [(None, iter([value]))]
+    while opened:
+        for inner in opened[-1][1]:
+            if isinstance(inner, dict | list):
+                opened.append((inner, iter(inner.values() if isinstance(inner, dict) else inner)))
+                break
+        else:
+            if isinstance(closed := opened.pop()[0], dict):
+                yield closed
 
 
 class Document:
@@ -105,7 +113,7 @@ class Document:
         self._source = Source(line=source.line, column=source.column, text=source.text)
         self._spans: dict[int, Span] = {}
         try:
-            self.value, _, self._objects = decoded or decode(source.text, 0)
+            self.value = (decoded or decode(source.text, 0)).value
             self._refuse_repeated_keys()
         except RecursionError:
             span = Span(source.line, source.column)
@@ -115,11 +123,12 @@ class Document:
         source = self._source
         if value is self.value:
             return Span(source.line, source.column, len(source.text))
-        for index, other in enumerate(self._objects[:_FOUND_ONE_BY_ONE]):
+        for index, other in enumerate(islice(_objects_in(self.value), _FOUND_ONE_BY_ONE)):
             if other is value:
                 return next(islice(self._object_spans(), index, None))
         if not self._spans:
-            self._spans = dict(zip(map(id, self._objects), self._object_spans(), strict=True))
+            objects = map(id, _objects_in(self.value))
+            self._spans = dict(zip(objects, self._object_spans(), strict=True))
         return self._spans[id(value)]
 
     def __getstate__(self) -> Object:
@@ -127,7 +136,7 @@ class Document:
 
     def _refuse_repeated_keys(self) -> None:
         # A repeated key is one that the text has and the objects lack, so counting is enough.
-        text, keys = self._source.text, sum(map(len, self._objects))
+        text, keys = self._source.text, keys_in(self.value)
         if text.count(":") == keys:
             return
         if text.count('":') == keys and not _SPACE_BEFORE_COLON.search(text):
