@@ -25,3 +25,6 @@ cdef class PlayedLine:
     cdef public object fault, outcome
     cdef list _moves
     cdef tuple _listed
+
+    @cython.locals(signs=bytearray, texts=bytearray, route=bytes, start=int, end=int)
+    cpdef bytearray cell_texts(self)

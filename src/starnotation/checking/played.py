@@ -122,6 +122,17 @@ class PlayedLine:
         """The board at the start and after each move."""
         return self.start.board().snapshots(self.routes)
 
+    def cell_texts(self) -> bytearray:
+        """The `cell_text` at the start and after each move, end to end."""
+        signs = bytearray(self.start.cell_text, "ascii")
+        texts = signs.copy()
+        for route in self.routes:
+            if route:
+                start, end = route[0], route[len(route) - 1]
+                signs[start], signs[end] = signs[end], signs[start]
+            texts += signs
+        return texts
+
     def position(self, made: int) -> Position:
         """After that many moves."""
         start = self.start

@@ -28,7 +28,6 @@ from starnotation.formats.move_table import (
 from starnotation.record.move_data import data_in
 from starnotation.rules import board
 from starnotation.rules.move import ROUTES_REMEMBERED
-from starnotation.rules.position import CELL_SIGNS
 from starnotation.rules.ruleset import Rules
 
 _ROWS_A_GROUP = 50_000
@@ -77,7 +76,7 @@ class _Rows(NamedTuple):
     """One game. `boards` is the cells at the start and after each move, end to end."""
 
     routes: list[bytes]
-    boards: bytes
+    boards: bytearray
     played: int
     players: dict[str, str | None]
     marks: dict[int, str]
@@ -102,6 +101,7 @@ class Parquet(Writer):
         )
         self._held: list[_Rows] = []
         self._held_rows = 0
+        self._boards = _Boards()
         self._forget_routes()
 
     @staticmethod
@@ -110,7 +110,7 @@ class Parquet(Writer):
         marks, comments = marks_and_comments(verdict)
         rows = _Rows(
             line.routes,
-            b"".join(line.cells()),
+            line.cell_texts(),
             line.start.played,
             {seat: tags.get(seat) for seat in line.start.rules.seats},
             marks,
@@ -129,7 +129,8 @@ class Parquet(Writer):
     def add(self, content: Any) -> None:
         self.games += 1
         content.of_the_game["game"] = self.games
-        self._held.append(content)
+        self._boards.add(content.boards)
+        self._held.append(content._replace(boards=bytearray()))
         self._held_rows += len(content.routes) + 1
         if self._held_rows >= _ROWS_A_GROUP:
             self._flush()
@@ -137,7 +138,8 @@ class Parquet(Writer):
     def _flush(self) -> None:
         games, self._held, self._held_rows = [g for g in self._held if g.routes], [], 0
         if games:
-            columns = _by_game(games) | _by_turn(games) | self._by_route(games) | _boards(games)
+            columns = _by_game(games) | _by_turn(games) | self._by_route(games)
+            columns |= self._boards.take()
             self._writer.write_table(pyarrow.table(columns, schema=_SCHEMA))
 
     def _forget_routes(self) -> None:
@@ -223,17 +225,27 @@ def _by_turn(games: list[_Rows]) -> dict[str, Any]:
     }
 
 
-def _boards(games: list[_Rows]) -> dict[str, Any]:
-    boards = [game.boards.translate(CELL_SIGNS) for game in games]
-    after = b"".join([memoryview(cells)[_CELLS:] for cells in boards])
-    before = b"".join([memoryview(cells)[:-_CELLS] for cells in boards])
-    offsets = pyarrow.py_buffer(array("i", range(0, len(after) + 1, _CELLS)))
-    return {
-        name: pyarrow.StringArray.from_buffers(
-            len(data) // _CELLS, offsets, pyarrow.py_buffer(data)
-        )
-        for name, data in (("cells", after), ("cells_before", before))
-    }
+class _Boards:
+    """The two largest columns. Their memory is used again, since fresh pages are slow."""
+
+    def __init__(self) -> None:
+        self._before, self._after, self._size = bytearray(), bytearray(), 0
+        self._offsets = array("i")
+
+    def add(self, boards: bytearray) -> None:
+        start, self._size = self._size, self._size + len(boards) - _CELLS
+        self._before[start : self._size] = boards[:-_CELLS]
+        self._after[start : self._size] = boards[_CELLS:]
+
+    def take(self) -> dict[str, Any]:
+        """Let go of these before the next `add`."""
+        rows, self._size = self._size // _CELLS, 0
+        self._offsets.extend(range(len(self._offsets) * _CELLS, rows * _CELLS + 1, _CELLS))
+        offsets = pyarrow.py_buffer(self._offsets)
+        return {
+            name: pyarrow.StringArray.from_buffers(rows, offsets, pyarrow.py_buffer(data))
+            for name, data in (("cells", self._after), ("cells_before", self._before))
+        }
 
 
 def _array(name: str, values: Sequence[object]) -> Any:
