@@ -11,7 +11,8 @@ from typing import Literal
 from starnotation.problems.problem import WrongCall
 
 ERROR_RATE = 0.05
-BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
+# Wald's 2.94 errs 5.5% of the time in simulation, as the spread of scores is only estimated.
+BOUND = 3.2
 _SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 # A score that has not come up yet must still be possible.
 _UNSEEN = 1e-3
