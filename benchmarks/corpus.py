@@ -108,6 +108,7 @@ def largest_games() -> dict[str, Path]:
         "moves": head + there_and_back * 149_000 + "*\n",
         "comments": head + there_and_back.replace(" ", " {c} ") * 104_000 + "*\n",
         "variations": "k3-m5 " + "(l4-m5)" * 598_000 + " *\n",
+        "nested variations": "k3-m5 " + "(l4-m5(l4-k5))" * 299_000 + " *\n",
         "spaced links": head + there_and_back.replace("-", " - ") * 116_000 + "*\n",
     }
     return {name: _kept(f"largest-{name}.txt", text.__str__) for name, text in texts.items()}

@@ -60,7 +60,7 @@ def marks_between_strong_players(seed: int) -> list[bool]:
 
 def calibration(pool: ProcessPoolExecutor) -> None:
     tenths = defaultdict(list)
-    for game in pool.map(foretold, range(1_200), chunksize=20):
+    for game in pool.map(foretold, range(3_600), chunksize=20):
         for chance, has_won in game:
             tenths[min(9, int(10 * chance))].append((chance, has_won))
     for tenth, cases in sorted(tenths.items()):

@@ -7,7 +7,7 @@ from starnotation.rules.position import Position, outcome_on
 
 
 def replay(start: Position, movetext: Movetext, line: PackedLine, flaws: list[Flaw]) -> PlayedLine:
-    """Play the line up to its first error, adding what is wrong to `flaws` in order."""
+    """Play the line up to its first error, adding what is wrong to `flaws` in text order."""
     board = Board(start.rules.table, start.cells, start.played)
     written, rounds, variations = line.routes, line.rounds, line.variations
     played = PlayedLine(start, movetext, line)
@@ -19,6 +19,13 @@ def replay(start: Position, movetext: Movetext, line: PackedLine, flaws: list[Fl
             if is_misnumbered := stated != board.round:
                 flaws.append(("round-number", played, index))
         fault = board.judge(route)
+        if fault:
+            flaws.append(("illegal", played, index))
+        elif board.canonical is not route:
+            flaws.append(("route-omitted" if len(route) == 2 else "non-canonical", played, index))
+            if routes is written:
+                routes = written.copy()
+            routes[index] = board.canonical
         # These start from the position before the move, so they stand even if it falls.
         if variations and index in variations:
             here = Position(start.rules, board.snapshot(), board.played)
@@ -28,14 +35,8 @@ def replay(start: Position, movetext: Movetext, line: PackedLine, flaws: list[Fl
             if not fault:
                 played.add_variations(index, others)
         if fault:
-            flaws.append(("illegal", played, index))
             routes = routes[:index]
             break
-        if board.canonical is not route:
-            flaws.append(("route-omitted" if len(route) == 2 else "non-canonical", played, index))
-            if routes is written:
-                routes = written.copy()
-            routes[index] = board.canonical
         board.play(route)
     played.routes = routes
     if line is movetext.line:

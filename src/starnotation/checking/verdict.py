@@ -1,7 +1,7 @@
 """A game as played: what the replay of a record found."""
 
-from collections import defaultdict
 from functools import lru_cache
+from typing import cast
 
 from starnotation import hooks
 from starnotation.checking.flaws import problem_of
@@ -47,17 +47,14 @@ class Verdict:
         """The problems without the later warnings about moves, and how many each code lacks."""
         kept: list[Problem] = []
         left_out: dict[Code, int] = {}
-        by_code: dict[str, list[Flaw]] = defaultdict(list)
         for one in self.found:
-            if isinstance(one, tuple):
-                by_code[one[0]].append(one)
-            else:
+            if not isinstance(one, tuple):
                 kept.append(one)
-        for alike in by_code.values():
-            # A variation is replayed before its move is, but stands after it.
-            first = problem_of(alike[0] if alike[0][1] is self.line else min(alike, key=_place))
-            kept.append(first)
-            left_out[first.code] = len(alike) - 1
+            elif (code := cast(Code, one[0])) in left_out:
+                left_out[code] += 1
+            else:
+                kept.append(problem_of(one))
+                left_out[code] = 0
         return _in_order(kept), left_out
 
     @property
@@ -110,11 +107,6 @@ class Verdict:
 
 def _worded(one: Problem | Flaw) -> Problem:
     return problem_of(one) if isinstance(one, tuple) else one
-
-
-def _place(flaw: Flaw) -> tuple[int, int]:
-    _, line, index = flaw
-    return line.movetext.written(line.written, index).span[:2]
 
 
 def _in_order(problems: list[Problem]) -> list[Problem]:

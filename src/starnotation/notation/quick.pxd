@@ -36,6 +36,7 @@ cdef class Reader:
     cdef readonly Py_ssize_t offset, line
     cdef readonly str result
     cdef list _tags, _comments, _closing_comments, _routes, _rounds, _outer_lines
+    cdef dict _lists
     cdef PackedLine _line
     cdef bytearray _holes_kept
     cdef unsigned char* _holes
@@ -67,6 +68,8 @@ cdef class Reader:
 
     @cython.locals(kind=int, count=Py_ssize_t, may_mark=bint, number=tuple, line=PackedLine)
     cdef bint _take(self, Token token) except -1
+
+    cdef list _shared(self, list items)
 
     cdef _enter(self, PackedLine line)
 

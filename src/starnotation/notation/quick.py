@@ -8,6 +8,7 @@ included, is left to Lark. Cython compiles it with `quick.pxd`.
 import re
 from functools import partial
 from itertools import repeat
+from typing import Any
 
 from starnotation.notation import terminals
 from starnotation.notation.escapes import read_comment, read_tag_value
@@ -77,6 +78,7 @@ class Reader:
         self._rounds: list[RoundNumber | None] = []
         self._line = PackedLine(self._routes, self._rounds)
         self._outer_lines: list[PackedLine] = []
+        self._lists: dict[tuple[object, ...], list[Any]] = {}
         self._round: RoundNumber | None = None
         self.result, self._result_at = "", -1
         self.line = self._result_line = 0
@@ -268,10 +270,16 @@ class Reader:
             self._enter(PackedLine([], []))
             line.variations.setdefault(count - 1, []).append(self._line)
         elif kind == _CLOSE and self._outer_lines:
+            self._line.routes = self._shared(self._routes)
+            self._line.rounds = self._shared(self._rounds)
             self._enter(self._outer_lines.pop())
         else:
             return False
         return True
+
+    def _shared(self, items: list[Any]) -> list[Any]:
+        """A game can hold half a million short variations, and few of those can differ."""
+        return self._lists.setdefault(tuple(items), items)
 
     def _enter(self, line: PackedLine) -> None:
         self._line, self._routes, self._rounds = line, line.routes, line.rounds

@@ -16,3 +16,4 @@ cdef class Movetext:
     cdef readonly bint is_plain
     cdef object _find_spans
     cdef list _moves
+    cdef Py_ssize_t _times_asked

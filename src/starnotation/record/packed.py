@@ -5,6 +5,7 @@ An object for each move would cost more than replaying it, so those are made onl
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, repeat
+from operator import indexOf
 from typing import Any
 
 from starnotation.problems.problem import Span
@@ -20,6 +21,8 @@ FindSpans = Callable[[], Iterator[tuple[Span, Span]]]
 OPENING = -1
 # Most lines have no marks, comments or variations, so they share this until they get one.
 NOTHING: dict[int, Any] = {}
+# Enough for the first problem of each kind; for more, it pays to unpack the game.
+_FOUND_ONE_BY_ONE = 4
 
 
 class PackedLine:
@@ -80,6 +83,13 @@ class PackedLine:
             }
         return self
 
+    def in_text_order(self) -> Iterator[tuple["PackedLine", int]]:
+        """Each move, those of variations too."""
+        for index in range(len(self.routes)):
+            yield self, index
+            for other in self.variations.get(index, ()):
+                yield from other.in_text_order()
+
     def _unpack(self, spans: Iterator[tuple[Span, Span]]) -> list[WrittenMove]:
         moves = []
         for index, number in enumerate(self.rounds):
@@ -112,6 +122,7 @@ class Movetext:
     ) -> None:
         self.line, self._find_spans, self.is_plain = line, find_spans, is_plain
         self._moves = moves
+        self._times_asked = 0
 
     @classmethod
     def of(cls, moves: list[WrittenMove]) -> "Movetext":
@@ -132,10 +143,11 @@ class Movetext:
         return line.written[index]
 
     def spans(self, line: PackedLine, index: int) -> tuple[Span, Span]:
-        """Where one move and its round number stand. For many moves, call `unpacked` first."""
-        is_in_order = line is self.line and all(at >= index for at in line.variations)
-        if self._moves is None and is_in_order:
-            return next(islice(self._spans(), index, None))
+        """Where one move and its round number stand."""
+        self._times_asked += 1
+        if self._moves is None and self._times_asked <= _FOUND_ONE_BY_ONE:
+            before = indexOf(self.line.in_text_order(), (line, index))
+            return next(islice(self._spans(), before, None))
         move = self.written(line, index)
         return move.span, move.round_span
 
