@@ -8,7 +8,7 @@ from benchmarks.archives import starnote
 from benchmarks.timing import ROOT, STARNOTE, WORK, cost, least_seconds, report
 from starnotation import check, read_games
 
-_SECONDS, _GAMES, _EXPLORED = 0.01, 30, 100_000
+_SECONDS, _GAMES, _EXPLORED = 0.01, 100, 100_000
 # It takes exactly its time, so that all the rest of a run is the referee's.
 _PUNCTUAL = """
 import random, sys, time
@@ -19,11 +19,11 @@ for command, *words in map(str.split, sys.stdin):
     if command == "position":
         due, position = time.perf_counter(), read_position(words)
     elif command == "go":
-        move = greedy_move(position, random.Random(position.played))
+        word = move_word(greedy_move(position, random.Random(position.played)))
         due += int(words[1]) / 1000
         while time.perf_counter() < due:
             pass
-        print("bestmove", move_word(move), flush=True)
+        print(f"bestmove {word}", flush=True)
     elif command == "quit":
         break
     else:

@@ -24,6 +24,8 @@ Task = Callable[[Verdict], Value]
 Results = list[tuple[Findings, Value]]
 
 _LEAST_WEIGHT = 256
+# With no worker to send to, a batch is small enough to stay in the processor's cache.
+_WEIGHT_DONE_HERE = 1 << 13
 
 
 class Entry(NamedTuple):
@@ -89,7 +91,8 @@ def run_batches(
     in_full: bool,
 ) -> Iterator[tuple[Findings, Value]]:
     """Each game's findings and value. Unless `in_full`, repeated warnings are only counted."""
-    work, batches = _Work(task, options, in_full), _batches(stretches)
+    work = _Work(task, options, in_full)
+    batches = _batches(stretches, RUN_SIZE if ordered_map.executor else _WEIGHT_DONE_HERE)
     number = 0
     for opens_file, results in chain.from_iterable(ordered_map(work, batches)):
         number = 0 if opens_file else number
@@ -99,13 +102,13 @@ def run_batches(
             yield result
 
 
-def _batches(stretches: Iterable[Entry]) -> Iterator[list[Entry]]:
+def _batches(stretches: Iterable[Entry], size: int) -> Iterator[list[Entry]]:
     batch: list[Entry] = []
     weight = 0
     for entry in stretches:
         batch.append(entry)
         weight += max(_LEAST_WEIGHT, len(entry.stretch.source.text))
-        if weight >= RUN_SIZE:
+        if weight >= size:
             yield batch
             batch, weight = [], 0
     if batch:

@@ -7,12 +7,13 @@ from functools import lru_cache
 from typing import Any
 
 from starnotation.archive.explorer import Exploration, Visit, visit_of
+from starnotation.checking.played import PASS_ENDS
 from starnotation.checking.verdict import Verdict
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 
 _SIZE = 8
-_PASS, _ENDED = b"\xfe\xfe", b"\xff\xff"
+_ENDED = b"\xff\xff"
 
 
 class Book:
@@ -37,7 +38,7 @@ class Book:
         self.games += 1
         self._starts.append(len(self._hashes) // _SIZE)
         self._hashes += array("q", map(hash, line.cells()))
-        self._moves += b"".join([route[:1] + route[-1:] or _PASS for route in line.routes]) + _ENDED
+        self._moves += line.ends() + _ENDED
         if (key := (start.rules, start.place, verdict.outcome)) not in self._shared:
             turns = range(len(start.rules.seats))
             self._shared[key] = start.rules, start.place, tuple(visit_of(verdict, n) for n in turns)
@@ -47,7 +48,7 @@ class Book:
         """As `explore` lists them, but only those that are legal under this position's rules."""
         exploration, board = Exploration(), position.board()
         for (visit, ends), times in self._visits(position).items():
-            if ends != _ENDED and not board.judge(b"" if ends == _PASS else ends):
+            if ends != _ENDED and not board.judge(b"" if ends == PASS_ENDS else ends):
                 exploration.add(visit._replace(route=board.canonical), times)
         moves: list[dict[str, Any]] = exploration.to_json()["moves"]
         return moves

@@ -19,13 +19,12 @@ from starnotation.problems.printable import one_line
 from starnotation.problems.wording import one_of
 from starnotation.record.tag_names import OFF_BOARD, ON_BOARD
 from starnotation.rules import board
-from starnotation.rules.move import ROUTES_REMEMBERED, route_text
+from starnotation.rules.move import route_text
 from starnotation.rules.position import Position
 
 _MIRRORED_HOLES = bytes([*board.MIRRORED, *range(len(board.HOLES), 256)])
 
 
-@lru_cache(maxsize=ROUTES_REMEMBERED)
 def _ends(route: bytes) -> bytes:
     return route[:1] + route[-1:]
 
@@ -182,7 +181,7 @@ def _identity(verdict: Verdict, mirror: bool) -> bytes:
         form = _start_forms(start)[0] + b"\xff".join(verdict.line.routes)
     else:
         # A canonical route's mirror image need not be canonical, so only the ends count.
-        ends = b"\xff".join(map(_ends, verdict.line.routes))
+        ends = verdict.line.ends()
         own, mirrored = _start_forms(start)
         form = min(own + ends, mirrored + ends.translate(_MIRRORED_HOLES))
     return hashlib.blake2b(form + b"%d" % len(verdict.line.routes), digest_size=16).digest()

@@ -26,5 +26,8 @@ cdef class PlayedLine:
     cdef list _moves
     cdef tuple _listed
 
+    @cython.locals(pairs=bytearray, route=bytes, index=Py_ssize_t)
+    cpdef bytes ends(self)
+
     @cython.locals(signs=bytearray, texts=bytearray, route=bytes, start=int, end=int)
     cpdef bytearray cell_texts(self)

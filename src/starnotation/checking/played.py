@@ -18,6 +18,7 @@ from starnotation.rules.position import Position
 Flaw = tuple[
     Literal["illegal", "round-number", "route-omitted", "non-canonical"], "PlayedLine", int
 ]
+PASS_ENDS = b"\xfe\xfe"
 
 
 class PlayedMove:
@@ -121,6 +122,14 @@ class PlayedLine:
     def cells(self) -> list[bytes]:
         """The board at the start and after each move."""
         return self.start.board().snapshots(self.routes)
+
+    def ends(self) -> bytes:
+        """Two bytes for each move: its start and its destination, or `PASS_ENDS`."""
+        pairs = bytearray(PASS_ENDS * len(self.routes))
+        for index, route in enumerate(self.routes):
+            if route:
+                pairs[2 * index], pairs[2 * index + 1] = route[0], route[len(route) - 1]
+        return bytes(pairs)
 
     def cell_texts(self) -> bytearray:
         """The `cell_text` at the start and after each move, end to end."""

@@ -68,16 +68,17 @@ class Inputs:
         is_large = bool(jobs) or total >= _LEAST_BYTES_FOR_WORKERS
         done_here = 0 if is_large else _BATCHES_THAT_SHOW_A_LARGE_INPUT
         with ordered_mapping(jobs, done_here) as ordered_map, ProgressBar() as bar:
-            results = run_batches(self._entries(), task, self.options, ordered_map, in_full=in_full)
+            stretches = self._entries(in_runs=ordered_map.executor is not None)
+            results = run_batches(stretches, task, self.options, ordered_map, in_full=in_full)
             for games, result in enumerate(results, 1):
                 yield result
                 if bar.is_due:
                     bar.draw(counted(games, "game"), self._bytes_read(), total or None)
 
-    def _entries(self) -> Iterator[Entry]:
+    def _entries(self, in_runs: bool) -> Iterator[Entry]:
         for name in self.names:
             try:
-                yield from entries(cut_file(name, self.options, in_runs=True, watch=self._watch))
+                yield from entries(cut_file(name, self.options, in_runs=in_runs, watch=self._watch))
             except OSError as error:
                 self.fail(name, error)
             self._stream = None

@@ -94,9 +94,9 @@ class OutsideEngine:
 
     def move(self, position: Position, limit: Limit) -> Move:
         """Raises `EngineError`. The game must be open."""
-        line, only = position_line(position), position.legal_moves()[0]
-        if not only.numbers:  # CCP has no pass
-            return only
+        line = position_line(position)
+        if not position.board().judge(b""):  # CCP has no pass
+            return position.legal_moves()[0]
         if limit.seconds is None and limit.nodes:
             go, seconds = f"go nodes {limit.nodes}", limit.nodes / _LEAST_NODES_A_SECOND
         else:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from starnotation.checking.rule_tags import tags_for
 from starnotation.problems.problem import WrongCall
@@ -18,6 +19,7 @@ PLAYERS: tuple[Seat, ...] = ("Blue", "Coral")
 _RULES = Rules(move_limit=None)
 
 
+@lru_cache(maxsize=16)
 def require_statable(rules: Rules) -> None:
     seats = PLAYERS if {*rules.seats} == {*PLAYERS} else rules.seats
     if other := tags_for(replace(rules, seats=seats, move_limit=DEFAULT_RULES.move_limit)):
@@ -27,8 +29,9 @@ def require_statable(rules: Rules) -> None:
 
 def position_line(position: Position) -> str:
     require_statable(position.rules)
-    signs = {None: ".", PLAYERS[0]: "0", PLAYERS[1]: "1"}
-    cells = "".join(signs[position.owner(hole)] for hole in board.HOLES)
+    cells = position.cell_text
+    if position.rules.seats != PLAYERS:
+        cells = cells.translate(str.maketrans("01", "10"))
     return f"position cells {cells} player {PLAYERS.index(position.seat)} ply {position.played}"
 
 

@@ -55,7 +55,7 @@ cdef class Reader:
                    encoded=bytes, signs=Signs, sign=int)
     cdef bint _read_stretch(self) except -1
 
-    @cython.locals(holes=cython.p_uchar, count=int, name=int)
+    @cython.locals(holes=cython.p_uchar, count=int, name=int, route=bytes)
     cdef Py_ssize_t _read_route(self, Signs signs, Py_ssize_t at) except -1
 
     @cython.locals(number=int, opens=bint)

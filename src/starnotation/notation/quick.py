@@ -190,7 +190,8 @@ class Reader:
             if signs[at] != _DASH:
                 if count < 2 or not _ENDS_ROUTE[signs[at]]:
                     return 0
-                self._add_move(b"" + holes[:count])  # compiled, bytes() would be a slow call
+                route = holes[:count]  # compiled, that is bytes already
+                self._add_move(route if type(route) is bytes else bytes(route))  # type: ignore[comparison-overlap]
                 return at
             at += 1
         return 0

@@ -10,9 +10,11 @@ cdef tuple _NAMES, _NEIGHBOURS, _HALFWAY
 @cython.locals(keys=Py_ssize_t, members=dict, items=list)
 cpdef Py_ssize_t keys_in(value) except -1
 
+@cython.locals(move=dict)
 cpdef list plain_routes(list moves)
 
-cdef bint _is_bare(dict move) except -1
+@cython.locals(at=Py_ssize_t)
+cdef bint _is_bare(dict move, list keys, list kinds) except -1
 
 @cython.locals(route=bytes, hole=bytes, names=list)
 cdef bytes _route(value)

@@ -53,14 +53,20 @@ def keys_in(value: Any) -> int:
 
 def plain_routes(moves: list[dict[str, Any]]) -> list[bytes]:
     """Each move's route; but empty if it has more to say, or is not two or more holes."""
-    return [_route(move.get("route")) if _is_bare(move) else b"" for move in moves]
+    keys: list[str] = []
+    kinds: list[object] = []
+    return [_route(move.get("route")) if _is_bare(move, keys, kinds) else b"" for move in moves]
 
 
-def _is_bare(move: dict[str, Any]) -> bool:
+def _is_bare(move: dict[str, Any], keys: list[str], kinds: list[object]) -> bool:
+    """`keys` and `kinds` are the last move's, since most have the same, and it saves a look-up."""
+    at = 0
     for key, value in move.items():
-        empty = _WHEN_BARE.get(key, _UNKNOWN)
-        if empty is not _ANYTHING and (type(value) is not empty or value):
+        if at == len(keys) or keys[at] is not key:
+            keys[at:], kinds[at:] = [key], [_WHEN_BARE.get(key, _UNKNOWN)]
+        if kinds[at] is not _ANYTHING and (type(value) is not kinds[at] or value):
             return False
+        at += 1  # noqa: SIM113 (enumerate would make it no C loop)
     return True
 
 

@@ -84,13 +84,16 @@ class Decoded(NamedTuple):
 
 def decode(text: str, start: int) -> Decoded:
     """Raises `ValueError` or `RecursionError`."""
-    return Decoded(*json.JSONDecoder(parse_float=_number).raw_decode(text, start))
+    return Decoded(*_DECODER.raw_decode(text, start))
 
 
 def _number(text: str) -> float:
     """To JSON, 10.0 is 10, and some writers give it so."""
     number = float(text)
     return int(number) if number.is_integer() else number
+
+
+_DECODER = json.JSONDecoder(parse_float=_number)
 
 
 def _objects_in(value: Any) -> Iterator[Object]:

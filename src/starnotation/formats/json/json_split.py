@@ -95,7 +95,7 @@ def _next_value(window: Window, source: Source) -> JsonText | Game:
             if end - start > MOST_CHARACTERS:
                 break
             source.text = window.text[start:end]
-            window.advance(end)
+            window.advance(end, None if "\n" in source.text else 0)
             return JsonText(source, decoded)
     _drop_value(window)
     message = "this game is more than 32 MiB of JSON, or nested too deeply"
