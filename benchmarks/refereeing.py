@@ -1,7 +1,9 @@
 """What a match costs beyond its engines' thinking, and `explore` against `validate`."""
 
 import shlex
+import subprocess
 import sys
+import time
 
 from benchmarks import corpus
 from benchmarks.archives import starnote
@@ -31,6 +33,19 @@ for command, *words in map(str.split, sys.stdin):
 """
 
 
+def bare_share(command: list[str], moves: int = 2_000) -> float:
+    """The percent that is lost with no referee: only a question and an answer through pipes."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe) as engine:
+        for made in range(moves + 1):
+            if made == 1:  # it has started
+                began = time.perf_counter()
+            engine.stdin.write(b"position startpos\ngo movetime %d\n" % (1000 * _SECONDS))
+            engine.stdin.flush()
+            engine.stdout.readline()
+        return 100 * (1 - moves * _SECONDS / (time.perf_counter() - began))
+
+
 def main() -> None:
     WORK.mkdir(parents=True, exist_ok=True)
     (script := WORK / "punctual.py").write_text(_PUNCTUAL)
@@ -41,6 +56,7 @@ def main() -> None:
     moves = sum("emt" in played.data for game in read_games(path) for played in check(game).moves)
     share = 100 * (1 - moves * _SECONDS / seconds)
     report(f"refereeing {_GAMES} games at {_SECONDS} s a move, % of the run", share, at_most=5)
+    report("the pipes alone, with no referee, %", bare_share(shlex.split(engine)))
 
     small = corpus.first(corpus.plain(), _EXPLORED // 10)
     large = corpus.repeated(small, 10)

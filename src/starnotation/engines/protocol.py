@@ -17,6 +17,7 @@ from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 PLAYERS: tuple[Seat, ...] = ("Blue", "Coral")
 # The referee owns the move limit.
 _RULES = Rules(move_limit=None)
+_NAMES = {f"{hole:0{size}}": board.NAMES[hole] for hole in board.HOLES for size in (1, 2, 3)}
 
 
 @lru_cache(maxsize=16)
@@ -55,10 +56,9 @@ def move_word(move: Move) -> str:
 
 def read_move(position: Position, word: str) -> Move:
     """Raises `ValueError` with what the engine did wrong."""
-    numbers = word.split("-") if re.fullmatch(r"[0-9]{1,3}(?:-[0-9]{1,3})+", word) else []
-    if not numbers or max(map(int, numbers)) not in board.HOLES:
+    names = [_NAMES.get(number, "") for number in word.split("-")]
+    if len(names) < 2 or "" in names:
         raise ValueError(f'answered "{shortened(word)}", which is no move')
-    names = [board.NAMES[int(number)] for number in numbers]
     move = judge(position, names)
     if not isinstance(move, Move):
         route = shortened("-".join(names))

@@ -96,6 +96,7 @@ class Parquet(Writer):
             _SCHEMA,
             compression="zstd",
             use_dictionary=repeating,
+            data_page_size=1 << 17,  # it is compressed while it is still in the cache
             write_statistics=["game"],
             store_schema=False,
         )
