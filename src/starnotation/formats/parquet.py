@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate, count
+from itertools import accumulate, count, islice
 from typing import Any, BinaryIO, NamedTuple
 
 import pyarrow
@@ -55,6 +55,10 @@ _TYPES = {
 _BY_ROUTE = ("kind", "from", "to", "route", "hops", "from_number", "to_number", "numbers")
 # Handed over as values and indexes, which is how Parquet stores them; they read back as text.
 _INDEXED = (
+    "kind",
+    "from",
+    "to",
+    "route",
     "seat",
     "player",
     "mark",
@@ -145,19 +149,25 @@ class Parquet(Writer):
 
     def _forget_routes(self) -> None:
         self._route_numbers: dict[bytes, int] = defaultdict(count().__next__)
-        self._route_values = {name: _array(name, []) for name in _BY_ROUTE}
+        self._route_values = {name: pyarrow.array([], _TYPES[name]) for name in _BY_ROUTE}
 
     def _by_route(self, games: list[_Rows]) -> dict[str, Any]:
         if len(self._route_numbers) > 8 * ROUTES_REMEMBERED:
             self._forget_routes()
-        known, numbers = len(self._route_numbers), array("i")
+        routes: list[bytes] = []
         for game in games:
-            numbers.fromlist([*map(self._route_numbers.__getitem__, game.routes)])
-        new = zip(*map(_route_row, [*self._route_numbers][known:]), strict=True)
+            routes += game.routes
+        played = pyarrow.array(routes, pyarrow.binary()).dictionary_encode()
+        known = len(self._route_numbers)
+        numbers = array("i", map(self._route_numbers.__getitem__, played.dictionary.to_pylist()))
+        new = zip(*map(_route_row, islice(self._route_numbers, known, None)), strict=True)
         for name, values in zip(self._route_values, new, strict=False):
-            joined = [self._route_values[name], _array(name, values)]
+            joined = [self._route_values[name], pyarrow.array(values, _TYPES[name])]
             self._route_values[name] = pyarrow.concat_arrays(joined)
-        return {name: known.take(_int32(numbers)) for name, known in self._route_values.items()}
+        return {
+            name: _indexed(name, values.take(_int32(numbers))).take(played.indices)
+            for name, values in self._route_values.items()
+        }
 
     def finish(self) -> None:
         self._flush()
@@ -250,8 +260,11 @@ class _Boards:
 
 
 def _array(name: str, values: Sequence[object]) -> Any:
-    found = pyarrow.array(values, _TYPES[name])
-    return found.dictionary_encode() if name in _INDEXED else found
+    return _indexed(name, pyarrow.array(values, _TYPES[name]))
+
+
+def _indexed(name: str, values: Any) -> Any:
+    return values.dictionary_encode() if name in _INDEXED else values
 
 
 def _int32(numbers: "array[int] | Iterable[array[int]]") -> Any:
