@@ -177,6 +177,16 @@ def test_our_own_csv_reads_back_as_its_moves():
     assert ends(verdict(table)) == ends(TRUE)
 
 
+@pytest.mark.parametrize("above", ["", "Club games,,\n,,\n", "# Saved 2026-03-01\n"])
+@pytest.mark.parametrize("sign", ",;\t")
+def test_our_own_csv_reads_back_as_a_spreadsheet_saves_it(sign, above):
+    game = '[Blue "Left"]\n\nk3-m5! o15-m13 m1-k3-i5 m17-o15-q13 *'
+    table = run("convert", "-", "--to", "csv", stdin=game).stdout
+    read = verdict((above + table).replace(",", sign))
+    assert ends(read) == ends(verdict(game))
+    assert (read.game.tags["Blue"], read.game.tags.get("Mark")) == ("Left", None)
+
+
 def test_hole_names_in_a_log_need_asking_for():
     log = lines(lambda n, move: f"{n}: red plays {move[0]} to {move[1]}")(ends(TRUE))
     assert run("validate", "-", stdin=log).exit_code == 1

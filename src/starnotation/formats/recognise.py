@@ -35,7 +35,8 @@ _OURS_BY_NUMBER = (
 _NAMES_JOINED = r"(?<![\w.])[a-z][0-9]{1,2}(?: {0,3}[-=>→x:/ ]{0,3} {0,3}[a-z][0-9]{1,2})+(?!\w)"
 _FIRST_MOVE = r"(?m)^1\. ([a-y][0-9]+)-([a-y][0-9]+)"
 _OUR_FORMAT_KEY = r'\{\s*"format": "starnotation/[0-9]+",\s*"tags": \{'
-_OUR_CSV = "game,move,round,seat,player,kind,from,to,"
+_OUR_COLUMNS = {"game", "move", "round", "seat", "player", "kind", "from", "to"}
+_LINES_ABOVE_A_HEADER = 5
 
 
 def recognise(window: Window) -> list[str]:
@@ -48,7 +49,7 @@ def recognise(window: Window) -> list[str]:
         return _by_signs(head) or ["moves", "json"]
     if re.match(_NO_MOVES, head):
         return ["text"]
-    if head.startswith(_OUR_CSV):
+    if _is_our_table(head):
         return ["moves"]
     if re.search(_OUR_FORMAT_KEY, head) and not re.search(_TAG, head):
         return ["json"]  # with something in front of it, which the JSON reader will point at
@@ -59,6 +60,13 @@ def recognise(window: Window) -> list[str]:
     ):
         return ["text"]
     return _by_signs(head) or ["moves", "text"]
+
+
+def _is_our_table(head: str) -> bool:
+    """However a spreadsheet has saved it, or whatever was put above it."""
+    lines = head[:4096].lower().split("\n")[: _LINES_ABOVE_A_HEADER + 1]
+    is_named = any({*re.split(r'[\s,;"]+', line)} >= _OUR_COLUMNS for line in lines)
+    return is_named and not re.search(_TAG, head)
 
 
 def _is_text_after_a_comment(head: str) -> bool:

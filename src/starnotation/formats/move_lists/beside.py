@@ -15,6 +15,8 @@ _OF_THE_REPLAY = re.compile(
     r"(?i)(?:type|event|kind|action|ply|turn|move|n|no|#|round|index|step|seat|side|colou?r|player"
     r"|hops|from|to|route|path|cells)(?:[ _-]?(?:id|no|number|index|[0-9]+))*"
 )
+# If only some rows have one, it is about those moves.
+_OF_ONE_MOVE = re.compile(r"(?i)mark|comments?|notes?")
 _PLAYER = re.compile(r"(?i)player(?:[ _-]?name)?|name")
 _LOST_TURN = re.compile(
     r"(?i)(?:los(?:es|t)|miss(?:es|ed)|skip(?:s|ped)?) (?:\w+ )?turn|turn (?:\w+ )?(?:lost|skipped)"
@@ -42,6 +44,8 @@ def beside_each(log: Guesswork, way: Way, table: Table, listing: Listing) -> Ite
             values = {log.value(word) for word in words} - {None, ""}
             if _PLAYER.fullmatch(name) and (players := _players(log, name, table, listing, part)):
                 facts |= players
+            elif values and _OF_ONE_MOVE.fullmatch(name) and "" in words:
+                log.left_out[name] = None
             elif len(values) == 1 and not (_OF_THE_REPLAY.fullmatch(name) and _says_move(values)):
                 facts[name] = values.pop()
             elif values and not _OF_THE_REPLAY.fullmatch(name):

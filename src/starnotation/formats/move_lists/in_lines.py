@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from starnotation.formats.move_lists import ways
 from starnotation.formats.move_lists.naming import Naming
@@ -17,6 +17,10 @@ _LABEL = re.compile(
 )
 _TAG = re.compile(r'\s*\[ *([^\W\d]\w*) +"(.*)" *\]\s*')
 _HEADING = re.compile(r'"?(?:#|[^\W\d][\w .#()/-]{0,40})?"?')
+_FILLED_LINE = re.compile(r"\s*(?:sep=.\n)?(.{0,4000})\n?")
+# What may stand above a heading: a remark, or one cell of words that is too poor to be a move.
+_TITLE = re.compile(r'#[^,;\t|].*|[^,;\t|\d\[]*\d*[^,;\t|\d]*[,;\t|" ]*')
+_MOST_TITLE_LINES = 5
 _RESULTS = ("0-0", "0/0-0/0")
 
 
@@ -70,22 +74,16 @@ class _Lines(dict[str, Shape]):
 
 
 class LinesLog(Guesswork):
-    """`columns` are the names in the first line, if that is the heading of a table."""
+    """`columns` are the names in the heading, if the text is a table."""
 
     advice = "--match REGEX picks the moves out, and --coordinates or --holes says what holes are"
 
     def __init__(self, text: str, naming: Naming) -> None:
         super().__init__(text, naming)
-        heading = re.match(r"\s*(?:sep=.\n)?(.{0,4000})\n?", text)
-        assert heading
-        sign = max(",;\t|", key=heading[1].count)
-        names = [name.strip() for name in heading[1].split(sign)]
-        is_table = len(names) > 1 and all(map(_HEADING.fullmatch, names))
-        is_table = is_table and sign in text[heading.end() :][:4000].partition("\n")[0]
-        self.columns = _distinct([name.strip('"') for name in names]) if is_table else []
+        sign, self.columns, first = _heading(text)
+        is_table = bool(self.columns)
         signs = re.escape(sign) if is_table else r",;\t|"
         self.cell = re.compile(rf'((?: *"[^"]*(?:""[^"]*)*")?[^{signs}]*)(?:[{signs}]|\Z)')
-        first = heading.end() if is_table else 0
         shaped = naming.shaped(text)[first:]
         # In a table, a quoted cell may run over several lines.
         quoted = rf'(?<![^{signs}\n])"[^"]{{0,20000}}(?:""[^"]{{0,20000}})*"(?![^{signs}\n])'
@@ -115,6 +113,27 @@ class LinesLog(Guesswork):
     ) -> tuple[Way, list[Table]]:
         shapes = {shape for _, shape in self._rows}
         return _with_damaged_lines(chosen.way, shapes, bool(self.columns)), [Table(self._rows)]
+
+
+def _heading(text: str) -> tuple[str, list[str], int]:
+    """A table's separator, its columns, and where its rows start; no columns for other text."""
+    found, most = ("", list[str](), 0), 0
+    for line in islice(_FILLED_LINE.finditer(text, 0, 40_000), _MOST_TITLE_LINES + 1):
+        sign = max(",;\t|", key=line[1].count)
+        names = [name.strip() for name in line[1].split(sign)]
+        filled = sum(bool(name.strip('"')) for name in names)
+        next_line = text[line.end() : line.end() + 4000].partition("\n")[0]
+        if (
+            len(names) > 1
+            and filled > most
+            and sign in next_line
+            and all(map(_HEADING.fullmatch, names))
+        ):
+            found = sign, _distinct([name.strip('"') for name in names]), line.end()
+        if not _TITLE.fullmatch(line[1]):
+            break
+        most = 2  # under a title, it takes more names to be sure
+    return found
 
 
 def _distinct(names: list[str]) -> list[str]:
