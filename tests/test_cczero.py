@@ -1,6 +1,7 @@
 """CCZero's files, both ways. Ours are written here in the same shapes."""
 
 import json
+from itertools import zip_longest
 
 import pytest
 
@@ -171,3 +172,17 @@ def test_an_export_warns_where_their_rules_end_the_game_otherwise():
         )
         warning = exported(to_text(new_game(["i13-j14"], start=start)))[1]
         assert ("equal_turn_goal_draw" in warning) == is_drawn
+
+
+def test_games_whose_lines_are_mixed_go_by_their_ids():
+    names = ["filled-win", "anti-blocking-win"]
+    logs = [
+        [json.dumps(json.loads(line) | {"game_id": at}) for line in cczero(name).splitlines()]
+        for at, name in enumerate(names)
+    ]
+    mixed = [line for pair in zip_longest(*logs) for line in pair if line]
+    assert [(ends(one), one.problems) for one in verdicts("\n".join(mixed))] == [
+        (ends(verdict(sample(name))), []) for name in names
+    ]
+    start, end = verdicts(f"{logs[0][0]}\n{logs[1][-1]}\n")
+    assert (start.outcome, codes(end)) == (None, ["bad-json"])

@@ -370,3 +370,49 @@ def test_as_a_spreadsheet_saves_it(sign):
 def test_a_move_that_a_spreadsheet_took_for_a_date(at):
     cells = ["16-Mar" if n == at else f"{a}-{b}" for n, (a, b) in enumerate(pairs()[:30])]
     assert verdict("ply,move\n" + "".join(f"{n},{cell}\n" for n, cell in enumerate(cells))).problems
+
+
+@pytest.mark.parametrize("line", ["hint: best would be {} -> {}\n", "move {} -> {}\nundo\n"])
+def test_a_last_move_that_may_not_have_been_played_is_a_guess(line):
+    moves = pairs()[:11]
+    assert codes(verdict(log(moves[:10]) + line.format(*moves[10]))) == ["guessed"]
+    assert codes(verdict(log(moves[:10]) + "move {} -> {} at last\n".format(*moves[10]))) == []
+
+
+@pytest.mark.parametrize(
+    ("second", "is_valid"),
+    [({"moves": None}, True), ({"winner": "Nobody"}, True), ({"moves": [377] * 70}, False)],
+)
+def test_a_game_with_no_moves_like_the_others_does_not_vanish(second, is_valid):
+    games = [{"moves": pairs()[:20]}, second, {"moves": pairs(OTHER)[:12]}]
+    read = verdicts(json.dumps([{"game": n, **game} for n, game in enumerate(games, 1)]))
+    assert [(len(one.moves), one.valid) for one in read] == [(20, True), (0, is_valid), (12, True)]
+
+
+@pytest.mark.parametrize(("second", "is_valid"), [("walkover\n", True), ("move c1 -> e7\n", False)])
+def test_a_heading_with_no_moves_under_it_is_still_a_game(second, is_valid):
+    read = verdicts(f"game 1\n{log(pairs()[:20])}game 2\n{second}game 3\n{log(pairs()[:12])}")
+    assert [(len(one.moves), one.valid) for one in read] == [(20, True), (0, is_valid), (12, True)]
+
+
+def test_the_longest_game_may_be_the_one_that_cannot_be_read():
+    rows = [(1, *move) for move in pairs()[:10]] + [(2, 200 + n, 300 + n) for n in range(30)]
+    table = "game,from,to\n" + "".join(f"{game},{start},{end}\n" for game, start, end in rows)
+    assert [(len(one.moves), one.valid) for one in verdicts(table)] == [(10, True), (0, False)]
+
+
+@pytest.mark.parametrize(
+    ("winner", "found"), [("Coral", ["other-verdict"]), ("Right", ["other-verdict"]), ("Left", [])]
+)
+def test_a_stated_winner_is_held_against_the_moves(winner, found):
+    game = {"blue": "Left", "coral": "Right", "Winner": winner, "plies": pairs()}
+    assert codes(verdict(json.dumps(game))) == found
+
+
+@pytest.mark.usefixtures("folder")
+def test_a_pattern_follows_many_tables_and_names_what_it_leaves_out():
+    lines = (f"{t} {a}>{b} {a}ms\n" for a, b in pairs()[:4] for t in range(300))
+    pattern = r"(?P<game>\d+) (?P<start>\d+)>(?P<destination>\d+) (?P<ms>\d+)"
+    games = read("".join(lines), match=pattern)
+    assert [(len(one.moves), one.valid) for one in games] == [(4, True)] * 300
+    assert any('"ms" varies' in note for note in games[0].game.notes)

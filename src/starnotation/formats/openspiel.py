@@ -159,7 +159,7 @@ def _arrays(window: Window) -> Iterator[tuple[int, int, str]]:
             window.advance(len(window.text))
             continue
         window.advance(found.start("actions"))
-        if not found["key"] or re.search("history|actions", found["key"]):
+        if not found["key"] or re.search("history|actions|moves", found["key"]):
             # One that is cut short must not pass as a shorter game.
             yield window.line, window.column, found["actions"] + ("" if found["end"] else " ...")
         window.advance(window.start + len(found["actions"]))

@@ -49,7 +49,7 @@ def recognise(window: Window) -> list[str]:
         return _by_signs(head) or ["moves", "json"]
     if re.match(_NO_MOVES, head):
         return ["text"]
-    if _is_our_table(head):
+    if is_our_table(head):
         return ["moves"]
     if re.search(_OUR_FORMAT_KEY, head) and not re.search(_TAG, head):
         return ["json"]  # with something in front of it, which the JSON reader will point at
@@ -62,11 +62,11 @@ def recognise(window: Window) -> list[str]:
     return _by_signs(head) or ["moves", "text"]
 
 
-def _is_our_table(head: str) -> bool:
+def is_our_table(head: str) -> bool:
     """However a spreadsheet has saved it, or whatever was put above it."""
     lines = head[:4096].lower().split("\n")[: _LINES_ABOVE_A_HEADER + 1]
     is_named = any({*re.split(r'[\s,;"]+', line)} >= _OUR_COLUMNS for line in lines)
-    return is_named and not re.search(_TAG, head)
+    return is_named and not re.search(_TAG, head[:_HEAD])
 
 
 def _is_text_after_a_comment(head: str) -> bool:

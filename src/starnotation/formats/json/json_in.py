@@ -119,7 +119,8 @@ class _Reader:
             message = f"this game's variations are more than {MOST_DEPTH} deep"
             raise Refused(message, node.span, "too-large")
         if node.get("moves") is None and (depth or not node.keys() & {"format", "tags"}):
-            raise Refused('this object has no "moves"', node.span)
+            where = "" if depth else "; if they stand under another key, --key PATH names it"
+            raise Refused(f'this object has no "moves"{where}', node.span)
         self._note_unknown(node, keys)
         moves = node.take_all("moves", dict)
         line = PackedLine(routes := plain_routes(moves), [None] * len(moves))

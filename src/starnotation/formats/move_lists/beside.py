@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from starnotation.formats.move_lists.parting import Part
 from starnotation.formats.move_lists.ranking import Guesswork, Listing
-from starnotation.formats.move_lists.rows import Row, Shape, Table, Way
+from starnotation.formats.move_lists.rows import Item, Row, Shape, Table, Way, words_of
 
 # The replay gives these again, so nothing is lost with them.
 _OF_THE_REPLAY = re.compile(
@@ -17,6 +17,8 @@ _OF_THE_REPLAY = re.compile(
 )
 # If only some rows have one, it is about those moves.
 _OF_ONE_MOVE = re.compile(r"(?i)mark|comments?|notes?")
+_UNDO = re.compile(r"(?i)\bundo(?:es|ne)?\b|\bt(?:akes?|aken|ook) ?back\b|\brejected\b")
+_MOVES_COMPARED = 40
 _PLAYER = re.compile(r"(?i)player(?:[ _-]?name)?|name")
 _LOST_TURN = re.compile(
     r"(?i)(?:los(?:es|t)|miss(?:es|ed)|skip(?:s|ped)?) (?:\w+ )?turn|turn (?:\w+ )?(?:lost|skipped)"
@@ -26,10 +28,14 @@ _LOST_TURN = re.compile(
 
 
 class Beside(NamedTuple):
-    """`lost_turns` has the start of each row that tells of one."""
+    """`lost_turns` has the start of each row that tells of one.
+
+    `doubt` is the start of a row that casts doubt on the last move.
+    """
 
     facts: dict[str, object]
     lost_turns: Sequence[int] = ()
+    doubt: int | None = None
 
 
 def beside_each(log: Guesswork, way: Way, table: Table, listing: Listing) -> Iterator[Beside]:
@@ -51,7 +57,26 @@ def beside_each(log: Guesswork, way: Way, table: Table, listing: Listing) -> Ite
             elif values and not _OF_THE_REPLAY.fullmatch(name):
                 log.left_out[name] = None
         lost = (shape for shape in starts if not way[shape] and _tells_of_a_lost_turn(shape))
-        yield Beside(facts, sorted(start for shape in lost for start in starts[shape]))
+        lost_at = sorted(start for shape in lost for start in starts[shape])
+        yield Beside(facts, lost_at, _doubt(table, listing, part, stop))
+
+
+def _doubt(table: Table, listing: Listing, part: Part, stop: int) -> int | None:
+    """No later move bears the last one out, so it may be a hint, a refused move or chance."""
+    *others, last = listing.items[max(part.reading.first, part.stop - _MOVES_COMPARED) : part.stop]
+    if part.reading.outcome:
+        return None
+
+    def opening(item: Item) -> str:
+        start, shape = table.rows[item.row]
+        return words_of(shape.text[: item.start - start])
+
+    usual = {*map(opening, others)}
+    is_in_its_own_row = others and others[-1].row != last.row
+    if is_in_its_own_row and 3 * len(usual) <= len(others) and opening(last) not in usual:
+        return table.rows[last.row][0]
+    after = table.rows[last.row + 1 : stop][:_MOVES_COMPARED]
+    return next((start for start, shape in after if _UNDO.search(shape.text, 0, 400)), None)
 
 
 def _first_rows(rows: list[Row], listing: Listing) -> Iterator[int]:

@@ -4,6 +4,7 @@ import re
 
 from starnotation.formats.move_lists.json_places import members
 from starnotation.formats.move_lists.rows import MOST_TRIED_WHOLE, Place
+from starnotation.formats.recognise import is_our_table
 from starnotation.record.game import Game
 
 _OUR_KEY = re.compile(r'"(?:moves|tags|format)"\s*:')
@@ -50,6 +51,8 @@ def _has_one_of_our_games(text: str, values: list[Place]) -> bool:
 def no_game(file: str, text: str, values: list[Place] | None) -> Game:
     if _OPENSPIEL_ACTIONS.fullmatch(text[:4_000]):
         way = "these may be OpenSpiel's actions, which --from openspiel reads"
+    elif is_our_table(text):
+        way = "a table of moves holds no setup, so give a game's own with --tag Setup=..."
     elif values:
         way = "if it has one, --key PATH names it, and --holes FILE another notation's holes"
     elif re.search("[0-9]", text):

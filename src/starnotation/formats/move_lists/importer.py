@@ -1,5 +1,6 @@
 """The general reader: from a log to its games, by what the caller states and the best guess."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -22,7 +23,7 @@ from starnotation.formats.move_lists.ranking import (
     Listing,
 )
 from starnotation.formats.move_lists.records import Recorder
-from starnotation.formats.move_lists.rows import MOST_TRIED_WHOLE, Place, Table
+from starnotation.formats.move_lists.rows import MOST_TRIED_WHOLE, Place, Table, Way
 from starnotation.formats.move_lists.schemes import NAMED, SCHEMES, Scheme, scheme_named
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Places, Window
@@ -86,7 +87,7 @@ def _best_guess(
             log = KeyedLog(text, naming, values, options.keys)
         else:
             log = JsonLog(text, naming, values) if values else LinesLog(text, naming)
-        found = ranking.choices(log.candidates(), _schemes(log, options), options.tags)
+        found = _choices(log, options)
         if found and (not best or found[0].merit > best[0].merit):
             best = found
         if best and best[0].merit[0] >= SCREENED:
@@ -96,6 +97,19 @@ def _best_guess(
     least = LEAST_MOVES if len(text) > MOST_TRIED_WHOLE else 1 if is_asked_for else 2
     is_kept = best and ((is_stated and least == 1) or ranking.is_likely(best[0], least))
     return best if is_kept else []
+
+
+def _choices(log: Guesswork, options: ReadOptions) -> list[Choice]:
+    """Ways are screened on the longest game, which may be the one that cannot be read."""
+    found = ranking.choices(log.candidates(), _schemes(log, options), options.tags)
+    least = found[0].merit[:2] if found else (0, False)
+    if not log.has_several_tables or (least[0] >= LEAST_MOVES and least[1]):
+        return found
+    log.spares_the_longest = True
+    others = ranking.choices(log.candidates(), _schemes(log, options), options.tags)
+    log.spares_the_longest = False
+    is_better = others and others[0].merit[0] >= LEAST_MOVES and others[0].merit[:2] > least
+    return others if is_better else found
 
 
 def _schemes(log: Guesswork, options: ReadOptions) -> Sequence[Scheme]:
@@ -111,7 +125,7 @@ def _games(whole: Source, choices: list[Choice], options: ReadOptions) -> list[G
     recorder = Recorder(whole, scheme, options.tags, log.advice)
     games: list[Game] = []
     covered, known = [], set()
-    for table, is_a_list in _labelled(log, tables, chosen.is_parted):
+    for table, is_a_list in _labelled(log, way, tables, chosen.is_parted):
         listing = Listing.of(log.items(way, table), scheme, options.tags)
         if listing.items:
             besides = beside_each(log, way, table, listing)
@@ -121,7 +135,7 @@ def _games(whole: Source, choices: list[Choice], options: ReadOptions) -> list[G
             known |= {*listing.routes}
         elif is_a_list:
             start = table.rows[0][0] if table.rows else covered[-1].stop if covered else 0
-            games.append(recorder.without_moves(start, table.facts, is_empty=not table.rows))
+            games.append(recorder.without_moves(start, table.facts, _is_empty(table)))
     for number, game in enumerate(games, 1):
         game.source.number = number
     _tell_of_rivals(games[0], choices)
@@ -139,11 +153,26 @@ def _is_a_game(choice: Choice, options: ReadOptions, table: Table) -> bool:
     return len(routes) > 1 and Fitter(routes, options.tags).likeliest(0).read == len(routes)
 
 
-def _labelled(log: Guesswork, tables: list[Table], is_parted: bool) -> Iterator[tuple[Table, bool]]:
+def _labelled(
+    log: Guesswork, way: Way, tables: list[Table], is_parted: bool
+) -> Iterator[tuple[Table, bool]]:
     """Each table, and whether it must be a game: a label may also stand on a line of totals."""
     for table in tables:
         parted = log.parted([table]) if is_parted else [table]
-        yield from ((one, len(parted) == 1) for one in parted)
+        with_moves = (one for one in parted if any(way[shape] for _, shape in one.rows))
+        openers = {one.rows[0][1].kind for one in with_moves if one.rows[0][1].label}
+        for one in parted:
+            yield (
+                one,
+                len(parted) == 1 or (bool(one.rows[0][1].label) and one.rows[0][1].kind in openers),
+            )
+
+
+def _is_empty(table: Table) -> bool:
+    """With no rows, or only a heading and words."""
+    shapes = [shape for _, shape in table.rows]
+    is_headed = bool(shapes) and bool(shapes[0].label) and not shapes[0].named
+    return not shapes or (is_headed and not any(re.search("[0-9]", one.text) for one in shapes[1:]))
 
 
 def _tell_of_rivals(game: Game, choices: list[Choice]) -> None:

@@ -16,6 +16,7 @@ from starnotation.formats.move_lists.rows import Path, Place, Row, Shape, Table,
 _MOST_DEPTH, _MOST_PATHS, _MOST_FIELDS = 8, 40, 24
 _MOST_LOOKED_AT, _MOST_SAMPLED_ROWS, _MOST_SAMPLED_VALUES = 30, 20_000, 5_000
 _LONGEST_ROUTE = 60  # any longer array in a row is a board
+_NAMES_A_GAME = re.compile(r"(?i)id|(?:game|match|round)[ _-]?(?:id|no|number)?")
 _LONGEST_FACT, _MOST_IN_A_FACT = 1_000, 6
 
 
@@ -142,9 +143,12 @@ class JsonLog(Guesswork):
         """Every array in the chosen place, and any other that is a game in the same way."""
         games: list[tuple[Found, Table]] = []
         others: list[tuple[Found, Table]] = []
+        holders: list[tuple[Found, list[Found]]] = []
         waiting = [Found((), None)]
         while waiting:
             inner, is_list = self.inside(found := waiting.pop())
+            if not is_list and found.kind == chosen.where[:-1]:
+                holders.append((found, inner))
             if is_list and found.kind == chosen.where:
                 games.append((found, Table(self.rows(inner))))
             elif (
@@ -157,7 +161,8 @@ class JsonLog(Guesswork):
                 waiting += filter(self._holds_more, reversed(inner))
         if others:
             games += self._without_copies(others, [table for _, table in games], chosen.way)
-            games.sort(key=lambda game: game[0].place or (0, 0))
+        games += _without_a_list(holders, [found for found, _ in (*games, *others)], chosen.where)
+        games.sort(key=lambda game: game[0].place or (0, 0))
         return chosen.way, self.with_facts([([found], table) for found, table in games])
 
     def _without_copies(
@@ -183,7 +188,11 @@ class JsonLog(Guesswork):
             for holder in dict.fromkeys(holder for one in found for holder in one.holders):
                 for place, facts in self._facts_in(holder).items():
                     table.facts |= {} if place in on_the_way else facts
-        self.left_out |= {key: None for at, key in self._unfit.items() if at not in on_the_way}
+        used = {step for found, _ in games for one in found for step in one.path}
+        unfit = self._unfit.items()
+        self.left_out |= {
+            key: None for at, key in unfit if at not in on_the_way and key not in used
+        }
         return [table for _, table in games]
 
     def _own_facts(self, holder: Place) -> dict[Place, dict[str, object]]:
@@ -196,6 +205,18 @@ class JsonLog(Guesswork):
             else:
                 facts[start, end] = flat
         return facts
+
+
+def _without_a_list(
+    holders: list[tuple[Found, list[Found]]], lists: list[Found], where: Path
+) -> Iterator[tuple[Found, Table]]:
+    """Objects that stand among the games and are named like them, such as a walkover's."""
+    with_moves = {place for found in lists for place in found.holders}
+    keys = {one.kind[-1] for found, inner in holders if found.place in with_moves for one in inner}
+    telling = {key for key in keys if key == where[-1] or _NAMES_A_GAME.fullmatch(str(key))}
+    for found, inner in holders:
+        if found.place not in with_moves and any(one.kind[-1] in telling for one in inner):
+            yield inner[0]._replace(path=(*found.path, where[-1]), place=found.place), Table([])
 
 
 def _leads_to(found: Found, kind: Path) -> bool:

@@ -19,7 +19,9 @@ from starnotation.record.game import Game, Source
 from starnotation.rules.ruleset import MOST_MOVES
 
 _MOVE_GROUPS = (("start", "destination"), ("from", "to"), ("start", "end"), ("route",))
-_MOST_OPEN_GAMES, _MOVES_HELD = 256, 20_000
+# Past both limits, the game that has been silent longest is taken to be over.
+_MOST_OPEN_GAMES, _MOST_OPEN_MOVES = 256, 50_000
+_MOVES_HELD = 20_000
 _LONGEST_QUOTED, _LONGEST_MATCH = 400, 4_000
 _ADVICE = "--coordinates or --holes says what holes are"
 
@@ -76,6 +78,8 @@ class _Matcher:
         self._facts = [g for g in self._pattern.groupindex if g not in (*self._groups, "game")]
         self._naming: Naming | None = by_name(tuple(options.holes)) if options.holes else None
         self._settled: Sequence[Scheme] = ()
+        self._held = 0
+        self._varying: set[str] = set()
         self._numbers: dict[str, tuple[int | None, ...]] = {}
 
     def games(self, window: Window) -> Iterator[Game]:
@@ -87,10 +91,11 @@ class _Matcher:
                 # Put last, so that the game that has been silent longest comes first.
                 label = found["game"]
                 game = games[label] = games.pop(label, _Open(label))
-                if len(games) > _MOST_OPEN_GAMES:
+                while len(games) > _MOST_OPEN_GAMES and self._held + len(games) > _MOST_OPEN_MOVES:
                     yield from self._records(games.pop(next(iter(games))))
             if entry := self._entry(found, window):
                 game.entries.append(entry)
+                self._held += 1
                 if len(game.entries) >= game.due:
                     yield from self._records(game, keeps_last=len(game.entries) <= 2 * MOST_MOVES)
         for game in sorted(
@@ -139,6 +144,7 @@ class _Matcher:
             return
         whole, items = self._quoted(game.entries)
         if not (items := [*dropwhile(goes_nowhere, items)]):
+            self._held -= len(game.entries)
             game.entries = []
             return
         scheme = self._scheme(items)
@@ -149,11 +155,17 @@ class _Matcher:
         for part in parts:
             first, last = items[part.reading.first].row, items[part.stop - 1].row
             columns = zip(*(entry.facts for entry in game.entries[first : last + 1]), strict=True)
-            values = ({*column} - {None} for column in columns)
+            values = [{*column} - {None} for column in columns]
             facts = {n: v.pop() for n, v in zip(self._facts, values, strict=True) if len(v) == 1}
-            yield recorder.game(listing, part, Beside({"game": game.label, **facts}))
+            record = recorder.game(listing, part, Beside({"game": game.label, **facts}))
+            for name, seen in zip(self._facts, values, strict=True):
+                if len(seen) > 1 and name not in self._varying:
+                    self._varying.add(name)
+                    record.notes.append(f'the group "{name}" varies within a game, and is left out')
+            yield record
         if parts:
-            del game.entries[: items[parts[-1].stop - 1].row + 1]
+            del game.entries[: (done := items[parts[-1].stop - 1].row + 1)]
+            self._held -= done
         game.due = max(_MOVES_HELD, 2 * len(game.entries))
 
     def _scheme(self, items: list[Item]) -> Scheme:

@@ -37,6 +37,7 @@ class Guesswork(Log):
     def __init__(self, text: str, naming: Naming) -> None:
         super().__init__(text, naming)
         self.left_out: dict[str, None] = {}
+        self.has_several_tables = self.spares_the_longest = False
 
     def candidates(self, outside: range = range(0)) -> Iterator[Candidate]:
         """With `outside`, only what stands outside that stretch of the text need be tried."""
@@ -53,10 +54,19 @@ class Guesswork(Log):
     ) -> Iterator[Candidate]:
         """What looks like a game's label may be none, so it is tried both ways."""
         parted = self.parted(tables)
+        is_labelled = len(parted) > len(tables)
+        self.has_several_tables |= len(parted) > 1
+        if self.spares_the_longest:
+            parted, tables = map(_but_the_longest, (parted, tables))
         for way in ways:
-            if len(parted) > len(tables):
+            if is_labelled:
                 yield Candidate(self, way, parted, where, is_parted=True)
             yield Candidate(self, way, tables, where)
+
+
+def _but_the_longest(tables: list[Table]) -> list[Table]:
+    longest = max(tables, key=lambda table: len(table.rows))
+    return [table for table in tables if table is not longest] or tables
 
 
 class Listing(NamedTuple):

@@ -25,7 +25,7 @@ from starnotation.record.moves import NOWHERE
 from starnotation.record.packed import Movetext, PackedLine
 from starnotation.rules import results
 from starnotation.rules.move import route_text
-from starnotation.rules.ruleset import DEFAULT_RULES, MOST_MOVES
+from starnotation.rules.ruleset import DEFAULT_RULES, MOST_MOVES, Rules
 
 _AROUND = 200
 _tags_for = lru_cache(maxsize=256)(tags_for)
@@ -167,6 +167,10 @@ class Recorder:
         if 0 < (reading.joined or 0) < LEAST_JOINED:
             message = "a piece moves twice in a row, which is read as one chain and not a lost turn"
             yield guessed(message, items[reading.first])
+        if beside.doubt is not None:
+            message = "by this line, the last move may not have been played; it is kept"
+            advice = "--match REGEX says which lines are moves"
+            yield guessed(message, Item((), beside.doubt, beside.doubt + 1, 0), advice)
         if part.is_end_guessed:
             message = "the game is taken to end here, as the next moves replay from the opening"
             advice = "--match with a group named game, or a column named game, settles that"
@@ -180,11 +184,20 @@ class Recorder:
             return
         game.result = results.result_for(reading.rules, reading.outcome.winner)
         game.set_tag("Result", game.result)
-        with suppress(ValueError):
-            stated = written_value("Result", game.tags.get("SourceResult", ""))
-            if stated not in ("", results.UNFINISHED, game.result):
-                message = f"the log states {stated}, but {outcome_words(reading.outcome)}"
-                game.problems.append(self._problem("other-verdict", message, last))
+        for other in sorted({*_stated_results(game.tags, reading.rules)} - {game.result}):
+            message = f"the log states {other}, but {outcome_words(reading.outcome)}"
+            game.problems.append(self._problem("other-verdict", message, last))
+
+
+def _stated_results(tags: dict[str, str], rules: Rules) -> list[str]:
+    """By a result in our spelling, or by a winner that is one seat or one seat's player."""
+    winner = tags.get("Winner")
+    named = [seat for seat in rules.seats if winner and winner == tags.get(seat)]
+    seats = named or [seat for seat in rules.seats if seat == winner]
+    stated = [results.result_for(rules, seats[0])] if len(seats) == 1 else []
+    with suppress(ValueError):
+        stated.append(written_value("Result", tags.get("SourceResult", "")))
+    return [result for result in stated if result not in ("", results.UNFINISHED)]
 
 
 def _is_lost_early(reading: Reading) -> bool:

@@ -23,6 +23,7 @@ MOST_TRIED_WHOLE = 100_000
 _MOST_SAMPLED, _MOST_OF_A_KIND, _LONGEST_SAMPLED = 48_000, 300, 4_000
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _GAME_KEY = re.compile(r"(?i)(?:game|match|episode)[ _-]?(?:id|no|nr|num|number|index|idx|#)?")
+_LIKELY_GAME_KEY = re.compile(r"(?i)(?:table|room|session)[ _-]?(?:id|no|number)?|gid")
 
 
 class Shape:
@@ -40,7 +41,16 @@ class Shape:
     @cached_property
     def label(self) -> Place | None:
         """Where the row says which game it belongs to."""
-        return next((at for name, at in self.named.items() if _GAME_KEY.fullmatch(name)), None)
+        named, keys = self.named.items(), (_GAME_KEY, _LIKELY_GAME_KEY)
+        return next((at for key in keys for name, at in named if key.fullmatch(name)), None)
+
+    @cached_property
+    def kind(self) -> Hashable:
+        """Alike for lines with the same words, and for named rows whose labels are alike."""
+        if self.named and self.label:
+            label = self.text[slice(*self.label)].strip('" ')
+            return label and ("word" if label.isalpha() else "number")
+        return words_of(self.text)
 
     def shortened(self, size: int) -> "Shape":
         return self
@@ -125,6 +135,10 @@ class Log:
         return [Table(rows, table.facts) for rows in games.values() if rows] or [table]
 
 
+def words_of(text: str) -> str:
+    return _NOT_LETTERS.sub("", text[:200])
+
+
 def goes_nowhere(item: Item) -> bool:
     numbers, half = item.numbers, len(item.numbers) // 2
     return numbers[:half] == numbers[half:] and None not in numbers
@@ -150,7 +164,7 @@ def sample_of(rows: list[Row]) -> list[Row]:
     by_shape: dict[Shape, list[int]] = {}
     for index, (_, shape) in enumerate(rows):
         if (alike := by_shape.get(shape)) is None:
-            alike = by_shape[shape] = kinds[_NOT_LETTERS.sub("", shape.text[:200])]
+            alike = by_shape[shape] = kinds[words_of(shape.text)]
         alike.append(index)
     common = sorted(kinds.values(), key=len, reverse=True)[:_MOST_OF_A_KIND]
     # The very first rows, in case no two are of a kind.
