@@ -161,7 +161,8 @@ def test_a_resignation_in_the_words_after_the_result():
         "resignation",
         True,
     )
-    assert not repaired("1. k3-m5 o15-m13 1-0 a fine game")[0].valid
+    for words in ("a fine game", "a great time was had", "Blue resigned"):
+        assert not repaired(f"1. k3-m5 o15-m13 1-0 {words}")[0].valid
 
 
 def test_the_move_that_forfeited_is_not_made_legal():

@@ -147,6 +147,7 @@ def test_the_encoding_warning_goes_with_any_game(foreign):
         ("王伟", "gbk"),
         ("跳棋比赛", "gbk"),
         ("Иван Петров", "cp1251"),
+        ("Łukasz Żółć", "cp1250"),
         ("田中さくら", "shift_jis"),
     ],
 )
@@ -170,6 +171,7 @@ def test_a_single_byte_encoding_leaves_good_lines_alone(mark):
     [
         (TYPED.replace("Club", "王伟").encode(), "gbk"),
         (TYPED.replace("Club", "Café").encode(), "gbk"),
+        (TYPED.replace("Club", "Ян").encode(), "gbk"),
         (b'[Event "Caf\xc3\xa9 H\xf4tel"] k3m5', "cp1252"),
     ],
 )
@@ -177,6 +179,11 @@ def test_an_encoding_that_would_garble_a_line_is_refused(data, encoding):
     result = run("fmt", path := written("game.txt", data), "--encoding", encoding)
     assert (result.exit_code, path.read_bytes()) == (1, data)
     assert "line 1" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["notes.md.bak", "tool.py~", "site.ini.1"])
+def test_a_backup_of_another_kind_of_file_is_refused(name):
+    assert (run("fmt", path := written(name, TYPED)).exit_code, path.read_text()) == (1, TYPED)
 
 
 def test_a_file_that_cannot_be_written_costs_no_other():

@@ -1,5 +1,6 @@
 """Mending the slips in a record. The evidence is that the rest of it then replays."""
 
+import re
 from collections.abc import Callable
 from copy import copy, deepcopy
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from starnotation.rules import board, results
 from starnotation.rules.outcome import Ending
 
 _LEAST_GAIN_BY_A_TABLE = 8
+_LOSES = "(?:has )?(?:resign|g[ai]ves? up|conced|los[et]|forfeit)"
 
 
 @dataclass(repr=False)
@@ -103,7 +105,14 @@ def _ending_in_words(verdict: Verdict) -> Ending | None:
     if verdict.result == results.UNFINISHED or game.tag("Termination") or verdict.line.outcome:
         return None
     words = [*(game.moves[-1].comments if game.moves else ()), *game.closing_comments]
-    ending = ending_told_by(" ".join(words))
+    ending = ending_told_by(said := " ".join(words))
+    # "1-0 Blue resigned" has a slip in the result or in the name, and nothing tells which.
+    scores = zip(verdict.line.start.rules.seats, verdict.result.split("-"), strict=False)
+    winners = (
+        name for seat, score in scores if score == "1" for name in (seat, game.tags.get(seat))
+    )
+    if any(name and re.search(rf"(?i)\b{re.escape(name)} {_LOSES}", said) for name in winners):
+        return None
     return ending if ending in endings_for(verdict.result) else None
 
 

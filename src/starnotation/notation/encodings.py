@@ -91,6 +91,9 @@ def _likely_encodings(line: bytes) -> list[str]:
     likely = []
     if words and all(word.isalpha() and (word.istitle() or word.islower()) for word in words):
         likely.append("windows-1251")
+    latin = _foreign_words(line, "windows-1250")
+    if latin.istitle() and latin.replace(" ", "").isalpha() and re.search("[a-z]{3}", latin):
+        likely.insert(0, "windows-1250")
     if _fits(line, "gb2312"):
         likely.append("gbk")
     # Half-width katakana are what Shift JIS makes of the other encodings' bytes.

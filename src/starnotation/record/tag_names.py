@@ -31,7 +31,8 @@ _PGN_ENDINGS = {
 # A word that gives an ending away, in a sentence about it.
 _SIGNS_OF_ENDINGS: dict[Ending, str] = {
     "resignation": r"resign|g[ai]ves? up|conced",
-    "time": r"\btime|\bflag|\bclock",
+    "time": r"\b(?:on|of|no|by|ran) time|\btime[ d-]*(?:out|up|loss|forfeit"
+    r"|ran|over|exp)|^\W*time\b|\bflag|\bclock",
     "forfeit": r"forfeit|illegal|abandon|disconnect|crash",
     "agreement": r"agree",
     "repetition": r"repetit|repeat",

@@ -22,6 +22,7 @@ _ENDINGS_OF = {
     "another game's record": "pgn sgf pdn",
 }
 _KIND_OF_ENDING = {f".{end}": kind for kind, ends in _ENDINGS_OF.items() for end in ends.split()}
+_OF_A_BACKUP = re.compile(r"(?i)(?:~|\.(?:bak|old|orig|[0-9]+))+$")
 
 _OPENINGS = (
     (re.compile(r"\s*<(?:[!?]|[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>)"), "it is markup, such as HTML"),
@@ -42,7 +43,9 @@ _ROUTE = re.compile(r"(?i)\b[a-z][0-9]+ ?-+>? ?[a-z][0-9]")
 
 def by_name(path: str) -> str | None:
     """A link is judged by both its names."""
-    for ending in map(ending_of, (path, os.path.realpath(path))):
+    for ending in (
+        ending_of(_OF_A_BACKUP.sub("", name)) for name in (path, os.path.realpath(path))
+    ):
         if kind := _KIND_OF_ENDING.get(ending):
             return f"a name that ends in {ending} is that of {kind}"
     return None

@@ -8,6 +8,7 @@ _FOREIGN_LINE = re.compile(r"(?m)^[\x00-\x09\x0b-\x7f]*[^\x00-\x7f].*")
 # Bytes of another encoding can pass for a letter or two of UTF-8, but hardly for these.
 _SURELY_UTF8 = re.compile(
     r"[\u0800-\ud7ff\ue000-\U0010ffff]|[^\W\d_]{3}|[A-Za-z][À-ž]|[À-ž][A-Za-z]"
+    r"|[Α-ώ]{2}|[А-ё]{2}|[א-ת]{2}|[ء-ي]{2}|[0-9][¼-¾°]"
 )
 _ACCENT_OR_QUOTE_IN_UTF8 = re.compile("\udcc3[\udc80-\udcbf]|\udce2\udc80[\udc80-\udcbf]")
 _WESTERN = ("cp1252", "iso8859-1", "iso8859-15")
