@@ -1,4 +1,4 @@
-"""A small CCP engine for tests: python engines.py HOW. It plays its first forward step, or errs."""
+"""A small CCP engine for tests: python engines.py HOW [INFO]. It steps forward, or errs."""
 
 import os
 import subprocess
@@ -41,6 +41,7 @@ def go(how, cells, player):
         print("info " * 999, file=sys.stdout if how == "flood" else sys.stderr)
     answers = {"illegal": "0-120", "nonsense": "e2e4"}
     print("info depth 1 score cp -12")
+    print("info", *sys.argv[2:])
     print("bestmove", answers.get(how) or forward_step(cells, player), flush=True)
 
 
@@ -53,7 +54,10 @@ def main(how):
         elif command == "go":
             go(how, *position)
         else:
-            print({"ccp": f"id name {how}\nccpok", "isready": "readyok"}[command], flush=True)
+            print(
+                {"ccp": f"id author us\nid name {how}\nccpok", "isready": "readyok"}[command],
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import pickle
@@ -194,3 +195,43 @@ def test_mypy_knows_the_closed_sets(tmp_path):
     env = {**os.environ, "MYPYPATH": f"{ROOT}/src:{ROOT}/viewer"}
     said = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True).stdout
     assert re.findall(r"program.py:(\d+): error", said) == ["4", "5"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda game: star.edit(game).finish("Blue", "time"),
+        lambda game: star.edit(game).play("m13-l12"),
+        lambda game: star.edit(game, 2).delete(),
+        lambda game: star.edit(game, 1).replace("o3-m5"),
+        lambda game: star.edit(game, 0).play("o3-m5"),
+        lambda game: game.set_tag("Jumps", "long"),
+    ],
+)
+@pytest.mark.parametrize("read", [game_of, lambda text: star.new_game(text.split())])
+def test_a_verdict_is_written_as_its_game_is_now(read, change):
+    verdict = star.check(game := read("k3-m5 o15-m13 l4-k5"))
+    before = star.to_json(verdict)
+    change(game)
+    assert before != star.to_json(verdict) == star.to_json(game)
+
+
+def test_a_node_keeps_what_it_is_given_or_refuses_it():
+    node = star.edit(star.new_game(["k3-m5"]))
+    node.data = {"a": 1}
+    node.data |= {"b": 2}
+    node.data = {"b": node.data["b"]}
+    assert node.data == {"b": "2"}
+    with pytest.raises(AttributeError):
+        node.comment = "lost"
+
+
+def test_searches_take_streams_and_lists_of_moves_and_give_objects():
+    text = '[Blue "A"][Coral "B"][Termination "time"] k3-m5 o15-m13 1-0'
+    (played,) = star.explore(io.StringIO(text), opening=["k3-m5"]).moves
+    assert (str(played.move), played.losses, played.score) == ("o15-m13", 1, 0)
+    players = star.stats(io.StringIO(text)).players
+    assert [(name, one.wins, one.rating > 0) for name, one in players.items()] == [
+        ("A", 1, True),
+        ("B", 0, False),
+    ]

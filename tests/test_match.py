@@ -14,7 +14,7 @@ import pytest
 
 from benchmarks.players import greedy_move
 from benchmarks.timing import STARNOTE
-from starnotation import Position, check, match, read_games
+from starnotation import Position, Rules, check, match, read_games
 from support import OPENING, ends, is_running, run, run_installed, small_engine, written
 from terminal import Terminal
 
@@ -288,3 +288,38 @@ def test_a_terminal_shows_the_standing_score():
         terminal.send("\x03", "interrupted")
         assert terminal.status() == 130
     assert games()
+
+
+def test_a_name_in_other_letters_is_the_same_player_on_resuming():
+    played("level:1", "level:2", "--games", 2, "--name", "Mine", "--name", "Yours")
+    played("level:1", "level:2", "--games", 2, "--name", "MINE", "--name", "Yours")
+    assert len(games()) == 2
+
+
+def test_other_players_games_must_be_on_the_same_terms_too():
+    played("level:1", "level:2", "--games", 2)
+    assert played("level:1", "level:3", "--games", 2, "--nodes", 5).exit_code == 2
+    assert "also has games of level:2" in played("level:1", "level:3", "--games", 2).stderr
+
+
+def test_a_rule_tag_holds_for_every_opening_or_is_refused():
+    players, tags = ["level:1", "level:2"], {"MoveLimit": "10"}
+    match(players, "games.txt", games=2, tags=tags, openings=[Position.start()])
+    assert [len(one.moves) for one in games()] == [10, 10]
+    with pytest.raises(ValueError, match="another MoveLimit"):
+        match(players, "b.txt", tags=tags, openings=[Position.start(Rules(move_limit=40))])
+
+
+def test_games_that_repeat_are_told_of():
+    engine, opening = small_engine("steps"), written("opening.txt", OPENING)
+    done = played(engine, engine, "--games", 4, "--openings", opening, "--tag", "MoveLimit=20")
+    assert "2 games went just as an earlier one did" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("info", "score"), [("score 0.75", "0.75"), ("score cp +42", "42"), ("score mate 2", "mate 2")]
+)
+def test_an_engines_own_score_is_kept_as_it_gave_it(info, score):
+    engine = f"{small_engine('steps')} '{info}'"
+    played(engine, "level:1", "--games", 1, "--tag", "MoveLimit=8")
+    assert games()[0].moves[6].data["score"] == score

@@ -34,9 +34,10 @@ if TYPE_CHECKING:
     from starnotation.analysis.advice import analyse, appraise, review
     from starnotation.analysis.hints import Hint
     from starnotation.analysis.review import Review
-    from starnotation.archive.explorer import Exploration
+    from starnotation.archive.explorer import BookMove, Exploration
     from starnotation.archive.matches import Match, match
     from starnotation.archive.searching import explore, find, stats
+    from starnotation.archive.standings import Standing
     from starnotation.archive.statistics import Statistics
     from starnotation.editing.mender import Change
     from starnotation.editing.merging import merge
@@ -52,7 +53,8 @@ else:
         "analysis.advice": ("analyse", "appraise", "review"),
         "analysis.hints": ("Hint",),
         "analysis.review": ("Review",),
-        "archive.explorer": ("Exploration",),
+        "archive.explorer": ("BookMove", "Exploration"),
+        "archive.standings": ("Standing",),
         "archive.matches": ("Match", "match"),
         "editing.merging": ("merge",),
         "editing.stripping": ("strip",),
@@ -86,6 +88,7 @@ __all__ = [
     "HOLE_COORDINATES",
     "HOLE_NUMBERS",
     "Arrays",
+    "BookMove",
     "Change",
     "Code",
     "Ending",
@@ -107,6 +110,7 @@ __all__ = [
     "Review",
     "Rules",
     "Seat",
+    "Standing",
     "Statistics",
     "Verdict",
     "analyse",

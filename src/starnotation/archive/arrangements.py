@@ -57,7 +57,9 @@ class Arrangement(NamedTuple):
                 raise ValueError(f'"{shortened(word)}" is not {listed(board.COLOURS)}')
         for name in {*names} - {*board.NAMES}:
             raise ValueError(f"{shortened(name)} is not a hole")
-        if not names or len({*names}) < len(names):
+        if not names:
+            raise ValueError("it names no hole; a pattern is like Blue: m9 n10; empty: l8")
+        if len({*names}) < len(names):
             raise ValueError("the pieces must be on different holes, as in Blue: m9 n10; Coral: l8")
         holes = [(c, frozenset(route_named(tuple(parts[c])))) for c in board.COLOURS if c in parts]
         return cls(

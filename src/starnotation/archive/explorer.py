@@ -14,7 +14,7 @@ from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import counted
 from starnotation.rules import board
 from starnotation.rules.board import Seat
-from starnotation.rules.move import names_of, route_text
+from starnotation.rules.move import Move, move_of, route_text
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 
@@ -127,12 +127,24 @@ class Tally:
         self.results[visit.result] += times
         self.points += times * {_WON: 1, _DRAWN: 1 / visit.seats}.get(visit.result, 0)
 
-    def to_json(self) -> dict[str, Any]:
+    def of(self, move: Move) -> "BookMove":
         unfinished, lost, drawn, won = self.results
         finished = lost + drawn + won
-        counts = {"wins": won, "draws": drawn, "losses": lost, "unfinished": unfinished}
         score = round(self.points / finished, 4) if finished else None
-        return {"games": finished + unfinished, **counts, "score": score}
+        return BookMove(move, finished + unfinished, won, drawn, lost, unfinished, score)
+
+
+@dataclass(frozen=True)
+class BookMove:
+    """The results are the mover's. `score` is None if none of the games was finished."""
+
+    move: Move
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    unfinished: int
+    score: float | None
 
 
 class Exploration:
@@ -156,14 +168,17 @@ class Exploration:
         self._routes.setdefault(move, visit.route)
         self._moves[move].add(visit, times)
 
+    @property
+    def moves(self) -> list[BookMove]:
+        """The commonest first."""
+        commonest = sorted(self._moves.items(), key=lambda one: (-sum(one[1].results), one[0]))
+        return [tally.of(move_of(key[0], self._routes[key])) for key, tally in commonest]
+
     def to_json(self) -> dict[str, Any]:
         """The object that `starnote explore --format json` prints."""
-        commonest = sorted(self._moves.items(), key=lambda one: (-sum(one[1].results), one[0]))
-        routes = self._routes
         moves = [
-            {"move": route_text(routes[move]), "route": [*names_of(routes[move])], "seat": move[0]}
-            | tally.to_json()
-            for move, tally in commonest
+            {**vars(one), "move": str(one.move), "route": [*one.move.route], "seat": one.move.seat}
+            for one in self.moves
         ]
         return {"games": self.games, "invalid": self.invalid, "ended": self._ended, "moves": moves}
 

@@ -122,6 +122,13 @@ class Plan:
                 both = [(str(first // 2 + 1), one, other), (str(first // 2 + 1), other, one)]
                 yield from both[: self._games - first]
 
+    def key_of(self, verdict: Verdict) -> Key:
+        """With the names as this match spells them."""
+        tags, spellings = verdict.game.tags, {same_player(name): name for name in self._players}
+        one, other = (tags.get(seat, "") for seat in verdict.line.start.rules.seats[:2])
+        spelled = (spellings.get(same_player(name), name) for name in (one, other))
+        return tags.get("Round", ""), next(spelled), next(spelled)
+
     def has(self, key: Key) -> bool:
         number, *names = key
         if not number.isdecimal() or len(number) > 9 or len({*names} & {*self._players}) < 2:
@@ -137,7 +144,9 @@ class Plan:
 
     def refuse_other_terms(self, key: Key, verdict: Verdict) -> None:
         """Games under other terms must not count as this match's."""
-        opening, source = self.opening(int(key[0])), verdict.game.source
+        is_numbered = key[0].isdecimal() and len(key[0]) < 7 and int(key[0])
+        opening = self.opening(int(key[0])) if is_numbered else Opening(verdict.line.start)
+        source = verdict.game.source
         routes = [bytes(move.numbers) for move in opening.moves]
         if verdict.game.tags.get("TimeControl") != self._tags.get("TimeControl"):
             other = "another limit for a move"

@@ -24,8 +24,9 @@ from starnotation.engines.players import BENCH, Player, Terms
 from starnotation.engines.referee import Pairing
 from starnotation.engines.sequential import SequentialTest
 from starnotation.formats.reading import parse_games
+from starnotation.problems.printable import one_line
 from starnotation.problems.problem import WrongCall
-from starnotation.problems.wording import counted
+from starnotation.problems.wording import counted, listed, shortened
 
 USUAL_GAMES, MOST_GAMES_OF_A_TEST = 100, 20_000
 
@@ -35,7 +36,8 @@ class Match:
     """How a match stands. `statistics` are of all the games in its file.
 
     `played` counts those of the `planned` games that are there, `resumed` of them from an earlier
-    run. `accepted` is what a sequential test has settled on, and `llr` its log-likelihood ratio.
+    run. `repeated` counts the games that are an earlier one over again, and so tell nothing new.
+    `accepted` is what a sequential test has settled on, and `llr` its log-likelihood ratio.
     """
 
     names: list[str]
@@ -44,6 +46,7 @@ class Match:
     statistics: Statistics = field(default_factory=Statistics)
     played: int = 0
     resumed: int = 0
+    repeated: int = 0
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -58,7 +61,8 @@ class Match:
         """The object that `starnote match --format json` prints."""
         test = self.test and {"elo0": self.test.elo0, "elo1": self.test.elo1}
         sprt = test and test | {"llr": round(self.llr or 0, 3), "accepted": self.accepted}
-        return self.statistics.to_json(crosstable=True) | {"resumed": self.resumed, "sprt": sprt}
+        own = {"resumed": self.resumed, "repeated": self.repeated, "sprt": sprt}
+        return self.statistics.to_json(crosstable=True) | own
 
     def __repr__(self) -> str:
         return f"<Match: {self.played:,} of {counted(self.planned, 'game')}>"
@@ -121,12 +125,16 @@ class _Run:
     ) -> None:
         self._plan, self._state, self._file, self._tell = plan, state, file, tell
         self._points: dict[Key, float] = {}  # the first seat's
+        self._seen: set[int] = set()
+        self._others: set[str] = set()
         self._tested = 0
 
     def play(self, executor: Executor | None, in_flight: int) -> None:
         for verdict in self._file.games():
             self._count(verdict)
         self._state.resumed = self._state.played
+        if others := [shortened(one_line(name)) for name in sorted(self._others)[:4]]:
+            self._state.notes.append(f"the file also has games of {listed(others, 'and')}")
         self._tell(self._state, None)
         for text in _played(self._due(), executor, in_flight):
             self._file.add(text)
@@ -141,12 +149,16 @@ class _Run:
                 yield self._plan.pairing(key)
 
     def _count(self, verdict: Verdict) -> None:
-        state, tags, seats = self._state, verdict.game.tags, verdict.line.start.rules.seats
+        state, key = self._state, self._plan.key_of(verdict)
+        self._plan.refuse_other_terms(key, verdict)
         state.statistics.add(Findings.of(verdict, in_full=False), facts_of(verdict))
-        key = tags.get("Round", ""), tags.get(seats[0], ""), tags.get(seats[1], "")
+        played = hash((key[1:], verdict.start, *verdict.line.routes))
+        state.repeated += played in self._seen and verdict.ending != "forfeit"
+        self._seen.add(played)
+        self._others |= {*key[1:]} - {*state.names}
         if not self._plan.has(key) or key in self._points:
             return
-        self._plan.refuse_other_terms(key, verdict)
+        seats = verdict.line.start.rules.seats
         self._points[key] = float(verdict.winner == seats[0]) if verdict.winner else 0.5
         state.played += 1
         # In the order planned, since short games end first, and are no fair sample.

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import IO, Any
 
 from starnotation.archive.explorer import Exploration, Lookout
 from starnotation.archive.query import Query
@@ -13,10 +14,12 @@ from starnotation.files import StrPath
 from starnotation.formats.reading import read_games
 from starnotation.record.game import Game
 from starnotation.rules.board import Seat
+from starnotation.rules.move import Move
 from starnotation.rules.outcome import Ending
 from starnotation.rules.position import Position
 
-Sources = Iterable[StrPath | Game | Verdict] | StrPath
+Sources = Iterable[StrPath | Game | Verdict] | StrPath | IO[Any]
+Opening = str | Iterable[Move | str]
 
 
 def find(
@@ -30,7 +33,7 @@ def find(
     ending: Ending | None = None,
     min_moves: int = 0,
     max_moves: int | None = None,
-    opening: str = "",
+    opening: Opening = "",
     position: Position | str | None = None,
     pattern: str | None = None,
     valid: bool | None = None,
@@ -40,7 +43,7 @@ def find(
     """The games of some files, folders or games that meet every condition, as `starnote find`."""
     query = Query.of(
         tags=[*(tags or {}).items()],
-        players=[player] if isinstance(player, str) else player,
+        players=_texts(player, "player"),
         won_by=won_by,
         lost_by=lost_by,
         pattern=pattern,
@@ -48,7 +51,7 @@ def find(
         ending=ending,
         min_moves=min_moves,
         max_moves=max_moves,
-        opening=opening,
+        opening=_words(opening),
         position=position.setup if isinstance(position, Position) else position,
         valid=valid,
         mirror=mirror,
@@ -70,13 +73,13 @@ def stats(sources: Sources) -> Statistics:
 def explore(
     sources: Sources,
     *,
-    opening: str = "",
+    opening: Opening = "",
     position: Position | str | None = None,
     mirror: bool = False,
 ) -> Exploration:
     """The moves played from a position, by default the start, as `starnote explore` gives them."""
     setup = position.setup if isinstance(position, Position) else position
-    lookout, exploration = Lookout.of(opening, setup, mirror), Exploration()
+    lookout, exploration = Lookout.of(_words(opening), setup, mirror), Exploration()
     for verdict in _verdicts(sources):
         exploration.add(lookout(verdict))
         exploration.invalid += not verdict.valid and bool(verdict.game.source.number)
@@ -85,7 +88,19 @@ def explore(
     return exploration
 
 
+def _words(opening: Opening) -> str:
+    return opening if isinstance(opening, str) else " ".join(map(str, opening))
+
+
+def _texts(given: str | Sequence[str], name: str) -> Sequence[str]:
+    texts = [*given] if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError(f"{name} is a text or a list of texts, not {given!r}")
+    return texts
+
+
 def _verdicts(sources: Sources) -> Iterator[Verdict]:
-    for source in [sources] if isinstance(sources, str | os.PathLike | Game | Verdict) else sources:
+    is_one = isinstance(sources, str | os.PathLike | Game | Verdict) or hasattr(sources, "read")
+    for source in [sources] if is_one else sources:  # type: ignore[union-attr]
         is_game = isinstance(source, Game | Verdict)
         yield from map(verdict_of, [source] if is_game else read_games(source))  # type: ignore[arg-type]

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
@@ -66,6 +66,21 @@ def elo_difference(wins: int, draws: int, losses: int) -> list[float | None]:
     ]
 
 
+@dataclass(frozen=True)
+class Standing:
+    """One player's finished games. The ratings and the group are None if none of them is rated."""
+
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    score: float
+    rating: float | None
+    rating_low: float | None
+    rating_high: float | None
+    group: int | None
+
+
 class Standings:
     """A player goes by the first spelling of its name."""
 
@@ -94,6 +109,10 @@ class Standings:
     def points(self, name: str) -> float:
         score = self._scores.get(self._names.get(same_player(name), ""))
         return score.points if score else 0.0
+
+    def in_order(self) -> dict[str, Standing]:
+        names, rows = [one.name for one in fields(Standing)], self.to_json(False)["players"]
+        return {player: Standing(*map(row.get, names)) for player, row in rows.items()}
 
     def to_json(self, crosstable: bool) -> dict[str, Any]:
         ratings = fit(self._duels)

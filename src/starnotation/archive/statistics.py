@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
-from starnotation.archive.standings import Score, Standings
+from starnotation.archive.standings import Score, Standing, Standings
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
 from starnotation.rules import board
@@ -84,6 +84,11 @@ class Statistics:
     @property
     def wins(self) -> dict[board.Seat, int]:
         return {seat: self._wins[seat] for seat in board.COLOURS if seat in self._wins}
+
+    @property
+    def players(self) -> dict[str, Standing]:
+        """By name, in order of rating. Each call fits the ratings."""
+        return self._players.in_order()
 
     def points(self, player: str) -> float:
         return self._players.points(player)

@@ -29,6 +29,7 @@ class _Tags:
 
     start: Position | None
     problems: list[Problem]
+    key: object
     endings: dict[object, tuple[str, Outcome | None]] = field(default_factory=dict)
 
 
@@ -52,7 +53,18 @@ def check(game: Game) -> Verdict:
 
 
 def verdict_of(game: Game | Verdict) -> Verdict:
-    return game if isinstance(game, Verdict) else check(game)
+    """A verdict is made again if its game has been changed since."""
+    if not isinstance(game, Verdict):
+        return check(game)
+    return game if _is_current(game) else check(game.game)
+
+
+def _is_current(verdict: Verdict) -> bool:
+    game, line = verdict.game, verdict.line
+    if verdict.basis != (_checked_tags(game).key, game.result):
+        return False
+    is_packed = game.held_moves is line.movetext and not line.movetext.is_unpacked
+    return is_packed or line.written.is_made_of(game.moves)
 
 
 def verdicts_of(games: Iterable[Game | Verdict] | Game | Verdict) -> Iterator[Verdict]:
@@ -79,6 +91,7 @@ def _replayed(game: Game) -> Verdict:
     found += [flaw if flaw[0] != "illegal" else _fault(flaw) for flaw in flaws] if flaws else ()
     result, outcome = _ending(game, tags, line, found)
     verdict = Verdict(game, found, tags.start, line, result, outcome)
+    verdict.basis = tags.key, game.result
     if found:
         verdict.found = _as_imported(found, game)
         verdict.outcome = outcome if verdict.valid else None
@@ -96,7 +109,7 @@ def _checked_tags(game: Game) -> _Tags:
     )
     if known := _sound_tags.get(key):
         return known
-    tags = _Tags(*check_tags(game.tag_list))
+    tags = _Tags(*check_tags(game.tag_list), key)
     if not tags.problems and len(key) < 64:
         if len(_sound_tags) >= _MOST_REMEMBERED:
             _sound_tags.clear()

@@ -32,6 +32,7 @@ class Verdict:
     ) -> None:
         self.game, self.found, self.start, self.line = game, found, start, line
         self.result, self.outcome = result, outcome
+        self.basis: object = None  # the tags and the result that were checked
         self._problems: list[Problem] | None = None
 
     @property

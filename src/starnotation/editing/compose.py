@@ -28,6 +28,8 @@ def new_game(
     """
     if isinstance(moves, str):
         raise ValueError("moves is a list of moves; parse_games reads them from one text")
+    if start is not None and not isinstance(start, Position):
+        raise ValueError(f"start is a Position, not {type(start).__name__}")
     moves = list(moves)
     game = Game(moves=[WrittenMove(names_in(move)) for move in moves])
     for name, value in (tags or {}).items():

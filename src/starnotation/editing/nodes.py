@@ -57,6 +57,8 @@ class Node:
     An edit that cannot hold raises `ValueError`, and changes nothing.
     """
 
+    __slots__ = ("_held", "game")  # so that `node.comment = …` is an error, and is not lost
+
     def __init__(self, game: Game, held: WrittenMove | Variation | None) -> None:
         """It holds the move just made; or, before any, a variation or None for the main line."""
         self.game, self._held = game, held
@@ -154,6 +156,14 @@ class Node:
     def data(self) -> dict[str, Any]:
         """The `[%name value]` pairs in the comments. Numbers can be set, and read back as text."""
         return MoveData(self._comments, partial(setattr, self, "comments"))
+
+    @data.setter
+    def data(self, data: Mapping[str, Value]) -> None:
+        new, held = {**data}, self.data
+        with changing(self.game):
+            for name in [*held.keys() - new.keys()]:
+                del held[name]
+            held.update(new)
 
     def play(
         self,

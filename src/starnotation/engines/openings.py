@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
@@ -10,7 +11,9 @@ from typing import NamedTuple
 
 from starnotation import files
 from starnotation.checking.check import verdict_of
+from starnotation.checking.rule_tags import RULE_TAGS, tags_for
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.compose import new_game
 from starnotation.formats.cczero.lines import start_at
 from starnotation.formats.json.json_nodes import Node, Refused
 from starnotation.formats.reading import parse_games, read_games
@@ -63,9 +66,11 @@ def given(openings: Openings, rules: Rules, tags: Mapping[str, str]) -> list[Ope
         if isinstance(one, Position):
             opening = Opening(one)
         elif error := (verdict := verdict_of(one)).first_error:
-            raise WrongCall(f"opening {number} is invalid, at line {error.line}: {error.message}")
+            place = f"line {error.line} of {verdict.game.source.file or 'its text'}"
+            raise WrongCall(f"opening {number} is invalid, at {place}: {error.message}")
         else:
             opening = Opening(verdict.line.start, tuple(played.move for played in verdict.moves))
+        opening = _under(opening, rules, tags, number)
         if opening.final.outcome:
             raise WrongCall(f"opening {number} is a game that is over")
         found.append(opening)
@@ -74,19 +79,41 @@ def given(openings: Openings, rules: Rules, tags: Mapping[str, str]) -> list[Ope
     return found
 
 
+def _under(opening: Opening, rules: Rules, tags: Mapping[str, str], number: int) -> Opening:
+    """With the match's rule tags, in place of the defaults that it has."""
+    start, own = opening.start, tags_for(opening.start.rules)
+    fields = {RULE_TAGS[name].field: name for name in tags}
+    wanted = {f: getattr(rules, f) for f in fields if getattr(rules, f) != getattr(start.rules, f)}
+    for name in map(fields.get, wanted):
+        if name in own or name in ("Seats", "Pieces"):
+            raise WrongCall(f"opening {number} has another {name} than the match")
+    if not wanted:
+        return opening
+    start = Position(replace(start.rules, **wanted), start.cells, start.played)
+    verdict = verdict_of(new_game(opening.moves, start=start))
+    if error := verdict.first_error:
+        raise WrongCall(f"opening {number} is invalid under the match's rules: {error.message}")
+    return Opening(start, tuple(played.move for played in verdict.moves))
+
+
 def _read(path: files.StrPath, rules: Rules, tags: Mapping[str, str]) -> Iterator[Game | Position]:
     if os.path.isdir(path):
         yield from read_games(path, tags=tags)
         return
     with files.open_input(path) as stream:
         text = "".join(Decoder(stream))
-    first = text.lstrip().partition("\n")[0]
-    if not first.startswith("{") or '"cells"' not in first or '"moves": [{' in first:
+    if not _is_a_position(text.lstrip().partition("\n")[0]):
         yield from parse_games(text, tags=tags)
         return
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             yield _position(line, number, rules)
+
+
+def _is_a_position(line: str) -> bool:
+    """Our own JSON has `cells` too, but only inside its moves."""
+    is_ours = re.search(r'"moves"\s*:\s*\[\s*\{', line)
+    return line.startswith("{") and '"cells"' in line and not is_ours
 
 
 def _position(line: str, number: int, rules: Rules) -> Position:

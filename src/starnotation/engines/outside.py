@@ -23,7 +23,7 @@ from starnotation.rules.position import Position
 
 PATIENCE = 10.0
 _GUARD = "import posix, sys; posix.read(0, 1); posix.killpg(int(sys.argv[1]), 9)"
-_TOLD = re.compile(r" (score|depth) (-?[0-9]{1,9})\b")
+_TOLD = re.compile(r" (score|depth) (?:cp )?\+?((?:mate )?-?[0-9]{1,9}(?:\.[0-9]{1,9})?)(?!\S)")
 _LONGEST_LINE = 1 << 16
 _MOST_BYTES_A_MOVE = 1 << 23
 _SECONDS_TO_QUIT = 0.5
@@ -81,9 +81,7 @@ class OutsideEngine:
 
     def _greet(self) -> None:
         patience = max(self._patience, PATIENCE)  # loading is no part of a move
-        first = self._ask("ccp", ("ccpok", "id ", "protocol "), patience)
-        if first.startswith("id name "):
-            self.name = first.removeprefix("id name ").strip() or self.name
+        self._ask("ccp", ("ccpok", "id ", "protocol "), patience)
         self._ask("isready", ("readyok",), patience)
 
     @property
@@ -126,10 +124,12 @@ class OutsideEngine:
                 raise self._ended("flooded its output")
             if line is None:
                 raise self._ended(self._how_it_died())
+            if line.startswith("id name "):
+                self.name = line.removeprefix("id name ").strip()
             if line.startswith(answers):
                 return line
             if line.startswith("info ") and not line.startswith("info string"):
-                self.told |= dict(_TOLD.findall(line.replace(" score cp ", " score ")))
+                self.told |= dict(_TOLD.findall(line))
 
     def _how_it_died(self) -> str:
         with suppress(subprocess.TimeoutExpired):

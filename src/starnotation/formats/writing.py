@@ -36,6 +36,9 @@ def write_games(
     the format cannot hold, and warns of what it leaves out. With `partial`, an invalid game gives
     its legal part.
     """
+    for name, flag in (("append", append), ("positions", positions), ("partial", partial)):
+        if flag not in (True, False):
+            raise ValueError(f"{name} is True or False, not {flag!r}")
     options = ExportOptions(format or _format_for(target), positions)
     if positions and "positions" not in FORMATS[options.format].options:
         raise ValueError(f"{options.format} has no place for positions")

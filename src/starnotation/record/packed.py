@@ -83,6 +83,21 @@ class PackedLine:
             }
         return self
 
+    def is_made_of(self, moves: Sequence[WrittenMove]) -> bool:
+        """Whether these are its very moves still, with the same routes and variations."""
+        if len(moves) != len(self.written):
+            return False
+        for index, move in enumerate(moves):
+            others = self.variations.get(index, ())
+            if move is not self.written[index] or tuple(move.route) != self.names(index):
+                return False
+            if len(others) != len(move.variations):
+                return False
+            for other, variation in zip(others, move.variations, strict=True):
+                if not other.is_made_of(variation.moves):
+                    return False
+        return True
+
     def in_text_order(self) -> Iterator[tuple["PackedLine", int]]:
         """Each move, those of variations too."""
         for index in range(len(self.routes)):

@@ -120,6 +120,9 @@ def _report(state: Match, path: str) -> Iterator[Line]:
         (f", {forfeits:,} by forfeit" if forfeits else "", ""),
     ]
     yield from tables.players(figures)
+    if state.repeated:
+        games = counted(state.repeated, "game")
+        yield [(f"{games} went just as an earlier one did, so these figures are too sure.", "bold")]
     if len(figures["crosstable"]) > 2:
         yield from tables.crosstable(figures["crosstable"])
     if test := state.test:
