@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.players import level_move, played_game
 from starnotation import check, new_game, to_text
+from starnotation.analysis import advice
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.reasons import Case, reason_for
 from starnotation.analysis.review import review_of
@@ -158,3 +159,13 @@ def test_an_invalid_game_gets_its_problem_not_a_review():
     result = run("review", "-", stdin="1. k3-l4 *")
     assert (result.exit_code, result.stdout) == (1, "")
     assert "error[occupied]" in result.stderr
+
+
+def test_a_second_review_fills_in_the_rest_and_changes_no_scored_move():
+    part = advice.review(verdict(sample("filled-win")), nodes=300, moves=(20, 40))
+    whole = advice.review(part, nodes=50)
+    assert [move.comments for move in whole.moves[19:40]] == [
+        move.comments for move in part.moves[19:40]
+    ]
+    assert all("win" in move.data for move in whole.moves)
+    assert [one[:13] for one in whole.closing_comments] == ["review: Blue:"]

@@ -9,6 +9,7 @@ import pytest
 from benchmarks.players import greedy_move
 from starnotation import check, read_games
 from starnotation.checking.cursor import Cursor
+from starnotation.editing.editor import Editor
 from starnotation_viewer import palette, study
 from starnotation_viewer.terminal.look import Look
 from starnotation_viewer.terminal.screen import Shown, draw_screen
@@ -52,8 +53,8 @@ def test_play_is_killed_with_nothing_lost_and_goes_on():
         terminal.send(f"{saved().final.legal_moves()[0]}\r", "move 4/4")
         terminal.child.kill(signal.SIGKILL)
     assert (run("validate", "--strict", "game.txt").exit_code, len(saved().moves)) == (0, 4)
-    with Terminal("play", "game.txt", "--seat", "Yellow") as terminal:
-        terminal.wait_for("move 4/4")
+    with Terminal("play", "game.txt") as terminal:
+        terminal.wait_for("move 4/4", "You are Yellow")
         terminal.send("\x1a", "move 1/1")
     assert len(saved().moves) == 1
 
@@ -72,6 +73,32 @@ def test_an_engine_that_fails_is_told_of():
         "play", "game.txt", "--seat", "Coral", "--engine", small_engine("crash")
     ) as terminal:
         terminal.wait_for("ended with status 1")
+
+
+def test_an_engine_that_failed_is_started_again():
+    with Terminal("play", "game.txt", "--engine", small_engine("crash-once")) as terminal:
+        terminal.wait_for("You are Blue")
+        terminal.send("k3-m5\r", "ended with status 3")
+        terminal.send("\x1a", "move 0/0")
+        terminal.send("o3-m5\r", "move 2/2")
+
+
+def test_a_replacement_says_what_it_costs():
+    with Terminal("edit", written("game.txt", sample("filled-win"))) as terminal:
+        terminal.wait_for("move 115/115")
+        terminal.send("1\rreplace j4-i5\r", "113 later moves taken out")
+        terminal.send("\x1a", "move 1/115")
+
+
+def test_the_editor_keeps_the_authors_words_apart_from_a_review():
+    game = "k3-m5 {Mine} {review: a retreat} o15-m13 * {review: Blue: accuracy 90%}"
+    editor = Editor(verdict(game), lambda text: written("game.txt", text))
+    editor.cursor = editor.cursor.at(1)
+    editor.reword(f"{editor.words} too")
+    assert saved().moves[0].comments == ["Mine too", "review: a retreat"]
+    assert saved().game.closing_comments == ["review: Blue: accuracy 90%"]
+    editor.delete()
+    assert saved().game.closing_comments == []
 
 
 def test_reviewing_and_going_from_mark_to_mark():

@@ -94,6 +94,8 @@ def hint_words(hint: Hint) -> str:
         return f"{words}; wins at once (exact)"
     if hint.finish:
         words += f"; finishes in {hint.finish} moves ({'exact' if hint.exact else 'or fewer'})"
+    if hint.finish and not hint.race and not any(hint.outlook.leads):
+        words += ", but the move limit comes first"
     if hint.race:
         words += f"; {hint.race.winner} wins the race by {counted(hint.race.margin, 'move')}"
     return words

@@ -7,11 +7,11 @@ from starnotation.analysis.review import MARKS, Judged, Review
 from starnotation.editing.tidy import tidy
 from starnotation.problems.wording import counted, listed
 from starnotation.record.game import Game
-from starnotation.record.move_data import without_data
+from starnotation.record.move_data import REVIEW_SIGNATURE, is_a_reviews, without_data
 from starnotation.record.moves import Variation, WrittenMove
 from starnotation.rules.board import Seat
 
-SIGNATURE = "review:"
+_OF_A_PART = f"{REVIEW_SIGNATURE} moves "
 _SCORES = ("eval", "win")
 _NAMES = {"??": "blunder", "?": "mistake", "?!": "slip"}
 
@@ -19,12 +19,17 @@ _NAMES = {"??": "blunder", "?": "mistake", "?!": "slip"}
 def annotated(review: Review, *, again: bool = False) -> Game:
     """A new record. What the author wrote stays; so does an earlier review, unless `again`."""
     game = tidy(review.verdict)
-    if again:
-        game.closing_comments = [one for one in game.closing_comments if not _is_ours(one)]
+    was_reviewed = is_reviewed(game)
+    is_whole = len(review.moves) == len(review.verdict.moves)
+    if again or (is_whole and any(one.startswith(_OF_A_PART) for one in game.closing_comments)):
+        game.closing_comments = [one for one in game.closing_comments if not is_a_reviews(one)]
     for judged in review.moves:
         move = game.moves[judged.number - 1]
         if again:
             _forget(move)
+        # A mark from this search could disagree with the scores that an earlier one left.
+        if was_reviewed and "win" in move.data:
+            continue
         scores = [
             f"[%{name} {value}]"
             for name, value in scores_of(judged.after).items()
@@ -32,17 +37,18 @@ def annotated(review: Review, *, again: bool = False) -> Game:
         ]
         if scores:
             move.comments.append(" ".join(scores))
-        if judged.mark and not any(map(_is_ours, move.comments)):
+        if judged.mark and not any(map(is_a_reviews, move.comments)):
             move.mark = move.mark or judged.mark
             move.comments.append(_comment(judged))
             move.variations.append(Variation([], [WrittenMove(one.route) for one in judged.better]))
-    if review.moves and not any(map(_is_ours, game.closing_comments)):
+    if review.moves and not any(map(is_a_reviews, game.closing_comments)):
         game.closing_comments.append(_summary(review))
     return game
 
 
-def _is_ours(comment: str) -> bool:
-    return comment.startswith(SIGNATURE)
+def is_reviewed(game: Game) -> bool:
+    comments = [*game.closing_comments, *(one for move in game.moves for one in move.comments)]
+    return any(map(is_a_reviews, comments))
 
 
 def scores_of(outlook: Outlook) -> dict[str, str]:
@@ -58,7 +64,7 @@ def _comment(judged: Judged) -> str:
     reason = f"{judged.reason.words}. " if judged.reason else ""
     before, after = judged.points
     fall = f"{judged.played.move.seat}'s chance falls from {before}% to {after}%"
-    return f"{SIGNATURE} {reason}{fall}; better is {judged.better[0]}."
+    return f"{REVIEW_SIGNATURE} {reason}{fall}; better is {judged.better[0]}."
 
 
 def _summary(review: Review) -> str:
@@ -70,7 +76,9 @@ def _summary(review: Review) -> str:
         before = turned.played.before
         number = f"{before.round}{'...' if before.place else '.'}"
         sentences.append(f"The game turned at {number} {turned.played.move}.")
-    return " ".join([SIGNATURE, *([f"moves {first} to {last}."] if is_part else []), *sentences])
+    return " ".join(
+        [REVIEW_SIGNATURE, *([f"moves {first} to {last}."] if is_part else []), *sentences]
+    )
 
 
 def _of_player(review: Review, seat: Seat) -> str:
@@ -80,8 +88,8 @@ def _of_player(review: Review, seat: Seat) -> str:
 
 
 def _forget(move: WrittenMove) -> None:
-    said = " ".join(filter(_is_ours, move.comments))
-    move.comments = without_data([one for one in move.comments if not _is_ours(one)], _SCORES)
+    said = " ".join(filter(is_a_reviews, move.comments))
+    move.comments = without_data([one for one in move.comments if not is_a_reviews(one)], _SCORES)
     if not said:
         return
     if move.mark in MARKS:

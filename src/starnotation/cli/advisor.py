@@ -1,8 +1,7 @@
 """`--engine`: another program's moves, for the commands that advise."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from functools import partial
+from contextlib import contextmanager
 
 from starnotation.analysis.budget import Limit
 from starnotation.cli.output import Failure
@@ -17,8 +16,17 @@ def advisor_from(command: str | None, limit: Limit) -> Iterator[Callable[[Positi
         return
     from starnotation.engines.outside import EngineError, OutsideEngine
 
+    def move(position: Position) -> Move:
+        if not started[-1].is_running:  # it has failed, and the user asks again
+            started.append(OutsideEngine(command))
+        return started[-1].move(position, limit)
+
+    started: list[OutsideEngine] = []
     try:
-        with closing(OutsideEngine(command)) as engine:
-            yield partial(engine.move, limit=limit)
+        started.append(OutsideEngine(command))
+        yield move
     except EngineError as error:
         raise Failure(str(error)) from None
+    finally:
+        for engine in started:
+            engine.close()

@@ -11,7 +11,9 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.changes import changing
 from starnotation.editing.nodes import Node, edit
 from starnotation.editing.tidy import text_of, tidy
+from starnotation.problems.printable import one_line
 from starnotation.record.game import Game
+from starnotation.record.move_data import MOVE_DATA, is_a_reviews
 from starnotation.record.moves import Mark
 from starnotation.rules import results
 from starnotation.rules.board import Seat
@@ -45,12 +47,21 @@ class Editor:
         """Add a comment to the move just made, or to the line's start. No text clears them."""
         self._change(lambda node: setattr(node, "comments", [*node.comments, text] if text else []))
 
+    @property
+    def words(self) -> str:
+        """The author's own at the cursor, on one line."""
+        comments = (self.cursor.last or self.cursor.line).comments
+        own = (MOVE_DATA.sub("", one) for one in comments if not is_a_reviews(one))
+        return one_line(" ".join(" ".join(own).split()))
+
     def reword(self, text: str) -> None:
-        """Put this in the place of the comments' words. Their move data stays."""
+        """Put this in the place of `words`. Move data and a review's comment stay."""
+        if text == self.words:
+            return
 
         def change(node: Node) -> None:
             data = dict(node.data)
-            node.comments = [text] if text else []
+            node.comments = [*filter(None, [text]), *filter(is_a_reviews, node.comments)]
             node.data.update({name: data[name] for name in data if name not in node.data})
 
         self._change(change)
@@ -126,6 +137,8 @@ class Editor:
         node = Node.at(game, self.cursor)
         node = change(node) or node
         new = check(game)
+        if new.line.routes != old.line.routes:  # a review's summary was of other moves
+            game.closing_comments = [one for one in game.closing_comments if not is_a_reviews(one)]
         new = check(tidy(new)) if new.valid else new
         if (text := text_of(new)) != text_of(old):
             self._save(text)

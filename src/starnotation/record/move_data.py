@@ -8,6 +8,7 @@ from typing import Any
 
 from starnotation.problems.wording import shortened
 
+REVIEW_SIGNATURE = "review:"
 MOVE_DATA = re.compile(r"\\[\\\[]|\[%(?P<name>[\w.-]+)(?:\s(?P<value>[^\[\]]*))?\]")
 _WITH_SPACE = rf" ?(?:{MOVE_DATA.pattern})"
 Value = str | int | float
@@ -20,6 +21,10 @@ def data_in(comments: Iterable[str]) -> dict[str, str]:
         for name, value in MOVE_DATA.findall(comment)
         if name
     }
+
+
+def is_a_reviews(comment: str) -> bool:
+    return comment.startswith(REVIEW_SIGNATURE)
 
 
 def without_data(comments: Iterable[str], names: Collection[str]) -> list[str]:

@@ -285,9 +285,9 @@ const keys = {
 
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 addEventListener("keydown", (event) => {
-  const isChoosingAGame = event.target === byId("games") && !["ArrowLeft", "ArrowRight"].includes(event.key);
+  const isChoosingAGame = event.target === byId("games") && ["ArrowUp", "ArrowDown", " "].includes(event.key);
   const isPressing = event.key === " " && event.target.matches("button, summary");
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target === byId("address")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (isChoosingAGame || isPressing || !keys[event.key]) return;
   event.preventDefault();
   keys[event.key]();

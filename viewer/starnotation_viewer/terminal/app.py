@@ -17,7 +17,7 @@ from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
-from starnotation.analysis.annotation import annotated
+from starnotation.analysis.annotation import annotated, is_reviewed
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import Hint, hints_for
 from starnotation.analysis.review import Question, review_of
@@ -266,8 +266,9 @@ class BoardApp(App[int]):
             self.reviewed(verdict, game)
 
         self._show_progress(0)
+        again = is_reviewed(verdict.game)
         self.think(
-            lambda: annotated(review_of(verdict, map_questions=with_progress), again=True), done
+            lambda: annotated(review_of(verdict, map_questions=with_progress), again=again), done
         )
 
     def _show_progress(self, share: float) -> None:

@@ -30,4 +30,6 @@ class Arranging:
 
     def give_the_move_to(self, colour: str) -> None:
         seats = self.position.rules.seats
-        self.position = replace(self.position, played=seats.index(one_of(colour, seats)))
+        round_start = self.position.played - self.position.place
+        played = round_start + seats.index(one_of(colour, seats))
+        self.position = replace(self.position, played=played)

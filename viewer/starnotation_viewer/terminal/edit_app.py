@@ -15,9 +15,8 @@ from starnotation.editing.entry import enter
 from starnotation.files import reason
 from starnotation.formats.rewriting.record_file import ChangedMeanwhile
 from starnotation.formats.rewriting.stored_game import StoredGame
-from starnotation.problems.printable import one_line
+from starnotation.problems.wording import counted
 from starnotation.record.game import Game
-from starnotation.record.move_data import MOVE_DATA
 from starnotation_viewer import captions
 from starnotation_viewer.terminal import pages
 from starnotation_viewer.terminal.app import BoardApp
@@ -149,7 +148,7 @@ class EditApp(BoardApp):
         if self._is_rewording:
             self._is_rewording = False
             self._is_rewording = not self.change(lambda: self.editor.reword(text.strip()))
-        elif self._arranging:
+        elif self._arranging and text.strip().lower() not in ("quit", "help"):
             self._arrange(self._arranging, text.strip())
         else:
             self.enter(text)
@@ -157,12 +156,18 @@ class EditApp(BoardApp):
             self._set_line(text)
 
     def enter(self, text: str) -> None:
-        text = re.sub(r"^h(?=[ei][0-9])", "", text)  # the hint key, then a move from e or i
+        text = re.sub(r"^h(?=[ei][0-9]|[0-9]+\.?$)", "", text)  # the hint key came first
         text = text.strip().lstrip(":/")
         self.cover(None)
         self.go(self.cursor)
         if text and not self.command(text if text == "G" else text.lower(), text):
+            before = len(self.cursor.line.moves)
             self._as_the_user(lambda: enter(self.editor, text))
+            if text.lower().startswith("replace") and (
+                lost := before - len(self.cursor.line.moves)
+            ):
+                moves = counted(lost, "later move")
+                self.tell(f"{moves} taken out, as the first is now illegal; Ctrl-Z brings all back")
 
     def command(self, word: str, text: str) -> bool:
         """Carry out a word that is about the screen or the file; false if it is none."""
@@ -174,9 +179,8 @@ class EditApp(BoardApp):
             step = {"n": 1, "p": -1, "reload": 0}.get(word)
             self._open(None if step is None else self.stored.number + step)
         elif word == "reword":
-            words = (MOVE_DATA.sub("", comment) for comment in self._own_comments())
-            self._is_rewording = True
-            self._set_line(one_line(" ".join(" ".join(words).split())))
+            self._is_rewording, self.editor.cursor = True, self.cursor
+            self._set_line(self.editor.words)
             self.tell("change the comment, then Enter; Esc leaves it as it was")
         elif word == "copy":
             self.copy_to_clipboard(tag := f'[Setup "{self.cursor.position.setup}"]')
@@ -189,9 +193,6 @@ class EditApp(BoardApp):
         else:
             return word not in _STEERING and self.steer(_AS_KEYS.get(word, word))
         return True
-
-    def _own_comments(self) -> list[str]:
-        return self.cursor.last.comments if self.cursor.last else self.cursor.line.comments
 
     def _arrange(self, arranging: Arranging, text: str) -> None:
         if text:

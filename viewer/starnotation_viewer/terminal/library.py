@@ -10,6 +10,8 @@ from starnotation.files import reason
 from starnotation.folders import Selection, search_folder
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import CutGame, cut_to_pick, to_game
+from starnotation.formats.rewriting.foreign import by_name
+from starnotation.formats.table import named_by
 from starnotation.problems.wording import shortened
 from starnotation_viewer import captions
 
@@ -29,13 +31,13 @@ class Library:
 
     @classmethod
     def of_folder(cls, path: str, selection: Selection, options: ReadOptions) -> "Library":
-        """Files that hold no game are passed over, and one that cannot be read costs no other."""
+        """Files with no game, or of other kinds, are passed over. A failure costs no other."""
 
         def games() -> Iterator[CutGame]:
             found = search_folder(path, selection)
             for error in found.errors:
                 library.trouble = f"{error.filename}: {reason(error)}"
-            for name in found.names:
+            for name in (name for name in found.names if named_by(name) or not by_name(name)):
                 try:
                     yield from (cut for cut in cut_to_pick(name, options) if cut.source.number)
                 except OSError as error:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from starnotation.checking.cursor import Cursor
 from starnotation.formats.rewriting.stored_game import StoredGame
 from starnotation.rules.board import Seat
+from starnotation.rules.distance import distance_left
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation_viewer import captions
@@ -26,7 +28,7 @@ class PlayApp(EditApp):
         self, stored: StoredGame, look: Look, seat: Seat, opponent: Callable[[Position], Move]
     ) -> None:
         self._seat, self._opponent = seat, opponent
-        self._is_thinking = self._has_failed = False
+        self._is_thinking = False
         super().__init__(stored, look)
 
     def welcome(self) -> str:
@@ -48,20 +50,30 @@ class PlayApp(EditApp):
     @property
     def _is_their_turn(self) -> bool:
         end = self._end
-        return end.verdict.valid and not end.verdict.outcome and end.position.seat != self._seat
+        is_open = end.verdict.valid and not end.verdict.outcome
+        return is_open and self._has_a_seat and end.position.seat != self._seat
+
+    @property
+    def _has_a_seat(self) -> bool:
+        return self._seat in self.cursor.position.rules.seats
 
     def command(self, word: str, text: str) -> bool:
         if word in ("undo", "u", "back", "takeback"):
             self.change(self._take_back)
         elif word == "resign":
-            others = [seat for seat in self.cursor.position.rules.seats if seat != self._seat]
-            self.enter(f"resign {self._seat}" if len(others) == 1 else f"win {others[0]}")
+            position = self._end.position
+            places = [at for at, seat in enumerate(position.rules.seats) if seat != self._seat]
+            leader = min(places, key=partial(distance_left, position))
+            self.enter(f"win {position.rules.seats[leader]}")
         else:
             return super().command(word, text)
         return True
 
     def _take_back(self) -> None:
         """Your last move, with the replies to it; or first, an ending off the board."""
+        if self.cursor.path:
+            self.editor.delete()
+            return
         end = self._end
         own = [n for n, one in enumerate(end.verdict.moves, 1) if one.move.seat == self._seat]
         is_ended_off_board = end.verdict.outcome and not end.position.outcome
@@ -76,9 +88,15 @@ class PlayApp(EditApp):
 
     def changed(self) -> None:
         end = self._end
-        if end.verdict.outcome and self.cursor.is_at_end and not end.verdict.game.closing_comments:
+        if not self._has_a_seat:
+            self.tell(f"{self._seat}, your seat, is not at this table, so nobody answers.")
+        elif self.cursor.path and not self._is_their_turn:
+            self.tell("the computer does not answer in a variation; Esc leaves it.")
+        elif (
+            end.verdict.outcome and self.cursor.is_at_end and not end.verdict.game.closing_comments
+        ):
             self.tell("type review to see where the game turned, or new for another.")
-        elif self._is_their_turn and not self._is_thinking and not self._has_failed:
+        elif self._is_their_turn and not self._is_thinking:
             self._is_thinking, asked = True, end.position
             self.redraw()
             self.think(lambda: self._opponent(asked), lambda move: self._reply(asked, move))
@@ -103,5 +121,5 @@ class PlayApp(EditApp):
                 self.fly(self.cursor)
 
     def thinking_failed(self, error: Exception) -> None:
-        self._is_thinking, self._has_failed = False, self._is_thinking or self._has_failed
-        super().thinking_failed(error)
+        was_a_reply, self._is_thinking = self._is_thinking, False
+        self.tell(f"{error}{'; Ctrl-Z and a move ask it again' * was_a_reply}", is_alarm=True)

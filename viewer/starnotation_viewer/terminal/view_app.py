@@ -209,6 +209,11 @@ class ViewApp(BoardApp):
             self.tell(f"that was the last: you found {practice.found} of {practice.count}")
 
     def reviewed(self, verdict: Verdict, game: Game) -> None:
+        if self._tried_from and self._tried_from.verdict is verdict:
+            self._tried_from = Cursor(check(game)).at(self._tried_from.number)
+            self._library.keep(self._number, self._tried_from.verdict)
+            self.tell("the review is done; Esc goes back to it")
+            return
         if self.cursor.verdict is not verdict:
             self.tell("the review is dropped, as another game is shown")
             return

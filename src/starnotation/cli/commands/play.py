@@ -15,6 +15,7 @@ from starnotation.cli.advisor import advisor_from
 from starnotation.cli.picking import stored_game
 from starnotation.editing.tidy import text_of
 from starnotation.engines.protocol import require_statable
+from starnotation.engines.sitting import name_of, sitting_in
 from starnotation.formats.rewriting.stored_game import StoredGame
 
 USUAL_LEVEL = 3
@@ -55,26 +56,31 @@ def play(
             message = f"cannot play on: line {error.line} of {path}: {error.message}"
             raise output.Failure(message, output.FOUND_PROBLEMS)
         stored = stored if last.verdict.outcome else last
-    return play_in(stored, level or USUAL_LEVEL, seat, engine, ascii_only)
+    return play_in(stored, level, seat, engine, ascii_only)
 
 
 def play_in(
-    stored: StoredGame, level: int, seat: str | None, engine: str | None, ascii_only: bool
+    stored: StoredGame, level: int | None, seat: str | None, engine: str | None, ascii_only: bool
 ) -> int:
     from starnotation.cli.rich_output import look_for, run_app
     from starnotation_viewer.terminal.play_app import PlayApp
 
     rules = stored.verdict.line.start.rules
-    own = options.one_of("--seat", seat, rules.seats) or rules.seats[0]
+    program = os.path.basename(engine.split()[0]) if engine and engine.split() else None
+    before = sitting_in(stored.verdict, program)
+    own = options.one_of("--seat", seat, rules.seats) or before.seat
+    level = level or before.level or USUAL_LEVEL
     if engine:
         require_statable(rules)
     look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=own)
     opponent = Opponent(level, random.Random())
     with advisor_from(engine, _OUTSIDE_LIMIT) as outside:
         if stored.is_new:
-            name = os.path.basename(engine.split()[0]) if engine else f"starnote level {level}"
+            name = program or name_of(level)
             stored.name_players({other: name for other in rules.seats if other != own})
             with output.writing(stored.path):
                 stored.save(text_of(stored.verdict))
+        elif before.level and (program or level != before.level):
+            stored.verdict.game.notes.append(f"The record still names level {before.level}.")
         choose = outside or (lambda position: opponent.hint(position, _LONGEST_THOUGHT).move)
         return run_app(PlayApp(stored, look, own, choose))

@@ -85,7 +85,7 @@ def _book(path: str) -> Book:
 
 def _play_on(cursor: Cursor, ascii_only: bool) -> int:
     """In a file of its own, since looking at a record must never change it."""
-    from starnotation.cli.commands.play import USUAL_LEVEL, play_in
+    from starnotation.cli.commands.play import play_in
 
     stored = stored_game(_PLAYED_ON, None, ReadOptions(tags=start_tags(cursor.position)))
-    return play_in(stored, USUAL_LEVEL, cursor.position.seat, None, ascii_only)
+    return play_in(stored, None, cursor.position.seat, None, ascii_only)

@@ -1,0 +1,27 @@
+"""Who sat where in a game against the computer, as its record names them."""
+
+from typing import NamedTuple
+
+from starnotation.analysis.levels import LEVELS
+from starnotation.checking.verdict import Verdict
+from starnotation.rules.board import Seat
+
+
+class Sitting(NamedTuple):
+    """The person's `seat`, and the computer's `level` if it is named."""
+
+    seat: Seat
+    level: int | None
+
+
+def name_of(level: int) -> str:
+    return f"starnote level {level}"
+
+
+def sitting_in(verdict: Verdict, program: str | None) -> Sitting:
+    """The person has the first seat that is not a level's, nor that of the outside `program`."""
+    seats, levels = verdict.line.start.rules.seats, {name_of(level): level for level in LEVELS}
+    names = {seat: verdict.game.tags.get(seat, "") for seat in seats}
+    free = (seat for seat, name in names.items() if name not in levels and name != program)
+    named = (levels[name] for name in names.values() if name in levels)
+    return Sitting(next(free, seats[0]), next(named, None))
