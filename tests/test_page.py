@@ -172,6 +172,8 @@ def test_the_link_is_shown(page):
     page.click("#link")
     expect(page.locator("#address")).to_be_visible()
     assert page.input_value("#address").endswith("#game=1&move=1")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#words")).to_contain_text("1... Coral")
 
 
 def test_space_presses_a_focused_button_and_the_list_is_one_tab_stop(page):
