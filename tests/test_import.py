@@ -261,6 +261,14 @@ def test_a_history_has_its_table_worked_out_and_yields_to_tags():
     assert "--from openspiel" in verdict(histories("filled-win")).problems[0].message
 
 
+def test_what_stands_beside_a_history_becomes_tags():
+    actions = histories("filled-win").strip()
+    one = f'{{"p0": "Left", "meta": {{"seed": 1}}, "history": {actions}, "returns": [1, -1]}}'
+    first, second = from_openspiel(f'{{"games": [{one}, {{"moves": {actions}, "p0": "Right"}}]}}')
+    assert [first.game.tags[name] for name in ("P0", "Returns")] == ["Left", "[1, -1]"]
+    assert (second.game.tags["P0"], "Returns" in second.game.tags) == ("Right", False)
+
+
 def test_an_export_says_when_the_canonical_route_changes_the_actions():
     done = run("convert", "-", "--to", "openspiel", stdin="o3-m5 o15-m13 m3-k5-o5")
     assert "1 chain, from move 3 on, took the canonical route" in done.stderr

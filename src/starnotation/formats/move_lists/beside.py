@@ -13,7 +13,7 @@ from starnotation.formats.move_lists.rows import Item, Row, Shape, Table, Way, w
 # The replay gives these again, so nothing is lost with them.
 _OF_THE_REPLAY = re.compile(
     r"(?i)(?:type|event|kind|action|ply|turn|move|n|no|#|round|index|step|seat|side|colou?r|player"
-    r"|hops|from|to|route|path|cells)(?:[ _-]?(?:id|no|number|index|[0-9]+))*"
+    r"|hops|from|to|cells)(?:[ _-]?(?:id|no|number|index|[0-9]+))*"
 )
 # If only some rows have one, it is about those moves.
 _OF_ONE_MOVE = re.compile(r"(?i)mark|comments?|notes?")
