@@ -15,6 +15,7 @@ import pytest
 from benchmarks.players import greedy_move
 from benchmarks.timing import STARNOTE
 from starnotation import Position, Rules, check, match, read_games
+from starnotation.engines import listening
 from support import OPENING, ends, is_running, run, run_installed, small_engine, written
 from terminal import Terminal
 
@@ -106,7 +107,9 @@ def test_the_same_seed_gives_the_same_moves_on_any_number_of_jobs():
         ("flood-errors", "flooded its output"),
     ],
 )
-def test_a_fault_forfeits_the_game_with_its_cause(how, cause):
+@pytest.mark.parametrize("listener", [listening.Selecting, listening.Threading])
+def test_a_fault_forfeits_the_game_with_its_cause(how, cause, listener, monkeypatch):
+    monkeypatch.setattr(listening, "Listener", listener)
     timeout = 1 if how == "hang" else 30
     done = played(small_engine(how), "level:1", "--games", 2, "--time", 0.01, "--timeout", timeout)
     found = games()

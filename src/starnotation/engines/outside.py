@@ -1,19 +1,18 @@
 """Another program's engine, as a process that is asked for moves and is never trusted."""
 
 import os
-import queue
 import re
 import shlex
 import signal
 import subprocess
 import sys
-import threading
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO
 
 from starnotation.analysis.budget import Limit
+from starnotation.engines import listening
 from starnotation.engines.protocol import position_line, read_move
 from starnotation.files import reason
 from starnotation.problems.problem import WrongCall
@@ -24,9 +23,9 @@ from starnotation.rules.position import Position
 PATIENCE = 10.0
 _GUARD = "import posix, sys; posix.read(0, 1); posix.killpg(int(sys.argv[1]), 9)"
 _TOLD = re.compile(r" (score|depth) (?:cp )?\+?((?:mate )?-?[0-9]{1,9}(?:\.[0-9]{1,9})?)(?!\S)")
-_LONGEST_LINE = 1 << 16
+_LONGEST_ERROR, _LAST_LOOKS = 1 << 12, 4
 _MOST_BYTES_A_MOVE = 1 << 23
-_SECONDS_TO_QUIT = 0.5
+_SECONDS_TO_QUIT, _LONGEST_WAIT = 0.5, 3600
 _LEAST_NODES_A_SECOND = 10_000
 
 
@@ -49,8 +48,8 @@ class OutsideEngine:
 
     def __init__(self, command: str, patience: float = PATIENCE) -> None:
         self.name, self._patience = command, patience
-        self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        self._bytes, self._last_error, self._has_flooded = 0, "", False
+        self._lines: deque[bytes] = deque()
+        self._unended, self._errors = b"", b""
         self.told: dict[str, str] = {}  # the score and depth that came with its last move
         try:
             if not (words := shlex.split(command, posix=os.name == "posix")):
@@ -64,15 +63,8 @@ class OutsideEngine:
             why = reason(error) if isinstance(error, OSError) else str(error).lower()
             raise WrongCall(f'cannot start the engine "{command}": {why}') from None
         self._guard = _guard(self._process.pid)
-        self._listeners = [
-            threading.Thread(target=self._listen, args=pair, daemon=True)
-            for pair in (
-                (self._process.stdout, self._lines.put),
-                (self._process.stderr, self._note),
-            )
-        ]
-        for listener in self._listeners:
-            listener.start()
+        assert self._process.stdout and self._process.stderr
+        self._listener = listening.Listener(self._process.stdout, self._process.stderr)
         try:
             self._greet()
         except BaseException:
@@ -86,7 +78,7 @@ class OutsideEngine:
 
     @property
     def is_running(self) -> bool:
-        if self._process.poll() is not None or self._has_flooded:
+        if self._process.poll() is not None:
             self.close()
         return self._process.returncode is None
 
@@ -107,49 +99,51 @@ class OutsideEngine:
             raise self._ended(str(error)) from None
 
     def _ask(self, question: str, answers: tuple[str, ...], seconds: float) -> str:
-        self._bytes, self.told, deadline = 0, {}, time.monotonic() + seconds
+        self.told = {}
         assert self._process.stdin
         # If it has died, its output ends too, and that is what is reported.
         with suppress(OSError, ValueError):
             self._process.stdin.write(f"{question}\n".encode())
             self._process.stdin.flush()
-        while True:
-            try:
-                if (wait := deadline - time.monotonic()) <= 0:
-                    raise queue.Empty
-                line = self._lines.get(timeout=wait)
-            except queue.Empty:
-                raise self._ended(f"gave no {answers[0]} within {seconds:.3g} seconds") from None
-            if self._has_flooded:
-                raise self._ended("flooded its output")
-            if line is None:
-                raise self._ended(self._how_it_died())
+        for line in self._answer(time.monotonic() + seconds):
             if line.startswith("id name "):
                 self.name = line.removeprefix("id name ").strip()
             if line.startswith(answers):
                 return line
             if line.startswith("info ") and not line.startswith("info string"):
                 self.told |= dict(_TOLD.findall(line))
+        raise self._ended(f"gave no {answers[0]} within {seconds:.3g} seconds")
+
+    def _answer(self, deadline: float) -> Iterator[str]:
+        """Its lines until then. Raises `EngineError` if it dies or floods."""
+        size = 0
+        while True:
+            while self._lines:
+                yield self._lines.popleft().decode(errors="replace").strip()
+            if (wait := deadline - time.monotonic()) <= 0:
+                return
+            for pipe, data in self._listener.hear(min(wait, _LONGEST_WAIT)):
+                size += len(data) + 64 * data.count(b"\n")  # many short lines are a flood too
+                if size > _MOST_BYTES_A_MOVE:
+                    raise self._ended("flooded its output")
+                if pipe is self._process.stderr:
+                    self._errors = (self._errors + data)[-_LONGEST_ERROR:]
+                elif data:
+                    *lines, self._unended = (self._unended + data).split(b"\n")
+                    self._lines += lines
+                else:
+                    raise self._ended(self._how_it_died())
 
     def _how_it_died(self) -> str:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(_SECONDS_TO_QUIT)
-        self._listeners[1].join(_SECONDS_TO_QUIT)
+        for _ in range(_LAST_LOOKS):
+            heard = self._listener.hear(0.01)
+            self._errors += b"".join(data for _, data in heard)
         status = self._process.returncode
         how = "closed its output" if status is None else f"ended with status {status}"
-        return how + (f', saying "{shortened(self._last_error, 80)}"' if self._last_error else "")
-
-    def _listen(self, stream: IO[bytes], take: Callable[[str | None], None]) -> None:
-        with stream:
-            while self._bytes <= _MOST_BYTES_A_MOVE and (line := stream.readline(_LONGEST_LINE)):
-                self._bytes += len(line) + 64  # many short lines are a flood too
-                take(line.decode(errors="replace").strip())
-        self._has_flooded = self._has_flooded or self._bytes > _MOST_BYTES_A_MOVE
-        if stream is self._process.stdout or self._has_flooded:
-            self._lines.put(None)
-
-    def _note(self, line: str | None) -> None:
-        self._last_error = line or self._last_error
+        last = self._errors.decode(errors="replace").strip().rpartition("\n")[2].strip()
+        return how + (f', saying "{shortened(last, 80)}"' if last else "")
 
     def _ended(self, fault: str) -> EngineError:
         self.close()
@@ -171,6 +165,7 @@ class OutsideEngine:
             for one in filter(None, (self._guard, process)):
                 one.kill()
                 one.wait()
+            self._listener.close()
             if self._guard and self._guard.stdin:
                 self._guard.stdin.close()
 
