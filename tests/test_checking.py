@@ -183,3 +183,17 @@ def test_real_games_validate_and_survive_json(name, winner, moves):
     checked = verdict((REAL / "expected" / f"{name}.txt").read_bytes())
     assert (checked.valid, checked.winner, len(checked.moves)) == (True, winner, moves)
     assert to_text(verdict(json_line(to_json(checked)))) == to_text(checked)
+
+
+def test_variations_are_played_whether_or_not_they_have_a_flaw():
+    checked = verdict("k3-m5 (l4-m5 (l4-k5)) o15-m13 (l14-m13) (n14-m13 (n14-n2) m3-k5-i5) *")
+    first, second = checked.moves
+    (sound,) = first.variations
+    (inner,) = sound.moves[0].variations
+    assert [str(one.move) for one in inner.moves] == ["l4-k5"]
+    assert inner.start == first.before
+    sibling, flawed = second.variations
+    assert (sibling.start, sibling.fault) == (second.before, None)
+    assert [str(one.move) for one in flawed.moves] == ["n14-m13"]
+    assert flawed.fault
+    assert flawed.moves[0].variations[0].fault

@@ -20,9 +20,10 @@ cdef class PlayedLine:
     cdef readonly Movetext movetext
     cdef readonly PackedLine written
     cdef public list routes, opening
-    cdef public dict variations
     cdef public bytes final_cells
     cdef public object fault, outcome
+    cdef dict _variations
+    cdef bint _lacks_variations
     cdef list _moves
     cdef tuple _listed
 

@@ -70,7 +70,8 @@ class PlayedLine:
     def __init__(self, start: Position, movetext: Movetext, written: PackedLine) -> None:
         self.start, self.movetext, self.written = start, movetext, written
         self.routes: list[bytes] = written.routes
-        self.variations: dict[int, list[PlayedLine]] = NOTHING
+        self._variations: dict[int, list[PlayedLine]] = NOTHING
+        self._lacks_variations = bool(written.variations)
         self.opening: list[str] | None = None
         self.fault: Problem | None = None
         self.final_cells = b""
@@ -83,10 +84,25 @@ class PlayedLine:
         """For a game whose tags give no position."""
         return cls(Position.start(), movetext := Movetext(PackedLine([], [])), movetext.line)
 
-    def add_variations(self, index: int, others: list["PlayedLine"]) -> None:
-        if not self.variations:
-            self.variations = {}
-        self.variations[index] = others
+    def keep_variations(self, index: int, others: list["PlayedLine"]) -> None:
+        """For those with a flaw among them. The rest are just as written, and need no keeping."""
+        if not self._variations:
+            self._variations = {}
+        self._variations[index] = others
+
+    @property
+    def variations(self) -> dict[int, list["PlayedLine"]]:
+        """By the index of the legal move that they replace."""
+        if self._lacks_variations:
+            start, cells, kept = self.start, self.cells(), self._variations
+            self._variations, self._lacks_variations = {}, False
+            for index, others in self.written.variations.items():
+                if index < len(self.routes):
+                    here = Position(start.rules, cells[index], start.played + index)
+                    self._variations[index] = kept.get(index) or [
+                        PlayedLine(here, self.movetext, other) for other in others
+                    ]
+        return self._variations
 
     @property
     def comments(self) -> list[str]:
@@ -107,7 +123,7 @@ class PlayedLine:
         """Whether someone has changed the list of `moves`, which then tells of no real game."""
         if self._moves is not None and [*map(id, self._moves)] != [*map(id, self._listed)]:
             return True
-        return True in [other.is_altered for others in self.variations.values() for other in others]
+        return True in [one.is_altered for others in self._variations.values() for one in others]
 
     def seats(self) -> list[Seat]:
         """Who makes each move."""

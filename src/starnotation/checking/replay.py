@@ -29,11 +29,11 @@ def replay(start: Position, movetext: Movetext, line: PackedLine, flaws: list[Fl
         # These start from the position before the move, so they stand even if it falls.
         if variations and index in variations:
             here = Position(start.rules, board.snapshot(), board.played)
-            others = []
+            found_before, others = len(flaws), []
             for other in variations[index]:
                 others.append(replay(here, movetext, other, flaws))
-            if not fault:
-                played.add_variations(index, others)
+            if len(flaws) > found_before and not fault:
+                played.keep_variations(index, others)
         if fault:
             routes = routes[:index]
             break
