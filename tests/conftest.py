@@ -12,8 +12,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    """An empty working folder, so that reports name files without a path."""
+    """An empty working folder, so that reports name files without a path and no test
+    leaves a file in the checkout."""
     monkeypatch.chdir(tmp_path)
     return tmp_path

@@ -13,8 +13,6 @@ from starnotation.notation import split
 from strategies import damaged
 from support import OPENING, SAMPLES, json_rows, run, sample, verdict, verdicts, written
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 
 def mixed_archive(count):
     rng, texts = random.Random(5), [sample(name) for name in ("filled-win", "annotated", "setup")]

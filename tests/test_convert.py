@@ -6,8 +6,6 @@ import pytest
 
 from support import OPENING, json_rows, run, run_installed, sample, written
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 
 def test_an_invalid_game_is_reported_and_left_out():
     result = run("convert", "-", "--to", "jsonl", stdin=f"{OPENING}* k3-l4 * {OPENING}")

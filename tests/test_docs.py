@@ -26,8 +26,8 @@ def blocks(language):
 
 
 @pytest.fixture(autouse=True)
-def in_the_checkout(monkeypatch):
-    monkeypatch.chdir(ROOT)
+def beside_the_samples(folder):
+    (folder / "samples").symlink_to(ROOT / "samples")
 
 
 @blocks("console")
@@ -37,8 +37,7 @@ def test_commands_print_what_is_shown(block):
 
 
 @blocks("python")
-def test_python_prints_what_its_comments_say(block, capsys, folder):
-    (folder / "samples").symlink_to(ROOT / "samples")
+def test_python_prints_what_its_comments_say(block, capsys):
     exec(block, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"(?m)^# (.*)", block)
 

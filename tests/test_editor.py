@@ -6,8 +6,6 @@ from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.rewriting.stored_game import StoredGame
 from support import OPENING, sample, verdict, verdicts, written
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 
 def edited(text, *lines):
     """What is saved after these lines are typed; `<` steps back."""

@@ -11,7 +11,6 @@ from starnotation.archive.book import Book
 from support import ends, run, sample, verdict, verdicts, written
 from terminal import RIGHT, Terminal
 
-pytestmark = pytest.mark.usefixtures("folder")
 GAMES = """
 [Blue "Door"][Coral "Hall"][Termination "time"] k3-m5 o15-m13 j4-i5 k15-i13 p4-q5 1-0
 [Blue "hall"][Coral "Door"][Termination "time"] j4-i5 k15-i13 k3-m5 o15-m13 p4-q5 0-1

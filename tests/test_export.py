@@ -10,8 +10,6 @@ from starnotation import Position
 from starnotation.formats import parquet, table
 from support import OPENING, run, sample, verdict
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 
 def converted(target, text, *flags):
     return run("convert", "-", "--to", target, *flags, stdin=text)

@@ -8,8 +8,6 @@ from starnotation import to_json
 from strategies import records, scraps
 from support import OPENING, SAMPLES, run, sample, verdicts, written
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 UNTIDY = "Club night\r\n[jumps “SHORT”]\r\n3) K3xM5! o15m13 # good\r\n4) m1-i5 (l4-k5)"
 TIDY = '[Jumps "short"]\n\n{Club night}\n1. k3-m5! o15-m13 {good}\n2. m1-k3-i5 (2. l4-k5)\n*\n'
 BROKEN = '[Event "bad"]\r\n1.  K3–L4 \t\r\n*\r\n'

@@ -409,7 +409,6 @@ def test_a_stated_winner_is_held_against_the_moves(winner, found):
     assert codes(verdict(json.dumps(game))) == found
 
 
-@pytest.mark.usefixtures("folder")
 def test_a_pattern_follows_many_tables_and_names_what_it_leaves_out():
     lines = (f"{t} {a}>{b} {a}ms\n" for a, b in pairs()[:4] for t in range(300))
     pattern = r"(?P<game>\d+) (?P<start>\d+)>(?P<destination>\d+) (?P<ms>\d+)"

@@ -19,8 +19,6 @@ from starnotation.engines import listening
 from support import OPENING, ends, is_running, run, run_installed, small_engine, written
 from terminal import Terminal
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 
 def games(path="games.txt"):
     assert run("validate", "--strict", path).exit_code == 0

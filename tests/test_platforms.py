@@ -15,8 +15,6 @@ from starnotation_viewer.pictures import raster
 from support import OPENING, run, run_installed, written
 from terminal import Terminal
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 
 @pytest.mark.parametrize("command", ["view", "edit"])
 def test_the_screen_is_drawn_though_errors_are_redirected(command):

@@ -24,8 +24,6 @@ from support import (
     verdict,
 )
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 
 def answers(*lines):
     result = run_installed("engine", input="".join(f"{line}\n" for line in lines))

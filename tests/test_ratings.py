@@ -13,7 +13,6 @@ from starnotation import stats
 from starnotation.archive.ratings import fit
 from support import run, verdicts, written
 
-pytestmark = pytest.mark.usefixtures("folder")
 ELO = 400 / math.log(10)
 
 

@@ -9,8 +9,6 @@ from starnotation.problems.explanations import EXPLANATIONS
 from starnotation.problems.problem import ERRORS, WARNINGS
 from support import OPENING, each_valid_sample, ends, json_rows, run, sample, verdict, written
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 WON = sample("filled-win")
 TRUE = verdict(WON)
 

@@ -22,8 +22,6 @@ from starnotation.formats.rewriting.difference import Difference
 from starnotation.formats.rewriting.stored_game import StoredGame
 from support import OPENING, run, run_installed, written
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 TYPED = '[Event "Club"]\n1. K3xM5 o15m13 2. m1-i5'
 TIDY = '[Event "Club"]\n\n1. k3-m5 o15-m13\n2. m1-k3-i5\n*\n'
 SLIPPED = f'[Event "Club"]\n\n{OPENING.replace("m17-o15-q13", "m17-o15-q31")}*\n'

@@ -16,7 +16,6 @@ from starnotation_viewer.terminal.screen import Shown, draw_screen
 from support import OPENING, SAMPLES, run, sample, small_engine, verdict, written
 from terminal import DOWN, LEFT, UP, Terminal, place_of_hole
 
-pytestmark = pytest.mark.usefixtures("folder")
 ESCAPE = "\x1b"
 
 

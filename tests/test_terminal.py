@@ -7,7 +7,6 @@ import pytest
 from support import OPENING, SAMPLES, run, sample, verdict, written
 from terminal import DOWN, END, HOME, LEFT, RIGHT, UP, Terminal, place_of_hole
 
-pytestmark = pytest.mark.usefixtures("folder")
 ANNOTATED = SAMPLES / "annotated.txt"
 
 

@@ -156,7 +156,6 @@ def test_only_the_line_that_is_not_utf8_is_guessed_and_only_once():
     assert [places(one) for one in found] == [[], [("encoding", 15, 1)], []]
 
 
-@pytest.mark.usefixtures("folder")
 def test_a_named_encoding_holds_for_every_line():
     path = written("game.txt", '[Blue "跳棋"]\n*'.encode("gbk"))
     assert '"跳棋"' in run("convert", path, "--to", "text", "--encoding", "gbk").stdout

@@ -20,8 +20,6 @@ from support import (
     written,
 )
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 LOCKED = "Blue: i13 l14 n14 p14 k15 m15 o15 l16 n16 m17; Coral: m1 l2 n2 k3 m3 o3 j4 l4 n4 q7"
 EXAMPLES = {
     "game-over": f'[Setup "{LOCKED}"]\n1. i13-j14 q7-p6',

@@ -12,7 +12,6 @@ import pytest
 import starnotation as star
 from support import OPENING, run, sample, verdict, written
 
-pytestmark = pytest.mark.usefixtures("folder")
 GAME = verdict(sample("annotated"))
 TEXT = star.to_text(GAME)
 
