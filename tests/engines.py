@@ -46,6 +46,9 @@ def go(how, cells, player):
 
 
 def main(how):
+    if how == "counted":
+        with open("started", "a") as started:
+            print(os.getpid(), file=started)
     for command, *words in map(str.split, sys.stdin):
         if command == "quit":
             return

@@ -207,6 +207,17 @@ def test_a_run_that_is_killed_resumes_and_plays_no_game_twice(stop, jobs):
     assert len({*pairings()}) == len(pairings()) == 10
 
 
+def test_an_engine_is_started_once_for_its_name_and_its_games():
+    match([small_engine("counted"), "level:1"], "games.txt", games=2, nodes=20)
+    assert len(Path("started").read_text().split()) == 1
+
+
+def test_a_refused_match_leaves_no_engine():
+    with pytest.raises(ValueError, match="between two players"):
+        match([small_engine("counted"), "level:1", "level:2"], "games.txt", sprt=(0, 10))
+    assert not is_running(int(Path("started").read_text()))
+
+
 def test_a_hung_engine_and_its_children_do_not_outlive_a_killed_run():
     with subprocess.Popen(
         [STARNOTE, "match", small_engine("hang"), "level:1", "-o", "games.txt"]

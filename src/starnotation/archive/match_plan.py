@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
 from itertools import combinations, cycle, islice
 
 from starnotation.archive.match_file import SOURCE
@@ -13,8 +12,8 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
 from starnotation.engines import openings as opening_lists
 from starnotation.engines.openings import Opening, Openings
-from starnotation.engines.outside import EngineError, OutsideEngine
-from starnotation.engines.players import Player, Terms, is_a_command, level_of
+from starnotation.engines.outside import EngineError
+from starnotation.engines.players import BENCH, Player, Terms, is_a_command, level_of
 from starnotation.engines.protocol import require_statable
 from starnotation.engines.referee import Pairing
 from starnotation.problems.printable import one_line
@@ -31,13 +30,16 @@ Key = tuple[str, str, str]
 
 
 def named_players(
-    players: Sequence[Player] | Mapping[str, Player], timeout: float
+    players: Sequence[Player] | Mapping[str, Player], terms: Terms
 ) -> dict[str, Player]:
-    """Each command is started once, so that one that cannot be is found before any game."""
+    """Each command is started, so that one that cannot be is found before any game.
+
+    The engines then wait on the `BENCH`, which the caller clears.
+    """
     listed_ = [*players.values()] if isinstance(players, Mapping) else players
     if isinstance(listed_, str) or len(listed_) < 2:
         raise WrongCall("a match needs a list of two or more players")
-    own = [_own_name(player, timeout) for player in listed_]
+    own = [_own_name(player, terms) for player in listed_]
     if isinstance(players, Mapping):
         names = [tag_names.checked_pair("Blue", name)[1] for name in players]
         if len({*map(same_player, names)} - {""}) < len(names):
@@ -55,7 +57,7 @@ def named_players(
     return named
 
 
-def _own_name(player: Player, timeout: float) -> str:
+def _own_name(player: Player, terms: Terms) -> str:
     if level := level_of(player):
         return f"level:{level}"
     if not isinstance(player, str):
@@ -63,7 +65,7 @@ def _own_name(player: Player, timeout: float) -> str:
             raise WrongCall(f"a player is a command, level:N or a function, not {player!r}")
         return one_line(getattr(player, "__name__", type(player).__name__))
     try:
-        with closing(OutsideEngine(player, timeout)) as engine:
+        with BENCH.engine(player, terms) as engine:
             return one_line(engine.name)[:200]
     except EngineError as error:
         raise WrongCall(f'cannot start the engine "{player}": it {error.fault}') from None

@@ -89,19 +89,22 @@ def match(
     A player is a command, `"level:N"`, or a function from a `Position` to a move; a mapping gives
     their names. `on_game` is called with None before the first game, and then with each.
     """
-    named = named_players(players, timeout := _checked_timeout(timeout))
     if seconds is not None and nodes is not None:
         raise WrongCall("a limit in time and one in nodes rule each other out")
-    if sprt is not None and len(named) != 2:
-        raise WrongCall("a sequential test is between two players")
     games = (MOST_GAMES_OF_A_TEST if sprt else USUAL_GAMES) if games is None else games
     if isinstance(games, bool) or not isinstance(games, int) or games < 1:
         raise WrongCall(f"games is a whole number from 1, not {games!r}")
     limit = None if seconds is None and nodes is None else Limit(seconds, nodes)
-    terms = Terms(limit, timeout, os.urandom(8).hex())
-    plan = Plan(named, games, terms, seed, openings, tags or {})
-    state = Match([*named], plan.size, SequentialTest(*sprt) if sprt else None, notes=plan.notes)
+    terms = Terms(limit, _checked_timeout(timeout), os.urandom(8).hex())
     try:
+        named = named_players(players, terms)
+        if executor:  # its workers start their own, and must not inherit these
+            BENCH.clear(terms.run)
+        if sprt is not None and len(named) != 2:
+            raise WrongCall("a sequential test is between two players")
+        plan = Plan(named, games, terms, seed, openings, tags or {})
+        test = SequentialTest(*sprt) if sprt else None
+        state = Match([*named], plan.size, test, notes=plan.notes)
         with closing(MatchFile(path)) as file:
             _Run(plan, state, file, on_game or (lambda *_: None)).play(executor, in_flight)
     finally:

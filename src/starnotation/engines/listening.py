@@ -14,7 +14,7 @@ Heard = tuple[IO[bytes], bytes]
 
 
 class Selecting:
-    """With no thread between, which would add a fifth to what a referee spends on a move."""
+    """With no thread between, which would have to wake for every answer."""
 
     def __init__(self, *pipes: IO[bytes]) -> None:
         self._pipes, self._selector = pipes, selectors.DefaultSelector()

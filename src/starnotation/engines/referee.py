@@ -5,11 +5,12 @@ import time
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import date
+from itertools import starmap
 
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import to_text
 from starnotation.engines.openings import Opening
-from starnotation.engines.players import Forfeit, Player, Terms, seated
+from starnotation.engines.players import Answer, Forfeit, Player, Terms, seated
 from starnotation.problems.printable import one_line
 from starnotation.record.game import Game
 from starnotation.record.moves import WrittenMove
@@ -36,7 +37,9 @@ class Pairing:
         return to_text(game)
 
     def _play(self, game: Game) -> None:
-        position, place, moves = self.opening.final, 0, game.moves
+        position, place = self.opening.final, 0
+        # Put into words at the end: between moves it takes several times as long, on cold caches.
+        answers: list[tuple[Answer, float]] = []
         with ExitStack() as stack:
             try:
                 movers = []
@@ -45,14 +48,20 @@ class Pairing:
                     movers.append(stack.enter_context(seated(player, self.terms, rng)))
                 while not position.outcome:
                     began, place = time.perf_counter(), position.place
-                    move, data = movers[place](position)
-                    data = {**data, "emt": f"{time.perf_counter() - began:.3f}"}
-                    comment = " ".join([f"[%{name} {value}]" for name, value in data.items()])
-                    moves.append(WrittenMove(move.route, comments=[comment]))
-                    position = position.after(move)
+                    answer = movers[place](position)
+                    answers.append((answer, time.perf_counter() - began))
+                    position = position.after(answer[0])
             except Forfeit as fault:
                 seats = position.rules.seats
                 game.set_tag("Result", results.result_for(position.rules, seats[1 - place]))
                 game.set_tag("Termination", "forfeit")
                 why = f"{seats[place]} ({self.names[place]}) forfeits: it {fault}."
                 game.closing_comments.append(one_line(why))
+        game.moves.extend(starmap(_written, answers))
+
+
+def _written(answer: Answer, seconds: float) -> WrittenMove:
+    move, data = answer
+    data = {**data, "emt": f"{seconds:.3f}"}
+    comment = " ".join(f"[%{name} {value}]" for name, value in data.items())
+    return WrittenMove(move.route, comments=[comment])
