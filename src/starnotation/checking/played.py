@@ -95,13 +95,14 @@ class PlayedLine:
         """By the index of the legal move that they replace."""
         if self._lacks_variations:
             start, cells, kept = self.start, self.cells(), self._variations
-            self._variations, self._lacks_variations = {}, False
+            made: dict[int, list[PlayedLine]] = {}
             for index, others in self.written.variations.items():
                 if index < len(self.routes):
                     here = Position(start.rules, cells[index], start.played + index)
-                    self._variations[index] = kept.get(index) or [
+                    made[index] = kept.get(index) or [
                         PlayedLine(here, self.movetext, other) for other in others
                     ]
+            self._variations, self._lacks_variations = made, False
         return self._variations
 
     @property
