@@ -7,7 +7,7 @@ from starnotation.analysis.review import MARKS, Judged, Review
 from starnotation.editing.tidy import tidy
 from starnotation.problems.wording import counted, listed
 from starnotation.record.game import Game
-from starnotation.record.move_data import REVIEW_SIGNATURE, is_a_reviews, without_data
+from starnotation.record.move_data import REVIEW_SIGNATURE, data_comment, is_a_reviews, without_data
 from starnotation.record.moves import Variation, WrittenMove
 from starnotation.rules.board import Seat
 
@@ -30,13 +30,9 @@ def annotated(review: Review, *, again: bool = False) -> Game:
         # A mark from this search could disagree with the scores that an earlier one left.
         if was_reviewed and "win" in move.data:
             continue
-        scores = [
-            f"[%{name} {value}]"
-            for name, value in scores_of(judged.after).items()
-            if name not in move.data
-        ]
+        scores = [pair for pair in scores_of(judged.after).items() if pair[0] not in move.data]
         if scores:
-            move.comments.append(" ".join(scores))
+            move.comments.append(data_comment(scores))
         if judged.mark and not any(map(is_a_reviews, move.comments)):
             move.mark = move.mark or judged.mark
             move.comments.append(_comment(judged))

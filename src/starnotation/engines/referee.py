@@ -13,6 +13,7 @@ from starnotation.engines.openings import Opening
 from starnotation.engines.players import Answer, Forfeit, Player, Terms, seated
 from starnotation.problems.printable import one_line
 from starnotation.record.game import Game
+from starnotation.record.move_data import data_comment
 from starnotation.record.moves import WrittenMove
 from starnotation.rules import results
 
@@ -38,7 +39,7 @@ class Pairing:
 
     def _play(self, game: Game) -> None:
         position, place = self.opening.final, 0
-        # Put into words at the end: between moves it takes several times as long, on cold caches.
+        # Put into words at the end, so that no engine waits for it.
         answers: list[tuple[Answer, float]] = []
         with ExitStack() as stack:
             try:
@@ -63,5 +64,4 @@ class Pairing:
 def _written(answer: Answer, seconds: float) -> WrittenMove:
     move, data = answer
     data = {**data, "emt": f"{seconds:.3f}"}
-    comment = " ".join(f"[%{name} {value}]" for name, value in data.items())
-    return WrittenMove(move.route, comments=[comment])
+    return WrittenMove(move.route, comments=[data_comment(data.items())])

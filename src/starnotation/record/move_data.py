@@ -23,6 +23,11 @@ def data_in(comments: Iterable[str]) -> dict[str, str]:
     }
 
 
+def data_comment(pairs: Iterable[tuple[str, str]]) -> str:
+    """One comment of names and values that are known to fit in it."""
+    return " ".join([f"[%{name} {value}]" for name, value in pairs])
+
+
 def is_a_reviews(comment: str) -> bool:
     return comment.startswith(REVIEW_SIGNATURE)
 

@@ -10,6 +10,7 @@ from starnotation.formats.facts import tag_name_for, tag_value_for
 from starnotation.formats.json.json_nodes import Node, Refused
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import Game, Source, Tag
+from starnotation.record.move_data import data_comment
 from starnotation.record.moves import WrittenMove
 from starnotation.rules import board, results
 from starnotation.rules.board import Seat
@@ -95,12 +96,12 @@ def move_in(node: Node, data: Mapping[str, object]) -> WrittenMove:
     if ends[0] not in (None, path[0]) or ends[1] not in (None, path[-1]):
         raise Refused('"path" does not run from "from" to "to"', node.span)
     pairs = [
-        f"[%{_data_name(key)} {tag_value_for(value).translate(_NO_BRACKETS)}]"
+        (_data_name(key), tag_value_for(value).translate(_NO_BRACKETS))
         for key, value in data.items()
         if value is not None
     ]
     route = tuple(board.NAMES[hole] for hole in path)
-    return WrittenMove(route, comments=[" ".join(pairs)] if pairs else [], span=node.span)
+    return WrittenMove(route, comments=[data_comment(pairs)] if pairs else [], span=node.span)
 
 
 def _data_name(key: str) -> str:
