@@ -5,9 +5,12 @@ import io
 import os
 import stat
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any, BinaryIO, cast
+
+from starnotation.locks import locked
 
 STANDARD_INPUT = "-"
 StrPath = str | os.PathLike[str]
@@ -16,6 +19,15 @@ _GZIP_MAGIC = b"\x1f\x8b"
 
 class WriteError(OSError):
     """Tells a failed write from a failed read, where one call does both."""
+
+
+class ChangedMeanwhile(WriteError):
+    def __init__(self) -> None:
+        super().__init__("it was changed meanwhile by someone else, and is left as it is")
+
+
+class HardLinkWarning(UserWarning):
+    """A file that has several names is being replaced under only one of them."""
 
 
 @contextmanager
@@ -105,7 +117,8 @@ def ending_of(path: StrPath) -> str:
 def replace_file(path: StrPath, *, compressed: bool | None = None) -> Iterator[BinaryIO]:
     """A stream whose bytes take the file's place only if the block ends without an exception.
 
-    A link is followed and permissions are kept. By default, a `.gz` name is compressed.
+    A symbolic link is followed and permissions are kept. By default, a `.gz` name is compressed.
+    Raises `ChangedMeanwhile` if someone else writes to the file before the block ends.
     """
     if compressed is None:
         compressed = _is_named_compressed(path)
@@ -121,7 +134,8 @@ def replace_file(path: StrPath, *, compressed: bool | None = None) -> Iterator[B
 
 @contextmanager
 def _replacement(path: StrPath) -> Iterator[BinaryIO]:
-    old = os.stat(path) if os.path.exists(path) else None
+    version = version_of(path)
+    old = os.stat(path) if version else None
     if old and not stat.S_ISREG(old.st_mode):
         # A device or a pipe must be written to, not renamed over.
         with open(path, "wb") as stream:
@@ -140,10 +154,30 @@ def _replacement(path: StrPath) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        os.replace(scratch, target)
+        with locked(target):
+            if version_of(target) != version:
+                raise ChangedMeanwhile
+            if warning := hard_link_warning(path):
+                warnings.warn(warning, HardLinkWarning, stacklevel=1)
+            os.replace(scratch, target)
     finally:
         with suppress(OSError):
             os.unlink(scratch)
+
+
+def version_of(path: StrPath) -> tuple[int, int, int] | None:
+    """A value that changes whenever the file is written or replaced; None if there is no file."""
+    try:
+        status = os.stat(path)
+    except FileNotFoundError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def hard_link_warning(path: StrPath) -> str | None:
+    if os.path.isfile(path) and os.stat(path).st_nlink > 1:
+        return f"{os.fspath(path)} is a hard link, and its other names will keep the old text"
+    return None
 
 
 def same_file(one: StrPath, other: StrPath) -> bool:
