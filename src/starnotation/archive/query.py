@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from starnotation.checking.rule_tags import RULE_TAGS
 from starnotation.checking.tag_values import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
-from starnotation.notation.write import write
+from starnotation.notation.write import TooLargeToWrite, write
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import one_of
 from starnotation.record.tag_names import OFF_BOARD, ON_BOARD
@@ -200,7 +201,8 @@ def _text(verdict: Verdict, as_typed: bool) -> str:
     if game.movetext.is_plain and not verdict.found and as_typed:
         return source.text.rstrip() + "\n"
     if verdict.valid:
-        return write(tidy(verdict))
+        with suppress(TooLargeToWrite):
+            return write(tidy(verdict))
     if source.format == "text" and source.text:
         return source.text.rstrip() + ("\n" if game.result else "\n*\n")
     written = write(game)

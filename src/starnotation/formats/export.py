@@ -9,6 +9,7 @@ from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.stripping import Annotation, strip
 from starnotation.formats.table import FORMATS, writable
+from starnotation.notation.write import TooLargeToWrite
 from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import counted, listed
 from starnotation.record.move_data import MOVE_DATA, data_in
@@ -90,7 +91,7 @@ class ExportOptions:
         verdict = self.prepared(verdict)
         try:
             return self.writer.part(verdict, self) if verdict.valid else None
-        except CannotHold as refusal:
+        except (CannotHold, TooLargeToWrite) as refusal:
             return Part(None, [str(refusal)])
 
 

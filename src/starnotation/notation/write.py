@@ -4,14 +4,40 @@ from functools import lru_cache
 
 from starnotation.notation import escapes
 from starnotation.notation.tag_lines import tags_on_line
-from starnotation.record.game import Game
+from starnotation.problems.problem import WrongCall
+from starnotation.record.game import MOST_BYTES, Game
 from starnotation.record.packed import OPENING, PackedLine, RoundNumber
 from starnotation.rules.move import route_text
 from starnotation.rules.results import UNFINISHED
 
 
+class TooLargeToWrite(WrongCall):
+    def __init__(self) -> None:
+        super().__init__("written out, this game would be more than the 4 MiB that a game can hold")
+
+
 def write(game: Game) -> str:
-    """Tags, a blank line, one round a line, and the result, with a final newline."""
+    """Tags, a blank line, one round a line, and the result, with a final newline.
+
+    Raises `TooLargeToWrite` if the text could not be read back.
+    """
+    text = _text(game)
+    # The blank line before the next game counts towards the limit too.
+    if len(text) >= MOST_BYTES // 4 and _size(text) >= MOST_BYTES:
+        raise TooLargeToWrite
+    return text
+
+
+def fits(game: Game) -> bool:
+    """Whether the game's text is within the limit for one game."""
+    return _size(_text(game)) <= MOST_BYTES
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _text(game: Game) -> str:
     lines = [f'[{tag.name} "{escapes.write_tag_value(tag.value)}"]' for tag in game.tag_list]
     if lines:
         lines.append("")

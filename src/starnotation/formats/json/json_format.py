@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from starnotation.checking.verdict import Verdict
-from starnotation.formats.export import ExportOptions, Part, Writer
+from starnotation.formats.export import CannotHold, ExportOptions, Part, Writer
 from starnotation.formats.json.json_out import game_text
 from starnotation.formats.json.json_split import JsonText, split_json
 from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import parse_games
 from starnotation.notation.source import Window
-from starnotation.record.game import Game
+from starnotation.record.game import MOST_BYTES, Game
 
 
 def read_json(window: Window, file: str, _: ReadOptions) -> Iterator[JsonText | Game]:
@@ -20,7 +21,7 @@ class Json(Writer):
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        return Part(game_text(verdict, positions=options.positions, laid_out=True))
+        return Part(_readable(game_text(verdict, positions=options.positions, laid_out=True)))
 
 
 class Lines(Writer):
@@ -28,4 +29,13 @@ class Lines(Writer):
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        return Part(game_text(verdict, positions=options.positions) + "\n")
+        return Part(_readable(game_text(verdict, positions=options.positions)) + "\n")
+
+
+def _readable(text: str) -> str:
+    """Raises `CannotHold` if the reader would refuse this game as too large."""
+    if len(text) > MOST_BYTES // 4:
+        for problem in next(parse_games(text)).problems:
+            if problem.code == "too-large":
+                raise CannotHold(f"it could not be read back, since {problem.message}")
+    return text
