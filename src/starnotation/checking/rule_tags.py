@@ -10,6 +10,7 @@ from starnotation.notation.spelling import fold
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import Tag
+from starnotation.record.tag_names import is_rule
 from starnotation.rules.board import COLOURS
 from starnotation.rules.ruleset import DEFAULT_RULES, MOST_MOVES, Rules
 
@@ -51,13 +52,6 @@ RULE_TAGS = {
     ),
     "Passes": RuleTag("passes", "forced or free", str, str),
 }
-
-
-def is_rule(name: str, value: str) -> bool:
-    """Records from before `Passes` was a rule may hold a tag of that name with any value."""
-    if name == "Passes":
-        return fold(value).strip().lower() in ("forced", "free")
-    return name in RULE_TAGS
 
 
 @lru_cache(maxsize=256)

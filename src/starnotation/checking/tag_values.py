@@ -24,8 +24,9 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
         if earlier := first.get(tag.name):
             message = f"the tag {tag.name} is given twice; the first is on line {earlier.span.line}"
             problems.append(Problem("bad-tag", message, tag.span))
-            is_rule = tag.name in (*tag_names.RULE_TAGS, "Setup")
-            in_doubt = in_doubt or (is_rule and tag.value != earlier.value)
+            is_rule = any(tag_names.is_rule(one.name, one.value) for one in (earlier, tag))
+            sets_start = is_rule or tag.name == "Setup"
+            in_doubt = in_doubt or (sets_start and tag.value != earlier.value)
             continue
         first[tag.name] = tag
         if problem := _problem_with(tag):
@@ -49,7 +50,7 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
 
 def written_value(name: str, value: str) -> str:
     """A tag's value in the written form. Raises `ValueError` for one that it cannot have."""
-    if rule_tags.is_rule(name, value):
+    if tag_names.is_rule(name, value):
         return rule_tags.RULE_TAGS[name].write(rule_tags.read_rule(name, value))
     if name == "Setup":
         parts = setup.setup_parts(value).items()
@@ -92,14 +93,24 @@ def _problem_with(tag: Tag) -> Problem | None:
             ending = tag.name == "Termination" and tag_names.ending_told_by(tag.value)
             fix = f'[Termination "{ending}"]' if ending else None
             return Problem("bad-tag", str(error), tag.span, fix)
-    elif tag.name == "Passes" and not rule_tags.is_rule(tag.name, tag.value):
-        message = f'Passes is forced or free; with "{shortened(tag.value)}" it has no meaning'
-        return Problem("unknown-tag", message, tag.span)
+    elif (known := tag_names.known_spelling(tag.name)) in tag_names.NEWER_RULE_VALUES:
+        return _problem_with_newer_rule(tag, known)
     elif meant := misspelt(tag.name):
         message = f"the tag {tag.name} has no meaning, and is one slip from {meant}"
         value = write_tag_value(tag.value)
         return Problem("unknown-tag", message, tag.span, f'[{meant} "{value}"]')
     return None
+
+
+def _problem_with_newer_rule(tag: Tag, known: str) -> Problem | None:
+    if not tag_names.is_rule(known, tag.value):
+        values = listed(tag_names.NEWER_RULE_VALUES[known])
+        message = f'{known} is {values}; with "{shortened(tag.value)}" it has no meaning'
+    elif tag.name != known:
+        message = f"the tag {tag.name} has no meaning, as the game also has the tag {known}"
+    else:
+        return None
+    return Problem("unknown-tag", message, tag.span)
 
 
 def _nobodys_name(tag: Tag, seats: tuple[Seat, ...]) -> Problem | None:

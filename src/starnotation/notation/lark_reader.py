@@ -22,8 +22,7 @@ from starnotation.notation.spelling import (
 from starnotation.notation.tag_lines import REGULAR_TAG
 from starnotation.notation.terminals import NUMBER
 from starnotation.problems.problem import Problem, Span
-from starnotation.record import tag_names
-from starnotation.record.game import Game, Tag
+from starnotation.record.game import Game, Tag, with_canonical_names
 from starnotation.record.moves import Variation, WrittenMove
 
 
@@ -94,7 +93,7 @@ class _Builder:
             self._has_ended = True
         elif kind == "TAG" and (tag := REGULAR_TAG.fullmatch(token)):
             value = self._texts.get(start) or read_tag_value(tag[2][1:-1])
-            self._game.tag_list.append(Tag(tag_names.canonical(tag[1]), value, self._span(token)))
+            self._game.tag_list.append(Tag(tag[1], value, self._span(token)))
         else:
             raise NotImplementedError(f"the grammar has a {kind}, {token}, that the builder lacks")
 
@@ -107,6 +106,7 @@ class _Builder:
     def finish(self) -> Game:
         game, typed = self._game, self._text.source.text
         self._keep_prose_before(len(typed))
+        game.tag_list = with_canonical_names(game.tag_list)
         if self._text.result:
             game.result = written_result(typed[slice(*self._text.result)])
             game.result_span = self._places.span(*self._text.result)
@@ -143,7 +143,7 @@ class _Builder:
         while self._prose and self._prose[0][0] < offset:
             start, end = self._prose.popleft()
             typed = self._text.source.text[start:end]
-            words = "\n".join(line.rstrip(" \t,;") for line in typed.split("\n")).strip()
+            words = "\n".join(line.rstrip(" \t") for line in typed.split("\n")).strip()
             is_closing = game.moves or self._has_ended
             (game.closing_comments if is_closing else game.comments).append(words)
             span = self._places.span(end - len(typed.lstrip()), end)

@@ -37,7 +37,7 @@ def drop_rest_of_game(scanner: Scanner) -> None:
         elif not has_moves and (tags := _MORE_TAGS.match(folded, start)):
             window.advance(tags.end())
         elif tag := _TAG.match(folded, start):
-            if has_moves or (tag[1] and tag_names.canonical(tag[3]) in names):
+            if has_moves or (tag[1] and tag_names.known_spelling(tag[3]) in names):
                 window.advance(tag.start(2))
                 return
             window.advance(tag.end())

@@ -6,7 +6,7 @@ A mistyped move must not pass as prose, nor prose as a result.
 import re
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from starnotation.notation import terminals
 from starnotation.notation.comments import comment_end
@@ -48,17 +48,21 @@ _TWO_NUMBERS = re.compile(r"[^\w\n]*[0-9]+(?:[^\w\n]+| *(?:x|to) *)[0-9]+[^\w\n]
 _LEAST_LINES_OF_A_LIST = 4
 _BRACKET = re.compile(rf"{GAP}*\[")
 
-_MARK_SIGN = rf"(?:[!?]|(?![!?]){terminals.MARK})"
-_SIGN = rf"(?:[()]|{_MARK_SIGN})"
+_AFTER_PASSES = rf"(?:(?=\n|\Z)|{COMMENT_START}|\(|{RESULT})"
+# Passes with no round number. Followed by other words, "pass" is itself only a word.
+PASSES = rf"(?:{terminals.PASS}[!?]*{GAP}*)+{_AFTER_PASSES}"
 _OPENS_WITH_MOVE = re.compile(
     rf'{GAP}*(?:{ROUND}[\s,;"]*(?:{MOVE}|{COMMENT_START})|[0-9]{{1,3}}[\s,;"]*{MOVE}'
-    rf"|{terminals.ROUTE}|(?:{terminals.PASS}(?:{GAP}|{_MARK_SIGN})*)+(?:$|{COMMENT_START}|\(|{RESULT}))",
-    re.MULTILINE,
+    rf"|{terminals.ROUTE}|{PASSES})"
 )
-_GOES_ON = re.compile(
-    rf"{GAP}*(?:{_SIGN}(?:{GAP}|{_SIGN}|{ROUND}|{terminals.PASS})*"
-    rf"(?:$|{COMMENT_START}|{RESULT})|{RESULT})",
-    re.MULTILINE,
+_BRACKETS_AND_MARKS = rf"[!?()](?:{GAP}|[!?()]|{ROUND}|{terminals.PASS})*"
+_END_OF_PLAY = rf"(?:(?=\n|\Z)|{COMMENT_START}|{RESULT})"
+_GOES_ON = re.compile(rf"{GAP}*(?:{_BRACKETS_AND_MARKS}{_END_OF_PLAY}|{RESULT})")
+# Lines such as "$5" and "Pass !" are play only where a mark or a pass could stand.
+_MARK_LINE = re.compile(rf"{GAP}*{terminals.MARK}{GAP}*(?:{_BRACKETS_AND_MARKS})?{_END_OF_PLAY}")
+_MARKED_PASSES = re.compile(
+    rf"(?:{GAP}|[()]|{ROUND})*"
+    rf"(?:{terminals.PASS}{GAP}*(?:{terminals.MARK})?(?:{GAP}|[()]|{ROUND})*)+{_END_OF_PLAY}"
 )
 _RESULT_ALONE = re.compile(rf"{GAP}*({RESULT}){GAP}*(?:$|\[|{COMMENT_START})", re.MULTILINE)
 
@@ -84,11 +88,39 @@ def is_in_a_move_list(folded: str, start: int) -> bool:
     return sum(alike) >= _LEAST_LINES_OF_A_LIST
 
 
-def is_play(folded: str, start: int, after_moves: bool) -> bool:
+def lines_of_a_move_list(folded: str, lines: list[tuple[int, int]]) -> set[int]:
+    """The starts of those lines that are among several in a row of just two numbers each."""
+    runs: list[list[int]] = []
+    next_start = None
+    for start, end in lines:
+        if _TWO_NUMBERS.fullmatch(folded, start, end):
+            if start != next_start:
+                runs.append([])
+            runs[-1].append(start)
+            next_start = end + 1
+    return {start for run in runs if len(run) >= _LEAST_LINES_OF_A_LIST for start in run}
+
+
+class Context(NamedTuple):
+    """What stands before a line in its game."""
+
+    after_moves: bool = False
+    may_take_mark: bool = False
+    may_pass: bool = False
+
+
+def is_play(folded: str, start: int, context: Context) -> bool:
     """Whether the line at `start` reads as elements of a game, where that stands in the game."""
     if _OPENS_WITH_MOVE.match(folded, start):
         return True
-    if after_moves:
+    if context.may_pass and (passes := _MARKED_PASSES.match(folded, start)):
+        following = passes.end() + 1
+        is_title = TAG_LINE.match(folded, following) or FIRST_ROUND_LINE.match(folded, following)
+        if context.after_moves or not is_title:
+            return True
+    if context.may_take_mark and context.after_moves and _MARK_LINE.match(folded, start):
+        return True
+    if context.after_moves:
         return bool(_GOES_ON.match(folded, start))
     found = _RESULT_ALONE.match(folded, start)
     result = written_result(found[1]) if found else ""
@@ -109,7 +141,7 @@ class Interlude:
     after_blank: int | None = None  # the first line after the first blank ones
 
 
-def look_ahead(window: Window, offset: int, after_moves: bool) -> Interlude:
+def look_ahead(window: Window, offset: int, context: Context) -> Interlude:
     interlude = Interlude(offset)
     while interlude.end - offset <= MOST_BYTES:
         start = interlude.end
@@ -126,7 +158,7 @@ def look_ahead(window: Window, offset: int, after_moves: bool) -> Interlude:
         elif FIRST_ROUND_LINE.match(folded, start):
             interlude.next = "first round"
             break
-        elif is_play(folded, start, after_moves):
+        elif is_play(folded, start, context):
             break
         elif TAG_LINE.match(folded, start):
             interlude.next = "tag"
@@ -135,7 +167,7 @@ def look_ahead(window: Window, offset: int, after_moves: bool) -> Interlude:
             if (end := _end_of_comment_lines(window, start)) is None:
                 break
             interlude.end = end
-        elif may_be_prose(folded[start:line_end]) and not is_in_a_move_list(folded, start):
+        elif may_be_prose(folded[start:line_end]):
             interlude.prose.append((start, line_end))
             interlude.end = min(line_end + 1, len(folded))
         else:

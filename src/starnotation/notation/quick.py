@@ -19,7 +19,7 @@ from starnotation.problems.problem import Span
 from starnotation.record.game import MOST_DEPTH, Game, Source, Tag
 from starnotation.record.moves import NOWHERE
 from starnotation.record.packed import NOTHING, OPENING, Movetext, PackedLine, RoundNumber
-from starnotation.record.tag_names import canonical
+from starnotation.record.tag_names import NEWER_RULE_VALUES, known_spelling
 from starnotation.rules import board
 
 _RESULT, _ROUND, _ROUTE, _MARK, _OPEN, _CLOSE = map(
@@ -129,7 +129,9 @@ class Reader:
                 found = REGULAR_TAG.match(text, at, self._stop)
                 if not found or not found[1].isascii():
                     return False
-                end, tag = found.end(), (canonical(found[1]), read_tag_value(found[2][1:-1]))
+                end, tag = found.end(), (known_spelling(found[1]), read_tag_value(found[2][1:-1]))
+                if tag[0] in NEWER_RULE_VALUES and tag[0] != found[1]:
+                    return False  # its name depends on its value and on the other tags
                 if end - at < _LONGEST_WORD:
                     if len(_tags) >= _MOST_REMEMBERED // 4:
                         _tags.clear()

@@ -21,9 +21,10 @@ from starnotation.notation.patterns import (
 from starnotation.notation.prose import Interlude, look_ahead
 from starnotation.notation.source import GameText, Places, Window
 from starnotation.notation.tag_lines import TAG_START, find_tag, tags_on_line
-from starnotation.notation.terminals import HASH, MARK, SEPARATOR, TAG_NAME
+from starnotation.notation.terminals import HASH, MARK, ROUTE, SEPARATOR, TAG_NAME
 from starnotation.problems.problem import Problem
 from starnotation.record import tag_names
+from starnotation.record.folding import fold
 from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Source
 
 _TOKEN = re.compile(
@@ -36,7 +37,7 @@ _CELL = re.compile(r'"[^"]*(?:""[^"]*)*"(?= *(?:[,;\t\n]|\Z))')
 _MOST_INDENT = 256
 _CELL_REACH = 1 << 16
 _CLOSES_VARIATION = re.compile(r"\s*\)")
-_NEXT_GAME = re.compile(rf"{GAP}*(?:{TAG_START}|(?:{ROUND}{GAP}*)?{MOVE})")
+_NEXT_GAME = re.compile(rf"{GAP}*(?:{TAG_START}|{ROUND}{GAP}*{MOVE}|{ROUTE}|{prose.PASSES})")
 _AFTER_WORDS = re.compile(rf"\n|{COMMENT_START}|{TAG_START}|(?<![\w.])1[.)] *{MOVE}")
 _ELSEWHERE = -1
 
@@ -64,7 +65,7 @@ class Scanner:
         self._texts: dict[int, str] = {}
         self._result: tuple[int, int] | None = None
         self._unclosed: list[tuple[int, int]] = []
-        self._is_cut_short = False
+        self._is_cut_short = self._may_take_mark = False
 
     def scan(self, source: Source) -> GameText:
         """The game's text; `offset` is then the start of the next. Raises `TooLarge`."""
@@ -89,6 +90,8 @@ class Scanner:
         kind = found.lastgroup
         start, end = found.span(kind)
         self.offset = end
+        if start < end and kind != "newline":
+            self._may_take_mark = kind == "move"
         if kind == "newline":
             self._begin_line()
         elif kind == "brace":
@@ -128,13 +131,20 @@ class Scanner:
             return
         if self.offset >= self._decided_until and not self.depth:
             after_moves = self.moves > 0 and not self._result
-            interlude = look_ahead(self.window, self.offset, after_moves)
+            context = prose.Context(after_moves, self._may_take_mark, self._may_pass)
+            interlude = look_ahead(self.window, self.offset, context)
             self._decided_until = interlude.end + 1
             self._end = self._end_within(interlude)
             if not after_moves or interlude.next == "end":
                 self._prose.update(interlude.prose)
         if self.offset in self._prose and (self._end is None or self.offset < self._end):
             self._take_prose(self.offset, self._prose[self.offset])
+
+    @property
+    def _may_pass(self) -> bool:
+        """Whether the tags make it likely that the next move can be a pass."""
+        is_free = fold(self.tags.get("Passes", "")).strip().lower() == "free"
+        return not self._result and (is_free or ("Setup" in self.tags and not self.moves))
 
     def _end_within(self, interlude: Interlude) -> int | None:
         """Where in these lines the next game starts, if it does."""
@@ -158,7 +168,7 @@ class Scanner:
             if not TAG_LINE.match(self.window.folded, offset):
                 break
             tags, _ = tags_on_line(self.window.text, self.window.folded, offset)
-            names.update(tag_names.canonical(tag.name) for tag in tags)
+            names.update(tag_names.canonical(tag.name, tag.value) for tag in tags)
             offset = end + 1
         return names
 
@@ -175,10 +185,10 @@ class Scanner:
         if not tag:
             # Whatever a broken tag holds is no move or result.
             if broken := _BROKEN_TAG.match(window.folded, start):
-                self.tags.setdefault(tag_names.canonical(broken[1]), "")
+                self.tags.setdefault(tag_names.known_spelling(broken[1]), "")
                 self.offset = broken.end()
             return
-        self.tags[tag_names.canonical(tag.name)] = tag.value
+        self.tags[tag_names.canonical(tag.name, tag.value)] = tag.value
         self.offset = tag.end
         if not tag.is_regular:
             self._texts[start] = tag.value
@@ -256,8 +266,18 @@ class Scanner:
         self._prose[start] = self.offset = end
         self._edits.append((start, " " * (end - start)))
 
+    def _refuse_move_list(self) -> None:
+        """Leave another program's moves for the grammar to refuse, and not as prose."""
+        lines = sorted(line for line in self._prose.items() if line[0] < self.offset)
+        if listed := prose.lines_of_a_move_list(self.window.folded, lines):
+            self.has_content = True
+            self._edits = [edit for edit in self._edits if edit[0] not in listed]
+            self._prose = {start: end for start, end in lines if start not in listed}
+
     def _game_text(self, source: Source) -> GameText:
         origin, end = self._start, self.offset
+        if not self.moves:
+            self._refuse_move_list()
         pieces, done = [], origin
         for start, replacement in self._edits:
             if start < end:
@@ -274,7 +294,7 @@ class Scanner:
 
 def end_after_result(window: Window, offset: int) -> int | None:
     """Where a game ends, from the line after its result; None if it takes the rest of the file."""
-    is_last = look_ahead(window, offset, after_moves=False).next == "end"
+    is_last = look_ahead(window, offset, prose.Context()).next == "end"
     return None if is_last else _after_blank_lines(window, offset)
 
 

@@ -1,23 +1,11 @@
-"""The one normalising step: other spellings of ASCII characters, folded one for one."""
+"""What the other spellings of results, marks, moves and round numbers mean."""
 
 import re
 from functools import lru_cache
 
 from starnotation.notation import terminals
 from starnotation.problems.wording import shortened
-
-_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
-_SPACES = "\x0b\x0c\x85\xa0\u2028\u2029\u202f\u205f\u2060\u3000\ufeff" + "".join(
-    map(chr, range(0x2000, 0x2010))
-)
-_FOLDED = {
-    **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width forms
-    **dict.fromkeys(map(ord, _DASHES), "-"),
-    **dict.fromkeys(map(ord, _SPACES), " "),
-    0x3001: ",",  # the comma and full stop that a Chinese keyboard types
-    0x3002: ".",
-}
-_FOLDABLE = re.compile(f"[{''.join(map(chr, _FOLDED))}]")
+from starnotation.record.folding import fold as fold
 
 _VULGAR_FRACTIONS = {"½": "1/2", "⅓": "1/3", "¼": "1/4", "⅕": "1/5", "⅙": "1/6", "0.5": "1/2"}
 _OTHER_MARKS = {
@@ -35,12 +23,6 @@ _OTHER_MARKS = {
 DRAW = "draw"
 _HOLE = re.compile(terminals.HOLE)
 _NUMBER = re.compile(terminals.NUMBER)
-
-
-def fold(text: str) -> str:
-    if text.isascii() and "\x0b" not in text and "\x0c" not in text:
-        return text
-    return text.translate(_FOLDED) if _FOLDABLE.search(text) else text
 
 
 @lru_cache(maxsize=64)

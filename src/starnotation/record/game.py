@@ -9,7 +9,7 @@ from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import counted, shortened
 from starnotation.record.moves import NOWHERE, WrittenMove
 from starnotation.record.packed import Movetext
-from starnotation.record.tag_names import canonical, checked_pair
+from starnotation.record.tag_names import canonical_names, checked_pair, known_spelling
 from starnotation.rules.board import COLOURS
 
 MOST_BYTES = 4 * 1024 * 1024
@@ -21,6 +21,11 @@ class Tag:
     name: str
     value: str
     span: Span = NOWHERE
+
+
+def with_canonical_names(tags: list[Tag]) -> list[Tag]:
+    names = canonical_names([(tag.name, tag.value) for tag in tags])
+    return [Tag(name, tag.value, tag.span) for name, tag in zip(names, tags, strict=True)]
 
 
 @dataclass(slots=True)
@@ -132,9 +137,9 @@ class Game:
 
     def remove_tag(self, name: str) -> None:
         """Raises `ValueError` if the game has no such tag."""
-        if not self.tag(canonical(name)):
+        if not (found := self.tag(name) or self.tag(known_spelling(name))):
             raise ValueError(f"the game has no tag {shortened(name)}")
-        self.tag_list = [tag for tag in self.tag_list if tag.name != canonical(name)]
+        self.tag_list = [tag for tag in self.tag_list if tag.name != found.name]
 
     def __repr__(self) -> str:
         players = [shortened(tag.value, 20) for tag in self.tag_list if tag.name in COLOURS]

@@ -1,11 +1,12 @@
 """The tag names and `Termination` values that mean something, in any letter case."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from starnotation.notation.terminals import TAG_NAME
 from starnotation.problems.wording import shortened
+from starnotation.record.folding import fold
 from starnotation.record.move_data import text_of_value
 from starnotation.rules.board import COLOURS
 from starnotation.rules.outcome import Ending
@@ -13,6 +14,9 @@ from starnotation.rules.outcome import Ending
 RULE_TAGS = ("Seats", "Pieces", "Jumps", "TargetLock", "AntiBlocking", "MoveLimit", "Passes")
 CHECKED_TAGS = (*RULE_TAGS, "Setup", "Result", "Termination")
 _KNOWN = {name.lower(): name for name in (*CHECKED_TAGS, *COLOURS)}
+# Records written before these became rules may use their names freely. So such a tag is a rule
+# only with one of these values, and is otherwise an ordinary tag that keeps its letter case.
+NEWER_RULE_VALUES = {"Passes": ("forced", "free")}
 
 ON_BOARD: tuple[Ending, ...] = ("filled", "anti-blocking", "move-limit")
 OFF_BOARD: tuple[Ending, ...] = (
@@ -53,15 +57,41 @@ def checked_pair(name: str, value: object) -> tuple[str, str]:
     text = text_of_value(value, f"the value of {name}")
     if re.search("[\r\n\ud800-\udfff]", text):
         raise ValueError(f"the value of {name} must be one line of text")
-    return canonical(name), text
+    return canonical(name, text), text
 
 
 def is_known(name: str) -> bool:
     return name.lower() in _KNOWN
 
 
-def canonical(name: str) -> str:
+def known_spelling(name: str) -> str:
     return _KNOWN.get(name.lower(), name)
+
+
+def is_rule(name: str, value: str) -> bool:
+    if name in NEWER_RULE_VALUES:
+        return fold(value).strip().lower() in NEWER_RULE_VALUES[name]
+    return name in RULE_TAGS
+
+
+def canonical(name: str, value: str) -> str:
+    """The name in the written form."""
+    known = known_spelling(name)
+    return name if known in NEWER_RULE_VALUES and not is_rule(known, value) else known
+
+
+def canonical_names(tags: Sequence[tuple[str, str]]) -> list[str]:
+    """The names of one game's tags, given as names and values, in the written form.
+
+    Two spellings of a newer rule's name were two tags in earlier records, and they stay apart.
+    """
+    spellings = {name: name for name, _ in tags if name in NEWER_RULE_VALUES}
+    names = []
+    for name, value in tags:
+        written = canonical(name, value)
+        is_taken = written in NEWER_RULE_VALUES and spellings.setdefault(written, name) != name
+        names.append(name if is_taken else written)
+    return names
 
 
 def written_termination(value: str) -> str:

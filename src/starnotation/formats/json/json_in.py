@@ -12,11 +12,10 @@ from starnotation.formats.json.json_moves import MOVE_KEYS, plain_routes
 from starnotation.formats.json.json_nodes import Decoded, Document, Node, Object, Refused, shown
 from starnotation.formats.json.json_out import FORMAT, rules_json
 from starnotation.notation.terminals import HOLE
-from starnotation.notation.write import write
+from starnotation.notation.write import fits
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed
-from starnotation.record import tag_names
-from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source, Tag
+from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source, Tag, with_canonical_names
 from starnotation.record.move_data import data_in
 from starnotation.record.moves import MARKS, NOWHERE
 from starnotation.record.packed import OPENING, Movetext, PackedLine
@@ -77,7 +76,7 @@ class _Reader:
                 game.result = written_value("Result", result)
             except ValueError as error:
                 raise Refused(str(error), node.span) from None
-        if len(game.source.text) > MOST_BYTES // 8 and len(write(game).encode()) > MOST_BYTES:
+        if len(game.source.text) > MOST_BYTES // 8 and not fits(game):
             raise Refused("this game is more than 4 MiB of text", game.result_span, "too-large")
         if self._unknown:
             keys = listed([shown(key) for key in self._unknown][:8], "and")
@@ -180,8 +179,8 @@ def _tags(node: Node) -> list[Tag]:
             raise Refused(f"{shown(name)} is no tag name: that is one word", span)
         if "\n" in value or "\r" in value:
             raise Refused(f"the tag {name} has a line break, and a tag is one line", span)
-        tags.append(Tag(tag_names.canonical(name), value, span))
-    return tags
+        tags.append(Tag(name, value, span))
+    return with_canonical_names(tags)
 
 
 def _comments(node: Node, key: str) -> list[str]:
