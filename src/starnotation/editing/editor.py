@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
+from itertools import filterfalse
 
 from starnotation.checking.check import check
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.tag_values import checked_tag
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.changes import changing
+from starnotation.editing.changes import changing, stated_ending
 from starnotation.editing.nodes import Node, edit
+from starnotation.editing.review_notes import is_review_comment, is_reviewed, own_scores
 from starnotation.editing.tidy import text_of, tidy
 from starnotation.problems.printable import one_line
+from starnotation.problems.wording import counted
 from starnotation.record.game import Game
-from starnotation.record.move_data import MOVE_DATA, is_a_reviews
+from starnotation.record.move_data import data_in, only_data, without_data
 from starnotation.record.moves import Mark
 from starnotation.rules import results
 from starnotation.rules.board import Seat
@@ -22,11 +25,15 @@ from starnotation.rules.outcome import Ending
 
 
 class Editor:
-    """A change that is refused raises `ValueError`; one that cannot be saved, `OSError`."""
+    """A change that is refused raises `ValueError`; one that cannot be saved, `OSError`.
+
+    `notices` collects a sentence for each thing that a saved change moved or took away unasked.
+    """
 
     def __init__(self, verdict: Verdict, save: Callable[[str], None]) -> None:
         self.before_a_move: Callable[[], object] = bool  # may raise, to refuse it
         self.cursor = Cursor(verdict).end()
+        self.notices: list[str] = []
         self._save = save
         self._past: list[Cursor] = []
         self._future: list[Cursor] = []
@@ -51,7 +58,7 @@ class Editor:
     def words(self) -> str:
         """The author's own at the cursor, on one line."""
         comments = (self.cursor.last or self.cursor.line).comments
-        own = (MOVE_DATA.sub("", one) for one in comments if not is_a_reviews(one))
+        own = without_data(filterfalse(is_review_comment, comments), data_in(comments))
         return one_line(" ".join(" ".join(own).split()))
 
     def reword(self, text: str) -> None:
@@ -60,9 +67,12 @@ class Editor:
             return
 
         def change(node: Node) -> None:
-            data = dict(node.data)
-            node.comments = [*filter(None, [text]), *filter(is_a_reviews, node.comments)]
-            node.data.update({name: data[name] for name in data if name not in node.data})
+            # Each comment's data stays apart, since that tells a review's scores from the author's.
+            kept = [text] if text else []
+            for comment in node.comments:
+                kept += [comment] if is_review_comment(comment) else only_data([comment])
+            node.comments = kept
+            node.data.update(data_in([text]))
 
         self._change(change)
 
@@ -74,7 +84,13 @@ class Editor:
             game.moves, game.closing_comments = annotated.moves, annotated.closing_comments
             return edit(game, min(number, len(game.moves)))
 
+        pairs = zip(self.cursor.verdict.game.moves, annotated.moves, strict=True)
+        rescored = sum(not own_scores(old).items() <= new.data.items() for old, new in pairs)
         self._change(change)
+        if rescored:
+            self.notices.append(
+                f"It replaces the game's own scores on {counted(rescored, 'move')}."
+            )
 
     def mark(self, mark: Mark) -> None:
         """Mark the move just made; the same mark again takes it off."""
@@ -100,7 +116,10 @@ class Editor:
             (last := edit(node.game)).finish(winner, ending)
             return last
 
+        earlier = stated_ending(self.cursor.verdict.game)
         self._change(change)
+        if earlier and earlier != stated_ending(self.cursor.verdict.game):
+            self.notices.append(f"This replaces {earlier}.")
 
     def delete(self) -> None:
         """Take back an ending off the board; else the move just made, and all that follows it."""
@@ -113,6 +132,9 @@ class Editor:
             self._change(lambda node: node.delete() and Node.at(node.game, replaced))
         else:
             self._change(Node.delete)
+        earlier = stated_ending(here.verdict.game)
+        if earlier and not stated_ending(self.cursor.verdict.game):
+            self.notices.append(f"This takes back {earlier}.")
 
     def promote(self) -> None:
         self._change(Node.promote)
@@ -130,21 +152,32 @@ class Editor:
         other.append(self.cursor)
         self.cursor = source.pop()
 
-    def _change(self, change: Callable[[Node], Node | None]) -> None:
-        """On a copy, so that undo has the old game. The cursor goes to any node returned."""
+    def _change(self, change: Callable[[Node], Node | list[str] | None]) -> None:
+        """Work on a copy, so that undo has the old game.
+
+        `change` may return the node that the cursor goes to, or notices for the user.
+        """
         old = self.cursor.verdict
         game = tidy(old) if old.valid else replace(deepcopy(old.game), problems=[])
         node = Node.at(game, self.cursor)
-        node = change(node) or node
+        outcome = change(node)
+        node = outcome if isinstance(outcome, Node) else node
+        notices = outcome if isinstance(outcome, list) else []
         new = check(game)
-        if new.line.routes != old.line.routes:  # a review's summary was of other moves
-            game.closing_comments = [one for one in game.closing_comments if not is_a_reviews(one)]
         new = check(tidy(new)) if new.valid else new
         if (text := text_of(new)) != text_of(old):
             self._save(text)
             self._past.append(self.cursor)
             self._future.clear()
         self.cursor = _nearest(new, *node.place)
+        self.notices += [*notices, *_review_notices(old, new)]
+
+
+def _review_notices(old: Verdict, new: Verdict) -> list[str]:
+    if new.start != old.start and is_reviewed(old.game) and not is_reviewed(new.game):
+        return ["The review is taken off, as it was made for other rules or another start."]
+    had, has = (any(map(is_review_comment, one.game.closing_comments)) for one in (old, new))
+    return ["The review's summary no longer holds, and is taken off."] if had and not has else []
 
 
 def _nearest(verdict: Verdict, path: Path, made: int) -> Cursor:

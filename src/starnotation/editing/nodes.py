@@ -1,6 +1,6 @@
 """Editing a game by its nodes: the places before its first move and after each."""
 
-from collections.abc import Iterable, Iterator, Mapping, MutableSequence, Sequence
+from collections.abc import Iterable, Mapping, MutableSequence, Sequence
 from functools import partial
 from typing import Any, NamedTuple, cast
 
@@ -9,7 +9,17 @@ from starnotation.checking.check import check, start_of
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.changes import changing, checked_comment, reopen, state_result
+from starnotation.editing.changes import (
+    changing,
+    checked_comment,
+    reopen,
+    state_result,
+    stated_ending,
+    take_ending,
+)
+from starnotation.editing.lines import alternatives, depth
+from starnotation.editing.replacing import replace_move
+from starnotation.editing.review_notes import remove_review
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import MOST_DEPTH, Game
 from starnotation.record.move_data import MoveData, Value
@@ -124,7 +134,7 @@ class Node:
         """One move on: this line's next move, then each variation of it."""
         place = self._place()
         following = place.moves[place.made : place.made + 1]
-        return [Node(self.game, move) for first in following for move in _with_variations(first)]
+        return [Node(self.game, move) for first in following for move in alternatives(first)]
 
     @property
     def mark(self) -> Mark | None:
@@ -193,8 +203,9 @@ class Node:
             return Node(self.game, place.moves[-1])
         following = place.moves[place.made]
         if not isinstance(judge(position, following.route), Move):
+            remove_review(self.game, place.moves, place.made)
             following.route = move.route  # the move that it was meant to be
-        for other in _with_variations(following):
+        for other in alternatives(following):
             if judge(position, other.route) == move:
                 return Node(self.game, other)
         if len(place.path) == MOST_DEPTH:
@@ -202,25 +213,32 @@ class Node:
         following.variations.append(Variation([], [written := WrittenMove(move.route)]))
         return Node(self.game, written)
 
-    def replace(self, move: Move | str) -> None:
-        """Put another move in this one's place. Later moves stay, up to one that is now illegal."""
+    def replace(self, move: Move | str) -> list[str]:
+        """Put another move in this one's place. Later moves stay, up to one that is now illegal.
+
+        A review is taken off from this move on. Annotated moves that are cut, and a result that
+        no longer holds, are kept in comments. Returns a sentence for each of these effects.
+        """
         place, parent = self._place(), self.parent
         if not place.made or not parent:
             raise ValueError("there is no move here to replace")
         legal = legal_move(before := parent.position, move)
         with changing(self.game):
-            count, old = len(place.moves), check(self.game).line.outcome
-            place.moves[place.made - 1].route = legal.route
-            final = _keep_legal(before.after(legal), place.moves, place.made)
-            if not place.path and (len(place.moves) < count or final.outcome != old):
-                reopen(self.game)
+            line, index = place.lines[-1], place.made - 1
+            return replace_move(self.game, line, index, legal, before)
 
     def delete(self) -> "Node":
-        """Take out this move, its variations and all after it. Returns the node before."""
+        """Take out this move, its variations and all after it. Returns the node before.
+
+        An ending off the board is kept in a comment there. One on the board goes with its moves.
+        """
         place, parent = self._place(), self.parent
         if not parent:
             raise ValueError("there is no move here to delete")
         with changing(self.game):
+            if not place.path and stated_ending(self.game) and not check(self.game).line.outcome:
+                lead_in = f"Before {self._written} was deleted, the record ended with"
+                parent._comments.extend(take_ending(self.game, lead_in))
             if place.path and place.made <= 1:
                 at, variation = place.path[-1]
                 # Variations of a variation's first move are other ways from the same position.
@@ -232,25 +250,32 @@ class Node:
                 reopen(self.game)
         return parent
 
-    def promote(self) -> None:
-        """Swap this variation with the line that it leaves."""
+    def promote(self) -> list[str]:
+        """Swap this variation with the line that it leaves.
+
+        The main line takes its result and closing comments along, as comments on its last move.
+        Returns a sentence that says so, if it had any.
+        """
         place = self._place()
         if not place.path or not place.moves:
             raise ValueError("promote takes a variation with a move; go into one first")
         (at, variation), moves, chosen = place.path[-1], place.lines[-2].moves, place.lines[-1]
         with changing(self.game):
+            is_main = len(place.path) == 1
+            moved = stated_ending(self.game) or "The closing words"
+            ending = take_ending(self.game, "This was the main line, with") if is_main else []
+            moves[-1].comments += [one for one in ending if one not in moves[-1].comments]
             others = moves[at].variations.copy()
             moves[at].variations.clear()
             others[variation] = Variation([], moves[at:])
             chosen.moves[0].comments[:0] = chosen.comments
             chosen.moves[0].variations[:0] = others
             moves[at:] = chosen.moves
-            if len(place.path) == 1:
-                reopen(self.game)
-            if _depth(self.game.moves) > MOST_DEPTH:
+            if depth(self.game.moves) > MOST_DEPTH:
                 raise ValueError(f"variations go at most {MOST_DEPTH} deep")
         if self._held is chosen:
             self._held = moves[at]
+        return [f"{moved} moved to a comment at the end of the old line."] if ending else []
 
     def finish(self, winner: Seat | None, ending: Ending) -> None:
         """End the game here, off the board. No winner is a draw."""
@@ -338,28 +363,3 @@ class _Comments(MutableSequence[str]):
 
     def __repr__(self) -> str:
         return repr([*self])
-
-
-def _with_variations(move: WrittenMove) -> Iterator[WrittenMove]:
-    yield move
-    for other in move.variations:
-        yield from _with_variations(other.moves[0]) if other.moves else ()
-
-
-def _depth(moves: list[WrittenMove]) -> int:
-    return max((1 + _depth(other.moves) for move in moves for other in move.variations), default=0)
-
-
-def _keep_legal(position: Position, moves: list[WrittenMove], first: int) -> Position:
-    """Cut the line where a move can no longer be made by any route; returns where it ends."""
-    for at, written in enumerate(moves[first:], first):
-        move = judge(position, written.route[:1] + written.route[-1:])
-        if not isinstance(move, Move):
-            del moves[at:]
-            break
-        written.route = move.route
-        for other in written.variations:
-            _keep_legal(position, other.moves, 0)
-        written.variations[:] = [one for one in written.variations if one.moves or one.comments]
-        position = position.after(move)
-    return position

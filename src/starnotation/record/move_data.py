@@ -8,7 +8,6 @@ from typing import Any
 
 from starnotation.problems.wording import shortened
 
-REVIEW_SIGNATURE = "review:"
 MOVE_DATA = re.compile(r"\\[\\\[]|\[%(?P<name>[\w.-]+)(?:\s(?P<value>[^\[\]]*))?\]")
 _WITH_SPACE = rf" ?(?:{MOVE_DATA.pattern})"
 Value = str | int | float
@@ -28,8 +27,23 @@ def data_comment(pairs: Iterable[tuple[str, str]]) -> str:
     return " ".join([f"[%{name} {value}]" for name, value in pairs])
 
 
-def is_a_reviews(comment: str) -> bool:
-    return comment.startswith(REVIEW_SIGNATURE)
+def escape_data(comment: str) -> str:
+    """The comment with a backslash before each pair, so that the pairs read as plain words."""
+    return MOVE_DATA.sub(lambda found: f"\\{found[0]}" if found["name"] else found[0], comment)
+
+
+def pairs_in(comment: str) -> list[tuple[str, str]]:
+    """Every pair of one comment in order, even where a name comes twice."""
+    return [(name, value.strip()) for name, value in MOVE_DATA.findall(comment) if name]
+
+
+def only_data(comments: Iterable[str]) -> list[str]:
+    """The comments without their words. One that held no pair goes too."""
+    kept = (
+        " ".join([found[0] for found in MOVE_DATA.finditer(comment) if found["name"]])
+        for comment in comments
+    )
+    return [comment for comment in kept if comment]
 
 
 def without_data(comments: Iterable[str], names: Collection[str]) -> list[str]:

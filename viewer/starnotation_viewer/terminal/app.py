@@ -17,12 +17,13 @@ from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
-from starnotation.analysis.annotation import annotated, is_reviewed
+from starnotation.analysis.annotation import annotated
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import Hint, hints_for
 from starnotation.analysis.review import Question, review_of
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.review_notes import is_reviewed
 from starnotation.engines.outside import EngineError
 from starnotation.record.game import Game
 from starnotation.rules import board

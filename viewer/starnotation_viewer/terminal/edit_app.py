@@ -15,7 +15,6 @@ from starnotation.editing.entry import enter
 from starnotation.files import reason
 from starnotation.formats.rewriting.record_file import ChangedMeanwhile
 from starnotation.formats.rewriting.stored_game import StoredGame
-from starnotation.problems.wording import counted
 from starnotation.record.game import Game
 from starnotation_viewer import captions
 from starnotation_viewer.terminal import pages
@@ -161,13 +160,7 @@ class EditApp(BoardApp):
         self.cover(None)
         self.go(self.cursor)
         if text and not self.command(text if text == "G" else text.lower(), text):
-            before = len(self.cursor.line.moves)
             self._as_the_user(lambda: enter(self.editor, text))
-            if text.lower().startswith("replace") and (
-                lost := before - len(self.cursor.line.moves)
-            ):
-                moves = counted(lost, "later move")
-                self.tell(f"{moves} taken out, as the first is now illegal; Ctrl-Z brings all back")
 
     def command(self, word: str, text: str) -> bool:
         """Carry out a word that is about the screen or the file; false if it is none."""
@@ -224,6 +217,7 @@ class EditApp(BoardApp):
     def change(self, change: Callable[[], None]) -> bool:
         """Returns whether it was done, and saved."""
         self.editor.cursor, refusal = self.cursor, ""
+        self.editor.notices.clear()
         try:
             change()
         except ValueError as error:
@@ -238,6 +232,8 @@ class EditApp(BoardApp):
             self.tell(refusal, is_alarm=True)
         else:
             self.changed()
+            if self.editor.notices:
+                self.tell(" ".join([*self.editor.notices, "Ctrl-Z undoes it."]))
         return not refusal
 
     def changed(self) -> None:
@@ -247,7 +243,8 @@ class EditApp(BoardApp):
         if self.cursor.verdict is not verdict:
             self.tell("the review is dropped, as the game has changed")
         elif self.change(lambda: self.editor.adopt(game)):
-            self.tell(f"{captions.review_words(game)} Type [ or ] to go from mark to mark.")
+            how = "Type [ or ] to go from mark to mark."
+            self.tell(" ".join([captions.review_words(game), *self.editor.notices, how]))
 
     def _open(self, number: int | None) -> None:
         try:

@@ -1,0 +1,26 @@
+"""Walking a line of written moves and its variations."""
+
+from collections.abc import Iterator
+
+from starnotation.record.moves import WrittenMove
+
+
+def all_moves(line: list[WrittenMove]) -> Iterator[WrittenMove]:
+    """Every move of the line and of its variations, in the order of the text."""
+    for move in line:
+        yield move
+        for variation in move.variations:
+            yield from all_moves(variation.moves)
+
+
+def alternatives(move: WrittenMove) -> Iterator[WrittenMove]:
+    """The move, and the first move of each variation that starts from the same position."""
+    yield move
+    for variation in move.variations:
+        if variation.moves:
+            yield from alternatives(variation.moves[0])
+
+
+def depth(line: list[WrittenMove]) -> int:
+    """How deeply the line's variations are nested."""
+    return max((1 + depth(other.moves) for move in line for other in move.variations), default=0)

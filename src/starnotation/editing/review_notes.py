@@ -1,0 +1,158 @@
+"""Which parts of a record a review wrote, and taking them off.
+
+Only a review's comments are signed. Its scores, marks and lines are recognised by their form and
+by what those comments say. Lists are changed in place, because nodes hold on to them.
+"""
+
+import re
+from collections.abc import Iterable
+
+from starnotation.editing.lines import all_moves
+from starnotation.record.game import Game
+from starnotation.record.move_data import MOVE_DATA, data_in, without_data
+from starnotation.record.moves import Variation, WrittenMove
+
+SIGNATURE = "review:"
+SCORE_NAMES = ("eval", "win")
+# The least chance lost for each mark, in points.
+_LEAST_LOSS = {"??": 35, "?": 20, "?!": 10}
+
+_EVAL = r"\[%eval -?\d+\.\d\]"
+_WIN = r"\[%win \d\.\d\d(?: \d\.\d\d)*\]"
+_CHANCES = re.compile(r"chance falls from (\d{1,3})% to (\d{1,3})%")
+_PART = re.compile(rf"{SIGNATURE} moves \d+ to (\d{{1,9}})\.")
+
+
+def is_review_comment(comment: str) -> bool:
+    return comment.startswith(SIGNATURE)
+
+
+def is_partial_summary(comment: str) -> bool:
+    """Whether this is the closing comment of a review of only some moves."""
+    return bool(_PART.match(comment))
+
+
+def is_reviewed(game: Game) -> bool:
+    comments = [*game.closing_comments, *(one for move in game.moves for one in move.comments)]
+    return any(map(is_review_comment, comments))
+
+
+def remove_summary(game: Game, unchanged_moves: int = 0) -> None:
+    """Take off the closing comment, unless it covers only the first `unchanged_moves`."""
+
+    def still_holds(summary: str) -> bool:
+        part = _PART.match(summary)
+        return part is not None and int(part[1]) <= unchanged_moves
+
+    game.closing_comments[:] = [
+        one for one in game.closing_comments if not is_review_comment(one) or still_holds(one)
+    ]
+
+
+def limit_summary(game: Game, reviewed_moves: int) -> None:
+    """Make the summary of a whole game say which moves it covers, now that more follow."""
+    for at, comment in enumerate(game.closing_comments):
+        if is_review_comment(comment) and not is_partial_summary(comment):
+            rest = comment.removeprefix(SIGNATURE)
+            game.closing_comments[at] = f"{SIGNATURE} moves 1 to {reviewed_moves}.{rest}"
+
+
+def remove_review(game: Game, line: list[WrittenMove], first: int = 0) -> bool:
+    """Take the review off a line of the game, from the move at `first` on.
+
+    The variations of that move stay reviewed, as they start from the position before it.
+    Returns whether there was anything to take off.
+    """
+    return _remove_from(game, [line[first], *all_moves(line[first + 1 :])])
+
+
+def remove_whole_review(game: Game) -> None:
+    _remove_from(game, [*all_moves(game.moves)])
+    remove_summary(game)
+
+
+def remove_judgement(move: WrittenMove) -> None:
+    """Take off the review's comment on this move, with the mark and the line that it gave."""
+    comments = _review_comments([move])
+    _remove_better_line(move, comments)
+    if move.mark in _marks_given_by(comments):
+        move.mark = None
+    move.comments[:] = [one for one in move.comments if not is_review_comment(one)]
+
+
+def own_scores(move: WrittenMove) -> dict[str, str]:
+    """The `[%eval]` and `[%win]` that a review did not write."""
+    data = data_in(_without_scores(move, has_lone_evals=False))
+    return {name: data[name] for name in SCORE_NAMES if name in data}
+
+
+def _remove_from(game: Game, moves: list[WrittenMove]) -> bool:
+    # The oldest reviews gave no chances, and so wrote `[%eval]` alone.
+    has_lone_evals = any("%" not in one for one in _review_comments(all_moves(game.moves)))
+    before = [[*move.comments] for move in moves]
+    among = {id(move) for move in moves}
+    for move in moves:
+        # Once a variation is promoted, the reviewed move and its better line are siblings.
+        siblings = [other.moves[0] for other in move.variations if other.moves]
+        _remove_better_line(move, _review_comments(one for one in siblings if id(one) in among))
+    for move in moves:
+        move.comments[:] = _without_scores(move, has_lone_evals)
+        remove_judgement(move)
+    return before != [move.comments for move in moves]
+
+
+def _review_comments(moves: Iterable[WrittenMove]) -> list[str]:
+    return [one for move in moves for one in move.comments if is_review_comment(one)]
+
+
+def _without_scores(move: WrittenMove, has_lone_evals: bool) -> list[str]:
+    """A review adds the scores that a move lacks, in a comment with no words.
+
+    A match writes its scores in the same form, but always with `[%emt]` beside them.
+    """
+    kept: list[str] = []
+    earlier: set[str] = set()
+    for comment in move.comments:
+        names = data_in([comment]).keys()
+        if "eval" in earlier:
+            form = _WIN
+        elif "win" in earlier or has_lone_evals:
+            form = _EVAL
+        else:
+            form = f"{_EVAL} {_WIN}"
+        has_words = MOVE_DATA.sub("", comment).strip()
+        is_review_data = re.match(form, comment) and not has_words and "emt" not in names
+        earlier.update(names)
+        kept += without_data([comment], SCORE_NAMES) if is_review_data else [comment]
+    return kept
+
+
+def _marks_given_by(comments: list[str]) -> list[str]:
+    """A review keeps the author's mark, so a mark that does not fit its figures is the author's."""
+    marks: list[str] = []
+    for comment in comments:
+        if chances := _CHANCES.search(comment):
+            lost = int(chances[1]) - int(chances[2])
+            marks += [mark for mark, least in _LEAST_LOSS.items() if lost >= least][:1]
+        elif "%" not in comment:
+            marks += _LEAST_LOSS
+    return marks
+
+
+def _remove_better_line(move: WrittenMove, comments: list[str]) -> None:
+    """A review adds its line after the author's variations, so it is the last that fits."""
+    for comment in comments:
+        fitting = [at for at, one in enumerate(move.variations) if _is_better_line(one, comment)]
+        if fitting:
+            del move.variations[fitting[-1]]
+
+
+def _is_better_line(variation: Variation, comment: str) -> bool:
+    """Whether it has no annotations, and starts with the move that the comment recommends."""
+    moves = variation.moves
+    if not moves or variation.comments or any(m.mark or m.comments or m.variations for m in moves):
+        return False
+    if "%" in comment:
+        return f"better is {moves[0]}." in comment
+    # The oldest reviews gave one move, and no line.
+    return len(moves) == 1 and bool(re.search(rf"(?<![\w-]){moves[0]}(?![\w-])", comment))
