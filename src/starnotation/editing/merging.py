@@ -10,9 +10,9 @@ from starnotation.editing.compose import add_result_reached, start_tags
 from starnotation.editing.tidy import require_valid, result_reached, to_text
 from starnotation.problems.problem import WrongCall
 from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source, Tag
-from starnotation.record.move_data import data_in, without_data
+from starnotation.record.move_data import escape_data, pairs_in, without_data
 from starnotation.record.moves import Variation, WrittenMove
-from starnotation.record.tag_names import CHECKED_TAGS
+from starnotation.record.tag_names import is_rule, written_termination
 from starnotation.rules.move import names_of
 from starnotation.rules.position import Position
 
@@ -21,18 +21,60 @@ _LEAST_BYTES_A_MOVE = 6
 
 
 @dataclass(slots=True)
+class _Notes:
+    """What the games say of one move. It has one mark and one value for each name of data."""
+
+    mark: str | None = None
+    comments: dict[str, None] = field(default_factory=dict)  # an ordered set
+    data: dict[str, str] = field(default_factory=dict)
+    # Each mark and data that differ from those above, in words, with the games that give them.
+    other_opinions: dict[str, list[int]] = field(default_factory=dict)
+
+    def add(self, game_number: int, mark: str | None, comments: Iterable[str]) -> None:
+        self.mark = self.mark or mark
+        differences = [f"mark {mark}"] if mark and mark != self.mark else []
+        new_data: dict[str, str] = {}
+        for comment in comments:
+            pairs = pairs_in(comment)
+            taken = {name for name, _ in pairs if name in self.data}
+            for name, value in pairs:
+                if name not in taken:
+                    new_data[name] = value
+                elif value != self.data[name]:
+                    differences.append(f"{name} {value}".strip())
+            for rest in without_data([comment], taken) if taken else [comment]:
+                self.comments[rest] = None
+        self.data.update(new_data)
+        if differences:
+            self.other_opinions.setdefault("; ".join(differences), []).append(game_number)
+
+    def all_comments(self) -> list[str]:
+        opinions = [
+            f"{'Games' if len(numbers) > 1 else 'Game'} {', '.join(map(str, numbers))}: {opinion}"
+            for opinion, numbers in self.other_opinions.items()
+        ]
+        return [*self.comments, *opinions]
+
+
+@dataclass(slots=True)
 class _Node:
     """After a move. The first of `next` goes on with the line, and the others are variations."""
 
     next: dict[bytes, "_Node"] = field(default_factory=dict)
-    mark: str | None = None
-    comments: list[str] = field(default_factory=list)
+    notes: _Notes | None = None  # made when first needed, as most moves have none
 
-    def note(self, comments: Iterable[str]) -> None:
-        """A move has one value for each name of data, so the first game's stands."""
-        for comment in comments:
-            rest = without_data([comment], data_in(self.comments))
-            self.comments += [words for words in rest if words not in self.comments]
+    def note(self, game_number: int, comments: list[str], mark: str | None = None) -> None:
+        if mark or comments:
+            self.notes = self.notes or _Notes()
+            self.notes.add(game_number, mark, comments)
+
+    @property
+    def mark(self) -> str | None:
+        return self.notes.mark if self.notes else None
+
+    @property
+    def comments(self) -> list[str]:
+        return self.notes.all_comments() if self.notes else []
 
 
 class _Tree:
@@ -41,27 +83,38 @@ class _Tree:
         self._games: list[tuple[_Node, dict[str, str], str]] = []
 
     def add(self, verdict: Verdict) -> None:
-        end, game = self._add_line(self._root, verdict.line), verdict.game
-        end.note(game.closing_comments)
-        how = f"{result_reached(verdict)} {verdict.ending or ''}".strip()
-        self._games.append(
-            (end, {n: v for n, v in game.tags.items() if n not in CHECKED_TAGS}, how)
-        )
+        number, game = len(self._games) + 1, verdict.game
+        self._root.note(number, verdict.line.comments)
+        end = self._add_line(number, self._root, verdict.line, [])
+        end.note(number, [*map(escape_data, game.closing_comments)])
+        tags = {
+            name: value
+            for name, value in game.tags.items()
+            if name not in ("Setup", "Result", "Termination") and not is_rule(name, value)
+        }
+        # `Termination` may say what no ending does, such as "unterminated".
+        termination = written_termination(game.tags.get("Termination", ""))
+        how = dict.fromkeys([result_reached(verdict), verdict.ending or "", termination])
+        self._games.append((end, tags, " ".join(filter(None, how))))
 
-    def _add_line(self, node: _Node, line: PlayedLine, is_variation: bool = False) -> _Node:
-        # A variation's opening words go to its first move, which others may share.
-        opening = line.comments if is_variation and line.routes else []
-        node.note([] if opening else line.comments)
+    def _add_line(self, number: int, node: _Node, line: PlayedLine, opening: list[str]) -> _Node:
+        """A variation's `opening` comments go to its first move, which other games may share."""
         written = line.written.refreshed()
         for index, route in enumerate(line.routes):
-            self._size += _LEAST_BYTES_A_MOVE * (route not in node.next)
-            if self._size > MOST_BYTES:
-                raise WrongCall(_TOO_LARGE)
-            before, node = node, node.next.setdefault(route, _Node())
-            node.mark = node.mark or written.marks.get(index)
-            node.note([*(() if index else opening), *written.comments.get(index, ())])
+            before = node
+            if route not in before.next:
+                before.next[route] = _Node()
+                self._size += _LEAST_BYTES_A_MOVE
+                if self._size > MOST_BYTES:
+                    raise WrongCall(_TOO_LARGE)
+            node = before.next[route]
+            comments = [*(() if index else opening), *written.comments.get(index, ())]
+            node.note(number, comments, written.marks.get(index))
             for other in line.variations.get(index, ()):
-                self._add_line(before, other, is_variation=True)
+                if other.routes:
+                    self._add_line(number, before, other, other.comments)
+                else:
+                    node.note(number, [*map(escape_data, other.comments)])
         return node
 
     def game(self) -> Game:
@@ -70,7 +123,7 @@ class _Tree:
         shared = {n: v for n, v in every[0].items() if all(tags.get(n) == v for tags in every)}
         for number, (end, tags, how) in enumerate(self._games, 1):
             own = [f"{name}: {value}" for name, value in tags.items() if name not in shared]
-            end.comments.append("; ".join([f"Game {number}", *own, how]).replace("[", "\\["))
+            end.note(number, [escape_data("; ".join([f"Game {number}", *own, how]))])
         tags = {**shared, **start_tags(self._start)}
         game = Game([Tag(*pair) for pair in tags.items()], self._root.comments, source=self._source)
         game.moves = _line([*self._root.next.items()], 0)
