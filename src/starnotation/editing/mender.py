@@ -18,6 +18,7 @@ from starnotation.editing.mend_search import (
     Goal,
     fewest_mends,
 )
+from starnotation.editing.review_notes import is_reviewed, remove_review, remove_summary
 from starnotation.notation.source import Places
 from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
@@ -105,6 +106,7 @@ class Mender:
 
     def __init__(self, game: Game, supply_tags: Callable[[Game], None]) -> None:
         self.mends: list[Change] = []
+        self.has_removed_review = False
         self._typed: dict[tuple[int, int], str] = {}
         self.game = deepcopy(game)
         for _ in range(_MOST_UNREADABLE):
@@ -178,6 +180,9 @@ class Mender:
             if index not in changed and move.span[:2] in self._typed:
                 self._note(move, f"{self._as_typed(move)} becomes {move}", "a mistyped move", [])
                 move.comments.append(f"repair: typed as {self._as_typed(move)}")
+        other_moves = [edit.at for edit, _ in found if _makes_another_move(edit, written)]
+        if other_moves and moves is self.game.moves:
+            self._remove_review(min(other_moves))
         rivals_of = [[self._in_words(r, written, edit) for r in rivals] for edit, rivals in found]
         for (edit, _), rivals in reversed([*zip(found, rivals_of, strict=True)]):
             self._apply(edit, rivals, moves, written)
@@ -190,6 +195,16 @@ class Mender:
             assert isinstance(played, Move)
             position, move.round = position.after(played), None
         return True
+
+    def _remove_review(self, first: int) -> None:
+        """Nothing shows that a review judged the mended moves, and its lines must not be mended."""
+        game = self.game
+        if is_reviewed(game):
+            if first < len(game.moves):
+                self.has_removed_review = remove_review(game, game.moves, first)
+            summaries = len(game.closing_comments)
+            remove_summary(game, first)
+            self.has_removed_review |= len(game.closing_comments) < summaries
 
     def _apply(
         self, edit: Edit, rivals: list[str], moves: list[WrittenMove], written: list[WrittenMove]
@@ -231,6 +246,14 @@ class Mender:
         if beside:
             return f"{'nothing' if edit.slip == TWICE else route} for {typed}"
         return f"the second {typed} taken out" if edit.slip == TWICE else f"{typed} becomes {route}"
+
+
+def _makes_another_move(edit: Edit, written: list[WrittenMove]) -> bool:
+    """False for an edit that only mends a route's landings, or takes out a move typed twice."""
+    if edit.slip in (LEFT_OUT, ROUND_LEFT_OUT):
+        return True
+    old, new = written[edit.at].route, edit.names
+    return edit.slip != TWICE and old[:1] + old[-1:] != new[:1] + new[-1:]
 
 
 def _as_route(word: str) -> str | None:

@@ -20,9 +20,9 @@ def legal_part(verdict: Verdict) -> Verdict:
         return verdict
     first: dict[str, Tag] = {}
     for tag in game.tag_list:
-        first.setdefault(tag.name, tag)
+        first.setdefault(tag.name, replace(tag))
     part = Game([*first.values()], [*game.comments], _legal_moves(line), game.result)
-    part.source, part.closing_comments = game.source, [*game.closing_comments]
+    part.source, part.closing_comments = replace(game.source), [*game.closing_comments]
     errors = [problem for problem in verdict.problems if problem.severity == "error"]
     is_cut = bool(line.fault) or not game.whole
     for problem in errors:

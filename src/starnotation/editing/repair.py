@@ -24,7 +24,7 @@ _LOSES = "(?:has )?(?:resign|g[ai]ves? up|conced|los[et]|forfeit)"
 
 @dataclass(repr=False)
 class Repair:
-    """`game` is the mended one if `valid`, else the one given. `remark` says how it went."""
+    """`game` is the mended one if `valid`, else like the one given. `remark` says how it went."""
 
     game: Game
     valid: bool
@@ -48,9 +48,12 @@ class Repair:
 
 
 def repair(game: Game | Verdict) -> Repair:
-    """Find the slips in a broken game. It is not changed, and a valid one comes back as it is."""
+    """Find the slips in a broken game. The `Repair` always holds a new game, mended or not."""
     verdict = verdict_of(game)
-    return repair_with_tags(verdict, partial(_keep_tags, verdict.game))
+    outcome = repair_with_tags(verdict, partial(_keep_tags, verdict.game))
+    if outcome.game is verdict.game:
+        outcome.game = deepcopy(verdict.game)
+    return outcome
 
 
 def _keep_tags(original: Game, read_again: Game) -> None:
@@ -59,6 +62,7 @@ def _keep_tags(original: Game, read_again: Game) -> None:
 
 
 def repair_with_tags(verdict: Verdict, supply_tags: Callable[[Game], None]) -> Repair:
+    """For callers that only read the outcome: a game that is not mended is not copied."""
     if verdict.valid:
         return Repair(verdict.game, True)
     if table := _table_that_would_do(verdict):
@@ -92,6 +96,8 @@ def _repaired(
         if mended.valid:
             mender.mends.sort(key=lambda mend: mend.span)
             other = f"; but with the tag {tag} it needs no mending" if tag else ""
+            if mender.has_removed_review:
+                other += "; the review is taken off from the first changed move on"
             return Repair(tidy(mended), True, mender.mends, _evidence(mended) + other)
     if tag:
         return failed(f"no move needs mending if the game has the tag {tag}")

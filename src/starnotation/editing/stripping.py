@@ -8,7 +8,7 @@ from starnotation.checking.check import verdict_of
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.wording import one_of
 from starnotation.record.game import Game
-from starnotation.record.move_data import MOVE_DATA, data_in, without_data
+from starnotation.record.move_data import data_in, only_data, without_data
 from starnotation.record.moves import Variation, WrittenMove
 
 Annotation = Literal["comments", "variations", "data", "marks"]
@@ -25,7 +25,9 @@ def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Gam
         comments=_comments(old.comments, gone),
         moves=_moves(old.moves, gone),
         closing_comments=_comments(old.closing_comments, gone),
+        source=replace(old.source),
         problems=[*old.problems],
+        notes=[*old.notes],
     )
 
 
@@ -48,5 +50,5 @@ def _comments(comments: list[str], gone: Collection[Annotation]) -> list[str]:
     kept = without_data(comments, data_in(comments)) if "data" in gone else [*comments]
     if "comments" not in gone:
         return kept
-    pairs = [found[0] for comment in kept for found in MOVE_DATA.finditer(comment) if found["name"]]
-    return [" ".join(pairs)] if pairs else []
+    pairs = " ".join(only_data(kept))
+    return [pairs] if pairs else []
