@@ -113,6 +113,15 @@ def growth() -> None:
         report(f"{name}: memory", large.memory / small.memory, at_most=1.2)
 
 
+def merge_growth() -> None:
+    merges = {
+        str(games): starnote("convert", corpus.opinions(games), "--merge", "--to", "text")
+        for games in (2_000, 20_000)
+    }
+    small, large = least_seconds(merges, runs=3).values()
+    report("convert --merge, ten times the commented games: time", large / small, at_most=11)
+
+
 def largest() -> None:
     for name, path in corpus.largest_games().items():
         one = cost(starnote("validate", path))
@@ -123,4 +132,5 @@ def largest() -> None:
 if __name__ == "__main__":
     rates()
     growth()
+    merge_growth()
     largest()

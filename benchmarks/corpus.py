@@ -73,6 +73,16 @@ def annotated() -> Path:
     return _kept("annotated.txt", lambda: "\n".join(map(text_of, read_games(plain()))))
 
 
+def opinions(games: int) -> Path:
+    """Short games with the same moves, each with its own comment and move data on every move."""
+
+    def text_of(number: int) -> str:
+        notes = f"{{Note {number} [%eval {number}] [%key{number} 1]}}"
+        return f'[Round "{number}"]\n1. k3-m5 {notes} o15-m13 {notes} *\n'
+
+    return _kept(f"opinions-{games}.txt", lambda: "\n".join(map(text_of, range(games))))
+
+
 def json_lines() -> Path:
     def lines() -> str:
         return "".join(game_text(check(game)) + "\n" for game in read_games(plain()))
