@@ -42,6 +42,24 @@ def chess_reading() -> int:
         return sum(game.end().ply() for game in iter(lambda: chess.pgn.read_game(games), None))
 
 
+def late_move_cost() -> float:
+    """The processor time of `node.play` with data around move 600, as times that around move 50."""
+    start = star.Position.start(star.Rules(move_limit=1000))
+    rng, position, moves = random.Random(0), start, []
+    for _ in range(610):
+        moves.append(rng.choice(position.legal_moves()))
+        position = position.play(moves[-1])
+    early, late = [], []
+    for _ in range(30):
+        node, times = star.edit(star.new_game(start=start)), [time.process_time()]
+        for number, move in enumerate(moves):
+            node = node.play(move, data={"eval": number / 100, "depth": 8})
+            times.append(time.process_time())
+        early.append(times[60] - times[40])
+        late.append(times[610] - times[590])
+    return min(late) / min(early)
+
+
 def rate(work: Callable[[], int]) -> float:
     began = time.perf_counter()
     return work() / (time.perf_counter() - began)
@@ -54,6 +72,7 @@ def main() -> None:
     ):
         best = [*map(max, zip(*((rate(ours), rate(theirs)) for _ in range(3)), strict=True))]
         report(f"{what} / python-chess", best[0] / best[1], at_least=aim)
+    report("node.play with data, move 600 / move 50, in time", late_move_cost(), at_most=1.5)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ def changing(game: Game) -> Iterator[None]:
     covers does.
     """
     restore, old = _restorer(game), check(game)
+    game.open_end = None
     try:
         yield
         new = check(game)

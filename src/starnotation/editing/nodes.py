@@ -9,6 +9,7 @@ from starnotation.checking.check import check, start_of
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.appending import append_move, cached_end, open_end
 from starnotation.editing.changes import (
     changing,
     checked_comment,
@@ -89,6 +90,8 @@ class Node:
 
     @property
     def position(self) -> Position:
+        if self._is_last and (end := cached_end(self.game)):
+            return end.position
         place, start = self._place(), start_of(self.game)
         if start is None:
             raise ValueError("the game's tags give no position to start from")
@@ -142,8 +145,7 @@ class Node:
 
     @mark.setter
     def mark(self, mark: Mark | None) -> None:
-        if mark not in (None, *MARKS):
-            raise ValueError(f"a mark is {listed([*MARKS, 'None'])}, not {shortened(repr(mark))}")
+        _check_mark(mark)
         if not self._place().made or not self._written:
             raise ValueError("there is no move here to mark")
         with changing(self.game):
@@ -184,6 +186,11 @@ class Node:
         data: Mapping[str, Value] | None = None,
     ) -> "Node":
         """Go on with a move: one that is there already, a new last one, or else a variation."""
+        if self._is_last and (end := open_end(self.game)):
+            legal = legal_move(end.position, move)
+            written = _annotated_move(legal, comment, mark, data)
+            if append_move(self.game, end, legal, written):
+                return Node(self.game, written)
         with changing(self.game):
             node = self._child(legal_move(self.position, move))
             if mark is not None:
@@ -297,6 +304,12 @@ class Node:
             reopen(self.game)
 
     @property
+    def _is_last(self) -> bool:
+        """Whether this is the end of the main line."""
+        moves = self.game.moves
+        return self._held is (moves[-1] if moves else None)
+
+    @property
     def _written(self) -> WrittenMove | None:
         return self._held if isinstance(self._held, WrittenMove) else None
 
@@ -328,6 +341,21 @@ class Node:
 
     def _repr_svg_(self) -> str:
         return hooks.picture(self.position, self.move)
+
+
+def _check_mark(mark: object) -> None:
+    if mark not in (None, *MARKS):
+        raise ValueError(f"a mark is {listed([*MARKS, 'None'])}, not {shortened(repr(mark))}")
+
+
+def _annotated_move(
+    move: Move, comment: str | None, mark: Mark | None, data: Mapping[str, Value] | None
+) -> WrittenMove:
+    _check_mark(mark)
+    comments = [] if comment is None else [checked_comment(comment)]
+    if data is not None:
+        MoveData(comments).update(data)
+    return WrittenMove(move.route, mark, [*map(checked_comment, comments)])
 
 
 class _Comments(MutableSequence[str]):

@@ -93,6 +93,8 @@ class Game:
     notes: list[str] = field(default_factory=list)
     why_it_runs_on: str | None = None
     claims: Claims | None = field(default=None, compare=False, repr=False)
+    # A cache that belongs to `editing/appending.py`.
+    open_end: object = field(default=None, init=False, compare=False, repr=False)
 
     if TYPE_CHECKING:
         held_moves: list[WrittenMove] | Movetext = field(init=False)
