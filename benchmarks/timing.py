@@ -4,6 +4,7 @@ import compileall
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "samples"
 WORK = ROOT / "build" / "benchmarks"
-STARNOTE = str(Path(sys.executable).with_name("starnote"))
+STARNOTE = str(Path(sysconfig.get_path("scripts"), "starnote"))
 
 _PACKAGES = {
     "src/starnotation": "starnotation",

@@ -32,10 +32,22 @@ def go(how, cells, player):
     time.sleep(0.002 if how == "slow" else 0)
     if how == "crash":
         sys.exit("out of memory")
-    if how == "hang":
-        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+    if how == "crash-slowly":
+        os.close(1)
+        time.sleep(1)
+        # More than a pipe holds, so it cannot end until this is read.
+        os.write(2, b"  in search\n" * 20_000 + b"out of memory\n")
+        os._exit(1)
+    if how == "mute":
+        os.close(1)
+        time.sleep(600)
+    if how in ("hang", "orphan"):
+        sleeper = [sys.executable, "-c", "import time; time.sleep(600)"]
+        child = subprocess.Popen(sleeper, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         with open("pids", "a") as pids:
             print(child.pid, file=pids)
+        if how == "orphan":
+            sys.exit(1)
         time.sleep(600)
     while how in ("flood", "flood-errors"):
         print("info " * 999, file=sys.stdout if how == "flood" else sys.stderr)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 from typer.testing import CliRunner
 
@@ -24,6 +25,14 @@ REAL = ROOT.parent / "shared" / "real"
 needs_real_records = pytest.mark.skipif(
     not REAL.is_dir(), reason="other programs' records are not beside this checkout"
 )
+
+IS_WINDOWS = sys.platform == "win32"
+only_on_windows = pytest.mark.skipif(not IS_WINDOWS, reason="only Windows works this way")
+
+
+def not_on_windows(lacking):
+    return pytest.mark.skipif(IS_WINDOWS, reason=f"Windows has no {lacking}")
+
 
 ONE_HOLE_LEFT = """
     17           C
@@ -92,11 +101,18 @@ def diagram(text, played=0, **rules):
     return Position.arranged(rule_set, holes, played)
 
 
-def small_engine(how):
+def command_line(*words):
+    """Quoted as a user of this system would."""
+    return (subprocess.list2cmdline if IS_WINDOWS else shlex.join)([*map(str, words)])
+
+
+def small_engine(how, *info):
     """The command for one of the engines in engines.py."""
-    return shlex.join([sys.executable, "-S", str(Path(__file__).with_name("engines.py")), how])
+    return command_line(sys.executable, "-S", Path(__file__).with_name("engines.py"), how, *info)
 
 
 def is_running(pid):
-    stat = Path(f"/proc/{pid}/stat")
-    return stat.exists() and stat.read_text().rpartition(")")[2].split()[0] != "Z"
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

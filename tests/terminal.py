@@ -2,10 +2,12 @@
 
 import os
 import re
+import sys
 import time
 
 import pexpect
 import pyte
+import pytest
 
 from benchmarks.timing import STARNOTE
 from starnotation.rules import board
@@ -18,6 +20,8 @@ _PATIENCE = 30
 
 class Terminal:
     def __init__(self, *arguments, size=(80, 24), errors_to=None, **environment):
+        if sys.platform == "win32":
+            pytest.skip("Windows has no POSIX pseudo-terminal")
         columns, lines = size
         self.screen = pyte.Screen(columns, lines)
         self.received = b""

@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import subprocess
+import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +17,18 @@ from benchmarks.players import greedy_move
 from benchmarks.timing import STARNOTE
 from starnotation import Position, Rules, check, match, read_games
 from starnotation.engines import listening
-from support import OPENING, ends, is_running, run, run_installed, small_engine, written
+from support import (
+    IS_WINDOWS,
+    OPENING,
+    command_line,
+    ends,
+    is_running,
+    not_on_windows,
+    run,
+    run_installed,
+    small_engine,
+    written,
+)
 from terminal import Terminal
 
 
@@ -100,12 +112,19 @@ def test_the_same_seed_gives_the_same_moves_on_any_number_of_jobs():
         ("illegal", "played 0-120 (m1-m17), which is illegal"),
         ("nonsense", 'answered "e2e4", which is no move'),
         ("crash", 'ended with status 1, saying "out of memory"'),
+        ("crash-slowly", 'ended with status 1, saying "out of memory"'),
         ("hang", "gave no bestmove within"),
         ("flood", "flooded its output"),
         ("flood-errors", "flooded its output"),
     ],
 )
-@pytest.mark.parametrize("listener", [listening.Selecting, listening.Threading])
+@pytest.mark.parametrize(
+    "listener",
+    [
+        pytest.param(listening.Selecting, marks=not_on_windows("select on pipes")),
+        listening.Threading,
+    ],
+)
 def test_a_fault_forfeits_the_game_with_its_cause(how, cause, listener, monkeypatch):
     monkeypatch.setattr(listening, "Listener", listener)
     timeout = 1 if how == "hang" else 30
@@ -129,7 +148,10 @@ def test_an_engine_is_started_again_after_a_crash():
     ("arguments", "words"),
     [
         (["level:1", "no-such-engine; touch made"], "cannot start the engine"),
-        (["level:1", "false"], "ended with status 1"),
+        (
+            ["level:1", command_line(sys.executable, "-c", "raise SystemExit(1)")],
+            "ended with status 1",
+        ),
         (["level:1", "level:9"], "level:1 to level:8"),
         (["level:1"], "two or more"),
         (["level:1"] * 3 + ["--sprt", 0, 10], "two players"),
@@ -178,7 +200,14 @@ def test_a_game_that_was_cut_short_is_played_again(kept):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    "stop",
+    [
+        pytest.param("SIGKILL", marks=not_on_windows("SIGKILL; its SIGTERM cannot be caught")),
+        pytest.param("SIGINT", marks=not_on_windows("SIGINT for one process")),
+        "SIGTERM",
+    ],
+)
 def test_a_run_that_is_killed_resumes_and_plays_no_game_twice(stop, jobs):
     command = [
         "match",
@@ -197,7 +226,7 @@ def test_a_run_that_is_killed_resumes_and_plays_no_game_twice(stop, jobs):
                 Path("games.txt").exists() and Path("games.txt").read_text().count("[Source") > 1
             )
         )
-        process.send_signal(stop)
+        process.send_signal(getattr(signal, stop))
         assert b"Traceback" not in process.communicate()[1]
     wait_until(lambda: not any(map(is_running, pids())))
     before = Path("games.txt").read_text()
@@ -225,6 +254,37 @@ def test_a_hung_engine_and_its_children_do_not_outlive_a_killed_run():
         wait_until(lambda: len(pids()) == 2)
         assert "another match is writing" in played("level:1", "level:1").stderr
         process.kill()
+    wait_until(lambda: not any(map(is_running, pids())))
+
+
+def wrapped(command):
+    """The command for a script that starts the engine as its child."""
+    if IS_WINDOWS:
+        written("run engine.bat", f"@{command}\r\n")
+        return '"./run engine.bat"'
+    written("run engine.sh", f"#!/bin/sh\n{command}\nexit\n").chmod(0o755)
+    return '"./run engine.sh"'
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_engine_behind_a_wrapper_script_ends_with_the_match(jobs):
+    options = ["--games", 1, "--time", 0.01, "--timeout", 3, "--jobs", jobs, "-o", "games.txt"]
+    done = run_installed("match", wrapped(small_engine("hang")), "level:1", *options)
+    assert (done.returncode, len(pids())) == (0, 2)
+    wait_until(lambda: not any(map(is_running, pids())))
+
+
+def test_an_engine_behind_a_wrapper_script_ends_with_a_killed_match():
+    command = [STARNOTE, "match", wrapped(small_engine("hang")), "level:1", "-o", "games.txt"]
+    with subprocess.Popen(command) as process:
+        wait_until(lambda: len(pids()) == 2)
+        process.kill()
+    wait_until(lambda: not any(map(is_running, pids())))
+
+
+def test_a_child_that_an_engine_leaves_behind_ends_with_the_match():
+    assert played(small_engine("orphan"), "level:1", "--games", 1).exit_code == 0
+    assert len(pids()) == 2
     wait_until(lambda: not any(map(is_running, pids())))
 
 
@@ -332,6 +392,6 @@ def test_games_that_repeat_are_told_of():
     ("info", "score"), [("score 0.75", "0.75"), ("score cp +42", "42"), ("score mate 2", "mate 2")]
 )
 def test_an_engines_own_score_is_kept_as_it_gave_it(info, score):
-    engine = f"{small_engine('steps')} '{info}'"
+    engine = small_engine("steps", info)
     played(engine, "level:1", "--games", 1, "--tag", "MoveLimit=8")
     assert games()[0].moves[6].data["score"] == score

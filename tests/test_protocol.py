@@ -1,6 +1,8 @@
 """Both ends of CCP, as real processes."""
 
 import json
+import shutil
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -10,11 +12,14 @@ import pytest
 from engines import forward_step
 from starnotation import Position, new_game, to_text
 from starnotation.analysis.budget import Limit
+from starnotation.engines import listening, outside
+from starnotation.engines.command_line import program_name, split_for_windows
 from starnotation.engines.outside import EngineError, OutsideEngine
 from starnotation.engines.protocol import position_line, read_move
 from support import (
     OPENING,
     STARNOTE,
+    command_line,
     is_running,
     json_rows,
     run,
@@ -80,7 +85,9 @@ def test_hint_and_review_take_their_moves_from_another_engine():
     (review,) = json_rows(run("review", "-", *options, small_engine("steps"), stdin=text).stdout)
     theirs = read_move(moves[-1].after, forward_step(moves[-1].after.cell_text, "0"))
     assert review["moves"][-1]["better"][0] == list(theirs.route)
-    assert run("hint", "-", *options, f"{STARNOTE} engine", stdin=OPENING).exit_code == 0
+    assert (
+        run("hint", "-", *options, command_line(STARNOTE, "engine"), stdin=OPENING).exit_code == 0
+    )
 
 
 @pytest.mark.parametrize(
@@ -110,6 +117,67 @@ def test_an_engine_that_hangs_is_ended_with_all_that_it_started():
         engine.move(Position.start(), Limit(seconds=0.01))
     child = int(Path("pids").read_text())
     assert any(not is_running(child) or time.sleep(0.05) for _ in range(100))
+
+
+def test_last_words_that_come_with_the_end_of_the_output_are_kept(monkeypatch):
+    class OutputEndsFirst(listening.Threading):
+        """Holds standard error back, and hands it over just behind the end of the output."""
+
+        def __init__(self, *pipes):
+            super().__init__(*pipes)
+            self.errors, self.held = pipes[1], []
+
+        def hear(self, seconds):
+            heard = super().hear(seconds)
+            self.held += [(pipe, data) for pipe, data in heard if not data or pipe is self.errors]
+            if sum(not data for _, data in self.held) < 2:
+                return [one for one in heard if one not in self.held]
+            held, self.held = self.held, []
+            return sorted(held, key=lambda one: one[0] is self.errors)
+
+    monkeypatch.setattr(listening, "Listener", OutputEndsFirst)
+    result = run("hint", "-", "--engine", small_engine("crash"), stdin=OPENING)
+    assert 'ended with status 1, saying "out of memory"' in result.stderr
+
+
+def test_an_engine_that_closes_its_output_and_lives_on_is_ended(monkeypatch):
+    monkeypatch.setattr(outside, "_SECONDS_TO_DIE", 0.1)
+    result = run("hint", "-", "--engine", small_engine("mute"), stdin=OPENING)
+    assert "closed its output" in result.stderr
+    assert not is_running(int(Path("asked").read_text()))
+
+
+@pytest.mark.parametrize("quote", ['"', "'"])
+def test_a_quoted_path_and_argument_reach_the_engine(quote):
+    Path("my engines").mkdir()
+    script = shutil.copy(Path(__file__).with_name("engines.py"), "my engines")
+    command = " ".join(f"{quote}{word}{quote}" for word in (sys.executable, script, "two words"))
+    with closing(OutsideEngine(command)) as engine:
+        assert engine.name == "two words"
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (r'"C:\My Engines\a.exe"  --fast', [r"C:\My Engines\a.exe", "--fast"]),
+        (r'a --book="C:\a b\c" ""', ["a", r"--book=C:\a b\c", ""]),
+        (r"\\host\O'Neil\a.exe it's 'b c'", [r"\\host\O'Neil\a.exe", "it's", "b c"]),
+        (r'a "say \"hi\"" "b c\\" d\ #e', ["a", 'say "hi"', "b c\\", "d\\", "#e"]),
+        ("./bin/a.bat /fast", [r".\bin\a.bat", "/fast"]),
+    ],
+)
+def test_a_command_is_split_as_windows_does(command, words):
+    assert split_for_windows(command) == words
+
+
+def test_an_unclosed_quote_is_refused_on_windows_too():
+    with pytest.raises(ValueError, match="no closing quotation"):
+        split_for_windows('"my engine --fast')
+
+
+def test_play_names_an_engine_by_its_whole_file_name():
+    assert program_name('"my engines/star bot" --fast') == "star bot"
+    assert program_name('"star bot') is None
 
 
 def test_a_game_that_ccp_cannot_state_is_refused():

@@ -30,7 +30,7 @@ class Selecting:
                 if not data:
                     self._selector.unregister(pipe)
         except (OSError, ValueError, KeyError):  # another thread has closed it
-            return [(self._pipes[0], b"")]
+            return [(pipe, b"") for pipe in self._pipes]
         return heard
 
     def close(self) -> None:

@@ -1,18 +1,17 @@
 """Another program's engine, as a process that is asked for moves and is never trusted."""
 
-import os
 import re
-import shlex
-import signal
 import subprocess
-import sys
 import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import IO
 
 from starnotation.analysis.budget import Limit
 from starnotation.engines import listening
+from starnotation.engines.command_line import split_command
+from starnotation.engines.process_tree import ProcessTree
 from starnotation.engines.protocol import position_line, read_move
 from starnotation.files import reason
 from starnotation.problems.problem import WrongCall
@@ -21,11 +20,10 @@ from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
 PATIENCE = 10.0
-_GUARD = "import posix, sys; posix.read(0, 1); posix.killpg(int(sys.argv[1]), 9)"
 _TOLD = re.compile(r" (score|depth) (?:cp )?\+?((?:mate )?-?[0-9]{1,9}(?:\.[0-9]{1,9})?)(?!\S)")
-_LONGEST_ERROR, _LAST_LOOKS = 1 << 12, 4
+_LONGEST_ERROR = 1 << 12
 _MOST_BYTES_A_MOVE = 1 << 23
-_SECONDS_TO_QUIT, _LONGEST_WAIT = 0.5, 3600
+_SECONDS_TO_QUIT, _SECONDS_TO_DIE, _LONGEST_WAIT = 0.5, 5, 3600
 _LEAST_NODES_A_SECOND = 10_000
 
 
@@ -50,19 +48,14 @@ class OutsideEngine:
         self.name, self._patience = command, patience
         self._lines: deque[bytes] = deque()
         self._unended, self._errors = b"", b""
+        self._ended_pipes: set[IO[bytes]] = set()
         self.told: dict[str, str] = {}  # the score and depth that came with its last move
         try:
-            if not (words := shlex.split(command, posix=os.name == "posix")):
-                raise ValueError("the command is empty")
-            pipe = subprocess.PIPE
-            # In a group of its own, so that whatever it starts can be ended with it.
-            self._process = subprocess.Popen(
-                words, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-            )
+            self._tree = ProcessTree(split_command(command))
         except (OSError, ValueError) as error:
             why = reason(error) if isinstance(error, OSError) else str(error).lower()
             raise WrongCall(f'cannot start the engine "{command}": {why}') from None
-        self._guard = _guard(self._process.pid)
+        self._process = self._tree.process
         assert self._process.stdout and self._process.stderr
         self._listener = listening.Listener(self._process.stdout, self._process.stderr)
         try:
@@ -120,26 +113,35 @@ class OutsideEngine:
         while True:
             while self._lines:
                 yield self._lines.popleft().decode(errors="replace").strip()
+            if self._process.stdout in self._ended_pipes:
+                raise self._ended(self._how_it_died())
             if (wait := deadline - time.monotonic()) <= 0:
                 return
-            for pipe, data in self._listener.hear(min(wait, _LONGEST_WAIT)):
-                size += len(data) + 64 * data.count(b"\n")  # many short lines are a flood too
-                if size > _MOST_BYTES_A_MOVE:
-                    raise self._ended("flooded its output")
-                if pipe is self._process.stderr:
-                    self._errors = (self._errors + data)[-_LONGEST_ERROR:]
-                elif data:
-                    *lines, self._unended = (self._unended + data).split(b"\n")
-                    self._lines += lines
-                else:
-                    raise self._ended(self._how_it_died())
+            size += self._read(min(wait, _LONGEST_WAIT))
+            if size > _MOST_BYTES_A_MOVE:
+                raise self._ended("flooded its output")
+
+    def _read(self, seconds: float) -> int:
+        """Take in what either pipe has within that time, and return its weight in bytes."""
+        size = 0
+        for pipe, data in self._listener.hear(seconds):
+            size += len(data) + 64 * data.count(b"\n")  # many short lines are a flood too
+            if not data:
+                self._ended_pipes.add(pipe)
+            elif pipe is self._process.stderr:
+                self._errors = (self._errors + data)[-_LONGEST_ERROR:]
+            else:
+                *lines, self._unended = (self._unended + data).split(b"\n")
+                self._lines += lines
+        return size
 
     def _how_it_died(self) -> str:
+        # The two pipes end in either order, and the cause is at the end of standard error.
+        deadline = time.monotonic() + _SECONDS_TO_DIE
+        while self._process.stderr not in self._ended_pipes and time.monotonic() < deadline:
+            self._read(max(0, deadline - time.monotonic()))
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(_SECONDS_TO_QUIT)
-        for _ in range(_LAST_LOOKS):
-            heard = self._listener.hear(0.01)
-            self._errors += b"".join(data for _, data in heard)
+            self._process.wait(max(0, deadline - time.monotonic()))
         status = self._process.returncode
         how = "closed its output" if status is None else f"ended with status {status}"
         last = self._errors.decode(errors="replace").strip().rpartition("\n")[2].strip()
@@ -160,21 +162,5 @@ class OutsideEngine:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_SECONDS_TO_QUIT)
         finally:
-            with suppress(OSError, AttributeError):
-                os.killpg(process.pid, signal.SIGKILL)
-            for one in filter(None, (self._guard, process)):
-                one.kill()
-                one.wait()
+            self._tree.kill()
             self._listener.close()
-            if self._guard and self._guard.stdin:
-                self._guard.stdin.close()
-
-
-def _guard(group: int) -> "subprocess.Popen[bytes] | None":
-    """A process that ends the engine's group if we die, even by a signal that cannot be caught."""
-    if os.name != "posix":
-        return None
-    command, quiet = [sys.executable, "-I", "-S", "-c", _GUARD, str(group)], subprocess.DEVNULL
-    return subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
-    )

@@ -1,6 +1,5 @@
 """`starnote play`"""
 
-import os
 import random
 import sys
 from typing import Annotated
@@ -14,6 +13,7 @@ from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
 from starnotation.cli.picking import stored_game
 from starnotation.editing.tidy import text_of
+from starnotation.engines.command_line import program_name
 from starnotation.engines.protocol import require_statable
 from starnotation.engines.sitting import name_of, sitting_in
 from starnotation.formats.rewriting.stored_game import StoredGame
@@ -66,7 +66,7 @@ def play_in(
     from starnotation_viewer.terminal.play_app import PlayApp
 
     rules = stored.verdict.line.start.rules
-    program = os.path.basename(engine.split()[0]) if engine and engine.split() else None
+    program = program_name(engine) if engine else None
     before = sitting_in(stored.verdict, program)
     own = options.one_of("--seat", seat, rules.seats) or before.seat
     level = level or before.level or USUAL_LEVEL
