@@ -24,6 +24,7 @@ from starnotation.engines.players import BENCH, Player, Terms
 from starnotation.engines.referee import Pairing
 from starnotation.engines.sequential import SequentialTest
 from starnotation.formats.reading import parse_games
+from starnotation.overwriting import refuse_to_overwrite
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import counted, listed, shortened
@@ -94,6 +95,8 @@ def match(
     games = (MOST_GAMES_OF_A_TEST if sprt else USUAL_GAMES) if games is None else games
     if isinstance(games, bool) or not isinstance(games, int) or games < 1:
         raise WrongCall(f"games is a whole number from 1, not {games!r}")
+    if isinstance(openings, str | os.PathLike):
+        refuse_to_overwrite(path, [openings])
     limit = None if seconds is None and nodes is None else Limit(seconds, nodes)
     terms = Terms(limit, _checked_timeout(timeout), os.urandom(8).hex())
     try:

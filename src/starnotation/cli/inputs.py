@@ -92,10 +92,6 @@ class Inputs:
             return self._bytes_done + (self._stream.tell() if self._stream else 0)
         return self._bytes_done
 
-    def refuse_to_write_over(self, out: str | None) -> None:
-        if out and any(files.same_file(name, out) for name in self.names):
-            raise Failure(f"{out} is also an input, and would be destroyed; name another file")
-
     def status(self, found_problems: bool) -> int:
         return CANNOT_RUN if self.failed else FOUND_PROBLEMS if found_problems else 0
 

@@ -14,6 +14,7 @@ from typer.core import TyperGroup
 
 from starnotation import __version__
 from starnotation.cli import output
+from starnotation.cli.file_parameters import with_file_parameters
 from starnotation.problems.problem import WrongCall
 from starnotation.rules import kernel
 
@@ -48,7 +49,8 @@ def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in commands:
-        app.command()(_guarded(getattr(import_module(f"starnotation.cli.commands.{name}"), name)))
+        command = getattr(import_module(f"starnotation.cli.commands.{name}"), name)
+        app.command()(_guarded(with_file_parameters(command)))
     return app
 
 
@@ -121,7 +123,9 @@ def main() -> None:
     try:
         with output.writing():
             # Only the command that is called is loaded.
-            application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)()
+            app = application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)
+            # Typer would expand wildcards in option values too, such as --exclude "draft*".
+            app(windows_expand_args=False)
     except output.Failure as failure:
         output.complain(str(failure))
         output.abandon_output()

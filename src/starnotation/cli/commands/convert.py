@@ -74,7 +74,6 @@ def convert(
         _export_options(to, out, positions, move, seat), partial=partial, strip=stripped
     )
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
-    inputs.refuse_to_write_over(out)
     kind = export.writer
     if merge and game is not None:
         raise Failure("--merge and --game rule each other out")

@@ -41,7 +41,6 @@ def stats(
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     out = None if out == "-" else out
     kind = _kind_of_output(out, report_format)
-    inputs.refuse_to_write_over(out)
     reporter, statistics = Reporter(sys.stderr), Statistics()
     for findings, facts in inputs.checked(facts_of, jobs):
         reporter.how_it_was_read(findings)

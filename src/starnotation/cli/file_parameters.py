@@ -1,0 +1,67 @@
+"""What is done for every parameter that names a file, before its command runs.
+
+Such a parameter is known by its metavar, FILE or FILE..., so a new one needs no other step.
+"""
+
+import glob
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from inspect import signature
+from typing import Any
+
+from typer.models import ArgumentInfo, ParameterInfo
+
+from starnotation.cli.output import Failure
+from starnotation.folders import Selection
+from starnotation.overwriting import refuse_to_overwrite
+
+# Windows shells leave wildcards and ~ to the program.
+_SHELL_EXPANDS = sys.platform != "win32"
+_OUTPUT = "out"
+
+
+def with_file_parameters(command: Callable[..., int]) -> Callable[..., int]:
+    """Expand file names where the shell does not, and refuse an output that is also an input."""
+    parameters = {
+        name: info
+        for name, parameter in signature(command).parameters.items()
+        for info in getattr(parameter.annotation, "__metadata__", ())
+        if isinstance(info, ParameterInfo) and info.metavar in ("FILE", "FILE...")
+    }
+
+    @wraps(command)
+    def run(**arguments: Any) -> int:
+        given = {name: arguments[name] for name in parameters if arguments[name]}
+        if not _SHELL_EXPANDS:
+            given = {name: _expanded(value, parameters[name]) for name, value in given.items()}
+            arguments |= given
+        if (output := given.pop(_OUTPUT, "-")) != "-":
+            selection = Selection(arguments.get("include") or (), arguments.get("exclude") or ())
+            for value in given.values():
+                refuse_to_overwrite(output, [value] if isinstance(value, str) else value, selection)
+        return command(**arguments)
+
+    return run
+
+
+def _expanded(value: str | list[str], parameter: ParameterInfo) -> str | list[str]:
+    if not isinstance(value, str):
+        return [name for pattern in value for name in _matches(pattern)]
+    if not isinstance(parameter, ArgumentInfo):
+        return os.path.expanduser(value)
+    names = _matches(value)
+    if len(names) > 1:
+        raise Failure(f"{value} matches {len(names):,} files, and this command takes one")
+    return names[0]
+
+
+def _matches(pattern: str) -> list[str]:
+    """The files in name order, or the pattern itself if there are none."""
+    pattern = os.path.expanduser(pattern)
+    # Brackets are common in Windows names, so they are first taken as themselves.
+    for reading in (pattern.replace("[", "[[]"), pattern):
+        if names := glob.glob(reading, recursive=True):
+            return sorted(names)
+    return [pattern]
