@@ -2,6 +2,9 @@
 
 import ast
 import os
+import subprocess
+import sys
+import sysconfig
 from importlib import import_module
 from pathlib import Path
 
@@ -20,6 +23,13 @@ def test_the_version_says_whether_it_is_compiled():
     how = "compiled" if IS_COMPILED else "uncompiled"
     assert run("--version").stdout.endswith(f" ({how})\n")
     assert os.environ.get("STARNOTATION_EXPECT", how) == how
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="not free-threaded")
+def test_only_a_compiled_build_turns_the_gil_on_and_it_prints_no_warning():
+    program = "import sys, starnotation; starnotation.analyse; print(sys._is_gil_enabled())"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == (f"{IS_COMPILED}\n", "")
 
 
 @each_source
