@@ -126,6 +126,28 @@ def test_coordinates_settle_a_mirror_image():
     assert ends(verdict(result.stdout)) == ends(TRUE)
 
 
+SLANTED = {
+    "skewed": lambda x, row: [row, (x + row) // 2 - 2],
+    "skewed-from-1": lambda x, row: [row + 1, (x + row) // 2 - 1],
+    "rhombus": lambda x, row: [(row - x + 12) // 2, (row + x - 12) // 2],
+}
+
+
+@pytest.mark.parametrize("shape", ["nested", "spaced"])
+@pytest.mark.parametrize("scheme", SLANTED)
+def test_slanted_grids(scheme, shape):
+    point = SLANTED[scheme]
+    routes = [[point(*board.COORDINATES[hole]) for hole in one.move.numbers] for one in TRUE.moves]
+    log = SHAPES[shape](routes)
+    result = run("convert", "-", "--to", "text", "--coordinates", scheme, stdin=log)
+    assert ends(verdict(result.stdout)) == ends(TRUE)
+    guessed = verdict(log)
+    if scheme == "skewed":
+        assert "skewed would fit as well" in guessed.game.notes[-1]
+    else:
+        assert (ends(guessed), guessed.problems) == (ends(TRUE), [])
+
+
 def test_a_log_of_single_hops_is_joined():
     hops = [leg for r in routes_in("number") for leg in pairwise(r)]
     assert ends(verdict(SHAPES["log"](hops))) == ends(TRUE)

@@ -199,7 +199,7 @@ def _tell_of_rivals(game: Game, choices: list[Choice]) -> None:
 
 
 def _is_mirror(one: Scheme, other: Scheme) -> bool:
-    return one.name == f"{other.name}-swapped" and "axial" in one.name
+    return one.name == f"{other.name}-swapped" and one.holes.keys() == other.holes.keys()
 
 
 def _seats(choice: Choice) -> tuple[str, ...]:

@@ -56,19 +56,29 @@ _AXIAL = [
     _scheme("axial-8", lambda x, row: ((x + 12 - row) // 2, row)),
     _scheme("cube", lambda x, row: ((x - 4 - row) // 2, row - 8, (20 - x - row) // 2)),
 ]
-_FROM_ONE = [
-    Scheme(
-        f"{one.name}-from-1", {tuple((n or 0) + 1 for n in at): h for at, h in one.holes.items()}
-    )
-    for one in _FROM_ZERO
+_SLANTED = [
+    _scheme("skewed", lambda x, row: (row, (x + row) // 2 - 2)),
+    _scheme("rhombus", lambda x, row: ((row - x + 12) // 2, (row + x - 12) // 2)),
 ]
-_AS_GIVEN = [*_FROM_ZERO, *_AXIAL, *_FROM_ONE]
+
+
+def _from_one(scheme: Scheme) -> Scheme:
+    holes = {tuple((n or 0) + 1 for n in point): hole for point, hole in scheme.holes.items()}
+    return Scheme(f"{scheme.name}-from-1", holes)
+
+
+def _with_swapped(schemes: list[Scheme]) -> list[Scheme]:
+    return schemes + [
+        Scheme(f"{scheme.name}-swapped", {at[::-1]: hole for at, hole in scheme.holes.items()})
+        for scheme in schemes
+        if scheme.size == 2
+    ]
+
 
 # Of two that fit equally well, the earlier is chosen.
-SCHEMES = _AS_GIVEN + [
-    Scheme(f"{scheme.name}-swapped", {at[::-1]: hole for at, hole in scheme.holes.items()})
-    for scheme in _AS_GIVEN
-    if scheme.size == 2
+SCHEMES = [
+    *_with_swapped([*_FROM_ZERO, *_AXIAL, *map(_from_one, _FROM_ZERO)]),
+    *_with_swapped([*_SLANTED, *map(_from_one, _SLANTED)]),
 ]
 
 
@@ -76,7 +86,7 @@ def scheme_named(name: str) -> Scheme:
     for scheme in SCHEMES:
         if scheme.name == name:
             return scheme
+    names = listed([scheme.name for scheme in _FROM_ZERO + _AXIAL + _SLANTED])
     raise ValueError(
-        f"the coordinates are {listed([scheme.name for scheme in _FROM_ZERO + _AXIAL])}, "
-        f"perhaps with -from-1 or -swapped after them, not {name!r}"
+        f"the coordinates are {names}, perhaps with -from-1 or -swapped after them, not {name!r}"
     )
