@@ -1,10 +1,13 @@
 """Other programs' records. Ours are written here in the same shapes."""
 
+import csv
+import io
 import json
 from itertools import pairwise
 
 import pytest
 
+from starnotation import to_text
 from starnotation.rules import board
 from support import REAL, codes, ends, needs_real_records, run, sample, verdict, verdicts
 
@@ -142,10 +145,7 @@ def test_slanted_grids(scheme, shape):
     result = run("convert", "-", "--to", "text", "--coordinates", scheme, stdin=log)
     assert ends(verdict(result.stdout)) == ends(TRUE)
     guessed = verdict(log)
-    if scheme == "skewed":
-        assert "skewed would fit as well" in guessed.game.notes[-1]
-    else:
-        assert (ends(guessed), guessed.problems) == (ends(TRUE), [])
+    assert (ends(guessed), guessed.problems) == (ends(TRUE), [])
 
 
 def test_a_log_of_single_hops_is_joined():
@@ -207,6 +207,34 @@ def test_our_own_csv_reads_back_as_a_spreadsheet_saves_it(sign, above):
     read = verdict((above + table).replace(",", sign))
     assert ends(read) == ends(verdict(game))
     assert (read.game.tags["Blue"], read.game.tags.get("Mark")) == ("Left", None)
+
+
+@pytest.mark.parametrize(
+    ("sign", "quoting", "encoding"),
+    [
+        (",", csv.QUOTE_ALL, "utf-8"),
+        (";", csv.QUOTE_ALL, "utf-8-sig"),
+        ("\t", csv.QUOTE_MINIMAL, "utf-16"),
+    ],
+)
+@pytest.mark.parametrize(
+    "games",
+    [
+        '[Blue "Left"][Coral "Right"] k3-m5 o15-m13? {Too slow.} m1-k3-i5 m17-o15-q13 *',
+        '[Blue "A; \\"b\\", c"][Termination "time"] k3-m5! {m1-m3,\n"l4"; 2} o15-m13 l4-k5 0-1',
+        "k3-m5 o15-m13 {One} l4-k5 *\n\nl4-k5 o15-m13!! k3-m5 *",
+        '[Passes "free"] k3-m5 pass l4-k5 o15-m13 {Late} m1-k3 pass *',
+    ],
+    ids=["annotated", "signs in cells", "two games", "passes"],
+)
+def test_our_own_csv_reads_the_same_however_it_is_saved_again(games, sign, quoting, encoding):
+    def as_read(data):
+        return [(to_text(one), codes(one), one.game.notes) for one in verdicts(data)]
+
+    table, saved = run("convert", "-", "--to", "csv", stdin=games).stdout, io.StringIO()
+    csv.writer(saved, delimiter=sign, quoting=quoting).writerows(csv.reader(io.StringIO(table)))
+    assert as_read(saved.getvalue().encode(encoding)) == as_read(table)
+    assert not any({"Mark", "Comments"} & {*one.game.tags} for one in verdicts(table))
 
 
 def test_hole_names_in_a_log_need_asking_for():

@@ -47,10 +47,11 @@ def beside_each(log: Guesswork, way: Way, table: Table, listing: Listing) -> Ite
             starts[shape].append(start)
         facts = dict(table.facts)
         for name, words in _words(log, way, starts).items():
-            values = {log.value(word) for word in words} - {None, ""}
+            cells = {log.value(word) for word in words}
+            values = cells - {None, ""}
             if _PLAYER.fullmatch(name) and (players := _players(log, name, table, listing, part)):
                 facts |= players
-            elif values and _OF_ONE_MOVE.fullmatch(name) and "" in words:
+            elif values and _OF_ONE_MOVE.fullmatch(name) and cells != values:
                 log.left_out[name] = None
             elif len(values) == 1 and not (_OF_THE_REPLAY.fullmatch(name) and _says_move(values)):
                 facts[name] = values.pop()
