@@ -97,7 +97,74 @@ def test_a_seat_whose_pieces_leave_the_board():
     while len(moves) < 120 and not position.outcome:
         moves.append(move := None if position.place == 1 else play_out(position, rng, most=1)[0])
         position = position.after(move) if move else position.after_route(b"")
-    assert "only with Yellow's pieces removed" in verdict(lossy_log(moves)).first_error.message
+    done = run("validate", "-", "--format", "json", stdin=lossy_log(moves))
+    (problem,) = json_rows(done.stdout)[0]["problems"]
+    assert "reading is a guess, and a game under other rules can cause this" in problem["message"]
+    assert "Yellow's pieces" not in problem["message"] + problem["help"]
+    assert "guess" not in done.stderr
+
+
+@pytest.mark.parametrize("damage", ["60 -> 0", "3 -> 999", "3 ->"])
+def test_a_failed_guess_is_said_once_whatever_the_error(damage):
+    done = run("validate", "-", stdin=f"{log(pairs()[:12])}move {damage}\n")
+    assert (done.stdout + done.stderr).count("reading is a guess") == 1
+
+
+def test_a_seat_that_never_moves_gets_the_options_that_read_it():
+    text = lossy_log(played_out(Rules(), 12, lost=range(1, 12, 2)))
+    problem = verdict(text).first_error
+    assert "removed" not in problem.message
+    assert all(option in problem.help for option in ("--tag Seats=", "--tag Passes=free"))
+    stated = verdict(text, tags={"Seats": "Blue Coral", "Passes": "free"})
+    assert (stated.problems, len(stated.moves)) == ([], 11)
+
+
+@pytest.mark.parametrize("options", [[], ["--from", "moves"]])
+@pytest.mark.parametrize(
+    "text",
+    [
+        log([(2, 7), (118, 113), (1, 8), (119, 112), (7, 16), (113, 104), (8, 17), (112, 103)]),
+        log([(1, 2), (2, 4), (4, 3), (3, 6), (6, 7), (7, 8), (8, 5), (5, 9)], "volume"),
+        "[2025-11-30 18:00:07] room made: 7e2b90cd-a1b2-4c55-8d3e-aabbccdd0011\n",
+        "[18:00:07] client v2->v3\n[18:00:09] seats p1-p2 taken, x1=4\n",
+    ],
+    ids=["smaller game", "settings", "id", "stamps"],
+)
+def test_a_log_in_which_nothing_replays_is_no_game(text, options):
+    assert codes(verdict(text)) == ["no-game"]
+    said = run("validate", "-", *options, stdin=text).stdout
+    assert all(words in said for words in ("no-game", "--coordinates", "121 holes", "10 or 15"))
+
+
+def solo_on_one_line(scheme):
+    points = (route[end] for route in routes_in(scheme)[:20:2] for end in (0, -1))
+    return "10 turns\n" + ";".join(f"({','.join(map(str, point))})" for point in points)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *map(solo_on_one_line, ["number", "doubled", "offset", "axial"]),
+        " ".join(f"{a}->{b}" for a, b in pairs()[:10:2]),
+        json.dumps(pairs()[:8:2]),
+        "".join(f"{a} {b}\n" for a, b in pairs()[:9]) + "{} {} 60 61 70 71".format(*pairs()[9]),
+    ],
+)
+def test_a_few_moves_of_a_line_do_not_pass_for_all_of_it(text):
+    assert [one.valid for one in read(text, format="moves")] == [False]
+
+
+@pytest.mark.parametrize("last", ["{} {} 60 61\n", "{} {}\nthen {} and {}\n"])
+def test_a_last_move_in_another_form_is_not_dropped_in_silence(last):
+    moves = pairs()
+    text = "".join(f"{a} {b}\n" for a, b in moves[:9]) + last.format(*moves[9], *moves[10])
+    checked = verdict(text)
+    assert checked.problems or len(checked.moves) == 11
+
+
+def test_numbers_beside_every_move_are_no_further_moves():
+    text = "".join(f"move {a} -> {b} depth 4 of 5\n" for a, b in pairs()[:9])
+    assert verdict(text + "9 moves in 40 seconds\n").problems == []
 
 
 def test_labels_part_games_even_when_they_are_mixed_and_each_has_its_rules():

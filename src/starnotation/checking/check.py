@@ -10,7 +10,7 @@ from starnotation.checking.played import Flaw, PlayedLine
 from starnotation.checking.replay import replay
 from starnotation.checking.tag_values import check_tags
 from starnotation.checking.verdict import Verdict
-from starnotation.problems.problem import Problem
+from starnotation.problems.problem import MOVE_ERRORS, Problem
 from starnotation.record.game import Game
 from starnotation.record.tag_names import CHECKED_TAGS
 from starnotation.rules.outcome import Outcome
@@ -146,6 +146,8 @@ def _as_imported(found: list[Problem | Flaw], game: Game) -> list[Problem | Flaw
     kept = (one for one in found if isinstance(one, Problem) or one[0] not in _ROUTES)
     problems: list[Problem | Flaw] = []
     for problem in (one if isinstance(one, Problem) else problem_of(one) for one in kept):
+        if game.failed_guess and problem.code in MOVE_ERRORS:
+            problem = game.failed_guess.added_to(problem)
         runs_on = game.why_it_runs_on and problem.code == "game-over"
         why = f"; {game.why_it_runs_on}" if runs_on else ""
         problems.append(replace(problem, message=problem.message + why, suggestion=None))

@@ -93,6 +93,8 @@ class Reporter:
         heading = [(label, style), (f": {message}", "bold")]
         if not source.number:
             self.say([(label, style), (f": {one_line(source.file)}: {message}", "bold")])
+            if problem.help:
+                self.say([("  = ", _FRAME), ("help: ", "bold"), (one_line(problem.help), "")])
             return
         game, is_of_a_move = f"game {source.number}", problem.holes or problem.code in MOVE_ERRORS
         game += f", round {problem.position.round}" if is_of_a_move and problem.position else ""

@@ -19,6 +19,8 @@ _LEAST_HOLE_NAMES = 6
 _HEX = "[0-9a-fA-F]"
 _NO_ROUTE = rf"(?!(?:[a-fA-F][0-9][0-9]?)+\b(?!-{_HEX}{{4}}-))"
 ID = rf"(?<![\w.])(?={_HEX}{{8}}){_NO_ROUTE}{_HEX}+(?:-{_HEX}{{4,}})*\b"
+# A line that starts with a date or a time in brackets, which no tag does.
+_STAMPED_LINE = r"(?m)^[ \t]*\[[ \t]*[0-9]{1,4}(?:[-/.][0-9]{1,2}[-/.]|:[0-9])[0-9].*"
 _JSON = r'\s*(?:\[\s*(?:[\[{\]"]|-?[0-9.]+\s*[,\]]|null|true|false|\Z)|\{\s*(?:"[^"\n]*"\s*:|\}))'
 _COMMENTS_THEN_TEXT = (
     r"(?s)(?:\s*\{[^{}\\]*(?:\\.[^{}\\]*)*\}){1,1000}\s*(?:[a-zA-Z][0-9]|[0-9*#]|pass|\[\w)"
@@ -49,7 +51,7 @@ def recognise(window: Window) -> list[str]:
         return _by_signs(head) or ["moves", "json"]
     if re.match(_NO_MOVES, head):
         return ["text"]
-    if is_our_table(head):
+    if _is_our_table(head):
         return ["moves"]
     if re.search(_OUR_FORMAT_KEY, head) and not re.search(_TAG, head):
         return ["json"]  # with something in front of it, which the JSON reader will point at
@@ -62,7 +64,12 @@ def recognise(window: Window) -> list[str]:
     return _by_signs(head) or ["moves", "text"]
 
 
-def is_our_table(head: str) -> bool:
+def without_log_noise(text: str) -> str:
+    """Remove ids and time-stamped lines, parts of which can look like moves or tags."""
+    return re.sub(ID, " ", re.sub(_STAMPED_LINE, "", text))
+
+
+def _is_our_table(head: str) -> bool:
     """However a spreadsheet has saved it, or whatever was put above it."""
     lines = head[:4096].lower().split("\n")[: _LINES_ABOVE_A_HEADER + 1]
     is_named = any({*re.split(r'[\s,;"]+', line)} >= _OUR_COLUMNS for line in lines)
@@ -98,7 +105,7 @@ def _by_signs(head: str) -> list[str]:
 def _names_holes(head: str) -> bool:
     """Whether the text has a move in the notation, or more hole names than chance would give."""
     seen = set()
-    for found in re.finditer(_NAME_OR_ROUTE, re.sub(ID, " ", head.lower())):
+    for found in re.finditer(_NAME_OR_ROUTE, without_log_noise(head.lower())):
         holes = [name for name in found.groups() if name in board.NUMBERS]
         seen.update(holes)
         if len(holes) == 2 or len(seen) >= _LEAST_HOLE_NAMES:

@@ -116,9 +116,11 @@ EXPLANATIONS = {
         "Correct the key, or leave it out.",
     ),
     "no-game": Explanation(
-        "A record has at least one tag, move or result.",
+        "A record has at least one tag, move or result. Another program's log needs a move that "
+        "replays on the star board of 121 holes, with 10 or 15 pieces a seat.",
         "Milk, eggs and flour.",
-        "Check the file's name. For another program's log, try --from moves.",
+        "Check the file's name. For another program's log, try --from moves, and state what "
+        "you know with --match, --key, --coordinates, --holes or --tag.",
     ),
     "too-large": Explanation(
         "A game holds up to 4 MiB of text, with variations up to 64 deep. A file has no limit.",
@@ -173,7 +175,8 @@ EXPLANATIONS = {
     ),
     "guessed": Explanation(
         "A log seldom states its table. It may end before the turn has come round, or replay only "
-        "if some seats lose a turn; a missing line looks just like that.",
+        "if some seats lose a turn; a missing line looks just like that. Numbers after the last "
+        "move that could be one more get this warning too.",
         "",
         'Check the guess, then state it, as in --tag "Seats=Blue Coral" or --tag Passes=free.',
     ),

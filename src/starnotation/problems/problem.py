@@ -1,6 +1,6 @@
 """Problems as data, and the catalogue of their codes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from starnotation.problems.printable import one_line
@@ -55,7 +55,7 @@ ERRORS: dict[Code, str] = {
     "unearned-result": "A win or draw is stated, but the game is still open on the board.",
     "wrong-termination": "The Termination tag does not fit the replay or the result.",
     "bad-json": "JSON has the wrong shape, or a key that contradicts its tags or its replay.",
-    "no-game": "The file holds no tag, move or result.",
+    "no-game": "The file holds no tag, move or result, and no log whose moves replay.",
     "too-large": "A game is past a limit of size or depth.",
 }
 WARNINGS: dict[Code, str] = {
@@ -117,3 +117,13 @@ class Problem:
     def __repr__(self) -> str:
         message = one_line(shortened(self.message, 120))
         return f"<Problem {self.code} at {self.line}:{self.column}: {message}>"
+
+
+class Caveat(NamedTuple):
+    """A sentence that qualifies a problem's message, and the help that goes with it."""
+
+    sentence: str
+    help: str
+
+    def added_to(self, problem: Problem) -> Problem:
+        return replace(problem, message=f"{problem.message}. {self.sentence}", help=self.help)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from starnotation import hooks
 from starnotation.problems.printable import one_line
-from starnotation.problems.problem import Problem, Span
+from starnotation.problems.problem import Caveat, Problem, Span
 from starnotation.problems.wording import counted, shortened
 from starnotation.record.moves import NOWHERE, WrittenMove
 from starnotation.record.packed import Movetext
@@ -78,7 +78,8 @@ class Game:
 
     `problems` were met while reading it, and `whole` is false if they cut its moves short.
     `notes` tell the user how it was read, and are no fault of the record. `why_it_runs_on` is
-    an importer's reason why its source may play on past the end of the game.
+    an importer's reason why its source may play on past the end of the game. `failed_guess`
+    is an importer's warning that an illegal move may come from its own reading of the source.
     """
 
     tag_list: list[Tag] = field(default_factory=list)
@@ -93,6 +94,7 @@ class Game:
     notes: list[str] = field(default_factory=list)
     why_it_runs_on: str | None = None
     claims: Claims | None = field(default=None, compare=False, repr=False)
+    failed_guess: Caveat | None = None
     # A cache that belongs to `editing/appending.py`.
     open_end: object = field(default=None, init=False, compare=False, repr=False)
 
@@ -113,9 +115,9 @@ class Game:
         return cls(source=source, problems=[problem], whole=False)
 
     @classmethod
-    def absent(cls, file: str, reason: str) -> "Game":
+    def absent(cls, file: str, reason: str, advice: str | None = None) -> "Game":
         """The stand-in for a file with no game."""
-        problem = Problem("no-game", f"this file holds no game: {reason}", NOWHERE)
+        problem = Problem("no-game", f"this file holds no game: {reason}", NOWHERE, help=advice)
         return cls.unreadable(Source(file, None), problem)
 
     @property

@@ -1,10 +1,10 @@
-"""What to say of a file in which no list of moves was found."""
+"""What to say when a log cannot be imported: the options and our limits, never a cause."""
 
 import re
 
 from starnotation.formats.move_lists.json_places import members
 from starnotation.formats.move_lists.rows import MOST_TRIED_WHOLE, Place
-from starnotation.formats.recognise import is_our_table
+from starnotation.formats.recognise import without_log_noise
 from starnotation.record.game import Game
 
 _OUR_KEY = re.compile(r'"(?:moves|tags|format)"\s*:')
@@ -12,7 +12,7 @@ _OUR_TAG_OR_MOVE = re.compile(r'(?i)\[ *\w+ *["“]|\b[a-y][0-9]{1,2} ?[-=>→x]
 # A tag, a move or a result, however mistyped, or a comment.
 _ANYTHING_OF_OURS = re.compile(
     r'(?im)^[ \t,;"]*(?:\[ *[^\W\d][\w.-]*(?:[^\]\n]*["“”\'=]|[^\]\n]*\]?[ \t,;"]*$)'
-    r"|[0-9]+[.)…](?![0-9])|[0-9]*[ \t,;]*pas+\b|[*½⅓¼⅕⅙({]|draw\b"
+    r"|[0-9]+[.)…](?![0-9])|[0-9]*[ \t,;]*pas+\b|[*½⅓¼⅕⅙{]|\((?! *-?[0-9]+ *,)|draw\b"
     r"|[01](?:/[2-6]|\.5)? *[-:] *[01](?![0-9]|[.:,][0-9])|1/2)"
     r"|(?<!\w)[^\W\d_][0-9]{1,2} ?(?:[-=>→]|x?[^\W\d_][0-9])"
 )
@@ -30,7 +30,7 @@ def other_reader_may_do(other_format: str, text: str, values: list[Place] | None
         return False
     if is_large and 10 * sum(map(text.count, "0123456789")) > len(text):
         return bool(_OUR_TAG_OR_MOVE.search(text))
-    return not text.strip() or bool(_ANYTHING_OF_OURS.search(text))
+    return not text.strip() or bool(_ANYTHING_OF_OURS.search(without_log_noise(text)))
 
 
 def _has_one_of_our_games(text: str, values: list[Place]) -> bool:
@@ -48,15 +48,18 @@ def _has_one_of_our_games(text: str, values: list[Place]) -> bool:
     return False
 
 
-def no_game(file: str, text: str, values: list[Place] | None) -> Game:
-    if _OPENSPIEL_ACTIONS.fullmatch(text[:4_000]):
-        way = "these may be OpenSpiel's actions, which --from openspiel reads"
-    elif is_our_table(text):
-        way = "a table of moves holds no setup, so give a game's own with --tag Setup=..."
-    elif values:
-        way = "if it has one, --key PATH names it, and --holes FILE another notation's holes"
-    elif re.search("[0-9]", text):
-        way = "if it has one, --match REGEX picks it out, and --holes FILE names its holes"
-    else:
+def help_with_options(advice: str) -> str:
+    """`advice` names the options that say where this kind of log has its moves."""
+    return (
+        f'{advice}. --tag Seats="...", --tag Passes=free and --tag Setup="..." state the game. '
+        "We cover only the star board of 121 holes, with 10 or 15 pieces a seat that stay on it"
+    )
+
+
+def no_game(file: str, text: str, advice: str) -> Game:
+    if not re.search("[0-9]", text):
         return Game.absent(file, "it has no tag, move or result")
-    return Game.absent(file, f"no list of moves was found in it; {way}")
+    reason = "no list of moves was found in it"
+    if _OPENSPIEL_ACTIONS.fullmatch(text[:4_000]):
+        reason += "; if these are OpenSpiel's actions, --from openspiel reads them"
+    return Game.absent(file, reason, help_with_options(advice))

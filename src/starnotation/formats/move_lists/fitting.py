@@ -103,20 +103,6 @@ class Fitter:
         head = self.routes[first : first + moves]
         return bool(self._setup) or len(seating.movers(head, 15)) == len(head)
 
-    def seat_put_out(self, reading: Reading) -> Seat | None:
-        """The seat that has stopped moving, if the rest replays with its pieces off the board."""
-        final, seats = reading.final, reading.rules.seats
-        for place, seat in enumerate(seats):
-            cells = final.cells.replace(bytes([place + 1]), b"\0")
-            freed = replace(final, rules=_loosened(final.rules, ("Passes",)), cells=cells)
-            rest = self._played_on(replace(reading, final=freed), len(self.routes))
-            is_enough = rest.end == len(self.routes) or rest.end >= reading.end + _LEAST_GAIN / 2
-            opened_at = rest.final.played - len(rest.routes)
-            turns = rest.routes[(place - opened_at) % len(seats) :: len(seats)]
-            if is_enough and rest.end > reading.end and turns[-1:] == [b""]:
-                return seat
-        return None
-
     def _readings(self, first: int, stop: int) -> list[Reading]:
         found: list[Reading] = []
         for start in self._starts(first, stop):

@@ -5,14 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
+from starnotation.checking.check import check
 from starnotation.formats.move_lists import json_places, ranking
 from starnotation.formats.move_lists.beside import beside_each
 from starnotation.formats.move_lists.by_key import KeyedLog, NoSuchKey
-from starnotation.formats.move_lists.diagnosis import no_game, other_reader_may_do
+from starnotation.formats.move_lists.diagnosis import (
+    help_with_options,
+    no_game,
+    other_reader_may_do,
+)
 from starnotation.formats.move_lists.fitting import Fitter
 from starnotation.formats.move_lists.in_json import JsonLog
 from starnotation.formats.move_lists.in_lines import LinesLog
-from starnotation.formats.move_lists.left_over import left_over
+from starnotation.formats.move_lists.left_over import left_over, unread_moves
 from starnotation.formats.move_lists.matching import read_matches
 from starnotation.formats.move_lists.naming import NUMBERS, by_name
 from starnotation.formats.move_lists.ranking import (
@@ -23,7 +28,7 @@ from starnotation.formats.move_lists.ranking import (
     Listing,
 )
 from starnotation.formats.move_lists.records import Recorder
-from starnotation.formats.move_lists.rows import MOST_TRIED_WHOLE, Place, Table, Way
+from starnotation.formats.move_lists.rows import MOST_TRIED_WHOLE, Item, Place, Table, Way
 from starnotation.formats.move_lists.schemes import NAMED, SCHEMES, Scheme, scheme_named
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Places, Window
@@ -62,10 +67,17 @@ def read_move_lists(
     except NoSuchKey as error:
         return [Game.absent(file, str(error))]
     if not choices:
-        return [] if other_reader_may_do(otherwise, text, values) else [no_game(file, text, values)]
+        if other_reader_may_do(otherwise, text, values):
+            return []
+        advice = JsonLog.advice if values else LinesLog.advice
+        if otherwise == "text":
+            advice += "; a log with our names for holes needs --from moves"
+        return [no_game(file, text, advice)]
     if is_cut:
         return [Game.unreadable(Source(file), Problem("too-large", _TOO_LARGE, Span(1, 1)))]
     games = _games(whole, choices, options)
+    if not choices[0].merit[0] and not any(check(game).moves for game in games):
+        games = [_nothing_replays(whole, choices[0], options)]
     window.advance(len(window.text))
     return games
 
@@ -129,7 +141,10 @@ def _games(whole: Source, choices: list[Choice], options: ReadOptions) -> list[G
         listing = Listing.of(log.items(way, table), scheme, options.tags)
         if listing.items:
             besides = beside_each(log, way, table, listing)
-            games += map(partial(recorder.game, listing), listing.parts, besides)
+            for part, beside in zip(listing.parts, besides, strict=True):
+                games.append(recorder.game(listing, part, beside))
+                if unread := unread_moves(log, table, listing, part, scheme):
+                    _tell_of_unread_moves(games[-1], recorder, unread, log.advice)
             starts = [item.start for item in listing.items]
             covered.append(range(min(starts), max(starts) + 1))
             known |= {*listing.routes}
@@ -138,13 +153,22 @@ def _games(whole: Source, choices: list[Choice], options: ReadOptions) -> list[G
             games.append(recorder.without_moves(start, table.facts, _is_empty(table)))
     for number, game in enumerate(games, 1):
         game.source.number = number
-    _tell_of_rivals(games[0], choices)
+    if games[0].whole:
+        _tell_of_rivals(games[0], choices)
     if log.left_out:
         names = listed([f'"{shortened(name)}"' for name in islice(log.left_out, 8)], "and")
         games[0].notes.append(f"left out, as they hold no one fact of a game: {names}")
     ends = {route[:1] + route[-1:] for route in known if route}
     _tell_of_the_rest(games[-1], log, recorder, options, covered, ends)
     return games
+
+
+def _nothing_replays(whole: Source, choice: Choice, options: ReadOptions) -> Game:
+    advice, listing = choice.candidate.log.advice, choice.listings[0]
+    recorder = Recorder(whole, choice.scheme, options.tags, advice)
+    guess = recorder.best_guess(listing.items, listing.parts[0])
+    reason = f"no move in it replays; the best guess is {guess}"
+    return Game.absent(whole.file, reason, help_with_options(advice))
 
 
 def _is_a_game(choice: Choice, options: ReadOptions, table: Table) -> bool:
@@ -232,15 +256,26 @@ def _tell_of_the_rest(
         return
     advice = "--key PATH, given for each list, joins them" if is_json else log.advice
     last.problems.append(Problem("syntax", message, span, help=advice))
-    last.source.line, last.source.column, last.source.text = _around(
-        recorder, last.source, rest.first.end, span
-    )
+    _widen(last.source, recorder, rest.first.end, span)
 
 
-def _around(recorder: Recorder, source: Source, end: int, span: Span) -> tuple[int, int, str]:
-    """A game's text, widened to take in a problem that stands outside it."""
+def _tell_of_unread_moves(game: Game, recorder: Recorder, unread: list[Item], advice: str) -> None:
+    """One may be chance, and gets a warning. More are an error, which outweighs other doubts."""
+    span = recorder.places.span(unread[0].start, unread[0].end)
+    if len(unread) > 1:
+        message = f"the reading is a guess, and leaves out what look like moves on line {span.line}"
+        game.problems = [Problem("syntax", message, span, help=help_with_options(advice))]
+        game.whole = False
+    else:
+        message = "this could be a further move, but is not written like the others; it is left out"
+        game.problems.append(Problem("guessed", message, span, help=advice))
+    _widen(game.source, recorder, unread[0].end, span)
+
+
+def _widen(source: Source, recorder: Recorder, end: int, span: Span) -> None:
+    """Widen a game's text to take in a problem that stands outside it."""
     places, text = recorder.places, recorder.text
     own = places.offset(Span(source.line, source.column))
     start, stop = min(own, max(0, places.offset(span) - 80)), max(own + len(source.text), end + 80)
-    line, column, _ = places.span(start, start)
-    return line, column, text[start:stop]
+    source.line, source.column, _ = places.span(start, start)
+    source.text = text[start:stop]

@@ -37,6 +37,10 @@ class _Element(Shape):
         return {path: [one.span() for one in find(*place)] for path, place in self._leaves.items()}
 
     @cached_property
+    def numbers(self) -> list[Place]:  # type: ignore[override]
+        return sorted(ways.numbers_under(self, ()))
+
+    @cached_property
     def named(self) -> dict[str, Place]:  # type: ignore[override]
         leaves = (
             (path, at) for path, at in self._leaves.items() if path and isinstance(path[0], str)

@@ -1,12 +1,23 @@
 """Moves that the chosen reading does not cover: a part of a file must not pass as the whole."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from starnotation.formats.move_lists.fitting import Fitter
-from starnotation.formats.move_lists.ranking import LEAST_MOVES, Candidate, looks_like_play
-from starnotation.formats.move_lists.rows import Item
-from starnotation.formats.move_lists.schemes import Scheme
+from starnotation.formats.move_lists.parting import Part
+from starnotation.formats.move_lists.ranking import (
+    LEAST_MOVES,
+    Candidate,
+    Listing,
+    could_be_a_move,
+    looks_like_play,
+)
+from starnotation.formats.move_lists.rows import Item, Log, Place, Table
+from starnotation.formats.move_lists.schemes import SCHEMES, Scheme
+
+_ROWS_COMPARED = 40
+_MOST_BY_CHANCE = 2
+_MOST_FACTS = 6  # numbers beside a move, such as its turn, player and time
 
 
 class LeftOver(NamedTuple):
@@ -49,3 +60,70 @@ def left_over(
     # Other readings of a copy are no further moves.
     apart = (one for one, middle in suspects if not any(middle.start in part for part in explained))
     return max(apart, key=lambda one: one[:2], default=None)
+
+
+def unread_moves(
+    log: Log, table: Table, listing: Listing, part: Part, scheme: Scheme
+) -> list[Item]:
+    """Find what could be further moves of a game that replays whole.
+
+    A move that is missed in the middle breaks the replay, but one at the end does not. So look
+    in the rest of the last move's row, and then in the rows that follow it.
+    """
+    reading, items = part.reading, listing.items[part.reading.first : part.stop]
+    if part.is_broken or reading.outcome:
+        return []
+    following = listing.items[part.stop : part.stop + 1]
+    if following and following[0].row == items[-1].row:
+        return []
+    ends = {item.row: item.end for item in items[-_ROWS_COMPARED:]}
+    *others, unread = ([p for p in _numbers(table, row) if p[0] >= ends[row]] for row in ends)
+    # The numbers that follow a move in every row, such as a time or a score, are no moves.
+    unread = unread[min(map(len, others), default=0) :]
+    schemes = [scheme]
+    if len(items) <= _MOST_BY_CHANCE:
+        # So few moves can be picked from anywhere in a longer list, in the wrong scheme too.
+        rest = [
+            place
+            for row in ends
+            for place in _numbers(table, row)
+            if not any(item.start <= place[0] < item.end for item in items)
+        ]
+        if len(rest) > _MOST_FACTS * len(ends):
+            unread = rest
+            schemes += [] if log.naming.is_by_name else SCHEMES
+    windows = [*_windows(log, unread, scheme, items[-1].row)]
+    if found := max((_possible_moves(windows, one) for one in schemes), key=len):
+        return found
+    board, stop = reading.final.board(), following[0].row if following else len(table.rows)
+    for row in range(items[-1].row + 1, stop)[:_ROWS_COMPARED]:
+        numbers = _numbers(table, row)
+        # Among more numbers, as in a dump of the board, some would fit by chance.
+        for item in _windows(log, numbers, scheme, row) if len(numbers) <= 6 * scheme.size else ():
+            if (route := scheme[item.numbers]) and not board.judge(route):
+                return [item]
+    return []
+
+
+def _possible_moves(windows: list[Item], scheme: Scheme) -> list[Item]:
+    """Those that could be moves and do not overlap. `1-0` and `0-1` are taken for results."""
+    found: list[Item] = []
+    for item in windows:
+        is_move = len(item.numbers) == 2 * scheme.size and could_be_a_move(scheme[item.numbers])
+        if is_move and {*item.numbers} != {0, 1} and (not found or item.start >= found[-1].end):
+            found.append(item)
+    return found
+
+
+def _numbers(table: Table, row: int) -> list[Place]:
+    at, shape = table.rows[row]
+    return [(at + start, at + end) for start, end in shape.numbers]
+
+
+def _windows(log: Log, numbers: list[Place], scheme: Scheme, row: int) -> Iterator[Item]:
+    """Each run of consecutive numbers that is as long as a start and a destination."""
+    size = 2 * scheme.size
+    for first in range(min(len(numbers), 200) - size + 1):
+        places = numbers[first : first + size]
+        values = tuple([log.naming.values[log.text[start:end]] for start, end in places])
+        yield Item(values, places[0][0], places[-1][1], row)

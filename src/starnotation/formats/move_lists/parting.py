@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from starnotation.formats.move_lists.fitting import Fitter, Reading
-from starnotation.rules.board import Seat
 
 # So many moves replay from the opening only if a game starts there.
 _SURE = 8
@@ -16,15 +15,13 @@ _MOST_SHORT_GAMES = 3
 class Part(NamedTuple):
     """One game, whose entries go up to `stop`.
 
-    If that is past the reading's end, the game either `plays_on` after a win, or is broken there,
-    perhaps since a seat was `put_out`.
+    If that is past the reading's end, the game either `plays_on` after a win, or is broken there.
     """
 
     reading: Reading
     stop: int
     is_end_guessed: bool = False
     plays_on: bool = False
-    put_out: Seat | None = None
 
     @property
     def is_broken(self) -> bool:
@@ -86,7 +83,4 @@ def _other_game(fitter: Fitter, first: int) -> Part:
     is_won = reading.outcome and reading.outcome.winner and len(reading.rules.seats) > 2
     if is_won and all(fitter.routes[reading.end : stop]):
         return Part(reading, stop, plays_on=True)
-    furthest = fitter.furthest(first)
-    if seat := None if reading.outcome else fitter.seat_put_out(furthest):
-        return Part(furthest, stop, put_out=seat)
     return Part(reading, stop)

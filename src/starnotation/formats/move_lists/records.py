@@ -11,13 +11,14 @@ from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.tag_values import written_value
 from starnotation.formats.facts import tag_name_for, tag_value_for
 from starnotation.formats.move_lists.beside import Beside
+from starnotation.formats.move_lists.diagnosis import help_with_options
 from starnotation.formats.move_lists.fitting import LEAST_JOINED, Reading
 from starnotation.formats.move_lists.parting import Part
 from starnotation.formats.move_lists.ranking import Listing
 from starnotation.formats.move_lists.rows import Item
 from starnotation.formats.move_lists.schemes import Scheme
 from starnotation.notation.source import Places
-from starnotation.problems.problem import Code, Problem, Span
+from starnotation.problems.problem import Caveat, Code, Problem, Span
 from starnotation.problems.wording import counted, outcome_words, shortened
 from starnotation.record import tag_names
 from starnotation.record.game import Game, Source, Tag
@@ -47,21 +48,18 @@ class Recorder:
         game = Game(
             source=self._source(items[reading.first : reading.end + 1][: part.stop - reading.first])
         )
-        worked_out = {k: v for k, v in _tags_for(reading.rules).items() if k not in self._tags}
-        self._give_tags(game, worked_out, beside.facts, reading)
-        how = self._scheme.described + "".join(f', [{k} "{v}"]' for k, v in worked_out.items())
-        how += ", with a line for each hop" if reading.joined else ""
+        self._give_tags(game, self._inferred_tags(reading), beside.facts, reading)
         routes, entries = reading.routes, reading.entries
-        route = listing.routes[reading.end] if part.is_broken and not part.put_out else None
+        route = listing.routes[reading.end] if part.is_broken else None
         if route:
             routes, entries = [*routes, route], [*entries, reading.end]
         offsets = [items[entry][1:3] for entry in entries]
         find_spans = partial(_spans, replace(game.source), self._offset, offsets)
         game.moves = Movetext(PackedLine(routes, [None] * len(routes)), find_spans)
         if part.is_broken:
-            self._break(game, items, part, how, is_a_route=bool(route))
+            self._break(game, items, part, is_a_route=bool(route))
             return game
-        game.notes.append(f"read as a move list in {how}")
+        game.notes.append(f"read as a move list in {self._described(reading)}")
         if part.plays_on:
             self._keep_the_rest(game, listing, part)
         game.problems += self._guesses(items, part, beside)
@@ -75,6 +73,23 @@ class Recorder:
             message = "this list stands where the others have their moves, but has none like them"
             game.problems.append(self._problem("syntax", message, Item((), start, start + 1, 0)))
         return game
+
+    def best_guess(self, items: list[Item], part: Part) -> str:
+        """Describe a reading that stops early, and say where it stops."""
+        reading, item = part.reading, items[part.reading.end]
+        return (
+            f"{self._described(reading)}, which fails on line "
+            f"{self.places.span(item.start, item.end).line}, after {reading.read:,} of "
+            f"{counted(part.stop - reading.first, 'move')}"
+        )
+
+    def _inferred_tags(self, reading: Reading) -> dict[str, str]:
+        return {k: v for k, v in _tags_for(reading.rules).items() if k not in self._tags}
+
+    def _described(self, reading: Reading) -> str:
+        tags = "".join(f', [{k} "{v}"]' for k, v in self._inferred_tags(reading).items())
+        hops = ", with a line for each hop" if reading.joined else ""
+        return self._scheme.described + tags + hops
 
     def _source(self, items: Sequence[Item]) -> Source:
         """Lists that were joined may stand in any order."""
@@ -102,32 +117,27 @@ class Recorder:
         span = Span(game.source.line, game.source.column)
         game.tag_list = [Tag(name, value, span) for name, value in tags.items()]
 
-    def _break(self, game: Game, items: list[Item], part: Part, how: str, is_a_route: bool) -> None:
-        reading, scheme = part.reading, self._scheme
-        item, size = items[reading.end], part.stop - reading.first
+    def _break(self, game: Game, items: list[Item], part: Part, is_a_route: bool) -> None:
+        """Report where the replay stops. The cause is unknown, so none is offered."""
+        scheme, item = self._scheme, items[part.reading.end]
         game.whole = False
-        game.notes.append(
-            f"no reading replays to the end; the best is {how}, which fails on line "
-            f"{self.places.span(item.start, item.end).line}, after {reading.read:,} of "
-            f"{counted(size, 'move')}. {self._advice}"
+        caveat = Caveat(
+            "The reading is a guess, and a game under other rules can cause this too: the best "
+            f"guess is {self.best_guess(items, part)}",
+            help_with_options(self._advice),
         )
         typed = shortened(" ".join(self.text[item.start : item.end].split()))
-        if part.put_out:
-            message = (
-                f"from here the log replays only with {part.put_out}'s pieces removed from the "
-                "board, and no rule removes a piece"
-            )
-            advice = "convert --partial writes the game up to here"
-            game.problems.append(self._problem("syntax", message, item, advice))
-        elif is_a_route:
-            if check(game).valid:
-                message = f'"{typed}" does not go on from the last move'
-                game.problems.append(self._problem("syntax", message, item))
+        if is_a_route and not check(game).valid:
+            game.failed_guess = caveat
+            return
+        if is_a_route:
+            problem = self._problem("syntax", f'"{typed}" does not go on from the last move', item)
         elif len(item.numbers) >= 2 * scheme.size and not len(item.numbers) % scheme.size:
-            message = f'"{typed}" names a place that is no hole in {scheme.described}'
-            game.problems.append(self._problem("no-such-hole", message, item))
+            message = f'"{typed}" names a place that is no hole'
+            problem = self._problem("no-such-hole", message, item)
         else:
-            game.problems.append(self._problem("syntax", f'"{typed}" is not a whole move', item))
+            problem = self._problem("syntax", f'"{typed}" is not a whole move', item)
+        game.problems.append(caveat.added_to(problem))
 
     def _keep_the_rest(self, game: Game, listing: Listing, part: Part) -> None:
         reading = part.reading

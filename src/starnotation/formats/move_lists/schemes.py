@@ -63,8 +63,8 @@ _SLANTED = [
 
 
 def _from_one(scheme: Scheme) -> Scheme:
-    holes = {tuple((n or 0) + 1 for n in point): hole for point, hole in scheme.holes.items()}
-    return Scheme(f"{scheme.name}-from-1", holes)
+    name, holes = f"{scheme.name}-from-1", scheme.holes.items()
+    return Scheme(name, {tuple((n or 0) + 1 for n in point): hole for point, hole in holes})
 
 
 def _with_swapped(schemes: list[Scheme]) -> list[Scheme]:
