@@ -6,8 +6,9 @@ import os
 import stat
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from types import SimpleNamespace
 from typing import IO, Any, BinaryIO, cast
 
 from starnotation.locks import locked
@@ -15,6 +16,8 @@ from starnotation.locks import locked
 STANDARD_INPUT = "-"
 StrPath = str | os.PathLike[str]
 _GZIP_MAGIC = b"\x1f\x8b"
+# Large, so that an addition is one system call and a kill cannot fall between two.
+_APPEND_BUFFER = 1 << 23
 
 
 class WriteError(OSError):
@@ -81,9 +84,14 @@ def bytes_of(file: IO[Any]) -> io.BufferedReader:
     return io.BufferedReader(_Borrowed(file))
 
 
+def stream_of(chunks: Iterable[bytes]) -> io.BufferedReader:
+    remaining = filter(None, chunks)
+    return bytes_of(cast(IO[bytes], SimpleNamespace(read=lambda _: next(remaining, b""))))
+
+
 class _Borrowed(io.RawIOBase):
     def __init__(self, file: IO[Any]) -> None:
-        self._file, self._held = file, b""
+        self._file, self._held = file, memoryview(b"")
 
     def readable(self) -> bool:
         return True
@@ -92,7 +100,7 @@ class _Borrowed(io.RawIOBase):
         data = self._held or self._file.read(len(buffer))
         data = data.encode(errors="surrogatepass") if isinstance(data, str) else data
         size = min(len(data), len(buffer))
-        buffer[:size], self._held = data[:size], data[size:]
+        buffer[:size], self._held = data[:size], memoryview(data)[size:]
         return size
 
 
@@ -163,6 +171,26 @@ def _replacement(path: StrPath) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             os.unlink(scratch)
+
+
+def can_replace(path: StrPath) -> bool:
+    """Whether a new file can take this one's place, under every name that it has."""
+    folder = os.path.dirname(os.path.realpath(path))
+    return os.access(folder, os.W_OK) and not hard_link_warning(path)
+
+
+def append_in_place(path: StrPath, blocks: Iterable[bytes]) -> None:
+    """Add all the blocks, or after an error none. The caller holds the lock."""
+    size = os.path.getsize(path)
+    try:
+        with open(path, "ab", buffering=_APPEND_BUFFER) as stream:
+            stream.writelines(blocks)
+            stream.flush()
+            os.fsync(stream.fileno())
+    except BaseException:
+        if os.path.getsize(path) > size:
+            os.truncate(path, size)
+        raise
 
 
 def version_of(path: StrPath) -> tuple[int, int, int] | None:

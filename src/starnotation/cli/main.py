@@ -4,7 +4,9 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from importlib import import_module
 from typing import Annotated, Any
@@ -15,6 +17,7 @@ from typer.core import TyperGroup
 from starnotation import __version__
 from starnotation.cli import output
 from starnotation.cli.file_parameters import with_file_parameters
+from starnotation.files import HardLinkWarning
 from starnotation.problems.problem import WrongCall
 from starnotation.rules import kernel
 
@@ -58,7 +61,8 @@ def _guarded(command: Callable[..., int]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: object) -> None:
         try:
-            status = command(**arguments)
+            with _warnings_as_messages():
+                status = command(**arguments)
             with output.writing():
                 sys.stdout.flush()
         except output.Failure as failure:
@@ -74,6 +78,14 @@ def _guarded(command: Callable[..., int]) -> Callable[..., None]:
         raise typer.Exit(status)
 
     return run
+
+
+@contextmanager
+def _warnings_as_messages() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", HardLinkWarning)
+        warnings.showwarning = lambda message, *_, **__: output.complain(str(message))
+        yield
 
 
 def _print_version() -> int:

@@ -12,8 +12,7 @@ from textual.widgets import Input, Label
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
 from starnotation.editing.entry import enter
-from starnotation.files import reason
-from starnotation.formats.rewriting.record_file import ChangedMeanwhile
+from starnotation.files import ChangedMeanwhile, reason
 from starnotation.formats.rewriting.stored_game import StoredGame
 from starnotation.record.game import Game
 from starnotation_viewer import captions

@@ -45,7 +45,7 @@ def fmt(
             draft = Draft(RecordFile(path, read), in_its_encoding=False, with_difference=diff)
             with closing(draft):
                 try:
-                    _fill(draft, ordered_map, reporter, bar)
+                    is_wanting |= _fill(draft, ordered_map, reporter, bar)
                     is_wanting |= _finish(draft, check, diff)
                 except Refused as refusal:
                     complain(f"{path} is left as it is: {refusal}")
@@ -55,22 +55,24 @@ def fmt(
     return inputs.status(is_wanting or reporter.has_told_an_error)
 
 
-def _fill(draft: Draft, ordered_map: OrderedMap, reporter: Reporter, bar: ProgressBar) -> None:
-    for games, (_, findings, text) in enumerate(tidy(draft, ordered_map)):
-        reporter.errors(findings)
-        if findings.valid and not text:
-            reason = "tidied, it would run into the broken game before it"
-            complain(f"{title(findings.source)} is left as it is: {reason}")
+def _fill(draft: Draft, ordered_map: OrderedMap, reporter: Reporter, bar: ProgressBar) -> bool:
+    """Returns whether a valid game had to be left as it is."""
+    has_left_a_game = False
+    for games, tidied in enumerate(tidy(draft, ordered_map)):
+        reporter.errors(tidied.findings)
+        if tidied.refusal:
+            has_left_a_game = True
+            complain(f"{title(tidied.findings.source)} is left as it is: {tidied.refusal}")
         if bar.is_due:
             bar.draw(counted(games, "game"), 0, None)
+    return has_left_a_game
 
 
 def _finish(draft: Draft, check: bool, diff: bool) -> bool:
     """Returns whether the file is still not in the written form."""
     path = draft.file.path
     if path == files.STANDARD_INPUT and not (check or diff):
-        # A filter that printed nothing would empty an editor's buffer.
-        emit_all(draft.new if draft.is_changed and not draft.file.refusal else draft.old)
+        _filter(draft)
     draft.file.require_rewritable()
     if not draft.is_changed:
         return False
@@ -82,3 +84,13 @@ def _finish(draft: Draft, check: bool, diff: bool) -> bool:
         draft.save()
         complain(f"{path} is rewritten")
     return check or diff
+
+
+def _filter(draft: Draft) -> None:
+    """The text is printed even after a refusal, or an editor's buffer would be emptied."""
+    try:
+        draft.require_nothing_lost()
+    except Refused:
+        emit_all(draft.old)
+        raise
+    emit_all(draft.new if draft.is_changed else draft.old)

@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import BinaryIO, cast
@@ -16,12 +17,20 @@ from starnotation.formats.rewriting.draft import Spool
 from starnotation.formats.rewriting.record_file import Refused
 from starnotation.formats.rewriting.stored_game import StoredGame
 from starnotation.formats.rewriting.verbatim import gap_after
+from starnotation.locks import locked
 from starnotation.notation.decode import Decoder, with_lf
 from starnotation.notation.source import Window
 from starnotation.notation.terminals import COMMENT, RESULT
 
 _TAIL = 1 << 12
-_ENDS_WITH_A_RESULT = re.compile(rf"[a-y][0-9]+[!?]*(?: {COMMENT})*\s+{RESULT}(?: {COMMENT})*\s*\Z")
+# The end of a game in the written form. A result anywhere else could be part of a comment.
+_ENDS_WITH_A_RESULT = re.compile(
+    rf'(?m)(?:^[0-9]+\.+ [a-y][0-9].*|^[0-9]+\.+ pass.*|[}})]|"\])\n+{RESULT}(?: {COMMENT})*\s*\Z'
+)
+# A kill can cut a long write short, so an addition of more than this goes to a copy of the file.
+_LONG_WRITE = 1 << 16
+# That is, unless the file is this many times larger, when copying would be most of the work.
+_MOST_COPIED = 100
 
 
 @contextmanager
@@ -32,18 +41,39 @@ def append_to(path: str, format: str) -> Iterator[BinaryIO]:
     """
     with closing(Spool()) as added:
         yield cast(BinaryIO, added)
-        if not os.path.isfile(path) or not os.path.getsize(path):
-            with files.replace_file(path) as stream:
-                stream.writelines(added)
-            return
+        # The lock is taken only now, so that a slow source of games keeps nobody waiting.
         try:
-            lead = _lead(path, format)
-            if lead is None:  # where the last game ends takes a look at all of the file
-                StoredGame(path, None, ReadOptions()).save(b"".join(added).decode())
-            else:
-                _add(path, lead, added)
+            with locked(path):
+                _append(path, format, added)
         except Refused as refusal:
             raise Refused(f"{path} is left as it is: {refusal}") from None
+
+
+def _append(path: str, format: str, added: Spool) -> None:
+    if not os.path.isfile(path):
+        with files.replace_file(path) as stream:
+            stream.writelines(added)
+        return
+    size = os.path.getsize(path)
+    lead = _lead(path, format) if size else b""
+    if not added.size:
+        return
+    if lead is None:  # only a look at the whole file shows where its last game ends
+        StoredGame(path, None, ReadOptions()).save(b"".join(added).decode())
+        return
+    blocks = _blocks(lead, added, files.is_compressed(path))
+    if added.size > max(_LONG_WRITE, size // _MOST_COPIED) and files.can_replace(path):
+        with files.replace_file(path, compressed=False) as stream, open(path, "rb") as old:
+            shutil.copyfileobj(old, stream)
+            stream.writelines(blocks)
+    else:
+        files.append_in_place(path, blocks)
+
+
+def _blocks(lead: bytes, added: Spool, is_compressed: bool) -> Iterator[bytes]:
+    for block in added:
+        yield gzip.compress(lead + block, mtime=0) if is_compressed else lead + block
+        lead = b""
 
 
 def _lead(path: str, format: str) -> bytes | None:
@@ -73,20 +103,3 @@ def _tail(path: str) -> bytes:
         while block := stream.read(1 << 20):
             tail = (tail + block)[-_TAIL:]
     return tail
-
-
-def _add(path: str, lead: bytes, added: Spool) -> None:
-    is_compressed, size = files.is_compressed(path), os.path.getsize(path)
-    try:
-        with open(path, "ab") as stream:
-            for block in added:
-                stream.write(
-                    gzip.compress(lead + block, mtime=0) if is_compressed else lead + block
-                )
-                lead = b""
-            stream.flush()
-            os.fsync(stream.fileno())
-    except BaseException:
-        if os.path.getsize(path) > size:
-            os.truncate(path, size)
-        raise

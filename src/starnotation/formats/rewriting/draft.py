@@ -19,10 +19,11 @@ class Spool:
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(_HELD_IN_MEMORY)  # noqa: SIM115
+        self.size = 0
 
     def write(self, data: bytes) -> None:
         try:
-            self._file.write(data)
+            self.size += self._file.write(data)
         except OSError as error:
             raise files.WriteError(f"{files.reason(error)}, for a temporary copy") from error
 
@@ -38,10 +39,7 @@ class Spool:
 
 
 class Draft:
-    """Each game is kept or replaced in turn. The result is UTF-8, unless `in_its_encoding`.
-
-    `old` is filled only for standard input, which cannot be read twice.
-    """
+    """Each game is kept or replaced in turn. The result is UTF-8, unless `in_its_encoding`."""
 
     def __init__(self, file: RecordFile, *, in_its_encoding: bool, with_difference: bool) -> None:
         self.file, self._in_its_encoding = file, in_its_encoding
@@ -67,8 +65,7 @@ class Draft:
         old = self.file.own_bytes(game.text)
         self._differs |= old != new
         self.new.write(new)
-        if self.file.path == files.STANDARD_INPUT:
-            self.old.write(old)
+        self.old.write(old)
         if self._comparison:
             if self.file.encoding.is_wide:  # a diff in UTF-16 could not be read
                 old, new = self.file.in_utf8(game.text), self.file.in_utf8(text)
@@ -76,8 +73,16 @@ class Draft:
             if game.is_last:
                 self._comparison.finish()
 
+    def require_nothing_lost(self) -> None:
+        """Raises `Refused` if `save` would, for a draft that is printed instead."""
+        self.file.require_rewritable(in_its_encoding=self._in_its_encoding)
+        if self.is_changed:
+            old = self.file.games_in(self.old, in_its_encoding=True)
+            self.file.require_nothing_lost(self.new, old, in_its_encoding=self._in_its_encoding)
+
     def save(self) -> None:
-        self.file.rewrite(self.new, in_its_encoding=self._in_its_encoding)
+        old = self.file.games_in(self.old, in_its_encoding=True)
+        self.file.rewrite(self.new, old, in_its_encoding=self._in_its_encoding)
 
     def close(self) -> None:
         for spool in (self.old, self.new, self.difference):

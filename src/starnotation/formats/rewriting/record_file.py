@@ -6,14 +6,17 @@ import io
 import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, pairwise
 
 from starnotation import files
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import cut_decoded, cut_games
+from starnotation.formats.reading import CutGame, cut_decoded, cut_games, cut_stream
 from starnotation.formats.rewriting import foreign
 from starnotation.formats.rewriting.garbling import garbled_line
+from starnotation.formats.rewriting.read_back import first_loss
 from starnotation.formats.rewriting.verbatim import UnclaimedText, Verbatim
+from starnotation.locks import locked
 from starnotation.notation.decode import BOM, UNDECODED, Decoder
 from starnotation.notation.encodings import Encoding, escaped_bytes_in
 from starnotation.notation.source import GameText
@@ -27,11 +30,6 @@ _DECODED = re.compile(f"[^\x00-\x7f\ud800-\udfff{BOM}]")
 
 class Refused(ValueError):
     """The file is left as it is, for the reason that is the message."""
-
-
-class ChangedMeanwhile(files.WriteError):
-    def __init__(self) -> None:
-        super().__init__("it was changed meanwhile by someone else, and is left as it is")
 
 
 class _Hashed(io.BufferedIOBase):
@@ -177,20 +175,47 @@ class RecordFile:
                 "starnote fmt with the same --encoding makes it UTF-8"
             )
 
-    def rewrite(self, chunks: Iterable[bytes], *, in_its_encoding: bool) -> None:
-        """Replace the file whole. Raises `Refused` or `WriteError`, and then changes nothing."""
+    def games_in(self, chunks: Iterable[bytes], *, in_its_encoding: bool) -> Iterator[CutGame]:
+        """The games in bytes that are meant for this file, or for a part of it."""
+        codec, fallback = self.encoding
+        named = (self.options.encoding and fallback) or codec
+        options = replace(self.options, encoding=named if in_its_encoding else None, format="text")
+        return cut_games(cut_stream(files.stream_of(chunks), self.path, options))
+
+    def require_nothing_lost(
+        self, new: Iterable[bytes], expected: Iterable[CutGame], *, in_its_encoding: bool
+    ) -> None:
+        read_back = self.games_in(new, in_its_encoding=in_its_encoding)
+        if loss := first_loss(expected, read_back, self.options):
+            raise Refused(loss)
+
+    def rewrite(
+        self,
+        new: Iterable[bytes],
+        expected: Iterable[CutGame],
+        *,
+        in_its_encoding: bool,
+        before: bytes = b"",
+        after: bytes = b"",
+    ) -> None:
+        """Replace the file whole. Raises `Refused` or `WriteError`, and then changes nothing.
+
+        `new` is first parsed, and must hold everything that the `expected` games hold. `before`
+        and `after` are parts of the file that stay as they are, and are not parsed again.
+        """
         self.require_rewritable(in_its_encoding=in_its_encoding)
+        self.require_nothing_lost(new, expected, in_its_encoding=in_its_encoding)
         written = hashlib.sha256()
-        with files.as_write_error():
+        with files.as_write_error(), locked(self.path):
             if os.path.exists(self.path) and not os.path.isfile(self.path):
                 raise OSError(errno.EINVAL, "it is not a regular file")
+            if self._digest_on_disk() != self._digest:
+                raise files.ChangedMeanwhile
             compressed = files.is_compressed(self.path)
             with files.replace_file(self.path, compressed=compressed) as stream:
-                for chunk in chunks:
+                for chunk in chain([before], new, [after]):
                     written.update(chunk)
                     stream.write(chunk)
-                if self._digest_on_disk() != self._digest:
-                    raise ChangedMeanwhile
         self._digest = written.digest()
 
     def _digest_on_disk(self) -> bytes | None:

@@ -3,11 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from starnotation import files
 from starnotation.checking.check import check
+from starnotation.editing.tidy import text_of
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import to_game
-from starnotation.formats.rewriting.record_file import RecordFile
-from starnotation.formats.rewriting.verbatim import gap_after, lead_in
+from starnotation.formats.rewriting.read_back import first_loss
+from starnotation.formats.rewriting.record_file import RecordFile, Refused
+from starnotation.formats.rewriting.verbatim import Verbatim, gap_after, lead_in
+from starnotation.locks import locked
+from starnotation.notation.split import games_in
 from starnotation.record.game import Game, Source
 from starnotation.rules.board import Seat
 
@@ -20,7 +25,70 @@ class StoredGame:
     """
 
     def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
-        self.path = path
+        self.path, self._options = path, options
+        self._place = _Place(path, number, options)
+        self.is_new = self._place.is_new
+        self.verdict = check(self._place.game())
+        game = self.verdict.game
+        if (error := self.verdict.first_error) and not (game.whole and self.verdict.start):
+            raise ValueError(f"game {self.number} is broken at line {error.line}: {error.message}")
+        # The written form of what the file holds for this game, to recognise it again.
+        self._stored_text = None if self.is_new else text_of(self.verdict)
+        if self._stored_text and (
+            loss := first_loss([self._place.own.game], games_in(self._stored_text), options)
+        ):
+            raise Refused(loss)
+        if warning := files.hard_link_warning(path):
+            game.notes.append(f"{warning}.")
+
+    @property
+    def number(self) -> int:
+        return self._place.number
+
+    @property
+    def count(self) -> int:
+        return self._place.count
+
+    def name_players(self, names: Mapping[Seat, str]) -> None:
+        """For a new game and each that follows it, unless a supplied tag says otherwise."""
+        tags: dict[str, str] = dict(names.items())
+        self._options = replace(self._options, tags=tags | {**self._options.tags})
+        self._options.supply_tags(self.verdict.game)
+        self.verdict = check(self.verdict.game)
+
+    def another(self, number: int | None) -> "StoredGame":
+        """A game of the file as it is now. Supplied tags go only to new games."""
+        options = self._options if number is None else replace(self._options, tags={})
+        return StoredGame(self.path, number, options)
+
+    def save(self, text: str) -> None:
+        """Keeps what others have written to the rest of the file since it was read.
+
+        Raises `ChangedMeanwhile` if they changed this game, another `OSError` if the file cannot
+        be written, and `Refused` if something would be lost.
+        """
+        with files.as_write_error(), locked(self.path):
+            try:
+                self._place.write(text)
+            except files.ChangedMeanwhile:
+                self._place = self._place_in_changed_file()
+                self._place.write(text)
+        self._stored_text = text
+
+    def _place_in_changed_file(self) -> "_Place":
+        try:
+            place = _Place(self.path, self.number if self._stored_text else None, self._options)
+            if not self._stored_text or text_of(check(place.game())) == self._stored_text:
+                return place
+        except (IndexError, ValueError):
+            pass
+        raise files.ChangedMeanwhile
+
+
+class _Place:
+    """A file as it was read, cut into one game, its two neighbours, and the bytes around them."""
+
+    def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
         self._file = file = RecordFile(path, options, may_be_new=True)
         games = list(file.games())
         file.require_rewritable(in_its_encoding=True)
@@ -30,39 +98,47 @@ class StoredGame:
             raise IndexError(self.count)
         self.is_new = self.number > self.count
         index = len(games) if self.is_new else self.number - 1
-        self._model = games[min(index, len(games) - 1)]
-        self._before = file.own_bytes("".join(stored.text for stored in games[:index]))
-        self._after = file.own_bytes("".join(stored.text for stored in games[index + 1 :]))
-        self._previous = games[index - 1].text if index and self.count else ""
-        self._is_previous_closed = bool(to_game(games[index - 1].game, options).result)
-        if self.is_new:
-            game = Game(source=Source(path, self.number))
-            options.supply_tags(game)
-            game.set_tag("Result", game.tags.get("Result", "*"))
-        else:
-            self._before += file.own_bytes(self._model.mark)
-            game = to_game(self._model.game, options)
-        self.verdict = check(game)
-        if (error := self.verdict.first_error) and not (game.whole and self.verdict.start):
-            raise ValueError(f"game {self.number} is broken at line {error.line}: {error.message}")
+        # For a new game this is the last one, whose line ends it copies.
+        self.own = games[min(index, len(games) - 1)]
+        first = max(0, index - 1)
+        self._previous, self._next = games[first:index], games[index + 1 : index + 2]
+        self._before, self._after = self._bytes(games[:first]), self._bytes(games[index + 2 :])
 
-    def name_players(self, names: Mapping[Seat, str]) -> None:
-        """For a new game and each that follows it, unless a supplied tag says otherwise."""
-        tags: dict[str, str] = dict(names.items())
-        self._file.options = replace(self._file.options, tags=tags | {**self._file.options.tags})
-        self._file.options.supply_tags(self.verdict.game)
-        self.verdict = check(self.verdict.game)
+    def _bytes(self, games: list[Verbatim]) -> bytes:
+        return self._file.own_bytes("".join(stored.text for stored in games))
 
-    def another(self, number: int | None) -> "StoredGame":
-        """A game of the file as it is now. Supplied tags go only to new games."""
-        options = self._file.options if number is None else replace(self._file.options, tags={})
-        return StoredGame(self._file.path, number, options)
+    def game(self) -> Game:
+        options = self._file.options
+        if not self.is_new:
+            return to_game(self.own.game, options)
+        game = Game(source=Source(self._file.path, self.number))
+        options.supply_tags(game)
+        game.set_tag("Result", game.tags.get("Result", "*"))
+        return game
 
-    def save(self, text: str) -> None:
-        """Raises `OSError` if it cannot be written, or someone else has changed the file."""
-        gap = gap_after(self._previous) if self.is_new and self._previous else ""
-        lead = lead_in(self._previous + gap, text, is_closed=self._is_previous_closed) or gap
-        own = self._model.with_its_line_ends(lead + text + ("\n" if self._after else ""))
-        chunks = [self._before, self._file.new_bytes(own), self._after]
-        self._file.rewrite(chunks, in_its_encoding=True)
+    def write(self, text: str) -> None:
+        games = games_in(text)
+        lead = self._lead(games[0].source.text)
+        own = self.own.with_its_line_ends(lead + text + ("\n" if self._next else ""))
+        mark = b"" if self.is_new else self._file.own_bytes(self.own.mark)
+        self._file.rewrite(
+            [self._bytes(self._previous), mark, self._file.new_bytes(own), self._bytes(self._next)],
+            [
+                *(stored.game for stored in self._previous),
+                *games,
+                *(stored.game for stored in self._next),
+            ],
+            in_its_encoding=True,
+            before=self._before,
+            after=self._after,
+        )
         self.count = max(self.count, self.number)
+
+    def _lead(self, text: str) -> str:
+        """What must stand before `text` so that it does not run into the previous game."""
+        if self.number == 1:
+            return ""
+        (previous,) = self._previous
+        gap = gap_after(previous.text) if self.is_new else ""
+        is_closed = bool(to_game(previous.game, self._file.options).result)
+        return lead_in(previous.text + gap, text, is_closed=is_closed) or gap

@@ -13,16 +13,19 @@ from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import to_game
 from starnotation.formats.rewriting.draft import Draft
 from starnotation.formats.rewriting.verbatim import Verbatim, gap_after, stays_apart
+from starnotation.notation.write import TooLargeToWrite
 
 _GAMES_A_BATCH = 32
+_RUNS_TOGETHER = "tidied, it would run into the game before it, which is left as it is"
 
 
 class Tidied(NamedTuple):
-    """`text` is the written form, or empty if the game is left as it is."""
+    """`text` is the written form. A valid game that is left as it is has a `refusal` instead."""
 
     game: Verbatim
     findings: Findings
-    text: str
+    text: str = ""
+    refusal: str = ""
 
 
 Work = Callable[[list[Verbatim]], list[Tidied]]
@@ -31,12 +34,12 @@ Work = Callable[[list[Verbatim]], list[Tidied]]
 def tidy(
     draft: Draft, map_batches: Callable[[Work, Iterator[list[Verbatim]]], Iterable[list[Tidied]]]
 ) -> Iterator[Tidied]:
-    """Fill the draft. A valid game is left only if it would run into a broken one before it."""
+    """Fill the draft, and yield what became of each game."""
     games = draft.file.games(only_of_a_record=draft.file.path != STANDARD_INPUT)
     batches = iter(lambda: list(islice(games, _GAMES_A_BATCH)), [])
     kept = ""  # the game before, if it was left as it is
     for tidied in chain.from_iterable(map_batches(partial(_tidied, draft.file.options), batches)):
-        game, _, text = tidied
+        game, text = tidied.game, tidied.text
         gap = gap_after(kept) if kept else ""
         if text and (not kept or stays_apart(kept + gap, text)):
             draft.replace(game, gap + text + ("" if game.is_last else "\n"))
@@ -45,12 +48,17 @@ def tidy(
         else:
             draft.keep(game)
             kept = game.text
-            yield tidied._replace(text="")
+            yield tidied._replace(text="", refusal=_RUNS_TOGETHER) if text else tidied
 
 
 def _tidied(options: ReadOptions, batch: list[Verbatim]) -> list[Tidied]:
-    verdicts = (check(to_game(verbatim.game, options)) for verbatim in batch)
-    return [
-        Tidied(game, Findings.of(verdict, in_full=False), text_of(verdict) if verdict.valid else "")
-        for game, verdict in zip(batch, verdicts, strict=True)
-    ]
+    return [_tidied_game(options, game) for game in batch]
+
+
+def _tidied_game(options: ReadOptions, game: Verbatim) -> Tidied:
+    verdict = check(to_game(game.game, options))
+    findings = Findings.of(verdict, in_full=False)
+    try:
+        return Tidied(game, findings, text_of(verdict) if verdict.valid else "")
+    except TooLargeToWrite as error:
+        return Tidied(game, findings, refusal=str(error))

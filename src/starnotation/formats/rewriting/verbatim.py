@@ -57,8 +57,12 @@ class UnclaimedText:
 
 def stays_apart(before: str, game: str) -> bool:
     """Whether `game`, written after the text of another, is still read as all of one game."""
-    joined = with_lf(UNDECODED.sub("?", before)) + game
-    return [text.source.text for text in games_in(joined)][1:][-1:] == [game]
+    return _second_game(before, game) == game
+
+
+def _second_game(before: str, game: str) -> str:
+    games = games_in(with_lf(UNDECODED.sub("?", before)) + game)
+    return games[-1].source.text if len(games) > 1 else ""
 
 
 def gap_after(text: str) -> str:
@@ -71,6 +75,7 @@ def lead_in(before: str, game: str, *, is_closed: bool = False) -> str:
     """What must stand between a game's text and a new one. `is_closed`: it has its result."""
     # One line cannot hold two encodings.
     lead = "\n" if UNDECODED.search(before) and not before.endswith(("\n", "\r")) else ""
-    if not before or is_closed or stays_apart(before + lead, game):
+    # Prose at the end of `before` may pass to the new game; a result after it would be an error.
+    if not before or is_closed or _second_game(before + lead, game).endswith(game):
         return lead
     return "\n*\n\n"

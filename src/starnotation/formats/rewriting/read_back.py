@@ -1,0 +1,107 @@
+"""Comparing the games that are about to be written with the games that they replace.
+
+This is a safety net under the parser and the writer, so it looks at the raw text as well as at
+what the parser made of it.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from starnotation.checking.check import check
+from starnotation.checking.played import PlayedLine
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.tidy import written_tags
+from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import CutGame, to_game
+from starnotation.problems.wording import shortened
+from starnotation.record.folding import fold
+from starnotation.record.game import Game
+from starnotation.record.packed import PackedLine
+from starnotation.record.tag_names import CHECKED_TAGS
+
+_WORD = re.compile(r"\b[^\W\d_]+\b")
+_IN_BRACES = re.compile(r"\{[^{}]*\}")
+# The words of the notation itself, which the written form may spell in another way.
+_KEYWORDS = {"pass", "draw"}
+
+
+def first_loss(old: Iterable[CutGame], new: Iterable[CutGame], options: ReadOptions) -> str | None:
+    """What would be lost if `new` took the place of `old`, or None if nothing would be."""
+    # A comment after the last game's result moves into a game that is added after it.
+    moved: Counter[str] = Counter()
+    number = 0
+    for before, after in zip_longest(_games_only(old), _games_only(new)):
+        if not before or not after:
+            return "its games would not all be read back as separate games"
+        old_words: Counter[str] = Counter()
+        new_words: Counter[str] = Counter()
+        if before.source.text.strip() != after.source.text.strip():
+            was, now = (check(to_game(game, options)) for game in (before, after))
+            if damage := _damage(was, now):
+                return f"game {before.source.number} would {damage}"
+            old_words, new_words = _words_to_keep(was), _all_words(now.game)
+        if moved - (new_words - old_words):
+            break
+        moved, number = old_words - new_words, before.source.number or 0
+    return f'game {number} would lose "{shortened(next(iter(moved)))}"' if moved else None
+
+
+def _games_only(games: Iterable[CutGame]) -> Iterator[CutGame]:
+    """Leave out the placeholder for a file that has no game."""
+    return (game for game in games if game.source.number)
+
+
+def _damage(was: Verdict, now: Verdict) -> str | None:
+    """A repair may change the moves and the checked tags of an invalid game."""
+    if was.valid and (error := now.first_error):
+        return f"become invalid: {error.message}"
+    if was.valid:
+        tags = written_tags(was)
+    else:
+        tags = [tag for tag in was.game.tag_list if tag.name not in CHECKED_TAGS]
+    kept = {(tag.name, tag.value) for tag in now.game.tag_list}
+    if was.valid:
+        kept |= {(tag.name, tag.value) for tag in written_tags(now)}
+    if lost := [tag.name for tag in tags if (tag.name, tag.value) not in kept]:
+        return f"lose its tag {shortened(lost[0])}"
+    if was.valid and (_tree(was.line), was.outcome) != (_tree(now.line), now.outcome):
+        return "lose a move, a mark, a variation or its result"
+    return None
+
+
+def _tree(line: PlayedLine) -> tuple[object, ...]:
+    variations = {at: [*map(_tree, others)] for at, others in line.variations.items() if others}
+    return line.routes, line.written.refreshed().marks, variations
+
+
+def _words_to_keep(verdict: Verdict) -> Counter[str]:
+    game = verdict.game
+    if not verdict.valid:
+        # A repair replaces mistyped moves, which can look like words.
+        return _comment_pieces(game) + _words(" ".join(_IN_BRACES.findall(game.source.text)))
+    respelled = " ".join(tag.value for tag in game.tag_list if tag.name in CHECKED_TAGS)
+    return _comment_pieces(game) + (_words(game.source.text) - _words(respelled))
+
+
+def _all_words(game: Game) -> Counter[str]:
+    return _comment_pieces(game) + _words(game.source.text)
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(word for word in _WORD.findall(fold(text).lower()) if word not in _KEYWORDS)
+
+
+def _comment_pieces(game: Game) -> Counter[str]:
+    """Everything that the comments hold between spaces, with its numbers and punctuation."""
+    comments = [*game.comments, *_comments_in(game.movetext.line), *game.closing_comments]
+    return Counter(" ".join(comments).split())
+
+
+def _comments_in(line: PackedLine) -> Iterator[str]:
+    for comments in line.refreshed().comments.values():
+        yield from comments
+    for others in line.variations.values():
+        for other in others:
+            yield from _comments_in(other)

@@ -1,0 +1,92 @@
+"""A rewrite is read back first, and refused if it would lose anything."""
+
+import os
+
+import pytest
+
+import starnotation as star
+from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.rewriting import mending, stored_game, tidying
+from starnotation.formats.rewriting.stored_game import StoredGame
+from support import OPENING, run, verdict, written
+
+TYPED = (
+    'Spring cup, table 4\n[Event "Club"]\n[Jumps "LONG"]\n'
+    "1. K3M5! {worth 0.5, at most} o15-m13 (m15-o13) 2. m1-i5 *\n\n1. l4-m5 # second\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ('[Event "Club"]\n', "", "game 1 would lose its tag Event"),
+        ('"Club"', '"Clu"', "game 1 would lose its tag Event"),
+        ('[Jumps "long"]\n', "", "game 1 would lose its tag Jumps"),
+        ("cup,", "cup", 'game 1 would lose "cup,"'),
+        ("table 4", "table", 'game 1 would lose "4"'),
+        (" {second}", "", 'game 2 would lose "second"'),
+        ("!", "", "game 1 would lose a move, a mark"),
+        (" (1... m15-o13)", "", "game 1 would lose a move, a mark"),
+        ("\n2. m1-k3-i5", "", "game 1 would lose a move, a mark"),
+        ("l4-m5", "l4-m7", "game 2 would become invalid"),
+        ("{second}\n*", "{second}\n*\n\nk3-m5", "separate games"),
+    ],
+)
+def test_fmt_refuses_what_a_faulty_writer_would_lose(right, wrong, cause, monkeypatch):
+    monkeypatch.setattr(tidying, "text_of", lambda one: star.to_text(one).replace(right, wrong))
+    path = written("games.txt", TYPED)
+    result = run("fmt", path)
+    assert (result.exit_code, path.read_text(), os.listdir()) == (1, TYPED, ["games.txt"])
+    assert "games.txt is left as it is" in result.stderr
+    assert cause in result.stderr
+    piped = run("fmt", "-", stdin=TYPED)
+    assert (piped.exit_code, piped.stdout) == (1, TYPED)
+
+
+def test_fmt_refuses_to_lose_a_word_that_the_parser_skipped(monkeypatch):
+    from starnotation.formats import reading
+
+    def parse_without_prose(text, parse=reading.parse):
+        game = parse(text)
+        game.comments.clear()
+        return game
+
+    monkeypatch.setattr(reading, "parse", parse_without_prose)
+    result = run("fmt", path := written("games.txt", TYPED))
+    assert ('would lose "spring"' in result.stderr, path.read_text()) == (True, TYPED)
+
+
+def test_repair_refuses_to_lose_a_comment(monkeypatch):
+    monkeypatch.setattr(mending, "to_text", lambda one: star.to_text(one).replace("{quick}", ""))
+    path = written("games.txt", text := OPENING.replace("q13", "q31 {quick}"))
+    result = run("repair", "--write", path)
+    assert (result.exit_code, path.read_text()) == (1, text)
+    assert 'would lose "quick"' in result.stderr
+
+
+def test_the_editor_does_not_open_a_game_that_saving_would_damage(monkeypatch):
+    monkeypatch.setattr(stored_game, "text_of", lambda _: "1. l4-m5\n*\n")
+    with pytest.raises(ValueError, match='game 2 would lose "second"'):
+        StoredGame(str(written("games.txt", TYPED)), 2, ReadOptions())
+
+
+def test_a_saved_game_may_not_swallow_the_next():
+    path = written("games.txt", TYPED)
+    with pytest.raises(ValueError, match="game 1 would become invalid"):
+        StoredGame(str(path), 1, ReadOptions()).save("1. k3-m5\n")
+    assert path.read_text() == TYPED
+
+
+def test_a_game_that_would_grow_too_large_is_refused_everywhere():
+    # A tag's quotes are written with backslashes, which doubles their size.
+    large = '[Event "' + 'a"' * 1_500_000 + '"]\n1. k3-m5\n*\n'
+    checked = verdict(large)
+    assert checked.valid
+    with pytest.raises(ValueError, match="4 MiB"):
+        star.to_text(checked)
+    result = run("fmt", path := written("games.txt", f"{large}\nL4M5"))
+    assert (result.exit_code, "4 MiB" in result.stderr) == (1, True)
+    assert path.read_text() == f"{large}\n1. l4-m5\n*\n"
+    result = run("convert", path, "-o", "out.txt")
+    assert (result.exit_code, "4 MiB" in result.stderr) == (1, True)
+    assert [len(one.moves) for one in star.read_games("out.txt")] == [1]
