@@ -1,113 +1,122 @@
 """The file that a match adds its games to, and resumes from."""
 
 import os
-import re
-import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, cast
 
 from starnotation import files
+from starnotation.archive.torn_game import size_without_torn_game
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.reading import read_games
 from starnotation.formats.rewriting import foreign
+from starnotation.formats.rewriting.appending import append_to
+from starnotation.formats.rewriting.record_file import Refused
 from starnotation.formats.table import named_by
+from starnotation.locks import locked
 from starnotation.problems.problem import WrongCall
 
 # The first tag of every game, by which a file is known to be a match's own.
 SOURCE = {"Source": "starnote match"}
-_HEADING = b'[Source "starnote match"]\n'
-_RESULT_LINE = re.compile(rb"(?m)^(?:1-0|0-1|1/2-1/2)(?: \{.*\})?\r?\n")
-# A game that has its result somewhere else was edited, and not cut short.
-_MOVED_RESULT = re.compile(rb"(?m)^[^\[\n].*\s(?:1-0|0-1|1/2-1/2)(?!\S)|^(?!\[).*\*\s*\Z")
-_LONGEST_GAME = 1 << 23
+# The workers of a run that was just killed may hold its lock for a moment longer.
 _SECONDS_FOR_THE_LOCK = 2
 
 
+@contextmanager
+def open_match_file(path: files.StrPath) -> Iterator["MatchFile"]:
+    """Raises `WrongCall` if it is no plain text file or another match has it, and `OSError`."""
+    path = os.fspath(path)
+    is_other = named_by(path) not in (None, "text") or foreign.by_name(path)
+    if is_other or path.lower().endswith(".gz") or path == files.STANDARD_INPUT:
+        raise WrongCall(f"a match is written as plain text, not to {path}; convert it afterwards")
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise WrongCall(f"{path} is no ordinary file, so a match could not resume from it")
+    with ExitStack() as stack:
+        with files.as_write_error():
+            try:
+                stack.enter_context(locked(path, "match", _SECONDS_FOR_THE_LOCK))
+            except TimeoutError:
+                raise WrongCall(f"another match is writing to {path}") from None
+            # A file that cannot be written is found before the first game is played.
+            with locked(path), open(path, "ab"):
+                stack.callback(_delete_if_empty, path)
+        yield MatchFile(path)
+
+
+def _delete_if_empty(path: str) -> None:
+    with suppress(OSError), locked(path):
+        if not os.path.getsize(path):
+            os.unlink(path)
+
+
 class MatchFile:
-    """Raises `WrongCall` for a file that is anything else, or in use; and `OSError`."""
+    """Other programs may change the file during the match, so it is opened anew for each game."""
 
-    def __init__(self, path: files.StrPath) -> None:
-        self._path = path = os.fspath(path)
-        is_other = named_by(path) not in (None, "text") or foreign.by_name(path)
-        if is_other or path.lower().endswith(".gz") or path == files.STANDARD_INPUT:
-            raise WrongCall(
-                f"a match is written as plain text, not to {path}; convert it afterwards"
-            )
-        if os.path.exists(path) and not os.path.isfile(path):
-            raise WrongCall(f"{path} is no ordinary file, so a match could not resume from it")
-        with files.as_write_error():
-            self._stream = open(path, "ab+", buffering=0)  # noqa: SIM115
-        self._lock()
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._version = files.version_of(path)  # as this match last read or wrote it
+        self._ends_with_own_game = False
 
-    def _lock(self) -> None:
-        """It waits a little, for the workers of a run that was just killed."""
-        deadline = time.monotonic() + _SECONDS_FOR_THE_LOCK
-        with suppress(ImportError):
-            import fcntl
+    @property
+    def has_changed(self) -> bool:
+        return files.version_of(self.path) != self._version
 
-            while True:
+    def resume(self, count: Callable[[Verdict], None]) -> list[str]:
+        """Count the games played so far, and drop a torn last one. Returns notes for the user.
+
+        Raises `WrongCall`, and changes nothing, if the file holds any other game.
+        """
+        notes = []
+        with locked(self.path):
+            size = size_without_torn_game(self.path)
+            for verdict in self._games(size):
+                if reason := _why_not_counted(verdict):
+                    raise WrongCall(f"{self.path} is left as it is: {reason}")
+                count(verdict)
+            if size < os.path.getsize(self.path):
+                with files.as_write_error():
+                    os.truncate(self.path, size)
+                notes.append(f"the end of {self.path} was cut off, and the broken part is removed")
+            self._version = files.version_of(self.path)
+        return notes
+
+    def read_again(self, count: Callable[[Verdict], None]) -> None:
+        """Count the match's games, and pass over any that someone else has added."""
+        with locked(self.path):
+            self._version, self._ends_with_own_game = files.version_of(self.path), False
+            for verdict in self._games(os.path.getsize(self.path) if self._version else 0):
+                if not _why_not_counted(verdict):
+                    count(verdict)
+
+    def _games(self, size: int) -> Iterator[Verdict]:
+        if size:
+            with open(self.path, "rb") as stream:
+                head = cast(IO[bytes], _Head(stream, size))
+                yield from map(check, read_games(head, format="text"))
+
+    def add(self, text: str) -> bool:
+        """Append a game. Returns false if someone else has changed the file, too."""
+        with files.as_write_error(), locked(self.path):
+            is_as_we_left_it = not self.has_changed
+            if is_as_we_left_it and self._ends_with_own_game:
+                files.append_in_place(self.path, [f"\n{text}".encode()])
+            else:
                 try:
-                    return fcntl.flock(self._stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    if time.monotonic() > deadline:
-                        self._stream.close()
-                        raise WrongCall(f"another match is writing to {self._path}") from None
-                    time.sleep(0.05)
-                except OSError:  # the file system has no locks
-                    return None
+                    with append_to(self.path, "text") as stream:
+                        stream.write(text.encode())
+                except Refused as refusal:
+                    raise WrongCall(str(refusal)) from None
+            self._version, self._ends_with_own_game = files.version_of(self.path), True
+        return is_as_we_left_it
 
-    def games(self) -> Iterator[Verdict]:
-        """Those played so far. When all are taken, one that a crash cut short is dropped."""
-        whole = self._whole_size()
-        if whole:
-            with open(self._path, "rb") as stream:
-                for verdict in map(
-                    check, read_games(cast(IO[bytes], _Head(stream, whole)), format="text")
-                ):
-                    self._refuse_unless_ours(verdict)
-                    yield verdict
-        with files.as_write_error():
-            self._stream.truncate(whole)
 
-    def _refuse_unless_ours(self, verdict: Verdict) -> None:
-        place = f"{self._path} is left as it is: "
-        if not SOURCE.items() <= verdict.game.tags.items():
-            raise WrongCall(f"{place}it holds something other than a match's games")
-        if not verdict.outcome:
-            raise WrongCall(
-                f"{place}its game {verdict.game.source.number} is invalid or unfinished"
-            )
-
-    def _whole_size(self) -> int:
-        size = self._stream.seek(0, os.SEEK_END)
-        origin = self._stream.seek(max(0, size - _LONGEST_GAME))
-        tail = self._stream.read()
-        end = max((found.end() for found in _RESULT_LINE.finditer(tail)), default=0)
-        rest = tail[end:].lstrip(b"\r\n")
-        is_torn = rest.startswith(_HEADING) or _HEADING.startswith(rest)
-        is_one_game = rest.count(b"\n\n[") == 0 and (end or not origin)
-        return origin + end if is_torn and is_one_game and not _MOVED_RESULT.search(rest) else size
-
-    def add(self, text: str) -> None:
-        size = self._stream.seek(0, os.SEEK_END)
-        data = (f"\n{text}" if size else text).encode()
-        try:
-            with files.as_write_error():
-                while data:
-                    data = data[self._stream.write(data) :]
-                os.fsync(self._stream.fileno())
-        except BaseException:
-            self._stream.truncate(size)
-            raise
-
-    def close(self) -> None:
-        is_empty = not self._stream.seek(0, os.SEEK_END)
-        self._stream.close()
-        if is_empty:
-            with suppress(OSError):
-                os.unlink(self._path)
+def _why_not_counted(verdict: Verdict) -> str | None:
+    if not SOURCE.items() <= verdict.game.tags.items():
+        return "it holds something other than a match's games"
+    if not verdict.outcome:
+        return f"its game {verdict.game.source.number} is invalid or unfinished"
+    return None
 
 
 class _Head:

@@ -150,6 +150,8 @@ class Plan:
         opening = self.opening(int(key[0])) if is_numbered else Opening(verdict.line.start)
         source = verdict.game.source
         routes = [bytes(move.numbers) for move in opening.moves]
+        if verdict.ending == "forfeit":  # it stays valid even if a kill cut it off in the opening
+            routes = routes[: max(0, len(verdict.line.routes) - 1)]
         if verdict.game.tags.get("TimeControl") != self._tags.get("TimeControl"):
             other = "another limit for a move"
         elif verdict.start != opening.start or verdict.line.routes[: len(routes)] != routes:

@@ -4,14 +4,13 @@ import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
 from starnotation import files
 from starnotation.analysis.budget import Limit
-from starnotation.archive.match_file import MatchFile
+from starnotation.archive.match_file import MatchFile, open_match_file
 from starnotation.archive.match_plan import Key, Plan, named_players
 from starnotation.archive.statistics import Statistics, facts_of
 from starnotation.archive.workers import interrupts_held
@@ -108,7 +107,7 @@ def match(
         plan = Plan(named, games, terms, seed, openings, tags or {})
         test = SequentialTest(*sprt) if sprt else None
         state = Match([*named], plan.size, test, notes=plan.notes)
-        with closing(MatchFile(path)) as file:
+        with open_match_file(path) as file:
             _Run(plan, state, file, on_game or (lambda *_: None)).play(executor, in_flight)
     finally:
         BENCH.clear(terms.run)
@@ -130,22 +129,51 @@ class _Run:
         tell: Callable[[Match, Verdict | None], object],
     ) -> None:
         self._plan, self._state, self._file, self._tell = plan, state, file, tell
+        self._start_counting()
+
+    def _start_counting(self) -> None:
+        state = self._state
+        state.statistics, state.played, state.repeated = Statistics(), 0, 0
+        state.test = state.test and SequentialTest(state.test.elo0, state.test.elo1)
         self._points: dict[Key, float] = {}  # the first seat's
         self._seen: set[int] = set()
         self._others: set[str] = set()
         self._tested = 0
 
     def play(self, executor: Executor | None, in_flight: int) -> None:
-        for verdict in self._file.games():
-            self._count(verdict)
-        self._state.resumed = self._state.played
+        state = self._state
+        state.notes += self._file.resume(self._count)
+        state.resumed = state.played
         if others := [shortened(one_line(name)) for name in sorted(self._others)[:4]]:
-            self._state.notes.append(f"the file also has games of {listed(others, 'and')}")
-        self._tell(self._state, None)
+            state.notes.append(f"the file also has games of {listed(others, 'and')}")
+        self._tell(state, None)
+        while self._play_what_is_due(executor, in_flight):
+            pass
+
+    def _play_what_is_due(self, executor: Executor | None, in_flight: int) -> bool:
+        """Returns whether games are due again, because someone took them out of the file."""
+        has_lost_games = False
         for text in _played(self._due(), executor, in_flight):
-            self._file.add(text)
-            self._count(verdict := check(next(parse_games(text))))
+            verdict = check(next(parse_games(text)))
+            if self._file.add(text):
+                self._count(verdict)
+            else:
+                has_lost_games |= self._count_again()
             self._tell(self._state, verdict)
+        return (self._file.has_changed and self._count_again()) or has_lost_games
+
+    def _count_again(self) -> bool:
+        """Returns whether a game that had been counted is no longer in the file."""
+        counted_before = {*self._points}
+        self._start_counting()
+        self._file.read_again(self._count)
+        lost = counted_before - {*self._points}
+        note = f"{self._file.path} was changed during the match, and was read again"
+        if lost:
+            note += f"; {counted(len(lost), 'game')} that it no longer has will be played again"
+        if note not in self._state.notes:
+            self._state.notes.append(note)
+        return bool(lost)
 
     def _due(self) -> Iterator[Pairing]:
         for key in self._plan.keys():  # noqa: SIM118

@@ -65,6 +65,7 @@ def match(
         raise Failure(
             f"--name is given once for each of the {len(engines)} engines, each different"
         )
+    told: set[str] = set()
     with closing(Workers(jobs, is_abrupt=True)) as workers, ProgressBar() as bar:
         try:
             state = matches.match(
@@ -80,13 +81,14 @@ def match(
                 tags=options.read_options(tags=tags).tags,
                 executor=workers() if jobs > 1 else None,
                 in_flight=jobs,
-                on_game=partial(_tell, bar, out),
+                on_game=partial(_tell, bar, out, told),
             )
         except OSError as error:
             path = out if isinstance(error, files.WriteError) else error.filename or openings or out
             raise Failure(files.trouble_with(path, error)) from None
         except workers.failures as error:
             raise Failure(f"a worker process failed; run it again to resume: {error}") from None
+    _tell_notes(state, told)
     if report_format is options.ReportFormat.json:
         emit(json_line(state.to_json()) + "\n")
     else:
@@ -94,12 +96,20 @@ def match(
     return 0
 
 
-def _tell(bar: ProgressBar, path: str, state: Match, verdict: Verdict | None) -> None:
-    if verdict is None:
-        resumed = [f"{path} has {state.resumed:,} of the games already"] if state.resumed else []
-        for note in (*state.notes, *resumed):
+def _tell_notes(state: Match, told: set[str]) -> None:
+    for note in state.notes:
+        if note not in told:
+            told.add(note)
             complain(note)
-    elif verdict.ending == "forfeit":
+
+
+def _tell(
+    bar: ProgressBar, path: str, told: set[str], state: Match, verdict: Verdict | None
+) -> None:
+    _tell_notes(state, told)
+    if verdict is None and state.resumed:
+        complain(f"{path} has {state.resumed:,} of the games already")
+    elif verdict and verdict.ending == "forfeit":
         complain(f"{path}, game {state.statistics.games}: {verdict.game.closing_comments[0]}")
     if bar.is_on_a_terminal:
         points = sorted(
