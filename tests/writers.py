@@ -1,0 +1,62 @@
+"""Programs that write to one file at once. Each prints what it has written successfully."""
+
+import random
+import sys
+import time
+from itertools import count
+
+import starnotation as star
+from starnotation.files import ChangedMeanwhile
+from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.rewriting.stored_game import StoredGame
+
+
+def report(text):
+    # One write, so that a kill cannot leave half a line.
+    sys.stdout.write(f"{text}\n")
+    sys.stdout.flush()
+    # Without pauses the file would always change under fmt, which would then never write.
+    time.sleep(random.random() / 4)
+
+
+def appender(path, name):
+    for number in count():
+        event = f"{name}-{number}."
+        star.write_games(path, star.new_game(["k3-m5"], tags={"Event": event}), append=True)
+        report(event)
+
+
+def editor(path, name):
+    for number in count():
+        stored = StoredGame(path, 1, ReadOptions())
+        game = stored.verdict.game
+        game.closing_comments.append(comment := f"{name}-{number}.")
+        try:
+            # The indent gives fmt something to rewrite.
+            stored.save(star.to_text(game).replace("\n1. ", "\n  1. "))
+        except ChangedMeanwhile:
+            continue
+        report(comment)
+
+
+def formatter(path, _):
+    from starnotation.cli.main import application
+
+    command = application(["fmt"])
+    while True:
+        command(["fmt", path, "--jobs", "1"], standalone_mode=False)
+        report("")
+
+
+def match(path, _):
+    def tell(_, verdict):
+        report("{Round} {Blue}".format_map(verdict.game.tags) if verdict else "")
+
+    players = ["level:1", "level:2"]
+    star.match(players, path, games=10_000, tags={"MoveLimit": "8"}, on_game=tell)
+
+
+if __name__ == "__main__":
+    role, path, name = sys.argv[1:]
+    random.seed(name)
+    globals()[role](path, name)
