@@ -56,13 +56,14 @@ def test_every_write_that_reported_success_is_in_the_file():
             time.sleep(rng.random() / 4)
             running[index].kill()
             running[index] = start(running[index].role)
-        for writer in (*running, match):
+        for writer in (match, *running):
             writer.wait_for_more(2)
     finally:
         for writer in rng.sample(everyone, len(everyone)):
             writer.kill()
 
     assert not [writer.errors for writer in everyone if "Traceback" in writer.errors]
+    assert any("is rewritten" in writer.errors for writer in everyone)
     assert run("validate", "--strict", PATH).exit_code == 0
     games = list(star.read_games(PATH))
     found = [

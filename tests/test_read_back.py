@@ -64,6 +64,14 @@ def test_repair_refuses_to_lose_a_comment(monkeypatch):
     assert 'would lose "quick"' in result.stderr
 
 
+def test_repair_may_take_off_a_review():
+    reviewed = run("review", written("game.txt", OPENING), "--nodes", 200).stdout
+    path = written("game.txt", reviewed.replace("m1-k3-i5", "m1-k3-i55"))
+    assert "review:" in reviewed
+    assert run("repair", "--write", path).exit_code == 0
+    assert "review:" not in path.read_text()
+
+
 def test_the_editor_does_not_open_a_game_that_saving_would_damage(monkeypatch):
     monkeypatch.setattr(stored_game, "text_of", lambda _: "1. l4-m5\n*\n")
     with pytest.raises(ValueError, match='game 2 would lose "second"'):

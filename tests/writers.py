@@ -15,8 +15,8 @@ def report(text):
     # One write, so that a kill cannot leave half a line.
     sys.stdout.write(f"{text}\n")
     sys.stdout.flush()
-    # Without pauses the file would always change under fmt, which would then never write.
-    time.sleep(random.random() / 4)
+    # The lock is not fair, so a writer that never paused could keep the others out.
+    time.sleep(random.random() / 10)
 
 
 def appender(path, name):

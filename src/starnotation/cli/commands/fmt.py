@@ -1,7 +1,7 @@
 """`starnote fmt`"""
 
 import sys
-from contextlib import closing
+from contextlib import closing, nullcontext
 from typing import Annotated
 
 import typer
@@ -45,8 +45,9 @@ def fmt(
             draft = Draft(RecordFile(path, read), in_its_encoding=False, with_difference=diff)
             with closing(draft):
                 try:
-                    is_wanting |= _fill(draft, ordered_map, reporter, bar)
-                    is_wanting |= _finish(draft, check, diff)
+                    with nullcontext() if check or diff else draft.lock():
+                        is_wanting |= _fill(draft, ordered_map, reporter, bar)
+                        is_wanting |= _finish(draft, check, diff)
                 except Refused as refusal:
                     complain(f"{path} is left as it is: {refusal}")
                     is_wanting = True

@@ -3,12 +3,13 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from starnotation import files
 from starnotation.formats.rewriting.difference import Difference
 from starnotation.formats.rewriting.record_file import RecordFile
 from starnotation.formats.rewriting.verbatim import Verbatim
+from starnotation.locks import locked
 
 _HELD_IN_MEMORY = 1 << 23
 _BLOCK = 1 << 16
@@ -52,6 +53,10 @@ class Draft:
     @property
     def is_changed(self) -> bool:
         return self._differs and self._has_replaced
+
+    def lock(self) -> AbstractContextManager[None]:
+        """Keeps other writers waiting, so that a busy file is not changed before `save`."""
+        return locked(self.file.path) if os.path.isfile(self.file.path) else nullcontext()
 
     def keep(self, game: Verbatim) -> None:
         encoded = self.file.own_bytes if self._in_its_encoding else self.file.in_utf8

@@ -12,17 +12,19 @@ from itertools import zip_longest
 from starnotation.checking.check import check
 from starnotation.checking.played import PlayedLine
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.review_notes import SCORE_NAMES, is_review_comment
 from starnotation.editing.tidy import written_tags
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import CutGame, to_game
 from starnotation.problems.wording import shortened
 from starnotation.record.folding import fold
 from starnotation.record.game import Game
+from starnotation.record.move_data import without_data
 from starnotation.record.packed import PackedLine
 from starnotation.record.tag_names import CHECKED_TAGS
 
 _WORD = re.compile(r"\b[^\W\d_]+\b")
-_IN_BRACES = re.compile(r"\{[^{}]*\}")
+_IN_BRACES = re.compile(r"\{\s*([^{}]*)\}")
 # The words of the notation itself, which the written form may spell in another way.
 _KEYWORDS = {"pass", "draw"}
 
@@ -78,25 +80,33 @@ def _tree(line: PlayedLine) -> tuple[object, ...]:
 
 def _words_to_keep(verdict: Verdict) -> Counter[str]:
     game = verdict.game
-    if not verdict.valid:
-        # A repair replaces mistyped moves, which can look like words.
-        return _comment_pieces(game) + _words(" ".join(_IN_BRACES.findall(game.source.text)))
-    respelled = " ".join(tag.value for tag in game.tag_list if tag.name in CHECKED_TAGS)
-    return _comment_pieces(game) + (_words(game.source.text) - _words(respelled))
+    if verdict.valid:
+        respelled = " ".join(tag.value for tag in game.tag_list if tag.name in CHECKED_TAGS)
+        return _all_words(game) - _words(respelled)
+    # A repair replaces mistyped moves, which can look like words, and takes a review off.
+    in_braces = _without_review(_IN_BRACES.findall(game.source.text))
+    return _pieces(_without_review(_comments(game))) + _words(" ".join(in_braces))
+
+
+def _without_review(comments: list[str]) -> list[str]:
+    return without_data((one for one in comments if not is_review_comment(one)), SCORE_NAMES)
 
 
 def _all_words(game: Game) -> Counter[str]:
-    return _comment_pieces(game) + _words(game.source.text)
+    return _pieces(_comments(game)) + _words(game.source.text)
 
 
 def _words(text: str) -> Counter[str]:
     return Counter(word for word in _WORD.findall(fold(text).lower()) if word not in _KEYWORDS)
 
 
-def _comment_pieces(game: Game) -> Counter[str]:
+def _pieces(comments: list[str]) -> Counter[str]:
     """Everything that the comments hold between spaces, with its numbers and punctuation."""
-    comments = [*game.comments, *_comments_in(game.movetext.line), *game.closing_comments]
     return Counter(" ".join(comments).split())
+
+
+def _comments(game: Game) -> list[str]:
+    return [*game.comments, *_comments_in(game.movetext.line), *game.closing_comments]
 
 
 def _comments_in(line: PackedLine) -> Iterator[str]:
