@@ -16,7 +16,7 @@ import atheris
 with atheris.instrument_imports(include=["starnotation"]):
     import starnotation.formats.cczero
     import starnotation.formats.json.json_in
-    import starnotation.formats.move_lists.importer
+    import starnotation.formats.logs.importer
     import starnotation.formats.openspiel
     import starnotation.notation.oversize
     import starnotation.notation.parse  # noqa: F401

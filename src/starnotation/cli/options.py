@@ -136,7 +136,7 @@ def read_options(
 
 
 def _names_in(path: str) -> list[str]:
-    from starnotation.formats.move_lists.naming import names_listed
+    from starnotation.formats.logs.hole_names import names_listed
 
     try:
         with files.open_input(path) as stream:

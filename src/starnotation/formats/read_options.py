@@ -29,7 +29,7 @@ class ReadOptions:
         if self.format not in (None, *readable()):
             raise ValueError(f"the format is {listed(readable())}, not {self.format!r}")
         if self.coordinates is not None:
-            from starnotation.formats.move_lists.schemes import scheme_named
+            from starnotation.formats.logs.coordinates import scheme_named
 
             scheme_named(self.coordinates)
         if self.encoding is not None:
@@ -45,8 +45,8 @@ class ReadOptions:
                 raise ValueError(f"the tag {name} has no meaning, and is one slip from {meant}")
 
     def _check_what_is_stated(self) -> None:
-        from starnotation.formats.move_lists.matching import pattern_of
-        from starnotation.formats.move_lists.naming import by_name
+        from starnotation.formats.logs.hole_names import by_name
+        from starnotation.formats.logs.regex_log import pattern_of
 
         if self.format not in (None, "moves"):
             raise ValueError(f"a pattern, keys or holes are for a move list, not {self.format}")

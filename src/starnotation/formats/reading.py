@@ -149,7 +149,7 @@ def _cut(
 ) -> Iterable[Stretch]:
     first, *otherwise = [options.format] if options.format else recognise(window)
     if otherwise:
-        from starnotation.formats.move_lists.importer import read_move_lists
+        from starnotation.formats.logs.importer import read_move_lists
 
         if games := read_move_lists(window, name, options, otherwise[0]):
             return games

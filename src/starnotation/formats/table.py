@@ -87,5 +87,5 @@ add_formats(
     Format("cczero", f"{_HERE}.cczero", "read_cczero", "Cczero", signs=_CCZERO),
     Format("openspiel", f"{_HERE}.openspiel", "read_openspiel", "OpenSpiel", signs=_OPENSPIEL),
     Format("openspiel-histories", f"{_HERE}.openspiel", None, "Histories"),
-    Format("moves", f"{_HERE}.move_lists.importer", "read_move_lists"),
+    Format("moves", f"{_HERE}.logs.importer", "read_move_lists"),
 )

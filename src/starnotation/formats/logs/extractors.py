@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise, permutations
 from typing import TypeVar, cast
 
-from starnotation.formats.move_lists.rows import Path, Place, Shape, Way
+from starnotation.formats.logs.rows import Path, Place, Shape, Way
 
 WORD = re.compile(r"[^\W\d_]{2,}")
 _MOST_COLUMNS = 14

@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import accumulate, islice
 
-from starnotation.formats.move_lists import ways
-from starnotation.formats.move_lists.naming import Naming
-from starnotation.formats.move_lists.ranking import Candidate, Guesswork
-from starnotation.formats.move_lists.rows import Path, Place, Row, Shape, Table, Way, sample_of
+from starnotation.formats.logs import extractors
+from starnotation.formats.logs.hole_names import Naming
+from starnotation.formats.logs.ranking import Candidate, Guesswork
+from starnotation.formats.logs.rows import Path, Place, Row, Shape, Table, Way, sample_of
 
 _LABEL = re.compile(
     r"(?i)(?<![a-z])(?:game|match|episode)(?:[ _-]?(?:id|no|number))?['\"]?"
@@ -143,15 +143,15 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _ways(shapes: Counter[Shape], columns: Sequence[str]) -> Iterator[Way]:
-    yield from (ways.field_way((name,)) for name in columns[:24])
-    yield from ways.chain_ways(shapes)
-    yield from ways.run_ways(lambda shape: shape.numbers)
+    yield from (extractors.field_way((name,)) for name in columns[:24])
+    yield from extractors.chain_ways(shapes)
+    yield from extractors.run_ways(lambda shape: shape.numbers)
     for takes in _kinds_of_line(shapes):
         for skipped in range(3):  # a move number and a player may come before a whole route
             yield Way(partial(_whole_line, takes, skipped))
-        yield from ways.column_ways(shapes, _from_the_left, takes)
-        yield from ways.column_ways(shapes, _from_the_right, takes)
-    yield from ways.column_ways(shapes, ways.by_field)
+        yield from extractors.column_ways(shapes, _from_the_left, takes)
+        yield from extractors.column_ways(shapes, _from_the_right, takes)
+    yield from extractors.column_ways(shapes, extractors.by_field)
 
 
 def _kinds_of_line(shapes: Counter[Shape]) -> list[Callable[[Shape], bool]]:
@@ -160,8 +160,8 @@ def _kinds_of_line(shapes: Counter[Shape]) -> list[Callable[[Shape], bool]]:
     kinds: list[Callable[[Shape], bool]] = [
         bool,
         *(partial(_has_numbers, count) for count, _ in counts.most_common(3)),
-        *(partial(_has_word, word) for word in ways.common_words(shapes)),
-        lambda shape: len(shape.numbers) > 1 and not ways.WORD.search(shape.text),
+        *(partial(_has_word, word) for word in extractors.common_words(shapes)),
+        lambda shape: len(shape.numbers) > 1 and not extractors.WORD.search(shape.text),
     ]
     return [*{tuple(map(takes, shapes)): takes for takes in reversed(kinds)}.values()][::-1]
 
@@ -194,7 +194,7 @@ def _with_damaged_lines(way: Way, shapes: set[Shape], is_table: bool) -> Way:
     openings = {
         _outline(shape.text[:start]) + "0" for shape, (places, start, _) in firsts if places
     }
-    bare, worded = tuple(openings), tuple(filter(ways.WORD.search, openings))
+    bare, worded = tuple(openings), tuple(filter(extractors.WORD.search, openings))
 
     def pick(shape: Shape) -> list[Sequence[Place]]:
         if way[shape] or not shape.numbers or shape.text.strip() in _RESULTS:
@@ -203,7 +203,7 @@ def _with_damaged_lines(way: Way, shapes: set[Shape], is_table: bool) -> Way:
         if outline.startswith(worded):
             return [[(0, len(shape.text))]]
         # An opening with no word in it says little, so it counts only after the first move.
-        is_bare = is_table or not ways.WORD.search(outline.replace("to", ""))
+        is_bare = is_table or not extractors.WORD.search(outline.replace("to", ""))
         return [[]] if is_bare and outline.startswith(bare) else []
 
     return Way(pick, way.sizes)

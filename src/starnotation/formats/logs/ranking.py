@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from starnotation.formats.move_lists.fitting import Fitter
-from starnotation.formats.move_lists.naming import Naming
-from starnotation.formats.move_lists.parting import Part, parts_of
-from starnotation.formats.move_lists.rows import Item, Log, Path, Table, Way
-from starnotation.formats.move_lists.schemes import Scheme
+from starnotation.formats.logs.coordinates import Scheme
+from starnotation.formats.logs.hole_names import Naming
+from starnotation.formats.logs.rows import Item, Log, Path, Table, Way
+from starnotation.formats.logs.rule_inference import Fitter
+from starnotation.formats.logs.split_games import Part, parts_of
 from starnotation.rules import board
 
 SCREENED = 24  # moves by which candidates are first compared

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from starnotation.formats.move_lists.fitting import Fitter
-from starnotation.formats.move_lists.parting import Part
-from starnotation.formats.move_lists.ranking import (
+from starnotation.formats.logs.coordinates import SCHEMES, Scheme
+from starnotation.formats.logs.ranking import (
     LEAST_MOVES,
     Candidate,
     Listing,
     could_be_a_move,
     looks_like_play,
 )
-from starnotation.formats.move_lists.rows import Item, Log, Place, Table
-from starnotation.formats.move_lists.schemes import SCHEMES, Scheme
+from starnotation.formats.logs.rows import Item, Log, Place, Table
+from starnotation.formats.logs.rule_inference import Fitter
+from starnotation.formats.logs.split_games import Part
 
 _ROWS_COMPARED = 40
 _MOST_BY_CHANCE = 2

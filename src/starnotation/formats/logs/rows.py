@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import chain, dropwhile
 from typing import NamedTuple
 
-from starnotation.formats.move_lists.naming import Naming
+from starnotation.formats.logs.hole_names import Naming
 
 # From where to where, in the text or in a row.
 Place = tuple[int, int]

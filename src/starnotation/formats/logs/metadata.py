@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from starnotation.formats.move_lists.parting import Part
-from starnotation.formats.move_lists.ranking import Guesswork, Listing
-from starnotation.formats.move_lists.rows import Item, Row, Shape, Table, Way, words_of
+from starnotation.formats.logs.ranking import Guesswork, Listing
+from starnotation.formats.logs.rows import Item, Row, Shape, Table, Way, words_of
+from starnotation.formats.logs.split_games import Part
 
 # The replay gives these again, so nothing is lost with them.
 _OF_THE_REPLAY = re.compile(

@@ -6,30 +6,30 @@ from functools import partial
 from itertools import islice
 
 from starnotation.checking.check import check
-from starnotation.formats.move_lists import json_places, ranking
-from starnotation.formats.move_lists.beside import beside_each
-from starnotation.formats.move_lists.by_key import KeyedLog, NoSuchKey
-from starnotation.formats.move_lists.diagnosis import (
+from starnotation.formats.logs import json_spans, ranking
+from starnotation.formats.logs.coordinates import NAMED, SCHEMES, Scheme, scheme_named
+from starnotation.formats.logs.game_builder import Recorder
+from starnotation.formats.logs.hole_names import NUMBERS, by_name
+from starnotation.formats.logs.json_log import JsonLog
+from starnotation.formats.logs.keyed_json import KeyedLog, NoSuchKey
+from starnotation.formats.logs.metadata import beside_each
+from starnotation.formats.logs.no_game import (
     help_with_options,
     no_game,
     other_reader_may_do,
 )
-from starnotation.formats.move_lists.fitting import Fitter
-from starnotation.formats.move_lists.in_json import JsonLog
-from starnotation.formats.move_lists.in_lines import LinesLog
-from starnotation.formats.move_lists.left_over import left_over, unread_moves
-from starnotation.formats.move_lists.matching import read_matches
-from starnotation.formats.move_lists.naming import NUMBERS, by_name
-from starnotation.formats.move_lists.ranking import (
+from starnotation.formats.logs.ranking import (
     LEAST_MOVES,
     SCREENED,
     Choice,
     Guesswork,
     Listing,
 )
-from starnotation.formats.move_lists.records import Recorder
-from starnotation.formats.move_lists.rows import MOST_TRIED_WHOLE, Item, Place, Table, Way
-from starnotation.formats.move_lists.schemes import NAMED, SCHEMES, Scheme, scheme_named
+from starnotation.formats.logs.regex_log import read_matches
+from starnotation.formats.logs.rows import MOST_TRIED_WHOLE, Item, Place, Table, Way
+from starnotation.formats.logs.rule_inference import Fitter
+from starnotation.formats.logs.text_log import LinesLog
+from starnotation.formats.logs.unread_moves import left_over, unread_moves
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Places, Window
 from starnotation.problems.problem import Problem, Span
@@ -50,14 +50,14 @@ def read_move_lists(
     is_cut = window.reaches(MOST_CHARACTERS)
     text = window.folded
     if is_cut and text.lstrip().startswith(("[", "{")):
-        head = json_places.closed(text[:_HEAD_OF_CUT_JSON])
-        text = head if json_places.values_in(head) else text
+        head = json_spans.closed(text[:_HEAD_OF_CUT_JSON])
+        text = head if json_spans.values_in(head) else text
     whole = Source(file, text=window.text, format="moves")
     # Full-width signs in a string must stay text, so JSON is read as it is typed if it can be.
-    values = json_places.values_in(text if is_cut else window.text)
+    values = json_spans.values_in(text if is_cut else window.text)
     text = window.text if values and not is_cut else text
-    values = values or (None if text is window.text else json_places.values_in(text))
-    if not values and not is_cut and otherwise != "text" and json_places.is_cut_short(window.text):
+    values = values or (None if text is window.text else json_spans.values_in(text))
+    if not values and not is_cut and otherwise != "text" and json_spans.is_cut_short(window.text):
         end = len(text.rstrip())
         message = "the JSON ends before its brackets are closed; the file may be cut short"
         problem = Problem("bad-json", message, Places(whole).span(end - 1, end))

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import dropwhile
 from typing import NamedTuple
 
-from starnotation.formats.move_lists.beside import Beside
-from starnotation.formats.move_lists.naming import NUMBERS, Naming, by_name
-from starnotation.formats.move_lists.ranking import SCREENED, Listing, merit_of
-from starnotation.formats.move_lists.records import Recorder
-from starnotation.formats.move_lists.rows import Item, goes_nowhere
-from starnotation.formats.move_lists.schemes import NAMED, SCHEMES, Scheme, scheme_named
+from starnotation.formats.logs.coordinates import NAMED, SCHEMES, Scheme, scheme_named
+from starnotation.formats.logs.game_builder import Recorder
+from starnotation.formats.logs.hole_names import NUMBERS, Naming, by_name
+from starnotation.formats.logs.metadata import Beside
+from starnotation.formats.logs.ranking import SCREENED, Listing, merit_of
+from starnotation.formats.logs.rows import Item, goes_nowhere
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.notation.spelling import fold

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from starnotation.formats.move_lists.in_json import Found, JsonLog
-from starnotation.formats.move_lists.naming import Naming
-from starnotation.formats.move_lists.ranking import Candidate
-from starnotation.formats.move_lists.rows import Path, Place, Table, Way, sample_of
+from starnotation.formats.logs.hole_names import Naming
+from starnotation.formats.logs.json_log import Found, JsonLog
+from starnotation.formats.logs.ranking import Candidate
+from starnotation.formats.logs.rows import Path, Place, Table, Way, sample_of
 from starnotation.problems.wording import listed, shortened
 
 _MOST_SAMPLED = 30

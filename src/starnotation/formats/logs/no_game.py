@@ -2,8 +2,8 @@
 
 import re
 
-from starnotation.formats.move_lists.json_places import members
-from starnotation.formats.move_lists.rows import MOST_TRIED_WHOLE, Place
+from starnotation.formats.logs.json_spans import members
+from starnotation.formats.logs.rows import MOST_TRIED_WHOLE, Place
 from starnotation.formats.recognise import without_log_noise
 from starnotation.record.game import Game
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from starnotation.formats.move_lists.fitting import Fitter, Reading
+from starnotation.formats.logs.rule_inference import Fitter, Reading
 
 # So many moves replay from the opening only if a game starts there.
 _SURE = 8

@@ -10,13 +10,13 @@ from starnotation.checking.check import check
 from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.tag_values import written_value
 from starnotation.formats.facts import tag_name_for, tag_value_for
-from starnotation.formats.move_lists.beside import Beside
-from starnotation.formats.move_lists.diagnosis import help_with_options
-from starnotation.formats.move_lists.fitting import LEAST_JOINED, Reading
-from starnotation.formats.move_lists.parting import Part
-from starnotation.formats.move_lists.ranking import Listing
-from starnotation.formats.move_lists.rows import Item
-from starnotation.formats.move_lists.schemes import Scheme
+from starnotation.formats.logs.coordinates import Scheme
+from starnotation.formats.logs.metadata import Beside
+from starnotation.formats.logs.no_game import help_with_options
+from starnotation.formats.logs.ranking import Listing
+from starnotation.formats.logs.rows import Item
+from starnotation.formats.logs.rule_inference import LEAST_JOINED, Reading
+from starnotation.formats.logs.split_games import Part
 from starnotation.notation.source import Places
 from starnotation.problems.problem import Caveat, Code, Problem, Span
 from starnotation.problems.wording import counted, outcome_words, shortened

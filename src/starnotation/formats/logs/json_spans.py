@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from starnotation.formats.move_lists.rows import Place
+from starnotation.formats.logs.rows import Place
 
 _decode = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
 _GAP = re.compile(r"[\s,\x1a]*")

@@ -7,11 +7,11 @@ from functools import cache, cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
-from starnotation.formats.move_lists import ways
-from starnotation.formats.move_lists.json_places import Member, members, value_of
-from starnotation.formats.move_lists.naming import Naming
-from starnotation.formats.move_lists.ranking import Candidate, Guesswork
-from starnotation.formats.move_lists.rows import Path, Place, Row, Shape, Table, Way, sample_of
+from starnotation.formats.logs import extractors
+from starnotation.formats.logs.hole_names import Naming
+from starnotation.formats.logs.json_spans import Member, members, value_of
+from starnotation.formats.logs.ranking import Candidate, Guesswork
+from starnotation.formats.logs.rows import Path, Place, Row, Shape, Table, Way, sample_of
 
 _MOST_DEPTH, _MOST_PATHS, _MOST_FIELDS = 8, 40, 24
 _MOST_LOOKED_AT, _MOST_SAMPLED_ROWS, _MOST_SAMPLED_VALUES = 30, 20_000, 5_000
@@ -38,7 +38,7 @@ class _Element(Shape):
 
     @cached_property
     def numbers(self) -> list[Place]:  # type: ignore[override]
-        return sorted(ways.numbers_under(self, ()))
+        return sorted(extractors.numbers_under(self, ()))
 
     @cached_property
     def named(self) -> dict[str, Place]:  # type: ignore[override]
@@ -248,9 +248,9 @@ def _flat(value: object, path: Path) -> dict[str, object] | None:
 def _ways(shapes: Counter[Shape]) -> Iterator[Way]:
     paths = [path for shape in shapes for path in shape.fields]
     fields = dict.fromkeys(path[:depth] for depth in range(3) for path in paths)
-    yield from map(ways.field_way, islice(fields, _MOST_FIELDS))
+    yield from map(extractors.field_way, islice(fields, _MOST_FIELDS))
     texts = (path for shape in shapes for path, numbers in shape.fields.items() if len(numbers) > 1)
     for path in islice(dict.fromkeys(texts), _MOST_FIELDS):
-        yield from ways.chain_ways(shapes, path)
-    yield from ways.column_ways(shapes, ways.by_field)
-    yield from ways.run_ways(partial(ways.numbers_under, field=()))
+        yield from extractors.chain_ways(shapes, path)
+    yield from extractors.column_ways(shapes, extractors.by_field)
+    yield from extractors.run_ways(partial(extractors.numbers_under, field=()))
