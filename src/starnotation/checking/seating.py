@@ -1,4 +1,4 @@
-"""The tables at which some moves could have been played."""
+"""Infer the seats and turn order from the opening moves."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, permutations, takewhile
@@ -14,9 +14,9 @@ _CORNERS = {
 
 
 def movers(routes: Sequence[bytes | None], pieces: int, leaning: int = 0) -> list[Seat]:
-    """Whose piece makes each move, as far as that can be told.
+    """Return the seat that makes each move, up to the first move whose owner is unknown.
 
-    With 15 pieces two corners share a hole; if nothing else tells, `leaning` picks one.
+    With 15 pieces two corners share a hole. If no other move decides, `leaning` picks one.
     """
     owners: dict[int, list[Seat]] = {}
     found = []
@@ -45,13 +45,13 @@ def tables(routes: Sequence[bytes | None], pieces: int) -> list[tuple[Seat, ...]
 
 
 def is_even(seats: Sequence[Seat]) -> bool:
-    """Whether every seat has the same neighbours as the others, as at the usual tables."""
+    """Whether the seats are spread symmetrically around the board, as in the usual games."""
     corners = {*map(board.COLOURS.index, seats)}
     return any({(corner + turn) % 6 for corner in corners} == corners for turn in (2, 3))
 
 
 def _orders(seats: tuple[Seat, ...], turns: list[Seat]) -> Iterator[tuple[Seat, ...]]:
-    """As they first moved; and, as a first turn can be lost too, the order that loses fewest."""
+    """Yield the order of first moves, then the order with the fewest lost turns."""
 
     def lost(order: tuple[Seat, ...]) -> int:
         places = map(order.index, turns)

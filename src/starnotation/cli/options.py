@@ -136,11 +136,11 @@ def read_options(
 
 
 def _names_in(path: str) -> list[str]:
-    from starnotation.formats.logs.hole_names import names_listed
+    from starnotation.formats.logs.hole_names import parse_hole_names
 
     try:
         with files.open_input(path) as stream:
-            return names_listed("".join(Decoder(io.BytesIO(stream.read(1 << 16)))))
+            return parse_hole_names("".join(Decoder(io.BytesIO(stream.read(1 << 16)))))
     except OSError as error:
         raise Failure(files.trouble_with(path, error)) from None
 

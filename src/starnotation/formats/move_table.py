@@ -1,4 +1,4 @@
-"""Games as rows, one a move: what CSV and Parquet share."""
+"""The columns that CSV and Parquet share, with one row for each move."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -30,7 +30,7 @@ def route_columns(route: bytes) -> RouteColumns:
 
 
 def marks_and_comments(verdict: Verdict) -> tuple[dict[int, str], dict[int, str]]:
-    """By the index of the move, for those that have any."""
+    """Return the marks and the comments, each keyed by the index of its move."""
     written = verdict.line.written.refreshed()
     comments = {index: "\n".join(texts) for index, texts in written.comments.items()}
     return written.marks, {index: text for index, text in comments.items() if text and index >= 0}

@@ -1,4 +1,4 @@
-"""Telling a file's format from how it starts."""
+"""Detect a file's format from its first characters."""
 
 import re
 
@@ -42,7 +42,7 @@ _LINES_ABOVE_A_HEADER = 5
 
 
 def recognise(window: Window) -> list[str]:
-    """The format; or `moves`, to be tried first, and the format if no move list is found."""
+    """Return the formats to try in order: one, or `moves` and then a fallback."""
     window.reaches(_HEAD)
     head = window.text[:_HEAD]
     if re.match(_JSON, head) and not _is_text_after_a_comment(head):
@@ -70,7 +70,7 @@ def without_log_noise(text: str) -> str:
 
 
 def _is_our_table(head: str) -> bool:
-    """However a spreadsheet has saved it, or whatever was put above it."""
+    """Detect our CSV header, with any separator or quoting, and below a title too."""
     lines = head[:4096].lower().split("\n")[: _LINES_ABOVE_A_HEADER + 1]
     is_named = any({*re.split(r'[\s,;"]+', line)} >= _OUR_COLUMNS for line in lines)
     return is_named and not re.search(_TAG, head[:_HEAD])
@@ -82,7 +82,7 @@ def _is_text_after_a_comment(head: str) -> bool:
 
 
 def move_in_another_notation(window: Window) -> str | None:
-    """The first move, if the text has no tag, and its names are more often no holes than slips."""
+    """Return the first move if the text has no tag and too many of its names are not holes."""
     head = window.folded[:4096]
     if "[" in head and re.search(_TAG, head):
         return None

@@ -10,7 +10,7 @@ Point = tuple[int | None, ...]
 
 
 class Scheme(dict[Point, bytes | None]):
-    """By the numbers of a move, its route; None if they are not two or more holes."""
+    """Maps a move's numbers to its route, or to None unless they name two or more holes."""
 
     def __init__(self, name: str, holes: dict[Point, int]) -> None:
         self.name, self.holes = name, holes

@@ -1,4 +1,4 @@
-"""The ways that moves stand in rows, whether those are lines or JSON."""
+"""Extractors: the strategies for finding moves in rows of text or JSON."""
 
 import re
 from collections import Counter
@@ -7,11 +7,11 @@ from functools import partial
 from itertools import pairwise, permutations
 from typing import TypeVar, cast
 
-from starnotation.formats.logs.rows import Path, Place, Shape, Way
+from starnotation.formats.logs.rows import Extractor, Offsets, Path, Shape
 
 WORD = re.compile(r"[^\W\d_]{2,}")
-_MOST_COLUMNS = 14
-# In order of axial's q before r, wherever the columns are named so.
+_MAX_COLUMNS = 14
+# Columns named q and r are read in that order, as axial coordinates are.
 _NAMED_R = re.compile(r"(?i)(?<![a-z])r(?![a-z])")
 _NAMED_Q = re.compile(r"(?i)(?<![a-z])q(?![a-z])")
 # What may stand between two numbers of one hole, and between two holes of one move.
@@ -23,36 +23,38 @@ _BETWEEN = re.compile(
     rf" *[(\[{{]?{_LABEL}|(?P<list>[)\]] *[,;]? *[(\[])|(?P<comma>, ?| )"
 )
 
-Columns = Callable[[Shape], dict[Hashable, Place]]
-Chain = tuple[str, list[Place]]
-Found = TypeVar("Found")
+Columns = Callable[[Shape], dict[Hashable, Offsets]]
+Chain = tuple[str, list[Offsets]]
+Result = TypeVar("Result")
 
 
-def _once(shape: Shape, work: Callable[..., Found], *arguments: Hashable) -> Found:
+def _cached(shape: Shape, work: Callable[..., Result], *arguments: Hashable) -> Result:
     if (key := (work, *arguments)) not in shape.found:
         shape.found[key] = work(shape, *arguments)
-    return cast(Found, shape.found[key])
+    return cast(Result, shape.found[key])
 
 
-def chain_ways(shapes: Counter[Shape], field: Path | None = None) -> Iterator[Way]:
-    """Holes joined by arrows, dashes or words, sorted by what joins them and by their rows."""
+def chain_extractors(shapes: Counter[Shape], field: Path | None = None) -> Iterator[Extractor]:
+    """Find holes joined by arrows, dashes or words, filtered by the joiner and by keyword."""
     for size in (1, 2, 3):
         joined = {
-            shape: {link for link, _ in _once(shape, _chains, field, size)} for shape in shapes
+            shape: {link for link, _ in _cached(shape, _chains, field, size)} for shape in shapes
         }
         links = set().union(*joined.values())
         for wanted in dict.fromkeys(map(frozenset, [*zip(sorted(links)), links - {"comma"}])):
             having = Counter({shape: shapes[shape] for shape in shapes if joined[shape] & wanted})
-            has_several = any(len(_once(shape, _chains, field, size)) > 1 for shape in having)
+            has_several = any(len(_cached(shape, _chains, field, size)) > 1 for shape in having)
             for word in ("", *common_words(having)) if having else ():
                 for some in [slice(None), slice(1), slice(-1, None)][: 3 if has_several else 1]:
-                    yield Way(partial(_some_chains, field, size, wanted, word, some), (size,))
+                    yield Extractor(
+                        partial(_selected_chains, field, size, wanted, word, some), (size,)
+                    )
 
 
-def _some_chains(
+def _selected_chains(
     field: Path | None, size: int, links: frozenset[str], word: str, some: slice, shape: Shape
-) -> list[list[Place]]:
-    chains = _once(shape, _chains, field, size) if word in shape.text else []
+) -> list[list[Offsets]]:
+    chains = _cached(shape, _chains, field, size) if word in shape.text else []
     return [places for link, places in chains if link in links][some]
 
 
@@ -79,7 +81,7 @@ def _chains(shape: Shape, field: Path | None, size: int) -> list[Chain]:
 
 
 def common_words(shapes: Counter[Shape]) -> list[str]:
-    """Words that many of these rows have, but not all: they may set the moves apart."""
+    """Return words that many rows have, but not all. They may mark the rows with moves."""
     counts: Counter[str] = Counter()
     for shape, times in shapes.items():
         counts.update(dict.fromkeys(WORD.findall(shape.text), times))
@@ -87,43 +89,43 @@ def common_words(shapes: Counter[Shape]) -> list[str]:
     return [word for word, count in counts.most_common() if rows / 4 < count < rows][:6]
 
 
-def field_way(field: Path) -> Way:
-    """A whole route in one cell, or under one key."""
-    return Way(lambda shape: filter(None, [numbers_under(shape, field)]))
+def field_extractor(field: Path) -> Extractor:
+    """Take a whole route from one cell or one JSON key."""
+    return Extractor(lambda shape: filter(None, [numbers_under(shape, field)]))
 
 
-def numbers_under(shape: Shape, field: Path) -> list[Place]:
+def numbers_under(shape: Shape, field: Path) -> list[Offsets]:
     fields = (places for path, places in shape.fields.items() if path[: len(field)] == field)
     return [place for places in fields for place in places]
 
 
-def run_ways(numbers: Callable[[Shape], Sequence[Place]]) -> Iterator[Way]:
-    def pick(skipped: int, shape: Shape) -> Iterator[Sequence[Place]]:
+def stream_extractors(numbers: Callable[[Shape], Sequence[Offsets]]) -> Iterator[Extractor]:
+    def pick(skipped: int, shape: Shape) -> Iterator[Sequence[Offsets]]:
         return zip(numbers(shape)[skipped:])
 
     for skipped in (0, 1):  # a row may be a whole round, after its number
         for size in (1, 2, 3):
-            yield Way(partial(pick, skipped), (size,), run=True)
+            yield Extractor(partial(pick, skipped), (size,), is_stream=True)
 
 
-def column_ways(
+def column_extractors(
     shapes: Counter[Shape], columns: Columns, takes: Callable[[Shape], bool] = bool
-) -> Iterator[Way]:
-    """Each choice of columns that could be start and destination, in the rows that it `takes`."""
+) -> Iterator[Extractor]:
+    """Try each choice of start and destination columns, in the rows that `takes` accepts."""
 
-    def pick(chosen: Sequence[Hashable], shape: Shape) -> list[list[Place]]:
-        row = _once(shape, columns) if takes(shape) else {}
+    def pick(chosen: Sequence[Hashable], shape: Shape) -> list[list[Offsets]]:
+        row = _cached(shape, columns) if takes(shape) else {}
         places = [row[column] for column in chosen if column in row]
         return [places if len(places) == len(chosen) else []] if places else []
 
     layouts: Counter[tuple[Hashable, ...]] = Counter()
     for shape, times in shapes.items():
-        if takes(shape) and len(row := _once(shape, columns)) > 1:
-            layouts[tuple(row)[:_MOST_COLUMNS]] += times
+        if takes(shape) and len(row := _cached(shape, columns)) > 1:
+            layouts[tuple(row)[:_MAX_COLUMNS]] += times
     for chosen in dict.fromkeys(
         c for layout, _ in layouts.most_common(4) for c in _choices(layout)
     ):
-        yield Way(partial(pick, chosen), (len(chosen) // 2,))
+        yield Extractor(partial(pick, chosen), (len(chosen) // 2,))
 
 
 def _choices(columns: Sequence[Hashable]) -> Iterator[tuple[Hashable, ...]]:
@@ -141,8 +143,8 @@ def _q_first(point: Sequence[Hashable]) -> Sequence[Hashable]:
     return point[::-1] if is_swapped else point
 
 
-def by_field(shape: Shape) -> dict[Hashable, Place]:
-    """Only the start of an array counts, as routes vary in length."""
+def by_field(shape: Shape) -> dict[Hashable, Offsets]:
+    """Treat each field's numbers as columns. Routes vary in length, so only the first count."""
     return {
         (*path, index): place
         for path, places in shape.fields.items()

@@ -1,4 +1,4 @@
-"""One game of a list as a record, with a word on all that was guessed or could not be read."""
+"""Build a `Game` from one segment of a log, and report what was guessed or unreadable."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -11,12 +11,12 @@ from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.tag_values import written_value
 from starnotation.formats.facts import tag_name_for, tag_value_for
 from starnotation.formats.logs.coordinates import Scheme
-from starnotation.formats.logs.metadata import Beside
+from starnotation.formats.logs.metadata import Metadata
 from starnotation.formats.logs.no_game import help_with_options
-from starnotation.formats.logs.ranking import Listing
-from starnotation.formats.logs.rows import Item
-from starnotation.formats.logs.rule_inference import LEAST_JOINED, Reading
-from starnotation.formats.logs.split_games import Part
+from starnotation.formats.logs.ranking import MoveList
+from starnotation.formats.logs.rows import LoggedMove
+from starnotation.formats.logs.rule_inference import MIN_JOINED_CHAINS, Reading
+from starnotation.formats.logs.split_games import GameSegment
 from starnotation.notation.source import Places
 from starnotation.problems.problem import Caveat, Code, Problem, Span
 from starnotation.problems.wording import counted, outcome_words, shortened
@@ -28,7 +28,7 @@ from starnotation.rules import results
 from starnotation.rules.move import route_text
 from starnotation.rules.ruleset import DEFAULT_RULES, MOST_MOVES, Rules
 
-_AROUND = 200
+_CONTEXT_CHARACTERS = 200
 _tags_for = lru_cache(maxsize=256)(tags_for)
 _NO_RESULT = (
     "a result that a log states is not read; to give one, add tags such as "
@@ -36,45 +36,47 @@ _NO_RESULT = (
 )
 
 
-class Recorder:
-    """Makes the games whose moves stand in the text of `whole`."""
+class GameBuilder:
+    """Builds the games of one log. `whole` holds the log's text."""
 
     def __init__(self, whole: Source, scheme: Scheme, tags: Mapping[str, str], advice: str) -> None:
         self._whole, self._scheme, self._tags, self._advice = whole, scheme, tags, advice
         self.text, self.places = whole.text, Places(whole)
 
-    def game(self, listing: Listing, part: Part, beside: Beside) -> Game:
-        reading, items = part.reading, listing.items
+    def game(self, move_list: MoveList, part: GameSegment, metadata: Metadata) -> Game:
+        reading, items = part.reading, move_list.items
         game = Game(
             source=self._source(items[reading.first : reading.end + 1][: part.stop - reading.first])
         )
-        self._give_tags(game, self._inferred_tags(reading), beside.facts, reading)
+        self._set_tags(game, self._inferred_tags(reading), metadata.facts, reading)
         routes, entries = reading.routes, reading.entries
-        route = listing.routes[reading.end] if part.is_broken else None
+        route = move_list.routes[reading.end] if part.is_broken else None
         if route:
             routes, entries = [*routes, route], [*entries, reading.end]
         offsets = [items[entry][1:3] for entry in entries]
         find_spans = partial(_spans, replace(game.source), self._offset, offsets)
         game.moves = Movetext(PackedLine(routes, [None] * len(routes)), find_spans)
         if part.is_broken:
-            self._break(game, items, part, is_a_route=bool(route))
+            self._report_failure(game, items, part, is_a_route=bool(route))
             return game
         game.notes.append(f"read as a move list in {self._described(reading)}")
         if part.plays_on:
-            self._keep_the_rest(game, listing, part)
-        game.problems += self._guesses(items, part, beside)
-        self._state_the_end(game, reading, items[reading.end - 1])
+            self._keep_moves_after_win(game, move_list, part)
+        game.problems += self._guess_warnings(items, part, metadata)
+        self._set_result(game, reading, items[reading.end - 1])
         return game
 
     def without_moves(self, start: int, facts: dict[str, object], is_empty: bool) -> Game:
-        game = Game(source=self._source([Item((), start, start, 0)]))
-        self._give_tags(game, {}, facts, None)
+        game = Game(source=self._source([LoggedMove((), start, start, 0)]))
+        self._set_tags(game, {}, facts, None)
         if not is_empty:
             message = "this list stands where the others have their moves, but has none like them"
-            game.problems.append(self._problem("syntax", message, Item((), start, start + 1, 0)))
+            game.problems.append(
+                self._problem("syntax", message, LoggedMove((), start, start + 1, 0))
+            )
         return game
 
-    def best_guess(self, items: list[Item], part: Part) -> str:
+    def best_guess(self, items: list[LoggedMove], part: GameSegment) -> str:
         """Describe a reading that stops early, and say where it stops."""
         reading, item = part.reading, items[part.reading.end]
         return (
@@ -91,18 +93,23 @@ class Recorder:
         hops = ", with a line for each hop" if reading.joined else ""
         return self._scheme.described + tags + hops
 
-    def _source(self, items: Sequence[Item]) -> Source:
-        """Lists that were joined may stand in any order."""
+    def _source(self, items: Sequence[LoggedMove]) -> Source:
+        """Return the text around the moves, which may be out of order if lists were joined."""
         text, first, last = self.text, min(i.start for i in items), max(i.end for i in items)
-        start = max(text.rfind("\n", max(0, first - _AROUND), first) + 1, first - _AROUND)
-        end = last + len(text[last : last + _AROUND].partition("\n")[0])
+        start = max(
+            text.rfind("\n", max(0, first - _CONTEXT_CHARACTERS), first) + 1,
+            first - _CONTEXT_CHARACTERS,
+        )
+        end = last + len(text[last : last + _CONTEXT_CHARACTERS].partition("\n")[0])
         self._offset, (line, column, _) = start, self.places.span(start, start)
         return Source(self._whole.file, 1, line, column, text[start:end], "moves")
 
-    def _problem(self, code: Code, message: str, item: Item, advice: str | None = None) -> Problem:
+    def _problem(
+        self, code: Code, message: str, item: LoggedMove, advice: str | None = None
+    ) -> Problem:
         return Problem(code, message, self.places.span(item.start, item.end), help=advice)
 
-    def _give_tags(
+    def _set_tags(
         self, game: Game, rules: dict[str, str], facts: dict[str, object], reading: Reading | None
     ) -> None:
         seats = (reading.rules if reading else DEFAULT_RULES).seats
@@ -113,11 +120,13 @@ class Recorder:
                 name += "_"
             if value not in (None, ""):
                 tags[name] = tag_value_for(value)
-        tags = {**rules, **_ending_in_our_words(tags, reading), **self._tags}
+        tags = {**rules, **_with_stated_ending(tags, reading), **self._tags}
         span = Span(game.source.line, game.source.column)
         game.tag_list = [Tag(name, value, span) for name, value in tags.items()]
 
-    def _break(self, game: Game, items: list[Item], part: Part, is_a_route: bool) -> None:
+    def _report_failure(
+        self, game: Game, items: list[LoggedMove], part: GameSegment, is_a_route: bool
+    ) -> None:
         """Report where the replay stops. The cause is unknown, so none is offered."""
         scheme, item = self._scheme, items[part.reading.end]
         game.whole = False
@@ -139,23 +148,25 @@ class Recorder:
             problem = self._problem("syntax", f'"{typed}" is not a whole move', item)
         game.problems.append(caveat.added_to(problem))
 
-    def _keep_the_rest(self, game: Game, listing: Listing, part: Part) -> None:
+    def _keep_moves_after_win(self, game: Game, move_list: MoveList, part: GameSegment) -> None:
         reading = part.reading
-        rest = [route_text(route) for route in listing.routes[reading.end : part.stop] if route]
+        rest = [route_text(route) for route in move_list.routes[reading.end : part.stop] if route]
         game.closing_comments.append(f"The log plays on: {' '.join(rest)}")
         assert reading.outcome
         message = (
             f"{outcome_words(reading.outcome)} at move {len(reading.routes)}, but the log goes on "
             f"for {counted(len(rest), 'move')}, kept in a closing comment"
         )
-        game.problems.append(self._problem("played-on", message, listing.items[reading.end]))
+        game.problems.append(self._problem("played-on", message, move_list.items[reading.end]))
 
-    def _guesses(self, items: list[Item], part: Part, beside: Beside) -> Iterator[Problem]:
+    def _guess_warnings(
+        self, items: list[LoggedMove], part: GameSegment, metadata: Metadata
+    ) -> Iterator[Problem]:
         reading, guessed = part.reading, partial(self._problem, "guessed")
         seats, passes = reading.rules.seats, reading.routes.count(b"")
-        # At an uneven table, a seat may be missing that has only lost its turns.
+        # With an asymmetric seating, a further seat may have lost its first turns.
         rounds = 1 if seating.is_even(seats) else 3
-        is_settled = reading.read > rounds * len(seats) and not _is_lost_early(reading)
+        is_settled = reading.read > rounds * len(seats) and not _lacks_a_full_round(reading)
         if not is_settled and seats != DEFAULT_RULES.seats and "Seats" not in self._tags:
             message = (
                 "the log is too short to settle the seats and their order, and is read as if with "
@@ -169,24 +180,26 @@ class Recorder:
             )
             advice = "if no line is missing, say so with --tag Passes=free"
             yield guessed(message, items[reading.entries[reading.routes.index(b"")]], advice)
-        elif len(beside.lost_turns) > passes and "Passes" not in self._tags and is_settled:
+        elif len(metadata.lost_turns) > passes and "Passes" not in self._tags and is_settled:
             message = "this seems to tell of a lost turn that the moves do not show; it is left out"
             advice = "--tag Seats=... gives the true order, and --tag Passes=free allows lost turns"
-            start = beside.lost_turns[0]
-            yield guessed(message, Item((), start, start + 1, 0), advice)
-        if 0 < (reading.joined or 0) < LEAST_JOINED:
+            start = metadata.lost_turns[0]
+            yield guessed(message, LoggedMove((), start, start + 1, 0), advice)
+        if 0 < (reading.joined or 0) < MIN_JOINED_CHAINS:
             message = "a piece moves twice in a row, which is read as one chain and not a lost turn"
             yield guessed(message, items[reading.first])
-        if beside.doubt is not None:
+        if metadata.doubtful_row is not None:
             message = "by this line, the last move may not have been played; it is kept"
             advice = "--match REGEX says which lines are moves"
-            yield guessed(message, Item((), beside.doubt, beside.doubt + 1, 0), advice)
+            yield guessed(
+                message, LoggedMove((), metadata.doubtful_row, metadata.doubtful_row + 1, 0), advice
+            )
         if part.is_end_guessed:
             message = "the game is taken to end here, as the next moves replay from the opening"
             advice = "--match with a group named game, or a column named game, settles that"
             yield guessed(message, items[reading.end - 1], advice)
 
-    def _state_the_end(self, game: Game, reading: Reading, last: Item) -> None:
+    def _set_result(self, game: Game, reading: Reading, last: LoggedMove) -> None:
         if game.tag("Result"):
             return
         if not reading.outcome:
@@ -200,7 +213,7 @@ class Recorder:
 
 
 def _stated_results(tags: dict[str, str], rules: Rules) -> list[str]:
-    """By a result in our spelling, or by a winner that is one seat or one seat's player."""
+    """Return the results that the log claims, as a score or as a winning seat or player."""
     winner = tags.get("Winner")
     named = [seat for seat in rules.seats if winner and winner == tags.get(seat)]
     seats = named or [seat for seat in rules.seats if seat == winner]
@@ -210,17 +223,17 @@ def _stated_results(tags: dict[str, str], rules: Rules) -> list[str]:
     return [result for result in stated if result not in ("", results.UNFINISHED)]
 
 
-def _is_lost_early(reading: Reading) -> bool:
-    """With lost turns, only a whole round shows the order of three seats or more."""
-    seats, run, longest = len(reading.rules.seats), 0, 0
+def _lacks_a_full_round(reading: Reading) -> bool:
+    """Whether every round has a lost turn, so that the turn order cannot be confirmed."""
+    seats, is_stream, longest = len(reading.rules.seats), 0, 0
     for route in reading.routes if reading.lost_turns else ():
-        run = run + 1 if route else 0
-        longest = max(longest, run)
+        is_stream = is_stream + 1 if route else 0
+        longest = max(longest, is_stream)
     return bool(reading.lost_turns) and longest < seats
 
 
-def _ending_in_our_words(tags: dict[str, str], reading: Reading | None) -> dict[str, str]:
-    """A `winner` and an `ending` as our own tables have them are claims, for `check` to test."""
+def _with_stated_ending(tags: dict[str, str], reading: Reading | None) -> dict[str, str]:
+    """Turn the `winner` and `ending` columns of our own CSV into tags that `check` verifies."""
     winner, ending = tags.get("Winner"), tags.get("Ending")
     if not reading or ending not in (*tag_names.ON_BOARD, *tag_names.OFF_BOARD):
         return tags

@@ -1,4 +1,4 @@
-"""The words that stand for holes in a log: numbers, or the names of some notation."""
+"""Tokenise the holes in a log: numbers, or the names of some notation."""
 
 import json
 import re
@@ -20,7 +20,7 @@ _NOISE = re.compile(
 )
 _ZEROS = str.maketrans("123456789", "0" * 9)
 _NAMES_AS_DIGITS = str.maketrans("012345678\1\2", "9" * 9 + "01")
-_MOST_REMEMBERED = 1 << 14
+_MAX_REMEMBERED = 1 << 14
 
 
 class _Values(dict[str, int | None]):
@@ -28,14 +28,14 @@ class _Values(dict[str, int | None]):
         self._value_of = value_of
 
     def __missing__(self, word: str) -> int | None:
-        if len(self) > _MOST_REMEMBERED:
+        if len(self) > _MAX_REMEMBERED:
             self.clear()
         value = self[word] = self._value_of(word)
         return value
 
 
 class Naming:
-    """Numbers. `values` has a word's number, or None if it is not a small whole one."""
+    """Holes written as numbers. `values` maps a token to its number, if a small integer."""
 
     is_by_name = False
     in_text = in_shapes = NUMBER
@@ -44,7 +44,7 @@ class Naming:
         self.values = _Values(_whole_number)
 
     def shaped(self, text: str) -> str:
-        """Character for character, with all words alike that differ only in their values."""
+        """Mask the values, keeping the length, so that similar rows get the same text."""
         return without_ids(text).translate(_ZEROS)
 
     def without_noise(self, shaped: str) -> str:
@@ -52,7 +52,7 @@ class Naming:
 
 
 class ByName(Naming):
-    """121 names, whose values are the holes' numbers."""
+    """Holes written as 121 names, which `values` maps to hole numbers."""
 
     is_by_name = True
     in_shapes = re.compile("01*")
@@ -61,7 +61,7 @@ class ByName(Naming):
         is_cased = len({*map(str.lower, names)}) < len(names)
         numbers = {name if is_cased else name.lower(): hole for hole, name in enumerate(names)}
         self.values = _Values(lambda word: numbers.get(word if is_cased else word.lower()))
-        forms = dict.fromkeys(map(_form, sorted(names, key=len, reverse=True)))
+        forms = dict.fromkeys(map(_pattern_like, sorted(names, key=len, reverse=True)))
         either = "|".join(forms)
         self.in_text = re.compile(rf"(?i)(?<![^\W\d_x])(?:{either})(?![0-9])")
 
@@ -71,12 +71,12 @@ class ByName(Naming):
         return marked.translate(_NAMES_AS_DIGITS)
 
     def without_noise(self, shaped: str) -> str:
-        """It is gone already, since once shaped, three names can look like a time."""
+        """`shaped` has removed the noise already, as three masked names can look like a time."""
         return shaped
 
 
-def _form(name: str) -> str:
-    """Whatever looks like this name, so that a mistyped one is an error and not passed over."""
+def _pattern_like(name: str) -> str:
+    """Match tokens that resemble this name, so that a mistyped one is an error, not skipped."""
     if not re.search("[0-9]", name):
         return re.escape(name) + r"(?![^\W\d_])"
     parts = re.findall(r"[0-9]+|.", name)
@@ -86,7 +86,7 @@ def _form(name: str) -> str:
 
 
 def without_ids(text: str) -> str:
-    """Which would give every line a shape of its own."""
+    """Mask ids and hashes, which would give every line a shape of its own."""
     return re.sub(ID, lambda found: "_" * len(found[0]), text)
 
 
@@ -100,7 +100,7 @@ NUMBERS = Naming()
 
 @lru_cache(maxsize=4)
 def by_name(names: tuple[str, ...] = tuple(board.NAMES)) -> Naming:
-    """By default, the notation's own. Raises `ValueError`."""
+    """Return a naming for these names, by default our own. Raises `ValueError`."""
     if len(names) != len(board.HOLES):
         raise ValueError(f"the board has {len(board.HOLES)} holes, but {len(names)} are named")
     for at, name in enumerate(names):
@@ -113,8 +113,8 @@ def by_name(names: tuple[str, ...] = tuple(board.NAMES)) -> Naming:
     return ByName(names)
 
 
-def names_listed(text: str) -> list[str]:
-    """From a JSON array, a name on each line, or names parted by spaces or commas."""
+def parse_hole_names(text: str) -> list[str]:
+    """Read a JSON array, one name on each line, or names separated by spaces or commas."""
     try:
         listed = json.loads(text)
     except (ValueError, RecursionError):

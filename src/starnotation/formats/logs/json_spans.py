@@ -1,11 +1,11 @@
-"""Finding the values in JSON by their places in its text."""
+"""Locate JSON values by their offsets in the text."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from starnotation.formats.logs.rows import Place
+from starnotation.formats.logs.rows import Offsets
 
 _decode = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
 _GAP = re.compile(r"[\s,\x1a]*")
@@ -13,7 +13,7 @@ _KEY = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")\s*:\s*')
 _OPENS = re.compile(r'\[\s*[\[{0-9-]|\[\s*"|\{\s*"[^"\n]*"\s*:')
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{},]')
 
-Member = tuple[str | int, Place]
+Member = tuple[str | int, Offsets]
 
 
 def _after_gap(text: str, at: int) -> int:
@@ -21,8 +21,8 @@ def _after_gap(text: str, at: int) -> int:
     return gap.end() if gap else at
 
 
-def values_in(text: str) -> list[Place] | None:
-    """The arrays and objects that the text is a run of; None if it is anything else."""
+def values_in(text: str) -> list[Offsets] | None:
+    """Return the offsets of the top-level arrays and objects, or None if the text is not JSON."""
     places, end = [], 0
     try:
         while (start := _after_gap(text, end)) < len(text):
@@ -35,7 +35,7 @@ def values_in(text: str) -> list[Place] | None:
 
 
 def members(text: str, start: int) -> Iterator[Member]:
-    """Of the array or object that starts here."""
+    """Yield the key and offsets of each member of the array or object at `start`."""
     is_object, end, index = text[start] == "{", start + 1, 0
     while text[at := _after_gap(text, end)] not in "]}":
         key = _KEY.match(text, at) if is_object else None
@@ -46,7 +46,7 @@ def members(text: str, start: int) -> Iterator[Member]:
 
 
 def value_of(word: str) -> Any:
-    """Numbers stay as they are written."""
+    """Decode a JSON value, keeping numbers as the text that was written."""
     return _decode(word)[0]
 
 
@@ -63,8 +63,8 @@ def is_cut_short(text: str) -> bool:
     return False
 
 
-def closed(head: str) -> str:
-    """The start of some JSON, up to its last comma, with the brackets closed that are open."""
+def with_brackets_closed(head: str) -> str:
+    """Make truncated JSON valid: cut it at its last comma and close the open brackets."""
     closers, end, ending = "", 0, ""
     for token in _TOKEN.finditer(head):
         if token[0] == ",":

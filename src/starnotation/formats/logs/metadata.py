@@ -1,4 +1,4 @@
-"""What a table's rows say beside one game's moves."""
+"""Collect a game's metadata from the rows around its moves."""
 
 import re
 from collections import defaultdict
@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from starnotation.formats.logs.ranking import Guesswork, Listing
-from starnotation.formats.logs.rows import Item, Row, Shape, Table, Way, words_of
-from starnotation.formats.logs.split_games import Part
+from starnotation.formats.logs.ranking import MoveList, SearchableLog
+from starnotation.formats.logs.rows import Extractor, LoggedMove, Row, Shape, Table, letters_of
+from starnotation.formats.logs.split_games import GameSegment
 
-# The replay gives these again, so nothing is lost with them.
-_OF_THE_REPLAY = re.compile(
+# The replay reproduces these values, so dropping them loses nothing.
+_REDUNDANT_KEY = re.compile(
     r"(?i)(?:type|event|kind|action|ply|turn|move|n|no|#|round|index|step|seat|side|colou?r|player"
     r"|hops|from|to|cells)(?:[ _-]?(?:id|no|number|index|[0-9]+))*"
 )
-# If only some rows have one, it is about those moves.
-_OF_ONE_MOVE = re.compile(r"(?i)mark|comments?|notes?")
+# If only some rows have such a value, it annotates those moves and not the game.
+_ANNOTATION_KEY = re.compile(r"(?i)mark|comments?|notes?")
 _UNDO = re.compile(r"(?i)\bundo(?:es|ne)?\b|\bt(?:akes?|aken|ook) ?back\b|\brejected\b")
 _MOVES_COMPARED = 40
 _PLAYER = re.compile(r"(?i)player(?:[ _-]?name)?|name")
@@ -27,50 +27,59 @@ _LOST_TURN = re.compile(
 )
 
 
-class Beside(NamedTuple):
-    """`lost_turns` has the start of each row that tells of one.
+class Metadata(NamedTuple):
+    """`facts` become tags. `lost_turns` has the offset of each row that mentions a lost turn.
 
-    `doubt` is the start of a row that casts doubt on the last move.
+    `doubtful_row` is the offset of a row that suggests that the last move was not played.
     """
 
     facts: dict[str, object]
     lost_turns: Sequence[int] = ()
-    doubt: int | None = None
+    doubtful_row: int | None = None
 
 
-def beside_each(log: Guesswork, way: Way, table: Table, listing: Listing) -> Iterator[Beside]:
-    """For each game of the listing. A value that holds all through a game is a fact of it."""
-    bounds = [0, *_first_rows(table.rows, listing), len(table.rows)]
-    for part, (first, stop) in zip(listing.parts, pairwise(bounds), strict=True):
+def metadata_per_game(
+    log: SearchableLog, extractor: Extractor, table: Table, move_list: MoveList
+) -> Iterator[Metadata]:
+    """Yield each game's metadata. A value that is constant through a game is a fact of it."""
+    bounds = [0, *_first_rows(table.rows, move_list), len(table.rows)]
+    for part, (first, stop) in zip(move_list.parts, pairwise(bounds), strict=True):
         starts: dict[Shape, list[int]] = defaultdict(list)
         for start, shape in table.rows[first:stop]:
             starts[shape].append(start)
         facts = dict(table.facts)
-        for name, words in _words(log, way, starts).items():
+        for name, words in _named_values(log, extractor, starts).items():
             cells = {log.value(word) for word in words}
             values = cells - {None, ""}
-            if _PLAYER.fullmatch(name) and (players := _players(log, name, table, listing, part)):
+            if _PLAYER.fullmatch(name) and (players := _players(log, name, table, move_list, part)):
                 facts |= players
-            elif values and _OF_ONE_MOVE.fullmatch(name) and cells != values:
+            elif values and _ANNOTATION_KEY.fullmatch(name) and cells != values:
                 log.left_out[name] = None
-            elif len(values) == 1 and not (_OF_THE_REPLAY.fullmatch(name) and _says_move(values)):
+            elif len(values) == 1 and not (
+                _REDUNDANT_KEY.fullmatch(name) and _describes_move(values)
+            ):
                 facts[name] = values.pop()
-            elif values and not _OF_THE_REPLAY.fullmatch(name):
+            elif values and not _REDUNDANT_KEY.fullmatch(name):
                 log.left_out[name] = None
-        lost = (shape for shape in starts if not way[shape] and _tells_of_a_lost_turn(shape))
+        lost = (shape for shape in starts if not extractor[shape] and _mentions_lost_turn(shape))
         lost_at = sorted(start for shape in lost for start in starts[shape])
-        yield Beside(facts, lost_at, _doubt(table, listing, part, stop))
+        yield Metadata(facts, lost_at, _doubtful_row(table, move_list, part, stop))
 
 
-def _doubt(table: Table, listing: Listing, part: Part, stop: int) -> int | None:
-    """No later move bears the last one out, so it may be a hint, a refused move or chance."""
-    *others, last = listing.items[max(part.reading.first, part.stop - _MOVES_COMPARED) : part.stop]
+def _doubtful_row(table: Table, move_list: MoveList, part: GameSegment, stop: int) -> int | None:
+    """Look for signs that the last move was only a hint, was refused, or matched by chance.
+
+    No later move confirms that it was played.
+    """
+    *others, last = move_list.items[
+        max(part.reading.first, part.stop - _MOVES_COMPARED) : part.stop
+    ]
     if part.reading.outcome:
         return None
 
-    def opening(item: Item) -> str:
+    def opening(item: LoggedMove) -> str:
         start, shape = table.rows[item.row]
-        return words_of(shape.text[: item.start - start])
+        return letters_of(shape.text[: item.start - start])
 
     usual = {*map(opening, others)}
     is_in_its_own_row = others and others[-1].row != last.row
@@ -80,22 +89,26 @@ def _doubt(table: Table, listing: Listing, part: Part, stop: int) -> int | None:
     return next((start for start, shape in after if _UNDO.search(shape.text, 0, 400)), None)
 
 
-def _first_rows(rows: list[Row], listing: Listing) -> Iterator[int]:
-    """Of each game but the first. Rows like those before the first game go with the next."""
-    headings = {(*shape.named,) for _, shape in rows[: listing.items[0].row] if shape.named}
-    for part in listing.parts[:-1]:
-        last, first = (listing.items[at].row for at in (part.stop - 1, part.stop))
+def _first_rows(rows: list[Row], move_list: MoveList) -> Iterator[int]:
+    """Yield the first row of each game after the first, counting its header rows."""
+    headings = {(*shape.named,) for _, shape in rows[: move_list.items[0].row] if shape.named}
+    for part in move_list.parts[:-1]:
+        last, first = (move_list.items[at].row for at in (part.stop - 1, part.stop))
         yield next(
             (at for at in range(last + 1, first) if (*rows[at][1].named,) in headings), first
         )
 
 
-def _words(log: Guesswork, way: Way, starts: dict[Shape, list[int]]) -> dict[str, set[str]]:
+def _named_values(
+    log: SearchableLog, extractor: Extractor, starts: dict[Shape, list[int]]
+) -> dict[str, set[str]]:
     words: dict[str, set[str]] = defaultdict(set)
     for shape, rows in starts.items():
         if "unpicked" not in shape.found:
             picked = (
-                [start for places, _, _ in way[shape] for start, _ in places] if shape.named else []
+                [start for places, _, _ in extractor[shape] for start, _ in places]
+                if shape.named
+                else []
             )
             named = shape.named.items()
             shape.found["unpicked"] = [
@@ -107,20 +120,20 @@ def _words(log: Guesswork, way: Way, starts: dict[Shape, list[int]]) -> dict[str
     return words
 
 
-def _says_move(values: set[object]) -> bool:
+def _describes_move(values: set[object]) -> bool:
     return bool(re.search(r"(?i)^[0-9]*$|move|step|hop", str(*values)))
 
 
 def _players(
-    log: Guesswork, name: str, table: Table, listing: Listing, part: Part
+    log: SearchableLog, name: str, table: Table, move_list: MoveList, part: GameSegment
 ) -> dict[str, object]:
-    """The name that each seat's rows have, if each has one."""
+    """Return each seat's player, if all of a seat's rows have the same name."""
     reading, names = part.reading, defaultdict(set)
     seats, played = reading.rules.seats, reading.final.played - len(reading.routes)
     for turn, (route, entry) in enumerate(
         zip(reading.routes, reading.entries, strict=True), played
     ):
-        start, shape = table.rows[listing.items[entry].row]
+        start, shape = table.rows[move_list.items[entry].row]
         if route and (place := shape.named.get(name)):
             names[seats[turn % len(seats)]].add(log.text[start + place[0] : start + place[1]])
     if any(len(words) > 1 for words in names.values()):
@@ -133,7 +146,7 @@ def _players(
     }
 
 
-def _tells_of_a_lost_turn(shape: Shape) -> bool:
+def _mentions_lost_turn(shape: Shape) -> bool:
     if "lost" not in shape.found:
         shape.found["lost"] = bool(_LOST_TURN.search(shape.text, 0, 400))
     return bool(shape.found["lost"])

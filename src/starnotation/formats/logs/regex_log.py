@@ -1,4 +1,4 @@
-"""A log whose moves the caller's pattern picks out. It is read as it goes by, at any size."""
+"""Read a log with the caller's regular expression. It streams, so any size is accepted."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,11 +7,11 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from starnotation.formats.logs.coordinates import NAMED, SCHEMES, Scheme, scheme_named
-from starnotation.formats.logs.game_builder import Recorder
+from starnotation.formats.logs.game_builder import GameBuilder
 from starnotation.formats.logs.hole_names import NUMBERS, Naming, by_name
-from starnotation.formats.logs.metadata import Beside
-from starnotation.formats.logs.ranking import SCREENED, Listing, merit_of
-from starnotation.formats.logs.rows import Item, goes_nowhere
+from starnotation.formats.logs.metadata import Metadata
+from starnotation.formats.logs.ranking import SCREENING_MOVES, MoveList, quality_of
+from starnotation.formats.logs.rows import LoggedMove, is_placement
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.notation.spelling import fold
@@ -20,14 +20,14 @@ from starnotation.rules.ruleset import MOST_MOVES
 
 _MOVE_GROUPS = (("start", "destination"), ("from", "to"), ("start", "end"), ("route",))
 # Past both limits, the game that has been silent longest is taken to be over.
-_MOST_OPEN_GAMES, _MOST_OPEN_MOVES = 256, 50_000
-_MOVES_HELD = 20_000
+_MAX_OPEN_GAMES, _MAX_OPEN_MOVES = 256, 50_000
+_MAX_BUFFERED_MOVES = 20_000
 _LONGEST_QUOTED, _LONGEST_MATCH = 400, 4_000
 _ADVICE = "--coordinates or --holes says what holes are"
 
 
 def pattern_of(text: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
-    """And the groups that make a move. Raises `ValueError`."""
+    """Compile the pattern, and return it with its move groups. Raises `ValueError`."""
     try:
         pattern = re.compile(re.sub(r"(?<!\\)\(\?<(?=\w+>)", "(?P<", text))
     except (re.error, OverflowError, RecursionError) as error:
@@ -41,8 +41,8 @@ def pattern_of(text: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
     )
 
 
-class _Entry(NamedTuple):
-    """A move, from `start` to `end` in the `quoted` text, which stands at `line` and `column`."""
+class _MatchedMove(NamedTuple):
+    """A move at offsets `start` to `end` of `quoted`, which begins at `line` and `column`."""
 
     numbers: tuple[int | None, ...]
     line: int
@@ -54,12 +54,12 @@ class _Entry(NamedTuple):
 
 
 @dataclass
-class _Open:
-    """The moves that have one label, from the first that is in no record yet."""
+class _PendingGame:
+    """The moves with one game label that have not yet been made into a record."""
 
     label: str | None
-    entries: list[_Entry] = field(default_factory=list)
-    due: int = _MOVES_HELD
+    entries: list[_MatchedMove] = field(default_factory=list)
+    flush_at: int = _MAX_BUFFERED_MOVES
 
 
 def read_matches(window: Window, file: str, options: ReadOptions) -> Iterator[Game]:
@@ -83,20 +83,20 @@ class _Matcher:
         self._numbers: dict[str, tuple[int | None, ...]] = {}
 
     def games(self, window: Window) -> Iterator[Game]:
-        games: dict[str | None, _Open] = {}
-        game, is_labelled = _Open(None), "game" in self._pattern.groupindex
+        games: dict[str | None, _PendingGame] = {}
+        game, is_labelled = _PendingGame(None), "game" in self._pattern.groupindex
         games[None] = game
         for found in self._matches(window):
             if is_labelled and found["game"] not in (None, game.label):
                 # Put last, so that the game that has been silent longest comes first.
                 label = found["game"]
-                game = games[label] = games.pop(label, _Open(label))
-                while len(games) > _MOST_OPEN_GAMES and self._held + len(games) > _MOST_OPEN_MOVES:
+                game = games[label] = games.pop(label, _PendingGame(label))
+                while len(games) > _MAX_OPEN_GAMES and self._held + len(games) > _MAX_OPEN_MOVES:
                     yield from self._records(games.pop(next(iter(games))))
             if entry := self._entry(found, window):
                 game.entries.append(entry)
                 self._held += 1
-                if len(game.entries) >= game.due:
+                if len(game.entries) >= game.flush_at:
                     yield from self._records(game, keeps_last=len(game.entries) <= 2 * MOST_MOVES)
         for game in sorted(
             games.values(), key=lambda game: game.entries[:1] and [*game.entries[0][1:3]]
@@ -104,7 +104,7 @@ class _Matcher:
             yield from self._records(game)
 
     def _matches(self, window: Window) -> Iterator[re.Match[str]]:
-        """While each is looked at, the window stands at the start of the text that it is in."""
+        """Yield each match, with the window positioned at the start of the match's text."""
         while window.reaches(window.start):
             end = window.line_end(window.start)
             line = window.text[window.start : end]
@@ -117,7 +117,7 @@ class _Matcher:
                 taken = max(taken, found.end())
             window.advance(min(window.start + taken, len(window.text)))
 
-    def _entry(self, found: re.Match[str], window: Window) -> _Entry | None:
+    def _entry(self, found: re.Match[str], window: Window) -> _MatchedMove | None:
         words = [found[group] for group in self._groups]
         if words.count(None) == len(words):
             return None
@@ -126,38 +126,40 @@ class _Matcher:
             numbers += self._numbers.get(word) or self._numbers_in(word or "")
         facts = tuple([found[group] for group in self._facts])
         if len(found.string) <= _LONGEST_QUOTED:
-            return _Entry(numbers, window.line, window.column, found.string, *found.span(), facts)
+            return _MatchedMove(
+                numbers, window.line, window.column, found.string, *found.span(), facts
+            )
         column = window.column + found.start()
-        return _Entry(numbers, window.line, column, found[0], 0, len(found[0]), facts)
+        return _MatchedMove(numbers, window.line, column, found[0], 0, len(found[0]), facts)
 
     def _numbers_in(self, word: str) -> tuple[int | None, ...]:
         if not self._naming:
             self._naming = by_name() if re.match(r"\W*[A-Ya-y][0-9]", fold(word)) else NUMBERS
-        if len(self._numbers) > _MOVES_HELD:
+        if len(self._numbers) > _MAX_BUFFERED_MOVES:
             self._numbers.clear()
         values = (self._naming.values[one[0]] for one in self._naming.in_text.finditer(fold(word)))
         numbers = self._numbers[word] = tuple(values) or (None,)
         return numbers
 
-    def _records(self, game: _Open, keeps_last: bool = False) -> Iterator[Game]:
+    def _records(self, game: _PendingGame, keeps_last: bool = False) -> Iterator[Game]:
         if not game.entries:
             return
         whole, items = self._quoted(game.entries)
-        if not (items := [*dropwhile(goes_nowhere, items)]):
+        if not (items := [*dropwhile(is_placement, items)]):
             self._held -= len(game.entries)
             game.entries = []
             return
         scheme = self._scheme(items)
-        listing = Listing.of(items, scheme, self._options.tags)
-        # The last game may go on, and whether the one before it is whole may hang on that.
-        parts = listing.parts[:-2] if keeps_last else listing.parts
-        recorder = Recorder(whole, scheme, self._options.tags, _ADVICE)
+        move_list = MoveList.of(items, scheme, self._options.tags)
+        # Hold back two games: the last may continue, which can move the end of the one before.
+        parts = move_list.parts[:-2] if keeps_last else move_list.parts
+        builder = GameBuilder(whole, scheme, self._options.tags, _ADVICE)
         for part in parts:
             first, last = items[part.reading.first].row, items[part.stop - 1].row
             columns = zip(*(entry.facts for entry in game.entries[first : last + 1]), strict=True)
             values = [{*column} - {None} for column in columns]
             facts = {n: v.pop() for n, v in zip(self._facts, values, strict=True) if len(v) == 1}
-            record = recorder.game(listing, part, Beside({"game": game.label, **facts}))
+            record = builder.game(move_list, part, Metadata({"game": game.label, **facts}))
             for name, seen in zip(self._facts, values, strict=True):
                 if len(seen) > 1 and name not in self._varying:
                     self._varying.add(name)
@@ -166,23 +168,23 @@ class _Matcher:
         if parts:
             del game.entries[: (done := items[parts[-1].stop - 1].row + 1)]
             self._held -= done
-        game.due = max(_MOVES_HELD, 2 * len(game.entries))
+        game.flush_at = max(_MAX_BUFFERED_MOVES, 2 * len(game.entries))
 
-    def _scheme(self, items: list[Item]) -> Scheme:
+    def _scheme(self, items: list[LoggedMove]) -> Scheme:
         options = self._options
         if self._naming and self._naming.is_by_name:
             return NAMED
         schemes = [scheme_named(options.coordinates)] if options.coordinates else SCHEMES
-        head = items[: 4 * SCREENED]
+        head = items[: 4 * SCREENING_MOVES]
         tried = (
-            (merit_of([Listing.of(head, s, options.tags)]), s) for s in self._settled or schemes
+            (quality_of([MoveList.of(head, s, options.tags)]), s) for s in self._settled or schemes
         )
-        merit, scheme = max(tried, key=lambda pair: pair[0])
-        self._settled = [scheme] if merit[0] >= SCREENED else self._settled
+        quality, scheme = max(tried, key=lambda pair: pair[0])
+        self._settled = [scheme] if quality[0] >= SCREENING_MOVES else self._settled
         return scheme
 
-    def _quoted(self, entries: list[_Entry]) -> tuple[Source, list[Item]]:
-        """The matched lines in their true places, with the rest of the log left blank."""
+    def _quoted(self, entries: list[_MatchedMove]) -> tuple[Source, list[LoggedMove]]:
+        """Rebuild the log with only the matched lines, each at its true line and column."""
         line, column = entries[0].line, entries[0].column
         whole = Source(self._file, 1, line, column, format="moves")
         pieces, items, size, origin = [], [], 0, 0
@@ -193,6 +195,6 @@ class _Matcher:
                 size += len(piece)
                 origin = size - len(entry.quoted)
                 line, column = entry.line, entry.column + len(entry.quoted)
-            items.append(Item(entry.numbers, origin + entry.start, origin + entry.end, index))
+            items.append(LoggedMove(entry.numbers, origin + entry.start, origin + entry.end, index))
         whole.text = "".join(pieces)
         return whole, items

@@ -1,7 +1,7 @@
-"""A log as rows, and the ways to pick moves out of them.
+"""The data model of a log: rows, tables, and the extractors that find moves in rows.
 
-A row is a line, or an element of a JSON array. Rows that differ only in their numbers have one
-shape, so a way works out where the moves stand once for each shape, and not once for each row.
+A row is a line, or an element of a JSON array. Rows that differ only in their numbers share a
+shape, so an extractor locates the moves once for each shape and not once for each row.
 """
 
 import re
@@ -14,62 +14,65 @@ from typing import NamedTuple
 
 from starnotation.formats.logs.hole_names import Naming
 
-# From where to where, in the text or in a row.
-Place = tuple[int, int]
+# The start and end offsets, in the text or in a row.
+Offsets = tuple[int, int]
 # The keys and indexes that lead to a value.
 Path = tuple[str | int, ...]
 
-MOST_TRIED_WHOLE = 100_000
-_MOST_SAMPLED, _MOST_OF_A_KIND, _LONGEST_SAMPLED = 48_000, 300, 4_000
+MAX_UNSAMPLED_SIZE = 100_000
+_MAX_SAMPLED, _MAX_OF_A_KIND, _LONGEST_SAMPLED = 48_000, 300, 4_000
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _GAME_KEY = re.compile(r"(?i)(?:game|match|episode)[ _-]?(?:id|no|nr|num|number|index|idx|#)?")
 _LIKELY_GAME_KEY = re.compile(r"(?i)(?:table|room|session)[ _-]?(?:id|no|number)?|gid")
 
 
 class Shape:
-    """`numbers` are the places of its numbers, `fields` the same by cell or by JSON path, and
-    `named` the place of each value that has a name. `found` is for ways to keep their work in."""
+    """The layout of a row, with its numbers masked.
 
-    numbers: list[Place]
-    fields: dict[Path, list[Place]]
-    named: dict[str, Place]
+    `numbers` holds the offsets of its numbers, `fields` groups them by cell or JSON path, and
+    `named` holds the offsets of each named value. `found` is a cache for the extractors.
+    """
+
+    numbers: list[Offsets]
+    fields: dict[Path, list[Offsets]]
+    named: dict[str, Offsets]
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.found: dict[Hashable, object] = {}
 
     @cached_property
-    def label(self) -> Place | None:
-        """Where the row says which game it belongs to."""
+    def label(self) -> Offsets | None:
+        """The offsets of the row's game id, if it has one."""
         named, keys = self.named.items(), (_GAME_KEY, _LIKELY_GAME_KEY)
         return next((at for key in keys for name, at in named if key.fullmatch(name)), None)
 
     @cached_property
     def kind(self) -> Hashable:
-        """Alike for lines with the same words, and for named rows whose labels are alike."""
+        """A key that is equal for lines with the same words, or rows with similar labels."""
         if self.named and self.label:
             label = self.text[slice(*self.label)].strip('" ')
             return label and ("word" if label.isalpha() else "number")
-        return words_of(self.text)
+        return letters_of(self.text)
 
     def shortened(self, size: int) -> "Shape":
         return self
 
 
-# Where it starts in the text, and its shape.
+# A row's offset in the text, and its shape.
 Row = tuple[int, Shape]
 
 
 @dataclass
 class Table:
-    """The rows of one or more games, and the facts that stand outside them."""
+    """The rows of one or more games, and the metadata found outside those rows."""
 
     rows: list[Row]
     facts: dict[str, object] = field(default_factory=dict)
 
 
-class Item(NamedTuple):
-    """The numbers of one move, and its place; no numbers, if a row has only a part of them."""
+class LoggedMove(NamedTuple):
+    """One move's numbers and its location. `numbers` is empty if the move is incomplete."""
 
     numbers: tuple[int | None, ...]
     start: int
@@ -77,20 +80,22 @@ class Item(NamedTuple):
     row: int
 
 
-Pick = Callable[[Shape], Iterable[Sequence[Place]]]
+Pick = Callable[[Shape], Iterable[Sequence[Offsets]]]
 
 
-class Way(dict[Shape, list[tuple[Sequence[Place], int, int]]]):
-    """For each shape, the places of each move's numbers, and the move's own start and end.
+class Extractor(dict[Shape, list[tuple[Sequence[Offsets], int, int]]]):
+    """Maps each shape to its moves: the offsets of a move's numbers, and its start and end.
 
-    `sizes` are how many numbers may make a hole. In a `run`, the numbers go on from row to row:
-    a start, its destination, the next start, and so on.
+    `sizes` lists how many numbers may make a hole. If `is_stream`, numbers continue across rows: a
+    start, its destination, the next start, and so on.
     """
 
-    def __init__(self, pick: Pick, sizes: tuple[int, ...] = (1, 2, 3), run: bool = False) -> None:
-        self.pick, self.sizes, self.run = pick, sizes, run
+    def __init__(
+        self, pick: Pick, sizes: tuple[int, ...] = (1, 2, 3), is_stream: bool = False
+    ) -> None:
+        self.pick, self.sizes, self.is_stream = pick, sizes, is_stream
 
-    def __missing__(self, shape: Shape) -> list[tuple[Sequence[Place], int, int]]:
+    def __missing__(self, shape: Shape) -> list[tuple[Sequence[Offsets], int, int]]:
         whole = [(0, len(shape.text))]
         picked = self.pick(shape)
         moves = self[shape] = [(p, min(p or whole)[0], max(p or whole)[1]) for p in picked]
@@ -98,34 +103,36 @@ class Way(dict[Shape, list[tuple[Sequence[Place], int, int]]]):
 
 
 class Log:
-    """A file's text. A subclass says how it falls into rows."""
+    """A file's text. Subclasses split it into rows."""
 
     advice = ""
 
     def __init__(self, text: str, naming: Naming) -> None:
         self.text, self.naming = text, naming
 
-    def items(self, way: Way, table: Table) -> Iterator[Item]:
-        """From the first move on: before it, pieces may be put on the board, or a row be cut."""
-        items = self._picked(way, table.rows)
-        return dropwhile(goes_nowhere, _in_pairs(items, way.sizes[0]) if way.run else items)
+    def items(self, extractor: Extractor, table: Table) -> Iterator[LoggedMove]:
+        """Yield the moves, skipping piece placements and incomplete rows before the first."""
+        items = self._picked(extractor, table.rows)
+        return dropwhile(
+            is_placement, _in_pairs(items, extractor.sizes[0]) if extractor.is_stream else items
+        )
 
-    def _picked(self, way: Way, rows: Sequence[Row]) -> Iterator[Item]:
+    def _picked(self, extractor: Extractor, rows: Sequence[Row]) -> Iterator[LoggedMove]:
         text, values = self.text, self.naming.values
         for index, (at, shape) in enumerate(rows):
-            for places, start, end in way[shape]:
+            for places, start, end in extractor[shape]:
                 numbers = tuple([values[text[at + first : at + last]] for first, last in places])
-                yield Item(numbers, at + start, at + end, index)
+                yield LoggedMove(numbers, at + start, at + end, index)
 
     def value(self, word: str) -> object:
-        """What stands at a named place."""
+        """Decode the text of a named value."""
         return word
 
-    def parted(self, tables: Sequence[Table]) -> list[Table]:
-        """A table for each label. A row without one goes with the row before."""
-        return [*chain.from_iterable(map(self._parted, tables))]
+    def split_by_label(self, tables: Sequence[Table]) -> list[Table]:
+        """Make a table for each game label. An unlabelled row goes with the row before it."""
+        return [*chain.from_iterable(map(self._split_table, tables))]
 
-    def _parted(self, table: Table) -> list[Table]:
+    def _split_table(self, table: Table) -> list[Table]:
         games: dict[str, list[Row]] = defaultdict(list)
         rows = games[""]
         for row in table.rows:
@@ -135,42 +142,42 @@ class Log:
         return [Table(rows, table.facts) for rows in games.values() if rows] or [table]
 
 
-def words_of(text: str) -> str:
+def letters_of(text: str) -> str:
     return _NOT_LETTERS.sub("", text[:200])
 
 
-def goes_nowhere(item: Item) -> bool:
+def is_placement(item: LoggedMove) -> bool:
     numbers, half = item.numbers, len(item.numbers) // 2
     return numbers[:half] == numbers[half:] and None not in numbers
 
 
-def _in_pairs(singles: Iterator[Item], size: int) -> Iterator[Item]:
-    held: list[Item] = []
+def _in_pairs(singles: Iterator[LoggedMove], size: int) -> Iterator[LoggedMove]:
+    held: list[LoggedMove] = []
     for single in chain(singles, [None]):
         held += [single] if single else []
         if len(held) == 2 * size or (held and not single):
             numbers = tuple([one.numbers[0] for one in held])
-            yield Item(numbers, held[0].start, held[-1].end, held[0].row)
+            yield LoggedMove(numbers, held[0].start, held[-1].end, held[0].row)
             held = []
 
 
 def sample_of(rows: list[Row]) -> list[Row]:
-    """The first rows of each kind, by their words: trying every way on all would take minutes."""
+    """Return the first rows of each kind. Trying every extractor on all would take minutes."""
     if not rows or (
-        len(rows) < 5_000 and sum(len(row[1].text) for row in rows) <= MOST_TRIED_WHOLE
+        len(rows) < 5_000 and sum(len(row[1].text) for row in rows) <= MAX_UNSAMPLED_SIZE
     ):
         return rows
     kinds: dict[str, list[int]] = defaultdict(list)
     by_shape: dict[Shape, list[int]] = {}
     for index, (_, shape) in enumerate(rows):
         if (alike := by_shape.get(shape)) is None:
-            alike = by_shape[shape] = kinds[words_of(shape.text)]
+            alike = by_shape[shape] = kinds[letters_of(shape.text)]
         alike.append(index)
-    common = sorted(kinds.values(), key=len, reverse=True)[:_MOST_OF_A_KIND]
+    common = sorted(kinds.values(), key=len, reverse=True)[:_MAX_OF_A_KIND]
     # The very first rows, in case no two are of a kind.
-    chosen, room = {*range(min(len(rows), 40))}, _MOST_SAMPLED
-    # By turns, so that one kind of long row leaves room for the others.
-    for turn in range(_MOST_OF_A_KIND):
+    chosen, room = {*range(min(len(rows), 40))}, _MAX_SAMPLED
+    # Take the kinds round-robin, so that one kind of long row leaves room for the others.
+    for turn in range(_MAX_OF_A_KIND):
         for index in (alike[turn] for alike in common if turn < len(alike)):
             size = min(len(rows[index][1].text), _LONGEST_SAMPLED)
             if size <= room and size * turn < 2 * _LONGEST_SAMPLED:

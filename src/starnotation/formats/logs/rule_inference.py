@@ -1,4 +1,4 @@
-"""The seats and rules under which one game's moves replay."""
+"""Infer the seats and rules under which one game's moves replay."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,7 @@ from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 
-_LOOSER: dict[str, Any] = {
+_RELAXED_RULES: dict[str, Any] = {
     "TargetLock": False,
     "AntiBlocking": False,
     "MoveLimit": None,
@@ -24,25 +24,27 @@ _LOOSER: dict[str, Any] = {
     "Passes": "free",
 }
 _WRONG_SIDE = FAULTS.index("wrong-side")
-# A slip can look like a move under looser rules, so they must explain much more than one move.
-_LEAST_GAIN = 20
-# So can a lost line look like one chain logged hop by hop.
-LEAST_JOINED = 3
+# A typing error can be legal under relaxed rules, so those must explain many more moves.
+_MIN_EXTRA_MOVES = 20
+# A missing line can look like one chain logged hop by hop, so several chains are needed.
+MIN_JOINED_CHAINS = 3
 
 
 @dataclass
 class Reading:
-    """The entries of a list from `first` up to `end`, played as `routes`, to `final`.
+    """One replay of a list's entries, from `first` up to `end`.
 
-    `entries` has the first entry of each route; a pass has that of the next move. `loosened` are
-    the rules that it had to depart from, and `joined` counts the chains put together from hops.
+    `routes` are the moves played and `final` is the position reached. `entries` holds the index of
+    each route's first entry; a pass has the index of the next move. `relaxed` names the rule tags
+    that had to be changed. `joined` counts the chains built from single hops, and is None if hops
+    are not being joined.
     """
 
     first: int
     end: int
     final: Position
     joined: int | None = None
-    loosened: tuple[str, ...] = ()
+    relaxed: tuple[str, ...] = ()
     routes: list[bytes] = field(default_factory=list)
     entries: list[int] = field(default_factory=list)
     outcome: Outcome | None = None
@@ -57,27 +59,27 @@ class Reading:
 
     @property
     def lost_turns(self) -> int:
-        return self.routes.count(b"") if "Passes" in self.loosened else 0
+        return self.routes.count(b"") if "Passes" in self.relaxed else 0
 
     @property
-    def oddness(self) -> float:
-        """How far it is from the usual game, plainly logged."""
-        is_joined_rarely = 0 < (self.joined or 0) < LEAST_JOINED
+    def penalty(self) -> float:
+        """How much this reading assumes, compared with a default game logged in full."""
+        is_joined_rarely = 0 < (self.joined or 0) < MIN_JOINED_CHAINS
         lost = self.lost_turns / (1 + len(self.routes))
-        return len(self.loosened) + (self.rules.pieces != 10) + is_joined_rarely / 2 + lost
+        return len(self.relaxed) + (self.rules.pieces != 10) + is_joined_rarely / 2 + lost
 
 
-class Fitter:
-    """Replays stretches of a list. A route is None where an entry is no move."""
+class RuleFitter:
+    """Replays ranges of a list under different rules. A route is None for an unreadable entry."""
 
     def __init__(self, routes: Sequence[bytes | None], tags: Mapping[str, str]) -> None:
         self.routes, self._tags = routes, tags
-        self._given, self._setup = _stated(tuple(tags.items()))
-        self._free = [name for name in _LOOSER if name not in tags]
+        self._given, self._setup = _rules_and_setup(tuple(tags.items()))
+        self._free = [name for name in _RELAXED_RULES if name not in tags]
         self._known: dict[tuple[int, int], list[Reading]] = {}
 
     def readings(self, first: int, stop: int | None = None) -> list[Reading]:
-        """At each table, the strict reading and each looser one that gets further."""
+        """For each seating, return the strict reading and each relaxed one that gets further."""
         key = first, len(self.routes) if stop is None else stop
         if key not in self._known:
             if len(self._known) > 64:
@@ -86,35 +88,35 @@ class Fitter:
         return self._known[key]
 
     def furthest(self, first: int, stop: int | None = None) -> Reading:
-        return max(self.readings(first, stop), key=lambda one: (one.end, -one.oddness))
+        return max(self.readings(first, stop), key=lambda one: (one.end, -one.penalty))
 
     def likeliest(self, first: int) -> Reading:
-        """The furthest, unless it explains too little for what it assumes."""
-        readings = sorted(self.readings(first), key=lambda one: (one.end, -one.oddness))
-        best = max(readings, key=lambda one: (not one.loosened, one.end, -one.oddness))
+        """Return the furthest reading, unless its relaxed rules explain too few extra moves."""
+        readings = sorted(self.readings(first), key=lambda one: (one.end, -one.penalty))
+        best = max(readings, key=lambda one: (not one.relaxed, one.end, -one.penalty))
         for other in readings:
             is_whole = other.end == len(self.routes) or (other.outcome and not best.outcome)
-            if other.end > best.end and (is_whole or other.end >= best.end + _LEAST_GAIN):
+            if other.end > best.end and (is_whole or other.end >= best.end + _MIN_EXTRA_MOVES):
                 best = other
         return self.furthest(first) if best.end == len(self.routes) else best
 
-    def may_open(self, first: int, moves: int) -> bool:
-        """A quick test that this many moves could start a game."""
+    def could_start_game(self, first: int, moves: int) -> bool:
+        """Test quickly whether this many moves could open a game."""
         head = self.routes[first : first + moves]
         return bool(self._setup) or len(seating.movers(head, 15)) == len(head)
 
     def _readings(self, first: int, stop: int) -> list[Reading]:
         found: list[Reading] = []
         for start in self._starts(first, stop):
-            found += self._ever_looser(Reading(first, first, start), stop)
-            if self._has_a_piece_go_on(first, found[-1].end + 1, stop):
-                found += self._ever_looser(Reading(first, first, start, joined=0), stop)
+            found += self._progressively_relaxed(Reading(first, first, start), stop)
+            if self._has_consecutive_hops(first, found[-1].end + 1, stop):
+                found += self._progressively_relaxed(Reading(first, first, start, joined=0), stop)
             last = found[-1]
-            if (last.end == stop or (last.outcome and last.outcome.winner)) and not last.loosened:
+            if (last.end == stop or (last.outcome and last.outcome.winner)) and not last.relaxed:
                 break
         return found or [Reading(first, first, _start(DEFAULT_RULES))]
 
-    def _has_a_piece_go_on(self, first: int, end: int, stop: int) -> bool:
+    def _has_consecutive_hops(self, first: int, end: int, stop: int) -> bool:
         routes = self.routes[first : min(end, stop, first + 200)]
         pairs = zip(routes, routes[1:], strict=False)  # noqa: RUF007
         return any(one and other and one[-1] == other[0] for one, other in pairs)
@@ -126,27 +128,27 @@ class Fitter:
         head, given = self.routes[first : min(stop, first + seating.LOOKED_AT)], self._given
         for pieces in [given.pieces] if "Pieces" in self._tags else [10, 15]:
             for seats in [given.seats] if "Seats" in self._tags else seating.tables(head, pieces):
-                if rules := _seated(given, seats, pieces):
+                if rules := _with_seats(given, seats, pieces):
                     yield _start(rules)
 
-    def _ever_looser(self, reading: Reading, stop: int) -> Iterator[Reading]:
-        further: Reading | None = self._played_on(reading, stop)
+    def _progressively_relaxed(self, reading: Reading, stop: int) -> Iterator[Reading]:
+        further: Reading | None = self._replay_from(reading, stop)
         while further:
             yield further
-            further = self._looser(further, stop) if further.end < stop else None
+            further = self._relax_further(further, stop) if further.end < stop else None
 
-    def _looser(self, reading: Reading, stop: int) -> Reading | None:
-        """Under the fewest more rules that allow the next move."""
+    def _relax_further(self, reading: Reading, stop: int) -> Reading | None:
+        """Continue the reading with the fewest extra rule changes that allow the next move."""
 
         def under(names: tuple[str, ...]) -> Reading:
-            final = replace(reading.final, rules=_loosened(reading.rules, names))
-            return self._played_on(
-                replace(reading, final=final, loosened=reading.loosened + names), stop
+            final = replace(reading.final, rules=_relaxed(reading.rules, names))
+            return self._replay_from(
+                replace(reading, final=final, relaxed=reading.relaxed + names), stop
             )
 
-        free = tuple(name for name in self._free if name not in reading.loosened)
-        # Turns lost by a seat that never moves are more likely its moves in another form.
-        if "Seats" not in self._tags and not self._have_two_moved(reading):
+        free = tuple(name for name in self._free if name not in reading.relaxed)
+        # If a seat never moves, its moves are more likely in another form than all lost turns.
+        if "Seats" not in self._tags and not self._have_two_seats_moved(reading):
             free = tuple(name for name in free if name != "Passes")
         if not self.routes[reading.end] or not free or under(free).end == reading.end:
             return None
@@ -156,11 +158,11 @@ class Fitter:
         )
         return next(other for other in others if other.end > reading.end)
 
-    def _have_two_moved(self, reading: Reading) -> bool:
+    def _have_two_seats_moved(self, reading: Reading) -> bool:
         head = self.routes[reading.first : reading.first + seating.LOOKED_AT]
         return bool(self._setup) or len({*seating.movers(head, reading.rules.pieces)}) > 1
 
-    def _played_on(self, before: Reading, stop: int) -> Reading:
+    def _replay_from(self, before: Reading, stop: int) -> Reading:
         listed, at, joined = self.routes, before.end, before.joined
         board = before.final.board()
         routes, entries = before.routes.copy(), before.entries.copy()
@@ -183,7 +185,7 @@ class Fitter:
             at = end
         final = Position(before.rules, board.snapshot(), board.played)
         outcome = final.outcome if board.ending else None
-        return Reading(before.first, at, final, joined, before.loosened, routes, entries, outcome)
+        return Reading(before.first, at, final, joined, before.relaxed, routes, entries, outcome)
 
     def _chain(self, route: bytes, end: int, stop: int) -> tuple[bytes, int]:
         while (
@@ -197,7 +199,7 @@ _start = lru_cache(maxsize=256)(Position.start)
 
 
 @lru_cache(maxsize=16)
-def _stated(pairs: tuple[tuple[str, str], ...]) -> tuple[Rules, Position | None]:
+def _rules_and_setup(pairs: tuple[tuple[str, str], ...]) -> tuple[Rules, Position | None]:
     tags = [Tag(*pair) for pair in pairs]
     return read_rules(tags)[0] or DEFAULT_RULES, check_tags(tags)[0] if "Setup" in dict(
         pairs
@@ -205,7 +207,7 @@ def _stated(pairs: tuple[tuple[str, str], ...]) -> tuple[Rules, Position | None]
 
 
 @lru_cache(maxsize=1024)
-def _seated(rules: Rules, seats: tuple[Seat, ...], pieces: int) -> Rules | None:
+def _with_seats(rules: Rules, seats: tuple[Seat, ...], pieces: int) -> Rules | None:
     try:
         return replace(rules, seats=seats, pieces=pieces)
     except ValueError:
@@ -213,5 +215,5 @@ def _seated(rules: Rules, seats: tuple[Seat, ...], pieces: int) -> Rules | None:
 
 
 @lru_cache(maxsize=1024)
-def _loosened(rules: Rules, names: tuple[str, ...]) -> Rules:
-    return replace(rules, **{RULE_TAGS[name].field: _LOOSER[name] for name in names})
+def _relaxed(rules: Rules, names: tuple[str, ...]) -> Rules:
+    return replace(rules, **{RULE_TAGS[name].field: _RELAXED_RULES[name] for name in names})

@@ -1,4 +1,4 @@
-"""Lines of text: a log with moves among other lines, or a table of cells."""
+"""Read a text log: moves among other lines, or a table of cells such as CSV."""
 
 import re
 from collections import Counter
@@ -8,8 +8,8 @@ from itertools import accumulate, islice
 
 from starnotation.formats.logs import extractors
 from starnotation.formats.logs.hole_names import Naming
-from starnotation.formats.logs.ranking import Candidate, Guesswork
-from starnotation.formats.logs.rows import Path, Place, Row, Shape, Table, Way, sample_of
+from starnotation.formats.logs.ranking import Candidate, SearchableLog
+from starnotation.formats.logs.rows import Extractor, Offsets, Path, Row, Shape, Table, sample_of
 
 _LABEL = re.compile(
     r"(?i)(?<![a-z])(?:game|match|episode)(?:[ _-]?(?:id|no|number))?['\"]?"
@@ -18,43 +18,43 @@ _LABEL = re.compile(
 _TAG = re.compile(r'\s*\[ *([^\W\d]\w*) +"(.*)" *\]\s*')
 _HEADING = re.compile(r'"?(?:#|[^\W\d][\w .#()/-]{0,40})?"?')
 _FILLED_LINE = re.compile(r"\s*(?:sep=.\n)?(.{0,4000})\n?")
-# What may stand above a heading: a remark, or one cell of words that is too poor to be a move.
+# A title above the header: a remark, or one cell with too few numbers to be a move.
 _TITLE = re.compile(r'#[^,;\t|].*|[^,;\t|\d\[]*\d*[^,;\t|\d]*[,;\t|" ]*')
-_MOST_TITLE_LINES = 5
+_MAX_TITLE_LINES = 5
 _RESULTS = ("0-0", "0/0-0/0")
 
 
 class _Line(Shape):
-    def __init__(self, text: str, log: "LinesLog") -> None:
+    def __init__(self, text: str, log: "TextLog") -> None:
         super().__init__(text)
         self._log = log
 
     @cached_property
-    def numbers(self) -> list[Place]:  # type: ignore[override]
+    def numbers(self) -> list[Offsets]:  # type: ignore[override]
         self.text = self._log.naming.without_noise(self.text)
         return [found.span() for found in self._log.naming.in_shapes.finditer(self.text)]
 
     @cached_property
-    def _cells(self) -> dict[str, Place]:
+    def _cells(self) -> dict[str, Offsets]:
         found = self._log.cell.finditer(self.text, 0, 20_000)
         names = self._log.columns or map(str, range(60))
         return {name: cell.span(1) for name, cell in zip(names, found, strict=False)}
 
     @cached_property
-    def fields(self) -> dict[Path, list[Place]]:  # type: ignore[override]
-        """By cell, so that an empty cell or a name with digits shifts nothing."""
+    def fields(self) -> dict[Path, list[Offsets]]:  # type: ignore[override]
+        """The numbers of each cell, so that an empty cell or a name with digits shifts nothing."""
         numbers, cells = self.numbers[:200], self._cells.items()
         return {(name,): [n for n in numbers if a <= n[0] < b] for name, (a, b) in cells}
 
     @cached_property
-    def named(self) -> dict[str, Place]:  # type: ignore[override]
+    def named(self) -> dict[str, Offsets]:  # type: ignore[override]
         if self._log.columns:
             return self._cells
         tag = _TAG.fullmatch(self.text)
         return {tag[1]: tag.span(2)} if tag else {}
 
     @cached_property
-    def label(self) -> Place | None:
+    def label(self) -> Offsets | None:
         if self._log.columns:
             return super().label
         found = _LABEL.search(self.text, 0, 2_000)
@@ -65,7 +65,7 @@ class _Line(Shape):
 
 
 class _Lines(dict[str, Shape]):
-    def __init__(self, log: "LinesLog") -> None:
+    def __init__(self, log: "TextLog") -> None:
         self._log = log
 
     def __missing__(self, text: str) -> Shape:
@@ -73,8 +73,8 @@ class _Lines(dict[str, Shape]):
         return shape
 
 
-class LinesLog(Guesswork):
-    """`columns` are the names in the heading, if the text is a table."""
+class TextLog(SearchableLog):
+    """A log with a row for each line. `columns` holds the header's names, if it is a table."""
 
     advice = "--match REGEX picks the moves out, and --coordinates or --holes says what holes are"
 
@@ -106,19 +106,21 @@ class LinesLog(Guesswork):
             ]
         tables = [Table(sample_of(rows))]
         shapes = Counter(shape for _, shape in tables[0].rows if shape.numbers)
-        return self.each(_ways(shapes, self.columns), tables)
+        return self.each(_extractors(shapes, self.columns), tables)
 
     def whole(
         self, chosen: Candidate, is_a_game: Callable[[Table], bool]
-    ) -> tuple[Way, list[Table]]:
+    ) -> tuple[Extractor, list[Table]]:
         shapes = {shape for _, shape in self._rows}
-        return _with_damaged_lines(chosen.way, shapes, bool(self.columns)), [Table(self._rows)]
+        return _with_damaged_lines(chosen.extractor, shapes, bool(self.columns)), [
+            Table(self._rows)
+        ]
 
 
 def _heading(text: str) -> tuple[str, list[str], int]:
-    """A table's separator, its columns, and where its rows start; no columns for other text."""
+    """Return a table's separator, column names and first row's offset; no names if no table."""
     found, most = ("", list[str](), 0), 0
-    for line in islice(_FILLED_LINE.finditer(text, 0, 40_000), _MOST_TITLE_LINES + 1):
+    for line in islice(_FILLED_LINE.finditer(text, 0, 40_000), _MAX_TITLE_LINES + 1):
         sign = max(",;\t|", key=line[1].count)
         names = [name.strip() for name in line[1].split(sign)]
         filled = sum(bool(name.strip('"')) for name in names)
@@ -142,20 +144,20 @@ def _distinct(names: list[str]) -> list[str]:
     ]
 
 
-def _ways(shapes: Counter[Shape], columns: Sequence[str]) -> Iterator[Way]:
-    yield from (extractors.field_way((name,)) for name in columns[:24])
-    yield from extractors.chain_ways(shapes)
-    yield from extractors.run_ways(lambda shape: shape.numbers)
+def _extractors(shapes: Counter[Shape], columns: Sequence[str]) -> Iterator[Extractor]:
+    yield from (extractors.field_extractor((name,)) for name in columns[:24])
+    yield from extractors.chain_extractors(shapes)
+    yield from extractors.stream_extractors(lambda shape: shape.numbers)
     for takes in _kinds_of_line(shapes):
         for skipped in range(3):  # a move number and a player may come before a whole route
-            yield Way(partial(_whole_line, takes, skipped))
-        yield from extractors.column_ways(shapes, _from_the_left, takes)
-        yield from extractors.column_ways(shapes, _from_the_right, takes)
-    yield from extractors.column_ways(shapes, extractors.by_field)
+            yield Extractor(partial(_whole_line, takes, skipped))
+        yield from extractors.column_extractors(shapes, _from_the_left, takes)
+        yield from extractors.column_extractors(shapes, _from_the_right, takes)
+    yield from extractors.column_extractors(shapes, extractors.by_field)
 
 
 def _kinds_of_line(shapes: Counter[Shape]) -> list[Callable[[Shape], bool]]:
-    """All the lines, and the commonest kinds of line."""
+    """Return row filters: one for all lines, and one for each common kind of line."""
     counts = Counter(len(shape.numbers) for shape in shapes.elements())
     kinds: list[Callable[[Shape], bool]] = [
         bool,
@@ -174,40 +176,43 @@ def _has_word(word: str, shape: Shape) -> bool:
     return word in shape.text
 
 
-def _whole_line(takes: Callable[[Shape], bool], skipped: int, shape: Shape) -> list[list[Place]]:
+def _whole_line(takes: Callable[[Shape], bool], skipped: int, shape: Shape) -> list[list[Offsets]]:
     return [shape.numbers[skipped:] or shape.numbers] if shape.numbers and takes(shape) else []
 
 
-def _from_the_left(shape: Shape) -> dict[Hashable, Place]:
+def _from_the_left(shape: Shape) -> dict[Hashable, Offsets]:
     return dict(enumerate(shape.numbers[:20]))
 
 
-def _from_the_right(shape: Shape) -> dict[Hashable, Place]:
+def _from_the_right(shape: Shape) -> dict[Hashable, Offsets]:
     return dict(enumerate(shape.numbers[-8:], -len(shape.numbers[-8:])))
 
 
-def _with_damaged_lines(way: Way, shapes: set[Shape], is_table: bool) -> Way:
-    """Also the lines that start as the moves' lines do, yet give no move."""
-    if way.run:
-        return way
-    firsts = ((shape, moves[0]) for shape in shapes if (moves := way[shape]))
+def _with_damaged_lines(extractor: Extractor, shapes: set[Shape], is_table: bool) -> Extractor:
+    """Extend the extractor to lines that start like a move's line but hold no whole move.
+
+    They are then reported instead of skipped.
+    """
+    if extractor.is_stream:
+        return extractor
+    firsts = ((shape, moves[0]) for shape in shapes if (moves := extractor[shape]))
     openings = {
-        _outline(shape.text[:start]) + "0" for shape, (places, start, _) in firsts if places
+        _normalised(shape.text[:start]) + "0" for shape, (places, start, _) in firsts if places
     }
     bare, worded = tuple(openings), tuple(filter(extractors.WORD.search, openings))
 
-    def pick(shape: Shape) -> list[Sequence[Place]]:
-        if way[shape] or not shape.numbers or shape.text.strip() in _RESULTS:
-            return [places for places, _, _ in way[shape]]
-        outline = _outline(shape.text)
+    def pick(shape: Shape) -> list[Sequence[Offsets]]:
+        if extractor[shape] or not shape.numbers or shape.text.strip() in _RESULTS:
+            return [places for places, _, _ in extractor[shape]]
+        outline = _normalised(shape.text)
         if outline.startswith(worded):
             return [[(0, len(shape.text))]]
-        # An opening with no word in it says little, so it counts only after the first move.
+        # A line prefix without words is weak evidence, so it counts only after the first move.
         is_bare = is_table or not extractors.WORD.search(outline.replace("to", ""))
         return [[]] if is_bare and outline.startswith(bare) else []
 
-    return Way(pick, way.sizes)
+    return Extractor(pick, extractor.sizes)
 
 
-def _outline(text: str) -> str:
+def _normalised(text: str) -> str:
     return re.sub(r"-?[0-9]+(?:\.[0-9]+)?", "0", text[:400]).replace(" ", "")
