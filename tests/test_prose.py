@@ -15,6 +15,8 @@ from support import OPENING, codes, run, verdict, verdicts, written
         (f"{OPENING}*\npass the salt\n", ["pass the salt"]),
         (f"Pass and play, table 3\n{OPENING}", ["Pass and play, table 3"]),
         (f"{OPENING}Pass marks are 50\n", ["Pass marks are 50"]),
+        (f"{OPENING}Entry fee\n$5\n", ["Entry fee", "$5"]),
+        (f'[Passes "free"]\nPass !\n\n{OPENING}', ["Pass !"]),
         (f"10 12\n11 9\n8 14\n7 7\n{OPENING}", ["10 12", "11 9", "8 14", "7 7"]),
         (f"{OPENING}*\n3:10\n4:25\n5:40\n6:55\n", ["3:10", "4:25", "5:40", "6:55"]),
     ],
@@ -26,6 +28,11 @@ def test_prose_is_kept_whole(text, prose):
     assert run("fmt", path).exit_code == 0
     game = next(star.read_games(path))
     assert "\n".join(game.comments + game.closing_comments).splitlines() == prose
+
+
+def test_a_last_line_of_marks_and_passes_is_play():
+    checked = verdict('[Passes "free"]\n1. pass\n$1 pass $2\n')
+    assert ([move.mark for move in checked.moves], codes(checked)) == (["!", "?"], [])
 
 
 def test_a_list_of_numbered_holes_is_not_prose_in_a_game_with_no_move():

@@ -59,7 +59,9 @@ _BRACKETS_AND_MARKS = rf"[!?()](?:{GAP}|[!?()]|{ROUND}|{terminals.PASS})*"
 _END_OF_PLAY = rf"(?:(?=\n|\Z)|{COMMENT_START}|{RESULT})"
 _GOES_ON = re.compile(rf"{GAP}*(?:{_BRACKETS_AND_MARKS}{_END_OF_PLAY}|{RESULT})")
 # Lines such as "$5" and "Pass !" are play only where a mark or a pass could stand.
-_MARK_LINE = re.compile(rf"{GAP}*{terminals.MARK}{GAP}*(?:{_BRACKETS_AND_MARKS})?{_END_OF_PLAY}")
+_MARK_LINE = re.compile(
+    rf"{GAP}*{terminals.MARK}(?:{GAP}|[!?()]|\$[1-6]|{ROUND}|{terminals.PASS})*{_END_OF_PLAY}"
+)
 _MARKED_PASSES = re.compile(
     rf"(?:{GAP}|[()]|{ROUND})*"
     rf"(?:{terminals.PASS}{GAP}*(?:{terminals.MARK})?(?:{GAP}|[()]|{ROUND})*)+{_END_OF_PLAY}"
@@ -114,7 +116,8 @@ def is_play(folded: str, start: int, context: Context) -> bool:
     if _OPENS_WITH_MOVE.match(folded, start):
         return True
     if context.may_pass and (passes := _MARKED_PASSES.match(folded, start)):
-        following = passes.end() + 1
+        blank = BLANK_LINES.match(folded, passes.end())
+        following = blank.end() if blank else passes.end()
         is_title = TAG_LINE.match(folded, following) or FIRST_ROUND_LINE.match(folded, following)
         if context.after_moves or not is_title:
             return True
@@ -169,6 +172,7 @@ def look_ahead(window: Window, offset: int, context: Context) -> Interlude:
             interlude.end = end
         elif may_be_prose(folded[start:line_end]):
             interlude.prose.append((start, line_end))
+            context = context._replace(may_take_mark=False)
             interlude.end = min(line_end + 1, len(folded))
         else:
             break
