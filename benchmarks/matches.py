@@ -19,7 +19,7 @@ from starnotation import Move, Position, Rules
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import hints_for
 from starnotation.checking.illegal_moves import legal_move
-from starnotation.engines.outside import OutsideEngine
+from starnotation.engines.subprocess_engine import OutsideEngine
 from starnotation.rules.distance import gain
 
 GAMES, SMALL_MATCH = 200, 18

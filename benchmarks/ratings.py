@@ -5,7 +5,7 @@ from itertools import permutations
 
 from benchmarks.timing import report
 from starnotation.archive.ratings import fit
-from starnotation.engines.sequential import SequentialTest
+from starnotation.matches.sprt import SequentialTest
 
 _ADVANTAGE = 30
 

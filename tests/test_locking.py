@@ -10,7 +10,7 @@ import pytest
 import starnotation as star
 from starnotation import files
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.rewriting.stored_game import StoredGame
+from starnotation.rewriting.stored_game import StoredGame
 from support import OPENING, run, verdict, written
 
 

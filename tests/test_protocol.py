@@ -12,10 +12,10 @@ import pytest
 from engines import forward_step
 from starnotation import Position, new_game, to_text
 from starnotation.analysis.budget import Limit
-from starnotation.engines import listening, outside
+from starnotation.engines import listening, subprocess_engine
 from starnotation.engines.command_line import program_name, split_for_windows
-from starnotation.engines.outside import EngineError, OutsideEngine
 from starnotation.engines.protocol import position_line, read_move
+from starnotation.engines.subprocess_engine import EngineError, OutsideEngine
 from support import (
     OPENING,
     STARNOTE,
@@ -141,7 +141,7 @@ def test_last_words_that_come_with_the_end_of_the_output_are_kept(monkeypatch):
 
 
 def test_an_engine_that_closes_its_output_and_lives_on_is_ended(monkeypatch):
-    monkeypatch.setattr(outside, "_SECONDS_TO_DIE", 0.1)
+    monkeypatch.setattr(subprocess_engine, "_SECONDS_TO_DIE", 0.1)
     result = run("hint", "-", "--engine", small_engine("mute"), stdin=OPENING)
     assert "closed its output" in result.stderr
     assert not is_running(int(Path("asked").read_text()))

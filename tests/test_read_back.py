@@ -6,8 +6,8 @@ import pytest
 
 import starnotation as star
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.rewriting import mending, stored_game, tidying
-from starnotation.formats.rewriting.stored_game import StoredGame
+from starnotation.rewriting import mending, stored_game, tidying
+from starnotation.rewriting.stored_game import StoredGame
 from support import OPENING, run, verdict, written
 
 TYPED = (

@@ -7,7 +7,7 @@ import pytest
 
 import starnotation as star
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.rewriting.stored_game import StoredGame
+from starnotation.rewriting.stored_game import StoredGame
 from support import OPENING, run, verdict, written
 
 PATH = Path("games.txt")

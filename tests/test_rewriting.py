@@ -18,8 +18,8 @@ from hypothesis import strategies as st
 
 from starnotation import read_games
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.rewriting.difference import Difference
-from starnotation.formats.rewriting.stored_game import StoredGame
+from starnotation.rewriting.diff import Difference
+from starnotation.rewriting.stored_game import StoredGame
 from support import OPENING, run, run_installed, written
 
 TYPED = '[Event "Club"]\n1. K3xM5 o15m13 2. m1-i5'

@@ -8,7 +8,7 @@ from itertools import count
 import starnotation as star
 from starnotation.files import ChangedMeanwhile
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.rewriting.stored_game import StoredGame
+from starnotation.rewriting.stored_game import StoredGame
 
 
 def report(text):

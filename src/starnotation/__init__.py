@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     from starnotation.analysis.hints import Hint
     from starnotation.analysis.review import Review
     from starnotation.archive.explorer import BookMove, Exploration
-    from starnotation.archive.matches import Match, match
     from starnotation.archive.searching import explore, find, stats
     from starnotation.archive.standings import Standing
     from starnotation.archive.statistics import Statistics
@@ -47,7 +46,8 @@ if TYPE_CHECKING:
     from starnotation.editing.stripping import strip
     from starnotation.formats.arrays import Arrays, to_arrays
     from starnotation.formats.json.json_out import to_json
-    from starnotation.formats.writing import write_games
+    from starnotation.matches.run import Match, match
+    from starnotation.rewriting.write_games import write_games
 else:
     # Each is loaded when first used, so that checking one game pays for none of them.
     _LOADED_LATER = {
@@ -56,7 +56,7 @@ else:
         "analysis.review": ("Review",),
         "archive.explorer": ("BookMove", "Exploration"),
         "archive.standings": ("Standing",),
-        "archive.matches": ("Match", "match"),
+        "matches.run": ("Match", "match"),
         "editing.merging": ("merge",),
         "editing.stripping": ("strip",),
         "archive.searching": ("explore", "find", "stats"),
@@ -66,7 +66,7 @@ else:
         "editing.repair": ("Repair", "repair"),
         "formats.arrays": ("Arrays", "to_arrays"),
         "formats.json.json_out": ("to_json",),
-        "formats.writing": ("write_games",),
+        "rewriting.write_games": ("write_games",),
     }
 
     def __getattr__(name: str) -> object:

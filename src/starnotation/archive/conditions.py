@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from starnotation.notation.decode import with_lf
+from starnotation.files.decode import with_lf
 from starnotation.notation.parse import parse
 from starnotation.notation.split import games_in
 from starnotation.problems.wording import shortened

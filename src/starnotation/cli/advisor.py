@@ -14,7 +14,7 @@ def advisor_from(command: str | None, limit: Limit) -> Iterator[Callable[[Positi
     if command is None:
         yield None
         return
-    from starnotation.engines.outside import EngineError, OutsideEngine
+    from starnotation.engines.subprocess_engine import EngineError, OutsideEngine
 
     def move(position: Position) -> Move:
         if not started[-1].is_running:  # it has failed, and the user asks again

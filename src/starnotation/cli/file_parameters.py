@@ -14,8 +14,8 @@ from typing import Any
 from typer.models import ArgumentInfo, ParameterInfo
 
 from starnotation.cli.output import Failure
-from starnotation.folders import Selection
-from starnotation.overwriting import refuse_to_overwrite
+from starnotation.files.folders import Selection
+from starnotation.files.overwriting import refuse_to_overwrite
 
 # Windows shells leave wildcards and ~ to the program.
 _SHELL_EXPANDS = sys.platform != "win32"

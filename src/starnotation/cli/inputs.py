@@ -11,7 +11,7 @@ from starnotation.archive.workers import OrderedMap, Workers, cores
 from starnotation.checking.findings import Findings
 from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, Failure, complain
 from starnotation.cli.progress import ProgressBar
-from starnotation.folders import Selection, search_folder
+from starnotation.files.folders import Selection, search_folder
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_file
 from starnotation.problems.wording import counted, listed

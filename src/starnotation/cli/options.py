@@ -12,9 +12,9 @@ import typer
 from starnotation import files
 from starnotation.analysis.budget import Limit
 from starnotation.cli.output import Failure
+from starnotation.files.decode import Decoder
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.table import readable
-from starnotation.notation.decode import Decoder
 from starnotation.problems.wording import listed
 
 Word = TypeVar("Word", bound=str)

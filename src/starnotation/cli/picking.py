@@ -13,7 +13,7 @@ from starnotation.formats.reading import cut_file, cut_games, cut_to_pick, to_ga
 from starnotation.problems.wording import counted
 
 if TYPE_CHECKING:
-    from starnotation.formats.rewriting.stored_game import StoredGame
+    from starnotation.rewriting.stored_game import StoredGame
 
 
 @contextmanager
@@ -43,7 +43,7 @@ def chosen_games(path: str, options: ReadOptions, number: int | None) -> Iterato
 
 def stored_game(path: str, number: int | None, options: ReadOptions) -> "StoredGame":
     """A game to change and save; None is a new one."""
-    from starnotation.formats.rewriting.stored_game import StoredGame
+    from starnotation.rewriting.stored_game import StoredGame
 
     try:
         with reading(path):

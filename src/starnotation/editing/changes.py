@@ -17,7 +17,7 @@ from starnotation.editing.review_notes import (
     remove_whole_review,
 )
 from starnotation.editing.tidy import result_reached, text_of
-from starnotation.notation.decode import BOM, UNDECODED, with_lf
+from starnotation.files.decode import BOM, UNDECODED, with_lf
 from starnotation.notation.escapes import read_comment
 from starnotation.notation.write import braced
 from starnotation.problems.wording import shortened

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from starnotation.checking.tag_values import misspelt
-from starnotation.notation.decode import UNDECODED
+from starnotation.files.decode import UNDECODED
 from starnotation.record import tag_names
 
 _MOST_OBJECTS_TRIED = 16

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from starnotation.checking import rule_tags
 from starnotation.checking.tag_values import check_tags, checked_tag, misspelt, same_value
+from starnotation.files.encodings import check_encoding
 from starnotation.formats.table import readable
-from starnotation.notation.encodings import check_encoding
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import Game, Tag
 

@@ -8,11 +8,12 @@ from dataclasses import replace
 from itertools import chain
 from typing import IO, Any, BinaryIO, Protocol, cast
 
-from starnotation import files, folders
+from starnotation import files
+from starnotation.files import folders
+from starnotation.files.decode import Decoder
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.recognise import move_in_another_notation, recognise
 from starnotation.formats.table import FORMATS
-from starnotation.notation.decode import Decoder
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText, Window
 from starnotation.notation.split import GameRun, split_games

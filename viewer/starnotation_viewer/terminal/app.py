@@ -24,7 +24,7 @@ from starnotation.analysis.review import Question, review_of
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import is_reviewed
-from starnotation.engines.outside import EngineError
+from starnotation.engines.subprocess_engine import EngineError
 from starnotation.record.game import Game
 from starnotation.rules import board
 from starnotation_viewer import captions

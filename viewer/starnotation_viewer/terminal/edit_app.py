@@ -13,8 +13,8 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
 from starnotation.editing.entry import enter
 from starnotation.files import ChangedMeanwhile, reason
-from starnotation.formats.rewriting.stored_game import StoredGame
 from starnotation.record.game import Game
+from starnotation.rewriting.stored_game import StoredGame
 from starnotation_viewer import captions
 from starnotation_viewer.terminal import pages
 from starnotation_viewer.terminal.app import BoardApp

@@ -7,12 +7,12 @@ from pathlib import PurePath
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.files import reason
-from starnotation.folders import Selection, search_folder
+from starnotation.files.folders import Selection, search_folder
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import CutGame, cut_to_pick, to_game
-from starnotation.formats.rewriting.foreign import by_name
 from starnotation.formats.table import named_by
 from starnotation.problems.wording import shortened
+from starnotation.rewriting.foreign import by_name
 from starnotation_viewer import captions
 
 _LOOK_AHEAD = 9

@@ -17,7 +17,7 @@ from starnotation.cli.output import Failure, complain, standard_output, writing
 from starnotation.cli.picking import no_such_game, reading
 from starnotation.cli.report import Reporter
 from starnotation.editing.stripping import ANNOTATIONS
-from starnotation.folders import Selection
+from starnotation.files.folders import Selection
 from starnotation.formats.export import ExportOptions, Part
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_to_pick, to_game

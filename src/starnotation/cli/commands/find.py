@@ -11,7 +11,7 @@ from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Reporter, title
-from starnotation.folders import Selection
+from starnotation.files.folders import Selection
 from starnotation.formats.read_options import ReadOptions
 from starnotation.problems.printable import one_line
 

@@ -13,11 +13,11 @@ from starnotation.cli.inputs import Inputs, ordered_mapping
 from starnotation.cli.output import complain, emit_all
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter, title
-from starnotation.folders import RECORD_ENDINGS, Selection
-from starnotation.formats.rewriting.draft import Draft
-from starnotation.formats.rewriting.record_file import RecordFile, Refused
-from starnotation.formats.rewriting.tidying import tidy
+from starnotation.files.folders import RECORD_ENDINGS, Selection
 from starnotation.problems.wording import counted
+from starnotation.rewriting.draft import Draft
+from starnotation.rewriting.record_file import RecordFile, Refused
+from starnotation.rewriting.tidying import tidy
 
 _BATCHES_DONE_HERE = 4
 

@@ -9,17 +9,17 @@ from typing import Annotated
 import typer
 
 from starnotation import files
-from starnotation.archive import matches
-from starnotation.archive.matches import Match
 from starnotation.archive.workers import Workers
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, tables
 from starnotation.cli.output import Failure, complain, emit
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Line, Reporter
-from starnotation.engines.outside import PATIENCE
-from starnotation.engines.sequential import BOUND, ERROR_RATE
+from starnotation.engines.subprocess_engine import PATIENCE
 from starnotation.formats.json.json_out import json_line
+from starnotation.matches import run
+from starnotation.matches.run import Match
+from starnotation.matches.sprt import BOUND, ERROR_RATE
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted, shortened
 
@@ -68,7 +68,7 @@ def match(
     told: set[str] = set()
     with closing(Workers(jobs, is_abrupt=True)) as workers, ProgressBar() as bar:
         try:
-            state = matches.match(
+            state = run.match(
                 dict(zip(names, engines, strict=False)) if names else engines,
                 out,
                 games=games,

@@ -16,7 +16,7 @@ from starnotation.editing.tidy import text_of
 from starnotation.engines.command_line import program_name
 from starnotation.engines.protocol import require_statable
 from starnotation.engines.sitting import name_of, sitting_in
-from starnotation.formats.rewriting.stored_game import StoredGame
+from starnotation.rewriting.stored_game import StoredGame
 
 USUAL_LEVEL = 3
 # Where the engine runs uncompiled, its strongest level would take half a minute.

@@ -15,11 +15,11 @@ from starnotation.cli.picking import reading
 from starnotation.cli.report import Reporter, title
 from starnotation.editing.repair import Repair
 from starnotation.formats.json.json_out import json_line
-from starnotation.formats.rewriting.draft import Draft
-from starnotation.formats.rewriting.mending import mend
-from starnotation.formats.rewriting.record_file import RecordFile, Refused
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted, listed
+from starnotation.rewriting.draft import Draft
+from starnotation.rewriting.mending import mend
+from starnotation.rewriting.record_file import RecordFile, Refused
 
 
 def repair(

@@ -15,7 +15,7 @@ from starnotation.cli.commands.show import print_positions
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.picking import no_such_game, reading, stored_game
 from starnotation.editing.compose import start_tags
-from starnotation.folders import Selection
+from starnotation.files.folders import Selection
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_stream_to_pick, cut_to_pick
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from starnotation.files.decode import UNDECODED
 from starnotation.formats.json.json_moves import keys_in
-from starnotation.notation.decode import UNDECODED
 from starnotation.notation.source import Places
 from starnotation.problems.problem import Code, Problem, Span
 from starnotation.problems.wording import shortened

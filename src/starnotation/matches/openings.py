@@ -14,10 +14,10 @@ from starnotation.checking.check import verdict_of
 from starnotation.checking.rule_tags import RULE_TAGS, tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
+from starnotation.files.decode import Decoder
 from starnotation.formats.cczero.lines import start_at
 from starnotation.formats.json.json_nodes import Node, Refused
 from starnotation.formats.reading import parse_games, read_games
-from starnotation.notation.decode import Decoder
 from starnotation.problems.problem import Span, WrongCall
 from starnotation.record.game import Game
 from starnotation.rules.distance import gain

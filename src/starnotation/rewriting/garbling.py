@@ -2,7 +2,7 @@
 
 import re
 
-from starnotation.notation.encodings import Encoding
+from starnotation.files.encodings import Encoding
 
 _FOREIGN_LINE = re.compile(r"(?m)^[\x00-\x09\x0b-\x7f]*[^\x00-\x7f].*")
 # Bytes of another encoding can pass for a letter or two of UTF-8, but hardly for these.

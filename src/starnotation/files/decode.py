@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 
-from starnotation.notation.encodings import Encoding, advice_for, escaped_bytes_in
+from starnotation.files.encodings import Encoding, advice_for, escaped_bytes_in
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import MOST_BYTES
 

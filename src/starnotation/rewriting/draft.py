@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 
 from starnotation import files
-from starnotation.formats.rewriting.difference import Difference
-from starnotation.formats.rewriting.record_file import RecordFile
-from starnotation.formats.rewriting.verbatim import Verbatim
-from starnotation.locks import locked
+from starnotation.files.locks import locked
+from starnotation.rewriting.diff import Difference
+from starnotation.rewriting.record_file import RecordFile
+from starnotation.rewriting.verbatim import Verbatim
 
 _HELD_IN_MEMORY = 1 << 23
 _BLOCK = 1 << 16

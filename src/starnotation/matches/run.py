@@ -10,20 +10,20 @@ from typing import Any
 
 from starnotation import files
 from starnotation.analysis.budget import Limit
-from starnotation.archive.match_file import MatchFile, open_match_file
-from starnotation.archive.match_plan import Key, Plan, named_players
 from starnotation.archive.statistics import Statistics, facts_of
 from starnotation.archive.workers import interrupts_held
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
-from starnotation.engines.openings import Openings
-from starnotation.engines.outside import PATIENCE
-from starnotation.engines.players import BENCH, Player, Terms
-from starnotation.engines.referee import Pairing
-from starnotation.engines.sequential import SequentialTest
+from starnotation.engines.subprocess_engine import PATIENCE
+from starnotation.files.overwriting import refuse_to_overwrite
 from starnotation.formats.reading import parse_games
-from starnotation.overwriting import refuse_to_overwrite
+from starnotation.matches.match_file import MatchFile, open_match_file
+from starnotation.matches.openings import Openings
+from starnotation.matches.players import BENCH, Player, Terms
+from starnotation.matches.referee import Pairing
+from starnotation.matches.schedule import Key, Plan, named_players
+from starnotation.matches.sprt import SequentialTest
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import counted, listed, shortened

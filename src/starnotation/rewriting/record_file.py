@@ -10,18 +10,18 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from starnotation import files
+from starnotation.files.decode import BOM, UNDECODED, Decoder
+from starnotation.files.encodings import Encoding, escaped_bytes_in
+from starnotation.files.locks import locked
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import CutGame, cut_decoded, cut_games, cut_stream
-from starnotation.formats.rewriting import foreign
-from starnotation.formats.rewriting.garbling import garbled_line
-from starnotation.formats.rewriting.read_back import first_loss
-from starnotation.formats.rewriting.verbatim import UnclaimedText, Verbatim
-from starnotation.locks import locked
-from starnotation.notation.decode import BOM, UNDECODED, Decoder
-from starnotation.notation.encodings import Encoding, escaped_bytes_in
 from starnotation.notation.source import GameText
 from starnotation.problems.problem import Problem
 from starnotation.record.game import Game
+from starnotation.rewriting import foreign
+from starnotation.rewriting.garbling import garbled_line
+from starnotation.rewriting.read_back import first_loss
+from starnotation.rewriting.verbatim import UnclaimedText, Verbatim
 
 _HEAD = 4096
 _BLOCK = 1 << 20

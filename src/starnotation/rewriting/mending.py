@@ -7,8 +7,8 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.repair import Repair, repair_with_tags
 from starnotation.editing.tidy import to_text
 from starnotation.formats.reading import to_game
-from starnotation.formats.rewriting.draft import Draft
-from starnotation.formats.rewriting.verbatim import lead_in
+from starnotation.rewriting.draft import Draft
+from starnotation.rewriting.verbatim import lead_in
 
 
 def mend(draft: Draft, *, only_of_a_record: bool) -> Iterator[tuple[Verdict, Repair]]:

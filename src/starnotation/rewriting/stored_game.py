@@ -6,14 +6,14 @@ from dataclasses import replace
 from starnotation import files
 from starnotation.checking.check import check
 from starnotation.editing.tidy import text_of
+from starnotation.files.locks import locked
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import to_game
-from starnotation.formats.rewriting.read_back import first_loss
-from starnotation.formats.rewriting.record_file import RecordFile, Refused
-from starnotation.formats.rewriting.verbatim import Verbatim, gap_after, lead_in
-from starnotation.locks import locked
 from starnotation.notation.split import games_in
 from starnotation.record.game import Game, Source
+from starnotation.rewriting.read_back import first_loss
+from starnotation.rewriting.record_file import RecordFile, Refused
+from starnotation.rewriting.verbatim import Verbatim, gap_after, lead_in
 from starnotation.rules.board import Seat
 
 

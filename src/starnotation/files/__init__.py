@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from types import SimpleNamespace
 from typing import IO, Any, BinaryIO, cast
 
-from starnotation.locks import locked
+from starnotation.files.locks import locked
 
 STANDARD_INPUT = "-"
 StrPath = str | os.PathLike[str]

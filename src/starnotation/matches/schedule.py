@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, cycle, islice
 
-from starnotation.archive.match_file import SOURCE
 from starnotation.archive.standings import same_player
 from starnotation.checking.check import check, start_of
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
-from starnotation.engines import openings as opening_lists
-from starnotation.engines.openings import Opening, Openings
-from starnotation.engines.outside import EngineError
-from starnotation.engines.players import BENCH, Player, Terms, is_a_command, level_of
 from starnotation.engines.protocol import require_statable
-from starnotation.engines.referee import Pairing
+from starnotation.engines.subprocess_engine import EngineError
+from starnotation.matches import openings as opening_lists
+from starnotation.matches.match_file import SOURCE
+from starnotation.matches.openings import Opening, Openings
+from starnotation.matches.players import BENCH, Player, Terms, is_a_command, level_of
+from starnotation.matches.referee import Pairing
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import counted, listed

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from starnotation.notation.decode import BOM, UNDECODED, with_lf
+from starnotation.files.decode import BOM, UNDECODED, with_lf
 from starnotation.notation.source import GameText
 from starnotation.notation.split import games_in
 

@@ -13,7 +13,7 @@ from starnotation.analysis.annotation import scores_of
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.levels import STRONGEST, Opponent
 from starnotation.checking.illegal_moves import IllegalMoveError, legal_move
-from starnotation.engines.outside import EngineError, OutsideEngine
+from starnotation.engines.subprocess_engine import EngineError, OutsideEngine
 from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import shortened
 from starnotation.rules.move import Move

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from starnotation.files import StrPath, same_file
-from starnotation.folders import Selection, search_folder
+from starnotation.files.folders import Selection, search_folder
 from starnotation.problems.problem import WrongCall
 
 

@@ -15,10 +15,10 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.partial import legal_part
 from starnotation.editing.tidy import require_valid
 from starnotation.formats.export import ExportOptions
-from starnotation.formats.rewriting.appending import append_to
 from starnotation.formats.table import FORMATS, named_by, writable
 from starnotation.problems.wording import listed
 from starnotation.record.game import Game
+from starnotation.rewriting.appending import append_to
 
 
 def write_games(

@@ -10,17 +10,17 @@ from contextlib import closing, contextmanager
 from typing import BinaryIO, cast
 
 from starnotation import files
+from starnotation.files.decode import Decoder, with_lf
+from starnotation.files.locks import locked
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.recognise import recognise
-from starnotation.formats.rewriting import foreign
-from starnotation.formats.rewriting.draft import Spool
-from starnotation.formats.rewriting.record_file import Refused
-from starnotation.formats.rewriting.stored_game import StoredGame
-from starnotation.formats.rewriting.verbatim import gap_after
-from starnotation.locks import locked
-from starnotation.notation.decode import Decoder, with_lf
 from starnotation.notation.source import Window
 from starnotation.notation.terminals import COMMENT, RESULT
+from starnotation.rewriting import foreign
+from starnotation.rewriting.draft import Spool
+from starnotation.rewriting.record_file import Refused
+from starnotation.rewriting.stored_game import StoredGame
+from starnotation.rewriting.verbatim import gap_after
 
 _TAIL = 1 << 12
 # The end of a game in the written form. A result anywhere else could be part of a comment.

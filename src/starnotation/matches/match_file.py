@@ -6,16 +6,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, cast
 
 from starnotation import files
-from starnotation.archive.torn_game import size_without_torn_game
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
+from starnotation.files.locks import locked
 from starnotation.formats.reading import read_games
-from starnotation.formats.rewriting import foreign
-from starnotation.formats.rewriting.appending import append_to
-from starnotation.formats.rewriting.record_file import Refused
 from starnotation.formats.table import named_by
-from starnotation.locks import locked
+from starnotation.matches.torn_game import size_without_torn_game
 from starnotation.problems.problem import WrongCall
+from starnotation.rewriting import foreign
+from starnotation.rewriting.appending import append_to
+from starnotation.rewriting.record_file import Refused
 
 # The first tag of every game, by which a file is known to be a match's own.
 SOURCE = {"Source": "starnote match"}

@@ -11,9 +11,9 @@ from starnotation.editing.tidy import text_of
 from starnotation.files import STANDARD_INPUT
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import to_game
-from starnotation.formats.rewriting.draft import Draft
-from starnotation.formats.rewriting.verbatim import Verbatim, gap_after, stays_apart
 from starnotation.notation.write import TooLargeToWrite
+from starnotation.rewriting.draft import Draft
+from starnotation.rewriting.verbatim import Verbatim, gap_after, stays_apart
 
 _GAMES_A_BATCH = 32
 _RUNS_TOGETHER = "tidied, it would run into the game before it, which is left as it is"

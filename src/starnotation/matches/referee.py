@@ -9,8 +9,8 @@ from itertools import starmap
 
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import to_text
-from starnotation.engines.openings import Opening
-from starnotation.engines.players import Answer, Forfeit, Player, Terms, seated
+from starnotation.matches.openings import Opening
+from starnotation.matches.players import Answer, Forfeit, Player, Terms, seated
 from starnotation.problems.printable import one_line
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_comment

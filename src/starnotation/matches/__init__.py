@@ -1,0 +1,1 @@
+"""Matches between engines: the schedule, openings, players, referee, file and SPRT."""
