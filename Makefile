@@ -7,7 +7,7 @@ BENCHMARKS ?= startup archives awkward importing library viewing slips matches l
 TYPES = $(shell find src -name '*.pxd')
 BUILT_FROM = pyproject.toml setup.py $(TYPES) $(TYPES:.pxd=.py)
 
-UNCOMPILED_TESTS = compiled rules checking notation typed readers json
+UNCOMPILED_TESTS = rules checking notation formats/test_json.py
 
 .PHONY: demo test test-uncompiled lint bench samples docs terminals weights fuzz
 
@@ -29,7 +29,7 @@ test-uncompiled: $(VENV)/.test
 	cp -R grammar build/uncompiled/starnotation
 	find build/uncompiled -name '*.so' -delete
 	PYTHONPATH=$(CURDIR)/build/uncompiled STARNOTATION_EXPECT=uncompiled $(BIN)/pytest \
-		--numprocesses auto $(UNCOMPILED_TESTS:%=tests/test_%.py)
+		--numprocesses auto $(UNCOMPILED_TESTS:%=tests/%)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

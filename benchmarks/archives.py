@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from benchmarks import corpus
-from benchmarks.timing import STARNOTE, WORK, Command, cost, least_seconds, report, uncompiled
+from benchmarks.timing import WORK, Command, cost, least_seconds, report, uncompiled
+from harness.paths import STARNOTE
 from starnotation import check, check_files, read_games
 from starnotation.checking.setup import write_setup
 

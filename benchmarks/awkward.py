@@ -1,7 +1,8 @@
 """Files that tempt a reader into quadratic time, and large files that hold no game."""
 
 from benchmarks import corpus
-from benchmarks.timing import STARNOTE, cost, least_seconds, report
+from benchmarks.timing import cost, least_seconds, report
+from harness.paths import STARNOTE
 
 _GIB = 1 << 30
 

@@ -8,8 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.players import play_out, won_game
 from benchmarks.timing import WORK
+from harness.players import play_out, won_game
 from starnotation import Game, check, read_games, to_text
 from starnotation.files import replace_file
 from starnotation.formats.json.json_out import game_text

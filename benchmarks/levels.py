@@ -4,7 +4,7 @@ import sys
 from functools import partial
 
 from benchmarks.matches import match
-from benchmarks.players import greedy_move, level_move
+from harness.players import greedy_move, level_move
 from starnotation.analysis.levels import LEVELS
 
 

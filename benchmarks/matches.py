@@ -14,7 +14,8 @@ from dataclasses import astuple
 from functools import cache, partial
 from itertools import repeat
 
-from benchmarks.timing import STARNOTE, first_release, report, uncompiled
+from benchmarks.timing import first_release, report, uncompiled
+from harness.paths import STARNOTE
 from starnotation import Move, Position, Rules
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import hints_for

@@ -7,7 +7,8 @@ import time
 
 from benchmarks import corpus
 from benchmarks.archives import starnote
-from benchmarks.timing import ROOT, STARNOTE, WORK, cost, least_seconds, report
+from benchmarks.timing import WORK, cost, least_seconds, report
+from harness.paths import ROOT, STARNOTE
 from starnotation import check, read_games
 
 _SECONDS, _GAMES, _EXPLORED = 0.01, 100, 100_000
@@ -15,7 +16,7 @@ _SECONDS, _GAMES, _EXPLORED = 0.01, 100, 100_000
 _PUNCTUAL = """
 import random, sys, time
 sys.path.insert(0, sys.argv[1])
-from benchmarks.players import greedy_move
+from harness.players import greedy_move
 from starnotation.engines.protocol import move_word, read_position
 for command, *words in map(str.split, sys.stdin):
     if command == "position":

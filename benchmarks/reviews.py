@@ -5,8 +5,9 @@ from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from benchmarks.players import greedy_move, level_move, mixed_game, played_game
-from benchmarks.timing import STARNOTE, WORK, least_seconds, report
+from benchmarks.timing import WORK, least_seconds, report
+from harness.paths import STARNOTE
+from harness.players import greedy_move, level_move, mixed_game, played_game
 from starnotation import Move, Position, check, new_game, to_text
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import hints_for

@@ -7,53 +7,13 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
 
-from benchmarks.players import won_game
 from benchmarks.timing import report
+from harness.players import won_game
+from harness.typing_errors import KINDS, with_slips
 from starnotation import Verdict, check, parse_games
 from starnotation.editing.repair import repair
-from starnotation.rules import board
 
 GAMES = 600
-KINDS = ("file", "rank", "landing", "reversed", "twice", "left out", "look-alikes")
-_LOOK_ALIKES = {"o": "0", "0": "O", "l": "1i", "i": "1l", "1": "lI", "s": "5", "5": "S"}
-
-
-def slipped(route: str, kind: str, rng: random.Random) -> list[str]:
-    """What is typed in a move's place."""
-    names = route.split("-")
-    at = rng.randrange(len(names))
-    if kind == "file":
-        names[at] = rng.choice(board.FILES.replace(names[at][0], "")) + names[at][1:]
-    elif kind == "rank":
-        digit = rng.randrange(1, len(names[at]))
-        other = rng.choice("0123456789".replace(names[at][digit], ""))
-        names[at] = names[at][:digit] + other + names[at][digit + 1 :]
-    elif kind == "landing":
-        del names[max(1, at)]
-    elif kind == "look-alikes":
-        signs = [rng.choice(s + _LOOK_ALIKES.get(s, "")) for s in route]
-        names = "".join(signs).split("-")
-    elif kind == "reversed":
-        names.reverse()
-    return ["-".join(names)] * {"twice": 2, "left out": 0}.get(kind, 1)
-
-
-def with_slips(true: Verdict, kinds: list[str], rng: random.Random) -> Verdict:
-    """The game with these slips at random moves, drawn again until it is invalid.
-
-    Round numbers are left out, so that they give no slip away.
-    """
-    tags = "".join(f'[{name} "{value}"]' for name, value in true.game.tags.items())
-    while True:
-        typed = [[str(played.move)] for played in true.moves]
-        free = list(range(len(typed)))
-        for kind in kinds:
-            at = rng.choice([n for n in free if kind != "landing" or typed[n][0].count("-") > 1])
-            free.remove(at)
-            typed[at] = slipped(typed[at][0], kind, rng)
-        text = " ".join([tags, *(word for words in typed for word in words), true.result])
-        if not (verdict := check(next(parse_games(text)))).valid:
-            return verdict
 
 
 def attempt(seed: int, slips: int) -> tuple[bool, bool, float]:

@@ -2,7 +2,8 @@
 
 import sys
 
-from benchmarks.timing import SAMPLES, STARNOTE, Command, least_seconds, report
+from benchmarks.timing import Command, least_seconds, report
+from harness.paths import SAMPLES, STARNOTE
 
 
 def main() -> None:

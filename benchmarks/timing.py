@@ -4,15 +4,13 @@ import compileall
 import shutil
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-ROOT = Path(__file__).resolve().parent.parent
-SAMPLES = ROOT / "samples"
+from harness.paths import ROOT
+
 WORK = ROOT / "build" / "benchmarks"
-STARNOTE = str(Path(sysconfig.get_path("scripts"), "starnote"))
 
 _PACKAGES = {
     "src/starnotation": "starnotation",

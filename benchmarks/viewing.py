@@ -5,12 +5,13 @@ import timeit
 from pathlib import Path
 
 from benchmarks import corpus
-from benchmarks.timing import SAMPLES, first_release, report
+from benchmarks.timing import first_release, report
+from harness.paths import SAMPLES
+from harness.terminal import RIGHT, Terminal
 from starnotation import check, read_games
 from starnotation.checking.cursor import Cursor
 from starnotation_viewer.terminal.look import Look
 from starnotation_viewer.terminal.screen import Shown, draw_screen
-from tests.terminal import RIGHT, Terminal
 
 
 def step_seconds(before: Cursor) -> float:

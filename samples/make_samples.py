@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.players import play_out, progress, won_game
+from harness.players import play_out, progress, won_game
 from starnotation import Rules, Verdict, check, new_game, parse_games, review, to_text
 from starnotation.record.moves import Variation, WrittenMove
 

@@ -10,12 +10,13 @@ import psutil
 import pytest
 from typer.testing import CliRunner
 
-from benchmarks.timing import ROOT, SAMPLES, STARNOTE
+from harness.paths import ROOT, SAMPLES, STARNOTE
 from starnotation import Position, Rules, check, parse_games
 from starnotation.cli.main import application
 from starnotation.rules import board
 
 _APP = application()
+SMALL_ENGINES = ROOT / "tests" / "engines" / "small_engines.py"
 OPENING = "1. k3-m5 o15-m13\n2. m1-k3-i5 m17-o15-q13\n"
 VALID_SAMPLES = sorted([*SAMPLES.glob("*.txt"), *SAMPLES.glob("variants/*.txt")])
 each_valid_sample = pytest.mark.parametrize("path", VALID_SAMPLES, ids=lambda path: path.stem)
@@ -107,8 +108,8 @@ def command_line(*words):
 
 
 def small_engine(how, *info):
-    """The command for one of the engines in engines.py."""
-    return command_line(sys.executable, "-S", Path(__file__).with_name("engines.py"), how, *info)
+    """The command for one of the engines in small_engines.py."""
+    return command_line(sys.executable, "-S", SMALL_ENGINES, how, *info)
 
 
 def is_running(pid):

@@ -27,6 +27,15 @@ def test_the_sdist_has_all_that_the_tests_use(monkeypatch):
     shipped = FileList()
     for line in Path("MANIFEST.in").read_text().splitlines():
         shipped.process_template_line(line)
-    used = ["tests", "benchmarks", "docs", "samples", "training", "Makefile", ".pre-commit*"]
+    used = [
+        "tests",
+        "benchmarks",
+        "harness",
+        "docs",
+        "samples",
+        "training",
+        "Makefile",
+        ".pre-commit*",
+    ]
     tracked = subprocess.check_output(["git", "ls-files", *used], text=True).splitlines()
     assert {*map(Path, tracked)} - {*map(Path, shipped.files)} == set()

@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
-from benchmarks.players import mixed_game
+from harness.players import mixed_game
 from starnotation.analysis.chance import STAGES, shares_of_stages, softened
 from starnotation.analysis.hints import WON, hints_for
 from starnotation.analysis.review import USUAL_LIMIT

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.players import greedy_move
+from harness.players import greedy_move
+from harness.terminal import DOWN, LEFT, UP, Terminal, place_of_hole
 from starnotation import check, read_games
 from starnotation.checking.cursor import Cursor
 from starnotation.editing.editor import Editor
@@ -14,7 +15,6 @@ from starnotation_viewer import palette, study
 from starnotation_viewer.terminal.look import Look
 from starnotation_viewer.terminal.screen import Shown, draw_screen
 from support import OPENING, SAMPLES, run, sample, small_engine, verdict, written
-from terminal import DOWN, LEFT, UP, Terminal, place_of_hole
 
 ESCAPE = "\x1b"
 

@@ -3,6 +3,7 @@
 import pytest
 
 import starnotation as star
+from harness.terminal import RIGHT, Terminal
 from starnotation.analysis.review import MARKS
 from starnotation.editing.editor import Editor
 from starnotation.editing.entry import enter
@@ -10,7 +11,6 @@ from starnotation.editing.partial import legal_part
 from starnotation.editing.review_notes import remove_judgement
 from starnotation.record.moves import WrittenMove
 from support import sample, verdict, verdicts, written
-from terminal import RIGHT, Terminal
 
 ON_TIME = '[Termination "time"] 1. l4-k5 n14-m13 {[%clk 9]} 2. k5-l6 0-1 {Flag fell [%clk 0]}'
 REVIEWED = """

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from harness.terminal import Terminal
 from starnotation.archive.workers import Workers
 from starnotation.cli import output
 from starnotation_viewer.pictures import raster
 from support import OPENING, run, run_installed, written
-from terminal import Terminal
 
 
 @pytest.mark.parametrize("command", ["view", "edit"])

@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.players import won_game
+from harness.players import won_game
+from harness.terminal import RIGHT, Terminal
 from starnotation import check, explore, find, merge, strip, to_text
 from starnotation.archive.book import Book
 from support import ends, run, sample, verdict, verdicts, written
-from terminal import RIGHT, Terminal
 
 GAMES = """
 [Blue "Door"][Coral "Hall"][Termination "time"] k3-m5 o15-m13 j4-i5 k15-i13 p4-q5 1-0

@@ -1,4 +1,4 @@
-"""A small CCP engine for tests: python engines.py HOW [INFO]. It steps forward, or errs."""
+"""A small CCP engine for tests: small_engines.py HOW [INFO]. It steps forward, or errs."""
 
 import os
 import subprocess

@@ -9,7 +9,7 @@ import pexpect
 import pyte
 import pytest
 
-from benchmarks.timing import STARNOTE
+from harness.paths import STARNOTE
 from starnotation.rules import board
 from starnotation_viewer.terminal.look import Look
 from starnotation_viewer.terminal.star import cell_of

@@ -6,13 +6,13 @@ import uuid
 from collections import Counter
 
 import pytest
+from test_import import OTHER, SCHEMES, SHAPES, TRUE, routes_in
 
-from benchmarks.players import play_out
+from harness.players import play_out
 from starnotation import HOLES, Position, Rules, check, read_games, to_text, write_games
 from starnotation.rules.board import COORDINATES
 from strategies import TABLES
 from support import codes, ends, json_rows, run, sample, verdict, verdicts, written
-from test_import import OTHER, SCHEMES, SHAPES, TRUE, routes_in
 
 THREE = verdict(sample("variants/three-seats"))
 

@@ -18,6 +18,7 @@ from starnotation.engines.protocol import position_line, read_move
 from starnotation.engines.subprocess_engine import EngineError, OutsideEngine
 from support import (
     OPENING,
+    SMALL_ENGINES,
     STARNOTE,
     command_line,
     is_running,
@@ -150,7 +151,7 @@ def test_an_engine_that_closes_its_output_and_lives_on_is_ended(monkeypatch):
 @pytest.mark.parametrize("quote", ['"', "'"])
 def test_a_quoted_path_and_argument_reach_the_engine(quote):
     Path("my engines").mkdir()
-    script = shutil.copy(Path(__file__).with_name("engines.py"), "my engines")
+    script = shutil.copy(SMALL_ENGINES, "my engines")
     command = " ".join(f"{quote}{word}{quote}" for word in (sys.executable, script, "two words"))
     with closing(OutsideEngine(command)) as engine:
         assert engine.name == "two words"

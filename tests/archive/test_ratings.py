@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.ratings import coverage, wrong_verdicts
+from harness.simulated_matches import coverage, wrong_verdicts
 from starnotation import stats
 from starnotation.archive.ratings import fit
 from support import run, verdicts, written

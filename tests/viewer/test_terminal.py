@@ -4,8 +4,8 @@ import signal
 
 import pytest
 
+from harness.terminal import DOWN, END, HOME, LEFT, RIGHT, UP, Terminal, place_of_hole
 from support import OPENING, SAMPLES, run, sample, verdict, written
-from terminal import DOWN, END, HOME, LEFT, RIGHT, UP, Terminal, place_of_hole
 
 ANNOTATED = SAMPLES / "annotated.txt"
 

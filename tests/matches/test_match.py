@@ -13,8 +13,9 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.players import greedy_move
-from benchmarks.timing import STARNOTE
+from harness.paths import STARNOTE
+from harness.players import greedy_move
+from harness.terminal import Terminal
 from starnotation import Position, Rules, check, match, read_games
 from starnotation.engines import listening
 from support import (
@@ -29,7 +30,6 @@ from support import (
     small_engine,
     written,
 )
-from terminal import Terminal
 
 
 def games(path="games.txt"):

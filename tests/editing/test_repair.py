@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from benchmarks.slips import KINDS, with_slips
+from harness.typing_errors import KINDS, with_slips
 from starnotation import check, repair
 from starnotation.problems.explanations import EXPLANATIONS
 from starnotation.problems.problem import ERRORS, WARNINGS

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from benchmarks.players import greedy_move, won_game
+from harness.players import greedy_move, won_game
 from starnotation import Position, Rules
 from starnotation.formats.openspiel import END_OF_CHAIN, TABLES
 from starnotation.rules import board

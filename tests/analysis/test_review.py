@@ -4,7 +4,7 @@ from functools import cache, partial
 
 import pytest
 
-from benchmarks.players import level_move, played_game
+from harness.players import level_move, played_game
 from starnotation import check, new_game, to_text
 from starnotation.analysis import advice
 from starnotation.analysis.budget import Limit

@@ -1,0 +1,1 @@
+"""What the tests, benchmarks, samples and training share: players, simulations, a terminal."""
