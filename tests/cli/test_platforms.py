@@ -5,15 +5,17 @@ import errno
 import io
 import os
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 
 from harness.terminal import Terminal
+from starnotation import files
 from starnotation.archive.workers import Workers
 from starnotation.cli import output
 from starnotation_viewer.pictures import raster
-from support import OPENING, run, run_installed, written
+from support import OPENING, only_on_windows, run, run_installed, written
 
 
 @pytest.mark.parametrize("command", ["view", "edit"])
@@ -68,3 +70,20 @@ def test_windows_has_its_own_closed_pipe_and_limit_on_workers(monkeypatch):
     with pytest.raises(output.Failure) as raised, output.writing():
         raise OSError(errno.EINVAL, "Invalid argument")
     assert (raised.value.status, Workers(200)._count) == (output.PIPE_CLOSED, 61)
+
+
+def test_a_rewrite_waits_for_a_reader_to_close_the_file():
+    path = written("game.txt", "k3m5")
+    closer = threading.Timer(1, path.open().close)
+    closer.start()
+    assert (run("fmt", path).exit_code, path.read_text()) == (0, "1. k3-m5\n*\n")
+    closer.join()
+
+
+@only_on_windows
+def test_a_file_that_stays_open_is_left_as_it_is(monkeypatch):
+    monkeypatch.setattr(files, "_SECONDS_FOR_READERS", 0.1)
+    with (path := written("game.txt", "k3m5")).open():
+        result = run("fmt", path)
+    assert (result.exit_code, path.read_text(), os.listdir()) == (2, "k3m5", ["game.txt"])
+    assert "another program has it open" in result.stderr

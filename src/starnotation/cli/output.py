@@ -101,7 +101,9 @@ def console(stream: TextIO) -> "Console":
         def on_broken_pipe(self) -> None:
             raise BrokenPipeError
 
-    return Guarded(file=stream, markup=False, emoji=False, highlight=False)
+    # On Windows, Rich would take a pipe for an old console, and give it no escape codes.
+    legacy = None if stream.isatty() else False
+    return Guarded(file=stream, markup=False, emoji=False, highlight=False, legacy_windows=legacy)
 
 
 def abandon_output() -> None:

@@ -5,6 +5,7 @@ import io
 import os
 import stat
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,6 +16,7 @@ from starnotation.files.locks import locked
 
 STANDARD_INPUT = "-"
 StrPath = str | os.PathLike[str]
+_SECONDS_FOR_READERS = 5
 _GZIP_MAGIC = b"\x1f\x8b"
 # Large, so that an addition is one system call and a kill cannot fall between two.
 _APPEND_BUFFER = 1 << 23
@@ -167,10 +169,25 @@ def _replacement(path: StrPath) -> Iterator[BinaryIO]:
                 raise ChangedMeanwhile
             if warning := hard_link_warning(path):
                 warnings.warn(warning, HardLinkWarning, stacklevel=1)
-            os.replace(scratch, target)
+            _rename_over(scratch, target)
     finally:
         with suppress(OSError):
             os.unlink(scratch)
+
+
+def _rename_over(scratch: str, target: str) -> None:
+    """Windows cannot replace an open file, so a reader or a virus scanner gets time to finish."""
+    deadline = time.monotonic() + _SECONDS_FOR_READERS
+    while True:
+        try:
+            return os.replace(scratch, target)
+        except PermissionError as error:
+            if os.name != "nt":
+                raise
+            if time.monotonic() > deadline:
+                why = "another program has it open, or access is denied"
+                raise PermissionError(errno.EACCES, why) from error
+            time.sleep(0.01)
 
 
 def can_replace(path: StrPath) -> bool:
