@@ -1,6 +1,7 @@
 """What many tests need: the command, the samples, and positions drawn as diagrams."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -33,6 +34,23 @@ only_on_windows = pytest.mark.skipif(not IS_WINDOWS, reason="only Windows works 
 
 def not_on_windows(lacking):
     return pytest.mark.skipif(IS_WINDOWS, reason=f"Windows has no {lacking}")
+
+
+def symlink(target, name):
+    """Windows grants symbolic links only by privilege, and Wine only pretends to make them."""
+    try:
+        os.symlink(target, name)
+    except OSError:
+        if not IS_WINDOWS:
+            raise
+    if not os.path.islink(name):
+        pytest.skip("no symbolic link can be made here")
+
+
+def small_disk(size):
+    """A `preexec_fn` after which no file can grow beyond `size` bytes."""
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 ONE_HOLE_LEFT = """

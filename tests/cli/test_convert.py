@@ -1,10 +1,9 @@
 import gzip
 import json
-import resource
 
 import pytest
 
-from support import OPENING, json_rows, run, run_installed, sample, written
+from support import OPENING, json_rows, run, run_installed, sample, small_disk, symlink, written
 
 
 def test_an_invalid_game_is_reported_and_left_out():
@@ -26,7 +25,7 @@ def test_text_is_the_written_form():
 def test_output_follows_a_link_and_keeps_permissions(folder):
     real = written("real.json", "old")
     real.chmod(0o640)
-    (folder / "link.json").symlink_to(real)
+    symlink(real, "link.json")
     assert run("convert", "-", "-o", "link.json", stdin=OPENING).exit_code == 0
     assert (folder / "link.json").is_symlink()
     assert (len(json.loads(real.read_text())), real.stat().st_mode & 0o777) == (1, 0o640)
@@ -37,10 +36,15 @@ def test_output_named_gz_is_compressed(folder):
     assert gzip.decompress((folder / "out.gz").read_bytes()).decode() == OPENING + "*\n"
 
 
-def test_output_never_destroys_its_input(folder):
+def test_output_never_destroys_its_input():
     source = written("game.txt", OPENING)
-    (folder / "link.txt").symlink_to(source)
+    symlink(source, "link.txt")
     assert run("convert", source, "-o", "link.txt").exit_code == 2
+    assert source.read_text() == OPENING
+
+
+def test_output_never_destroys_the_file_behind_standard_input():
+    source = written("game.txt", OPENING)
     with source.open() as stream:
         assert run_installed("convert", "-", "-o", source, stdin=stream).returncode == 2
     assert source.read_text() == OPENING
@@ -58,11 +62,8 @@ def test_a_failed_run_leaves_the_old_output(inputs, status):
 
 @pytest.mark.parametrize("name", ["out.json", "out.parquet"])
 def test_a_write_that_fails_midway_leaves_no_half_file(folder, name):
-    def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, 2_000))
-
     text = sample("draw-600")
-    result = run_installed("convert", "-", "-o", name, input=text, preexec_fn=small_disk)
+    result = run_installed("convert", "-", "-o", name, input=text, preexec_fn=small_disk(2_000))
     assert result.returncode == 2
     assert result.stderr.endswith(f"starnote: cannot write {name}: file too large\n")
     assert "Traceback" not in result.stderr

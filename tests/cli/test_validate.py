@@ -13,6 +13,7 @@ from support import (
     SAMPLES,
     STARNOTE,
     json_rows,
+    not_on_windows,
     run,
     run_installed,
     sample,
@@ -165,6 +166,7 @@ def test_a_closed_pipe():
     assert result.stderr == "starnote: stopped: the output pipe was closed\n"
 
 
+@not_on_windows("SIGINT for one process")
 def test_ctrl_c_leaves_the_old_output_and_no_scratch_file(folder):
     old = written("out.json", "old")
     command = [STARNOTE, "convert", "-", "-o", "out.json"]

@@ -4,7 +4,6 @@ import difflib
 import gzip
 import io
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -20,7 +19,7 @@ from starnotation import read_games
 from starnotation.formats.read_options import ReadOptions
 from starnotation.rewriting.diff import Difference
 from starnotation.rewriting.stored_game import StoredGame
-from support import OPENING, run, run_installed, written
+from support import OPENING, not_on_windows, run, run_installed, small_disk, symlink, written
 
 TYPED = '[Event "Club"]\n1. K3xM5 o15m13 2. m1-i5'
 TIDY = '[Event "Club"]\n\n1. k3-m5 o15-m13\n2. m1-k3-i5\n*\n'
@@ -69,7 +68,7 @@ def test_our_own_page_is_refused_under_any_name():
 
 
 def test_a_link_is_judged_by_what_it_leads_to():
-    os.symlink(written("notes.md", TYPED), "game.txt")
+    symlink(written("notes.md", TYPED), "game.txt")
     assert (run("fmt", "game.txt").exit_code, Path("notes.md").read_text()) == (1, TYPED)
 
 
@@ -88,7 +87,8 @@ def test_a_folder_gives_only_its_records():
     os.makedirs("club/old")
     for name in ("a.txt", "b.STAR", "c.log", "d.md", "old/e.txt"):
         written(f"club/{name}", TYPED)
-    os.mkfifo("club/pipe.txt")
+    if hasattr(os, "mkfifo"):
+        os.mkfifo("club/pipe.txt")
 
     def tidy():
         return {p.name for p in Path("club").rglob("*") if p.is_file() and p.read_text() == TIDY}
@@ -115,7 +115,7 @@ def test_every_command_takes_globs(command):
 )
 def test_a_file_keeps_its_compression(name, is_packed):
     pack, unpack = (gzip.compress, gzip.decompress) if is_packed else (bytes, bytes)
-    os.symlink(path := written(name, pack(TYPED.encode())), "latest")
+    symlink(path := written(name, pack(TYPED.encode())), "latest")
     assert run("fmt", "latest").exit_code == 0
     assert (unpack(path.read_bytes()), os.path.islink("latest")) == (TIDY.encode(), True)
     StoredGame("latest", 1, ReadOptions()).save("1. k3-m5\n*\n")
@@ -153,7 +153,7 @@ def test_the_first_advice_leads_to_the_right_text(name, encoding):
     path = written("game.txt", TYPED.replace("Club", name).encode(encoding))
     advised = run("fmt", path).stderr.partition("--encoding ")[2].split()[0]
     assert run("fmt", path, "--encoding", advised).exit_code == 0
-    assert path.read_text() == TIDY.replace("Club", name)
+    assert path.read_text("utf-8") == TIDY.replace("Club", name)
 
 
 @pytest.mark.parametrize("mark", ["", "\ufeff"])
@@ -161,7 +161,7 @@ def test_a_single_byte_encoding_leaves_good_lines_alone(mark):
     broken = '[Site "Hôtel"]\n1. k3-k9\n*\n'
     data = f"{mark}{TYPED} *\n".replace("Club", "Café").encode() + broken.encode("cp1252")
     run("fmt", path := written("game.txt", data), "--encoding", "windows-1252")
-    assert path.read_text() == f"{TIDY.replace('Club', 'Café')}\n{broken}"
+    assert path.read_text("utf-8") == f"{TIDY.replace('Club', 'Café')}\n{broken}"
 
 
 @pytest.mark.parametrize(
@@ -190,15 +190,17 @@ def test_a_file_that_cannot_be_written_costs_no_other():
         "fmt",
         large,
         small := written("b.txt", TYPED),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        preexec_fn=small_disk(4096),
     )
     assert (result.returncode, large.read_text(), small.read_text()) == (2, text, TIDY)
     assert "cannot write a.txt" in result.stderr
     assert sorted(os.listdir()) == ["a.txt", "b.txt"]
 
 
-@pytest.mark.parametrize("sent", [signal.SIGHUP, signal.SIGTERM])
-def test_a_hang_up_leaves_no_temporary_file(sent):
+@not_on_windows("signal that lets a process clean up")
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+def test_a_hang_up_leaves_no_temporary_file(name):
+    sent = getattr(signal, name)
     path = written("game.txt", TYPED)
     hung_up_while_writing = (
         f"import os; os.fsync = lambda _: os.kill(os.getpid(), {int(sent)}); "
