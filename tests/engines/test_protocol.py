@@ -8,8 +8,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from small_engines import forward_step
 
-from engines import forward_step
 from starnotation import Position, new_game, to_text
 from starnotation.analysis.budget import Limit
 from starnotation.engines import listening, subprocess_engine
