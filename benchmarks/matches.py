@@ -20,7 +20,7 @@ from starnotation import Move, Position, Rules
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import hints_for
 from starnotation.checking.illegal_moves import legal_move
-from starnotation.engines.subprocess_engine import OutsideEngine
+from starnotation.engines.subprocess_engine import SubprocessEngine
 from starnotation.rules.distance import gain
 
 GAMES, SMALL_MATCH = 200, 18
@@ -42,7 +42,7 @@ def ours(position: Position, _: random.Random) -> Move:
     return hints_for(position, LIMIT)[0].move
 
 
-_started = cache(OutsideEngine)
+_started = cache(SubprocessEngine)
 
 
 def outside(command: str, position: Position, _: random.Random) -> Move:

@@ -17,12 +17,12 @@ _PUNCTUAL = """
 import random, sys, time
 sys.path.insert(0, sys.argv[1])
 from harness.players import greedy_move
-from starnotation.engines.protocol import move_word, read_position
+from starnotation.engines.protocol import move_text, read_position
 for command, *words in map(str.split, sys.stdin):
     if command == "position":
         due, position = time.perf_counter(), read_position(words)
     elif command == "go":
-        word = move_word(greedy_move(position, random.Random(position.played)))
+        word = move_text(greedy_move(position, random.Random(position.played)))
         due += int(words[1]) / 1000
         while time.perf_counter() < due:
             pass

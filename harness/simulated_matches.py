@@ -4,7 +4,7 @@ import random
 from itertools import permutations
 
 from starnotation.archive.ratings import fit
-from starnotation.matches.sprt import SequentialTest
+from starnotation.matches.sprt import Sprt
 
 _ADVANTAGE = 30
 
@@ -35,7 +35,7 @@ def wrong_verdicts(trials: int, claims: tuple[float, float], truth: float, draws
     """In percent, when the truth is just one of the two claims. Openings favour a seat."""
     rng, wrong = random.Random(0), 0
     for _ in range(trials):
-        test = SequentialTest(*claims)
+        test = Sprt(*claims)
         while not test.accepted:
             edge = rng.gauss(_ADVANTAGE, 50)
             test.add(points(truth + edge, draws, rng) + points(truth - edge, draws, rng))

@@ -12,10 +12,10 @@ from small_engines import forward_step
 
 from starnotation import Position, new_game, to_text
 from starnotation.analysis.budget import Limit
-from starnotation.engines import listening, subprocess_engine
+from starnotation.engines import pipe_reader, subprocess_engine
 from starnotation.engines.command_line import program_name, split_for_windows
 from starnotation.engines.protocol import position_line, read_move
-from starnotation.engines.subprocess_engine import EngineError, OutsideEngine
+from starnotation.engines.subprocess_engine import EngineError, SubprocessEngine
 from support import (
     OPENING,
     SMALL_ENGINES,
@@ -112,7 +112,7 @@ def test_a_faulty_engine_gets_one_line(command, words):
 
 def test_an_engine_that_hangs_is_ended_with_all_that_it_started():
     with (
-        closing(OutsideEngine(small_engine("hang"), patience=1)) as engine,
+        closing(SubprocessEngine(small_engine("hang"), timeout=1)) as engine,
         pytest.raises(EngineError, match="no bestmove within"),
     ):
         engine.move(Position.start(), Limit(seconds=0.01))
@@ -121,28 +121,28 @@ def test_an_engine_that_hangs_is_ended_with_all_that_it_started():
 
 
 def test_last_words_that_come_with_the_end_of_the_output_are_kept(monkeypatch):
-    class OutputEndsFirst(listening.Threading):
+    class OutputEndsFirst(pipe_reader.ThreadReader):
         """Holds standard error back, and hands it over just behind the end of the output."""
 
         def __init__(self, *pipes):
             super().__init__(*pipes)
             self.errors, self.held = pipes[1], []
 
-        def hear(self, seconds):
-            heard = super().hear(seconds)
-            self.held += [(pipe, data) for pipe, data in heard if not data or pipe is self.errors]
+        def read(self, seconds):
+            chunks = super().read(seconds)
+            self.held += [(pipe, data) for pipe, data in chunks if not data or pipe is self.errors]
             if sum(not data for _, data in self.held) < 2:
-                return [one for one in heard if one not in self.held]
+                return [one for one in chunks if one not in self.held]
             held, self.held = self.held, []
             return sorted(held, key=lambda one: one[0] is self.errors)
 
-    monkeypatch.setattr(listening, "Listener", OutputEndsFirst)
+    monkeypatch.setattr(pipe_reader, "PipeReader", OutputEndsFirst)
     result = run("hint", "-", "--engine", small_engine("crash"), stdin=OPENING)
     assert 'ended with status 1, saying "out of memory"' in result.stderr
 
 
 def test_an_engine_that_closes_its_output_and_lives_on_is_ended(monkeypatch):
-    monkeypatch.setattr(subprocess_engine, "_SECONDS_TO_DIE", 0.1)
+    monkeypatch.setattr(subprocess_engine, "_SECONDS_TO_EXIT", 0.1)
     result = run("hint", "-", "--engine", small_engine("mute"), stdin=OPENING)
     assert "closed its output" in result.stderr
     assert not is_running(int(Path("asked").read_text()))
@@ -153,7 +153,7 @@ def test_a_quoted_path_and_argument_reach_the_engine(quote):
     Path("my engines").mkdir()
     script = shutil.copy(SMALL_ENGINES, "my engines")
     command = " ".join(f"{quote}{word}{quote}" for word in (sys.executable, script, "two words"))
-    with closing(OutsideEngine(command)) as engine:
+    with closing(SubprocessEngine(command)) as engine:
         assert engine.name == "two words"
 
 

@@ -17,7 +17,7 @@ from harness.paths import STARNOTE
 from harness.players import greedy_move
 from harness.terminal import Terminal
 from starnotation import Position, Rules, check, match, read_games
-from starnotation.engines import listening
+from starnotation.engines import pipe_reader
 from support import (
     IS_WINDOWS,
     OPENING,
@@ -121,12 +121,12 @@ def test_the_same_seed_gives_the_same_moves_on_any_number_of_jobs():
 @pytest.mark.parametrize(
     "listener",
     [
-        pytest.param(listening.Selecting, marks=not_on_windows("select on pipes")),
-        listening.Threading,
+        pytest.param(pipe_reader.SelectorReader, marks=not_on_windows("select on pipes")),
+        pipe_reader.ThreadReader,
     ],
 )
 def test_a_fault_forfeits_the_game_with_its_cause(how, cause, listener, monkeypatch):
-    monkeypatch.setattr(listening, "Listener", listener)
+    monkeypatch.setattr(pipe_reader, "PipeReader", listener)
     timeout = 1 if how == "hang" else 30
     done = played(small_engine(how), "level:1", "--games", 2, "--time", 0.01, "--timeout", timeout)
     found = games()

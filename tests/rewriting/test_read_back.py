@@ -6,7 +6,7 @@ import pytest
 
 import starnotation as star
 from starnotation.formats.read_options import ReadOptions
-from starnotation.rewriting import mending, stored_game, tidying
+from starnotation.rewriting import format_file, repair_file, stored_game
 from starnotation.rewriting.stored_game import StoredGame
 from support import OPENING, run, verdict, written
 
@@ -33,7 +33,7 @@ TYPED = (
     ],
 )
 def test_fmt_refuses_what_a_faulty_writer_would_lose(right, wrong, cause, monkeypatch):
-    monkeypatch.setattr(tidying, "text_of", lambda one: star.to_text(one).replace(right, wrong))
+    monkeypatch.setattr(format_file, "text_of", lambda one: star.to_text(one).replace(right, wrong))
     path = written("games.txt", TYPED)
     result = run("fmt", path)
     assert (result.exit_code, path.read_text(), os.listdir()) == (1, TYPED, ["games.txt"])
@@ -57,7 +57,9 @@ def test_fmt_refuses_to_lose_a_word_that_the_parser_skipped(monkeypatch):
 
 
 def test_repair_refuses_to_lose_a_comment(monkeypatch):
-    monkeypatch.setattr(mending, "to_text", lambda one: star.to_text(one).replace("{quick}", ""))
+    monkeypatch.setattr(
+        repair_file, "to_text", lambda one: star.to_text(one).replace("{quick}", "")
+    )
     path = written("games.txt", text := OPENING.replace("q13", "q31 {quick}"))
     result = run("repair", "--write", path)
     assert (result.exit_code, path.read_text()) == (1, text)

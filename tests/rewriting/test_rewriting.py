@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from starnotation import read_games
 from starnotation.formats.read_options import ReadOptions
-from starnotation.rewriting.diff import Difference
+from starnotation.rewriting.diff import UnifiedDiff
 from starnotation.rewriting.stored_game import StoredGame
 from support import OPENING, not_on_windows, run, run_installed, small_disk, symlink, written
 
@@ -215,7 +215,7 @@ lines = st.lists(st.sampled_from([b"a\n", b"b\n", b"\n", b"c"]), max_size=9).map
 
 @given(st.lists(st.one_of(st.tuples(lines, lines), lines.map(lambda same: (same, same)))))
 def test_the_difference_applies(parts):
-    difference = Difference(b"f", (patch := io.BytesIO()).write)
+    difference = UnifiedDiff(b"f", (patch := io.BytesIO()).write)
     for old, new in parts:
         difference.add(old, new)
     difference.finish()

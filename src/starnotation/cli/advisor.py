@@ -14,16 +14,16 @@ def advisor_from(command: str | None, limit: Limit) -> Iterator[Callable[[Positi
     if command is None:
         yield None
         return
-    from starnotation.engines.subprocess_engine import EngineError, OutsideEngine
+    from starnotation.engines.subprocess_engine import EngineError, SubprocessEngine
 
     def move(position: Position) -> Move:
         if not started[-1].is_running:  # it has failed, and the user asks again
-            started.append(OutsideEngine(command))
+            started.append(SubprocessEngine(command))
         return started[-1].move(position, limit)
 
-    started: list[OutsideEngine] = []
+    started: list[SubprocessEngine] = []
     try:
-        started.append(OutsideEngine(command))
+        started.append(SubprocessEngine(command))
         yield move
     except EngineError as error:
         raise Failure(str(error)) from None

@@ -21,7 +21,7 @@ _NAMES = {f"{hole:0{size}}": board.NAMES[hole] for hole in board.HOLES for size 
 
 
 @lru_cache(maxsize=16)
-def require_statable(rules: Rules) -> None:
+def require_ccp_rules(rules: Rules) -> None:
     seats = PLAYERS if {*rules.seats} == {*PLAYERS} else rules.seats
     if other := tags_for(replace(rules, seats=seats, move_limit=DEFAULT_RULES.move_limit)):
         given = " ".join(f'[{name} "{value}"]' for name, value in other.items())
@@ -29,7 +29,7 @@ def require_statable(rules: Rules) -> None:
 
 
 def position_line(position: Position) -> str:
-    require_statable(position.rules)
+    require_ccp_rules(position.rules)
     cells = position.cell_text
     if position.rules.seats != PLAYERS:
         cells = cells.translate(str.maketrans("01", "10"))
@@ -50,7 +50,7 @@ def read_position(words: list[str]) -> Position:
     return Position.arranged(_RULES, holes, ply + (ply + player) % 2)
 
 
-def move_word(move: Move) -> str:
+def move_text(move: Move) -> str:
     return "-".join(map(str, move.numbers)) or "none"
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import IO
 
 from starnotation.analysis.budget import Limit
-from starnotation.engines import listening
+from starnotation.engines import pipe_reader
 from starnotation.engines.command_line import split_command
 from starnotation.engines.process_tree import ProcessTree
 from starnotation.engines.protocol import position_line, read_move
@@ -19,12 +19,14 @@ from starnotation.problems.wording import shortened
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
-PATIENCE = 10.0
-_TOLD = re.compile(r" (score|depth) (?:cp )?\+?((?:mate )?-?[0-9]{1,9}(?:\.[0-9]{1,9})?)(?!\S)")
-_LONGEST_ERROR = 1 << 12
-_MOST_BYTES_A_MOVE = 1 << 23
-_SECONDS_TO_QUIT, _SECONDS_TO_DIE, _LONGEST_WAIT = 0.5, 5, 3600
-_LEAST_NODES_A_SECOND = 10_000
+DEFAULT_TIMEOUT = 10.0
+_INFO_FIELD = re.compile(
+    r" (score|depth) (?:cp )?\+?((?:mate )?-?[0-9]{1,9}(?:\.[0-9]{1,9})?)(?!\S)"
+)
+_STDERR_BYTES_KEPT = 1 << 12
+_MAX_BYTES_PER_MOVE = 1 << 23
+_SECONDS_TO_QUIT, _SECONDS_TO_EXIT, _MAX_WAIT_SECONDS = 0.5, 5, 3600
+_MIN_NODES_PER_SECOND = 10_000
 
 
 class EngineError(Exception):
@@ -38,18 +40,18 @@ class EngineError(Exception):
         self.fault = fault
 
 
-class OutsideEngine:
-    """Starts `command`, with no shell. It has `patience` seconds, beyond its limit, to answer.
+class SubprocessEngine:
+    """Starts `command`, with no shell. It has `timeout` seconds, beyond its limit, to answer.
 
     Raises `WrongCall` if the command cannot start.
     """
 
-    def __init__(self, command: str, patience: float = PATIENCE) -> None:
-        self.name, self._patience = command, patience
+    def __init__(self, command: str, timeout: float = DEFAULT_TIMEOUT) -> None:
+        self.name, self._timeout = command, timeout
         self._lines: deque[bytes] = deque()
-        self._unended, self._errors = b"", b""
+        self._partial_line, self._stderr = b"", b""
         self._ended_pipes: set[IO[bytes]] = set()
-        self.told: dict[str, str] = {}  # the score and depth that came with its last move
+        self.last_info: dict[str, str] = {}  # the score and depth that came with its last move
         try:
             self._tree = ProcessTree(split_command(command))
         except (OSError, ValueError) as error:
@@ -57,17 +59,17 @@ class OutsideEngine:
             raise WrongCall(f'cannot start the engine "{command}": {why}') from None
         self._process = self._tree.process
         assert self._process.stdout and self._process.stderr
-        self._listener = listening.Listener(self._process.stdout, self._process.stderr)
+        self._reader = pipe_reader.PipeReader(self._process.stdout, self._process.stderr)
         try:
-            self._greet()
+            self._handshake()
         except BaseException:
             self.close()
             raise
 
-    def _greet(self) -> None:
-        patience = max(self._patience, PATIENCE)  # loading is no part of a move
-        self._ask("ccp", ("ccpok", "id ", "protocol "), patience)
-        self._ask("isready", ("readyok",), patience)
+    def _handshake(self) -> None:
+        timeout = max(self._timeout, DEFAULT_TIMEOUT)  # loading is no part of a move
+        self._ask("ccp", ("ccpok", "id ", "protocol "), timeout)
+        self._ask("isready", ("readyok",), timeout)
 
     @property
     def is_running(self) -> bool:
@@ -81,73 +83,73 @@ class OutsideEngine:
         if not position.board().judge(b""):  # CCP has no pass
             return position.legal_moves()[0]
         if limit.seconds is None and limit.nodes:
-            go, seconds = f"go nodes {limit.nodes}", limit.nodes / _LEAST_NODES_A_SECOND
+            go, seconds = f"go nodes {limit.nodes}", limit.nodes / _MIN_NODES_PER_SECOND
         else:
             seconds = limit.seconds or 1
             go = f"go movetime {max(1, round(1000 * seconds))}"
-        answer = self._ask(f"{line}\n{go}", ("bestmove",), seconds + self._patience)
+        answer = self._ask(f"{line}\n{go}", ("bestmove",), seconds + self._timeout)
         try:
             return read_move(position, " ".join(answer.split()[1:2]))
         except ValueError as error:
-            raise self._ended(str(error)) from None
+            raise self._close_with_error(str(error)) from None
 
-    def _ask(self, question: str, answers: tuple[str, ...], seconds: float) -> str:
-        self.told = {}
+    def _ask(self, command: str, answers: tuple[str, ...], seconds: float) -> str:
+        self.last_info = {}
         assert self._process.stdin
         # If it has died, its output ends too, and that is what is reported.
         with suppress(OSError, ValueError):
-            self._process.stdin.write(f"{question}\n".encode())
+            self._process.stdin.write(f"{command}\n".encode())
             self._process.stdin.flush()
-        for line in self._answer(time.monotonic() + seconds):
+        for line in self._lines_until(time.monotonic() + seconds):
             if line.startswith("id name "):
                 self.name = line.removeprefix("id name ").strip()
             if line.startswith(answers):
                 return line
             if line.startswith("info ") and not line.startswith("info string"):
-                self.told |= dict(_TOLD.findall(line))
-        raise self._ended(f"gave no {answers[0]} within {seconds:.3g} seconds")
+                self.last_info |= dict(_INFO_FIELD.findall(line))
+        raise self._close_with_error(f"gave no {answers[0]} within {seconds:.3g} seconds")
 
-    def _answer(self, deadline: float) -> Iterator[str]:
+    def _lines_until(self, deadline: float) -> Iterator[str]:
         """Its lines until then. Raises `EngineError` if it dies or floods."""
         size = 0
         while True:
             while self._lines:
                 yield self._lines.popleft().decode(errors="replace").strip()
             if self._process.stdout in self._ended_pipes:
-                raise self._ended(self._how_it_died())
+                raise self._close_with_error(self._describe_exit())
             if (wait := deadline - time.monotonic()) <= 0:
                 return
-            size += self._read(min(wait, _LONGEST_WAIT))
-            if size > _MOST_BYTES_A_MOVE:
-                raise self._ended("flooded its output")
+            size += self._read(min(wait, _MAX_WAIT_SECONDS))
+            if size > _MAX_BYTES_PER_MOVE:
+                raise self._close_with_error("flooded its output")
 
     def _read(self, seconds: float) -> int:
         """Take in what either pipe has within that time, and return its weight in bytes."""
         size = 0
-        for pipe, data in self._listener.hear(seconds):
+        for pipe, data in self._reader.read(seconds):
             size += len(data) + 64 * data.count(b"\n")  # many short lines are a flood too
             if not data:
                 self._ended_pipes.add(pipe)
             elif pipe is self._process.stderr:
-                self._errors = (self._errors + data)[-_LONGEST_ERROR:]
+                self._stderr = (self._stderr + data)[-_STDERR_BYTES_KEPT:]
             else:
-                *lines, self._unended = (self._unended + data).split(b"\n")
+                *lines, self._partial_line = (self._partial_line + data).split(b"\n")
                 self._lines += lines
         return size
 
-    def _how_it_died(self) -> str:
+    def _describe_exit(self) -> str:
         # The two pipes end in either order, and the cause is at the end of standard error.
-        deadline = time.monotonic() + _SECONDS_TO_DIE
+        deadline = time.monotonic() + _SECONDS_TO_EXIT
         while self._process.stderr not in self._ended_pipes and time.monotonic() < deadline:
             self._read(max(0, deadline - time.monotonic()))
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(max(0, deadline - time.monotonic()))
         status = self._process.returncode
         how = "closed its output" if status is None else f"ended with status {status}"
-        last = self._errors.decode(errors="replace").strip().rpartition("\n")[2].strip()
+        last = self._stderr.decode(errors="replace").strip().rpartition("\n")[2].strip()
         return how + (f', saying "{shortened(last, 80)}"' if last else "")
 
-    def _ended(self, fault: str) -> EngineError:
+    def _close_with_error(self, fault: str) -> EngineError:
         self.close()
         return EngineError(self.name, fault)
 
@@ -163,4 +165,4 @@ class OutsideEngine:
                 process.wait(_SECONDS_TO_QUIT)
         finally:
             self._tree.kill()
-            self._listener.close()
+            self._reader.close()

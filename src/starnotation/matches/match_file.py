@@ -13,7 +13,7 @@ from starnotation.formats.reading import read_games
 from starnotation.formats.table import named_by
 from starnotation.matches.torn_game import size_without_torn_game
 from starnotation.problems.problem import WrongCall
-from starnotation.rewriting import foreign
+from starnotation.rewriting import not_a_record
 from starnotation.rewriting.appending import append_to
 from starnotation.rewriting.record_file import Refused
 
@@ -27,7 +27,7 @@ _SECONDS_FOR_THE_LOCK = 2
 def open_match_file(path: files.StrPath) -> Iterator["MatchFile"]:
     """Raises `WrongCall` if it is no plain text file or another match has it, and `OSError`."""
     path = os.fspath(path)
-    is_other = named_by(path) not in (None, "text") or foreign.by_name(path)
+    is_other = named_by(path) not in (None, "text") or not_a_record.by_name(path)
     if is_other or path.lower().endswith(".gz") or path == files.STANDARD_INPUT:
         raise WrongCall(f"a match is written as plain text, not to {path}; convert it afterwards")
     if os.path.exists(path) and not os.path.isfile(path):

@@ -25,8 +25,8 @@ from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 
-_OWN_MOVES = 6
-_MOST_TRIES = 50
+_RANDOM_OPENING_MOVES = 6
+_MAX_TRIES = 50
 
 Openings = files.StrPath | Iterable[Game | Verdict | Position]
 
@@ -43,21 +43,23 @@ class Opening(NamedTuple):
         return position
 
 
-def varied(rules: Rules, seed: int) -> Iterator[Opening]:
+def random_openings(rules: Rules, seed: int) -> Iterator[Opening]:
     """Without end: a few forward moves by each seat, to a position that has not been used."""
     rng, used = random.Random(seed), set()
     for tries in count(1):
         position, moves = Position.start(rules), []
-        for _ in range(min(_OWN_MOVES, (rules.move_limit or _OWN_MOVES + 1) - 1)):
+        for _ in range(
+            min(_RANDOM_OPENING_MOVES, (rules.move_limit or _RANDOM_OPENING_MOVES + 1) - 1)
+        ):
             forward = [move for move in position.legal_moves() if gain(move.seat, move.numbers) > 0]
             moves.append(rng.choice(forward))
             position = position.after(moves[-1])
-        if not position.outcome and (position.cells not in used or not tries % _MOST_TRIES):
+        if not position.outcome and (position.cells not in used or not tries % _MAX_TRIES):
             used.add(position.cells)
             yield Opening(Position.start(rules), tuple(moves))
 
 
-def given(openings: Openings, rules: Rules, tags: Mapping[str, str]) -> list[Opening]:
+def load_openings(openings: Openings, rules: Rules, tags: Mapping[str, str]) -> list[Opening]:
     """Raises `WrongCall` for one that cannot be played from, and `OSError`."""
     found = []
     if isinstance(openings, str | os.PathLike):
@@ -70,7 +72,7 @@ def given(openings: Openings, rules: Rules, tags: Mapping[str, str]) -> list[Ope
             raise WrongCall(f"opening {number} is invalid, at {place}: {error.message}")
         else:
             opening = Opening(verdict.line.start, tuple(played.move for played in verdict.moves))
-        opening = _under(opening, rules, tags, number)
+        opening = _with_match_rules(opening, rules, tags, number)
         if opening.final.outcome:
             raise WrongCall(f"opening {number} is a game that is over")
         found.append(opening)
@@ -79,7 +81,9 @@ def given(openings: Openings, rules: Rules, tags: Mapping[str, str]) -> list[Ope
     return found
 
 
-def _under(opening: Opening, rules: Rules, tags: Mapping[str, str], number: int) -> Opening:
+def _with_match_rules(
+    opening: Opening, rules: Rules, tags: Mapping[str, str], number: int
+) -> Opening:
     """With the match's rule tags, in place of the defaults that it has."""
     start, own = opening.start, tags_for(opening.start.rules)
     fields = {RULE_TAGS[name].field: name for name in tags}

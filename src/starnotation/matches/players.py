@@ -13,7 +13,7 @@ from starnotation.analysis.annotation import scores_of
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.levels import STRONGEST, Opponent
 from starnotation.checking.illegal_moves import IllegalMoveError, legal_move
-from starnotation.engines.subprocess_engine import EngineError, OutsideEngine
+from starnotation.engines.subprocess_engine import EngineError, SubprocessEngine
 from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import shortened
 from starnotation.rules.move import Move
@@ -23,7 +23,7 @@ Player = str | Callable[[Position], Move | str]
 # The move, and what its player says of it, as move data.
 Answer = tuple[Move, dict[str, str]]
 
-USUAL_LIMIT = Limit(seconds=0.1)
+_DEFAULT_ENGINE_LIMIT = Limit(seconds=0.1)
 _SECONDS_IDLE = 2.0
 
 
@@ -32,7 +32,7 @@ class Forfeit(Exception):
 
 
 @dataclass(frozen=True)
-class Terms:
+class Conditions:
     """With no `limit`, a level searches as it always does. `run` tells one match from another."""
 
     limit: Limit | None
@@ -49,38 +49,38 @@ def level_of(player: Player) -> int | None:
     return int(number)
 
 
-def is_a_command(player: Player) -> bool:
+def is_command(player: Player) -> bool:
     return isinstance(player, str) and not level_of(player)
 
 
-class _Bench:
+class _EnginePool:
     """The engines of this process between games, as starting one can take longer than a game.
 
-    A worker on another machine is never told that a match is over, so it ends them once idle.
+    A worker on another machine is never last_info that a match is over, so it ends them once idle.
     """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._idle: dict[tuple[str, str], list[OutsideEngine]] = defaultdict(list)
+        self._idle: dict[tuple[str, str], list[SubprocessEngine]] = defaultdict(list)
         self._busy: dict[str, int] = defaultdict(int)
         self._timers: dict[str, threading.Timer] = {}
 
     @contextmanager
-    def engine(self, command: str, terms: Terms) -> Iterator[OutsideEngine]:
+    def engine(self, command: str, conditions: Conditions) -> Iterator[SubprocessEngine]:
         with self._lock:
-            self._busy[terms.run] += 1
-            if timer := self._timers.pop(terms.run, None):
+            self._busy[conditions.run] += 1
+            if timer := self._timers.pop(conditions.run, None):
                 timer.cancel()
-            idle = self._idle[terms.run, command]
+            idle = self._idle[conditions.run, command]
             engine = idle.pop() if idle else None
         try:
             if not engine or not engine.is_running:
-                engine = OutsideEngine(command, terms.timeout)
+                engine = SubprocessEngine(command, conditions.timeout)
             yield engine
         finally:
-            self._put_back(engine, command, terms.run)
+            self._release(engine, command, conditions.run)
 
-    def _put_back(self, engine: OutsideEngine | None, command: str, run: str) -> None:
+    def _release(self, engine: SubprocessEngine | None, command: str, run: str) -> None:
         with self._lock:
             self._idle[run, command] += [engine] if engine else []
             self._busy[run] -= 1
@@ -99,25 +99,25 @@ class _Bench:
             engine.close()
 
 
-BENCH = _Bench()
+ENGINE_POOL = _EnginePool()
 
 
 @contextmanager
-def seated(
-    player: Player, terms: Terms, rng: random.Random
+def open_player(
+    player: Player, conditions: Conditions, rng: random.Random
 ) -> Iterator[Callable[[Position], Answer]]:
     """The player's moves for one game. Raises `Forfeit`, and so do they."""
     if level := level_of(player):
-        yield partial(_level_move, Opponent(level, rng), terms.limit)
+        yield partial(_level_move, Opponent(level, rng), conditions.limit)
     elif not isinstance(player, str):
         yield partial(_function_move, player)
     else:
         with ExitStack() as stack:
             try:
-                engine = stack.enter_context(BENCH.engine(player, terms))
+                engine = stack.enter_context(ENGINE_POOL.engine(player, conditions))
             except (EngineError, WrongCall) as error:
                 raise Forfeit(f"could not be started again: {error}") from None
-            yield partial(_engine_move, engine, terms.limit or USUAL_LIMIT)
+            yield partial(_engine_move, engine, conditions.limit or _DEFAULT_ENGINE_LIMIT)
 
 
 def _level_move(opponent: Opponent, limit: Limit | None, position: Position) -> Answer:
@@ -125,9 +125,9 @@ def _level_move(opponent: Opponent, limit: Limit | None, position: Position) -> 
     return hint.move, scores_of(hint.outlook)
 
 
-def _engine_move(engine: OutsideEngine, limit: Limit, position: Position) -> Answer:
+def _engine_move(engine: SubprocessEngine, limit: Limit, position: Position) -> Answer:
     try:
-        return engine.move(position, limit), engine.told
+        return engine.move(position, limit), engine.last_info
     except EngineError as error:
         raise Forfeit(error.fault) from None
 

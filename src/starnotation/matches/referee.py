@@ -10,7 +10,7 @@ from itertools import starmap
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import to_text
 from starnotation.matches.openings import Opening
-from starnotation.matches.players import Answer, Forfeit, Player, Terms, seated
+from starnotation.matches.players import Answer, Conditions, Forfeit, Player, open_player
 from starnotation.problems.printable import one_line
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_comment
@@ -26,7 +26,7 @@ class Pairing:
     players: tuple[Player, Player]
     opening: Opening
     tags: dict[str, str]
-    terms: Terms
+    conditions: Conditions
     seed: str
 
     def __call__(self) -> str:
@@ -46,7 +46,7 @@ class Pairing:
                 movers = []
                 for place, player in enumerate(self.players):
                     rng = random.Random(f"{self.seed} {place}")
-                    movers.append(stack.enter_context(seated(player, self.terms, rng)))
+                    movers.append(stack.enter_context(open_player(player, self.conditions, rng)))
                 while not position.outcome:
                     began, place = time.perf_counter(), position.place
                     answer = movers[place](position)

@@ -15,20 +15,20 @@ from starnotation.archive.workers import interrupts_held
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
-from starnotation.engines.subprocess_engine import PATIENCE
+from starnotation.engines.subprocess_engine import DEFAULT_TIMEOUT
 from starnotation.files.overwriting import refuse_to_overwrite
 from starnotation.formats.reading import parse_games
 from starnotation.matches.match_file import MatchFile, open_match_file
 from starnotation.matches.openings import Openings
-from starnotation.matches.players import BENCH, Player, Terms
+from starnotation.matches.players import ENGINE_POOL, Conditions, Player
 from starnotation.matches.referee import Pairing
-from starnotation.matches.schedule import Key, Plan, named_players
-from starnotation.matches.sprt import SequentialTest
+from starnotation.matches.schedule import GameKey, Schedule, named_players
+from starnotation.matches.sprt import Sprt
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import counted, listed, shortened
 
-USUAL_GAMES, MOST_GAMES_OF_A_TEST = 100, 20_000
+DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 100, 20_000
 
 
 @dataclass(repr=False)
@@ -36,13 +36,13 @@ class Match:
     """How a match stands. `statistics` are of all the games in its file.
 
     `played` counts those of the `planned` games that are there, `resumed` of them from an earlier
-    run. `repeated` counts the games that are an earlier one over again, and so tell nothing new.
+    run. `repeated` counts the games that are an earlier one over again, and so on_game nothing new.
     `accepted` is what a sequential test has settled on, and `llr` its log-likelihood ratio.
     """
 
     names: list[str]
     planned: int
-    test: SequentialTest | None
+    test: Sprt | None
     statistics: Statistics = field(default_factory=Statistics)
     played: int = 0
     resumed: int = 0
@@ -75,7 +75,7 @@ def match(
     games: int | None = None,
     seconds: float | None = None,
     nodes: int | None = None,
-    timeout: float = PATIENCE,
+    timeout: float = DEFAULT_TIMEOUT,
     seed: int = 0,
     openings: Openings | None = None,
     sprt: tuple[float, float] | None = None,
@@ -91,26 +91,26 @@ def match(
     """
     if seconds is not None and nodes is not None:
         raise WrongCall("a limit in time and one in nodes rule each other out")
-    games = (MOST_GAMES_OF_A_TEST if sprt else USUAL_GAMES) if games is None else games
+    games = (DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES) if games is None else games
     if isinstance(games, bool) or not isinstance(games, int) or games < 1:
         raise WrongCall(f"games is a whole number from 1, not {games!r}")
     if isinstance(openings, str | os.PathLike):
         refuse_to_overwrite(path, [openings])
     limit = None if seconds is None and nodes is None else Limit(seconds, nodes)
-    terms = Terms(limit, _checked_timeout(timeout), os.urandom(8).hex())
+    conditions = Conditions(limit, _checked_timeout(timeout), os.urandom(8).hex())
     try:
-        named = named_players(players, terms)
+        named = named_players(players, conditions)
         if executor:  # its workers start their own, and must not inherit these
-            BENCH.clear(terms.run)
+            ENGINE_POOL.clear(conditions.run)
         if sprt is not None and len(named) != 2:
             raise WrongCall("a sequential test is between two players")
-        plan = Plan(named, games, terms, seed, openings, tags or {})
-        test = SequentialTest(*sprt) if sprt else None
-        state = Match([*named], plan.size, test, notes=plan.notes)
+        schedule = Schedule(named, games, conditions, seed, openings, tags or {})
+        test = Sprt(*sprt) if sprt else None
+        state = Match([*named], schedule.size, test, notes=schedule.notes)
         with open_match_file(path) as file:
-            _Run(plan, state, file, on_game or (lambda *_: None)).play(executor, in_flight)
+            _Run(schedule, state, file, on_game or (lambda *_: None)).play(executor, in_flight)
     finally:
-        BENCH.clear(terms.run)
+        ENGINE_POOL.clear(conditions.run)
     return state
 
 
@@ -123,22 +123,22 @@ def _checked_timeout(timeout: float) -> float:
 class _Run:
     def __init__(
         self,
-        plan: Plan,
+        schedule: Schedule,
         state: Match,
         file: MatchFile,
-        tell: Callable[[Match, Verdict | None], object],
+        on_game: Callable[[Match, Verdict | None], object],
     ) -> None:
-        self._plan, self._state, self._file, self._tell = plan, state, file, tell
+        self._schedule, self._state, self._file, self._on_game = schedule, state, file, on_game
         self._start_counting()
 
     def _start_counting(self) -> None:
         state = self._state
         state.statistics, state.played, state.repeated = Statistics(), 0, 0
-        state.test = state.test and SequentialTest(state.test.elo0, state.test.elo1)
-        self._points: dict[Key, float] = {}  # the first seat's
+        state.test = state.test and Sprt(state.test.elo0, state.test.elo1)
+        self._points: dict[GameKey, float] = {}  # the first seat's
         self._seen: set[int] = set()
         self._others: set[str] = set()
-        self._tested = 0
+        self._pairs_tested = 0
 
     def play(self, executor: Executor | None, in_flight: int) -> None:
         state = self._state
@@ -146,20 +146,20 @@ class _Run:
         state.resumed = state.played
         if others := [shortened(one_line(name)) for name in sorted(self._others)[:4]]:
             state.notes.append(f"the file also has games of {listed(others, 'and')}")
-        self._tell(state, None)
-        while self._play_what_is_due(executor, in_flight):
+        self._on_game(state, None)
+        while self._play_missing_games(executor, in_flight):
             pass
 
-    def _play_what_is_due(self, executor: Executor | None, in_flight: int) -> bool:
+    def _play_missing_games(self, executor: Executor | None, in_flight: int) -> bool:
         """Returns whether games are due again, because someone took them out of the file."""
         has_lost_games = False
-        for text in _played(self._due(), executor, in_flight):
+        for text in _play_all(self._missing_games(), executor, in_flight):
             verdict = check(next(parse_games(text)))
             if self._file.add(text):
                 self._count(verdict)
             else:
                 has_lost_games |= self._count_again()
-            self._tell(self._state, verdict)
+            self._on_game(self._state, verdict)
         return (self._file.has_changed and self._count_again()) or has_lost_games
 
     def _count_again(self) -> bool:
@@ -175,39 +175,39 @@ class _Run:
             self._state.notes.append(note)
         return bool(lost)
 
-    def _due(self) -> Iterator[Pairing]:
-        for key in self._plan.keys():  # noqa: SIM118
+    def _missing_games(self) -> Iterator[Pairing]:
+        for key in self._schedule.keys():  # noqa: SIM118
             if self._state.accepted:
                 return
             if key not in self._points:
-                yield self._plan.pairing(key)
+                yield self._schedule.pairing(key)
 
     def _count(self, verdict: Verdict) -> None:
-        state, key = self._state, self._plan.key_of(verdict)
-        self._plan.refuse_other_terms(key, verdict)
+        state, key = self._state, self._schedule.key_of(verdict)
+        self._schedule.require_same_conditions(key, verdict)
         state.statistics.add(Findings.of(verdict, in_full=False), facts_of(verdict))
         played = hash((key[1:], verdict.start, *verdict.line.routes))
         state.repeated += played in self._seen and verdict.ending != "forfeit"
         self._seen.add(played)
         self._others |= {*key[1:]} - {*state.names}
-        if not self._plan.has(key) or key in self._points:
+        if not self._schedule.has(key) or key in self._points:
             return
         seats = verdict.line.start.rules.seats
         self._points[key] = float(verdict.winner == seats[0]) if verdict.winner else 0.5
         state.played += 1
         # In the order planned, since short games end first, and are no fair sample.
         while state.test:
-            number, (one, other) = str(self._tested + 1), state.names
+            number, (one, other) = str(self._pairs_tested + 1), state.names
             first, second = (
                 self._points.get(key) for key in ((number, one, other), (number, other, one))
             )
             if first is None or second is None:
                 break
             state.test.add(first + 1 - second)
-            self._tested += 1
+            self._pairs_tested += 1
 
 
-def _played(
+def _play_all(
     pairings: Iterator[Pairing], executor: Executor | None, in_flight: int
 ) -> Iterator[str]:
     """Each game's text, as it ends."""

@@ -9,12 +9,11 @@ from starnotation.archive.standings import same_player
 from starnotation.checking.check import check, start_of
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
-from starnotation.engines.protocol import require_statable
+from starnotation.engines.protocol import require_ccp_rules
 from starnotation.engines.subprocess_engine import EngineError
-from starnotation.matches import openings as opening_lists
 from starnotation.matches.match_file import SOURCE
-from starnotation.matches.openings import Opening, Openings
-from starnotation.matches.players import BENCH, Player, Terms, is_a_command, level_of
+from starnotation.matches.openings import Opening, Openings, load_openings, random_openings
+from starnotation.matches.players import ENGINE_POOL, Conditions, Player, is_command, level_of
 from starnotation.matches.referee import Pairing
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import WrongCall
@@ -23,33 +22,42 @@ from starnotation.record import tag_names
 from starnotation.rules.board import COLOURS
 from starnotation.rules.ruleset import Rules
 
-_OWN_TAGS = (*SOURCE, *COLOURS, "Round", "Date", "TimeControl", "Setup", "Result", "Termination")
+_RESERVED_TAGS = (
+    *SOURCE,
+    *COLOURS,
+    "Round",
+    "Date",
+    "TimeControl",
+    "Setup",
+    "Result",
+    "Termination",
+)
 
 # A game of a match: its opening's number, and the names in turn order.
-Key = tuple[str, str, str]
+GameKey = tuple[str, str, str]
 
 
 def named_players(
-    players: Sequence[Player] | Mapping[str, Player], terms: Terms
+    players: Sequence[Player] | Mapping[str, Player], conditions: Conditions
 ) -> dict[str, Player]:
     """Each command is started, so that one that cannot be is found before any game.
 
-    The engines then wait on the `BENCH`, which the caller clears.
+    The engines then wait on the `ENGINE_POOL`, which the caller clears.
     """
-    listed_ = [*players.values()] if isinstance(players, Mapping) else players
-    if isinstance(listed_, str) or len(listed_) < 2:
+    player_list = [*players.values()] if isinstance(players, Mapping) else players
+    if isinstance(player_list, str) or len(player_list) < 2:
         raise WrongCall("a match needs a list of two or more players")
-    own = [_own_name(player, terms) for player in listed_]
+    own = [_default_name(player, conditions) for player in player_list]
     if isinstance(players, Mapping):
         names = [tag_names.checked_pair("Blue", name)[1] for name in players]
         if len({*map(same_player, names)} - {""}) < len(names):
             raise WrongCall("each player needs a name of its own")
-        return dict(zip(names, listed_, strict=True))
+        return dict(zip(names, player_list, strict=True))
     # Two versions of an engine give one name, so those go by their commands.
     times, named, seen = Counter(map(same_player, own)), {}, Counter[str]()
-    for name, player in zip(own, listed_, strict=True):
+    for name, player in zip(own, player_list, strict=True):
         is_shared = (
-            times[same_player(name)] > 1 and listed_.count(player) < times[same_player(name)]
+            times[same_player(name)] > 1 and player_list.count(player) < times[same_player(name)]
         )
         name = one_line(player) if is_shared and isinstance(player, str) else name
         seen[key := same_player(name)] += 1
@@ -57,7 +65,7 @@ def named_players(
     return named
 
 
-def _own_name(player: Player, terms: Terms) -> str:
+def _default_name(player: Player, conditions: Conditions) -> str:
     if level := level_of(player):
         return f"level:{level}"
     if not isinstance(player, str):
@@ -65,87 +73,91 @@ def _own_name(player: Player, terms: Terms) -> str:
             raise WrongCall(f"a player is a command, level:N or a function, not {player!r}")
         return one_line(getattr(player, "__name__", type(player).__name__))
     try:
-        with BENCH.engine(player, terms) as engine:
+        with ENGINE_POOL.engine(player, conditions) as engine:
             return one_line(engine.name)[:200]
     except EngineError as error:
         raise WrongCall(f'cannot start the engine "{player}": it {error.fault}') from None
 
 
-class Plan:
+class Schedule:
     """The games in order: by opening, then by pair, then by seat."""
 
     def __init__(
         self,
         players: dict[str, Player],
         games: int,
-        terms: Terms,
+        conditions: Conditions,
         seed: int,
         openings: Openings | None,
         tags: Mapping[str, str],
     ) -> None:
-        self._players, self._games, self._terms, self._seed = players, games, terms, seed
+        self._players, self._games, self._conditions, self._seed = players, games, conditions, seed
         self.size = games * math.comb(len(players), 2)
         self.notes: list[str] = []
         given = new_game(tags=tags).tags
-        if taken := [name for name in given if name in _OWN_TAGS]:
+        if taken := [name for name in given if name in _RESERVED_TAGS]:
             raise WrongCall(f"a match sets {listed(taken, 'and')} itself")
         rule_tags = {name: value for name, value in given.items() if name in tag_names.RULE_TAGS}
         if not (start := start_of(new_game(tags=rule_tags))):
             raise WrongCall(check(new_game(tags=rule_tags)).problems[0].message)
-        limit = terms.limit
-        pace = limit and (f"{limit.seconds:g} s" if limit.seconds else f"{limit.nodes} nodes")
+        limit = conditions.limit
+        time_control = limit and (
+            f"{limit.seconds:g} s" if limit.seconds else f"{limit.nodes} nodes"
+        )
         self._tags = {**SOURCE, **{n: v for n, v in given.items() if n not in rule_tags}}
-        self._tags |= {"TimeControl": f"{pace} a move"} if pace else {}
+        self._tags |= {"TimeControl": f"{time_control} a move"} if time_control else {}
         self._openings: list[Opening] = []
-        self._coming = self._source(openings, start.rules, rule_tags)
+        self._unused_openings = self._opening_source(openings, start.rules, rule_tags)
 
-    def _source(
+    def _opening_source(
         self, openings: Openings | None, rules: Rules, tags: dict[str, str]
     ) -> Iterator[Opening]:
-        given = [] if openings is None else opening_lists.given(openings, rules, tags)
+        given = [] if openings is None else load_openings(openings, rules, tags)
         for own in {opening.start.rules for opening in given} or {rules}:
             if len(own.seats) != 2:
                 raise WrongCall("a match is played at a table of two seats")
-            if any(map(is_a_command, self._players.values())):
-                require_statable(own)
+            if any(map(is_command, self._players.values())):
+                require_ccp_rules(own)
         if 0 < 2 * len(given) < self._games:
             self.notes.append(
                 f"with {counted(len(given), 'opening')}, some are played more than once"
             )
-        return cycle(given) if given else opening_lists.varied(rules, self._seed)
+        return cycle(given) if given else random_openings(rules, self._seed)
 
     def opening(self, number: int) -> Opening:
-        self._openings += islice(self._coming, max(0, number - len(self._openings)))
+        self._openings += islice(self._unused_openings, max(0, number - len(self._openings)))
         return self._openings[number - 1]
 
-    def keys(self) -> Iterator[Key]:
+    def keys(self) -> Iterator[GameKey]:
         for first in range(0, self._games, 2):
             for one, other in combinations(self._players, 2):
                 both = [(str(first // 2 + 1), one, other), (str(first // 2 + 1), other, one)]
                 yield from both[: self._games - first]
 
-    def key_of(self, verdict: Verdict) -> Key:
+    def key_of(self, verdict: Verdict) -> GameKey:
         """With the names as this match spells them."""
         tags, spellings = verdict.game.tags, {same_player(name): name for name in self._players}
         one, other = (tags.get(seat, "") for seat in verdict.line.start.rules.seats[:2])
         spelled = (spellings.get(same_player(name), name) for name in (one, other))
         return tags.get("Round", ""), next(spelled), next(spelled)
 
-    def has(self, key: Key) -> bool:
+    def has(self, key: GameKey) -> bool:
         number, *names = key
         if not number.isdecimal() or len(number) > 9 or len({*names} & {*self._players}) < 2:
             return False
         is_second = names != [name for name in self._players if name in names]
         return 0 < 2 * int(number) - 1 + is_second <= self._games and number == str(int(number))
 
-    def pairing(self, key: Key) -> Pairing:
+    def pairing(self, key: GameKey) -> Pairing:
         number, one, other = key
         players, tags = (self._players[one], self._players[other]), self._tags | {"Round": number}
         seed = f"{self._seed} {key}"
-        return Pairing((one, other), players, self.opening(int(number)), tags, self._terms, seed)
+        return Pairing(
+            (one, other), players, self.opening(int(number)), tags, self._conditions, seed
+        )
 
-    def refuse_other_terms(self, key: Key, verdict: Verdict) -> None:
-        """Games under other terms must not count as this match's."""
+    def require_same_conditions(self, key: GameKey, verdict: Verdict) -> None:
+        """Games under other conditions must not count as this match's."""
         is_numbered = key[0].isdecimal() and len(key[0]) < 7 and int(key[0])
         opening = self.opening(int(key[0])) if is_numbered else Opening(verdict.line.start)
         source = verdict.game.source

@@ -12,48 +12,48 @@ from starnotation.problems.problem import WrongCall
 
 ERROR_RATE = 0.05
 # Wald's 2.94 errs 5.5% of the time in simulation, as the spread of scores is only estimated.
-BOUND = 3.2
-_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
+LLR_BOUND = 3.2
+_PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 # A score that has not come up yet must still be possible.
-_UNSEEN = 1e-3
-_MOST_ELO = 1000
+_PSEUDO_COUNT = 1e-3
+_MAX_ELO = 1000
 
 
 @dataclass
-class SequentialTest:
+class Sprt:
     """Whether the first player is stronger by `elo0` at most, or by `elo1` at least."""
 
     elo0: float
     elo1: float
-    pairs: list[int] = field(default_factory=lambda: [0] * len(_SCORES))
+    pairs: list[int] = field(default_factory=lambda: [0] * len(_PAIR_SCORES))
     llr: float = 0.0
 
     def __post_init__(self) -> None:
-        if not -_MOST_ELO <= self.elo0 < self.elo1 <= _MOST_ELO:
+        if not -_MAX_ELO <= self.elo0 < self.elo1 <= _MAX_ELO:
             raise WrongCall(
-                f"the test takes two Elo differences, the lower first, within ±{_MOST_ELO}"
+                f"the test takes two Elo differences, the lower first, within ±{_MAX_ELO}"
             )
 
     @property
     def accepted(self) -> Literal["H0", "H1"] | None:
-        return "H1" if self.llr >= BOUND else "H0" if self.llr <= -BOUND else None
+        return "H1" if self.llr >= LLR_BOUND else "H0" if self.llr <= -LLR_BOUND else None
 
     def add(self, points: float) -> None:
         """The first player's points in one more pair. Once settled, the test stays so."""
         if not self.accepted:
             self.pairs[round(2 * points)] += 1
-            self.llr = self._likelihood(self.elo1) - self._likelihood(self.elo0)
+            self.llr = self._log_likelihood(self.elo1) - self._log_likelihood(self.elo0)
 
-    def _likelihood(self, elo: float) -> float:
+    def _log_likelihood(self, elo: float) -> float:
         """Its logarithm, but for a constant."""
         mean = 1 / (1 + 10 ** (-elo / 400))
         parts = [
-            (count or _UNSEEN, score - mean)
-            for count, score in zip(self.pairs, _SCORES, strict=True)
+            (count or _PSEUDO_COUNT, score - mean)
+            for count, score in zip(self.pairs, _PAIR_SCORES, strict=True)
         ]
         low, high = -1 / (1 - mean), 1 / mean
         for _ in range(36):
-            tilt = (low + high) / 2
-            is_above = sum([count * gap / (1 + tilt * gap) for count, gap in parts]) > 0
-            low, high = (tilt, high) if is_above else (low, tilt)
-        return -sum(count * math.log(1 + tilt * gap) for count, gap in parts)
+            multiplier = (low + high) / 2
+            is_above = sum([count * gap / (1 + multiplier * gap) for count, gap in parts]) > 0
+            low, high = (multiplier, high) if is_above else (low, multiplier)
+        return -sum(count * math.log(1 + multiplier * gap) for count, gap in parts)

@@ -16,11 +16,11 @@ from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.recognise import recognise
 from starnotation.notation.source import Window
 from starnotation.notation.terminals import COMMENT, RESULT
-from starnotation.rewriting import foreign
+from starnotation.rewriting import not_a_record
 from starnotation.rewriting.draft import Spool
+from starnotation.rewriting.raw_game import gap_after
 from starnotation.rewriting.record_file import Refused
 from starnotation.rewriting.stored_game import StoredGame
-from starnotation.rewriting.verbatim import gap_after
 
 _TAIL = 1 << 12
 # The end of a game in the written form. A result anywhere else could be part of a comment.
@@ -30,7 +30,7 @@ _ENDS_WITH_A_RESULT = re.compile(
 # A kill can cut a long write short, so an addition of more than this goes to a copy of the file.
 _LONG_WRITE = 1 << 16
 # That is, unless the file is this many times larger, when copying would be most of the work.
-_MOST_COPIED = 100
+_MAX_COPY_RATIO = 100
 
 
 @contextmanager
@@ -55,14 +55,14 @@ def _append(path: str, format: str, added: Spool) -> None:
             stream.writelines(added)
         return
     size = os.path.getsize(path)
-    lead = _lead(path, format) if size else b""
+    separator = _separator(path, format) if size else b""
     if not added.size:
         return
-    if lead is None:  # only a look at the whole file shows where its last game ends
+    if separator is None:  # only a look at the whole file shows where its last game ends
         StoredGame(path, None, ReadOptions()).save(b"".join(added).decode())
         return
-    blocks = _blocks(lead, added, files.is_compressed(path))
-    if added.size > max(_LONG_WRITE, size // _MOST_COPIED) and files.can_replace(path):
+    blocks = _blocks(separator, added, files.is_compressed(path))
+    if added.size > max(_LONG_WRITE, size // _MAX_COPY_RATIO) and files.can_replace(path):
         with files.replace_file(path, compressed=False) as stream, open(path, "rb") as old:
             shutil.copyfileobj(old, stream)
             stream.writelines(blocks)
@@ -70,19 +70,19 @@ def _append(path: str, format: str, added: Spool) -> None:
         files.append_in_place(path, blocks)
 
 
-def _blocks(lead: bytes, added: Spool, is_compressed: bool) -> Iterator[bytes]:
+def _blocks(separator: bytes, added: Spool, is_compressed: bool) -> Iterator[bytes]:
     for block in added:
-        yield gzip.compress(lead + block, mtime=0) if is_compressed else lead + block
-        lead = b""
+        yield gzip.compress(separator + block, mtime=0) if is_compressed else separator + block
+        separator = b""
 
 
-def _lead(path: str, format: str) -> bytes | None:
+def _separator(path: str, format: str) -> bytes | None:
     """What must stand between the file and more of its kind, if its end shows that."""
     with files.open_input(path) as stream:
         window = Window(decoder := Decoder(stream))
         held = recognise(window)[-1]
         head = window.text[:_TAIL]
-    if reason := foreign.by_opening(head) or (format == "text" and foreign.by_name(path)):
+    if reason := not_a_record.by_start(head) or (format == "text" and not_a_record.by_name(path)):
         raise Refused(reason)
     if held != format.replace("jsonl", "json") or (format != "text" and head.lstrip()[:1] != "{"):
         raise Refused(f"what it holds is not {format}")

@@ -8,10 +8,10 @@ from itertools import takewhile
 
 _CONTEXT = 3
 # Beyond this many pairs of lines, a stretch is shown as replaced whole.
-_MOST_PAIRS = 400_000
+_MAX_LINE_PAIRS = 400_000
 
 
-class Difference:
+class UnifiedDiff:
     """Give `add` the old and new bytes of each part in turn, then call `finish`."""
 
     def __init__(self, name: bytes, write: Callable[[bytes], object]) -> None:
@@ -34,14 +34,14 @@ class Difference:
     def _compare(self) -> None:
         old, new = (io.BytesIO(data).readlines() for data in (self._old, self._new))
         self._old, self._new = bytearray(), bytearray()
-        for line in _signed_lines(old, new):
+        for line in _diff_lines(old, new):
             if line.startswith(b" "):
-                self._pass(line)
+                self._add_unchanged(line)
             else:
                 self._hunk += [*self._unchanged, line]
                 self._unchanged.clear()
 
-    def _pass(self, line: bytes) -> None:
+    def _add_unchanged(self, line: bytes) -> None:
         self._unchanged.append(line)
         if len(self._unchanged) > 2 * _CONTEXT:
             self._end_hunk()
@@ -71,12 +71,12 @@ def _range(before: int, count: int) -> bytes:
     return b"%d" % (before + 1) if count == 1 else b"%d,%d" % (before + bool(count), count)
 
 
-def _signed_lines(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
-    head = _common_start(old, new)
-    tail = _common_start(old[head:][::-1], new[head:][::-1])
+def _diff_lines(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
+    head = _common_prefix_length(old, new)
+    tail = _common_prefix_length(old[head:][::-1], new[head:][::-1])
     removed, added = old[head : len(old) - tail], new[head : len(new) - tail]
     blocks = [(len(removed), len(added), 0)]
-    if 0 < len(removed) * len(added) <= _MOST_PAIRS:
+    if 0 < len(removed) * len(added) <= _MAX_LINE_PAIRS:
         blocks = [*SequenceMatcher(None, removed, added).get_matching_blocks()]
     yield from (b" " + line for line in old[:head])
     old_at = new_at = 0
@@ -88,5 +88,5 @@ def _signed_lines(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
     yield from (b" " + line for line in old[len(old) - tail :])
 
 
-def _common_start(one: list[bytes], other: list[bytes]) -> int:
+def _common_prefix_length(one: list[bytes], other: list[bytes]) -> int:
     return sum(takewhile(bool, map(bytes.__eq__, one, other)))

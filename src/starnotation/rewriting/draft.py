@@ -7,11 +7,11 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 
 from starnotation import files
 from starnotation.files.locks import locked
-from starnotation.rewriting.diff import Difference
+from starnotation.rewriting.diff import UnifiedDiff
+from starnotation.rewriting.raw_game import RawGame
 from starnotation.rewriting.record_file import RecordFile
-from starnotation.rewriting.verbatim import Verbatim
 
-_HELD_IN_MEMORY = 1 << 23
+_MAX_BYTES_IN_MEMORY = 1 << 23
 _BLOCK = 1 << 16
 
 
@@ -19,7 +19,7 @@ class Spool:
     """Bytes to be gone through later, in whole lines. Raises `WriteError`."""
 
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(_HELD_IN_MEMORY)  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY)  # noqa: SIM115
         self.size = 0
 
     def write(self, data: bytes) -> None:
@@ -42,13 +42,13 @@ class Spool:
 class Draft:
     """Each game is kept or replaced in turn. The result is UTF-8, unless `in_its_encoding`."""
 
-    def __init__(self, file: RecordFile, *, in_its_encoding: bool, with_difference: bool) -> None:
+    def __init__(self, file: RecordFile, *, in_its_encoding: bool, with_diff: bool) -> None:
         self.file, self._in_its_encoding = file, in_its_encoding
         self.old, self.new, self.difference = Spool(), Spool(), Spool()
         self._differs = self._has_replaced = False
         self._comparison = None
-        if with_difference:
-            self._comparison = Difference(os.fsencode(file.path), self.difference.write)
+        if with_diff:
+            self._comparison = UnifiedDiff(os.fsencode(file.path), self.difference.write)
 
     @property
     def is_changed(self) -> bool:
@@ -58,15 +58,15 @@ class Draft:
         """Keeps other writers waiting, so that a busy file is not changed before `save`."""
         return locked(self.file.path) if os.path.isfile(self.file.path) else nullcontext()
 
-    def keep(self, game: Verbatim) -> None:
+    def keep(self, game: RawGame) -> None:
         encoded = self.file.own_bytes if self._in_its_encoding else self.file.in_utf8
         self._add(game, game.text, encoded(game.text))
 
-    def replace(self, game: Verbatim, text: str) -> None:
+    def replace(self, game: RawGame, text: str) -> None:
         self._has_replaced = True
         self._add(game, text, self.file.new_bytes(text) if self._in_its_encoding else text.encode())
 
-    def _add(self, game: Verbatim, text: str, new: bytes) -> None:
+    def _add(self, game: RawGame, text: str, new: bytes) -> None:
         old = self.file.own_bytes(game.text)
         self._differs |= old != new
         self.new.write(new)

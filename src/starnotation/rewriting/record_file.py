@@ -18,10 +18,10 @@ from starnotation.formats.reading import CutGame, cut_decoded, cut_games, cut_st
 from starnotation.notation.source import GameText
 from starnotation.problems.problem import Problem
 from starnotation.record.game import Game
-from starnotation.rewriting import foreign
+from starnotation.rewriting import not_a_record
 from starnotation.rewriting.garbling import garbled_line
+from starnotation.rewriting.raw_game import RawGame, UnclaimedText
 from starnotation.rewriting.read_back import first_loss
-from starnotation.rewriting.verbatim import UnclaimedText, Verbatim
 
 _HEAD = 4096
 _BLOCK = 1 << 20
@@ -63,7 +63,7 @@ class RecordFile:
         self._has_games = self._has_tag_or_move = False
         self._is_exact = True
 
-    def games(self, *, only_of_a_record: bool = True) -> Iterator[Verbatim]:
+    def games(self, *, only_of_a_record: bool = True) -> Iterator[RawGame]:
         """Their texts, joined, are the whole file.
 
         Raises `OSError` if it cannot be read or is in another format, and `Refused` as soon as it
@@ -76,7 +76,7 @@ class RecordFile:
             with files.open_input(self.path) as stream:
                 yield from self._games_in(stream, only_of_a_record)
 
-    def _games_in(self, stream: io.BufferedIOBase, only_of_a_record: bool) -> Iterator[Verbatim]:
+    def _games_in(self, stream: io.BufferedIOBase, only_of_a_record: bool) -> Iterator[RawGame]:
         hashed, unclaimed, written_back = _Hashed(stream), UnclaimedText(), hashlib.sha256()
 
         def on_block(block: str) -> None:
@@ -105,7 +105,7 @@ class RecordFile:
             self._look_at_game(game, text)
             if self._not_a_record and only_of_a_record:
                 raise Refused(self._not_a_record)
-            yield Verbatim(game, text, following is None)
+            yield RawGame(game, text, following is None)
         self._guess, self._digest = decoder.problem, hashed.hash.digest()
         self._is_exact = written_back.digest() == self._digest
         is_bare = self._has_games and not self._has_tag_or_move
@@ -116,7 +116,7 @@ class RecordFile:
 
     def _look_at(self, block: str) -> None:
         if not self._has_opened and (head := block.lstrip(f"{BOM}\r\n")[:_HEAD]):
-            self._has_opened, self._not_a_record = True, foreign.by_opening(head)
+            self._has_opened, self._not_a_record = True, not_a_record.by_start(head)
         if self.options.encoding and not block.isascii():
             self._has_utf8_lines |= bool(_DECODED.search(block))
             self._has_other_lines |= bool(UNDECODED.search(block))
@@ -126,11 +126,11 @@ class RecordFile:
 
     def _look_at_game(self, game: GameText, text: str) -> None:
         if not self._has_games and self.path != files.STANDARD_INPUT:
-            self._not_a_record = self._not_a_record or foreign.by_name(self.path)
-        self._not_a_record = self._not_a_record or foreign.by_text(text)
+            self._not_a_record = self._not_a_record or not_a_record.by_name(self.path)
+        self._not_a_record = self._not_a_record or not_a_record.by_text(text)
         if game.source.number:
             self._has_games = True
-            self._has_tag_or_move = self._has_tag_or_move or foreign.has_tag_or_move(game)
+            self._has_tag_or_move = self._has_tag_or_move or not_a_record.has_tag_or_move(game)
         elif text.lstrip(BOM).strip() and self._may_be_new:
             self._not_a_record = self._not_a_record or "it holds no game, yet is not empty"
 

@@ -11,9 +11,9 @@ from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import to_game
 from starnotation.notation.split import games_in
 from starnotation.record.game import Game, Source
+from starnotation.rewriting.raw_game import RawGame, gap_after, separator_before
 from starnotation.rewriting.read_back import first_loss
 from starnotation.rewriting.record_file import RecordFile, Refused
-from starnotation.rewriting.verbatim import Verbatim, gap_after, lead_in
 from starnotation.rules.board import Seat
 
 
@@ -104,7 +104,7 @@ class _Place:
         self._previous, self._next = games[first:index], games[index + 1 : index + 2]
         self._before, self._after = self._bytes(games[:first]), self._bytes(games[index + 2 :])
 
-    def _bytes(self, games: list[Verbatim]) -> bytes:
+    def _bytes(self, games: list[RawGame]) -> bytes:
         return self._file.own_bytes("".join(stored.text for stored in games))
 
     def game(self) -> Game:
@@ -118,9 +118,9 @@ class _Place:
 
     def write(self, text: str) -> None:
         games = games_in(text)
-        lead = self._lead(games[0].source.text)
-        own = self.own.with_its_line_ends(lead + text + ("\n" if self._next else ""))
-        mark = b"" if self.is_new else self._file.own_bytes(self.own.mark)
+        separator = self._separator(games[0].source.text)
+        own = self.own.with_same_line_endings(separator + text + ("\n" if self._next else ""))
+        mark = b"" if self.is_new else self._file.own_bytes(self.own.byte_order_mark)
         self._file.rewrite(
             [self._bytes(self._previous), mark, self._file.new_bytes(own), self._bytes(self._next)],
             [
@@ -134,11 +134,11 @@ class _Place:
         )
         self.count = max(self.count, self.number)
 
-    def _lead(self, text: str) -> str:
+    def _separator(self, text: str) -> str:
         """What must stand before `text` so that it does not run into the previous game."""
         if self.number == 1:
             return ""
         (previous,) = self._previous
         gap = gap_after(previous.text) if self.is_new else ""
         is_closed = bool(to_game(previous.game, self._file.options).result)
-        return lead_in(previous.text + gap, text, is_closed=is_closed) or gap
+        return separator_before(previous.text + gap, text, is_closed=is_closed) or gap

@@ -12,7 +12,7 @@ from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import CutGame, cut_to_pick, to_game
 from starnotation.formats.table import named_by
 from starnotation.problems.wording import shortened
-from starnotation.rewriting.foreign import by_name
+from starnotation.rewriting.not_a_record import by_name
 from starnotation_viewer import captions
 
 _LOOK_AHEAD = 9

@@ -7,7 +7,7 @@ import typer
 
 from starnotation.analysis.levels import LEVELS
 from starnotation.cli import output
-from starnotation.engines.server import Server
+from starnotation.engines.server import EngineServer
 
 _LONGEST_LINE = 1 << 16
 
@@ -19,7 +19,7 @@ def engine(
 ) -> int:
     """Play for a referee: speak CCP on standard input and output."""
     lines = iter(lambda: sys.stdin.buffer.readline(_LONGEST_LINE), b"") if sys.stdin else ()
-    Server(_say, level).serve(line.decode(errors="replace") for line in lines)
+    EngineServer(_say, level).serve(line.decode(errors="replace") for line in lines)
     return 0
 
 

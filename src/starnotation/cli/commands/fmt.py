@@ -16,8 +16,8 @@ from starnotation.cli.report import Reporter, title
 from starnotation.files.folders import RECORD_ENDINGS, Selection
 from starnotation.problems.wording import counted
 from starnotation.rewriting.draft import Draft
+from starnotation.rewriting.format_file import format_games
 from starnotation.rewriting.record_file import RecordFile, Refused
-from starnotation.rewriting.tidying import tidy
 
 _BATCHES_DONE_HERE = 4
 
@@ -42,7 +42,7 @@ def fmt(
     reporter, is_wanting = Reporter(sys.stderr), False
     with ordered_mapping(jobs, _BATCHES_DONE_HERE) as ordered_map, ProgressBar() as bar:
         for path in inputs.names:
-            draft = Draft(RecordFile(path, read), in_its_encoding=False, with_difference=diff)
+            draft = Draft(RecordFile(path, read), in_its_encoding=False, with_diff=diff)
             with closing(draft):
                 try:
                     with nullcontext() if check or diff else draft.lock():
@@ -59,7 +59,7 @@ def fmt(
 def _fill(draft: Draft, ordered_map: OrderedMap, reporter: Reporter, bar: ProgressBar) -> bool:
     """Returns whether a valid game had to be left as it is."""
     has_left_a_game = False
-    for games, tidied in enumerate(tidy(draft, ordered_map)):
+    for games, tidied in enumerate(format_games(draft, ordered_map)):
         reporter.errors(tidied.findings)
         if tidied.refusal:
             has_left_a_game = True

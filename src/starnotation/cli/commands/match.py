@@ -15,11 +15,11 @@ from starnotation.cli import options, tables
 from starnotation.cli.output import Failure, complain, emit
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Line, Reporter
-from starnotation.engines.subprocess_engine import PATIENCE
+from starnotation.engines.subprocess_engine import DEFAULT_TIMEOUT
 from starnotation.formats.json.json_out import json_line
 from starnotation.matches import run
 from starnotation.matches.run import Match
-from starnotation.matches.sprt import BOUND, ERROR_RATE
+from starnotation.matches.sprt import ERROR_RATE, LLR_BOUND
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted, shortened
 
@@ -39,7 +39,7 @@ def match(
     nodes: options.Nodes = None,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="How late a move may be before it forfeits.")
-    ] = PATIENCE,
+    ] = DEFAULT_TIMEOUT,
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", min=1, max=256, metavar="N", help="Games at a time.")
     ] = 1,
@@ -145,7 +145,7 @@ def _report(state: Match, path: str) -> Iterator[Line]:
         }[test.accepted]
         yield []
         yield [(f"SPRT {verdict}", "bold")]
-        bounds = f"±{BOUND:.2f} at {ERROR_RATE:.0%} error each way"
+        bounds = f"±{LLR_BOUND:.2f} at {ERROR_RATE:.0%} error each way"
         yield [
             (f"LLR {test.llr:+.2f} after {counted(sum(test.pairs), 'pair')}, against {bounds}", "")
         ]

@@ -14,8 +14,8 @@ from starnotation.cli.advisor import advisor_from
 from starnotation.cli.picking import stored_game
 from starnotation.editing.tidy import text_of
 from starnotation.engines.command_line import program_name
-from starnotation.engines.protocol import require_statable
-from starnotation.engines.sitting import name_of, sitting_in
+from starnotation.engines.opponent_tags import level_name, opponent_setup
+from starnotation.engines.protocol import require_ccp_rules
 from starnotation.rewriting.stored_game import StoredGame
 
 USUAL_LEVEL = 3
@@ -67,16 +67,16 @@ def play_in(
 
     rules = stored.verdict.line.start.rules
     program = program_name(engine) if engine else None
-    before = sitting_in(stored.verdict, program)
+    before = opponent_setup(stored.verdict, program)
     own = options.one_of("--seat", seat, rules.seats) or before.seat
     level = level or before.level or USUAL_LEVEL
     if engine:
-        require_statable(rules)
+        require_ccp_rules(rules)
     look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=own)
     opponent = Opponent(level, random.Random())
     with advisor_from(engine, _OUTSIDE_LIMIT) as outside:
         if stored.is_new:
-            name = program or name_of(level)
+            name = program or level_name(level)
             stored.name_players({other: name for other in rules.seats if other != own})
             with output.writing(stored.path):
                 stored.save(text_of(stored.verdict))

@@ -18,8 +18,8 @@ from starnotation.formats.json.json_out import json_line
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted, listed
 from starnotation.rewriting.draft import Draft
-from starnotation.rewriting.mending import mend
 from starnotation.rewriting.record_file import RecordFile, Refused
+from starnotation.rewriting.repair_file import repair_games
 
 
 def repair(
@@ -37,9 +37,9 @@ def repair(
     is_whole, is_json = True, report_format is options.ReportFormat.json
     if is_json and diff:
         raise Failure("--diff and --format json rule each other out")
-    with closing(Draft(file, in_its_encoding=True, with_difference=diff)) as draft, reading(path):
+    with closing(Draft(file, in_its_encoding=True, with_diff=diff)) as draft, reading(path):
         try:
-            for verdict, outcome in mend(draft, only_of_a_record=write):
+            for verdict, outcome in repair_games(draft, only_of_a_record=write):
                 is_whole &= outcome.valid
                 if is_json:
                     emit(json_line(outcome.to_json()) + "\n")

@@ -8,7 +8,7 @@ from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText
 from starnotation.notation.split import CONTROL, why_not_text
 
-_ENDINGS_OF = {
+_EXTENSIONS_BY_KIND = {
     "a document": "md markdown mdx rst adoc asciidoc org tex bib rtf doc docx odt pdf epub eml "
     "mbox ipynb srt vtt po",
     "a page": "html htm xhtml xml svg css scss vue jsx tsx php",
@@ -21,10 +21,12 @@ _ENDINGS_OF = {
     "a binary file": "exe dll so o a bin pyc db sqlite parquet npy npz pkl xls xlsx ods",
     "another game's record": "pgn sgf pdn",
 }
-_KIND_OF_ENDING = {f".{end}": kind for kind, ends in _ENDINGS_OF.items() for end in ends.split()}
-_OF_A_BACKUP = re.compile(r"(?i)(?:~|\.(?:bak|old|orig|[0-9]+))+$")
+_KIND_BY_EXTENSION = {
+    f".{end}": kind for kind, ends in _EXTENSIONS_BY_KIND.items() for end in ends.split()
+}
+_BACKUP_SUFFIX = re.compile(r"(?i)(?:~|\.(?:bak|old|orig|[0-9]+))+$")
 
-_OPENINGS = (
+_FILE_STARTS = (
     (re.compile(r"\s*<(?:[!?]|[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>)"), "it is markup, such as HTML"),
     (re.compile(r"#!\s*/"), "it is a script"),
     (re.compile(r"---\r?\n[\w-]+:|\s*\\(?:documentclass|begin)\b"), "it is a document in markup"),
@@ -35,7 +37,7 @@ _OPENINGS = (
     ),
 )
 _MARKUP = re.compile(r"</[A-Za-z][\w:-]*>|```|\]\(https?:")
-_SAID_IN_A_RECORD = re.compile(
+_TAG_OR_COMMENT = re.compile(
     r'\[[\w.-]+ *".*"\s*\]|\{[^{}\\]*(?:\\[\s\S][^{}\\]*)*\}|#(?![0-9])[^\r\n]*'
 )
 _ROUTE = re.compile(r"(?i)\b[a-z][0-9]+ ?-+>? ?[a-z][0-9]")
@@ -44,15 +46,15 @@ _ROUTE = re.compile(r"(?i)\b[a-z][0-9]+ ?-+>? ?[a-z][0-9]")
 def by_name(path: str) -> str | None:
     """A link is judged by both its names."""
     for ending in (
-        ending_of(_OF_A_BACKUP.sub("", name)) for name in (path, os.path.realpath(path))
+        ending_of(_BACKUP_SUFFIX.sub("", name)) for name in (path, os.path.realpath(path))
     ):
-        if kind := _KIND_OF_ENDING.get(ending):
+        if kind := _KIND_BY_EXTENSION.get(ending):
             return f"a name that ends in {ending} is that of {kind}"
     return None
 
 
-def by_opening(head: str) -> str | None:
-    signs = (reason for pattern, reason in _OPENINGS if pattern.match(head))
+def by_start(head: str) -> str | None:
+    signs = (reason for pattern, reason in _FILE_STARTS if pattern.match(head))
     return why_not_text(head) or next(signs, None)
 
 
@@ -60,7 +62,7 @@ def by_text(text: str) -> str | None:
     """A tag or a comment may hold anything, so only what stands outside them counts."""
     if not CONTROL.search(text) and not any(sign in text for sign in ("</", "```", "](")):
         return None
-    outside = _SAID_IN_A_RECORD.sub("", text)
+    outside = _TAG_OR_COMMENT.sub("", text)
     if CONTROL.search(outside):
         return "it holds binary data"
     found = _MARKUP.search(outside)

@@ -11,19 +11,19 @@ from starnotation.notation.split import games_in
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-class Verbatim(NamedTuple):
+class RawGame(NamedTuple):
     """`text` has the file's own line ends, marks and stray bytes, and runs up to the next game."""
 
     game: GameText
     text: str
     is_last: bool
 
-    def with_its_line_ends(self, text: str) -> str:
+    def with_same_line_endings(self, text: str) -> str:
         line_end = _LINE_END.search(self.text)
         return text.replace("\n", line_end[0]) if line_end else text
 
     @property
-    def mark(self) -> str:
+    def byte_order_mark(self) -> str:
         """The byte-order mark that it starts with, if any."""
         return BOM if self.text.startswith(BOM) else ""
 
@@ -71,11 +71,11 @@ def gap_after(text: str) -> str:
     return "\n" * max(0, 2 - ending.count("\n"))
 
 
-def lead_in(before: str, game: str, *, is_closed: bool = False) -> str:
+def separator_before(before: str, game: str, *, is_closed: bool = False) -> str:
     """What must stand between a game's text and a new one. `is_closed`: it has its result."""
     # One line cannot hold two encodings.
-    lead = "\n" if UNDECODED.search(before) and not before.endswith(("\n", "\r")) else ""
+    separator = "\n" if UNDECODED.search(before) and not before.endswith(("\n", "\r")) else ""
     # Prose at the end of `before` may pass to the new game; a result after it would be an error.
-    if not before or is_closed or _second_game(before + lead, game).endswith(game):
-        return lead
+    if not before or is_closed or _second_game(before + separator, game).endswith(game):
+        return separator
     return "\n*\n\n"

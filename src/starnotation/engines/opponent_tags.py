@@ -7,21 +7,21 @@ from starnotation.checking.verdict import Verdict
 from starnotation.rules.board import Seat
 
 
-class Sitting(NamedTuple):
+class OpponentSetup(NamedTuple):
     """The person's `seat`, and the computer's `level` if it is named."""
 
     seat: Seat
     level: int | None
 
 
-def name_of(level: int) -> str:
+def level_name(level: int) -> str:
     return f"starnote level {level}"
 
 
-def sitting_in(verdict: Verdict, program: str | None) -> Sitting:
+def opponent_setup(verdict: Verdict, program: str | None) -> OpponentSetup:
     """The person has the first seat that is not a level's, nor that of the outside `program`."""
-    seats, levels = verdict.line.start.rules.seats, {name_of(level): level for level in LEVELS}
+    seats, levels = verdict.line.start.rules.seats, {level_name(level): level for level in LEVELS}
     names = {seat: verdict.game.tags.get(seat, "") for seat in seats}
     free = (seat for seat, name in names.items() if name not in levels and name != program)
     named = (levels[name] for name in names.values() if name in levels)
-    return Sitting(next(free, seats[0]), next(named, None))
+    return OpponentSetup(next(free, seats[0]), next(named, None))

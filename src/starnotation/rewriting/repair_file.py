@@ -8,10 +8,10 @@ from starnotation.editing.repair import Repair, repair_with_tags
 from starnotation.editing.tidy import to_text
 from starnotation.formats.reading import to_game
 from starnotation.rewriting.draft import Draft
-from starnotation.rewriting.verbatim import lead_in
+from starnotation.rewriting.raw_game import separator_before
 
 
-def mend(draft: Draft, *, only_of_a_record: bool) -> Iterator[tuple[Verdict, Repair]]:
+def repair_games(draft: Draft, *, only_of_a_record: bool) -> Iterator[tuple[Verdict, Repair]]:
     """Fill the draft. Each game comes with what the repair made of it."""
     options, before = draft.file.options, ""
     for game in draft.file.games(only_of_a_record=only_of_a_record):
@@ -20,8 +20,8 @@ def mend(draft: Draft, *, only_of_a_record: bool) -> Iterator[tuple[Verdict, Rep
         if outcome.valid and not verdict.valid:
             mended = to_text(outcome.game)
             # Prose that has become a comment could be taken for one on the game before.
-            text = lead_in(before, mended) + mended + ("" if game.is_last else "\n")
-            before = game.mark + game.with_its_line_ends(text)
+            text = separator_before(before, mended) + mended + ("" if game.is_last else "\n")
+            before = game.byte_order_mark + game.with_same_line_endings(text)
             draft.replace(game, before)
         else:
             before = game.text
