@@ -29,7 +29,7 @@ from starnotation.formats.logs.regex_log import read_matches
 from starnotation.formats.logs.rows import MAX_UNSAMPLED_SIZE, Extractor, LoggedMove, Offsets, Table
 from starnotation.formats.logs.rule_inference import RuleFitter
 from starnotation.formats.logs.text_log import TextLog
-from starnotation.formats.logs.unread_moves import unread_list, unread_moves
+from starnotation.formats.logs.unread_moves import UnreadMoves, unread_list
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Places, Window
 from starnotation.problems.problem import Problem, Span
@@ -141,9 +141,10 @@ def _games(whole: Source, choices: list[Choice], options: ReadOptions) -> list[G
         move_list = MoveList.of(log.items(extractor, table), scheme, options.tags)
         if move_list.items:
             all_metadata = metadata_per_game(log, extractor, table, move_list)
+            finder = UnreadMoves(log, extractor, table, scheme)
             for part, metadata in zip(move_list.parts, all_metadata, strict=True):
                 games.append(builder.game(move_list, part, metadata))
-                if unread := unread_moves(log, table, move_list, part, scheme):
+                if unread := finder.after(move_list, part):
                     _report_unread_moves(games[-1], builder, unread, log.advice)
             starts = [item.start for item in move_list.items]
             covered.append(range(min(starts), max(starts) + 1))

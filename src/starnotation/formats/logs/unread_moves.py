@@ -11,13 +11,15 @@ from starnotation.formats.logs.ranking import (
     could_be_a_move,
     looks_like_play,
 )
-from starnotation.formats.logs.rows import Log, LoggedMove, Offsets, Table
+from starnotation.formats.logs.rows import Extractor, Log, LoggedMove, Offsets, Table, letters_of
 from starnotation.formats.logs.rule_inference import RuleFitter
 from starnotation.formats.logs.split_games import GameSegment
+from starnotation.rules.position import Position
 
 _ROWS_COMPARED = 40
+_MAX_NUMBERS_TRIED = 200
 _MAX_BY_CHANCE = 2
-_MAX_FACTS = 6  # numbers beside a move, such as its turn, player and time
+_MAX_HOLES_IN_A_ROW = 6
 
 
 class UnreadList(NamedTuple):
@@ -62,47 +64,71 @@ def unread_list(
     return max(apart, key=lambda one: one[:2], default=None)
 
 
-def unread_moves(
-    log: Log, table: Table, move_list: MoveList, part: GameSegment, scheme: Scheme
-) -> list[LoggedMove]:
-    """Find what could be further moves of a game that replays whole.
+class UnreadMoves:
+    """Finds what could be further moves of the games in one table.
 
-    A move that is missed in the middle breaks the replay, but one at the end does not. So look
-    in the rest of the last move's row, and then in the rows that follow it.
+    A move that is missed in the middle of a game breaks the replay, but one at the end does not.
     """
-    reading, items = part.reading, move_list.items[part.reading.first : part.stop]
-    if part.is_broken or reading.outcome:
+
+    def __init__(self, log: Log, extractor: Extractor, table: Table, scheme: Scheme) -> None:
+        self._log, self._extractor, self._table, self._scheme = log, extractor, table, scheme
+
+    def after(self, move_list: MoveList, part: GameSegment) -> list[LoggedMove]:
+        """Look in the last move's row, and then in the rows up to the next game."""
+        items = move_list.items[part.reading.first : part.stop]
+        following = move_list.items[part.stop : part.stop + 1]
+        rows = range(items[-1].row + 1, following[0].row if following else len(self._table.rows))
+        if part.is_broken or part.reading.outcome or rows.stop < rows.start:
+            return []
+        if len(move_list.items) <= _MAX_BY_CHANCE and (found := self._in_similar_rows(items)):
+            return found
+        return self._in_last_row(items) or self._next_move(part.reading.final, rows)
+
+    def _in_similar_rows(self, items: list[LoggedMove]) -> list[LoggedMove]:
+        """A move or two can be picked from anywhere in a longer list, in the wrong scheme too."""
+        rows, row = self._table.rows, items[-1].row
+        letters = letters_of(rows[row][1].text)
+        nearby = range(max(0, row - _ROWS_COMPARED), min(len(rows), row + _ROWS_COMPARED))
+        similar = (at for at in nearby if letters_of(rows[at][1].text) == letters)
+        numbers = [place for at in similar for place in self._unread_numbers(at)]
+        schemes = [self._scheme] if self._log.naming.is_by_name else SCHEMES
+        windows = [*self._windows(numbers, row)]
+        found = max((_possible_moves(windows, scheme) for scheme in schemes), key=len)
+        return found if len(found) > len(items) else []
+
+    def _in_last_row(self, items: list[LoggedMove]) -> list[LoggedMove]:
+        starts = {item.row: item.start for item in items[-_ROWS_COMPARED:]}
+        *others, last = (
+            [place for place in self._unread_numbers(row) if place[0] > start]
+            for row, start in starts.items()
+        )
+        # The numbers that follow a move in every row, such as a time or a score, are no moves.
+        numbers = last[min(map(len, others), default=0) :]
+        return _possible_moves([*self._windows(numbers, items[-1].row)], self._scheme)
+
+    def _next_move(self, final: Position, rows: range) -> list[LoggedMove]:
+        board = final.board()
+        for row in rows[:_ROWS_COMPARED]:
+            numbers = self._unread_numbers(row)
+            if len(numbers) > _MAX_HOLES_IN_A_ROW * self._scheme.size:
+                continue  # in a dump of the board, for one, some would fit by chance
+            for item in self._windows(numbers, row):
+                if (route := self._scheme[item.numbers]) and not board.judge(route):
+                    return [item]
         return []
-    following = move_list.items[part.stop : part.stop + 1]
-    if following and following[0].row == items[-1].row:
-        return []
-    ends = {item.row: item.end for item in items[-_ROWS_COMPARED:]}
-    *others, unread = ([p for p in _numbers(table, row) if p[0] >= ends[row]] for row in ends)
-    # The numbers that follow a move in every row, such as a time or a score, are no moves.
-    unread = unread[min(map(len, others), default=0) :]
-    schemes = [scheme]
-    if len(items) <= _MAX_BY_CHANCE:
-        # So few moves can be picked from anywhere in a longer list, in the wrong scheme too.
-        rest = [
-            place
-            for row in ends
-            for place in _numbers(table, row)
-            if not any(item.start <= place[0] < item.end for item in items)
-        ]
-        if len(rest) > _MAX_FACTS * len(ends):
-            unread = rest
-            schemes += [] if log.naming.is_by_name else SCHEMES
-    windows = [*_windows(log, unread, scheme, items[-1].row)]
-    if found := max((_possible_moves(windows, one) for one in schemes), key=len):
-        return found
-    board, stop = reading.final.board(), following[0].row if following else len(table.rows)
-    for row in range(items[-1].row + 1, stop)[:_ROWS_COMPARED]:
-        numbers = _numbers(table, row)
-        # Among more numbers, as in a dump of the board, some would fit by chance.
-        for item in _windows(log, numbers, scheme, row) if len(numbers) <= 6 * scheme.size else ():
-            if (route := scheme[item.numbers]) and not board.judge(route):
-                return [item]
-    return []
+
+    def _unread_numbers(self, row: int) -> list[Offsets]:
+        at, shape = self._table.rows[row]
+        read = {place for places, _, _ in self._extractor[shape] for place in places}
+        return [(at + start, at + end) for start, end in shape.numbers if (start, end) not in read]
+
+    def _windows(self, numbers: list[Offsets], row: int) -> Iterator[LoggedMove]:
+        """Yield each run of consecutive numbers that is as long as a start and a destination."""
+        size, text, values = 2 * self._scheme.size, self._log.text, self._log.naming.values
+        for first in range(min(len(numbers), _MAX_NUMBERS_TRIED) - size + 1):
+            places = numbers[first : first + size]
+            found = tuple([values[text[start:end]] for start, end in places])
+            yield LoggedMove(found, places[0][0], places[-1][1], row)
 
 
 def _possible_moves(windows: list[LoggedMove], scheme: Scheme) -> list[LoggedMove]:
@@ -113,17 +139,3 @@ def _possible_moves(windows: list[LoggedMove], scheme: Scheme) -> list[LoggedMov
         if is_move and {*item.numbers} != {0, 1} and (not found or item.start >= found[-1].end):
             found.append(item)
     return found
-
-
-def _numbers(table: Table, row: int) -> list[Offsets]:
-    at, shape = table.rows[row]
-    return [(at + start, at + end) for start, end in shape.numbers]
-
-
-def _windows(log: Log, numbers: list[Offsets], scheme: Scheme, row: int) -> Iterator[LoggedMove]:
-    """Yield each run of consecutive numbers that is as long as a start and a destination."""
-    size = 2 * scheme.size
-    for first in range(min(len(numbers), 200) - size + 1):
-        places = numbers[first : first + size]
-        values = tuple([log.naming.values[log.text[start:end]] for start, end in places])
-        yield LoggedMove(values, places[0][0], places[-1][1], row)
