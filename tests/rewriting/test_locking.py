@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import starnotation as star
-from starnotation import files
+from starnotation.files.errors import ChangedMeanwhile
 from starnotation.formats.read_options import ReadOptions
 from starnotation.rewriting.stored_game import StoredGame
 from support import OPENING, run, verdict, written
@@ -107,7 +107,7 @@ def test_an_editor_is_refused_if_its_own_game_has_changed_or_moved(others):
     append("games.txt", "a", "b")
     editor = stored(2)
     path = written("games.txt", text := "\n".join(map(game, others)))
-    with pytest.raises(files.ChangedMeanwhile):
+    with pytest.raises(ChangedMeanwhile):
         editor.save(game("B"))
     assert path.read_text() == text
 

@@ -6,7 +6,7 @@ import time
 from itertools import count
 
 import starnotation as star
-from starnotation.files import ChangedMeanwhile
+from starnotation.files.errors import ChangedMeanwhile
 from starnotation.formats.read_options import ReadOptions
 from starnotation.rewriting.stored_game import StoredGame
 

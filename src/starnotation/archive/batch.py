@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from starnotation import files
 from starnotation.archive.workers import OrderedMap
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
 from starnotation.files import folders
+from starnotation.files.paths import StrPath
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import Stretch, cut_file, to_games
 from starnotation.notation.split import RUN_SIZE
@@ -59,7 +59,7 @@ def entries(stretches: Iterable[Stretch]) -> Iterator[Entry]:
 
 
 def check_files(
-    paths: Iterable[files.StrPath],
+    paths: Iterable[StrPath],
     *,
     executor: "Executor | None" = None,
     in_flight: int = 32,

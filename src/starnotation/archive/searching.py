@@ -10,7 +10,7 @@ from starnotation.archive.statistics import Statistics, facts_of
 from starnotation.checking.check import verdict_of
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
-from starnotation.files import StrPath
+from starnotation.files.paths import StrPath
 from starnotation.formats.reading import read_games
 from starnotation.record.game import Game
 from starnotation.rules.board import Seat

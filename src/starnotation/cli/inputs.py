@@ -5,12 +5,12 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import BinaryIO
 
-from starnotation import files
 from starnotation.archive.batch import Entry, Task, Value, entries, run_batches
 from starnotation.archive.workers import OrderedMap, Workers, cores
 from starnotation.checking.findings import Findings
 from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, Failure, complain
 from starnotation.cli.progress import ProgressBar
+from starnotation.files.errors import describe_file_error
 from starnotation.files.folders import Selection, search_folder
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_file
@@ -58,7 +58,7 @@ class Inputs:
 
     def fail(self, name: str, error: OSError) -> None:
         self.failed += 1
-        complain(files.trouble_with(name, error))
+        complain(describe_file_error(name, error))
 
     def checked(
         self, task: Task[Value], jobs: int | None, *, in_full: bool = False

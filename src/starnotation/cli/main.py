@@ -17,7 +17,7 @@ from typer.core import TyperGroup
 from starnotation import __version__
 from starnotation.cli import output
 from starnotation.cli.file_parameters import with_file_parameters
-from starnotation.files import HardLinkWarning
+from starnotation.files.errors import HardLinkWarning
 from starnotation.problems.problem import WrongCall
 from starnotation.rules import kernel
 

@@ -9,10 +9,11 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from starnotation import files
 from starnotation.analysis.budget import Limit
 from starnotation.cli.output import Failure
 from starnotation.files.decode import Decoder
+from starnotation.files.errors import describe_file_error
+from starnotation.files.opening import open_input
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.table import readable
 from starnotation.problems.wording import listed
@@ -139,10 +140,10 @@ def _names_in(path: str) -> list[str]:
     from starnotation.formats.logs.hole_names import parse_hole_names
 
     try:
-        with files.open_input(path) as stream:
+        with open_input(path) as stream:
             return parse_hole_names("".join(Decoder(io.BytesIO(stream.read(1 << 16)))))
     except OSError as error:
-        raise Failure(files.trouble_with(path, error)) from None
+        raise Failure(describe_file_error(path, error)) from None
 
 
 def with_read_options(command: Callable[..., int]) -> Callable[..., int]:

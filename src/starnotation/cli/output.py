@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
 
-from starnotation import files
+from starnotation.files.errors import error_reason
 from starnotation.problems.printable import one_line, printable
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def _write_failure(error: OSError, what: str = _OUTPUT) -> Failure:
     is_windows_pipe = sys.platform == "win32" and what == _OUTPUT and error.errno == errno.EINVAL
     if isinstance(error, BrokenPipeError) or is_windows_pipe:
         return Failure("stopped: the output pipe was closed", PIPE_CLOSED)
-    return Failure(f"cannot write {what}: {files.reason(error)}")
+    return Failure(f"cannot write {what}: {error_reason(error)}")
 
 
 def show(text: str, stream: TextIO | None = None) -> None:

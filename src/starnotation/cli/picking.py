@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from starnotation import files
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.cli.output import FOUND_PROBLEMS, Failure
+from starnotation.files.errors import describe_file_error
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_file, cut_games, cut_to_pick, to_game
 from starnotation.problems.wording import counted
@@ -22,7 +22,7 @@ def reading(path: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Failure(files.trouble_with(path, error)) from None
+        raise Failure(describe_file_error(path, error)) from None
 
 
 def chosen_games(path: str, options: ReadOptions, number: int | None) -> Iterator[Verdict]:

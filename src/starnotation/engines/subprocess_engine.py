@@ -13,7 +13,7 @@ from starnotation.engines import pipe_reader
 from starnotation.engines.command_line import split_command
 from starnotation.engines.process_tree import ProcessTree
 from starnotation.engines.protocol import position_line, read_move
-from starnotation.files import reason
+from starnotation.files.errors import error_reason
 from starnotation.problems.problem import WrongCall
 from starnotation.problems.wording import shortened
 from starnotation.rules.move import Move
@@ -55,7 +55,7 @@ class SubprocessEngine:
         try:
             self._tree = ProcessTree(split_command(command))
         except (OSError, ValueError) as error:
-            why = reason(error) if isinstance(error, OSError) else str(error).lower()
+            why = error_reason(error) if isinstance(error, OSError) else str(error).lower()
             raise WrongCall(f'cannot start the engine "{command}": {why}') from None
         self._process = self._tree.process
         assert self._process.stdout and self._process.stderr

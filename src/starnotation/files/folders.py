@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 
-from starnotation.files import STANDARD_INPUT, StrPath, ending_of
+from starnotation.files.paths import STANDARD_INPUT, StrPath, extension_of
 
 RECORD_ENDINGS = (".txt", ".star")
 
@@ -46,7 +46,7 @@ def search_folder(path: StrPath, selection: Selection) -> FolderContents:
             continue  # a linked folder could lead in a circle, and a pipe could wait for ever
         elif selection.include and not _matches(below, selection.include):
             found.left_out += 1
-        elif selection.include or not selection.endings or ending_of(below) in selection.endings:
+        elif selection.include or not selection.endings or extension_of(below) in selection.endings:
             found.names.append(entry.path)
         else:
             found.passed_over += 1

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterable
 
-from starnotation.files import StrPath, same_file
 from starnotation.files.folders import Selection, search_folder
+from starnotation.files.paths import StrPath, same_file
 from starnotation.problems.problem import WrongCall
 
 

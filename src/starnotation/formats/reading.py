@@ -8,9 +8,10 @@ from dataclasses import replace
 from itertools import chain
 from typing import IO, Any, BinaryIO, Protocol, cast
 
-from starnotation import files
 from starnotation.files import folders
 from starnotation.files.decode import Decoder
+from starnotation.files.opening import binary_reader, decompressed, open_input
+from starnotation.files.paths import StrPath
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.recognise import move_in_another_notation, recognise
 from starnotation.formats.table import FORMATS
@@ -36,7 +37,7 @@ Stretch = CutGame | GameRun
 
 
 def read_games(
-    path: files.StrPath | IO[Any],
+    path: StrPath | IO[Any],
     *,
     encoding: str | None = None,
     tags: Mapping[str, str] | None = None,
@@ -71,26 +72,26 @@ def _cut_file_object(file: IO[Any], options: ReadOptions) -> Iterator[Stretch]:
     if isinstance(file.read(0), str):  # decoded already
         options = replace(options, encoding=None)
     name = getattr(file, "name", "")
-    with files.unpacked(files.bytes_of(file)) as stream:
+    with decompressed(binary_reader(file)) as stream:
         yield from cut_stream(stream, name if isinstance(name, str) else "", options)
 
 
 def cut_file(
-    path: files.StrPath,
+    path: StrPath,
     options: ReadOptions,
     *,
     in_runs: bool = False,
     watch: Callable[[BinaryIO], object] = id,
 ) -> Iterator[Stretch]:
     """With `in_runs`, runs of games may come uncut. Raises `OSError` if the file cannot be read."""
-    with files.open_input(path, watch) as stream:
+    with open_input(path, watch) as stream:
         yield from cut_stream(stream, os.fspath(path), options, in_runs=in_runs)
 
 
-def cut_to_pick(path: files.StrPath, options: ReadOptions) -> Iterator[CutGame]:
+def cut_to_pick(path: StrPath, options: ReadOptions) -> Iterator[CutGame]:
     """For when one game will be picked: each has the file's `encoding` warning, if it has one."""
     guess = _first_guess(path, options)
-    with files.open_input(path) as stream:
+    with open_input(path) as stream:
         yield from cut_stream_to_pick(stream, os.fspath(path), options, guess)
 
 
@@ -104,12 +105,12 @@ def cut_stream_to_pick(
         yield cut
 
 
-def _first_guess(path: files.StrPath, options: ReadOptions) -> Problem | None:
+def _first_guess(path: StrPath, options: ReadOptions) -> Problem | None:
     """A pipe cannot be read twice; there the warning comes once its line has gone by."""
     if options.encoding or not os.path.isfile(path):
         return None
     # Damage further on is for whoever reads that far to report.
-    with suppress(OSError), files.open_input(path) as stream:
+    with suppress(OSError), open_input(path) as stream:
         decoder = Decoder(stream)
         return next((decoder.problem for _ in decoder if decoder.problem), None)
     return None

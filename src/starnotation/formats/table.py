@@ -5,7 +5,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-from starnotation import files
+from starnotation.files.paths import StrPath, extension_of
 from starnotation.problems.problem import WrongCall
 
 
@@ -54,9 +54,9 @@ def writable() -> list[str]:
     return [name for name, row in FORMATS.items() if row.writer]
 
 
-def named_by(path: files.StrPath) -> str | None:
+def named_by(path: StrPath) -> str | None:
     """The format that a file's ending names."""
-    ending = files.ending_of(path)[1:]
+    ending = extension_of(path)[1:]
     rows = (row for row in FORMATS.values() if row.writer)
     return next((row.name for row in rows if ending in (row.name, *row.endings)), None)
 

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, cast
 
-from starnotation import files
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
+from starnotation.files.errors import as_write_error
 from starnotation.files.locks import locked
+from starnotation.files.paths import STANDARD_INPUT, StrPath, file_version
+from starnotation.files.replacing import append_in_place
 from starnotation.formats.reading import read_games
 from starnotation.formats.table import named_by
 from starnotation.matches.torn_game import size_without_torn_game
@@ -24,16 +26,16 @@ _SECONDS_FOR_THE_LOCK = 2
 
 
 @contextmanager
-def open_match_file(path: files.StrPath) -> Iterator["MatchFile"]:
+def open_match_file(path: StrPath) -> Iterator["MatchFile"]:
     """Raises `WrongCall` if it is no plain text file or another match has it, and `OSError`."""
     path = os.fspath(path)
     is_other = named_by(path) not in (None, "text") or not_a_record.by_name(path)
-    if is_other or path.lower().endswith(".gz") or path == files.STANDARD_INPUT:
+    if is_other or path.lower().endswith(".gz") or path == STANDARD_INPUT:
         raise WrongCall(f"a match is written as plain text, not to {path}; convert it afterwards")
     if os.path.exists(path) and not os.path.isfile(path):
         raise WrongCall(f"{path} is no ordinary file, so a match could not resume from it")
     with ExitStack() as stack:
-        with files.as_write_error():
+        with as_write_error():
             try:
                 stack.enter_context(locked(path, "match", _SECONDS_FOR_THE_LOCK))
             except TimeoutError:
@@ -55,12 +57,12 @@ class MatchFile:
 
     def __init__(self, path: str) -> None:
         self.path = path
-        self._version = files.version_of(path)  # as this match last read or wrote it
+        self._version = file_version(path)  # as this match last read or wrote it
         self._ends_with_own_game = False
 
     @property
     def has_changed(self) -> bool:
-        return files.version_of(self.path) != self._version
+        return file_version(self.path) != self._version
 
     def resume(self, count: Callable[[Verdict], None]) -> list[str]:
         """Count the games played so far, and drop a torn last one. Returns notes for the user.
@@ -75,16 +77,16 @@ class MatchFile:
                     raise WrongCall(f"{self.path} is left as it is: {reason}")
                 count(verdict)
             if size < os.path.getsize(self.path):
-                with files.as_write_error():
+                with as_write_error():
                     os.truncate(self.path, size)
                 notes.append(f"the end of {self.path} was cut off, and the broken part is removed")
-            self._version = files.version_of(self.path)
+            self._version = file_version(self.path)
         return notes
 
     def read_again(self, count: Callable[[Verdict], None]) -> None:
         """Count the match's games, and pass over any that someone else has added."""
         with locked(self.path):
-            self._version, self._ends_with_own_game = files.version_of(self.path), False
+            self._version, self._ends_with_own_game = file_version(self.path), False
             for verdict in self._games(os.path.getsize(self.path) if self._version else 0):
                 if not _why_not_counted(verdict):
                     count(verdict)
@@ -97,17 +99,17 @@ class MatchFile:
 
     def add(self, text: str) -> bool:
         """Append a game. Returns false if someone else has changed the file, too."""
-        with files.as_write_error(), locked(self.path):
+        with as_write_error(), locked(self.path):
             is_as_we_left_it = not self.has_changed
             if is_as_we_left_it and self._ends_with_own_game:
-                files.append_in_place(self.path, [f"\n{text}".encode()])
+                append_in_place(self.path, [f"\n{text}".encode()])
             else:
                 try:
                     with append_to(self.path, "text") as stream:
                         stream.write(text.encode())
                 except Refused as refusal:
                     raise WrongCall(str(refusal)) from None
-            self._version, self._ends_with_own_game = files.version_of(self.path), True
+            self._version, self._ends_with_own_game = file_version(self.path), True
         return is_as_we_left_it
 
 

@@ -9,12 +9,13 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
-from starnotation import files
 from starnotation.checking.check import verdict_of
 from starnotation.checking.rule_tags import RULE_TAGS, tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
 from starnotation.files.decode import Decoder
+from starnotation.files.opening import open_input
+from starnotation.files.paths import StrPath
 from starnotation.formats.cczero.lines import start_at
 from starnotation.formats.json.json_nodes import Node, Refused
 from starnotation.formats.reading import parse_games, read_games
@@ -28,7 +29,7 @@ from starnotation.rules.ruleset import Rules
 _RANDOM_OPENING_MOVES = 6
 _MAX_TRIES = 50
 
-Openings = files.StrPath | Iterable[Game | Verdict | Position]
+Openings = StrPath | Iterable[Game | Verdict | Position]
 
 
 class Opening(NamedTuple):
@@ -100,11 +101,11 @@ def _with_match_rules(
     return Opening(start, tuple(played.move for played in verdict.moves))
 
 
-def _read(path: files.StrPath, rules: Rules, tags: Mapping[str, str]) -> Iterator[Game | Position]:
+def _read(path: StrPath, rules: Rules, tags: Mapping[str, str]) -> Iterator[Game | Position]:
     if os.path.isdir(path):
         yield from read_games(path, tags=tags)
         return
-    with files.open_input(path) as stream:
+    with open_input(path) as stream:
         text = "".join(Decoder(stream))
     if not _is_a_position(text.lstrip().partition("\n")[0]):
         yield from parse_games(text, tags=tags)

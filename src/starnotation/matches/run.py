@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from starnotation import files
 from starnotation.analysis.budget import Limit
 from starnotation.archive.statistics import Statistics, facts_of
 from starnotation.archive.workers import interrupts_held
@@ -17,6 +16,7 @@ from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
 from starnotation.engines.subprocess_engine import DEFAULT_TIMEOUT
 from starnotation.files.overwriting import refuse_to_overwrite
+from starnotation.files.paths import StrPath
 from starnotation.formats.reading import parse_games
 from starnotation.matches.match_file import MatchFile, open_match_file
 from starnotation.matches.openings import Openings
@@ -70,7 +70,7 @@ class Match:
 
 def match(
     players: Sequence[Player] | Mapping[str, Player],
-    path: files.StrPath,
+    path: StrPath,
     *,
     games: int | None = None,
     seconds: float | None = None,

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import BinaryIO, cast
 
-from starnotation import files
 from starnotation.files.decode import Decoder, with_lf
 from starnotation.files.locks import locked
+from starnotation.files.opening import open_input
+from starnotation.files.replacing import append_in_place, can_replace, is_compressed, replace_file
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.recognise import recognise
 from starnotation.notation.source import Window
@@ -51,7 +52,7 @@ def append_to(path: str, format: str) -> Iterator[BinaryIO]:
 
 def _append(path: str, format: str, added: Spool) -> None:
     if not os.path.isfile(path):
-        with files.replace_file(path) as stream:
+        with replace_file(path) as stream:
             stream.writelines(added)
         return
     size = os.path.getsize(path)
@@ -61,13 +62,13 @@ def _append(path: str, format: str, added: Spool) -> None:
     if separator is None:  # only a look at the whole file shows where its last game ends
         StoredGame(path, None, ReadOptions()).save(b"".join(added).decode())
         return
-    blocks = _blocks(separator, added, files.is_compressed(path))
-    if added.size > max(_LONG_WRITE, size // _MAX_COPY_RATIO) and files.can_replace(path):
-        with files.replace_file(path, compressed=False) as stream, open(path, "rb") as old:
+    blocks = _blocks(separator, added, is_compressed(path))
+    if added.size > max(_LONG_WRITE, size // _MAX_COPY_RATIO) and can_replace(path):
+        with replace_file(path, compressed=False) as stream, open(path, "rb") as old:
             shutil.copyfileobj(old, stream)
             stream.writelines(blocks)
     else:
-        files.append_in_place(path, blocks)
+        append_in_place(path, blocks)
 
 
 def _blocks(separator: bytes, added: Spool, is_compressed: bool) -> Iterator[bytes]:
@@ -78,7 +79,7 @@ def _blocks(separator: bytes, added: Spool, is_compressed: bool) -> Iterator[byt
 
 def _separator(path: str, format: str) -> bytes | None:
     """What must stand between the file and more of its kind, if its end shows that."""
-    with files.open_input(path) as stream:
+    with open_input(path) as stream:
         window = Window(decoder := Decoder(stream))
         held = recognise(window)[-1]
         head = window.text[:_TAIL]
@@ -96,7 +97,7 @@ def _separator(path: str, format: str) -> bytes | None:
 
 
 def _tail(path: str) -> bytes:
-    with files.open_input(path) as stream:
+    with open_input(path) as stream:
         if isinstance(stream, io.BufferedReader):
             stream.seek(max(0, os.path.getsize(path) - _TAIL))
         tail = b""

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 
-from starnotation import files
+from starnotation.files.errors import WriteError, as_write_error, error_reason
 from starnotation.files.locks import locked
 from starnotation.rewriting.diff import UnifiedDiff
 from starnotation.rewriting.raw_game import RawGame
@@ -26,10 +26,10 @@ class Spool:
         try:
             self.size += self._file.write(data)
         except OSError as error:
-            raise files.WriteError(f"{files.reason(error)}, for a temporary copy") from error
+            raise WriteError(f"{error_reason(error)}, for a temporary copy") from error
 
     def __iter__(self) -> Iterator[bytes]:
-        with files.as_write_error():
+        with as_write_error():
             self._file.seek(0)
             while block := self._file.read(_BLOCK) + self._file.readline():
                 yield block

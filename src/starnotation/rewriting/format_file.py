@@ -8,7 +8,7 @@ from typing import NamedTuple
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.editing.tidy import text_of
-from starnotation.files import STANDARD_INPUT
+from starnotation.files.paths import STANDARD_INPUT
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import to_game
 from starnotation.notation.write import TooLargeToWrite

@@ -3,7 +3,7 @@
 import os
 import re
 
-from starnotation.files import ending_of
+from starnotation.files.paths import extension_of
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText
 from starnotation.notation.split import CONTROL, why_not_text
@@ -46,7 +46,7 @@ _ROUTE = re.compile(r"(?i)\b[a-z][0-9]+ ?-+>? ?[a-z][0-9]")
 def by_name(path: str) -> str | None:
     """A link is judged by both its names."""
     for ending in (
-        ending_of(_BACKUP_SUFFIX.sub("", name)) for name in (path, os.path.realpath(path))
+        extension_of(_BACKUP_SUFFIX.sub("", name)) for name in (path, os.path.realpath(path))
     ):
         if kind := _KIND_BY_EXTENSION.get(ending):
             return f"a name that ends in {ending} is that of {kind}"

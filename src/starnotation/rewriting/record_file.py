@@ -9,10 +9,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from starnotation import files
 from starnotation.files.decode import BOM, UNDECODED, Decoder
 from starnotation.files.encodings import Encoding, escaped_bytes_in
+from starnotation.files.errors import ChangedMeanwhile, WriteError, as_write_error
 from starnotation.files.locks import locked
+from starnotation.files.opening import open_input, reader_of_chunks
+from starnotation.files.paths import STANDARD_INPUT
+from starnotation.files.replacing import is_compressed, replace_file
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import CutGame, cut_decoded, cut_games, cut_stream
 from starnotation.notation.source import GameText
@@ -73,7 +76,7 @@ class RecordFile:
             yield from self._games_in(io.BytesIO(), only_of_a_record)
             self._digest = None
         else:
-            with files.open_input(self.path) as stream:
+            with open_input(self.path) as stream:
                 yield from self._games_in(stream, only_of_a_record)
 
     def _games_in(self, stream: io.BufferedIOBase, only_of_a_record: bool) -> Iterator[RawGame]:
@@ -109,7 +112,7 @@ class RecordFile:
         self._guess, self._digest = decoder.problem, hashed.hash.digest()
         self._is_exact = written_back.digest() == self._digest
         is_bare = self._has_games and not self._has_tag_or_move
-        if is_bare and not self.refusal and self.path != files.STANDARD_INPUT:
+        if is_bare and not self.refusal and self.path != STANDARD_INPUT:
             self._not_a_record = "it has no tag and no move, so it is not plainly a record"
             if only_of_a_record:
                 raise Refused(self._not_a_record)
@@ -125,7 +128,7 @@ class RecordFile:
         self._lines_read += block.count("\n")
 
     def _look_at_game(self, game: GameText, text: str) -> None:
-        if not self._has_games and self.path != files.STANDARD_INPUT:
+        if not self._has_games and self.path != STANDARD_INPUT:
             self._not_a_record = self._not_a_record or not_a_record.by_name(self.path)
         self._not_a_record = self._not_a_record or not_a_record.by_text(text)
         if game.source.number:
@@ -153,7 +156,7 @@ class RecordFile:
         try:
             return text.encode(codec)
         except UnicodeError:
-            raise files.WriteError(f"its encoding, {codec}, cannot hold the new text") from None
+            raise WriteError(f"its encoding, {codec}, cannot hold the new text") from None
 
     @property
     def refusal(self) -> str | None:
@@ -180,7 +183,7 @@ class RecordFile:
         codec, fallback = self.encoding
         named = (self.options.encoding and fallback) or codec
         options = replace(self.options, encoding=named if in_its_encoding else None, format="text")
-        return cut_games(cut_stream(files.stream_of(chunks), self.path, options))
+        return cut_games(cut_stream(reader_of_chunks(chunks), self.path, options))
 
     def require_nothing_lost(
         self, new: Iterable[bytes], expected: Iterable[CutGame], *, in_its_encoding: bool
@@ -206,13 +209,13 @@ class RecordFile:
         self.require_rewritable(in_its_encoding=in_its_encoding)
         self.require_nothing_lost(new, expected, in_its_encoding=in_its_encoding)
         written = hashlib.sha256()
-        with files.as_write_error(), locked(self.path):
+        with as_write_error(), locked(self.path):
             if os.path.exists(self.path) and not os.path.isfile(self.path):
                 raise OSError(errno.EINVAL, "it is not a regular file")
             if self._digest_on_disk() != self._digest:
-                raise files.ChangedMeanwhile
-            compressed = files.is_compressed(self.path)
-            with files.replace_file(self.path, compressed=compressed) as stream:
+                raise ChangedMeanwhile
+            compressed = is_compressed(self.path)
+            with replace_file(self.path, compressed=compressed) as stream:
                 for chunk in chain([before], new, [after]):
                     written.update(chunk)
                     stream.write(chunk)
@@ -221,7 +224,7 @@ class RecordFile:
     def _digest_on_disk(self) -> bytes | None:
         if not os.path.exists(self.path):
             return None
-        with files.open_input(self.path) as stream:
+        with open_input(self.path) as stream:
             hashed = _Hashed(stream)
             while hashed.read(_BLOCK):
                 pass

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from starnotation import files
 from starnotation.checking.check import check
 from starnotation.editing.tidy import text_of
+from starnotation.files.errors import ChangedMeanwhile, as_write_error
 from starnotation.files.locks import locked
+from starnotation.files.replacing import hard_link_warning
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import to_game
 from starnotation.notation.split import games_in
@@ -38,7 +39,7 @@ class StoredGame:
             loss := first_loss([self._place.own.game], games_in(self._stored_text), options)
         ):
             raise Refused(loss)
-        if warning := files.hard_link_warning(path):
+        if warning := hard_link_warning(path):
             game.notes.append(f"{warning}.")
 
     @property
@@ -67,10 +68,10 @@ class StoredGame:
         Raises `ChangedMeanwhile` if they changed this game, another `OSError` if the file cannot
         be written, and `Refused` if something would be lost.
         """
-        with files.as_write_error(), locked(self.path):
+        with as_write_error(), locked(self.path):
             try:
                 self._place.write(text)
-            except files.ChangedMeanwhile:
+            except ChangedMeanwhile:
                 self._place = self._place_in_changed_file()
                 self._place.write(text)
         self._stored_text = text
@@ -82,7 +83,7 @@ class StoredGame:
                 return place
         except (IndexError, ValueError):
             pass
-        raise files.ChangedMeanwhile
+        raise ChangedMeanwhile
 
 
 class _Place:

@@ -9,11 +9,12 @@ from contextlib import closing, contextmanager
 from types import SimpleNamespace
 from typing import IO, Any, BinaryIO, cast
 
-from starnotation import files
 from starnotation.checking.check import verdicts_of
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.partial import legal_part
 from starnotation.editing.tidy import require_valid
+from starnotation.files.paths import StrPath
+from starnotation.files.replacing import replace_file
 from starnotation.formats.export import ExportOptions
 from starnotation.formats.table import FORMATS, named_by, writable
 from starnotation.problems.wording import listed
@@ -22,7 +23,7 @@ from starnotation.rewriting.appending import append_to
 
 
 def write_games(
-    target: files.StrPath | IO[Any],
+    target: StrPath | IO[Any],
     games: Iterable[Game | Verdict] | Game | Verdict,
     *,
     format: str | None = None,
@@ -68,7 +69,7 @@ def write_games(
     return writer.games
 
 
-def _format_for(target: files.StrPath | IO[Any]) -> str:
+def _format_for(target: StrPath | IO[Any]) -> str:
     if not isinstance(target, str | os.PathLike):
         name = getattr(target, "name", None)
         return (isinstance(name, str) and named_by(name)) or "text"
@@ -78,14 +79,12 @@ def _format_for(target: files.StrPath | IO[Any]) -> str:
 
 
 @contextmanager
-def _opened(
-    target: files.StrPath | IO[Any], options: ExportOptions, append: bool
-) -> Iterator[BinaryIO]:
+def _opened(target: StrPath | IO[Any], options: ExportOptions, append: bool) -> Iterator[BinaryIO]:
     if isinstance(target, str | os.PathLike):
         with (
             append_to(os.fspath(target), options.format)
             if append
-            else files.replace_file(target) as stream
+            else replace_file(target) as stream
         ):
             yield stream
     elif not hasattr(target, "write"):

@@ -12,7 +12,7 @@ from textual.widgets import Input, Label
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
 from starnotation.editing.entry import enter
-from starnotation.files import ChangedMeanwhile, reason
+from starnotation.files.errors import ChangedMeanwhile, error_reason
 from starnotation.record.game import Game
 from starnotation.rewriting.stored_game import StoredGame
 from starnotation_viewer import captions
@@ -225,7 +225,7 @@ class EditApp(BoardApp):
             self._could_not_save = True
             refusal = "not saved: the file was changed by someone else; reload takes it as it is"
         except OSError as error:
-            refusal = f"not saved, and so not done: {reason(error)}"
+            refusal = f"not saved, and so not done: {error_reason(error)}"
         self.go(self.editor.cursor)
         if refusal:
             self.tell(refusal, is_alarm=True)

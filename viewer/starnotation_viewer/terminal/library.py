@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
-from starnotation.files import reason
+from starnotation.files.errors import error_reason
 from starnotation.files.folders import Selection, search_folder
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import CutGame, cut_to_pick, to_game
@@ -36,12 +36,12 @@ class Library:
         def games() -> Iterator[CutGame]:
             found = search_folder(path, selection)
             for error in found.errors:
-                library.trouble = f"{error.filename}: {reason(error)}"
+                library.trouble = f"{error.filename}: {error_reason(error)}"
             for name in (name for name in found.names if named_by(name) or not by_name(name)):
                 try:
                     yield from (cut for cut in cut_to_pick(name, options) if cut.source.number)
                 except OSError as error:
-                    library.trouble = f"{name}: {reason(error)}"
+                    library.trouble = f"{name}: {error_reason(error)}"
 
         library = cls(games(), options)
         library._is_folder = True
@@ -53,7 +53,7 @@ class Library:
             try:
                 self._units.extend(islice(self._unread, min(wanted, 1 << 40) - len(self._units)))
             except OSError as error:
-                self.trouble = reason(error)
+                self.trouble = error_reason(error)
             self._is_all = len(self._units) < wanted
         return len(self._units)
 

@@ -8,7 +8,6 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from starnotation import files
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.cli import options
@@ -18,6 +17,8 @@ from starnotation.cli.picking import no_such_game, reading
 from starnotation.cli.report import Reporter
 from starnotation.editing.stripping import ANNOTATIONS
 from starnotation.files.folders import Selection
+from starnotation.files.paths import extension_of
+from starnotation.files.replacing import replace_file
 from starnotation.formats.export import ExportOptions, Part
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_to_pick, to_game
@@ -118,7 +119,7 @@ def _export_options(
     export = ExportOptions(name, positions, move, options.one_of("--seat", seat, COLOURS) or "Blue")
     if export.writer.is_binary and not out and sys.stdout.isatty():
         raise Failure(f"{name} is not text; name a file with -o")
-    if out and not to and not named_by(out) and (ending := files.ending_of(out)):
+    if out and not to and not named_by(out) and (ending := extension_of(out)):
         complain(f"no format ends in {ending}, so {out} gets JSON; --to is {listed(writable())}")
     return export
 
@@ -167,7 +168,7 @@ def _merged(
 def _destination(out: str | None, is_binary: bool) -> Iterator[BinaryIO]:
     with writing(out) if out else writing():
         if out:
-            with files.replace_file(out) as stream:
+            with replace_file(out) as stream:
                 yield stream
         else:
             yield sys.stdout.buffer if is_binary else standard_output()

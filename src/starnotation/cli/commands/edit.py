@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from starnotation import files
 from starnotation.cli import options, output
 from starnotation.cli.picking import stored_game
 from starnotation.editing.tidy import text_of
+from starnotation.files.paths import STANDARD_INPUT
 
 
 def edit(
@@ -27,7 +27,7 @@ def edit(
     ] = None,
 ) -> int:
     """Record or annotate a game. Every change is saved at once."""
-    if not sys.stdout.isatty() or path == files.STANDARD_INPUT:
+    if not sys.stdout.isatty() or path == STANDARD_INPUT:
         raise output.Failure("edit needs a terminal, and a file to save to")
     if new and game is not None:
         raise output.Failure("--new and --game rule each other out")

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from starnotation import files
 from starnotation.archive.workers import OrderedMap
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs, ordered_mapping
@@ -14,6 +13,7 @@ from starnotation.cli.output import complain, emit_all
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter, title
 from starnotation.files.folders import RECORD_ENDINGS, Selection
+from starnotation.files.paths import STANDARD_INPUT
 from starnotation.problems.wording import counted
 from starnotation.rewriting.draft import Draft
 from starnotation.rewriting.format_file import format_games
@@ -72,7 +72,7 @@ def _fill(draft: Draft, ordered_map: OrderedMap, reporter: Reporter, bar: Progre
 def _finish(draft: Draft, check: bool, diff: bool) -> bool:
     """Returns whether the file is still not in the written form."""
     path = draft.file.path
-    if path == files.STANDARD_INPUT and not (check or diff):
+    if path == STANDARD_INPUT and not (check or diff):
         _filter(draft)
     draft.file.require_rewritable()
     if not draft.is_changed:
@@ -81,7 +81,7 @@ def _finish(draft: Draft, check: bool, diff: bool) -> bool:
         emit_all(draft.difference)
     elif check:
         complain(f"{path} is not in the written form")
-    elif path != files.STANDARD_INPUT:
+    elif path != STANDARD_INPUT:
         draft.save()
         complain(f"{path} is rewritten")
     return check or diff

@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from starnotation import files
 from starnotation.archive.workers import Workers
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, tables
@@ -16,6 +15,7 @@ from starnotation.cli.output import Failure, complain, emit
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Line, Reporter
 from starnotation.engines.subprocess_engine import DEFAULT_TIMEOUT
+from starnotation.files.errors import WriteError, describe_file_error
 from starnotation.formats.json.json_out import json_line
 from starnotation.matches import run
 from starnotation.matches.run import Match
@@ -84,8 +84,8 @@ def match(
                 on_game=partial(_tell, bar, out, told),
             )
         except OSError as error:
-            path = out if isinstance(error, files.WriteError) else error.filename or openings or out
-            raise Failure(files.trouble_with(path, error)) from None
+            path = out if isinstance(error, WriteError) else error.filename or openings or out
+            raise Failure(describe_file_error(path, error)) from None
         except workers.failures as error:
             raise Failure(f"a worker process failed; run it again to resume: {error}") from None
     _tell_notes(state, told)

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from starnotation import files
 from starnotation.analysis.budget import Limit
 from starnotation.analysis.levels import STRONGEST, Opponent
 from starnotation.cli import options, output
@@ -16,6 +15,7 @@ from starnotation.editing.tidy import text_of
 from starnotation.engines.command_line import program_name
 from starnotation.engines.opponent_tags import level_name, opponent_setup
 from starnotation.engines.protocol import require_ccp_rules
+from starnotation.files.paths import STANDARD_INPUT
 from starnotation.rewriting.stored_game import StoredGame
 
 USUAL_LEVEL = 3
@@ -44,7 +44,7 @@ def play(
     ] = None,
 ) -> int:
     """Play against the computer. Every move is saved at once."""
-    if not sys.stdout.isatty() or path == files.STANDARD_INPUT:
+    if not sys.stdout.isatty() or path == STANDARD_INPUT:
         raise output.Failure("play needs a terminal, and a file to save to")
     if engine and level:
         raise output.Failure("--level and --engine rule each other out")

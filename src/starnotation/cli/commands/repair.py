@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from starnotation import files
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options
@@ -14,6 +13,7 @@ from starnotation.cli.output import FOUND_PROBLEMS, Failure, emit, emit_all
 from starnotation.cli.picking import reading
 from starnotation.cli.report import Reporter, title
 from starnotation.editing.repair import Repair
+from starnotation.files.paths import STANDARD_INPUT
 from starnotation.formats.json.json_out import json_line
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted, listed
@@ -31,7 +31,7 @@ def repair(
     report_format: options.Format = options.ReportFormat.text,
 ) -> int:
     """Find the slips in broken games, and print the file with them mended."""
-    if write and path == files.STANDARD_INPUT:
+    if write and path == STANDARD_INPUT:
         raise Failure("--write needs a file")
     file, reporter = RecordFile(path, options.read_options(encoding, tags)), Reporter(sys.stderr)
     is_whole, is_json = True, report_format is options.ReportFormat.json

@@ -6,13 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
-from starnotation import files
 from starnotation.archive.statistics import Statistics, facts_of
 from starnotation.cli import options, tables
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit, writing
 from starnotation.cli.report import Line, Reporter
 from starnotation.files.folders import Selection
+from starnotation.files.replacing import replace_file
 from starnotation.formats.json.json_out import json_line
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.table import named_by
@@ -49,7 +49,7 @@ def stats(
     if out and (inputs.failed or not statistics.games):
         raise Failure(f"{out} was not written", inputs.status(True))
     if out:
-        with writing(out), files.replace_file(out) as stream:
+        with writing(out), replace_file(out) as stream:
             stream.write(_written(figures, kind).encode())
     elif kind == "json":
         emit(_written(figures, kind))

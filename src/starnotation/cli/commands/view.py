@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from starnotation import files
 from starnotation.archive.book import Book
 from starnotation.checking.cursor import Cursor, move_number
 from starnotation.cli import options, output
@@ -16,6 +15,8 @@ from starnotation.cli.inputs import Inputs
 from starnotation.cli.picking import no_such_game, reading, stored_game
 from starnotation.editing.compose import start_tags
 from starnotation.files.folders import Selection
+from starnotation.files.opening import open_input
+from starnotation.files.paths import STANDARD_INPUT
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_stream_to_pick, cut_to_pick
 
@@ -47,11 +48,11 @@ def view(
     from starnotation_viewer.terminal.library import Library
     from starnotation_viewer.terminal.view_app import ViewApp
 
-    is_folder = path != files.STANDARD_INPUT and os.path.isdir(path)
+    is_folder = path != STANDARD_INPUT and os.path.isdir(path)
     if is_folder:
         library = Library.of_folder(path, Selection(include or (), exclude or ()), read)
-    elif path == files.STANDARD_INPUT:  # all of it now, as the keys will come from there
-        with reading(path), files.open_input(path) as stream:
+    elif path == STANDARD_INPUT:  # all of it now, as the keys will come from there
+        with reading(path), open_input(path) as stream:
             library = Library(cut_stream_to_pick(io.BytesIO(stream.read()), path, read), read)
     else:
         library = Library(cut_to_pick(path, read), read)
