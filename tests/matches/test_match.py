@@ -18,6 +18,7 @@ from harness.players import greedy_move
 from harness.terminal import Terminal
 from starnotation import Position, Rules, check, match, read_games
 from starnotation.engines import pipe_reader
+from starnotation.rules import kernel
 from support import (
     IS_WINDOWS,
     OPENING,
@@ -31,6 +32,9 @@ from support import (
     written,
 )
 
+# Uncompiled, a level takes seconds for a whole game, which most of these tests do not need.
+BRIEF = ["--tag", "MoveLimit=20"] if kernel.__file__.endswith(".py") else []
+
 
 def games(path="games.txt"):
     assert run("validate", "--strict", path).exit_code == 0
@@ -43,6 +47,10 @@ def pairings(path="games.txt"):
 
 def played(*arguments):
     return run("match", *arguments, "-o", "games.txt")
+
+
+def played_briefly(*arguments):
+    return played(*arguments, *BRIEF)
 
 
 def wait_until(is_so):
@@ -65,7 +73,9 @@ def greedy(position):
     return greedy_move(position, random.Random(position.key))
 
 
-def test_every_pair_plays_each_opening_from_both_seats():
+def test_every_pair_plays_each_opening_from_both_seats(monkeypatch):
+    # On a slow machine, the engine would be ended while the two levels play each other.
+    monkeypatch.setattr("starnotation.matches.players._SECONDS_IDLE", 600)
     done = played(
         "level:1",
         "level:3",
@@ -99,7 +109,7 @@ def test_every_pair_plays_each_opening_from_both_seats():
 
 def test_the_same_seed_gives_the_same_moves_on_any_number_of_jobs():
     def moves(name, *options):
-        run_installed("match", "level:2", "level:2", "--games", 4, "-o", name, *options)
+        run_installed("match", "level:2", "level:2", "--games", 4, "-o", name, *options, *BRIEF)
         return sorted(map(ends, games(name)))
 
     assert moves("a.txt") == moves("b.txt", "--jobs", 2) != moves("c.txt", "--seed", 1)
@@ -140,7 +150,7 @@ def test_a_fault_forfeits_the_game_with_its_cause(how, cause, listener, monkeypa
 
 
 def test_an_engine_is_started_again_after_a_crash():
-    played(small_engine("crash-once"), "level:3", "--games", 2)
+    played_briefly(small_engine("crash-once"), "level:3", "--games", 2)
     assert [one.ending == "forfeit" for one in games()] == [True, False]
 
 
@@ -178,24 +188,25 @@ def test_another_file_is_left_as_it_is(content):
 
 
 def test_a_run_resumes_only_on_the_same_terms():
-    played("level:1", "level:2", "--games", 2)
+    played_briefly("level:1", "level:2", "--games", 2)
     before = Path("games.txt").read_text()
-    for other in (["--seed", 5], ["--nodes", 9], ["--tag", "MoveLimit=50"]):
+    for other in (["--seed", 5, *BRIEF], ["--nodes", 9, *BRIEF], ["--tag", "MoveLimit=50"]):
         assert "same options" in played("level:1", "level:2", "--games", 4, *other).stderr
     assert Path("games.txt").read_text() == before
     assert (
-        "has 2 of the games already" in played("level:2", "level:1", "level:3", "--games", 2).stderr
+        "has 2 of the games already"
+        in played_briefly("level:2", "level:1", "level:3", "--games", 2).stderr
     )
     assert len({*pairings()}) == len(pairings()) == 6
 
 
 @pytest.mark.parametrize("kept", [5, 40, 400, -2])
 def test_a_game_that_was_cut_short_is_played_again(kept):
-    played("level:1", "level:2", "--games", 2)
+    played_briefly("level:1", "level:2", "--games", 2)
     whole, true = Path("games.txt").read_text(), [*map(ends, games())]
     second = whole.rindex("[Source")
     written("games.txt", whole[:second] + whole[second:][:kept])
-    played("level:1", "level:2", "--games", 2)
+    played_briefly("level:1", "level:2", "--games", 2)
     assert [*map(ends, games())] == true
 
 
@@ -219,6 +230,7 @@ def test_a_run_that_is_killed_resumes_and_plays_no_game_twice(stop, jobs):
         jobs,
         "-o",
         "games.txt",
+        *BRIEF,
     ]
     with subprocess.Popen([STARNOTE, *map(str, command)], stderr=subprocess.PIPE) as process:
         wait_until(
@@ -289,7 +301,9 @@ def test_a_child_that_an_engine_leaves_behind_ends_with_the_match():
 
 
 def test_openings_from_records_and_from_lines_of_json():
-    played("level:1", "level:2", "--games", 4, "--openings", written("book.txt", OPENING * 2))
+    played_briefly(
+        "level:1", "level:2", "--games", 4, "--openings", written("book.txt", OPENING * 2)
+    )
     assert {(*ends(one)[:4],) for one in games()} == {(*ends(check(next(read_games("book.txt")))),)}
     start = Position.start().play("k3-m5")
     line = json.dumps({"id": "a", "cells": start.cell_text, "player": 1, "ply": 1})
@@ -363,15 +377,15 @@ def test_a_terminal_shows_the_standing_score():
 
 
 def test_a_name_in_other_letters_is_the_same_player_on_resuming():
-    played("level:1", "level:2", "--games", 2, "--name", "Mine", "--name", "Yours")
-    played("level:1", "level:2", "--games", 2, "--name", "MINE", "--name", "Yours")
+    played_briefly("level:1", "level:2", "--games", 2, "--name", "Mine", "--name", "Yours")
+    played_briefly("level:1", "level:2", "--games", 2, "--name", "MINE", "--name", "Yours")
     assert len(games()) == 2
 
 
 def test_other_players_games_must_be_on_the_same_terms_too():
-    played("level:1", "level:2", "--games", 2)
-    assert played("level:1", "level:3", "--games", 2, "--nodes", 5).exit_code == 2
-    assert "also has games of level:2" in played("level:1", "level:3", "--games", 2).stderr
+    played_briefly("level:1", "level:2", "--games", 2)
+    assert played_briefly("level:1", "level:3", "--games", 2, "--nodes", 5).exit_code == 2
+    assert "also has games of level:2" in played_briefly("level:1", "level:3", "--games", 2).stderr
 
 
 def test_a_rule_tag_holds_for_every_opening_or_is_refused():
