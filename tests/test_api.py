@@ -44,8 +44,9 @@ def test_an_illegal_move_survives_a_trip_between_processes():
     assert pickle.loads(pickle.dumps(caught.value)).problem.code == "occupied"
 
 
-def test_the_library_loads_no_terminal_package():
-    script = "import starnotation, sys; print({'typer', 'rich', 'textual'} & set(sys.modules))"
+def test_the_library_loads_no_viewer_and_no_large_package():
+    unwanted = {"starnotation_viewer", "typer", "rich", "textual", "numpy"}
+    script = f"import starnotation, sys; print({unwanted} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 

@@ -7,12 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from starnotation import gil as _gil  # noqa: F401 (before any compiled module)
-from starnotation import hooks
 from starnotation.archive.batch import check_files
-from starnotation.checking import setup as _setup
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
-from starnotation.checking.illegal_moves import IllegalMoveError, legal_move, play
+from starnotation.checking.illegal_moves import IllegalMoveError, play
 from starnotation.checking.played import PlayedLine, PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
@@ -29,7 +27,6 @@ from starnotation.rules.outcome import Ending, Outcome
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 from starnotation.version import __version__ as __version__
-from starnotation_viewer.plug_in import plug_in as _plug_in
 
 if TYPE_CHECKING:
     from starnotation.analysis.advice import analyse, appraise, review
@@ -49,8 +46,8 @@ if TYPE_CHECKING:
     from starnotation.matches.run import Match, match
     from starnotation.rewriting.write_games import write_games
 else:
-    # Each is loaded when first used, so that checking one game pays for none of them.
-    _LOADED_LATER = {
+    # These are imported on first use, so a program that only checks games starts quickly.
+    _LAZY_EXPORTS = {
         "analysis.advice": ("analyse", "appraise", "review"),
         "analysis.hints": ("Hint",),
         "analysis.review": ("Review",),
@@ -70,7 +67,7 @@ else:
     }
 
     def __getattr__(name: str) -> object:
-        for module, names in _LOADED_LATER.items():
+        for module, names in _LAZY_EXPORTS.items():
             if name in names:
                 globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
                 return globals()[name]
@@ -79,10 +76,6 @@ else:
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]
 
-
-hooks.read_setup, hooks.write_setup = _setup.read_setup, _setup.write_setup
-hooks.legal_move = legal_move
-_plug_in()
 
 __all__ = [
     "HOLES",

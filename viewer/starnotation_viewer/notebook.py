@@ -22,7 +22,7 @@ def picture(position: Position | None, move: Move | None = None) -> str:
 
 
 def page(game: Game | Verdict) -> str:
-    """In a frame of its own, so that its keys and styles stay out of the notebook's."""
+    """The replay page, in an iframe so that its keys and styles do not affect the notebook."""
     verdict = verdict_of(game)
     if error := verdict.first_error:
         words = f"{verdict}\nline {error.line}: error[{error.code}]: {error.message}"

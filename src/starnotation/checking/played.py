@@ -4,7 +4,6 @@ from itertools import count, cycle, islice, repeat
 from operator import getitem
 from typing import Literal
 
-from starnotation import hooks
 from starnotation.problems.problem import Problem
 from starnotation.record.move_data import MoveData
 from starnotation.record.moves import WrittenMove
@@ -58,7 +57,9 @@ class PlayedMove:
         return f"<PlayedMove {self.before.round}. {self.move.seat} {self.move}{self.mark or ''}>"
 
     def _repr_svg_(self) -> str:
-        return hooks.picture(self.after, self.move)
+        from starnotation_viewer.notebook import picture
+
+        return picture(self.after, self.move)
 
 
 class PlayedLine:

@@ -3,7 +3,6 @@
 from functools import lru_cache
 from typing import cast
 
-from starnotation import hooks
 from starnotation.checking.flaws import problem_of
 from starnotation.checking.played import Flaw, PlayedLine, PlayedMove
 from starnotation.problems.problem import Code, Problem
@@ -103,7 +102,9 @@ class Verdict:
         return f"<Verdict: {self}>"
 
     def _repr_html_(self) -> str:
-        return hooks.page(self)
+        from starnotation_viewer.notebook import page
+
+        return page(self)
 
 
 def _worded(one: Problem | Flaw) -> Problem:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, MutableSequence, Sequence
 from functools import partial
 from typing import Any, NamedTuple, cast
 
-from starnotation import hooks
 from starnotation.checking.check import check, start_of
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.illegal_moves import legal_move
@@ -340,7 +339,9 @@ class Node:
         return f"<Node after {self._written}>" if self._written else "<Node at the start>"
 
     def _repr_svg_(self) -> str:
-        return hooks.picture(self.position, self.move)
+        from starnotation_viewer.notebook import picture
+
+        return picture(self.position, self.move)
 
 
 def _check_mark(mark: object) -> None:

@@ -39,13 +39,6 @@ def require_extra(what: str, needs: tuple[str, ...]) -> None:
         )
 
 
-FORMATS: dict[str, Format] = {}
-
-
-def add_formats(*rows: Format) -> None:
-    FORMATS.update((row.name, row) for row in rows)
-
-
 def readable() -> list[str]:
     return [name for name, row in FORMATS.items() if row.reader]
 
@@ -69,7 +62,10 @@ _CCZERO = (
 )
 _OPENSPIEL = (r"(?m)^\[Game\]\s*\n\s*\w+\(",)
 
-add_formats(
+_VIEWER = "starnotation_viewer.writers"
+_IMAGES = ("images", "PIL", "font_source_sans_pro")
+
+_ROWS = (
     Format("text", f"{_HERE}.text", "read_text", "Text", ("txt", "star")),
     Format("json", f"{_HERE}.json.json_format", "read_json", "Json", options=_BOARDS),
     Format(
@@ -88,4 +84,9 @@ add_formats(
     Format("openspiel", f"{_HERE}.openspiel", "read_openspiel", "OpenSpiel", signs=_OPENSPIEL),
     Format("openspiel-histories", f"{_HERE}.openspiel", None, "Histories"),
     Format("moves", f"{_HERE}.logs.importer", "read_move_lists"),
+    Format("html", _VIEWER, writer="Page", endings=("htm",)),
+    Format("svg", _VIEWER, writer="Svg", options=("move", "seat")),
+    Format("png", _VIEWER, writer="Png", options=("move", "seat"), needs=_IMAGES),
+    Format("gif", _VIEWER, writer="Gif", options=("move", "seat"), needs=_IMAGES),
 )
+FORMATS = {row.name: row for row in _ROWS}

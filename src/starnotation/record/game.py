@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from starnotation import hooks
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Caveat, Problem, Span
 from starnotation.problems.wording import counted, shortened
@@ -152,4 +151,6 @@ class Game:
         return f"<Game: {one_line(shortened(', '.join(filter(None, words)), 120))}>"
 
     def _repr_html_(self) -> str:
-        return hooks.page(self)
+        from starnotation_viewer.notebook import page
+
+        return page(self)

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from starnotation import hooks
 from starnotation.rules import board
 from starnotation.rules.board import OFF_BOARD, Seat
 
@@ -56,7 +55,9 @@ class Move:
         return f"<Move {self.seat} {self if is_on_board else self.numbers}>"
 
     def _repr_svg_(self) -> str:
-        return hooks.picture(None, self)
+        from starnotation_viewer.notebook import picture
+
+        return picture(None, self)
 
 
 def kind_of(route: Sequence[int]) -> Kind:

@@ -6,7 +6,6 @@ from functools import cache
 from numbers import Integral
 from typing import cast
 
-from starnotation import hooks
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.kernel import ENDINGS, Board
@@ -47,8 +46,9 @@ class Position:
     @classmethod
     def from_setup(cls, setup: str, rules: Rules = DEFAULT_RULES) -> "Position":
         """From the value of a `Setup` tag, even of a finished game. Raises `ValueError`."""
-        position: Position = hooks.read_setup(setup, rules)
-        return position
+        from starnotation.checking.setup import read_setup
+
+        return read_setup(setup, rules)
 
     @classmethod
     def from_cells(cls, cells: str, rules: Rules = DEFAULT_RULES, played: int = 0) -> "Position":
@@ -101,7 +101,9 @@ class Position:
     @property
     def setup(self) -> str:
         """As the value of a `Setup` tag."""
-        return hooks.write_setup(self)
+        from starnotation.checking.setup import write_setup
+
+        return write_setup(self)
 
     @property
     def key(self) -> str:
@@ -149,7 +151,9 @@ class Position:
                     return Position(self.rules, with_it.snapshot(), with_it.played)
             except (ValueError, TypeError):
                 pass
-        return self.after(hooks.legal_move(self, move))
+        from starnotation.checking.illegal_moves import legal_move
+
+        return self.after(legal_move(self, move))
 
     def after(self, move: Move) -> "Position":
         """The position after a move that is already known to be legal."""
@@ -170,7 +174,9 @@ class Position:
         return Board(self.rules.table, self.cells, self.played)
 
     def _repr_svg_(self) -> str:
-        return hooks.picture(self)
+        from starnotation_viewer.notebook import picture
+
+        return picture(self)
 
     def __repr__(self) -> str:
         own = [f"{seat}: {' '.join(self.holes(seat))}" for seat in self.rules.seats]
