@@ -147,6 +147,8 @@ def solo_on_one_line(scheme):
         *map(solo_on_one_line, ["number", "doubled", "offset", "axial"]),
         " ".join(f"{a}->{b}" for a, b in pairs()[:10:2]),
         json.dumps(pairs()[:8:2]),
+        "(12,2) to (14,4); (14,14) to (16,12); (12,16) to (12,12); (12,0) to (12,4)\n"
+        "(10,14) to (8,12); (15,3) to (17,5)",
         "5 to 16; 0 to 18; 120 to 106; 3 to 14\n114 to 94; 8 to 28",
         "3 turns\n(2,6);(4,7);(2,5);(4,8);(16,6);(12,6)",
         "".join(f"{a} {b}\n" for a, b in pairs()[:9]) + "{} {} 60 61 70 71".format(*pairs()[9]),

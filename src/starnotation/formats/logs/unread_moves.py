@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from starnotation.formats.logs.coordinates import SCHEMES, Scheme
+from starnotation.formats.logs.extractors import WORD
 from starnotation.formats.logs.ranking import (
     MIN_MOVES,
     Candidate,
@@ -11,7 +12,7 @@ from starnotation.formats.logs.ranking import (
     could_be_a_move,
     looks_like_play,
 )
-from starnotation.formats.logs.rows import Extractor, Log, LoggedMove, Offsets, Table, letters_of
+from starnotation.formats.logs.rows import Extractor, Log, LoggedMove, Offsets, Shape, Table
 from starnotation.formats.logs.rule_inference import RuleFitter
 from starnotation.formats.logs.split_games import GameSegment
 from starnotation.rules.position import Position
@@ -87,9 +88,9 @@ class UnreadMoves:
     def _in_similar_rows(self, items: list[LoggedMove]) -> list[LoggedMove]:
         """A move or two can be picked from anywhere in a longer list, in the wrong scheme too."""
         rows, row = self._table.rows, items[-1].row
-        letters = letters_of(rows[row][1].text)
+        words = _words_in(rows[row][1])
         nearby = range(max(0, row - _ROWS_COMPARED), min(len(rows), row + _ROWS_COMPARED))
-        similar = (at for at in nearby if letters_of(rows[at][1].text) == letters)
+        similar = (at for at in nearby if _words_in(rows[at][1]) == words)
         numbers = [place for at in similar for place in self._unread_numbers(at)]
         schemes = [self._scheme] if self._log.naming.is_by_name else SCHEMES
         windows = [*self._windows(numbers, row)]
@@ -129,6 +130,10 @@ class UnreadMoves:
             places = numbers[first : first + size]
             found = tuple([values[text[start:end]] for start, end in places])
             yield LoggedMove(found, places[0][0], places[-1][1], row)
+
+
+def _words_in(shape: Shape) -> set[str]:
+    return {*WORD.findall(shape.text, 0, 400)}
 
 
 def _possible_moves(windows: list[LoggedMove], scheme: Scheme) -> list[LoggedMove]:
