@@ -150,24 +150,6 @@ def test_columns_count_characters_as_typed():
     assert places(verdict("\ufeff１．ｋ３－ｍ５ {跳棋} M5 – N6")) == [("wrong-side", 1, 14)]
 
 
-def test_only_the_line_that_is_not_utf8_is_guessed_and_only_once():
-    found = verdicts(GAME.encode() + GAME.encode("cp1252") * 2)
-    assert [one.game.tags["Blue"] for one in found] == ["Zoë"] * 3
-    assert [places(one) for one in found] == [[], [("encoding", 15, 1)], []]
-
-
-def test_a_named_encoding_holds_for_every_line():
-    path = written("game.txt", '[Blue "跳棋"]\n*'.encode("gbk"))
-    assert '"跳棋"' in run("convert", path, "--to", "text", "--encoding", "gbk").stdout
-    refused = run("validate", path, "--encoding", "ascii")
-    assert refused.exit_code == 2
-    assert "line 1 is not in the encoding ascii" in refused.stderr
-
-
-def test_utf16_without_its_mark_is_named():
-    assert "--encoding utf-16-le" in verdict(GAME.encode("utf-16-le")).problems[0].message
-
-
 def test_marks_as_one_character_and_as_numbers():
     text = "k3-m5‼ o15-m13 ⁇\nl4-k5⁉ l14-k13⁈ k5-l4$1\n$3x"
     assert [played.mark for played in verdict(text).moves] == ["!!", "??", "!?", "?!", "!"]

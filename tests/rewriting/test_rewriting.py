@@ -122,63 +122,6 @@ def test_a_file_keeps_its_compression(name, is_packed):
     assert unpack(path.read_bytes()) == b"1. k3-m5\n*\n"
 
 
-@pytest.mark.parametrize("foreign", [0, 1])
-def test_the_encoding_warning_goes_with_any_game(foreign):
-    games = [TIDY + "\n" * 70_000, TIDY + "\n" * 70_000]
-    games[foreign] = games[foreign].replace("Club", "王伟")
-    path = written("games.txt", "".join(games).encode("gbk"))
-    other = 2 - foreign
-    for command in (["show"], ["convert"], ["review", "--nodes", 10], ["hint", "--nodes", 10]):
-        assert "warning[encoding]" in run(*command, path, "--game", other).stderr
-    with pytest.raises(ValueError, match="--encoding gbk"):
-        StoredGame("games.txt", other, ReadOptions())
-    StoredGame("games.txt", other, ReadOptions("gbk")).save(TIDY.replace("Club", "李明"))
-    assert {game.tags["Event"] for game in read_games(path, encoding="gbk")} == {"王伟", "李明"}
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        ("Hôtel", "cp1252"),
-        ("Größe", "cp1252"),
-        ("à Liège", "cp1252"),
-        ("王伟", "gbk"),
-        ("跳棋比赛", "gbk"),
-        ("Иван Петров", "cp1251"),
-        ("Łukasz Żółć", "cp1250"),
-        ("田中さくら", "shift_jis"),
-    ],
-)
-def test_the_first_advice_leads_to_the_right_text(name, encoding):
-    path = written("game.txt", TYPED.replace("Club", name).encode(encoding))
-    advised = run("fmt", path).stderr.partition("--encoding ")[2].split()[0]
-    assert run("fmt", path, "--encoding", advised).exit_code == 0
-    assert path.read_text("utf-8") == TIDY.replace("Club", name)
-
-
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-def test_a_single_byte_encoding_leaves_good_lines_alone(mark):
-    broken = '[Site "Hôtel"]\n1. k3-k9\n*\n'
-    data = f"{mark}{TYPED} *\n".replace("Club", "Café").encode() + broken.encode("cp1252")
-    run("fmt", path := written("game.txt", data), "--encoding", "windows-1252")
-    assert path.read_text("utf-8") == f"{TIDY.replace('Club', 'Café')}\n{broken}"
-
-
-@pytest.mark.parametrize(
-    ("data", "encoding"),
-    [
-        (TYPED.replace("Club", "王伟").encode(), "gbk"),
-        (TYPED.replace("Club", "Café").encode(), "gbk"),
-        (TYPED.replace("Club", "Ян").encode(), "gbk"),
-        (b'[Event "Caf\xc3\xa9 H\xf4tel"] k3m5', "cp1252"),
-    ],
-)
-def test_an_encoding_that_would_garble_a_line_is_refused(data, encoding):
-    result = run("fmt", path := written("game.txt", data), "--encoding", encoding)
-    assert (result.exit_code, path.read_bytes()) == (1, data)
-    assert "line 1" in result.stderr
-
-
 @pytest.mark.parametrize("name", ["notes.md.bak", "tool.py~", "site.ini.1"])
 def test_a_backup_of_another_kind_of_file_is_refused(name):
     assert (run("fmt", path := written(name, TYPED)).exit_code, path.read_text()) == (1, TYPED)

@@ -1,29 +1,37 @@
-"""Bytes to text, a block of whole lines at a time, with every line end made LF."""
+"""Decode a stream into blocks of whole lines, with LF line ends."""
 
 import codecs
 import io
 import re
 from collections.abc import Callable, Iterator
 
-from starnotation.files.encodings import Encoding, advice_for, escaped_bytes_in
+from starnotation.files.encodings import Encoding
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import MOST_BYTES
 
 BOM = "\ufeff"
+# Bytes that could not be decoded are held as surrogates.
 UNDECODED = re.compile("[\ud800-\udfff]")
 _READ_SIZE = 1 << 16
 _LEADING_BOMS = re.compile(f"^{BOM}+", re.MULTILINE)
-_LINE_ENDS = re.compile(r"(\r\n?|\n)")
+_LINE = re.compile(f"[^\r\n{BOM}][^\r\n]*")
+_NAME_THE_ENCODING = (
+    "name the file's encoding, as in --encoding windows-1252 (Western European) or --encoding gbk "
+    "(Chinese); others are windows-1250, windows-1251, big5, shift_jis and euc-kr"
+)
+# The built-in "surrogateescape" fails on ASCII bytes, which damaged UTF-16 or GBK can include.
 _MARK_ERRORS = "starnotation.mark"
 codecs.register_error(_MARK_ERRORS, lambda error: ("\udcff", getattr(error, "end", 0)))
 
 
 class Decoder:
-    """Iterates over a stream's text. `problem` is set at the first line that needed a guess.
+    """Iterate over the text of a stream.
 
-    A line that is not in the encoding `named` raises `OSError`. `on_block` is handed each block
-    as the file has it: with its own line ends and marks, and with the bytes of each line that is
-    not UTF-8 as surrogates, one for one.
+    A line that cannot be decoded raises `OSError` if an encoding is `named`. Otherwise the first
+    such line sets `problem` to the `encoding` warning.
+
+    `on_block` receives each block raw: with the file's own line ends and byte-order marks, and
+    with a surrogate for each non-ASCII byte of a line that needs the fallback encoding.
     """
 
     def __init__(
@@ -38,19 +46,19 @@ class Decoder:
         self.encoding = Encoding.of(self._head, named)
 
     def __iter__(self) -> Iterator[str]:
-        line = 1
+        first_line = 1
         for block in self._whole_lines():
-            is_sound = block.isascii() or not UNDECODED.search(block)
-            if not is_sound and self.encoding.fallback:
-                block = "".join(map(_escaped_whole, _LINE_ENDS.split(block)))
+            has_undecoded = not block.isascii() and UNDECODED.search(block)
+            if has_undecoded and self.encoding.fallback:
+                block = _LINE.sub(_undecode_unless_utf8, block)
             self._on_block(block)
             block = with_lf(block)
             if BOM in block:
                 block = _LEADING_BOMS.sub("", block)
-            if not is_sound:
-                lines = enumerate(block.split("\n"), line)
-                block = "\n".join(self._mended(text, number) for number, text in lines)
-            line += block.count("\n")
+            if has_undecoded:
+                lines = enumerate(block.split("\n"), first_line)
+                block = "\n".join(self._with_fallback(line, number) for number, line in lines)
+            first_line += block.count("\n")
             yield block
 
     def _whole_lines(self) -> Iterator[str]:
@@ -58,50 +66,43 @@ class Decoder:
         errors = "surrogateescape" if codec == "utf-8" else _MARK_ERRORS
         decoder = codecs.getincrementaldecoder(codec)(errors)
         data = self._head + self._stream.read1(_READ_SIZE)
-        held: list[str] = []
-        held_size = 0
-        while True:
-            try:
-                text = decoder.decode(data, final=not data)
-            except UnicodeError as error:
-                raise OSError(f"it is not in the encoding {self._named} ({error})") from error
-            # A CR at the end waits for its LF.
-            cut = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
-            if not data:
-                cut = len(text)
-            elif held_size > MOST_BYTES and not cut:
-                # A line longer than any game is passed on in pieces, so memory stays bounded.
-                cut = len(text.removesuffix("\r"))
-            if cut or not data:
-                yield "".join([*held, text[:cut]])
-                held, held_size = [], 0
-            if not data:
-                return
-            held.append(text[cut:])
-            held_size += len(text) - cut
-            data = self._stream.read1(_READ_SIZE)
+        unfinished = ""
+        try:
+            while data:
+                text = decoder.decode(data)
+                # A CR at the very end may be the first half of a CRLF.
+                end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
+                if not end and len(unfinished) > MOST_BYTES:
+                    # A line longer than any game is passed on in pieces, to bound memory.
+                    end = len(text.removesuffix("\r"))
+                if end:
+                    yield unfinished + text[:end]
+                    unfinished = ""
+                unfinished += text[end:]
+                data = self._stream.read1(_READ_SIZE)
+            yield unfinished + decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            raise OSError(f"it is not in the encoding {self._named} ({error})") from error
 
-    def _mended(self, text: str, number: int) -> str:
-        if not UNDECODED.search(text):
-            return text
-        codec, fallback = self.encoding
-        mended = text.translate(escaped_bytes_in(fallback)) if fallback else text
-        if self._named and UNDECODED.search(mended):
-            if codec == "utf-8" and self._head.startswith(codecs.BOM_UTF8) and not fallback:
+    def _with_fallback(self, raw: str, number: int) -> str:
+        if not UNDECODED.search(raw):
+            return raw
+        line = self.encoding.apply_fallback(raw)
+        if self._named and UNDECODED.search(line):
+            if self.encoding == Encoding("utf-8") and self._head.startswith(codecs.BOM_UTF8):
                 raise OSError(f"line {number} is not UTF-8, as the file's byte-order mark says")
             raise OSError(f"line {number} is not in the encoding {self._named}")
         if not self._named and not self.problem:
-            self.problem = self._guess(text, Span(number, 1, len(text)))
-        return UNDECODED.sub("\ufffd", mended)
+            self.problem = self._warning(Span(number, 1, len(line)))
+        return UNDECODED.sub("\ufffd", line)
 
-    def _guess(self, text: str, span: Span) -> Problem:
+    def _warning(self, span: Span) -> Problem:
         if self.encoding.fallback:
             message = "this line is not UTF-8, and was read as Windows-1252"
-            advice = advice_for(text.encode(errors="surrogateescape"))
-        else:
-            codec = self.encoding.codec.upper()
-            message = f"this line is damaged {codec}; what is lost shows as \ufffd"
-            advice = "mend the line in a text editor, and save the file again"
+            return Problem("encoding", message, span, help=_NAME_THE_ENCODING)
+        codec = self.encoding.codec.upper()
+        message = f"this line is damaged {codec}; what is lost shows as \ufffd"
+        advice = "correct the line in a text editor, and save the file again"
         return Problem("encoding", message, span, help=advice)
 
 
@@ -109,10 +110,8 @@ def with_lf(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _escaped_whole(line: str) -> str:
-    """In a line that is not UTF-8, what happens to look like UTF-8 is not either."""
-    if not UNDECODED.search(line):
-        return line
-    text = line.lstrip(BOM)
-    escaped = text.encode(errors="surrogateescape").decode("ascii", "surrogateescape")
-    return line[: len(line) - len(text)] + escaped
+def _undecode_unless_utf8(line: re.Match[str]) -> str:
+    """The fallback applies to a whole line, even to parts that happen to be valid UTF-8."""
+    if not UNDECODED.search(line[0]):
+        return line[0]
+    return line[0].encode(errors="surrogateescape").decode("ascii", "surrogateescape")

@@ -164,8 +164,8 @@ EXPLANATIONS = {
     "encoding": Explanation(
         "Records are UTF-8, or UTF-16 with a byte-order mark. Any other line needs a guess.",
         "",
-        "Name the encoding that the warning shows to give the right text: starnote fmt "
-        "--encoding NAME rewrites the file as UTF-8.",
+        "Name the file's encoding, such as windows-1252 or gbk: starnote fmt --encoding NAME "
+        "rewrites the file as UTF-8.",
     ),
     "other-verdict": Explanation(
         "CCZero can call a game drawn when Coral could finish in reply to Blue. Here the first "

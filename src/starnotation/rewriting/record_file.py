@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from starnotation.files.decode import BOM, UNDECODED, Decoder
-from starnotation.files.encodings import Encoding, escaped_bytes_in
+from starnotation.files.decode import BOM, UNDECODED, Decoder, with_lf
+from starnotation.files.encodings import Encoding
 from starnotation.files.errors import ChangedMeanwhile, WriteError, as_write_error
 from starnotation.files.locks import locked
 from starnotation.files.opening import open_input, reader_of_chunks
@@ -20,9 +20,9 @@ from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import CutGame, cut_decoded, cut_games, cut_stream
 from starnotation.notation.source import GameText
 from starnotation.problems.problem import Problem
+from starnotation.problems.wording import shortened
 from starnotation.record.game import Game
 from starnotation.rewriting import not_a_record
-from starnotation.rewriting.garbling import garbled_line
 from starnotation.rewriting.raw_game import RawGame, UnclaimedText
 from starnotation.rewriting.read_back import first_loss
 
@@ -60,7 +60,7 @@ class RecordFile:
         self._may_be_new = may_be_new
         self._digest: bytes | None = None  # of the file as last read or written, if there is one
         self._not_a_record: str | None = None
-        self._garbled: str | None = None
+        self._ambiguous_line: str | None = None
         self._lines_read = 0
         self._has_opened = self._has_utf8_lines = self._has_other_lines = False
         self._has_games = self._has_tag_or_move = False
@@ -123,9 +123,22 @@ class RecordFile:
         if self.options.encoding and not block.isascii():
             self._has_utf8_lines |= bool(_DECODED.search(block))
             self._has_other_lines |= bool(UNDECODED.search(block))
-            if not self._garbled and (found := garbled_line(block, self.encoding)):
-                self._garbled = f"line {self._lines_read + found[0] + 1} {found[1]}"
-        self._lines_read += block.count("\n")
+            self._ambiguous_line = self._ambiguous_line or self._find_ambiguous_line(block)
+        if self.options.encoding:
+            self._lines_read += with_lf(block).count("\n")
+
+    def _find_ambiguous_line(self, block: str) -> str | None:
+        """The refusal for a line that reads one way in the named encoding and another in UTF-8."""
+        name = self.options.encoding
+        for number, line in enumerate(with_lf(block).split("\n"), self._lines_read + 1):
+            if not line.isascii() and (readings := self.encoding.overlap_with_utf8(line)):
+                as_named, as_utf8 = map(shortened, readings)
+                return (
+                    f"line {number} could be garbled: {name} reads {as_named} where UTF-8 reads "
+                    f"{as_utf8}. If {name} is right, starnote convert {self.path} --encoding "
+                    f"{name} --to text -o NEW.txt copies the valid games as UTF-8"
+                )
+        return None
 
     def _look_at_game(self, game: GameText, text: str) -> None:
         if not self._has_games and self.path != STANDARD_INPUT:
@@ -144,9 +157,7 @@ class RecordFile:
 
     def in_utf8(self, text: str) -> bytes:
         """A piece of the file's own text, with the characters that it was read as."""
-        if self.encoding.fallback and not text.isascii():
-            text = text.translate(escaped_bytes_in(self.encoding.fallback))
-        return text.encode(errors="replace")
+        return self.encoding.apply_fallback(text).encode(errors="replace")
 
     def new_bytes(self, text: str) -> bytes:
         """New text in the encoding of the file's own. Raises `WriteError` if it does not fit."""
@@ -167,7 +178,7 @@ class RecordFile:
             return (
                 f"line {self._guess.line} is not {self.encoding.codec.upper()}; {self._guess.help}"
             )
-        return self._garbled and f"{self._garbled}, and would be garbled"
+        return self._ambiguous_line
 
     def require_rewritable(self, *, in_its_encoding: bool = False) -> None:
         if self.refusal:
