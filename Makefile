@@ -55,6 +55,7 @@ bench: $(VENV)/.bench
 
 docs: $(VENV)/.product
 	$(BIN)/python -m docs.make_docs
+	$(BIN)/python -m docs.make_schemas
 
 terminals: $(VENV)/.product
 	$(BIN)/python -m starnotation.grammar.make_terminals

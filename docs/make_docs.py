@@ -88,8 +88,8 @@ def problem_codes() -> Iterator[str]:
     )
     for heading, codes in (("Errors", ERRORS), ("Warnings", WARNINGS)):
         yield f"## {heading}"
-        for code, summary in codes.items():
-            rule, example, fix = EXPLANATIONS[code]
+        for code in codes:
+            summary, rule, example, fix = EXPLANATIONS[code]
             yield f"### {code}"
             yield textwrap.fill(f"{summary} {rule}", 100)
             if example:

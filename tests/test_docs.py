@@ -12,6 +12,7 @@ import typer
 
 import starnotation
 from docs.make_docs import made
+from docs.make_schemas import schemas
 from samples.make_samples import samples
 from starnotation.cli.main import application
 from support import ROOT, run, verdict
@@ -86,6 +87,8 @@ def test_the_api_page_matches_the_api():
 def test_generated_files_are_current():
     for name, text in made().items():
         assert (ROOT / "docs" / name).read_text(encoding="utf-8") == text, "run make docs"
+    for path, text in schemas().items():
+        assert path.read_text(encoding="utf-8") == text, "run make docs"
     for name, text in samples():
         assert (ROOT / "samples" / f"{name}.txt").read_text() == text, "run make samples"
 

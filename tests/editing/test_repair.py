@@ -107,7 +107,7 @@ def test_validate_offers_the_likely_move_or_points_to_repair():
 
 @pytest.mark.parametrize("code", [*ERRORS, *WARNINGS])
 def test_every_code_is_explained_by_an_example_that_has_it(code):
-    rule, example, _ = EXPLANATIONS[code]
+    _, rule, example, _ = EXPLANATIONS[code]
     assert not example or verdict(example).problems[0].code == code
     assert rule.split()[-1] in run("explain", code).stdout
     assert code in run("explain").stdout

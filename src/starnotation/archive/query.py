@@ -11,17 +11,17 @@ from starnotation.archive.arrangements import Arrangement
 from starnotation.archive.conditions import read_condition, read_opening
 from starnotation.archive.standings import same_player
 from starnotation.checking.check import check
-from starnotation.checking.rule_tags import RULE_TAGS
 from starnotation.checking.tag_values import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
 from starnotation.notation.write import TooLargeToWrite, write
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import one_of
-from starnotation.record.tag_names import OFF_BOARD, ON_BOARD
+from starnotation.record.tag_names import OFF_BOARD, ON_BOARD, is_rule
 from starnotation.rules import board
 from starnotation.rules.move import route_text
 from starnotation.rules.position import Position
+from starnotation.rules.ruleset import RULE_TAGS
 
 _MIRRORED_HOLES = bytes([*board.MIRRORED, *range(len(board.HOLES), 256)])
 
@@ -139,9 +139,8 @@ class Query:
 
 
 def _has_tag(verdict: Verdict, name: str, value: str) -> bool:
-    if name in RULE_TAGS and verdict.start:  # a default counts, written or not
-        rule = RULE_TAGS[name]
-        return rule.write(getattr(verdict.start.rules, rule.field)) == value
+    if is_rule(name, value) and verdict.start:  # a default counts, written or not
+        return RULE_TAGS[name].text_in(verdict.start.rules) == value
     return any(
         own.lower() == name.lower() and same_value(name, held, value)
         for own, held in verdict.game.tags.items()

@@ -10,9 +10,10 @@ from starnotation.checking.played import Flaw, PlayedLine
 from starnotation.checking.replay import replay
 from starnotation.checking.tag_values import check_tags
 from starnotation.checking.verdict import Verdict
-from starnotation.problems.problem import MOVE_ERRORS, Problem
+from starnotation.problems.problem import Problem
 from starnotation.record.game import Game
 from starnotation.record.tag_names import CHECKED_TAGS
+from starnotation.rules.faults import MOVE_ERRORS
 from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
 

@@ -12,6 +12,7 @@ from starnotation.record.game import Tag
 from starnotation.rules import results
 from starnotation.rules.board import COLOURS, Seat
 from starnotation.rules.position import Position
+from starnotation.rules.ruleset import RULE_TAGS
 
 _start = lru_cache(maxsize=64)(Position.start)
 
@@ -51,7 +52,7 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
 def written_value(name: str, value: str) -> str:
     """A tag's value in the written form. Raises `ValueError` for one that it cannot have."""
     if tag_names.is_rule(name, value):
-        return rule_tags.RULE_TAGS[name].write(rule_tags.read_rule(name, value))
+        return RULE_TAGS[name].values.text(tag_names.rule_value(name, value))
     if name == "Setup":
         parts = setup.setup_parts(value).items()
         return "; ".join(f"{label}: {' '.join(words)}" for label, words in parts)
@@ -93,7 +94,7 @@ def _problem_with(tag: Tag) -> Problem | None:
             ending = tag.name == "Termination" and tag_names.ending_told_by(tag.value)
             fix = f'[Termination "{ending}"]' if ending else None
             return Problem("bad-tag", str(error), tag.span, fix)
-    elif (known := tag_names.known_spelling(tag.name)) in tag_names.NEWER_RULE_VALUES:
+    elif (known := tag_names.known_spelling(tag.name)) in tag_names.NEWER_RULES:
         return _problem_with_newer_rule(tag, known)
     elif meant := misspelt(tag.name):
         message = f"the tag {tag.name} has no meaning, and is one slip from {meant}"
@@ -104,7 +105,7 @@ def _problem_with(tag: Tag) -> Problem | None:
 
 def _problem_with_newer_rule(tag: Tag, known: str) -> Problem | None:
     if not tag_names.is_rule(known, tag.value):
-        values = listed(tag_names.NEWER_RULE_VALUES[known])
+        values = RULE_TAGS[known].values.description
         message = f'{known} is {values}; with "{shortened(tag.value)}" it has no meaning'
     elif tag.name != known:
         message = f"the tag {tag.name} has no meaning, as the game also has the tag {known}"

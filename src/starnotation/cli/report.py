@@ -7,9 +7,10 @@ from starnotation.checking.findings import Findings
 from starnotation.cli import output
 from starnotation.cli.excerpt import excerpt
 from starnotation.problems.printable import one_line
-from starnotation.problems.problem import MOVE_ERRORS, Code, Problem
+from starnotation.problems.problem import Code, Problem
 from starnotation.problems.wording import counted
 from starnotation.record.game import Source
+from starnotation.rules.faults import MOVE_ERRORS
 
 # A line is pieces of text, each with its Rich style.
 Line = list[tuple[str, str]]

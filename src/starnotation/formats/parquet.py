@@ -28,27 +28,23 @@ from starnotation.formats.move_table import (
 from starnotation.record.move_data import data_in
 from starnotation.rules import board
 from starnotation.rules.move import ROUTES_REMEMBERED
-from starnotation.rules.ruleset import Rules
+from starnotation.rules.ruleset import RULE_TAGS, Rules
 
 _ROWS_A_GROUP = 50_000
 _CELLS = len(board.HOLES)
-_NUMBERS = (
-    "game",
-    "move",
-    "round",
-    "hops",
-    "from_number",
-    "to_number",
-    "played",
-    "pieces",
-    "move_limit",
-)
-_GAME_TEXTS = ("seats", "jumps", "passes", "tags")
+
+
+def _rule_keys(*types: type) -> list[str]:
+    return [rule.key for rule in RULE_TAGS.values() if type(rule.default) in types]
+
+
+_NUMBERS = ("game", "move", "round", "hops", "from_number", "to_number", "played", *_rule_keys(int))
+_GAME_TEXTS = (*_rule_keys(str, tuple), "tags")
 _TYPES = {
     **dict.fromkeys((*COLUMNS, "cells", "cells_before", "result"), pyarrow.string()),
     **dict.fromkeys(_NUMBERS, pyarrow.int32()),
     **dict.fromkeys(_GAME_TEXTS, pyarrow.string()),
-    **dict.fromkeys(("target_lock", "anti_blocking"), pyarrow.bool_()),
+    **dict.fromkeys(_rule_keys(bool), pyarrow.bool_()),
     "numbers": pyarrow.list_(pyarrow.int32()),
     "data": pyarrow.map_(pyarrow.string(), pyarrow.string()),
 }
@@ -65,10 +61,7 @@ _INDEXED = (
     "winner",
     "ending",
     "result",
-    "seats",
-    "jumps",
-    "passes",
-    "tags",
+    *_GAME_TEXTS,
 )
 _SCHEMA = pyarrow.schema(
     (name, pyarrow.dictionary(pyarrow.int32(), kind) if name in _INDEXED else kind)

@@ -9,6 +9,7 @@ from starnotation.files.encodings import check_encoding
 from starnotation.formats.table import readable
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import Game, Tag
+from starnotation.record.tag_names import NEWER_RULES
 
 
 @dataclass
@@ -40,8 +41,8 @@ class ReadOptions:
             if problem.code == "bad-tag":
                 raise ValueError(problem.message)
         for name in self.tags:
-            # Names near Passes were anyone's before it was a rule; a game warns of those.
-            if (meant := misspelt(name)) not in (None, "Passes"):
+            # Names close to a newer rule's were once free to use, so they only get a warning.
+            if (meant := misspelt(name)) and meant not in NEWER_RULES:
                 raise ValueError(f"the tag {name} has no meaning, and is one slip from {meant}")
 
     def _check_what_is_stated(self) -> None:

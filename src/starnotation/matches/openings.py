@@ -10,7 +10,7 @@ from itertools import count
 from typing import NamedTuple
 
 from starnotation.checking.check import verdict_of
-from starnotation.checking.rule_tags import RULE_TAGS, tags_for
+from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
 from starnotation.files.decode import Decoder
@@ -24,7 +24,7 @@ from starnotation.record.game import Game
 from starnotation.rules.distance import gain
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
-from starnotation.rules.ruleset import Rules
+from starnotation.rules.ruleset import RULE_TAGS, Rules
 
 _RANDOM_OPENING_MOVES = 6
 _MAX_TRIES = 50
@@ -87,7 +87,7 @@ def _with_match_rules(
 ) -> Opening:
     """With the match's rule tags, in place of the defaults that it has."""
     start, own = opening.start, tags_for(opening.start.rules)
-    fields = {RULE_TAGS[name].field: name for name in tags}
+    fields = {RULE_TAGS[name].key: name for name in tags}
     wanted = {f: getattr(rules, f) for f in fields if getattr(rules, f) != getattr(start.rules, f)}
     for name in map(fields.get, wanted):
         if name in own or name in ("Seats", "Pieces"):

@@ -97,7 +97,7 @@ class Schedule:
         given = new_game(tags=tags).tags
         if taken := [name for name in given if name in _RESERVED_TAGS]:
             raise WrongCall(f"a match sets {listed(taken, 'and')} itself")
-        rule_tags = {name: value for name, value in given.items() if name in tag_names.RULE_TAGS}
+        rule_tags = {name: value for name, value in given.items() if tag_names.is_rule(name, value)}
         if not (start := start_of(new_game(tags=rule_tags))):
             raise WrongCall(check(new_game(tags=rule_tags)).problems[0].message)
         limit = conditions.limit

@@ -19,7 +19,7 @@ from starnotation.problems.problem import Span
 from starnotation.record.game import MOST_DEPTH, Game, Source, Tag
 from starnotation.record.moves import NOWHERE
 from starnotation.record.packed import NOTHING, OPENING, Movetext, PackedLine, RoundNumber
-from starnotation.record.tag_names import NEWER_RULE_VALUES, known_spelling
+from starnotation.record.tag_names import NEWER_RULES, known_spelling
 from starnotation.rules import board
 
 _RESULT, _ROUND, _ROUTE, _MARK, _OPEN, _CLOSE = map(
@@ -130,7 +130,7 @@ class Reader:
                 if not found or not found[1].isascii():
                     return False
                 end, tag = found.end(), (known_spelling(found[1]), read_tag_value(found[2][1:-1]))
-                if tag[0] in NEWER_RULE_VALUES and tag[0] != found[1]:
+                if tag[0] in NEWER_RULES and tag[0] != found[1]:
                     return False  # its name depends on its value and on the other tags
                 if end - at < _LONGEST_WORD:
                     if len(_tags) >= _MOST_REMEMBERED // 4:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 from starnotation.notation.terminals import TAG_NAME
 from starnotation.problems.wording import shortened
@@ -10,13 +11,13 @@ from starnotation.record.folding import fold
 from starnotation.record.move_data import text_of_value
 from starnotation.rules.board import COLOURS
 from starnotation.rules.outcome import Ending
+from starnotation.rules.ruleset import RULE_TAGS
 
-RULE_TAGS = ("Seats", "Pieces", "Jumps", "TargetLock", "AntiBlocking", "MoveLimit", "Passes")
 CHECKED_TAGS = (*RULE_TAGS, "Setup", "Result", "Termination")
 _KNOWN = {name.lower(): name for name in (*CHECKED_TAGS, *COLOURS)}
 # Records written before these became rules may use their names freely. So such a tag is a rule
-# only with one of these values, and is otherwise an ordinary tag that keeps its letter case.
-NEWER_RULE_VALUES = {"Passes": ("forced", "free")}
+# only with one of the rule's values, and is otherwise an ordinary tag that keeps its letter case.
+NEWER_RULES = frozenset(name for name, rule in RULE_TAGS.items() if rule.added_later)
 
 ON_BOARD: tuple[Ending, ...] = ("filled", "anti-blocking", "move-limit")
 OFF_BOARD: tuple[Ending, ...] = (
@@ -68,16 +69,31 @@ def known_spelling(name: str) -> str:
     return _KNOWN.get(name.lower(), name)
 
 
+@lru_cache(maxsize=256)
+def rule_value(name: str, text: str) -> Any:
+    """Parse a rule tag's value. Raises a `ValueError` that says what is allowed."""
+    values = RULE_TAGS[name].values
+    try:
+        return values.checked(name, values.parse(fold(text).strip().lower()))
+    except ValueError:
+        message = f'{name} cannot be "{shortened(text)}": it is {values.description}'
+        raise ValueError(message) from None
+
+
 def is_rule(name: str, value: str) -> bool:
-    if name in NEWER_RULE_VALUES:
-        return fold(value).strip().lower() in NEWER_RULE_VALUES[name]
+    """Whether this tag sets a rule, rather than being an ordinary tag."""
+    if name in NEWER_RULES:
+        try:
+            rule_value(name, value)
+        except ValueError:
+            return False
     return name in RULE_TAGS
 
 
 def canonical(name: str, value: str) -> str:
     """The name in the written form."""
     known = known_spelling(name)
-    return name if known in NEWER_RULE_VALUES and not is_rule(known, value) else known
+    return name if known in NEWER_RULES and not is_rule(known, value) else known
 
 
 def canonical_names(tags: Sequence[tuple[str, str]]) -> list[str]:
@@ -85,11 +101,11 @@ def canonical_names(tags: Sequence[tuple[str, str]]) -> list[str]:
 
     Two spellings of a newer rule's name were two tags in earlier records, and they stay apart.
     """
-    spellings = {name: name for name, _ in tags if name in NEWER_RULE_VALUES}
+    spellings = {name: name for name, _ in tags if name in NEWER_RULES}
     names = []
     for name, value in tags:
         written = canonical(name, value)
-        is_taken = written in NEWER_RULE_VALUES and spellings.setdefault(written, name) != name
+        is_taken = written in NEWER_RULES and spellings.setdefault(written, name) != name
         names.append(name if is_taken else written)
     return names
 

@@ -7,29 +7,29 @@ A route is the bytes of its holes' numbers; a pass has none. A seat is its place
 and a cell holds that place plus one, or 0 if the hole is empty.
 """
 
-from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
 from starnotation.rules import board
+from starnotation.rules.faults import FAULTS
+
+if TYPE_CHECKING:
+    from starnotation.rules.ruleset import Rules
 
 _HOLES = 121
 _OFF_BOARD = board.OFF_BOARD
 
-# What `judge` returns is a place in this list.
-FAULTS = (
-    None,
-    "game-over",
-    "illegal-pass",
-    "no-such-hole",
-    "no-piece",
-    "wrong-side",
-    "revisit",
-    "occupied",
-    "mixed-move",
-    "leaves-target",
-    "cannot-hop",
-)
-_LEGAL, _GAME_OVER, _ILLEGAL_PASS, _NO_SUCH_HOLE, _NO_PIECE, _WRONG_SIDE = range(6)
-_REVISIT, _OCCUPIED, _MIXED_MOVE, _LEAVES_TARGET, _CANNOT_HOP = range(6, 11)
+# `judge` returns an index into `FAULTS`. These are C integers when compiled.
+_LEGAL = FAULTS.index(None)
+_GAME_OVER = FAULTS.index("game-over")
+_ILLEGAL_PASS = FAULTS.index("illegal-pass")
+_NO_SUCH_HOLE = FAULTS.index("no-such-hole")
+_NO_PIECE = FAULTS.index("no-piece")
+_WRONG_SIDE = FAULTS.index("wrong-side")
+_REVISIT = FAULTS.index("revisit")
+_OCCUPIED = FAULTS.index("occupied")
+_MIXED_MOVE = FAULTS.index("mixed-move")
+_LEAVES_TARGET = FAULTS.index("leaves-target")
+_CANNOT_HOP = FAULTS.index("cannot-hop")
 
 ENDINGS = (None, "filled", "anti-blocking", "move-limit")
 _OPEN, _FILLED, _ANTI_BLOCKING, _MOVE_LIMIT = range(4)
@@ -44,24 +44,19 @@ _HOP_COUNT = board.HOP_COUNT
 class Table:
     """A rule set as flat tables. A `move_limit` of 0 is none."""
 
-    def __init__(
-        self,
-        targets: Sequence[Collection[int]],
-        long_jumps: bool,
-        target_lock: bool,
-        anti_blocking: bool,
-        move_limit: int,
-        free_passes: bool = False,
-    ) -> None:
+    def __init__(self, rules: "Rules") -> None:
+        targets = rules.targets
         self.seats, self.pieces = len(targets), len(targets[0])
         holes = [hole for target in targets for hole in sorted(target)]
         if self.seats > 6 or self.pieces > 15 or len({*holes}) != self.seats * self.pieces:
             raise ValueError("a table has up to six targets, of one size up to 15")
         if not {*holes} <= {*board.HOLES}:
             raise ValueError("a target is holes of the board")
-        self.long_jumps, self.target_lock = long_jumps, target_lock
-        self.anti_blocking, self.move_limit = anti_blocking, move_limit
-        self.free_passes = free_passes
+        self.long_jumps = rules.jumps == "long"
+        self.target_lock = rules.target_lock
+        self.anti_blocking = rules.anti_blocking
+        self.move_limit = rules.move_limit or 0
+        self.free_passes = rules.passes == "free"
         self.targets = holes + [0] * (90 - len(holes))
         owners = [0] * _HOLES
         for at, hole in enumerate(holes):

@@ -2,24 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, cast
 
-from starnotation.rules.kernel import FAULTS
+from starnotation.rules.faults import FAULTS, MoveError
 from starnotation.rules.move import Move, move_of, route_named
 from starnotation.rules.position import Position
-
-MoveError = Literal[
-    "game-over",
-    "illegal-pass",
-    "no-such-hole",
-    "no-piece",
-    "wrong-side",
-    "revisit",
-    "occupied",
-    "mixed-move",
-    "leaves-target",
-    "cannot-hop",
-]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +22,6 @@ def judge(position: Position, names: Sequence[str]) -> Move | Fault:
     A start and destination alone stand for any chain that joins them.
     """
     board = position.board()
-    if fault := board.judge(route_named(tuple(names))):
-        return Fault(cast(MoveError, FAULTS[fault]), board.fault_at)
+    if code := FAULTS[board.judge(route_named(tuple(names)))]:
+        return Fault(code, board.fault_at)
     return move_of(position.seat, board.canonical)

@@ -1,52 +1,59 @@
-"""The choices that make one way to play."""
+"""A rule set, and the rule tags that state one. Each field of `Rules` defines one tag."""
 
-from collections.abc import Iterable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from itertools import combinations
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.kernel import Table
+from starnotation.rules.rule_values import Choice, Limit, RuleValues, Seating, Switch
 
-Jumps = Literal["short", "long"]
-Passes = Literal["forced", "free"]
 MOST_MOVES = 100_000
+
+
+class RuleTag(NamedTuple):
+    """One rule. `key` is its field in `Rules`, its JSON key and its Parquet column.
+
+    `added_later` marks a rule that the first release lacked. Older records may use its name for
+    something else, so a tag with any other value is an ordinary tag and not an error.
+    """
+
+    key: str
+    name: str
+    values: RuleValues
+    default: Any
+    added_later: bool
+
+    def text_in(self, rules: "Rules") -> str:
+        """Return the value that this tag has for a rule set."""
+        return self.values.text(getattr(rules, self.key))
+
+
+def _rule(name: str, values: RuleValues, default: Any, *, added_later: bool = False) -> Any:
+    row = {"name": name, "values": values, "added_later": added_later}
+    return field(default=default, metadata=row)
 
 
 @dataclass(frozen=True)
 class Rules:
     """A rule set. The defaults are the two-player game; an impossible one raises `ValueError`."""
 
-    seats: tuple[Seat, ...] = ("Blue", "Coral")
-    pieces: int = 10
-    jumps: Jumps = "short"
-    target_lock: bool = True
-    anti_blocking: bool = True
-    move_limit: int | None = 600
-    passes: Passes = "forced"
+    seats: tuple[Seat, ...] = _rule("Seats", Seating(), ("Blue", "Coral"))
+    pieces: int = _rule("Pieces", Choice(10, 15), 10)
+    jumps: Literal["short", "long"] = _rule("Jumps", Choice("short", "long"), "short")
+    target_lock: bool = _rule("TargetLock", Switch(), True)
+    anti_blocking: bool = _rule("AntiBlocking", Switch(), True)
+    move_limit: int | None = _rule("MoveLimit", Limit(MOST_MOVES), 600)
+    passes: Literal["forced", "free"] = _rule(
+        "Passes", Choice("forced", "free"), "forced", added_later=True
+    )
 
     def __post_init__(self) -> None:
-        seats = tuple(self.seats) if isinstance(self.seats, Iterable) else ()
-        if not 2 <= len(seats) == sum(colour in seats for colour in board.COLOURS):
-            raise ValueError(f"seats are two to six different ones of {', '.join(board.COLOURS)}")
-        if self.pieces not in (10, 15):
-            raise ValueError("pieces is 10 or 15")
-        if self.jumps not in ("short", "long"):
-            raise ValueError('jumps is "short" or "long"')
-        if self.passes not in ("forced", "free"):
-            raise ValueError('passes is "forced" or "free"')
-        for name in ("target_lock", "anti_blocking"):
-            if getattr(self, name) not in (True, False):
-                raise ValueError(f"{name} is True or False, not {getattr(self, name)!r}")
-            object.__setattr__(self, name, bool(getattr(self, name)))
-        limit = self.move_limit
-        if limit is True or (limit is not None and limit not in range(1, MOST_MOVES + 1)):
-            raise ValueError(f"move_limit is from 1 to {MOST_MOVES}, or None")
-        object.__setattr__(self, "seats", seats)
-        object.__setattr__(self, "pieces", int(self.pieces))
-        object.__setattr__(self, "move_limit", limit and int(limit))
+        for rule in RULE_TAGS.values():
+            value = rule.values.checked(rule.key, getattr(self, rule.key))
+            object.__setattr__(self, rule.key, value)
         for one, other in combinations(self.seats, 2):
             if board.corner(one, self.pieces) & board.corner(other, self.pieces):
                 raise ValueError(f"with 15 pieces the homes of {one} and {other} overlap")
@@ -64,8 +71,7 @@ class Rules:
     @cached_property
     def table(self) -> Table:
         """The same rules, as the kernel takes them."""
-        is_long, limit, is_free = self.jumps == "long", self.move_limit or 0, self.passes == "free"
-        return Table(self.targets, is_long, self.target_lock, self.anti_blocking, limit, is_free)
+        return Table(self)
 
     def mirrored(self) -> "Rules":
         """A seat off the middle line becomes its left-right mirror image."""
@@ -80,4 +86,8 @@ def _mirrored(rules: Rules) -> Rules:
     return replace(rules, seats=tuple(map(board.mirrored_seat, rules.seats)))
 
 
+RULE_TAGS = {
+    row.metadata["name"]: RuleTag(row.name, default=row.default, **row.metadata)
+    for row in fields(Rules)
+}
 DEFAULT_RULES = Rules()

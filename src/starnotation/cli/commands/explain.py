@@ -4,7 +4,7 @@ import difflib
 import sys
 import textwrap
 from collections.abc import Iterator
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
@@ -12,7 +12,7 @@ from starnotation import check, parse_games
 from starnotation.cli.output import Failure
 from starnotation.cli.report import Line, Reporter
 from starnotation.problems.explanations import EXPLANATIONS
-from starnotation.problems.problem import ERRORS, WARNINGS, Code
+from starnotation.problems.problem import ERRORS, WARNINGS
 from starnotation.rules import board
 
 _WIDTH = 78
@@ -39,14 +39,14 @@ def explain(
 def _catalogue() -> Iterator[Line]:
     for heading, codes in (("Errors", ERRORS), ("Warnings", WARNINGS)):
         yield [(heading, "bold")]
-        for code, summary in codes.items():
-            yield [(f"  {code:<18}", "bold"), (summary, "")]
+        for code in codes:
+            yield [(f"  {code:<18}", "bold"), (EXPLANATIONS[code].summary, "")]
 
 
 def explanation(code: str) -> Iterator[Line]:
-    rule, _, fix = EXPLANATIONS[code]
+    summary, rule, _, fix = EXPLANATIONS[code]
     severity = "error" if code in ERRORS else "warning"
-    yield [(f"{severity}[{code}]: ", "bold"), ((ERRORS | WARNINGS)[cast(Code, code)], "")]
+    yield [(f"{severity}[{code}]: ", "bold"), (summary, "")]
     for lines in (
         textwrap.wrap(rule, _WIDTH),
         [f"    {line}".rstrip() for line in example_lines(code)],

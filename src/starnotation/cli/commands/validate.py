@@ -68,9 +68,9 @@ def validate(
 
 def _warning_codes(given: list[str]) -> set[str]:
     codes = {code.strip() for codes in given for code in codes.split(",")}
-    for code in sorted(codes - WARNINGS.keys()):
+    for code in sorted(codes.difference(WARNINGS)):
         what = "is an error" if code in ERRORS else "is no problem code"
-        raise Failure(f'--ignore takes {listed([*WARNINGS])}; "{code}" {what}')
+        raise Failure(f'--ignore takes {listed(WARNINGS)}; "{code}" {what}')
     return codes
 
 

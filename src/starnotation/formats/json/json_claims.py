@@ -7,7 +7,6 @@ from itertools import islice
 from starnotation.checking.check import check, start_of
 from starnotation.checking.ending import stated_results
 from starnotation.checking.played import PlayedLine
-from starnotation.checking.rule_tags import RULE_TAGS
 from starnotation.checking.setup import read_setup, write_setup
 from starnotation.checking.tag_values import written_value
 from starnotation.checking.verdict import Verdict
@@ -18,6 +17,8 @@ from starnotation.problems.problem import Problem
 from starnotation.record.game import Game, Tag
 from starnotation.rules.move import kind_of, names_of, over_of
 from starnotation.rules.position import CELL_SIGNS, Position
+from starnotation.rules.rule_values import Limit
+from starnotation.rules.ruleset import RULE_TAGS
 
 _rules_json, _start_json = lru_cache(maxsize=64)(rules_json), lru_cache(maxsize=64)(start_json)
 
@@ -29,10 +30,12 @@ def state_claims(game: Game, node: Node) -> None:
         return
     if node.get("rules") != _rules_json(start.rules) and (rules := node.take("rules", dict)):
         for name, rule in RULE_TAGS.items():
-            if rule.field in rules and (rules[rule.field] is not None or name == "MoveLimit"):
-                claimed = written_value(name, rule.write(rules[rule.field]))
-                if claimed != rule.write(getattr(start.rules, rule.field)):
-                    raise Refused(f'"{rule.field}" disagrees with the {name} tag', rules.span)
+            if rule.key in rules and (
+                rules[rule.key] is not None or isinstance(rule.values, Limit)
+            ):
+                claimed = written_value(name, rule.values.text(rules[rule.key]))
+                if claimed != rule.text_in(start.rules):
+                    raise Refused(f'"{rule.key}" disagrees with the {name} tag', rules.span)
     if (given := node.take("start", dict)) and (
         given != _start_json(start) or type(given["played"]) is not int
     ):

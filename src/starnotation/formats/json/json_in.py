@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from starnotation.checking.rule_tags import RULE_TAGS
 from starnotation.checking.tag_values import written_value
 from starnotation.formats.json import json_claims
 from starnotation.formats.json.json_moves import MOVE_KEYS, plain_routes
@@ -22,11 +21,12 @@ from starnotation.record.packed import OPENING, Movetext, PackedLine
 from starnotation.record.tag_names import is_tag_name
 from starnotation.rules.board import HOLES, NAMES, OFF_BOARD
 from starnotation.rules.move import route_named
-from starnotation.rules.ruleset import DEFAULT_RULES
+from starnotation.rules.rule_values import Limit
+from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS
 
 _GAME_KEYS = "format tags rules start comments moves final closing_comments result winner ending"
 _DEFAULTS = rules_json(DEFAULT_RULES)
-_DEFAULT_TAGS = {name: rule.write(_DEFAULTS[rule.field]) for name, rule in RULE_TAGS.items()}
+_DEFAULT_TAGS = {name: rule.text_in(DEFAULT_RULES) for name, rule in RULE_TAGS.items()}
 _HOLE = re.compile(HOLE)
 
 Supply = Callable[[Game, dict[str, str]], None]
@@ -96,19 +96,19 @@ class _Reader:
             return
         self._note_unknown(rules, " ".join(_DEFAULTS))
         for name, rule in RULE_TAGS.items():
-            default = _DEFAULTS[rule.field]
-            value = rules.take(rule.field, type(default))
-            if value is None and (rule.field != "move_limit" or rule.field not in rules):
+            default = _DEFAULTS[rule.key]
+            value = rules.take(rule.key, type(default))
+            if value is None and not (rule.key in rules and isinstance(rule.values, Limit)):
                 continue
-            if rule.field == "seats":
-                rules.take_all("seats", str)
+            if isinstance(default, list):
+                rules.take_all(rule.key, str)
             try:
-                written = written_value(name, rule.write(value))
+                written = written_value(name, rule.values.text(value))
             except ValueError as error:
                 raise Refused(f'in "rules", {error}', rules.span) from None
             if self._game.tag(name):
                 continue
-            if written == rule.write(default):
+            if written == rule.values.text(default):
                 self.defaults[name] = written
             else:
                 self._game.tag_list.append(Tag(name, written, rules.span))

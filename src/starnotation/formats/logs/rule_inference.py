@@ -7,14 +7,14 @@ from itertools import combinations
 from typing import Any
 
 from starnotation.checking import seating
-from starnotation.checking.rule_tags import RULE_TAGS, read_rules
+from starnotation.checking.rule_tags import read_rules
 from starnotation.checking.tag_values import check_tags
 from starnotation.record.game import Tag
 from starnotation.rules.board import Seat
-from starnotation.rules.kernel import FAULTS
+from starnotation.rules.faults import FAULTS
 from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
-from starnotation.rules.ruleset import DEFAULT_RULES, Rules
+from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS, Rules
 
 _RELAXED_RULES: dict[str, Any] = {
     "TargetLock": False,
@@ -216,4 +216,4 @@ def _with_seats(rules: Rules, seats: tuple[Seat, ...], pieces: int) -> Rules | N
 
 @lru_cache(maxsize=1024)
 def _relaxed(rules: Rules, names: tuple[str, ...]) -> Rules:
-    return replace(rules, **{RULE_TAGS[name].field: _RELAXED_RULES[name] for name in names})
+    return replace(rules, **{RULE_TAGS[name].key: _RELAXED_RULES[name] for name in names})
