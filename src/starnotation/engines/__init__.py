@@ -1,1 +1,1 @@
-"""Other programs that play, and playing for them: both ends of CCP, the engine protocol."""
+"""The client and the server of CCP, the protocol that engines speak."""

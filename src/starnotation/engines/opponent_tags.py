@@ -1,4 +1,4 @@
-"""Who sat where in a game against the computer, as its record names them."""
+"""The player tags of a game against the computer, which let `play` continue that game."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ def level_name(level: int) -> str:
 
 
 def opponent_setup(verdict: Verdict, program: str | None) -> OpponentSetup:
-    """The person has the first seat that is not a level's, nor that of the outside `program`."""
+    """The person has the first seat whose player is neither one of our levels nor `program`."""
     seats, levels = verdict.line.start.rules.seats, {level_name(level): level for level in LEVELS}
     names = {seat: verdict.game.tags.get(seat, "") for seat in seats}
     free = (seat for seat, name in names.items() if name not in levels and name != program)

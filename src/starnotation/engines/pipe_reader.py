@@ -1,4 +1,4 @@
-"""Waiting, for a limited time, on what a process writes to either of its two pipes."""
+"""Reading a subprocess's standard output and standard error together, with a timeout."""
 
 import os
 import queue
@@ -9,12 +9,12 @@ from typing import IO
 
 _READ_SIZE = 1 << 16
 
-# The pipe, and what came from it; no bytes at its end.
+# A pipe and the bytes read from it. Empty bytes mean that the pipe has closed.
 Chunk = tuple[IO[bytes], bytes]
 
 
 class SelectorReader:
-    """With no thread between, which would have to wake for every answer."""
+    """Waits with `select`, which is faster than waking a thread for every answer."""
 
     def __init__(self, *pipes: IO[bytes]) -> None:
         self._pipes, self._selector = pipes, selectors.DefaultSelector()
@@ -22,7 +22,7 @@ class SelectorReader:
             self._selector.register(pipe, selectors.EVENT_READ, pipe)
 
     def read(self, seconds: float) -> list[Chunk]:
-        """Nothing, if the time runs out."""
+        """Return what has arrived, or an empty list if nothing arrives in time."""
         try:
             ready = self._selector.select(seconds)
             chunks = [(key.data, os.read(key.fd, _READ_SIZE)) for key, _ in ready]
@@ -40,7 +40,7 @@ class SelectorReader:
 
 
 class ThreadReader:
-    """The same for Windows, which cannot select on a pipe."""
+    """Reads each pipe on its own thread, because Windows cannot `select` on a pipe."""
 
     def __init__(self, *pipes: IO[bytes]) -> None:
         self._chunks: queue.Queue[Chunk] = queue.Queue(maxsize=16)
@@ -61,7 +61,7 @@ class ThreadReader:
 
     def close(self) -> None:
         self._is_closed = True
-        while self.read(0):  # so that no thread waits for room
+        while self.read(0):  # a thread may be blocked on the full queue
             pass
 
 

@@ -1,4 +1,4 @@
-"""CCP's words for positions and moves. Holes are numbers, and player 0 is Blue."""
+"""Writing and parsing CCP's positions and moves. Holes are numbers, and player 0 is Blue."""
 
 import re
 from dataclasses import replace
@@ -15,7 +15,7 @@ from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 
 PLAYERS: tuple[Seat, ...] = ("Blue", "Coral")
-# The referee owns the move limit.
+# CCP has no move limit: the referee applies it.
 _RULES = Rules(move_limit=None)
 _NAMES = {f"{hole:0{size}}": board.NAMES[hole] for hole in board.HOLES for size in (1, 2, 3)}
 
@@ -37,7 +37,7 @@ def position_line(position: Position) -> str:
 
 
 def read_position(words: list[str]) -> Position:
-    """From the words after `position`. Raises `ValueError`."""
+    """Parse the arguments of the `position` command. Raises `ValueError`."""
     if words == ["startpos"]:
         return Position.start(_RULES)
     found = re.fullmatch(r"cells ([.01]{121}) player ([01])(?: ply ([0-9]{1,9}))?", " ".join(words))
@@ -55,7 +55,7 @@ def move_text(move: Move) -> str:
 
 
 def read_move(position: Position, word: str) -> Move:
-    """Raises `ValueError` with what the engine did wrong."""
+    """Parse an engine's move. Raises `ValueError`, whose message says what the engine did wrong."""
     names = [_NAMES.get(number, "") for number in word.split("-")]
     if len(names) < 2 or "" in names:
         raise ValueError(f'answered "{shortened(word)}", which is no move')

@@ -1,4 +1,4 @@
-"""Our engine's end of CCP."""
+"""The CCP server, which lets other programs use our engine."""
 
 import json
 import math
@@ -38,9 +38,8 @@ class EngineServer:
         self._failure: Exception | None = None
 
     def serve(self, lines: Iterable[str]) -> None:
-        hints_for(
-            read_position(["startpos"]), Limit(nodes=1)
-        )  # so that no move pays for setting up
+        # Load the search now, so that the first move's time is not spent on it.
+        hints_for(read_position(["startpos"]), Limit(nodes=1))
         try:
             for line in lines:
                 command, *words = line.split() or [""]
@@ -66,7 +65,8 @@ class EngineServer:
             self._wait_for_search()
         elif command == "position":
             self._wait_for_search()
-            self._position = None  # a bad one must not leave the last one to be played from
+            # If the new position is invalid, `go` must not search the previous one.
+            self._position = None
             self._position = read_position(words)
         elif command == "setoption":
             self._wait_for_search()
@@ -184,7 +184,7 @@ def _parse_parameters(words: list[str], names: tuple[str, ...]) -> dict[str, int
 
 
 def _analysis(position: Position, hints: list[Hint]) -> dict[str, object]:
-    """`value` runs from -1 to 1 for the mover; `policy` shares 1 among the moves, by score."""
+    """`value` is from -1 to 1 for the side to move. `policy` is a softmax of the scores."""
     if not hints:
         return {
             "value": 1 if position.outcome and position.outcome.winner == position.seat else -1,

@@ -1,4 +1,4 @@
-"""Another program's engine, as a process that is asked for moves and is never trusted."""
+"""The CCP client: an engine that runs as a subprocess, and may hang, crash or answer wrongly."""
 
 import re
 import subprocess
@@ -30,7 +30,7 @@ _MIN_NODES_PER_SECOND = 10_000
 
 
 class EngineError(Exception):
-    """The engine hung, died, flooded or answered wrongly, and has been ended.
+    """The engine hung, exited, wrote too much or answered wrongly, and has been stopped.
 
     `fault` says which, without the engine's name.
     """
@@ -41,7 +41,7 @@ class EngineError(Exception):
 
 
 class SubprocessEngine:
-    """Starts `command`, with no shell. It has `timeout` seconds, beyond its limit, to answer.
+    """Starts `command` with no shell. A move may take `timeout` seconds more than its limit.
 
     Raises `WrongCall` if the command cannot start.
     """
@@ -67,7 +67,7 @@ class SubprocessEngine:
             raise
 
     def _handshake(self) -> None:
-        timeout = max(self._timeout, DEFAULT_TIMEOUT)  # loading is no part of a move
+        timeout = max(self._timeout, DEFAULT_TIMEOUT)  # an engine may be slow to load
         self._ask("ccp", ("ccpok", "id ", "protocol "), timeout)
         self._ask("isready", ("readyok",), timeout)
 
@@ -78,7 +78,7 @@ class SubprocessEngine:
         return self._process.returncode is None
 
     def move(self, position: Position, limit: Limit) -> Move:
-        """Raises `EngineError`. The game must be open."""
+        """Ask for a move in a game that is not over. Raises `EngineError`."""
         line = position_line(position)
         if not position.board().judge(b""):  # CCP has no pass
             return position.legal_moves()[0]
@@ -96,7 +96,7 @@ class SubprocessEngine:
     def _ask(self, command: str, answers: tuple[str, ...], seconds: float) -> str:
         self.last_info = {}
         assert self._process.stdin
-        # If it has died, its output ends too, and that is what is reported.
+        # If the engine has exited, the end of its output is reported below.
         with suppress(OSError, ValueError):
             self._process.stdin.write(f"{command}\n".encode())
             self._process.stdin.flush()
@@ -110,7 +110,7 @@ class SubprocessEngine:
         raise self._close_with_error(f"gave no {answers[0]} within {seconds:.3g} seconds")
 
     def _lines_until(self, deadline: float) -> Iterator[str]:
-        """Its lines until then. Raises `EngineError` if it dies or floods."""
+        """Yield the engine's lines. Raises `EngineError` if it exits or writes too much."""
         size = 0
         while True:
             while self._lines:
@@ -124,7 +124,7 @@ class SubprocessEngine:
                 raise self._close_with_error("flooded its output")
 
     def _read(self, seconds: float) -> int:
-        """Take in what either pipe has within that time, and return its weight in bytes."""
+        """Read from either pipe, and return how much that counts towards the output limit."""
         size = 0
         for pipe, data in self._reader.read(seconds):
             size += len(data) + 64 * data.count(b"\n")  # many short lines are a flood too

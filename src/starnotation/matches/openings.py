@@ -1,4 +1,4 @@
-"""Where the games of a match start."""
+"""The openings of a match: random ones, or those that the user gives."""
 
 import json
 import os
@@ -45,13 +45,14 @@ class Opening(NamedTuple):
 
 
 def random_openings(rules: Rules, seed: int) -> Iterator[Opening]:
-    """Without end: a few forward moves by each seat, to a position that has not been used."""
+    """Yield openings for ever, each of a few random forward moves, to a new position."""
     rng, used = random.Random(seed), set()
+    length = _RANDOM_OPENING_MOVES
+    if rules.move_limit:
+        length = min(length, rules.move_limit - 1)
     for tries in count(1):
         position, moves = Position.start(rules), []
-        for _ in range(
-            min(_RANDOM_OPENING_MOVES, (rules.move_limit or _RANDOM_OPENING_MOVES + 1) - 1)
-        ):
+        for _ in range(length):
             forward = [move for move in position.legal_moves() if gain(move.seat, move.numbers) > 0]
             moves.append(rng.choice(forward))
             position = position.after(moves[-1])
@@ -61,7 +62,7 @@ def random_openings(rules: Rules, seed: int) -> Iterator[Opening]:
 
 
 def load_openings(openings: Openings, rules: Rules, tags: Mapping[str, str]) -> list[Opening]:
-    """Raises `WrongCall` for one that cannot be played from, and `OSError`."""
+    """Raises `WrongCall` if an opening is invalid or already over, and `OSError`."""
     found = []
     if isinstance(openings, str | os.PathLike):
         openings = _read(openings, rules, tags)
@@ -85,7 +86,7 @@ def load_openings(openings: Openings, rules: Rules, tags: Mapping[str, str]) -> 
 def _with_match_rules(
     opening: Opening, rules: Rules, tags: Mapping[str, str], number: int
 ) -> Opening:
-    """With the match's rule tags, in place of the defaults that it has."""
+    """Apply the match's rule tags wherever the opening has the default rule."""
     start, own = opening.start, tags_for(opening.start.rules)
     fields = {RULE_TAGS[name].key: name for name in tags}
     wanted = {f: getattr(rules, f) for f in fields if getattr(rules, f) != getattr(start.rules, f)}
@@ -122,7 +123,7 @@ def _is_a_position(line: str) -> bool:
 
 
 def _position(line: str, number: int, rules: Rules) -> Position:
-    """From one of CCERL's lines of JSON."""
+    """Parse one line of a CCERL opening file, which is a JSON object."""
     try:
         node = Node(json.loads(line), lambda _: Span(number, 1))
         if node.get("cells") is None:

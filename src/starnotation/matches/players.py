@@ -1,4 +1,4 @@
-"""Whoever moves for a seat in a match: a level of ours, a command, or a Python function."""
+"""The three kinds of player in a match: one of our levels, a command, or a Python function."""
 
 import random
 import re
@@ -20,7 +20,7 @@ from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
 Player = str | Callable[[Position], Move | str]
-# The move, and what its player says of it, as move data.
+# A move, and the move data that its player gave with it, such as a score.
 Answer = tuple[Move, dict[str, str]]
 
 _DEFAULT_ENGINE_LIMIT = Limit(seconds=0.1)
@@ -33,7 +33,7 @@ class Forfeit(Exception):
 
 @dataclass(frozen=True)
 class Conditions:
-    """With no `limit`, a level searches as it always does. `run` tells one match from another."""
+    """How every move is timed. Without a `limit` a level uses its own. `run` is the match's id."""
 
     limit: Limit | None
     timeout: float
@@ -41,7 +41,7 @@ class Conditions:
 
 
 def level_of(player: Player) -> int | None:
-    """Raises `WrongCall` for a level that there is not."""
+    """The N of `level:N`, or None for another player. Raises `WrongCall` if N is no level."""
     if not isinstance(player, str) or not player.lower().startswith("level:"):
         return None
     if not re.fullmatch(f"[1-{STRONGEST}]", number := player[len("level:") :]):
@@ -54,9 +54,9 @@ def is_command(player: Player) -> bool:
 
 
 class _EnginePool:
-    """The engines of this process between games, as starting one can take longer than a game.
+    """Keeps engines running between games, because starting one can take longer than a game.
 
-    A worker on another machine is never last_info that a match is over, so it ends them once idle.
+    A worker on another machine is never told that a match is over, so idle engines are closed.
     """
 
     def __init__(self) -> None:
@@ -106,7 +106,7 @@ ENGINE_POOL = _EnginePool()
 def open_player(
     player: Player, conditions: Conditions, rng: random.Random
 ) -> Iterator[Callable[[Position], Answer]]:
-    """The player's moves for one game. Raises `Forfeit`, and so do they."""
+    """Give a function that asks the player for a move. Both it and this can raise `Forfeit`."""
     if level := level_of(player):
         yield partial(_level_move, Opponent(level, rng), conditions.limit)
     elif not isinstance(player, str):

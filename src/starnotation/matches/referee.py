@@ -1,4 +1,4 @@
-"""One game of a match, played under our rules, to its record."""
+"""Playing one game of a match under our rules, and writing its record."""
 
 import random
 import time
@@ -20,7 +20,10 @@ from starnotation.rules import results
 
 @dataclass(frozen=True)
 class Pairing:
-    """`names` and `players` are in turn order. Call it, anywhere, for the game's text."""
+    """One game to play. Calling it, in any process, plays it and returns its text.
+
+    `names` and `players` are in turn order.
+    """
 
     names: tuple[str, str]
     players: tuple[Player, Player]
@@ -39,7 +42,7 @@ class Pairing:
 
     def _play(self, game: Game) -> None:
         position, place = self.opening.final, 0
-        # Put into words at the end, so that no engine waits for it.
+        # The moves are formatted after the game, so that no engine waits for that.
         answers: list[tuple[Answer, float]] = []
         with ExitStack() as stack:
             try:

@@ -33,11 +33,11 @@ DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 100, 20_000
 
 @dataclass(repr=False)
 class Match:
-    """How a match stands. `statistics` are of all the games in its file.
+    """The state of a match. `statistics` cover all the games in its file.
 
-    `played` counts those of the `planned` games that are there, `resumed` of them from an earlier
-    run. `repeated` counts the games that are an earlier one over again, and so on_game nothing new.
-    `accepted` is what a sequential test has settled on, and `llr` its log-likelihood ratio.
+    `played` is how many of the `planned` games the file has, and `resumed` how many it had at the
+    start. `repeated` counts the games with the same moves as an earlier one, which add no evidence.
+    `accepted` is the hypothesis that the SPRT has accepted, and `llr` its log-likelihood ratio.
     """
 
     names: list[str]
@@ -100,7 +100,7 @@ def match(
     conditions = Conditions(limit, _checked_timeout(timeout), os.urandom(8).hex())
     try:
         named = named_players(players, conditions)
-        if executor:  # its workers start their own, and must not inherit these
+        if executor:  # its workers start their own engines, and must not inherit ours
             ENGINE_POOL.clear(conditions.run)
         if sprt is not None and len(named) != 2:
             raise WrongCall("a sequential test is between two players")
@@ -135,7 +135,7 @@ class _Run:
         state = self._state
         state.statistics, state.played, state.repeated = Statistics(), 0, 0
         state.test = state.test and Sprt(state.test.elo0, state.test.elo1)
-        self._points: dict[GameKey, float] = {}  # the first seat's
+        self._points: dict[GameKey, float] = {}  # the first seat's points in each game
         self._seen: set[int] = set()
         self._others: set[str] = set()
         self._pairs_tested = 0
@@ -195,7 +195,7 @@ class _Run:
         seats = verdict.line.start.rules.seats
         self._points[key] = float(verdict.winner == seats[0]) if verdict.winner else 0.5
         state.played += 1
-        # In the order planned, since short games end first, and are no fair sample.
+        # Pairs enter the test in schedule order. Short games end first, which would bias it.
         while state.test:
             number, (one, other) = str(self._pairs_tested + 1), state.names
             first, second = (
@@ -210,7 +210,7 @@ class _Run:
 def _play_all(
     pairings: Iterator[Pairing], executor: Executor | None, in_flight: int
 ) -> Iterator[str]:
-    """Each game's text, as it ends."""
+    """Yield each game's text when that game ends."""
     if executor is None:
         yield from (pairing() for pairing in pairings)
         return

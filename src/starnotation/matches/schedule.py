@@ -1,4 +1,4 @@
-"""Who plays a match, and which games it is made of."""
+"""The players' names, and the schedule of a match's games."""
 
 import math
 from collections import Counter
@@ -33,16 +33,16 @@ _RESERVED_TAGS = (
     "Termination",
 )
 
-# A game of a match: its opening's number, and the names in turn order.
+# Identifies a game of a match: its opening's number, and the players' names in turn order.
 GameKey = tuple[str, str, str]
 
 
 def named_players(
     players: Sequence[Player] | Mapping[str, Player], conditions: Conditions
 ) -> dict[str, Player]:
-    """Each command is started, so that one that cannot be is found before any game.
+    """Give each player a distinct name. Commands are started, so a bad one fails at once.
 
-    The engines then wait on the `ENGINE_POOL`, which the caller clears.
+    The engines then stay in the `ENGINE_POOL`, which the caller clears.
     """
     player_list = [*players.values()] if isinstance(players, Mapping) else players
     if isinstance(player_list, str) or len(player_list) < 2:
@@ -53,7 +53,7 @@ def named_players(
         if len({*map(same_player, names)} - {""}) < len(names):
             raise WrongCall("each player needs a name of its own")
         return dict(zip(names, player_list, strict=True))
-    # Two versions of an engine give one name, so those go by their commands.
+    # Two versions of an engine report the same name, so they are named by their commands.
     times, named, seen = Counter(map(same_player, own)), {}, Counter[str]()
     for name, player in zip(own, player_list, strict=True):
         is_shared = (
@@ -115,7 +115,7 @@ class Schedule:
         given = [] if openings is None else load_openings(openings, rules, tags)
         for own in {opening.start.rules for opening in given} or {rules}:
             if len(own.seats) != 2:
-                raise WrongCall("a match is played at a table of two seats")
+                raise WrongCall("a match is played with two seats")
             if any(map(is_command, self._players.values())):
                 require_ccp_rules(own)
         if 0 < 2 * len(given) < self._games:
@@ -135,7 +135,7 @@ class Schedule:
                 yield from both[: self._games - first]
 
     def key_of(self, verdict: Verdict) -> GameKey:
-        """With the names as this match spells them."""
+        """The key of a stored game, with the players' names spelled as in this match."""
         tags, spellings = verdict.game.tags, {same_player(name): name for name in self._players}
         one, other = (tags.get(seat, "") for seat in verdict.line.start.rules.seats[:2])
         spelled = (spellings.get(same_player(name), name) for name in (one, other))
@@ -157,7 +157,7 @@ class Schedule:
         )
 
     def require_same_conditions(self, key: GameKey, verdict: Verdict) -> None:
-        """Games under other conditions must not count as this match's."""
+        """Raise `WrongCall` if a stored game had another time limit, opening or rules."""
         is_numbered = key[0].isdecimal() and len(key[0]) < 7 and int(key[0])
         opening = self.opening(int(key[0])) if is_numbered else Opening(verdict.line.start)
         source = verdict.game.source

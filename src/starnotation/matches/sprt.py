@@ -1,7 +1,8 @@
-"""The sequential probability ratio test, which says when a match has settled its question.
+"""The sequential probability ratio test (SPRT), which stops a match once its result is clear.
 
-It takes games in pairs, an opening from both seats, as those two results hang together. The
-likelihood under each claim is that of the best distribution of pair scores with that mean.
+This is the generalised, pentanomial form. One sample is an opening played from both seats, because
+those two results are correlated. The likelihood of a hypothesis is that of the best-fitting
+distribution of pair scores that has its mean.
 """
 
 import math
@@ -11,7 +12,7 @@ from typing import Literal
 from starnotation.problems.problem import WrongCall
 
 ERROR_RATE = 0.05
-# Wald's 2.94 errs 5.5% of the time in simulation, as the spread of scores is only estimated.
+# Wald's bound of 2.94 is wrong 5.5% of the time in simulation, as the variance is estimated.
 LLR_BOUND = 3.2
 _PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 # A score that has not come up yet must still be possible.
@@ -39,13 +40,13 @@ class Sprt:
         return "H1" if self.llr >= LLR_BOUND else "H0" if self.llr <= -LLR_BOUND else None
 
     def add(self, points: float) -> None:
-        """The first player's points in one more pair. Once settled, the test stays so."""
+        """Add the first player's points in one pair. Pairs after a verdict are ignored."""
         if not self.accepted:
             self.pairs[round(2 * points)] += 1
             self.llr = self._log_likelihood(self.elo1) - self._log_likelihood(self.elo0)
 
     def _log_likelihood(self, elo: float) -> float:
-        """Its logarithm, but for a constant."""
+        """Up to a constant. The Lagrange multiplier for the mean is found by bisection."""
         mean = 1 / (1 + 10 ** (-elo / 400))
         parts = [
             (count or _PSEUDO_COUNT, score - mean)

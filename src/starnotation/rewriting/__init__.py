@@ -1,1 +1,1 @@
-"""Changing some games of a file, and harming nothing else."""
+"""Changing a user's record file safely: appending, rewriting, and saving one game."""

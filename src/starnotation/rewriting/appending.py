@@ -1,4 +1,4 @@
-"""Adding games at the end of a file, all of them or none, without reading all that it has."""
+"""Appending games to a file, all of them or none, usually without reading the whole file."""
 
 import gzip
 import io
@@ -78,7 +78,7 @@ def _blocks(separator: bytes, added: Spool, is_compressed: bool) -> Iterator[byt
 
 
 def _separator(path: str, format: str) -> bytes | None:
-    """What must stand between the file and more of its kind, if its end shows that."""
+    """The bytes to put before the new games, or None if the end of the file does not show."""
     with open_input(path) as stream:
         window = Window(decoder := Decoder(stream))
         held = recognise(window)[-1]

@@ -1,4 +1,4 @@
-"""A unified diff made game by game, so that its cost grows only as the file does."""
+"""A unified diff made game by game, so that its cost is linear in the size of the file."""
 
 import io
 from collections import deque
@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import takewhile
 
 _CONTEXT = 3
-# Beyond this many pairs of lines, a stretch is shown as replaced whole.
+# difflib is quadratic, so a larger change is shown as one replaced block.
 _MAX_LINE_PAIRS = 400_000
 
 

@@ -1,4 +1,4 @@
-"""The next version of a file, gathered on disk, so that a large one costs no memory."""
+"""The new contents of a file, collected in temporary files so that memory stays small."""
 
 import os
 import tempfile
@@ -16,7 +16,7 @@ _BLOCK = 1 << 16
 
 
 class Spool:
-    """Bytes to be gone through later, in whole lines. Raises `WriteError`."""
+    """A temporary file that can be read repeatedly, in whole lines. Raises `WriteError`."""
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY)  # noqa: SIM115
@@ -72,7 +72,7 @@ class Draft:
         self.new.write(new)
         self.old.write(old)
         if self._comparison:
-            if self.file.encoding.is_wide:  # a diff in UTF-16 could not be read
+            if self.file.encoding.is_wide:  # a diff in UTF-16 would be unreadable
                 old, new = self.file.in_utf8(game.text), self.file.in_utf8(text)
             self._comparison.add(old, new)
             if game.is_last:

@@ -1,4 +1,4 @@
-"""Putting each valid game of a file in the written form."""
+"""What `fmt` does: put each valid game of a file in the written form."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial

@@ -44,7 +44,7 @@ _ROUTE = re.compile(r"(?i)\b[a-z][0-9]+ ?-+>? ?[a-z][0-9]")
 
 
 def by_name(path: str) -> str | None:
-    """A link is judged by both its names."""
+    """Say why this file name is not that of a record. A link's target is checked too."""
     for ending in (
         extension_of(_BACKUP_SUFFIX.sub("", name)) for name in (path, os.path.realpath(path))
     ):
@@ -54,6 +54,7 @@ def by_name(path: str) -> str | None:
 
 
 def by_start(head: str) -> str | None:
+    """Say why a file that starts with this text is not a record."""
     signs = (reason for pattern, reason in _FILE_STARTS if pattern.match(head))
     return why_not_text(head) or next(signs, None)
 
@@ -73,5 +74,5 @@ def has_tag_or_move(text: GameText) -> bool:
     game = parse(text)
     if game.tags or game.moves:
         return True
-    # A slip can stop the reading before the first move.
+    # A typo can stop the parser before the first move.
     return not game.whole and bool(_ROUTE.search(text.source.text) or not text.source.text)

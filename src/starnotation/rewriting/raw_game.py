@@ -1,4 +1,4 @@
-"""A game's exact text in its file, and how new text is set among such texts."""
+"""A game's exact text in its file, and what must separate it from a new game."""
 
 import re
 from itertools import islice
@@ -12,7 +12,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 class RawGame(NamedTuple):
-    """`text` has the file's own line ends, marks and stray bytes, and runs up to the next game."""
+    """`text` runs up to the next game, with the file's line endings and undecoded bytes."""
 
     game: GameText
     text: str
@@ -29,7 +29,7 @@ class RawGame(NamedTuple):
 
 
 class UnclaimedText:
-    """The text that has been read and not yet given to a game."""
+    """A buffer of the text that has been read but not yet assigned to a game."""
 
     def __init__(self) -> None:
         self._blocks: list[str] = []
@@ -49,7 +49,7 @@ class UnclaimedText:
         for line_end in islice(_LINE_END.finditer(self._text, start), line - self._line):
             end, self._column = line_end.end(), 1
         while self._column == 1 < column and self._text.startswith(BOM, end):
-            end += 1  # the reader does not count these
+            end += 1  # the parser's columns do not count byte-order marks
         end += column - self._column
         self._start, self._line, self._column = end, line, column
         return self._text[start:end]
@@ -66,13 +66,13 @@ def _second_game(before: str, game: str) -> str:
 
 
 def gap_after(text: str) -> str:
-    """The line ends that leave one blank line after this text."""
+    """The newlines to add so that one blank line follows this text."""
     ending = with_lf(text[len(text.rstrip()) :])
     return "\n" * max(0, 2 - ending.count("\n"))
 
 
 def separator_before(before: str, game: str, *, is_closed: bool = False) -> str:
-    """What must stand between a game's text and a new one. `is_closed`: it has its result."""
+    """The text to put between two games. `is_closed` says that the first ends with a result."""
     # One line cannot hold two encodings.
     separator = "\n" if UNDECODED.search(before) and not before.endswith(("\n", "\r")) else ""
     # Prose at the end of `before` may pass to the new game; a result after it would be an error.

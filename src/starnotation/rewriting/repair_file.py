@@ -1,4 +1,4 @@
-"""Mending the broken games of a file, and keeping the bytes of the rest."""
+"""What `repair` does to a file: repair its broken games, and keep the bytes of the rest."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from starnotation.rewriting.raw_game import separator_before
 
 
 def repair_games(draft: Draft, *, only_of_a_record: bool) -> Iterator[tuple[Verdict, Repair]]:
-    """Fill the draft. Each game comes with what the repair made of it."""
+    """Fill the draft, and yield each game's verdict with the outcome of its repair."""
     options, before = draft.file.options, ""
     for game in draft.file.games(only_of_a_record=only_of_a_record):
         verdict = check(to_game(game.game, options))

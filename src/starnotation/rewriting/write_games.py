@@ -1,4 +1,4 @@
-"""Games to a file or a stream, in any format, one at a time."""
+"""Writing games to a file or a stream, in any format, one at a time."""
 
 import codecs
 import io
