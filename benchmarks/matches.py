@@ -17,8 +17,8 @@ from itertools import repeat
 from benchmarks.timing import first_release, report, uncompiled
 from harness.paths import STARNOTE
 from starnotation import Move, Position, Rules
-from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import hints_for
+from starnotation.analysis.limits import Limit
 from starnotation.checking.illegal_moves import legal_move
 from starnotation.engines.subprocess_engine import SubprocessEngine
 from starnotation.rules.distance import gain

@@ -9,9 +9,9 @@ from benchmarks.timing import WORK, least_seconds, report
 from harness.paths import STARNOTE
 from harness.players import greedy_move, level_move, mixed_game, played_game
 from starnotation import Move, Position, check, new_game, to_text
-from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import hints_for
-from starnotation.analysis.review import USUAL_LIMIT, review_of
+from starnotation.analysis.limits import Limit
+from starnotation.analysis.review import DEFAULT_LIMIT, review_game
 
 _SURE = Limit(nodes=400_000)
 _SERIOUS = ("?", "??")
@@ -21,7 +21,7 @@ def foretold(seed: int) -> list[tuple[float, bool]]:
     """`[%win]` in some positions of a game that the fit never saw, and whether Blue won."""
     verdict = mixed_game(seed)
     some = random.Random(seed).sample(verdict.moves, 8) if verdict.winner else []
-    outlooks = (hints_for(one.before, USUAL_LIMIT)[0].outlook for one in some)
+    outlooks = (hints_for(one.before, DEFAULT_LIMIT)[0].outlook for one in some)
     return [(outlook.chances[0], verdict.winner == "Blue") for outlook in outlooks]
 
 
@@ -39,7 +39,7 @@ def is_planted_move_marked(seed: int) -> bool | None:
     moves = played_game(seed, *[partial(level_move, 4 + seed % 3)] * 2).moves
     at = len(moves) - rng.randint(3, 24)
     position = moves[at].before
-    race = hints_for(position, USUAL_LIMIT)[0].race
+    race = hints_for(position, DEFAULT_LIMIT)[0].race
     if not race or race.margin > 2 or race_winner(position) != position.seat:
         return None
     for move in rng.sample(position.legal_moves(), 3):
@@ -49,13 +49,13 @@ def is_planted_move_marked(seed: int) -> bool | None:
             while not after.outcome:
                 game.append(level_move(6, after, rng))
                 after = after.after(game[-1])
-            review = review_of(check(new_game(game)), part=(at + 1, None))
+            review = review_game(check(new_game(game)), part=(at + 1, None))
             return review.moves[0].mark in _SERIOUS
     return None
 
 
 def marks_between_strong_players(seed: int) -> list[bool]:
-    review = review_of(played_game(seed, *[partial(level_move, 8)] * 2))
+    review = review_game(played_game(seed, *[partial(level_move, 8)] * 2))
     return [one.mark in _SERIOUS for one in review.moves]
 
 

@@ -10,9 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 from harness.players import mixed_game
-from starnotation.analysis.chance import STAGES, shares_of_stages, softened
-from starnotation.analysis.hints import WON, hints_for
-from starnotation.analysis.review import USUAL_LIMIT
+from starnotation.analysis.hints import WIN_SCORE, hints_for
+from starnotation.analysis.review import DEFAULT_LIMIT
+from starnotation.analysis.win_chance import STAGES, compress_lead, stage_weights
 from training.fit_weights import FOLDER
 
 SEEDS = range(1_000_000, 1_001_600)
@@ -25,10 +25,12 @@ def cases(seed: int) -> list[tuple[bool, list[float], bool]]:
     """For some positions: whether it is a race, the lead by stage, and whether Blue won."""
     verdict, rng, rows = mixed_game(seed), random.Random(seed), []
     for played in rng.sample(verdict.moves, _POSITIONS_A_GAME) if verdict.winner else ():
-        (hint,) = hints_for(played.before, USUAL_LIMIT)
+        (hint,) = hints_for(played.before, DEFAULT_LIMIT)
         blue, coral = hint.outlook.left
-        if abs(hint.score) < WON:
-            lead = [share * softened(coral - blue) for share in shares_of_stages(min(blue, coral))]
+        if abs(hint.score) < WIN_SCORE:
+            lead = [
+                share * compress_lead(coral - blue) for share in stage_weights(min(blue, coral))
+            ]
             rows.append(
                 (bool(hint.finishes) and all(hint.finishes), lead, verdict.winner == "Blue")
             )

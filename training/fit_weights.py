@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from starnotation import Position, Rules
-from starnotation.analysis.budget import Limit
 from starnotation.analysis.engine import Engine
-from starnotation.analysis.estimate import Estimate, Weights
+from starnotation.analysis.evaluation import Evaluator, Weights
+from starnotation.analysis.limits import Limit
 from starnotation.rules import board
 from training.model import Model
 
@@ -46,7 +46,7 @@ class Played(NamedTuple):
 
 def play(engine: Engine, rng: random.Random, nodes: int) -> Played | None:
     """Whims take the games where a careless player would, so the estimate knows those places."""
-    position, limit = Position.start(engine.estimate.rules), Limit(nodes=nodes)
+    position, limit = Position.start(engine.evaluator.rules), Limit(nodes=nodes)
     game = Played([], [], [])
     whimsy = rng.choice([0.01, 0.03, 0.06, 0.25])
     while not position.outcome:
@@ -81,7 +81,7 @@ def play(engine: Engine, rng: random.Random, nodes: int) -> Played | None:
 
 
 def play_some(rules: Rules, weights: Weights, nodes: int, seed: int) -> list[Played]:
-    engine, rng = Engine(Estimate(rules, weights)), random.Random(seed)
+    engine, rng = Engine(Evaluator(rules, weights)), random.Random(seed)
     games = (play(engine, rng, nodes) for _ in range(_GAMES_A_TASK))
     return [game for game in games if game]
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from starnotation import Rules
-from starnotation.analysis.estimate import MOVE, Weights
+from starnotation.analysis.evaluation import UNITS_PER_MOVE, Weights
 from starnotation.rules import board
 
 _X = [x - 12 for x, _ in board.COORDINATES]
@@ -104,7 +104,9 @@ class Model:
 
     def weights(self) -> Weights:
         own, foe = (sum(part.matrix() for part in parts) for parts in (self._own, self._foe))
-        return Weights(*(np.rint(matrix * MOVE).astype(int).tolist() for matrix in (own, foe)))
+        return Weights(
+            *(np.rint(matrix * UNITS_PER_MOVE).astype(int).tolist() for matrix in (own, foe))
+        )
 
     def learn(self, games: Sequence[Any], seed: int) -> float:
         """Returns the root mean square error of the lead, in moves."""

@@ -29,7 +29,7 @@ from starnotation.rules.ruleset import Rules
 from starnotation.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from starnotation.analysis.advice import analyse, appraise, review
+    from starnotation.analysis.api import analyse, appraise, review
     from starnotation.analysis.hints import Hint
     from starnotation.analysis.review import Review
     from starnotation.archive.explorer import BookMove, Exploration
@@ -48,7 +48,7 @@ if TYPE_CHECKING:
 else:
     # These are imported on first use, so a program that only checks games starts quickly.
     _LAZY_EXPORTS = {
-        "analysis.advice": ("analyse", "appraise", "review"),
+        "analysis.api": ("analyse", "appraise", "review"),
         "analysis.hints": ("Hint",),
         "analysis.review": ("Review",),
         "archive.explorer": ("BookMove", "Exploration"),

@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starnotation import Position, Rules, play
-from starnotation.analysis import budget
-from starnotation.analysis.budget import Limit
-from starnotation.analysis.estimate import estimate_for
+from starnotation.analysis import limits
+from starnotation.analysis.evaluation import evaluator_for
 from starnotation.analysis.hints import hints_for
-from starnotation.analysis.levels import LEVELS, Opponent, moves_seen
+from starnotation.analysis.levels import LEVELS, Opponent, noticed_moves
+from starnotation.analysis.limits import Limit
 from starnotation.analysis.search import Search
-from starnotation.analysis.terrain import Terrain
+from starnotation.analysis.search_board import SearchBoard
 from starnotation.rules import board
 from strategies import positions
 from support import ONE_HOLE_LEFT, OPENING, diagram, json_rows, run, sample, verdict
@@ -43,18 +43,18 @@ def test_every_hint_is_legal_and_canonical_and_the_same_every_run(position, node
 
 def test_a_gain_is_the_change_in_the_lead():
     position = verdict(sample("annotated")).moves[30].before
-    search = Search(terrain := Terrain(estimate_for(position.rules)))
-    terrain.arrange(position, None)
+    search = Search(search_board := SearchBoard(evaluator_for(position.rules)))
+    search_board.arrange(position, None)
     lead = search.begin(1, True)
-    for gain, *ends in terrain.gains():
-        terrain.arrange(position.after_route(bytes(ends)), None)
+    for gain, *ends in search_board.gains():
+        search_board.arrange(position.after_route(bytes(ends)), None)
         assert -search.begin(0, True) == lead + gain
 
 
 @pytest.mark.parametrize("made", [20, 85])
 def test_the_search_stops_when_its_clock_says(monkeypatch, made):
     position, ticks = verdict(sample("annotated")).positions()[made], count()
-    monkeypatch.setattr(budget.time, "monotonic", lambda: next(ticks) / 1000)
+    monkeypatch.setattr(limits.time, "monotonic", lambda: next(ticks) / 1000)
     hints_for(position, Limit(seconds=0.02), top=3)
     assert next(ticks) < 60
 
@@ -154,7 +154,7 @@ def test_no_game_stalls(rules, nodes):
 def test_a_weak_level_overlooks_chains_and_its_last_piece_but_never_retreats():
     position = verdict(sample("annotated")).moves[18].before
     rng, ladder = random.Random(0), max(position.legal_moves(), key=lambda move: len(move.over))
-    seen = [moves_seen(position, LEVELS[1], rng) for _ in range(40)]
+    seen = [noticed_moves(position, LEVELS[1], rng) for _ in range(40)]
     assert sum(ladder in moves for moves in seen) < 5
     assert 0 < sum(any(move.route[0] == "l2" for move in moves) for moves in seen) < 30
     played = [Opponent(1, rng).hint(position).move.numbers for _ in range(40)]

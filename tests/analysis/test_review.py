@@ -6,10 +6,10 @@ import pytest
 
 from harness.players import level_move, played_game
 from starnotation import check, new_game, to_text
-from starnotation.analysis import advice
-from starnotation.analysis.budget import Limit
-from starnotation.analysis.reasons import Case, reason_for
-from starnotation.analysis.review import review_of
+from starnotation.analysis import api
+from starnotation.analysis.limits import Limit
+from starnotation.analysis.reasons import MoveComparison, reason_for
+from starnotation.analysis.review import review_game
 from starnotation.checking.illegal_moves import legal_move
 from starnotation.rules.distance import gain
 from support import ONE_HOLE_LEFT, diagram, json_rows, run, sample, verdict
@@ -21,7 +21,7 @@ def reviewed(text, *options):
 
 def said(position, played, better, finishes=None):
     moves = (legal_move(position, move) for move in (played, better))
-    reason = reason_for(Case(position, *moves, finishes))
+    reason = reason_for(MoveComparison(position, *moves, finishes))
     return reason and reason.words
 
 
@@ -66,7 +66,7 @@ def test_each_reason_describes_its_position():
 @cache
 def reviews():
     games = (played_game(seed, partial(level_move, 2), partial(level_move, 4)) for seed in range(6))
-    return [review_of(game, Limit(nodes=1500)) for game in games]
+    return [review_game(game, Limit(nodes=1500)) for game in games]
 
 
 def test_in_real_games_every_figure_in_a_reason_is_true():
@@ -87,7 +87,7 @@ def test_in_real_games_every_figure_in_a_reason_is_true():
 def test_marks_and_scores_agree():
     for review in reviews():
         for earlier, one in zip(review.moves, review.moves[1:], strict=False):
-            place, (before, after) = one.played.before.place, one.points
+            place, (before, after) = one.played.before.place, one.win_percentages
             assert one.before == earlier.after
             assert bool(one.mark) == (before - after >= 10)
             assert after <= before
@@ -162,8 +162,8 @@ def test_an_invalid_game_gets_its_problem_not_a_review():
 
 
 def test_a_second_review_fills_in_the_rest_and_changes_no_scored_move():
-    part = advice.review(verdict(sample("filled-win")), nodes=300, moves=(20, 40))
-    whole = advice.review(part, nodes=50)
+    part = api.review(verdict(sample("filled-win")), nodes=300, moves=(20, 40))
+    whole = api.review(part, nodes=50)
     assert [move.comments for move in whole.moves[19:40]] == [
         move.comments for move in part.moves[19:40]
     ]

@@ -11,7 +11,7 @@ import pytest
 from small_engines import forward_step
 
 from starnotation import Position, new_game, to_text
-from starnotation.analysis.budget import Limit
+from starnotation.analysis.limits import Limit
 from starnotation.engines import pipe_reader, subprocess_engine
 from starnotation.engines.command_line import program_name, split_for_windows
 from starnotation.engines.protocol import position_line, read_move

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from starnotation.analysis.hints import Outlook
-from starnotation.analysis.review import MARKS, Judged, Review
+from starnotation.analysis.review import MARKS, Review, ReviewedMove
 from starnotation.editing.review_notes import (
     SCORE_NAMES,
     SIGNATURE,
@@ -39,7 +39,7 @@ def annotated(review: Review, *, again: bool = False) -> Game:
         # A mark from this search could disagree with the scores that an earlier one left.
         if was_reviewed and "win" in move.data:
             continue
-        scores = [pair for pair in scores_of(judged.after).items() if pair[0] not in move.data]
+        scores = [pair for pair in score_data(judged.after).items() if pair[0] not in move.data]
         if scores:
             move.comments.append(data_comment(scores))
         if judged.mark and not any(map(is_review_comment, move.comments)):
@@ -51,7 +51,7 @@ def annotated(review: Review, *, again: bool = False) -> Game:
     return game
 
 
-def scores_of(outlook: Outlook) -> dict[str, str]:
+def score_data(outlook: Outlook) -> dict[str, str]:
     """As move data."""
     chances = outlook.chances
     shown = [
@@ -60,9 +60,9 @@ def scores_of(outlook: Outlook) -> dict[str, str]:
     return {"eval": f"{round(outlook.leads[0], 1) + 0:.1f}", "win": " ".join(shown)}
 
 
-def _comment(judged: Judged) -> str:
+def _comment(judged: ReviewedMove) -> str:
     reason = f"{judged.reason.words}. " if judged.reason else ""
-    before, after = judged.points
+    before, after = judged.win_percentages
     fall = f"{judged.played.move.seat}'s chance falls from {before}% to {after}%"
     return f"{SIGNATURE} {reason}{fall}; better is {judged.better[0]}."
 

@@ -4,17 +4,17 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from starnotation.analysis.budget import Limit
-from starnotation.analysis.chance import chances
-from starnotation.analysis.engine import Choice, Ends, engine_for
-from starnotation.analysis.estimate import estimate_for
+from starnotation.analysis.engine import Ends, SearchResult, engine_for
+from starnotation.analysis.evaluation import evaluator_for
+from starnotation.analysis.limits import Limit
+from starnotation.analysis.win_chance import chances
 from starnotation.problems.problem import WrongCall
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move, move_of
 from starnotation.rules.position import Position
 
-USUAL_LIMIT = Limit(seconds=0.5)
-WON = 100.0
+DEFAULT_LIMIT = Limit(seconds=0.5)
+WIN_SCORE = 100.0
 _HOLES_A_MOVE = 2.2
 # An estimate this far past the move limit is taken for a draw.
 _MOVES_OF_DOUBT = 3
@@ -33,7 +33,7 @@ class Outlook(NamedTuple):
         if winner is None:
             return cls((0.0,) * seats, (0.0,) * seats, (1 / seats,) * seats)
         won = [place == winner for place in range(seats)]
-        leads = tuple(WON if is_winner else -WON for is_winner in won)
+        leads = tuple(WIN_SCORE if is_winner else -WIN_SCORE for is_winner in won)
         return cls(tuple(float(not one) for one in won), leads, tuple(map(float, won)))
 
 
@@ -97,7 +97,7 @@ def outlook_at_the_end(position: Position) -> Outlook:
     return Outlook.decided(len(seats), seats.index(winner) if winner else None)
 
 
-def _hint(position: Position, choice: Choice | None, nodes: int) -> Hint:
+def _hint(position: Position, choice: SearchResult | None, nodes: int) -> Hint:
     """No choice is a pass."""
     line = tuple(_moves(position, choice.line)) if choice else (Move(position.seat, ()),)
     after, mover = position.after(line[0]), position.place
@@ -129,8 +129,8 @@ def _moves(position: Position, line: tuple[Ends, ...]) -> Iterator[Move]:
         board.play(board.canonical)
 
 
-def _outlook(after: Position, mover: int, choice: Choice | None) -> Outlook:
-    rules, estimate = after.rules, estimate_for(after.rules)
+def _outlook(after: Position, mover: int, choice: SearchResult | None) -> Outlook:
+    rules, estimate = after.rules, evaluator_for(after.rules)
     seats = len(rules.seats)
     finishes = choice.finishes if choice and choice.finishes else (None,) * seats
     left = [
@@ -153,7 +153,7 @@ def _outlook(after: Position, mover: int, choice: Choice | None) -> Outlook:
             own + (-correction if place == mover else correction) for place, own in enumerate(left)
         ]
     leads = [min(left[:place] + left[place + 1 :]) - own for place, own in enumerate(left)]
-    in_holes = tuple(max(1 - WON, min(WON - 1, _HOLES_A_MOVE * lead)) for lead in leads)
+    in_holes = tuple(max(1 - WIN_SCORE, min(WIN_SCORE - 1, _HOLES_A_MOVE * lead)) for lead in leads)
     return Outlook(tuple(left), in_holes, chances(left, is_race=is_race))
 
 

@@ -5,8 +5,8 @@ import random
 from dataclasses import replace
 from typing import NamedTuple
 
-from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import Hint, hints_for
+from starnotation.analysis.limits import Limit
 from starnotation.problems.problem import WrongCall
 from starnotation.rules.distance import depths, gain
 from starnotation.rules.move import Move
@@ -32,7 +32,7 @@ LEVELS = {
     7: Level(5_000),
     8: Level(50_000),
 }
-STRONGEST = max(LEVELS)
+MAX_LEVEL = max(LEVELS)
 _ON_A_BAD_DAY = Level(1, 0.25, 0.8)
 # How far, in levels, a game's form strays. Without it the next level up would win every game.
 _SPREAD_OF_FORM = 0.55
@@ -43,21 +43,21 @@ class Opponent:
 
     def __init__(self, level: int, rng: random.Random) -> None:
         if level not in LEVELS:
-            raise WrongCall(f"a level is from 1 to {STRONGEST}, not {level!r}")
+            raise WrongCall(f"a level is from 1 to {MAX_LEVEL}, not {level!r}")
         self._level, self._rng = level, rng
         self._form, self._played = LEVELS[level], math.inf
 
     def hint(self, position: Position, limit: Limit | None = None) -> Hint:
         """The move that it plays, within `limit` too. The game must be open."""
-        if position.played < self._played and self._level < STRONGEST:  # a new game
+        if position.played < self._played and self._level < MAX_LEVEL:  # a new game
             self._form = _between(self._rng.gauss(self._level, _SPREAD_OF_FORM))
         self._played, given = position.played, limit or Limit()
         own = replace(given, nodes=min(self._form.nodes, given.nodes or self._form.nodes))
-        return hints_for(position, own, among=moves_seen(position, self._form, self._rng))[0]
+        return hints_for(position, own, among=noticed_moves(position, self._form, self._rng))[0]
 
 
 def _between(level: float) -> Level:
-    below = min(max(math.floor(level), 0), STRONGEST - 1)
+    below = min(max(math.floor(level), 0), MAX_LEVEL - 1)
     part, low, high = (
         min(max(level - below, 0), 1),
         LEVELS.get(below, _ON_A_BAD_DAY),
@@ -70,7 +70,7 @@ def _between(level: float) -> Level:
     )
 
 
-def moves_seen(position: Position, level: Level, rng: random.Random) -> list[Move] | None:
+def noticed_moves(position: Position, level: Level, rng: random.Random) -> list[Move] | None:
     """None is all of them."""
     if level.sight == 1 and not level.neglect:
         return None

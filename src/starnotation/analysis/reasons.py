@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from starnotation.analysis.estimate import view_of
+from starnotation.analysis.evaluation import rotation_to_blue
 from starnotation.problems.wording import counted
 from starnotation.rules import board
 from starnotation.rules.distance import depths, gain
@@ -34,7 +34,7 @@ class Reason(NamedTuple):
     words: str
 
 
-class Case(NamedTuple):
+class MoveComparison(NamedTuple):
     """The position, the move played and the better one; in a race, the own moves to the finish by
     each, that move included."""
 
@@ -44,7 +44,7 @@ class Case(NamedTuple):
     finishes: tuple[int, int] | None = None
 
 
-def reason_for(case: Case) -> Reason | None:
+def reason_for(case: MoveComparison) -> Reason | None:
     """None rather than one that says nothing."""
     if not case.played.numbers or not case.better.numbers:
         return None
@@ -64,15 +64,15 @@ def _has_won(position: Position, move: Move) -> bool:
     return outcome is not None and outcome.winner == move.seat
 
 
-def _retreat(case: Case) -> str | None:
-    route, view = case.played.numbers, view_of(case.played.seat)
+def _retreat(case: MoveComparison) -> str | None:
+    route, view = case.played.numbers, rotation_to_blue(case.played.seat)
     start, end = (board.COORDINATES[view[hole]][1] for hole in (route[0], route[-1]))
     if end >= start or _gain(case.played) >= 0:
         return None
     return f"a retreat: it goes back {counted(-_gain(case.played), 'hole')}"
 
 
-def _win_missed(case: Case) -> str | None:
+def _win_missed(case: MoveComparison) -> str | None:
     return (
         f"a win missed: {case.better} wins at once" if _has_won(case.before, case.better) else None
     )
@@ -87,12 +87,12 @@ def _loss_after(before: Position, move: Move) -> str | None:
     return f"{reply.seat} wins with {reply}" if reply else None
 
 
-def _win_allowed(case: Case) -> str | None:
+def _win_allowed(case: MoveComparison) -> str | None:
     how = _loss_after(case.before, case.played)
     return f"a win allowed: {how}" if how and not _loss_after(case.before, case.better) else None
 
 
-def _race_thrown(case: Case) -> str | None:
+def _race_thrown(case: MoveComparison) -> str | None:
     if not case.finishes or case.finishes[0] <= case.finishes[1]:
         return None
     slow, quick = case.finishes
@@ -100,14 +100,14 @@ def _race_thrown(case: Case) -> str | None:
     return f"a race thrown by {lost}: the finish now takes {slow}, not {quick}"
 
 
-def _chain_missed(case: Case) -> str | None:
+def _chain_missed(case: MoveComparison) -> str | None:
     played, better = _gain(case.played), _gain(case.better)
     if not case.better.over or better < played + _TELLING_HOLES:
         return None
     return f"a longer chain missed: {case.better} gains {better} holes, and this {played or 'none'}"
 
 
-def _ladder_given(case: Case) -> str | None:
+def _ladder_given(case: MoveComparison) -> str | None:
     reply, otherwise = (_longest(case.before.after(move)) for move in (case.played, case.better))
     if not reply or len(reply.over) < 2 or _gain(reply) < _gain(otherwise) + _TELLING_HOLES:
         return None
@@ -117,7 +117,7 @@ def _ladder_given(case: Case) -> str | None:
     return f"a ladder {what}: {reply.seat} can play {reply}, which gains {_gain(reply)} holes"
 
 
-def _ladder_after_better(case: Case) -> Move | None:
+def _ladder_after_better(case: MoveComparison) -> Move | None:
     """The mover's next chain after the better move, if it is longer than any after the other."""
     kept, left = (
         _longest(replace(case.before.after(move), played=case.before.played))
@@ -128,7 +128,7 @@ def _ladder_after_better(case: Case) -> Move | None:
     return kept if _gain(kept) >= _gain(left) + _TELLING_HOLES else None
 
 
-def _ladder_broken(case: Case) -> str | None:
+def _ladder_broken(case: MoveComparison) -> str | None:
     ladder, (start, *_, end) = _ladder_after_better(case), case.played.numbers
     if not ladder or ladder not in case.before.legal_moves():
         return None
@@ -138,14 +138,14 @@ def _ladder_broken(case: Case) -> str | None:
     return f"a ladder broken: {ladder} needs {board.NAMES[end]} empty" if is_blocked else None
 
 
-def _ladder_unbuilt(case: Case) -> str | None:
+def _ladder_unbuilt(case: MoveComparison) -> str | None:
     ladder = _ladder_after_better(case)
     if not ladder or ladder.ends in [move.ends for move in case.before.legal_moves()]:
         return None
     return f"a ladder not built: {case.better} prepares {ladder}, which gains {_gain(ladder)} holes"
 
 
-def _shallow_hole(case: Case) -> str | None:
+def _shallow_hole(case: MoveComparison) -> str | None:
     before, depth = case.before, depths(case.played.seat)
     target = before.rules.targets[before.place]
     end, deeper = case.played.numbers[-1], case.better.numbers[-1]
@@ -154,7 +154,7 @@ def _shallow_hole(case: Case) -> str | None:
     return f"a shallow hole filled early: {board.NAMES[end]}, while {board.NAMES[deeper]} is empty"
 
 
-def _straggler(case: Case) -> str | None:
+def _straggler(case: MoveComparison) -> str | None:
     depth = depths(case.played.seat)
     pieces = case.before.pieces(case.before.place)
     rear, moved = case.better.numbers[0], case.played.numbers[0]
@@ -168,7 +168,7 @@ def _straggler(case: Case) -> str | None:
     return f"{words} {behind} holes behind the one that moved" if behind >= _FAR_BEHIND else None
 
 
-_TESTS: tuple[tuple[ReasonKind, Callable[[Case], str | None]], ...] = (
+_TESTS: tuple[tuple[ReasonKind, Callable[[MoveComparison], str | None]], ...] = (
     ("retreat", _retreat),
     ("win-missed", _win_missed),
     ("win-allowed", _win_allowed),

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import Hint, Outlook, hints_for, outlook_at_the_end
-from starnotation.analysis.reasons import Case, Reason, reason_for
+from starnotation.analysis.limits import Limit
+from starnotation.analysis.reasons import MoveComparison, Reason, reason_for
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
@@ -17,17 +17,17 @@ from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
-USUAL_LIMIT = Limit(nodes=20_000)
+DEFAULT_LIMIT = Limit(nodes=20_000)
 ReviewMark = Literal["?!", "?", "??"]
 # The least chance lost for each mark, in points.
 MARKS: dict[ReviewMark, int] = {"??": 35, "?": 20, "?!": 10}
 _LONGEST_LINE = 8
 # A position, and the move to judge there instead of the best one.
-Question = tuple[Position, Move | None]
-MapQuestions = Callable[[Callable[[Question], Hint], list[Question]], Iterable[Hint]]
+SearchRequest = tuple[Position, Move | None]
+MapQuestions = Callable[[Callable[[SearchRequest], Hint], list[SearchRequest]], Iterable[Hint]]
 
 
-class Judged(NamedTuple):
+class ReviewedMove(NamedTuple):
     """One move, with the outlooks on each side of it. `better` is a line, if it has a mark."""
 
     number: int
@@ -39,7 +39,7 @@ class Judged(NamedTuple):
     reason: Reason | None = None
 
     @property
-    def points(self) -> tuple[int, int]:
+    def win_percentages(self) -> tuple[int, int]:
         """The mover's chance before and after, as it is printed."""
         place = self.played.before.place
         return round(100 * self.before.chances[place]), round(100 * self.after.chances[place])
@@ -47,15 +47,15 @@ class Judged(NamedTuple):
     @property
     def moves_lost(self) -> float:
         before, after = (_lead(one, self.played.before.place) for one in (self.before, self.after))
-        return max(0.0, before - after, (self.points[0] - self.points[1]) / 100)
+        return max(0.0, before - after, (self.win_percentages[0] - self.win_percentages[1]) / 100)
 
 
 @dataclass(frozen=True, repr=False)
 class Review:
     verdict: Verdict
-    moves: list[Judged]
+    moves: list[ReviewedMove]
 
-    def of_seat(self, seat: Seat) -> list[Judged]:
+    def of_seat(self, seat: Seat) -> list[ReviewedMove]:
         return [one for one in self.moves if one.played.move.seat == seat]
 
     def accuracy(self, seat: Seat) -> int | None:
@@ -64,7 +64,7 @@ class Review:
         return round(100 * sum(worth) / len(worth)) if worth else None
 
     @property
-    def turning_point(self) -> Judged | None:
+    def turning_point(self) -> ReviewedMove | None:
         """The last marked move that lost the lead for good; else the costliest of a losing seat."""
         if not self.moves:
             return None
@@ -78,7 +78,9 @@ class Review:
                 one.after.chances[place] < max(one.after.chances)
             ):
                 return one
-        return max(marked, key=lambda one: one.points[0] - one.points[1], default=None)
+        return max(
+            marked, key=lambda one: one.win_percentages[0] - one.win_percentages[1], default=None
+        )
 
     def __repr__(self) -> str:
         marked = sum(bool(one.mark) for one in self.moves)
@@ -97,7 +99,7 @@ class Review:
         }
 
 
-def _move_json(one: Judged) -> dict[str, Any]:
+def _move_json(one: ReviewedMove) -> dict[str, Any]:
     return {
         "move": one.number,
         "round": one.played.before.round,
@@ -106,7 +108,7 @@ def _move_json(one: Judged) -> dict[str, Any]:
         "eval": round(one.after.leads[0], 1) + 0.0,
         "win": round(100 * one.after.chances[0]) / 100,
         "chances": [round(100 * chance) / 100 for chance in one.after.chances],
-        "lost": (one.points[0] - one.points[1]) / 100,
+        "lost": (one.win_percentages[0] - one.win_percentages[1]) / 100,
         "mark": one.mark,
         "reason": one.reason and one.reason.kind,
         "why": one.reason and one.reason.words,
@@ -114,13 +116,13 @@ def _move_json(one: Judged) -> dict[str, Any]:
     }
 
 
-def review_of(
+def review_game(
     verdict: Verdict,
-    limit: Limit = USUAL_LIMIT,
+    limit: Limit = DEFAULT_LIMIT,
     part: tuple[int, int | None] = (1, None),
     *,
     advisor: Callable[[Position], Move] | None = None,
-    map_questions: MapQuestions = map,
+    map_requests: MapQuestions = map,
 ) -> Review:
     """Moves `part`, first to last, from 1. An `advisor` chooses the moves to compare them with."""
     require_valid(verdict)
@@ -136,7 +138,7 @@ def review_of(
     questions = [(one.before, advisor(one.before) if advisor else None) for one in moves]
     if not final.outcome:
         questions.append((final, None))
-    best = [*map_questions(ask, questions)]
+    best = [*map_requests(ask, questions)]
     at_the_end = None if final.outcome else best.pop()
     ending = at_the_end.outlook if at_the_end else outlook_at_the_end(final)
 
@@ -148,12 +150,12 @@ def review_of(
         for at, one in enumerate(judged)
         if one.mark and not moves[at].before.after(best[at].move).outcome
     ]
-    replies = map_questions(ask, [(moves[at].before.after(best[at].move), None) for at in doubted])
+    replies = map_requests(ask, [(moves[at].before.after(best[at].move), None) for at in doubted])
     second_looks = dict(zip(doubted, replies, strict=True))
     return Review(verdict, _judged(moves, best, second_looks, ending, first, at_the_end))
 
 
-def _answer(limit: Limit, question: Question) -> Hint:
+def _answer(limit: Limit, question: SearchRequest) -> Hint:
     position, move = question
     return hints_for(position, limit, among=[move] if move else None)[0]
 
@@ -170,7 +172,7 @@ def _judged(
     after: Outlook,
     first: int,
     following: Hint | None,
-) -> list[Judged]:
+) -> list[ReviewedMove]:
     """From the last move back, so that a position is worth at least what was then made of it."""
     judged = []
     for at in reversed(range(len(moves))):
@@ -186,10 +188,12 @@ def _judged(
             and hoped.chances[place] >= after.chances[place]
             and round(hoped.leads[place], 1) > round(after.leads[place], 1)
         )
-        one = Judged(first + at, played, hoped if is_better else after, after)
-        lost = one.points[0] - one.points[1]
+        one = ReviewedMove(first + at, played, hoped if is_better else after, after)
+        lost = one.win_percentages[0] - one.win_percentages[1]
         if mark := next((mark for mark, least in MARKS.items() if lost >= least), None):
-            case = Case(played.before, played.move, hint.move, _finishes(hint, following, place))
+            case = MoveComparison(
+                played.before, played.move, hint.move, _finishes(hint, following, place)
+            )
             one = one._replace(mark=mark, better=line[:_LONGEST_LINE], reason=reason_for(case))
         judged.append(one)
         after, following = one.before, hint

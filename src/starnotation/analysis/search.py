@@ -4,7 +4,7 @@ A value is a lead in hundredths of a move, for whichever of the two moves next. 
 worth half of one. Cython compiles this with `search.pxd`.
 """
 
-from starnotation.analysis.terrain import WIN, Terrain, zeros
+from starnotation.analysis.search_board import WIN, SearchBoard, zeros
 
 _WIN = WIN
 _TURN = 50
@@ -21,10 +21,10 @@ _WIDTH = 8
 
 
 class Search:
-    def __init__(self, terrain: Terrain) -> None:
-        if terrain is None:
+    def __init__(self, search_board: SearchBoard) -> None:
+        if search_board is None:
             raise ValueError("a search needs a terrain")
-        self._terrain = terrain
+        self._search_board = search_board
         # What is known of a position: its key, and its value, depth, bounds and best move.
         self._keys, self._known = zeros(_SLOTS), zeros(_SLOTS)
         self._salt = 0
@@ -32,7 +32,7 @@ class Search:
 
     def begin(self, rival: int, forget: bool) -> int:
         """Start on the terrain's position, and return the mover's lead as it stands."""
-        board = self._terrain.board
+        board = self._search_board.board
         if not 0 <= rival < board.table.seats or rival == board.place:
             raise ValueError("the rival is another seat")
         self._room = _DEEPEST + 1
@@ -41,7 +41,7 @@ class Search:
         # Values depend on who the two are, and on the moves left before a draw.
         self._salt += forget or board.table.seats > 2 or self._room <= _DEEPEST
         self._seat, self._rival = board.place, rival
-        self._lead = self._terrain.lead(self._seat, rival)
+        self._lead = self._search_board.lead(self._seat, rival)
         return self._lead
 
     def value_of(self, move: tuple[int, int, int], depth: int, alpha: int, beta: int) -> int:
@@ -54,36 +54,36 @@ class Search:
 
     def line_after(self, start: int, end: int, most: int) -> list[tuple[int, int]]:
         """The moves that are expected, from this one on: those found best, else those that gain."""
-        terrain, seat = self._terrain, self._seat
+        search_board, seat = self._search_board, self._seat
         self._require_piece_and_room(seat, start, end)
         line = []
         while True:
             line.append((start, end))
-            is_over = terrain.winner_after(start, end) >= 0
-            terrain.move(seat, start, end)
+            is_over = search_board.winner_after(start, end) >= 0
+            search_board.move(seat, start, end)
             seat = self._next(seat)
             if is_over or len(line) >= min(most, self._room):
                 break
-            if not (top := terrain.list_moves(seat, 0, -_WIN)):
+            if not (top := search_board.list_moves(seat, 0, -_WIN)):
                 break
             key = self._key(seat)
             is_known = self._keys[key & (_SLOTS - 1)] == key + self._salt
             self._bring_first(0, top, self._known[key & (_SLOTS - 1)] & 16383 if is_known else 0)
-            start, end = terrain.moves[0] >> 7 & 127, terrain.moves[0] & 127
+            start, end = search_board.moves[0] >> 7 & 127, search_board.moves[0] & 127
         for start, end in reversed(line):
-            terrain.move(terrain.board.cells[end] - 1, end, start)
+            search_board.move(search_board.board.cells[end] - 1, end, start)
         return line
 
     def _require_piece_and_room(self, seat: int, start: int, end: int) -> None:
-        cells = self._terrain.board.cells
+        cells = self._search_board.board.cells
         if not (0 <= start < 121 and 0 <= end < 121) or cells[start] != seat + 1 or cells[end]:
             raise ValueError("a move goes from the mover's piece to an empty hole")
 
     def _next(self, seat: int) -> int:
-        return seat + 1 if seat + 1 < self._terrain.board.table.seats else 0
+        return seat + 1 if seat + 1 < self._search_board.board.table.seats else 0
 
     def _key(self, seat: int) -> int:
-        return self._terrain.key ^ self._terrain.keys[6 * 128 + seat]
+        return self._search_board.key ^ self._search_board.keys[6 * 128 + seat]
 
     def _after(
         self,
@@ -102,15 +102,15 @@ class Search:
             return 0
         if depth <= 1:
             return lead - _TURN
-        self._terrain.move(seat, start, end)
+        self._search_board.move(seat, start, end)
         value = -self._value(self._next(seat), -lead, depth - 1, ply + 1, base, -beta, -alpha)
-        self._terrain.move(seat, end, start)
+        self._search_board.move(seat, end, start)
         return value
 
     def _value(
         self, seat: int, lead: int, depth: int, ply: int, base: int, alpha: int, beta: int
     ) -> int:
-        terrain = self._terrain
+        search_board = self._search_board
         if ply >= self._room:
             return 0
         if ply >= _DEEPEST or base > _LAST_BASE:
@@ -127,21 +127,21 @@ class Search:
                 or (value <= alpha and known >> 14 & _UPPER_BOUND)
             ):
                 return value
-        top = terrain.list_moves(seat, base, _WORST_GAIN)
+        top = search_board.list_moves(seat, base, _WORST_GAIN)
         if top == base:
             return lead + _WORST_GAIN - _TURN
         self._bring_first(base, top, 0)
-        if terrain.moves[base] >> 14 == _WIN:
+        if search_board.moves[base] >> 14 == _WIN:
             return _WIN - ply - 1
         if depth <= 1:
-            return 0 if ply + 1 >= self._room else lead + (terrain.moves[base] >> 14) - _TURN
+            return 0 if ply + 1 >= self._room else lead + (search_board.moves[base] >> 14) - _TURN
         if favourite:
             self._bring_first(base, top, favourite)
         best, floor = -_WIN, alpha
         for tried in range(min(top - base, _WIDTH + 2 * depth)):
             if tried:
                 self._bring_first(base + tried, top, 0)
-            move = terrain.moves[base + tried]
+            move = search_board.moves[base + tried]
             start, end, ahead = move >> 7 & 127, move & 127, lead + (move >> 14)
             if tried and depth == 2 and ahead + _MARGIN <= alpha:
                 break
@@ -154,7 +154,7 @@ class Search:
                 value = self._after(seat, start, end, ahead, depth, ply, top, alpha, alpha + 1)
             if not tried or alpha < value < beta:
                 value = self._after(seat, start, end, ahead, depth, ply, top, alpha, beta)
-            if terrain.is_spent:
+            if search_board.is_spent:
                 return 0
             if value > best:
                 best = value
@@ -172,24 +172,24 @@ class Search:
     def _past_bystander(
         self, seat: int, lead: int, depth: int, ply: int, base: int, alpha: int, beta: int
     ) -> int:
-        terrain, following = self._terrain, self._next(seat)
-        top = terrain.list_moves(seat, base, 1 - _WIN)
+        search_board, following = self._search_board, self._next(seat)
+        top = search_board.list_moves(seat, base, 1 - _WIN)
         if top == base:
             return self._value(following, lead, depth, ply + 1, base, alpha, beta)
         self._bring_first(base, top, 0)
-        move = terrain.moves[base]
+        move = search_board.moves[base]
         if move >> 14 == _WIN:
             while following != self._seat and following != self._rival:
                 following = self._next(following)
             return ply + 1 - _WIN if following == self._seat else _WIN - ply - 1
-        terrain.move(seat, move >> 7 & 127, move & 127)
+        search_board.move(seat, move >> 7 & 127, move & 127)
         value = self._value(following, lead, depth, ply + 1, base, alpha, beta)
-        terrain.move(seat, move & 127, move >> 7 & 127)
+        search_board.move(seat, move & 127, move >> 7 & 127)
         return value
 
     def _bring_first(self, first: int, top: int, favourite: int) -> None:
         """The favourite, if it is listed; else the move that gains most."""
-        moves = self._terrain.moves
+        moves = self._search_board.moves
         best, most = first, moves[first]
         for at in range(first + 1, top):
             if moves[at] > most:

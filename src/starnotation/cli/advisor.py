@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from starnotation.analysis.budget import Limit
+from starnotation.analysis.limits import Limit
 from starnotation.cli.output import Failure
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position

@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from starnotation.analysis.budget import Limit
+from starnotation.analysis.limits import Limit
 from starnotation.cli.output import Failure
 from starnotation.files.decode import Decoder
 from starnotation.files.errors import describe_file_error

@@ -7,7 +7,6 @@ import re
 import threading
 from collections.abc import Callable, Iterable
 
-from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import Hint, hints_for
 from starnotation.analysis.levels import LEVELS, Opponent
 from starnotation.engines.protocol import move_text, read_position

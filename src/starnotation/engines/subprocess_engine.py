@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
 
-from starnotation.analysis.budget import Limit
+from starnotation.analysis.limits import Limit
 from starnotation.engines import pipe_reader
 from starnotation.engines.command_line import split_command
 from starnotation.engines.process_tree import ProcessTree

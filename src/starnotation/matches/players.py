@@ -9,9 +9,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from starnotation.analysis.annotation import scores_of
-from starnotation.analysis.budget import Limit
-from starnotation.analysis.levels import STRONGEST, Opponent
+from starnotation.analysis.annotation import score_data
+from starnotation.analysis.levels import MAX_LEVEL, Opponent
+from starnotation.analysis.limits import Limit
 from starnotation.checking.illegal_moves import IllegalMoveError, legal_move
 from starnotation.engines.subprocess_engine import EngineError, SubprocessEngine
 from starnotation.problems.problem import WrongCall
@@ -44,8 +44,8 @@ def level_of(player: Player) -> int | None:
     """The N of `level:N`, or None for another player. Raises `WrongCall` if N is no level."""
     if not isinstance(player, str) or not player.lower().startswith("level:"):
         return None
-    if not re.fullmatch(f"[1-{STRONGEST}]", number := player[len("level:") :]):
-        raise WrongCall(f'a level is from level:1 to level:{STRONGEST}, not "{shortened(player)}"')
+    if not re.fullmatch(f"[1-{MAX_LEVEL}]", number := player[len("level:") :]):
+        raise WrongCall(f'a level is from level:1 to level:{MAX_LEVEL}, not "{shortened(player)}"')
     return int(number)
 
 
@@ -122,7 +122,7 @@ def open_player(
 
 def _level_move(opponent: Opponent, limit: Limit | None, position: Position) -> Answer:
     hint = opponent.hint(position, limit)
-    return hint.move, scores_of(hint.outlook)
+    return hint.move, score_data(hint.outlook)
 
 
 def _engine_move(engine: SubprocessEngine, limit: Limit, position: Position) -> Answer:

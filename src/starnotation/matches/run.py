@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from starnotation.analysis.budget import Limit
+from starnotation.analysis.limits import Limit
 from starnotation.archive.statistics import Statistics, facts_of
 from starnotation.archive.workers import interrupts_held
 from starnotation.checking.check import check

@@ -18,9 +18,9 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from starnotation.analysis.annotation import annotated
-from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import Hint, hints_for
-from starnotation.analysis.review import Question, review_of
+from starnotation.analysis.limits import Limit
+from starnotation.analysis.review import SearchRequest, review_game
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import is_reviewed
@@ -256,7 +256,9 @@ class BoardApp(App[int]):
             self.tell(why)
             return
 
-        def with_progress(ask: Callable[[Question], Hint], asked: list[Question]) -> Iterator[Hint]:
+        def with_progress(
+            ask: Callable[[SearchRequest], Hint], asked: list[SearchRequest]
+        ) -> Iterator[Hint]:
             for done, question in enumerate(asked):
                 if done % 8 == 0 and len(asked) >= len(verdict.moves):
                     self.call_from_thread(self._show_progress, done / len(asked))
@@ -269,7 +271,7 @@ class BoardApp(App[int]):
         self._show_progress(0)
         again = is_reviewed(verdict.game)
         self.think(
-            lambda: annotated(review_of(verdict, map_questions=with_progress), again=again), done
+            lambda: annotated(review_game(verdict, map_requests=with_progress), again=again), done
         )
 
     def _show_progress(self, share: float) -> None:

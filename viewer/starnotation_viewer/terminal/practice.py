@@ -1,7 +1,7 @@
 """Going through one seat's mistakes, and judging the moves that are tried in their place."""
 
 from starnotation.analysis.hints import hints_for
-from starnotation.analysis.review import MARKS, USUAL_LIMIT
+from starnotation.analysis.review import DEFAULT_LIMIT, MARKS
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
@@ -41,7 +41,7 @@ class Practice:
 
 
 def answer_for(mistake: PlayedMove) -> Move:
-    return better_move(mistake) or hints_for(mistake.before, USUAL_LIMIT)[0].move
+    return better_move(mistake) or hints_for(mistake.before, DEFAULT_LIMIT)[0].move
 
 
 def judged(mistake: PlayedMove, tried: Move) -> tuple[bool, str]:
@@ -49,7 +49,7 @@ def judged(mistake: PlayedMove, tried: Move) -> tuple[bool, str]:
     if tried.ends == mistake.move.ends:
         return False, f"{tried} is the move that was played"
     (own,), (best,) = (
-        hints_for(mistake.before, USUAL_LIMIT, among=[move])
+        hints_for(mistake.before, DEFAULT_LIMIT, among=[move])
         for move in (tried, answer_for(mistake))
     )
     if 100 * (best.win - own.win) < _POINTS_ALLOWED and best.score - own.score < 2:

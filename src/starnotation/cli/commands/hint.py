@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from starnotation.analysis.budget import Limit
-from starnotation.analysis.hints import USUAL_LIMIT, Hint, hints_for
+from starnotation.analysis.hints import DEFAULT_LIMIT, Hint, hints_for
+from starnotation.analysis.limits import Limit
 from starnotation.checking.cursor import Cursor, move_number
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
@@ -42,7 +42,7 @@ def hint(
     read: ReadOptions,
 ) -> int:
     """Suggest a move, by default for the last position of each game."""
-    limit = options.search_limit(seconds, nodes, USUAL_LIMIT)
+    limit = options.search_limit(seconds, nodes, DEFAULT_LIMIT)
     waiting: deque[tuple[Verdict, int]] = deque()
 
     def positions() -> Iterator[Position | None]:

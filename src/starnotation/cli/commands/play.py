@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from starnotation.analysis.budget import Limit
-from starnotation.analysis.levels import STRONGEST, Opponent
+from starnotation.analysis.levels import MAX_LEVEL, Opponent
+from starnotation.analysis.limits import Limit
 from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
 from starnotation.cli.picking import stored_game
@@ -28,7 +28,7 @@ def play(
     path: options.File,
     level: Annotated[
         int | None,
-        typer.Option(min=1, max=STRONGEST, metavar="N", help="From 1 to 8; by default 3."),
+        typer.Option(min=1, max=MAX_LEVEL, metavar="N", help="From 1 to 8; by default 3."),
     ] = None,
     seat: Annotated[
         str | None, typer.Option(metavar="COLOUR", help="Your seat; by default the first.")

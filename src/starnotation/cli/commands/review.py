@@ -9,9 +9,9 @@ import typer
 
 from starnotation import check, to_text
 from starnotation.analysis.annotation import annotated
-from starnotation.analysis.budget import Limit
 from starnotation.analysis.hints import Hint
-from starnotation.analysis.review import USUAL_LIMIT, Question, review_of
+from starnotation.analysis.limits import Limit
+from starnotation.analysis.review import DEFAULT_LIMIT, SearchRequest, review_game
 from starnotation.checking.findings import Findings
 from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
@@ -43,7 +43,7 @@ def review(
     read: ReadOptions,
 ) -> int:
     """Print the record with scores, and with each mistake marked and explained."""
-    limit, part = options.search_limit(seconds, nodes, USUAL_LIMIT), _part(moves)
+    limit, part = options.search_limit(seconds, nodes, DEFAULT_LIMIT), _part(moves)
     reporter, gap = Reporter(sys.stderr), ""
     with (
         advisor_from(engine, options.search_limit(seconds, nodes, _OUTSIDE_LIMIT)) as advisor,
@@ -51,7 +51,9 @@ def review(
         ProgressBar() as bar,
     ):
 
-        def with_progress(ask: Callable[[Question], Hint], asked: list[Question]) -> Iterator[Hint]:
+        def with_progress(
+            ask: Callable[[SearchRequest], Hint], asked: list[SearchRequest]
+        ) -> Iterator[Hint]:
             for done, hint in enumerate(ordered_map(ask, asked), 1):
                 yield hint
                 if bar.is_due:
@@ -61,8 +63,8 @@ def review(
             reporter.errors(findings := Findings.of(verdict))
             found = None
             if verdict.valid:
-                found = review_of(
-                    verdict, limit, part, advisor=advisor, map_questions=with_progress
+                found = review_game(
+                    verdict, limit, part, advisor=advisor, map_requests=with_progress
                 )
             if report_format is options.ReportFormat.json:
                 report = findings.to_json()

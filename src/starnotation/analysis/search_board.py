@@ -6,8 +6,8 @@ most: gain * 16384 + start * 128 + destination.
 
 import random
 
-from starnotation.analysis.budget import Budget
-from starnotation.analysis.estimate import Estimate
+from starnotation.analysis.evaluation import Evaluator
+from starnotation.analysis.limits import SearchBudget
 from starnotation.rules.kernel import Board
 from starnotation.rules.position import Position
 
@@ -26,9 +26,9 @@ def _padded(values: list[int], size: int) -> list[int]:
     return values + zeros(size - len(values))
 
 
-class Terrain:
-    def __init__(self, estimate: Estimate) -> None:
-        self.estimate, self.is_head_on = estimate, estimate.is_head_on
+class SearchBoard:
+    def __init__(self, estimate: Evaluator) -> None:
+        self.evaluator, self.is_head_on = estimate, estimate.is_head_on
         self.alone = _padded(estimate.alone, 6 * _ROW)
         self.own = _padded(estimate.own, 6 * _HOLES * _ROW)
         self.foe = _padded(estimate.foe, 2 * _HOLES * _ROW)
@@ -41,9 +41,9 @@ class Terrain:
         self.moves = zeros(_MOVE_STACK)
         self.arrange(Position.start(estimate.rules), None)
 
-    def arrange(self, position: Position, budget: Budget | None) -> None:
-        table = self.estimate.rules.table
-        if position.rules != self.estimate.rules or max(position.cells) > table.seats:
+    def arrange(self, position: Position, budget: SearchBudget | None) -> None:
+        table = self.evaluator.rules.table
+        if position.rules != self.evaluator.rules or max(position.cells) > table.seats:
             raise ValueError("this position is not of these rules")
         self.board = Board(table, position.cells, position.played)
         self.budget, self._granted, self._unspent, self.is_spent = budget, 0, 0, False

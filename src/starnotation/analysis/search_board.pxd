@@ -10,8 +10,8 @@ cdef int _HOLES, _MOST_PIECES, _MOVE_STACK, _WIN, _ROW
 
 
 @cython.final
-cdef class Terrain:
-    cdef readonly object estimate, budget
+cdef class SearchBoard:
+    cdef readonly object evaluator, budget
     cdef readonly bint is_spent
     cdef bint is_head_on
     cdef Board board

@@ -2,15 +2,15 @@
 
 cimport cython
 
-from starnotation.analysis.terrain cimport Key, Terrain
+from starnotation.analysis.search_board cimport Key, SearchBoard
 from starnotation.rules.kernel cimport Board
 
 cdef int _HOLES, _ROW, _MOST_PIECES, _WIDEST, _LONGEST, _MOST_FOUND, _SLOTS, _RANKS, _WORST_GAIN
 
 
 @cython.final
-cdef class Race:
-    cdef Terrain _terrain
+cdef class RaceSolver:
+    cdef SearchBoard _search_board
     cdef int _seat, _count
     cdef Key _salt
     cdef short[61440] _holes
@@ -21,17 +21,17 @@ cdef class Race:
 
     cdef _begin(self, int seat)
 
-    @cython.locals(terrain=Terrain, index=int, size=int, made=int, now=int, found=int, member=int)
+    @cython.locals(search_board=SearchBoard, index=int, size=int, made=int, now=int, found=int, member=int)
     cpdef by_beam(self, int seat, int width, int fewer_than, bint is_budgeted)
 
-    @cython.locals(terrain=Terrain, first=int, index=int, wanted=int)
+    @cython.locals(search_board=SearchBoard, first=int, index=int, wanted=int)
     cdef void _stand_as(self, int member) noexcept
 
-    @cython.locals(terrain=Terrain, board=Board, seat=int, may_finish=bint, slots=int, index=int,
+    @cython.locals(search_board=SearchBoard, board=Board, seat=int, may_finish=bint, slots=int, index=int,
                    start=int, here=int, lifted=Key, at=int, end=int, way=int, gain=int, key=Key)
     cdef int _ways_on(self, int member, int left, int found, int width) except? -1
 
-    @cython.locals(terrain=Terrain, seat=int, own=cython.p_short, pieces=cython.p_int, row=int,
+    @cython.locals(search_board=SearchBoard, seat=int, own=cython.p_short, pieces=cython.p_int, row=int,
                    cost=int, index=int)
     cdef inline int _cost(self, int hole, int lifted) noexcept
 
@@ -44,6 +44,6 @@ cdef class Race:
 
     cpdef by_trying_all(self, int seat, int most, bint is_budgeted)
 
-    @cython.locals(terrain=Terrain, board=Board, seat=int, spare=int, slot=int, top=int, index=int,
+    @cython.locals(search_board=SearchBoard, board=Board, seat=int, spare=int, slot=int, top=int, index=int,
                    start=int, is_outside=bint, at=int, end=int, winner=int, is_found=bint)
     cdef bint _finishes(self, int most, int base, list line, bint is_budgeted) except -1

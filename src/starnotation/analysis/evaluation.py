@@ -12,8 +12,8 @@ from starnotation.rules import board
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 
-MOVE = 100
-ROW = 128  # a table's row, padded so that the compiler can add several holes at once
+UNITS_PER_MOVE = 100
+ROW_SIZE = 128  # a table's row, padded so that the compiler can add several holes at once
 Matrix = list[list[int]]
 
 
@@ -37,7 +37,7 @@ def shipped_weights(name: str) -> Weights:
     return Weights(own, stored["foe"])
 
 
-class Estimate:
+class Evaluator:
     """The weights laid out for one table, by seat and by the holes as they are numbered.
 
     `alone[seat * ROW + a]`, `own[(seat * 121 + a) * ROW + b]`, and `foe` likewise: what that seat's
@@ -47,15 +47,15 @@ class Estimate:
     def __init__(self, rules: Rules, weights: Weights) -> None:
         self.rules = rules
         self.is_head_on = rules.seats[1:] == (board.opposite(rules.seats[0]),)
-        views = [view_of(seat) for seat in rules.seats]
-        padding = [0] * (ROW - len(board.HOLES))
+        views = [rotation_to_blue(seat) for seat in rules.seats]
+        padding = [0] * (ROW_SIZE - len(board.HOLES))
         self.alone: list[int] = []
         self.own: list[int] = []
         for view in views:
             self.alone += [weights.own[seen][seen] for seen in view] + padding
             for hole, seen in enumerate(view):
                 self.own += [*map(weights.own[seen].__getitem__, view), *padding]
-                self.own[hole - ROW] = 0
+                self.own[hole - ROW_SIZE] = 0
         self.foe: list[int] = []
         if self.is_head_on:
             hindered = [[[*map(weights.foe[a].__getitem__, view)] for a in view] for view in views]
@@ -66,19 +66,19 @@ class Estimate:
     def moves_left(self, position: Position, place: int) -> float:
         """As if the seat were alone on the board."""
         holes, rows = position.pieces(place), place * len(board.HOLES)
-        total = sum([self.alone[place * ROW + hole] for hole in holes])
+        total = sum([self.alone[place * ROW_SIZE + hole] for hole in holes])
         for index, hole in enumerate(holes):
-            row = (rows + hole) * ROW
+            row = (rows + hole) * ROW_SIZE
             total += sum([self.own[row + other] for other in holes[:index]])
-        return total / MOVE
+        return total / UNITS_PER_MOVE
 
 
 @cache
-def view_of(seat: board.Seat) -> list[int]:
+def rotation_to_blue(seat: board.Seat) -> list[int]:
     """Each hole as Blue would see it from this seat."""
     return [board.turn(hole, -board.COLOURS.index(seat)) for hole in board.HOLES]
 
 
 @lru_cache(maxsize=8)
-def estimate_for(rules: Rules) -> Estimate:
-    return Estimate(rules, shipped_weights(weights_name(rules)))
+def evaluator_for(rules: Rules) -> Evaluator:
+    return Evaluator(rules, shipped_weights(weights_name(rules)))

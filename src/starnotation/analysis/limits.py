@@ -33,7 +33,7 @@ class Limit:
                 raise WrongCall(f"{name} is a whole number from 1, not {value!r}")
 
 
-class Budget:
+class SearchBudget:
     """Hands out nodes a few at a time, so that compiled code comes back for Ctrl-C and threads."""
 
     def __init__(self, limit: Limit, is_stopped: Callable[[], bool] = bool) -> None:

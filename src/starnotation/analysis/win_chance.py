@@ -15,7 +15,7 @@ from importlib.resources import files
 STAGES = (0, 2, 4, 7, 10, 14, 19, 25, 32, 40)
 
 
-def shares_of_stages(left: float) -> list[float]:
+def stage_weights(left: float) -> list[float]:
     """How much each stage counts: the two nearest share the whole."""
     left = min(max(left, 0), STAGES[-1] - 1e-9)
     below = bisect_right(STAGES, left) - 1
@@ -23,7 +23,7 @@ def shares_of_stages(left: float) -> list[float]:
     return [{below: 1 - part, below + 1: part}.get(stage, 0.0) for stage in range(len(STAGES))]
 
 
-def softened(lead: float) -> float:
+def compress_lead(lead: float) -> float:
     """A large lead is less sure than its size suggests: the weaker player may hold it."""
     return math.copysign(2 * math.log1p(abs(lead) / 2), lead)
 
@@ -38,7 +38,7 @@ def _slopes() -> dict[str, list[float]]:
 def chances(left: Sequence[float], *, is_race: bool) -> tuple[float, ...]:
     """Each seat's, in the order of `left`."""
     least = min(left)
-    pairs = zip(shares_of_stages(least), _slopes()["race" if is_race else "search"], strict=True)
+    pairs = zip(stage_weights(least), _slopes()["race" if is_race else "search"], strict=True)
     slope = sum(share * one for share, one in pairs)
-    odds = [math.exp(-slope * softened(own - least)) for own in left]
+    odds = [math.exp(-slope * compress_lead(own - least)) for own in left]
     return tuple(one / sum(odds) for one in odds)
