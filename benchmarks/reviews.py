@@ -49,7 +49,7 @@ def is_planted_move_marked(seed: int) -> bool | None:
             while not after.outcome:
                 game.append(level_move(6, after, rng))
                 after = after.after(game[-1])
-            review = review_game(check(new_game(game)), part=(at + 1, None))
+            review = review_game(check(new_game(game)), move_range=(at + 1, None))
             return review.moves[0].mark in _SERIOUS
     return None
 

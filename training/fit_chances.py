@@ -26,7 +26,7 @@ def cases(seed: int) -> list[tuple[bool, list[float], bool]]:
     verdict, rng, rows = mixed_game(seed), random.Random(seed), []
     for played in rng.sample(verdict.moves, _POSITIONS_A_GAME) if verdict.winner else ():
         (hint,) = hints_for(played.before, DEFAULT_LIMIT)
-        blue, coral = hint.outlook.left
+        blue, coral = hint.outlook.moves_left
         if abs(hint.score) < WIN_SCORE:
             lead = [
                 share * compress_lead(coral - blue) for share in stage_weights(min(blue, coral))

@@ -51,7 +51,7 @@ def play(engine: Engine, rng: random.Random, nodes: int) -> Played | None:
     whimsy = rng.choice([0.01, 0.03, 0.06, 0.25])
     while not position.outcome:
         is_whim = position.played < 4 or rng.random() < whimsy
-        choices = [] if is_whim else engine.choices(position, limit)
+        choices = [] if is_whim else engine.best_moves(position, limit)
         if choices:
             route = bytes(choices[0].line[0])
         else:
@@ -67,7 +67,9 @@ def play(engine: Engine, rng: random.Random, nodes: int) -> Played | None:
         return None
     # The loser plays on alone.
     loser = 1 - position.rules.seats.index(position.outcome.winner)
-    if position.outcome.ending != "filled" or not (way := engine.finish(position, loser, limit)):
+    if position.outcome.ending != "filled" or not (
+        way := engine.shortest_finish(position, loser, limit)
+    ):
         return None
     for ends in way:
         game.cells.append(position.cells)
@@ -111,10 +113,11 @@ def fit(name: str) -> None:
 def save(name: str, weights: Weights) -> None:
     """A row on each line; of `own`, which is symmetric, the lower half."""
     half = [row[: hole + 1] for hole, row in zip(board.HOLES, weights.own, strict=True)]
-    own, foe = (
-        ",\n".join(json.dumps(row).replace(" ", "") for row in rows) for rows in (half, weights.foe)
+    own, opponent = (
+        ",\n".join(json.dumps(row).replace(" ", "") for row in rows)
+        for rows in (half, weights.opponent)
     )
-    (FOLDER / f"{name}.json").write_text(f'{{"own": [\n{own}\n], "foe": [\n{foe}\n]}}\n')
+    (FOLDER / f"{name}.json").write_text(f'{{"own": [\n{own}\n], "opponent": [\n{opponent}\n]}}\n')
 
 
 if __name__ == "__main__":

@@ -78,7 +78,7 @@ class Model:
             ),
             _Shared(lambda a, b: _either_way(a, b) if a != b else None, 0.001, 4e-3),
         ]
-        self._foe = [
+        self._opponent = [
             _Shared(lambda a, b: _offset(a, b) if _may_meet(a, b) else None, 0.0005, 1e-3),
             _Shared(lambda a, b: (_ROW[a], _ROW[b]) if _may_meet(a, b) else None, 0.0005, 1e-3),
             _Shared(
@@ -99,13 +99,17 @@ class Model:
 
     def _matrices(self) -> tuple[Any, Any]:
         """Of `own`, the diagonal is whole and the rest halved, as each pair stands in it twice."""
-        own, foe = (sum(part.matrix() for part in parts) for parts in (self._own, self._foe))
-        return ((own + np.diag(np.diag(own))) / 2).astype(np.float32), foe.astype(np.float32)
+        own, opponent = (
+            sum(part.matrix() for part in parts) for parts in (self._own, self._opponent)
+        )
+        return ((own + np.diag(np.diag(own))) / 2).astype(np.float32), opponent.astype(np.float32)
 
     def weights(self) -> Weights:
-        own, foe = (sum(part.matrix() for part in parts) for parts in (self._own, self._foe))
+        own, opponent = (
+            sum(part.matrix() for part in parts) for parts in (self._own, self._opponent)
+        )
         return Weights(
-            *(np.rint(matrix * UNITS_PER_MOVE).astype(int).tolist() for matrix in (own, foe))
+            *(np.rint(matrix * UNITS_PER_MOVE).astype(int).tolist() for matrix in (own, opponent))
         )
 
     def learn(self, games: Sequence[Any], seed: int) -> float:
@@ -126,10 +130,10 @@ class Model:
 
     def _left(self, cells: Any) -> tuple[Any, Any, Any]:
         """Each seat's moves left; and its pieces and its foe's, as it sees them."""
-        own, foe = self._matrices()
+        own, opponent = self._matrices()
         ours = np.concatenate([cells == 1, cells[:, ::-1] == 2]).astype(np.float32)
         theirs = np.concatenate([cells == 2, cells[:, ::-1] == 1]).astype(np.float32)
-        left = np.einsum("ij,ij->i", ours @ own + theirs @ foe.T, ours)
+        left = np.einsum("ij,ij->i", ours @ own + theirs @ opponent.T, ours)
         return left.reshape(2, -1).T, ours, theirs
 
     def _targets(self, cells: Any, movers: Any, is_learnt: Any) -> Any:
@@ -153,7 +157,7 @@ class Model:
         own = pulled.T @ ours
         for part in self._own:
             part.step((own + np.diag(np.diag(own))) / 2, pace)
-        foe = pulled.T @ theirs
-        for part in self._foe:
-            part.step(foe, pace)
+        opponent = pulled.T @ theirs
+        for part in self._opponent:
+            part.step(opponent, pace)
         return float(np.mean(lead**2))

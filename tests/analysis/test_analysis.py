@@ -44,10 +44,10 @@ def test_every_hint_is_legal_and_canonical_and_the_same_every_run(position, node
 def test_a_gain_is_the_change_in_the_lead():
     position = verdict(sample("annotated")).moves[30].before
     search = Search(search_board := SearchBoard(evaluator_for(position.rules)))
-    search_board.arrange(position, None)
+    search_board.set_position(position, None)
     lead = search.begin(1, True)
-    for gain, *ends in search_board.gains():
-        search_board.arrange(position.after_route(bytes(ends)), None)
+    for gain, *ends in search_board.root_moves():
+        search_board.set_position(position.after_route(bytes(ends)), None)
         assert -search.begin(0, True) == lead + gain
 
 

@@ -22,7 +22,7 @@ def reviewed(text, *options):
 def said(position, played, better, finishes=None):
     moves = (legal_move(position, move) for move in (played, better))
     reason = reason_for(MoveComparison(position, *moves, finishes))
-    return reason and reason.words
+    return reason and reason.text
 
 
 def test_each_reason_describes_its_position():

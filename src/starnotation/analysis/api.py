@@ -17,7 +17,7 @@ def analyse(
         raise ValueError(f"analyse takes a Position, not {type(position).__name__}")
     if not isinstance(top, int) or top < 1:
         raise ValueError(f"top is a whole number from 1, not {top!r}")
-    return hints.hints_for(position, hints.limit_of(seconds, nodes, hints.DEFAULT_LIMIT), top)
+    return hints.hints_for(position, hints.choose_limit(seconds, nodes, hints.DEFAULT_LIMIT), top)
 
 
 def appraise(
@@ -28,7 +28,7 @@ def appraise(
     moves: tuple[int, int] | None = None,
 ) -> reviews.Review:
     """A review as data. `moves` are the first and the last to review, from 1."""
-    limit = hints.limit_of(seconds, nodes, reviews.DEFAULT_LIMIT)
+    limit = hints.choose_limit(seconds, nodes, reviews.DEFAULT_LIMIT)
     return reviews.review_game(verdict_of(game), limit, moves or (1, None))
 
 

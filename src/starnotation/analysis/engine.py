@@ -11,7 +11,7 @@ from starnotation.analysis.evaluation import (
     rotation_to_blue,
 )
 from starnotation.analysis.limits import Limit, SearchBudget
-from starnotation.analysis.race_solver import WIDEST, Line, RaceSolver
+from starnotation.analysis.race_solver import MAX_BEAM_WIDTH, Line, RaceSolver
 from starnotation.analysis.search import Search
 from starnotation.analysis.search_board import WIN, SearchBoard
 from starnotation.rules import board
@@ -20,16 +20,16 @@ from starnotation.rules.ruleset import Rules
 
 Ends = tuple[int, int]
 # A move as the terrain lists it: its gain, start and destination.
-Option = tuple[int, int, int]
-FORCED = WIN - 1000  # a value beyond this is a win that the search has seen
-_DEEPEST = 40
-_NARROWEST = 6
-_ALWAYS_FOUND = 4
-_LONGEST_PROVED = 12
-_ROOT_MARGIN = 130
+RootMove = tuple[int, int, int]
+_FORCED_WIN = WIN - 1000  # a value beyond this is a win that the search has seen
+_MAX_DEPTH = 40
+_MIN_BEAM_WIDTH = 6
+_GUARANTEED_LENGTH = 4
+_MAX_PROVED_LENGTH = 12
+_ROOT_FUTILITY_MARGIN = 130
 # Two careful players could wait for each other for ever, so from this round waiting costs more
 # with each, in hundredths of a move.
-_IMPATIENT_FROM, _IMPATIENCE = 36, 5
+_STALL_ROUND, _STALL_PENALTY = 36, 5
 
 
 @dataclass(frozen=True)
@@ -51,17 +51,17 @@ class SearchResult:
 class Engine:
     """For one rule set, and one thread at a time."""
 
-    def __init__(self, estimate: Evaluator) -> None:
-        self.evaluator = estimate
-        self._search_board = SearchBoard(estimate)
-        self._search, self._race = Search(self._search_board), RaceSolver(self._search_board)
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+        self._search_board = SearchBoard(evaluator)
+        self._search, self._race_solver = Search(self._search_board), RaceSolver(self._search_board)
         self._rows = [
-            [board.COORDINATES[seen][1] for seen in rotation_to_blue(seat)]
-            for seat in estimate.rules.seats
+            [board.COORDINATES[rotated][1] for rotated in rotation_to_blue(seat)]
+            for seat in evaluator.rules.seats
         ]
         self.nodes = 0
 
-    def choices(
+    def best_moves(
         self,
         position: Position,
         limit: Limit,
@@ -71,15 +71,17 @@ class Engine:
     ) -> list[SearchResult]:
         """The best `top` moves, best first; none if the seat must pass. The game must be open."""
         budget = SearchBudget(limit, is_stopped)
-        self._search_board.arrange(position, budget)
-        options = [one for one in self._search_board.gains() if among is None or one[1:] in among]
+        self._search_board.set_position(position, budget)
+        moves = [
+            move for move in self._search_board.root_moves() if among is None or move[1:] in among
+        ]
         found: list[SearchResult] = []
-        if options and self.is_race(position):
-            found = self._raced(position, budget, options, top, is_free=among is None)
-        if options and not found:
-            self._search_board.arrange(position, budget)
-            found = self._searched(position, budget, options, top)
-        self._search_board.resume()
+        if moves and self.is_race(position):
+            found = self._solve_race(position, budget, moves, top, is_unrestricted=among is None)
+        if moves and not found:
+            self._search_board.set_position(position, budget)
+            found = self._iterative_deepening(position, budget, moves, top)
+        self._search_board.sync_budget()
         self.nodes = budget.nodes
         return found
 
@@ -94,120 +96,131 @@ class Engine:
             for hole in position.pieces(place)
         )
 
-    def finish(self, position: Position, place: int, limit: Limit) -> Line | None:
+    def shortest_finish(self, position: Position, place: int, limit: Limit) -> Line | None:
         """A seat's way to the finish, with the others standing still."""
-        self._search_board.arrange(position, budget := SearchBudget(limit))
-        return self._shortest(place, budget, 1.0)[0]
+        self._search_board.set_position(position, budget := SearchBudget(limit))
+        return self._find_finish(place, budget, 1.0)[0]
 
-    def _searched(
-        self, position: Position, budget: SearchBudget, options: list[Option], top: int
+    def _iterative_deepening(
+        self, position: Position, budget: SearchBudget, moves: list[RootMove], top: int
     ) -> list[SearchResult]:
-        budget.share = 1.0
-        rival = self._rival(position)
-        self._search.begin(rival, budget.limit.seconds is None)
+        budget.fraction = 1.0
+        opponent = self._leading_opponent(position)
+        self._search.begin(opponent, budget.limit.seconds is None)
         rows = self._rows[position.place]
-        waiting = max(0, position.round - _IMPATIENT_FROM) * _IMPATIENCE
-        fines = {
-            one: min(waiting, 20 * UNITS_PER_MOVE) * (rows[one[2]] <= rows[one[1]])
-            for one in options
+        penalty = max(0, position.round - _STALL_ROUND) * _STALL_PENALTY
+        penalties = {
+            move: min(penalty, 20 * UNITS_PER_MOVE) * (rows[move[2]] <= rows[move[1]])
+            for move in moves
         }
-        values = {one: self._search.value_of(one, 1, -WIN, WIN) for one in options}
-        earlier, reached = values, 1
-        options.sort(key=lambda one: fines[one] - values[one])
-        for depth in range(2, min(budget.limit.depth or _DEEPEST, _DEEPEST) + 1):
-            if abs(values[options[0]]) > FORCED and (top == 1 or depth > 3):
+        values = {move: self._search.search_move(move, 1, -WIN, WIN) for move in moves}
+        previous_values, completed_depth = values, 1
+        moves.sort(key=lambda move: penalties[move] - values[move])
+        for depth in range(2, min(budget.limit.depth or _MAX_DEPTH, _MAX_DEPTH) + 1):
+            if abs(values[moves[0]]) > _FORCED_WIN and (top == 1 or depth > 3):
                 break
-            if len(best := self._deepened(options, fines, depth, top)) < min(top, len(options)):
+            if len(best := self._search_root(moves, penalties, depth, top)) < min(top, len(moves)):
                 break
-            earlier, values, reached = values, best, depth
-            options = [*best, *(one for one in options if one not in best)]
-            if self._search_board.is_spent:
+            previous_values, values, completed_depth = values, best, depth
+            moves = [*best, *(move for move in moves if move not in best)]
+            if self._search_board.is_exhausted:
                 break
         return [
-            self._searched_choice(one, values[one], earlier.get(one), reached)
-            for one in options[:top]
+            self._search_result(move, values[move], previous_values.get(move), completed_depth)
+            for move in moves[:top]
         ]
 
-    def _rival(self, position: Position) -> int:
+    def _leading_opponent(self, position: Position) -> int:
         others = [place for place in range(len(position.rules.seats)) if place != position.place]
         if len(others) == 1:
             return others[0]
         return min(others, key=lambda place: self.evaluator.moves_left(position, place))
 
-    def _deepened(
-        self, options: list[Option], fines: dict[Option, int], depth: int, top: int
-    ) -> dict[Option, int]:
+    def _search_root(
+        self, moves: list[RootMove], penalties: dict[RootMove, int], depth: int, top: int
+    ) -> dict[RootMove, int]:
         """The best moves at this depth with their values, of those that the budget allows."""
-        best: list[tuple[int, Option]] = []
-        value_of, most_gain = self._search.value_of, options[0][0]
-        for tried, option in enumerate(options):
+        best: list[tuple[int, RootMove]] = []
+        search_move, first_gain = self._search.search_move, moves[0][0]
+        for index, move in enumerate(moves):
             is_full = len(best) == top
-            if is_full and top == 1 and depth <= 3 and option[0] < most_gain - depth * _ROOT_MARGIN:
+            if (
+                is_full
+                and top == 1
+                and depth <= 3
+                and move[0] < first_gain - depth * _ROOT_FUTILITY_MARGIN
+            ):
                 continue
-            alpha = best[-1][0] + fines[option] if is_full else -WIN
+            alpha = best[-1][0] + penalties[move] if is_full else -WIN
             value = alpha + 1
-            if is_full and tried > 3 and depth > 3:
-                less = depth - (4 if tried > 11 and depth > 5 else 2)
-                value = value_of(option, less, alpha, alpha + 1)
+            if is_full and index > 3 and depth > 3:
+                reduced_depth = depth - (4 if index > 11 and depth > 5 else 2)
+                value = search_move(move, reduced_depth, alpha, alpha + 1)
             if is_full and value > alpha:
-                value = value_of(option, depth, alpha, alpha + 1)
+                value = search_move(move, depth, alpha, alpha + 1)
             if value > alpha:
-                value = value_of(option, depth, alpha, WIN)
-            if self._search_board.is_spent:
+                value = search_move(move, depth, alpha, WIN)
+            if self._search_board.is_exhausted:
                 break
             if value > alpha or not is_full:
-                best.append((value - fines[option], option))
+                best.append((value - penalties[move], move))
                 best = sorted(best, key=lambda pair: -pair[0])[:top]
-        return {option: value + fines[option] for value, option in best}
+        return {move: value + penalties[move] for value, move in best}
 
-    def _searched_choice(
-        self, option: Option, value: int, before: int | None, depth: int
+    def _search_result(
+        self, move: RootMove, value: int, previous_value: int | None, depth: int
     ) -> SearchResult:
-        is_forced = abs(value) > FORCED
-        if before is not None and not is_forced and abs(before) <= FORCED:
-            value = (value + before) // 2  # whoever moves last in a search looks too good
+        is_forced = abs(value) > _FORCED_WIN
+        if previous_value is not None and not is_forced and abs(previous_value) <= _FORCED_WIN:
+            value = (value + previous_value) // 2  # whoever moves last in a search looks too good
         seats = len(self.evaluator.rules.seats)
-        line = self._search.line_after(option[1], option[2], max(4, min(depth, 8)) * seats // 2)
+        line = self._search.principal_variation(
+            move[1], move[2], max(4, min(depth, 8)) * seats // 2
+        )
         return SearchResult(tuple(line), value / UNITS_PER_MOVE, is_forced, depth=depth)
 
-    def _raced(
+    def _solve_race(
         self,
         position: Position,
         budget: SearchBudget,
-        options: list[Option],
+        moves: list[RootMove],
         top: int,
         *,
-        is_free: bool,
+        is_unrestricted: bool,
     ) -> list[SearchResult]:
         """Nothing, if the mover finds no way to finish."""
         mover, seats = position.place, len(position.rules.seats)
         own: list[tuple[Line, bool]] = []
-        candidates = [one for one in options if one[0] > -WIN][: top + (3 if not is_free else 1)]
-        if is_free:
-            line, is_exact = self._shortest(mover, budget, 0.7 if top == 1 else 0.35)
+        candidates = [move for move in moves if move[0] > -WIN][
+            : top + (3 if not is_unrestricted else 1)
+        ]
+        if is_unrestricted:
+            line, is_exact = self._find_finish(mover, budget, 0.7 if top == 1 else 0.35)
             if line is None:
                 return []
             own.append((line, is_exact))
-            candidates = [one for one in candidates if one[1:] != line[0]] if top > 1 else []
+            candidates = [move for move in candidates if move[1:] != line[0]] if top > 1 else []
         for index, (gain, start, end) in enumerate(candidates, 1):
-            share = 0.7 - (0.35 if is_free else 0.7) * (1 - index / len(candidates))
-            self._search_board.resume()
-            self._search_board.arrange(position.after_route(bytes((start, end))), budget)
-            rest, is_exact = ([], True) if gain == WIN else self._shortest(mover, budget, share)
+            share = 0.7 - (0.35 if is_unrestricted else 0.7) * (1 - index / len(candidates))
+            self._search_board.sync_budget()
+            self._search_board.set_position(position.after_route(bytes((start, end))), budget)
+            rest, is_exact = ([], True) if gain == WIN else self._find_finish(mover, budget, share)
             if rest is not None:
                 own.append(([(start, end), *rest], is_exact))
-        if len(own) < min(top, len(options)):
+        if len(own) < min(top, len(moves)):
             return []
         own.sort(key=lambda pair: len(pair[0]))
-        self._search_board.resume()
-        self._search_board.arrange(position.after_route(bytes(own[0][0][0])), budget)
+        self._search_board.sync_budget()
+        self._search_board.set_position(position.after_route(bytes(own[0][0][0])), budget)
         lines: list[Line | None] = [None] * seats
         for turn in range(1, seats):
             share = 0.7 + 0.3 * turn / (seats - 1)
-            lines[(mover + turn) % seats] = self._shortest((mover + turn) % seats, budget, share)[0]
-        return [self._race_choice(position, line, is_exact, lines) for line, is_exact in own[:top]]
+            lines[(mover + turn) % seats] = self._find_finish(
+                (mover + turn) % seats, budget, share
+            )[0]
+        return [self._race_result(position, line, is_exact, lines) for line, is_exact in own[:top]]
 
-    def _race_choice(
+    def _race_result(
         self, position: Position, own: Line, is_exact: bool, others: list[Line | None]
     ) -> SearchResult:
         mover, seats = position.place, len(others)
@@ -219,11 +232,11 @@ class Engine:
             for place, line in enumerate(lines)
         ]
         expected: list[Ends] = []
-        for made in range(round((min(times) - 1) * seats) + 1):
-            line = lines[(mover + made) % seats] or []
-            if made // seats >= len(line):
+        for ply in range(round((min(times) - 1) * seats) + 1):
+            line = lines[(mover + ply) % seats] or []
+            if ply // seats >= len(line):
                 break
-            expected.append(line[made // seats])
+            expected.append(line[ply // seats])
         lead = min(time for place, time in enumerate(times) if place != mover) - times[mover]
         limit = position.rules.move_limit
         if limit and position.played + round((min(times) - 1) * seats) + 1 > limit:
@@ -232,40 +245,45 @@ class Engine:
         is_forced = len(own) == 1 or (lead < 0 and min(times) < 2)
         return SearchResult(tuple(expected), lead, is_forced, finishes, is_exact, len(expected))
 
-    def _shortest(self, place: int, budget: SearchBudget, share: float) -> tuple[Line | None, bool]:
+    def _find_finish(
+        self, place: int, budget: SearchBudget, share: float
+    ) -> tuple[Line | None, bool]:
         """The shortest finish found with that share of the budget, and whether none is shorter."""
-        race, search_board = self._race, self._search_board
-        budget.share = share
-        search_board.resume()
-        line = race.by_beam(place, _NARROWEST, 99, False)
+        solver, search_board = self._race_solver, self._search_board
+        budget.fraction = share
+        search_board.sync_budget()
+        line = solver.beam_search(place, _MIN_BEAM_WIDTH, 99, False)
         # A limit in depth alone must end the race too.
         depth = budget.limit.depth
-        widest, width = min(WIDEST, 4**depth if depth else WIDEST), _NARROWEST
+        max_width, width = (
+            min(MAX_BEAM_WIDTH, 4**depth if depth else MAX_BEAM_WIDTH),
+            _MIN_BEAM_WIDTH,
+        )
         while (
-            width < widest
-            and not search_board.is_spent
-            and not (line and len(line) <= _ALWAYS_FOUND)
+            width < max_width
+            and not search_board.is_exhausted
+            and not (line and len(line) <= _GUARANTEED_LENGTH)
         ):
-            width = min(4 * width, widest)
-            line = race.by_beam(place, width, len(line) if line else 99, True) or line
-        while line and len(line) <= min(_LONGEST_PROVED, depth or _LONGEST_PROVED):
-            is_budgeted = len(line) > _ALWAYS_FOUND + 1 or budget.limit.seconds is not None
-            shorter = race.by_trying_all(place, len(line) - 1, is_budgeted)
+            width = min(4 * width, max_width)
+            line = solver.beam_search(place, width, len(line) if line else 99, True) or line
+        while line and len(line) <= min(_MAX_PROVED_LENGTH, depth or _MAX_PROVED_LENGTH):
+            obey_budget = len(line) > _GUARANTEED_LENGTH + 1 or budget.limit.seconds is not None
+            shorter = solver.exhaustive_search(place, len(line) - 1, obey_budget)
             if not shorter:
-                return line, not (is_budgeted and search_board.is_spent) or len(line) <= 1
+                return line, not (obey_budget and search_board.is_exhausted) or len(line) <= 1
             line = shorter
         return line, False
 
 
-_idle: dict[Rules, Engine] = {}
-_MOST_IDLE = 4
+_idle_engines: dict[Rules, Engine] = {}
+_MAX_IDLE_ENGINES = 4
 
 
 @contextmanager
 def engine_for(rules: Rules) -> Iterator[Engine]:
     """An engine that nobody else is using. One is kept, as it takes a while to set up."""
-    engine = _idle.pop(rules, None) or Engine(evaluator_for(rules))
+    engine = _idle_engines.pop(rules, None) or Engine(evaluator_for(rules))
     yield engine
-    if len(_idle) >= _MOST_IDLE:
-        _idle.clear()
-    _idle[rules] = engine
+    if len(_idle_engines) >= _MAX_IDLE_ENGINES:
+        _idle_engines.clear()
+    _idle_engines[rules] = engine

@@ -22,54 +22,57 @@ class Weights(NamedTuple):
     piece on `a` and that of a seat coming the other way on `b`."""
 
     own: Matrix
-    foe: Matrix
+    opponent: Matrix
 
 
-def weights_name(rules: Rules) -> str:
+def _weights_name(rules: Rules) -> str:
     return f"{rules.jumps}-{rules.pieces}"
 
 
 @cache
-def shipped_weights(name: str) -> Weights:
+def _load_weights(name: str) -> Weights:
     stored = json.loads(files(__package__).joinpath(f"weights/{name}.json").read_bytes())
     half = stored["own"]
     own = [half[a] + [half[b][a] for b in board.HOLES[a + 1 :]] for a in board.HOLES]
-    return Weights(own, stored["foe"])
+    return Weights(own, stored["opponent"])
 
 
 class Evaluator:
     """The weights laid out for one table, by seat and by the holes as they are numbered.
 
-    `alone[seat * ROW + a]`, `own[(seat * 121 + a) * ROW + b]`, and `foe` likewise: what that seat's
-    piece on `a` adds to the cost of the other seat's on `b`. Only two opposite seats have `foe`.
+    `alone[seat * ROW + a]`, `own[(seat * 121 + a) * ROW + b]`, and `opponent_weights` likewise: what that seat's
+    piece on `a` adds to the cost of the other seat's on `b`. Only two opposite seats have `opponent_weights`.
     """
 
     def __init__(self, rules: Rules, weights: Weights) -> None:
         self.rules = rules
-        self.is_head_on = rules.seats[1:] == (board.opposite(rules.seats[0]),)
-        views = [rotation_to_blue(seat) for seat in rules.seats]
+        self.has_opposite_seats = rules.seats[1:] == (board.opposite(rules.seats[0]),)
+        rotations = [rotation_to_blue(seat) for seat in rules.seats]
         padding = [0] * (ROW_SIZE - len(board.HOLES))
-        self.alone: list[int] = []
-        self.own: list[int] = []
-        for view in views:
-            self.alone += [weights.own[seen][seen] for seen in view] + padding
-            for hole, seen in enumerate(view):
-                self.own += [*map(weights.own[seen].__getitem__, view), *padding]
-                self.own[hole - ROW_SIZE] = 0
-        self.foe: list[int] = []
-        if self.is_head_on:
-            hindered = [[[*map(weights.foe[a].__getitem__, view)] for a in view] for view in views]
+        self.single_weights: list[int] = []
+        self.pair_weights: list[int] = []
+        for rotation in rotations:
+            self.single_weights += [weights.own[rotated][rotated] for rotated in rotation] + padding
+            for hole, rotated in enumerate(rotation):
+                self.pair_weights += [*map(weights.own[rotated].__getitem__, rotation), *padding]
+                self.pair_weights[hole - ROW_SIZE] = 0
+        self.opponent_weights: list[int] = []
+        if self.has_opposite_seats:
+            hindered = [
+                [[*map(weights.opponent[a].__getitem__, rotation)] for a in rotation]
+                for rotation in rotations
+            ]
             for seat in (0, 1):
                 for ours, theirs in zip(hindered[seat], zip(*hindered[1 - seat]), strict=True):  # noqa: B905
-                    self.foe += [*map(int.__sub__, theirs, ours), *padding]
+                    self.opponent_weights += [*map(int.__sub__, theirs, ours), *padding]
 
     def moves_left(self, position: Position, place: int) -> float:
         """As if the seat were alone on the board."""
         holes, rows = position.pieces(place), place * len(board.HOLES)
-        total = sum([self.alone[place * ROW_SIZE + hole] for hole in holes])
+        total = sum([self.single_weights[place * ROW_SIZE + hole] for hole in holes])
         for index, hole in enumerate(holes):
             row = (rows + hole) * ROW_SIZE
-            total += sum([self.own[row + other] for other in holes[:index]])
+            total += sum([self.pair_weights[row + other] for other in holes[:index]])
         return total / UNITS_PER_MOVE
 
 
@@ -81,4 +84,4 @@ def rotation_to_blue(seat: board.Seat) -> list[int]:
 
 @lru_cache(maxsize=8)
 def evaluator_for(rules: Rules) -> Evaluator:
-    return Evaluator(rules, shipped_weights(weights_name(rules)))
+    return Evaluator(rules, _load_weights(_weights_name(rules)))

@@ -15,16 +15,16 @@ from starnotation.rules.position import Position
 
 DEFAULT_LIMIT = Limit(seconds=0.5)
 WIN_SCORE = 100.0
-_HOLES_A_MOVE = 2.2
+_HOLES_PER_MOVE = 2.2
 # An estimate this far past the move limit is taken for a draw.
-_MOVES_OF_DOUBT = 3
+_DRAW_MARGIN = 3
 
 
 class Outlook(NamedTuple):
     """By seat, in turn order: the moves left, with a part of one for waiting its turn; the lead in
     holes over the best of the others; and the chance to win, of which a draw is an equal share."""
 
-    left: tuple[float, ...]
+    moves_left: tuple[float, ...]
     leads: tuple[float, ...]
     chances: tuple[float, ...]
 
@@ -69,10 +69,10 @@ class Hint:
         return f"<Hint {self.move}: score {self.score:+.1f}, win {self.win:.0%}>"
 
 
-def limit_of(seconds: float | None, nodes: int | None, otherwise: Limit) -> Limit:
+def choose_limit(seconds: float | None, nodes: int | None, default: Limit) -> Limit:
     if seconds is not None and nodes is not None:
         raise WrongCall("a limit in time and one in nodes rule each other out")
-    return otherwise if seconds is None and nodes is None else Limit(seconds, nodes)
+    return default if seconds is None and nodes is None else Limit(seconds, nodes)
 
 
 def hints_for(
@@ -87,39 +87,39 @@ def hints_for(
         return []
     ends = {(move.numbers[0], move.numbers[-1]) for move in among or () if move.numbers}
     with engine_for(position.rules) as engine:
-        choices = engine.choices(position, limit, top, ends or None, is_stopped)
+        results = engine.best_moves(position, limit, top, ends or None, is_stopped)
         nodes = engine.nodes
-    return [_hint(position, choice, nodes) for choice in choices] or [_hint(position, None, nodes)]
+    return [_hint(position, result, nodes) for result in results] or [_hint(position, None, nodes)]
 
 
-def outlook_at_the_end(position: Position) -> Outlook:
+def final_outlook(position: Position) -> Outlook:
     seats, winner = position.rules.seats, position.outcome and position.outcome.winner
     return Outlook.decided(len(seats), seats.index(winner) if winner else None)
 
 
-def _hint(position: Position, choice: SearchResult | None, nodes: int) -> Hint:
+def _hint(position: Position, result: SearchResult | None, nodes: int) -> Hint:
     """No choice is a pass."""
-    line = tuple(_moves(position, choice.line)) if choice else (Move(position.seat, ()),)
+    line = tuple(_legal_prefix(position, result.line)) if result else (Move(position.seat, ()),)
     after, mover = position.after(line[0]), position.place
-    outlook = outlook_at_the_end(after) if after.outcome else _outlook(after, mover, choice)
+    outlook = final_outlook(after) if after.outcome else _outlook(after, mover, result)
     wins_at_once = bool(after.outcome) and outlook.chances[mover] == 1
-    finishes = choice.finishes if choice else ()
+    finishes = result.finishes if result else ()
     return Hint(
         line[0],
         round(outlook.leads[mover], 1) + 0.0,
         round(outlook.chances[mover], 2),
         line,
         1 if wins_at_once else finishes[mover] if finishes else None,
-        wins_at_once or bool(choice and choice.is_exact),
-        _race_result(position, finishes) if choice and choice.lead else None,
+        wins_at_once or bool(result and result.is_exact),
+        _race_result(position, finishes) if result and result.lead else None,
         outlook,
         finishes,
-        choice.depth if choice else 0,
+        result.depth if result else 0,
         nodes,
     )
 
 
-def _moves(position: Position, line: tuple[Ends, ...]) -> Iterator[Move]:
+def _legal_prefix(position: Position, line: tuple[Ends, ...]) -> Iterator[Move]:
     """As far as it is legal: in a race, each seat's way was found without the other's."""
     board, seats = position.board(), position.rules.seats
     for ends in line:
@@ -129,31 +129,33 @@ def _moves(position: Position, line: tuple[Ends, ...]) -> Iterator[Move]:
         board.play(board.canonical)
 
 
-def _outlook(after: Position, mover: int, choice: SearchResult | None) -> Outlook:
-    rules, estimate = after.rules, evaluator_for(after.rules)
+def _outlook(after: Position, mover: int, result: SearchResult | None) -> Outlook:
+    rules, evaluator = after.rules, evaluator_for(after.rules)
     seats = len(rules.seats)
-    finishes = choice.finishes if choice and choice.finishes else (None,) * seats
+    finishes = result.finishes if result and result.finishes else (None,) * seats
     left = [
-        (finish - (place == mover) if finish else max(1.0, estimate.moves_left(after, place)))
+        (finish - (place == mover) if finish else max(1.0, evaluator.moves_left(after, place)))
         + (place - after.place) % seats / seats
         for place, finish in enumerate(finishes)
     ]
-    rival = min((place for place in range(seats) if place != mover), key=left.__getitem__)
-    if choice and choice.is_forced:
-        return Outlook.decided(seats, mover if choice.lead > 0 else rival)
+    opponent = min((place for place in range(seats) if place != mover), key=left.__getitem__)
+    if result and result.is_forced:
+        return Outlook.decided(seats, mover if result.lead > 0 else opponent)
     is_race = all(finishes)
-    if rules.move_limit and choice:
+    if rules.move_limit and result:
         rounds_to_go = (rules.move_limit - after.played) / seats
-        if not choice.lead if is_race else min(left) > rounds_to_go + _MOVES_OF_DOUBT:
+        if not result.lead if is_race else min(left) > rounds_to_go + _DRAW_MARGIN:
             return Outlook.decided(seats, None)
-    if choice:
+    if result:
         # The search has seen more than the estimate; the two share what they differ by.
-        correction = (choice.lead - (left[rival] - left[mover])) / 2
+        correction = (result.lead - (left[opponent] - left[mover])) / 2
         left = [
             own + (-correction if place == mover else correction) for place, own in enumerate(left)
         ]
     leads = [min(left[:place] + left[place + 1 :]) - own for place, own in enumerate(left)]
-    in_holes = tuple(max(1 - WIN_SCORE, min(WIN_SCORE - 1, _HOLES_A_MOVE * lead)) for lead in leads)
+    in_holes = tuple(
+        max(1 - WIN_SCORE, min(WIN_SCORE - 1, _HOLES_PER_MOVE * lead)) for lead in leads
+    )
     return Outlook(tuple(left), in_holes, chances(left, is_race=is_race))
 
 

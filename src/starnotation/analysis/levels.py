@@ -14,12 +14,12 @@ from starnotation.rules.position import Position
 
 
 class Level(NamedTuple):
-    """`sight` is the chance of seeing each hop of a chain after its first, and `neglect` that of
+    """`hop_chance` is the chance of seeing each hop of a chain after its first, and `forget_chance` that of
     forgetting the rearmost piece for a move."""
 
     nodes: int
-    sight: float = 1.0
-    neglect: float = 0.0
+    hop_chance: float = 1.0
+    forget_chance: float = 0.0
 
 
 LEVELS = {
@@ -33,9 +33,9 @@ LEVELS = {
     8: Level(50_000),
 }
 MAX_LEVEL = max(LEVELS)
-_ON_A_BAD_DAY = Level(1, 0.25, 0.8)
+_LEVEL_ZERO = Level(1, 0.25, 0.8)
 # How far, in levels, a game's form strays. Without it the next level up would win every game.
-_SPREAD_OF_FORM = 0.55
+_STRENGTH_DEVIATION = 0.55
 
 
 class Opponent:
@@ -45,45 +45,45 @@ class Opponent:
         if level not in LEVELS:
             raise WrongCall(f"a level is from 1 to {MAX_LEVEL}, not {level!r}")
         self._level, self._rng = level, rng
-        self._form, self._played = LEVELS[level], math.inf
+        self._strength, self._last_ply = LEVELS[level], math.inf
 
     def hint(self, position: Position, limit: Limit | None = None) -> Hint:
         """The move that it plays, within `limit` too. The game must be open."""
-        if position.played < self._played and self._level < MAX_LEVEL:  # a new game
-            self._form = _between(self._rng.gauss(self._level, _SPREAD_OF_FORM))
-        self._played, given = position.played, limit or Limit()
-        own = replace(given, nodes=min(self._form.nodes, given.nodes or self._form.nodes))
-        return hints_for(position, own, among=noticed_moves(position, self._form, self._rng))[0]
+        if position.played < self._last_ply and self._level < MAX_LEVEL:  # a new game
+            self._strength = _interpolate(self._rng.gauss(self._level, _STRENGTH_DEVIATION))
+        self._last_ply, given = position.played, limit or Limit()
+        own = replace(given, nodes=min(self._strength.nodes, given.nodes or self._strength.nodes))
+        return hints_for(position, own, among=noticed_moves(position, self._strength, self._rng))[0]
 
 
-def _between(level: float) -> Level:
+def _interpolate(level: float) -> Level:
     below = min(max(math.floor(level), 0), MAX_LEVEL - 1)
-    part, low, high = (
+    fraction, low, high = (
         min(max(level - below, 0), 1),
-        LEVELS.get(below, _ON_A_BAD_DAY),
+        LEVELS.get(below, _LEVEL_ZERO),
         LEVELS[below + 1],
     )
     return Level(
-        round(low.nodes * (high.nodes / low.nodes) ** part),
-        low.sight + (high.sight - low.sight) * part,
-        low.neglect + (high.neglect - low.neglect) * part,
+        round(low.nodes * (high.nodes / low.nodes) ** fraction),
+        low.hop_chance + (high.hop_chance - low.hop_chance) * fraction,
+        low.forget_chance + (high.forget_chance - low.forget_chance) * fraction,
     )
 
 
 def noticed_moves(position: Position, level: Level, rng: random.Random) -> list[Move] | None:
     """None is all of them."""
-    if level.sight == 1 and not level.neglect:
+    if level.hop_chance == 1 and not level.forget_chance:
         return None
     rear = max(position.pieces(position.place), key=depths(position.seat).__getitem__)
-    forgotten = rear if rng.random() < level.neglect else None
-    is_seen: dict[tuple[int, ...], bool] = {}
-    seen = []
+    forgotten = rear if rng.random() < level.forget_chance else None
+    is_noticed: dict[tuple[int, ...], bool] = {}
+    noticed = []
     # A chain that is overlooked hides all that go on from it.
     for move in sorted(position.legal_moves(), key=lambda move: len(move.numbers)):
         route = move.numbers
-        is_seen[route] = len(route) <= 2 or (
-            is_seen.get(route[:-1], True) and rng.random() < level.sight
+        is_noticed[route] = len(route) <= 2 or (
+            is_noticed.get(route[:-1], True) and rng.random() < level.hop_chance
         )
-        if route and is_seen[route] and route[0] != forgotten:
-            seen.append(move)
-    return seen if any(gain(move.seat, move.numbers) > 0 for move in seen) else None
+        if route and is_noticed[route] and route[0] != forgotten:
+            noticed.append(move)
+    return noticed if any(gain(move.seat, move.numbers) > 0 for move in noticed) else None

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from starnotation.problems.problem import WrongCall
 
-_SECONDS_BETWEEN_LOOKS = 0.0005
-_MOST_BETWEEN_LOOKS = 1024
+_CLOCK_INTERVAL = 0.0005
+_MAX_BATCH = 1024
 # The rest is for setting up and for answering.
-_SHARE_OF_THE_TIME = 0.96
+_USABLE_TIME = 0.96
 
 
 @dataclass(frozen=True)
@@ -39,20 +39,20 @@ class SearchBudget:
     def __init__(self, limit: Limit, is_stopped: Callable[[], bool] = bool) -> None:
         self.limit, self._is_stopped = limit, is_stopped
         self.nodes = 0
-        self.share = 1.0  # of the whole, that may have been spent when the work in hand ends
-        self._began = self._looked = time.monotonic()
-        self._grant = 2
+        self.fraction = 1.0  # of the whole, that may have been spent when the work in hand ends
+        self._start_time = self._last_check = time.monotonic()
+        self._batch = 2
 
     def grant(self) -> int:
         """How many more nodes may be searched before asking again; 0 if none."""
         if self._is_stopped():
             return 0
-        now, (seconds, most) = time.monotonic(), (self.limit.seconds, self.limit.nodes)
-        if seconds is not None and now - self._began >= seconds * self.share * _SHARE_OF_THE_TIME:
+        now, (seconds, max_nodes) = time.monotonic(), (self.limit.seconds, self.limit.nodes)
+        if seconds is not None and now - self._start_time >= seconds * self.fraction * _USABLE_TIME:
             return 0
-        is_quick = now - self._looked < _SECONDS_BETWEEN_LOOKS or seconds is None
-        self._grant = min(2 * self._grant, _MOST_BETWEEN_LOOKS) if is_quick else self._grant
-        self._looked = now
-        if most is None:
-            return self._grant
-        return max(0, min(self._grant, int(most * self.share) - self.nodes))
+        is_quick = now - self._last_check < _CLOCK_INTERVAL or seconds is None
+        self._batch = min(2 * self._batch, _MAX_BATCH) if is_quick else self._batch
+        self._last_check = now
+        if max_nodes is None:
+            return self._batch
+        return max(0, min(self._batch, int(max_nodes * self.fraction) - self.nodes))

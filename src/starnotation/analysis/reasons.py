@@ -24,14 +24,14 @@ ReasonKind = Literal[
     "straggler",
 ]
 # Smaller differences are no explanation.
-_TELLING_HOLES = 2
-_STRAGGLING_HOLES = 2
-_FAR_BEHIND = 5
+_MIN_GAIN_DIFFERENCE = 2
+_BEHIND_ALL_OTHERS = 2
+_BEHIND_MOVED_PIECE = 5
 
 
 class Reason(NamedTuple):
     kind: ReasonKind
-    words: str
+    text: str
 
 
 class MoveComparison(NamedTuple):
@@ -44,37 +44,41 @@ class MoveComparison(NamedTuple):
     finishes: tuple[int, int] | None = None
 
 
-def reason_for(case: MoveComparison) -> Reason | None:
+def reason_for(comparison: MoveComparison) -> Reason | None:
     """None rather than one that says nothing."""
-    if not case.played.numbers or not case.better.numbers:
+    if not comparison.played.numbers or not comparison.better.numbers:
         return None
-    return next((Reason(kind, words) for kind, test in _TESTS if (words := test(case))), None)
+    return next(
+        (Reason(kind, text) for kind, detect in _DETECTORS if (text := detect(comparison))), None
+    )
 
 
 def _gain(move: Move | None) -> int:
     return gain(move.seat, move.numbers) if move else 0
 
 
-def _longest(position: Position) -> Move | None:
+def _longest_move(position: Position) -> Move | None:
     return max(position.legal_moves(), key=_gain, default=None)
 
 
-def _has_won(position: Position, move: Move) -> bool:
+def _wins(position: Position, move: Move) -> bool:
     outcome = position.after(move).outcome
     return outcome is not None and outcome.winner == move.seat
 
 
-def _retreat(case: MoveComparison) -> str | None:
-    route, view = case.played.numbers, rotation_to_blue(case.played.seat)
-    start, end = (board.COORDINATES[view[hole]][1] for hole in (route[0], route[-1]))
-    if end >= start or _gain(case.played) >= 0:
+def _retreat(comparison: MoveComparison) -> str | None:
+    route, rotation = comparison.played.numbers, rotation_to_blue(comparison.played.seat)
+    start, end = (board.COORDINATES[rotation[hole]][1] for hole in (route[0], route[-1]))
+    if end >= start or _gain(comparison.played) >= 0:
         return None
-    return f"a retreat: it goes back {counted(-_gain(case.played), 'hole')}"
+    return f"a retreat: it goes back {counted(-_gain(comparison.played), 'hole')}"
 
 
-def _win_missed(case: MoveComparison) -> str | None:
+def _win_missed(comparison: MoveComparison) -> str | None:
     return (
-        f"a win missed: {case.better} wins at once" if _has_won(case.before, case.better) else None
+        f"a win missed: {comparison.better} wins at once"
+        if _wins(comparison.before, comparison.better)
+        else None
     )
 
 
@@ -83,54 +87,67 @@ def _loss_after(before: Position, move: Move) -> str | None:
     if outcome := after.outcome:
         is_lost = outcome.winner not in (None, move.seat)
         return f"it fills {outcome.winner}'s target" if is_lost else None
-    reply = next((reply for reply in after.legal_moves() if _has_won(after, reply)), None)
+    reply = next((reply for reply in after.legal_moves() if _wins(after, reply)), None)
     return f"{reply.seat} wins with {reply}" if reply else None
 
 
-def _win_allowed(case: MoveComparison) -> str | None:
-    how = _loss_after(case.before, case.played)
-    return f"a win allowed: {how}" if how and not _loss_after(case.before, case.better) else None
+def _win_allowed(comparison: MoveComparison) -> str | None:
+    how = _loss_after(comparison.before, comparison.played)
+    return (
+        f"a win allowed: {how}"
+        if how and not _loss_after(comparison.before, comparison.better)
+        else None
+    )
 
 
-def _race_thrown(case: MoveComparison) -> str | None:
-    if not case.finishes or case.finishes[0] <= case.finishes[1]:
+def _race_thrown(comparison: MoveComparison) -> str | None:
+    if not comparison.finishes or comparison.finishes[0] <= comparison.finishes[1]:
         return None
-    slow, quick = case.finishes
+    slow, quick = comparison.finishes
     lost = counted(slow - quick, "move")
     return f"a race thrown by {lost}: the finish now takes {slow}, not {quick}"
 
 
-def _chain_missed(case: MoveComparison) -> str | None:
-    played, better = _gain(case.played), _gain(case.better)
-    if not case.better.over or better < played + _TELLING_HOLES:
+def _chain_missed(comparison: MoveComparison) -> str | None:
+    played, better = _gain(comparison.played), _gain(comparison.better)
+    if not comparison.better.over or better < played + _MIN_GAIN_DIFFERENCE:
         return None
-    return f"a longer chain missed: {case.better} gains {better} holes, and this {played or 'none'}"
+    return f"a longer chain missed: {comparison.better} gains {better} holes, and this {played or 'none'}"
 
 
-def _ladder_given(case: MoveComparison) -> str | None:
-    reply, otherwise = (_longest(case.before.after(move)) for move in (case.played, case.better))
-    if not reply or len(reply.over) < 2 or _gain(reply) < _gain(otherwise) + _TELLING_HOLES:
+def _ladder_given(comparison: MoveComparison) -> str | None:
+    reply, other_reply = (
+        _longest_move(comparison.before.after(move))
+        for move in (comparison.played, comparison.better)
+    )
+    if not reply or len(reply.over) < 2 or _gain(reply) < _gain(other_reply) + _MIN_GAIN_DIFFERENCE:
         return None
-    start, end = case.played.numbers[0], case.played.numbers[-1]
-    is_made = end in reply.over_numbers or start in reply.numbers
-    what = "given away" if is_made else "left open"
+    start, end = comparison.played.numbers[0], comparison.played.numbers[-1]
+    is_caused = end in reply.over_numbers or start in reply.numbers
+    what = "given away" if is_caused else "left open"
     return f"a ladder {what}: {reply.seat} can play {reply}, which gains {_gain(reply)} holes"
 
 
-def _ladder_after_better(case: MoveComparison) -> Move | None:
+def _ladder_after_better(comparison: MoveComparison) -> Move | None:
     """The mover's next chain after the better move, if it is longer than any after the other."""
-    kept, left = (
-        _longest(replace(case.before.after(move), played=case.before.played))
-        for move in (case.better, case.played)
+    after_better, after_played = (
+        _longest_move(replace(comparison.before.after(move), played=comparison.before.played))
+        for move in (comparison.better, comparison.played)
     )
-    if not kept or len(kept.over) < 2 or kept.numbers[0] == case.played.numbers[0]:
+    if (
+        not after_better
+        or len(after_better.over) < 2
+        or after_better.numbers[0] == comparison.played.numbers[0]
+    ):
         return None
-    return kept if _gain(kept) >= _gain(left) + _TELLING_HOLES else None
+    return (
+        after_better if _gain(after_better) >= _gain(after_played) + _MIN_GAIN_DIFFERENCE else None
+    )
 
 
-def _ladder_broken(case: MoveComparison) -> str | None:
-    ladder, (start, *_, end) = _ladder_after_better(case), case.played.numbers
-    if not ladder or ladder not in case.before.legal_moves():
+def _ladder_broken(comparison: MoveComparison) -> str | None:
+    ladder, (start, *_, end) = _ladder_after_better(comparison), comparison.played.numbers
+    if not ladder or ladder not in comparison.before.legal_moves():
         return None
     if start in ladder.over_numbers:
         return f"a ladder broken: {ladder} needs the piece on {board.NAMES[start]}"
@@ -138,37 +155,41 @@ def _ladder_broken(case: MoveComparison) -> str | None:
     return f"a ladder broken: {ladder} needs {board.NAMES[end]} empty" if is_blocked else None
 
 
-def _ladder_unbuilt(case: MoveComparison) -> str | None:
-    ladder = _ladder_after_better(case)
-    if not ladder or ladder.ends in [move.ends for move in case.before.legal_moves()]:
+def _ladder_unbuilt(comparison: MoveComparison) -> str | None:
+    ladder = _ladder_after_better(comparison)
+    if not ladder or ladder.ends in [move.ends for move in comparison.before.legal_moves()]:
         return None
-    return f"a ladder not built: {case.better} prepares {ladder}, which gains {_gain(ladder)} holes"
+    return f"a ladder not built: {comparison.better} prepares {ladder}, which gains {_gain(ladder)} holes"
 
 
-def _shallow_hole(case: MoveComparison) -> str | None:
-    before, depth = case.before, depths(case.played.seat)
+def _shallow_hole(comparison: MoveComparison) -> str | None:
+    before, depth = comparison.before, depths(comparison.played.seat)
     target = before.rules.targets[before.place]
-    end, deeper = case.played.numbers[-1], case.better.numbers[-1]
+    end, deeper = comparison.played.numbers[-1], comparison.better.numbers[-1]
     if end not in target or deeper not in target or depth[deeper] >= depth[end]:
         return None
     return f"a shallow hole filled early: {board.NAMES[end]}, while {board.NAMES[deeper]} is empty"
 
 
-def _straggler(case: MoveComparison) -> str | None:
-    depth = depths(case.played.seat)
-    pieces = case.before.pieces(case.before.place)
-    rear, moved = case.better.numbers[0], case.played.numbers[0]
+def _straggler(comparison: MoveComparison) -> str | None:
+    depth = depths(comparison.played.seat)
+    pieces = comparison.before.pieces(comparison.before.place)
+    rear, moved = comparison.better.numbers[0], comparison.played.numbers[0]
     others = [depth[hole] for hole in pieces if hole != rear]
-    if moved == rear or depth[rear] < max(others) or _gain(case.better) <= 0:
+    if moved == rear or depth[rear] < max(others) or _gain(comparison.better) <= 0:
         return None
-    words = f"a straggler: the piece on {board.NAMES[rear]} is"
-    if (behind := depth[rear] - max(others)) >= _STRAGGLING_HOLES:
-        return f"{words} {behind} holes behind the rest"
+    text = f"a straggler: the piece on {board.NAMES[rear]} is"
+    if (behind := depth[rear] - max(others)) >= _BEHIND_ALL_OTHERS:
+        return f"{text} {behind} holes behind the rest"
     behind = depth[rear] - depth[moved]
-    return f"{words} {behind} holes behind the one that moved" if behind >= _FAR_BEHIND else None
+    return (
+        f"{text} {behind} holes behind the one that moved"
+        if behind >= _BEHIND_MOVED_PIECE
+        else None
+    )
 
 
-_TESTS: tuple[tuple[ReasonKind, Callable[[MoveComparison], str | None]], ...] = (
+_DETECTORS: tuple[tuple[ReasonKind, Callable[[MoveComparison], str | None]], ...] = (
     ("retreat", _retreat),
     ("win-missed", _win_missed),
     ("win-allowed", _win_allowed),

@@ -5,47 +5,47 @@ cimport cython
 from starnotation.analysis.search_board cimport Key, SearchBoard
 from starnotation.rules.kernel cimport Board, Cells
 
-cdef int _WIN, _TURN, _SLOTS, _DEEPEST, _LAST_BASE, _LOWER_BOUND, _UPPER_BOUND
-cdef int _WORST_GAIN, _MARGIN, _UNREDUCED, _WIDTH
+cdef int _WIN, _TEMPO, _HASH_SIZE, _MAX_PLY, _MAX_STACK_BASE, _LOWER_BOUND, _UPPER_BOUND
+cdef int _MIN_GAIN, _FUTILITY_MARGIN, _FULL_DEPTH_MOVES, _BASE_MOVE_COUNT
 
 
 @cython.final
 cdef class Search:
     cdef SearchBoard _search_board
-    cdef Key[131072] _keys, _known
-    cdef Key _salt
-    cdef int _seat, _rival, _lead
-    cdef long long _room
+    cdef Key[131072] _hash_keys, _hash_entries
+    cdef Key _generation
+    cdef int _seat, _opponent, _lead
+    cdef long long _plies_left
 
     @cython.locals(board=Board)
-    cpdef int begin(self, int rival, bint forget) except? -1
+    cpdef int begin(self, int opponent, bint clear_hash) except? -1
 
     @cython.locals(gain=int, start=int, end=int)
-    cpdef int value_of(self, tuple move, int depth, int alpha, int beta) except? -1
+    cpdef int search_move(self, tuple move, int depth, int alpha, int beta) except? -1
 
     @cython.locals(search_board=SearchBoard, seat=int, top=int, key=Key)
-    cpdef list line_after(self, int start, int end, int most)
+    cpdef list principal_variation(self, int start, int end, int most)
 
     @cython.locals(cells=Cells)
-    cdef _require_piece_and_room(self, int seat, int start, int end)
+    cdef _check_move(self, int seat, int start, int end)
 
-    cdef inline int _next(self, int seat) noexcept
+    cdef inline int _next_seat(self, int seat) noexcept
 
-    cdef inline Key _key(self, int seat) noexcept
+    cdef inline Key _position_key(self, int seat) noexcept
 
     @cython.locals(value=int)
-    cdef inline int _after(self, int seat, int start, int end, int lead, int depth, int ply,
+    cdef inline int _search_child(self, int seat, int start, int end, int lead, int depth, int ply,
                            int base, int alpha, int beta) except? -99999
 
-    @cython.locals(search_board=SearchBoard, key=Key, known=Key, favourite=int, slot=int, value=int, top=int,
-                   best=int, floor=int, tried=int, move=int, start=int, end=int, ahead=int,
-                   less=int, bounds=int)
-    cdef int _value(self, int seat, int lead, int depth, int ply, int base, int alpha,
+    @cython.locals(search_board=SearchBoard, key=Key, entry=Key, hash_move=int, slot=int, value=int, top=int,
+                   best=int, original_alpha=int, move_index=int, move=int, start=int, end=int, child_lead=int,
+                   reduced_depth=int, bounds=int)
+    cdef int _negamax(self, int seat, int lead, int depth, int ply, int base, int alpha,
                     int beta) except? -99999
 
-    @cython.locals(search_board=SearchBoard, following=int, top=int, move=int, value=int)
-    cdef int _past_bystander(self, int seat, int lead, int depth, int ply, int base, int alpha,
+    @cython.locals(search_board=SearchBoard, next_seat=int, top=int, move=int, value=int)
+    cdef int _play_bystander(self, int seat, int lead, int depth, int ply, int base, int alpha,
                              int beta) except? -99999
 
     @cython.locals(moves=cython.p_int, best=int, most=int, at=int)
-    cdef inline void _bring_first(self, int first, int top, int favourite) noexcept
+    cdef inline void _pick_next_move(self, int first, int top, int hash_move) noexcept

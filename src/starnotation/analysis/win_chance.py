@@ -15,12 +15,14 @@ from importlib.resources import files
 STAGES = (0, 2, 4, 7, 10, 14, 19, 25, 32, 40)
 
 
-def stage_weights(left: float) -> list[float]:
+def stage_weights(moves_left: float) -> list[float]:
     """How much each stage counts: the two nearest share the whole."""
-    left = min(max(left, 0), STAGES[-1] - 1e-9)
-    below = bisect_right(STAGES, left) - 1
-    part = (left - STAGES[below]) / (STAGES[below + 1] - STAGES[below])
-    return [{below: 1 - part, below + 1: part}.get(stage, 0.0) for stage in range(len(STAGES))]
+    moves_left = min(max(moves_left, 0), STAGES[-1] - 1e-9)
+    below = bisect_right(STAGES, moves_left) - 1
+    fraction = (moves_left - STAGES[below]) / (STAGES[below + 1] - STAGES[below])
+    return [
+        {below: 1 - fraction, below + 1: fraction}.get(stage, 0.0) for stage in range(len(STAGES))
+    ]
 
 
 def compress_lead(lead: float) -> float:
@@ -35,10 +37,10 @@ def _slopes() -> dict[str, list[float]]:
     return slopes
 
 
-def chances(left: Sequence[float], *, is_race: bool) -> tuple[float, ...]:
-    """Each seat's, in the order of `left`."""
-    least = min(left)
-    pairs = zip(stage_weights(least), _slopes()["race" if is_race else "search"], strict=True)
-    slope = sum(share * one for share, one in pairs)
-    odds = [math.exp(-slope * compress_lead(own - least)) for own in left]
-    return tuple(one / sum(odds) for one in odds)
+def chances(moves_left: Sequence[float], *, is_race: bool) -> tuple[float, ...]:
+    """Each seat's, in the order of `moves_left`."""
+    fewest = min(moves_left)
+    pairs = zip(stage_weights(fewest), _slopes()["race" if is_race else "search"], strict=True)
+    slope = sum(weight * value for weight, value in pairs)
+    odds = [math.exp(-slope * compress_lead(own - fewest)) for own in moves_left]
+    return tuple(value / sum(odds) for value in odds)
