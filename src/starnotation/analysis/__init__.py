@@ -1,1 +1,1 @@
-"""Search, hints and review. Scores are estimates, in holes of progress."""
+"""The engine, hints and game review. Scores are estimates, measured in holes of progress."""

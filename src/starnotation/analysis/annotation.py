@@ -1,4 +1,4 @@
-"""Writing a review into a record."""
+"""Write a review into a record as scores, marks, comments and variations."""
 
 from dataclasses import replace
 
@@ -24,7 +24,10 @@ _MARK_NAMES = {"??": "blunder", "?": "mistake", "?!": "slip"}
 
 
 def annotated(review: Review, *, again: bool = False) -> Game:
-    """A new record. What the author wrote stays; so does an earlier review, unless `again`."""
+    """Return a copy of the game with the review written into it.
+
+    The author's annotations are kept. An earlier review is kept too, unless `again` is set.
+    """
     game = tidy(review.verdict)
     game.source, game.notes = replace(game.source), [*game.notes]
     was_reviewed = is_reviewed(game)
@@ -36,31 +39,32 @@ def annotated(review: Review, *, again: bool = False) -> Game:
         if again:
             remove_judgement(move)
             move.comments = without_data(move.comments, SCORE_NAMES)
-        # A mark from this search could disagree with the scores that an earlier one left.
+        # Skip moves that an earlier review scored: a new mark could contradict its scores.
         if was_reviewed and "win" in move.data:
             continue
-        scores = [pair for pair in score_data(reviewed.after).items() if pair[0] not in move.data]
+        scores = [
+            (name, value)
+            for name, value in score_data(reviewed.after).items()
+            if name not in move.data
+        ]
         if scores:
             move.comments.append(data_comment(scores))
         if reviewed.mark and not any(map(is_review_comment, move.comments)):
             move.mark = move.mark or reviewed.mark
             move.comments.append(_comment(reviewed))
-            move.variations.append(
-                Variation([], [WrittenMove(reviewed.route) for reviewed in reviewed.better])
-            )
+            better = [WrittenMove(step.route) for step in reviewed.better]
+            move.variations.append(Variation([], better))
     if review.moves and not any(map(is_review_comment, game.closing_comments)):
         game.closing_comments.append(_summary(review))
     return game
 
 
 def score_data(outlook: Outlook) -> dict[str, str]:
-    """As move data."""
-    chances = outlook.chances
-    shown = [
-        f"{round(100 * reviewed) / 100:.2f}"
-        for reviewed in (chances if len(chances) > 2 else chances[:1])
-    ]
-    return {"eval": f"{round(outlook.leads[0], 1) + 0:.1f}", "win": " ".join(shown)}
+    """Return the values of `[%eval]` and `[%win]`. Two seats need only the first seat's chance."""
+    chances = outlook.chances if len(outlook.chances) > 2 else outlook.chances[:1]
+    win = " ".join(f"{round(100 * chance) / 100:.2f}" for chance in chances)
+    lead = round(outlook.leads[0], 1) + 0  # Adding 0 turns -0.0 into 0.0.
+    return {"eval": f"{lead:.1f}", "win": win}
 
 
 def _comment(reviewed: ReviewedMove) -> str:
@@ -79,7 +83,9 @@ def _summary(review: Review) -> str:
         before = turning_point.played.before
         number = f"{before.round}{'...' if before.place else '.'}"
         sentences.append(f"The game turned at {number} {turning_point.played.move}.")
-    return " ".join([SIGNATURE, *([f"moves {first} to {last}."] if is_part else []), *sentences])
+    if is_part:
+        sentences.insert(0, f"moves {first} to {last}.")
+    return " ".join([SIGNATURE, *sentences])
 
 
 def _player_summary(review: Review, seat: Seat) -> str:

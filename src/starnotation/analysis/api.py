@@ -1,4 +1,4 @@
-"""The library's calls for hints and reviews."""
+"""The public functions for hints and reviews."""
 
 from starnotation.analysis import hints
 from starnotation.analysis import review as reviews
@@ -12,7 +12,10 @@ from starnotation.rules.position import Position
 def analyse(
     position: Position, *, seconds: float | None = None, nodes: int | None = None, top: int = 1
 ) -> list[hints.Hint]:
-    """The `top` best moves, best first; none if the game is over. Half a second by default."""
+    """Return the `top` best moves, best first, or none if the game is over.
+
+    The search takes half a second unless `seconds` or `nodes` is given.
+    """
     if not isinstance(position, Position):
         raise ValueError(f"analyse takes a Position, not {type(position).__name__}")
     if not isinstance(top, int) or top < 1:
@@ -27,7 +30,10 @@ def appraise(
     nodes: int | None = None,
     moves: tuple[int, int] | None = None,
 ) -> reviews.Review:
-    """A review as data. `moves` are the first and the last to review, from 1."""
+    """Review a game and return the findings as data.
+
+    `moves` gives the first and last move to review, counted from 1.
+    """
     limit = hints.choose_limit(seconds, nodes, reviews.DEFAULT_LIMIT)
     return reviews.review_game(verdict_of(game), limit, moves or (1, None))
 
@@ -40,5 +46,8 @@ def review(
     moves: tuple[int, int] | None = None,
     again: bool = False,
 ) -> Game:
-    """A new game, with scores, marks, reasons and better lines. `again` replaces an old review."""
+    """Return a copy of the game with scores, marks, reasons and better lines added.
+
+    With `again`, an earlier review is replaced.
+    """
     return annotated(appraise(game, seconds=seconds, nodes=nodes, moves=moves), again=again)

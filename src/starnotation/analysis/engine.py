@@ -1,4 +1,7 @@
-"""The best moves of a position: by a race once the sides have passed, else by search."""
+"""Find the best moves of a position.
+
+The race solver is used once the sides have passed each other, and alpha-beta search before that.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -13,31 +16,34 @@ from starnotation.analysis.evaluation import (
 from starnotation.analysis.limits import Limit, SearchBudget
 from starnotation.analysis.race_solver import MAX_BEAM_WIDTH, Line, RaceSolver
 from starnotation.analysis.search import Search
-from starnotation.analysis.search_board import WIN, SearchBoard
+from starnotation.analysis.search_board import WIN, RootMove, SearchBoard
 from starnotation.rules import board
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 
 Ends = tuple[int, int]
-# A move as the terrain lists it: its gain, start and destination.
-RootMove = tuple[int, int, int]
-_FORCED_WIN = WIN - 1000  # a value beyond this is a win that the search has seen
+_FORCED_WIN = WIN - 1000  # A value above this means that the search has found a forced win.
 _MAX_DEPTH = 40
 _MIN_BEAM_WIDTH = 6
+# Under a node limit, a finish of this many moves is found even if that overruns the limit.
 _GUARANTEED_LENGTH = 4
 _MAX_PROVED_LENGTH = 12
+_ANY_LENGTH = 99
 _ROOT_FUTILITY_MARGIN = 130
-# Two careful players could wait for each other for ever, so from this round waiting costs more
-# with each, in hundredths of a move.
-_STALL_ROUND, _STALL_PENALTY = 36, 5
+# Two careful players could wait for each other for ever. So after this round, a move that does not
+# advance gets a penalty that grows each round, in hundredths of a move.
+_STALL_ROUND = 36
+_STALL_PENALTY = 5
+_MAX_STALL_PENALTY = 20 * UNITS_PER_MOVE
 
 
 @dataclass(frozen=True)
 class SearchResult:
-    """A move, as the start of the `line` expected, and the mover's `lead` after it, in moves.
+    """A principal variation, and the mover's `lead` after its first move, measured in moves.
 
-    In a race `finishes` has each seat's moves left, the mover's with this one, where a way was
-    found, and `is_exact` says that the mover has no shorter one after this move.
+    In a race, `finishes` gives the moves that each seat needs to finish, or None where no finish
+    was found. The mover's count includes this move. `is_exact` means that no shorter finish starts
+    with this move.
     """
 
     line: tuple[Ends, ...]
@@ -49,12 +55,14 @@ class SearchResult:
 
 
 class Engine:
-    """For one rule set, and one thread at a time."""
+    """Searches positions of one rule set. It is not thread-safe."""
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
         self._search_board = SearchBoard(evaluator)
-        self._search, self._race_solver = Search(self._search_board), RaceSolver(self._search_board)
+        self._search = Search(self._search_board)
+        self._race_solver = RaceSolver(self._search_board)
+        # For each seat, the row of each hole, counted from that seat's home.
         self._rows = [
             [board.COORDINATES[rotated][1] for rotated in rotation_to_blue(seat)]
             for seat in evaluator.rules.seats
@@ -69,7 +77,10 @@ class Engine:
         among: Collection[Ends] | None = None,
         is_stopped: Callable[[], bool] = bool,
     ) -> list[SearchResult]:
-        """The best `top` moves, best first; none if the seat must pass. The game must be open."""
+        """Return the `top` best moves, best first, or none if the seat must pass.
+
+        The game must not be over.
+        """
         budget = SearchBudget(limit, is_stopped)
         self._search_board.set_position(position, budget)
         moves = [
@@ -86,8 +97,10 @@ class Engine:
         return found
 
     def is_race(self, position: Position) -> bool:
-        """Whether every other piece is behind all of the mover's, or is in its own target."""
-        rows, targets, mover = self._rows[position.place], position.rules.targets, position.place
+        """Return whether every other piece is behind all of the mover's or in its own target."""
+        rows = self._rows[position.place]
+        targets = position.rules.targets
+        mover = position.place
         rear = min(map(rows.__getitem__, position.pieces(mover)))
         return all(
             rows[hole] < rear or hole in targets[place]
@@ -97,30 +110,28 @@ class Engine:
         )
 
     def shortest_finish(self, position: Position, place: int, limit: Limit) -> Line | None:
-        """A seat's way to the finish, with the others standing still."""
-        self._search_board.set_position(position, budget := SearchBudget(limit))
+        """Return the shortest finish found for a seat, assuming that the others do not move."""
+        budget = SearchBudget(limit)
+        self._search_board.set_position(position, budget)
         return self._find_finish(place, budget, 1.0)[0]
 
     def _iterative_deepening(
         self, position: Position, budget: SearchBudget, moves: list[RootMove], top: int
     ) -> list[SearchResult]:
         budget.fraction = 1.0
-        opponent = self._leading_opponent(position)
-        self._search.begin(opponent, budget.limit.seconds is None)
-        rows = self._rows[position.place]
-        penalty = max(0, position.round - _STALL_ROUND) * _STALL_PENALTY
-        penalties = {
-            move: min(penalty, 20 * UNITS_PER_MOVE) * (rows[move[2]] <= rows[move[1]])
-            for move in moves
-        }
+        # A node limit promises the same answer every time, so earlier searches must not affect it.
+        clear_hash = budget.limit.seconds is None
+        self._search.begin(self._leading_opponent(position), clear_hash)
+        penalties = self._stall_penalties(position, moves)
         values = {move: self._search.search_move(move, 1, -WIN, WIN) for move in moves}
         previous_values, completed_depth = values, 1
         moves.sort(key=lambda move: penalties[move] - values[move])
         for depth in range(2, min(budget.limit.depth or _MAX_DEPTH, _MAX_DEPTH) + 1):
             if abs(values[moves[0]]) > _FORCED_WIN and (top == 1 or depth > 3):
                 break
-            if len(best := self._search_root(moves, penalties, depth, top)) < min(top, len(moves)):
-                break
+            best = self._search_root(moves, penalties, depth, top)
+            if len(best) < min(top, len(moves)):
+                break  # The budget ran out too early for this iteration to be of use.
             previous_values, values, completed_depth = values, best, depth
             moves = [*best, *(move for move in moves if move not in best)]
             if self._search_board.is_exhausted:
@@ -129,6 +140,11 @@ class Engine:
             self._search_result(move, values[move], previous_values.get(move), completed_depth)
             for move in moves[:top]
         ]
+
+    def _stall_penalties(self, position: Position, moves: list[RootMove]) -> dict[RootMove, int]:
+        rows = self._rows[position.place]
+        penalty = min(max(0, position.round - _STALL_ROUND) * _STALL_PENALTY, _MAX_STALL_PENALTY)
+        return {move: 0 if rows[move[2]] > rows[move[1]] else penalty for move in moves}
 
     def _leading_opponent(self, position: Position) -> int:
         others = [place for place in range(len(position.rules.seats)) if place != position.place]
@@ -139,23 +155,21 @@ class Engine:
     def _search_root(
         self, moves: list[RootMove], penalties: dict[RootMove, int], depth: int, top: int
     ) -> dict[RootMove, int]:
-        """The best moves at this depth with their values, of those that the budget allows."""
+        """Return the `top` best moves and their values, of those searched within the budget."""
         best: list[tuple[int, RootMove]] = []
-        search_move, first_gain = self._search.search_move, moves[0][0]
+        search_move = self._search.search_move
+        futile_below = moves[0][0] - depth * _ROOT_FUTILITY_MARGIN
         for index, move in enumerate(moves):
             is_full = len(best) == top
-            if (
-                is_full
-                and top == 1
-                and depth <= 3
-                and move[0] < first_gain - depth * _ROOT_FUTILITY_MARGIN
-            ):
+            if is_full and top == 1 and depth <= 3 and move[0] < futile_below:
                 continue
             alpha = best[-1][0] + penalties[move] if is_full else -WIN
+            # A late move must beat alpha in a reduced search, and then in a null-window search,
+            # before it gets a full one.
             value = alpha + 1
             if is_full and index > 3 and depth > 3:
-                reduced_depth = depth - (4 if index > 11 and depth > 5 else 2)
-                value = search_move(move, reduced_depth, alpha, alpha + 1)
+                reduction = 4 if index > 11 and depth > 5 else 2
+                value = search_move(move, depth - reduction, alpha, alpha + 1)
             if is_full and value > alpha:
                 value = search_move(move, depth, alpha, alpha + 1)
             if value > alpha:
@@ -172,11 +186,11 @@ class Engine:
     ) -> SearchResult:
         is_forced = abs(value) > _FORCED_WIN
         if previous_value is not None and not is_forced and abs(previous_value) <= _FORCED_WIN:
-            value = (value + previous_value) // 2  # whoever moves last in a search looks too good
+            # Average the last two depths, because a search favours the side that moves last.
+            value = (value + previous_value) // 2
         seats = len(self.evaluator.rules.seats)
-        line = self._search.principal_variation(
-            move[1], move[2], max(4, min(depth, 8)) * seats // 2
-        )
+        _, start, end = move
+        line = self._search.principal_variation(start, end, max(4, min(depth, 8)) * seats // 2)
         return SearchResult(tuple(line), value / UNITS_PER_MOVE, is_forced, depth=depth)
 
     def _solve_race(
@@ -188,11 +202,15 @@ class Engine:
         *,
         is_unrestricted: bool,
     ) -> list[SearchResult]:
-        """Nothing, if the mover finds no way to finish."""
+        """Return the moves with the shortest finishes, or none if too few finishes are found.
+
+        The mover's finishes get 70% of the budget and the other seats share the rest.
+        `is_unrestricted` means that `moves` holds every legal move.
+        """
         mover, seats = position.place, len(position.rules.seats)
         own: list[tuple[Line, bool]] = []
         candidates = [move for move in moves if move[0] > -WIN][
-            : top + (3 if not is_unrestricted else 1)
+            : top + (1 if is_unrestricted else 3)
         ]
         if is_unrestricted:
             line, is_exact = self._find_finish(mover, budget, 0.7 if top == 1 else 0.35)
@@ -201,10 +219,12 @@ class Engine:
             own.append((line, is_exact))
             candidates = [move for move in candidates if move[1:] != line[0]] if top > 1 else []
         for index, (gain, start, end) in enumerate(candidates, 1):
-            share = 0.7 - (0.35 if is_unrestricted else 0.7) * (1 - index / len(candidates))
+            fraction = 0.7 - (0.35 if is_unrestricted else 0.7) * (1 - index / len(candidates))
             self._search_board.sync_budget()
             self._search_board.set_position(position.after_route(bytes((start, end))), budget)
-            rest, is_exact = ([], True) if gain == WIN else self._find_finish(mover, budget, share)
+            rest, is_exact = (
+                ([], True) if gain == WIN else self._find_finish(mover, budget, fraction)
+            )
             if rest is not None:
                 own.append(([(start, end), *rest], is_exact))
         if len(own) < min(top, len(moves)):
@@ -214,10 +234,8 @@ class Engine:
         self._search_board.set_position(position.after_route(bytes(own[0][0][0])), budget)
         lines: list[Line | None] = [None] * seats
         for turn in range(1, seats):
-            share = 0.7 + 0.3 * turn / (seats - 1)
-            lines[(mover + turn) % seats] = self._find_finish(
-                (mover + turn) % seats, budget, share
-            )[0]
+            place = (mover + turn) % seats
+            lines[place], _ = self._find_finish(place, budget, 0.7 + 0.3 * turn / (seats - 1))
         return [self._race_result(position, line, is_exact, lines) for line, is_exact in own[:top]]
 
     def _race_result(
@@ -225,47 +243,50 @@ class Engine:
     ) -> SearchResult:
         mover, seats = position.place, len(others)
         lines = [own if place == mover else line for place, line in enumerate(others)]
-        # When each seat would finish, in rounds from now.
+        # The time at which each seat would finish, in rounds from now.
         times = [
             (len(line) if line else max(1.0, self.evaluator.moves_left(position, place)))
             + (place - mover) % seats / seats
             for place, line in enumerate(lines)
         ]
+        plies_to_finish = round((min(times) - 1) * seats) + 1
         expected: list[Ends] = []
-        for ply in range(round((min(times) - 1) * seats) + 1):
+        for ply in range(plies_to_finish):
             line = lines[(mover + ply) % seats] or []
             if ply // seats >= len(line):
                 break
             expected.append(line[ply // seats])
         lead = min(time for place, time in enumerate(times) if place != mover) - times[mover]
         limit = position.rules.move_limit
-        if limit and position.played + round((min(times) - 1) * seats) + 1 > limit:
+        if limit and position.played + plies_to_finish > limit:
             lead = 0.0
         finishes = tuple(len(line) if line else None for line in lines)
         is_forced = len(own) == 1 or (lead < 0 and min(times) < 2)
         return SearchResult(tuple(expected), lead, is_forced, finishes, is_exact, len(expected))
 
     def _find_finish(
-        self, place: int, budget: SearchBudget, share: float
+        self, place: int, budget: SearchBudget, fraction: float
     ) -> tuple[Line | None, bool]:
-        """The shortest finish found with that share of the budget, and whether none is shorter."""
+        """Return the shortest finish found, and whether it is proved to be the shortest.
+
+        Beam searches of growing width find a finish, and exhaustive searches then try to shorten
+        it. Both stop once `fraction` of the budget is used.
+        """
         solver, search_board = self._race_solver, self._search_board
-        budget.fraction = share
+        budget.fraction = fraction
         search_board.sync_budget()
-        line = solver.beam_search(place, _MIN_BEAM_WIDTH, 99, False)
-        # A limit in depth alone must end the race too.
+        line = solver.beam_search(place, _MIN_BEAM_WIDTH, _ANY_LENGTH, False)
+        # A depth limit caps the beam's width, so that the search ends without any other limit.
         depth = budget.limit.depth
-        max_width, width = (
-            min(MAX_BEAM_WIDTH, 4**depth if depth else MAX_BEAM_WIDTH),
-            _MIN_BEAM_WIDTH,
-        )
-        while (
-            width < max_width
-            and not search_board.is_exhausted
-            and not (line and len(line) <= _GUARANTEED_LENGTH)
-        ):
+        max_width = min(MAX_BEAM_WIDTH, 4**depth if depth else MAX_BEAM_WIDTH)
+        width = _MIN_BEAM_WIDTH
+        while width < max_width and not search_board.is_exhausted:
+            if line and len(line) <= _GUARANTEED_LENGTH:
+                break
             width = min(4 * width, max_width)
-            line = solver.beam_search(place, width, len(line) if line else 99, True) or line
+            line = (
+                solver.beam_search(place, width, len(line) if line else _ANY_LENGTH, True) or line
+            )
         while line and len(line) <= min(_MAX_PROVED_LENGTH, depth or _MAX_PROVED_LENGTH):
             obey_budget = len(line) > _GUARANTEED_LENGTH + 1 or budget.limit.seconds is not None
             shorter = solver.exhaustive_search(place, len(line) - 1, obey_budget)
@@ -281,7 +302,7 @@ _MAX_IDLE_ENGINES = 4
 
 @contextmanager
 def engine_for(rules: Rules) -> Iterator[Engine]:
-    """An engine that nobody else is using. One is kept, as it takes a while to set up."""
+    """Lend an engine that no other thread is using. Engines are reused, as setup is slow."""
     engine = _idle_engines.pop(rules, None) or Engine(evaluator_for(rules))
     yield engine
     if len(_idle_engines) >= _MAX_IDLE_ENGINES:

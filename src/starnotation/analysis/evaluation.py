@@ -1,6 +1,8 @@
-"""How many moves a seat has left: a sum over its pieces, pairs of them, and pairs with a foe's.
+"""The evaluation function, which estimates how many moves a seat needs to finish.
 
-The weights are fitted by self-play, for Blue, in hundredths of a move. Other seats turn the board.
+The estimate is a sum of weights: one for each piece, each pair of the seat's pieces, and each pair
+of its piece and an opponent's. The weights are fitted by self-play for Blue, in hundredths of a
+move. For another seat the board is rotated.
 """
 
 import json
@@ -13,13 +15,17 @@ from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 
 UNITS_PER_MOVE = 100
-ROW_SIZE = 128  # a table's row, padded so that the compiler can add several holes at once
+# A row of weights is padded from 121 to 128, so that the C compiler can vectorise loops over it.
+ROW_SIZE = 128
 Matrix = list[list[int]]
 
 
 class Weights(NamedTuple):
-    """`own[a][b]` is for two of Blue's pieces, and `own[a][a]` for one. `foe[a][b]` is for Blue's
-    piece on `a` and that of a seat coming the other way on `b`."""
+    """The fitted weights, indexed by hole from Blue's side of the board.
+
+    `own[a][a]` is for one piece on `a`, and `own[a][b]` for a pair of Blue's pieces.
+    `opponent[a][b]` is for Blue's piece on `a` and the opposite seat's piece on `b`.
+    """
 
     own: Matrix
     opponent: Matrix
@@ -32,16 +38,18 @@ def _weights_name(rules: Rules) -> str:
 @cache
 def _load_weights(name: str) -> Weights:
     stored = json.loads(files(__package__).joinpath(f"weights/{name}.json").read_bytes())
-    half = stored["own"]
+    half = stored["own"]  # The matrix is symmetric, so only its lower triangle is stored.
     own = [half[a] + [half[b][a] for b in board.HOLES[a + 1 :]] for a in board.HOLES]
     return Weights(own, stored["opponent"])
 
 
 class Evaluator:
-    """The weights laid out for one table, by seat and by the holes as they are numbered.
+    """The weights of one rule set, rotated for each seat and flattened into arrays.
 
-    `alone[seat * ROW + a]`, `own[(seat * 121 + a) * ROW + b]`, and `opponent_weights` likewise: what that seat's
-    piece on `a` adds to the cost of the other seat's on `b`. Only two opposite seats have `opponent_weights`.
+    `single_weights[seat * ROW_SIZE + a]` is for one piece, and `pair_weights[(seat * 121 + a) *
+    ROW_SIZE + b]` for a pair. `opponent_weights` is indexed like `pair_weights`, and holds what the
+    seat's piece on `a` adds to the cost of the other seat's piece on `b`. It is empty unless the
+    game has exactly two seats and they are opposite.
     """
 
     def __init__(self, rules: Rules, weights: Weights) -> None:
@@ -55,19 +63,21 @@ class Evaluator:
             self.single_weights += [weights.own[rotated][rotated] for rotated in rotation] + padding
             for hole, rotated in enumerate(rotation):
                 self.pair_weights += [*map(weights.own[rotated].__getitem__, rotation), *padding]
-                self.pair_weights[hole - ROW_SIZE] = 0
+                self.pair_weights[hole - ROW_SIZE] = 0  # A piece does not pair with itself.
         self.opponent_weights: list[int] = []
         if self.has_opposite_seats:
-            hindered = [
-                [[*map(weights.opponent[a].__getitem__, rotation)] for a in rotation]
-                for rotation in rotations
-            ]
-            for seat in (0, 1):
-                for ours, theirs in zip(hindered[seat], zip(*hindered[1 - seat]), strict=True):  # noqa: B905
-                    self.opponent_weights += [*map(int.__sub__, theirs, ours), *padding]
+            for ours, theirs in (rotations, rotations[::-1]):
+                for a in board.HOLES:
+                    # The search compares leads, so our own cost counts as the opponent's gain.
+                    our_row, their_column = weights.opponent[ours[a]], theirs[a]
+                    self.opponent_weights += [
+                        weights.opponent[their_b][their_column] - our_row[our_b]
+                        for our_b, their_b in zip(ours, theirs, strict=True)
+                    ]
+                    self.opponent_weights += padding
 
     def moves_left(self, position: Position, place: int) -> float:
-        """As if the seat were alone on the board."""
+        """Estimate the moves that a seat needs to finish, as if it were alone on the board."""
         holes, rows = position.pieces(place), place * len(board.HOLES)
         total = sum([self.single_weights[place * ROW_SIZE + hole] for hole in holes])
         for index, hole in enumerate(holes):
@@ -78,7 +88,7 @@ class Evaluator:
 
 @cache
 def rotation_to_blue(seat: board.Seat) -> list[int]:
-    """Each hole as Blue would see it from this seat."""
+    """Map each hole to where it lands when the board is rotated to put `seat` in Blue's place."""
     return [board.turn(hole, -board.COLOURS.index(seat)) for hole in board.HOLES]
 
 

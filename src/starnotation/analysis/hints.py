@@ -1,6 +1,6 @@
-"""Advice for a position: the best moves, with scores, chances and the play expected."""
+"""Hints for a position: the best moves, with their scores, chances and expected lines."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,13 +16,17 @@ from starnotation.rules.position import Position
 DEFAULT_LIMIT = Limit(seconds=0.5)
 WIN_SCORE = 100.0
 _HOLES_PER_MOVE = 2.2
-# An estimate this far past the move limit is taken for a draw.
+# A game counts as drawn if the leader would finish this many moves after the move limit.
 _DRAW_MARGIN = 3
 
 
 class Outlook(NamedTuple):
-    """By seat, in turn order: the moves left, with a part of one for waiting its turn; the lead in
-    holes over the best of the others; and the chance to win, of which a draw is an equal share."""
+    """The evaluation of a position. Each field has one value for each seat, in turn order.
+
+    `moves_left` includes a fraction of a move for the wait until the seat's turn. `leads` is the
+    lead in holes over the best other seat. `chances` is the chance to win; a draw gives each seat
+    an equal share.
+    """
 
     moves_left: tuple[float, ...]
     leads: tuple[float, ...]
@@ -30,15 +34,18 @@ class Outlook(NamedTuple):
 
     @classmethod
     def decided(cls, seats: int, winner: int | None) -> "Outlook":
+        """Return the outlook of a game whose result is certain. A `winner` of None is a draw."""
         if winner is None:
             return cls((0.0,) * seats, (0.0,) * seats, (1 / seats,) * seats)
         won = [place == winner for place in range(seats)]
         leads = tuple(WIN_SCORE if is_winner else -WIN_SCORE for is_winner in won)
-        return cls(tuple(float(not one) for one in won), leads, tuple(map(float, won)))
+        return cls(
+            tuple(0.0 if is_winner else 1.0 for is_winner in won), leads, tuple(map(float, won))
+        )
 
 
 class RaceResult(NamedTuple):
-    """Who finishes first, and how many more moves the next seat then needs."""
+    """The seat that finishes first, and how many more moves the runner-up then needs."""
 
     winner: Seat
     margin: int
@@ -46,11 +53,14 @@ class RaceResult(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Hint:
-    """`score` is the mover's lead after the move, in holes; 100 is a win and -100 a loss.
+    """A suggested move and its evaluation.
 
-    `win` is the mover's chance then, and `line` the play expected, from this move on. `finish` is
-    the own moves to the finish, this one included, if the sides have passed or it wins at once; it
-    is `exact` if no shorter way starts with this move.
+    `score` is the mover's lead after the move, in holes; 100 is a win and -100 a loss. `win` is the
+    mover's chance to win after the move. `line` is the expected play, starting with the move.
+
+    `finish` is how many of its own moves the mover needs to finish, including this one. It is known
+    only if the sides have passed each other or the move wins at once. `exact` is true if no shorter
+    finish starts with this move.
     """
 
     move: Move
@@ -82,45 +92,61 @@ def hints_for(
     among: Collection[Move] | None = None,
     is_stopped: Callable[[], bool] = bool,
 ) -> list[Hint]:
-    """The best moves first; none if the game is over."""
+    """Return the `top` best moves, best first, or none if the game is over.
+
+    `among` restricts the search to the given moves.
+    """
     if position.outcome:
         return []
     ends = {(move.numbers[0], move.numbers[-1]) for move in among or () if move.numbers}
     with engine_for(position.rules) as engine:
         results = engine.best_moves(position, limit, top, ends or None, is_stopped)
         nodes = engine.nodes
-    return [_hint(position, result, nodes) for result in results] or [_hint(position, None, nodes)]
+    if not results:
+        return [_hint(position, None, nodes)]
+    return [_hint(position, result, nodes) for result in results]
+
+
+def lead_in_moves(moves_left: Sequence[float], place: int) -> float:
+    """Return how many moves a seat is ahead of the best other seat."""
+    best_other = min(moves for other, moves in enumerate(moves_left) if other != place)
+    return best_other - moves_left[place]
 
 
 def final_outlook(position: Position) -> Outlook:
-    seats, winner = position.rules.seats, position.outcome and position.outcome.winner
+    seats = position.rules.seats
+    winner = position.outcome.winner if position.outcome else None
     return Outlook.decided(len(seats), seats.index(winner) if winner else None)
 
 
 def _hint(position: Position, result: SearchResult | None, nodes: int) -> Hint:
-    """No choice is a pass."""
+    """Build the hint for a search result, or for a pass if there is no result."""
     line = tuple(_legal_prefix(position, result.line)) if result else (Move(position.seat, ()),)
     after, mover = position.after(line[0]), position.place
     outlook = final_outlook(after) if after.outcome else _outlook(after, mover, result)
     wins_at_once = bool(after.outcome) and outlook.chances[mover] == 1
     finishes = result.finishes if result else ()
+    finish = finishes[mover] if finishes else None
     return Hint(
-        line[0],
-        round(outlook.leads[mover], 1) + 0.0,
-        round(outlook.chances[mover], 2),
-        line,
-        1 if wins_at_once else finishes[mover] if finishes else None,
-        wins_at_once or bool(result and result.is_exact),
-        _race_result(position, finishes) if result and result.lead else None,
-        outlook,
-        finishes,
-        result.depth if result else 0,
-        nodes,
+        move=line[0],
+        score=round(outlook.leads[mover], 1) + 0.0,  # Adding 0.0 turns -0.0 into 0.0.
+        win=round(outlook.chances[mover], 2),
+        line=line,
+        finish=1 if wins_at_once else finish,
+        exact=wins_at_once or bool(result and result.is_exact),
+        race=_race_result(position, finishes) if result and result.lead else None,
+        outlook=outlook,
+        finishes=finishes,
+        depth=result.depth if result else 0,
+        nodes=nodes,
     )
 
 
 def _legal_prefix(position: Position, line: tuple[Ends, ...]) -> Iterator[Move]:
-    """As far as it is legal: in a race, each seat's way was found without the other's."""
+    """Yield the moves of a line up to the first illegal one.
+
+    In a race each seat's moves are found separately, so they can collide when interleaved.
+    """
     board, seats = position.board(), position.rules.seats
     for ends in line:
         if board.judge(bytes(ends)):
@@ -144,15 +170,17 @@ def _outlook(after: Position, mover: int, result: SearchResult | None) -> Outloo
     is_race = all(finishes)
     if rules.move_limit and result:
         rounds_to_go = (rules.move_limit - after.played) / seats
-        if not result.lead if is_race else min(left) > rounds_to_go + _DRAW_MARGIN:
+        is_drawn = result.lead == 0 if is_race else min(left) > rounds_to_go + _DRAW_MARGIN
+        if is_drawn:
             return Outlook.decided(seats, None)
     if result:
-        # The search has seen more than the estimate; the two share what they differ by.
+        # The search's lead is more accurate than the static one. Split the difference between the
+        # mover and its opponent.
         correction = (result.lead - (left[opponent] - left[mover])) / 2
         left = [
             own + (-correction if place == mover else correction) for place, own in enumerate(left)
         ]
-    leads = [min(left[:place] + left[place + 1 :]) - own for place, own in enumerate(left)]
+    leads = [lead_in_moves(left, place) for place in range(seats)]
     in_holes = tuple(
         max(1 - WIN_SCORE, min(WIN_SCORE - 1, _HOLES_PER_MOVE * lead)) for lead in leads
     )

@@ -1,4 +1,4 @@
-"""Opponents of eight strengths. A weak one errs as people do: it does not see every move."""
+"""Opponents at eight levels. A weak one errs as people do, by overlooking some of its moves."""
 
 import math
 import random
@@ -14,8 +14,11 @@ from starnotation.rules.position import Position
 
 
 class Level(NamedTuple):
-    """`hop_chance` is the chance of seeing each hop of a chain after its first, and `forget_chance` that of
-    forgetting the rearmost piece for a move."""
+    """How far a level searches and how much it overlooks.
+
+    `hop_chance` is the probability of noticing each hop of a chain after the first. `forget_chance`
+    is the probability of forgetting the rearmost piece for one move.
+    """
 
     nodes: int
     hop_chance: float = 1.0
@@ -33,13 +36,15 @@ LEVELS = {
     8: Level(50_000),
 }
 MAX_LEVEL = max(LEVELS)
+# Level 1 is interpolated towards this in a bad game.
 _LEVEL_ZERO = Level(1, 0.25, 0.8)
-# How far, in levels, a game's form strays. Without it the next level up would win every game.
+# The standard deviation, in levels, of the strength from one game to the next. Without this
+# variation, each level would win every game against the one below it.
 _STRENGTH_DEVIATION = 0.55
 
 
 class Opponent:
-    """Below the strongest level it has good games and bad ones."""
+    """A computer player. Below the highest level, its strength varies from game to game."""
 
     def __init__(self, level: int, rng: random.Random) -> None:
         if level not in LEVELS:
@@ -48,21 +53,21 @@ class Opponent:
         self._strength, self._last_ply = LEVELS[level], math.inf
 
     def hint(self, position: Position, limit: Limit | None = None) -> Hint:
-        """The move that it plays, within `limit` too. The game must be open."""
-        if position.played < self._last_ply and self._level < MAX_LEVEL:  # a new game
+        """Choose a move, within both the level's nodes and `limit`. The game must not be over."""
+        is_new_game = position.played < self._last_ply
+        if is_new_game and self._level < MAX_LEVEL:
             self._strength = _interpolate(self._rng.gauss(self._level, _STRENGTH_DEVIATION))
-        self._last_ply, given = position.played, limit or Limit()
-        own = replace(given, nodes=min(self._strength.nodes, given.nodes or self._strength.nodes))
-        return hints_for(position, own, among=noticed_moves(position, self._strength, self._rng))[0]
+        self._last_ply = position.played
+        limit = limit or Limit()
+        nodes = min(self._strength.nodes, limit.nodes or self._strength.nodes)
+        noticed = noticed_moves(position, self._strength, self._rng)
+        return hints_for(position, replace(limit, nodes=nodes), among=noticed)[0]
 
 
 def _interpolate(level: float) -> Level:
     below = min(max(math.floor(level), 0), MAX_LEVEL - 1)
-    fraction, low, high = (
-        min(max(level - below, 0), 1),
-        LEVELS.get(below, _LEVEL_ZERO),
-        LEVELS[below + 1],
-    )
+    fraction = min(max(level - below, 0), 1)
+    low, high = LEVELS.get(below, _LEVEL_ZERO), LEVELS[below + 1]
     return Level(
         round(low.nodes * (high.nodes / low.nodes) ** fraction),
         low.hop_chance + (high.hop_chance - low.hop_chance) * fraction,
@@ -71,14 +76,17 @@ def _interpolate(level: float) -> Level:
 
 
 def noticed_moves(position: Position, level: Level, rng: random.Random) -> list[Move] | None:
-    """None is all of them."""
+    """Return the moves that a player of this level notices, or None for all legal moves.
+
+    A player who notices no forward move looks again, and sees them all.
+    """
     if level.hop_chance == 1 and not level.forget_chance:
         return None
     rear = max(position.pieces(position.place), key=depths(position.seat).__getitem__)
     forgotten = rear if rng.random() < level.forget_chance else None
     is_noticed: dict[tuple[int, ...], bool] = {}
     noticed = []
-    # A chain that is overlooked hides all that go on from it.
+    # Overlooking a chain also hides every longer chain that starts with it.
     for move in sorted(position.legal_moves(), key=lambda move: len(move.numbers)):
         route = move.numbers
         is_noticed[route] = len(route) <= 2 or (

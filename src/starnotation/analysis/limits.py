@@ -1,4 +1,4 @@
-"""How much a search may spend on one position."""
+"""Limits on the time, nodes and depth of a search."""
 
 import math
 import time
@@ -7,17 +7,19 @@ from dataclasses import dataclass
 
 from starnotation.problems.problem import WrongCall
 
+# Batches of nodes grow until this many seconds pass between two readings of the clock.
 _CLOCK_INTERVAL = 0.0005
 _MAX_BATCH = 1024
-# The rest is for setting up and for answering.
+# The rest of the time is kept for setting up the search and sending the answer.
 _USABLE_TIME = 0.96
 
 
 @dataclass(frozen=True)
 class Limit:
-    """A node is one listing of a seat's moves. A limit in nodes gives the same answer every run.
+    """The search ends at whichever of these limits it reaches first.
 
-    `depth` is in moves of all seats. The search ends at whichever limit it meets first.
+    A node is one generation of a seat's moves. A limit in nodes gives the same answer on every run.
+    `depth` is in plies, so it counts the moves of all seats.
     """
 
     seconds: float | None = None
@@ -34,24 +36,30 @@ class Limit:
 
 
 class SearchBudget:
-    """Hands out nodes a few at a time, so that compiled code comes back for Ctrl-C and threads."""
+    """Tracks what a search has used of its `Limit`.
+
+    Nodes are granted in small batches, so that compiled code returns to Python often enough for
+    Ctrl-C and other threads to work.
+    """
 
     def __init__(self, limit: Limit, is_stopped: Callable[[], bool] = bool) -> None:
         self.limit, self._is_stopped = limit, is_stopped
         self.nodes = 0
-        self.fraction = 1.0  # of the whole, that may have been spent when the work in hand ends
+        # The fraction of the limit that may be used up by the end of the current phase.
+        self.fraction = 1.0
         self._start_time = self._last_check = time.monotonic()
         self._batch = 2
 
     def grant(self) -> int:
-        """How many more nodes may be searched before asking again; 0 if none."""
+        """Return how many nodes may be searched before the next call, or 0 to stop."""
         if self._is_stopped():
             return 0
-        now, (seconds, max_nodes) = time.monotonic(), (self.limit.seconds, self.limit.nodes)
+        now = time.monotonic()
+        seconds, max_nodes = self.limit.seconds, self.limit.nodes
         if seconds is not None and now - self._start_time >= seconds * self.fraction * _USABLE_TIME:
             return 0
-        is_quick = now - self._last_check < _CLOCK_INTERVAL or seconds is None
-        self._batch = min(2 * self._batch, _MAX_BATCH) if is_quick else self._batch
+        if seconds is None or now - self._last_check < _CLOCK_INTERVAL:
+            self._batch = min(2 * self._batch, _MAX_BATCH)
         self._last_check = now
         if max_nodes is None:
             return self._batch

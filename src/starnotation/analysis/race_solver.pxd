@@ -1,11 +1,12 @@
-# The C types for race.py.
+# The C types for race_solver.py.
 
 cimport cython
 
 from starnotation.analysis.search_board cimport Key, SearchBoard
 from starnotation.rules.kernel cimport Board
 
-cdef int _HOLES, _ROW_SIZE, _MAX_PIECES, _MAX_WIDTH, _MAX_LENGTH, _MAX_CANDIDATES, _HASH_SIZE, _BUCKETS, _MIN_GAIN
+cdef int _HOLES, _ROW_SIZE, _MAX_PIECES, _MAX_WIDTH, _MAX_LENGTH, _MAX_CANDIDATES, _HASH_SIZE
+cdef int _BUCKETS, _MIN_GAIN
 
 
 @cython.final
@@ -21,22 +22,24 @@ cdef class RaceSolver:
 
     cdef _begin(self, int seat)
 
-    @cython.locals(search_board=SearchBoard, index=int, size=int, depth=int, current=int, count=int, member=int)
+    @cython.locals(search_board=SearchBoard, index=int, size=int, depth=int, current=int, count=int,
+                   member=int)
     cpdef beam_search(self, int seat, int width, int fewer_than, bint obey_budget)
 
     @cython.locals(search_board=SearchBoard, first=int, index=int, wanted=int)
     cdef void _load_member(self, int member) noexcept
 
-    @cython.locals(search_board=SearchBoard, board=Board, seat=int, may_finish=bint, slots=int, index=int,
-                   start=int, start_cost=int, lifted=Key, at=int, end=int, candidate=int, gain=int, key=Key)
+    @cython.locals(search_board=SearchBoard, board=Board, seat=int, may_finish=bint, slots=int,
+                   index=int, start=int, start_cost=int, lifted_key=Key, at=int, end=int,
+                   candidate=int, gain=int, key=Key)
     cdef int _expand(self, int member, int score, int count, int width) except? -1
 
-    @cython.locals(search_board=SearchBoard, seat=int, pair_weights=cython.p_short, pieces=cython.p_int, row=int,
-                   cost=int, index=int)
+    @cython.locals(search_board=SearchBoard, seat=int, pair_weights=cython.p_short,
+                   pieces=cython.p_int, row=int, cost=int, index=int)
     cdef inline int _cost(self, int hole, int lifted) noexcept
 
-    @cython.locals(best_score=int, at=int, last_bucket=int, room=int, current=int, following=int, size=int, bucket=int,
-                   candidate=int, index=int, hole=int, moved=int)
+    @cython.locals(best_score=int, at=int, last_bucket=int, room=int, current=int, following=int,
+                   size=int, bucket=int, candidate=int, index=int, hole=int, moved=int)
     cdef int _keep_best(self, int depth, int count, int width) noexcept
 
     @cython.locals(earlier=int)
@@ -44,6 +47,7 @@ cdef class RaceSolver:
 
     cpdef exhaustive_search(self, int seat, int max_moves, bint obey_budget)
 
-    @cython.locals(search_board=SearchBoard, board=Board, seat=int, spare_moves=int, slot=int, top=int, index=int,
-                   start=int, is_outside=bint, at=int, end=int, winner=int, is_found=bint)
+    @cython.locals(search_board=SearchBoard, board=Board, seat=int, spare_moves=int, key=Key,
+                   slot=int, top=int, index=int, start=int, is_outside=bint, at=int, end=int,
+                   winner=int, is_found=bint)
     cdef bint _depth_first(self, int max_moves, int base, list line, bint obey_budget) except -1

@@ -1,7 +1,7 @@
-"""One seat's shortest way to the finish while the others stand still.
+"""Find one seat's shortest finish, assuming that the other seats do not move.
 
-A beam finds a short way, and a full search then shows that none is shorter, or finds one that is.
-Cython compiles this with `race.pxd`.
+A beam search finds a short finish. An exhaustive search then either finds a shorter one or proves
+that there is none. Cython compiles this module with `race_solver.pxd`.
 """
 
 from starnotation.analysis.search_board import SearchBoard, zeros
@@ -19,26 +19,31 @@ Line = list[tuple[int, int]]
 class RaceSolver:
     def __init__(self, search_board: SearchBoard) -> None:
         if search_board is None:
-            raise ValueError("a race needs a terrain")
+            raise ValueError("a race solver needs a search board")
         self._search_board = search_board
         self._seat = self._piece_count = self._generation = 0
-        # The beam: each member's holes and estimate, for this move and the next.
+        # The beam is double-buffered: one half holds the current depth and the other the next. A
+        # member is a position, stored as the seat's holes. Its score is its estimated moves left,
+        # relative to the starting position.
         self._beam_holes = zeros(2 * _MAX_WIDTH * _MAX_PIECES)
         self._beam_scores = zeros(2 * _MAX_WIDTH)
-        # A way on is member * 16384 + start * 128 + destination; `_history` has each move's members.
-        self._candidates, self._candidate_scores = zeros(_MAX_CANDIDATES), zeros(_MAX_CANDIDATES)
+        # A candidate is a move from a member, packed as `member * 16384 + start * 128 + end`.
+        self._candidates = zeros(_MAX_CANDIDATES)
+        self._candidate_scores = zeros(_MAX_CANDIDATES)
+        # For each depth, the candidate that produced each member.
         self._history = zeros(_MAX_LENGTH * _MAX_WIDTH)
         self._histogram = zeros(_BUCKETS)
+        # The positions visited. The exhaustive search also stores the depth that was too small.
         self._hash_keys, self._failed_depths = zeros(_HASH_SIZE), zeros(_HASH_SIZE)
 
     def _begin(self, seat: int) -> None:
         if not 0 <= seat < self._search_board.board.table.seats:
             raise ValueError(f"there is no seat {seat}")
         self._seat, self._piece_count = seat, self._search_board.piece_counts[seat]
-        self._generation += 1
+        self._generation += 1  # This is added to every key, so it clears the hash table.
 
     def beam_search(self, seat: int, width: int, fewer_than: int, obey_budget: bool) -> Line | None:
-        """A finish of fewer moves, keeping the `width` most hopeful positions after each."""
+        """Look for a finish in under `fewer_than` moves, keeping `width` positions a depth."""
         self._begin(seat)
         search_board, width = self._search_board, max(1, min(width, _MAX_WIDTH))
         original_holes = [
@@ -67,7 +72,7 @@ class RaceSolver:
         return line
 
     def _load_member(self, member: int) -> None:
-        """Move pieces until they stand as the member's do, in the same order."""
+        """Put the seat's pieces on a member's holes, in the member's order."""
         search_board, first = self._search_board, self._seat * _MAX_PIECES
         for index in range(self._piece_count):
             wanted = self._beam_holes[member * _MAX_PIECES + index]
@@ -77,75 +82,73 @@ class RaceSolver:
                 search_board.swap_piece_indexes(search_board.pieces[first + index], wanted)
 
     def _expand(self, member: int, score: int, count: int, width: int) -> int:
-        """Add the new positions one move on; returns their count, or minus a move that finishes."""
+        """Add a member's moves to the candidates, skipping positions that were already visited.
+
+        Return the new number of candidates or, if a move finishes, that candidate negated.
+        """
         search_board, seat = self._search_board, self._seat
         search_board.count_node()
-        board, may_finish = search_board.board, search_board.empty_in_target[seat + 1] == 1
+        board = search_board.board
+        may_finish = search_board.empty_in_target[seat + 1] == 1
         slots = _HASH_SIZE if width > 256 else _HASH_SIZE >> 4
         for index in range(self._piece_count):
             start = search_board.pieces[seat * _MAX_PIECES + index]
-            start_cost, lifted = (
-                self._cost(start, start),
-                search_board.hash_key ^ search_board.zobrist_keys[seat * _ROW_SIZE + start],
-            )
+            start_cost = self._cost(start, start)
+            lifted_key = search_board.hash_key ^ search_board.zobrist_keys[seat * _ROW_SIZE + start]
             for at in range(1, board.find_destinations(start)):
                 end = board.reached[at]
                 candidate = member * 16384 + start * 128 + end
                 if may_finish and search_board.winner_after(start, end) == seat:
                     return -candidate
-                gain, key = (
-                    start_cost - self._cost(end, start),
-                    lifted ^ search_board.zobrist_keys[seat * _ROW_SIZE + end],
-                )
+                gain = start_cost - self._cost(end, start)
+                key = lifted_key ^ search_board.zobrist_keys[seat * _ROW_SIZE + end]
                 if gain < _MIN_GAIN or count == _MAX_CANDIDATES:
                     continue
                 if self._hash_keys[key & (slots - 1)] != key + self._generation:
                     self._hash_keys[key & (slots - 1)] = key + self._generation
                     if search_board.winner_after(start, end) < 0:
-                        self._candidates[count], self._candidate_scores[count] = (
-                            candidate,
-                            score - gain,
-                        )
+                        self._candidates[count] = candidate
+                        self._candidate_scores[count] = score - gain
                         count += 1
         return count
 
     def _cost(self, hole: int, lifted: int) -> int:
-        """What a piece on `hole` adds to the moves left, without the one on `lifted`."""
+        """Return what a piece on `hole` adds to the moves left, ignoring the piece on `lifted`."""
         search_board, seat = self._search_board, self._seat
-        pair_weights, pieces, row = (
-            search_board.pair_weights,
-            search_board.pieces,
-            (seat * _HOLES + hole) * _ROW_SIZE,
-        )
+        pair_weights, pieces = search_board.pair_weights, search_board.pieces
+        row = (seat * _HOLES + hole) * _ROW_SIZE
         cost = search_board.single_weights[seat * _ROW_SIZE + hole] - pair_weights[row + lifted]
         for index in range(seat * _MAX_PIECES, seat * _MAX_PIECES + self._piece_count):
             cost += pair_weights[row + pieces[index]]
         return cost
 
     def _keep_best(self, depth: int, count: int, width: int) -> int:
+        """Make the `width` best candidates the next beam, and return its size.
+
+        A histogram of the scores finds the cut-off, which is faster than sorting.
+        """
         best_score = self._candidate_scores[0]
         for at in range(count):
             best_score = min(best_score, self._candidate_scores[at])
         for at in range(count):
             self._histogram[min(self._candidate_scores[at] - best_score, _BUCKETS - 1)] += 1
         last_bucket, room = 0, width
-        while (
-            last_bucket < _BUCKETS - 1
-            and self._histogram[last_bucket] < room
-            and width - room < count
-        ):
+        while last_bucket < _BUCKETS - 1 and width - room < count:
+            if self._histogram[last_bucket] >= room:
+                break
             room -= self._histogram[last_bucket]
             last_bucket += 1
-        current, following, size = (depth & 1) * _MAX_WIDTH, (1 - (depth & 1)) * _MAX_WIDTH, 0
+        current = (depth & 1) * _MAX_WIDTH
+        following = (1 - (depth & 1)) * _MAX_WIDTH
+        size = 0
         for at in range(count):
-            bucket, candidate = (
-                min(self._candidate_scores[at] - best_score, _BUCKETS - 1),
-                self._candidates[at],
-            )
+            candidate = self._candidates[at]
+            bucket = min(self._candidate_scores[at] - best_score, _BUCKETS - 1)
             self._histogram[bucket] = 0
             if bucket > last_bucket or (bucket == last_bucket and not room):
                 continue
-            room -= bucket == last_bucket
+            if bucket == last_bucket:
+                room -= 1
             for index in range(self._piece_count):
                 hole = self._beam_holes[(current + (candidate >> 14)) * _MAX_PIECES + index]
                 moved = candidate & 127 if hole == candidate >> 7 & 127 else hole
@@ -156,6 +159,7 @@ class RaceSolver:
         return size
 
     def _trace_line(self, depth: int, candidate: int) -> Line:
+        """Follow `_history` back from a candidate, and return the moves that lead to it."""
         line = [(candidate >> 7 & 127, candidate & 127)]
         for earlier in range(depth - 1, -1, -1):
             candidate = self._history[earlier * _MAX_WIDTH + (candidate >> 14)]
@@ -163,31 +167,32 @@ class RaceSolver:
         return line
 
     def exhaustive_search(self, seat: int, max_moves: int, obey_budget: bool) -> Line | None:
-        """A finish of at most that many moves. None means none, unless the budget is spent."""
+        """Return a finish of at most `max_moves` moves.
+
+        None proves that there is no such finish, unless the budget was exhausted.
+        """
         self._begin(seat)
         line: Line = []
         return line if self._depth_first(min(max_moves, 16), 0, line, obey_budget) else None
 
     def _depth_first(self, max_moves: int, base: int, line: Line, obey_budget: bool) -> bool:
         search_board, seat = self._search_board, self._seat
-        # A move fills one hole of the target at most.
-        spare_moves, slot = (
-            max_moves - search_board.empty_in_target[seat + 1],
-            search_board.hash_key & (_HASH_SIZE - 1),
-        )
+        # A move fills at most one hole of the target, so with no moves to spare each must fill one.
+        spare_moves = max_moves - search_board.empty_in_target[seat + 1]
         if spare_moves < 0 or max_moves <= 0:
             return False
-        if (
-            self._hash_keys[slot] == search_board.hash_key + self._generation
-            and self._failed_depths[slot] >= max_moves
-        ):
+        slot = search_board.hash_key & (_HASH_SIZE - 1)
+        key = search_board.hash_key + self._generation
+        if self._hash_keys[slot] == key and self._failed_depths[slot] >= max_moves:
             return False
         search_board.count_node()
         board, top = search_board.board, base
         for index in range(self._piece_count):
             start = search_board.pieces[seat * _MAX_PIECES + index]
             is_outside = board.table.target_of[start] != seat + 1
-            for at in range(1, board.find_destinations(start) if spare_moves or is_outside else 0):
+            if not spare_moves and not is_outside:
+                continue
+            for at in range(1, board.find_destinations(start)):
                 end = board.reached[at]
                 if spare_moves or board.table.target_of[end] == seat + 1:
                     self._candidates[top] = start * 128 + end
@@ -206,8 +211,5 @@ class RaceSolver:
                 line.insert(0, (start, end))
             if is_found or (search_board.is_exhausted and obey_budget):
                 return is_found
-        self._hash_keys[slot], self._failed_depths[slot] = (
-            search_board.hash_key + self._generation,
-            max_moves,
-        )
+        self._hash_keys[slot], self._failed_depths[slot] = key, max_moves
         return False

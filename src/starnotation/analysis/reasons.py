@@ -1,4 +1,7 @@
-"""Why one move is worse than another, in terms that a player can see on the board."""
+"""Explain why one move is worse than another, in terms that a player can see on the board.
+
+Each detector returns a sentence if its reason applies, and None otherwise.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,7 +26,7 @@ ReasonKind = Literal[
     "shallow-hole",
     "straggler",
 ]
-# Smaller differences are no explanation.
+# These thresholds are in holes. A smaller difference does not explain a mistake.
 _MIN_GAIN_DIFFERENCE = 2
 _BEHIND_ALL_OTHERS = 2
 _BEHIND_MOVED_PIECE = 5
@@ -35,8 +38,11 @@ class Reason(NamedTuple):
 
 
 class MoveComparison(NamedTuple):
-    """The position, the move played and the better one; in a race, the own moves to the finish by
-    each, that move included."""
+    """A position, the move played in it and a better move.
+
+    In a race, `finishes` gives how many moves the mover needs to finish with the played move and
+    with the better one, counting that move.
+    """
 
     before: Position
     played: Move
@@ -44,13 +50,14 @@ class MoveComparison(NamedTuple):
     finishes: tuple[int, int] | None = None
 
 
-def reason_for(comparison: MoveComparison) -> Reason | None:
-    """None rather than one that says nothing."""
-    if not comparison.played.numbers or not comparison.better.numbers:
+def reason_for(moves: MoveComparison) -> Reason | None:
+    """Return the first reason that applies, or None if there is no clear one."""
+    if not moves.played.numbers or not moves.better.numbers:
         return None
-    return next(
-        (Reason(kind, text) for kind, detect in _DETECTORS if (text := detect(comparison))), None
-    )
+    for kind, detect in _DETECTORS:
+        if text := detect(moves):
+            return Reason(kind, text)
+    return None
 
 
 def _gain(move: Move | None) -> int:
@@ -66,23 +73,22 @@ def _wins(position: Position, move: Move) -> bool:
     return outcome is not None and outcome.winner == move.seat
 
 
-def _retreat(comparison: MoveComparison) -> str | None:
-    route, rotation = comparison.played.numbers, rotation_to_blue(comparison.played.seat)
+def _retreat(moves: MoveComparison) -> str | None:
+    route, rotation = moves.played.numbers, rotation_to_blue(moves.played.seat)
     start, end = (board.COORDINATES[rotation[hole]][1] for hole in (route[0], route[-1]))
-    if end >= start or _gain(comparison.played) >= 0:
+    if end >= start or _gain(moves.played) >= 0:
         return None
-    return f"a retreat: it goes back {counted(-_gain(comparison.played), 'hole')}"
+    return f"a retreat: it goes back {counted(-_gain(moves.played), 'hole')}"
 
 
-def _win_missed(comparison: MoveComparison) -> str | None:
+def _win_missed(moves: MoveComparison) -> str | None:
     return (
-        f"a win missed: {comparison.better} wins at once"
-        if _wins(comparison.before, comparison.better)
-        else None
+        f"a win missed: {moves.better} wins at once" if _wins(moves.before, moves.better) else None
     )
 
 
 def _loss_after(before: Position, move: Move) -> str | None:
+    """Describe how the move loses at once or to the next reply, if it does."""
     after = before.after(move)
     if outcome := after.outcome:
         is_lost = outcome.winner not in (None, move.seat)
@@ -91,53 +97,50 @@ def _loss_after(before: Position, move: Move) -> str | None:
     return f"{reply.seat} wins with {reply}" if reply else None
 
 
-def _win_allowed(comparison: MoveComparison) -> str | None:
-    how = _loss_after(comparison.before, comparison.played)
-    return (
-        f"a win allowed: {how}"
-        if how and not _loss_after(comparison.before, comparison.better)
-        else None
-    )
+def _win_allowed(moves: MoveComparison) -> str | None:
+    how = _loss_after(moves.before, moves.played)
+    return f"a win allowed: {how}" if how and not _loss_after(moves.before, moves.better) else None
 
 
-def _race_thrown(comparison: MoveComparison) -> str | None:
-    if not comparison.finishes or comparison.finishes[0] <= comparison.finishes[1]:
+def _race_thrown(moves: MoveComparison) -> str | None:
+    if not moves.finishes or moves.finishes[0] <= moves.finishes[1]:
         return None
-    slow, quick = comparison.finishes
+    slow, quick = moves.finishes
     lost = counted(slow - quick, "move")
     return f"a race thrown by {lost}: the finish now takes {slow}, not {quick}"
 
 
-def _chain_missed(comparison: MoveComparison) -> str | None:
-    played, better = _gain(comparison.played), _gain(comparison.better)
-    if not comparison.better.over or better < played + _MIN_GAIN_DIFFERENCE:
+def _chain_missed(moves: MoveComparison) -> str | None:
+    played, better = _gain(moves.played), _gain(moves.better)
+    if not moves.better.over or better < played + _MIN_GAIN_DIFFERENCE:
         return None
-    return f"a longer chain missed: {comparison.better} gains {better} holes, and this {played or 'none'}"
+    return (
+        f"a longer chain missed: {moves.better} gains {better} holes, and this {played or 'none'}"
+    )
 
 
-def _ladder_given(comparison: MoveComparison) -> str | None:
+def _ladder_given(moves: MoveComparison) -> str | None:
     reply, other_reply = (
-        _longest_move(comparison.before.after(move))
-        for move in (comparison.played, comparison.better)
+        _longest_move(moves.before.after(move)) for move in (moves.played, moves.better)
     )
     if not reply or len(reply.over) < 2 or _gain(reply) < _gain(other_reply) + _MIN_GAIN_DIFFERENCE:
         return None
-    start, end = comparison.played.numbers[0], comparison.played.numbers[-1]
+    start, end = moves.played.numbers[0], moves.played.numbers[-1]
     is_caused = end in reply.over_numbers or start in reply.numbers
     what = "given away" if is_caused else "left open"
     return f"a ladder {what}: {reply.seat} can play {reply}, which gains {_gain(reply)} holes"
 
 
-def _ladder_after_better(comparison: MoveComparison) -> Move | None:
-    """The mover's next chain after the better move, if it is longer than any after the other."""
+def _ladder_after_better(moves: MoveComparison) -> Move | None:
+    """Return the chain that the better move prepares, if the played move allows none as long."""
     after_better, after_played = (
-        _longest_move(replace(comparison.before.after(move), played=comparison.before.played))
-        for move in (comparison.better, comparison.played)
+        _longest_move(replace(moves.before.after(move), played=moves.before.played))
+        for move in (moves.better, moves.played)
     )
     if (
         not after_better
         or len(after_better.over) < 2
-        or after_better.numbers[0] == comparison.played.numbers[0]
+        or after_better.numbers[0] == moves.played.numbers[0]
     ):
         return None
     return (
@@ -145,9 +148,9 @@ def _ladder_after_better(comparison: MoveComparison) -> Move | None:
     )
 
 
-def _ladder_broken(comparison: MoveComparison) -> str | None:
-    ladder, (start, *_, end) = _ladder_after_better(comparison), comparison.played.numbers
-    if not ladder or ladder not in comparison.before.legal_moves():
+def _ladder_broken(moves: MoveComparison) -> str | None:
+    ladder, (start, *_, end) = _ladder_after_better(moves), moves.played.numbers
+    if not ladder or ladder not in moves.before.legal_moves():
         return None
     if start in ladder.over_numbers:
         return f"a ladder broken: {ladder} needs the piece on {board.NAMES[start]}"
@@ -155,28 +158,30 @@ def _ladder_broken(comparison: MoveComparison) -> str | None:
     return f"a ladder broken: {ladder} needs {board.NAMES[end]} empty" if is_blocked else None
 
 
-def _ladder_unbuilt(comparison: MoveComparison) -> str | None:
-    ladder = _ladder_after_better(comparison)
-    if not ladder or ladder.ends in [move.ends for move in comparison.before.legal_moves()]:
+def _ladder_unbuilt(moves: MoveComparison) -> str | None:
+    ladder = _ladder_after_better(moves)
+    if not ladder or ladder.ends in [move.ends for move in moves.before.legal_moves()]:
         return None
-    return f"a ladder not built: {comparison.better} prepares {ladder}, which gains {_gain(ladder)} holes"
+    return (
+        f"a ladder not built: {moves.better} prepares {ladder}, which gains {_gain(ladder)} holes"
+    )
 
 
-def _shallow_hole(comparison: MoveComparison) -> str | None:
-    before, depth = comparison.before, depths(comparison.played.seat)
+def _shallow_hole(moves: MoveComparison) -> str | None:
+    before, depth = moves.before, depths(moves.played.seat)
     target = before.rules.targets[before.place]
-    end, deeper = comparison.played.numbers[-1], comparison.better.numbers[-1]
+    end, deeper = moves.played.numbers[-1], moves.better.numbers[-1]
     if end not in target or deeper not in target or depth[deeper] >= depth[end]:
         return None
     return f"a shallow hole filled early: {board.NAMES[end]}, while {board.NAMES[deeper]} is empty"
 
 
-def _straggler(comparison: MoveComparison) -> str | None:
-    depth = depths(comparison.played.seat)
-    pieces = comparison.before.pieces(comparison.before.place)
-    rear, moved = comparison.better.numbers[0], comparison.played.numbers[0]
+def _straggler(moves: MoveComparison) -> str | None:
+    depth = depths(moves.played.seat)
+    pieces = moves.before.pieces(moves.before.place)
+    rear, moved = moves.better.numbers[0], moves.played.numbers[0]
     others = [depth[hole] for hole in pieces if hole != rear]
-    if moved == rear or depth[rear] < max(others) or _gain(comparison.better) <= 0:
+    if moved == rear or depth[rear] < max(others) or _gain(moves.better) <= 0:
         return None
     text = f"a straggler: the piece on {board.NAMES[rear]} is"
     if (behind := depth[rear] - max(others)) >= _BEHIND_ALL_OTHERS:
@@ -189,6 +194,7 @@ def _straggler(comparison: MoveComparison) -> str | None:
     )
 
 
+# The detectors are tried in this order.
 _DETECTORS: tuple[tuple[ReasonKind, Callable[[MoveComparison], str | None]], ...] = (
     ("retreat", _retreat),
     ("win-missed", _win_missed),

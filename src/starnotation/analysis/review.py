@@ -1,4 +1,4 @@
-"""Judging each move of a game by what it did to the mover's chance to win."""
+"""Review a game by measuring how each move changed the mover's chance to win."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from starnotation.analysis.hints import Hint, Outlook, final_outlook, hints_for
+from starnotation.analysis.hints import Hint, Outlook, final_outlook, hints_for, lead_in_moves
 from starnotation.analysis.limits import Limit
 from starnotation.analysis.reasons import MoveComparison, Reason, reason_for
 from starnotation.checking.played import PlayedMove
@@ -19,16 +19,16 @@ from starnotation.rules.position import Position
 
 DEFAULT_LIMIT = Limit(nodes=20_000)
 ReviewMark = Literal["?!", "?", "??"]
-# The least chance lost for each mark, in points.
+# A move gets a mark if it loses at least this many percentage points.
 MARKS: dict[ReviewMark, int] = {"??": 35, "?": 20, "?!": 10}
 _MAX_LINE_LENGTH = 8
-# A position, and the move to judge there instead of the best one.
+# A position to search, and the move to evaluate there. None asks for the best move.
 SearchRequest = tuple[Position, Move | None]
 MapRequests = Callable[[Callable[[SearchRequest], Hint], list[SearchRequest]], Iterable[Hint]]
 
 
 class ReviewedMove(NamedTuple):
-    """One move, with the outlooks on each side of it. `better` is a line, if it has a mark."""
+    """A move with the outlook before and after it. A marked move also has a `better` line."""
 
     number: int
     played: PlayedMove
@@ -40,16 +40,21 @@ class ReviewedMove(NamedTuple):
 
     @property
     def win_percentages(self) -> tuple[int, int]:
-        """The mover's chance before and after, as it is printed."""
+        """The mover's chance before and after the move, rounded as it is printed."""
         place = self.played.before.place
         return round(100 * self.before.chances[place]), round(100 * self.after.chances[place])
 
     @property
+    def points_lost(self) -> int:
+        before, after = self.win_percentages
+        return before - after
+
+    @property
     def moves_lost(self) -> float:
-        before, after = (
-            _lead(reviewed, self.played.before.place) for reviewed in (self.before, self.after)
-        )
-        return max(0.0, before - after, (self.win_percentages[0] - self.win_percentages[1]) / 100)
+        place = self.played.before.place
+        before = lead_in_moves(self.before.moves_left, place)
+        after = lead_in_moves(self.after.moves_left, place)
+        return max(0.0, before - after, self.points_lost / 100)
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,13 +66,19 @@ class Review:
         return [reviewed for reviewed in self.moves if reviewed.played.move.seat == seat]
 
     def accuracy(self, seat: Seat) -> int | None:
-        """From 0 to 100. A move that loses nothing is 100, and one that loses a whole move 37."""
+        """Return the mean score of a seat's moves, from 0 to 100.
+
+        A move that loses nothing scores 100, and one that loses a whole move scores 37.
+        """
         scores = [math.exp(-reviewed.moves_lost) for reviewed in self.moves_of(seat)]
         return round(100 * sum(scores) / len(scores)) if scores else None
 
     @property
     def turning_point(self) -> ReviewedMove | None:
-        """The last marked move that lost the lead for good; else the costliest of a losing seat."""
+        """The last marked move with which a losing seat gave up the lead.
+
+        If there is none, this is the marked move that cost a losing seat the most.
+        """
         if not self.moves:
             return None
         last = self.moves[-1].after.chances
@@ -78,36 +89,27 @@ class Review:
         ]
         for reviewed in reversed(marked):
             place = reviewed.played.before.place
-            if reviewed.before.chances[place] == max(reviewed.before.chances) and (
-                reviewed.after.chances[place] < max(reviewed.after.chances)
-            ):
+            before, after = reviewed.before.chances, reviewed.after.chances
+            if before[place] == max(before) and after[place] < max(after):
                 return reviewed
-        return max(
-            marked,
-            key=lambda reviewed: reviewed.win_percentages[0] - reviewed.win_percentages[1],
-            default=None,
-        )
+        return max(marked, key=lambda reviewed: reviewed.points_lost, default=None)
 
     def __repr__(self) -> str:
         marked = sum(bool(reviewed.mark) for reviewed in self.moves)
         return f"<Review: {len(self.moves)} moves, {marked} marked>"
 
     def to_json(self) -> dict[str, Any]:
-        turning_point, seats = self.turning_point, self.verdict.line.start.rules.seats
+        turning_point = self.turning_point
         return {
             "moves": [_move_json(reviewed) for reviewed in self.moves],
-            "seats": {
-                seat: {"accuracy": self.accuracy(seat)}
-                | {
-                    "marks": {
-                        m: sum(reviewed.mark == m for reviewed in self.moves_of(seat))
-                        for m in MARKS
-                    }
-                }
-                for seat in seats
-            },
+            "seats": {seat: self._seat_json(seat) for seat in self.verdict.line.start.rules.seats},
             "turned": turning_point and turning_point.number,
         }
+
+    def _seat_json(self, seat: Seat) -> dict[str, Any]:
+        marks = [reviewed.mark for reviewed in self.moves_of(seat)]
+        counts = {mark: marks.count(mark) for mark in MARKS}
+        return {"accuracy": self.accuracy(seat), "marks": counts}
 
 
 def _move_json(reviewed: ReviewedMove) -> dict[str, Any]:
@@ -119,7 +121,7 @@ def _move_json(reviewed: ReviewedMove) -> dict[str, Any]:
         "eval": round(reviewed.after.leads[0], 1) + 0.0,
         "win": round(100 * reviewed.after.chances[0]) / 100,
         "chances": [round(100 * chance) / 100 for chance in reviewed.after.chances],
-        "lost": (reviewed.win_percentages[0] - reviewed.win_percentages[1]) / 100,
+        "lost": reviewed.points_lost / 100,
         "mark": reviewed.mark,
         "reason": reviewed.reason and reviewed.reason.kind,
         "why": reviewed.reason and reviewed.reason.text,
@@ -135,37 +137,39 @@ def review_game(
     advisor: Callable[[Position], Move] | None = None,
     map_requests: MapRequests = map,
 ) -> Review:
-    """Moves `move_range`, first to last, from 1. An `advisor` chooses the moves to compare them with."""
+    """Review the moves in `move_range`, which gives the first and the last, counted from 1.
+
+    An `advisor` chooses the move that each played move is compared with, in place of our engine.
+    `map_requests` runs the searches, so a caller can run them in parallel or show progress.
+    """
     require_valid(verdict)
-    first, last = move_range[0], min(move_range[1] or len(verdict.moves), len(verdict.moves))
+    first = move_range[0]
+    last = min(move_range[1] or len(verdict.moves), len(verdict.moves))
     if move_range != (1, None) and not 1 <= first <= last:
         raise WrongCall(
             f"there is no move {first} to review: moves run from 1 to {len(verdict.moves)}"
         )
-    moves, search = verdict.moves[first - 1 : last], partial(_search, limit)
+    moves = verdict.moves[first - 1 : last]
+    search = partial(_search, limit)
     if not moves:
         return Review(verdict, [])
     final = moves[-1].after
-    requests = [
-        (reviewed.before, advisor(reviewed.before) if advisor else None) for reviewed in moves
-    ]
+    requests = [(move.before, advisor(move.before) if advisor else None) for move in moves]
     if not final.outcome:
         requests.append((final, None))
     best = [*map_requests(search, requests)]
     final_hint = None if final.outcome else best.pop()
     ending = final_hint.outlook if final_hint else final_outlook(final)
 
-    # The best of many guesses is too hopeful. Before a move is blamed, the one said to be better
-    # gets the same look as it had: a search of the position after it.
-    reviewed = _review_moves(moves, best, {}, ending, first, final_hint)
-    to_verify = [
-        index
-        for index, reviewed in enumerate(reviewed)
-        if reviewed.mark and not moves[index].before.after(best[index].move).outcome
-    ]
-    replies = map_requests(
-        search, [(moves[index].before.after(best[index].move), None) for index in to_verify]
-    )
+    # The highest of many noisy scores tends to be too high. So before a move is marked, the better
+    # move is evaluated the same way as the played one: by searching the position after it.
+    to_verify: dict[int, SearchRequest] = {}
+    for index, reviewed in enumerate(_review_moves(moves, best, {}, ending, first, final_hint)):
+        if reviewed.mark:
+            after_best = moves[index].before.after(best[index].move)
+            if not after_best.outcome:
+                to_verify[index] = (after_best, None)
+    replies = map_requests(search, [*to_verify.values()])
     replies_by_index = dict(zip(to_verify, replies, strict=True))
     return Review(verdict, _review_moves(moves, best, replies_by_index, ending, first, final_hint))
 
@@ -173,11 +177,6 @@ def review_game(
 def _search(limit: Limit, request: SearchRequest) -> Hint:
     position, move = request
     return hints_for(position, limit, among=[move] if move else None)[0]
-
-
-def _lead(outlook: Outlook, place: int) -> float:
-    left = outlook.moves_left
-    return min(left[:place] + left[place + 1 :]) - left[place]
 
 
 def _review_moves(
@@ -188,14 +187,17 @@ def _review_moves(
     first: int,
     next_hint: Hint | None,
 ) -> list[ReviewedMove]:
-    """From the last move back, so that a position is worth at least what was then made of it."""
-    entry = []
+    """Compare each move with the best one, working back from the last move.
+
+    Going backwards ensures that a position is never rated below what the mover then achieved.
+    """
+    reviewed = []
     for index in reversed(range(len(moves))):
         played, hint, place = moves[index], best[index], moves[index].before.place
         best_outlook, line = hint.outlook, hint.line
         if reply := replies_by_index.get(index):
             line = (hint.move, *reply.line)
-            # A way to the finish that was found is there, whatever a second look finds.
+            # A finish that was found is certain, so the second search cannot lower it.
             if not hint.finish and reply.outlook.chances[place] < best_outlook.chances[place]:
                 best_outlook = reply.outlook
         is_better = (
@@ -204,19 +206,23 @@ def _review_moves(
             and round(best_outlook.leads[place], 1) > round(after.leads[place], 1)
         )
         entry = ReviewedMove(first + index, played, best_outlook if is_better else after, after)
-        lost = entry.win_percentages[0] - entry.win_percentages[1]
-        if mark := next((mark for mark, threshold in MARKS.items() if lost >= threshold), None):
+        if mark := _mark_for(entry.points_lost):
             comparison = MoveComparison(
                 played.before, played.move, hint.move, _finishes(hint, next_hint, place)
             )
             entry = entry._replace(
                 mark=mark, better=line[:_MAX_LINE_LENGTH], reason=reason_for(comparison)
             )
-        entry.append(entry)
+        reviewed.append(entry)
         after, next_hint = entry.before, hint
-    return entry[::-1]
+    return reviewed[::-1]
+
+
+def _mark_for(points_lost: int) -> ReviewMark | None:
+    return next((mark for mark, threshold in MARKS.items() if points_lost >= threshold), None)
 
 
 def _finishes(hint: Hint, next_hint: Hint | None, place: int) -> tuple[int, int] | None:
+    """In a race, return the moves to the finish with the played move and with the best one."""
     later = next_hint.finishes[place] if next_hint and next_hint.finishes else None
     return (later + 1, hint.finish) if later and hint.finish else None

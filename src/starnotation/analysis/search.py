@@ -1,51 +1,72 @@
-"""Alpha-beta between the seat to move and one rival; any other seat plays what gains it most.
+"""Alpha-beta search between the seat to move and one opponent.
 
-A value is a lead in hundredths of a move, for whichever of the two moves next. Having the move is
-worth half of one. Cython compiles this with `search.pxd`.
+It is a negamax principal variation search with a transposition table, late move reductions and
+futility pruning. Any other seat is a bystander, and plays the move with the largest gain.
+
+A value is the lead of the side to move, in hundredths of a move. Cython compiles this module with
+`search.pxd`.
 """
 
 from starnotation.analysis.search_board import WIN, SearchBoard, zeros
 
 _WIN = WIN
-_TEMPO = 50
+_TEMPO = 50  # Having the move is worth half a move.
 _HASH_SIZE = 1 << 17
 _MAX_PLY = 96
+# Above this index, the move stack may not have room for another list of moves.
 _MAX_STACK_BASE = 32768 - 15 * 121
 _LOWER_BOUND, _UPPER_BOUND = 1, 2
-# A move that loses this much at once is not looked at below the root.
+# Below the root, moves that gain less than this are not searched.
 _MIN_GAIN = -60
-# How much more than its gain a move next to the leaves may turn out to be worth.
+# Near the leaves, a move is assumed to be worth at most this much more than its gain.
 _FUTILITY_MARGIN = 25
+# The first moves of a node are searched without a reduction.
 _FULL_DEPTH_MOVES = 2
+# A node searches at most this many moves, plus two for each ply of remaining depth.
 _BASE_MOVE_COUNT = 8
+
+
+def _gain(move: int) -> int:
+    return move >> 14
+
+
+def _start(move: int) -> int:
+    return move >> 7 & 127
+
+
+def _end(move: int) -> int:
+    return move & 127
 
 
 class Search:
     def __init__(self, search_board: SearchBoard) -> None:
         if search_board is None:
-            raise ValueError("a search needs a terrain")
+            raise ValueError("a search needs a search board")
         self._search_board = search_board
-        # What is known of a position: its key, and its value, depth, bounds and best move.
+        # The transposition table. From its lowest bit, an entry holds the best move's start and end
+        # (14 bits), the bound flags (2), the depth (8) and the value.
         self._hash_keys, self._hash_entries = zeros(_HASH_SIZE), zeros(_HASH_SIZE)
+        # This is added to every key, so incrementing it clears the transposition table.
         self._generation = 0
         self._seat = self._opponent = self._lead = self._plies_left = 0
 
     def begin(self, opponent: int, clear_hash: bool) -> int:
-        """Start on the terrain's position, and return the mover's lead as it stands."""
+        """Start a search of the board's position, and return the mover's static lead."""
         board = self._search_board.board
         if not 0 <= opponent < board.table.seats or opponent == board.place:
-            raise ValueError("the rival is another seat")
+            raise ValueError("the opponent must be another seat")
         self._plies_left = _MAX_PLY + 1
         if board.table.move_limit:
             self._plies_left = max(0, min(self._plies_left, board.table.move_limit - board.played))
-        # Values depend on who the two are, and on the moves left before a draw.
-        self._generation += clear_hash or board.table.seats > 2 or self._plies_left <= _MAX_PLY
+        # Stored values cannot be reused if the pair of seats may differ or the move limit is near.
+        if clear_hash or board.table.seats > 2 or self._plies_left <= _MAX_PLY:
+            self._generation += 1
         self._seat, self._opponent = board.place, opponent
         self._lead = self._search_board.lead(self._seat, opponent)
         return self._lead
 
     def search_move(self, move: tuple[int, int, int], depth: int, alpha: int, beta: int) -> int:
-        """For a move from the terrain's `root_moves`. It means nothing once the budget is spent."""
+        """Return the value of a root move. It is meaningless if the budget is exhausted."""
         gain, start, end = move
         self._check_move(self._seat, start, end)
         if abs(gain) >= _WIN:
@@ -54,8 +75,11 @@ class Search:
             self._seat, start, end, self._lead + gain, depth, 0, 0, alpha, beta
         )
 
-    def principal_variation(self, start: int, end: int, most: int) -> list[tuple[int, int]]:
-        """The moves that are expected, from this one on: those found best, else those that gain."""
+    def principal_variation(self, start: int, end: int, max_length: int) -> list[tuple[int, int]]:
+        """Return the expected line that starts with this move.
+
+        It follows the transposition table, and takes the largest gain where there is no entry.
+        """
         search_board, seat = self._search_board, self._seat
         self._check_move(seat, start, end)
         line = []
@@ -64,16 +88,15 @@ class Search:
             is_over = search_board.winner_after(start, end) >= 0
             search_board.make_move(seat, start, end)
             seat = self._next_seat(seat)
-            if is_over or len(line) >= min(most, self._plies_left):
+            if is_over or len(line) >= min(max_length, self._plies_left):
                 break
             if not (top := search_board.list_moves(seat, 0, -_WIN)):
                 break
             key = self._position_key(seat)
-            has_entry = self._hash_keys[key & (_HASH_SIZE - 1)] == key + self._generation
-            self._pick_next_move(
-                0, top, self._hash_entries[key & (_HASH_SIZE - 1)] & 16383 if has_entry else 0
-            )
-            start, end = search_board.moves[0] >> 7 & 127, search_board.moves[0] & 127
+            slot = key & (_HASH_SIZE - 1)
+            has_entry = self._hash_keys[slot] == key + self._generation
+            self._pick_next_move(0, top, self._hash_entries[slot] & 16383 if has_entry else 0)
+            start, end = _start(search_board.moves[0]), _end(search_board.moves[0])
         for start, end in reversed(line):
             search_board.make_move(search_board.board.cells[end] - 1, end, start)
         return line
@@ -101,7 +124,7 @@ class Search:
         alpha: int,
         beta: int,
     ) -> int:
-        """The value of a move, given the mover's lead once it is made."""
+        """Return the value of a move, where `lead` is the mover's static lead after it."""
         if ply + 1 >= self._plies_left:
             return 0
         if depth <= 1:
@@ -116,6 +139,7 @@ class Search:
     def _negamax(
         self, seat: int, lead: int, depth: int, ply: int, base: int, alpha: int, beta: int
     ) -> int:
+        """Return the value of the position. Its moves go on the move stack from index `base`."""
         search_board = self._search_board
         if ply >= self._plies_left:
             return 0
@@ -137,13 +161,13 @@ class Search:
         if top == base:
             return lead + _MIN_GAIN - _TEMPO
         self._pick_next_move(base, top, 0)
-        if search_board.moves[base] >> 14 == _WIN:
+        if _gain(search_board.moves[base]) == _WIN:
             return _WIN - ply - 1
         if depth <= 1:
             return (
                 0
                 if ply + 1 >= self._plies_left
-                else lead + (search_board.moves[base] >> 14) - _TEMPO
+                else lead + _gain(search_board.moves[base]) - _TEMPO
             )
         if hash_move:
             self._pick_next_move(base, top, hash_move)
@@ -152,11 +176,12 @@ class Search:
             if move_index:
                 self._pick_next_move(base + move_index, top, 0)
             move = search_board.moves[base + move_index]
-            start, end, child_lead = move >> 7 & 127, move & 127, lead + (move >> 14)
+            start, end, child_lead = _start(move), _end(move), lead + _gain(move)
             if move_index and depth == 2 and child_lead + _FUTILITY_MARGIN <= alpha:
                 break
             value = alpha + 1
-            # Later moves are first looked at less deeply, by a move for each side.
+            # A late move must beat alpha in a reduced search, and then in a null-window search,
+            # before it gets a full one. Reductions are even, so the same side moves last.
             if move_index >= _FULL_DEPTH_MOVES and depth > 3:
                 reduced_depth = depth - (
                     4 if move_index >= 3 * _FULL_DEPTH_MOVES and depth > 5 else 2
@@ -182,7 +207,7 @@ class Search:
                 if alpha >= beta:
                     break
         bounds = _LOWER_BOUND * (best > original_alpha) + _UPPER_BOUND * (best < beta)
-        entry = best
+        entry = best  # Compiled, this widens the value to 64 bits before it is shifted.
         self._hash_keys[slot] = key + self._generation
         self._hash_entries[slot] = (
             entry * 16777216 + min(depth, 255) * 65536 + bounds * 16384 + hash_move
@@ -192,28 +217,29 @@ class Search:
     def _play_bystander(
         self, seat: int, lead: int, depth: int, ply: int, base: int, alpha: int, beta: int
     ) -> int:
+        """Play a bystander's largest gain and search on. Its win is a loss for the root seat."""
         search_board, next_seat = self._search_board, self._next_seat(seat)
         top = search_board.list_moves(seat, base, 1 - _WIN)
         if top == base:
             return self._negamax(next_seat, lead, depth, ply + 1, base, alpha, beta)
         self._pick_next_move(base, top, 0)
         move = search_board.moves[base]
-        if move >> 14 == _WIN:
+        if _gain(move) == _WIN:
             while next_seat != self._seat and next_seat != self._opponent:
                 next_seat = self._next_seat(next_seat)
             return ply + 1 - _WIN if next_seat == self._seat else _WIN - ply - 1
-        search_board.make_move(seat, move >> 7 & 127, move & 127)
+        search_board.make_move(seat, _start(move), _end(move))
         value = self._negamax(next_seat, lead, depth, ply + 1, base, alpha, beta)
-        search_board.make_move(seat, move & 127, move >> 7 & 127)
+        search_board.make_move(seat, _end(move), _start(move))
         return value
 
     def _pick_next_move(self, first: int, top: int, hash_move: int) -> None:
-        """The favourite, if it is listed; else the move that gains most."""
+        """Swap the hash move to index `first`, or the largest gain if the hash move is absent."""
         moves = self._search_board.moves
-        best, most = first, moves[first]
+        best, best_move = first, moves[first]
         for at in range(first + 1, top):
-            if moves[at] > most:
-                best, most = at, moves[at]
+            if moves[at] > best_move:
+                best, best_move = at, moves[at]
         if hash_move:
             for at in range(first, top):
                 if moves[at] & 16383 == hash_move:

@@ -1,4 +1,5 @@
-# The C types for terrain.py. A `cdef` method is for compiled callers only, and trusts them.
+# The C types for search_board.py. Only compiled code can call a `cdef` method, and its arguments
+# are not checked.
 
 cimport cython
 
@@ -27,13 +28,13 @@ cdef class SearchBoard:
     cdef int[32768] moves
     cdef long long _nodes_granted, _nodes_left
 
-    @cython.locals(at=int, owner=int, hole=int, cell=int, seat=int)
+    @cython.locals(at=int, owner=int, hole=int, cell=int, seat=int, row=int)
     cpdef set_position(self, position, budget)
 
     cdef int lead(self, int seat, int opponent) noexcept
 
     @cython.locals(total=int, index=int, other=int, row=int)
-    cdef int _moves_left(self, int seat, int with_opponent) noexcept
+    cdef int _moves_left(self, int seat, bint with_opponent) noexcept
 
     cpdef sync_budget(self)
 
@@ -44,16 +45,16 @@ cdef class SearchBoard:
 
     cdef void swap_piece_indexes(self, int first, int second) noexcept
 
-    @cython.locals(costs=cython.p_short, weights=cython.p_short, own_row=Py_ssize_t, opponent_row=Py_ssize_t,
-                   end_row=Py_ssize_t, start_row=Py_ssize_t, at=Py_ssize_t)
+    @cython.locals(costs=cython.p_short, weights=cython.p_short, own_row=Py_ssize_t,
+                   opponent_row=Py_ssize_t, end_row=Py_ssize_t, start_row=Py_ssize_t, at=Py_ssize_t)
     cdef void make_move(self, int seat, int start, int end) noexcept
 
     @cython.locals(board=Board, owner=int, has_won=int)
     cdef int winner_after(self, int start, int end) noexcept
 
     @cython.locals(board=Board, top=int, costs=cython.p_short, pair_weights=cython.p_short,
-                   moves=cython.p_int, reached=Cells, may_end_game=bint, owner=int, index=int, start=int,
-                   start_cost=int, row=int, at=int, end=int, gain=int, winner=int)
+                   moves=cython.p_int, reached=Cells, may_end_game=bint, owner=int, index=int,
+                   start=int, start_cost=int, row=int, at=int, end=int, gain=int, winner=int)
     cdef int list_moves(self, int seat, int base, int min_gain) except -1
 
     @cython.locals(top=int, at=int, move=int)

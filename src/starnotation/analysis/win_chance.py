@@ -1,7 +1,7 @@
-"""From the moves that each seat has left to its chance to win.
+"""Convert the moves that each seat has left into its chance to win.
 
-A lead of one move means little at the start and everything at the end. How much, at each stage, is
-fitted on games between players of mixed strength.
+A lead of one move means little at the start of a game and decides it at the end. So the logistic
+curve has one slope for each stage of the game, fitted on games between players of mixed strength.
 """
 
 import json
@@ -11,22 +11,22 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
-# The stages, by the moves that the leader has left.
+# A stage of the game is named by the number of moves that the leader has left.
 STAGES = (0, 2, 4, 7, 10, 14, 19, 25, 32, 40)
 
 
 def stage_weights(moves_left: float) -> list[float]:
-    """How much each stage counts: the two nearest share the whole."""
+    """Return a weight for each stage, interpolating linearly between the two nearest."""
     moves_left = min(max(moves_left, 0), STAGES[-1] - 1e-9)
     below = bisect_right(STAGES, moves_left) - 1
     fraction = (moves_left - STAGES[below]) / (STAGES[below + 1] - STAGES[below])
-    return [
-        {below: 1 - fraction, below + 1: fraction}.get(stage, 0.0) for stage in range(len(STAGES))
-    ]
+    weights = [0.0] * len(STAGES)
+    weights[below], weights[below + 1] = 1 - fraction, fraction
+    return weights
 
 
 def compress_lead(lead: float) -> float:
-    """A large lead is less sure than its size suggests: the weaker player may hold it."""
+    """Shrink a large lead, which is less safe than it looks if the weaker player holds it."""
     return math.copysign(2 * math.log1p(abs(lead) / 2), lead)
 
 
@@ -38,7 +38,7 @@ def _slopes() -> dict[str, list[float]]:
 
 
 def chances(moves_left: Sequence[float], *, is_race: bool) -> tuple[float, ...]:
-    """Each seat's, in the order of `moves_left`."""
+    """Return each seat's chance to win, in the order of `moves_left`."""
     fewest = min(moves_left)
     pairs = zip(stage_weights(fewest), _slopes()["race" if is_race else "search"], strict=True)
     slope = sum(weight * value for weight, value in pairs)
