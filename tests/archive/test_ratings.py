@@ -3,6 +3,8 @@
 import json
 import math
 import random
+import subprocess
+import sys
 from itertools import permutations
 from pathlib import Path
 
@@ -10,9 +12,11 @@ import pytest
 
 from harness.simulated_matches import coverage, wrong_verdicts
 from starnotation import stats
+from starnotation.archive import bradley_terry
 from starnotation.archive.ratings import fit
 from support import run, verdicts, written
 
+MAIN = "from starnotation.cli.main import main; main()"
 ELO = 400 / math.log(10)
 
 
@@ -126,6 +130,27 @@ def test_very_many_players():
         )
         > 800
     )
+
+
+def test_the_fit_without_a_matrix_gives_the_same_ratings(monkeypatch):
+    rng = random.Random(2)
+    results = {
+        (f"{group}{one}", f"{group}{other}"): [rng.randint(0, 3), 0, rng.randint(1, 3)]
+        for group in "ab"
+        for one, other in (rng.sample(range(30), 2) for _ in range(60))
+    }
+    with_matrix = [one.value for one in fit(results).players.values()]
+    monkeypatch.setattr(bradley_terry, "_MAX_PLAYERS_FOR_MATRIX", 0)
+    without = [one.value for one in fit(results).players.values()]
+    assert without == pytest.approx(with_matrix, abs=0.11)
+
+
+@pytest.mark.parametrize(("opponent", "is_loaded"), [("A", False), ("B", True)])
+def test_numpy_is_loaded_only_for_games_to_rate(opponent, is_loaded):
+    path = written("games.txt", archive(("A", opponent, 1, 0, 1)))
+    command = [sys.executable, "-X", "importtime", "-c", MAIN, "stats", path]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert ("numpy" in imports) == is_loaded
 
 
 def test_a_page_keeps_names_as_text_and_no_input_is_overwritten():

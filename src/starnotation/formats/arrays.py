@@ -9,7 +9,6 @@ from typing import Any
 from starnotation.checking.check import verdicts_of
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
-from starnotation.formats.table import require_extra
 from starnotation.record.game import Game
 from starnotation.rules import board
 from starnotation.rules.move import ROUTES_REMEMBERED
@@ -18,7 +17,7 @@ from starnotation.rules.ruleset import Rules
 
 _HOLES = len(board.HOLES)
 PASS_ACTION = _HOLES * _HOLES
-Array = Any  # NumPy is an extra, so its types cannot be named here
+Array = Any  # NumPy is imported only on use
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -81,7 +80,6 @@ def to_arrays(games: Iterable[Game | Verdict] | Game | Verdict, *, mirror: bool 
 
     Needs the `arrays` extra. Raises `ValueError` for a game that is invalid.
     """
-    require_extra("to_arrays", ("arrays", "numpy"))
     import numpy
 
     cells, actions, rules = bytearray(), array("h"), []

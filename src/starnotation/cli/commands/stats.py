@@ -1,5 +1,6 @@
 """`starnote stats`"""
 
+import os
 import sys
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -45,6 +46,8 @@ def stats(
     for findings, facts in inputs.checked(facts_of, jobs):
         reporter.how_it_was_read(findings)
         statistics.add(findings, facts)
+    # The matrices of the rating fit are too small to repay starting a thread for each core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     figures = statistics.to_json(crosstable=crosstable or kind == "html")
     if out and (inputs.failed or not statistics.games):
         raise Failure(f"{out} was not written", inputs.status(True))
