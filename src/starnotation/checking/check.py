@@ -42,14 +42,6 @@ def check(game: Game) -> Verdict:
     """Replay a record through the rules. Whatever is wrong with it is in the verdict."""
     if not isinstance(game, Game):
         raise ValueError(f"expected one Game, not {type(game).__name__}")
-    if claims := game.claims:
-        game.claims = None
-        is_unchanged = claims.is_about(game)
-        verdict = _replayed(game if is_unchanged else claims.as_read())
-        untrue = claims.untrue_in(verdict)
-        game.problems += untrue
-        if is_unchanged and not untrue:
-            return verdict
     return _replayed(game)
 
 

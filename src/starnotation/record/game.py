@@ -1,7 +1,7 @@
 """One record: its tags, moves and result, and where it was read."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, cast
 
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Caveat, Problem, Span
@@ -60,17 +60,6 @@ class _Moves:
         game.held_moves = [] if isinstance(moves, tuple) else moves
 
 
-class Claims(Protocol):
-    """What another format says of a game besides its moves, which the replay must bear out."""
-
-    def is_about(self, game: "Game") -> bool:
-        """False once the game has been changed."""
-
-    def as_read(self) -> "Game": ...
-
-    def untrue_in(self, verdict: Any) -> list[Problem]: ...
-
-
 @dataclass(repr=False)
 class Game:
     """One record. `result` is the one after the moves, if any.
@@ -92,7 +81,6 @@ class Game:
     whole: bool = True
     notes: list[str] = field(default_factory=list)
     why_it_runs_on: str | None = None
-    claims: Claims | None = field(default=None, compare=False, repr=False)
     failed_guess: Caveat | None = None
     # A cache that belongs to `editing/appending.py`.
     open_end: object = field(default=None, init=False, compare=False, repr=False)

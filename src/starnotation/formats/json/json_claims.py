@@ -24,7 +24,7 @@ _rules_json, _start_json = lru_cache(maxsize=64)(rules_json), lru_cache(maxsize=
 
 
 def state_claims(game: Game, node: Node) -> None:
-    """Apply `start`, and leave the rest for `check`. Raises `Refused` if the keys disagree."""
+    """Apply `start`, and test the rest on a replay. Raises `Refused` if the keys disagree."""
     start = start_of(game)
     if start is None:
         return
@@ -50,39 +50,22 @@ def state_claims(game: Game, node: Node) -> None:
         if check(game).valid:
             raise
         holes = {}
-    game.claims = _Claims(game, node, holes)
+    game.problems += islice(_false_claims(check(game), node, holes), 1)
 
 
-class _Claims:
-    def __init__(self, game: Game, node: Node, final_holes: dict[str, list[str]]) -> None:
-        self._node, self._final_holes = node, final_holes
-        self._tags = [(tag.name, tag.value) for tag in game.tag_list]
-        self._movetext, self._result = game.movetext, game.result
-
-    def is_about(self, game: Game) -> bool:
-        tags = [(tag.name, tag.value) for tag in game.tag_list]
-        is_same = game.movetext is self._movetext and game.result == self._result
-        return is_same and tags == self._tags
-
-    def as_read(self) -> Game:
-        tags = [Tag(*pair) for pair in self._tags]
-        return Game(tags, moves=self._movetext, result=self._result)
-
-    def untrue_in(self, verdict: Verdict) -> list[Problem]:
-        return [*islice(self._untrue(verdict), 1)]
-
-    def _untrue(self, verdict: Verdict) -> Iterator[Problem]:
-        node = self._node
-        yield from _untrue_in_line(verdict.line, node)
-        if not verdict.valid or not (final := verdict.final):
-            return
-        reached = {seat: sorted(holes) for seat, holes in holes_json(final).items()}
-        if self._final_holes and self._final_holes != reached:
-            message = '"final" is not the position that the replay reaches'
-            yield Problem("bad-json", message, node.take("final", dict).span)
-        for key, fact in (("winner", verdict.winner), ("ending", verdict.ending)):
-            if node.get(key, fact) != fact:
-                yield _untrue(node, key, fact)
+def _false_claims(
+    verdict: Verdict, node: Node, final_holes: dict[str, list[str]]
+) -> Iterator[Problem]:
+    yield from _untrue_in_line(verdict.line, node)
+    if not verdict.valid or not (final := verdict.final):
+        return
+    reached = {seat: sorted(holes) for seat, holes in holes_json(final).items()}
+    if final_holes and final_holes != reached:
+        message = '"final" is not the position that the replay reaches'
+        yield Problem("bad-json", message, node.take("final", dict).span)
+    for key, fact in (("winner", verdict.winner), ("ending", verdict.ending)):
+        if node.get(key, fact) != fact:
+            yield _untrue(node, key, fact)
 
 
 def _apply_start(game: Game, node: Node, tagged: Position) -> None:
