@@ -104,13 +104,13 @@ class Model:
         ridge = 1e-9 * diagonal
         ridge[-1] += _ADVANTAGE_PRECISION
         step, residual, direction = np.zeros_like(gradient), gradient, gradient / diagonal
-        error = first_error = residual @ direction
+        error = first_error = float(residual @ direction)
         for _ in range(310):
             if error <= max(1e-10 * first_error, 1e-20):
                 break
             product = self._sum_by_parameter(weights * self._leads(direction)) + ridge * direction
             length = error / (direction @ product)
             step, residual = step + length * direction, residual - length * product
-            previous_error, error = error, residual @ (residual / diagonal)
+            previous_error, error = error, float(residual @ (residual / diagonal))
             direction = residual / diagonal + error / previous_error * direction
         return step
