@@ -31,6 +31,7 @@ def rule_sets(draw):
         draw(st.booleans()),
         draw(st.booleans()),
         draw(st.sampled_from([600, None, 12])),
+        side_corners=draw(st.sampled_from(["open", "through"])),
     )
 
 

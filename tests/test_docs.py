@@ -98,6 +98,6 @@ def test_a_stored_record_opens_whole(name):
     stored = ROOT / "tests" / "stored"
     checked = verdict((stored / name).read_bytes())
     (expected,) = json.loads((stored / "version-1.json").read_text(encoding="utf-8"))
-    expected["rules"]["passes"] = "forced"  # a key that was added since
+    expected["rules"] |= {"passes": "forced", "side_corners": "open"}  # keys added since
     assert checked.problems == []
     assert starnotation.to_json(checked, positions=True) == expected

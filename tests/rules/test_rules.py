@@ -170,11 +170,18 @@ def every_chain(position, route):
             yield from every_chain(position, (*route, there))
 
 
+def may_stop_on(position, hole):
+    others = set(board.COLOURS) - {position.seat, board.opposite(position.seat)}
+    is_in_another_corner = any(hole in board.corner(colour, 10) for colour in others)
+    return position.rules.side_corners == "open" or not is_in_another_corner
+
+
 @given(positions())
 def test_the_canonical_route_is_the_least_of_all_legal_chains(position):
     least = {}
     for start in position.pieces(position.place):
         for chain in sorted(every_chain(position, (start,)), key=lambda c: (len(c), c))[1:]:
-            least.setdefault((start, chain[-1]), chain)
+            if may_stop_on(position, chain[-1]):
+                least.setdefault((start, chain[-1]), chain)
     hops = [move.numbers for move in position.legal_moves() if move.kind == "hop"]
     assert {route for route in hops if len(route) <= 5} == set(least.values())

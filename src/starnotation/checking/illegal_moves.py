@@ -76,6 +76,12 @@ def _reason(position: Position, names: Sequence[str], fault: Fault) -> str:
     if code == "no-such-hole":
         return f"there is no hole {shortened(there)}"
     owner = position.owner(board.NUMBERS[there])
+    if code == "closed-corner":
+        colour = board.CORNER_OF[board.NUMBERS[there]]
+        return (
+            f"{seat} cannot stop on {there}: it is in the {colour} corner, "
+            'which [SideCorners "through"] only lets a chain pass through'
+        )
     if code == "cannot-hop":
         return f"{seat} cannot hop from {here} to {there}: {_why_no_hop(position, names, fault)}"
     return {

@@ -82,6 +82,13 @@ EXPLANATIONS = {
         "Write every landing, or only the start and the destination. For hops over a distant "
         'piece, add [Jumps "long"].',
     ),
+    "closed-corner": Explanation(
+        "A move ends in a corner that is closed to the mover.",
+        'Under [SideCorners "through"], a move may not end in the ten holes of any corner but the '
+        "mover's home and target. A chain may still land there on its way.",
+        '[SideCorners "through"]\n1. j4-i5 o15-m13\n2. i5-g5',
+        "Check the last hole. If pieces could stop in those corners, delete the tag.",
+    ),
     "syntax": Explanation(
         "Some text is no part of the notation.",
         "A record holds tags, round numbers, moves, marks, comments, variations and a result. "
@@ -176,8 +183,8 @@ EXPLANATIONS = {
     "unknown-tag": Explanation(
         "A tag has no meaning, but looks as if it should have one.",
         "Unknown tags are kept and have no effect, so a misspelt rule tag would change nothing. "
-        "The same goes for Black, for a colour that is no seat, and for a Passes tag that is "
-        "neither forced nor free.",
+        "The same goes for Black, for a colour that is no seat, and for a Passes or "
+        "SideCorners tag with a value that is not one of that rule's.",
         '[Jump "long"]',
         "Correct the name, or choose one that is further from it.",
     ),

@@ -100,6 +100,10 @@ def corner(colour: Seat, pieces: int) -> frozenset[int]:
     return frozenset(turn(hole, COLOURS.index(colour)) for hole in (*range(10), *front))
 
 
+# The colour of each of the 60 holes that lie in a corner.
+CORNER_OF = {hole: colour for colour in COLOURS for hole in corner(colour, 10)}
+
+
 def distance(start: int, end: int) -> int:
     """The steps between two holes on an empty board."""
     (x, row), (end_x, end_row) = COORDINATES[start], COORDINATES[end]

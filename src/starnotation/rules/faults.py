@@ -13,6 +13,7 @@ MoveError = Literal[
     "mixed-move",
     "leaves-target",
     "cannot-hop",
+    "closed-corner",
 ]
 MOVE_ERRORS: tuple[MoveError, ...] = get_args(MoveError)
 # The kernel reports a fault as its index here, so 0 is a legal move.

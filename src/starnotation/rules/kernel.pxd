@@ -7,7 +7,7 @@ ctypedef unsigned char* Cells
 
 cdef int _HOLES, _OFF_BOARD
 cdef int _LEGAL, _GAME_OVER, _ILLEGAL_PASS, _NO_SUCH_HOLE, _NO_PIECE, _WRONG_SIDE
-cdef int _REVISIT, _OCCUPIED, _MIXED_MOVE, _LEAVES_TARGET, _CANNOT_HOP
+cdef int _REVISIT, _OCCUPIED, _MIXED_MOVE, _LEAVES_TARGET, _CANNOT_HOP, _CLOSED_CORNER
 cdef int _OPEN, _FILLED, _ANTI_BLOCKING, _MOVE_LIMIT
 cdef int[726] _NEXT, _HOP_OVER, _HOP_LANDING
 cdef int[121] _HOP_COUNT
@@ -16,9 +16,9 @@ cdef int[121] _HOP_COUNT
 @cython.final
 cdef class Table:
     cdef readonly int seats, pieces, move_limit
-    cdef readonly bint long_jumps, target_lock, anti_blocking, free_passes
+    cdef readonly bint long_jumps, target_lock, anti_blocking, free_passes, has_closed_holes
     cdef int[90] targets
-    cdef int[121] target_of
+    cdef int[121] target_of, closed_to
 
 
 @cython.final
@@ -57,6 +57,11 @@ cdef class Board:
     @cython.locals(count=int, at=int, there=int)
     cdef int find_destinations(self, int start) noexcept
 
+    cdef inline bint _is_closed(self, int piece, int hole) noexcept
+
+    @cython.locals(reached=Cells, count=int, at=int)
+    cdef int _move_closed_holes_last(self, int start) noexcept
+
     @cython.locals(at=int)
     cdef inline bint _is_step(self, int here, int there) noexcept
 
@@ -76,8 +81,11 @@ cdef class Board:
     @cython.locals(at=int)
     cpdef list hop_landings(self, int hole)
 
-    @cython.locals(holes=Holes, size=Py_ssize_t, at=Py_ssize_t, start=int, end=int, fault=int)
+    @cython.locals(fault=int, last=Py_ssize_t)
     cpdef int judge(self, bytes route) except -1
+
+    @cython.locals(holes=Holes, size=Py_ssize_t, at=Py_ssize_t, start=int, end=int, fault=int)
+    cdef inline int _judge_route(self, bytes route) except -1
 
     @cython.locals(holes=Holes, size=Py_ssize_t, at=Py_ssize_t, before=Py_ssize_t, piece=int,
                    fault=int, here=int, there=int, is_step=bint)

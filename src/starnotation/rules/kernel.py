@@ -30,6 +30,7 @@ _OCCUPIED = FAULTS.index("occupied")
 _MIXED_MOVE = FAULTS.index("mixed-move")
 _LEAVES_TARGET = FAULTS.index("leaves-target")
 _CANNOT_HOP = FAULTS.index("cannot-hop")
+_CLOSED_CORNER = FAULTS.index("closed-corner")
 
 ENDINGS = (None, "filled", "anti-blocking", "move-limit")
 _OPEN, _FILLED, _ANTI_BLOCKING, _MOVE_LIMIT = range(4)
@@ -62,6 +63,14 @@ class Table:
         for at, hole in enumerate(holes):
             owners[hole] = at // self.pieces + 1
         self.target_of = owners
+        self.has_closed_holes = rules.side_corners == "through"
+        # For each hole, bit n is set if the seat in place n may not end a move there.
+        closed_to = [0] * _HOLES
+        if self.has_closed_holes:
+            for place in range(self.seats):
+                for hole in board.CORNER_OF.keys() - rules.homes[place] - targets[place]:
+                    closed_to[hole] |= 1 << place
+        self.closed_to = closed_to
 
 
 class Board:
@@ -206,6 +215,23 @@ class Board:
                 self.reached[count] = there
                 count += 1
         self._reached_count = count
+        if self.table.has_closed_holes:
+            return self._move_closed_holes_last(start)
+        return count
+
+    def _is_closed(self, piece: int, hole: int) -> bool:
+        return (self.table.closed_to[hole] >> (piece - 1)) & 1 == 1
+
+    def _move_closed_holes_last(self, start: int) -> int:
+        """Reorder `reached` so that the legal destinations come first, and return where they end.
+
+        The closed holes stay in `reached`, because the next search clears `_came_from` by it.
+        """
+        reached, count = self.reached, 1
+        for at in range(1, self._reached_count):
+            if not self._is_closed(self.cells[start], reached[at]):
+                reached[count], reached[at] = reached[at], reached[count]
+                count += 1
         return count
 
     def _is_step(self, here: int, there: int) -> bool:
@@ -270,6 +296,16 @@ class Board:
         A start and destination alone stand for any chain that joins them. `canonical` is the very
         object given, if that is the canonical route.
         """
+        fault = self._judge_route(route)
+        if self.table.has_closed_holes and not fault and route:
+            last = len(route) - 1
+            if self._is_closed(self.place + 1, route[last]):
+                self.fault_at = last
+                return _CLOSED_CORNER
+        return fault
+
+    def _judge_route(self, route: bytes) -> int:
+        """Check everything about a move except whether it may end where it does."""
         self.canonical, self.fault_at = route, 0
         holes, size = route, len(route)
         if self.ending:

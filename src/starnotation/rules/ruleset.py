@@ -49,6 +49,9 @@ class Rules:
     passes: Literal["forced", "free"] = _rule(
         "Passes", Choice("forced", "free"), "forced", added_later=True
     )
+    side_corners: Literal["open", "through"] = _rule(
+        "SideCorners", Choice("open", "through"), "open", added_later=True
+    )
 
     def __post_init__(self) -> None:
         for rule in RULE_TAGS.values():
