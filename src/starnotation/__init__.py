@@ -32,8 +32,8 @@ if TYPE_CHECKING:
     from starnotation.analysis.api import analyse, appraise, review
     from starnotation.analysis.hints import Hint
     from starnotation.analysis.review import Review
+    from starnotation.archive.api import explore, find, stats
     from starnotation.archive.explorer import BookMove, Exploration
-    from starnotation.archive.searching import explore, find, stats
     from starnotation.archive.standings import Standing
     from starnotation.archive.statistics import Statistics
     from starnotation.editing.mender import Change
@@ -56,7 +56,7 @@ else:
         "matches.run": ("Match", "match"),
         "editing.merging": ("merge",),
         "editing.stripping": ("strip",),
-        "archive.searching": ("explore", "find", "stats"),
+        "archive.api": ("explore", "find", "stats"),
         "archive.statistics": ("Statistics",),
         "editing.nodes": ("Node", "edit"),
         "editing.mender": ("Change",),

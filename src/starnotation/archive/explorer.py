@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from starnotation.archive.arrangements import Arrangement
 from starnotation.archive.conditions import read_condition, read_opening
+from starnotation.archive.position_pattern import Arrangement
 from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import WrongCall

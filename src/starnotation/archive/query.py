@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from starnotation.archive.arrangements import Arrangement
 from starnotation.archive.conditions import read_condition, read_opening
+from starnotation.archive.position_pattern import Arrangement
 from starnotation.archive.standings import same_player
 from starnotation.checking.check import check
 from starnotation.checking.tag_values import checked_tag, same_value
