@@ -49,7 +49,7 @@ def die(_):
 
 
 def test_a_worker_that_dies_is_an_error(monkeypatch):
-    monkeypatch.setattr(stats, "facts_of", die)
+    monkeypatch.setattr(stats, "game_summary", die)
     result = run("stats", written("a.txt", OPENING), "--jobs", 2)
     assert (result.exit_code, result.stdout) == (2, "")
     assert "a worker process failed" in result.stderr

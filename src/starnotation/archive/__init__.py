@@ -1,1 +1,1 @@
-"""Many games: batches and workers, searching, and statistics."""
+"""Work on many games at once: batches, search, statistics, ratings and the opening explorer."""

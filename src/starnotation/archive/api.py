@@ -1,12 +1,12 @@
-"""The library's calls over archives: the games that match, figures, and the moves played."""
+"""The public functions for archives: `find`, `stats` and `explore`."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any
 
-from starnotation.archive.explorer import Exploration, Lookout
+from starnotation.archive.explorer import Exploration, PositionSearch
 from starnotation.archive.query import Query
-from starnotation.archive.statistics import Statistics, facts_of
+from starnotation.archive.statistics import Statistics, game_summary
 from starnotation.checking.check import verdict_of
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
@@ -43,7 +43,7 @@ def find(
     """The games of some files, folders or games that meet every condition, as `starnote find`."""
     query = Query.of(
         tags=[*(tags or {}).items()],
-        players=_texts(player, "player"),
+        players=_string_list(player, "player"),
         won_by=won_by,
         lost_by=lost_by,
         pattern=pattern,
@@ -51,11 +51,11 @@ def find(
         ending=ending,
         min_moves=min_moves,
         max_moves=max_moves,
-        opening=_words(opening),
+        opening=_opening_text(opening),
         position=position.setup if isinstance(position, Position) else position,
         valid=valid,
         mirror=mirror,
-        wants_identity=unique,
+        unique=unique,
         wants_text=False,
     )
     found = ((verdict.game, query(verdict)) for verdict in _verdicts(sources))
@@ -66,7 +66,7 @@ def stats(sources: Sources) -> Statistics:
     """Results, endings, lengths and openings, as `starnote stats` gives them."""
     statistics = Statistics()
     for verdict in _verdicts(sources):
-        statistics.add(Findings.of(verdict, in_full=False), facts_of(verdict))
+        statistics.add(Findings.of(verdict, in_full=False), game_summary(verdict))
     return statistics
 
 
@@ -79,20 +79,20 @@ def explore(
 ) -> Exploration:
     """The moves played from a position, by default the start, as `starnote explore` gives them."""
     setup = position.setup if isinstance(position, Position) else position
-    lookout, exploration = Lookout.of(_words(opening), setup, mirror), Exploration()
+    search, exploration = PositionSearch.of(_opening_text(opening), setup, mirror), Exploration()
     for verdict in _verdicts(sources):
-        exploration.add(lookout(verdict))
+        exploration.add(search(verdict))
         exploration.invalid += not verdict.valid and bool(verdict.game.source.number)
     if not exploration.games:
-        lookout.refuse_an_illegal_opening()
+        search.require_legal_opening()
     return exploration
 
 
-def _words(opening: Opening) -> str:
+def _opening_text(opening: Opening) -> str:
     return opening if isinstance(opening, str) else " ".join(map(str, opening))
 
 
-def _texts(given: str | Sequence[str], name: str) -> Sequence[str]:
+def _string_list(given: str | Sequence[str], name: str) -> Sequence[str]:
     texts = [*given] if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     if not all(isinstance(text, str) for text in texts):
         raise ValueError(f"{name} is a text or a list of texts, not {given!r}")
@@ -100,7 +100,7 @@ def _texts(given: str | Sequence[str], name: str) -> Sequence[str]:
 
 
 def _verdicts(sources: Sources) -> Iterator[Verdict]:
-    is_one = isinstance(sources, str | os.PathLike | Game | Verdict) or hasattr(sources, "read")
-    for source in [sources] if is_one else sources:  # type: ignore[union-attr]
+    is_single = isinstance(sources, str | os.PathLike | Game | Verdict) or hasattr(sources, "read")
+    for source in [sources] if is_single else sources:  # type: ignore[union-attr]
         is_game = isinstance(source, Game | Verdict)
         yield from map(verdict_of, [source] if is_game else read_games(source))  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""The moves that an archive's games play from a position, however they came to it."""
+"""The opening explorer: the moves played from a position, whichever move order led to it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from starnotation.archive.conditions import read_condition, read_opening
-from starnotation.archive.position_pattern import Arrangement
+from starnotation.archive.conditions import parse_condition, parse_opening
+from starnotation.archive.position_pattern import PositionPattern
 from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import WrongCall
@@ -22,7 +22,7 @@ _UNFINISHED, _LOST, _DRAWN, _WON = range(4)
 
 
 class Visit(NamedTuple):
-    """What one game did there. `route` is None if it went no further; `result` is the mover's."""
+    """One game's move from a position, or None if it ended there, and the mover's result."""
 
     seat: Seat
     route: bytes | None
@@ -30,65 +30,69 @@ class Visit(NamedTuple):
     seats: int
 
 
-def visit_of(verdict: Verdict, made: int) -> Visit:
-    """After that many moves."""
+def visit_after(verdict: Verdict, made: int) -> Visit:
     line = verdict.line
     seats = line.start.rules.seats
     seat, winner = seats[(line.start.played + made) % len(seats)], verdict.winner
-    result = (
-        _WON if winner == seat else _LOST if winner else _DRAWN if verdict.outcome else _UNFINISHED
-    )
+    if winner:
+        result = _WON if winner == seat else _LOST
+    else:
+        result = _DRAWN if verdict.outcome else _UNFINISHED
     route = line.routes[made] if made < len(line.routes) else None
     return Visit(seat, route, result, len(seats))
 
 
 @dataclass(frozen=True)
-class Lookout:
-    """Call it on a verdict, for that game's first visit to the position, if it is valid.
+class PositionSearch:
+    """Called with a verdict, this returns a valid game's first visit to the position.
 
     The position is a `setup`, or else the one after an `opening` under each game's own rules.
     """
 
     opening: tuple[bytes, ...] = ()
-    setup: Arrangement | None = None
+    setup: PositionPattern | None = None
     mirror: bool = False
 
     @classmethod
-    def of(cls, opening: str, position: str | None, mirror: bool) -> "Lookout":
+    def of(cls, opening: str, position: str | None, mirror: bool) -> "PositionSearch":
         """Raises `ValueError`."""
         if opening and position is not None:
             raise WrongCall("an opening and a position rule each other out")
-        setup = None if position is None else read_condition("position", Arrangement.read, position)
-        return cls(tuple(read_condition("opening", read_opening, opening)), setup, mirror)
+        setup = (
+            None
+            if position is None
+            else parse_condition("position", PositionPattern.parse, position)
+        )
+        return cls(tuple(parse_condition("opening", parse_opening, opening)), setup, mirror)
 
     def __call__(self, verdict: Verdict) -> Visit | None:
         if not verdict.start or not verdict.valid:
             return None
-        wanted = _wanted(self, verdict.start.rules)
+        patterns = _patterns(self, verdict.start.rules)
         visits = [
-            (at, n)
-            for n, one in enumerate(wanted)
-            if one and (at := one.reached_at(verdict)) is not None
+            (made, is_mirrored)
+            for is_mirrored, pattern in enumerate(patterns)
+            if pattern and (made := pattern.reached_at(verdict)) is not None
         ]
         if not visits:
             return None
-        made, is_image = min(visits)
-        visit = visit_of(verdict, made)
-        # In a position that is its own image, a move and its image are one.
-        is_own_image = visits == [(made, 0), (made, 1)]
-        if not is_image and not is_own_image:
+        made, is_mirrored = min(visits)
+        visit = visit_after(verdict, made)
+        # In a symmetric position, a move and its mirror image count as the same move.
+        is_symmetric = visits == [(made, 0), (made, 1)]
+        if not is_mirrored and not is_symmetric:
             return visit
-        image = visit.route and _mirrored(verdict.line.position(made), visit.route)
-        if is_own_image:
+        image = visit.route and _mirrored_route(verdict.line.position(made), visit.route)
+        if is_symmetric:
             return visit._replace(route=image and visit.route and min(image, visit.route))
         return visit._replace(seat=board.mirrored_seat(visit.seat), route=image)
 
-    def refuse_an_illegal_opening(self, rules: Rules = DEFAULT_RULES) -> None:
-        """For when no game has it. Raises `ValueError` with the reason."""
-        read_condition("opening", lambda routes: _after(routes, rules), self.opening)
+    def require_legal_opening(self, rules: Rules = DEFAULT_RULES) -> None:
+        """Raise `BadCondition` if the opening is illegal, which explains an empty result."""
+        parse_condition("opening", lambda routes: _position_after(routes, rules), self.opening)
 
 
-def _after(routes: Sequence[bytes], rules: Rules) -> Position:
+def _position_after(routes: Sequence[bytes], rules: Rules) -> Position:
     position = Position.start(rules)
     for route in routes:
         position = position.after(legal_move(position, route_text(route)))
@@ -96,21 +100,21 @@ def _after(routes: Sequence[bytes], rules: Rules) -> Position:
 
 
 @lru_cache(maxsize=64)
-def _wanted(lookout: Lookout, rules: Rules) -> list[Arrangement | None]:
-    """The position, and then its image if that counts."""
+def _patterns(search: PositionSearch, rules: Rules) -> list[PositionPattern | None]:
+    """The patterns for the position and for its mirror image; None where there is none."""
 
-    def under(own: Rules) -> Arrangement | None:
+    def pattern_for(rule_set: Rules) -> PositionPattern | None:
         try:
-            return lookout.setup or Arrangement.of(_after(lookout.opening, own))
+            return search.setup or PositionPattern.of(_position_after(search.opening, rule_set))
         except ValueError:
             return None
 
-    image = under(rules.mirrored()) if lookout.mirror else None
-    return [under(rules), image and image.mirrored()]
+    image = pattern_for(rules.mirrored()) if search.mirror else None
+    return [pattern_for(rules), image and image.mirrored()]
 
 
-def _mirrored(position: Position, route: bytes) -> bytes:
-    """The image of a canonical route need not be canonical."""
+def _mirrored_route(position: Position, route: bytes) -> bytes:
+    """Mirror a route and make it canonical again, which mirroring does not preserve."""
     image = position.mirrored().board()
     image.judge(bytes([board.MIRRORED[route[0]], board.MIRRORED[route[-1]]]))
     return image.canonical
@@ -118,7 +122,7 @@ def _mirrored(position: Position, route: bytes) -> bytes:
 
 @dataclass
 class Tally:
-    """Games by the mover's result, and its points in those that were finished."""
+    """The games in which one move was played, counted by the mover's result."""
 
     results: list[int] = field(default_factory=lambda: [0] * 4)
     points: float = 0.0
@@ -127,7 +131,7 @@ class Tally:
         self.results[visit.result] += times
         self.points += times * {_WON: 1, _DRAWN: 1 / visit.seats}.get(visit.result, 0)
 
-    def of(self, move: Move) -> "BookMove":
+    def book_move(self, move: Move) -> "BookMove":
         unfinished, lost, drawn, won = self.results
         finished = lost + drawn + won
         score = round(self.points / finished, 4) if finished else None
@@ -136,7 +140,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class BookMove:
-    """The results are the mover's. `score` is None if none of the games was finished."""
+    """A move with the mover's results. `score` is None if none of the games was finished."""
 
     move: Move
     games: int
@@ -148,7 +152,7 @@ class BookMove:
 
 
 class Exploration:
-    """Of the valid games that reach a position; `invalid` counts those that could not be asked."""
+    """The moves of the valid games that reach a position. `invalid` counts the games skipped."""
 
     def __init__(self) -> None:
         self.games = self.invalid = 0
@@ -170,15 +174,15 @@ class Exploration:
 
     @property
     def moves(self) -> list[BookMove]:
-        """The commonest first."""
-        commonest = sorted(self._moves.items(), key=lambda one: (-sum(one[1].results), one[0]))
-        return [tally.of(move_of(key[0], self._routes[key])) for key, tally in commonest]
+        """The moves, with the commonest first."""
+        commonest = sorted(self._moves.items(), key=lambda item: (-sum(item[1].results), item[0]))
+        return [tally.book_move(move_of(key[0], self._routes[key])) for key, tally in commonest]
 
     def to_json(self) -> dict[str, Any]:
         """The object that `starnote explore --format json` prints."""
         moves = [
-            {**vars(one), "move": str(one.move), "route": [*one.move.route], "seat": one.move.seat}
-            for one in self.moves
+            {**vars(row), "move": str(row.move), "route": [*row.move.route], "seat": row.move.seat}
+            for row in self.moves
         ]
         return {"games": self.games, "invalid": self.invalid, "ended": self._ended, "moves": moves}
 

@@ -1,4 +1,4 @@
-"""A position or a part of one, apart from any rules, and where a game reaches it."""
+"""A whole or partial position to search for, independent of the rule set."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -17,40 +17,40 @@ from starnotation.rules.ruleset import Rules
 _EMPTY = "empty"
 
 
-class Arrangement(NamedTuple):
-    """The holes of each seat's pieces, and whose turn it is if that matters.
+class PositionPattern(NamedTuple):
+    """The holes of each seat's pieces, and the seat to move, or None for any.
 
-    If it `is_a_part`, other pieces may stand anywhere but on the `empty` holes.
+    In a partial pattern, other pieces may stand anywhere except on the `empty` holes.
     """
 
     holes: tuple[tuple[Seat, frozenset[int]], ...]
     seat: Seat | None
     empty: frozenset[int] = frozenset()
-    is_a_part: bool = False
+    is_partial: bool = False
 
     @classmethod
-    def of(cls, position: Position) -> "Arrangement":
+    def of(cls, position: Position) -> "PositionPattern":
         seats = enumerate(position.rules.seats)
         return cls(
-            tuple((seat, frozenset(position.pieces(at))) for at, seat in seats), position.seat
+            tuple((seat, frozenset(position.pieces(index))) for index, seat in seats), position.seat
         )
 
     @classmethod
-    def read(cls, setup: str) -> "Arrangement":
-        """From the value of a `Setup` tag, whose `played` is ignored. Raises `ValueError`."""
-        part = cls.read_part(setup)
-        sizes = {len(holes) for _, holes in part.holes}
-        if len(part.holes) < 2 or sizes not in ({10}, {15}) or part.empty:
+    def parse(cls, setup: str) -> "PositionPattern":
+        """Parse the value of a `Setup` tag, ignoring `played`. Raises `ValueError`."""
+        pattern = cls.parse_partial(setup)
+        sizes = {len(holes) for _, holes in pattern.holes}
+        if len(pattern.holes) < 2 or sizes not in ({10}, {15}) or pattern.empty:
             raise ValueError("every seat needs its 10 or 15 pieces, on different holes")
-        return part._replace(is_a_part=False)
+        return pattern._replace(is_partial=False)
 
     @classmethod
-    def read_part(cls, pattern: str) -> "Arrangement":
-        """The same with any number of holes, and with `empty:` for those that must be."""
-        parts = setup_parts(pattern)
+    def parse_partial(cls, text: str) -> "PositionPattern":
+        """Like `parse`, with any number of pieces, and `empty:` for holes that must be empty."""
+        parts = setup_parts(text)
         parts.pop("played", None)
         seat = " ".join(parts.pop("next", [])) or None
-        names = [name for own in parts.values() for name in own]
+        names = [name for listed_names in parts.values() for name in listed_names]
         empty = parts.pop(next((label for label in parts if label.lower() == _EMPTY), ""), [])
         for word in (*parts, *filter(None, [seat])):
             if word not in board.COLOURS:
@@ -66,43 +66,47 @@ class Arrangement(NamedTuple):
             tuple(holes), cast(Seat | None, seat), frozenset(route_named(tuple(empty))), True
         )
 
-    def mirrored(self) -> "Arrangement":
-        def image(holes: frozenset[int]) -> frozenset[int]:
+    def mirrored(self) -> "PositionPattern":
+        def mirror(holes: frozenset[int]) -> frozenset[int]:
             return frozenset(board.MIRRORED[hole] for hole in holes)
 
-        holes = tuple((board.mirrored_seat(seat), image(own)) for seat, own in self.holes)
+        holes = tuple(
+            (board.mirrored_seat(seat), mirror(seat_holes)) for seat, seat_holes in self.holes
+        )
         seat = self.seat and board.mirrored_seat(self.seat)
-        return Arrangement(holes, seat, image(self.empty), self.is_a_part)
+        return PositionPattern(holes, seat, mirror(self.empty), self.is_partial)
 
     def reached_at(self, verdict: Verdict) -> int | None:
-        """After how many moves of its main line a game first has it."""
+        """The number of main-line moves after which the game first matches, or None."""
         start = verdict.start
-        if not start or not (sought := _sought(self, start.rules)):
+        if not start or not (matcher := _matcher(self, start.rules)):
             return None
-        (look, wanted), seats = sought, start.rules.seats
-        if not look and start.cells == wanted and self.seat in (None, start.seat):
+        (select, expected), seats = matcher, start.rules.seats
+        if not select and start.cells == expected and self.seat in (None, start.seat):
             return 0
-        boards: list[Any] = [*map(look, verdict.line.cells())] if look else verdict.line.cells()
-        if wanted not in boards:
+        boards: list[Any] = [*map(select, verdict.line.cells())] if select else verdict.line.cells()
+        if expected not in boards:
             return None
-        found = (
-            made for made in range(boards.index(wanted), len(boards)) if boards[made] == wanted
-        )
-        return next(
-            (n for n in found if self.seat in (None, seats[(start.played + n) % len(seats)])), None
-        )
+        for made in range(boards.index(expected), len(boards)):
+            to_move = seats[(start.played + made) % len(seats)]
+            if boards[made] == expected and self.seat in (None, to_move):
+                return made
+        return None
 
 
 @lru_cache(maxsize=64)
-def _sought(
-    arrangement: Arrangement, rules: Rules
+def _matcher(
+    pattern: PositionPattern, rules: Rules
 ) -> tuple[Callable[[bytes], Any] | None, Any] | None:
-    """How to look at a board, if not at all of it, and what must be seen."""
-    holes = dict(arrangement.holes)
+    """A function that selects the cells to compare (None for all), and their expected values.
+
+    Returns None if the pattern has a seat that the rule set lacks.
+    """
+    holes = dict(pattern.holes)
     if not holes.keys() <= {*rules.seats}:
         return None
     cells = Position.arranged(rules, dict.fromkeys(rules.seats, frozenset[int]()) | holes).cells
-    if not arrangement.is_a_part:
+    if not pattern.is_partial:
         return None, cells
-    look = itemgetter(*arrangement.empty.union(*holes.values()))
-    return look, look(cells)
+    select = itemgetter(*pattern.empty.union(*holes.values()))
+    return select, select(cells)

@@ -1,4 +1,4 @@
-"""Which games match a query, and which are the same game."""
+"""The query behind `find`: which games match, and which are duplicates."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from starnotation.archive.conditions import read_condition, read_opening
-from starnotation.archive.position_pattern import Arrangement
-from starnotation.archive.standings import same_player
+from starnotation.archive.conditions import parse_condition, parse_opening
+from starnotation.archive.position_pattern import PositionPattern
+from starnotation.archive.standings import player_key
 from starnotation.checking.check import check
 from starnotation.checking.tag_values import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
@@ -24,6 +24,8 @@ from starnotation.rules.position import Position
 from starnotation.rules.ruleset import RULE_TAGS
 
 _MIRRORED_HOLES = bytes([*board.MIRRORED, *range(len(board.HOLES), 256)])
+_parse_colour = partial(one_of, allowed=board.COLOURS)
+_parse_ending = partial(one_of, allowed=ON_BOARD + OFF_BOARD)
 
 
 def _ends(route: bytes) -> bytes:
@@ -31,10 +33,10 @@ def _ends(route: bytes) -> bytes:
 
 
 class Hit(NamedTuple):
-    """`summary` has the players, the result and the move that matched."""
+    """A matching game. `summary` names the players, the result and the move that matched."""
 
     text: str
-    identity: bytes
+    digest: bytes
     summary: str
 
 
@@ -51,11 +53,10 @@ class Query:
     min_moves: int = 0
     max_moves: int | None = None
     opening: list[bytes] = field(default_factory=list)
-    position: Arrangement | None = None
-    pattern: Arrangement | None = None
+    patterns: Sequence[PositionPattern] = ()
     valid: bool | None = None
     mirror: bool = False
-    wants_identity: bool = False
+    unique: bool = False
     wants_text: bool = True
     wants_summary: bool = False
     has_supplied_tags: bool = False
@@ -70,55 +71,54 @@ class Query:
         opening: str,
         position: str | None,
         pattern: str | None,
-        **plain: Any,
+        **other_fields: Any,
     ) -> "Query":
-        """From conditions as a user words them. Raises `BadCondition`."""
+        """Build a query from conditions given as text. Raises `BadCondition`."""
+        patterns = []
+        if position is not None:
+            patterns.append(parse_condition("position", PositionPattern.parse, position))
+        if pattern is not None:
+            patterns.append(parse_condition("pattern", PositionPattern.parse_partial, pattern))
         return cls(
-            tags=[read_condition("tags", lambda pair: checked_tag(*pair), pair) for pair in tags],
-            winner=winner
-            and read_condition("winner", partial(one_of, allowed=board.COLOURS), winner),
-            ending=ending
-            and read_condition("ending", partial(one_of, allowed=ON_BOARD + OFF_BOARD), ending),
-            opening=read_condition("opening", read_opening, opening),
-            position=None
-            if position is None
-            else read_condition("position", Arrangement.read, position),
-            pattern=None
-            if pattern is None
-            else read_condition("pattern", Arrangement.read_part, pattern),
-            **plain,
+            tags=[parse_condition("tags", lambda pair: checked_tag(*pair), pair) for pair in tags],
+            winner=winner and parse_condition("winner", _parse_colour, winner),
+            ending=ending and parse_condition("ending", _parse_ending, ending),
+            opening=parse_condition("opening", parse_opening, opening),
+            patterns=patterns,
+            **other_fields,
         )
 
     def is_new(self, match: Hit | None) -> bool:
-        """Whether it is a match, and not one of a game that has been asked about before."""
-        if match is None or match.identity in self._seen:
+        """Whether a game matched and, if duplicates are dropped, has not been seen before."""
+        if match is None or match.digest in self._seen:
             return False
-        if self.wants_identity:
-            self._seen.add(match.identity)
+        if self.unique:
+            self._seen.add(match.digest)
         return True
 
     def __getstate__(self) -> dict[str, object]:
-        return {**self.__dict__, "_seen": set()}  # a worker has no use for them
+        return {**self.__dict__, "_seen": set()}  # workers do not need the digests
 
     def __post_init__(self) -> None:
         self._seen: set[bytes] = set()
         self._openings = [[_ends(route) for route in self.opening]]
-        self._arrangements = [[one] for one in (self.position, self.pattern) if one]
+        self._alternatives = [[pattern] for pattern in self.patterns]
         if self.mirror:
             self._openings.append([ends.translate(_MIRRORED_HOLES) for ends in self._openings[0]])
-            self._arrangements = [[one, one.mirrored()] for (one,) in self._arrangements]
+            self._alternatives = [[pattern, pattern.mirrored()] for pattern in self.patterns]
 
     def __call__(self, verdict: Verdict) -> Hit | None:
         if not verdict.game.source.number or not self._matches(verdict):
             return None
         made = len(self.opening) or None
-        for either in self._arrangements:
-            if not (moves := [n for one in either if (n := one.reached_at(verdict)) is not None]):
+        for patterns in self._alternatives:
+            reached = (pattern.reached_at(verdict) for pattern in patterns)
+            made = min((moves for moves in reached if moves is not None), default=None)
+            if made is None:
                 return None
-            made = min(moves)
         return Hit(
             _text(verdict, not self.has_supplied_tags) if self.wants_text else "",
-            _identity(verdict, self.mirror) if self.wants_identity else b"",
+            _digest(verdict, self.mirror) if self.unique else b"",
             _summary(verdict, made) if self.wants_summary else "",
         )
 
@@ -133,8 +133,8 @@ class Query:
             and all(_has_tag(verdict, name, value) for name, value in self.tags)
             and all(_has_player(verdict, player) for player in self.players)
             and [_ends(route) for route in routes[: len(self.opening)]] in self._openings
-            and (self.won_by is None or _is_decided_for(verdict, self.won_by, True))
-            and (self.lost_by is None or _is_decided_for(verdict, self.lost_by, False))
+            and (self.won_by is None or _has_result(verdict, self.won_by, has_won=True))
+            and (self.lost_by is None or _has_result(verdict, self.lost_by, has_won=False))
         )
 
 
@@ -142,60 +142,61 @@ def _has_tag(verdict: Verdict, name: str, value: str) -> bool:
     if is_rule(name, value) and verdict.start:  # a default counts, written or not
         return RULE_TAGS[name].text_in(verdict.start.rules) == value
     return any(
-        own.lower() == name.lower() and same_value(name, held, value)
-        for own, held in verdict.game.tags.items()
+        tag_name.lower() == name.lower() and same_value(name, tag_value, value)
+        for tag_name, tag_value in verdict.game.tags.items()
     )
 
 
 def _has_player(verdict: Verdict, player: str) -> bool:
     names = (name for colour, name in verdict.game.tags.items() if colour in board.COLOURS)
-    return same_player(player) in map(same_player, names)
+    return player_key(player) in map(player_key, names)
 
 
-def _is_decided_for(verdict: Verdict, player: str, has_won: bool) -> bool:
+def _has_result(verdict: Verdict, player: str, has_won: bool) -> bool:
     tags, winner = verdict.game.tags, verdict.winner
     seats = (
         seat for seat in verdict.line.start.rules.seats if winner and (seat == winner) == has_won
     )
-    return any(seat in tags and same_player(tags[seat]) == same_player(player) for seat in seats)
+    return any(seat in tags and player_key(tags[seat]) == player_key(player) for seat in seats)
 
 
 def _summary(verdict: Verdict, made: int | None) -> str:
     line, tags = verdict.line, verdict.game.tags
     players = " v ".join(tags.get(seat) or seat for seat in line.start.rules.seats)
-    facts = [players, verdict.result if verdict.valid else "invalid"]
+    parts = [players, verdict.result if verdict.valid else "invalid"]
     if made:
         before = line.position(made - 1)
         move = f"{before.round}{'...' if before.place else '.'} {route_text(line.routes[made - 1])}"
-        facts.append(f"move {made} ({move})")
-    return ", ".join([*facts, "at the start"] if made == 0 else facts)
+        parts.append(f"move {made} ({move})")
+    return ", ".join([*parts, "at the start"] if made == 0 else parts)
 
 
-def _identity(verdict: Verdict, mirror: bool) -> bytes:
-    """Equal for games with the same rules, start and moves. An invalid game is its text."""
+def _digest(verdict: Verdict, mirror: bool) -> bytes:
+    """A digest of the rule set, the start and the moves; for an invalid game, of its text."""
     start, source = verdict.start, verdict.game.source
     if not start or not verdict.valid:
         text = source.text.strip() or f"{source.file}:{source.line}:{source.column}"
-        form = text.encode(errors="replace")
+        key = text.encode(errors="replace")
     elif not mirror:
-        form = _start_forms(start)[0] + b"\xff".join(verdict.line.routes)
+        key = _start_keys(start)[0] + b"\xff".join(verdict.line.routes)
     else:
         # A canonical route's mirror image need not be canonical, so only the ends count.
         ends = verdict.line.ends()
-        own, mirrored = _start_forms(start)
-        form = min(own + ends, mirrored + ends.translate(_MIRRORED_HOLES))
-    return hashlib.blake2b(form + b"%d" % len(verdict.line.routes), digest_size=16).digest()
+        original, mirrored = _start_keys(start)
+        key = min(original + ends, mirrored + ends.translate(_MIRRORED_HOLES))
+    return hashlib.blake2b(key + b"%d" % len(verdict.line.routes), digest_size=16).digest()
 
 
 @lru_cache(maxsize=64)
-def _start_forms(start: Position) -> tuple[bytes, ...]:
+def _start_keys(start: Position) -> tuple[bytes, ...]:
     return tuple(
-        repr((one.rules, one.cells, one.played)).encode() for one in (start, start.mirrored())
+        repr((position.rules, position.cells, position.played)).encode()
+        for position in (start, start.mirrored())
     )
 
 
 def _text(verdict: Verdict, as_typed: bool) -> str:
-    """A valid game in the written form, unless it is plain already; an invalid one as typed."""
+    """The text that `find` prints: a valid game in the written form, an invalid one as typed."""
     game, source = verdict.game, verdict.game.source
     if game.movetext.is_plain and not verdict.found and as_typed:
         return source.text.rstrip() + "\n"
@@ -206,7 +207,7 @@ def _text(verdict: Verdict, as_typed: bool) -> str:
         return source.text.rstrip() + ("\n" if game.result else "\n*\n")
     written = write(game)
     if check(replace(game, problems=[], whole=True)).valid and (error := verdict.first_error):
-        # What could be read must not pass for a whole game.
+        # Mark the readable part, so that it is not mistaken for a complete, valid game.
         place = f"{one_line(source.file)}:{error.line}"
         game = replace(game, closing_comments=[*game.closing_comments, f"{place}: {error.message}"])
         game.set_tag("Termination", "unreadable")

@@ -1,4 +1,4 @@
-"""Figures about many games, gathered in one pass."""
+"""Statistics of many games, collected in one pass."""
 
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
@@ -9,38 +9,38 @@ from starnotation.checking.verdict import Verdict
 from starnotation.rules import board
 from starnotation.rules.move import kind_of, route_text
 
-_OPENINGS_SHOWN = 10
-_MOST_BARS = 12
+_MAX_OPENINGS = 10
+_MAX_BARS = 12
 
 
-class Facts(NamedTuple):
-    """What the figures need of one valid game, besides its findings."""
+class GameSummary(NamedTuple):
+    """What the statistics need from a valid game besides its findings. Workers send this back."""
 
-    players: dict[str, str | None]  # by seat, from the one that moves first
+    players: dict[str, str | None]  # by seat, in turn order from the first mover
     opening: str
-    chain: str
-    chain_at: int
+    longest_chain: str
+    longest_chain_move: int  # the move at which the longest chain was played
 
 
-def facts_of(verdict: Verdict) -> Facts | None:
+def game_summary(verdict: Verdict) -> GameSummary | None:
     start, routes = verdict.start, verdict.line.routes
     if not start or not verdict.valid:
         return None
     tags, seats = verdict.game.tags, start.rules.seats
-    is_opened = not start.played and len(routes) >= len(seats) and "Setup" not in tags
+    has_opening = not start.played and len(routes) >= len(seats) and "Setup" not in tags
     longest = max(routes, key=len, default=b"")
-    if len(longest) == 2:
+    if len(longest) == 2:  # a step has two holes too
         longest = next((route for route in routes if kind_of(route) == "hop"), b"")
-    return Facts(
+    return GameSummary(
         {seat: tags.get(seat) for seat in seats[start.place :] + seats[: start.place]},
-        " ".join(map(route_text, routes[: len(seats)])) if is_opened else "",
+        " ".join(map(route_text, routes[: len(seats)])) if has_opening else "",
         route_text(longest) if longest else "",
         routes.index(longest) + 1 if longest else 0,
     )
 
 
 class Statistics:
-    """Of the valid games; `invalid` counts the rest."""
+    """Statistics of the valid games. `invalid` counts the others."""
 
     def __init__(self) -> None:
         self.invalid = self.draws = self.unfinished = 0
@@ -52,24 +52,31 @@ class Statistics:
         self._players = Standings()
         self._longest: dict[str, Any] | None = None
 
-    def add(self, findings: Findings, facts: Facts | None) -> None:
-        if facts is None:
+    def add(self, findings: Findings, summary: GameSummary | None) -> None:
+        if summary is None:
             self.invalid += bool(findings.source.number)
             return
         self._lengths[findings.moves] += 1
-        if facts.opening:
-            self._openings[facts.opening] += 1
-        if (hops := facts.chain.count("-")) > (self._longest["hops"] if self._longest else 0):
+        if summary.opening:
+            self._openings[summary.opening] += 1
+        if (hops := summary.longest_chain.count("-")) > (
+            self._longest["hops"] if self._longest else 0
+        ):
             place = {"file": findings.source.file, "game": findings.source.number}
-            self._longest = {"hops": hops, "route": facts.chain, **place, "move": facts.chain_at}
-        winner, seats = findings.winner, len(facts.players)
+            self._longest = {
+                "hops": hops,
+                "route": summary.longest_chain,
+                **place,
+                "move": summary.longest_chain_move,
+            }
+        winner, seats = findings.winner, len(summary.players)
         self.unfinished += not findings.ending
-        for seat in facts.players:
+        for seat in summary.players:
             self._wins[seat] += seat == winner
             if findings.ending:
                 self._seats[seat].add(seat == winner, not winner, seats, seats == 2)
         if findings.ending:
-            self._players.add(facts.players, winner)
+            self._players.add(summary.players, winner)
             self._endings[findings.ending] += 1
             self.draws += not winner
 
@@ -87,8 +94,8 @@ class Statistics:
 
     @property
     def players(self) -> dict[str, Standing]:
-        """By name, in order of rating. Each call fits the ratings."""
-        return self._players.in_order()
+        """The players by name, in order of rating. Each access fits the ratings again."""
+        return self._players.ranked()
 
     def points(self, player: str) -> float:
         return self._players.points(player)
@@ -111,7 +118,7 @@ class Statistics:
             "lengths": self._histogram(),
             "openings": [
                 {"moves": moves, "games": games}
-                for moves, games in self._openings.most_common(_OPENINGS_SHOWN)
+                for moves, games in self._openings.most_common(_MAX_OPENINGS)
             ],
             "longest_chain": self._longest,
         }
@@ -119,13 +126,13 @@ class Statistics:
     def _histogram(self) -> list[dict[str, int]]:
         if not self._lengths:
             return []
-        least, most = min(self._lengths), max(self._lengths)
+        shortest, longest = min(self._lengths), max(self._lengths)
         widths = (digit * 10**power for power in range(9) for digit in (1, 2, 5))
-        width = next(w for w in widths if most // w - least // w < _MOST_BARS)
+        width = next(w for w in widths if longest // w - shortest // w < _MAX_BARS)
         bars: Counter[int] = Counter()
         for length, games in self._lengths.items():
             bars[length // width] += games
         return [
             {"from": bar * width, "to": (bar + 1) * width - 1, "games": bars[bar]}
-            for bar in range(least // width, most // width + 1)
+            for bar in range(shortest // width, longest // width + 1)
         ]

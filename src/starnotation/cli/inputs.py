@@ -46,13 +46,13 @@ class Inputs:
         found = search_folder(path, selection)
         for error in found.errors:
             self.fail(error.filename, error)
-        if found.passed_over:
+        if found.skipped_by_extension:
             complain(
-                f"{path}: passed over {counted(found.passed_over, 'file')} not named "
-                f"{listed(selection.endings)}; --include takes others"
+                f"{path}: passed over {counted(found.skipped_by_extension, 'file')} not named "
+                f"{listed(selection.extensions)}; --include takes others"
             )
         elif not found.names and not found.errors:
-            which = "that --include and --exclude leave" if found.left_out else "in it"
+            which = "that --include and --exclude leave" if found.skipped_by_glob else "in it"
             self.fail(path, OSError(f"it is a folder with no files {which}"))
         return found.names
 

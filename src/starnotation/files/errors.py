@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 
 class WriteError(OSError):
-    """Tells a failed write from a failed read, where one call does both."""
+    """A failed write. It lets a caller that both reads and writes tell the two failures apart."""
 
 
 class ChangedMeanwhile(WriteError):
@@ -14,7 +14,7 @@ class ChangedMeanwhile(WriteError):
 
 
 class HardLinkWarning(UserWarning):
-    """A file that has several names is being replaced under only one of them."""
+    """A file with several hard links is being replaced under only one of its names."""
 
 
 @contextmanager
@@ -33,7 +33,7 @@ def describe_file_error(path: str, error: OSError) -> str:
 
 
 def error_reason(error: OSError) -> str:
-    """Why a file could not be read or written, in a few plain words."""
+    """Why a file could not be read or written, in lower case and without the file's name."""
     if isinstance(error, IsADirectoryError):
         return "it is a folder, not a file"
     text = error.strerror or str(error)

@@ -1,4 +1,4 @@
-"""Which files a folder stands for."""
+"""List the files below a folder."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -7,54 +7,58 @@ from fnmatch import fnmatch
 
 from starnotation.files.paths import STANDARD_INPUT, StrPath, extension_of
 
-RECORD_ENDINGS = (".txt", ".star")
+RECORD_EXTENSIONS = (".txt", ".star")
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Globs for a name or a path below the folder. `endings` apply while `include` is empty."""
+    """Globs for names or relative paths. `extensions` apply only if `include` is empty."""
 
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
-    endings: Sequence[str] = ()
+    extensions: Sequence[str] = ()
 
 
 @dataclass
 class FolderContents:
-    """`left_out` counts what the globs turned away, and `passed_over` what the endings did."""
+    """The selected files, and how many were skipped for each reason."""
 
     names: list[str] = field(default_factory=list)
-    left_out: int = 0
-    passed_over: int = 0
+    skipped_by_glob: int = 0
+    skipped_by_extension: int = 0
     errors: list[OSError] = field(default_factory=list)
 
 
 def search_folder(path: StrPath, selection: Selection) -> FolderContents:
-    """The files below a folder by name, hidden ones left out. Any other path stands for itself."""
+    """List the files below a folder in name order, except hidden ones. A file lists itself."""
     path = os.fspath(path)
     if path == STANDARD_INPUT or not os.path.isdir(path):
         return FolderContents([path])
     found = FolderContents()
-    waiting = [(entry, entry.name) for entry in _entries(path, found)]
-    while waiting:
-        entry, below = waiting.pop()
-        if _matches(below, selection.exclude):
-            found.left_out += 1
+    stack = [(entry, entry.name) for entry in _entries(path, found)]
+    while stack:
+        entry, relative = stack.pop()
+        if _matches(relative, selection.exclude):
+            found.skipped_by_glob += 1
         elif entry.is_dir(follow_symlinks=False):
-            waiting += [(inner, f"{below}/{inner.name}") for inner in _entries(entry.path, found)]
+            stack += [(inner, f"{relative}/{inner.name}") for inner in _entries(entry.path, found)]
         elif os.path.exists(entry) and not os.path.isfile(entry):
-            continue  # a linked folder could lead in a circle, and a pipe could wait for ever
-        elif selection.include and not _matches(below, selection.include):
-            found.left_out += 1
-        elif selection.include or not selection.endings or extension_of(below) in selection.endings:
+            continue  # a linked folder could form a cycle, and a pipe could block forever
+        elif selection.include and not _matches(relative, selection.include):
+            found.skipped_by_glob += 1
+        elif (
+            selection.include
+            or not selection.extensions
+            or extension_of(relative) in selection.extensions
+        ):
             found.names.append(entry.path)
         else:
-            found.passed_over += 1
+            found.skipped_by_extension += 1
     return found
 
 
 def files_in(path: StrPath) -> Iterator[str]:
-    """Every file that the path stands for. Raises `OSError` if a folder cannot be read."""
+    """Yield the file, or every file below the folder. Raises `OSError` for an unreadable folder."""
     found = search_folder(path, Selection())
     if found.errors:
         raise found.errors[0]
@@ -62,19 +66,19 @@ def files_in(path: StrPath) -> Iterator[str]:
 
 
 def _entries(folder: str, found: FolderContents) -> list[os.DirEntry[str]]:
-    """Last name first, to be taken from the end."""
+    """The visible entries in reverse name order, ready to be popped from a stack."""
     try:
         with os.scandir(folder) as entries:
-            shown = [entry for entry in entries if not entry.name.startswith(".")]
+            visible = [entry for entry in entries if not entry.name.startswith(".")]
     except OSError as error:
         found.errors.append(error)
         return []
-    return sorted(shown, key=lambda entry: entry.name, reverse=True)
+    return sorted(visible, key=lambda entry: entry.name, reverse=True)
 
 
-def _matches(below: str, globs: Sequence[str]) -> bool:
-    parts = below.split("/")
-    tails = ["/".join(parts[start:]) for start in range(len(parts))]
-    # As in other tools, "**/" also stands for no folder at all, and "old/" for the folder.
+def _matches(relative: str, globs: Sequence[str]) -> bool:
+    parts = relative.split("/")
+    suffixes = ["/".join(parts[start:]) for start in range(len(parts))]
+    # As in other tools, "**/" also matches no folder at all, and "old/" matches the folder.
     patterns = (glob.removeprefix("./").removeprefix("**/").rstrip("/") for glob in globs)
-    return any(fnmatch(tail, pattern) for pattern in patterns for tail in tails)
+    return any(fnmatch(tail, pattern) for pattern in patterns for tail in suffixes)

@@ -17,9 +17,9 @@ GZIP_MAGIC = b"\x1f\x8b"
 def open_input(
     path: StrPath, watch: Callable[[BinaryIO], object] = id
 ) -> Iterator[io.BufferedIOBase]:
-    """The bytes of a file, or of standard input for `-`; gzip is unpacked. Raises `OSError`.
+    """Open a file, or standard input for `-`, and decompress gzip. Raises `OSError`.
 
-    `watch` is handed the file as it lies on disk, to see how far reading has got.
+    `watch` receives the underlying file, whose position shows the progress of reading.
     """
     with ExitStack() as stack:
         if path != STANDARD_INPUT:
@@ -50,8 +50,8 @@ def decompressed(stream: io.BufferedReader) -> Iterator[io.BufferedIOBase]:
 
 
 def binary_reader(file: IO[Any]) -> io.BufferedReader:
-    """Anything with a `read`, of bytes or of text, which is left open."""
-    return io.BufferedReader(_Borrowed(file))
+    """Wrap any object whose `read` returns bytes or text. The object is never closed."""
+    return io.BufferedReader(_RawAdapter(file))
 
 
 def reader_of_chunks(chunks: Iterable[bytes]) -> io.BufferedReader:
@@ -59,16 +59,16 @@ def reader_of_chunks(chunks: Iterable[bytes]) -> io.BufferedReader:
     return binary_reader(cast(IO[bytes], SimpleNamespace(read=lambda _: next(remaining, b""))))
 
 
-class _Borrowed(io.RawIOBase):
+class _RawAdapter(io.RawIOBase):
     def __init__(self, file: IO[Any]) -> None:
-        self._file, self._held = file, memoryview(b"")
+        self._file, self._pending = file, memoryview(b"")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._held or self._file.read(len(buffer))
+        data = self._pending or self._file.read(len(buffer))
         data = data.encode(errors="surrogatepass") if isinstance(data, str) else data
         size = min(len(data), len(buffer))
-        buffer[:size], self._held = data[:size], memoryview(data)[size:]
+        buffer[:size], self._pending = data[:size], memoryview(data)[size:]
         return size

@@ -1,4 +1,4 @@
-"""The check that an output is none of the inputs."""
+"""Refuse an output file that is also one of the inputs."""
 
 import os
 from collections.abc import Iterable

@@ -9,7 +9,7 @@ StrPath = str | os.PathLike[str]
 
 
 def extension_of(path: StrPath) -> str:
-    """What the name says the file holds: `.txt` for `a.txt` and for `A.TXT.GZ`."""
+    """The extension in lower case, ignoring `.gz`: `.txt` for `a.txt` and for `A.TXT.GZ`."""
     return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
 
 
@@ -23,7 +23,7 @@ def file_version(path: StrPath) -> tuple[int, int, int] | None:
 
 
 def same_file(one: StrPath, other: StrPath) -> bool:
-    """Whether two names are one file, through any link; `-` is the file behind standard input."""
+    """Whether two paths lead to the same regular file. `-` is the file on standard input."""
     try:
         first = os.fstat(sys.stdin.fileno()) if one == STANDARD_INPUT else os.stat(one)
         return stat.S_ISREG(first.st_mode) and os.path.samestat(first, os.stat(other))

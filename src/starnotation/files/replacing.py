@@ -20,26 +20,26 @@ _APPEND_BUFFER = 1 << 23
 
 
 def is_compressed(path: StrPath) -> bool:
-    """Told from the file's bytes; only for a new or empty file, from its name."""
+    """Whether a file is gzipped, by its first bytes. A new or empty file goes by its name."""
     with suppress(FileNotFoundError), open(path, "rb") as stream:
         if head := stream.read(2):
             return head == GZIP_MAGIC
-    return _is_named_compressed(path)
+    return _has_gzip_name(path)
 
 
-def _is_named_compressed(path: StrPath) -> bool:
+def _has_gzip_name(path: StrPath) -> bool:
     return any(name.lower().endswith(".gz") for name in (os.fspath(path), os.path.realpath(path)))
 
 
 @contextmanager
 def replace_file(path: StrPath, *, compressed: bool | None = None) -> Iterator[BinaryIO]:
-    """A stream whose bytes take the file's place only if the block ends without an exception.
+    """Yield a stream that replaces the file, but only if the block raises no exception.
 
     A symbolic link is followed and permissions are kept. By default, a `.gz` name is compressed.
     Raises `ChangedMeanwhile` if someone else writes to the file before the block ends.
     """
     if compressed is None:
-        compressed = _is_named_compressed(path)
+        compressed = _has_gzip_name(path)
     with _replacement(path) as stream:
         if compressed:
             import gzip
@@ -62,13 +62,13 @@ def _replacement(path: StrPath) -> Iterator[BinaryIO]:
     if old and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     target = os.path.realpath(path)
-    scratch = os.path.join(os.path.dirname(target), f".starnote-{os.urandom(6).hex()}.tmp")
+    temporary = os.path.join(os.path.dirname(target), f".starnote-{os.urandom(6).hex()}.tmp")
     try:
-        with open(scratch, "xb") as stream:
+        with open(temporary, "xb") as stream:
             if old:
-                os.chmod(scratch, stat.S_IMODE(old.st_mode))
+                os.chmod(temporary, stat.S_IMODE(old.st_mode))
                 with suppress(OSError, AttributeError):
-                    os.chown(scratch, old.st_uid, old.st_gid)
+                    os.chown(temporary, old.st_uid, old.st_gid)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -77,35 +77,35 @@ def _replacement(path: StrPath) -> Iterator[BinaryIO]:
                 raise ChangedMeanwhile
             if warning := hard_link_warning(path):
                 warnings.warn(warning, HardLinkWarning, stacklevel=1)
-            _rename_over(scratch, target)
+            _rename_over(temporary, target)
     finally:
         with suppress(OSError):
-            os.unlink(scratch)
+            os.unlink(temporary)
 
 
-def _rename_over(scratch: str, target: str) -> None:
+def _rename_over(temporary: str, target: str) -> None:
     """Windows cannot replace an open file, so a reader or a virus scanner gets time to finish."""
     deadline = time.monotonic() + _SECONDS_FOR_READERS
     while True:
         try:
-            return os.replace(scratch, target)
+            return os.replace(temporary, target)
         except PermissionError as error:
             if os.name != "nt":
                 raise
             if time.monotonic() > deadline:
-                why = "another program has it open, or access is denied"
-                raise PermissionError(errno.EACCES, why) from error
+                reason = "another program has it open, or access is denied"
+                raise PermissionError(errno.EACCES, reason) from error
             time.sleep(0.01)
 
 
 def can_replace(path: StrPath) -> bool:
-    """Whether a new file can take this one's place, under every name that it has."""
+    """Whether the file can be replaced by renaming, without breaking a hard link."""
     folder = os.path.dirname(os.path.realpath(path))
     return os.access(folder, os.W_OK) and not hard_link_warning(path)
 
 
 def append_in_place(path: StrPath, blocks: Iterable[bytes]) -> None:
-    """Add all the blocks, or after an error none. The caller holds the lock."""
+    """Append all the blocks, or none of them after an error. The caller must hold the lock."""
     size = os.path.getsize(path)
     try:
         with open(path, "ab", buffering=_APPEND_BUFFER) as stream:

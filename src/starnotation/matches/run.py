@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from starnotation.analysis.limits import Limit
-from starnotation.archive.statistics import Statistics, facts_of
+from starnotation.archive.statistics import Statistics, game_summary
 from starnotation.archive.workers import interrupts_held
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
@@ -185,7 +185,7 @@ class _Run:
     def _count(self, verdict: Verdict) -> None:
         state, key = self._state, self._schedule.key_of(verdict)
         self._schedule.require_same_conditions(key, verdict)
-        state.statistics.add(Findings.of(verdict, in_full=False), facts_of(verdict))
+        state.statistics.add(Findings.of(verdict, in_full=False), game_summary(verdict))
         played = hash((key[1:], verdict.start, *verdict.line.routes))
         state.repeated += played in self._seen and verdict.ending != "forfeit"
         self._seen.add(played)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, cycle, islice
 
-from starnotation.archive.standings import same_player
+from starnotation.archive.standings import player_key
 from starnotation.checking.check import check, start_of
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
@@ -50,17 +50,17 @@ def named_players(
     own = [_default_name(player, conditions) for player in player_list]
     if isinstance(players, Mapping):
         names = [tag_names.checked_pair("Blue", name)[1] for name in players]
-        if len({*map(same_player, names)} - {""}) < len(names):
+        if len({*map(player_key, names)} - {""}) < len(names):
             raise WrongCall("each player needs a name of its own")
         return dict(zip(names, player_list, strict=True))
     # Two versions of an engine report the same name, so they are named by their commands.
-    times, named, seen = Counter(map(same_player, own)), {}, Counter[str]()
+    times, named, seen = Counter(map(player_key, own)), {}, Counter[str]()
     for name, player in zip(own, player_list, strict=True):
         is_shared = (
-            times[same_player(name)] > 1 and player_list.count(player) < times[same_player(name)]
+            times[player_key(name)] > 1 and player_list.count(player) < times[player_key(name)]
         )
         name = one_line(player) if is_shared and isinstance(player, str) else name
-        seen[key := same_player(name)] += 1
+        seen[key := player_key(name)] += 1
         named[name if seen[key] == 1 else f"{name} ({seen[key]})"] = player
     return named
 
@@ -136,9 +136,9 @@ class Schedule:
 
     def key_of(self, verdict: Verdict) -> GameKey:
         """The key of a stored game, with the players' names spelled as in this match."""
-        tags, spellings = verdict.game.tags, {same_player(name): name for name in self._players}
+        tags, spellings = verdict.game.tags, {player_key(name): name for name in self._players}
         one, other = (tags.get(seat, "") for seat in verdict.line.start.rules.seats[:2])
-        spelled = (spellings.get(same_player(name), name) for name in (one, other))
+        spelled = (spellings.get(player_key(name), name) for name in (one, other))
         return tags.get("Round", ""), next(spelled), next(spelled)
 
     def has(self, key: GameKey) -> bool:

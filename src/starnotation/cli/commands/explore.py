@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from starnotation.archive.conditions import BadCondition
-from starnotation.archive.explorer import Exploration, Lookout
+from starnotation.archive.explorer import Exploration, PositionSearch
 from starnotation.checking.rule_tags import read_rules
 from starnotation.cli import options, tables
 from starnotation.cli.inputs import Inputs
@@ -39,17 +39,17 @@ def explore(
     """List the moves played from a position, with their scores."""
     reporter, exploration = Reporter(sys.stderr), Exploration()
     try:
-        lookout = Lookout.of(opening, position, mirror)
+        search = PositionSearch.of(opening, position, mirror)
         inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
-        for findings, visit in inputs.checked(lookout, jobs):
+        for findings, visit in inputs.checked(search, jobs):
             reporter.how_it_was_read(findings)
             exploration.add(visit)
             exploration.invalid += not findings.valid and bool(findings.source.number)
         if not exploration.games:
             rules = read_rules([Tag(*pair) for pair in read.tags.items()])[0]
-            lookout.refuse_an_illegal_opening(rules or DEFAULT_RULES)
+            search.require_legal_opening(rules or DEFAULT_RULES)
     except BadCondition as error:
-        raise Failure(f"--{error.condition}: {error.why}") from None
+        raise Failure(f"--{error.condition}: {error.reason}") from None
     if report_format is options.ReportFormat.json:
         emit(json_line(exploration.to_json()) + "\n")
     else:

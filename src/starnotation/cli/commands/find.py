@@ -76,13 +76,13 @@ def find(
             pattern=pattern,
             valid=valid if valid or invalid else None,
             mirror=mirror,
-            wants_identity=unique,
+            unique=unique,
             wants_text=not count and not as_list,
             wants_summary=as_list,
             has_supplied_tags=bool(read.tags),
         )
     except BadCondition as error:
-        raise Failure(f"--{error.condition.replace('tags', 'tag-is')}: {error.why}") from None
+        raise Failure(f"--{error.condition.replace('tags', 'tag-is')}: {error.reason}") from None
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter, matches = Reporter(sys.stderr), 0
     for findings, match in inputs.checked(query, jobs):

@@ -12,7 +12,7 @@ from starnotation.cli.inputs import Inputs, ordered_mapping
 from starnotation.cli.output import complain, emit_all
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter, title
-from starnotation.files.folders import RECORD_ENDINGS, Selection
+from starnotation.files.folders import RECORD_EXTENSIONS, Selection
 from starnotation.files.paths import STANDARD_INPUT
 from starnotation.problems.wording import counted
 from starnotation.rewriting.draft import Draft
@@ -38,7 +38,7 @@ def fmt(
 ) -> int:
     """Rewrite files in the written form. A game with an error is left as it is."""
     read = options.read_options(encoding, tags)
-    inputs = Inputs(paths, read, Selection(include or (), exclude or (), RECORD_ENDINGS))
+    inputs = Inputs(paths, read, Selection(include or (), exclude or (), RECORD_EXTENSIONS))
     reporter, is_wanting = Reporter(sys.stderr), False
     with ordered_mapping(jobs, _BATCHES_DONE_HERE) as ordered_map, ProgressBar() as bar:
         for path in inputs.names:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from starnotation.archive.statistics import Statistics, facts_of
+from starnotation.archive.statistics import Statistics, game_summary
 from starnotation.cli import options, tables
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit, writing
@@ -43,7 +43,7 @@ def stats(
     out = None if out == "-" else out
     kind = _kind_of_output(out, report_format)
     reporter, statistics = Reporter(sys.stderr), Statistics()
-    for findings, facts in inputs.checked(facts_of, jobs):
+    for findings, facts in inputs.checked(game_summary, jobs):
         reporter.how_it_was_read(findings)
         statistics.add(findings, facts)
     # The matrices of the rating fit are too small to repay starting a thread for each core.
