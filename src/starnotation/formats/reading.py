@@ -17,7 +17,7 @@ from starnotation.formats.recognise import move_in_another_notation, recognise
 from starnotation.formats.table import FORMATS
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText, Window
-from starnotation.notation.split import GameRun, split_games
+from starnotation.notation.split import split_games
 from starnotation.problems.problem import Problem
 from starnotation.record.game import Game, Source
 
@@ -33,7 +33,17 @@ class Unread(Protocol):
 
 # One game, cut from its file but perhaps not yet parsed.
 CutGame = GameText | Unread | Game
-Stretch = CutGame | GameRun
+
+
+class Run(Protocol):
+    """The text of several whole games, which a worker splits."""
+
+    source: Source
+
+    def games(self) -> Iterator[CutGame]: ...
+
+
+Stretch = CutGame | Run
 
 
 def read_games(
@@ -140,7 +150,7 @@ def cut_decoded(
 
     for stretch in _cut(window, name, options, may_run):
         guess = None if is_told else decoder.problem
-        if guess and stretch.source.number and not isinstance(stretch, GameRun):
+        if guess and stretch.source.number and not hasattr(stretch, "games"):
             is_told = guess.span[:2] < (window.line, window.column)
             stretch.problems += [guess] * is_told
         yield stretch
@@ -159,15 +169,16 @@ def _cut(
     if row.name == "text" and not options.format and (move := move_in_another_notation(window)):
         reason = f'moves such as "{move}" are in another notation; --holes FILE names its holes'
         return [Game.absent(name, reason)]
-    if row.name == "text":  # only the notation has places where a run is sure to end
+    if row.name == "text":
         return split_games(window, name, may_run)
-    stretches: Iterable[Stretch] = row.load(row.reader)(window, name, options)
+    extra = [may_run] if row.has_runs else []
+    stretches: Iterable[Stretch] = row.load(row.reader)(window, name, options, *extra)
     return stretches
 
 
 def cut_games(stretches: Iterable[Stretch]) -> Iterator[CutGame]:
     for stretch in stretches:
-        yield from stretch.games() if isinstance(stretch, GameRun) else [stretch]
+        yield from stretch.games() if hasattr(stretch, "games") else [stretch]
 
 
 def to_games(stretches: Iterable[Stretch], options: ReadOptions) -> Iterator[Game]:

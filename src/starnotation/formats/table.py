@@ -14,6 +14,7 @@ class Format(NamedTuple):
 
     A file is told to be in this format if its start has all the patterns in `signs`. `options`
     are those of `ExportOptions` that the writer heeds. `needs` is an extra, then its modules.
+    With `has_runs`, the reader takes a fourth argument that tells it when it may yield a `Run`.
     """
 
     name: str
@@ -24,6 +25,7 @@ class Format(NamedTuple):
     signs: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
+    has_runs: bool = False
 
     def load(self, member: str | None) -> Callable[..., Any]:
         require_extra(self.name, self.needs)
@@ -67,9 +69,17 @@ _IMAGES = ("images", "PIL", "font_source_sans_pro")
 
 _ROWS = (
     Format("text", f"{_HERE}.text", "read_text", "Text", ("txt", "star")),
-    Format("json", f"{_HERE}.json.json_format", "read_json", "Json", options=_BOARDS),
     Format(
-        "jsonl", f"{_HERE}.json.json_format", "read_json", "Lines", ("ndjson",), options=_BOARDS
+        "json", f"{_HERE}.json.json_format", "read_json", "Json", options=_BOARDS, has_runs=True
+    ),
+    Format(
+        "jsonl",
+        f"{_HERE}.json.json_format",
+        "read_json",
+        "Lines",
+        ("ndjson",),
+        options=_BOARDS,
+        has_runs=True,
     ),
     Format("csv", f"{_HERE}.csv_table", None, "Csv", options=_BOARDS),
     Format(

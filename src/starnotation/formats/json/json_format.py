@@ -1,19 +1,22 @@
 """JSON as a format: an array of games, or one game a line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import CannotHold, ExportOptions, Part, Writer
 from starnotation.formats.json.json_out import game_text
-from starnotation.formats.json.json_split import JsonText, split_json
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import parse_games
+from starnotation.formats.reading import Stretch, parse_games
 from starnotation.notation.source import Window
-from starnotation.record.game import MOST_BYTES, Game
+from starnotation.record.game import MOST_BYTES
 
 
-def read_json(window: Window, file: str, _: ReadOptions) -> Iterator[JsonText | Game]:
-    return split_json(window, file)
+def read_json(
+    window: Window, file: str, _: ReadOptions, may_run: Callable[[], bool]
+) -> Iterator[Stretch]:
+    from starnotation.formats.json.json_split import split_json  # writers need not load msgspec
+
+    return split_json(window, file, may_run)
 
 
 class Json(Writer):

@@ -7,8 +7,9 @@ from functools import partial
 
 from starnotation.checking.tag_values import written_value
 from starnotation.formats.json import json_claims
+from starnotation.formats.json.document import Document
 from starnotation.formats.json.json_moves import MOVE_KEYS, plain_routes
-from starnotation.formats.json.json_nodes import Decoded, Document, Node, Object, Refused, shown
+from starnotation.formats.json.json_nodes import Node, Object, Refused, shown
 from starnotation.formats.json.json_out import FORMAT, rules_json
 from starnotation.notation.terminals import HOLE
 from starnotation.notation.write import fits
@@ -32,10 +33,10 @@ _HOLE = re.compile(HOLE)
 Supply = Callable[[Game, dict[str, str]], None]
 
 
-def game_from_json(source: Source, decoded: Decoded | None, supply_tags: Supply) -> Game:
+def game_from_json(source: Source, value: object, supply_tags: Supply) -> Game:
     """The record. `supply_tags` is also told the rule tags that the JSON states as defaults."""
     try:
-        document = Document(source, decoded)
+        document = Document(source, value)
         if not isinstance(document.value, dict):
             message = f'a game is an object with "moves", not {shown(document.value)}'
             raise Refused(message, Span(source.line, source.column))

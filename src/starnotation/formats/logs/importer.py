@@ -6,7 +6,8 @@ from functools import partial
 from itertools import islice
 
 from starnotation.checking.check import check
-from starnotation.formats.logs import json_spans, ranking
+from starnotation.formats.json import scanner as json_scanner
+from starnotation.formats.logs import ranking
 from starnotation.formats.logs.coordinates import NAMED, SCHEMES, Scheme, scheme_named
 from starnotation.formats.logs.game_builder import GameBuilder
 from starnotation.formats.logs.hole_names import NUMBERS, by_name
@@ -50,14 +51,14 @@ def read_move_lists(
     is_cut = window.reaches(MAX_CHARACTERS)
     text = window.folded
     if is_cut and text.lstrip().startswith(("[", "{")):
-        head = json_spans.with_brackets_closed(text[:_HEAD_OF_CUT_JSON])
-        text = head if json_spans.values_in(head) else text
+        head = json_scanner.with_brackets_closed(text[:_HEAD_OF_CUT_JSON])
+        text = head if json_scanner.values_in(head) else text
     whole = Source(file, text=window.text, format="moves")
     # Parse the original text as JSON if possible, so that strings keep their full-width signs.
-    values = json_spans.values_in(text if is_cut else window.text)
+    values = json_scanner.values_in(text if is_cut else window.text)
     text = window.text if values and not is_cut else text
-    values = values or (None if text is window.text else json_spans.values_in(text))
-    if not values and not is_cut and otherwise != "text" and json_spans.is_cut_short(window.text):
+    values = values or (None if text is window.text else json_scanner.values_in(text))
+    if not values and not is_cut and otherwise != "text" and json_scanner.is_cut_short(window.text):
         end = len(text.rstrip())
         message = "the JSON ends before its brackets are closed; the file may be cut short"
         problem = Problem("bad-json", message, Places(whole).span(end - 1, end))
