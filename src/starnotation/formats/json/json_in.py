@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from starnotation.checking.tag_values import written_value
+from starnotation.files.decode import with_lf
 from starnotation.formats.json import json_claims
 from starnotation.formats.json.document import Document
 from starnotation.formats.json.json_moves import MOVE_KEYS, plain_routes
@@ -61,15 +62,14 @@ class _Reader:
             message = f'the format is {shown(node["format"])}; this version reads "{FORMAT}"'
             raise Refused(message, node.span)
         if tags := node.take("tags", dict):
-            game.tag_list = _tags(tags)
+            game.tag_list = read_tags(tags)
         if rules := node.take("rules", dict):
             self._apply_rules(rules)
         if start := node.take("start", dict):
             self._note_unknown(start, "holes next played")
         line = self._line(node, 0, _GAME_KEYS)
-        source = game.source
-        find_spans = partial(_spans_of_moves, source.text, source.line, source.column)
-        game.comments, game.moves = line.comments.pop(OPENING), Movetext(line, find_spans)
+        game.comments = line.comments.pop(OPENING)
+        game.moves = moves_located_in(game.source, line)
         game.closing_comments = _comments(node, "closing_comments")
         game.result_span = node.span._replace(length=1)
         if result := node.take("result", str):
@@ -159,6 +159,10 @@ def _hole_name(hole: object) -> str:
     return hole.strip().lower() if isinstance(hole, str) else ""
 
 
+def moves_located_in(source: Source, line: PackedLine) -> Movetext:
+    return Movetext(line, partial(_spans_of_moves, source.text, source.line, source.column))
+
+
 def _spans_of_moves(text: str, line: int, column: int) -> Iterator[tuple[Span, Span]]:
     """Read again, so that a game need not hold all its JSON for the sake of an error."""
     document = Document(Source(line=line, column=column, text=text))
@@ -172,7 +176,7 @@ def _spans_of_moves(text: str, line: int, column: int) -> Iterator[tuple[Span, S
     return in_line(document.value)
 
 
-def _tags(node: Node) -> list[Tag]:
+def read_tags(node: Node) -> list[Tag]:
     tags, span = [], node.span
     for name in node:
         value = node.take(name, str) or ""
@@ -185,7 +189,11 @@ def _tags(node: Node) -> list[Tag]:
 
 
 def _comments(node: Node, key: str) -> list[str]:
-    return [re.sub(r"\r\n?", "\n", comment).strip() for comment in node.take_all(key, str)]
+    return clean_comments(node.take_all(key, str))
+
+
+def clean_comments(comments: Iterable[str]) -> list[str]:
+    return [with_lf(comment).strip() for comment in comments]
 
 
 def _is_number(text: str | None, number: float) -> bool:

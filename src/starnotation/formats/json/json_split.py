@@ -8,6 +8,7 @@ from typing import Any
 from starnotation.formats.json.document import NOT_STRICT, decode_prefix, decode_strict
 from starnotation.formats.json.json_in import game_from_json
 from starnotation.formats.json.scanner import BETWEEN_LINES, skip_value
+from starnotation.formats.json.written_form import read_written_form
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Places, Window
 from starnotation.problems.problem import Problem, Span
@@ -17,7 +18,7 @@ from starnotation.record.game import Game, Source
 MOST_CHARACTERS = 32 * 1024 * 1024
 # Each array or object takes far more memory than its text.
 _MOST_BRACKETS = 2_000_000
-_USUAL_SIZE = 1 << 16
+_USUAL_SIZE = 1 << 17
 _RUN_SIZE = 1 << 18
 _GAMES_BETWEEN_TRIES = 10
 _SEPARATORS = re.compile(r"[\s,]*")
@@ -25,7 +26,10 @@ _SEPARATORS = re.compile(r"[\s,]*")
 
 @dataclass(slots=True)
 class JsonText:
-    """Well-formed JSON that should be one game, with its decoded value until that is used."""
+    """Well-formed JSON that should be one game.
+
+    Until it is read, `value` holds what splitting gave: the decoded JSON, or the game itself.
+    """
 
     source: Source
     value: Any = None
@@ -33,7 +37,14 @@ class JsonText:
 
     def read(self, options: ReadOptions) -> Game:
         value, self.value = self.value, None  # it is many times the size of its text
-        game = game_from_json(self.source, value, options.supply_tags)
+        if value is None:
+            value = read_written_form(self.source)
+        if not isinstance(value, Game):
+            game = game_from_json(self.source, value, options.supply_tags)
+        elif options.tags:  # these may contradict the keys that the shortcut skipped
+            game = game_from_json(self.source, None, options.supply_tags)
+        else:
+            game = value
         game.problems += self.problems
         return game
 
@@ -139,16 +150,14 @@ def _next_sign(window: Window) -> str:
 def _next_value(window: Window, file: str, number: int) -> JsonText | Game:
     source = Source(file, number, window.line, window.column, format="json")
     window.reaches(window.start + _USUAL_SIZE)
-    if text := _likely_object(window):
-        try:
-            value = decode_strict(text)
-        except NOT_STRICT:
-            pass
-        else:
-            source.text = text
-            window.advance(window.start + len(text), None if "\n" in text else 0)
-            return JsonText(source, value)
-    return _value_of_unknown_length(window, source)
+    text = source.text = _likely_object(window)
+    try:
+        value = read_written_form(source) or decode_strict(text)
+    except NOT_STRICT:
+        source.text = ""
+        return _value_of_unknown_length(window, source)
+    window.advance(window.start + len(text), None if "\n" in text else 0)
+    return JsonText(source, value)
 
 
 def _likely_object(window: Window) -> str:

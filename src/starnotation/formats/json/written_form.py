@@ -1,0 +1,95 @@
+"""A shortcut for reading JSON that this package wrote.
+
+Most of such a game follows from its routes. So only the routes, annotations and tags are decoded,
+and the game is written out again. If that gives the same text, every other key is true and none is
+repeated. Anything else is left to the general reader, which also reports all errors.
+"""
+
+from typing import Annotated
+
+import msgspec
+
+from starnotation.checking.check import check
+from starnotation.checking.tag_values import written_value
+from starnotation.formats.json.document import NOT_STRICT
+from starnotation.formats.json.json_in import clean_comments, moves_located_in, read_tags
+from starnotation.formats.json.json_nodes import Node, Refused
+from starnotation.formats.json.json_out import FORMAT, game_text
+from starnotation.formats.json.scanner import object_offsets
+from starnotation.notation.source import Places
+from starnotation.problems.problem import Span
+from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source
+from starnotation.record.moves import MARKS
+from starnotation.record.packed import OPENING, PackedLine
+from starnotation.rules.board import HOLES
+
+_ON_ONE_LINE = f'{{"format": "{FORMAT}", "tags": {{'
+_LAID_OUT = f'{{\n  "format": "{FORMAT}",\n  "tags": {{'
+_FIRST_MOVE_WITHIN = 2048
+_Hole = Annotated[int, msgspec.Meta(ge=0, lt=len(HOLES))]
+
+
+class _Move(msgspec.Struct, gc=False):
+    numbers: Annotated[tuple[_Hole, ...], msgspec.Meta(max_length=len(HOLES))]
+    mark: str | None
+    comments: tuple[str, ...]
+    variations: "tuple[_Line, ...]"
+
+
+class _Line(msgspec.Struct):
+    comments: tuple[str, ...]
+    moves: list[_Move]
+
+
+class _Game(_Line):
+    tags: dict[str, str]
+    closing_comments: tuple[str, ...]
+    result: str
+
+
+_decode = msgspec.json.Decoder(_Game).decode
+
+
+def read_written_form(source: Source) -> Game | None:
+    """Return the game if it is valid, and its text is exactly what the writer would give."""
+    text = source.text
+    if not text.startswith((_ON_ONE_LINE, _LAID_OUT)) or len(text) > MOST_BYTES // 8:
+        return None
+    try:
+        game = _game(_decode(text), source)
+        has_positions = '], "cells": "' in text[:_FIRST_MOVE_WITHIN]
+        written = game_text(check(game), positions=has_positions, laid_out=text[1] == "\n")
+    except (*NOT_STRICT, Refused):  # the writer raises ValueError for an invalid game
+        return None
+    return game if written.lstrip() == text else None
+
+
+def _game(decoded: _Game, source: Source) -> Game:
+    tags_span = Places(source).span(*next(object_offsets(source.text)))
+    line = _line(decoded, 0)
+    return Game(
+        read_tags(Node(decoded.tags, lambda _: tags_span)),
+        line.comments.pop(OPENING),
+        moves_located_in(source, line),
+        written_value("Result", decoded.result),
+        clean_comments(decoded.closing_comments),
+        Span(source.line, source.column, 1),
+        source,
+    )
+
+
+def _line(decoded: _Line, depth: int) -> PackedLine:
+    moves = decoded.moves
+    line = PackedLine([bytes(move.numbers) for move in moves], [None] * len(moves))
+    if depth > MOST_DEPTH or 1 in map(len, line.routes):
+        raise ValueError("the writer never gives this")
+    line.marks, line.variations = {}, {}
+    line.comments = {OPENING: clean_comments(decoded.comments)}
+    for index, move in enumerate(moves):
+        if move.mark:
+            line.marks[index] = MARKS[MARKS.index(move.mark)]  # ValueError if it is no mark
+        if move.comments:
+            line.comments[index] = clean_comments(move.comments)
+        if move.variations:
+            line.variations[index] = [_line(other, depth + 1) for other in move.variations]
+    return line
