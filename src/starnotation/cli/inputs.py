@@ -8,7 +8,7 @@ from typing import BinaryIO
 from starnotation.archive.batch import Entry, Task, Value, entries, run_batches
 from starnotation.archive.workers import OrderedMap, Workers, cores
 from starnotation.checking.findings import Findings
-from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, Failure, complain
+from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, Failure, print_message
 from starnotation.cli.progress import ProgressBar
 from starnotation.files.errors import describe_file_error
 from starnotation.files.folders import Selection, search_folder
@@ -47,7 +47,7 @@ class Inputs:
         for error in found.errors:
             self.fail(error.filename, error)
         if found.skipped_by_extension:
-            complain(
+            print_message(
                 f"{path}: passed over {counted(found.skipped_by_extension, 'file')} not named "
                 f"{listed(selection.extensions)}; --include takes others"
             )
@@ -58,7 +58,7 @@ class Inputs:
 
     def fail(self, name: str, error: OSError) -> None:
         self.failed += 1
-        complain(describe_file_error(name, error))
+        print_message(describe_file_error(name, error))
 
     def checked(
         self, task: Task[Value], jobs: int | None, *, in_full: bool = False

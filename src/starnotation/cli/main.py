@@ -66,15 +66,15 @@ def _guarded(command: Callable[..., int]) -> Callable[..., None]:
             with output.writing():
                 sys.stdout.flush()
         except output.Failure as failure:
-            output.complain(str(failure))
+            output.print_message(str(failure))
             status = failure.status
         except WrongCall as error:
-            output.complain(str(error))
+            output.print_message(str(error))
             status = output.CANNOT_RUN
         except KeyboardInterrupt:
-            output.complain("interrupted")
+            output.print_message("interrupted")
             status = output.INTERRUPTED
-        output.abandon_output()
+        output.flush_or_discard()
         raise typer.Exit(status)
 
     return run
@@ -84,13 +84,13 @@ def _guarded(command: Callable[..., int]) -> Callable[..., None]:
 def _warnings_as_messages() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.simplefilter("always", HardLinkWarning)
-        warnings.showwarning = lambda message, *_, **__: output.complain(str(message))
+        warnings.showwarning = lambda message, *_, **__: output.print_message(str(message))
         yield
 
 
 def _print_version() -> int:
     how = "uncompiled" if kernel.__file__.endswith(".py") else "compiled"
-    output.show(f"starnote {__version__} ({how})\n")
+    output.print_text(f"starnote {__version__} ({how})\n")
     return 0
 
 
@@ -139,8 +139,8 @@ def main() -> None:
             # Typer would expand wildcards in option values too, such as --exclude "draft*".
             app(windows_expand_args=False)
     except output.Failure as failure:
-        output.complain(str(failure))
-        output.abandon_output()
+        output.print_message(str(failure))
+        output.flush_or_discard()
         sys.exit(failure.status)
     except KeyboardInterrupt:  # while the command was still loading
         sys.exit(output.INTERRUPTED)

@@ -30,13 +30,13 @@ class Failure(Exception):
 before_printing: list[Callable[[], None]] = []
 
 
-def clear_the_way() -> None:
+def hide_progress_bars() -> None:
     for clear in before_printing:
         clear()
 
 
-def complain(message: str) -> None:
-    clear_the_way()
+def print_message(message: str) -> None:
+    hide_progress_bars()
     with suppress(OSError):
         print(f"starnote: {one_line(message)}", file=sys.stderr, flush=True)
 
@@ -57,7 +57,7 @@ def _write_failure(error: OSError, what: str = _OUTPUT) -> Failure:
     return Failure(f"cannot write {what}: {error_reason(error)}")
 
 
-def show(text: str, stream: TextIO | None = None) -> None:
+def print_text(text: str, stream: TextIO | None = None) -> None:
     """Print text for people: what the terminal's encoding lacks is spelled out."""
     stream = stream or sys.stdout
     if not text.isascii():
@@ -73,8 +73,8 @@ def emit(data: str | bytes) -> None:
     """Print a record or other data exactly, as UTF-8; only a terminal gets it made printable."""
     if sys.stdout.isatty():
         text = data.decode(errors="replace") if isinstance(data, bytes) else data
-        clear_the_way()
-        show(printable(text.replace("\r\n", "\n")))
+        hide_progress_bars()
+        print_text(printable(text.replace("\r\n", "\n")))
         return
     with writing():
         sys.stdout.buffer.write(data.encode() if isinstance(data, str) else data)
@@ -106,7 +106,7 @@ def console(stream: TextIO) -> "Console":
     return Guarded(file=stream, markup=False, emoji=False, highlight=False, legacy_windows=legacy)
 
 
-def abandon_output() -> None:
+def flush_or_discard() -> None:
     """Flush what can be, so that the interpreter has nothing to complain of as it exits."""
     for stream in (sys.stdout, sys.stderr):
         try:

@@ -27,36 +27,36 @@ class Reporter:
         self._stream = stream
         self._console = output.console(stream) if output.wants_colour(stream) else None
         self._told: set[str] = set()
-        self.has_told_an_error = False
+        self.has_errors = False
 
-    def say(self, *lines: Line) -> None:
+    def print(self, *lines: Line) -> None:
         if self._console:
             from starnotation.cli.rich_output import print_lines
 
-            output.clear_the_way()
+            output.hide_progress_bars()
             print_lines(self._console, lines)
         else:
             plain = ["".join([text for text, _ in line]) + "\n" for line in lines]
-            output.show("".join(plain), self._stream)
+            output.print_text("".join(plain), self._stream)
 
     def ok(self, findings: Findings) -> None:
         words = f"{title(findings.source)}: {findings}"
         if self._console:
-            self.say([("ok ", "bold green"), (words, "")])
+            self.print([("ok ", "bold green"), (words, "")])
         else:
-            output.show(f"ok {words}\n", self._stream)
+            output.print_text(f"ok {words}\n", self._stream)
 
     def notes(self, source: Source, notes: Sequence[str]) -> None:
         """Tell, on standard error and once for each file, how it was read."""
         for note in notes:
             if (told := f"{source.file}: {note}") not in self._told:
                 self._told.add(told)
-                output.complain(f"{title(source)}: {note}")
+                output.print_message(f"{title(source)}: {note}")
 
     def refusal(self, source: Source, reason: str) -> None:
-        output.complain(f"{title(source)}: left out: {reason}")
+        output.print_message(f"{title(source)}: left out: {reason}")
 
-    def how_it_was_read(self, findings: Findings) -> None:
+    def reading_problems(self, findings: Findings) -> None:
         """For commands that count invalid games rather than report them."""
         self.notes(findings.source, findings.notes)
         told = [p for p in findings.problems if p.code in ("no-game", "encoding", "guessed")]
@@ -89,13 +89,13 @@ class Reporter:
 
     def _problem(self, source: Source, problem: Problem, times: int) -> None:
         style = _STYLES[problem.severity]
-        self.has_told_an_error |= problem.severity == "error"
+        self.has_errors |= problem.severity == "error"
         label, message = f"{problem.severity}[{problem.code}]", one_line(problem.message)
         heading = [(label, style), (f": {message}", "bold")]
         if not source.number:
-            self.say([(label, style), (f": {one_line(source.file)}: {message}", "bold")])
+            self.print([(label, style), (f": {one_line(source.file)}: {message}", "bold")])
             if problem.help:
-                self.say([("  = ", _FRAME), ("help: ", "bold"), (one_line(problem.help), "")])
+                self.print([("  = ", _FRAME), ("help: ", "bold"), (one_line(problem.help), "")])
             return
         game, is_of_a_move = f"game {source.number}", problem.holes or problem.code in MOVE_ERRORS
         game += f", round {problem.position.round}" if is_of_a_move and problem.position else ""
@@ -104,13 +104,13 @@ class Reporter:
         if self._console and problem.position and problem.severity == "error":
             from starnotation.cli.rich_output import print_beside_board, room_beside_board
 
-            self.say(heading, where)
+            self.print(heading, where)
             details = _details(source, problem, times, room_beside_board(self._console))
             print_beside_board(self._console, list(details), problem)
-            self.say([])
+            self.print([])
         else:
             room = self._console.width if self._console else _PLAIN_WIDTH
-            self.say(heading, where, *_details(source, problem, times, room), [])
+            self.print(heading, where, *_details(source, problem, times, room), [])
 
 
 def title(source: Source) -> str:

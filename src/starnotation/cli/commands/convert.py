@@ -12,9 +12,9 @@ from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
-from starnotation.cli.output import Failure, complain, standard_output, writing
-from starnotation.cli.picking import no_such_game, reading
+from starnotation.cli.output import Failure, print_message, standard_output, writing
 from starnotation.cli.report import Reporter
+from starnotation.cli.select_game import no_such_game, reading
 from starnotation.editing.stripping import ANNOTATIONS
 from starnotation.files.folders import Selection
 from starnotation.files.paths import extension_of
@@ -120,7 +120,9 @@ def _export_options(
     if export.writer.is_binary and not out and sys.stdout.isatty():
         raise Failure(f"{name} is not text; name a file with -o")
     if out and not to and not named_by(out) and (ending := extension_of(out)):
-        complain(f"no format ends in {ending}, so {out} gets JSON; --to is {listed(writable())}")
+        print_message(
+            f"no format ends in {ending}, so {out} gets JSON; --to is {listed(writable())}"
+        )
     return export
 
 

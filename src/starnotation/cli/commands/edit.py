@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from starnotation.cli import options, output
-from starnotation.cli.picking import stored_game
+from starnotation.cli.select_game import open_stored_game
 from starnotation.editing.tidy import text_of
 from starnotation.files.paths import STANDARD_INPUT
 
@@ -35,7 +35,7 @@ def edit(
     from starnotation_viewer.terminal.edit_app import EditApp
 
     number = game if game is not None or new or tags else 1
-    stored = stored_game(path, number, options.read_options(encoding, tags))
+    stored = open_stored_game(path, number, options.read_options(encoding, tags))
     look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
     if not os.path.exists(path):
         with output.writing(path):

@@ -24,6 +24,6 @@ def engine(
 
 
 def _say(line: str) -> None:
-    output.show(line + "\n")
+    output.print_text(line + "\n")
     with output.writing():
         sys.stdout.flush()

@@ -32,7 +32,7 @@ def explain(
         near = difflib.get_close_matches(code, EXPLANATIONS, 1)
         advice = f"did you mean {near[0]}?" if near else "starnote explain lists them"
         raise Failure(f'there is no problem code "{code}"; {advice}')
-    Reporter(sys.stdout).say(*(explanation(code) if code else _catalogue()))
+    Reporter(sys.stdout).print(*(explanation(code) if code else _catalogue()))
     return 0
 
 

@@ -42,7 +42,7 @@ def explore(
         search = PositionSearch.of(opening, position, mirror)
         inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
         for findings, visit in inputs.checked(search, jobs):
-            reporter.how_it_was_read(findings)
+            reporter.reading_problems(findings)
             exploration.add(visit)
             exploration.invalid += not findings.valid and bool(findings.source.number)
         if not exploration.games:
@@ -53,5 +53,5 @@ def explore(
     if report_format is options.ReportFormat.json:
         emit(json_line(exploration.to_json()) + "\n")
     else:
-        Reporter(sys.stdout).say(*tables.explored(exploration.to_json()))
-    return inputs.status(reporter.has_told_an_error)
+        Reporter(sys.stdout).print(*tables.explored(exploration.to_json()))
+    return inputs.status(reporter.has_errors)

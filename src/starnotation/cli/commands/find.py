@@ -86,7 +86,7 @@ def find(
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter, matches = Reporter(sys.stderr), 0
     for findings, match in inputs.checked(query, jobs):
-        reporter.how_it_was_read(findings)
+        reporter.reading_problems(findings)
         if not match or not query.is_new(match):
             continue
         if as_list:
@@ -96,4 +96,4 @@ def find(
         matches += 1
     if count:
         emit(f"{matches}\n")
-    return inputs.status(reporter.has_told_an_error)
+    return inputs.status(reporter.has_errors)

@@ -9,7 +9,7 @@ import typer
 from starnotation.archive.workers import OrderedMap
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs, ordered_mapping
-from starnotation.cli.output import complain, emit_all
+from starnotation.cli.output import emit_all, print_message
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter, title
 from starnotation.files.folders import RECORD_EXTENSIONS, Selection
@@ -49,11 +49,11 @@ def fmt(
                         is_wanting |= _fill(draft, ordered_map, reporter, bar)
                         is_wanting |= _finish(draft, check, diff)
                 except Refused as refusal:
-                    complain(f"{path} is left as it is: {refusal}")
+                    print_message(f"{path} is left as it is: {refusal}")
                     is_wanting = True
                 except OSError as error:
                     inputs.fail(path, error)
-    return inputs.status(is_wanting or reporter.has_told_an_error)
+    return inputs.status(is_wanting or reporter.has_errors)
 
 
 def _fill(draft: Draft, ordered_map: OrderedMap, reporter: Reporter, bar: ProgressBar) -> bool:
@@ -63,7 +63,7 @@ def _fill(draft: Draft, ordered_map: OrderedMap, reporter: Reporter, bar: Progre
         reporter.errors(tidied.findings)
         if tidied.refusal:
             has_left_a_game = True
-            complain(f"{title(tidied.findings.source)} is left as it is: {tidied.refusal}")
+            print_message(f"{title(tidied.findings.source)} is left as it is: {tidied.refusal}")
         if bar.is_due:
             bar.draw(counted(games, "game"), 0, None)
     return has_left_a_game
@@ -80,10 +80,10 @@ def _finish(draft: Draft, check: bool, diff: bool) -> bool:
     if diff:
         emit_all(draft.difference)
     elif check:
-        complain(f"{path} is not in the written form")
+        print_message(f"{path} is not in the written form")
     elif path != STANDARD_INPUT:
         draft.save()
-        complain(f"{path} is rewritten")
+        print_message(f"{path} is rewritten")
     return check or diff
 
 

@@ -16,8 +16,8 @@ from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
 from starnotation.cli.inputs import ordered_mapping
-from starnotation.cli.picking import chosen_games
 from starnotation.cli.report import Reporter
+from starnotation.cli.select_game import selected_games
 from starnotation.formats.json.json_out import Json, json_line
 from starnotation.formats.read_options import ReadOptions
 from starnotation.rules.move import Move
@@ -46,7 +46,7 @@ def hint(
     waiting: deque[tuple[Verdict, int]] = deque()
 
     def positions() -> Iterator[Position | None]:
-        for verdict in chosen_games(path, read, game):
+        for verdict in selected_games(path, read, game):
             made = move_number(verdict, move) if verdict.valid else 0
             waiting.append((verdict, made))
             is_over = verdict.outcome and made == len(verdict.moves)
@@ -62,7 +62,7 @@ def hint(
                 output.emit(json_line(_as_json(verdict, made, hints)) + "\n")
             elif verdict.valid:
                 _draw(Cursor(verdict, made=made), hints, ascii_only)
-    return output.FOUND_PROBLEMS if reporter.has_told_an_error else 0
+    return output.FOUND_PROBLEMS if reporter.has_errors else 0
 
 
 def _hints(limit: Limit, top: int, question: tuple[Position | None, Move | None]) -> list[Hint]:

@@ -11,7 +11,7 @@ import typer
 from starnotation.archive.workers import Workers
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, tables
-from starnotation.cli.output import Failure, complain, emit
+from starnotation.cli.output import Failure, emit, print_message
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Line, Reporter
 from starnotation.engines.subprocess_engine import DEFAULT_TIMEOUT
@@ -92,7 +92,7 @@ def match(
     if report_format is options.ReportFormat.json:
         emit(json_line(state.to_json()) + "\n")
     else:
-        Reporter(sys.stdout).say(*_report(state, out))
+        Reporter(sys.stdout).print(*_report(state, out))
     return 0
 
 
@@ -100,7 +100,7 @@ def _tell_notes(state: Match, told: set[str]) -> None:
     for note in state.notes:
         if note not in told:
             told.add(note)
-            complain(note)
+            print_message(note)
 
 
 def _tell(
@@ -108,9 +108,9 @@ def _tell(
 ) -> None:
     _tell_notes(state, told)
     if verdict is None and state.resumed:
-        complain(f"{path} has {state.resumed:,} of the games already")
+        print_message(f"{path} has {state.resumed:,} of the games already")
     elif verdict and verdict.ending == "forfeit":
-        complain(f"{path}, game {state.statistics.games}: {verdict.game.closing_comments[0]}")
+        print_message(f"{path}, game {state.statistics.games}: {verdict.game.closing_comments[0]}")
     if bar.is_on_a_terminal:
         points = sorted(
             ((state.statistics.points(name), name) for name in state.names), reverse=True

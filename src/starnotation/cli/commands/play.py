@@ -10,7 +10,7 @@ from starnotation.analysis.levels import MAX_LEVEL, Opponent
 from starnotation.analysis.limits import Limit
 from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
-from starnotation.cli.picking import stored_game
+from starnotation.cli.select_game import open_stored_game
 from starnotation.editing.tidy import text_of
 from starnotation.engines.command_line import program_name
 from starnotation.engines.opponent_tags import level_name, opponent_setup
@@ -49,9 +49,9 @@ def play(
     if engine and level:
         raise output.Failure("--level and --engine rule each other out")
     read = options.read_options(encoding, tags)
-    stored = stored_game(path, None, read)
+    stored = open_stored_game(path, None, read)
     if stored.count and not tags:
-        last = stored_game(path, stored.count, read)
+        last = open_stored_game(path, stored.count, read)
         if error := last.verdict.first_error:
             message = f"cannot play on: line {error.line} of {path}: {error.message}"
             raise output.Failure(message, output.FOUND_PROBLEMS)

@@ -10,8 +10,8 @@ from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options
 from starnotation.cli.output import FOUND_PROBLEMS, Failure, emit, emit_all
-from starnotation.cli.picking import reading
 from starnotation.cli.report import Reporter, title
+from starnotation.cli.select_game import reading
 from starnotation.editing.repair import Repair
 from starnotation.files.paths import STANDARD_INPUT
 from starnotation.formats.json.json_out import json_line
@@ -46,7 +46,7 @@ def repair(
                 elif not verdict.valid:
                     _report(verdict, outcome, reporter)
             if is_whole and not draft.is_changed and not is_json:
-                reporter.say([(f"{one_line(path)}: nothing to mend", "")])
+                reporter.print([(f"{one_line(path)}: nothing to mend", "")])
             if diff or not (write or is_json):
                 emit_all(draft.difference if diff else draft.new)
             if write and draft.is_changed:
@@ -62,13 +62,15 @@ def _report(verdict: Verdict, outcome: Repair, reporter: Reporter) -> None:
     if not outcome.valid:
         reporter.errors(Findings.of(verdict))
         if source.number:
-            reporter.say([("not mended ", "bold red"), (f"{title(source)}: {outcome.remark}", "")])
+            reporter.print(
+                [("not mended ", "bold red"), (f"{title(source)}: {outcome.remark}", "")]
+            )
         return
     for change in outcome.changes:
         place = f"{one_line(source.file)}:{change.span.line}:{change.span.column}"
         label = ("guess ", "bold yellow") if change.rivals else ("mend ", "bold green")
-        reporter.say([label, (one_line(f"{place}: {change.change}: {change.slip}"), "")])
+        reporter.print([label, (one_line(f"{place}: {change.change}: {change.slip}"), "")])
         if change.rivals:
-            reporter.say([(one_line(f"  {listed(change.rivals)} would fit equally well"), "")])
+            reporter.print([(one_line(f"  {listed(change.rivals)} would fit equally well"), "")])
     total = counted(len(outcome.changes), "change")
-    reporter.say([(f"{title(source)}: {total}; {outcome.remark}", "bold")])
+    reporter.print([(f"{title(source)}: {total}; {outcome.remark}", "bold")])

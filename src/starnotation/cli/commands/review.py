@@ -16,9 +16,9 @@ from starnotation.checking.findings import Findings
 from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
 from starnotation.cli.inputs import ordered_mapping
-from starnotation.cli.picking import chosen_games
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter
+from starnotation.cli.select_game import selected_games
 from starnotation.formats.json.json_out import json_line
 from starnotation.formats.read_options import ReadOptions
 
@@ -59,7 +59,7 @@ def review(
                 if bar.is_due:
                     bar.draw(f"game {verdict.game.source.number}", done, len(asked))
 
-        for verdict in chosen_games(path, read, game):
+        for verdict in selected_games(path, read, game):
             reporter.errors(findings := Findings.of(verdict))
             found = None
             if verdict.valid:
@@ -74,7 +74,7 @@ def review(
             elif found:
                 output.emit(gap + to_text(check(annotated(found, again=again))))
                 gap = "\n"
-    return output.FOUND_PROBLEMS if reporter.has_told_an_error else 0
+    return output.FOUND_PROBLEMS if reporter.has_errors else 0
 
 
 def _part(text: str | None) -> tuple[int, int | None]:

@@ -8,8 +8,8 @@ import typer
 from starnotation.checking.cursor import Cursor, move_number
 from starnotation.checking.findings import Findings
 from starnotation.cli import options, output
-from starnotation.cli.picking import chosen_games
 from starnotation.cli.report import Reporter
+from starnotation.cli.select_game import selected_games
 from starnotation.formats.read_options import ReadOptions
 
 
@@ -42,7 +42,7 @@ def print_positions(
 
     if every and move is not None:
         raise output.Failure("--move and --all rule each other out")
-    (verdict,) = chosen_games(path, read, 1 if game is None else game)
+    (verdict,) = selected_games(path, read, 1 if game is None else game)
     last = move_number(verdict, move)
     console = output.console(sys.stdout)
     look = look_for(console, ascii_only=ascii_only, seat=seat)

@@ -44,7 +44,7 @@ def stats(
     kind = _kind_of_output(out, report_format)
     reporter, statistics = Reporter(sys.stderr), Statistics()
     for findings, facts in inputs.checked(game_summary, jobs):
-        reporter.how_it_was_read(findings)
+        reporter.reading_problems(findings)
         statistics.add(findings, facts)
     # The matrices of the rating fit are too small to repay starting a thread for each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -57,8 +57,8 @@ def stats(
     elif kind == "json":
         emit(_written(figures, kind))
     else:
-        Reporter(sys.stdout).say(*_report(figures))
-    return inputs.status(reporter.has_told_an_error)
+        Reporter(sys.stdout).print(*_report(figures))
+    return inputs.status(reporter.has_errors)
 
 
 def _report(figures: dict[str, Any]) -> Iterator[Line]:

@@ -62,7 +62,7 @@ def validate(
         if is_valid and not quiet:
             reporter.ok(findings)
     if not is_json and not quiet and games.total():
-        reporter.say(*_summary(games, codes))
+        reporter.print(*_summary(games, codes))
     return inputs.status(any(strict or code in ERRORS for code in codes))
 
 

@@ -12,7 +12,7 @@ from starnotation.checking.cursor import Cursor, move_number
 from starnotation.cli import options, output
 from starnotation.cli.commands.show import print_positions
 from starnotation.cli.inputs import Inputs
-from starnotation.cli.picking import no_such_game, reading, stored_game
+from starnotation.cli.select_game import no_such_game, open_stored_game, reading
 from starnotation.editing.compose import start_tags
 from starnotation.files.folders import Selection
 from starnotation.files.opening import open_input
@@ -42,7 +42,7 @@ def view(
     if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
         status = print_positions(path, game, move, False, seat, ascii_only, read)
         if book:
-            output.complain("--book needs a terminal; starnote explore prints the same")
+            output.print_message("--book needs a terminal; starnote explore prints the same")
         return status
     from starnotation.cli.rich_output import look_for, run_app
     from starnotation_viewer.terminal.library import Library
@@ -88,5 +88,5 @@ def _play_on(cursor: Cursor, ascii_only: bool) -> int:
     """In a file of its own, since looking at a record must never change it."""
     from starnotation.cli.commands.play import play_in
 
-    stored = stored_game(_PLAYED_ON, None, ReadOptions(tags=start_tags(cursor.position)))
+    stored = open_stored_game(_PLAYED_ON, None, ReadOptions(tags=start_tags(cursor.position)))
     return play_in(stored, None, cursor.position.seat, None, ascii_only)

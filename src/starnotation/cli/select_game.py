@@ -25,7 +25,7 @@ def reading(path: str) -> Iterator[None]:
         raise Failure(describe_file_error(path, error)) from None
 
 
-def chosen_games(path: str, options: ReadOptions, number: int | None) -> Iterator[Verdict]:
+def selected_games(path: str, options: ReadOptions, number: int | None) -> Iterator[Verdict]:
     """Game `number`, with none after it read; or every game."""
     count = 0
     units = cut_games(cut_file(path, options)) if number is None else cut_to_pick(path, options)
@@ -41,7 +41,7 @@ def chosen_games(path: str, options: ReadOptions, number: int | None) -> Iterato
         raise no_such_game(path, number, count)
 
 
-def stored_game(path: str, number: int | None, options: ReadOptions) -> "StoredGame":
+def open_stored_game(path: str, number: int | None, options: ReadOptions) -> "StoredGame":
     """A game to change and save; None is a new one."""
     from starnotation.rewriting.stored_game import StoredGame
 
