@@ -60,8 +60,8 @@ def test_no_comprehension_stands_outside_a_function(source):
         lambda board: board.routes_from(121),
         lambda board: board.routes_from(-1),
         lambda board: board.hop_landings(200),
-        lambda board: kernel.Table(SimpleNamespace(targets=[{0}] * 7)),
-        lambda board: kernel.Table(SimpleNamespace(targets=[{0}, {121}])),
+        lambda board: kernel.KernelRules(SimpleNamespace(targets=[{0}] * 7)),
+        lambda board: kernel.KernelRules(SimpleNamespace(targets=[{0}, {121}])),
     ],
 )
 def test_the_kernel_checks_what_comes_in(call):

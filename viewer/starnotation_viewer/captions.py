@@ -6,7 +6,7 @@ from starnotation.analysis.hints import Hint
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
-from starnotation.problems.wording import counted, listed, outcome_words, shortened
+from starnotation.problems.wording import counted, describe_outcome, listed, shortened
 from starnotation.record.game import Game
 from starnotation.record.move_data import MOVE_DATA, without_data
 from starnotation.rules.move import Move
@@ -53,7 +53,7 @@ def ending_words(cursor: Cursor) -> str:
     outcome = position.outcome if cursor.path else cursor.verdict.outcome or position.outcome
     if not outcome or not cursor.is_at_end:
         return ""
-    words = outcome_words(outcome)
+    words = describe_outcome(outcome)
     if holes := squatters(position):
         owners = listed(sorted({str(position.owner(hole)) for hole in holes}), "and")
         words += f", with {counted(len(holes), f'{owners} piece')} still in its target"

@@ -8,7 +8,7 @@ from starnotation.analysis.engine import Ends, SearchResult, engine_for
 from starnotation.analysis.evaluation import evaluator_for
 from starnotation.analysis.limits import Limit
 from starnotation.analysis.win_chance import chances
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move, move_of
 from starnotation.rules.position import Position
@@ -81,7 +81,7 @@ class Hint:
 
 def choose_limit(seconds: float | None, nodes: int | None, default: Limit) -> Limit:
     if seconds is not None and nodes is not None:
-        raise WrongCall("a limit in time and one in nodes rule each other out")
+        raise UsageError("a limit in time and one in nodes rule each other out")
     return default if seconds is None and nodes is None else Limit(seconds, nodes)
 
 

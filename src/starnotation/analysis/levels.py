@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from starnotation.analysis.hints import Hint, hints_for
 from starnotation.analysis.limits import Limit
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.rules.distance import depths, gain
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
@@ -48,7 +48,7 @@ class Opponent:
 
     def __init__(self, level: int, rng: random.Random) -> None:
         if level not in LEVELS:
-            raise WrongCall(f"a level is from 1 to {MAX_LEVEL}, not {level!r}")
+            raise UsageError(f"a level is from 1 to {MAX_LEVEL}, not {level!r}")
         self._level, self._rng = level, rng
         self._strength, self._last_ply = LEVELS[level], math.inf
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 
 # Batches of nodes grow until this many seconds pass between two readings of the clock.
 _CLOCK_INTERVAL = 0.0005
@@ -28,11 +28,11 @@ class Limit:
 
     def __post_init__(self) -> None:
         if self.seconds is not None and not 0 < self.seconds < math.inf:
-            raise WrongCall(f"the time is a number of seconds above 0, not {self.seconds!r}")
+            raise UsageError(f"the time is a number of seconds above 0, not {self.seconds!r}")
         for name in ("nodes", "depth"):
             value = getattr(self, name)
             if value is not None and (isinstance(value, bool) or not value >= 1):
-                raise WrongCall(f"{name} is a whole number from 1, not {value!r}")
+                raise UsageError(f"{name} is a whole number from 1, not {value!r}")
 
 
 class SearchBudget:

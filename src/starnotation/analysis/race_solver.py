@@ -37,7 +37,7 @@ class RaceSolver:
         self._hash_keys, self._failed_depths = zeros(_HASH_SIZE), zeros(_HASH_SIZE)
 
     def _begin(self, seat: int) -> None:
-        if not 0 <= seat < self._search_board.board.table.seats:
+        if not 0 <= seat < self._search_board.board.rules.seats:
             raise ValueError(f"there is no seat {seat}")
         self._seat, self._piece_count = seat, self._search_board.piece_counts[seat]
         self._generation += 1  # This is added to every key, so it clears the hash table.
@@ -189,12 +189,12 @@ class RaceSolver:
         board, top = search_board.board, base
         for index in range(self._piece_count):
             start = search_board.pieces[seat * _MAX_PIECES + index]
-            is_outside = board.table.target_of[start] != seat + 1
+            is_outside = board.rules.target_of[start] != seat + 1
             if not spare_moves and not is_outside:
                 continue
             for at in range(1, board.find_destinations(start)):
                 end = board.reached[at]
-                if spare_moves or board.table.target_of[end] == seat + 1:
+                if spare_moves or board.rules.target_of[end] == seat + 1:
                     self._candidates[top] = start * 128 + end
                     top += 1
         for at in range(base, top):

@@ -12,7 +12,7 @@ from starnotation.analysis.reasons import MoveComparison, Reason, reason_for
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
@@ -146,7 +146,7 @@ def review_game(
     first = move_range[0]
     last = min(move_range[1] or len(verdict.moves), len(verdict.moves))
     if move_range != (1, None) and not 1 <= first <= last:
-        raise WrongCall(
+        raise UsageError(
             f"there is no move {first} to review: moves run from 1 to {len(verdict.moves)}"
         )
     moves = verdict.moves[first - 1 : last]

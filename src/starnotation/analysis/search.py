@@ -53,13 +53,13 @@ class Search:
     def begin(self, opponent: int, clear_hash: bool) -> int:
         """Start a search of the board's position, and return the mover's static lead."""
         board = self._search_board.board
-        if not 0 <= opponent < board.table.seats or opponent == board.place:
+        if not 0 <= opponent < board.rules.seats or opponent == board.place:
             raise ValueError("the opponent must be another seat")
         self._plies_left = _MAX_PLY + 1
-        if board.table.move_limit:
-            self._plies_left = max(0, min(self._plies_left, board.table.move_limit - board.played))
+        if board.rules.move_limit:
+            self._plies_left = max(0, min(self._plies_left, board.rules.move_limit - board.played))
         # Stored values cannot be reused if the pair of seats may differ or the move limit is near.
-        if clear_hash or board.table.seats > 2 or self._plies_left <= _MAX_PLY:
+        if clear_hash or board.rules.seats > 2 or self._plies_left <= _MAX_PLY:
             self._generation += 1
         self._seat, self._opponent = board.place, opponent
         self._lead = self._search_board.lead(self._seat, opponent)
@@ -107,7 +107,7 @@ class Search:
             raise ValueError("a move goes from the mover's piece to an empty hole")
 
     def _next_seat(self, seat: int) -> int:
-        return seat + 1 if seat + 1 < self._search_board.board.table.seats else 0
+        return seat + 1 if seat + 1 < self._search_board.board.rules.seats else 0
 
     def _position_key(self, seat: int) -> int:
         return self._search_board.hash_key ^ self._search_board.zobrist_keys[6 * 128 + seat]

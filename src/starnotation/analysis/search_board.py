@@ -52,22 +52,22 @@ class SearchBoard:
         self.set_position(Position.start(evaluator.rules), None)
 
     def set_position(self, position: Position, budget: SearchBudget | None) -> None:
-        table = self.evaluator.rules.table
-        if position.rules != self.evaluator.rules or max(position.cells) > table.seats:
+        rules = self.evaluator.rules.kernel_rules
+        if position.rules != self.evaluator.rules or max(position.cells) > rules.seats:
             raise ValueError("this position is not of these rules")
-        self.board = Board(table, position.cells, position.played)
+        self.board = Board(rules, position.cells, position.played)
         self.budget = budget
         self._nodes_granted = 0
         self._nodes_left = 0
         self.is_exhausted = False
         self.hash_key, self.piece_counts = 0, zeros(6)
-        for at in range(table.seats * _ROW_SIZE):
+        for at in range(rules.seats * _ROW_SIZE):
             self.costs[at] = self.single_weights[at]
         for owner in range(7):
             self.empty_in_target[owner] = 0
         for hole in range(_HOLES):
             if not (cell := self.board.cells[hole]):
-                self.empty_in_target[self.board.table.target_of[hole]] += 1
+                self.empty_in_target[self.board.rules.target_of[hole]] += 1
                 continue
             seat = cell - 1
             if self.piece_counts[seat] == _MAX_PIECES:
@@ -121,8 +121,8 @@ class SearchBoard:
         board.relocate(start, end)
         self.piece_index[end] = self.piece_index[start]
         self.pieces[self.piece_index[end]] = end
-        self.empty_in_target[board.table.target_of[start]] += 1
-        self.empty_in_target[board.table.target_of[end]] -= 1
+        self.empty_in_target[board.rules.target_of[start]] += 1
+        self.empty_in_target[board.rules.target_of[end]] -= 1
         self.hash_key ^= (
             self.zobrist_keys[seat * _ROW_SIZE + start] ^ self.zobrist_keys[seat * _ROW_SIZE + end]
         )
@@ -153,8 +153,8 @@ class SearchBoard:
     def winner_after(self, start: int, end: int) -> int:
         """Return the seat that wins if this move is made, or -1. It need not be the mover."""
         board = self.board
-        owner = board.table.target_of[end]
-        if not owner or self.empty_in_target[owner] != 1 or board.table.target_of[start] == owner:
+        owner = board.rules.target_of[end]
+        if not owner or self.empty_in_target[owner] != 1 or board.rules.target_of[start] == owner:
             return -1
         board.relocate(start, end)
         has_won = board.win_of(owner - 1)
@@ -174,7 +174,7 @@ class SearchBoard:
         moves = self.moves
         reached = board.reached
         may_end_game = False
-        for owner in range(1, board.table.seats + 1):
+        for owner in range(1, board.rules.seats + 1):
             may_end_game = may_end_game or self.empty_in_target[owner] == 1
         for index in range(self.piece_counts[seat]):
             start = self.pieces[seat * _MAX_PIECES + index]

@@ -10,7 +10,7 @@ from starnotation.archive.conditions import parse_condition, parse_opening
 from starnotation.archive.position_pattern import PositionPattern
 from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.verdict import Verdict
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted
 from starnotation.rules import board
 from starnotation.rules.board import Seat
@@ -57,7 +57,7 @@ class PositionSearch:
     def of(cls, opening: str, position: str | None, mirror: bool) -> "PositionSearch":
         """Raises `ValueError`."""
         if opening and position is not None:
-            raise WrongCall("an opening and a position rule each other out")
+            raise UsageError("an opening and a position rule each other out")
         setup = (
             None
             if position is None

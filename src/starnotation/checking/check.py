@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from os import PathLike
 
 from starnotation.checking.ending import check_ending, result_of, stated_results
-from starnotation.checking.flaws import problem_of
+from starnotation.checking.move_problems import problem_of
 from starnotation.checking.played import Flaw, PlayedLine
 from starnotation.checking.replay import replay
 from starnotation.checking.tag_values import check_tags

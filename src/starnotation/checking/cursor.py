@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from starnotation.checking.played import PlayedLine, PlayedMove
 from starnotation.checking.verdict import Verdict
-from starnotation.problems.problem import Problem, WrongCall
+from starnotation.problems.problem import Problem, UsageError
 from starnotation.rules.position import Position
 
 # From the main line inward: the index of the move replaced, and of the variation that does.
@@ -123,5 +123,7 @@ def move_number(verdict: Verdict, number: int | None) -> int:
     last = len(verdict.line.routes)
     if number is not None and not 0 <= number <= last:
         fault = "" if verdict.valid else ", as far as this invalid game replays"
-        raise WrongCall(f"there is no move {number}: moves run from 0 (the start) to {last}{fault}")
+        raise UsageError(
+            f"there is no move {number}: moves run from 0 (the start) to {last}{fault}"
+        )
     return last if number is None else number

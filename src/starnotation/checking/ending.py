@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 from starnotation.checking.tag_values import written_value
 from starnotation.notation.spelling import DRAW
 from starnotation.problems.problem import Problem, Span
-from starnotation.problems.wording import counted, outcome_words, rule_hint
+from starnotation.problems.wording import counted, describe_outcome, rule_hint
 from starnotation.record import tag_names
 from starnotation.record.game import Game, Tag
 from starnotation.rules import results
@@ -20,7 +20,7 @@ _NEEDS = {
 }
 
 
-class Stated(NamedTuple):
+class StatedResult(NamedTuple):
     """A result as the record states it, in the `Result` tag or after the moves."""
 
     result: str
@@ -31,13 +31,13 @@ class Stated(NamedTuple):
         return f'[Result "{result}"]' if self.in_tag else result
 
 
-def stated_results(game: Game, seats: int) -> list[Stated]:
+def stated_results(game: Game, seats: int) -> list[StatedResult]:
     """The results other than `*` that the record states, in the written form, tag first."""
     stated = []
     if tag := game.tag("Result"):
-        stated.append(Stated(_value_if_allowed(tag), tag.span, True))
+        stated.append(StatedResult(_value_if_allowed(tag), tag.span, True))
     if game.result:
-        stated.append(Stated(game.result, game.result_span, False))
+        stated.append(StatedResult(game.result, game.result_span, False))
     return [
         one._replace(result=results.draw(seats)) if one.result == DRAW else one
         for one in stated
@@ -45,12 +45,12 @@ def stated_results(game: Game, seats: int) -> list[Stated]:
     ]
 
 
-def result_of(stated: list[Stated]) -> str:
+def result_of(stated: list[StatedResult]) -> str:
     return stated[0].result if stated else UNFINISHED
 
 
 def check_ending(
-    game: Game, stated: list[Stated], final: Position, last: Span
+    game: Game, stated: list[StatedResult], final: Position, last: Span
 ) -> tuple[Outcome | None, list[Problem]]:
     """How the game ended, and the problems with what the record says of it.
 
@@ -67,7 +67,7 @@ def check_ending(
     result = result_of(stated)
     outcome, problems = reached, []
     if reached and not stated:
-        message = f"{outcome_words(reached)}, but the record states no result"
+        message = f"{describe_outcome(reached)}, but the record states no result"
         span = game.result_span if game.result else last
         due = results.result_for(rules, reached.winner)
         advice = None if game.result else f"write {due} after the last move"
@@ -88,7 +88,9 @@ def _value_if_allowed(tag: Tag) -> str:
         return ""
 
 
-def _wrong_result(stated: list[Stated], final: Position, reached: Outcome | None) -> Problem | None:
+def _wrong_result(
+    stated: list[StatedResult], final: Position, reached: Outcome | None
+) -> Problem | None:
     rules = final.rules
     due = results.result_for(rules, reached.winner) if reached else None
     for one in stated:
@@ -98,7 +100,7 @@ def _wrong_result(stated: list[Stated], final: Position, reached: Outcome | None
         elif not results.is_possible(one.result):
             why = "one seat scores 1 and the others 0, or all share the point"
         elif reached and one.result != due:
-            why = f"{outcome_words(reached)}{rule_hint(reached)}"
+            why = f"{describe_outcome(reached)}{rule_hint(reached)}"
         elif not reached and one.result != stated[0].result:
             why = f"the Result tag says {stated[0].result}"
         else:
@@ -108,7 +110,7 @@ def _wrong_result(stated: list[Stated], final: Position, reached: Outcome | None
     return None
 
 
-def _unearned(stated: list[Stated], final: Position, termination: str) -> Problem | None:
+def _unearned(stated: list[StatedResult], final: Position, termination: str) -> Problem | None:
     if not stated or termination in tag_names.OFF_BOARD:
         return None
     rules, claim = final.rules, stated[0]
@@ -127,12 +129,12 @@ def _unearned(stated: list[Stated], final: Position, termination: str) -> Proble
 
 def _why_not(termination: str, reached: Outcome | None, result: str) -> str | None:
     """Why this `Termination` does not hold, if it does not."""
-    if termination in ("", *tag_names.SAYS_NOTHING):
+    if termination in ("", *tag_names.UNSPECIFIED_ENDINGS):
         return None
     if reached:
         if termination == reached.ending:
             return None
-        return f"on the board, {outcome_words(reached)}{rule_hint(reached)}"
+        return f"on the board, {describe_outcome(reached)}{rule_hint(reached)}"
     if termination in tag_names.ON_BOARD:
         return "the game is still open"
     given = "a winner" if "1" in result.split("-") else "a draw"

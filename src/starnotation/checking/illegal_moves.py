@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from starnotation.notation.spelling import route_of
 from starnotation.problems.problem import Problem, Span
-from starnotation.problems.wording import counted, listed, outcome_words, rule_hint, shortened
+from starnotation.problems.wording import counted, describe_outcome, listed, rule_hint, shortened
 from starnotation.record.moves import NOWHERE
 from starnotation.rules import board
 from starnotation.rules.legality import Fault, judge
@@ -68,7 +68,7 @@ def illegal_move(position: Position, names: Sequence[str], fault: Fault, span: S
 def _reason(position: Position, names: Sequence[str], fault: Fault) -> str:
     seat, code = position.seat, fault.code
     if outcome := position.outcome:
-        ended = f"{outcome_words(outcome)} after {counted(position.played, 'move')}"
+        ended = f"{describe_outcome(outcome)} after {counted(position.played, 'move')}"
         return f"the game is already over: {ended}{rule_hint(outcome)}"
     if code == "illegal-pass":
         return f"{seat} cannot pass while it has a legal move"

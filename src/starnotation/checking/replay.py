@@ -8,7 +8,7 @@ from starnotation.rules.position import Position, outcome_on
 
 def replay(start: Position, movetext: Movetext, line: PackedLine, flaws: list[Flaw]) -> PlayedLine:
     """Play the line up to its first error, adding what is wrong to `flaws` in text order."""
-    board = Board(start.rules.table, start.cells, start.played)
+    board = Board(start.rules.kernel_rules, start.cells, start.played)
     written, rounds, variations = line.routes, line.rounds, line.variations
     played = PlayedLine(start, movetext, line)
     routes, is_misnumbered = written, False

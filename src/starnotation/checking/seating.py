@@ -6,7 +6,7 @@ from itertools import groupby, pairwise, permutations, takewhile
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 
-LOOKED_AT = 48
+MAX_OPENING_MOVES = 48
 _CORNERS = {
     pieces: [[c for c in board.COLOURS if h in board.corner(c, pieces)] for h in board.HOLES]
     for pieces in (10, 15)
@@ -33,7 +33,7 @@ def _likelier(seats: list[Seat], sure: set[Seat], leaning: int) -> Seat:
     return next((seat for seat in seats if seat in sure), seats[leaning])
 
 
-def tables(routes: Sequence[bytes | None], pieces: int) -> list[tuple[Seat, ...]]:
+def candidates(routes: Sequence[bytes | None], pieces: int) -> list[tuple[Seat, ...]]:
     found: list[tuple[Seat, ...]] = []
     for leaning in (0,) if pieces == 10 else (0, -1):
         turns = [seat for seat, _ in groupby(movers(routes, pieces, leaning))]
@@ -44,7 +44,7 @@ def tables(routes: Sequence[bytes | None], pieces: int) -> list[tuple[Seat, ...]
     return [*dict.fromkeys(found)]
 
 
-def is_even(seats: Sequence[Seat]) -> bool:
+def is_symmetric(seats: Sequence[Seat]) -> bool:
     """Whether the seats are spread symmetrically around the board, as in the usual games."""
     corners = {*map(board.COLOURS.index, seats)}
     return any({(corner + turn) % 6 for corner in corners} == corners for turn in (2, 3))

@@ -6,7 +6,7 @@ from starnotation.checking import rule_tags, setup
 from starnotation.notation.escapes import write_tag_value
 from starnotation.notation.spelling import DRAW, fold, written_result
 from starnotation.problems.problem import Problem
-from starnotation.problems.wording import listed, outcome_words, rule_hint, shortened
+from starnotation.problems.wording import describe_outcome, listed, rule_hint, shortened
 from starnotation.record import tag_names
 from starnotation.record.game import Tag
 from starnotation.rules import results
@@ -42,7 +42,7 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
     try:
         start = setup.read_setup(first["Setup"].value, rules)
         if outcome := start.outcome:
-            raise ValueError(f"its game is over: {outcome_words(outcome)}{rule_hint(outcome)}")
+            raise ValueError(f"its game is over: {describe_outcome(outcome)}{rule_hint(outcome)}")
     except ValueError as error:
         message = f"this is no position to start from: {error}"
         return None, [*problems, Problem("bad-setup", message, first["Setup"].span)]
@@ -64,7 +64,7 @@ def written_value(name: str, value: str) -> str:
     elif name == "Termination":
         endings = (*tag_names.ON_BOARD, *tag_names.OFF_BOARD)
         written = tag_names.written_termination(fold(value))
-        if written in (*endings, *tag_names.SAYS_NOTHING):
+        if written in (*endings, *tag_names.UNSPECIFIED_ENDINGS):
             return written
         allowed = listed(endings)
     else:
@@ -91,12 +91,12 @@ def _problem_with(tag: Tag) -> Problem | None:
         try:
             written_value(tag.name, tag.value)
         except ValueError as error:
-            ending = tag.name == "Termination" and tag_names.ending_told_by(tag.value)
+            ending = tag.name == "Termination" and tag_names.ending_mentioned_in(tag.value)
             fix = f'[Termination "{ending}"]' if ending else None
             return Problem("bad-tag", str(error), tag.span, fix)
     elif (known := tag_names.known_spelling(tag.name)) in tag_names.NEWER_RULES:
         return _problem_with_newer_rule(tag, known)
-    elif meant := misspelt(tag.name):
+    elif meant := intended_tag_name(tag.name):
         message = f"the tag {tag.name} has no meaning, and is one slip from {meant}"
         value = write_tag_value(tag.value)
         return Problem("unknown-tag", message, tag.span, f'[{meant} "{value}"]')
@@ -126,13 +126,15 @@ def _nobodys_name(tag: Tag, seats: tuple[Seat, ...]) -> Problem | None:
 
 
 @lru_cache(maxsize=256)
-def misspelt(name: str) -> str | None:
+def intended_tag_name(name: str) -> str | None:
     """The tag with a meaning that this name is one slip from."""
-    near = (known for known in tag_names.CHECKED_TAGS if one_slip(name.lower(), known.lower()))
+    near = (
+        known for known in tag_names.CHECKED_TAGS if is_one_typo_apart(name.lower(), known.lower())
+    )
     return next(near, None)
 
 
-def one_slip(one: str, other: str) -> bool:
+def is_one_typo_apart(one: str, other: str) -> bool:
     """Whether a character added, dropped, changed or swapped turns one into the other."""
     if one == other or abs(len(one) - len(other)) > 1:
         return False

@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import cast
 
-from starnotation.checking.flaws import problem_of
+from starnotation.checking.move_problems import problem_of
 from starnotation.checking.played import Flaw, PlayedLine, PlayedMove
 from starnotation.problems.problem import Code, Problem
-from starnotation.problems.wording import counted, outcome_words
+from starnotation.problems.wording import counted, describe_outcome
 from starnotation.record.game import Game
 from starnotation.rules.board import Seat
 from starnotation.rules.outcome import Ending, Outcome
@@ -120,4 +120,6 @@ def summary(valid: bool, outcome: Outcome | None, moves: int) -> str:
     """What was verified, in one line."""
     if not valid:
         return f"invalid, with {counted(moves, 'legal move')} replayed"
-    return f"{outcome_words(outcome) if outcome else 'unfinished'} after {counted(moves, 'move')}"
+    return (
+        f"{describe_outcome(outcome) if outcome else 'unfinished'} after {counted(moves, 'move')}"
+    )

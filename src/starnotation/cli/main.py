@@ -18,7 +18,7 @@ from starnotation import __version__
 from starnotation.cli import output
 from starnotation.cli.file_parameters import with_file_parameters
 from starnotation.files.errors import HardLinkWarning
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.rules import kernel
 
 # Each is the function of that name in the module of that name.
@@ -68,7 +68,7 @@ def _guarded(command: Callable[..., int]) -> Callable[..., None]:
         except output.Failure as failure:
             output.print_message(str(failure))
             status = failure.status
-        except WrongCall as error:
+        except UsageError as error:
             output.print_message(str(error))
             status = output.CANNOT_RUN
         except KeyboardInterrupt:

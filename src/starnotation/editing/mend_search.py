@@ -9,8 +9,8 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from starnotation.checking.slips import LOOK_ALIKES, Names, near_moves
-from starnotation.checking.tag_values import one_slip
+from starnotation.checking.tag_values import is_one_typo_apart
+from starnotation.checking.typos import LOOK_ALIKES, Names, possible_corrections
 from starnotation.rules import board
 from starnotation.rules.distance import gain
 from starnotation.rules.legality import judge
@@ -262,12 +262,15 @@ class MendSearch:
         names = self._routes[index]
         if names in self._routes[max(0, index - len(position.rules.seats)) : index]:
             yield Edit(index, IN_ITS_PLACE, TWICE, (), 0.0)
-        for near in near_moves(position, names):
+        for near in possible_corrections(position, names):
             is_out_of_style = self._writes_landings and near.names != near.move.route
             odd = 1 + is_out_of_style - gain(near.move.seat, near.move.numbers) / 20
-            is_far = not one_slip("-".join(names), "-".join(near.names)) and "wrong" in near.slip
-            odd += -1 if near.slip == LOOK_ALIKES else is_far / 2
-            yield Edit(index, IN_ITS_PLACE, near.slip, near.names, odd)
+            is_far = (
+                not is_one_typo_apart("-".join(names), "-".join(near.names))
+                and "wrong" in near.typo
+            )
+            odd += -1 if near.typo == LOOK_ALIKES else is_far / 2
+            yield Edit(index, IN_ITS_PLACE, near.typo, near.names, odd)
 
 
 def _with(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from starnotation.checking.check import check
-from starnotation.checking.slips import UNREAD
+from starnotation.checking.typos import UNREADABLE_HOLE
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.mend_search import (
     LEFT_OUT,
@@ -259,7 +259,7 @@ def _makes_another_move(edit: Edit, written: list[WrittenMove]) -> bool:
 def _as_route(word: str) -> str | None:
     """A word that is a move but for one hole, with that hole marked as unread."""
     parts = fold(word).lower().split("-")
-    names = [part if re.fullmatch(r"[a-z][0-9]+", part) else UNREAD for part in parts]
-    names += [UNREAD] * (len(names) == 1)
-    is_near = names.count(UNREAD) == 1 and all(len(part) <= 4 for part in parts)
+    names = [part if re.fullmatch(r"[a-z][0-9]+", part) else UNREADABLE_HOLE for part in parts]
+    names += [UNREADABLE_HOLE] * (len(names) == 1)
+    is_near = names.count(UNREADABLE_HOLE) == 1 and all(len(part) <= 4 for part in parts)
     return "-".join(names) if is_near and any(name in board.NUMBERS for name in names) else None

@@ -8,7 +8,7 @@ from starnotation.checking.played import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import add_result_reached, start_tags
 from starnotation.editing.tidy import require_valid, result_reached, to_text
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source, Tag
 from starnotation.record.move_data import escape_data, pairs_in, without_data
 from starnotation.record.moves import Variation, WrittenMove
@@ -106,7 +106,7 @@ class _Tree:
                 before.next[route] = _Node()
                 self._size += _LEAST_BYTES_A_MOVE
                 if self._size > MOST_BYTES:
-                    raise WrongCall(_TOO_LARGE)
+                    raise UsageError(_TOO_LARGE)
             node = before.next[route]
             comments = [*(() if index else opening), *written.comments.get(index, ())]
             node.note(number, comments, written.marks.get(index))
@@ -129,13 +129,13 @@ class _Tree:
         game.moves = _line([*self._root.next.items()], 0)
         add_result_reached(game)
         if len(to_text(game).encode()) > MOST_BYTES:
-            raise WrongCall(_TOO_LARGE)
+            raise UsageError(_TOO_LARGE)
         return game
 
 
 def _line(choices: list[tuple[bytes, _Node]], depth: int) -> list[WrittenMove]:
     if depth > MOST_DEPTH:
-        raise WrongCall(_TOO_LARGE)
+        raise UsageError(_TOO_LARGE)
     moves = []
     while choices:
         (route, node), *others = choices

@@ -14,7 +14,7 @@ from starnotation.editing.mender import Change, Mender, endings_for
 from starnotation.editing.tidy import tidy, to_text
 from starnotation.problems.wording import counted
 from starnotation.record.game import Game, Tag
-from starnotation.record.tag_names import ending_told_by
+from starnotation.record.tag_names import ending_mentioned_in
 from starnotation.rules import board, results
 from starnotation.rules.outcome import Ending
 
@@ -111,7 +111,7 @@ def _ending_in_words(verdict: Verdict) -> Ending | None:
     if verdict.result == results.UNFINISHED or game.tag("Termination") or verdict.line.outcome:
         return None
     words = [*(game.moves[-1].comments if game.moves else ()), *game.closing_comments]
-    ending = ending_told_by(said := " ".join(words))
+    ending = ending_mentioned_in(said := " ".join(words))
     # "1-0 Blue resigned" has a slip in the result or in the name, and nothing tells which.
     scores = zip(verdict.line.start.rules.seats, verdict.result.split("-"), strict=False)
     winners = (
@@ -139,11 +139,11 @@ def _table_that_would_do(verdict: Verdict) -> str | None:
     game, start = verdict.game, verdict.start
     if not start or not verdict.line.fault or game.tag("Setup"):
         return None
-    routes = [route for route in game.movetext.line.routes[: seating.LOOKED_AT] if route]
+    routes = [route for route in game.movetext.line.routes[: seating.MAX_OPENING_MOVES] if route]
     head = [None if board.OFF_BOARD in route else route for route in routes]
     tried = []
     for pieces in [start.rules.pieces] if game.tag("Pieces") else [10, 15]:
-        for seats in [start.rules.seats] if game.tag("Seats") else seating.tables(head, pieces):
+        for seats in [start.rules.seats] if game.tag("Seats") else seating.candidates(head, pieces):
             tags = {"Seats": " ".join(seats)} if seats != start.rules.seats else {}
             tags |= {"Pieces": str(pieces)} if pieces != start.rules.pieces else {}
             if tags:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from starnotation.checking.rule_tags import tags_for
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened
 from starnotation.rules import board
 from starnotation.rules.board import Seat
@@ -25,7 +25,7 @@ def require_ccp_rules(rules: Rules) -> None:
     seats = PLAYERS if {*rules.seats} == {*PLAYERS} else rules.seats
     if other := tags_for(replace(rules, seats=seats, move_limit=DEFAULT_RULES.move_limit)):
         given = " ".join(f'[{name} "{value}"]' for name, value in other.items())
-        raise WrongCall(f"CCP can state only the default two-player rules, not {given}")
+        raise UsageError(f"CCP can state only the default two-player rules, not {given}")
 
 
 def position_line(position: Position) -> str:

@@ -14,7 +14,7 @@ from starnotation.engines.command_line import split_command
 from starnotation.engines.process_tree import ProcessTree
 from starnotation.engines.protocol import position_line, read_move
 from starnotation.files.errors import error_reason
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
@@ -43,7 +43,7 @@ class EngineError(Exception):
 class SubprocessEngine:
     """Starts `command` with no shell. A move may take `timeout` seconds more than its limit.
 
-    Raises `WrongCall` if the command cannot start.
+    Raises `UsageError` if the command cannot start.
     """
 
     def __init__(self, command: str, timeout: float = DEFAULT_TIMEOUT) -> None:
@@ -56,7 +56,7 @@ class SubprocessEngine:
             self._tree = ProcessTree(split_command(command))
         except (OSError, ValueError) as error:
             why = error_reason(error) if isinstance(error, OSError) else str(error).lower()
-            raise WrongCall(f'cannot start the engine "{command}": {why}') from None
+            raise UsageError(f'cannot start the engine "{command}": {why}') from None
         self._process = self._tree.process
         assert self._process.stdout and self._process.stderr
         self._reader = pipe_reader.PipeReader(self._process.stdout, self._process.stderr)

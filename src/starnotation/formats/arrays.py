@@ -11,7 +11,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
 from starnotation.record.game import Game
 from starnotation.rules import board
-from starnotation.rules.move import ROUTES_REMEMBERED
+from starnotation.rules.move import ROUTE_CACHE_SIZE
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 
@@ -70,7 +70,7 @@ class Arrays:
         return f"<Arrays: {len(self):,} rows of {len(self.rules):,} games>"
 
 
-@lru_cache(maxsize=ROUTES_REMEMBERED)
+@lru_cache(maxsize=ROUTE_CACHE_SIZE)
 def _action(route: bytes) -> int:
     return route[0] * _HOLES + route[-1] if route else PASS_ACTION
 

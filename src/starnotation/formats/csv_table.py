@@ -15,14 +15,14 @@ from starnotation.formats.move_table import (
     table_warnings,
 )
 from starnotation.problems.printable import printable
-from starnotation.rules.move import ROUTES_REMEMBERED
+from starnotation.rules.move import ROUTE_CACHE_SIZE
 from starnotation.rules.position import CELL_SIGNS
 
 # A reader that splits at semicolons or tabs starts a cell after those too, whatever the quoting.
 _FORMULA_START = re.compile(
     r'(?<![^;\t\n])(?=[\s"]{0,999}[-=+@＝＋－＠])|\A(?=\t|\s*[-=+@＝＋－＠])'
 )
-_route_columns = lru_cache(maxsize=ROUTES_REMEMBERED)(route_columns)
+_route_columns = lru_cache(maxsize=ROUTE_CACHE_SIZE)(route_columns)
 
 
 class Csv(Writer):

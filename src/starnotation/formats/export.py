@@ -10,7 +10,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.stripping import Annotation, strip
 from starnotation.formats.table import FORMATS, writable
 from starnotation.notation.write import TooLargeToWrite
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted, listed
 from starnotation.record.move_data import MOVE_DATA, data_in
 from starnotation.record.tag_names import CHECKED_TAGS
@@ -71,7 +71,7 @@ class ExportOptions:
 
     def __post_init__(self) -> None:
         if self.format not in writable():
-            raise WrongCall(f'the format to write is {listed(writable())}, not "{self.format}"')
+            raise UsageError(f'the format to write is {listed(writable())}, not "{self.format}"')
 
     @cached_property
     def writer(self) -> type[Writer]:

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from starnotation.checking.tag_values import misspelt
+from starnotation.checking.tag_values import intended_tag_name
 from starnotation.files.decode import UNDECODED
 from starnotation.record import tag_names
 
@@ -17,7 +17,7 @@ def tag_name_for(key: str) -> str:
     """`rule_profile` gives `RuleProfile`."""
     name = "".join(word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+", key))
     # A name that means something here, or nearly does, must not take on that meaning.
-    has_meaning = tag_names.is_known(name) or misspelt(name) or name.lower() == "black"
+    has_meaning = tag_names.is_known(name) or intended_tag_name(name) or name.lower() == "black"
     if tag_names.is_tag_name(name) and not has_meaning:
         return name
     return "Source" + re.sub(r"[^A-Za-z0-9]", "", name)

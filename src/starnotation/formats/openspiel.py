@@ -33,7 +33,7 @@ from starnotation.record.moves import WrittenMove
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.position import Position
-from starnotation.rules.ruleset import DEFAULT_RULES, MOST_MOVES, Rules
+from starnotation.rules.ruleset import DEFAULT_RULES, MAX_MOVE_LIMIT, Rules
 
 TABLES: dict[int, tuple[Seat, ...]] = {
     2: ("Blue", "Coral"),
@@ -247,7 +247,7 @@ def _rules(line: str) -> Rules:
     players, limit = given.get("players", "2"), given.get("max_moves", str(_USUAL_LIMIT))
     if players not in map(str, TABLES) or not re.fullmatch(r"[1-9][0-9]{0,17}", limit):
         raise ValueError("players is 2, 3, 4 or 6, and max_moves a whole number")
-    move_limit = int(limit) if int(limit) <= MOST_MOVES else None
+    move_limit = int(limit) if int(limit) <= MAX_MOVE_LIMIT else None
     return Rules(TABLES[int(players)], 10, "short", False, False, move_limit)
 
 
@@ -260,7 +260,7 @@ class OpenSpiel(Writer):
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         actions, warnings = _actions(verdict)
         rules = verdict.line.start.rules
-        game = f"max_moves={rules.move_limit or 10 * MOST_MOVES},players={len(rules.seats)}"
+        game = f"max_moves={rules.move_limit or 10 * MAX_MOVE_LIMIT},players={len(rules.seats)}"
         state = "".join(f"{action}\n" for action in actions)
         return Part(f"{_HEADER}[Game]\nchinese_checkers({game})\n[State]\n{state}\n", warnings)
 
@@ -278,7 +278,7 @@ class Histories(Writer):
         if rules.move_limit != _USUAL_LIMIT and (
             is_drawn or len(verdict.line.routes) >= _USUAL_LIMIT
         ):
-            limit = rules.move_limit or 10 * MOST_MOVES
+            limit = rules.move_limit or 10 * MAX_MOVE_LIMIT
             warnings.append(f"load this history with max_moves={limit}")
         return Part(f"{actions}\n", warnings)
 

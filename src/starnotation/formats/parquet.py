@@ -27,7 +27,7 @@ from starnotation.formats.move_table import (
 )
 from starnotation.record.move_data import data_in
 from starnotation.rules import board
-from starnotation.rules.move import ROUTES_REMEMBERED
+from starnotation.rules.move import ROUTE_CACHE_SIZE
 from starnotation.rules.ruleset import RULE_TAGS, Rules
 
 _ROWS_A_GROUP = 50_000
@@ -145,7 +145,7 @@ class Parquet(Writer):
         self._route_values = {name: pyarrow.array([], _TYPES[name]) for name in _BY_ROUTE}
 
     def _by_route(self, games: list[_Rows]) -> dict[str, Any]:
-        if len(self._route_numbers) > 8 * ROUTES_REMEMBERED:
+        if len(self._route_numbers) > 8 * ROUTE_CACHE_SIZE:
             self._forget_routes()
         routes: list[bytes] = []
         for game in games:

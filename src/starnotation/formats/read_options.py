@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from starnotation.checking import rule_tags
-from starnotation.checking.tag_values import check_tags, checked_tag, misspelt, same_value
+from starnotation.checking.tag_values import check_tags, checked_tag, intended_tag_name, same_value
 from starnotation.files.encodings import check_encoding
 from starnotation.formats.table import readable
 from starnotation.problems.wording import listed, shortened
@@ -42,7 +42,7 @@ class ReadOptions:
                 raise ValueError(problem.message)
         for name in self.tags:
             # Names close to a newer rule's were once free to use, so they only get a warning.
-            if (meant := misspelt(name)) and meant not in NEWER_RULES:
+            if (meant := intended_tag_name(name)) and meant not in NEWER_RULES:
                 raise ValueError(f"the tag {name} has no meaning, and is one slip from {meant}")
 
     def _check_what_is_stated(self) -> None:

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from starnotation.files.paths import StrPath, extension_of
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 
 
 class Format(NamedTuple):
@@ -35,7 +35,7 @@ class Format(NamedTuple):
 
 def require_extra(what: str, needs: tuple[str, ...]) -> None:
     if not all(map(find_spec, needs[1:])):
-        raise WrongCall(
+        raise UsageError(
             f"{what} needs the {needs[0]} extra; "
             f'in a checkout of starnotation, run: pip install ".[{needs[0]}]"'
         )

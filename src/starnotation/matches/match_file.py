@@ -14,7 +14,7 @@ from starnotation.files.replacing import append_in_place
 from starnotation.formats.reading import read_games
 from starnotation.formats.table import named_by
 from starnotation.matches.torn_game import size_without_torn_game
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.rewriting import not_a_record
 from starnotation.rewriting.appending import append_to
 from starnotation.rewriting.record_file import Refused
@@ -27,19 +27,19 @@ _SECONDS_FOR_THE_LOCK = 2
 
 @contextmanager
 def open_match_file(path: StrPath) -> Iterator["MatchFile"]:
-    """Raises `WrongCall` if it is no plain text file or another match has it, and `OSError`."""
+    """Raises `UsageError` if it is no plain text file or another match has it, and `OSError`."""
     path = os.fspath(path)
     is_other = named_by(path) not in (None, "text") or not_a_record.by_name(path)
     if is_other or path.lower().endswith(".gz") or path == STANDARD_INPUT:
-        raise WrongCall(f"a match is written as plain text, not to {path}; convert it afterwards")
+        raise UsageError(f"a match is written as plain text, not to {path}; convert it afterwards")
     if os.path.exists(path) and not os.path.isfile(path):
-        raise WrongCall(f"{path} is no ordinary file, so a match could not resume from it")
+        raise UsageError(f"{path} is no ordinary file, so a match could not resume from it")
     with ExitStack() as stack:
         with as_write_error():
             try:
                 stack.enter_context(locked(path, "match", _SECONDS_FOR_THE_LOCK))
             except TimeoutError:
-                raise WrongCall(f"another match is writing to {path}") from None
+                raise UsageError(f"another match is writing to {path}") from None
             # A file that cannot be written is found before the first game is played.
             with locked(path), open(path, "ab"):
                 stack.callback(_delete_if_empty, path)
@@ -67,14 +67,14 @@ class MatchFile:
     def resume(self, count: Callable[[Verdict], None]) -> list[str]:
         """Count the games played so far, and drop a torn last one. Returns notes for the user.
 
-        Raises `WrongCall`, and changes nothing, if the file holds any other game.
+        Raises `UsageError`, and changes nothing, if the file holds any other game.
         """
         notes = []
         with locked(self.path):
             size = size_without_torn_game(self.path)
             for verdict in self._games(size):
                 if reason := _why_not_counted(verdict):
-                    raise WrongCall(f"{self.path} is left as it is: {reason}")
+                    raise UsageError(f"{self.path} is left as it is: {reason}")
                 count(verdict)
             if size < os.path.getsize(self.path):
                 with as_write_error():
@@ -108,7 +108,7 @@ class MatchFile:
                     with append_to(self.path, "text") as stream:
                         stream.write(text.encode())
                 except Refused as refusal:
-                    raise WrongCall(str(refusal)) from None
+                    raise UsageError(str(refusal)) from None
             self._version, self._ends_with_own_game = file_version(self.path), True
         return is_as_we_left_it
 

@@ -19,7 +19,7 @@ from starnotation.files.paths import StrPath
 from starnotation.formats.cczero.lines import start_at
 from starnotation.formats.json.json_nodes import Node, Refused
 from starnotation.formats.reading import parse_games, read_games
-from starnotation.problems.problem import Span, WrongCall
+from starnotation.problems.problem import Span, UsageError
 from starnotation.record.game import Game
 from starnotation.rules.distance import gain
 from starnotation.rules.move import Move
@@ -62,7 +62,7 @@ def random_openings(rules: Rules, seed: int) -> Iterator[Opening]:
 
 
 def load_openings(openings: Openings, rules: Rules, tags: Mapping[str, str]) -> list[Opening]:
-    """Raises `WrongCall` if an opening is invalid or already over, and `OSError`."""
+    """Raises `UsageError` if an opening is invalid or already over, and `OSError`."""
     found = []
     if isinstance(openings, str | os.PathLike):
         openings = _read(openings, rules, tags)
@@ -71,15 +71,15 @@ def load_openings(openings: Openings, rules: Rules, tags: Mapping[str, str]) -> 
             opening = Opening(one)
         elif error := (verdict := verdict_of(one)).first_error:
             place = f"line {error.line} of {verdict.game.source.file or 'its text'}"
-            raise WrongCall(f"opening {number} is invalid, at {place}: {error.message}")
+            raise UsageError(f"opening {number} is invalid, at {place}: {error.message}")
         else:
             opening = Opening(verdict.line.start, tuple(played.move for played in verdict.moves))
         opening = _with_match_rules(opening, rules, tags, number)
         if opening.final.outcome:
-            raise WrongCall(f"opening {number} is a game that is over")
+            raise UsageError(f"opening {number} is a game that is over")
         found.append(opening)
     if not found:
-        raise WrongCall("there is no opening to play from")
+        raise UsageError("there is no opening to play from")
     return found
 
 
@@ -92,13 +92,13 @@ def _with_match_rules(
     wanted = {f: getattr(rules, f) for f in fields if getattr(rules, f) != getattr(start.rules, f)}
     for name in map(fields.get, wanted):
         if name in own or name in ("Seats", "Pieces"):
-            raise WrongCall(f"opening {number} has another {name} than the match")
+            raise UsageError(f"opening {number} has another {name} than the match")
     if not wanted:
         return opening
     start = Position(replace(start.rules, **wanted), start.cells, start.played)
     verdict = verdict_of(new_game(opening.moves, start=start))
     if error := verdict.first_error:
-        raise WrongCall(f"opening {number} is invalid under the match's rules: {error.message}")
+        raise UsageError(f"opening {number} is invalid under the match's rules: {error.message}")
     return Opening(start, tuple(played.move for played in verdict.moves))
 
 
@@ -134,4 +134,4 @@ def _position(line: str, number: int, rules: Rules) -> Position:
         )
     except (Refused, ValueError, TypeError, RecursionError) as error:
         why = error.problem.message if isinstance(error, Refused) else str(error)
-        raise WrongCall(f"the opening on line {number} cannot be read: {why}") from None
+        raise UsageError(f"the opening on line {number} cannot be read: {why}") from None

@@ -14,7 +14,7 @@ from starnotation.analysis.levels import MAX_LEVEL, Opponent
 from starnotation.analysis.limits import Limit
 from starnotation.checking.illegal_moves import IllegalMoveError, legal_move
 from starnotation.engines.subprocess_engine import EngineError, SubprocessEngine
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
@@ -41,11 +41,11 @@ class Conditions:
 
 
 def level_of(player: Player) -> int | None:
-    """The N of `level:N`, or None for another player. Raises `WrongCall` if N is no level."""
+    """The N of `level:N`, or None for another player. Raises `UsageError` if N is no level."""
     if not isinstance(player, str) or not player.lower().startswith("level:"):
         return None
     if not re.fullmatch(f"[1-{MAX_LEVEL}]", number := player[len("level:") :]):
-        raise WrongCall(f'a level is from level:1 to level:{MAX_LEVEL}, not "{shortened(player)}"')
+        raise UsageError(f'a level is from level:1 to level:{MAX_LEVEL}, not "{shortened(player)}"')
     return int(number)
 
 
@@ -115,7 +115,7 @@ def open_player(
         with ExitStack() as stack:
             try:
                 engine = stack.enter_context(ENGINE_POOL.engine(player, conditions))
-            except (EngineError, WrongCall) as error:
+            except (EngineError, UsageError) as error:
                 raise Forfeit(f"could not be started again: {error}") from None
             yield partial(_engine_move, engine, conditions.limit or _DEFAULT_ENGINE_LIMIT)
 

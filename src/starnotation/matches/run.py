@@ -25,7 +25,7 @@ from starnotation.matches.referee import Pairing
 from starnotation.matches.schedule import GameKey, Schedule, named_players
 from starnotation.matches.sprt import Sprt
 from starnotation.problems.printable import one_line
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted, listed, shortened
 
 DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 100, 20_000
@@ -90,10 +90,10 @@ def match(
     their names. `on_game` is called with None before the first game, and then with each.
     """
     if seconds is not None and nodes is not None:
-        raise WrongCall("a limit in time and one in nodes rule each other out")
+        raise UsageError("a limit in time and one in nodes rule each other out")
     games = (DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES) if games is None else games
     if isinstance(games, bool) or not isinstance(games, int) or games < 1:
-        raise WrongCall(f"games is a whole number from 1, not {games!r}")
+        raise UsageError(f"games is a whole number from 1, not {games!r}")
     if isinstance(openings, str | os.PathLike):
         refuse_to_overwrite(path, [openings])
     limit = None if seconds is None and nodes is None else Limit(seconds, nodes)
@@ -103,7 +103,7 @@ def match(
         if executor:  # its workers start their own engines, and must not inherit ours
             ENGINE_POOL.clear(conditions.run)
         if sprt is not None and len(named) != 2:
-            raise WrongCall("a sequential test is between two players")
+            raise UsageError("a sequential test is between two players")
         schedule = Schedule(named, games, conditions, seed, openings, tags or {})
         test = Sprt(*sprt) if sprt else None
         state = Match([*named], schedule.size, test, notes=schedule.notes)
@@ -116,7 +116,7 @@ def match(
 
 def _checked_timeout(timeout: float) -> float:
     if not 0 < timeout < math.inf:
-        raise WrongCall(f"the timeout is a number of seconds above 0, not {timeout!r}")
+        raise UsageError(f"the timeout is a number of seconds above 0, not {timeout!r}")
     return min(timeout, 1e6)
 
 

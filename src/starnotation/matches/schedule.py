@@ -16,7 +16,7 @@ from starnotation.matches.openings import Opening, Openings, load_openings, rand
 from starnotation.matches.players import ENGINE_POOL, Conditions, Player, is_command, level_of
 from starnotation.matches.referee import Pairing
 from starnotation.problems.printable import one_line
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted, listed
 from starnotation.record import tag_names
 from starnotation.rules.board import COLOURS
@@ -46,12 +46,12 @@ def named_players(
     """
     player_list = [*players.values()] if isinstance(players, Mapping) else players
     if isinstance(player_list, str) or len(player_list) < 2:
-        raise WrongCall("a match needs a list of two or more players")
+        raise UsageError("a match needs a list of two or more players")
     own = [_default_name(player, conditions) for player in player_list]
     if isinstance(players, Mapping):
         names = [tag_names.checked_pair("Blue", name)[1] for name in players]
         if len({*map(player_key, names)} - {""}) < len(names):
-            raise WrongCall("each player needs a name of its own")
+            raise UsageError("each player needs a name of its own")
         return dict(zip(names, player_list, strict=True))
     # Two versions of an engine report the same name, so they are named by their commands.
     times, named, seen = Counter(map(player_key, own)), {}, Counter[str]()
@@ -70,13 +70,13 @@ def _default_name(player: Player, conditions: Conditions) -> str:
         return f"level:{level}"
     if not isinstance(player, str):
         if not callable(player):
-            raise WrongCall(f"a player is a command, level:N or a function, not {player!r}")
+            raise UsageError(f"a player is a command, level:N or a function, not {player!r}")
         return one_line(getattr(player, "__name__", type(player).__name__))
     try:
         with ENGINE_POOL.engine(player, conditions) as engine:
             return one_line(engine.name)[:200]
     except EngineError as error:
-        raise WrongCall(f'cannot start the engine "{player}": it {error.fault}') from None
+        raise UsageError(f'cannot start the engine "{player}": it {error.fault}') from None
 
 
 class Schedule:
@@ -96,10 +96,10 @@ class Schedule:
         self.notes: list[str] = []
         given = new_game(tags=tags).tags
         if taken := [name for name in given if name in _RESERVED_TAGS]:
-            raise WrongCall(f"a match sets {listed(taken, 'and')} itself")
+            raise UsageError(f"a match sets {listed(taken, 'and')} itself")
         rule_tags = {name: value for name, value in given.items() if tag_names.is_rule(name, value)}
         if not (start := start_of(new_game(tags=rule_tags))):
-            raise WrongCall(check(new_game(tags=rule_tags)).problems[0].message)
+            raise UsageError(check(new_game(tags=rule_tags)).problems[0].message)
         limit = conditions.limit
         time_control = limit and (
             f"{limit.seconds:g} s" if limit.seconds else f"{limit.nodes} nodes"
@@ -115,7 +115,7 @@ class Schedule:
         given = [] if openings is None else load_openings(openings, rules, tags)
         for own in {opening.start.rules for opening in given} or {rules}:
             if len(own.seats) != 2:
-                raise WrongCall("a match is played with two seats")
+                raise UsageError("a match is played with two seats")
             if any(map(is_command, self._players.values())):
                 require_ccp_rules(own)
         if 0 < 2 * len(given) < self._games:
@@ -157,7 +157,7 @@ class Schedule:
         )
 
     def require_same_conditions(self, key: GameKey, verdict: Verdict) -> None:
-        """Raise `WrongCall` if a stored game had another time limit, opening or rules."""
+        """Raise `UsageError` if a stored game had another time limit, opening or rules."""
         is_numbered = key[0].isdecimal() and len(key[0]) < 7 and int(key[0])
         opening = self.opening(int(key[0])) if is_numbered else Opening(verdict.line.start)
         source = verdict.game.source
@@ -170,7 +170,7 @@ class Schedule:
             other = "another seed, or other openings or rules"
         else:
             return
-        raise WrongCall(
+        raise UsageError(
             f"game {source.number} of {source.file} was played with {other}; "
             "give the same options to resume, or name another file"
         )

@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 
 ERROR_RATE = 0.05
 # Wald's bound of 2.94 is wrong 5.5% of the time in simulation, as the variance is estimated.
@@ -31,7 +31,7 @@ class Sprt:
 
     def __post_init__(self) -> None:
         if not -_MAX_ELO <= self.elo0 < self.elo1 <= _MAX_ELO:
-            raise WrongCall(
+            raise UsageError(
                 f"the test takes two Elo differences, the lower first, within ±{_MAX_ELO}"
             )
 

@@ -4,14 +4,14 @@ from functools import lru_cache
 
 from starnotation.notation import escapes
 from starnotation.notation.tag_lines import tags_on_line
-from starnotation.problems.problem import WrongCall
+from starnotation.problems.problem import UsageError
 from starnotation.record.game import MOST_BYTES, Game
 from starnotation.record.packed import OPENING, PackedLine, RoundNumber
 from starnotation.rules.move import route_text
 from starnotation.rules.results import UNFINISHED
 
 
-class TooLargeToWrite(WrongCall):
+class TooLargeToWrite(UsageError):
     def __init__(self) -> None:
         super().__init__("written out, this game would be more than the 4 MiB that a game can hold")
 

@@ -37,7 +37,7 @@ ERRORS: tuple[Code, ...] = (*MOVE_ERRORS, *get_args(RecordError))
 WARNINGS: tuple[Code, ...] = get_args(WarningCode)
 
 
-class WrongCall(ValueError):
+class UsageError(ValueError):
     """The caller asked for what cannot be had; a command says so in one line, with status 2."""
 
 

@@ -14,7 +14,7 @@ _HOW = {
 Word = TypeVar("Word", bound=str)
 
 
-def outcome_words(outcome: Outcome) -> str:
+def describe_outcome(outcome: Outcome) -> str:
     """`Blue wins by anti-blocking`, `drawn at the move limit`."""
     how = _HOW.get(outcome.ending, f"by {outcome.ending}")
     return f"{outcome.winner} wins {how}" if outcome.winner else f"drawn {how}"

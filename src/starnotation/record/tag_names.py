@@ -28,7 +28,7 @@ OFF_BOARD: tuple[Ending, ...] = (
     "repetition",
     "adjudication",
 )
-SAYS_NOTHING = ("normal", "unterminated")
+UNSPECIFIED_ENDINGS = ("normal", "unterminated")
 _PGN_ENDINGS = {
     "time forfeit": "time",
     **dict.fromkeys(("abandoned", "rules infraction", "illegal move"), "forfeit"),
@@ -115,7 +115,7 @@ def written_termination(value: str) -> str:
     return _PGN_ENDINGS.get(words, words)
 
 
-def ending_told_by(words: str) -> Ending | None:
+def ending_mentioned_in(words: str) -> Ending | None:
     """The way off the board that some prose speaks of, if it speaks of just one."""
     told = [ending for ending, sign in _SIGNS_OF_ENDINGS.items() if re.search(sign, words.lower())]
     return told[0] if len(told) == 1 or told == ["time", "forfeit"] else None

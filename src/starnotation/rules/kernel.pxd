@@ -14,7 +14,7 @@ cdef int[121] _HOP_COUNT
 
 
 @cython.final
-cdef class Table:
+cdef class KernelRules:
     cdef readonly int seats, pieces, move_limit
     cdef readonly bint long_jumps, target_lock, anti_blocking, free_passes, has_closed_holes
     cdef int[90] targets
@@ -23,7 +23,7 @@ cdef class Table:
 
 @cython.final
 cdef class Board:
-    cdef readonly Table table
+    cdef readonly KernelRules rules
     cdef readonly long long played, round
     cdef readonly int place, ending, winner, fault_at
     cdef readonly bytes canonical
@@ -33,7 +33,7 @@ cdef class Board:
 
     cpdef bytes snapshot(self)
 
-    @cython.locals(table=Table, own=int, at=int, cell=int)
+    @cython.locals(rules=KernelRules, own=int, at=int, cell=int)
     cdef int win_of(self, int place) noexcept
 
     cdef inline void _mind_the_limit(self) noexcept

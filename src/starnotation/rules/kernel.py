@@ -42,7 +42,7 @@ _HOP_LANDING = board.FLAT_HOP_LANDING
 _HOP_COUNT = board.HOP_COUNT
 
 
-class Table:
+class KernelRules:
     """A rule set as flat tables. A `move_limit` of 0 is none."""
 
     def __init__(self, rules: "Rules") -> None:
@@ -50,7 +50,7 @@ class Table:
         self.seats, self.pieces = len(targets), len(targets[0])
         holes = [hole for target in targets for hole in sorted(target)]
         if self.seats > 6 or self.pieces > 15 or len({*holes}) != self.seats * self.pieces:
-            raise ValueError("a table has up to six targets, of one size up to 15")
+            raise ValueError("a rules has up to six targets, of one size up to 15")
         if not {*holes} <= {*board.HOLES}:
             raise ValueError("a target is holes of the board")
         self.long_jumps = rules.jumps == "long"
@@ -76,11 +76,11 @@ class Table:
 class Board:
     """A game in progress. It is changed in place, so each caller makes its own."""
 
-    def __init__(self, table: Table, cells: bytes, played: int) -> None:
-        if table is None or len(cells) != _HOLES:
+    def __init__(self, rules: KernelRules, cells: bytes, played: int) -> None:
+        if rules is None or len(cells) != _HOLES:
             raise ValueError(f"a board has rules and {_HOLES} cells, not {len(cells)}")
-        self.table, self.played = table, played
-        self.place, self.round = played % table.seats, played // table.seats + 1
+        self.rules, self.played = rules, played
+        self.place, self.round = played % rules.seats, played // rules.seats + 1
         self.canonical, self.fault_at = b"", 0
         # Compiled, the names without "_kept" are pointers into these.
         self._cells_kept = bytearray(cells)
@@ -90,7 +90,7 @@ class Board:
         self.reached, self._came_from = self._reached_kept, self._came_from_kept
         self._reached_count = 0
         self.ending, self.winner = _OPEN, -1
-        for place in range(table.seats - 1, -1, -1):
+        for place in range(rules.seats - 1, -1, -1):
             if ending := self.win_of(place):
                 self.ending, self.winner = ending, place
         self._mind_the_limit()
@@ -100,18 +100,18 @@ class Board:
 
     def win_of(self, place: int) -> int:
         """How this seat has won, if it has."""
-        table, own = self.table, 0
-        for at in range(place * table.pieces, (place + 1) * table.pieces):
-            cell = self.cells[table.targets[at]]
+        rules, own = self.rules, 0
+        for at in range(place * rules.pieces, (place + 1) * rules.pieces):
+            cell = self.cells[rules.targets[at]]
             if not cell:
                 return _OPEN
             own += cell == place + 1
-        if own == table.pieces:
+        if own == rules.pieces:
             return _FILLED
-        return _ANTI_BLOCKING if own and table.anti_blocking else _OPEN
+        return _ANTI_BLOCKING if own and rules.anti_blocking else _OPEN
 
     def _mind_the_limit(self) -> None:
-        if not self.ending and 0 < self.table.move_limit <= self.played:
+        if not self.ending and 0 < self.rules.move_limit <= self.played:
             self.ending = _MOVE_LIMIT
 
     def relocate(self, start: int, end: int) -> None:
@@ -127,12 +127,12 @@ class Board:
             if start >= _HOLES or end >= _HOLES:
                 raise ValueError("a move is between holes 0 to 120")
             self.relocate(start, end)
-            owner = self.table.target_of[end]
+            owner = self.rules.target_of[end]
             if owner and (ending := self.win_of(owner - 1)):
                 self.ending, self.winner = ending, owner - 1
         self.played += 1
         self.place += 1
-        if self.place == self.table.seats:
+        if self.place == self.rules.seats:
             self.place = 0
             self.round += 1
         self._mind_the_limit()
@@ -148,7 +148,7 @@ class Board:
     def _find_landings(self, hole: int) -> int:
         """Put the holes one hop away in `_found`, lowest first. The mover must be lifted."""
         cells, landings, count = self.cells, self._found, 0
-        if not self.table.long_jumps:
+        if not self.rules.long_jumps:
             for at in range(hole * 6, hole * 6 + _HOP_COUNT[hole]):
                 # With no branch, which the processor would guess wrongly half the time.
                 landings[count] = there = _HOP_LANDING[at]
@@ -174,8 +174,8 @@ class Board:
         return count
 
     def _is_locked(self, piece: int, here: int, there: int) -> bool:
-        table = self.table
-        return table.target_of[here] == piece != table.target_of[there] and table.target_lock
+        rules = self.rules
+        return rules.target_of[here] == piece != rules.target_of[there] and rules.target_lock
 
     def _find_chains(self, start: int, until: int) -> None:
         """Fill `reached`, after `start`, with the holes that hops lead to; may stop at `until`.
@@ -215,12 +215,12 @@ class Board:
                 self.reached[count] = there
                 count += 1
         self._reached_count = count
-        if self.table.has_closed_holes:
+        if self.rules.has_closed_holes:
             return self._move_closed_holes_last(start)
         return count
 
     def _is_closed(self, piece: int, hole: int) -> bool:
-        return (self.table.closed_to[hole] >> (piece - 1)) & 1 == 1
+        return (self.rules.closed_to[hole] >> (piece - 1)) & 1 == 1
 
     def _move_closed_holes_last(self, start: int) -> int:
         """Reorder `reached` so that the legal destinations come first, and return where they end.
@@ -267,7 +267,7 @@ class Board:
                 if ends[at] < ends[first]:
                     ends[first], ends[at] = ends[at], ends[first]
             # Long jumps can lead to a neighbour too, and then the step is the route.
-            if self.table.long_jumps and self._is_step(start, ends[first]):
+            if self.rules.long_jumps and self._is_step(start, ends[first]):
                 routes.append(self._step(start, ends[first]))
             else:
                 routes.append(self._found_route(start, ends[first]))
@@ -280,7 +280,7 @@ class Board:
         for start in range(_HOLES):
             if self.cells[start] == self.place + 1:
                 self._add_routes(start, routes)
-        if self.table.free_passes or not routes:
+        if self.rules.free_passes or not routes:
             routes.append(b"")
         return routes
 
@@ -297,7 +297,7 @@ class Board:
         object given, if that is the canonical route.
         """
         fault = self._judge_route(route)
-        if self.table.has_closed_holes and not fault and route:
+        if self.rules.has_closed_holes and not fault and route:
             last = len(route) - 1
             if self._is_closed(self.place + 1, route[last]):
                 self.fault_at = last
@@ -311,7 +311,7 @@ class Board:
         if self.ending:
             return _GAME_OVER
         if not size:
-            may_pass = self.table.free_passes or self.legal_routes() == [route]
+            may_pass = self.rules.free_passes or self.legal_routes() == [route]
             return _LEGAL if may_pass else _ILLEGAL_PASS
         for at in range(size):
             if holes[at] >= _HOLES:

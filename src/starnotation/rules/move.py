@@ -11,7 +11,7 @@ from starnotation.rules.board import OFF_BOARD, Seat
 
 Kind = Literal["step", "hop", "pass"]
 # Archives repeat their routes, so what is made of one is remembered, within this bound.
-ROUTES_REMEMBERED = 1 << 13
+ROUTE_CACHE_SIZE = 1 << 13
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,7 +79,7 @@ class _Moves(dict[bytes, Move]):
         self._seat = seat
 
     def __missing__(self, route: bytes) -> Move:
-        if len(self) >= 2 * ROUTES_REMEMBERED:
+        if len(self) >= 2 * ROUTE_CACHE_SIZE:
             self.clear()
         move = self[route] = Move(self._seat, tuple(route))
         return move
@@ -92,7 +92,7 @@ def move_of(seat: Seat, route: bytes) -> Move:
     return MOVES_OF[seat][route]
 
 
-@lru_cache(maxsize=ROUTES_REMEMBERED)
+@lru_cache(maxsize=ROUTE_CACHE_SIZE)
 def route_named(names: tuple[str, ...]) -> bytes:
     """The route as the kernel takes it. A name that is no hole is `OFF_BOARD`."""
     return bytes([board.NUMBERS.get(name, OFF_BOARD) for name in names])
@@ -102,6 +102,6 @@ def names_of(route: bytes) -> tuple[str, ...]:
     return tuple([board.NAMES[hole] for hole in route])
 
 
-@lru_cache(maxsize=ROUTES_REMEMBERED)
+@lru_cache(maxsize=ROUTE_CACHE_SIZE)
 def route_text(route: bytes) -> str:
     return "-".join([board.NAMES[hole] for hole in route]) or "pass"

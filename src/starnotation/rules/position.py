@@ -171,7 +171,7 @@ class Position:
 
     def board(self) -> Board:
         """A new board of the kernel's, set up like this."""
-        return Board(self.rules.table, self.cells, self.played)
+        return Board(self.rules.kernel_rules, self.cells, self.played)
 
     def _repr_svg_(self) -> str:
         from starnotation_viewer.notebook import picture

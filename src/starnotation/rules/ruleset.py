@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from starnotation.rules import board
 from starnotation.rules.board import Seat
-from starnotation.rules.kernel import Table
+from starnotation.rules.kernel import KernelRules
 from starnotation.rules.rule_values import Choice, Limit, RuleValues, Seating, Switch
 
-MOST_MOVES = 100_000
+MAX_MOVE_LIMIT = 100_000
 
 
 class RuleTag(NamedTuple):
@@ -45,7 +45,7 @@ class Rules:
     jumps: Literal["short", "long"] = _rule("Jumps", Choice("short", "long"), "short")
     target_lock: bool = _rule("TargetLock", Switch(), True)
     anti_blocking: bool = _rule("AntiBlocking", Switch(), True)
-    move_limit: int | None = _rule("MoveLimit", Limit(MOST_MOVES), 600)
+    move_limit: int | None = _rule("MoveLimit", Limit(MAX_MOVE_LIMIT), 600)
     passes: Literal["forced", "free"] = _rule(
         "Passes", Choice("forced", "free"), "forced", added_later=True
     )
@@ -72,9 +72,9 @@ class Rules:
         return tuple(board.corner(board.opposite(seat), self.pieces) for seat in self.seats)
 
     @cached_property
-    def table(self) -> Table:
+    def kernel_rules(self) -> KernelRules:
         """The same rules, as the kernel takes them."""
-        return Table(self)
+        return KernelRules(self)
 
     def mirrored(self) -> "Rules":
         """A seat off the middle line becomes its left-right mirror image."""

@@ -15,7 +15,7 @@ from starnotation.record.moves import WrittenMove
 from starnotation.rules import board, results
 from starnotation.rules.board import Seat
 from starnotation.rules.position import Position
-from starnotation.rules.ruleset import MOST_MOVES, Rules
+from starnotation.rules.ruleset import MAX_MOVE_LIMIT, Rules
 
 PLAYERS: tuple[Seat, ...] = ("Blue", "Coral")
 MOVE_KEYS = ("type", "ply", "player", "move", "from", "to", "path", "hash")
@@ -60,7 +60,7 @@ def start_at(node: Node, prefix: str, limit: int | None) -> Position:
         keys = f"{prefix}cells, {prefix}player and {prefix}ply"
         raise Refused(f"this is no position: see {keys}", node.span)
     seats = PLAYERS if player in (None, played % 2) else PLAYERS[::-1]
-    rules = Rules(seats, move_limit=limit if limit and 0 < limit <= MOST_MOVES else None)
+    rules = Rules(seats, move_limit=limit if limit and 0 < limit <= MAX_MOVE_LIMIT else None)
     holes = {s: [h for h in board.HOLES if cells[h] == str(n)] for n, s in enumerate(PLAYERS)}
     return Position.arranged(rules, holes, played)
 

@@ -16,7 +16,7 @@ from starnotation.editing.tidy import require_valid, result_reached, written_tag
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_in
 from starnotation.record.packed import OPENING
-from starnotation.rules.move import ROUTES_REMEMBERED, kind_of, names_of, over_of
+from starnotation.rules.move import ROUTE_CACHE_SIZE, kind_of, names_of, over_of
 from starnotation.rules.position import CELL_SIGNS, Position
 from starnotation.rules.ruleset import Rules
 
@@ -72,7 +72,7 @@ def _rules_and_start(start: Position) -> tuple[str, str]:
     return f'"rules": {_encode(rules_json(start.rules))}', f'"start": {_encode(start_json(start))}'
 
 
-@lru_cache(maxsize=ROUTES_REMEMBERED)
+@lru_cache(maxsize=ROUTE_CACHE_SIZE)
 def _route_keys(route: bytes) -> str:
     names, over = _names(route), _names(over_of(route))
     return f'"kind": "{kind_of(route)}", "route": {names}, "numbers": {[*route]}, "over": {over}, '

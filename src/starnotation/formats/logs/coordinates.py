@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from starnotation.problems.wording import listed
 from starnotation.rules import board
-from starnotation.rules.move import ROUTES_REMEMBERED
+from starnotation.rules.move import ROUTE_CACHE_SIZE
 
 Point = tuple[int | None, ...]
 
@@ -17,7 +17,7 @@ class Scheme(dict[Point, bytes | None]):
         self.size = len(next(iter(holes)))  # how many numbers make one hole
 
     def __missing__(self, numbers: Point) -> bytes | None:
-        if len(self) > ROUTES_REMEMBERED:
+        if len(self) > ROUTE_CACHE_SIZE:
             self.clear()
         points = (numbers[at : at + self.size] for at in range(0, len(numbers), self.size))
         holes = [self.holes.get(point, board.OFF_BOARD) for point in points]

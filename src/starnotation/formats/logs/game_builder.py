@@ -19,14 +19,14 @@ from starnotation.formats.logs.rule_inference import MIN_JOINED_CHAINS, Reading
 from starnotation.formats.logs.split_games import GameSegment
 from starnotation.notation.source import Places
 from starnotation.problems.problem import Caveat, Code, Problem, Span
-from starnotation.problems.wording import counted, outcome_words, shortened
+from starnotation.problems.wording import counted, describe_outcome, shortened
 from starnotation.record import tag_names
 from starnotation.record.game import Game, Source, Tag
 from starnotation.record.moves import NOWHERE
 from starnotation.record.packed import Movetext, PackedLine
 from starnotation.rules import results
 from starnotation.rules.move import route_text
-from starnotation.rules.ruleset import DEFAULT_RULES, MOST_MOVES, Rules
+from starnotation.rules.ruleset import DEFAULT_RULES, MAX_MOVE_LIMIT, Rules
 
 _CONTEXT_CHARACTERS = 200
 _tags_for = lru_cache(maxsize=256)(tags_for)
@@ -154,8 +154,8 @@ class GameBuilder:
         game.closing_comments.append(f"The log plays on: {' '.join(rest)}")
         assert reading.outcome
         message = (
-            f"{outcome_words(reading.outcome)} at move {len(reading.routes)}, but the log goes on "
-            f"for {counted(len(rest), 'move')}, kept in a closing comment"
+            f"{describe_outcome(reading.outcome)} at move {len(reading.routes)}, "
+            f"but the log goes on for {counted(len(rest), 'move')}, kept in a closing comment"
         )
         game.problems.append(self._problem("played-on", message, move_list.items[reading.end]))
 
@@ -165,7 +165,7 @@ class GameBuilder:
         reading, guessed = part.reading, partial(self._problem, "guessed")
         seats, passes = reading.rules.seats, reading.routes.count(b"")
         # With an asymmetric seating, a further seat may have lost its first turns.
-        rounds = 1 if seating.is_even(seats) else 3
+        rounds = 1 if seating.is_symmetric(seats) else 3
         is_settled = reading.read > rounds * len(seats) and not _lacks_a_full_round(reading)
         if not is_settled and seats != DEFAULT_RULES.seats and "Seats" not in self._tags:
             message = (
@@ -208,7 +208,7 @@ class GameBuilder:
         game.result = results.result_for(reading.rules, reading.outcome.winner)
         game.set_tag("Result", game.result)
         for other in sorted({*_stated_results(game.tags, reading.rules)} - {game.result}):
-            message = f"the log states {other}, but {outcome_words(reading.outcome)}"
+            message = f"the log states {other}, but {describe_outcome(reading.outcome)}"
             game.problems.append(self._problem("other-verdict", message, last))
 
 
@@ -241,7 +241,7 @@ def _with_stated_ending(tags: dict[str, str], reading: Reading | None) -> dict[s
     if winner != seat:
         return tags
     rest = {name: value for name, value in tags.items() if name not in ("Winner", "Ending")}
-    if ending == "move-limit" and not reading.outcome and reading.final.played <= MOST_MOVES:
+    if ending == "move-limit" and not reading.outcome and reading.final.played <= MAX_MOVE_LIMIT:
         rest["MoveLimit"] = str(reading.final.played)
     return rest | {"Result": results.result_for(reading.rules, seat), "Termination": str(ending)}
 

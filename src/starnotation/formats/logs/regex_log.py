@@ -16,7 +16,7 @@ from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.notation.spelling import fold
 from starnotation.record.game import Game, Source
-from starnotation.rules.ruleset import MOST_MOVES
+from starnotation.rules.ruleset import MAX_MOVE_LIMIT
 
 _MOVE_GROUPS = (("start", "destination"), ("from", "to"), ("start", "end"), ("route",))
 # Past both limits, the game that has been silent longest is taken to be over.
@@ -97,7 +97,9 @@ class _Matcher:
                 game.entries.append(entry)
                 self._held += 1
                 if len(game.entries) >= game.flush_at:
-                    yield from self._records(game, keeps_last=len(game.entries) <= 2 * MOST_MOVES)
+                    yield from self._records(
+                        game, keeps_last=len(game.entries) <= 2 * MAX_MOVE_LIMIT
+                    )
         for game in sorted(
             games.values(), key=lambda game: game.entries[:1] and [*game.entries[0][1:3]]
         ):

@@ -125,9 +125,11 @@ class RuleFitter:
         if "Setup" in self._tags:
             yield from filter(None, [self._setup])
             return
-        head, given = self.routes[first : min(stop, first + seating.LOOKED_AT)], self._given
+        head, given = self.routes[first : min(stop, first + seating.MAX_OPENING_MOVES)], self._given
         for pieces in [given.pieces] if "Pieces" in self._tags else [10, 15]:
-            for seats in [given.seats] if "Seats" in self._tags else seating.tables(head, pieces):
+            for seats in (
+                [given.seats] if "Seats" in self._tags else seating.candidates(head, pieces)
+            ):
                 if rules := _with_seats(given, seats, pieces):
                     yield _start(rules)
 
@@ -159,7 +161,7 @@ class RuleFitter:
         return next(other for other in others if other.end > reading.end)
 
     def _have_two_seats_moved(self, reading: Reading) -> bool:
-        head = self.routes[reading.first : reading.first + seating.LOOKED_AT]
+        head = self.routes[reading.first : reading.first + seating.MAX_OPENING_MOVES]
         return bool(self._setup) or len({*seating.movers(head, reading.rules.pieces)}) > 1
 
     def _replay_from(self, before: Reading, stop: int) -> Reading:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from starnotation.checking.illegal_moves import illegal_move
 from starnotation.checking.played import Flaw, PlayedLine
-from starnotation.checking.slips import likely_move
+from starnotation.checking.typos import likely_move
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import counted
 from starnotation.rules.legality import Fault, judge

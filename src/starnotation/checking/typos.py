@@ -1,4 +1,4 @@
-"""The legal moves that are one slip of the hand away from a written one."""
+"""The legal moves that are one typo of the hand away from a written one."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,28 +11,28 @@ from starnotation.rules.position import Position
 
 Names = tuple[str, ...]
 # Stands for a hole whose name could not be read at all.
-UNREAD = "z0"
+UNREADABLE_HOLE = "z0"
 LOOK_ALIKES = "look-alike characters"
 _ENOUGH_EVIDENCE = 12
 
 
-class NearMove(NamedTuple):
-    """`names` is the written move with its slip put right."""
+class Correction(NamedTuple):
+    """`names` is the written move with its typo put right."""
 
-    slip: str
+    typo: str
     names: Names
     move: Move
 
 
-def near_moves(position: Position, names: Names) -> Iterator[NearMove]:
+def possible_corrections(position: Position, names: Names) -> Iterator[Correction]:
     """One for each start and destination."""
     seen = set()
-    for slip, mended in _mendings(position, names) if len(names) > 1 else ():
+    for typo, mended in _mendings(position, names) if len(names) > 1 else ():
         if (ends := (mended[0], mended[-1])) not in seen and mended != names:
             move = judge(position, mended)
             if isinstance(move, Move):
                 seen.add(ends)
-                yield NearMove(slip, mended, move)
+                yield Correction(typo, mended, move)
 
 
 def _mendings(position: Position, names: Names) -> Iterator[tuple[str, Names]]:
@@ -45,13 +45,13 @@ def _mendings(position: Position, names: Names) -> Iterator[tuple[str, Names]]:
             name = board.NAMES[hole]
             if hole == end and len(names) > 2:
                 yield from _landings_mended(names, tuple(board.NAMES[one] for one in route))
-            elif slip := _slip_between(names[-1], name):
-                yield slip, (*names[:-1], name)
+            elif typo := _typo_between(names[-1], name):
+                yield typo, (*names[:-1], name)
             if len(route) > 2:
                 yield "a dropped landing", (*names, name)
     for hole in own:
-        if slip := _slip_between(names[0], board.NAMES[hole]):
-            yield slip, (board.NAMES[hole], *names[1:])
+        if typo := _typo_between(names[0], board.NAMES[hole]):
+            yield typo, (board.NAMES[hole], *names[1:])
         if start is not None and not position.cells[start] and board.between(hole, start):
             yield "a dropped start", (board.NAMES[hole], *names)
     if end in own:
@@ -63,12 +63,12 @@ def _landings_mended(names: Names, canonical: Names) -> Iterator[tuple[str, Name
     if len(names) < len(canonical):
         yield "a dropped landing", canonical
     else:
-        slip = _slip_between(*differing[0]) if len(differing) == 1 else None
-        yield slip or "a wrong landing", canonical
+        typo = _typo_between(*differing[0]) if len(differing) == 1 else None
+        yield typo or "a wrong landing", canonical
 
 
-def _slip_between(typed: str, meant: str) -> str | None:
-    if typed == UNREAD:
+def _typo_between(typed: str, meant: str) -> str | None:
+    if typed == UNREADABLE_HOLE:
         return "a hole that cannot be read"
     if typed[0] == meant[0]:
         return "a wrong rank"
@@ -78,7 +78,7 @@ def _slip_between(typed: str, meant: str) -> str | None:
 def likely_move(position: Position, names: Names, later: Sequence[Names]) -> Move | None:
     """The one near move after which the later moves replay furthest, if that is far enough."""
     ranked = []
-    for near in near_moves(position, names):
+    for near in possible_corrections(position, names):
         after, count = position.after(near.move), 0
         for route in later:
             if not isinstance(move := judge(after, route), Move):
