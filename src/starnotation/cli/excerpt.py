@@ -1,7 +1,8 @@
-"""The line of a file that holds a problem, with the text at fault underlined."""
+"""The source line of a problem, with carets under the faulty text."""
 
 from functools import lru_cache
-from unicodedata import combining, east_asian_width
+
+from rich.cells import cell_len, set_cell_size
 
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Span
@@ -13,8 +14,8 @@ def _lines(text: str) -> list[str]:
     return text.split("\n")
 
 
-def excerpt(source: Source, span: Span, room: int) -> tuple[str, str] | None:
-    """The line, cut to about `room` columns around the span, and the carets to go under it."""
+def excerpt(source: Source, span: Span, width: int) -> tuple[str, str] | None:
+    """The line, cut to about `width` cells around the span, and the carets to go under it."""
     lines, index = _lines(source.text), span.line - source.line
     if not source.text or not 0 <= index < len(lines):
         return None
@@ -22,29 +23,14 @@ def excerpt(source: Source, span: Span, room: int) -> tuple[str, str] | None:
     start = span.column - (source.column if index == 0 else 1)
     if not 0 <= start <= len(line):
         return None
-    at_fault = fitted(one_line(line[start : start + min(span.length, room)]), room - 6)
-    before = one_line(line[max(0, start - room) : start])
-    spare = max(3, room - width(at_fault) - 3)
-    before = fitted(before[::-1], spare)[::-1]
-    rest = one_line(line[start : start + 2 * room])
-    return (
-        before + fitted(rest, room - width(before)).rstrip(),
-        " " * width(before) + "^" * max(1, width(at_fault.rstrip())),
-    )
+    faulty = _truncate(one_line(line[start : start + min(span.length, width)]), width - 6)
+    before = one_line(line[max(0, start - width) : start])
+    # Reversed, so that the start is cut off instead of the end.
+    before = _truncate(before[::-1], max(3, width - cell_len(faulty) - 3))[::-1]
+    indent = cell_len(before)
+    rest = _truncate(one_line(line[start : start + 2 * width]), width - indent)
+    return before + rest.rstrip(), " " * indent + "^" * max(1, cell_len(faulty.rstrip()))
 
 
-def width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(
-        0 if combining(sign) or sign == "\u200b" else 1 + (east_asian_width(sign) in "WF")
-        for sign in text
-    )
-
-
-def fitted(text: str, room: int) -> str:
-    if width(text) <= room:
-        return text
-    while text and width(text) > room - 3:
-        text = text[:-1]
-    return text + "..."
+def _truncate(text: str, width: int) -> str:
+    return text if cell_len(text) <= width else set_cell_size(text, width - 3) + "..."

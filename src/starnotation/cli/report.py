@@ -5,7 +5,6 @@ from typing import TextIO
 
 from starnotation.checking.findings import Findings
 from starnotation.cli import output
-from starnotation.cli.excerpt import excerpt
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Code, Problem
 from starnotation.problems.wording import counted
@@ -118,6 +117,8 @@ def title(source: Source) -> str:
 
 
 def _details(source: Source, problem: Problem, times: int, room: int) -> Iterator[Line]:
+    from starnotation.cli.excerpt import excerpt  # it loads a part of Rich
+
     margin = " " * len(str(problem.line))
     if lines := excerpt(source, problem.span, max(20, room - len(margin) - 3)):
         yield [(f"{margin} |", _FRAME)]

@@ -1,55 +1,64 @@
-"""Figures as tables of text: players, who beat whom, and the moves from a position."""
+"""The tables of `stats`, `match` and `explore`, as lines of styled text."""
 
+import math
 import sys
 from collections.abc import Iterator
 
-from starnotation.cli.excerpt import fitted, width
+from rich.cells import cell_len, set_cell_size
+
 from starnotation.cli.report import Line
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted
 from starnotation_viewer import ratings_words as words
 from starnotation_viewer.ratings_words import Figures
 
-_MOST_PLAYERS, _MOST_CROSSED, _LONGEST_NAME = 30, 12, 24
+_MAX_PLAYERS, _MAX_CROSSTABLE_PLAYERS, _MAX_NAME_WIDTH = 30, 12, 24
 
 
-def table(heading: list[str], rows: list[list[str]]) -> Iterator[Line]:
-    """After a blank line. The first column is set to the left, and the others to the right."""
+def table(headings: list[str], rows: list[list[str]]) -> Iterator[Line]:
+    """A blank line, then a table with the first column aligned left and the others right.
+
+    Importing and rendering `rich.table` would add a quarter to the time of a short `stats` run
+    in a pipe.
+    """
     if not rows:
         return
-    widths = [max(map(width, column)) for column in zip(heading, *rows, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(headings, *rows, strict=True)]
     yield []
-    for row in (heading, *rows):
-        pads = [" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
-        figures = (pad + cell for pad, cell in zip(pads[1:], row[1:], strict=True))
-        yield [("  ".join([row[0] + pads[0], *figures]).rstrip(), "bold" if row is heading else "")]
+    for row in (headings, *rows):
+        cells = [set_cell_size(row[0], widths[0])]
+        for cell, width in zip(row[1:], widths[1:], strict=True):
+            cells.append(cell.rjust(width))  # numbers, so ASCII
+        yield [("  ".join(cells).rstrip(), "bold" if row is headings else "")]
 
 
-def with_bars(lines: Iterator[Line], shares: list[float], longest: int) -> Iterator[Line]:
-    sign = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
-    bars = [sign * -int(-longest * share // 1) for share in shares]
-    for line, bar in zip(lines, ["", "", *bars], strict=False):
+def with_bars(table_lines: Iterator[Line], shares: list[float], full_width: int) -> Iterator[Line]:
+    """Add a bar to each row of a table."""
+    block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
+    bars = ["", ""] + [block * math.ceil(full_width * share) for share in shares]
+    for line, bar in zip(table_lines, bars, strict=False):
         yield [*line, (f"  {bar}" if bar else "", "blue")]
 
 
-def _name(name: str) -> str:
-    """A long command differs from the next at its end, as often as at its start."""
-    if width(name := one_line(name)) <= _LONGEST_NAME:
+def _short_name(name: str) -> str:
+    """Cut out the middle, because engine commands often differ only at the end."""
+    if cell_len(name := one_line(name)) <= _MAX_NAME_WIDTH:
         return name
-    return fitted(name, _LONGEST_NAME // 2) + fitted(name[::-1], _LONGEST_NAME // 2 + 3)[-4::-1]
+    half = _MAX_NAME_WIDTH // 2
+    return f"{set_cell_size(name, half - 3)}...{set_cell_size(name[::-1], half)[::-1]}"
 
 
-def _counts(score: Figures) -> list[str]:
+def _result_cells(score: Figures) -> list[str]:
     share = "-" if score["score"] is None else f"{score['score']:.1%}"
     return [*(f"{score[key]:,}" for key in ("games", "wins", "draws", "losses")), share]
 
 
 def scores(heading: str, rows: Figures, key: str, label: str) -> Iterator[Line]:
-    has_groups = any((one.get("group") or 1) > 1 for one in rows.values())
+    has_groups = any((row.get("group") or 1) > 1 for row in rows.values())
     cells = [
-        [_name(name), *_counts(one), words.signed(one[key]), words.interval(one, key)]
-        + ([str(one["group"] or "-")] if has_groups else [])
-        for name, one in [*rows.items()][:_MOST_PLAYERS]
+        [_short_name(name), *_result_cells(row), words.signed(row[key]), words.interval(row, key)]
+        + ([str(row["group"] or "-")] if has_groups else [])
+        for name, row in [*rows.items()][:_MAX_PLAYERS]
     ]
     headings = [heading, "games", "won", "drawn", "lost", "score", label, "95% interval"]
     yield from table(headings + (["group"] if has_groups else []), cells)
@@ -62,36 +71,36 @@ def players(figures: Figures) -> Iterator[Line]:
     yield from ([(one_line(note), "dim")] for note in words.notes(figures))
 
 
-def crosstable(crossed: Figures) -> Iterator[Line]:
-    names = [*crossed][:_MOST_CROSSED]
+def crosstable(results: Figures) -> Iterator[Line]:
+    names = [*results][:_MAX_CROSSTABLE_PLAYERS]
     rows = [
         [
-            f"{n:{len(str(len(names)))}} {_name(name)}",
-            *(words.record(crossed[name].get(o)) or "." for o in names),
+            f"{n:{len(str(len(names)))}} {_short_name(name)}",
+            *(words.record(results[name].get(other)) or "." for other in names),
         ]
         for n, name in enumerate(names, 1)
     ]
     yield from table(["Won-drawn-lost against", *map(str, range(1, len(names) + 1))], rows)
-    if len(crossed) > len(names):
-        yield [(f"and {len(crossed) - len(names):,} more; --format json has them all", "")]
+    if len(results) > len(names):
+        yield [(f"and {len(results) - len(names):,} more; --format json has them all", "")]
 
 
-def explored(figures: Figures) -> Iterator[Line]:
+def exploration(figures: Figures) -> Iterator[Line]:
     moves, games = figures["moves"], figures["games"]
     seats = [*dict.fromkeys(move["seat"] for move in moves)]
     facts = [f"{seats[0]} to move"] if len(seats) == 1 else []
-    facts += [f"{figures['ended']:,} went no further"] if figures["ended"] else []
-    facts += (
-        [f"{counted(figures['invalid'], 'invalid game')} left out"] if figures["invalid"] else []
-    )
+    if figures["ended"]:
+        facts.append(f"{figures['ended']:,} went no further")
+    if figures["invalid"]:
+        facts.append(f"{counted(figures['invalid'], 'invalid game')} left out")
     yield [
         (f"{counted(games, 'game')} reached this position", "bold"),
-        ("".join(f"; {f}" for f in facts), ""),
+        ("".join(f"; {fact}" for fact in facts), ""),
     ]
     rows = [
         [
             f"{move['seat']} {move['move']}" if len(seats) > 1 else move["move"],
-            *_counts(move),
+            *_result_cells(move),
             f"{move['games'] / games:.1%}",
         ]
         for move in moves

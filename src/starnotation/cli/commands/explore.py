@@ -53,5 +53,5 @@ def explore(
     if report_format is options.ReportFormat.json:
         emit(json_line(exploration.to_json()) + "\n")
     else:
-        Reporter(sys.stdout).print(*tables.explored(exploration.to_json()))
+        Reporter(sys.stdout).print(*tables.exploration(exploration.to_json()))
     return inputs.status(reporter.has_errors)
