@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from starnotation.analysis.engine import Ends, SearchResult, engine_for
 from starnotation.analysis.evaluation import evaluator_for
@@ -105,6 +105,25 @@ def hints_for(
     if not results:
         return [_hint(position, None, nodes)]
     return [_hint(position, result, nodes) for result in results]
+
+
+def hints_led_by(advised: Move | None, position: Position, limit: Limit, top: int) -> list[Hint]:
+    """Return `top` hints, with an external engine's move first however we evaluate it."""
+    first = hints_for(position, limit, among=[advised]) if advised else []
+    ours = hints_for(position, limit, top) if top > len(first) else []
+    return [*first, *(hint for hint in ours if hint.move != advised)][:top]
+
+
+def hint_json(hint: Hint) -> dict[str, Any]:
+    return {
+        "route": list(hint.move.route),
+        "score": hint.score,
+        "finish": hint.finish,
+        "exact": hint.exact,
+        "win": hint.win,
+        "line": [list(move.route) for move in hint.line],
+        "race": hint.race and hint.race._asdict(),
+    }
 
 
 def lead_in_moves(moves_left: Sequence[float], place: int) -> float:

@@ -84,7 +84,7 @@ def explore(
         exploration.add(search(verdict))
         exploration.invalid += not verdict.valid and bool(verdict.game.source.number)
     if not exploration.games:
-        search.require_legal_opening()
+        search.require_legal_opening({})
     return exploration
 
 

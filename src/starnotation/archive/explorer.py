@@ -1,7 +1,7 @@
 """The opening explorer: the moves played from a position, whichever move order led to it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 from starnotation.archive.conditions import parse_condition, parse_opening
 from starnotation.archive.position_pattern import PositionPattern
 from starnotation.checking.illegal_moves import legal_move
+from starnotation.checking.rule_tags import read_rules
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted
+from starnotation.record.game import Tag
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move, move_of, route_text
@@ -87,8 +89,9 @@ class PositionSearch:
             return visit._replace(route=image and visit.route and min(image, visit.route))
         return visit._replace(seat=board.mirrored_seat(visit.seat), route=image)
 
-    def require_legal_opening(self, rules: Rules = DEFAULT_RULES) -> None:
-        """Raise `BadCondition` if the opening is illegal, which explains an empty result."""
+    def require_legal_opening(self, tags: Mapping[str, str]) -> None:
+        """Explain an empty result: raise `BadCondition` if these rule tags forbid the opening."""
+        rules = read_rules([Tag(*pair) for pair in tags.items()])[0] or DEFAULT_RULES
         parse_condition("opening", lambda routes: _position_after(routes, rules), self.opening)
 
 

@@ -1,7 +1,7 @@
-"""`--engine`: another program's moves, for the commands that advise."""
+"""The `--engine` option of `hint`, `review` and `play`: take moves from an external engine."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from starnotation.analysis.limits import Limit
 from starnotation.cli.output import Failure
@@ -14,19 +14,11 @@ def advisor_from(command: str | None, limit: Limit) -> Iterator[Callable[[Positi
     if command is None:
         yield None
         return
-    from starnotation.engines.subprocess_engine import EngineError, SubprocessEngine
+    from starnotation.engines.restarting import RestartingEngine
+    from starnotation.engines.subprocess_engine import EngineError
 
-    def move(position: Position) -> Move:
-        if not started[-1].is_running:  # it has failed, and the user asks again
-            started.append(SubprocessEngine(command))
-        return started[-1].move(position, limit)
-
-    started: list[SubprocessEngine] = []
     try:
-        started.append(SubprocessEngine(command))
-        yield move
+        with closing(RestartingEngine(command, limit)) as engine:
+            yield engine.move
     except EngineError as error:
         raise Failure(str(error)) from None
-    finally:
-        for engine in started:
-            engine.close()

@@ -7,7 +7,6 @@ import typer
 
 from starnotation.archive.conditions import BadCondition
 from starnotation.archive.explorer import Exploration, PositionSearch
-from starnotation.checking.rule_tags import read_rules
 from starnotation.cli import options, tables
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
@@ -15,8 +14,6 @@ from starnotation.cli.report import Reporter
 from starnotation.files.folders import Selection
 from starnotation.formats.json.json_out import json_line
 from starnotation.formats.read_options import ReadOptions
-from starnotation.record.game import Tag
-from starnotation.rules.ruleset import DEFAULT_RULES
 
 
 @options.with_read_options
@@ -46,8 +43,7 @@ def explore(
             exploration.add(visit)
             exploration.invalid += not findings.valid and bool(findings.source.number)
         if not exploration.games:
-            rules = read_rules([Tag(*pair) for pair in read.tags.items()])[0]
-            search.require_legal_opening(rules or DEFAULT_RULES)
+            search.require_legal_opening(read.tags)
     except BadCondition as error:
         raise Failure(f"--{error.condition}: {error.reason}") from None
     if report_format is options.ReportFormat.json:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from starnotation.analysis.hints import DEFAULT_LIMIT, Hint, hints_for
+from starnotation.analysis.hints import DEFAULT_LIMIT, Hint, hint_json, hints_led_by
 from starnotation.analysis.limits import Limit
 from starnotation.checking.cursor import Cursor, move_number
 from starnotation.checking.findings import Findings
@@ -65,29 +65,13 @@ def hint(
     return output.FOUND_PROBLEMS if reporter.has_errors else 0
 
 
-def _hints(limit: Limit, top: int, question: tuple[Position | None, Move | None]) -> list[Hint]:
-    """An outside engine's move comes first, whatever we think of it."""
-    position, advised = question
-    if not position:
-        return []
-    first = hints_for(position, limit, among=[advised]) if advised else []
-    ours = hints_for(position, limit, top) if top > len(first) else []
-    return [*first, *(hint for hint in ours if hint.move != advised)][:top]
+def _hints(limit: Limit, top: int, request: tuple[Position | None, Move | None]) -> list[Hint]:
+    position, advised = request
+    return hints_led_by(advised, position, limit, top) if position else []
 
 
 def _as_json(verdict: Verdict, made: int, hints: list[Hint]) -> Json:
-    rows: list[Json] = [
-        {
-            "route": list(one.move.route),
-            "score": one.score,
-            "finish": one.finish,
-            "exact": one.exact,
-            "win": one.win,
-            "line": [list(move.route) for move in one.line],
-            "race": one.race and one.race._asdict(),
-        }
-        for one in hints
-    ]
+    rows = [hint_json(hint) for hint in hints]
     report = Findings.of(verdict).to_json()
     return {
         **{key: report[key] for key in ("file", "game", "valid")},
