@@ -1,1 +1,1 @@
-"""The `starnote` command: arguments and printing only, one file a command."""
+"""The `starnote` command: argument parsing and printing only."""

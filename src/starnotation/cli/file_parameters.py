@@ -1,6 +1,6 @@
-"""What is done for every parameter that names a file, before its command runs.
+"""Prepare the parameters that name files, before a command runs.
 
-Such a parameter is known by its metavar, FILE or FILE..., so a new one needs no other step.
+They are recognised by their metavar, FILE or FILE..., so a new one needs no registration.
 """
 
 import glob
@@ -60,8 +60,8 @@ def _expanded(value: str | list[str], parameter: ParameterInfo) -> str | list[st
 def _matches(pattern: str) -> list[str]:
     """The files in name order, or the pattern itself if there are none."""
     pattern = os.path.expanduser(pattern)
-    # Brackets are common in Windows names, so they are first taken as themselves.
-    for reading in (pattern.replace("[", "[[]"), pattern):
-        if names := glob.glob(reading, recursive=True):
+    # Brackets are common in Windows names, so try them literally first.
+    for candidate in (pattern.replace("[", "[[]"), pattern):
+        if names := glob.glob(candidate, recursive=True):
             return sorted(names)
     return [pattern]

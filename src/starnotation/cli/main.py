@@ -1,4 +1,4 @@
-"""The `starnote` application: its commands, and the one way out of them."""
+"""The `starnote` application: the list of commands, start-up, and exit statuses."""
 
 import gc
 import os
@@ -21,30 +21,30 @@ from starnotation.files.errors import HardLinkWarning
 from starnotation.problems.problem import UsageError
 from starnotation.rules import kernel
 
-# Each is the function of that name in the module of that name.
-_PURPOSES = {
-    "Check and mend records": ("validate", "explain", "fmt", "repair"),
+# The sections of --help. Command NAME is the function NAME in commands/NAME.py.
+_SECTIONS = {
+    "Check and repair records": ("validate", "explain", "fmt", "repair"),
     "Watch, write and play a game": ("view", "show", "edit", "play"),
     "Get advice": ("hint", "review"),
     "Convert and search archives": ("convert", "find", "stats", "explore"),
     "Run engines": ("match", "engine"),
 }
-COMMANDS = tuple(name for names in _PURPOSES.values() for name in names)
+COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
 
 
-class _ByPurpose(TyperGroup):
+class _SectionedHelp(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))
-        for purpose, names in _PURPOSES.items():
-            with formatter.section(purpose):
+        for section, names in _SECTIONS.items():
+            with formatter.section(section):
                 helps = [(name, self.commands[name].help or "") for name in names]
-                formatter.write_dl([(name.ljust(width), words) for name, words in helps])
+                formatter.write_dl([(name.ljust(width), text) for name, text in helps])
 
 
 def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         name="starnote",
-        cls=_ByPurpose,
+        cls=_SectionedHelp,
         callback=_starnote,
         no_args_is_help=True,
         rich_markup_mode=None,
@@ -53,11 +53,11 @@ def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     )
     for name in commands:
         command = getattr(import_module(f"starnotation.cli.commands.{name}"), name)
-        app.command()(_guarded(with_file_parameters(command)))
+        app.command()(_with_exit_status(with_file_parameters(command)))
     return app
 
 
-def _guarded(command: Callable[..., int]) -> Callable[..., None]:
+def _with_exit_status(command: Callable[..., int]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: object) -> None:
         try:
@@ -89,8 +89,8 @@ def _warnings_as_messages() -> Iterator[None]:
 
 
 def _print_version() -> int:
-    how = "uncompiled" if kernel.__file__.endswith(".py") else "compiled"
-    output.print_text(f"starnote {__version__} ({how})\n")
+    build = "uncompiled" if kernel.__file__.endswith(".py") else "compiled"
+    output.print_text(f"starnote {__version__} ({build})\n")
     return 0
 
 
@@ -100,7 +100,7 @@ def _starnote(
         typer.Option(
             "--version",
             is_eager=True,
-            callback=lambda asked: asked and _guarded(_print_version)(),
+            callback=lambda asked: asked and _with_exit_status(_print_version)(),
             help="Print the version.",
         ),
     ] = False,
@@ -109,7 +109,7 @@ def _starnote(
 
 
 def _unwind_on_signals() -> None:
-    """As for Ctrl-C, so that no scratch file is left behind. What `nohup` ignores stays so."""
+    """Exit by an exception, so that temporary files are removed. Ignored signals stay ignored."""
     for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) != signal.SIG_IGN:
@@ -122,7 +122,7 @@ def main() -> None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
             setattr(sys, f"__{name}__", getattr(sys, name))
     for name in ("NO_COLOR", "FORCE_COLOR"):
-        if os.environ.get(name) == "":  # which means unset, though not to every library
+        if os.environ.get(name) == "":  # empty means unset, but not every library agrees
             del os.environ[name]
     if not sys.stdout.isatty():
         # Under PYTHONUNBUFFERED each line costs a system call, and a short write goes unnoticed.
@@ -130,11 +130,11 @@ def main() -> None:
             sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False
         )
     _unwind_on_signals()
-    # Records hold no cycles, so frequent collection would be wasted.
+    # Records hold no reference cycles, so frequent garbage collection would be wasted.
     gc.set_threshold(50_000)
     try:
         with output.writing():
-            # Only the command that is called is loaded.
+            # Import only the command that was called, for a quick start.
             app = application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)
             # Typer would expand wildcards in option values too, such as --exclude "draft*".
             app(windows_expand_args=False)
@@ -145,4 +145,4 @@ def main() -> None:
     except KeyboardInterrupt:  # while the command was still loading
         sys.exit(output.INTERRUPTED)
     finally:
-        gc.freeze()
+        gc.freeze()  # skips the collection at exit

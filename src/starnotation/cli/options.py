@@ -39,7 +39,9 @@ Exclude = Annotated[
     list[str] | None,
     typer.Option(metavar="GLOB", help="From a folder, leave out what matches."),
 ]
-Format = Annotated[ReportFormat, typer.Option("--format", help="For people, or for programs.")]
+Format = Annotated[
+    ReportFormat, typer.Option("--format", help="Text for people, or JSON for programs.")
+]
 Encoding = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The file's encoding, if it is not UTF-8."),
@@ -55,7 +57,7 @@ From = Annotated[
     typer.Option(
         "--from",
         metavar="FORMAT",
-        help=f"{listed(readable())}. By default, told from the content.",
+        help=f"{listed(readable())}. By default, detected from the content.",
         autocompletion=readable,
     ),
 ]
@@ -69,7 +71,7 @@ Match = Annotated[
 ]
 Keys = Annotated[
     list[str] | None,
-    typer.Option("--key", metavar="PATH", help="Where JSON has its moves; repeat to join lists."),
+    typer.Option("--key", metavar="PATH", help="Path to the moves in JSON; repeat to join lists."),
 ]
 Holes = Annotated[
     str | None, typer.Option(metavar="FILE", help="Another notation's 121 names, in hole order.")
@@ -82,7 +84,7 @@ Jobs = Annotated[
         min=1,
         max=256,
         metavar="N",
-        help="Processes. By default, one for each core.",
+        help="Number of processes. By default, one for each core.",
     ),
 ]
 GameNumber = Annotated[
@@ -97,19 +99,23 @@ Seconds = Annotated[
 ]
 Nodes = Annotated[
     int | None,
-    typer.Option(min=1, metavar="N", help="The work for each position; the same answer every run."),
+    typer.Option(
+        min=1,
+        metavar="N",
+        help="Nodes to search for each position; gives the same answer every run.",
+    ),
 ]
 Engine = Annotated[
     str | None,
-    typer.Option(metavar="COMMAND", help="Take the moves from this CCP engine; scores stay ours."),
+    typer.Option(metavar="COMMAND", help="Take moves from this CCP engine; starnote scores them."),
 ]
 Mirror = Annotated[bool, typer.Option("--mirror", help="Count left-right mirror images as equal.")]
 Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters only.")]
 
 
 def name_and_value(pair: str, option: str) -> tuple[str, str]:
-    name, sign, value = pair.partition("=")
-    if not sign:
+    name, equals, value = pair.partition("=")
+    if not equals:
         raise Failure(f'{option} takes NAME=VALUE, as in Jumps=long, not "{pair}"')
     return name.strip(), value
 
@@ -129,14 +135,14 @@ def read_options(
             raise Failure(f"--tag gives {name} twice")
         given[name] = value
     source_format = source_format or (coordinates and "moves")
-    names = None if holes is None else _names_in(holes)
+    names = None if holes is None else _read_hole_names(holes)
     try:
         return ReadOptions(encoding, given, source_format, coordinates, match, keys or (), names)
     except ValueError as error:
         raise Failure(str(error)) from None
 
 
-def _names_in(path: str) -> list[str]:
+def _read_hole_names(path: str) -> list[str]:
     from starnotation.formats.logs.hole_names import parse_hole_names
 
     try:
@@ -147,7 +153,7 @@ def _names_in(path: str) -> list[str]:
 
 
 def with_read_options(command: Callable[..., int]) -> Callable[..., int]:
-    """Give a command the options of `read_options`, and hand it what they make as `read`."""
+    """Add the options of `read_options` to a command, which receives the result as `read`."""
     own, shared = signature(command).parameters, signature(read_options).parameters
 
     @wraps(command)
@@ -167,9 +173,9 @@ def one_of(option: str, given: str | None, allowed: Sequence[Word]) -> Word | No
     return found
 
 
-def search_limit(seconds: float | None, nodes: int | None, otherwise: Limit) -> Limit:
+def search_limit(seconds: float | None, nodes: int | None, default: Limit) -> Limit:
     if seconds is not None and nodes is not None:
         raise Failure("--time and --nodes rule each other out")
     if seconds is not None and not 0 < seconds < float("inf"):
         raise Failure("--time is a number of seconds above 0")
-    return Limit(seconds, nodes) if seconds or nodes else otherwise
+    return Limit(seconds, nodes) if seconds or nodes else default

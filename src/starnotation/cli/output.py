@@ -1,4 +1,4 @@
-"""Standard output and error, and the failures that end a command with one line."""
+"""Writing to standard output and standard error, exit statuses, and `Failure`."""
 
 import errno
 import os
@@ -26,39 +26,40 @@ class Failure(Exception):
         self.status = status
 
 
-# Called before anything is printed on a terminal, to take a progress bar off it.
+# Called before anything is printed on a terminal, to hide any progress bar.
 before_printing: list[Callable[[], None]] = []
 
 
 def hide_progress_bars() -> None:
-    for clear in before_printing:
-        clear()
+    for hide in before_printing:
+        hide()
 
 
 def print_message(message: str) -> None:
+    """Print one line on standard error."""
     hide_progress_bars()
     with suppress(OSError):
         print(f"starnote: {one_line(message)}", file=sys.stderr, flush=True)
 
 
 @contextmanager
-def writing(what: str = _OUTPUT) -> Iterator[None]:
+def writing(target: str = _OUTPUT) -> Iterator[None]:
     """Turn a failed write into a `Failure`."""
     try:
         yield
     except OSError as error:
-        raise _write_failure(error, what) from None
+        raise _write_failure(error, target) from None
 
 
-def _write_failure(error: OSError, what: str = _OUTPUT) -> Failure:
-    is_windows_pipe = sys.platform == "win32" and what == _OUTPUT and error.errno == errno.EINVAL
+def _write_failure(error: OSError, target: str = _OUTPUT) -> Failure:
+    is_windows_pipe = sys.platform == "win32" and target == _OUTPUT and error.errno == errno.EINVAL
     if isinstance(error, BrokenPipeError) or is_windows_pipe:
         return Failure("stopped: the output pipe was closed", PIPE_CLOSED)
-    return Failure(f"cannot write {what}: {error_reason(error)}")
+    return Failure(f"cannot write {target}: {error_reason(error)}")
 
 
 def print_text(text: str, stream: TextIO | None = None) -> None:
-    """Print text for people: what the terminal's encoding lacks is spelled out."""
+    """Print text for people. Characters that the stream cannot encode are escaped."""
     stream = stream or sys.stdout
     if not text.isascii():
         encoding = stream.encoding or "utf-8"
@@ -70,7 +71,7 @@ def print_text(text: str, stream: TextIO | None = None) -> None:
 
 
 def emit(data: str | bytes) -> None:
-    """Print a record or other data exactly, as UTF-8; only a terminal gets it made printable."""
+    """Print a record or other data exactly, as UTF-8. On a terminal, controls are escaped."""
     if sys.stdout.isatty():
         text = data.decode(errors="replace") if isinstance(data, bytes) else data
         hide_progress_bars()
@@ -97,17 +98,19 @@ def wants_colour(stream: TextIO) -> bool:
 def console(stream: TextIO) -> "Console":
     from rich.console import Console
 
-    class Guarded(Console):
+    class RaisingConsole(Console):
         def on_broken_pipe(self) -> None:
-            raise BrokenPipeError
+            raise BrokenPipeError  # Rich would exit with status 1
 
     # On Windows, Rich would take a pipe for an old console, and give it no escape codes.
     legacy = None if stream.isatty() else False
-    return Guarded(file=stream, markup=False, emoji=False, highlight=False, legacy_windows=legacy)
+    return RaisingConsole(
+        file=stream, markup=False, emoji=False, highlight=False, legacy_windows=legacy
+    )
 
 
 def flush_or_discard() -> None:
-    """Flush what can be, so that the interpreter has nothing to complain of as it exits."""
+    """Flush both streams, or redirect one that fails, so that Python reports no error at exit."""
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

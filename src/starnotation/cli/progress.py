@@ -1,4 +1,4 @@
-"""A progress bar on standard error: only on a terminal, and only once a run has lasted."""
+"""A progress bar on standard error, shown only on a terminal and after a short delay."""
 
 import sys
 import time
@@ -9,15 +9,15 @@ from starnotation.cli import output
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_QUIET_SECONDS = 0.5
+_SECONDS_BEFORE_FIRST_DRAW = 0.5
 _SECONDS_BETWEEN_DRAWS = 0.1
 
 
 class ProgressBar:
     def __init__(self) -> None:
         self.is_on_a_terminal = sys.stderr.isatty()
-        self._due = time.monotonic() + _QUIET_SECONDS if self.is_on_a_terminal else None
-        self._shown: Progress | None = None
+        self._due = time.monotonic() + _SECONDS_BEFORE_FIRST_DRAW if self.is_on_a_terminal else None
+        self._progress: Progress | None = None
 
     def __enter__(self) -> "ProgressBar":
         output.before_printing.append(self._hide)
@@ -32,10 +32,10 @@ class ProgressBar:
         return self._due is not None and time.monotonic() >= self._due
 
     def draw(self, label: str, done: float, total: float | None) -> None:
-        if not self._shown:
+        if not self._progress:
             from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-            self._shown = Progress(
+            self._progress = Progress(
                 TextColumn("{task.description}", markup=False),
                 BarColumn(),
                 TaskProgressColumn(),
@@ -45,14 +45,14 @@ class ProgressBar:
                 redirect_stdout=False,
                 redirect_stderr=False,
             )
-            self._shown.add_task(label, total=total)
-            self._shown.start()
-        self._shown.update(
-            self._shown.task_ids[0], description=label, completed=done, total=total, refresh=True
+            self._progress.add_task(label, total=total)
+            self._progress.start()
+        self._progress.update(
+            self._progress.task_ids[0], description=label, completed=done, total=total, refresh=True
         )
         self._due = time.monotonic() + _SECONDS_BETWEEN_DRAWS
 
     def _hide(self) -> None:
-        if self._shown:
-            self._shown.stop()
-            self._shown = None
+        if self._progress:
+            self._progress.stop()
+            self._progress = None

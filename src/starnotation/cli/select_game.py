@@ -1,4 +1,4 @@
-"""Picking one game of a file, and one move of a game."""
+"""Select the game that `--game` names, and turn errors into a `Failure`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ def reading(path: str) -> Iterator[None]:
 
 
 def selected_games(path: str, options: ReadOptions, number: int | None) -> Iterator[Verdict]:
-    """Game `number`, with none after it read; or every game."""
+    """Check game `number` without reading further, or every game if it is None."""
     count = 0
     units = cut_games(cut_file(path, options)) if number is None else cut_to_pick(path, options)
     with reading(path):
@@ -42,7 +42,7 @@ def selected_games(path: str, options: ReadOptions, number: int | None) -> Itera
 
 
 def open_stored_game(path: str, number: int | None, options: ReadOptions) -> "StoredGame":
-    """A game to change and save; None is a new one."""
+    """Open game `number` for editing, or a new game if it is None."""
     from starnotation.rewriting.stored_game import StoredGame
 
     try:

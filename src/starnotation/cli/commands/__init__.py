@@ -1,1 +1,1 @@
-"""One file for each command: its arguments and its printing."""
+"""One module for each command."""

@@ -26,6 +26,7 @@ from starnotation.formats.table import FORMATS, named_by, writable
 from starnotation.problems.wording import listed
 from starnotation.rules.board import COLOURS
 
+# The content of a game that is written later, as a part of a merged tree.
 _MERGED = object()
 
 
@@ -36,12 +37,12 @@ def convert(
         str | None,
         typer.Option(
             metavar="FORMAT",
-            help=f"{listed(writable())}. By default, what the name after -o ends in, else json.",
+            help=f"{listed(writable())}. By default, the extension after -o, else json.",
             autocompletion=writable,
         ),
     ] = None,
     out: Annotated[
-        str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, whole.")
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
     ] = None,
     positions: Annotated[
         bool, typer.Option("--positions", help="Add the board after each move.")
@@ -54,11 +55,11 @@ def convert(
     ] = False,
     strip: Annotated[
         list[str] | None,
-        typer.Option(metavar="KINDS", help=f"Take off {listed(ANNOTATIONS)}, parted by commas."),
+        typer.Option(metavar="KINDS", help=f"Remove {listed(ANNOTATIONS)}; separate with commas."),
     ] = None,
     game: options.GameNumber = None,
     move: Annotated[
-        int | None, typer.Option(metavar="N", help="Picture the position after N moves.")
+        int | None, typer.Option(metavar="N", help="Draw the position after N moves.")
     ] = None,
     seat: options.Seat = None,
     jobs: options.Jobs = None,
@@ -75,21 +76,21 @@ def convert(
         _export_options(to, out, positions, move, seat), partial=partial, strip=stripped
     )
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
-    kind = export.writer
+    writer_class = export.writer
     if merge and game is not None:
         raise Failure("--merge and --game rule each other out")
     if merge:
         parts = _merged(inputs, export)
-    elif kind.holds_one_game or game is not None:
+    elif writer_class.holds_one_game or game is not None:
         parts = _one_game(inputs, export, game)
     else:
         parts = inputs.checked(export, jobs)
 
-    reporter, is_short = Reporter(sys.stderr), False
+    reporter, is_incomplete = Reporter(sys.stderr), False
     with (
-        _destination(out, kind.is_binary) as stream,
+        _destination(out, writer_class.is_binary) as stream,
         closing(parts),
-        closing(kind(stream)) as writer,
+        closing(writer_class(stream)) as writer,
     ):
         for findings, part in parts:
             reporter.errors(findings)
@@ -98,14 +99,14 @@ def convert(
             elif part and part.content is not _MERGED:
                 reporter.notes(findings.source, part.remarks)
                 writer.add(part.content)
-            is_short = is_short or not findings.valid
+            is_incomplete = is_incomplete or not findings.valid
             if not part or part.content is None:
-                is_short = True
+                is_incomplete = True
                 writer.left_out += bool(findings.source.number)
         writer.finish()
         if out and (inputs.failed or not writer.games):
             raise Failure(f"{out} was not written", inputs.status(True))
-    return inputs.status(is_short)
+    return inputs.status(is_incomplete)
 
 
 def _export_options(
@@ -113,15 +114,15 @@ def _export_options(
 ) -> ExportOptions:
     name = options.one_of("--to", to, writable()) or named_by(out or "") or "json"
     for option, is_given in (("positions", positions), ("move", move is not None), ("seat", seat)):
-        takers = [row.name for row in FORMATS.values() if option in row.options]
-        if is_given and name not in takers:
-            raise Failure(f"--{option} goes with --to {listed(takers)}")
+        supporting = [row.name for row in FORMATS.values() if option in row.options]
+        if is_given and name not in supporting:
+            raise Failure(f"--{option} goes with --to {listed(supporting)}")
     export = ExportOptions(name, positions, move, options.one_of("--seat", seat, COLOURS) or "Blue")
     if export.writer.is_binary and not out and sys.stdout.isatty():
         raise Failure(f"{name} is not text; name a file with -o")
-    if out and not to and not named_by(out) and (ending := extension_of(out)):
+    if out and not to and not named_by(out) and (extension := extension_of(out)):
         print_message(
-            f"no format ends in {ending}, so {out} gets JSON; --to is {listed(writable())}"
+            f"no format ends in {extension}, so {out} gets JSON; --to is {listed(writable())}"
         )
     return export
 
@@ -149,7 +150,7 @@ def _one_game(
 def _merged(
     inputs: Inputs, export: ExportOptions
 ) -> Generator[tuple[Findings, Part | None], None, None]:
-    """Each game's findings with nothing to write, and then the trees."""
+    """Yield each game's findings with nothing to write, and then the merged trees."""
     from starnotation.editing.merging import Merger
 
     merger = Merger()

@@ -31,7 +31,8 @@ def edit(
         raise output.Failure("edit needs a terminal, and a file to save to")
     if new and game is not None:
         raise output.Failure("--new and --game rule each other out")
-    from starnotation.cli.rich_output import look_for, run_app
+    from starnotation.cli.full_screen import run_app
+    from starnotation.cli.rich_output import look_for
     from starnotation_viewer.terminal.edit_app import EditApp
 
     number = game if game is not None or new or tags else 1

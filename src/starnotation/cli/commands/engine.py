@@ -9,7 +9,7 @@ from starnotation.analysis.levels import LEVELS
 from starnotation.cli import output
 from starnotation.engines.server import EngineServer
 
-_LONGEST_LINE = 1 << 16
+_MAX_LINE_BYTES = 1 << 16
 
 
 def engine(
@@ -17,13 +17,13 @@ def engine(
         int, typer.Option(min=1, max=len(LEVELS), metavar="N", help="From 1, a beginner, to 8.")
     ] = len(LEVELS),
 ) -> int:
-    """Play for a referee: speak CCP on standard input and output."""
-    lines = iter(lambda: sys.stdin.buffer.readline(_LONGEST_LINE), b"") if sys.stdin else ()
-    EngineServer(_say, level).serve(line.decode(errors="replace") for line in lines)
+    """Run as a CCP engine on standard input and output."""
+    lines = iter(lambda: sys.stdin.buffer.readline(_MAX_LINE_BYTES), b"") if sys.stdin else ()
+    EngineServer(_send, level).serve(line.decode(errors="replace") for line in lines)
     return 0
 
 
-def _say(line: str) -> None:
+def _send(line: str) -> None:
     output.print_text(line + "\n")
     with output.writing():
         sys.stdout.flush()

@@ -22,7 +22,7 @@ def explain(
     code: Annotated[
         str | None,
         typer.Argument(
-            help="A problem code; none lists them.", autocompletion=lambda: [*EXPLANATIONS]
+            help="A problem code. Omit it to list them all.", autocompletion=lambda: [*EXPLANATIONS]
         ),
     ] = None,
 ) -> int:

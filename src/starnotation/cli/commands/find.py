@@ -28,7 +28,7 @@ def find(
     won_by: Annotated[str | None, typer.Option(metavar="NAME", help="This player won.")] = None,
     lost_by: Annotated[str | None, typer.Option(metavar="NAME", help="This player lost.")] = None,
     winner: Annotated[str | None, typer.Option(metavar="COLOUR", help="This seat won.")] = None,
-    ending: Annotated[str | None, typer.Option(help="It ended so: a Termination value.")] = None,
+    ending: Annotated[str | None, typer.Option(help="It has this Termination value.")] = None,
     min_moves: Annotated[int, typer.Option(min=0, metavar="N", help="N moves or more.")] = 0,
     max_moves: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="N moves or fewer.")

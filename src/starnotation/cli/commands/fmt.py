@@ -19,7 +19,7 @@ from starnotation.rewriting.draft import Draft
 from starnotation.rewriting.format_file import format_games
 from starnotation.rewriting.record_file import RecordFile, Refused
 
-_BATCHES_DONE_HERE = 4
+_BATCHES_BEFORE_WORKERS = 4
 
 
 def fmt(
@@ -27,9 +27,7 @@ def fmt(
     check: Annotated[
         bool, typer.Option("--check", help="Change nothing; fail if a file would change.")
     ] = False,
-    diff: Annotated[
-        bool, typer.Option("--diff", help="The same, and print the difference.")
-    ] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Like --check, and print a diff.")] = False,
     jobs: options.Jobs = None,
     encoding: options.Encoding = None,
     tags: options.Tags = None,
@@ -39,41 +37,43 @@ def fmt(
     """Rewrite files in the written form. A game with an error is left as it is."""
     read = options.read_options(encoding, tags)
     inputs = Inputs(paths, read, Selection(include or (), exclude or (), RECORD_EXTENSIONS))
-    reporter, is_wanting = Reporter(sys.stderr), False
-    with ordered_mapping(jobs, _BATCHES_DONE_HERE) as ordered_map, ProgressBar() as bar:
+    reporter, has_problems = Reporter(sys.stderr), False
+    with ordered_mapping(jobs, _BATCHES_BEFORE_WORKERS) as ordered_map, ProgressBar() as bar:
         for path in inputs.names:
             draft = Draft(RecordFile(path, read), in_its_encoding=False, with_diff=diff)
             with closing(draft):
                 try:
                     with nullcontext() if check or diff else draft.lock():
-                        is_wanting |= _fill(draft, ordered_map, reporter, bar)
-                        is_wanting |= _finish(draft, check, diff)
+                        has_problems |= _format_into(draft, ordered_map, reporter, bar)
+                        has_problems |= _finish(draft, check, diff)
                 except Refused as refusal:
                     print_message(f"{path} is left as it is: {refusal}")
-                    is_wanting = True
+                    has_problems = True
                 except OSError as error:
                     inputs.fail(path, error)
-    return inputs.status(is_wanting or reporter.has_errors)
+    return inputs.status(has_problems or reporter.has_errors)
 
 
-def _fill(draft: Draft, ordered_map: OrderedMap, reporter: Reporter, bar: ProgressBar) -> bool:
-    """Returns whether a valid game had to be left as it is."""
-    has_left_a_game = False
+def _format_into(
+    draft: Draft, ordered_map: OrderedMap, reporter: Reporter, bar: ProgressBar
+) -> bool:
+    """Format the games, and return whether a valid one had to be left as it is."""
+    has_skipped_game = False
     for games, tidied in enumerate(format_games(draft, ordered_map)):
         reporter.errors(tidied.findings)
         if tidied.refusal:
-            has_left_a_game = True
+            has_skipped_game = True
             print_message(f"{title(tidied.findings.source)} is left as it is: {tidied.refusal}")
         if bar.is_due:
             bar.draw(counted(games, "game"), 0, None)
-    return has_left_a_game
+    return has_skipped_game
 
 
 def _finish(draft: Draft, check: bool, diff: bool) -> bool:
-    """Returns whether the file is still not in the written form."""
+    """Save or report the draft, and return whether the file is still not in the written form."""
     path = draft.file.path
     if path == STANDARD_INPUT and not (check or diff):
-        _filter(draft)
+        _print_filtered(draft)
     draft.file.require_rewritable()
     if not draft.is_changed:
         return False
@@ -87,8 +87,8 @@ def _finish(draft: Draft, check: bool, diff: bool) -> bool:
     return check or diff
 
 
-def _filter(draft: Draft) -> None:
-    """The text is printed even after a refusal, or an editor's buffer would be emptied."""
+def _print_filtered(draft: Draft) -> None:
+    """Print the text even after a refusal, or an editor would replace its buffer with nothing."""
     try:
         draft.require_nothing_lost()
     except Refused:

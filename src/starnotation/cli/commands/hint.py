@@ -43,20 +43,23 @@ def hint(
 ) -> int:
     """Suggest a move, by default for the last position of each game."""
     limit = options.search_limit(seconds, nodes, DEFAULT_LIMIT)
-    waiting: deque[tuple[Verdict, int]] = deque()
+    pending: deque[tuple[Verdict, int]] = deque()
 
     def positions() -> Iterator[Position | None]:
         for verdict in selected_games(path, read, game):
             made = move_number(verdict, move) if verdict.valid else 0
-            waiting.append((verdict, made))
+            pending.append((verdict, made))
             is_over = verdict.outcome and made == len(verdict.moves)
             yield verdict.positions()[made] if verdict.valid and not is_over else None
 
     reporter = Reporter(sys.stderr)
     with advisor_from(engine, limit) as advisor, ordered_mapping(jobs, done_here=2) as ordered_map:
-        questions = ((one, advisor(one) if one and advisor else None) for one in positions())
-        for hints in ordered_map(partial(_hints, limit, top), questions):
-            verdict, made = waiting.popleft()
+        requests = (
+            (position, advisor(position) if position and advisor else None)
+            for position in positions()
+        )
+        for hints in ordered_map(partial(_hints, limit, top), requests):
+            verdict, made = pending.popleft()
             reporter.errors(Findings.of(verdict))
             if report_format is options.ReportFormat.json:
                 output.emit(json_line(_as_json(verdict, made, hints)) + "\n")

@@ -43,16 +43,16 @@ def match(
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", min=1, max=256, metavar="N", help="Games at a time.")
     ] = 1,
-    seed: Annotated[int, typer.Option(metavar="N", help="For openings and levels.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="Seed for openings and levels.")] = 0,
     openings: Annotated[
         str | None, typer.Option(metavar="FILE", help="Records, or CCERL's lines of JSON.")
     ] = None,
     sprt: Annotated[
         tuple[float, float] | None,
-        typer.Option(metavar="ELO0 ELO1", help="Stop once the first's lead is shown to be either."),
+        typer.Option(metavar="ELO0 ELO1", help="Stop when an SPRT accepts one Elo difference."),
     ] = None,
     names: Annotated[
-        list[str] | None, typer.Option("--name", metavar="NAME", help="Each engine's, in turn.")
+        list[str] | None, typer.Option("--name", metavar="NAME", help="One for each engine.")
     ] = None,
     tags: Annotated[
         list[str] | None,
@@ -65,7 +65,7 @@ def match(
         raise Failure(
             f"--name is given once for each of the {len(engines)} engines, each different"
         )
-    told: set[str] = set()
+    printed: set[str] = set()
     with closing(Workers(jobs, is_abrupt=True)) as workers, ProgressBar() as bar:
         try:
             state = run.match(
@@ -81,14 +81,14 @@ def match(
                 tags=options.read_options(tags=tags).tags,
                 executor=workers() if jobs > 1 else None,
                 in_flight=jobs,
-                on_game=partial(_tell, bar, out, told),
+                on_game=partial(_show_progress, bar, out, printed),
             )
         except OSError as error:
             path = out if isinstance(error, WriteError) else error.filename or openings or out
             raise Failure(describe_file_error(path, error)) from None
         except workers.failures as error:
             raise Failure(f"a worker process failed; run it again to resume: {error}") from None
-    _tell_notes(state, told)
+    _print_new_notes(state, printed)
     if report_format is options.ReportFormat.json:
         emit(json_line(state.to_json()) + "\n")
     else:
@@ -96,17 +96,17 @@ def match(
     return 0
 
 
-def _tell_notes(state: Match, told: set[str]) -> None:
+def _print_new_notes(state: Match, printed: set[str]) -> None:
     for note in state.notes:
-        if note not in told:
-            told.add(note)
+        if note not in printed:
+            printed.add(note)
             print_message(note)
 
 
-def _tell(
-    bar: ProgressBar, path: str, told: set[str], state: Match, verdict: Verdict | None
+def _show_progress(
+    bar: ProgressBar, path: str, printed: set[str], state: Match, verdict: Verdict | None
 ) -> None:
-    _tell_notes(state, told)
+    _print_new_notes(state, printed)
     if verdict is None and state.resumed:
         print_message(f"{path} has {state.resumed:,} of the games already")
     elif verdict and verdict.ending == "forfeit":
@@ -115,7 +115,9 @@ def _tell(
         points = sorted(
             ((state.statistics.points(name), name) for name in state.names), reverse=True
         )
-        standing = ", ".join(f"{shortened(one_line(name), 14)} {own:g}" for own, name in points[:3])
+        standing = ", ".join(
+            f"{shortened(one_line(name), 14)} {score:g}" for score, name in points[:3]
+        )
         test = "" if state.llr is None else f"  LLR {state.llr:+.2f}"
         bar.draw(
             f"{state.played:,}/{state.planned:,}  {standing}{test}", state.played, state.planned

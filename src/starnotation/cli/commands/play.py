@@ -18,10 +18,10 @@ from starnotation.engines.protocol import require_ccp_rules
 from starnotation.files.paths import STANDARD_INPUT
 from starnotation.rewriting.stored_game import StoredGame
 
-USUAL_LEVEL = 3
-# Where the engine runs uncompiled, its strongest level would take half a minute.
-_LONGEST_THOUGHT = Limit(seconds=3)
-_OUTSIDE_LIMIT = Limit(seconds=1)
+_DEFAULT_LEVEL = 3
+# Uncompiled, the strongest level would otherwise take half a minute for a move.
+_BUILT_IN_LIMIT = Limit(seconds=3)
+_EXTERNAL_LIMIT = Limit(seconds=1)
 
 
 def play(
@@ -56,31 +56,32 @@ def play(
             message = f"cannot play on: line {error.line} of {path}: {error.message}"
             raise output.Failure(message, output.FOUND_PROBLEMS)
         stored = stored if last.verdict.outcome else last
-    return play_in(stored, level, seat, engine, ascii_only)
+    return play_stored_game(stored, level, seat, engine, ascii_only)
 
 
-def play_in(
+def play_stored_game(
     stored: StoredGame, level: int | None, seat: str | None, engine: str | None, ascii_only: bool
 ) -> int:
-    from starnotation.cli.rich_output import look_for, run_app
+    from starnotation.cli.full_screen import run_app
+    from starnotation.cli.rich_output import look_for
     from starnotation_viewer.terminal.play_app import PlayApp
 
     rules = stored.verdict.line.start.rules
     program = program_name(engine) if engine else None
-    before = opponent_setup(stored.verdict, program)
-    own = options.one_of("--seat", seat, rules.seats) or before.seat
-    level = level or before.level or USUAL_LEVEL
+    recorded = opponent_setup(stored.verdict, program)
+    user_seat = options.one_of("--seat", seat, rules.seats) or recorded.seat
+    level = level or recorded.level or _DEFAULT_LEVEL
     if engine:
         require_ccp_rules(rules)
-    look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=own)
+    look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=user_seat)
     opponent = Opponent(level, random.Random())
-    with advisor_from(engine, _OUTSIDE_LIMIT) as outside:
+    with advisor_from(engine, _EXTERNAL_LIMIT) as external:
         if stored.is_new:
             name = program or level_name(level)
-            stored.name_players({other: name for other in rules.seats if other != own})
+            stored.name_players({other: name for other in rules.seats if other != user_seat})
             with output.writing(stored.path):
                 stored.save(text_of(stored.verdict))
-        elif before.level and (program or level != before.level):
-            stored.verdict.game.notes.append(f"The record still names level {before.level}.")
-        choose = outside or (lambda position: opponent.hint(position, _LONGEST_THOUGHT).move)
-        return run_app(PlayApp(stored, look, own, choose))
+        elif recorded.level and (program or level != recorded.level):
+            stored.verdict.game.notes.append(f"The record still names level {recorded.level}.")
+        choose = external or (lambda position: opponent.hint(position, _BUILT_IN_LIMIT).move)
+        return run_app(PlayApp(stored, look, user_seat, choose))

@@ -24,28 +24,28 @@ from starnotation.rewriting.repair_file import repair_games
 
 def repair(
     path: options.File,
-    diff: Annotated[bool, typer.Option("--diff", help="Print the difference instead.")] = False,
-    write: Annotated[bool, typer.Option("--write", help="Apply the mends to the file.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Print a diff instead.")] = False,
+    write: Annotated[bool, typer.Option("--write", help="Correct the file itself.")] = False,
     encoding: options.Encoding = None,
     tags: options.Tags = None,
     report_format: options.Format = options.ReportFormat.text,
 ) -> int:
-    """Find the slips in broken games, and print the file with them mended."""
+    """Find the typos in invalid games, and print the corrected file."""
     if write and path == STANDARD_INPUT:
         raise Failure("--write needs a file")
     file, reporter = RecordFile(path, options.read_options(encoding, tags)), Reporter(sys.stderr)
-    is_whole, is_json = True, report_format is options.ReportFormat.json
+    all_valid, is_json = True, report_format is options.ReportFormat.json
     if is_json and diff:
         raise Failure("--diff and --format json rule each other out")
     with closing(Draft(file, in_its_encoding=True, with_diff=diff)) as draft, reading(path):
         try:
             for verdict, outcome in repair_games(draft, only_of_a_record=write):
-                is_whole &= outcome.valid
+                all_valid &= outcome.valid
                 if is_json:
                     emit(json_line(outcome.to_json()) + "\n")
                 elif not verdict.valid:
                     _report(verdict, outcome, reporter)
-            if is_whole and not draft.is_changed and not is_json:
+            if all_valid and not draft.is_changed and not is_json:
                 reporter.print([(f"{one_line(path)}: nothing to mend", "")])
             if diff or not (write or is_json):
                 emit_all(draft.difference if diff else draft.new)
@@ -53,11 +53,11 @@ def repair(
                 draft.save()
         except Refused as refusal:
             raise Failure(f"{path} is left as it is: {refusal}", FOUND_PROBLEMS) from None
-    return 0 if is_whole else FOUND_PROBLEMS
+    return 0 if all_valid else FOUND_PROBLEMS
 
 
 def _report(verdict: Verdict, outcome: Repair, reporter: Reporter) -> None:
-    """Each change, or else the game's problems."""
+    """Print each change, or the game's errors if it could not be repaired."""
     source = verdict.game.source
     if not outcome.valid:
         reporter.errors(Findings.of(verdict))

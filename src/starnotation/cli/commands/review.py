@@ -22,8 +22,8 @@ from starnotation.cli.select_game import selected_games
 from starnotation.formats.json.json_out import json_line
 from starnotation.formats.read_options import ReadOptions
 
-# Every engine knows a time; not every one knows nodes.
-_OUTSIDE_LIMIT = Limit(seconds=0.1)
+# Every engine supports a time limit, but not all support a node limit.
+_EXTERNAL_LIMIT = Limit(seconds=0.1)
 
 
 @options.with_read_options
@@ -43,28 +43,29 @@ def review(
     read: ReadOptions,
 ) -> int:
     """Print the record with scores, and with each mistake marked and explained."""
-    limit, part = options.search_limit(seconds, nodes, DEFAULT_LIMIT), _part(moves)
+    limit = options.search_limit(seconds, nodes, DEFAULT_LIMIT)
+    move_range = _parse_move_range(moves)
     reporter, gap = Reporter(sys.stderr), ""
     with (
-        advisor_from(engine, options.search_limit(seconds, nodes, _OUTSIDE_LIMIT)) as advisor,
+        advisor_from(engine, options.search_limit(seconds, nodes, _EXTERNAL_LIMIT)) as advisor,
         ordered_mapping(jobs, done_here=4) as ordered_map,
         ProgressBar() as bar,
     ):
 
         def with_progress(
-            ask: Callable[[SearchRequest], Hint], asked: list[SearchRequest]
+            search: Callable[[SearchRequest], Hint], requests: list[SearchRequest]
         ) -> Iterator[Hint]:
-            for done, hint in enumerate(ordered_map(ask, asked), 1):
+            for done, hint in enumerate(ordered_map(search, requests), 1):
                 yield hint
                 if bar.is_due:
-                    bar.draw(f"game {verdict.game.source.number}", done, len(asked))
+                    bar.draw(f"game {verdict.game.source.number}", done, len(requests))
 
         for verdict in selected_games(path, read, game):
             reporter.errors(findings := Findings.of(verdict))
             found = None
             if verdict.valid:
                 found = review_game(
-                    verdict, limit, part, advisor=advisor, map_requests=with_progress
+                    verdict, limit, move_range, advisor=advisor, map_requests=with_progress
                 )
             if report_format is options.ReportFormat.json:
                 report = findings.to_json()
@@ -77,7 +78,7 @@ def review(
     return output.FOUND_PROBLEMS if reporter.has_errors else 0
 
 
-def _part(text: str | None) -> tuple[int, int | None]:
+def _parse_move_range(text: str | None) -> tuple[int, int | None]:
     if text is None:
         return 1, None
     found = re.fullmatch(r"([1-9][0-9]{0,8})?(-?)([1-9][0-9]{0,8})?", text)

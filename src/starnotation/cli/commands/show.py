@@ -18,21 +18,21 @@ def show(
     path: options.File,
     game: options.GameNumber = None,
     move: options.MoveNumber = None,
-    every: Annotated[bool, typer.Option("--all", help="Every position in turn.")] = False,
+    show_all: Annotated[bool, typer.Option("--all", help="Every position in turn.")] = False,
     seat: options.Seat = None,
     ascii_only: options.Ascii = False,
     *,
     read: ReadOptions,
 ) -> int:
     """Print a position, by default the last."""
-    return print_positions(path, game, move, every, seat, ascii_only, read)
+    return print_positions(path, game, move, show_all, seat, ascii_only, read)
 
 
 def print_positions(
     path: str,
     game: int | None,
     move: int | None,
-    every: bool,
+    show_all: bool,
     seat: str | None,
     ascii_only: bool,
     read: ReadOptions,
@@ -40,13 +40,13 @@ def print_positions(
     from starnotation.cli.rich_output import look_for, print_lines
     from starnotation_viewer.terminal.screen import Shown, draw_still
 
-    if every and move is not None:
+    if show_all and move is not None:
         raise output.Failure("--move and --all rule each other out")
     (verdict,) = selected_games(path, read, 1 if game is None else game)
     last = move_number(verdict, move)
     console = output.console(sys.stdout)
     look = look_for(console, ascii_only=ascii_only, seat=seat)
-    for made in range(0 if every else last, last + 1) if verdict.start else ():
+    for made in range(0 if show_all else last, last + 1) if verdict.start else ():
         shown = Shown(Cursor(verdict, made=made), f"game {verdict.game.source.number}")
         lines = draw_still(shown, look, max(console.width, 30))
         print_lines(console, [*lines, *([[]] if made < last else [])])

@@ -20,7 +20,7 @@ from starnotation.files.paths import STANDARD_INPUT
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import cut_stream_to_pick, cut_to_pick
 
-_PLAYED_ON = "played-on.txt"
+_CONTINUATION_FILE = "played-on.txt"
 
 
 @options.with_read_options
@@ -44,14 +44,15 @@ def view(
         if book:
             output.print_message("--book needs a terminal; starnote explore prints the same")
         return status
-    from starnotation.cli.rich_output import look_for, run_app
+    from starnotation.cli.full_screen import run_app
+    from starnotation.cli.rich_output import look_for
     from starnotation_viewer.terminal.library import Library
     from starnotation_viewer.terminal.view_app import ViewApp
 
     is_folder = path != STANDARD_INPUT and os.path.isdir(path)
     if is_folder:
         library = Library.of_folder(path, Selection(include or (), exclude or ()), read)
-    elif path == STANDARD_INPUT:  # all of it now, as the keys will come from there
+    elif path == STANDARD_INPUT:  # read it all now, before the terminal replaces it
         with reading(path), open_input(path) as stream:
             library = Library(cut_stream_to_pick(io.BytesIO(stream.read()), path, read), read)
     else:
@@ -69,13 +70,13 @@ def view(
     move_number(verdict, move)
     look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
     app = ViewApp(
-        library, number, move, look, is_folder and game is None, _book(book) if book else None
+        library, number, move, look, is_folder and game is None, _load_book(book) if book else None
     )
     status = run_app(app)
-    return _play_on(app.play_from, ascii_only) if app.play_from else status
+    return _play_from(app.play_from, ascii_only) if app.play_from else status
 
 
-def _book(path: str) -> Book:
+def _load_book(path: str) -> Book:
     book, inputs = Book(), Inputs([path], ReadOptions(), Selection((), ()))
     for _ in inputs.checked(book.add, jobs=1):
         pass
@@ -84,9 +85,11 @@ def _book(path: str) -> Book:
     return book
 
 
-def _play_on(cursor: Cursor, ascii_only: bool) -> int:
-    """In a file of its own, since looking at a record must never change it."""
-    from starnotation.cli.commands.play import play_in
+def _play_from(cursor: Cursor, ascii_only: bool) -> int:
+    """Play on from a position in a separate file, because viewing never changes a record."""
+    from starnotation.cli.commands.play import play_stored_game
 
-    stored = open_stored_game(_PLAYED_ON, None, ReadOptions(tags=start_tags(cursor.position)))
-    return play_in(stored, None, cursor.position.seat, None, ascii_only)
+    stored = open_stored_game(
+        _CONTINUATION_FILE, None, ReadOptions(tags=start_tags(cursor.position))
+    )
+    return play_stored_game(stored, None, cursor.position.seat, None, ascii_only)
