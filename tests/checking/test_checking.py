@@ -119,7 +119,7 @@ def test_a_bad_tag_says_what_is_allowed(tags, allowed):
 
 
 @pytest.mark.parametrize("name", ["Jump", "Jumpss", "Jumbs", "jmups", "Resutl", "Seat", "etup"])
-def test_a_tag_one_slip_from_a_known_one(name):
+def test_a_tag_one_typo_away_from_a_known_one(name):
     assert codes(verdict(f'[{name} "long"]')) == ["unknown-tag"]
 
 

@@ -99,7 +99,7 @@ def test_quiet_prints_problems_alone():
         (["--encoding", "rot13"], "not a known text encoding"),
         (["--tag", "Jumps"], "NAME=VALUE"),
         (["--tag", "Jumps=maybe"], "short or long"),
-        (["--tag", "Jump=long"], "one slip from Jumps"),
+        (["--tag", "Jump=long"], "one typo away from Jumps"),
     ],
 )
 def test_a_wrong_call(flags, reason):

@@ -1,1 +1,1 @@
-"""Record and rules to verdict: rule tags and setup, the replay, and the result."""
+"""Check a record's tags, replay its moves and check its result, which gives a verdict."""

@@ -1,4 +1,4 @@
-"""A place in a checked game: which line of play, and how many of its moves are made."""
+"""Navigate a checked game, through its main line and its variations."""
 
 from dataclasses import dataclass, replace
 
@@ -7,13 +7,17 @@ from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import Problem, UsageError
 from starnotation.rules.position import Position
 
-# From the main line inward: the index of the move replaced, and of the variation that does.
+# The way from the main line to a variation. Each pair is the index of a move, and the index of
+# one of that move's variations.
 Path = tuple[tuple[int, int], ...]
 
 
 @dataclass(frozen=True)
 class Cursor:
-    """The verdict must have a start position."""
+    """A point in a game: the line at `path`, after `made` of its moves.
+
+    The verdict must have a start position.
+    """
 
     verdict: Verdict
     path: Path = ()
@@ -42,7 +46,7 @@ class Cursor:
 
     @property
     def number(self) -> int:
-        """The moves made since the record's start."""
+        """The number of moves made since the record's start."""
         return sum(move for move, _ in self.path) + self.made
 
     @property
@@ -51,7 +55,7 @@ class Cursor:
 
     @property
     def fault(self) -> Problem | None:
-        """At a line's end, what stopped it; at the main line's, any error of the game."""
+        """The error to show at the end of a line. On the main line this can be any error."""
         if not self.is_at_end:
             return None
         return self.line.fault or (None if self.path else self.verdict.first_error)
@@ -63,7 +67,7 @@ class Cursor:
         return [*opening, *(self.last.comments if self.last else ()), *closing]
 
     def moves(self) -> list[PlayedMove]:
-        """Every move from the record's start to this line's end."""
+        """Return every move from the record's start to this line's end."""
         line, moves = self.verdict.line, []
         for move, variation in self.path:
             moves += line.moves[:move]
@@ -71,11 +75,11 @@ class Cursor:
         return moves + line.moves
 
     def parent(self) -> "Cursor":
-        """Just after the move that this variation replaces."""
+        """Go to just after the move that this variation replaces."""
         return Cursor(self.verdict, self.path[:-1], self.path[-1][0] + 1)
 
     def at(self, number: int) -> "Cursor":
-        """After that many of `moves()`, or as near as there are."""
+        """Go to just after that many of `moves()`, or to the nearer end if out of range."""
         cursor = self
         while cursor.path and number <= cursor.number - cursor.made:
             cursor = cursor.parent()
@@ -92,11 +96,11 @@ class Cursor:
         return replace(self, made=len(self.line.moves))
 
     def into(self, variation: int) -> "Cursor":
-        """After the first move of a variation on the move just made."""
+        """Go to just after the first move of one of the last move's variations."""
         return Cursor(self.verdict, (*self.path, (self.made - 1, variation))).forward()
 
     def choices(self) -> list["Cursor"]:
-        """The move just made and its variations, each after its first move, nested ones too."""
+        """Return a cursor for the last move and for each alternative to it, nested ones too."""
         base = self
         while base.path and base.made <= 1:
             base = base.parent()
@@ -107,7 +111,11 @@ class Cursor:
         return [self, *(choice for other in others for choice in other._with_variations())]
 
     def choose(self, step: int) -> "Cursor":
-        """The next or previous choice here; with none, into the next move's or out of this line."""
+        """Go to the next (`step` 1) or previous (-1) of `choices()`.
+
+        If there is none, going back leaves this variation. Going forward from a move that has no
+        alternatives enters the first variation of the next move.
+        """
         choices = self.choices()
         index = [choice.path for choice in choices].index(self.path) + step
         if 0 <= index < len(choices):
@@ -119,7 +127,7 @@ class Cursor:
 
 
 def move_number(verdict: Verdict, number: int | None) -> int:
-    """The move asked for, or the last; 0 is the start."""
+    """Validate a move number, where 0 is the start. None stands for the last move."""
     last = len(verdict.line.routes)
     if number is not None and not 0 <= number <= last:
         fault = "" if verdict.valid else ", as far as this invalid game replays"

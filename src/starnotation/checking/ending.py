@@ -1,4 +1,4 @@
-"""Checking the stated result and `Termination` against where the replay ended."""
+"""Check the stated result and `Termination` against where the replay ended."""
 
 from typing import NamedTuple, cast
 
@@ -13,7 +13,8 @@ from starnotation.rules.outcome import Ending, Outcome
 from starnotation.rules.position import Position
 from starnotation.rules.results import UNFINISHED
 
-_NEEDS = {
+# The kind of result that each off-board ending requires.
+_REQUIRED_RESULT = {
     **dict.fromkeys(("resignation", "time", "forfeit"), "a winner"),
     **dict.fromkeys(("agreement", "repetition"), "a draw"),
     "adjudication": "a win or a draw",
@@ -27,12 +28,13 @@ class StatedResult(NamedTuple):
     span: Span
     in_tag: bool
 
-    def instead(self, result: str) -> str:
+    def replacement(self, result: str) -> str:
+        """Return the text that would state another result in the same place."""
         return f'[Result "{result}"]' if self.in_tag else result
 
 
 def stated_results(game: Game, seats: int) -> list[StatedResult]:
-    """The results other than `*` that the record states, in the written form, tag first."""
+    """Return the stated results other than `*`, in the written form. The tag's comes first."""
     stated = []
     if tag := game.tag("Result"):
         stated.append(StatedResult(_value_if_allowed(tag), tag.span, True))
@@ -50,17 +52,17 @@ def result_of(stated: list[StatedResult]) -> str:
 
 
 def check_ending(
-    game: Game, stated: list[StatedResult], final: Position, last: Span
+    game: Game, stated: list[StatedResult], final: Position, last_move: Span
 ) -> tuple[Outcome | None, list[Problem]]:
-    """How the game ended, and the problems with what the record says of it.
+    """Return how the game ended, and any problems with its result and `Termination`.
 
-    `last` is where the last move stands.
+    `last_move` is where a missing result is reported if no `*` follows the moves.
     """
     rules, reached = final.rules, final.outcome
     tag = game.tag("Termination")
     termination = _value_if_allowed(tag) if tag else ""
     if problem := _wrong_result(stated, final, reached) or (
-        None if reached else _unearned(stated, final, termination)
+        None if reached else _unearned_result(stated, final, termination)
     ):
         return None, [problem]
 
@@ -68,13 +70,13 @@ def check_ending(
     outcome, problems = reached, []
     if reached and not stated:
         message = f"{describe_outcome(reached)}, but the record states no result"
-        span = game.result_span if game.result else last
-        due = results.result_for(rules, reached.winner)
-        advice = None if game.result else f"write {due} after the last move"
-        problems.append(Problem("missing-result", message, span, game.result and due, advice))
+        span = game.result_span if game.result else last_move
+        expected = results.result_for(rules, reached.winner)
+        advice = None if game.result else f"write {expected} after the last move"
+        problems.append(Problem("missing-result", message, span, game.result and expected, advice))
     elif stated and not reached:
         outcome = Outcome(results.winner_of(rules, result), cast(Ending, termination))
-    if tag and (why := _why_not(termination, reached, result)):
+    if tag and (why := _why_wrong_termination(termination, reached, result)):
         message = f'Termination cannot be "{termination}": {why}'
         fix = f'[Termination "{reached.ending}"]' if reached else None
         problems.append(Problem("wrong-termination", message, tag.span, fix))
@@ -92,31 +94,39 @@ def _wrong_result(
     stated: list[StatedResult], final: Position, reached: Outcome | None
 ) -> Problem | None:
     rules = final.rules
-    due = results.result_for(rules, reached.winner) if reached else None
+    expected = results.result_for(rules, reached.winner) if reached else None
     for one in stated:
         scores = one.result.count("-") + 1
         if scores != len(rules.seats):
             why = f"it has {scores} scores, and this game has {len(rules.seats)} seats"
         elif not results.is_possible(one.result):
             why = "one seat scores 1 and the others 0, or all share the point"
-        elif reached and one.result != due:
+        elif reached and one.result != expected:
             why = f"{describe_outcome(reached)}{rule_hint(reached)}"
         elif not reached and one.result != stated[0].result:
             why = f"the Result tag says {stated[0].result}"
         else:
             continue
         message = f"the result cannot be {one.result}: {why}"
-        return Problem("wrong-result", message, one.span, due and one.instead(due), position=final)
+        return Problem(
+            "wrong-result",
+            message,
+            one.span,
+            expected and one.replacement(expected),
+            position=final,
+        )
     return None
 
 
-def _unearned(stated: list[StatedResult], final: Position, termination: str) -> Problem | None:
+def _unearned_result(
+    stated: list[StatedResult], final: Position, termination: str
+) -> Problem | None:
     if not stated or termination in tag_names.OFF_BOARD:
         return None
     rules, claim = final.rules, stated[0]
     if winner := results.winner_of(rules, claim.result):
-        home = final.in_target(rules.seats.index(winner))
-        why, how = f"{winner} has {home} of {rules.pieces} pieces in its target", "resignation"
+        in_target = final.in_target(rules.seats.index(winner))
+        why, how = f"{winner} has {in_target} of {rules.pieces} pieces in its target", "resignation"
     else:
         limit = f"the limit is {rules.move_limit}" if rules.move_limit else "there is no limit"
         why, how = f"{limit}, with {counted(final.played, 'move')} played", "agreement"
@@ -127,8 +137,8 @@ def _unearned(stated: list[StatedResult], final: Position, termination: str) -> 
     return Problem("unearned-result", message, claim.span, help=advice, position=final)
 
 
-def _why_not(termination: str, reached: Outcome | None, result: str) -> str | None:
-    """Why this `Termination` does not hold, if it does not."""
+def _why_wrong_termination(termination: str, reached: Outcome | None, result: str) -> str | None:
+    """Return the reason why this `Termination` is wrong, or None if it is right."""
     if termination in ("", *tag_names.UNSPECIFIED_ENDINGS):
         return None
     if reached:
@@ -138,6 +148,8 @@ def _why_not(termination: str, reached: Outcome | None, result: str) -> str | No
     if termination in tag_names.ON_BOARD:
         return "the game is still open"
     given = "a winner" if "1" in result.split("-") else "a draw"
-    if result != UNFINISHED and (termination == "adjudication" or _NEEDS[termination] == given):
+    if result != UNFINISHED and (
+        termination == "adjudication" or _REQUIRED_RESULT[termination] == given
+    ):
         return None
-    return f"that takes {_NEEDS[termination]}, and the result is {result}"
+    return f"that takes {_REQUIRED_RESULT[termination]}, and the result is {result}"

@@ -1,4 +1,4 @@
-"""What a report needs of a verdict, without its moves and positions."""
+"""The part of a verdict that a report needs, without its moves and positions."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,7 +15,7 @@ from starnotation.rules.outcome import Ending, Outcome
 class Findings:
     """One game's row in a report. `moves` counts the legal moves of the main line.
 
-    `repeats` counts, by code, the warnings that `problems` leaves out for being like an earlier.
+    `repeats` counts, by code, the repeated warnings that were left out of `problems`.
     """
 
     source: Source
@@ -37,12 +37,19 @@ class Findings:
         return findings
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Flat, since the parent process unpickles one for each game while the workers wait."""
+        """Pickle as plain tuples, because the parent process has to unpickle one for each game."""
         source = self.source
-        place = (source.file, source.number, source.line, source.column, source.text, source.format)
+        source_fields = (
+            source.file,
+            source.number,
+            source.line,
+            source.column,
+            source.text,
+            source.format,
+        )
         outcome = self.outcome and (self.outcome.winner, self.outcome.ending)
         rest = self.problems, self.notes, self.repeats
-        return _rebuilt, (place, self.moves, self.result, outcome, *rest)
+        return _unpickle, (source_fields, self.moves, self.result, outcome, *rest)
 
     @property
     def valid(self) -> bool:
@@ -57,7 +64,7 @@ class Findings:
         return self.outcome.ending if self.outcome else None
 
     def to_json(self) -> dict[str, object]:
-        """The object that `starnote validate --format json` prints."""
+        """Return the object that `starnote validate --format json` prints."""
         keys = ("code", "severity", "line", "column", "message", "suggestion", "help")
         return {
             "file": self.source.file,
@@ -81,11 +88,13 @@ class Findings:
 _outcome = cache(Outcome)
 
 
-def _rebuilt(
-    place: tuple[str, int | None, int, int, str, str],
+def _unpickle(
+    source_fields: tuple[str, int | None, int, int, str, str],
     moves: int,
     result: str,
     outcome: tuple[Seat | None, Ending] | None,
     *rest: Any,
 ) -> Findings:
-    return Findings(Source(*place), moves, result, _outcome(*outcome) if outcome else None, *rest)
+    return Findings(
+        Source(*source_fields), moves, result, _outcome(*outcome) if outcome else None, *rest
+    )

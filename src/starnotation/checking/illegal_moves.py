@@ -1,4 +1,4 @@
-"""Saying why a move is illegal, in a player's words."""
+"""Explain why a move is illegal, and which rule tags would allow it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from starnotation.rules.legality import Fault, judge
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
-_MOST_LISTED = 10
+_MAX_LISTED_HOLES = 10
 _NO_LOCK, _LONG_JUMPS, _FREE_PASSES = ("TargetLock", "off"), ("Jumps", "long"), ("Passes", "free")
 Tags = tuple[tuple[str, str], ...]
 
@@ -29,7 +29,7 @@ class IllegalMoveError(ValueError):
 
 
 def legal_move(position: Position, move: Move | str) -> Move:
-    """The move by its canonical route. Raises `IllegalMoveError`."""
+    """Return the move with its canonical route. Raises `IllegalMoveError`."""
     try:
         names = names_in(move)
     except ValueError as error:
@@ -46,21 +46,21 @@ def legal_move(position: Position, move: Move | str) -> Move:
 
 
 def names_in(move: Move | str) -> tuple[str, ...]:
-    """Raises `ValueError` for what is no move, legal or not."""
+    """Return the hole names of a move, legal or not. Raises `ValueError` if it is malformed."""
     if not isinstance(move, Move | str):
         raise ValueError(f'a move is a Move or text such as "k3-m5", not {shortened(repr(move))}')
     return move.route if isinstance(move, Move) else route_of(move)
 
 
 def play(position: Position, move: Move | str) -> Position:
-    """The position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
+    """Return the position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
     return position.play(move)
 
 
 def illegal_move(position: Position, names: Sequence[str], fault: Fault, span: Span) -> Problem:
     holes = tuple(board.NUMBERS[name] for name in names[: fault.index + 1] if name in board.NUMBERS)
     tags = _tags_that_allow(position, names, fault)
-    message = _reason(position, names, fault) + _naming(tags, fault)
+    message = _reason(position, names, fault) + _tag_hint(tags, fault)
     advice = _advice(position, names, fault)
     return Problem(fault.code, message, span, None, advice, position, holes, tags)
 
@@ -96,23 +96,23 @@ def _reason(position: Position, names: Sequence[str], fault: Fault) -> str:
 
 def _why_no_hop(position: Position, names: Sequence[str], fault: Fault) -> str:
     here, there = (board.NUMBERS[name] for name in names[fault.index - 1 : fault.index + 1])
-    stretch = board.between(here, there)
-    if stretch is None:
+    between = board.between(here, there)
+    if between is None:
         return "the two holes are not in a straight line"
-    if len(stretch) > 1 and position.rules.jumps == "short":
+    if len(between) > 1 and position.rules.jumps == "short":
         return "it is too far for one hop"
-    if len(stretch) % 2 == 0:
+    if len(between) % 2 == 0:
         return "no hole lies halfway between them to hop over"
-    pivot = stretch[len(stretch) // 2]
-    pieces = [hole for hole in stretch if position.cells[hole] and board.NAMES[hole] != names[0]]
-    if pivot not in pieces:
-        return f"there is no piece on {board.NAMES[pivot]} to hop over"
-    pieces.remove(pivot)
+    middle = between[len(between) // 2]
+    pieces = [hole for hole in between if position.cells[hole] and board.NAMES[hole] != names[0]]
+    if middle not in pieces:
+        return f"there is no piece on {board.NAMES[middle]} to hop over"
+    pieces.remove(middle)
     return f"the piece on {board.NAMES[pieces[0]]} is in the way"
 
 
 def _tags_that_allow(position: Position, names: Sequence[str], fault: Fault) -> Tags:
-    """The fewest rule tags that make the move legal, if it fails only by the rule set."""
+    """Return the fewest rule tags that would make the move legal, if any would."""
     if fault.code == "illegal-pass":
         return (_FREE_PASSES,)
     if fault.code not in ("cannot-hop", "leaves-target"):
@@ -128,7 +128,7 @@ def _tags_that_allow(position: Position, names: Sequence[str], fault: Fault) -> 
     return ()
 
 
-def _naming(tags: Tags, fault: Fault) -> str:
+def _tag_hint(tags: Tags, fault: Fault) -> str:
     no_lock = '[TargetLock "off"] if you played without the lock'
     long_jumps = '[Jumps "long"] if you played with them'
     if tags == (_FREE_PASSES,):
@@ -154,15 +154,15 @@ def _advice(position: Position, names: Sequence[str], fault: Fault) -> str | Non
     start = board.NUMBERS[names[0]]
     if fault.code in ("no-piece", "wrong-side"):
         pieces = f"{seat}'s pieces are on {listed(position.holes(seat), 'and')}"
-        return pieces + _other_table(position, start)
+        return pieces + _seating_hint(position, start)
     ends = [board.NAMES[hole] for hole in sorted(position.routes_from(start))]
-    if len(ends) > _MOST_LISTED:
-        ends[_MOST_LISTED - 1 :] = [f"{len(ends) - _MOST_LISTED + 1} more"]
+    if len(ends) > _MAX_LISTED_HOLES:
+        ends[_MAX_LISTED_HOLES - 1 :] = [f"{len(ends) - _MAX_LISTED_HOLES + 1} more"]
     return f"the piece on {names[0]} " + (f"can go to {listed(ends)}" if ends else "cannot move")
 
 
-def _other_table(position: Position, start: int) -> str:
-    """In the first round, a piece from nowhere may mean that the record lacks a tag."""
+def _seating_hint(position: Position, start: int) -> str:
+    """In the first round, an unexpected start hole may mean that Seats or Pieces is missing."""
     rules = position.rules
     if position.round > 1 or (position.played and position.cells[start]):
         return ""

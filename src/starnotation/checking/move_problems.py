@@ -1,4 +1,4 @@
-"""Putting what a replay found into words."""
+"""Turn what the replay found about a move into a `Problem` with a message."""
 
 from dataclasses import replace
 

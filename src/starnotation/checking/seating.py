@@ -7,16 +7,17 @@ from starnotation.rules import board
 from starnotation.rules.board import Seat
 
 MAX_OPENING_MOVES = 48
+# _CORNERS[pieces][hole]: the colours whose homes include the hole.
 _CORNERS = {
     pieces: [[c for c in board.COLOURS if h in board.corner(c, pieces)] for h in board.HOLES]
     for pieces in (10, 15)
 }
 
 
-def movers(routes: Sequence[bytes | None], pieces: int, leaning: int = 0) -> list[Seat]:
+def movers(routes: Sequence[bytes | None], pieces: int, tie_break: int = 0) -> list[Seat]:
     """Return the seat that makes each move, up to the first move whose owner is unknown.
 
-    With 15 pieces two corners share a hole. If no other move decides, `leaning` picks one.
+    With 15 pieces two corners share a hole. If no other move decides, `tie_break` picks one.
     """
     owners: dict[int, list[Seat]] = {}
     found = []
@@ -25,18 +26,21 @@ def movers(routes: Sequence[bytes | None], pieces: int, leaning: int = 0) -> lis
             break
         found.append(seats)
         owners[route[0]], owners[route[-1]] = [], seats
-    sure = {seats[0] for seats in found if len(seats) == 1}
-    return [seats[0] if len(seats) == 1 else _likelier(seats, sure, leaning) for seats in found]
+    certain = {seats[0] for seats in found if len(seats) == 1}
+    return [
+        seats[0] if len(seats) == 1 else _likelier(seats, certain, tie_break) for seats in found
+    ]
 
 
-def _likelier(seats: list[Seat], sure: set[Seat], leaning: int) -> Seat:
-    return next((seat for seat in seats if seat in sure), seats[leaning])
+def _likelier(seats: list[Seat], certain: set[Seat], tie_break: int) -> Seat:
+    return next((seat for seat in seats if seat in certain), seats[tie_break])
 
 
 def candidates(routes: Sequence[bytes | None], pieces: int) -> list[tuple[Seat, ...]]:
+    """Return the seatings that could have played these opening moves."""
     found: list[tuple[Seat, ...]] = []
-    for leaning in (0,) if pieces == 10 else (0, -1):
-        turns = [seat for seat, _ in groupby(movers(routes, pieces, leaning))]
+    for tie_break in (0,) if pieces == 10 else (0, -1):
+        turns = [seat for seat, _ in groupby(movers(routes, pieces, tie_break))]
         seats = tuple(dict.fromkeys(turns))
         for count in range(2, len(seats) + 1):
             found += _orders(seats[:count], [*takewhile(seats[:count].__contains__, turns)])
@@ -53,10 +57,10 @@ def is_symmetric(seats: Sequence[Seat]) -> bool:
 def _orders(seats: tuple[Seat, ...], turns: list[Seat]) -> Iterator[tuple[Seat, ...]]:
     """Yield the order of first moves, then the order with the fewest lost turns."""
 
-    def lost(order: tuple[Seat, ...]) -> int:
+    def lost_turns(order: tuple[Seat, ...]) -> int:
         places = map(order.index, turns)
         return sum((later - place - 1) % len(order) for place, later in pairwise(places))
 
     yield seats
-    if len(seats) > 2 and lost(seats):
-        yield min(((seats[0], *rest) for rest in permutations(seats[1:])), key=lost)
+    if len(seats) > 2 and lost_turns(seats):
+        yield min(((seats[0], *rest) for rest in permutations(seats[1:])), key=lost_turns)

@@ -1,4 +1,4 @@
-"""The `Setup` tag: a position as text, both ways."""
+"""Read and write the `Setup` tag, which holds a position as text."""
 
 import re
 
@@ -10,7 +10,7 @@ from starnotation.rules.ruleset import Rules
 
 
 def setup_parts(value: str) -> dict[str, list[str]]:
-    """The words after each label, all in their written case. Raises `ValueError`."""
+    """Map each label to the words after it, with letter case normalised. Raises `ValueError`."""
     parts: dict[str, list[str]] = {}
     for part in filter(str.strip, fold(value).lower().split(";")):
         label, colon, words = (text.strip() for text in part.partition(":"))
@@ -24,7 +24,7 @@ def setup_parts(value: str) -> dict[str, list[str]]:
 
 
 def read_setup(value: str, rules: Rules) -> Position:
-    """The position that a setup describes, even a finished one. Raises `ValueError`."""
+    """Return the position that a setup describes, even a finished one. Raises `ValueError`."""
     parts = setup_parts(value)
     for label in parts:
         if label not in (*rules.seats, "next", "played"):
@@ -54,9 +54,11 @@ def _played(parts: dict[str, list[str]], rules: Rules) -> int:
     number = " ".join(parts["played"])
     if not re.fullmatch(r"[0-9]{1,9}", number):
         raise ValueError(f'played is a whole number of moves, not "{shortened(number)}"')
-    due = rules.seats[int(number) % len(rules.seats)]
-    if "next" in parts and due != seat:
-        raise ValueError(f"after {counted(int(number), 'move')} it is {due}'s turn, not {seat}'s")
+    to_move = rules.seats[int(number) % len(rules.seats)]
+    if "next" in parts and to_move != seat:
+        raise ValueError(
+            f"after {counted(int(number), 'move')} it is {to_move}'s turn, not {seat}'s"
+        )
     return int(number)
 
 

@@ -1,6 +1,7 @@
-"""Checking a game's tags, which gives the position that it starts from."""
+"""Check a game's tags, and find the position that it starts from."""
 
 from functools import lru_cache
+from os.path import commonprefix
 
 from starnotation.checking import rule_tags, setup
 from starnotation.notation.escapes import write_tag_value
@@ -14,31 +15,31 @@ from starnotation.rules.board import COLOURS, Seat
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import RULE_TAGS
 
-_start = lru_cache(maxsize=64)(Position.start)
+_cached_start = lru_cache(maxsize=64)(Position.start)
 
 
 def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
-    """The start position, or None if the tags leave it in doubt, and their problems."""
+    """Return the start position, or None if the tags do not determine it, and any problems."""
     first: dict[str, Tag] = {}
-    problems, in_doubt = [], False
+    problems, is_ambiguous = [], False
     for tag in tags:
         if earlier := first.get(tag.name):
             message = f"the tag {tag.name} is given twice; the first is on line {earlier.span.line}"
             problems.append(Problem("bad-tag", message, tag.span))
             is_rule = any(tag_names.is_rule(one.name, one.value) for one in (earlier, tag))
             sets_start = is_rule or tag.name == "Setup"
-            in_doubt = in_doubt or (sets_start and tag.value != earlier.value)
+            is_ambiguous = is_ambiguous or (sets_start and tag.value != earlier.value)
             continue
         first[tag.name] = tag
         if problem := _problem_with(tag):
             problems.append(problem)
     rules, rule_problems = rule_tags.read_rules(list(first.values()))
     problems += rule_problems
-    if rules is None or in_doubt:
+    if rules is None or is_ambiguous:
         return None, problems
-    problems += filter(None, (_nobodys_name(tag, rules.seats) for tag in first.values()))
+    problems += filter(None, (_unseated_player(tag, rules.seats) for tag in first.values()))
     if "Setup" not in first:
-        return _start(rules), problems
+        return _cached_start(rules), problems
     try:
         start = setup.read_setup(first["Setup"].value, rules)
         if outcome := start.outcome:
@@ -50,7 +51,7 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
 
 
 def written_value(name: str, value: str) -> str:
-    """A tag's value in the written form. Raises `ValueError` for one that it cannot have."""
+    """Return a tag's value in the written form. Raises `ValueError` if it is not allowed."""
     if tag_names.is_rule(name, value):
         return RULE_TAGS[name].values.text(tag_names.rule_value(name, value))
     if name == "Setup":
@@ -81,7 +82,7 @@ def same_value(name: str, value: str, written: str) -> bool:
 
 
 def checked_tag(name: str, value: object) -> tuple[str, str]:
-    """A tag from outside a record, in the written form. Raises `ValueError`."""
+    """Validate a caller's tag, and return it in the written form. Raises `ValueError`."""
     name, text = tag_names.checked_pair(name, value)
     return name, written_value(name, text)
 
@@ -97,7 +98,7 @@ def _problem_with(tag: Tag) -> Problem | None:
     elif (known := tag_names.known_spelling(tag.name)) in tag_names.NEWER_RULES:
         return _problem_with_newer_rule(tag, known)
     elif meant := intended_tag_name(tag.name):
-        message = f"the tag {tag.name} has no meaning, and is one slip from {meant}"
+        message = f"the tag {tag.name} has no meaning, and is one typo away from {meant}"
         value = write_tag_value(tag.value)
         return Problem("unknown-tag", message, tag.span, f'[{meant} "{value}"]')
     return None
@@ -114,8 +115,8 @@ def _problem_with_newer_rule(tag: Tag, known: str) -> Problem | None:
     return Problem("unknown-tag", message, tag.span)
 
 
-def _nobodys_name(tag: Tag, seats: tuple[Seat, ...]) -> Problem | None:
-    """Chess's tags for the players, or the colour of an empty corner."""
+def _unseated_player(tag: Tag, seats: tuple[Seat, ...]) -> Problem | None:
+    """Warn of a player tag that names no seat: chess's `Black`, or an unplayed colour."""
     name = "Black" if tag.name.lower() == "black" else tag.name
     if name in seats or name not in (*COLOURS, "Black"):
         return None
@@ -127,7 +128,7 @@ def _nobodys_name(tag: Tag, seats: tuple[Seat, ...]) -> Problem | None:
 
 @lru_cache(maxsize=256)
 def intended_tag_name(name: str) -> str | None:
-    """The tag with a meaning that this name is one slip from."""
+    """Return the known tag name that is one typo away from this one, if there is one."""
     near = (
         known for known in tag_names.CHECKED_TAGS if is_one_typo_apart(name.lower(), known.lower())
     )
@@ -138,9 +139,7 @@ def is_one_typo_apart(one: str, other: str) -> bool:
     """Whether a character added, dropped, changed or swapped turns one into the other."""
     if one == other or abs(len(one) - len(other)) > 1:
         return False
-    same = next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), None)
-    if same is None:
-        return True
-    one, other = one[same:], other[same:]
+    shared = len(commonprefix([one, other]))
+    one, other = one[shared:], other[shared:]
     is_swap = one[:2] == other[1::-1] and one[2:] == other[2:]
     return one[1:] in (other, other[1:]) or one == other[1:] or is_swap

@@ -1,4 +1,4 @@
-"""The legal moves that are one typo of the hand away from a written one."""
+"""Find the legal moves that are one typo away from a written move."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,11 +13,12 @@ Names = tuple[str, ...]
 # Stands for a hole whose name could not be read at all.
 UNREADABLE_HOLE = "z0"
 LOOK_ALIKES = "look-alike characters"
-_ENOUGH_EVIDENCE = 12
+# A correction is suggested only if this many of the later moves replay after it, or all of them.
+_MIN_LATER_MOVES = 12
 
 
 class Correction(NamedTuple):
-    """`names` is the written move with its typo put right."""
+    """`typo` describes the mistake, and `names` is the written move with it corrected."""
 
     typo: str
     names: Names
@@ -25,17 +26,17 @@ class Correction(NamedTuple):
 
 
 def possible_corrections(position: Position, names: Names) -> Iterator[Correction]:
-    """One for each start and destination."""
+    """Yield the corrections that give a legal move, one for each start and destination."""
     seen = set()
-    for typo, mended in _mendings(position, names) if len(names) > 1 else ():
-        if (ends := (mended[0], mended[-1])) not in seen and mended != names:
-            move = judge(position, mended)
+    for typo, corrected in _candidates(position, names) if len(names) > 1 else ():
+        if (ends := (corrected[0], corrected[-1])) not in seen and corrected != names:
+            move = judge(position, corrected)
             if isinstance(move, Move):
                 seen.add(ends)
-                yield Correction(typo, mended, move)
+                yield Correction(typo, corrected, move)
 
 
-def _mendings(position: Position, names: Names) -> Iterator[tuple[str, Names]]:
+def _candidates(position: Position, names: Names) -> Iterator[tuple[str, Names]]:
     if meant := holes_like(names):
         yield LOOK_ALIKES, meant
     own = position.pieces(position.place)
@@ -44,7 +45,7 @@ def _mendings(position: Position, names: Names) -> Iterator[tuple[str, Names]]:
         for hole, route in position.routes_from(start).items():
             name = board.NAMES[hole]
             if hole == end and len(names) > 2:
-                yield from _landings_mended(names, tuple(board.NAMES[one] for one in route))
+                yield from _corrected_landings(names, tuple(board.NAMES[one] for one in route))
             elif typo := _typo_between(names[-1], name):
                 yield typo, (*names[:-1], name)
             if len(route) > 2:
@@ -58,7 +59,7 @@ def _mendings(position: Position, names: Names) -> Iterator[tuple[str, Names]]:
         yield "a reversed move", names[::-1]
 
 
-def _landings_mended(names: Names, canonical: Names) -> Iterator[tuple[str, Names]]:
+def _corrected_landings(names: Names, canonical: Names) -> Iterator[tuple[str, Names]]:
     differing = [pair for pair in zip(names, canonical, strict=False) if pair[0] != pair[1]]
     if len(names) < len(canonical):
         yield "a dropped landing", canonical
@@ -76,16 +77,16 @@ def _typo_between(typed: str, meant: str) -> str | None:
 
 
 def likely_move(position: Position, names: Names, later: Sequence[Names]) -> Move | None:
-    """The one near move after which the later moves replay furthest, if that is far enough."""
+    """Return the correction after which the most later moves replay, if one clearly wins."""
     ranked = []
-    for near in possible_corrections(position, names):
-        after, count = position.after(near.move), 0
+    for correction in possible_corrections(position, names):
+        after, count = position.after(correction.move), 0
         for route in later:
             if not isinstance(move := judge(after, route), Move):
                 break
             after, count = after.after(move), count + 1
-        ranked.append((count, near.move))
+        ranked.append((count, correction.move))
     ranked.sort(key=lambda pair: -pair[0])
-    if not ranked or ranked[0][0] < min(len(later), _ENOUGH_EVIDENCE):
+    if not ranked or ranked[0][0] < min(len(later), _MIN_LATER_MOVES):
         return None
     return None if len(ranked) > 1 and ranked[1][0] == ranked[0][0] else ranked[0][1]

@@ -43,7 +43,9 @@ class ReadOptions:
         for name in self.tags:
             # Names close to a newer rule's were once free to use, so they only get a warning.
             if (meant := intended_tag_name(name)) and meant not in NEWER_RULES:
-                raise ValueError(f"the tag {name} has no meaning, and is one slip from {meant}")
+                raise ValueError(
+                    f"the tag {name} has no meaning, and is one typo away from {meant}"
+                )
 
     def _check_what_is_stated(self) -> None:
         from starnotation.formats.logs.hole_names import by_name

@@ -1,1 +1,1 @@
-"""Problems as data, what each means, and the words that they are told in."""
+"""Problems as data, the explanation of each code, and phrases that messages share."""

@@ -1,4 +1,4 @@
-"""The rule behind each problem code, an example and the fix: for `explain` and for the manual."""
+"""The explanation of each problem code, which `starnote explain` and the manual both show."""
 
 from typing import NamedTuple
 
@@ -29,15 +29,15 @@ EXPLANATIONS = {
     ),
     "illegal-pass": Explanation(
         "A seat passes although it has a legal move.",
-        "A seat passes only when none of its pieces can move.",
+        'A seat passes only when none of its pieces can move, unless the game has [Passes "free"].',
         "1. pass",
         "Write the move that was played.",
     ),
     "no-such-hole": Explanation(
-        "A move names a letter and number that is no hole.",
+        "A move names a letter and number that is not a hole.",
         "Files are half a hole apart, so a rank has holes on every second file only.",
         "1. k3-l5",
-        "Check the letter against the board; it is most often one off.",
+        "Check the letter against the board; it is most often off by one.",
     ),
     "no-piece": Explanation(
         "A move starts on an empty hole.",
@@ -90,7 +90,7 @@ EXPLANATIONS = {
         "Check the last hole. If pieces could stop in those corners, delete the tag.",
     ),
     "syntax": Explanation(
-        "Some text is no part of the notation.",
+        "Some text is not part of the notation.",
         "A record holds tags, round numbers, moves, marks, comments, variations and a result. "
         "Other text among the moves is never skipped.",
         "1. k3 m5",
@@ -109,7 +109,7 @@ EXPLANATIONS = {
         "Use one of the values that the message lists.",
     ),
     "bad-setup": Explanation(
-        "The Setup tag is no position to start from.",
+        "The Setup tag is not a valid starting position.",
         "A setup gives every seat all its pieces, on different holes, in a game that is not over. "
         "Its next and played agree.",
         '[Setup "Blue: m1 l2; Coral: m17 l16"]',
@@ -150,7 +150,7 @@ EXPLANATIONS = {
         "you know with --match, --key, --coordinates, --holes or --tag.",
     ),
     "too-large": Explanation(
-        "A game is past a limit of size or depth.",
+        "A game exceeds the limit on size or on variation depth.",
         "A game holds up to 4 MiB of text, with variations up to 64 deep. A file has no limit.",
         "",
         "Split the game, or look for a missing result between games.",
@@ -169,8 +169,8 @@ EXPLANATIONS = {
         "starnote fmt fills the landings in; --ignore route-omitted hides the warning.",
     ),
     "round-number": Explanation(
-        "A round number is not that of its round.",
-        "A round is one move by every seat. Its number is checked, never trusted.",
+        "A round number does not match its round.",
+        "A round is one move by every seat. Its number is checked, but does not set the turn.",
         _OPENING + "3. m1-k3-i5",
         "Check that no round was left out; then starnote fmt renumbers.",
     ),
@@ -183,15 +183,15 @@ EXPLANATIONS = {
     "unknown-tag": Explanation(
         "A tag has no meaning, but looks as if it should have one.",
         "Unknown tags are kept and have no effect, so a misspelt rule tag would change nothing. "
-        "The same goes for Black, for a colour that is no seat, and for a Passes or "
+        "The same goes for Black, for a colour that is not a seat, and for a Passes or "
         "SideCorners tag with a value that is not one of that rule's.",
         '[Jump "long"]',
-        "Correct the name, or choose one that is further from it.",
+        "Correct the name, or choose one that looks less like a known tag.",
     ),
     "loose-text": Explanation(
         "Some prose stands outside any comment.",
         "Titles, dates and header rows may stand before or after the moves. In JSON, a key that "
-        "is no part of the format gets this warning too, and is left out.",
+        "is not part of the format gets this warning too, and is left out.",
         "Club night\n" + _OPENING,
         "starnote fmt turns prose into a comment.",
     ),
@@ -207,11 +207,11 @@ EXPLANATIONS = {
         "CCZero can call a game drawn when Coral could finish in reply to Blue. Here the first "
         "seat to finish wins.",
         "",
-        "Nothing needs doing; the log's verdict is kept in the tag SourceVerdict.",
+        "No change is needed; the log's verdict is kept in the tag SourceVerdict.",
     ),
     "guessed": Explanation(
-        "An imported log does not settle its seats, its lost turns or where a game starts.",
-        "A log seldom states its table. It may end before the turn has come round, or replay only "
+        "An imported log does not determine its seats, its lost turns or where a game starts.",
+        "A log seldom states its seating. It may end before the turn has come round, or replay only "
         "if some seats lose a turn; a missing line looks just like that. Numbers after the last "
         "move that could be one more get this warning too.",
         "",
@@ -221,6 +221,6 @@ EXPLANATIONS = {
         "An imported log of three or more seats goes on after the first win.",
         "A game is over at the first win, but some programs play on for the other places.",
         "",
-        "Nothing needs doing; the later moves are kept in a closing comment.",
+        "No change is needed; the later moves are kept in a closing comment.",
     ),
 }

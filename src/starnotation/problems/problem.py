@@ -38,11 +38,11 @@ WARNINGS: tuple[Code, ...] = get_args(WarningCode)
 
 
 class UsageError(ValueError):
-    """The caller asked for what cannot be had; a command says so in one line, with status 2."""
+    """The request is impossible. A command prints the message and exits with status 2."""
 
 
 class Span(NamedTuple):
-    """A stretch of the file as typed, in characters; lines and columns count from 1."""
+    """A range of characters in the file as typed. Lines and columns count from 1."""
 
     line: int
     column: int
@@ -53,8 +53,8 @@ class Span(NamedTuple):
 class Problem:
     """Something wrong with a record. `suggestion` is text to put in place of the text at fault.
 
-    A problem with a move also has the `position` before it and the `holes` worth marking. If it
-    is illegal only by the game's rule tags, `other_rules` has the tags that would allow it.
+    A problem with a move also has the `position` before it and the `holes` to highlight. If
+    adding rule tags would make the move legal, `other_rules` has those tags.
     """
 
     code: Code
@@ -85,7 +85,7 @@ class Problem:
 
 
 class Caveat(NamedTuple):
-    """A sentence that qualifies a problem's message, and the help that goes with it."""
+    """A sentence to append to a problem's message, and the help that replaces the problem's own."""
 
     sentence: str
     help: str

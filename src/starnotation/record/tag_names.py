@@ -1,4 +1,4 @@
-"""The tag names and `Termination` values that mean something, in any letter case."""
+"""The tag names and `Termination` values that have a meaning, in any letter case."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -28,13 +28,14 @@ OFF_BOARD: tuple[Ending, ...] = (
     "repetition",
     "adjudication",
 )
+# PGN values that are read as if there were no `Termination` tag.
 UNSPECIFIED_ENDINGS = ("normal", "unterminated")
 _PGN_ENDINGS = {
     "time forfeit": "time",
     **dict.fromkeys(("abandoned", "rules infraction", "illegal move"), "forfeit"),
 }
-# A word that gives an ending away, in a sentence about it.
-_SIGNS_OF_ENDINGS: dict[Ending, str] = {
+# Patterns that recognise an ending in prose.
+_ENDING_PATTERNS: dict[Ending, str] = {
     "resignation": r"resign|g[ai]ves? up|conced",
     "time": r"\b(?:on|of|no|by|ran) time|\btime[ d-]*(?:out|up|loss|forfeit"
     r"|ran|over|exp)|^\W*time\b|\bflag|\bclock",
@@ -47,12 +48,12 @@ _SIGNS_OF_ENDINGS: dict[Ending, str] = {
 
 @lru_cache(maxsize=256)
 def is_tag_name(name: str) -> bool:
-    """A full-width letter would be read back as its ASCII twin."""
+    """Full-width letters are refused, because they would be read back as ASCII."""
     return bool(re.fullmatch(TAG_NAME, name)) and not re.search("[\uff01-\uff5e]", name)
 
 
 def checked_pair(name: str, value: object) -> tuple[str, str]:
-    """A tag from outside a record, as it would read back. Raises `ValueError`."""
+    """Validate a caller's tag, and return it as it would be read back. Raises `ValueError`."""
     if not isinstance(name, str) or not is_tag_name(name):
         raise ValueError(f'"{shortened(str(name))}" is no tag name: that is one word')
     text = text_of_value(value, f"the value of {name}")
@@ -91,13 +92,13 @@ def is_rule(name: str, value: str) -> bool:
 
 
 def canonical(name: str, value: str) -> str:
-    """The name in the written form."""
+    """Return the name in the written form."""
     known = known_spelling(name)
     return name if known in NEWER_RULES and not is_rule(known, value) else known
 
 
 def canonical_names(tags: Sequence[tuple[str, str]]) -> list[str]:
-    """The names of one game's tags, given as names and values, in the written form.
+    """Return the written form of each name in one game's (name, value) pairs.
 
     Two spellings of a newer rule's name were two tags in earlier records, and they stay apart.
     """
@@ -116,11 +117,12 @@ def written_termination(value: str) -> str:
 
 
 def ending_mentioned_in(words: str) -> Ending | None:
-    """The way off the board that some prose speaks of, if it speaks of just one."""
-    told = [ending for ending, sign in _SIGNS_OF_ENDINGS.items() if re.search(sign, words.lower())]
-    return told[0] if len(told) == 1 or told == ["time", "forfeit"] else None
+    """Return the off-board ending that some prose mentions, if it mentions exactly one."""
+    text = words.lower()
+    found = [ending for ending, pattern in _ENDING_PATTERNS.items() if re.search(pattern, text)]
+    return found[0] if len(found) == 1 or found == ["time", "forfeit"] else None
 
 
 def ended_off_board(tags: Mapping[str, str]) -> bool:
-    """Whether these tags are a whole game by themselves, as a forfeit's are."""
+    """Whether these tags describe a finished game even without moves, such as a forfeit."""
     return "Result" in tags and written_termination(tags.get("Termination", "")) in OFF_BOARD

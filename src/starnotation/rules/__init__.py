@@ -1,1 +1,1 @@
-"""The game itself: board, rule set, positions and moves. Knows nothing of records."""
+"""The game itself: the board, rule sets, positions and moves. It does not depend on records."""

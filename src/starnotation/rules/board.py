@@ -1,6 +1,6 @@
-"""The 121 holes and their geometry, as tables built once.
+"""The 121 holes and their geometry, precomputed when the module is imported.
 
-A hole is its number, 0 (`m1`) to 120 (`m17`). `x` is its file and `row` its rank, both from 0.
+A hole is identified by its number, 0 (`m1`) to 120 (`m17`). `x` is its file and `row` its rank, both from 0.
 """
 
 from collections.abc import Iterable, Mapping
@@ -27,7 +27,7 @@ NAMES = tuple(f"{FILES[x]}{row + 1}" for x, row in COORDINATES)
 NUMBERS = {name: hole for hole, name in enumerate(NAMES)}
 HOLE_NUMBERS: Mapping[str, int] = MappingProxyType(NUMBERS)
 
-# In order of the hole number that they lead to; the search for canonical routes relies on it.
+# Sorted by the hole number that they lead to. The search for canonical routes relies on that.
 DIRECTIONS = ((-1, -1), (1, -1), (-2, 0), (2, 0), (-1, 1), (1, 1))
 
 
@@ -55,19 +55,19 @@ HALFWAY = tuple(
     {ray[at]: ray[at // 2] for ray in rays for at in range(1, len(ray), 2)} for rays in RAYS
 )
 MIRRORED = tuple(HOLE_AT[2 * _CENTRE_X - x, row] for x, row in COORDINATES)
-# TURNED[hole]: where a sixth of a turn clockwise takes it, as Blue's corner goes to Green's.
+# TURNED[hole]: its image under a 60-degree clockwise rotation, which takes Blue to Green.
 TURNED = tuple(_turned(hole) for hole in HOLES)
 
 
-def _six_each(rows: Iterable[list[int]]) -> list[int]:
+def _padded_to_six(rows: Iterable[list[int]]) -> list[int]:
     return [hole for row in rows for hole in row + [OFF_BOARD] * (6 - len(row))]
 
 
-# For compiled code: six entries for each hole, from hole * 6.
-FLAT_NEXT = _six_each([ray[0] if ray else OFF_BOARD for ray in rays] for rays in RAYS)
-FLAT_HOP_OVER = _six_each([hop[0] for hop in hops] for hops in SHORT_HOPS)
-FLAT_HOP_LANDING = _six_each([hop[1] for hop in hops] for hops in SHORT_HOPS)
-# By file * 100 + rank; -1 where there is no hole.
+# Flat arrays for compiled code. Each hole has six entries, starting at index hole * 6.
+FLAT_NEXT = _padded_to_six([ray[0] if ray else OFF_BOARD for ray in rays] for rays in RAYS)
+FLAT_HOP_OVER = _padded_to_six([hop[0] for hop in hops] for hops in SHORT_HOPS)
+FLAT_HOP_LANDING = _padded_to_six([hop[1] for hop in hops] for hops in SHORT_HOPS)
+# Indexed by file * 100 + rank. The entry is -1 where there is no hole.
 FLAT_HOLE_BY_NAME = [-1] * (100 * len(FILES))
 for _hole, (_x, _row) in enumerate(COORDINATES):
     FLAT_HOLE_BY_NAME[_x * 100 + _row + 1] = _hole
@@ -75,7 +75,7 @@ HOP_COUNT = [len(hops) for hops in SHORT_HOPS]
 
 
 def turn(hole: int, sixths: int) -> int:
-    """Where `hole` goes when the board turns clockwise."""
+    """Return where `hole` goes when the board is rotated clockwise by sixths of a turn."""
     for _ in range(sixths % 6):
         hole = TURNED[hole]
     return hole
@@ -95,7 +95,7 @@ def tip(colour: Seat) -> int:
 
 @cache
 def corner(colour: Seat, pieces: int) -> frozenset[int]:
-    """The holes of a colour's corner; with 15 pieces, also the five in front of it."""
+    """Return the holes of a corner. With 15 pieces this includes the five in front of it."""
     front = range(NUMBERS["i5"], NUMBERS["q5"] + 1) if pieces == 15 else ()
     return frozenset(turn(hole, COLOURS.index(colour)) for hole in (*range(10), *front))
 
@@ -105,14 +105,14 @@ CORNER_OF = {hole: colour for colour in COLOURS for hole in corner(colour, 10)}
 
 
 def distance(start: int, end: int) -> int:
-    """The steps between two holes on an empty board."""
+    """Return the number of steps between two holes on an empty board."""
     (x, row), (end_x, end_row) = COORDINATES[start], COORDINATES[end]
     rows = abs(row - end_row)
     return rows + max(0, (abs(x - end_x) - rows) // 2)
 
 
 def between(start: int, end: int) -> tuple[int, ...] | None:
-    """The holes strictly between two on one straight line, or None if no line joins them."""
+    """Return the holes strictly between two holes, or None if no straight line joins them."""
     for ray in RAYS[start]:
         if end in ray:
             return ray[: ray.index(end)]

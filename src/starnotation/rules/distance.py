@@ -1,4 +1,4 @@
-"""How far a seat has left to go."""
+"""Distances to a seat's target, counted in steps."""
 
 from functools import cache
 
@@ -9,17 +9,17 @@ from starnotation.rules.position import Position
 
 @cache
 def depths(seat: Seat) -> tuple[int, ...]:
-    """For each hole, the steps to the tip of a seat's target."""
+    """Return, for each hole, the number of steps to the tip of a seat's target."""
     tip = board.tip(board.opposite(seat))
     return tuple(board.distance(hole, tip) for hole in board.HOLES)
 
 
 def gain(seat: Seat, route: tuple[int, ...]) -> int:
-    """The holes of progress that a route makes."""
+    """Return how many steps closer to the tip of the target a route brings its piece."""
     return depths(seat)[route[0]] - depths(seat)[route[-1]] if route else 0
 
 
 def distance_left(position: Position, place: int) -> int:
-    """The holes of progress that a seat's pieces still have to make, all together."""
+    """Return the total number of steps that a seat's pieces need to fill the target."""
     depth = depths(position.rules.seats[place]).__getitem__
     return sum(map(depth, position.pieces(place))) - sum(map(depth, position.rules.targets[place]))

@@ -1,4 +1,5 @@
-# The C types for kernel.py. A `cdef` method is for compiled callers only, and trusts them.
+# The C types for kernel.py. Only compiled code can call a `cdef` method, so those do not
+# validate their arguments.
 
 cimport cython
 
@@ -27,16 +28,16 @@ cdef class Board:
     cdef readonly long long played, round
     cdef readonly int place, ending, winner, fault_at
     cdef readonly bytes canonical
-    cdef bytearray _cells_kept, _reached_kept, _came_from_kept, _found_kept
-    cdef Cells cells, reached, _came_from, _found
+    cdef bytearray _cells_buffer, _reached_buffer, _came_from_buffer, _scratch_buffer
+    cdef Cells cells, reached, _came_from, _scratch
     cdef int _reached_count
 
     cpdef bytes snapshot(self)
 
-    @cython.locals(rules=KernelRules, own=int, at=int, cell=int)
+    @cython.locals(rules=KernelRules, own=int, index=int, cell=int)
     cdef int win_of(self, int place) noexcept
 
-    cdef inline void _mind_the_limit(self) noexcept
+    cdef inline void _check_move_limit(self) noexcept
 
     cdef void relocate(self, int start, int end) noexcept
 
@@ -45,51 +46,51 @@ cdef class Board:
 
     cpdef list snapshots(self, list routes)
 
-    @cython.locals(cells=Cells, landings=Cells, count=int, at=int, direction=int, there=int, gap=int)
+    @cython.locals(cells=Cells, landings=Cells, count=int, index=int, direction=int, there=int, gap=int)
     cdef inline int _find_landings(self, int hole) noexcept
 
-    cdef inline bint _is_locked(self, int piece, int here, int there) noexcept
+    cdef inline bint _breaks_target_lock(self, int piece, int here, int there) noexcept
 
-    @cython.locals(reached=Cells, came_from=Cells, landings=Cells, at=int, piece=int, done=int,
+    @cython.locals(reached=Cells, came_from=Cells, landings=Cells, index=int, piece=int, expanded=int,
                    count=int, hole=int, landing=int)
     cdef void _find_chains(self, int start, int until) noexcept
 
-    @cython.locals(count=int, at=int, there=int)
+    @cython.locals(count=int, index=int, there=int)
     cdef int find_destinations(self, int start) noexcept
 
     cdef inline bint _is_closed(self, int piece, int hole) noexcept
 
-    @cython.locals(reached=Cells, count=int, at=int)
+    @cython.locals(reached=Cells, count=int, index=int)
     cdef int _move_closed_holes_last(self, int start) noexcept
 
-    @cython.locals(at=int)
+    @cython.locals(index=int)
     cdef inline bint _is_step(self, int here, int there) noexcept
 
-    cdef bytes _step(self, int start, int end)
+    cdef bytes _step_route(self, int start, int end)
 
-    @cython.locals(at=int)
+    @cython.locals(index=int)
     cdef bytes _found_route(self, int start, int end)
 
     cpdef list routes_from(self, int start)
 
-    @cython.locals(count=int, ends=Cells, first=int, at=int)
+    @cython.locals(count=int, ends=Cells, first=int, index=int)
     cdef _add_routes(self, int start, list routes)
 
     @cython.locals(start=int, routes=list)
     cpdef list legal_routes(self)
 
-    @cython.locals(at=int)
+    @cython.locals(index=int)
     cpdef list hop_landings(self, int hole)
 
     @cython.locals(fault=int, last=Py_ssize_t)
     cpdef int judge(self, bytes route) except -1
 
-    @cython.locals(holes=Holes, size=Py_ssize_t, at=Py_ssize_t, start=int, end=int, fault=int)
+    @cython.locals(holes=Holes, size=Py_ssize_t, index=Py_ssize_t, start=int, end=int, fault=int)
     cdef inline int _judge_route(self, bytes route) except -1
 
-    @cython.locals(holes=Holes, size=Py_ssize_t, at=Py_ssize_t, before=Py_ssize_t, piece=int,
+    @cython.locals(holes=Holes, size=Py_ssize_t, index=Py_ssize_t, first_visit=Py_ssize_t, piece=int,
                    fault=int, here=int, there=int, is_step=bint)
     cdef int _first_bad_leg(self, bytes route) except -1
 
-    @cython.locals(at=int)
+    @cython.locals(index=int)
     cdef inline bint _is_hop(self, int here, int there) noexcept

@@ -1,10 +1,10 @@
-"""Steps, hops, the lock, canonical routes and wins: the only code that moves a piece.
+"""Move generation, legality and wins. This is the only code that moves a piece.
 
-This is plain Python, which Cython compiles with the C types in `kernel.pxd`. Compiled, an index
-is not checked, so every method that Python can call tests its holes and lengths first.
+This is plain Python, which Cython compiles with the C types in `kernel.pxd`. Compiled code does not
+check indexes, so every method that Python can call validates its holes and lengths first.
 
-A route is the bytes of its holes' numbers; a pass has none. A seat is its place in turn order,
-and a cell holds that place plus one, or 0 if the hole is empty.
+A route is a `bytes` of hole numbers, and is empty for a pass. A seat is identified by its `place`,
+its index in turn order. A cell (or a `piece`) is that place plus one, and 0 for an empty hole.
 """
 
 from typing import TYPE_CHECKING
@@ -43,25 +43,27 @@ _HOP_COUNT = board.HOP_COUNT
 
 
 class KernelRules:
-    """A rule set as flat tables. A `move_limit` of 0 is none."""
+    """A rule set as C integers and arrays. A `move_limit` of 0 means that there is no limit."""
 
     def __init__(self, rules: "Rules") -> None:
         targets = rules.targets
         self.seats, self.pieces = len(targets), len(targets[0])
         holes = [hole for target in targets for hole in sorted(target)]
         if self.seats > 6 or self.pieces > 15 or len({*holes}) != self.seats * self.pieces:
-            raise ValueError("a rules has up to six targets, of one size up to 15")
+            raise ValueError("there are at most six targets, of equal size and at most 15 holes")
         if not {*holes} <= {*board.HOLES}:
-            raise ValueError("a target is holes of the board")
+            raise ValueError("targets must consist of holes of the board")
         self.long_jumps = rules.jumps == "long"
         self.target_lock = rules.target_lock
         self.anti_blocking = rules.anti_blocking
         self.move_limit = rules.move_limit or 0
         self.free_passes = rules.passes == "free"
+        # The holes of every target, seat by seat, padded to the size of the C array.
         self.targets = holes + [0] * (90 - len(holes))
+        # For each hole, the piece whose target it is in, or 0.
         owners = [0] * _HOLES
-        for at, hole in enumerate(holes):
-            owners[hole] = at // self.pieces + 1
+        for index, hole in enumerate(holes):
+            owners[hole] = index // self.pieces + 1
         self.target_of = owners
         self.has_closed_holes = rules.side_corners == "through"
         # For each hole, bit n is set if the seat in place n may not end a move there.
@@ -82,27 +84,27 @@ class Board:
         self.rules, self.played = rules, played
         self.place, self.round = played % rules.seats, played // rules.seats + 1
         self.canonical, self.fault_at = b"", 0
-        # Compiled, the names without "_kept" are pointers into these.
-        self._cells_kept = bytearray(cells)
-        self._reached_kept, self._came_from_kept = bytearray(_BLANK), bytearray(_BLANK)
-        self._found_kept = bytearray(_BLANK)
-        self.cells, self._found = self._cells_kept, self._found_kept
-        self.reached, self._came_from = self._reached_kept, self._came_from_kept
+        # When compiled, `cells` and the rest are C pointers, and these buffers own their memory.
+        self._cells_buffer = bytearray(cells)
+        self._reached_buffer, self._came_from_buffer = bytearray(_BLANK), bytearray(_BLANK)
+        self._scratch_buffer = bytearray(_BLANK)
+        self.cells, self._scratch = self._cells_buffer, self._scratch_buffer
+        self.reached, self._came_from = self._reached_buffer, self._came_from_buffer
         self._reached_count = 0
         self.ending, self.winner = _OPEN, -1
         for place in range(rules.seats - 1, -1, -1):
             if ending := self.win_of(place):
                 self.ending, self.winner = ending, place
-        self._mind_the_limit()
+        self._check_move_limit()
 
     def snapshot(self) -> bytes:
-        return b"" + self.cells[:_HOLES]  # compiled, bytes() would be a slow call
+        return b"" + self.cells[:_HOLES]  # faster than bytes() when compiled
 
     def win_of(self, place: int) -> int:
-        """How this seat has won, if it has."""
+        """Return the ending by which this seat has won, or `_OPEN` if it has not."""
         rules, own = self.rules, 0
-        for at in range(place * rules.pieces, (place + 1) * rules.pieces):
-            cell = self.cells[rules.targets[at]]
+        for index in range(place * rules.pieces, (place + 1) * rules.pieces):
+            cell = self.cells[rules.targets[index]]
             if not cell:
                 return _OPEN
             own += cell == place + 1
@@ -110,12 +112,12 @@ class Board:
             return _FILLED
         return _ANTI_BLOCKING if own and rules.anti_blocking else _OPEN
 
-    def _mind_the_limit(self) -> None:
+    def _check_move_limit(self) -> None:
         if not self.ending and 0 < self.rules.move_limit <= self.played:
             self.ending = _MOVE_LIMIT
 
     def relocate(self, start: int, end: int) -> None:
-        """Put a piece on another hole, and change nothing else."""
+        """Put a piece on another hole, without advancing the turn or looking for a win."""
         self.cells[end] = self.cells[start]
         self.cells[start] = 0
 
@@ -125,7 +127,7 @@ class Board:
             holes = route
             start, end = holes[0], holes[size - 1]
             if start >= _HOLES or end >= _HOLES:
-                raise ValueError("a move is between holes 0 to 120")
+                raise ValueError("a move must be between holes 0 to 120")
             self.relocate(start, end)
             owner = self.rules.target_of[end]
             if owner and (ending := self.win_of(owner - 1)):
@@ -135,10 +137,10 @@ class Board:
         if self.place == self.rules.seats:
             self.place = 0
             self.round += 1
-        self._mind_the_limit()
+        self._check_move_limit()
 
     def snapshots(self, routes: list[bytes]) -> list[bytes]:
-        """Play legal moves, and give the cells before the first and after each."""
+        """Play legal moves, and return the cells before the first move and after each one."""
         seen = [self.snapshot()]
         for route in routes:
             self.play(route)
@@ -146,15 +148,19 @@ class Board:
         return seen
 
     def _find_landings(self, hole: int) -> int:
-        """Put the holes one hop away in `_found`, lowest first. The mover must be lifted."""
-        cells, landings, count = self.cells, self._found, 0
+        """Write the holes one hop away to `_scratch`, lowest first, and return their count.
+
+        The moving piece must already be off the board, so that it cannot hop over itself.
+        """
+        cells, landings, count = self.cells, self._scratch, 0
         if not self.rules.long_jumps:
-            for at in range(hole * 6, hole * 6 + _HOP_COUNT[hole]):
-                # With no branch, which the processor would guess wrongly half the time.
-                landings[count] = there = _HOP_LANDING[at]
-                count += (cells[_HOP_OVER[at]] != 0) & (cells[there] == 0)
+            for index in range(hole * 6, hole * 6 + _HOP_COUNT[hole]):
+                # Written without a branch, because it would be mispredicted half the time.
+                landings[count] = there = _HOP_LANDING[index]
+                count += (cells[_HOP_OVER[index]] != 0) & (cells[there] == 0)
             return count
         for direction in range(6):
+            # Walk to the first piece, then equally far beyond it over empty holes.
             there, gap = _NEXT[hole * 6 + direction], 1
             while there != _OFF_BOARD and not cells[there]:
                 there = _NEXT[there * 6 + direction]
@@ -165,37 +171,38 @@ class Board:
                 if there != _OFF_BOARD and cells[there]:
                     there = _OFF_BOARD
             if there != _OFF_BOARD:
-                at = count
-                while at and landings[at - 1] > there:
-                    landings[at] = landings[at - 1]
-                    at -= 1
-                landings[at] = there
+                index = count  # insertion sort
+                while index and landings[index - 1] > there:
+                    landings[index] = landings[index - 1]
+                    index -= 1
+                landings[index] = there
                 count += 1
         return count
 
-    def _is_locked(self, piece: int, here: int, there: int) -> bool:
+    def _breaks_target_lock(self, piece: int, here: int, there: int) -> bool:
         rules = self.rules
         return rules.target_of[here] == piece != rules.target_of[there] and rules.target_lock
 
     def _find_chains(self, start: int, until: int) -> None:
-        """Fill `reached`, after `start`, with the holes that hops lead to; may stop at `until`.
+        """Fill `reached` with `start` and every hole that its piece can hop to.
 
-        Breadth first with the lowest landing first, so the first chain to reach a hole has the
-        fewest hops and, among those, the lowest numbers. `_came_from` is the hole before, plus one.
+        The search is breadth first with the lowest landing first, so the first chain to reach a
+        hole is the canonical one. `_came_from[hole]` is the previous hole of that chain plus one,
+        or 0 if the hole was not reached. The search stops early once it has reached `until`.
         """
-        reached, came_from, landings = self.reached, self._came_from, self._found
-        for at in range(self._reached_count):
-            came_from[reached[at]] = 0
+        reached, came_from, landings = self.reached, self._came_from, self._scratch
+        for index in range(self._reached_count):
+            came_from[reached[index]] = 0
         piece = self.cells[start]
         self.cells[start] = 0
         reached[0], came_from[start] = start, start + 1
-        done, count = 0, 1
-        while done < count and not (until != _OFF_BOARD and came_from[until]):
-            hole = reached[done]
-            done += 1
-            for at in range(self._find_landings(hole)):
-                landing = landings[at]
-                if not came_from[landing] and not self._is_locked(piece, hole, landing):
+        expanded, count = 0, 1
+        while expanded < count and not (until != _OFF_BOARD and came_from[until]):
+            hole = reached[expanded]
+            expanded += 1
+            for index in range(self._find_landings(hole)):
+                landing = landings[index]
+                if not came_from[landing] and not self._breaks_target_lock(piece, hole, landing):
                     came_from[landing] = hole + 1
                     reached[count] = landing
                     count += 1
@@ -203,14 +210,14 @@ class Board:
         self._reached_count = count
 
     def find_destinations(self, start: int) -> int:
-        """Where the piece on `start` can go: `reached` from 1 up to the count returned."""
+        """Return `count` such that the piece on `start` can go to `reached[1:count]`."""
         self._find_chains(start, _OFF_BOARD)
         count = self._reached_count
-        for at in range(start * 6, start * 6 + 6):
-            there = _NEXT[at]
+        for index in range(start * 6, start * 6 + 6):
+            there = _NEXT[index]
             if there == _OFF_BOARD or self.cells[there] or self._came_from[there]:
                 continue
-            if not self._is_locked(self.cells[start], start, there):
+            if not self._breaks_target_lock(self.cells[start], start, there):
                 self._came_from[there] = start + 1
                 self.reached[count] = there
                 count += 1
@@ -225,35 +232,36 @@ class Board:
     def _move_closed_holes_last(self, start: int) -> int:
         """Reorder `reached` so that the legal destinations come first, and return where they end.
 
-        The closed holes stay in `reached`, because the next search clears `_came_from` by it.
+        The closed holes stay in `reached`, which the next search uses to clear `_came_from`.
         """
         reached, count = self.reached, 1
-        for at in range(1, self._reached_count):
-            if not self._is_closed(self.cells[start], reached[at]):
-                reached[count], reached[at] = reached[at], reached[count]
+        for index in range(1, self._reached_count):
+            if not self._is_closed(self.cells[start], reached[index]):
+                reached[count], reached[index] = reached[index], reached[count]
                 count += 1
         return count
 
     def _is_step(self, here: int, there: int) -> bool:
-        for at in range(here * 6, here * 6 + 6):  # noqa: SIM110 (a generator is no C loop)
-            if _NEXT[at] == there:
+        for index in range(here * 6, here * 6 + 6):  # noqa: SIM110 (any() would not compile to C)
+            if _NEXT[index] == there:
                 return True
         return False
 
-    def _step(self, start: int, end: int) -> bytes:
-        self._found[0], self._found[1] = start, end
-        return b"" + self._found[:2]
+    def _step_route(self, start: int, end: int) -> bytes:
+        self._scratch[0], self._scratch[1] = start, end
+        return b"" + self._scratch[:2]
 
     def _found_route(self, start: int, end: int) -> bytes:
-        at = _HOLES - 1
-        self._found[at] = end
+        """Return the route that the last search found, by following `_came_from` backwards."""
+        index = _HOLES - 1
+        self._scratch[index] = end
         while end != start:
-            at -= 1
-            self._found[at] = end = self._came_from[end] - 1
-        return b"" + self._found[at:_HOLES]
+            index -= 1
+            self._scratch[index] = end = self._came_from[end] - 1
+        return b"" + self._scratch[index:_HOLES]
 
     def routes_from(self, start: int) -> list[bytes]:
-        """The canonical route to each destination of the piece on `start`, lowest first."""
+        """Return the canonical route to each destination of this piece, lowest first."""
         if not 0 <= start < _HOLES or not self.cells[start]:
             raise ValueError(f"there is no piece on hole {start}")
         routes: list[bytes] = []
@@ -262,18 +270,18 @@ class Board:
 
     def _add_routes(self, start: int, routes: list[bytes]) -> None:
         count, ends = self.find_destinations(start), self.reached
-        for first in range(1, count):
-            for at in range(first + 1, count):
-                if ends[at] < ends[first]:
-                    ends[first], ends[at] = ends[at], ends[first]
+        for first in range(1, count):  # a selection sort, which needs no Python objects
+            for index in range(first + 1, count):
+                if ends[index] < ends[first]:
+                    ends[first], ends[index] = ends[index], ends[first]
             # Long jumps can lead to a neighbour too, and then the step is the route.
             if self.rules.long_jumps and self._is_step(start, ends[first]):
-                routes.append(self._step(start, ends[first]))
+                routes.append(self._step_route(start, ends[first]))
             else:
                 routes.append(self._found_route(start, ends[first]))
 
     def legal_routes(self) -> list[bytes]:
-        """By start and then destination: a pass last if it is legal; none if the game is over."""
+        """Return the legal moves, sorted by start and destination. A legal pass comes last."""
         routes: list[bytes] = []
         if self.ending:
             return routes
@@ -285,16 +293,17 @@ class Board:
         return routes
 
     def hop_landings(self, hole: int) -> list[int]:
-        """The holes one hop away, whatever the lock says."""
+        """Return the holes one hop away, ignoring the target lock."""
         if not 0 <= hole < _HOLES:
             raise ValueError(f"there is no hole {hole}")
-        return [self._found[at] for at in range(self._find_landings(hole))]
+        return [self._scratch[index] for index in range(self._find_landings(hole))]
 
     def judge(self, route: bytes) -> int:
-        """The first rule that a move breaks, at `fault_at` in the route; or 0, and `canonical`.
+        """Return the first rule that a move breaks, as an index into `FAULTS`, or 0 if it is legal.
 
-        A start and destination alone stand for any chain that joins them. `canonical` is the very
-        object given, if that is the canonical route.
+        For an illegal move, `fault_at` is the index in `route` of the hole at fault. For a legal
+        one, `canonical` is its canonical route, and is the same object as `route` if they are
+        equal. A route with only a start and a destination stands for any chain that joins them.
         """
         fault = self._judge_route(route)
         if self.rules.has_closed_holes and not fault and route:
@@ -313,9 +322,9 @@ class Board:
         if not size:
             may_pass = self.rules.free_passes or self.legal_routes() == [route]
             return _LEGAL if may_pass else _ILLEGAL_PASS
-        for at in range(size):
-            if holes[at] >= _HOLES:
-                self.fault_at = at
+        for index in range(size):
+            if holes[index] >= _HOLES:
+                self.fault_at = index
                 return _NO_SUCH_HOLE
         start, end = holes[0], holes[size - 1]
         if self.cells[start] != self.place + 1:
@@ -326,11 +335,16 @@ class Board:
                 return fault
         self._find_chains(start, end)
         if size > 2:
-            at = size - 1
-            while at and holes[at] != start and self._came_from[holes[at]] == holes[at - 1] + 1:
-                at -= 1
-            fault = self._first_bad_leg(route) if at else _LEGAL
-            if fault or not at:
+            # If the whole route retraces the search, it is canonical and so also legal.
+            index = size - 1
+            while (
+                index
+                and holes[index] != start
+                and self._came_from[holes[index]] == holes[index - 1] + 1
+            ):
+                index -= 1
+            fault = self._first_bad_leg(route) if index else _LEGAL
+            if fault or not index:
                 return fault
         if end == start or not self._came_from[end]:
             self.fault_at = 1
@@ -339,34 +353,35 @@ class Board:
         return _LEGAL
 
     def _first_bad_leg(self, route: bytes) -> int:
+        """Check the legs of a route in order, and return the first fault or `_LEGAL`."""
         holes, size = route, len(route)
         piece = self.cells[holes[0]]
         self.cells[holes[0]] = 0
         fault = _LEGAL
-        for at in range(1, size):
-            here, there = holes[at - 1], holes[at]
+        for index in range(1, size):
+            here, there = holes[index - 1], holes[index]
             is_step = self._is_step(here, there)
-            before = 0
-            while holes[before] != there:
-                before += 1
-            if before < at:
+            first_visit = 0
+            while holes[first_visit] != there:
+                first_visit += 1
+            if first_visit < index:
                 fault = _REVISIT
             elif self.cells[there]:
                 fault = _OCCUPIED
             elif is_step and size > 2:
                 fault = _MIXED_MOVE
-            elif self._is_locked(piece, here, there):
+            elif self._breaks_target_lock(piece, here, there):
                 fault = _LEAVES_TARGET
             elif not is_step and not self._is_hop(here, there):
                 fault = _CANNOT_HOP
             if fault:
-                self.fault_at = at
+                self.fault_at = index
                 break
         self.cells[holes[0]] = piece
         return fault
 
     def _is_hop(self, here: int, there: int) -> bool:
-        for at in range(self._find_landings(here)):  # noqa: SIM110
-            if self._found[at] == there:
+        for index in range(self._find_landings(here)):  # noqa: SIM110
+            if self._scratch[index] == there:
                 return True
         return False

@@ -1,4 +1,4 @@
-"""Judging a route that someone wrote down: the legal move, or the first rule that it breaks."""
+"""Check a written route, which gives either a legal move or the first rule that it breaks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,16 +10,16 @@ from starnotation.rules.position import Position
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """A broken rule: its problem code, and the place in the route of the hole at fault."""
+    """A broken rule: its problem code, and the index in the route of the hole at fault."""
 
     code: MoveError
     index: int = 0
 
 
 def judge(position: Position, names: Sequence[str]) -> Move | Fault:
-    """The move, by its canonical route, that these hole names stand for. No names is a pass.
+    """Return the move that these hole names stand for, with its canonical route, or the fault.
 
-    A start and destination alone stand for any chain that joins them.
+    An empty list is a pass. A start and destination alone stand for any chain that joins them.
     """
     board = position.board()
     if code := FAULTS[board.judge(route_named(tuple(names)))]:

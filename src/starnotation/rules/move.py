@@ -1,4 +1,4 @@
-"""A move as played: legal, with its seat and its canonical route."""
+"""A legal move, with its seat and its canonical route."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +10,13 @@ from starnotation.rules import board
 from starnotation.rules.board import OFF_BOARD, Seat
 
 Kind = Literal["step", "hop", "pass"]
-# Archives repeat their routes, so what is made of one is remembered, within this bound.
+# Archives repeat their routes, so values derived from a route are cached, up to this many.
 ROUTE_CACHE_SIZE = 1 << 13
 
 
 @dataclass(frozen=True, repr=False)
 class Move:
-    """One seat's move. `numbers` is the start and every landing; a pass has none."""
+    """One seat's move. `numbers` is the start and every landing; it is empty for a pass."""
 
     seat: Seat
     numbers: tuple[int, ...]
@@ -30,7 +30,7 @@ class Move:
 
     @property
     def ends(self) -> tuple[str, ...]:
-        """The start and the destination, by name; none for a pass."""
+        """The start and the destination, by name. A pass has neither."""
         route = self.route
         return route[:1] + route[-1:]
 
@@ -67,13 +67,13 @@ def kind_of(route: Sequence[int]) -> Kind:
 
 
 def over_of(route: Sequence[int]) -> bytes:
-    """The holes that a legal route hops over."""
+    """Return the holes that a legal route hops over."""
     legs = pairwise(route) if kind_of(route) == "hop" else ()
     return bytes([board.HALFWAY[here][there] for here, there in legs])
 
 
-class _Moves(dict[bytes, Move]):
-    """One seat's moves by their routes. Looking one up costs a tenth of making it."""
+class _MoveCache(dict[bytes, Move]):
+    """One seat's moves, keyed by route. A lookup costs a tenth as much as creating a `Move`."""
 
     def __init__(self, seat: Seat) -> None:
         self._seat = seat
@@ -85,7 +85,7 @@ class _Moves(dict[bytes, Move]):
         return move
 
 
-MOVES_OF = {seat: _Moves(seat) for seat in board.COLOURS}
+MOVES_OF = {seat: _MoveCache(seat) for seat in board.COLOURS}
 
 
 def move_of(seat: Seat, route: bytes) -> Move:
@@ -94,7 +94,7 @@ def move_of(seat: Seat, route: bytes) -> Move:
 
 @lru_cache(maxsize=ROUTE_CACHE_SIZE)
 def route_named(names: tuple[str, ...]) -> bytes:
-    """The route as the kernel takes it. A name that is no hole is `OFF_BOARD`."""
+    """Convert hole names to a route for the kernel. An unknown name becomes `OFF_BOARD`."""
     return bytes([board.NUMBERS.get(name, OFF_BOARD) for name in names])
 
 

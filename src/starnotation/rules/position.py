@@ -17,11 +17,11 @@ CELL_SIGNS = bytes.maketrans(bytes(range(7)), b".012345")
 _outcome = cache(Outcome)
 
 
-def outcome_on(played: Board, rules: Rules) -> Outcome | None:
-    if not played.ending:
+def outcome_on(kernel_board: Board, rules: Rules) -> Outcome | None:
+    if not kernel_board.ending:
         return None
-    winner = rules.seats[played.winner] if played.winner >= 0 else None
-    return _outcome(winner, cast(Ending, ENDINGS[played.ending]))
+    winner = rules.seats[kernel_board.winner] if kernel_board.winner >= 0 else None
+    return _outcome(winner, cast(Ending, ENDINGS[kernel_board.ending]))
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -38,21 +38,21 @@ class Position:
 
     @classmethod
     def start(cls, rules: Rules = DEFAULT_RULES) -> "Position":
-        """Every piece at home, and the first seat to move."""
+        """Return the start position: every piece is at home, and the first seat is to move."""
         if not isinstance(rules, Rules):
             raise ValueError(f"expected Rules, not {type(rules).__name__}")
         return cls.arranged(rules, dict(zip(rules.seats, rules.homes, strict=True)))
 
     @classmethod
     def from_setup(cls, setup: str, rules: Rules = DEFAULT_RULES) -> "Position":
-        """From the value of a `Setup` tag, even of a finished game. Raises `ValueError`."""
+        """Parse the value of a `Setup` tag, even for a finished game. Raises `ValueError`."""
         from starnotation.checking.setup import read_setup
 
         return read_setup(setup, rules)
 
     @classmethod
     def from_cells(cls, cells: str, rules: Rules = DEFAULT_RULES, played: int = 0) -> "Position":
-        """From `cell_text`. Raises `ValueError`."""
+        """Parse a `cell_text`. Raises `ValueError`."""
         signs = "012345"[: len(rules.seats)]
         if not isinstance(cells, str) or len(cells) != len(board.HOLES) or cells.strip(f".{signs}"):
             raise ValueError(f"cells are {len(board.HOLES)} characters, each one of .{signs}")
@@ -67,6 +67,7 @@ class Position:
     def arranged(
         cls, rules: Rules, holes: Mapping[Seat, Iterable[int]], played: int = 0
     ) -> "Position":
+        """Return the position with each seat's pieces on these holes, without validating it."""
         cells = bytearray(len(board.HOLES))
         for place, seat in enumerate(rules.seats):
             for hole in holes[seat]:
@@ -100,14 +101,14 @@ class Position:
 
     @property
     def setup(self) -> str:
-        """As the value of a `Setup` tag."""
+        """The position as the value of a `Setup` tag."""
         from starnotation.checking.setup import write_setup
 
         return write_setup(self)
 
     @property
     def key(self) -> str:
-        """Equal for the same pieces and seat to move, however they came about."""
+        """A string that is equal for positions with the same pieces and the same seat to move."""
         return f"{self.cell_text} {self.place}"
 
     def owner(self, hole: int) -> Seat | None:
@@ -115,7 +116,7 @@ class Position:
         return self.rules.seats[cell - 1] if cell else None
 
     def pieces(self, place: int) -> list[int]:
-        """The holes of one seat's pieces, lowest first."""
+        """Return the holes of one seat's pieces, lowest first."""
         found, hole = [], self.cells.find(place + 1)
         while hole >= 0:
             found.append(hole)
@@ -123,32 +124,32 @@ class Position:
         return found
 
     def in_target(self, place: int) -> int:
-        """How many of a seat's pieces are in its target."""
+        """Count how many of a seat's pieces are in its target."""
         return sum(self.cells[hole] == place + 1 for hole in self.rules.targets[place])
 
     def holes(self, seat: Seat) -> list[str]:
-        """The names of the holes that a seat's pieces stand on."""
+        """Return the names of the holes that a seat's pieces stand on."""
         if seat not in self.rules.seats:
             raise ValueError(f"{seat!r} is not one of the seats {', '.join(self.rules.seats)}")
         return [board.NAMES[hole] for hole in self.pieces(self.rules.seats.index(seat))]
 
     def routes_from(self, start: int) -> dict[int, tuple[int, ...]]:
-        """The canonical route to each destination of the piece on `start`, whoever is to move."""
+        """Map each destination of this piece to its canonical route, whoever is to move."""
         return {route[-1]: tuple(route) for route in self.board().routes_from(start)}
 
     def legal_moves(self) -> list[Move]:
-        """Every legal move, by start and then destination, and a legal pass last; none if over."""
+        """Return the legal moves, sorted by start and destination. A legal pass comes last."""
         return [*map(MOVES_OF[self.seat].__getitem__, self.board().legal_routes())]
 
     def play(self, move: Move | str) -> "Position":
-        """The position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
+        """Return the position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
         if type(move) is Move and move.seat == self.seat:
-            # One of the legal moves needs no words, and is what an engine's loop plays.
-            with_it = self.board()
+            # The fast path for an engine's loop. Any error is reported by the slow path below.
+            kernel_board = self.board()
             try:
-                if not with_it.judge(route := bytes(move.numbers)):
-                    with_it.play(route)
-                    return Position(self.rules, with_it.snapshot(), with_it.played)
+                if not kernel_board.judge(route := bytes(move.numbers)):
+                    kernel_board.play(route)
+                    return Position(self.rules, kernel_board.snapshot(), kernel_board.played)
             except (ValueError, TypeError):
                 pass
         from starnotation.checking.illegal_moves import legal_move
@@ -156,21 +157,21 @@ class Position:
         return self.after(legal_move(self, move))
 
     def after(self, move: Move) -> "Position":
-        """The position after a move that is already known to be legal."""
+        """Return the position after a move that is already known to be legal."""
         return self.after_route(bytes(move.numbers))
 
     def after_route(self, route: bytes) -> "Position":
-        moving = self.board()
-        moving.play(route)
-        return Position(self.rules, moving.snapshot(), moving.played)
+        kernel_board = self.board()
+        kernel_board.play(route)
+        return Position(self.rules, kernel_board.snapshot(), kernel_board.played)
 
     def mirrored(self) -> "Position":
-        """Left and right changed over. A seat off the middle line becomes its mirror image."""
+        """Reflect the board left to right. A seat off the middle line becomes its mirror image."""
         cells = bytes(map(self.cells.__getitem__, board.MIRRORED))
         return Position(self.rules.mirrored(), cells, self.played)
 
     def board(self) -> Board:
-        """A new board of the kernel's, set up like this."""
+        """Return a new, mutable kernel board that holds this position."""
         return Board(self.rules.kernel_rules, self.cells, self.played)
 
     def _repr_svg_(self) -> str:
@@ -184,7 +185,7 @@ class Position:
         return f"<Position {seats}; next: {self.seat}; played: {self.played}>"
 
     def __str__(self) -> str:
-        """A diagram with ranks and files, each piece shown by its colour's initial."""
+        """Draw the board with its ranks and files. Each piece is shown by its colour's initial."""
         rows = [[" "] * len(board.FILES) for _ in range(17)]
         for hole, (x, row) in enumerate(board.COORDINATES):
             rows[row][x] = (self.owner(hole) or ".")[0]

@@ -18,7 +18,7 @@ def draw(seats: int) -> str:
 
 
 def result_for(rules: Rules, winner: Seat | None) -> str:
-    """The result of a finished game with this winner; None is a draw."""
+    """Return the result of a finished game with this winner, or of a draw for None."""
     seats = len(rules.seats)
     return draw(seats) if winner is None else win(rules.seats.index(winner), seats)
 
@@ -30,7 +30,7 @@ def winner_of(rules: Rules, result: str) -> Seat | None:
 
 @lru_cache(maxsize=64)
 def is_possible(result: str) -> bool:
-    """Whether some table of two to six seats can end with this result."""
+    """Whether some game of two to six seats can end with this result."""
     seats = result.count("-") + 1
     if not 2 <= seats <= 6:
         return result == UNFINISHED

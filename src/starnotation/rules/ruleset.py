@@ -73,11 +73,11 @@ class Rules:
 
     @cached_property
     def kernel_rules(self) -> KernelRules:
-        """The same rules, as the kernel takes them."""
+        """The same rules, in the form that the kernel reads."""
         return KernelRules(self)
 
     def mirrored(self) -> "Rules":
-        """A seat off the middle line becomes its left-right mirror image."""
+        """Return the rules with each seat replaced by its left-right mirror image."""
         return _mirrored(self)
 
     def __reduce__(self) -> tuple[object, ...]:
