@@ -33,6 +33,7 @@ EXAMPLES = {
     "mixed-move": "1. k3-m5-n6",
     "leaves-target": f'[Setup "{LOCKED}"]\n1. l14-m13',
     "cannot-hop": "1. k3-m5 j14-l12",
+    "closed-corner": '[SideCorners "through"]\n1. j4-i5 o15-m13\n2. i5-g5',
     "syntax": "1. k3 m5",
     "unclosed-comment": "1. k3-m5 {oops\no15-m13",
     "bad-tag": '[Pieces "12"]',
