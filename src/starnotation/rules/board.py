@@ -1,6 +1,7 @@
 """The 121 holes and their geometry, precomputed when the module is imported.
 
-A hole is identified by its number, 0 (`m1`) to 120 (`m17`). `x` is its file and `row` its rank, both from 0.
+A hole is identified by its number, 0 (`m1`) to 120 (`m17`). `x` is its file and `row` is its
+rank, both counted from 0.
 """
 
 from collections.abc import Iterable, Mapping
