@@ -10,12 +10,14 @@ from harness.paths import SAMPLES
 from harness.terminal import RIGHT, Terminal
 from starnotation import check, read_games
 from starnotation.checking.cursor import Cursor
-from starnotation_viewer.terminal.look import Look
-from starnotation_viewer.terminal.screen import Shown, draw_screen
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.screen import ViewState, draw_screen
 
 
 def step_seconds(before: Cursor) -> float:
-    return timeit.timeit(lambda: draw_screen(Shown(before.forward()), Look(), 80, 24), number=20)
+    return timeit.timeit(
+        lambda: draw_screen(ViewState(before.forward()), Appearance(), 80, 24), number=20
+    )
 
 
 def first_board_seconds(path: object) -> float:

@@ -14,8 +14,8 @@ from starnotation.rules import board
 from starnotation_viewer import palette
 from starnotation_viewer.pictures import drawing, svg
 from starnotation_viewer.pictures.drawing import Disc, Label, Shape
-from starnotation_viewer.terminal.library import Library
-from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.game_list import GameList
 from starnotation_viewer.terminal.screen import draw_screen
 from starnotation_viewer.terminal.view_app import ViewApp
 
@@ -28,8 +28,8 @@ def viewer() -> str:
     """The viewer's own screen, at a mistake in a reviewed game."""
     options = ReadOptions()
     games = cut_games(cut_file(FOLDER.parent / "samples" / "reviewed.txt", options))
-    app = ViewApp(Library(games, options), 1, _MOVE_PICTURED, Look())
-    return picture_of(draw_screen(app.dressed(), app.look, 124, 42).lines)
+    app = ViewApp(GameList(games, options), 1, _MOVE_PICTURED, Appearance())
+    return picture_of(draw_screen(app.full_state(), app.appearance, 124, 42).lines)
 
 
 def printable_board() -> Iterator[Shape]:

@@ -11,8 +11,8 @@ import pytest
 
 from harness.paths import STARNOTE
 from starnotation.rules import board
-from starnotation_viewer.terminal.look import Look
-from starnotation_viewer.terminal.star import cell_of
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import cell_of
 
 LEFT, RIGHT, UP, DOWN, HOME, END = (f"\x1b[{letter}" for letter in "DCABHF")
 _PATIENCE = 30
@@ -97,5 +97,5 @@ class Terminal:
 
 
 def place_of_hole(name):
-    column, line = cell_of(board.NUMBERS[name], Look())
+    column, line = cell_of(board.NUMBERS[name], Appearance())
     return column, line + 1

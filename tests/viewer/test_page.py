@@ -17,13 +17,13 @@ pytestmark = pytest.mark.skipif(
 )
 HOSTILE = "</script><script>window.broken = 1</script><img src=x><!-- /*GAMES*/"
 SECOND = f'[Event "{HOSTILE}"]\n[Blue "{HOSTILE}"]\n\n1. k3-m5 {{{HOSTILE} {"w" * 300}}}\n*\n'
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+MUTED = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM or "chromium", args=QUIET)
+        yield playwright.chromium.launch(executable_path=CHROMIUM or "chromium", args=MUTED)
 
 
 @pytest.fixture(params=[(375, 700), (1280, 800)], ids=["phone", "desktop"])
@@ -44,7 +44,7 @@ def page(request, browser, tmp_path):
 
 
 def test_keys_buttons_and_variations(page):
-    words = page.locator("#words")
+    words = page.locator("#caption")
     expect(page.locator(".piece")).to_have_count(20)
     page.keyboard.press("ArrowRight")
     page.tap("#forward")
@@ -66,13 +66,13 @@ def test_swipe_play_and_flip(page):
     for kind, x in (("touchstart", 250), ("touchend", 100)):
         touch = [{"identifier": 0, "clientX": x, "clientY": 200}]
         page.dispatch_event("#board", kind, {"touches": touch, "changedTouches": touch})
-    expect(page.locator("#words")).to_contain_text("1. Blue")
+    expect(page.locator("#caption")).to_contain_text("1. Blue")
     tip = page.locator("[data-hole=m1]").first
     low = tip.bounding_box()["y"]
     page.tap("#flip")
     assert tip.bounding_box()["y"] < low - 200
     page.keyboard.press("Space")
-    expect(page.locator("#words")).to_contain_text("2. Blue")
+    expect(page.locator("#caption")).to_contain_text("2. Blue")
 
 
 def test_a_link_leads_to_its_move(page):
@@ -80,7 +80,7 @@ def test_a_link_leads_to_its_move(page):
     link = page.locator("#link").evaluate("link => link.href")
     other = page.context.new_page()
     other.goto(link)
-    expect(other.locator("#words")).to_have_text("2... Coral m17-o15-m13 (2 hops)")
+    expect(other.locator("#caption")).to_have_text("2... Coral m17-o15-m13 (2 hops)")
     expect(other.locator(".variation [aria-current]")).to_have_count(1)
 
 
@@ -110,11 +110,11 @@ def test_a_reviewed_game_shows_its_graph_marks_and_better_moves(page):
     page.keyboard.press("]")
     expect(page.locator("#chance")).to_contain_text("%, was")
     expect(page.locator(".better-end")).to_have_count(1)
-    mistake = page.locator("#words").text_content()
+    mistake = page.locator("#caption").text_content()
     page.keyboard.press("ArrowDown")
     expect(page.locator("#branch")).to_contain_text("in a variation of")
     page.click("#leave")
-    expect(page.locator("#words")).to_have_text(mistake)
+    expect(page.locator("#caption")).to_have_text(mistake)
     page.click(
         "#graph", position={"x": page.locator("#graph").bounding_box()["width"] - 3, "y": 20}
     )
@@ -124,7 +124,7 @@ def test_a_reviewed_game_shows_its_graph_marks_and_better_moves(page):
 def test_an_arrow_steps_after_a_game_is_picked(page):
     page.focus("#games")
     page.keyboard.press("ArrowRight")
-    expect(page.locator("#words")).to_contain_text("1. Blue m3-o5")
+    expect(page.locator("#caption")).to_contain_text("1. Blue m3-o5")
     expect(page.locator("#games option").first).to_contain_text("Greedy 1 v Greedy 2")
 
 
@@ -137,12 +137,12 @@ def test_a_pinch_is_no_swipe(page):
         ("touchend", [one], other),
     ):
         page.dispatch_event("#board", kind, {"touches": touches, "changedTouches": [changed]})
-    expect(page.locator("#words")).to_contain_text("1. Blue")
+    expect(page.locator("#caption")).to_contain_text("1. Blue")
 
 
 def test_a_double_click_stays_on_its_move(page):
     page.get_by_role("button", name="n6-n14!").dblclick()
-    expect(page.locator("#words")).to_contain_text("10. Blue")
+    expect(page.locator("#caption")).to_contain_text("10. Blue")
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_the_link_is_shown(page):
     expect(page.locator("#address")).to_be_visible()
     assert page.input_value("#address").endswith("#game=1&move=1")
     page.keyboard.press("ArrowRight")
-    expect(page.locator("#words")).to_contain_text("1... Coral")
+    expect(page.locator("#caption")).to_contain_text("1... Coral")
 
 
 def test_space_presses_a_focused_button_and_the_list_is_one_tab_stop(page):

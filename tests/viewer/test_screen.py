@@ -3,17 +3,17 @@ import pytest
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
 from starnotation_viewer.scene import Scene
-from starnotation_viewer.terminal.look import Look
-from starnotation_viewer.terminal.screen import Shown, draw_screen
-from starnotation_viewer.terminal.star import cell_of, hole_at
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import cell_of, hole_at
+from starnotation_viewer.terminal.screen import ViewState, draw_screen
 from support import OPENING, SAMPLES, run, sample, verdict
 
-PLAIN = Look(colour=False)
+PLAIN = Appearance(colour=False)
 KEYS = ("←→ move", "? help", "q quit")
 
 
-def screen(text, made, size=(80, 24), look=PLAIN):
-    return draw_screen(Shown(Cursor(verdict(text), made=made), keys=KEYS), look, *size)
+def screen(text, made, size=(80, 24), appearance=PLAIN):
+    return draw_screen(ViewState(Cursor(verdict(text), made=made), keys=KEYS), appearance, *size)
 
 
 def plain(drawn):
@@ -25,46 +25,48 @@ def plain(drawn):
     [
         ("annotated", 19, (80, 24), PLAIN),
         ("annotated", 12, (60, 24), PLAIN),
-        ("annotated", 3, (80, 24), Look(False, ascii=True, bottom="Coral")),
+        ("annotated", 3, (80, 24), Appearance(False, ascii=True, bottom="Coral")),
         ("variants/long-jumps", 12, (120, 40), PLAIN),
-        ("variants/six-seats", 70, (80, 24), Look(False, bottom="Green")),
+        ("variants/six-seats", 70, (80, 24), Appearance(False, bottom="Green")),
         ("anti-blocking-win", 19, (80, 24), PLAIN),
         ("broken/cannot-hop", 1, (80, 24), PLAIN),
     ],
     ids=["80x24", "60 columns", "ascii", "120x40", "six seats", "squatters", "fault"],
 )
-def test_screens_without_colour(name, made, size, look, snapshot):
-    assert plain(screen(sample(name), made, size, look)) == snapshot
+def test_screens_without_colour(name, made, size, appearance, snapshot):
+    assert plain(screen(sample(name), made, size, appearance)) == snapshot
 
 
 def test_the_screen_in_colour(snapshot):
-    lines = screen(sample("annotated"), 19, look=Look()).lines
+    lines = screen(sample("annotated"), 19, appearance=Appearance()).lines
     assert "\n".join(line.markup for line in lines) == snapshot
 
 
 @pytest.mark.parametrize("size", [(54, 22), (60, 24), (79, 30), (80, 24), (120, 40), (200, 60)])
-@pytest.mark.parametrize("look", [Look(), Look(False, True)], ids=["colour", "ascii"])
-def test_awkward_text_stays_text_and_keeps_the_layout(size, look):
+@pytest.mark.parametrize("look", [Appearance(), Appearance(False, True)], ids=["colour", "ascii"])
+def test_awkward_text_stays_text_and_keeps_the_layout(size, appearance):
     awkward = "[bold red]\x1b[2J\x9b跳棋\u202e\t" * 40
     text = f'[Event "{awkward}"][Blue "{awkward}"] k3-m5 {{{awkward} {"x" * 500}}}'
-    lines = screen(text, 1, size, look).lines
+    lines = screen(text, 1, size, appearance).lines
     assert [line.cell_len for line in lines] == [size[0]] * size[1]
     shown = "".join(line.plain for line in lines)
     assert "[bold red]\\x1b[2J\\x9b" in shown
     assert shown.isprintable()
-    assert shown.isascii() or not look.ascii
+    assert shown.isascii() or not appearance.ascii
 
 
 @pytest.mark.parametrize("bottom", board.COLOURS)
 @pytest.mark.parametrize(("across", "down"), [(1, 1), (2, 1), (3, 2), (4, 3)])
 def test_every_hole_can_be_clicked_however_the_board_is_turned(bottom, across, down):
-    look = Look(across=across, down=down, bottom=bottom)
-    assert [hole_at(*cell_of(hole, look), look) for hole in board.HOLES] == list(board.HOLES)
-    assert cell_of(board.tip(bottom), look)[1] == look.top + 16 * look.down
+    appearance = Appearance(across=across, down=down, bottom=bottom)
+    assert [hole_at(*cell_of(hole, appearance), appearance) for hole in board.HOLES] == list(
+        board.HOLES
+    )
+    assert cell_of(board.tip(bottom), appearance)[1] == appearance.top + 16 * appearance.down
 
 
 def test_a_chain_in_flight_has_the_piece_on_its_landing():
-    scene = Scene.in_flight(verdict(OPENING).moves[2], 1)
+    scene = Scene.mid_chain(verdict(OPENING).moves[2], 1)
     assert "k3" in scene.position.holes("Blue")
     assert [board.NAMES[hole] for hole in scene.hopped] == ["l2"]
 

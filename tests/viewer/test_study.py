@@ -11,9 +11,9 @@ from harness.terminal import DOWN, LEFT, UP, Terminal, place_of_hole
 from starnotation import check, read_games
 from starnotation.checking.cursor import Cursor
 from starnotation.editing.editor import Editor
-from starnotation_viewer import palette, study
-from starnotation_viewer.terminal.look import Look
-from starnotation_viewer.terminal.screen import Shown, draw_screen
+from starnotation_viewer import palette, review_data
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.screen import ViewState, draw_screen
 from support import OPENING, SAMPLES, run, sample, small_engine, verdict, written
 
 ESCAPE = "\x1b"
@@ -42,7 +42,7 @@ def test_a_game_against_level_1_is_played_reviewed_and_practised():
         terminal.wait_for("move 0/")
         terminal.send("x", "Practice 1/", f"Blue played {mistake.move}")
         terminal.send(f"{mistake.move}\r", "the move that was played")
-        terminal.send(f"{study.better_move(mistake)}\r", "Enter goes on")
+        terminal.send(f"{review_data.better_move(mistake)}\r", "Enter goes on")
 
 
 def test_play_is_killed_with_nothing_lost_and_goes_on():
@@ -169,15 +169,17 @@ def test_a_position_is_set_up_by_clicking():
 
 @pytest.mark.parametrize("size", [(80, 24), (140, 45), (200, 60)])
 def test_the_trail_is_unbroken_and_the_screen_centred(size):
-    screen = draw_screen(Shown(Cursor(verdict(sample("annotated")), made=19)), Look(), *size)
+    screen = draw_screen(
+        ViewState(Cursor(verdict(sample("annotated")), made=19)), Appearance(), *size
+    )
     marked = [
         palette.TRAIL in "".join(str(span.style) for span in line.spans) for line in screen.lines
     ]
     lines = [at for at, has_trail in enumerate(marked) if has_trail]
     assert lines == [*range(lines[0], lines[-1] + 1)]
-    assert len(lines) >= 7 * screen.look.down
-    assert 0.5 < screen.look.width / size[0] < 0.7
-    assert size[0] < 200 or screen.corner[0] > 10
+    assert len(lines) >= 7 * screen.appearance.down
+    assert 0.5 < screen.appearance.width / size[0] < 0.7
+    assert size[0] < 200 or screen.origin[0] > 10
 
 
 @pytest.mark.parametrize("pieces", [palette.PIECE, palette.PIECE_ON_WOOD])
@@ -187,7 +189,7 @@ def test_every_letter_stands_out_on_its_piece(pieces):
         return 0.05 + 0.2126 * parts[0] + 0.7152 * parts[1] + 0.0722 * parts[2]
 
     for seat, colour in pieces.items():
-        darker, lighter = sorted(map(brightness, (colour, palette.ON_PIECE[seat])))
+        darker, lighter = sorted(map(brightness, (colour, palette.PIECE_LETTER[seat])))
         assert lighter / darker >= 4.5
 
 

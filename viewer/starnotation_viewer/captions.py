@@ -11,18 +11,18 @@ from starnotation.record.game import Game
 from starnotation.record.move_data import MOVE_DATA, without_data
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
+from starnotation_viewer.review_data import chances_after
 from starnotation_viewer.scene import squatters
-from starnotation_viewer.study import chances_after
 
 
 def title(verdict: Verdict) -> str:
     return verdict.game.tags.get("Event") or players(verdict)
 
 
-def players(verdict: Verdict, longest: int = 200) -> str:
+def players(verdict: Verdict, max_length: int = 200) -> str:
     """`A v B`, with a colour for a seat that has no name; nothing if none has."""
     tags, seats = verdict.game.tags, verdict.line.start.rules.seats
-    names = [shortened(tags.get(seat) or seat, longest) for seat in seats]
+    names = [shortened(tags.get(seat) or seat, max_length) for seat in seats]
     return " v ".join(names) if any(map(tags.get, seats)) else ""
 
 
@@ -30,34 +30,36 @@ def round_label(position: Position) -> str:
     return f"{position.round}{'...' if position.place else '.'}"
 
 
-def ends(move: Move) -> str:
+def short_move_text(move: Move) -> str:
     return "-".join(move.ends) or "pass"
 
 
-def hops_words(move: Move) -> str:
+def _hop_count_text(move: Move) -> str:
     return f" ({counted(len(move.numbers) - 1, 'hop')})" if move.kind == "hop" else ""
 
 
-def move_words(played: PlayedMove) -> str:
+def move_text(played: PlayedMove) -> str:
     move = played.move
-    return f"{round_label(played.before)} {move.seat} {move}{played.mark or ''}{hops_words(move)}"
+    return (
+        f"{round_label(played.before)} {move.seat} {move}{played.mark or ''}{_hop_count_text(move)}"
+    )
 
 
-def last_move_words(cursor: Cursor) -> str:
-    return move_words(cursor.last) if cursor.last else f"{cursor.position.seat} to move"
+def last_move_text(cursor: Cursor) -> str:
+    return move_text(cursor.last) if cursor.last else f"{cursor.position.seat} to move"
 
 
-def ending_words(cursor: Cursor) -> str:
+def ending_text(cursor: Cursor) -> str:
     """How the game or the variation ended, at its last position."""
     position = cursor.position
     outcome = position.outcome if cursor.path else cursor.verdict.outcome or position.outcome
     if not outcome or not cursor.is_at_end:
         return ""
-    words = describe_outcome(outcome)
+    text = describe_outcome(outcome)
     if holes := squatters(position):
         owners = listed(sorted({str(position.owner(hole)) for hole in holes}), "and")
-        words += f", with {counted(len(holes), f'{owners} piece')} still in its target"
-    return f"{words[0].upper()}{words[1:]}."
+        text += f", with {counted(len(holes), f'{owners} piece')} still in its target"
+    return f"{text[0].upper()}{text[1:]}."
 
 
 def comments_at(cursor: Cursor) -> list[str]:
@@ -66,21 +68,21 @@ def comments_at(cursor: Cursor) -> list[str]:
     return without_data(cursor.comments, ("eval", "win")) if is_scored else cursor.comments
 
 
-def review_words(reviewed: Game) -> str:
+def review_summary(reviewed: Game) -> str:
     """What a review's closing comment says."""
     return f"reviewed. {reviewed.closing_comments[-1].partition(': ')[2]}"
 
 
-def branch_words(cursor: Cursor) -> str:
+def variation_text(cursor: Cursor) -> str:
     replaced = cursor.parent().last if cursor.path else None
     return (
-        f"in a variation of {round_label(replaced.before)} {ends(replaced.move)}"
+        f"in a variation of {round_label(replaced.before)} {short_move_text(replaced.move)}"
         if replaced
         else ""
     )
 
 
-def comment_words(comment: str) -> str:
+def comment_text(comment: str) -> str:
     """A comment to read: move data loses its brackets, and `\\[` its backslash."""
     return MOVE_DATA.sub(
         lambda found: f"({found['name']} {found['value'] or ''})" if found["name"] else found[0][1],
@@ -88,25 +90,25 @@ def comment_words(comment: str) -> str:
     )
 
 
-def hint_words(hint: Hint) -> str:
-    words = f"{hint.move}{hops_words(hint.move)}, score {hint.score:+.1f}, win {hint.win:.0%}"
+def hint_text(hint: Hint) -> str:
+    text = f"{hint.move}{_hop_count_text(hint.move)}, score {hint.score:+.1f}, win {hint.win:.0%}"
     if hint.finish == 1:
-        return f"{words}; wins at once (exact)"
+        return f"{text}; wins at once (exact)"
     if hint.finish:
-        words += f"; finishes in {hint.finish} moves ({'exact' if hint.exact else 'or fewer'})"
+        text += f"; finishes in {hint.finish} moves ({'exact' if hint.exact else 'or fewer'})"
     if hint.finish and not hint.race and not any(hint.outlook.leads):
-        words += ", but the move limit comes first"
+        text += ", but the move limit comes first"
     if hint.race:
-        words += f"; {hint.race.winner} wins the race by {counted(hint.race.margin, 'move')}"
-    return words
+        text += f"; {hint.race.winner} wins the race by {counted(hint.race.margin, 'move')}"
+    return text
 
 
-def line_words(position: Position, line: Sequence[Move]) -> str:
+def line_text(position: Position, line: Sequence[Move]) -> str:
     """Moves from a position, with their round numbers."""
-    words: list[str] = []
+    text: list[str] = []
     for played, move in enumerate(line, position.played):
         rounds_done, place = divmod(played, len(position.rules.seats))
-        if not place or not words:
-            words.append(f"{rounds_done + 1}{'...' if place else '.'}")
-        words.append(str(move))
-    return " ".join(words)
+        if not place or not text:
+            text.append(f"{rounds_done + 1}{'...' if place else '.'}")
+        text.append(str(move))
+    return " ".join(text)

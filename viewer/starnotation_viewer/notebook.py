@@ -9,7 +9,7 @@ from starnotation.rules import board
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
-from starnotation_viewer.page.web_page import game_for_page, page_around_games
+from starnotation_viewer.page.web_page import game_json, page_template
 from starnotation_viewer.pictures.svg import svg_of_position
 
 
@@ -27,8 +27,8 @@ def page(game: Game | Verdict) -> str:
     if error := verdict.first_error:
         words = f"{verdict}\nline {error.line}: error[{error.code}]: {error.message}"
         return f"<pre>{escape(words)}</pre>"
-    before, after = page_around_games()
-    replay = escape(before + game_for_page(verdict) + after)
+    before, after = page_template()
+    replay = escape(before + game_json(verdict) + after)
     size = "width: 100%; height: 640px; border: 0"
     allowed = "allow-scripts allow-downloads"
     return f'<iframe sandbox="{allowed}" style="{size}" srcdoc="{replay}"></iframe>'

@@ -11,15 +11,15 @@ SEAT = {
 }
 # A piece and its letter, with a contrast of at least 4.5 to 1.
 PIECE = SEAT | {"Blue": "#1f66d6", "Green": "#1a7f37", "Coral": "#d12d26", "Purple": "#8646d0"}
-ON_PIECE = dict.fromkeys(SEAT, "#ffffff") | {"Yellow": "#000000", "White": "#000000"}
-QUIET = "#858b94"
+PIECE_LETTER = dict.fromkeys(SEAT, "#ffffff") | {"Yellow": "#000000", "White": "#000000"}
+MUTED = "#858b94"
 ROUTE = "#0fa3a3"
 FAULT = "#e5385b"
 BETTER = "#3fa34d"
 MARK = {"??": FAULT, "?": "#e2711d", "?!": "#c09200", "!?": ROUTE, "!": BETTER, "!!": BETTER}
 
 # The terminal's board brings its own ground, so it is the same on any background.
-WOOD, PIT, INK = "#dfc093", "#8a7350", "#1c2026"
+WOOD, HOLE, INK = "#dfc093", "#8a7350", "#1c2026"
 PIECE_ON_WOOD = PIECE | {"Yellow": "#ffd700", "White": "#ffffff"}
 TARGET = {
     "Blue": "#afcff5",

@@ -9,7 +9,7 @@ from starnotation.rules import board
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
-from starnotation_viewer.study import better_move
+from starnotation_viewer.review_data import better_move
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,8 @@ class Scene:
     position: Position
     route: tuple[int, ...] = ()
     hopped: tuple[int, ...] = ()
-    offered: tuple[int, ...] = ()  # where a chosen piece can go
-    chosen: int | None = None
+    destinations: tuple[int, ...] = ()  # where a chosen piece can go
+    selected: int | None = None
     fault: int | None = None
     squatters: tuple[int, ...] = ()
     better: tuple[int, ...] = ()  # the route that should have been played instead
@@ -42,7 +42,7 @@ class Scene:
         return replace(scene, better=better.numbers) if better else scene
 
     @classmethod
-    def in_flight(cls, played: PlayedMove, hops: int) -> "Scene":
+    def mid_chain(cls, played: PlayedMove, hops: int) -> "Scene":
         """A chain after its first few hops."""
         part = Move(played.move.seat, played.move.numbers[: hops + 1])
         return cls(played.before.after(part), part.numbers, part.over_numbers)
@@ -68,11 +68,13 @@ def squatters(position: Position) -> tuple[int, ...]:
 def target_owners(rules: Rules) -> dict[int, board.Seat]:
     """For each hole of a target, the seat that is heading there."""
     return {
-        h: seat for seat, target in zip(rules.seats, rules.targets, strict=True) for h in target
+        hole: seat
+        for seat, target in zip(rules.seats, rules.targets, strict=True)
+        for hole in target
     }
 
 
-def place_of(hole: int, bottom: board.Seat) -> tuple[int, int]:
+def grid_position(hole: int, bottom: board.Seat) -> tuple[int, int]:
     """A hole's file and its row from the top, with the corner `bottom` turned to the bottom."""
     x, row = board.COORDINATES[board.turn(hole, -board.COLOURS.index(bottom))]
     return x, 16 - row

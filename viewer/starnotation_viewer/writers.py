@@ -11,16 +11,16 @@ class Page(Writer):
     between, needs_a_game = ",", True
 
     def __init__(self, stream: BinaryIO) -> None:
-        from starnotation_viewer.page.web_page import page_around_games
+        from starnotation_viewer.page.web_page import page_template
 
         super().__init__(stream)
-        self.opening, self.closing = page_around_games()
+        self.opening, self.closing = page_template()
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        from starnotation_viewer.page.web_page import game_for_page
+        from starnotation_viewer.page.web_page import game_json
 
-        return Part(game_for_page(verdict))
+        return Part(game_json(verdict))
 
     def add(self, content: Any) -> None:
         """Each game keeps its number in the input, so that a link names the same game there."""

@@ -12,24 +12,24 @@ from starnotation.cli.output import writing
 from starnotation.problems.problem import Problem
 from starnotation.rules.board import COLOURS
 from starnotation_viewer.scene import Scene
-from starnotation_viewer.terminal.look import Look
-from starnotation_viewer.terminal.star import draw_board
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import draw_board
 
 _MIN_WIDTH_FOR_TWO_COLUMNS = 76
 
 
-def look_for(
+def appearance_for(
     console: Console, *, ascii_only: bool = False, across: int = 2, seat: str | None = None
-) -> Look:
+) -> Appearance:
     colour = bool(console.color_system) and not console.no_color
     bottom = one_of("--seat", seat, COLOURS) or "Blue"
     has_many_colours = console.color_system in ("256", "truecolor")
-    return Look(
+    return Appearance(
         colour,
         ascii_only or console.options.ascii_only,
         across,
         bottom=bottom,
-        has_many_colours=has_many_colours,
+        has_256_colours=has_many_colours,
     )
 
 
@@ -42,20 +42,20 @@ def print_lines(console: Console, lines: Iterable[Sequence[tuple[str, str]] | Te
             console.print(text, soft_wrap=True)
 
 
-def _look(console: Console) -> Look:
-    return look_for(console, across=2 if console.width >= 120 else 1)
+def _appearance(console: Console) -> Appearance:
+    return appearance_for(console, across=2 if console.width >= 120 else 1)
 
 
 def width_beside_board(console: Console) -> int:
     is_beside = console.width >= _MIN_WIDTH_FOR_TWO_COLUMNS
-    return min(console.width - _look(console).width - 2, 70) if is_beside else console.width
+    return min(console.width - _appearance(console).width - 2, 70) if is_beside else console.width
 
 
 def print_beside_board(
     console: Console, lines: Sequence[Sequence[tuple[str, str]]], problem: Problem
 ) -> None:
     assert problem.position
-    drawn = draw_board(Scene.of_problem(problem.position, problem), _look(console))
+    drawn = draw_board(Scene.of_problem(problem.position, problem), _appearance(console))
     if console.width < _MIN_WIDTH_FOR_TWO_COLUMNS or console.options.ascii_only:
         print_lines(console, [*lines, *drawn])
         return

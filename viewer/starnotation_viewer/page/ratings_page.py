@@ -7,10 +7,10 @@ from string import Template
 
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted
-from starnotation_viewer import ratings_words as words
-from starnotation_viewer.ratings_words import Figures
+from starnotation_viewer import ratings_text
+from starnotation_viewer.ratings_text import Figures
 
-_MOST_CROSSED = 40
+_MAX_CROSSTABLE_PLAYERS = 40
 _COUNTS = {"Games": "games", "Won": "wins", "Drawn": "draws", "Lost": "losses"}
 
 
@@ -29,7 +29,7 @@ def _name(name: str) -> str:
 
 
 def _table(kind: str, headings: list[str], rows: list[str]) -> str:
-    body = "\n".join(f'<tr><td class="quiet">{n}</td>{row}</tr>' for n, row in enumerate(rows, 1))
+    body = "\n".join(f'<tr><td class="muted">{n}</td>{row}</tr>' for n, row in enumerate(rows, 1))
     head = f'<thead><tr><th></th><th class="name">Player</th>{"".join(headings)}</tr></thead>'
     return f'<div class="wide"><table class="{kind}">{head}\n<tbody>{body}</tbody></table></div>'
 
@@ -47,7 +47,7 @@ def _body(figures: Figures) -> Iterator[str]:
     yield _ratings(players)
     for note in [
         "Ratings are Elo points from one fit of all games, and average 0.",
-        *words.notes(figures),
+        *ratings_text.notes(figures),
     ]:
         yield f"<p>{_text(note)}</p>"
     if figures["crosstable"]:
@@ -56,27 +56,27 @@ def _body(figures: Figures) -> Iterator[str]:
 
 
 def _ratings(players: Figures) -> str:
-    rated = [one for one in players.values() if one["rating"] is not None]
-    least = min((one["rating_low"] for one in rated), default=0)
-    span = max((one["rating_high"] for one in rated), default=0) - least or 1
-    has_groups = any(one["group"] > 1 for one in rated)
+    rated = [player for player in players.values() if player["rating"] is not None]
+    lowest = min((player["rating_low"] for player in rated), default=0)
+    span = max((player["rating_high"] for player in rated), default=0) - lowest or 1
+    has_groups = any(player["group"] > 1 for player in rated)
     rows = []
-    for name, one in players.items():
+    for name, player in players.items():
         bar = ""
-        if one["rating"] is not None:
+        if player["rating"] is not None:
             low, middle, high = (
-                100 * (one[f"rating{end}"] - least) / span for end in ("_low", "", "_high")
+                100 * (player[f"rating{end}"] - lowest) / span for end in ("_low", "", "_high")
             )
             bar = f'<i style="left:{low:.1f}%;width:{high - low:.1f}%"></i>'
             bar += f'<b style="left:{middle:.1f}%"></b>'
         cells = [
             _name(name),
-            f"<td>{one['group'] or '-'}</td>" if has_groups else "",
-            f'<td class="rating">{words.signed(one["rating"])}</td>',
-            f'<td class="quiet">{words.interval(one, "rating")}</td>',
+            f"<td>{player['group'] or '-'}</td>" if has_groups else "",
+            f'<td class="rating">{ratings_text.signed(player["rating"])}</td>',
+            f'<td class="muted">{ratings_text.interval(player, "rating")}</td>',
             f'<td class="range"><div>{bar}</div></td>',
-            *(f'<td class="more">{one[key]:,}</td>' for key in _COUNTS.values()),
-            f"<td>{one['score']:.1%}</td>",
+            *(f'<td class="more">{player[key]:,}</td>' for key in _COUNTS.values()),
+            f"<td>{player['score']:.1%}</td>",
         ]
         rows.append("".join(cells))
     headings = ["<th>Group</th>" if has_groups else "", "<th>Rating</th><th>95% interval</th>"]
@@ -85,7 +85,7 @@ def _ratings(players: Figures) -> str:
 
 
 def _crosstable(table: Figures) -> str:
-    names = [*table][:_MOST_CROSSED]
+    names = [*table][:_MAX_CROSSTABLE_PLAYERS]
     headings = [f'<th title="{_text(name)}">{n}</th>' for n, name in enumerate(names, 1)]
     rows = [
         _name(name) + "".join(_cell(table[name].get(other)) for other in names) for name in names
@@ -103,4 +103,4 @@ def _cell(cell: Figures | None) -> str:
         return "<td></td>"
     lead = (cell["wins"] - cell["losses"]) / sum(cell.values())
     colour = "46,160,67" if lead > 0 else "229,72,77"
-    return f'<td style="background:rgba({colour},{0.45 * abs(lead):.2f})">{words.record(cell)}</td>'
+    return f'<td style="background:rgba({colour},{0.45 * abs(lead):.2f})">{ratings_text.record(cell)}</td>'

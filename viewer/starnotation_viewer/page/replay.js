@@ -7,15 +7,15 @@ const SWIPE_PIXELS = 40;
 const byId = (id) => document.getElementById(id);
 const board = JSON.parse(byId("board-data").textContent);
 const games = JSON.parse(byId("game-data").textContent);
-const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
-const MOST_ACROSS = 3;
+const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+const MAX_COLUMNS = 3;
 let game, frame, timer;
 let isFlipped = false;
 let isPlaying = false;
 
 function add(parent, name, attributes = {}, text = "") {
-  const isDrawn = parent instanceof SVGElement;
-  const node = isDrawn ? document.createElementNS(parent.namespaceURI, name) : document.createElement(name);
+  const isSvg = parent instanceof SVGElement;
+  const node = isSvg ? document.createElementNS(parent.namespaceURI, name) : document.createElement(name);
   for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
   node.textContent = text;
   return parent.appendChild(node);
@@ -23,7 +23,7 @@ function add(parent, name, attributes = {}, text = "") {
 
 // Frames: each learns its neighbours, its alternatives and its address.
 
-function linkLine(moves, before, address, choices) {
+function linkFrames(moves, before, address, choices) {
   moves.forEach((move, index) => {
     move.previous = moves[index - 1] ?? before;
     move.next = moves[index + 1];
@@ -34,42 +34,42 @@ function linkLine(moves, before, address, choices) {
     move.choices.push(move);
     move.variations.forEach((variation, which) => {
       const step = `${move.number}.${which + 1}`;
-      linkLine(variation.moves, move.previous, address ? `${address}-${step}` : step, move.choices);
+      linkFrames(variation.moves, move.previous, address ? `${address}-${step}` : step, move.choices);
     });
   });
 }
 
-function listLine(parent, moves, isMain) {
+function renderMoves(parent, moves, isMain) {
   let row = parent;
   let needsNumber = true;
   for (const move of moves) {
     if (isMain && (needsNumber || move.mover === 0)) row = add(parent, "div", { class: "round" });
     if (needsNumber || move.mover === 0) add(row, "span", { class: "number" }, `${move.round} `);
-    move.button = add(row, "button", { title: move.words, tabindex: -1, class: move.hasWords ? "said" : "" }, move.label);
+    move.button = add(row, "button", { title: move.caption, tabindex: -1, class: move.hasComment ? "has-comment" : "" }, move.label);
     if (move.mark) move.button.dataset.mark = move.mark;
-    if (isMain) move.button.style.gridColumn = 2 + (move.mover % game.across);
-    move.button.onclick = () => steer(() => move, { isListStill: true });
+    if (isMain) move.button.style.gridColumn = 2 + (move.mover % game.columns);
+    move.button.onclick = () => navigate(() => move, { keepScroll: true });
     game.frames.push(move);
     needsNumber = move.variations.length > 0;
     for (const variation of move.variations) {
       const box = add(parent, "div", { class: "variation" });
-      if (!variation.moves.length) add(box, "span", { class: "remark" }, variation.comments.join(" "));
-      listLine(box, variation.moves, false);
+      if (!variation.moves.length) add(box, "span", { class: "comment" }, variation.comments.join(" "));
+      renderMoves(box, variation.moves, false);
     }
   }
 }
 
-function open(index) {
+function openGame(index) {
   game = games[index];
   game.frames = [Object.assign(game.start, { number: 0, line: "", next: game.moves[0], choices: [game.start] })];
-  linkLine(game.moves, game.start, "");
-  game.across = game.seats.length === 4 ? 2 : Math.min(game.seats.length, MOST_ACROSS);
-  byId("moves").style.setProperty("--across", game.across);
+  linkFrames(game.moves, game.start, "");
+  game.columns = game.seats.length === 4 ? 2 : Math.min(game.seats.length, MAX_COLUMNS);
+  byId("moves").style.setProperty("--columns", game.columns);
   drawGraph();
   document.title = byId("title").textContent = game.title || "Star halma";
   byId("games").selectedIndex = index;
   byId("moves").replaceChildren();
-  listLine(byId("moves"), game.moves, true);
+  renderMoves(byId("moves"), game.moves, true);
   add(byId("moves"), "div", { class: "number" }, game.result);
   byId("tags").replaceChildren();
   for (const [name, value] of game.tags) {
@@ -88,15 +88,15 @@ function centre(hole) {
   return board.holes[isFlipped ? board.holes.length - 1 - hole : hole];
 }
 
-function disc(hole, r, attributes, sign, signAttributes) {
+function disc(hole, r, attributes, label, labelAttributes) {
   const [x, y] = centre(hole);
   const group = add(byId("board"), "g", { transform: `translate(${x} ${y})`, "data-hole": board.names[hole] });
   add(add(group, "circle", { r, ...attributes }), "title", {}, board.names[hole]);
-  if (sign) add(group, "text", signAttributes, sign);
+  if (label) add(group, "text", labelAttributes, label);
   return group;
 }
 
-function drawEdges(svg) {
+function drawCoordinates(svg) {
   const labels = new Map();
   board.names.forEach((name, hole) => {
     labels.set(name[0], { x: centre(hole)[0], y: 634 });
@@ -110,7 +110,7 @@ function drawBoard(isAnimated) {
   const { route = [], hopped = [], better = [], squatters } = frame;
   svg.replaceChildren();
   add(svg, "polygon", { class: "star", points: board.star });
-  drawEdges(svg);
+  drawCoordinates(svg);
   board.holes.forEach((_, hole) => disc(hole, 7, { class: "hole", stroke: game.seats[game.targets[hole]]?.fill ?? "none" }));
   add(svg, "polyline", { class: "better", points: better.map(centre).join(" ") });
   better.slice(-1).forEach((hole) => disc(hole, 13, { class: "better-end" }));
@@ -120,16 +120,16 @@ function drawBoard(isAnimated) {
   });
   const end = route[route.length - 1];
   let moved;
-  [...frame.cells].forEach((sign, hole) => {
-    const seat = game.seats[sign];
+  [...frame.cells].forEach((label, hole) => {
+    const seat = game.seats[label];
     if (!seat) return;
     const kind = hole === end ? "moved" : squatters.includes(hole) ? "squatter" : hopped.includes(hole) ? "hopped" : "";
     const piece = disc(hole, 14, { class: `piece ${kind}`, fill: seat.fill }, seat.colour[0], { fill: seat.letter });
     if (hole === end) moved = piece;
   });
-  if (moved && isAnimated && !isStill) {
-    const stops = route.map(centre).map(([x, y]) => ({ transform: `translate(${x}px, ${y}px)`, easing: "ease-in-out" }));
-    svg.appendChild(moved).animate(stops, HOP_MS * (route.length - 1));
+  if (moved && isAnimated && !prefersReducedMotion) {
+    const keyframes = route.map(centre).map(([x, y]) => ({ transform: `translate(${x}px, ${y}px)`, easing: "ease-in-out" }));
+    svg.appendChild(moved).animate(keyframes, HOP_MS * (route.length - 1));
   }
 }
 
@@ -160,14 +160,14 @@ function drawGraph() {
 function drawSeats() {
   byId("seats").replaceChildren();
   game.seats.forEach((seat, place) => {
-    const row = add(byId("seats"), "li", { class: place === frame.due ? "due" : "" });
+    const row = add(byId("seats"), "li", { class: place === frame.toMove ? "to-move" : "" });
     Object.assign(add(row, "span", { class: "chip" }, seat.colour[0]).style, { background: seat.fill, color: seat.letter });
     add(row, "span", { class: "player" }, [seat.colour, seat.player].filter(Boolean).join(": "));
-    add(row, "span", {}, `${frame.home[place]} in target`);
+    add(row, "span", {}, `${frame.inTarget[place]} in target`);
   });
 }
 
-function show(next, { isListStill = false } = {}) {
+function show(next, { keepScroll = false } = {}) {
   const isStep = next.previous === frame;
   const isListFocused = document.activeElement === frame?.button;
   frame?.button?.removeAttribute("aria-current");
@@ -175,7 +175,7 @@ function show(next, { isListStill = false } = {}) {
   frame = next;
   drawBoard(isStep);
   drawSeats();
-  byId("words").textContent = frame.words;
+  byId("caption").textContent = frame.caption;
   byId("ending").textContent = frame.ending;
   byId("comments").textContent = frame.comments.join("\n");
   frame.button?.setAttribute("aria-current", "step");
@@ -191,7 +191,7 @@ function show(next, { isListStill = false } = {}) {
   // The list is one stop for Tab: its current move.
   frame.button?.setAttribute("tabindex", 0);
   if (isListFocused) frame.button?.focus({ preventScroll: true });
-  if (!isListStill) byId("moves").scrollTop = (frame.button?.offsetTop ?? 0) - byId("moves").clientHeight / 2;
+  if (!keepScroll) byId("moves").scrollTop = (frame.button?.offsetTop ?? 0) - byId("moves").clientHeight / 2;
   const address = `#game=${game.number}&move=${frame.number}${frame.line && `&line=${frame.line}`}`;
   byId("link").href = address;
   try {
@@ -209,13 +209,13 @@ function setPlaying(on) {
   byId("play").textContent = on ? "Pause" : "Play";
 }
 
-function playOn() {
+function autoplayStep() {
   if (frame.next) show(frame.next);
   setPlaying(Boolean(frame.next));
-  if (isPlaying) timer = setTimeout(playOn, PAUSE_MS + HOP_MS * (frame.route.length - 1));
+  if (isPlaying) timer = setTimeout(autoplayStep, PAUSE_MS + HOP_MS * (frame.route.length - 1));
 }
 
-function steer(choose, options) {
+function navigate(choose, options) {
   setPlaying(false);
   show(choose() ?? frame, options);
 }
@@ -231,35 +231,35 @@ function alternative(step) {
   return frame.choices[frame.choices.indexOf(frame) + step];
 }
 
-function nextMark(way) {
-  let move = frame[way];
-  while (move && !move.mark) move = move[way];
+function nextMark(direction) {
+  let move = frame[direction];
+  while (move && !move.mark) move = move[direction];
   return move;
 }
 
 function otherGame(step) {
   const index = games.indexOf(game) + step;
-  return games[index] && open(index);
+  return games[index] && openGame(index);
 }
 
-function followAddress() {
+function followUrl() {
   const wanted = new URLSearchParams(location.hash.slice(1));
   const [gameNumber, number, line] = [wanted.get("game"), wanted.get("move") ?? "0", wanted.get("line") ?? ""];
   const index = gameNumber === null ? 0 : games.findIndex((one) => String(one.number) === gameNumber);
-  open(Math.max(0, index));
+  openGame(Math.max(0, index));
   const found = index >= 0 && game.frames.find((one) => String(one.number) === number && one.line === line);
-  steer(() => found || game.start);
+  navigate(() => found || game.start);
   if (index < 0) byId("notice").textContent = `This page has no game ${gameNumber.slice(0, 20)}; this is game ${game.number}.`;
   else if (!found) byId("notice").textContent = `This game has no move ${number.slice(0, 20)}${line && " in that variation"}; this is its start.`;
 }
 
 const actions = {
-  first: () => steer(() => game.start),
-  back: () => steer(() => frame.previous),
-  forward: () => steer(() => frame.next),
-  last: () => steer(endOfLine),
-  mark: () => steer(() => nextMark("next")),
-  leave: () => steer(() => frame.replaced),
+  first: () => navigate(() => game.start),
+  back: () => navigate(() => frame.previous),
+  forward: () => navigate(() => frame.next),
+  last: () => navigate(endOfLine),
+  mark: () => navigate(() => nextMark("next")),
+  leave: () => navigate(() => frame.replaced),
   link(event) {
     event.preventDefault();
     Object.assign(byId("address"), { hidden: false, value: byId("link").href }).select();
@@ -268,7 +268,7 @@ const actions = {
   play() {
     if (isPlaying) return setPlaying(false);
     if (!frame.next) show(game.start);
-    playOn();
+    autoplayStep();
   },
   flip() {
     isFlipped = !isFlipped;
@@ -278,17 +278,17 @@ const actions = {
 const keys = {
   Home: actions.first, g: actions.first, End: actions.last, G: actions.last,
   ArrowLeft: actions.back, ArrowRight: actions.forward, " ": actions.play, f: actions.flip,
-  ArrowUp: () => steer(() => alternative(-1)), ArrowDown: () => steer(() => alternative(1)),
-  "]": actions.mark, "[": () => steer(() => nextMark("previous")), Escape: actions.leave,
-  n: () => steer(() => otherGame(1)), p: () => steer(() => otherGame(-1)),
+  ArrowUp: () => navigate(() => alternative(-1)), ArrowDown: () => navigate(() => alternative(1)),
+  "]": actions.mark, "[": () => navigate(() => nextMark("previous")), Escape: actions.leave,
+  n: () => navigate(() => otherGame(1)), p: () => navigate(() => otherGame(-1)),
 };
 
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 addEventListener("keydown", (event) => {
-  const isChoosingAGame = event.target === byId("games") && ["ArrowUp", "ArrowDown", " "].includes(event.key);
+  const isChoosingGame = event.target === byId("games") && ["ArrowUp", "ArrowDown", " "].includes(event.key);
   const isPressing = event.key === " " && event.target.matches("button, summary");
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (isChoosingAGame || isPressing || !keys[event.key]) return;
+  if (isChoosingGame || isPressing || !keys[event.key]) return;
   event.preventDefault();
   keys[event.key]();
 });
@@ -297,17 +297,17 @@ addEventListener("click", (event) => event.detail && event.target.closest("butto
 byId("graph").onclick = (event) => {
   const { left, width } = byId("graph").getBoundingClientRect();
   const number = Math.round((((event.clientX - left) / width) * 400 - graphX(0)) / (graphX(1) - graphX(0)));
-  steer(() => game.moves[Math.min(number, game.moves.length) - 1] ?? game.start);
+  navigate(() => game.moves[Math.min(number, game.moves.length) - 1] ?? game.start);
 };
-addEventListener("hashchange", followAddress);
+addEventListener("hashchange", followUrl);
 
-let touchedAt;
+let firstTouch;
 // A second finger makes it a pinch, and no swipe.
-addEventListener("touchstart", ({ touches }) => (touchedAt = touches.length === 1 && touches[0]), { passive: true });
+addEventListener("touchstart", ({ touches }) => (firstTouch = touches.length === 1 && touches[0]), { passive: true });
 byId("board").addEventListener("touchend", ({ changedTouches: [touch] }) => {
-  if (!touchedAt || touch.identifier !== touchedAt.identifier) return;
-  const [across, down] = [touch.clientX - touchedAt.clientX, touch.clientY - touchedAt.clientY];
-  if (Math.abs(across) > Math.max(SWIPE_PIXELS, Math.abs(down))) (across < 0 ? actions.forward : actions.back)();
+  if (!firstTouch || touch.identifier !== firstTouch.identifier) return;
+  const [dx, dy] = [touch.clientX - firstTouch.clientX, touch.clientY - firstTouch.clientY];
+  if (Math.abs(dx) > Math.max(SWIPE_PIXELS, Math.abs(dy))) (dx < 0 ? actions.forward : actions.back)();
 });
 
 for (const { number, title, players, result } of games) {
@@ -315,5 +315,5 @@ for (const { number, title, players, result } of games) {
   add(byId("games"), "option", {}, `${number}. ${names} ${result}`);
 }
 byId("games").hidden = games.length < 2;
-byId("games").onchange = (event) => steer(() => open(event.target.selectedIndex));
-followAddress();
+byId("games").onchange = (event) => navigate(() => openGame(event.target.selectedIndex));
+followUrl();

@@ -13,11 +13,11 @@ from starnotation.record.move_data import MOVE_DATA
 from starnotation.rules import board
 from starnotation_viewer import captions, palette
 from starnotation_viewer.pictures import drawing
+from starnotation_viewer.review_data import advantage_of, better_move, chance_text
 from starnotation_viewer.scene import squatters, target_owners
-from starnotation_viewer.study import balance_of, better_move, chance_words
 
 
-def page_around_games() -> tuple[str, str]:
+def page_template() -> tuple[str, str]:
     """The text before and after the games, which stand between them with commas."""
     page, style, script = (
         files("starnotation_viewer").joinpath(f"page/replay.{kind}").read_text(encoding="utf-8")
@@ -28,24 +28,24 @@ def page_around_games() -> tuple[str, str]:
         "names": board.NAMES,
         "star": " ".join(f"{x:.1f},{y:.1f}" for x, y in drawing.STAR),
     }
-    for mark, text in (("STYLE", style), ("SCRIPT", script), ("BOARD", _in_script(geometry))):
+    for mark, text in (("STYLE", style), ("SCRIPT", script), ("BOARD", _script_json(geometry))):
         page = page.replace(f"/*{mark}*/", text)
     before, _, after = page.partition("/*GAMES*/")
     return before, after
 
 
-def game_for_page(verdict: Verdict) -> str:
+def game_json(verdict: Verdict) -> str:
     start, tags = Cursor(verdict), verdict.game.tags
     seats = start.position.rules.seats
-    balance = balance_of(verdict)
+    advantage = advantage_of(verdict)
     game = {
         "title": one_line(captions.title(verdict)),
         "players": one_line(captions.players(verdict, 40)),
         "file": PurePath(verdict.game.source.file).name.partition(".")[0],
         "graph": {
-            "title": balance.title,
-            "values": [round(value, 2) for value in balance.values],
-            "leaders": [seats.index(seat) for seat in balance.leaders],
+            "title": advantage.title,
+            "values": [round(value, 2) for value in advantage.values],
+            "leaders": [seats.index(seat) for seat in advantage.leaders],
         },
         "tags": [[name, one_line(value)] for name, value in tags.items()],
         "result": result_reached(verdict),
@@ -54,7 +54,7 @@ def game_for_page(verdict: Verdict) -> str:
                 "colour": seat,
                 "player": one_line(tags.get(seat, "")),
                 "fill": palette.PIECE[seat],
-                "letter": palette.ON_PIECE[seat],
+                "letter": palette.PIECE_LETTER[seat],
             }
             for seat in seats
         ],
@@ -62,13 +62,13 @@ def game_for_page(verdict: Verdict) -> str:
             hole: seats.index(seat) for hole, seat in target_owners(start.position.rules).items()
         },
         "start": _frame(start),
-        "moves": _line(verdict, ()),
+        "moves": _line_frames(verdict, ()),
         "record": write(tidy(verdict)),
     }
-    return _in_script(game)
+    return _script_json(game)
 
 
-def _line(verdict: Verdict, path: Path) -> list[Json]:
+def _line_frames(verdict: Verdict, path: Path) -> list[Json]:
     frames = []
     for index, played in enumerate(Cursor(verdict, path).line.moves):
         others = range(len(played.variations))
@@ -76,16 +76,18 @@ def _line(verdict: Verdict, path: Path) -> list[Json]:
             _frame(Cursor(verdict, path, index + 1))
             | {
                 "round": captions.round_label(played.before),
-                "label": captions.ends(played.move) + (played.mark or ""),
+                "label": captions.short_move_text(played.move) + (played.mark or ""),
                 "mark": played.mark,
-                "hasWords": any(MOVE_DATA.sub("", one).strip() for one in played.comments),
+                "hasComment": any(
+                    MOVE_DATA.sub("", comment).strip() for comment in played.comments
+                ),
                 "better": better.numbers if (better := better_move(played)) else (),
                 "mover": played.before.place,
                 "route": played.move.numbers,
                 "hopped": played.move.over_numbers,
                 "variations": [
                     {
-                        "moves": _line(verdict, (*path, (index, other))),
+                        "moves": _line_frames(verdict, (*path, (index, other))),
                         "comments": _comments(played.variations[other].comments),
                     }
                     for other in others
@@ -97,24 +99,24 @@ def _line(verdict: Verdict, path: Path) -> list[Json]:
 
 def _frame(cursor: Cursor) -> Json:
     position = cursor.position
-    places, ending = range(len(position.rules.seats)), captions.ending_words(cursor)
+    places, ending = range(len(position.rules.seats)), captions.ending_text(cursor)
     return {
         "cells": position.cell_text,
-        "due": None if ending else position.place,
-        "home": [f"{position.in_target(n)}/{position.rules.pieces}" for n in places],
-        "words": captions.last_move_words(cursor),
+        "toMove": None if ending else position.place,
+        "inTarget": [f"{position.in_target(n)}/{position.rules.pieces}" for n in places],
+        "caption": captions.last_move_text(cursor),
         "ending": ending,
         "comments": _comments(captions.comments_at(cursor)),
-        "chance": chance_words(cursor),
-        "branch": captions.branch_words(cursor),
+        "chance": chance_text(cursor),
+        "branch": captions.variation_text(cursor),
         "squatters": squatters(position),
     }
 
 
 def _comments(comments: list[str]) -> list[str]:
-    return [printable(captions.comment_words(comment)) for comment in comments]
+    return [printable(captions.comment_text(comment)) for comment in comments]
 
 
-def _in_script(value: Json) -> str:
+def _script_json(value: Json) -> str:
     """JSON in which no text can close the script element, or open a comment."""
     return json_line(value).replace("<", "\\u003c")

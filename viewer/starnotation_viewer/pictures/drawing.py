@@ -11,11 +11,17 @@ from starnotation.problems.printable import one_line
 from starnotation.problems.wording import shortened
 from starnotation.rules import board
 from starnotation_viewer import captions, palette
+from starnotation_viewer.review_data import (
+    Advantage,
+    advantage_of,
+    better_move,
+    chance_text,
+    chances_after,
+)
 from starnotation_viewer.scene import Scene, target_owners
-from starnotation_viewer.study import Balance, balance_of, better_move, chance_words, chances_after
 
 WIDTH, HEIGHT = 560, 690
-PAPER, INK, WOOD, PIT = "#fbf9f4", "#23272e", "#ece3d0", "#cfc3a8"
+PAPER, INK, WOOD, HOLE = "#fbf9f4", "#23272e", "#ece3d0", "#cfc3a8"
 _PITCH = 38
 _TOP = 72
 ROUTE = "#0b6e6e"
@@ -60,7 +66,7 @@ CENTRES = [point(x, row) for x, row in board.COORDINATES]
 STAR = [CENTRES[board.turn(board.NUMBERS[name], n)] for n in range(6) for name in ("m1", "i5")]
 
 
-def backdrop(bottom: board.Seat = "Blue") -> Iterator[Shape]:
+def background(bottom: board.Seat = "Blue") -> Iterator[Shape]:
     """The star, with its files and ranks; turned by a sixth they slant, so its tips are named."""
     yield Path(STAR, WOOD, 42, fill=True)
     centres = _centres(bottom)
@@ -78,19 +84,19 @@ def backdrop(bottom: board.Seat = "Blue") -> Iterator[Shape]:
             for name, (x, y) in tips.items()
         }
     for name, place in places.items():
-        yield Label(place, name, 12, palette.QUIET)
+        yield Label(place, name, 12, palette.MUTED)
 
 
 def _centres(bottom: board.Seat) -> list[Point]:
     return [CENTRES[board.turn(hole, -board.COLOURS.index(bottom))] for hole in board.HOLES]
 
 
-def figures(scene: Scene, bottom: board.Seat = "Blue") -> Iterator[Shape]:
+def board_shapes(scene: Scene, bottom: board.Seat = "Blue") -> Iterator[Shape]:
     """The holes, the pieces and the marks."""
     position, route, centres = scene.position, scene.route, _centres(bottom)
     targets = target_owners(position.rules)
     for hole, centre in enumerate(centres):
-        yield Disc(centre, 7, PIT, palette.SEAT[targets[hole]] if hole in targets else None)
+        yield Disc(centre, 7, HOLE, palette.SEAT[targets[hole]] if hole in targets else None)
     for leg in pairwise(scene.better):
         yield Path([centres[hole] for hole in leg], palette.BETTER, 7)
     for hole in scene.better[-1:]:
@@ -104,14 +110,14 @@ def figures(scene: Scene, bottom: board.Seat = "Blue") -> Iterator[Shape]:
     for hole, centre in enumerate(centres):
         if seat := position.owner(hole):
             yield Disc(centre, 14, palette.PIECE[seat])
-            yield Label(centre, seat[0], 14, palette.ON_PIECE[seat], bold=True)
+            yield Label(centre, seat[0], 14, palette.PIECE_LETTER[seat], bold=True)
     for hole in route[-1:]:
         yield Disc(centres[hole], 17, None, ROUTE, 4)
     for hole in scene.squatters:
         yield Disc(centres[hole], 16, None, INK, 3)
 
 
-def words(title: str, *lines: str, subtitle: str = "") -> Iterator[Shape]:
+def caption_shapes(title: str, *lines: str, subtitle: str = "") -> Iterator[Shape]:
     """A title above the board, and up to two lines below it."""
     yield Label(
         (WIDTH / 2, 16 if subtitle else 24), shortened(one_line(title), 48), 18, INK, bold=True
@@ -122,30 +128,34 @@ def words(title: str, *lines: str, subtitle: str = "") -> Iterator[Shape]:
         yield Label((WIDTH / 2, HEIGHT - 35 + 20 * index), shortened(one_line(line), 76), 13, INK)
 
 
-def words_at(cursor: Cursor) -> Iterator[Shape]:
+def captions_at(cursor: Cursor) -> Iterator[Shape]:
     title, players = captions.title(cursor.verdict), captions.players(cursor.verdict)
     better = better_move(cursor.last) if cursor.last else None
-    study = "; ".join(filter(None, [chance_words(cursor), f"better is {better}" if better else ""]))
-    lines = captions.last_move_words(cursor), captions.ending_words(cursor) or study
-    return words(title, *lines, subtitle=players if players != title else "")
+    evaluation = "; ".join(
+        filter(None, [chance_text(cursor), f"better is {better}" if better else ""])
+    )
+    lines = captions.last_move_text(cursor), captions.ending_text(cursor) or evaluation
+    return caption_shapes(title, *lines, subtitle=players if players != title else "")
 
 
-def graph(balance: Balance | None, made: int) -> Iterator[Shape]:
+def graph(advantage: Advantage | None, made: int) -> Iterator[Shape]:
     """Who was ahead, in the corner beside the lower tip."""
-    if not balance:
+    if not advantage:
         return
-    left, middle, width, reach = 372, 566, 160, 34
-    step = width / max(1, len(balance.values) - 1)
-    for number, (value, seat) in enumerate(zip(balance.values, balance.leaders, strict=True)):
+    left, middle, width, half_height = 372, 566, 160, 34
+    step = width / max(1, len(advantage.values) - 1)
+    for number, (value, seat) in enumerate(zip(advantage.values, advantage.leaders, strict=True)):
         x = left + number * step
         yield Path(
-            [(x, middle), (x, middle - reach * value)], palette.SEAT[seat], min(max(step, 1), 4)
+            [(x, middle), (x, middle - half_height * value)],
+            palette.SEAT[seat],
+            min(max(step, 1), 4),
         )
-    yield Path([(left, middle), (left + width, middle)], palette.QUIET, 1)
-    yield Path([(left + made * step, middle + side * reach) for side in (-1, 1)], INK, 1)
-    yield Label((left + width / 2, middle + reach + 10), balance.title, 11, palette.QUIET)
+    yield Path([(left, middle), (left + width, middle)], palette.MUTED, 1)
+    yield Path([(left + made * step, middle + side * half_height) for side in (-1, 1)], INK, 1)
+    yield Label((left + width / 2, middle + half_height + 10), advantage.title, 11, palette.MUTED)
 
 
-def reviewed_balance(verdict: Verdict) -> Balance | None:
+def reviewed_advantage(verdict: Verdict) -> Advantage | None:
     """A picture has room for a graph only where it says something: in a reviewed game."""
-    return balance_of(verdict) if any(map(chances_after, verdict.moves)) else None
+    return advantage_of(verdict) if any(map(chances_after, verdict.moves)) else None

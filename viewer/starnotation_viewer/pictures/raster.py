@@ -16,20 +16,20 @@ from starnotation.rules.board import Seat
 from starnotation_viewer import palette
 from starnotation_viewer.pictures import drawing
 from starnotation_viewer.pictures.drawing import Disc, Label, Shape
+from starnotation_viewer.review_data import Advantage
 from starnotation_viewer.scene import Scene
-from starnotation_viewer.study import Balance
 
 # Drawn large and then halved, as Pillow does not smooth edges.
 _PNG_SCALE, _GIF_SCALE = 3.0, 1.6
 _HOP_MS, _MOVE_MS, _END_MS = 160, 650, 3000
 _SYSTEM_FONTS = ("DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "msyh.ttc", "Arial Unicode.ttf")
-_MOST_GIF_MOVES = 1000  # every frame is held until the last is drawn
+_MAX_GIF_MOVES = 1000  # every frame is held until the last is drawn
 
 
 def png_of_move(verdict: Verdict, number: int, bottom: Seat) -> bytes:
     cursor = Cursor(verdict, made=number)
-    balance = drawing.reviewed_balance(verdict)
-    _picture(Scene.at(cursor), cursor, balance, bottom, _PNG_SCALE).save(
+    advantage = drawing.reviewed_advantage(verdict)
+    _picture(Scene.at(cursor), cursor, advantage, bottom, _PNG_SCALE).save(
         data := io.BytesIO(), "PNG"
     )
     return data.getvalue()
@@ -37,12 +37,12 @@ def png_of_move(verdict: Verdict, number: int, bottom: Seat) -> bytes:
 
 def gif_of_game(verdict: Verdict, last: int, bottom: Seat) -> bytes:
     """The game up to move `last`, hop by hop."""
-    if last > _MOST_GIF_MOVES:
-        raise CannotHold(f"a GIF holds up to {_MOST_GIF_MOVES} moves; name its last with --move")
+    if last > _MAX_GIF_MOVES:
+        raise CannotHold(f"a GIF holds up to {_MAX_GIF_MOVES} moves; name its last with --move")
     frames, colours = list(_frames(verdict, last)), _gif_colours()
-    balance = drawing.reviewed_balance(verdict)
+    advantage = drawing.reviewed_advantage(verdict)
     first, *rest = (
-        _picture(scene, cursor, balance, bottom, _GIF_SCALE).quantize(
+        _picture(scene, cursor, advantage, bottom, _GIF_SCALE).quantize(
             palette=colours, dither=Image.Dither.NONE
         )
         for scene, cursor, _ in frames
@@ -57,22 +57,22 @@ def _frames(verdict: Verdict, last: int) -> Iterator[tuple[Scene, Cursor, int]]:
     for cursor in (Cursor(verdict, made=made) for made in range(last + 1)):
         if played := cursor.last:
             for hops in range(1, len(played.move.numbers) - 1):
-                yield Scene.in_flight(played, hops), cursor, _HOP_MS
+                yield Scene.mid_chain(played, hops), cursor, _HOP_MS
         yield Scene.at(cursor), cursor, _MOVE_MS
 
 
 def _gif_colours() -> Image.Image:
     """One palette for every frame, so that nothing flickers: each ink, blended with each ground."""
-    grounds = [drawing.PAPER, drawing.WOOD, drawing.PIT]
+    backgrounds = [drawing.PAPER, drawing.WOOD, drawing.HOLE]
     inks = [*dict.fromkeys([*palette.SEAT.values(), *palette.PIECE.values()])]
-    inks += [palette.BETTER, drawing.ROUTE, drawing.INK, palette.QUIET, *grounds]
-    pairs = [(ground, ink) for ground in grounds for ink in inks]
-    pairs += [(palette.PIECE[seat], letter) for seat, letter in palette.ON_PIECE.items()]
+    inks += [palette.BETTER, drawing.ROUTE, drawing.INK, palette.MUTED, *backgrounds]
+    pairs = [(background_colour, ink) for background_colour in backgrounds for ink in inks]
+    pairs += [(palette.PIECE[seat], letter) for seat, letter in palette.PIECE_LETTER.items()]
     levels = [
-        round(one + (other - one) * step / 3)
+        round(first + (second - first) * step / 3)
         for pair in pairs
         for step in range(4)
-        for one, other in zip(*map(ImageColor.getrgb, pair), strict=True)
+        for first, second in zip(*map(ImageColor.getrgb, pair), strict=True)
     ]
     colours = Image.new("P", (1, 1))
     colours.putpalette(levels)
@@ -80,18 +80,20 @@ def _gif_colours() -> Image.Image:
 
 
 def _picture(
-    scene: Scene, cursor: Cursor, balance: Balance | None, bottom: Seat, scale: float
+    scene: Scene, cursor: Cursor, advantage: Advantage | None, bottom: Seat, scale: float
 ) -> Image.Image:
-    image, graph = _backdrop(bottom, scale).copy(), drawing.graph(balance, cursor.made)
-    _draw(image, chain(drawing.figures(scene, bottom), drawing.words_at(cursor), graph), scale)
+    image, graph = _background(bottom, scale).copy(), drawing.graph(advantage, cursor.made)
+    _draw(
+        image, chain(drawing.board_shapes(scene, bottom), drawing.captions_at(cursor), graph), scale
+    )
     return image.reduce(2)
 
 
 @cache
-def _backdrop(bottom: Seat, scale: float) -> Image.Image:
+def _background(bottom: Seat, scale: float) -> Image.Image:
     size = round(drawing.WIDTH * scale), round(drawing.HEIGHT * scale)
     image = Image.new("RGB", size, drawing.PAPER)
-    _draw(image, drawing.backdrop(bottom), scale)
+    _draw(image, drawing.background(bottom), scale)
     return image
 
 
@@ -99,23 +101,23 @@ def _backdrop(bottom: Seat, scale: float) -> Image.Image:
 def _font(size: int, bold: bool, text: str) -> ImageFont.FreeTypeFont:
     """The font that comes with the extra; for a script that it lacks, one of the system's."""
     name = f"SourceSansPro-{'Bold' if bold else 'Regular'}.ttf"
-    own = ImageFont.truetype(str(files("font_source_sans_pro") / "files" / name), size)
-    if _has_letters(own, text):
-        return own
+    bundled = ImageFont.truetype(str(files("font_source_sans_pro") / "files" / name), size)
+    if _has_glyphs(bundled, text):
+        return bundled
     for name in _SYSTEM_FONTS:
         with suppress(OSError):
-            if _has_letters(font := ImageFont.truetype(name, size), text):
+            if _has_glyphs(font := ImageFont.truetype(name, size), text):
                 return font
-    return own
+    return bundled
 
 
-def _has_letters(font: ImageFont.FreeTypeFont, text: str) -> bool:
+def _has_glyphs(font: ImageFont.FreeTypeFont, text: str) -> bool:
     box = bytes(font.getmask("\uffff"))
-    return all(sign.isascii() or bytes(font.getmask(sign)) != box for sign in text)
+    return all(character.isascii() or bytes(font.getmask(character)) != box for character in text)
 
 
 def _draw(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
-    pen = ImageDraw.Draw(image)
+    draw = ImageDraw.Draw(image)
 
     def box(centre: drawing.Point, radius: float) -> list[float]:
         return [(at + side * radius) * scale for side in (-1, 1) for at in centre]
@@ -124,17 +126,17 @@ def _draw(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
         if isinstance(shape, Disc):
             width = shape.width if shape.outline else 0
             outer = box(shape.centre, shape.radius + width / 2)
-            pen.ellipse(outer, shape.fill, shape.outline, round(width * scale))
+            draw.ellipse(outer, shape.fill, shape.outline, round(width * scale))
         elif isinstance(shape, Label):
             x, y = box(shape.centre, 0)[:2]
             font = _font(
                 round(shape.size * scale), shape.bold, "" if shape.text.isascii() else shape.text
             )
-            pen.text((x, y), shape.text, shape.colour, font, anchor="mm")
+            draw.text((x, y), shape.text, shape.colour, font, anchor="mm")
         else:
             points = [(x * scale, y * scale) for x, y in shape.points]
             if shape.fill:
-                pen.polygon(points, shape.colour)
-            pen.line(points + points[: shape.fill], shape.colour, round(shape.width * scale))
+                draw.polygon(points, shape.colour)
+            draw.line(points + points[: shape.fill], shape.colour, round(shape.width * scale))
             for corner in shape.points:
-                pen.ellipse(box(corner, shape.width / 2), shape.colour)
+                draw.ellipse(box(corner, shape.width / 2), shape.colour)

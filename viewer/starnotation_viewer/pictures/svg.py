@@ -17,16 +17,21 @@ from starnotation_viewer.scene import Scene
 def svg_of_move(verdict: Verdict, number: int, bottom: Seat) -> str:
     """The position after that many moves, with the last route drawn."""
     cursor = Cursor(verdict, made=number)
-    shapes = [*drawing.backdrop(bottom), *drawing.figures(Scene.at(cursor), bottom)]
-    shapes += [*drawing.words_at(cursor), *drawing.graph(drawing.reviewed_balance(verdict), number)]
-    return document(shapes, captions.last_move_words(cursor))
+    shapes = [*drawing.background(bottom), *drawing.board_shapes(Scene.at(cursor), bottom)]
+    shapes += [
+        *drawing.captions_at(cursor),
+        *drawing.graph(drawing.reviewed_advantage(verdict), number),
+    ]
+    return document(shapes, captions.last_move_text(cursor))
 
 
 def svg_of_position(position: Position, move: Move | None = None) -> str:
     state = f"{position.seat} to move" if not position.outcome else "The game is over"
     state = f"{move.seat} {move}" if move else state
-    figures = drawing.figures(Scene.of_move(position, move))
-    return document([*drawing.backdrop(), *figures, *drawing.words("", state)], state)
+    board_shapes = drawing.board_shapes(Scene.of_move(position, move))
+    return document(
+        [*drawing.background(), *board_shapes, *drawing.caption_shapes("", state)], state
+    )
 
 
 def document(

@@ -17,34 +17,39 @@ class Canvas:
     def copy(self) -> "Canvas":
         return Canvas([row.copy() for row in self.rows])
 
-    def put(self, column: int, line: int, signs: str, style: str) -> None:
+    def put(self, column: int, line: int, text: str, style: str) -> None:
         row = self.rows[line]
-        for at, sign in enumerate(signs, column):
-            row[at] = (sign, style, *row[at][2:])
+        for at, character in enumerate(text, column):
+            row[at] = (character, style, *row[at][2:])
 
     def paint(self, column: int, half_line: int, colour: str) -> None:
         line, is_lower = divmod(half_line, 2)
         if 0 <= line < len(self.rows) and 0 <= column < len(self.rows[line]):
-            sign, style, upper, lower = self.rows[line][column]
+            character, style, upper, lower = self.rows[line][column]
             halves = (upper, colour) if is_lower else (colour, lower)
-            self.rows[line][column] = (sign, style, *halves)
+            self.rows[line][column] = (character, style, *halves)
 
     def lines(self) -> list[Text]:
-        return [_line(tuple(row)).copy() for row in self.rows]
+        return [_render_row(tuple(row)).copy() for row in self.rows]
 
 
 @lru_cache(maxsize=512)
-def _line(row: tuple[Cell, ...]) -> Text:
-    runs = groupby(map(_drawn, row), key=lambda drawn: drawn[1])
-    return Text.assemble(*(("".join([sign for sign, _ in run]), style) for style, run in runs))
+def _render_row(row: tuple[Cell, ...]) -> Text:
+    runs = groupby(map(_render_cell, row), key=lambda drawn: drawn[1])
+    return Text.assemble(
+        *(("".join([character for character, _ in run]), style) for style, run in runs)
+    )
 
 
 @lru_cache(maxsize=1024)
-def _drawn(cell: Cell) -> tuple[str, str]:
-    sign, style, upper, lower = cell
-    if sign != " " or upper == lower:
-        ground = upper or lower
-        return sign, f"{style} on {ground}".strip() if ground and " on " not in style else style
+def _render_cell(cell: Cell) -> tuple[str, str]:
+    character, style, upper, lower = cell
+    if character != " " or upper == lower:
+        background = upper or lower
+        return (
+            character,
+            f"{style} on {background}".strip() if background and " on " not in style else style,
+        )
     if upper and lower:
         return "▀", f"{upper} on {lower}"
     return ("▀", upper) if upper else ("▄", lower)

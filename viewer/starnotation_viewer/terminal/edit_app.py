@@ -16,31 +16,42 @@ from starnotation.files.errors import ChangedMeanwhile, error_reason
 from starnotation.record.game import Game
 from starnotation.rewriting.stored_game import StoredGame
 from starnotation_viewer import captions
-from starnotation_viewer.terminal import pages
-from starnotation_viewer.terminal.app import BoardApp
-from starnotation_viewer.terminal.arranging import Arranging
-from starnotation_viewer.terminal.look import Look
-from starnotation_viewer.terminal.screen import Shown
+from starnotation_viewer.terminal import overlays
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.base_app import BoardApp
+from starnotation_viewer.terminal.screen import ViewState
+from starnotation_viewer.terminal.setup_editor import SetupEditor
 
 _KEYS = ("k3-m5 move", "# comment", "^Z undo", "←→ step", "h hint", "F1 help", "^Q quit")
-_STEERING = ("left", "right", "home", "end", "up", "down", "pageup", "pagedown", "escape", "f1")
+_NAVIGATION_KEYS = (
+    "left",
+    "right",
+    "home",
+    "end",
+    "up",
+    "down",
+    "pageup",
+    "pagedown",
+    "escape",
+    "f1",
+)
 _SHORTCUTS = {"ctrl+z": "undo", "ctrl+y": "redo", "ctrl+e": "reword"}
-_AS_KEYS = {"flip": "f", "turn": "t", "help": "f1", "hint": "h", "comments": "c"}
-_AS_KEYS |= {"review": "r", "[": "left_square_bracket", "]": "right_square_bracket"}
+_COMMAND_KEYS = {"flip": "f", "turn": "t", "help": "f1", "hint": "h", "comments": "c"}
+_COMMAND_KEYS |= {"review": "r", "[": "left_square_bracket", "]": "right_square_bracket"}
 
 
-class _Line(Input):
+class _InputLine(Input):
     """Takes every key in the order typed, so that a fast typist's next move is never mixed in."""
 
-    def __init__(self, take_key: Callable[[str], bool]) -> None:
+    def __init__(self, intercept_key: Callable[[str], bool]) -> None:
         super().__init__(compact=True, select_on_focus=False)
         self.cursor_blink = False
-        self._take_key = take_key
+        self._intercept_key = intercept_key
 
     def on_key(self, event: events.Key) -> None:
         if event.key == "backspace":
             self.action_delete_left()
-        elif not self._take_key(event.key):
+        elif not self._intercept_key(event.key):
             return
         event.stop()
         event.prevent_default()
@@ -52,7 +63,7 @@ class _Line(Input):
 
 
 class EditApp(BoardApp):
-    HELP = pages.EDIT_HELP
+    HELP = overlays.EDIT_HELP
     ROWS_BELOW = 1
     CSS = f"""{BoardApp.CSS}
     Horizontal {{ height: 1; }}
@@ -61,16 +72,16 @@ class EditApp(BoardApp):
     Input > .input--cursor {{ background: ansi_default; color: ansi_default; text-style: reverse; }}
     """
 
-    def __init__(self, stored: StoredGame, look: Look) -> None:
+    def __init__(self, stored: StoredGame, appearance: Appearance) -> None:
         self._load(stored)
-        super().__init__(self.editor.cursor, look)
-        self._input = _Line(self._take_key)
+        super().__init__(self.editor.cursor, appearance)
+        self._input = _InputLine(self._intercept_key)
         self._prompt = Label(markup=False)
         self._history: list[str] = []
-        self._recalled = 0  # how many lines back
-        self._arranging: Arranging | None = None
-        self._is_rewording = self._could_not_save = False
-        self.shown = replace(self.shown, notice=self.welcome())
+        self._history_depth = 0  # how many lines back
+        self._setup: SetupEditor | None = None
+        self._is_rewording = self._save_failed = False
+        self.state = replace(self.state, notice=self.welcome())
 
     def _load(self, stored: StoredGame) -> None:
         self.stored, self.editor = stored, Editor(stored.verdict, stored.save)
@@ -83,17 +94,17 @@ class EditApp(BoardApp):
         yield from super().compose()
         yield Horizontal(self._prompt, self._input)
 
-    def dressed(self) -> Shown:
+    def full_state(self) -> ViewState:
         prompt = f" {'comment' if self._is_rewording else self.cursor.position.seat}> "
         if self._prompt.content != prompt:
             self._prompt.update(prompt)
         number, count = self.stored.number, self.stored.count
-        shown = replace(self.shown, game=f"game {number}/{max(number, count)}", keys=_KEYS)
-        if arranging := self._arranging:
-            return replace(shown, scene=arranging.scene, notice=shown.notice or arranging.words)
-        return shown
+        state = replace(self.state, game=f"game {number}/{max(number, count)}", keys=_KEYS)
+        if setup := self._setup:
+            return replace(state, scene=setup.scene, notice=state.notice or setup.instructions)
+        return state
 
-    def _take_key(self, key: str) -> bool:
+    def _intercept_key(self, key: str) -> bool:
         """Act on a key before the input line does; false leaves it to the line."""
         text = self._input.value
         is_hint_key = text == "h" and not self._is_rewording
@@ -101,20 +112,20 @@ class EditApp(BoardApp):
             text = self._input.value = ""  # it was the hint key, and starts no move or word
         if key == "enter":
             self._submit(text)
-        elif key == "escape" and (text or self._arranging or self._is_rewording):
+        elif key == "escape" and (text or self._setup or self._is_rewording):
             self._set_line("")
-            self._arranging, self._is_rewording, self._recalled = None, False, 0
-            self.go(self.cursor)
+            self._setup, self._is_rewording, self._history_depth = None, False, 0
+            self.go_to(self.cursor)
         elif key in _SHORTCUTS:
-            self.enter(_SHORTCUTS[key])
-        elif key in ("up", "down") and not self.page and self._recall(1 if key == "up" else -1):
+            self.run_line(_SHORTCUTS[key])
+        elif key in ("up", "down") and not self.overlay and self._recall(1 if key == "up" else -1):
             pass
-        elif key not in _STEERING or (text and key in _STEERING[:4]):
+        elif key not in _NAVIGATION_KEYS or (text and key in _NAVIGATION_KEYS[:4]):
             return False
-        elif self.page:
-            self.steer_page(self.page, key)
+        elif self.overlay:
+            self.handle_overlay_key(self.overlay, key)
         else:
-            self.steer(key)
+            self.handle_common_key(key)
         return True
 
     def _set_line(self, text: str) -> None:
@@ -123,45 +134,45 @@ class EditApp(BoardApp):
 
     def _recall(self, step: int) -> bool:
         """Earlier lines, unless the key has a variation to go to."""
-        is_busy = self._input.value or self._recalled
+        is_busy = self._input.value or self._history_depth
         if not is_busy and (step < 0 or self.cursor.choose(-1).path != self.cursor.path):
             return False
-        self._recalled = max(0, min(len(self._history), self._recalled + step))
-        self._set_line(self._history[-self._recalled] if self._recalled else "")
+        self._history_depth = max(0, min(len(self._history), self._history_depth + step))
+        self._set_line(self._history[-self._history_depth] if self._history_depth else "")
         return True
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        if self.page and event.value:
-            self.cover(None)
-        # h also starts a move from that file, so it stays on the line; see `_take_key`.
+        if self.overlay and event.value:
+            self.show_overlay(None)
+        # h also starts a move from that file, so it stays on the line; see `_intercept_key`.
         if event.value == self._input.value == "h" and not self._is_rewording:
-            self.steer("h")
+            self.handle_common_key("h")
 
     def _submit(self, text: str) -> None:
         """A line that is refused stays, to be mended."""
         self._set_line("")
-        self._recalled, self._could_not_save = 0, False
+        self._history_depth, self._save_failed = 0, False
         if text.strip() and self._history[-1:] != [text]:
             self._history.append(text)
         if self._is_rewording:
             self._is_rewording = False
-            self._is_rewording = not self.change(lambda: self.editor.reword(text.strip()))
-        elif self._arranging and text.strip().lower() not in ("quit", "help"):
-            self._arrange(self._arranging, text.strip())
+            self._is_rewording = not self.apply_edit(lambda: self.editor.reword(text.strip()))
+        elif self._setup and text.strip().lower() not in ("quit", "help"):
+            self._submit_setup(self._setup, text.strip())
         else:
-            self.enter(text)
-        if self.shown.is_alarm and not self._could_not_save:
+            self.run_line(text)
+        if self.state.is_error and not self._save_failed:
             self._set_line(text)
 
-    def enter(self, text: str) -> None:
+    def run_line(self, text: str) -> None:
         text = re.sub(r"^h(?=[ei][0-9]|[0-9]+\.?$)", "", text)  # the hint key came first
         text = text.strip().lstrip(":/")
-        self.cover(None)
-        self.go(self.cursor)
-        if text and not self.command(text if text == "G" else text.lower(), text):
-            self._as_the_user(lambda: enter(self.editor, text))
+        self.show_overlay(None)
+        self.go_to(self.cursor)
+        if text and not self.run_command(text if text == "G" else text.lower(), text):
+            self._apply_user_edit(lambda: enter(self.editor, text))
 
-    def command(self, word: str, text: str) -> bool:
+    def run_command(self, word: str, text: str) -> bool:
         """Carry out a word that is about the screen or the file; false if it is none."""
         if word in ("q", "quit", "exit"):
             self.exit(0)
@@ -173,86 +184,88 @@ class EditApp(BoardApp):
         elif word == "reword":
             self._is_rewording, self.editor.cursor = True, self.cursor
             self._set_line(self.editor.words)
-            self.tell("change the comment, then Enter; Esc leaves it as it was")
+            self.show_notice("change the comment, then Enter; Esc leaves it as it was")
         elif word == "copy":
             self.copy_to_clipboard(tag := f'[Setup "{self.cursor.position.setup}"]')
-            self.tell(f"copied: {tag}")
+            self.show_notice(f"copied: {tag}")
         elif word == "setup" and self.cursor.verdict.moves:
-            self.tell("a setup comes before the moves: type new first", is_alarm=True)
+            self.show_notice("a setup comes before the moves: type new first", is_error=True)
         elif word == "setup":
-            self._arranging = Arranging(self.cursor.position)
+            self._setup = SetupEditor(self.cursor.position)
             self.redraw()
         else:
-            return word not in _STEERING and self.steer(_AS_KEYS.get(word, word))
+            return word not in _NAVIGATION_KEYS and self.handle_common_key(
+                _COMMAND_KEYS.get(word, word)
+            )
         return True
 
-    def _arrange(self, arranging: Arranging, text: str) -> None:
+    def _submit_setup(self, setup: SetupEditor, text: str) -> None:
         if text:
-            self.change(lambda: arranging.give_the_move_to(text.split()[-1]))
-        elif self.change(lambda: self.editor.tag("Setup", arranging.position.setup)):
-            self._arranging = None
+            self.apply_edit(lambda: setup.set_seat_to_move(text.split()[-1]))
+        elif self.apply_edit(lambda: self.editor.tag("Setup", setup.position.setup)):
+            self._setup = None
             self.redraw()
 
     def click_hole(self, hole: int) -> None:
-        if self._arranging:
-            self._arranging.click(hole)
-            self.go(self.cursor)
+        if self._setup:
+            self._setup.click(hole)
+            self.go_to(self.cursor)
         else:
             super().click_hole(hole)
 
-    def move_by_click(self, move: str) -> None:
-        self._as_the_user(lambda: self.editor.play(move))
+    def submit_move(self, move: str) -> None:
+        self._apply_user_edit(lambda: self.editor.play(move))
 
-    def _as_the_user(self, change: Callable[[], None]) -> None:
+    def _apply_user_edit(self, edit: Callable[[], None]) -> None:
         self.editor.before_a_move = self.before_a_move
         try:
-            self.change(change)
+            self.apply_edit(edit)
         finally:
             self.editor.before_a_move = bool
 
     def before_a_move(self) -> None:
         """Raises `ValueError` if the user may not move at the editor's cursor."""
 
-    def change(self, change: Callable[[], None]) -> bool:
+    def apply_edit(self, edit: Callable[[], None]) -> bool:
         """Returns whether it was done, and saved."""
         self.editor.cursor, refusal = self.cursor, ""
         self.editor.notices.clear()
         try:
-            change()
+            edit()
         except ValueError as error:
             refusal = f"refused: {error}"
         except ChangedMeanwhile:
-            self._could_not_save = True
+            self._save_failed = True
             refusal = "not saved: the file was changed by someone else; reload takes it as it is"
         except OSError as error:
             refusal = f"not saved, and so not done: {error_reason(error)}"
-        self.go(self.editor.cursor)
+        self.go_to(self.editor.cursor)
         if refusal:
-            self.tell(refusal, is_alarm=True)
+            self.show_notice(refusal, is_error=True)
         else:
-            self.changed()
+            self.after_change()
             if self.editor.notices:
-                self.tell(" ".join([*self.editor.notices, "Ctrl-Z undoes it."]))
+                self.show_notice(" ".join([*self.editor.notices, "Ctrl-Z undoes it."]))
         return not refusal
 
-    def changed(self) -> None:
+    def after_change(self) -> None:
         """Called after each change, and when another game is opened."""
 
-    def reviewed(self, verdict: Verdict, game: Game) -> None:
+    def review_finished(self, verdict: Verdict, game: Game) -> None:
         if self.cursor.verdict is not verdict:
-            self.tell("the review is dropped, as the game has changed")
-        elif self.change(lambda: self.editor.adopt(game)):
+            self.show_notice("the review is dropped, as the game has changed")
+        elif self.apply_edit(lambda: self.editor.adopt(game)):
             how = "Type [ or ] to go from mark to mark."
-            self.tell(" ".join([captions.review_words(game), *self.editor.notices, how]))
+            self.show_notice(" ".join([captions.review_summary(game), *self.editor.notices, how]))
 
     def _open(self, number: int | None) -> None:
         try:
             stored = self.stored.another(number)
         except IndexError as error:
-            self.tell(f"the file has games 1 to {error}", is_alarm=True)
+            self.show_notice(f"the file has games 1 to {error}", is_error=True)
         except (ValueError, OSError) as error:
-            self.tell(f"cannot open that game: {error}", is_alarm=True)
+            self.show_notice(f"cannot open that game: {error}", is_error=True)
         else:
             self._load(stored)
-            self.show(Shown(self.editor.cursor, notice=self.welcome()))
-            self.changed()
+            self.set_state(ViewState(self.editor.cursor, notice=self.welcome()))
+            self.after_change()

@@ -5,8 +5,8 @@ from rich.text import Text
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation_viewer import palette
-from starnotation_viewer.study import MISTAKES, balance_of, chance_words
-from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.review_data import MISTAKE_MARKS, advantage_of, chance_text
+from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.panel import Row
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -15,35 +15,37 @@ _EIGHTHS = " ▁▂▃▄▅▆▇█"
 class Graph:
     """Worked out once for a game and a size, so that a step costs the same at any move."""
 
-    def __init__(self, verdict: Verdict, look: Look, width: int, half_height: int) -> None:
-        self.verdict, self.shape = verdict, (look, width, half_height)
-        self._look, self._width, self._moves = look, width, len(verdict.moves)
-        balance = balance_of(verdict)
-        self._title = balance.title
-        self._numbers = [round(column * self._moves / (width - 1)) for column in range(width)]
+    def __init__(
+        self, verdict: Verdict, appearance: Appearance, width: int, half_height: int
+    ) -> None:
+        self.verdict, self.cache_key = verdict, (appearance, width, half_height)
+        self._appearance, self._width, self._move_count = appearance, width, len(verdict.moves)
+        advantage = advantage_of(verdict)
+        self._title = advantage.title
+        self._numbers = [round(column * self._move_count / (width - 1)) for column in range(width)]
         # The worst mistake of each column stands for it, so that none falls between two.
         self._marks: dict[int, str] = {}
-        for mark in MISTAKES:
+        for mark in MISTAKE_MARKS:
             for number, played in enumerate(verdict.moves, 1):
                 if played.mark == mark:
                     self._marks[self._column(number)] = mark
                     self._numbers[self._column(number)] = number
-        bars = [(balance.values[n] * half_height, balance.leaders[n]) for n in self._numbers]
+        bars = [(advantage.values[n] * half_height, advantage.leaders[n]) for n in self._numbers]
         self._plot = [
             Text.assemble(*(self._cell(height, seat, level) for height, seat in bars))
             for level in range(half_height - 1, -half_height - 1, -1)
         ]
 
     def _column(self, number: int) -> int:
-        return round(number * (self._width - 1) / max(1, self._moves))
+        return round(number * (self._width - 1) / max(1, self._move_count))
 
     def _cell(self, height: float, seat: str, level: int) -> tuple[str, str]:
         """`level` counts lines up from the middle; -1 is the first below it."""
         filled = round(8 * min(1, max(0, height - level if level >= 0 else level + 1 - height)))
         colour = palette.SEAT[seat]
         if not filled:
-            return ("_" if level == 0 else " "), palette.QUIET
-        if self._look.ascii:
+            return ("_" if level == 0 else " "), palette.MUTED
+        if self._appearance.ascii:
             return "#" if filled > 4 else "." if level >= 0 else "'", colour
         if level >= 0 or filled == 8:
             return _EIGHTHS[filled], colour
@@ -55,15 +57,18 @@ class Graph:
         for column in range(self._width):
             mark = self._marks.get(column)
             if column == here:
-                axis.append(self._look.signs("▲"), f"bold {palette.MARK.get(mark or '', '')}")
+                axis.append(
+                    self._appearance.symbols("▲"), f"bold {palette.MARK.get(mark or '', '')}"
+                )
             elif mark:
                 axis.append(
-                    self._look.signs("·") if mark == "?!" else "?", f"bold {palette.MARK[mark]}"
+                    self._appearance.symbols("·") if mark == "?!" else "?",
+                    f"bold {palette.MARK[mark]}",
                 )
             else:
-                axis.append(self._look.signs("─"), palette.QUIET)
-        words = chance_words(cursor)
-        caption = Text(words, "bold") if words else Text(self._title, palette.QUIET)
+                axis.append(self._appearance.symbols("─"), palette.MUTED)
+        text = chance_text(cursor)
+        caption = Text(text, "bold") if text else Text(self._title, palette.MUTED)
         return [*(Row(line, self._cursor_at) for line in (*self._plot, axis)), Row(caption)]
 
     def _cursor_at(self, column: int) -> Cursor | None:
@@ -72,10 +77,14 @@ class Graph:
         )
 
 
-_last: list[Graph] = []
+_cache: list[Graph] = []
 
 
-def graph_of(verdict: Verdict, look: Look, width: int, half_height: int) -> Graph:
-    if not _last or _last[0].verdict is not verdict or _last[0].shape != (look, width, half_height):
-        _last[:] = [Graph(verdict, look, width, half_height)]
-    return _last[0]
+def cached_graph(verdict: Verdict, appearance: Appearance, width: int, half_height: int) -> Graph:
+    if (
+        not _cache
+        or _cache[0].verdict is not verdict
+        or _cache[0].cache_key != (appearance, width, half_height)
+    ):
+        _cache[:] = [Graph(verdict, appearance, width, half_height)]
+    return _cache[0]

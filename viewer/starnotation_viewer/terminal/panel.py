@@ -10,72 +10,72 @@ from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
 from starnotation.record.move_data import MOVE_DATA
 from starnotation_viewer import captions, palette
-from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.terminal.appearance import Appearance
 
-_NUMBER = 4
-_NARROWEST_CELL, _WIDEST_CELL = 10, 26
-_NUMBERED_FROM = 36
+_ROUND_LABEL_WIDTH = 4
+_MIN_CELL_WIDTH, _MAX_CELL_WIDTH = 10, 26
+_MIN_WIDTH_FOR_NUMBERS = 36
 
 
 class Row(NamedTuple):
-    """`leads_to` gives the place that a click on a column goes to, if any."""
+    """`cursor_at` gives the place that a click on a column goes to, if any."""
 
     text: Text
-    leads_to: Callable[[int], Cursor | None] = lambda _: None
+    cursor_at: Callable[[int], Cursor | None] = lambda _: None
 
 
-def seat_rows(cursor: Cursor, look: Look, width: int) -> list[Row]:
+def seat_rows(cursor: Cursor, appearance: Appearance, width: int) -> list[Row]:
     position, tags = cursor.position, cursor.verdict.game.tags
     rules = position.rules
-    is_over = bool(captions.ending_words(cursor))
+    is_over = bool(captions.ending_text(cursor))
     longest, rows = max(map(len, rules.seats)), []
     for place, seat in enumerate(rules.seats):
-        is_due = seat == position.seat and not is_over
-        tail = f" {position.in_target(place):2}/{rules.pieces} {'<' if is_due else ' '}"
-        name = Text.assemble((seat[0], look.piece_style(seat)), " ")
+        is_to_move = seat == position.seat and not is_over
+        tail = f" {position.in_target(place):2}/{rules.pieces} {'<' if is_to_move else ' '}"
+        name = Text.assemble((seat[0], appearance.piece_style(seat)), " ")
         name.append(seat.ljust(longest + 1), palette.SEAT[seat])
-        name.append(look.text(tags.get(seat, ""), "bold" if is_due else ""))
-        rows.append(Row(look.clipped(name, min(width, 44) - len(tail)).append(tail)))
+        name.append(appearance.safe_text(tags.get(seat, ""), "bold" if is_to_move else ""))
+        rows.append(Row(appearance.fit_width(name, min(width, 44) - len(tail)).append(tail)))
     return rows
 
 
-def move_rows(cursor: Cursor, look: Look, width: int, height: int) -> list[Row]:
+def move_rows(cursor: Cursor, appearance: Appearance, width: int, height: int) -> list[Row]:
     """The rows around the move just made. Only those that show are built."""
     moves, start = cursor.moves(), cursor.verdict.start
     assert start
     seats = len(start.rules.seats)
     last_round = (start.played + len(moves)) // seats + 1
-    margin = max(_NUMBER - 1, len(f"{last_round}."))
-    counter = len(str(len(moves))) + 2 if width >= _NUMBERED_FROM else 0
-    width -= counter
-    across = max(1, min(seats, (width - margin) // _NARROWEST_CELL))
-    across = -(-seats // (rows_a_round := -(-seats // across)))
-    cell = min(_WIDEST_CELL, (width - margin) // across)
+    margin = max(_ROUND_LABEL_WIDTH - 1, len(f"{last_round}."))
+    number_width = len(str(len(moves))) + 2 if width >= _MIN_WIDTH_FOR_NUMBERS else 0
+    width -= number_width
+    columns = max(1, min(seats, (width - margin) // _MIN_CELL_WIDTH))
+    columns = -(-seats // (rows_per_round := -(-seats // columns)))
+    cell = min(_MAX_CELL_WIDTH, (width - margin) // columns)
 
     def row_of(index: int) -> int:
         rounds, place = divmod(start.played + index, seats)
-        return rounds * rows_a_round + place // across
+        return rounds * rows_per_round + place // columns
 
-    choices = _choice_rows(cursor, look, margin, min(4, height // 2))
+    choices = _choice_rows(cursor, appearance, margin, min(4, height // 2))
     room, current = height - len(choices), row_of(max(0, cursor.number - 1))
     last = row_of(max(0, len(moves) - 1))
     top = max(row_of(0), min(current - room // 2, last - room + 1))
     rows = []
     for row in range(top, min(last + 1, top + room)) if moves else ():
-        rounds, part = divmod(row, rows_a_round)
+        rounds, part = divmod(row, rows_per_round)
         label = f"{rounds + 1}." if part == 0 or row == top else ""
-        first = rounds * seats + part * across - start.played
-        text = Text.assemble((label.rjust(margin), palette.QUIET))
-        for place in range(part * across, min(seats, (part + 1) * across)):
+        first = rounds * seats + part * columns - start.played
+        text = Text.assemble((label.rjust(margin), palette.MUTED))
+        for place in range(part * columns, min(seats, (part + 1) * columns)):
             index = rounds * seats + place - start.played
             if 0 <= index < len(moves):
-                text.append(_cell(moves[index], index, cursor, look, cell))
+                text.append(_move_cell(moves[index], index, cursor, appearance, cell))
             else:
                 text.append(" " * cell)
-        if counter:
-            text.pad_right(margin + across * cell - len(text))
-            text.append(f"#{max(0, first) + 1}".rjust(counter), palette.QUIET)
-        numbers = range(first + 1, min(first + across, len(moves)) + 1)
+        if number_width:
+            text.pad_right(margin + columns * cell - len(text))
+            text.append(f"#{max(0, first) + 1}".rjust(number_width), palette.MUTED)
+        numbers = range(first + 1, min(first + columns, len(moves)) + 1)
         rows += [
             Row(text, partial(_move_at, cursor, numbers, margin, cell)),
             *(choices if row == current else ()),
@@ -83,10 +83,12 @@ def move_rows(cursor: Cursor, look: Look, width: int, height: int) -> list[Row]:
     return rows
 
 
-def book_rows(moves: Sequence[Mapping[str, Any]], look: Look, width: int, height: int) -> list[Row]:
+def book_rows(
+    moves: Sequence[Mapping[str, Any]], appearance: Appearance, width: int, height: int
+) -> list[Row]:
     """The commonest moves from here, with their games and the mover's score."""
     width, rest = min(width, 44) - 12, moves[height - 2 :] if len(moves) >= height else []
-    lines = [Text(f"{'Book':{width}} games score" if moves else "Not in the book", palette.QUIET)]
+    lines = [Text(f"{'Book':{width}} games score" if moves else "Not in the book", palette.MUTED)]
     for move in moves[: len(moves) - len(rest)]:
         route = (
             move["move"]
@@ -102,7 +104,7 @@ def book_rows(moves: Sequence[Mapping[str, Any]], look: Look, width: int, height
     if rest:
         others = f"{len(rest)} more"
         lines.append(
-            Text(f"{others:{width}}{sum(move['games'] for move in rest):6}", palette.QUIET)
+            Text(f"{others:{width}}{sum(move['games'] for move in rest):6}", palette.MUTED)
         )
     return [*map(Row, lines), *[Row(Text())] * (height - len(lines))]
 
@@ -112,42 +114,56 @@ def _move_at(cursor: Cursor, numbers: range, margin: int, cell: int, column: int
     return cursor.at(number) if number in numbers and number > 0 else None
 
 
-def _always(cursor: Cursor, _: int) -> Cursor:
+def _same_cursor(cursor: Cursor, _: int) -> Cursor:
     return cursor
 
 
-def _cell(played: PlayedMove, index: int, cursor: Cursor, look: Look, width: int) -> Text:
+def _move_cell(
+    played: PlayedMove, index: int, cursor: Cursor, appearance: Appearance, width: int
+) -> Text:
     is_current, mark = index == cursor.number - 1, played.mark or ""
-    is_aside = bool(cursor.path) and index >= cursor.path[0][0]
+    is_in_variation = bool(cursor.path) and index >= cursor.path[0][0]
     style = palette.SEAT[played.move.seat] if len(played.before.rules.seats) > 2 else ""
-    style = palette.MARK.get(mark) or (f"italic {palette.ROUTE}" if is_aside else style)
-    sign = ">" if is_current else look.signs("│") if is_aside else "+" if played.variations else " "
-    has_words = any(MOVE_DATA.sub("", comment).strip() for comment in played.comments)
-    words = f"{played.move}{mark}"
-    if len(words) + 1 >= width or width < _WIDEST_CELL // 2:
-        words = captions.ends(played.move) + mark
+    style = palette.MARK.get(mark) or (f"italic {palette.ROUTE}" if is_in_variation else style)
+    prefix = (
+        ">"
+        if is_current
+        else appearance.symbols("│")
+        if is_in_variation
+        else "+"
+        if played.variations
+        else " "
+    )
+    has_comment = any(MOVE_DATA.sub("", comment).strip() for comment in played.comments)
+    label = f"{played.move}{mark}"
+    if len(label) + 1 >= width or width < _MAX_CELL_WIDTH // 2:
+        label = captions.short_move_text(played.move) + mark
     cell = Text.assemble(
-        (sign, f"bold {palette.ROUTE}"),
-        (words, f"{style} bold reverse".strip() if is_current else style),
-        ("*" if has_words and len(words) + 2 + bool(mark) <= width else "", palette.QUIET),
+        (prefix, f"bold {palette.ROUTE}"),
+        (label, f"{style} bold reverse".strip() if is_current else style),
+        ("*" if has_comment and len(label) + 2 + bool(mark) <= width else "", palette.MUTED),
     )
     cell.truncate(width, overflow="crop", pad=True)
     return cell
 
 
-def _choice_rows(cursor: Cursor, look: Look, margin: int, most: int) -> list[Row]:
+def _choice_rows(cursor: Cursor, appearance: Appearance, margin: int, max_rows: int) -> list[Row]:
     """The other moves that the record has here, and the key that leads to each."""
     choices = cursor.choices()
     here = [choice.path for choice in choices].index(cursor.path)
-    near = sorted(range(len(choices)), key=lambda index: abs(index - here))[1 : most + 1]
+    near = sorted(range(len(choices)), key=lambda index: abs(index - here))[1 : max_rows + 1]
     rows = []
     for index in sorted(near):
         choice = choices[index]
-        words = captions.ends(choice.last.move) + (choice.last.mark or "") if choice.last else "..."
-        kind = "variation" if choice.path else "main line"
-        arrow = look.signs("↑" if index < here else "↓")
-        text = Text.assemble(
-            " " * margin, (f"{arrow} {words} ", palette.ROUTE), (kind, palette.QUIET)
+        label = (
+            captions.short_move_text(choice.last.move) + (choice.last.mark or "")
+            if choice.last
+            else "..."
         )
-        rows.append(Row(text, partial(_always, choice)))
+        kind = "variation" if choice.path else "main line"
+        arrow = appearance.symbols("↑" if index < here else "↓")
+        text = Text.assemble(
+            " " * margin, (f"{arrow} {label} ", palette.ROUTE), (kind, palette.MUTED)
+        )
+        rows.append(Row(text, partial(_same_cursor, choice)))
     return rows

@@ -11,10 +11,10 @@ from starnotation.rules.distance import distance_left
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation_viewer import captions
-from starnotation_viewer.terminal import pages
+from starnotation_viewer.terminal import overlays
+from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.edit_app import EditApp
-from starnotation_viewer.terminal.look import Look
-from starnotation_viewer.terminal.screen import Shown
+from starnotation_viewer.terminal.screen import ViewState
 
 _KEYS = ("k3-m5 move", "^Z take back", "h hint", "←→ step", "F1 help", "^Q quit")
 
@@ -22,25 +22,29 @@ _KEYS = ("k3-m5 move", "^Z take back", "h hint", "←→ step", "F1 help", "^Q q
 class PlayApp(EditApp):
     """`opponent` is called on another thread, for one position at a time."""
 
-    HELP = pages.PLAY_HELP
+    HELP = overlays.PLAY_HELP
 
     def __init__(
-        self, stored: StoredGame, look: Look, seat: Seat, opponent: Callable[[Position], Move]
+        self,
+        stored: StoredGame,
+        appearance: Appearance,
+        seat: Seat,
+        opponent: Callable[[Position], Move],
     ) -> None:
         self._seat, self._opponent = seat, opponent
         self._is_thinking = False
-        super().__init__(stored, look)
+        super().__init__(stored, appearance)
 
     def welcome(self) -> str:
         how = "Type a move, or click a piece and then a hole."
         return f"You are {self._seat}. {how} The game is saved in {self.stored.path}."
 
     def on_mount(self) -> None:
-        self.call_next(self.changed)
+        self.call_next(self.after_change)
 
-    def dressed(self) -> Shown:
+    def full_state(self) -> ViewState:
         return replace(
-            super().dressed(), keys=_KEYS, status="thinking" if self._is_thinking else ""
+            super().full_state(), keys=_KEYS, status="thinking" if self._is_thinking else ""
         )
 
     @property
@@ -48,25 +52,25 @@ class PlayApp(EditApp):
         return Cursor(self.cursor.verdict).end()
 
     @property
-    def _is_their_turn(self) -> bool:
+    def _is_computers_turn(self) -> bool:
         end = self._end
         is_open = end.verdict.valid and not end.verdict.outcome
-        return is_open and self._has_a_seat and end.position.seat != self._seat
+        return is_open and self._user_has_seat and end.position.seat != self._seat
 
     @property
-    def _has_a_seat(self) -> bool:
+    def _user_has_seat(self) -> bool:
         return self._seat in self.cursor.position.rules.seats
 
-    def command(self, word: str, text: str) -> bool:
+    def run_command(self, word: str, text: str) -> bool:
         if word in ("undo", "u", "back", "takeback"):
-            self.change(self._take_back)
+            self.apply_edit(self._take_back)
         elif word == "resign":
             position = self._end.position
             places = [at for at, seat in enumerate(position.rules.seats) if seat != self._seat]
             leader = min(places, key=partial(distance_left, position))
-            self.enter(f"win {position.rules.seats[leader]}")
+            self.run_line(f"win {position.rules.seats[leader]}")
         else:
-            return super().command(word, text)
+            return super().run_command(word, text)
         return True
 
     def _take_back(self) -> None:
@@ -75,7 +79,7 @@ class PlayApp(EditApp):
             self.editor.delete()
             return
         end = self._end
-        own = [n for n, one in enumerate(end.verdict.moves, 1) if one.move.seat == self._seat]
+        own = [n for n, played in enumerate(end.verdict.moves, 1) if played.move.seat == self._seat]
         is_ended_off_board = end.verdict.outcome and not end.position.outcome
         if not own and not is_ended_off_board:
             raise ValueError("you have made no move to take back")
@@ -83,28 +87,30 @@ class PlayApp(EditApp):
         self.editor.delete()
 
     def before_a_move(self) -> None:
-        if self._is_their_turn and not self.editor.cursor.path and self.editor.cursor.is_at_end:
+        if self._is_computers_turn and not self.editor.cursor.path and self.editor.cursor.is_at_end:
             raise ValueError(f"it is {self._end.position.seat}'s turn")
 
-    def changed(self) -> None:
+    def after_change(self) -> None:
         end = self._end
-        if not self._has_a_seat:
-            self.tell(f"{self._seat}, your seat, is not at this table, so nobody answers.")
-        elif self.cursor.path and not self._is_their_turn:
-            self.tell("the computer does not answer in a variation; Esc leaves it.")
+        if not self._user_has_seat:
+            self.show_notice(f"{self._seat}, your seat, is not at this table, so nobody answers.")
+        elif self.cursor.path and not self._is_computers_turn:
+            self.show_notice("the computer does not answer in a variation; Esc leaves it.")
         elif (
             end.verdict.outcome and self.cursor.is_at_end and not end.verdict.game.closing_comments
         ):
-            self.tell("type review to see where the game turned, or new for another.")
-        elif self._is_their_turn and not self._is_thinking:
-            self._is_thinking, asked = True, end.position
+            self.show_notice("type review to see where the game turned, or new for another.")
+        elif self._is_computers_turn and not self._is_thinking:
+            self._is_thinking, position = True, end.position
             self.redraw()
-            self.think(lambda: self._opponent(asked), lambda move: self._reply(asked, move))
+            self.run_in_background(
+                lambda: self._opponent(position), lambda move: self._reply(position, move)
+            )
 
-    def _reply(self, asked: Position, move: Move) -> None:
+    def _reply(self, position: Position, move: Move) -> None:
         self._is_thinking = False
-        if not self._is_their_turn or self._end.position != asked:  # taken back meanwhile
-            self.changed()
+        if not self._is_computers_turn or self._end.position != position:  # taken back meanwhile
+            self.after_change()
             self.redraw()
             return
 
@@ -113,13 +119,15 @@ class PlayApp(EditApp):
             self.editor.play(move)
 
         # If it cannot be saved, asking again would only fail again.
-        if self.change(play) and not self._end.verdict.outcome:
-            others = self._end.verdict.moves[1 - len(asked.rules.seats) : -1]
-            if others and not self._is_their_turn:
-                self.tell("; ".join(map(captions.move_words, others)))
+        if self.apply_edit(play) and not self._end.verdict.outcome:
+            others = self._end.verdict.moves[1 - len(position.rules.seats) : -1]
+            if others and not self._is_computers_turn:
+                self.show_notice("; ".join(map(captions.move_text, others)))
             else:
-                self.fly(self.cursor)
+                self.animate_move(self.cursor)
 
-    def thinking_failed(self, error: Exception) -> None:
+    def background_failed(self, error: Exception) -> None:
         was_a_reply, self._is_thinking = self._is_thinking, False
-        self.tell(f"{error}{'; Ctrl-Z and a move ask it again' * was_a_reply}", is_alarm=True)
+        self.show_notice(
+            f"{error}{'; Ctrl-Z and a move ask it again' * was_a_reply}", is_error=True
+        )

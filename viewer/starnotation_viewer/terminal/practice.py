@@ -7,10 +7,10 @@ from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
-from starnotation_viewer.study import MISTAKES, better_move
+from starnotation_viewer.review_data import MISTAKE_MARKS, better_move
 
 # A move that is good must be well clear of what a review would mark.
-_POINTS_ALLOWED = min(MARKS.values()) / 2
+_MAX_POINTS_LOST = min(MARKS.values()) / 2
 
 
 class Practice:
@@ -19,7 +19,7 @@ class Practice:
         self._mistakes = [
             index
             for index, played in enumerate(verdict.moves)
-            if played.move.seat == seat and played.mark in MISTAKES
+            if played.move.seat == seat and played.mark in MISTAKE_MARKS
         ]
         self.count, self.number, self.found = len(self._mistakes), 1, 0
         self.is_answered = False
@@ -40,21 +40,21 @@ class Practice:
         return f"practice {self.number}/{self.count}: {asked}, or press Enter to see one."
 
 
-def answer_for(mistake: PlayedMove) -> Move:
+def best_answer(mistake: PlayedMove) -> Move:
     return better_move(mistake) or hints_for(mistake.before, DEFAULT_LIMIT)[0].move
 
 
-def judged(mistake: PlayedMove, tried: Move) -> tuple[bool, str]:
+def judge_attempt(mistake: PlayedMove, attempt: Move) -> tuple[bool, str]:
     """Whether the move is good enough, and why. This searches, so it takes a moment."""
-    if tried.ends == mistake.move.ends:
-        return False, f"{tried} is the move that was played"
+    if attempt.ends == mistake.move.ends:
+        return False, f"{attempt} is the move that was played"
     (own,), (best,) = (
         hints_for(mistake.before, DEFAULT_LIMIT, among=[move])
-        for move in (tried, answer_for(mistake))
+        for move in (attempt, best_answer(mistake))
     )
-    if 100 * (best.win - own.win) < _POINTS_ALLOWED and best.score - own.score < 2:
-        return True, f"good: {tried} gives {tried.seat} {own.win:.0%}"
+    if 100 * (best.win - own.win) < _MAX_POINTS_LOST and best.score - own.score < 2:
+        return True, f"good: {attempt} gives {attempt.seat} {own.win:.0%}"
     return (
         False,
-        f"{tried} gives {tried.seat} {own.win:.0%}, and there is a move for {best.win:.0%}",
+        f"{attempt} gives {attempt.seat} {own.win:.0%}, and there is a move for {best.win:.0%}",
     )

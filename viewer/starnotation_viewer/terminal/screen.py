@@ -14,170 +14,199 @@ from starnotation.rules import board
 from starnotation_viewer import captions, palette
 from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal import panel
-from starnotation_viewer.terminal.graph import graph_of
-from starnotation_viewer.terminal.look import Look
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import draw_board, hole_at
+from starnotation_viewer.terminal.graph import cached_graph
 from starnotation_viewer.terminal.panel import Row
-from starnotation_viewer.terminal.star import draw_board, hole_at
 
-LEAST_WIDTH, LEAST_HEIGHT = 54, 22
+MIN_WIDTH, MIN_HEIGHT = 54, 22
 _GAP = 2
-_NARROWEST_PANEL, _WIDEST_PANEL = 22, 56
-_MOST_NOTE_LINES = 6
+_MIN_PANEL_WIDTH, _MAX_PANEL_WIDTH = 22, 56
+_MAX_MESSAGE_LINES = 6
 # Columns from one file to the next, and lines from one rank to the next: the largest that fits.
 _SIZES = ((4, 3), (3, 2), (2, 1), (1, 1))
 
 
 @dataclass(frozen=True)
-class Shown:
+class ViewState:
     """`scene` stands in for the cursor's own, and `notice` goes before the comments."""
 
     cursor: Cursor
     game: str = ""
     scene: Scene | None = None
     notice: str = ""
-    is_alarm: bool = False
+    is_error: bool = False
     status: str = ""
     keys: tuple[str, ...] = ()
-    pointed: int | None = None  # the hole under the mouse
+    hovered: int | None = None  # the hole under the mouse
     book: Sequence[Mapping[str, Any]] | None = None  # an archive's moves from this position
 
 
 @dataclass
-class Screen:
-    """`corner` is the column and line at which the board starts."""
+class Frame:
+    """`origin` is the column and line at which the board starts."""
 
     lines: list[Text]
-    look: Look | None = None
-    beside: list[Row] = field(default_factory=list)
-    corner: tuple[int, int] = (0, 1)
+    appearance: Appearance | None = None
+    panel_rows: list[Row] = field(default_factory=list)
+    origin: tuple[int, int] = (0, 1)
 
-    def clicked(self, column: int, line: int) -> Cursor | int | None:
+    def target_at(self, column: int, line: int) -> Cursor | int | None:
         """The move or the hole under a pointer."""
-        column, line = column - self.corner[0], line - self.corner[1]
-        if not self.look or not 0 <= line < self.look.height:
+        column, line = column - self.origin[0], line - self.origin[1]
+        if not self.appearance or not 0 <= line < self.appearance.height:
             return None
-        if column < self.look.width:
-            return hole_at(column, line, self.look)
-        row = self.beside[line] if line < len(self.beside) else Row(Text())
-        return row.leads_to(column - self.look.width - _GAP)
+        if column < self.appearance.width:
+            return hole_at(column, line, self.appearance)
+        row = self.panel_rows[line] if line < len(self.panel_rows) else Row(Text())
+        return row.cursor_at(column - self.appearance.width - _GAP)
 
 
-def fitted_look(look: Look, width: int, height: int) -> Look:
-    sized = [replace(look, across=across, down=down) for across, down in _SIZES]
+def fit_to_size(appearance: Appearance, width: int, height: int) -> Appearance:
+    sized = [replace(appearance, across=across, down=down) for across, down in _SIZES]
     fits = (
-        one
-        for one in sized
-        if one.width + _GAP + _NARROWEST_PANEL <= width
-        and one.height + 4 <= max(height, LEAST_HEIGHT)
+        option
+        for option in sized
+        if option.width + _GAP + _MIN_PANEL_WIDTH <= width
+        and option.height + 4 <= max(height, MIN_HEIGHT)
     )
     return next(fits, sized[-1])
 
 
-def draw_screen(shown: Shown, look: Look, width: int, height: int) -> Screen:
-    look = fitted_look(look, width, height)
-    cursor, room = shown.cursor, min(width - look.width - _GAP, _WIDEST_PANEL)
-    used = look.width + _GAP + room
-    rows = min(height - look.height - 3, _MOST_NOTE_LINES)
-    left, above = (width - used) // 2, (height - look.height - 3 - rows) // 2
-    beside = _beside(cursor, look, room, shown.book)
-    notes = note_lines(shown, look, used, rows + 1)
-    if len(notes) > rows > 0:
-        more = Text(look.signs(" … c: all"), palette.QUIET)
-        notes[rows - 1 :] = [look.clipped(notes[rows - 1], used - len(more)).append(more)]
-    lines = [*[Text()] * above, *_top(shown, look, used, beside), *notes[:rows]]
-    lines += [*[Text()] * (height - 1 - len(lines)), key_line(shown.keys, look, used)]
+def draw_screen(state: ViewState, appearance: Appearance, width: int, height: int) -> Frame:
+    appearance = fit_to_size(appearance, width, height)
+    cursor, panel_width = state.cursor, min(width - appearance.width - _GAP, _MAX_PANEL_WIDTH)
+    used = appearance.width + _GAP + panel_width
+    rows = min(height - appearance.height - 3, _MAX_MESSAGE_LINES)
+    left, above = (width - used) // 2, (height - appearance.height - 3 - rows) // 2
+    panel_rows = _side_panel(cursor, appearance, panel_width, state.book)
+    messages = message_lines(state, appearance, used, rows + 1)
+    if len(messages) > rows > 0:
+        more = Text(appearance.symbols(" … c: all"), palette.MUTED)
+        messages[rows - 1 :] = [
+            appearance.fit_width(messages[rows - 1], used - len(more)).append(more)
+        ]
+    lines = [
+        *[Text()] * above,
+        *_board_section(state, appearance, used, panel_rows),
+        *messages[:rows],
+    ]
+    lines += [*[Text()] * (height - 1 - len(lines)), key_line(state.keys, appearance, used)]
     centred = [Text(" " * left).append_text(line) if left else line for line in lines]
-    return Screen([look.clipped(line, width) for line in centred], look, beside, (left, above + 1))
+    return Frame(
+        [appearance.fit_width(line, width) for line in centred],
+        appearance,
+        panel_rows,
+        (left, above + 1),
+    )
 
 
-def _beside(
-    cursor: Cursor, look: Look, room: int, book: Sequence[Mapping[str, Any]] | None
+def _side_panel(
+    cursor: Cursor,
+    appearance: Appearance,
+    panel_width: int,
+    book: Sequence[Mapping[str, Any]] | None,
 ) -> list[Row]:
-    seats = panel.seat_rows(cursor, look, room)
-    half_height = 2 * look.down if len(seats) < 5 or look.down > 1 else 1
-    graph = graph_of(cursor.verdict, look, room - 1, half_height).rows(cursor)
-    spare = look.height - len(seats) - len(graph)
+    seats = panel.seat_rows(cursor, appearance, panel_width)
+    half_height = 2 * appearance.down if len(seats) < 5 or appearance.down > 1 else 1
+    graph = cached_graph(cursor.verdict, appearance, panel_width - 1, half_height).rows(cursor)
+    spare = appearance.height - len(seats) - len(graph)
     if book is not None:
         # On a small screen the book takes the graph's place, and on a large one some of the list's.
-        rows = panel.book_rows(book, look, room - 1, len(graph) + (spare - 2 * look.down) // 4)
-        graph = rows if look.down == 1 else [*rows[: spare // 2], Row(Text()), *graph]
-        spare = look.height - len(seats) - len(graph)
+        rows = panel.book_rows(
+            book, appearance, panel_width - 1, len(graph) + (spare - 2 * appearance.down) // 4
+        )
+        graph = rows if appearance.down == 1 else [*rows[: spare // 2], Row(Text()), *graph]
+        spare = appearance.height - len(seats) - len(graph)
     gap = [Row(Text())] if spare > 8 else []
-    moves = panel.move_rows(cursor, look, room, spare - len(gap) * (1 + (look.down > 1)))
+    moves = panel.move_rows(
+        cursor, appearance, panel_width, spare - len(gap) * (1 + (appearance.down > 1))
+    )
     return [*seats, *gap, *moves, *[Row(Text())] * (spare - len(gap) - len(moves)), *graph]
 
 
-def draw_still(shown: Shown, look: Look, width: int) -> list[Text]:
+def draw_printout(state: ViewState, appearance: Appearance, width: int) -> list[Text]:
     """The same for printing: no move list or keys, and every comment in full."""
-    look = fitted_look(look, width, 0)
-    room = min(width - look.width - _GAP, _WIDEST_PANEL)
-    seats = panel.seat_rows(shown.cursor, look, room) if room > 16 else []
-    return [*_top(shown, look, width, seats), *note_lines(shown, look, width)]
+    appearance = fit_to_size(appearance, width, 0)
+    panel_width = min(width - appearance.width - _GAP, _MAX_PANEL_WIDTH)
+    seats = panel.seat_rows(state.cursor, appearance, panel_width) if panel_width > 16 else []
+    return [
+        *_board_section(state, appearance, width, seats),
+        *message_lines(state, appearance, width),
+    ]
 
 
-def _top(shown: Shown, look: Look, width: int, beside: list[Row]) -> list[Text]:
-    star = draw_board(shown.scene or Scene.at(shown.cursor), look)
+def _board_section(
+    state: ViewState, appearance: Appearance, width: int, panel_rows: list[Row]
+) -> list[Text]:
+    board_lines = draw_board(state.scene or Scene.at(state.cursor), appearance)
     middle = [
         Text.assemble(left, " " * _GAP, right.text) if right else left
-        for left, right in zip_longest(star, beside)
+        for left, right in zip_longest(board_lines, panel_rows)
     ]
-    route = look.text(f" {captions.last_move_words(shown.cursor)}", "bold")
-    if shown.cursor.path:
-        way_out = "; Esc leaves" if shown.keys else ""
+    route = appearance.safe_text(f" {captions.last_move_text(state.cursor)}", "bold")
+    if state.cursor.path:
+        exit_hint = "; Esc leaves" if state.keys else ""
         route.append(
-            f"  {captions.branch_words(shown.cursor)}{way_out}", f"not bold {palette.ROUTE}"
+            f"  {captions.variation_text(state.cursor)}{exit_hint}", f"not bold {palette.ROUTE}"
         )
-    if shown.pointed is not None:
+    if state.hovered is not None:
         middle[0] = Text.assemble(
-            middle[0][:4], (f"{board.NAMES[shown.pointed]:3}", "bold"), middle[0][7:]
+            middle[0][:4], (f"{board.NAMES[state.hovered]:3}", "bold"), middle[0][7:]
         )
-    return [_header(shown, look, width), *middle, route]
+    return [_header(state, appearance, width), *middle, route]
 
 
-def _header(shown: Shown, look: Look, width: int) -> Text:
-    cursor, verdict = shown.cursor, shown.cursor.verdict
+def _header(state: ViewState, appearance: Appearance, width: int) -> Text:
+    cursor, verdict = state.cursor, state.cursor.verdict
     total = cursor.end().number
     round_ = f", round {cursor.last.before.round}" if cursor.last and width > 70 else ""
     result = f"{verdict.result} {verdict.ending or 'unfinished'}".removeprefix("* ")
     facts = Text(
-        "   ".join(filter(None, [shown.game, f"move {cursor.number}/{total}{round_}", ""]))
+        "   ".join(filter(None, [state.game, f"move {cursor.number}/{total}{round_}", ""]))
     )
     facts.append(
         f"   {result}" if verdict.valid else "   invalid",
         "" if verdict.valid else f"bold {palette.FAULT}",
     )
-    facts.append(f"   {shown.status}" if shown.status else "", palette.ROUTE)
-    name = look.text(captions.title(verdict) or PurePath(verdict.game.source.file).name, "bold")
-    room = min(name.cell_len, width - len(facts) - 4)
-    return Text.assemble(" ", look.clipped(name, room).append("   ") if room > 3 else "", facts)
+    facts.append(f"   {state.status}" if state.status else "", palette.ROUTE)
+    name = appearance.safe_text(
+        captions.title(verdict) or PurePath(verdict.game.source.file).name, "bold"
+    )
+    name_width = min(name.cell_len, width - len(facts) - 4)
+    return Text.assemble(
+        " ", appearance.fit_width(name, name_width).append("   ") if name_width > 3 else "", facts
+    )
 
 
-def note_lines(shown: Shown, look: Look, width: int, most: int | None = None) -> list[Text]:
-    """The notice, the problem, the ending and the comments, wrapped; at `most` that many lines."""
-    cursor, alarm = shown.cursor, f"bold {palette.FAULT}"
-    notes = [(shown.notice, alarm if shown.is_alarm else f"bold {palette.ROUTE}")]
+def message_lines(
+    state: ViewState, appearance: Appearance, width: int, max_lines: int | None = None
+) -> list[Text]:
+    """The notice, the problem, the ending and the comments, wrapped; at `max_lines` that many lines."""
+    cursor, error_style = state.cursor, f"bold {palette.FAULT}"
+    messages = [(state.notice, error_style if state.is_error else f"bold {palette.ROUTE}")]
     if fault := cursor.fault:
         fix = f"Perhaps {fault.suggestion}." if fault.suggestion else fault.help
-        notes += [
-            (f"error[{fault.code}] on line {fault.line}: {fault.message}", alarm),
+        messages += [
+            (f"error[{fault.code}] on line {fault.line}: {fault.message}", error_style),
             (fix or "", ""),
         ]
-    notes.append((captions.ending_words(cursor), "bold"))
-    reach = None if most is None else most * width
+    messages.append((captions.ending_text(cursor), "bold"))
+    max_length = None if max_lines is None else max_lines * width
     comments = " ".join(
-        captions.comment_words(comment[:reach]) for comment in captions.comments_at(cursor)
+        captions.comment_text(comment[:max_length]) for comment in captions.comments_at(cursor)
     )
     lines = [
         Text(f" {line}", style)
-        for words, style in (*notes, (comments, ""))
-        for line in wrapped(look.text(words[:reach]).plain, width - 2)
+        for text, style in (*messages, (comments, ""))
+        for line in wrap_text(appearance.safe_text(text[:max_length]).plain, width - 2)
     ]
-    return lines[:most]
+    return lines[:max_lines]
 
 
-def wrapped(words: str, width: int) -> list[str]:
+def wrap_text(text: str, width: int) -> list[str]:
     lines: list[str] = []
-    for word in (piece for whole in words.split() for piece in chop_cells(whole, width)):
+    for word in (piece for whole in text.split() for piece in chop_cells(whole, width)):
         if lines and cell_len(lines[-1]) + 1 + cell_len(word) <= width:
             lines[-1] += f" {word}"
         else:
@@ -185,11 +214,13 @@ def wrapped(words: str, width: int) -> list[str]:
     return lines
 
 
-def key_line(keys: tuple[str, ...], look: Look, width: int) -> Text:
+def key_line(keys: tuple[str, ...], appearance: Appearance, width: int) -> Text:
     """Each entry is a key and what it does. The last two stay when there is no room for all."""
-    shown = list(keys)
-    while len(shown) > 2 and len("  ".join(shown)) >= width:
-        del shown[-3]
-    entries = (look.signs(entry).partition(" ") for entry in shown)
-    parts = [Text.assemble((key, "bold"), (f" {does}", palette.QUIET)) for key, _, does in entries]
+    visible = list(keys)
+    while len(visible) > 2 and len("  ".join(visible)) >= width:
+        del visible[-3]
+    entries = (appearance.symbols(entry).partition(" ") for entry in visible)
+    parts = [
+        Text.assemble((key, "bold"), (f" {action}", palette.MUTED)) for key, _, action in entries
+    ]
     return Text.assemble(" ", Text("  ").join(parts))

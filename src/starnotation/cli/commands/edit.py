@@ -32,13 +32,13 @@ def edit(
     if new and game is not None:
         raise output.Failure("--new and --game rule each other out")
     from starnotation.cli.full_screen import run_app
-    from starnotation.cli.rich_output import look_for
+    from starnotation.cli.rich_output import appearance_for
     from starnotation_viewer.terminal.edit_app import EditApp
 
     number = game if game is not None or new or tags else 1
     stored = open_stored_game(path, number, options.read_options(encoding, tags))
-    look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
+    appearance = appearance_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
     if not os.path.exists(path):
         with output.writing(path):
             stored.save(text_of(stored.verdict))
-    return run_app(EditApp(stored, look))
+    return run_app(EditApp(stored, appearance))

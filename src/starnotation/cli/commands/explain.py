@@ -64,10 +64,10 @@ def example_lines(code: str) -> list[str]:
     lines = example.splitlines()
     if problem.position and code != "round-number":
         from starnotation_viewer.scene import Scene
-        from starnotation_viewer.terminal.look import Look
-        from starnotation_viewer.terminal.star import draw_board
+        from starnotation_viewer.terminal.appearance import Appearance
+        from starnotation_viewer.terminal.board_drawing import draw_board
 
-        drawn = draw_board(Scene.of_problem(problem.position, problem), Look(False, True))
+        drawn = draw_board(Scene.of_problem(problem.position, problem), Appearance(False, True))
         rows = [board.COORDINATES[hole][1] for hole in problem.holes]
         rows = rows or ([2, 3] if code == "illegal-pass" else [13, 15])
         low, high = max(0, min(rows) - 1), min(16, max(rows) + 2)

@@ -87,24 +87,24 @@ def _as_json(verdict: Verdict, made: int, hints: list[Hint]) -> Json:
 
 
 def _draw(cursor: Cursor, hints: list[Hint], ascii_only: bool) -> None:
-    from starnotation.cli.rich_output import look_for, print_lines
-    from starnotation_viewer.captions import hint_words, line_words
+    from starnotation.cli.rich_output import appearance_for, print_lines
+    from starnotation_viewer.captions import hint_text, line_text
     from starnotation_viewer.scene import Scene
-    from starnotation_viewer.terminal.screen import Shown, draw_still
+    from starnotation_viewer.terminal.screen import ViewState, draw_printout
 
     console, position = output.console(sys.stdout), cursor.position
     name = f"game {cursor.verdict.game.source.number}"
     if not hints:
         print_lines(console, [[(f"{name} is over: {cursor.verdict}", "")]])
         return
-    shown = Shown(cursor, name, Scene.of_move(position, hints[0].move))
-    look = look_for(console, ascii_only=ascii_only)
+    state = ViewState(cursor, name, Scene.of_move(position, hints[0].move))
+    appearance = appearance_for(console, ascii_only=ascii_only)
     lines = [
-        [(f" Hint for {position.seat}: " if not rank else " Or: ", "bold"), (hint_words(one), "")]
+        [(f" Hint for {position.seat}: " if not rank else " Or: ", "bold"), (hint_text(one), "")]
         for rank, one in enumerate(hints)
     ]
     if over := hints[0].move.over:
         lines[0].append((f"; over {' '.join(over)}", ""))
     if len(hints[0].line) > 1:
-        lines.insert(1, [(" Expected: ", "bold"), (line_words(position, hints[0].line), "")])
-    print_lines(console, [*draw_still(shown, look, max(console.width, 30)), *lines, []])
+        lines.insert(1, [(" Expected: ", "bold"), (line_text(position, hints[0].line), "")])
+    print_lines(console, [*draw_printout(state, appearance, max(console.width, 30)), *lines, []])

@@ -63,7 +63,7 @@ def play_stored_game(
     stored: StoredGame, level: int | None, seat: str | None, engine: str | None, ascii_only: bool
 ) -> int:
     from starnotation.cli.full_screen import run_app
-    from starnotation.cli.rich_output import look_for
+    from starnotation.cli.rich_output import appearance_for
     from starnotation_viewer.terminal.play_app import PlayApp
 
     rules = stored.verdict.line.start.rules
@@ -73,7 +73,7 @@ def play_stored_game(
     level = level or recorded.level or _DEFAULT_LEVEL
     if engine:
         require_ccp_rules(rules)
-    look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=user_seat)
+    appearance = appearance_for(output.console(sys.stdout), ascii_only=ascii_only, seat=user_seat)
     opponent = Opponent(level, random.Random())
     with advisor_from(engine, _EXTERNAL_LIMIT) as external:
         if stored.is_new:
@@ -84,4 +84,4 @@ def play_stored_game(
         elif recorded.level and (program or level != recorded.level):
             stored.verdict.game.notes.append(f"The record still names level {recorded.level}.")
         choose = external or (lambda position: opponent.hint(position, _BUILT_IN_LIMIT).move)
-        return run_app(PlayApp(stored, look, user_seat, choose))
+        return run_app(PlayApp(stored, appearance, user_seat, choose))

@@ -37,18 +37,18 @@ def print_positions(
     ascii_only: bool,
     read: ReadOptions,
 ) -> int:
-    from starnotation.cli.rich_output import look_for, print_lines
-    from starnotation_viewer.terminal.screen import Shown, draw_still
+    from starnotation.cli.rich_output import appearance_for, print_lines
+    from starnotation_viewer.terminal.screen import ViewState, draw_printout
 
     if show_all and move is not None:
         raise output.Failure("--move and --all rule each other out")
     (verdict,) = selected_games(path, read, 1 if game is None else game)
     last = move_number(verdict, move)
     console = output.console(sys.stdout)
-    look = look_for(console, ascii_only=ascii_only, seat=seat)
+    appearance = appearance_for(console, ascii_only=ascii_only, seat=seat)
     for made in range(0 if show_all else last, last + 1) if verdict.start else ():
-        shown = Shown(Cursor(verdict, made=made), f"game {verdict.game.source.number}")
-        lines = draw_still(shown, look, max(console.width, 30))
+        state = ViewState(Cursor(verdict, made=made), f"game {verdict.game.source.number}")
+        lines = draw_printout(state, appearance, max(console.width, 30))
         print_lines(console, [*lines, *([[]] if made < last else [])])
     Reporter(sys.stderr).errors(Findings.of(verdict))
     return 0 if verdict.valid else output.FOUND_PROBLEMS

@@ -45,32 +45,37 @@ def view(
             output.print_message("--book needs a terminal; starnote explore prints the same")
         return status
     from starnotation.cli.full_screen import run_app
-    from starnotation.cli.rich_output import look_for
-    from starnotation_viewer.terminal.library import Library
+    from starnotation.cli.rich_output import appearance_for
+    from starnotation_viewer.terminal.game_list import GameList
     from starnotation_viewer.terminal.view_app import ViewApp
 
     is_folder = path != STANDARD_INPUT and os.path.isdir(path)
     if is_folder:
-        library = Library.of_folder(path, Selection(include or (), exclude or ()), read)
+        game_list = GameList.of_folder(path, Selection(include or (), exclude or ()), read)
     elif path == STANDARD_INPUT:  # read it all now, before the terminal replaces it
         with reading(path), open_input(path) as stream:
-            library = Library(cut_stream_to_pick(io.BytesIO(stream.read()), path, read), read)
+            game_list = GameList(cut_stream_to_pick(io.BytesIO(stream.read()), path, read), read)
     else:
-        library = Library(cut_to_pick(path, read), read)
+        game_list = GameList(cut_to_pick(path, read), read)
     number = 1 if game is None else game
-    if not 1 <= number <= (count := library.count(number if number > 0 else sys.maxsize)):
-        if library.trouble:
-            raise output.Failure(f"cannot read {path}: {library.trouble}")
+    if not 1 <= number <= (count := game_list.count(number if number > 0 else sys.maxsize)):
+        if game_list.read_error:
+            raise output.Failure(f"cannot read {path}: {game_list.read_error}")
         if not count:
             raise output.Failure(f"{path}: no file in it holds a game", output.FOUND_PROBLEMS)
         raise no_such_game(path, number, count)
-    verdict = library.verdict(number)
+    verdict = game_list.verdict(number)
     if not verdict.game.source.number:
         raise output.Failure(f"{path}: {verdict.problems[0].message}", output.FOUND_PROBLEMS)
     move_number(verdict, move)
-    look = look_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
+    appearance = appearance_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
     app = ViewApp(
-        library, number, move, look, is_folder and game is None, _load_book(book) if book else None
+        game_list,
+        number,
+        move,
+        appearance,
+        is_folder and game is None,
+        _load_book(book) if book else None,
     )
     status = run_app(app)
     return _play_from(app.play_from, ascii_only) if app.play_from else status

@@ -12,7 +12,7 @@ _ASCII = str.maketrans("·○×─╱╲▲←→↑↓…│", ".ox-/\\^<>^v~|"
 
 
 @dataclass(frozen=True)
-class Look:
+class Appearance:
     """`across` is the columns from one file to the next, and `down` the lines between ranks."""
 
     colour: bool = True
@@ -20,55 +20,55 @@ class Look:
     across: int = 2
     down: int = 1
     bottom: Seat = "Blue"
-    has_many_colours: bool = True
+    has_256_colours: bool = True
 
     @property
-    def is_filled(self) -> bool:
+    def is_painted(self) -> bool:
         """Whether the board is painted, rather than drawn in signs."""
-        return self.colour and self.has_many_colours and not self.ascii
+        return self.colour and self.has_256_colours and not self.ascii
 
     @property
     def margin(self) -> int:
         """The column of the first file."""
-        return 2 + self.across if self.is_filled else 3
+        return 2 + self.across if self.is_painted else 3
 
     @property
     def top(self) -> int:
         """The line of the top rank."""
-        return self.down // 2 if self.is_filled else 0
+        return self.down // 2 if self.is_painted else 0
 
     @property
     def width(self) -> int:
-        return 24 * self.across + self.margin + (self.across if self.is_filled else 2)
+        return 24 * self.across + self.margin + (self.across if self.is_painted else 2)
 
     @property
     def height(self) -> int:
         return 16 * self.down + 2 + 2 * self.top
 
-    def signs(self, text: str) -> str:
+    def symbols(self, text: str) -> str:
         """The viewer's own signs, as this terminal can show them."""
         return text.translate(_ASCII) if self.ascii else text
 
-    def text(self, words: str, style: str = "") -> Text:
+    def safe_text(self, words: str, style: str = "") -> Text:
         """Words from a record, as one line of plain text."""
         words = one_line(words)
         return Text(words.encode("ascii", "replace").decode() if self.ascii else words, style)
 
-    def clipped(self, line: Text, width: int) -> Text:
+    def fit_width(self, line: Text, width: int) -> Text:
         """The line at exactly this width."""
         if (length := line.cell_len) == width:
             return line.copy()
         line = line.copy()
         if length > width > 0:
             line.truncate(width - 1, overflow="crop", pad=True)
-            line.append(self.signs("…"), palette.QUIET)
+            line.append(self.symbols("…"), palette.MUTED)
         line.truncate(max(0, width), overflow="crop", pad=True)
         return line
 
     def piece_colour(self, seat: str) -> str:
-        return (palette.PIECE_ON_WOOD if self.is_filled else palette.PIECE)[seat]
+        return (palette.PIECE_ON_WOOD if self.is_painted else palette.PIECE)[seat]
 
     def piece_style(self, seat: str) -> str:
         if not self.colour:
             return "bold"
-        return f"bold {palette.ON_PIECE[seat]} on {self.piece_colour(seat)}"
+        return f"bold {palette.PIECE_LETTER[seat]} on {self.piece_colour(seat)}"

@@ -4,7 +4,7 @@ from typing import Any
 
 Figures = dict[str, Any]
 # As it is when seats were never swapped.
-_TOO_WIDE_TO_TELL = 800
+_MAX_USEFUL_INTERVAL = 800
 
 
 def signed(value: float | None) -> str:
@@ -26,7 +26,7 @@ def record(cell: Figures | None) -> str:
 
 def notes(figures: Figures) -> list[str]:
     first = figures["first_move"]
-    if first["rating"] is None or first["rating_high"] - first["rating_low"] > _TOO_WIDE_TO_TELL:
+    if first["rating"] is None or first["rating_high"] - first["rating_low"] > _MAX_USEFUL_INTERVAL:
         return [*figures["rating_notes"]]
-    worth = f"The first move is worth {signed(first['rating'])} ({interval(first, 'rating')})."
-    return [worth, *figures["rating_notes"]]
+    note = f"The first move is worth {signed(first['rating'])} ({interval(first, 'rating')})."
+    return [note, *figures["rating_notes"]]

@@ -18,57 +18,57 @@ from starnotation_viewer import captions
 _LOOK_AHEAD = 9
 
 
-class Library:
+class GameList:
     """`trouble` says why reading stopped short of the file's end, if it did."""
 
-    def __init__(self, units: Iterator[CutGame], options: ReadOptions) -> None:
-        self._unread, self._options = units, options
-        self._units: list[CutGame] = []
+    def __init__(self, games: Iterator[CutGame], options: ReadOptions) -> None:
+        self._unread, self._options = games, options
+        self._games: list[CutGame] = []
         self._labels: dict[int, str] = {}
-        self._studied: dict[int, Verdict] = {}
-        self._is_all = self._is_folder = False
-        self.trouble: str | None = None
+        self._reviewed: dict[int, Verdict] = {}
+        self._is_complete = self._is_folder = False
+        self.read_error: str | None = None
 
     @classmethod
-    def of_folder(cls, path: str, selection: Selection, options: ReadOptions) -> "Library":
+    def of_folder(cls, path: str, selection: Selection, options: ReadOptions) -> "GameList":
         """Files with no game, or of other kinds, are passed over. A failure costs no other."""
 
         def games() -> Iterator[CutGame]:
             found = search_folder(path, selection)
             for error in found.errors:
-                library.trouble = f"{error.filename}: {error_reason(error)}"
+                game_list.read_error = f"{error.filename}: {error_reason(error)}"
             for name in (name for name in found.names if named_by(name) or not by_name(name)):
                 try:
                     yield from (cut for cut in cut_to_pick(name, options) if cut.source.number)
                 except OSError as error:
-                    library.trouble = f"{name}: {error_reason(error)}"
+                    game_list.read_error = f"{name}: {error_reason(error)}"
 
-        library = cls(games(), options)
-        library._is_folder = True
-        return library
+        game_list = cls(games(), options)
+        game_list._is_folder = True
+        return game_list
 
     def count(self, wanted: int) -> int:
         """How many games are known, after reading up to game `wanted` if there is one."""
-        if not self._is_all and wanted > len(self._units):
+        if not self._is_complete and wanted > len(self._games):
             try:
-                self._units.extend(islice(self._unread, min(wanted, 1 << 40) - len(self._units)))
+                self._games.extend(islice(self._unread, min(wanted, 1 << 40) - len(self._games)))
             except OSError as error:
-                self.trouble = error_reason(error)
-            self._is_all = len(self._units) < wanted
-        return len(self._units)
+                self.read_error = error_reason(error)
+            self._is_complete = len(self._games) < wanted
+        return len(self._games)
 
-    def place(self, number: int) -> str:
+    def counter_text(self, number: int) -> str:
         """`game 2/7`, or `game 2/11+` while the rest is unread."""
         known = self.count(number + _LOOK_AHEAD)
-        return f"game {number}/{known}{'' if self._is_all else '+'}"
+        return f"game {number}/{known}{'' if self._is_complete else '+'}"
 
     def verdict(self, number: int) -> Verdict:
         self.count(number)
-        return self._studied.get(number) or check(to_game(self._units[number - 1], self._options))
+        return self._reviewed.get(number) or check(to_game(self._games[number - 1], self._options))
 
-    def keep(self, number: int, reviewed: Verdict) -> None:
+    def keep_review(self, number: int, review_finished: Verdict) -> None:
         """Until the viewer is left; the file is not changed."""
-        self._studied[number] = reviewed
+        self._reviewed[number] = review_finished
 
     def label(self, number: int) -> str:
         if number not in self._labels:

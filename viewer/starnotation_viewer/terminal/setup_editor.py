@@ -8,27 +8,27 @@ from starnotation_viewer.scene import Scene
 
 
 @dataclass
-class Arranging:
+class SetupEditor:
     position: Position
-    held: int | None = None
+    selected: int | None = None
 
     @property
     def scene(self) -> Scene:
-        return Scene(self.position, chosen=self.held)
+        return Scene(self.position, selected=self.selected)
 
     @property
-    def words(self) -> str:
+    def instructions(self) -> str:
         how = "click a piece, then any empty hole. Type a colour to give it the move"
         return f"setting up, {self.position.seat} to move: {how}. Enter keeps it, and Esc does not."
 
     def click(self, hole: int) -> None:
         if self.position.cells[hole]:
-            self.held = None if hole == self.held else hole
-        elif self.held is not None:
-            moved = self.position.after_route(bytes((self.held, hole)))
-            self.position, self.held = replace(moved, played=self.position.played), None
+            self.selected = None if hole == self.selected else hole
+        elif self.selected is not None:
+            moved = self.position.after_route(bytes((self.selected, hole)))
+            self.position, self.selected = replace(moved, played=self.position.played), None
 
-    def give_the_move_to(self, colour: str) -> None:
+    def set_seat_to_move(self, colour: str) -> None:
         seats = self.position.rules.seats
         round_start = self.position.played - self.position.place
         played = round_start + seats.index(one_of(colour, seats))

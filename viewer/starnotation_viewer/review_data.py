@@ -12,7 +12,7 @@ from starnotation.rules.distance import distance_left
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
-MISTAKES = ("?!", "?", "??")
+MISTAKE_MARKS = ("?!", "?", "??")
 # The leads, in holes, at which the graph is three quarters of the way to its edge.
 _LARGE_SCORE, _LARGE_PROGRESS = 5, 14
 
@@ -22,7 +22,9 @@ def chances_after(played: PlayedMove) -> list[float] | None:
     chances, seats = _numbers(played, "win"), len(played.before.rules.seats)
     if len(chances) == 1 and seats == 2:
         chances.append(1 - chances[0])
-    return chances if len(chances) == seats and all(0 <= one <= 1 for one in chances) else None
+    return (
+        chances if len(chances) == seats and all(0 <= chance <= 1 for chance in chances) else None
+    )
 
 
 def score_after(played: PlayedMove) -> float | None:
@@ -37,7 +39,7 @@ def _numbers(played: PlayedMove, name: str) -> list[float]:
     return numbers if all(map(math.isfinite, numbers)) else []
 
 
-def chance_words(cursor: Cursor) -> str:
+def chance_text(cursor: Cursor) -> str:
     """The mover's chance, as in `Blue 68%, was 81%`; else the score; else nothing."""
     if not (played := cursor.last):
         return ""
@@ -52,7 +54,9 @@ def chance_words(cursor: Cursor) -> str:
 
 def better_move(played: PlayedMove) -> Move | None:
     """Beside a mistake, the start of its last variation, which is where a review puts its own."""
-    lines = [line for line in played.variations if line.moves] if played.mark in MISTAKES else []
+    lines = (
+        [line for line in played.variations if line.moves] if played.mark in MISTAKE_MARKS else []
+    )
     return lines[-1].moves[0].move if lines else None
 
 
@@ -65,7 +69,7 @@ def next_mark(cursor: Cursor, step: int) -> Cursor | None:
     return next((cursor.at(number) for number in numbers if moves[number - 1].mark), None)
 
 
-class Balance(NamedTuple):
+class Advantage(NamedTuple):
     """At the start and after each move: from 1, the first seat wins, to -1; and who is ahead."""
 
     title: str
@@ -73,7 +77,7 @@ class Balance(NamedTuple):
     leaders: list[Seat]
 
 
-def balance_of(verdict: Verdict) -> Balance:
+def advantage_of(verdict: Verdict) -> Advantage:
     """By the chances, else the scores, else the holes of progress that any game shows."""
     positions, moves = verdict.positions(), verdict.moves
     seats = positions[0].rules.seats
@@ -81,17 +85,21 @@ def balance_of(verdict: Verdict) -> Balance:
     title = "chance to win" if any(chances) else "score" if any(scores) else "lead in holes"
     values, leaders = [0.0], [seats[0]]
     for position, chance, score in zip(positions[1:], chances, scores, strict=True):
-        worth = chance or _progress(position)
-        rival = max(range(1, len(seats)), key=worth.__getitem__)
+        strengths = chance or _progress(position)
+        opponent = max(range(1, len(seats)), key=strengths.__getitem__)
         if title == "lead in holes":
-            value = math.tanh((worth[0] - worth[rival]) / _LARGE_PROGRESS)
+            value = math.tanh((strengths[0] - strengths[opponent]) / _LARGE_PROGRESS)
         elif title == "score":
             value = 0.0 if score is None else math.tanh(score / _LARGE_SCORE)
         else:
-            value = (worth[0] - worth[rival]) / (worth[0] + worth[rival] or 1) if chance else 0.0
+            value = (
+                (strengths[0] - strengths[opponent]) / (strengths[0] + strengths[opponent] or 1)
+                if chance
+                else 0.0
+            )
         values.append(value)
-        leaders.append(seats[0 if value >= 0 else rival])
-    return Balance(title, values, leaders)
+        leaders.append(seats[0 if value >= 0 else opponent])
+    return Advantage(title, values, leaders)
 
 
 def _progress(position: Position) -> list[float]:

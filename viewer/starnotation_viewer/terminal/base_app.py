@@ -1,0 +1,366 @@
+"""What the viewer and the editor share: Textual's keys, mouse, timers and resizing."""
+
+import asyncio
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import ClassVar, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.timer import Timer
+from textual.widget import Widget
+
+from starnotation.analysis.annotation import annotated
+from starnotation.analysis.hints import Hint, hints_for
+from starnotation.analysis.limits import Limit
+from starnotation.analysis.review import SearchRequest, review_game
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.review_notes import is_reviewed
+from starnotation.engines.subprocess_engine import EngineError
+from starnotation.record.game import Game
+from starnotation.rules import board
+from starnotation_viewer import captions
+from starnotation_viewer.review_data import next_mark
+from starnotation_viewer.scene import Scene
+from starnotation_viewer.terminal import overlays
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.screen import (
+    MIN_HEIGHT,
+    MIN_WIDTH,
+    Frame,
+    ViewState,
+    draw_screen,
+    wrap_text,
+)
+
+Result = TypeVar("Answer")
+_SECONDS_PER_HOP = 0.14
+_HINT_LIMIT = Limit(seconds=0.4)
+_SCROLL_STEPS = {"up": -1, "down": 1, "pageup": -20, "pagedown": 20, "space": 20}
+_SCROLL_STEPS |= dict.fromkeys(("home", "g"), -(1 << 40)) | dict.fromkeys(("end", "G"), 1 << 40)
+
+
+class FrameWidget(Widget):
+    """Shows lines that are already laid out."""
+
+    DEFAULT_CSS = "FrameWidget { height: 1fr; }"
+    ALLOW_SELECT = False
+    frame = Frame([])
+
+    def redraw(self, frame: Frame) -> None:
+        """Only the lines that differ are painted again."""
+        before, self.frame = self.frame.lines, frame
+        if len(before) != len(frame.lines):
+            self.refresh()
+        for y, (old, new) in enumerate(zip(before, frame.lines, strict=False)):
+            if old != new or old.style != new.style:
+                self.refresh(Region(0, y, self.size.width, 1))
+
+    def render_line(self, y: int) -> Strip:
+        line = self.frame.lines[y] if y < len(self.frame.lines) else Text()
+        strip = Strip(Text.assemble(line).render(self.app.console)).apply_style(self.rich_style)
+        return strip.adjust_cell_length(self.size.width, self.rich_style)
+
+
+class BoardApp(App[int]):
+    """Exits with the status for the command."""
+
+    ENABLE_COMMAND_PALETTE = False
+    CSS = "Screen { background: ansi_default; color: ansi_default; overflow: hidden; }"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
+    ROWS_BELOW = 0
+    HELP = ""
+
+    def __init__(self, cursor: Cursor, appearance: Appearance) -> None:
+        super().__init__(ansi_color=True)
+        self.state, self.appearance = ViewState(cursor), appearance
+        self.overlay: overlays.Overlay | None = None
+        self.speed = 1.0
+        self._widget = FrameWidget()
+        self._animation: Timer | None = None
+        self._hovered: int | None = None
+        self._review_status = ""
+
+    @property
+    def cursor(self) -> Cursor:
+        return self.state.cursor
+
+    def compose(self) -> ComposeResult:
+        yield self._widget
+
+    def on_mount(self) -> None:
+        # Leave by the front door, so that the terminal is put back.
+        with suppress(NotImplementedError, AttributeError, RuntimeError):
+            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+                asyncio.get_running_loop().add_signal_handler(number, self.exit, 128 + number)
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.call_next(self.redraw)
+
+    def action_interrupt(self) -> None:
+        self.exit(128 + signal.SIGINT)
+
+    def full_state(self) -> ViewState:
+        """What is shown, with this app's own game label, status and keys."""
+        return self.state
+
+    def redraw(self) -> None:
+        width, height = self.size.width, self.size.height - self.ROWS_BELOW
+        if width < MIN_WIDTH or height < MIN_HEIGHT:
+            needs = f"{MIN_WIDTH}x{MIN_HEIGHT + self.ROWS_BELOW}"
+            size = f"{width}x{self.size.height}"
+            text = f"The board needs {needs}; this terminal is too small, at {size}."
+            frame = Frame([*map(Text, wrap_text(text, max(2, width)))])
+        elif self.overlay:
+            frame = self.overlay.draw(self.appearance, width, height)
+        else:
+            state = self.full_state()
+            state = replace(
+                state, hovered=self._hovered, status=state.status or self._review_status
+            )
+            frame = draw_screen(state, self.appearance, width, height)
+        self._widget.redraw(frame)
+
+    def set_state(self, state: ViewState) -> None:
+        """Whatever is shown next ends an animation at once."""
+        if self._animation:
+            self._animation.stop()
+        self.state = state
+        self.redraw()
+
+    def go_to(self, cursor: Cursor) -> None:
+        self.set_state(ViewState(cursor))
+
+    def show_notice(
+        self, notice: str, *, is_error: bool = False, scene: Scene | None = None
+    ) -> None:
+        notice = notice[:1].upper() + notice[1:] if notice.split(" ")[0].isalpha() else notice
+        self.set_state(ViewState(self.cursor, scene=scene, notice=notice, is_error=is_error))
+
+    def animate_move(self, cursor: Cursor, hops: int = 1) -> None:
+        """Go to a move, and show its chain hop by hop."""
+        played = cursor.last
+        if not played or hops >= len(played.move.numbers) - 1:
+            self.go_to(cursor)
+            return
+        self.set_state(ViewState(cursor, scene=Scene.mid_chain(played, hops)))
+        self._animation = self.set_timer(
+            _SECONDS_PER_HOP / self.speed, lambda: self.animate_move(cursor, hops + 1)
+        )
+
+    def go_to_number(self, number: int) -> None:
+        last = self.cursor.end().number
+        if number > last:
+            self.show_notice(
+                f"there is no move {number}: moves run from 0 to {last}", is_error=True
+            )
+        else:
+            self.go_to(self.cursor.at(number))
+
+    def go_to_round(self, number: int) -> None:
+        """To its first move."""
+        start, end = self.cursor.verdict.line.start, self.cursor.end()
+        last = end.last.before.round if end.last else start.round
+        if start.round <= number <= last:
+            self.go_to(
+                self.cursor.at(max(1, (number - 1) * len(start.rules.seats) - start.played + 1))
+            )
+        else:
+            self.show_notice(
+                f"there is no round {number}: they run from {start.round} to {last}", is_error=True
+            )
+
+    def _go_to_mark(self, step: int) -> None:
+        if found := next_mark(self.cursor, step):
+            self.go_to(found)
+        elif any(played.mark for played in self.cursor.moves()):
+            self.show_notice(f"there is no {'later' if step > 0 else 'earlier'} mark")
+        else:
+            self.show_notice("no move is marked; a review marks the mistakes")
+
+    def handle_common_key(self, key: str) -> bool:
+        """Act on a key that means the same in both apps; false if it is none."""
+        cursor = self.cursor
+        destinations = {
+            "left": cursor.back,
+            "up": lambda: cursor.choose(-1),
+            "down": lambda: cursor.choose(1),
+            "pageup": lambda: cursor.at(cursor.number - 10),
+            "pagedown": lambda: cursor.at(cursor.number + 10),
+            "escape": lambda: cursor.parent() if cursor.path else cursor,
+            **dict.fromkeys(("home", "g"), lambda: cursor.at(0)),
+            **dict.fromkeys(("end", "G"), cursor.end),
+        }
+        if key in destinations:
+            self.go_to(destinations[key]())
+        elif key == "right":
+            (self.go_to if cursor.is_at_end else self.animate_move)(cursor.forward())
+        elif key in ("left_square_bracket", "right_square_bracket"):
+            self._go_to_mark(1 if key.startswith("right") else -1)
+        elif key == "r":
+            self._review()
+        elif key in ("f", "t"):
+            self._rotate(flip=key == "f")
+        elif key == "h":
+            self._request_hint()
+        elif key == "c":
+            self.show_overlay(
+                overlays.comments_overlay(self.state, self.appearance, self.size.width)
+            )
+        elif key in ("question_mark", "f1"):
+            self.show_overlay(overlays.help_overlay(self.HELP, self.appearance))
+        else:
+            return False
+        return True
+
+    def _request_hint(self) -> None:
+        if fault := self.cursor.fault:
+            self.show_notice(f"no hint here: {fault.message}", is_error=True)
+        elif self.cursor.position.outcome:
+            self.show_notice("no hint: the game is over")
+        else:
+            self.show_notice("thinking")
+            requested_in, position = self.state, self.cursor.position
+
+            def show(hint: Hint) -> None:
+                if self.state is requested_in:  # else a key has been pressed, and the hint is stale
+                    text = f"hint for {position.seat}: {captions.hint_text(hint)}"
+                    self.show_notice(text, scene=Scene.of_move(position, hint.move))
+
+            self.run_in_background(lambda: hints_for(position, _HINT_LIMIT)[0], show)
+
+    def run_in_background(
+        self, work: Callable[[], Result], callback: Callable[[Result], None]
+    ) -> None:
+        """Work on a thread that neither a key nor leaving waits for."""
+
+        def run() -> None:
+            with suppress(RuntimeError):  # the app has ended meanwhile
+                try:
+                    self.call_from_thread(callback, work())
+                except (EngineError, ValueError) as error:
+                    self.call_from_thread(self.background_failed, error)
+
+        threading.Thread(target=run, daemon=True).start()
+
+    def background_failed(self, error: Exception) -> None:
+        self.show_notice(str(error), is_error=True)
+
+    def _review(self) -> None:
+        verdict = self.cursor.verdict
+        if self._review_status or not verdict.valid or not verdict.moves:
+            why = (
+                "a review is under way"
+                if self._review_status
+                else "only a valid game's moves can be reviewed"
+            )
+            self.show_notice(why)
+            return
+
+        def with_progress(
+            search: Callable[[SearchRequest], Hint], requests: list[SearchRequest]
+        ) -> Iterator[Hint]:
+            for done, request in enumerate(requests):
+                if done % 8 == 0 and len(requests) >= len(verdict.moves):
+                    self.call_from_thread(self._show_progress, done / len(requests))
+                yield search(request)
+
+        def done(game: Game) -> None:
+            self._review_status = ""
+            self.review_finished(verdict, game)
+
+        self._show_progress(0)
+        again = is_reviewed(verdict.game)
+        self.run_in_background(
+            lambda: annotated(review_game(verdict, map_requests=with_progress), again=again), done
+        )
+
+    def _show_progress(self, fraction: float) -> None:
+        self._review_status = f"reviewing {fraction:.0%}"
+        self.redraw()
+
+    def review_finished(self, verdict: Verdict, game: Game) -> None:
+        """A review of `verdict` has ended, and made `game`."""
+        raise NotImplementedError
+
+    def submit_move(self, move: str) -> None:
+        raise NotImplementedError
+
+    def _rotate(self, *, flip: bool) -> None:
+        seats, bottom = self.cursor.position.rules.seats, self.appearance.bottom
+        following = seats[(seats.index(bottom) + 1) % len(seats)] if bottom in seats else seats[0]
+        self.appearance = replace(
+            self.appearance, bottom=board.opposite(bottom) if flip else following
+        )
+        self.redraw()
+
+    def show_overlay(self, overlay: overlays.Overlay | None) -> None:
+        self.overlay = overlay
+        self.redraw()
+
+    def handle_overlay_key(
+        self, overlay: overlays.Overlay, key: str, character: str | None = None
+    ) -> None:
+        if overlay.set_filter and (key == "backspace" or (character and character.isprintable())):
+            overlay.type_character(key if key == "backspace" else str(character))
+            self.redraw()
+            return
+        if key in _SCROLL_STEPS:
+            overlay.scroll(_SCROLL_STEPS[key], self.size.height - self.ROWS_BELOW)
+            self.redraw()
+            return
+        self.show_overlay(None)
+        if key == "enter" and overlay.on_select:
+            overlay.on_select(overlay.selected)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.handle_overlay_key(self.overlay, "down") if self.overlay else self.handle_common_key(
+            "right"
+        )
+
+    def on_mouse_scroll_up(self) -> None:
+        self.handle_overlay_key(self.overlay, "up") if self.overlay else self.handle_common_key(
+            "left"
+        )
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        target = self._widget.frame.target_at(event.screen_x, event.screen_y)
+        if (hole := target if isinstance(target, int) else None) != self._hovered:
+            self._hovered = hole
+            self.redraw()
+
+    def on_click(self, event: events.Click) -> None:
+        if overlay := self.overlay:
+            row = overlay.top + event.screen_y - 1
+            self.show_overlay(None)
+            if overlay.on_select and event.screen_y > 0 and row < overlay.count(row + 1):
+                overlay.on_select(row)
+        elif isinstance(
+            target := self._widget.frame.target_at(event.screen_x, event.screen_y), Cursor
+        ):
+            self.go_to(target)
+        elif target is not None:
+            self.click_hole(target)
+
+    def click_hole(self, hole: int) -> None:
+        """Show where the piece there can go; or take the one that is held there."""
+        position, scene = self.cursor.position, self.state.scene
+        if scene and scene.selected is not None and not position.cells[hole]:
+            self.submit_move(f"{board.NAMES[scene.selected]}-{board.NAMES[hole]}")
+            return
+        if not position.cells[hole] or (scene and scene.selected == hole):
+            self.show_notice("" if position.cells[hole] else f"that hole is {board.NAMES[hole]}")
+            return
+        ends = sorted(position.routes_from(hole))
+        reach = f"can go to {' '.join(board.NAMES[end] for end in ends)}" if ends else "cannot move"
+        scene = Scene(position, destinations=tuple(ends), selected=hole)
+        self.show_notice(f"the piece on {board.NAMES[hole]} {reach}", scene=scene)

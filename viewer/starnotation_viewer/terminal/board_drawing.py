@@ -1,0 +1,245 @@
+"""A scene as lines of Rich text.
+
+With enough colours the board is a filled star, and a move is a trail across it. Marks also differ
+by shape, so none depends on colour: × is a move's start, digits its landings and [B] its
+destination; * is the way of a better move, >·< a fault, !C! a squatter, and + a hole on offer.
+"""
+
+import math
+from functools import lru_cache
+from itertools import pairwise
+
+from rich.text import Text
+
+from starnotation.rules import board
+from starnotation.rules.ruleset import Rules
+from starnotation_viewer import palette
+from starnotation_viewer.scene import Scene, grid_position, target_owners
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.canvas import BLANK, Canvas
+
+_PAST_NINE = "abcdefghijklmnpqrstuvwyz"
+# How far the wood reaches past the outer holes, in ranks.
+_RIM = 0.62
+# For each size of board, by its lines to a rank: half the width of a piece in each half line.
+_PIECE_SHAPES = {2: (1, 2, 2, 1), 3: (2, 3, 3, 3, 3, 2)}
+
+
+@lru_cache(maxsize=16)
+def _cells(appearance: Appearance) -> list[tuple[int, int]]:
+    places = (grid_position(hole, appearance.bottom) for hole in board.HOLES)
+    return [
+        (appearance.margin + x * appearance.across, appearance.top + row * appearance.down)
+        for x, row in places
+    ]
+
+
+def cell_of(hole: int, appearance: Appearance) -> tuple[int, int]:
+    """The column and line at which a hole is drawn."""
+    return _cells(appearance)[hole]
+
+
+def hole_at(column: int, line: int, appearance: Appearance) -> int | None:
+    """The hole under a pointer."""
+    for hole, (x, y) in enumerate(_cells(appearance)):
+        if abs(column - x) < appearance.across and abs(line - y) <= appearance.down // 2:
+            return hole
+    return None
+
+
+def draw_board(scene: Scene, appearance: Appearance) -> list[Text]:
+    canvas = _background(appearance, scene.position.rules).copy()
+    mark = f"bold {palette.INK if appearance.is_painted else palette.ROUTE}"
+    if appearance.is_painted:
+        _paint_trail(canvas, scene.better, appearance, palette.BETTER_TRAIL)
+        _paint_trail(canvas, scene.route, appearance, palette.TRAIL)
+        for hopped in scene.hopped if appearance.down > 1 else ():
+            # A large piece would hide the trail that runs under it.
+            for column, half_line in _disc(*cell_of(hopped, appearance), appearance):
+                canvas.paint(column - 1, half_line, palette.TRAIL)
+                canvas.paint(column + 1, half_line, palette.TRAIL)
+        for hole in (*scene.destinations, scene.selected):
+            _paint_trail(canvas, () if hole is None else (hole, hole), appearance, palette.TRAIL)
+        for hole in (*scene.squatters, scene.fault):
+            _paint_trail(
+                canvas, () if hole is None else (hole, hole), appearance, palette.FAULT_TRAIL
+            )
+    else:
+        _draw_legs(canvas, scene, appearance)
+    for hole in scene.destinations:
+        canvas.put(*cell_of(hole, appearance), "+", mark)
+    for hole in scene.better:
+        canvas.put(
+            *cell_of(hole, appearance),
+            "*",
+            mark if appearance.is_painted else f"bold {palette.BETTER}",
+        )
+    for index, hole in enumerate(scene.route):
+        if not scene.position.cells[hole]:
+            canvas.put(
+                *cell_of(hole, appearance),
+                appearance.symbols(_landing_label(index, appearance)),
+                mark,
+            )
+    for hole, cell in enumerate(scene.position.cells):
+        if cell:
+            _draw_piece(canvas, hole, scene.position.rules.seats[cell - 1], appearance)
+    for hole, brackets, is_fault in _brackets(scene, appearance):
+        column, line = cell_of(hole, appearance)
+        style = f"bold {palette.FAULT}" if is_fault and not appearance.is_painted else mark
+        if (
+            appearance.colour
+            and (seat := scene.position.owner(hole))
+            and (appearance.is_painted or not is_fault)
+        ):
+            style = appearance.piece_style(seat)  # so the piece that moved is the largest
+        canvas.put(column - 1, line, brackets[0], style)
+        canvas.put(column + 1, line, brackets[1], style)
+    return canvas.lines()
+
+
+@lru_cache(maxsize=8)
+def _background(appearance: Appearance, rules: Rules) -> Canvas:
+    canvas = Canvas([[BLANK] * appearance.width for _ in range(appearance.height)])
+    targets = target_owners(rules)
+    if appearance.is_painted:
+        _paint_star(canvas, appearance, targets)
+    for hole, (column, line) in enumerate(_cells(appearance)):
+        if appearance.is_painted:
+            canvas.put(column, line, "•" if appearance.down == 1 else "●", palette.HOLE)
+        elif hole in targets:
+            canvas.put(column, line, appearance.symbols("○"), palette.SEAT[targets[hole]])
+        else:
+            canvas.put(column, line, appearance.symbols("·"), palette.MUTED)
+    _draw_labels(canvas, appearance)
+    return canvas
+
+
+def _paint_star(canvas: Canvas, appearance: Appearance, targets: dict[int, board.Seat]) -> None:
+    """The star is two triangles; a corner takes the tint of the seat that is heading there."""
+    tints = {}
+    for colour in board.COLOURS:
+        x, rank = grid_position(tip := board.tip(colour), appearance.bottom)
+        if tip in targets:
+            projections = _projections(x - 12, rank - 8)
+            tints[max(range(6), key=projections.__getitem__)] = palette.TARGET[targets[tip]]
+    edge = 4.5 if len(targets) == 10 * len(tints) else 3.5
+    for half_line in range(2 * appearance.height - 2):
+        # On the smallest board a sign fills both halves, so they must agree.
+        line = half_line // 2 if appearance.down == 1 else half_line / 2 - 0.25
+        row = (line - appearance.top) / appearance.down - 8
+        for column in range(2 if appearance.down == 1 else 3, appearance.width):
+            projections = _projections((column - appearance.margin) / appearance.across - 12, row)
+            furthest = max(projections)
+            if min(max(projections[:3]), max(projections[3:])) <= 4 + _RIM and furthest <= 8 + _RIM:
+                tint = tints.get(projections.index(furthest)) if furthest > edge else None
+                canvas.paint(column, half_line, tint or palette.WOOD)
+
+
+def _projections(x: float, row: float) -> list[float]:
+    """How far a point is from the middle towards each of the six tips."""
+    three = [row, (x - row) / 2, -(x + row) / 2]
+    return [*three, *(-value for value in three)]
+
+
+def _paint_trail(
+    canvas: Canvas, route: tuple[int, ...], appearance: Appearance, colour: str
+) -> None:
+    for leg in pairwise(route):
+        for cell in _trail_cells(*leg, appearance):
+            canvas.paint(*cell, colour)
+
+
+@lru_cache(maxsize=2048)
+def _trail_cells(start: int, end: int, appearance: Appearance) -> set[tuple[int, int]]:
+    """The half cells of a band from one hole to another."""
+    (x, y), (end_x, end_y) = cell_of(start, appearance), cell_of(end, appearance)
+    cells = set()
+    if appearance.down == 1:
+        steps = abs(end_y - y) or abs(end_x - x) or 1
+        for step in range(steps + 1):
+            column, line = x + (end_x - x) * step // steps, y + (end_y - y) * step // steps
+            cells |= {(column + side, 2 * line + half) for side in (-1, 0, 1) for half in (0, 1)}
+        return cells
+    if start == end:
+        return {*_disc(x, y, appearance)}
+    steps = 2 * max(abs(end_x - x), 2 * abs(end_y - y), 1)
+    for step in range(steps + 1):
+        column = round(x + (end_x - x) * step / steps)
+        half_line = math.floor(2 * (y + (end_y - y) * step / steps) + 0.5)
+        halves = range(2 - appearance.down, appearance.down) if y == end_y else (0, 1)
+        cells |= {(column + side, half_line + half) for side in range(-2, 3) for half in halves}
+    return cells
+
+
+def _disc(column: int, line: int, appearance: Appearance) -> list[tuple[int, int]]:
+    shape = _PIECE_SHAPES[appearance.down]
+    first = 2 * line + 1 - len(shape) // 2
+    return [
+        (column + side, half_line)
+        for half_line, reach in enumerate(shape, first)
+        for side in range(-reach, reach + 1)
+    ]
+
+
+def _draw_piece(canvas: Canvas, hole: int, seat: board.Seat, appearance: Appearance) -> None:
+    column, line = cell_of(hole, appearance)
+    if appearance.is_painted and appearance.down > 1:
+        for cell in _disc(column, line, appearance):
+            canvas.paint(*cell, appearance.piece_colour(seat))
+    elif appearance.colour and appearance.across > 1 and not appearance.ascii:
+        canvas.put(column - 1, line, "▐ ▌", appearance.piece_colour(seat))
+    canvas.put(column, line, seat[0], appearance.piece_style(seat))
+
+
+def _landing_label(index: int, appearance: Appearance) -> str:
+    if index < 10 or appearance.across > 1:
+        return str(index) if index else "×"
+    return _PAST_NINE[(index - 10) % len(_PAST_NINE)]
+
+
+def _brackets(scene: Scene, appearance: Appearance) -> list[tuple[int, str, bool]]:
+    route = scene.route
+    held = [*route[:1]] if route and scene.position.cells[route[0]] else []
+    held += [] if scene.selected is None else [scene.selected]
+    return [
+        *((hole, "()", False) for hole in scene.hopped if not appearance.is_painted),
+        *((hole, "!!", True) for hole in scene.squatters),
+        *((hole, "<>", False) for hole in held),
+        *((hole, "[]", False) for hole in route[1:][-1:] if scene.fault is None),
+        *((hole, "><", True) for hole in [scene.fault] if hole is not None),
+    ]
+
+
+def _draw_legs(canvas: Canvas, scene: Scene, appearance: Appearance) -> None:
+    """With no ground to paint, strokes join the holes wherever there is room between them."""
+    style = f"bold {palette.ROUTE}"
+    for start, end in pairwise(scene.route):
+        if (stretch := board.between(start, end)) is None:
+            continue
+        (x, y), (end_x, end_y) = cell_of(start, appearance), cell_of(end, appearance)
+        stroke = appearance.symbols(
+            "─" if y == end_y else "╲" if (end_x > x) == (end_y > y) else "╱"
+        )
+        steps = abs(end_y - y) or abs(end_x - x)
+        for step in range(1, steps if stretch or steps > 1 else 0):
+            column, line = x + (end_x - x) * step / steps, y + (end_y - y) * step // steps
+            canvas.put(round(column), line, stroke, style)
+
+
+def _draw_labels(canvas: Canvas, appearance: Appearance) -> None:
+    foot = appearance.height - 1
+    if appearance.bottom in ("Blue", "Coral"):
+        for (x, row), (column, line) in zip(board.COORDINATES, _cells(appearance), strict=True):
+            canvas.put(0, line, f"{row + 1:2}", palette.MUTED)
+            canvas.put(column, foot, board.FILES[x], palette.MUTED)
+        return
+    # Turned by a sixth, ranks and files slant: name the first hole of each short row instead.
+    firsts: dict[int, tuple[int, int]] = {}
+    for hole, (column, line) in enumerate(_cells(appearance)):
+        firsts[line] = min(firsts.get(line, (column, hole)), (column, hole))
+    gap = appearance.across + 2 if appearance.is_painted else 1
+    for line, (column, hole) in firsts.items():
+        if column >= len(name := board.NAMES[hole]) + gap:
+            canvas.put(column - len(name) - gap, line, name, palette.MUTED)
+    canvas.put(appearance.margin, foot, f"{appearance.bottom} at the bottom", palette.MUTED)

@@ -1,0 +1,182 @@
+"""What can cover the board: help, a game's tags and comments in full, and the list of games."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+
+from rich.text import Text
+
+from starnotation_viewer import palette
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.game_list import GameList
+from starnotation_viewer.terminal.screen import Frame, ViewState, key_line, message_lines, wrap_text
+
+VIEW_HELP = """\
+← →         a move back or forward; so does the wheel
+g G         the start, the end; so do Home and End
+12  12.     go to move 12 (#12 in the list); to round 12
+↑ ↓ Esc     choose among variations (+ in the list); leave
+r           review the game; the file is not changed
+[ ]         the mark before, the next
+x           practise the mistakes of the seat at the bottom
+m           try a move; or click a piece, then a hole
+P           play on from here, against the computer
+space       play or pause; + and - set the speed
+f t         flip the board; turn it to the next seat
+n p l       the next game, the previous, the list
+h c         a hint; all tags and comments (* in the list)
+click       a move or the graph, to go there
+q           quit
+"""
+_TYPED_HELP = """\
+review      mark and explain the mistakes; [ ] go to them
+← → Home    and End: get about, when the line is empty
+12 f t h c  go to move 12, flip, turn, hint, comments
+quit        or Ctrl-Q. Every change is already saved
+"""
+EDIT_HELP = f"""\
+k3-m5       a move; start and destination will do.
+            Before the end, it starts a variation
+click       a piece, then a hole, to move
+replace …   another move for this one; the rest stay
+! ?? !?     mark the move; again takes it off
+# words     comment; # alone clears; Ctrl-E rewords
+[Blue "A"]  set a tag; an empty value takes it off
+resign      the seat on the prompt resigns; or: resign Blue
+draw        agree a draw.  win Blue [time]: any winner
+delete      take back this move and what follows
+promote     make this variation the main line
+undo redo   or Ctrl-Z and Ctrl-Y
+↑ ↓ Esc     variations, else earlier lines; clear, or leave
+setup copy  set up a position by clicking; copy this one
+n p new     another game of the file.  reload: reread it
+{_TYPED_HELP}"""
+PLAY_HELP = f"""\
+k3-m5       your move; start and destination will do
+click       a piece, then a hole, to move
+back        or Ctrl-Z: take back your last move
+resign      give the game up
+new         another game
+{_TYPED_HELP}"""
+_LEGEND = """\
+× 1 2 [B]   a move's start, landings and destination
+* (C)       the way of a better move; a piece hopped
+!C! >·< ○   a squatter, a fault, an empty hole of a target
+"""
+
+
+@dataclass
+class Overlay:
+    """Rows that scroll. `rows(first, count)` gives those there are; one is chosen if `on_select`."""
+
+    heading: str
+    rows: Callable[[int, int], list[Text]]
+    count: Callable[[int], int]  # how many rows there are, or at least the number given
+    on_select: Callable[[int], None] | None = None
+    selected: int = 0
+    top: int = 0
+    set_filter: Callable[[str], None] | None = None  # called with the words typed so far
+    filter_text: str = ""
+
+    def type_character(self, character: str) -> None:
+        """A character of the filter, or backspace."""
+        assert self.set_filter
+        self.filter_text = (
+            self.filter_text[:-1]
+            if character == "backspace"
+            else (self.filter_text + character)[:60]
+        )
+        self.selected = self.top = 0
+        self.set_filter(self.filter_text)
+
+    def scroll(self, step: int, height: int) -> None:
+        if self.on_select:
+            self.selected = max(
+                0, min(self.selected + step, self.count(self.selected + step + 1) - 1)
+            )
+        else:
+            self.top = max(0, min(self.top + step, self.count(0) - (height - 2)))
+
+    def draw(self, appearance: Appearance, width: int, height: int) -> Frame:
+        visible = height - 2
+        if self.on_select:
+            self.top = min(self.selected, max(self.top, self.selected - visible + 1))
+        lines = []
+        for index, row in enumerate(self.rows(self.top, visible), self.top):
+            is_selected = self.on_select and index == self.selected
+            lines.append(
+                appearance.fit_width(Text.assemble(">" if is_selected else " ", row), width)
+            )
+            lines[-1].stylize("reverse" if is_selected else "")
+        keys = (
+            ("↑↓ choose", "Enter open", "Esc back") if self.on_select else ("↑↓ scroll", "Esc back")
+        )
+        heading = Text(f" {self.heading}", f"bold {palette.ROUTE}")
+        if self.set_filter:
+            words = f"{self.filter_text}_" if self.filter_text else "type to filter"
+            heading.append(
+                appearance.safe_text(
+                    f"   {words}", "not bold default" if self.filter_text else palette.MUTED
+                )
+            )
+            lines = lines or [Text(" No game has those words.", palette.MUTED)]
+        lines = [
+            heading,
+            *lines,
+            *[Text()] * (visible - len(lines)),
+            key_line(keys, appearance, width),
+        ]
+        return Frame([appearance.fit_width(line, width) for line in lines])
+
+
+def _static_overlay(heading: str, lines: list[Text]) -> Overlay:
+    return Overlay(heading, lambda first, count: lines[first : first + count], lambda _: len(lines))
+
+
+def help_overlay(keys: str, appearance: Appearance) -> Overlay:
+    lines = appearance.symbols(f"{keys}\n{_LEGEND}").splitlines()
+    return _static_overlay(
+        "Help", [Text.assemble((line[:12], "bold"), line[12:]) for line in lines]
+    )
+
+
+def comments_overlay(state: ViewState, appearance: Appearance, width: int) -> Overlay:
+    tags = (f"{name}: {value}" for name, value in state.cursor.verdict.game.tags.items())
+    lines = [
+        Text(f" {line}")
+        for tag in tags
+        for line in wrap_text(appearance.safe_text(tag).plain, width - 3)
+    ]
+    return _static_overlay(
+        "Comments and tags", [*message_lines(state, appearance, width - 1), Text(), *lines]
+    )
+
+
+def games_overlay(
+    game_list: GameList, appearance: Appearance, current: int, on_select: Callable[[int], None]
+) -> Overlay:
+    """Games are read, and matched, only as far as the list is scrolled."""
+    found: list[int] = []
+    unread = game_list.matching("")
+
+    def set_filter(words: str) -> None:
+        nonlocal unread
+        found.clear()
+        unread = game_list.matching(words)
+
+    def count(wanted: int) -> int:
+        found.extend(islice(unread, max(0, min(wanted, 1 << 40) - len(found))))
+        return len(found)
+
+    def rows(first: int, visible: int) -> list[Text]:
+        count(first + visible)
+        return [
+            appearance.safe_text(f"{n:5}  {game_list.label(n)}")
+            for n in found[first : first + visible]
+        ]
+
+    def selected(index: int) -> None:
+        if index < count(index + 1):
+            on_select(found[index])
+
+    return Overlay("Games", rows, count, selected, current - 1, set_filter=set_filter)
