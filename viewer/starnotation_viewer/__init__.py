@@ -1,1 +1,1 @@
-"""Draws what checking found: in a terminal, as a picture, or as a page. Holds no rules."""
+"""Draw checked games in a terminal, as pictures or as a web page. It knows no rules of the game."""

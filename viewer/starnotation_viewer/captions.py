@@ -1,4 +1,4 @@
-"""The words that go with a position, whatever shows them."""
+"""The text that goes with a position, shared by the terminal, the pictures and the web page."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ def title(verdict: Verdict) -> str:
 
 
 def players(verdict: Verdict, max_length: int = 200) -> str:
-    """`A v B`, with a colour for a seat that has no name; nothing if none has."""
+    """Return `A v B`, using the colour for a seat with no name, or "" if no seat has a name."""
     tags, seats = verdict.game.tags, verdict.line.start.rules.seats
     names = [shortened(tags.get(seat) or seat, max_length) for seat in seats]
     return " v ".join(names) if any(map(tags.get, seats)) else ""
@@ -50,7 +50,7 @@ def last_move_text(cursor: Cursor) -> str:
 
 
 def ending_text(cursor: Cursor) -> str:
-    """How the game or the variation ended, at its last position."""
+    """Describe how the game or variation ended, or return "" before its last position."""
     position = cursor.position
     outcome = position.outcome if cursor.path else cursor.verdict.outcome or position.outcome
     if not outcome or not cursor.is_at_end:
@@ -63,27 +63,31 @@ def ending_text(cursor: Cursor) -> str:
 
 
 def comments_at(cursor: Cursor) -> list[str]:
-    """Without a review's scores, which the graph shows."""
+    """Return the comments at the cursor, without the review's scores, which the graph shows."""
     is_scored = cursor.last and chances_after(cursor.last)
     return without_data(cursor.comments, ("eval", "win")) if is_scored else cursor.comments
 
 
 def review_summary(reviewed: Game) -> str:
-    """What a review's closing comment says."""
+    """Return the text of a review's closing comment."""
     return f"reviewed. {reviewed.closing_comments[-1].partition(': ')[2]}"
 
 
 def variation_text(cursor: Cursor) -> str:
+    """Name the move that the cursor's variation replaces, or return "" on the main line."""
     replaced = cursor.parent().last if cursor.path else None
-    return (
-        f"in a variation of {round_label(replaced.before)} {short_move_text(replaced.move)}"
-        if replaced
-        else ""
-    )
+    if not replaced:
+        return ""
+    return f"in a variation of {round_label(replaced.before)} {short_move_text(replaced.move)}"
+
+
+def has_comment(played: PlayedMove) -> bool:
+    """Return whether a move's comments hold anything besides move data."""
+    return any(MOVE_DATA.sub("", comment).strip() for comment in played.comments)
 
 
 def comment_text(comment: str) -> str:
-    """A comment to read: move data loses its brackets, and `\\[` its backslash."""
+    """Format a comment for display: `[%clk 1]` becomes `(clk 1)`, and `\\[` becomes `[`."""
     return MOVE_DATA.sub(
         lambda found: f"({found['name']} {found['value'] or ''})" if found["name"] else found[0][1],
         comment,
@@ -104,11 +108,11 @@ def hint_text(hint: Hint) -> str:
 
 
 def line_text(position: Position, line: Sequence[Move]) -> str:
-    """Moves from a position, with their round numbers."""
-    text: list[str] = []
+    """Format a line of moves from a position, with round numbers."""
+    parts: list[str] = []
     for played, move in enumerate(line, position.played):
         rounds_done, place = divmod(played, len(position.rules.seats))
-        if not place or not text:
-            text.append(f"{rounds_done + 1}{'...' if place else '.'}")
-        text.append(str(move))
-    return " ".join(text)
+        if not place or not parts:
+            parts.append(f"{rounds_done + 1}{'...' if place else '.'}")
+        parts.append(str(move))
+    return " ".join(parts)

@@ -1,6 +1,6 @@
-"""The colours of the seats and the marks."""
+"""The colours of seats, marks and the terminal's board."""
 
-# For words and graphs: each reads on a light and on a dark background.
+# These are for text and graphs, and are legible on both light and dark backgrounds.
 SEAT = {
     "Blue": "#2f7ded",
     "Green": "#2ea043",
@@ -9,7 +9,7 @@ SEAT = {
     "Purple": "#a05ce6",
     "White": "#aeb4bc",
 }
-# A piece and its letter, with a contrast of at least 4.5 to 1.
+# A piece and its letter have a contrast ratio of at least 4.5 to 1.
 PIECE = SEAT | {"Blue": "#1f66d6", "Green": "#1a7f37", "Coral": "#d12d26", "Purple": "#8646d0"}
 PIECE_LETTER = dict.fromkeys(SEAT, "#ffffff") | {"Yellow": "#000000", "White": "#000000"}
 MUTED = "#858b94"
@@ -18,7 +18,7 @@ FAULT = "#e5385b"
 BETTER = "#3fa34d"
 MARK = {"??": FAULT, "?": "#e2711d", "?!": "#c09200", "!?": ROUTE, "!": BETTER, "!!": BETTER}
 
-# The terminal's board brings its own ground, so it is the same on any background.
+# The terminal's board paints its own background, so it looks the same in any theme.
 WOOD, HOLE, INK = "#dfc093", "#8a7350", "#1c2026"
 PIECE_ON_WOOD = PIECE | {"Yellow": "#ffd700", "White": "#ffffff"}
 TARGET = {

@@ -1,9 +1,9 @@
-"""A table of ratings in words, the same for a terminal and for a page."""
+"""Format ratings as text, for both the terminal and the web page."""
 
 from typing import Any
 
 Figures = dict[str, Any]
-# As it is when seats were never swapped.
+# A wider interval for the first move's value says nothing. It occurs if seats were never swapped.
 _MAX_USEFUL_INTERVAL = 800
 
 
@@ -13,14 +13,17 @@ def signed(value: float | None) -> str:
 
 def interval(figures: Figures, key: str) -> str:
     low, high = figures[f"{key}_low"], figures[f"{key}_high"]
-    if low is None or high is None:
-        bound = f"above {signed(low)}" if high is None else f"below {signed(high)}"
-        return "-" if low is high else bound
+    if low is None and high is None:
+        return "-"
+    if high is None:
+        return f"above {signed(low)}"
+    if low is None:
+        return f"below {signed(high)}"
     return f"{signed(low)} to {signed(high)}"
 
 
 def record(cell: Figures | None) -> str:
-    """Wins, draws and losses, as in `12-1-7`."""
+    """Format wins, draws and losses, as in `12-1-7`."""
     return f"{cell['wins']}-{cell['draws']}-{cell['losses']}" if cell else ""
 
 

@@ -1,4 +1,4 @@
-"""What a review has left in a record: chances, marks and better moves, for any view to show."""
+"""Read the chances, scores, marks and better moves that a review has written into a record."""
 
 import math
 from typing import NamedTuple
@@ -13,18 +13,17 @@ from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
 MISTAKE_MARKS = ("?!", "?", "??")
-# The leads, in holes, at which the graph is three quarters of the way to its edge.
+# At these leads, in holes, the graph reaches three quarters of its full height.
 _LARGE_SCORE, _LARGE_PROGRESS = 5, 14
 
 
 def chances_after(played: PlayedMove) -> list[float] | None:
-    """Each seat's, from `[%win]`; None unless that is what a review would write."""
+    """Return each seat's chance from `[%win]`, or None if it is missing or malformed."""
     chances, seats = _numbers(played, "win"), len(played.before.rules.seats)
     if len(chances) == 1 and seats == 2:
         chances.append(1 - chances[0])
-    return (
-        chances if len(chances) == seats and all(0 <= chance <= 1 for chance in chances) else None
-    )
+    is_valid = len(chances) == seats and all(0 <= chance <= 1 for chance in chances)
+    return chances if is_valid else None
 
 
 def score_after(played: PlayedMove) -> float | None:
@@ -32,15 +31,16 @@ def score_after(played: PlayedMove) -> float | None:
 
 
 def _numbers(played: PlayedMove, name: str) -> list[float]:
+    value = data_in(played.comments).get(name, "").partition(",")[0]
     try:
-        numbers = [*map(float, data_in(played.comments).get(name, "").partition(",")[0].split())]
+        numbers = [float(word) for word in value.split()]
     except ValueError:
         return []
     return numbers if all(map(math.isfinite, numbers)) else []
 
 
 def chance_text(cursor: Cursor) -> str:
-    """The mover's chance, as in `Blue 68%, was 81%`; else the score; else nothing."""
+    """Describe the mover's chance, as in `Blue 68%, was 81%`, or failing that the score."""
     if not (played := cursor.last):
         return ""
     if not (chances := chances_after(played)):
@@ -53,7 +53,7 @@ def chance_text(cursor: Cursor) -> str:
 
 
 def better_move(played: PlayedMove) -> Move | None:
-    """Beside a mistake, the start of its last variation, which is where a review puts its own."""
+    """Return the move suggested for a mistake. A review puts it in the last variation."""
     lines = (
         [line for line in played.variations if line.moves] if played.mark in MISTAKE_MARKS else []
     )
@@ -61,7 +61,7 @@ def better_move(played: PlayedMove) -> Move | None:
 
 
 def next_mark(cursor: Cursor, step: int) -> Cursor | None:
-    """The nearest marked move of this line of play, forward or back."""
+    """Find the next marked move in this line of play, or the previous one if `step` is -1."""
     moves = cursor.moves()
     numbers = (
         range(cursor.number + 1, len(moves) + 1) if step > 0 else range(cursor.number - 1, 0, -1)
@@ -70,7 +70,10 @@ def next_mark(cursor: Cursor, step: int) -> Cursor | None:
 
 
 class Advantage(NamedTuple):
-    """At the start and after each move: from 1, the first seat wins, to -1; and who is ahead."""
+    """The data for the graph of who is ahead, at the start and after each move.
+
+    A value runs from 1, where the first seat wins, to -1, where another seat wins.
+    """
 
     title: str
     values: list[float]
@@ -78,7 +81,7 @@ class Advantage(NamedTuple):
 
 
 def advantage_of(verdict: Verdict) -> Advantage:
-    """By the chances, else the scores, else the holes of progress that any game shows."""
+    """Use the review's chances if there are any, then scores, and otherwise the lead in holes."""
     positions, moves = verdict.positions(), verdict.moves
     seats = positions[0].rules.seats
     chances, scores = [*map(chances_after, moves)], [*map(score_after, moves)]
@@ -87,16 +90,13 @@ def advantage_of(verdict: Verdict) -> Advantage:
     for position, chance, score in zip(positions[1:], chances, scores, strict=True):
         strengths = chance or _progress(position)
         opponent = max(range(1, len(seats)), key=strengths.__getitem__)
+        lead = strengths[0] - strengths[opponent]
         if title == "lead in holes":
-            value = math.tanh((strengths[0] - strengths[opponent]) / _LARGE_PROGRESS)
+            value = math.tanh(lead / _LARGE_PROGRESS)
         elif title == "score":
             value = 0.0 if score is None else math.tanh(score / _LARGE_SCORE)
         else:
-            value = (
-                (strengths[0] - strengths[opponent]) / (strengths[0] + strengths[opponent] or 1)
-                if chance
-                else 0.0
-            )
+            value = lead / (strengths[0] + strengths[opponent] or 1) if chance else 0.0
         values.append(value)
         leaders.append(seats[0 if value >= 0 else opponent])
     return Advantage(title, values, leaders)

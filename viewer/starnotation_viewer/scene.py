@@ -1,4 +1,4 @@
-"""What one picture of the board shows, whatever draws it."""
+"""A description of one picture of the board, independent of how it is drawn."""
 
 from dataclasses import dataclass, replace
 
@@ -14,26 +14,26 @@ from starnotation_viewer.review_data import better_move
 
 @dataclass(frozen=True)
 class Scene:
-    """A position with marks on its holes. `route` runs from a start, through each landing."""
+    """A position and the holes to highlight. `route` is a start followed by each landing."""
 
     position: Position
     route: tuple[int, ...] = ()
     hopped: tuple[int, ...] = ()
-    destinations: tuple[int, ...] = ()  # where a chosen piece can go
+    destinations: tuple[int, ...] = ()  # The holes that the selected piece can reach.
     selected: int | None = None
     fault: int | None = None
     squatters: tuple[int, ...] = ()
-    better: tuple[int, ...] = ()  # the route that should have been played instead
+    better: tuple[int, ...] = ()  # The route that should have been played instead.
 
     @classmethod
     def of_move(cls, position: Position, move: Move | None) -> "Scene":
-        """The position before or after a move, with its route drawn."""
+        """Show a move's route on the position before or after it."""
         route, hopped = (move.numbers, move.over_numbers) if move else ((), ())
         return cls(position, route, hopped, squatters=squatters(position))
 
     @classmethod
     def at(cls, cursor: Cursor) -> "Scene":
-        """The move just made; at the end of a line that an illegal move stopped, that move."""
+        """Show the last move made or, where an illegal move ends the line, that illegal move."""
         if (fault := cursor.fault) and fault.holes and fault is cursor.line.fault:
             return cls.of_problem(cursor.position, fault)
         played = cursor.last
@@ -43,13 +43,13 @@ class Scene:
 
     @classmethod
     def mid_chain(cls, played: PlayedMove, hops: int) -> "Scene":
-        """A chain after its first few hops."""
+        """Show a chain after its first `hops` hops, as one frame of an animation."""
         part = Move(played.move.seat, played.move.numbers[: hops + 1])
         return cls(played.before.after(part), part.numbers, part.over_numbers)
 
     @classmethod
     def of_problem(cls, position: Position, problem: Problem) -> "Scene":
-        """The position before an illegal move, with its route as far as the hole at fault."""
+        """Show the position before an illegal move, and its route up to the offending hole."""
         holes = problem.holes
         if problem.code == "no-such-hole" or problem.severity == "warning" or not holes:
             return cls(position, holes, squatters=squatters(position))
@@ -57,7 +57,7 @@ class Scene:
 
 
 def squatters(position: Position) -> tuple[int, ...]:
-    """In an anti-blocking win, the other seats' pieces in the winner's target."""
+    """Return the holes of other seats' pieces in the winner's target, in an anti-blocking win."""
     outcome = position.outcome
     if not outcome or not outcome.winner:
         return ()
@@ -66,7 +66,7 @@ def squatters(position: Position) -> tuple[int, ...]:
 
 
 def target_owners(rules: Rules) -> dict[int, board.Seat]:
-    """For each hole of a target, the seat that is heading there."""
+    """Map each target hole to the seat that is heading for it."""
     return {
         hole: seat
         for seat, target in zip(rules.seats, rules.targets, strict=True)
@@ -75,6 +75,6 @@ def target_owners(rules: Rules) -> dict[int, board.Seat]:
 
 
 def grid_position(hole: int, bottom: board.Seat) -> tuple[int, int]:
-    """A hole's file and its row from the top, with the corner `bottom` turned to the bottom."""
+    """Return a hole's file and its row from the top, with the corner `bottom` at the bottom."""
     x, row = board.COORDINATES[board.turn(hole, -board.COLOURS.index(bottom))]
     return x, 16 - row

@@ -1,4 +1,4 @@
-"""The formats that are drawn: the web page and pictures."""
+"""Writers for the formats that are drawn: the web page, SVG, PNG and GIF."""
 
 from typing import Any, BinaryIO
 
@@ -23,7 +23,7 @@ class Page(Writer):
         return Part(game_json(verdict))
 
     def add(self, content: Any) -> None:
-        """Each game keeps its number in the input, so that a link names the same game there."""
+        """Number each game as in the input, so that a link to the page names the same game."""
         super().add(f'{{"number": {self.games + self.left_out + 1}, {content[1:]}')
 
 

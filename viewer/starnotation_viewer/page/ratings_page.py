@@ -1,4 +1,4 @@
-"""Ratings and the crosstable as one page to share. It has no script, and uses no network."""
+"""A web page with the ratings and the crosstable. It has no script and needs no network."""
 
 from collections.abc import Iterator
 from html import escape
@@ -15,7 +15,7 @@ _COUNTS = {"Games": "games", "Won": "wins", "Drawn": "draws", "Lost": "losses"}
 
 
 def ratings_page(figures: Figures) -> str:
-    """From the figures of `stats`, with their crosstable."""
+    """Build the page from the JSON report of `stats`, which must include the crosstable."""
     page = files("starnotation_viewer.page").joinpath("ratings.html").read_text(encoding="utf-8")
     return Template(page).substitute(body="\n".join(_body(figures)))
 
@@ -103,4 +103,5 @@ def _cell(cell: Figures | None) -> str:
         return "<td></td>"
     lead = (cell["wins"] - cell["losses"]) / sum(cell.values())
     colour = "46,160,67" if lead > 0 else "229,72,77"
-    return f'<td style="background:rgba({colour},{0.45 * abs(lead):.2f})">{ratings_text.record(cell)}</td>'
+    style = f"background:rgba({colour},{0.45 * abs(lead):.2f})"
+    return f'<td style="{style}">{ratings_text.record(cell)}</td>'

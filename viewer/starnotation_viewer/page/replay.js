@@ -1,5 +1,5 @@
 "use strict";
-// Draws the frames that it is handed. A record's text only ever becomes text nodes.
+// Draws the frames that web_page.py computed. Text from a record is only ever put in text nodes.
 
 const HOP_MS = 190;
 const PAUSE_MS = 700;
@@ -21,7 +21,7 @@ function add(parent, name, attributes = {}, text = "") {
   return parent.appendChild(node);
 }
 
-// Frames: each learns its neighbours, its alternatives and its address.
+// Linking: give each frame its previous and next frames, its alternatives and its place in the URL.
 
 function linkFrames(moves, before, address, choices) {
   moves.forEach((move, index) => {
@@ -151,7 +151,7 @@ function drawGraph() {
   add(svg, "line", { x1: 0, x2: 400, y1: 0, y2: 0 });
   add(svg, "line", { class: "here", y1: -50, y2: 50 });
   for (const { number, mark } of game.moves.filter((move) => move.mark)) {
-    // A line of no length stays round however the graph is stretched.
+    // A very short line with round caps stays a circle when the graph is stretched.
     const place = { x1: graphX(number), x2: graphX(number) + 0.01, y1: y(number), y2: y(number), "data-mark": mark };
     for (const kind of ["rim", "dot"]) add(svg, "line", { class: kind, ...place });
   }
@@ -188,7 +188,7 @@ function show(next, { keepScroll = false } = {}) {
   let onMainLine = frame;
   while (onMainLine.replaced) onMainLine = onMainLine.replaced;
   for (const end of ["x1", "x2"]) byId("graph").querySelector(".here").setAttribute(end, graphX(onMainLine.number));
-  // The list is one stop for Tab: its current move.
+  // Only the current move is in the tab order, so that Tab does not visit every move.
   frame.button?.setAttribute("tabindex", 0);
   if (isListFocused) frame.button?.focus({ preventScroll: true });
   if (!keepScroll) byId("moves").scrollTop = (frame.button?.offsetTop ?? 0) - byId("moves").clientHeight / 2;
@@ -197,11 +197,12 @@ function show(next, { keepScroll = false } = {}) {
   try {
     history.replaceState(null, "", address);
   } catch {
-    // Some browsers allow only so many a second, and previews none; the link above still holds.
+    // Some browsers limit how often this may be called, and previews forbid it. The link still
+    // works.
   }
 }
 
-// Steering
+// Navigation
 
 function setPlaying(on) {
   isPlaying = on;
@@ -292,7 +293,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   keys[event.key]();
 });
-// Only the keyboard gives a button the focus, so that after a click, space still plays.
+// Take the focus off a clicked button, so that space still plays and does not press it again.
 addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
 byId("graph").onclick = (event) => {
   const { left, width } = byId("graph").getBoundingClientRect();
@@ -302,12 +303,14 @@ byId("graph").onclick = (event) => {
 addEventListener("hashchange", followUrl);
 
 let firstTouch;
-// A second finger makes it a pinch, and no swipe.
+// With a second finger the gesture is a pinch, not a swipe.
 addEventListener("touchstart", ({ touches }) => (firstTouch = touches.length === 1 && touches[0]), { passive: true });
 byId("board").addEventListener("touchend", ({ changedTouches: [touch] }) => {
   if (!firstTouch || touch.identifier !== firstTouch.identifier) return;
   const [dx, dy] = [touch.clientX - firstTouch.clientX, touch.clientY - firstTouch.clientY];
-  if (Math.abs(dx) > Math.max(SWIPE_PIXELS, Math.abs(dy))) (dx < 0 ? actions.forward : actions.back)();
+  if (Math.abs(dx) <= Math.max(SWIPE_PIXELS, Math.abs(dy))) return;
+  if (dx < 0) actions.forward();
+  else actions.back();
 });
 
 for (const { number, title, players, result } of games) {

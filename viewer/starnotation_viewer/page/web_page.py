@@ -1,4 +1,4 @@
-"""One web page that replays games. It is handed every frame, and holds no rules."""
+"""A web page that replays games. Every frame is computed here, so its script knows no rules."""
 
 from importlib.resources import files
 from pathlib import PurePath
@@ -9,7 +9,6 @@ from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.json_out import Json, json_line
 from starnotation.notation.write import write
 from starnotation.problems.printable import one_line, printable
-from starnotation.record.move_data import MOVE_DATA
 from starnotation.rules import board
 from starnotation_viewer import captions, palette
 from starnotation_viewer.pictures import drawing
@@ -18,7 +17,7 @@ from starnotation_viewer.scene import squatters, target_owners
 
 
 def page_template() -> tuple[str, str]:
-    """The text before and after the games, which stand between them with commas."""
+    """Return the text before and after the games, which go between them, separated by commas."""
     page, style, script = (
         files("starnotation_viewer").joinpath(f"page/replay.{kind}").read_text(encoding="utf-8")
         for kind in ("html", "css", "js")
@@ -78,9 +77,7 @@ def _line_frames(verdict: Verdict, path: Path) -> list[Json]:
                 "round": captions.round_label(played.before),
                 "label": captions.short_move_text(played.move) + (played.mark or ""),
                 "mark": played.mark,
-                "hasComment": any(
-                    MOVE_DATA.sub("", comment).strip() for comment in played.comments
-                ),
+                "hasComment": captions.has_comment(played),
                 "better": better.numbers if (better := better_move(played)) else (),
                 "mover": played.before.place,
                 "route": played.move.numbers,
@@ -98,6 +95,7 @@ def _line_frames(verdict: Verdict, path: Path) -> list[Json]:
 
 
 def _frame(cursor: Cursor) -> Json:
+    """Return what the page shows at one cursor."""
     position = cursor.position
     places, ending = range(len(position.rules.seats)), captions.ending_text(cursor)
     return {
@@ -118,5 +116,5 @@ def _comments(comments: list[str]) -> list[str]:
 
 
 def _script_json(value: Json) -> str:
-    """JSON in which no text can close the script element, or open a comment."""
+    """Encode JSON so that no string in it can close a script element or open a comment."""
     return json_line(value).replace("<", "\\u003c")

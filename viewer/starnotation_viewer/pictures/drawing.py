@@ -1,4 +1,4 @@
-"""A scene as plain shapes, which SVG and Pillow both draw."""
+"""Turn a scene into simple shapes, which both the SVG writer and Pillow can draw."""
 
 import math
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from starnotation_viewer.scene import Scene, target_owners
 
 WIDTH, HEIGHT = 560, 690
 PAPER, INK, WOOD, HOLE = "#fbf9f4", "#23272e", "#ece3d0", "#cfc3a8"
-_PITCH = 38
+_PITCH = 38  # The distance between neighbouring holes.
 _TOP = 72
 ROUTE = "#0b6e6e"
 
@@ -38,7 +38,7 @@ class Disc(NamedTuple):
 
 
 class Path(NamedTuple):
-    """Lines through the points; with a `fill`, a closed shape."""
+    """A polyline through the points, or a filled polygon if `fill` is set."""
 
     points: list[Point]
     colour: str
@@ -62,12 +62,15 @@ def point(x: int, row: int) -> Point:
 
 
 CENTRES = [point(x, row) for x, row in board.COORDINATES]
-# The tips, and the notches between them.
+# The outline of the star: its tips and the notches between them.
 STAR = [CENTRES[board.turn(board.NUMBERS[name], n)] for n in range(6) for name in ("m1", "i5")]
 
 
 def background(bottom: board.Seat = "Blue") -> Iterator[Shape]:
-    """The star, with its files and ranks; turned by a sixth they slant, so its tips are named."""
+    """Yield the star and its coordinates.
+
+    On a rotated board the files and ranks slant, so only the tips are labelled.
+    """
     yield Path(STAR, WOOD, 42, fill=True)
     centres = _centres(bottom)
     if bottom in ("Blue", "Coral"):
@@ -76,13 +79,13 @@ def background(bottom: board.Seat = "Blue") -> Iterator[Shape]:
             name[0]: (centres[hole][0], CENTRES[0][1] + 34) for name, hole in board.NUMBERS.items()
         }
     else:
-        tips = {board.NAMES[tip]: centres[tip] for tip in map(board.tip, board.COLOURS)}
-        places = {
-            name: (x + 38, y)
-            if abs(x - WIDTH / 2) < 1
-            else (x, y + math.copysign(34, y - CENTRES[60][1]))
-            for name, (x, y) in tips.items()
-        }
+        places = {}
+        for tip in map(board.tip, board.COLOURS):
+            x, y = centres[tip]
+            if abs(x - WIDTH / 2) < 1:
+                places[board.NAMES[tip]] = (x + 38, y)
+            else:
+                places[board.NAMES[tip]] = (x, y + math.copysign(34, y - CENTRES[60][1]))
     for name, place in places.items():
         yield Label(place, name, 12, palette.MUTED)
 
@@ -92,7 +95,7 @@ def _centres(bottom: board.Seat) -> list[Point]:
 
 
 def board_shapes(scene: Scene, bottom: board.Seat = "Blue") -> Iterator[Shape]:
-    """The holes, the pieces and the marks."""
+    """Yield the holes, the routes, the pieces and the highlights."""
     position, route, centres = scene.position, scene.route, _centres(bottom)
     targets = target_owners(position.rules)
     for hole, centre in enumerate(centres):
@@ -118,7 +121,7 @@ def board_shapes(scene: Scene, bottom: board.Seat = "Blue") -> Iterator[Shape]:
 
 
 def caption_shapes(title: str, *lines: str, subtitle: str = "") -> Iterator[Shape]:
-    """A title above the board, and up to two lines below it."""
+    """Yield a title above the board, and up to two lines of text below it."""
     yield Label(
         (WIDTH / 2, 16 if subtitle else 24), shortened(one_line(title), 48), 18, INK, bold=True
     )
@@ -129,7 +132,8 @@ def caption_shapes(title: str, *lines: str, subtitle: str = "") -> Iterator[Shap
 
 
 def captions_at(cursor: Cursor) -> Iterator[Shape]:
-    title, players = captions.title(cursor.verdict), captions.players(cursor.verdict)
+    title = captions.title(cursor.verdict)
+    players = captions.players(cursor.verdict)
     better = better_move(cursor.last) if cursor.last else None
     evaluation = "; ".join(
         filter(None, [chance_text(cursor), f"better is {better}" if better else ""])
@@ -139,7 +143,7 @@ def captions_at(cursor: Cursor) -> Iterator[Shape]:
 
 
 def graph(advantage: Advantage | None, made: int) -> Iterator[Shape]:
-    """Who was ahead, in the corner beside the lower tip."""
+    """Yield the graph of who is ahead, which goes to the right of the bottom tip."""
     if not advantage:
         return
     left, middle, width, half_height = 372, 566, 160, 34
@@ -157,5 +161,5 @@ def graph(advantage: Advantage | None, made: int) -> Iterator[Shape]:
 
 
 def reviewed_advantage(verdict: Verdict) -> Advantage | None:
-    """A picture has room for a graph only where it says something: in a reviewed game."""
+    """Return the graph's data for a reviewed game. Pictures of other games have no graph."""
     return advantage_of(verdict) if any(map(chances_after, verdict.moves)) else None

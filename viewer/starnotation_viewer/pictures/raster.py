@@ -1,4 +1,4 @@
-"""Shapes as PNG and GIF. Needs Pillow."""
+"""Draw shapes as PNG and GIF. This needs Pillow."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -19,24 +19,23 @@ from starnotation_viewer.pictures.drawing import Disc, Label, Shape
 from starnotation_viewer.review_data import Advantage
 from starnotation_viewer.scene import Scene
 
-# Drawn large and then halved, as Pillow does not smooth edges.
+# Pillow does not anti-alias shapes, so images are drawn large and then halved.
 _PNG_SCALE, _GIF_SCALE = 3.0, 1.6
 _HOP_MS, _MOVE_MS, _END_MS = 160, 650, 3000
 _SYSTEM_FONTS = ("DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "msyh.ttc", "Arial Unicode.ttf")
-_MAX_GIF_MOVES = 1000  # every frame is held until the last is drawn
+_MAX_GIF_MOVES = 1000  # Every frame is kept in memory until the last one is drawn.
 
 
 def png_of_move(verdict: Verdict, number: int, bottom: Seat) -> bytes:
     cursor = Cursor(verdict, made=number)
     advantage = drawing.reviewed_advantage(verdict)
-    _picture(Scene.at(cursor), cursor, advantage, bottom, _PNG_SCALE).save(
-        data := io.BytesIO(), "PNG"
-    )
+    data = io.BytesIO()
+    _picture(Scene.at(cursor), cursor, advantage, bottom, _PNG_SCALE).save(data, "PNG")
     return data.getvalue()
 
 
 def gif_of_game(verdict: Verdict, last: int, bottom: Seat) -> bytes:
-    """The game up to move `last`, hop by hop."""
+    """Animate the game up to move `last`, one hop at a time."""
     if last > _MAX_GIF_MOVES:
         raise CannotHold(f"a GIF holds up to {_MAX_GIF_MOVES} moves; name its last with --move")
     frames, colours = list(_frames(verdict, last)), _gif_colours()
@@ -62,7 +61,10 @@ def _frames(verdict: Verdict, last: int) -> Iterator[tuple[Scene, Cursor, int]]:
 
 
 def _gif_colours() -> Image.Image:
-    """One palette for every frame, so that nothing flickers: each ink, blended with each ground."""
+    """Build one palette for all frames, so that colours do not flicker.
+
+    It blends each foreground colour with each background, for anti-aliased edges.
+    """
     backgrounds = [drawing.PAPER, drawing.WOOD, drawing.HOLE]
     inks = [*dict.fromkeys([*palette.SEAT.values(), *palette.PIECE.values()])]
     inks += [palette.BETTER, drawing.ROUTE, drawing.INK, palette.MUTED, *backgrounds]
@@ -82,7 +84,8 @@ def _gif_colours() -> Image.Image:
 def _picture(
     scene: Scene, cursor: Cursor, advantage: Advantage | None, bottom: Seat, scale: float
 ) -> Image.Image:
-    image, graph = _background(bottom, scale).copy(), drawing.graph(advantage, cursor.made)
+    image = _background(bottom, scale).copy()
+    graph = drawing.graph(advantage, cursor.made)
     _draw(
         image, chain(drawing.board_shapes(scene, bottom), drawing.captions_at(cursor), graph), scale
     )
@@ -99,7 +102,7 @@ def _background(bottom: Seat, scale: float) -> Image.Image:
 
 @cache
 def _font(size: int, bold: bool, text: str) -> ImageFont.FreeTypeFont:
-    """The font that comes with the extra; for a script that it lacks, one of the system's."""
+    """Return the bundled font, or a system font if the bundled one lacks a glyph of `text`."""
     name = f"SourceSansPro-{'Bold' if bold else 'Regular'}.ttf"
     bundled = ImageFont.truetype(str(files("font_source_sans_pro") / "files" / name), size)
     if _has_glyphs(bundled, text):
@@ -112,8 +115,10 @@ def _font(size: int, bold: bool, text: str) -> ImageFont.FreeTypeFont:
 
 
 def _has_glyphs(font: ImageFont.FreeTypeFont, text: str) -> bool:
-    box = bytes(font.getmask("\uffff"))
-    return all(character.isascii() or bytes(font.getmask(character)) != box for character in text)
+    missing_glyph = bytes(font.getmask("\uffff"))
+    return all(
+        character.isascii() or bytes(font.getmask(character)) != missing_glyph for character in text
+    )
 
 
 def _draw(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
@@ -137,6 +142,7 @@ def _draw(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
             points = [(x * scale, y * scale) for x, y in shape.points]
             if shape.fill:
                 draw.polygon(points, shape.colour)
-            draw.line(points + points[: shape.fill], shape.colour, round(shape.width * scale))
+                points.append(points[0])
+            draw.line(points, shape.colour, round(shape.width * scale))
             for corner in shape.points:
                 draw.ellipse(box(corner, shape.width / 2), shape.colour)

@@ -1,4 +1,4 @@
-"""Shapes as SVG."""
+"""Write shapes as SVG."""
 
 from collections.abc import Iterable
 from html import escape
@@ -15,7 +15,7 @@ from starnotation_viewer.scene import Scene
 
 
 def svg_of_move(verdict: Verdict, number: int, bottom: Seat) -> str:
-    """The position after that many moves, with the last route drawn."""
+    """Draw the position after `number` moves, with the last move's route."""
     cursor = Cursor(verdict, made=number)
     shapes = [*drawing.background(bottom), *drawing.board_shapes(Scene.at(cursor), bottom)]
     shapes += [
@@ -61,9 +61,8 @@ def _element(shape: Shape) -> str:
         return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{shape.radius}" fill="{fill}"{outline}/>'
     if isinstance(shape, Label):
         x, y = shape.centre[0], shape.centre[1] + 0.36 * shape.size
-        style = (
-            f'font-size="{shape.size}" fill="{shape.colour}"' + ' font-weight="bold"' * shape.bold
-        )
+        weight = ' font-weight="bold"' if shape.bold else ""
+        style = f'font-size="{shape.size}" fill="{shape.colour}"{weight}'
         return f'<text x="{x:.1f}" y="{y:.1f}" {style}>{escape(shape.text)}</text>'
     points = " ".join(f"{x:.1f},{y:.1f}" for x, y in shape.points)
     name, fill = ("polygon", shape.colour) if shape.fill else ("polyline", "none")

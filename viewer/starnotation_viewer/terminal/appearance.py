@@ -1,4 +1,4 @@
-"""How a terminal shows the board: its size, its characters, and which corner is at the bottom."""
+"""How the board looks in a terminal: its size, colours, character set and rotation."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ _ASCII = str.maketrans("·○×─╱╲▲←→↑↓…│", ".ox-/\\^<>^v~|"
 
 @dataclass(frozen=True)
 class Appearance:
-    """`across` is the columns from one file to the next, and `down` the lines between ranks."""
+    """`across` is the number of columns between files, and `down` of lines between ranks."""
 
     colour: bool = True
     ascii: bool = False
@@ -24,7 +24,7 @@ class Appearance:
 
     @property
     def is_painted(self) -> bool:
-        """Whether the board is painted, rather than drawn in signs."""
+        """Whether the board has a coloured background, rather than only characters."""
         return self.colour and self.has_256_colours and not self.ascii
 
     @property
@@ -46,23 +46,22 @@ class Appearance:
         return 16 * self.down + 2 + 2 * self.top
 
     def symbols(self, text: str) -> str:
-        """The viewer's own signs, as this terminal can show them."""
+        """Replace the viewer's own symbols with ASCII ones, if the terminal needs that."""
         return text.translate(_ASCII) if self.ascii else text
 
-    def safe_text(self, words: str, style: str = "") -> Text:
-        """Words from a record, as one line of plain text."""
-        words = one_line(words)
-        return Text(words.encode("ascii", "replace").decode() if self.ascii else words, style)
+    def safe_text(self, text: str, style: str = "") -> Text:
+        """Turn text from a record into one line with no control characters or markup."""
+        text = one_line(text)
+        return Text(text.encode("ascii", "replace").decode() if self.ascii else text, style)
 
     def fit_width(self, line: Text, width: int) -> Text:
-        """The line at exactly this width."""
-        if (length := line.cell_len) == width:
-            return line.copy()
-        line = line.copy()
+        """Pad or truncate a copy of the line. Rich's own ellipsis has no ASCII form."""
+        line, length = line.copy(), line.cell_len
         if length > width > 0:
             line.truncate(width - 1, overflow="crop", pad=True)
             line.append(self.symbols("…"), palette.MUTED)
-        line.truncate(max(0, width), overflow="crop", pad=True)
+        elif length != width:
+            line.truncate(max(0, width), overflow="crop", pad=True)
         return line
 
     def piece_colour(self, seat: str) -> str:

@@ -1,4 +1,4 @@
-"""What the viewer and the editor share: Textual's keys, mouse, timers and resizing."""
+"""The Textual app that the viewer and the editor share: keys, mouse, timers and resizing."""
 
 import asyncio
 import signal
@@ -41,7 +41,7 @@ from starnotation_viewer.terminal.screen import (
     wrap_text,
 )
 
-Result = TypeVar("Answer")
+Result = TypeVar("Result")
 _SECONDS_PER_HOP = 0.14
 _HINT_LIMIT = Limit(seconds=0.4)
 _SCROLL_STEPS = {"up": -1, "down": 1, "pageup": -20, "pagedown": 20, "space": 20}
@@ -49,14 +49,14 @@ _SCROLL_STEPS |= dict.fromkeys(("home", "g"), -(1 << 40)) | dict.fromkeys(("end"
 
 
 class FrameWidget(Widget):
-    """Shows lines that are already laid out."""
+    """Displays a frame that is already laid out."""
 
     DEFAULT_CSS = "FrameWidget { height: 1fr; }"
     ALLOW_SELECT = False
     frame = Frame([])
 
     def redraw(self, frame: Frame) -> None:
-        """Only the lines that differ are painted again."""
+        """Show a new frame, repainting only the lines that changed."""
         before, self.frame = self.frame.lines, frame
         if len(before) != len(frame.lines):
             self.refresh()
@@ -71,7 +71,7 @@ class FrameWidget(Widget):
 
 
 class BoardApp(App[int]):
-    """Exits with the status for the command."""
+    """The base of the terminal apps. Its return value is the command's exit status."""
 
     ENABLE_COMMAND_PALETTE = False
     CSS = "Screen { background: ansi_default; color: ansi_default; overflow: hidden; }"
@@ -97,7 +97,7 @@ class BoardApp(App[int]):
         yield self._widget
 
     def on_mount(self) -> None:
-        # Leave by the front door, so that the terminal is put back.
+        # Exit through Textual on a signal, so that it restores the terminal.
         with suppress(NotImplementedError, AttributeError, RuntimeError):
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
                 asyncio.get_running_loop().add_signal_handler(number, self.exit, 128 + number)
@@ -110,7 +110,7 @@ class BoardApp(App[int]):
         self.exit(128 + signal.SIGINT)
 
     def full_state(self) -> ViewState:
-        """What is shown, with this app's own game label, status and keys."""
+        """Return the state to draw. A subclass adds its game label, status and key hints."""
         return self.state
 
     def redraw(self) -> None:
@@ -131,7 +131,7 @@ class BoardApp(App[int]):
         self._widget.redraw(frame)
 
     def set_state(self, state: ViewState) -> None:
-        """Whatever is shown next ends an animation at once."""
+        """Show a new state, and stop any animation."""
         if self._animation:
             self._animation.stop()
         self.state = state
@@ -147,7 +147,7 @@ class BoardApp(App[int]):
         self.set_state(ViewState(self.cursor, scene=scene, notice=notice, is_error=is_error))
 
     def animate_move(self, cursor: Cursor, hops: int = 1) -> None:
-        """Go to a move, and show its chain hop by hop."""
+        """Go to a move, showing its chain one hop at a time."""
         played = cursor.last
         if not played or hops >= len(played.move.numbers) - 1:
             self.go_to(cursor)
@@ -167,17 +167,15 @@ class BoardApp(App[int]):
             self.go_to(self.cursor.at(number))
 
     def go_to_round(self, number: int) -> None:
-        """To its first move."""
+        """Go to the first move of a round."""
         start, end = self.cursor.verdict.line.start, self.cursor.end()
         last = end.last.before.round if end.last else start.round
         if start.round <= number <= last:
-            self.go_to(
-                self.cursor.at(max(1, (number - 1) * len(start.rules.seats) - start.played + 1))
-            )
+            first_move = (number - 1) * len(start.rules.seats) - start.played + 1
+            self.go_to(self.cursor.at(max(1, first_move)))
         else:
-            self.show_notice(
-                f"there is no round {number}: they run from {start.round} to {last}", is_error=True
-            )
+            notice = f"there is no round {number}: they run from {start.round} to {last}"
+            self.show_notice(notice, is_error=True)
 
     def _go_to_mark(self, step: int) -> None:
         if found := next_mark(self.cursor, step):
@@ -188,7 +186,7 @@ class BoardApp(App[int]):
             self.show_notice("no move is marked; a review marks the mistakes")
 
     def handle_common_key(self, key: str) -> bool:
-        """Act on a key that means the same in both apps; false if it is none."""
+        """Handle a key that all the apps share, and return whether it was one."""
         cursor = self.cursor
         destinations = {
             "left": cursor.back,
@@ -202,8 +200,10 @@ class BoardApp(App[int]):
         }
         if key in destinations:
             self.go_to(destinations[key]())
+        elif key == "right" and cursor.is_at_end:
+            self.go_to(cursor.forward())
         elif key == "right":
-            (self.go_to if cursor.is_at_end else self.animate_move)(cursor.forward())
+            self.animate_move(cursor.forward())
         elif key in ("left_square_bracket", "right_square_bracket"):
             self._go_to_mark(1 if key.startswith("right") else -1)
         elif key == "r":
@@ -232,7 +232,8 @@ class BoardApp(App[int]):
             requested_in, position = self.state, self.cursor.position
 
             def show(hint: Hint) -> None:
-                if self.state is requested_in:  # else a key has been pressed, and the hint is stale
+                # If the state has changed, a key was pressed and the hint is out of date.
+                if self.state is requested_in:
                     text = f"hint for {position.seat}: {captions.hint_text(hint)}"
                     self.show_notice(text, scene=Scene.of_move(position, hint.move))
 
@@ -241,10 +242,10 @@ class BoardApp(App[int]):
     def run_in_background(
         self, work: Callable[[], Result], callback: Callable[[Result], None]
     ) -> None:
-        """Work on a thread that neither a key nor leaving waits for."""
+        """Run `work` on a daemon thread, and pass its result to `callback` on the UI thread."""
 
         def run() -> None:
-            with suppress(RuntimeError):  # the app has ended meanwhile
+            with suppress(RuntimeError):  # This is raised if the app has exited in the meantime.
                 try:
                     self.call_from_thread(callback, work())
                 except (EngineError, ValueError) as error:
@@ -257,13 +258,11 @@ class BoardApp(App[int]):
 
     def _review(self) -> None:
         verdict = self.cursor.verdict
-        if self._review_status or not verdict.valid or not verdict.moves:
-            why = (
-                "a review is under way"
-                if self._review_status
-                else "only a valid game's moves can be reviewed"
-            )
-            self.show_notice(why)
+        if self._review_status:
+            self.show_notice("a review is under way")
+            return
+        if not verdict.valid or not verdict.moves:
+            self.show_notice("only a valid game's moves can be reviewed")
             return
 
         def with_progress(
@@ -289,10 +288,11 @@ class BoardApp(App[int]):
         self.redraw()
 
     def review_finished(self, verdict: Verdict, game: Game) -> None:
-        """A review of `verdict` has ended, and made `game`."""
+        """Handle the end of a review of `verdict`. `game` is the annotated result."""
         raise NotImplementedError
 
     def submit_move(self, move: str) -> None:
+        """Handle a move that the user has made on the board."""
         raise NotImplementedError
 
     def _rotate(self, *, flip: bool) -> None:
@@ -323,18 +323,21 @@ class BoardApp(App[int]):
             overlay.on_select(overlay.selected)
 
     def on_mouse_scroll_down(self) -> None:
-        self.handle_overlay_key(self.overlay, "down") if self.overlay else self.handle_common_key(
-            "right"
-        )
+        if self.overlay:
+            self.handle_overlay_key(self.overlay, "down")
+        else:
+            self.handle_common_key("right")
 
     def on_mouse_scroll_up(self) -> None:
-        self.handle_overlay_key(self.overlay, "up") if self.overlay else self.handle_common_key(
-            "left"
-        )
+        if self.overlay:
+            self.handle_overlay_key(self.overlay, "up")
+        else:
+            self.handle_common_key("left")
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         target = self._widget.frame.target_at(event.screen_x, event.screen_y)
-        if (hole := target if isinstance(target, int) else None) != self._hovered:
+        hole = target if isinstance(target, int) else None
+        if hole != self._hovered:
             self._hovered = hole
             self.redraw()
 
@@ -344,15 +347,15 @@ class BoardApp(App[int]):
             self.show_overlay(None)
             if overlay.on_select and event.screen_y > 0 and row < overlay.count(row + 1):
                 overlay.on_select(row)
-        elif isinstance(
-            target := self._widget.frame.target_at(event.screen_x, event.screen_y), Cursor
-        ):
+            return
+        target = self._widget.frame.target_at(event.screen_x, event.screen_y)
+        if isinstance(target, Cursor):
             self.go_to(target)
         elif target is not None:
             self.click_hole(target)
 
     def click_hole(self, hole: int) -> None:
-        """Show where the piece there can go; or take the one that is held there."""
+        """Select a piece and show where it can go, or move the selected piece to an empty hole."""
         position, scene = self.cursor.position, self.state.scene
         if scene and scene.selected is not None and not position.cells[hole]:
             self.submit_move(f"{board.NAMES[scene.selected]}-{board.NAMES[hole]}")

@@ -1,11 +1,13 @@
-"""A scene as lines of Rich text.
+"""Draw a scene as lines of Rich text.
 
-With enough colours the board is a filled star, and a move is a trail across it. Marks also differ
-by shape, so none depends on colour: × is a move's start, digits its landings and [B] its
-destination; * is the way of a better move, >·< a fault, !C! a squatter, and + a hole on offer.
+With enough colours the board is a painted star, and a move is a trail across it. Highlights also
+differ in shape, so that none depends on colour. × is a move's start, digits are its landings and
+[B] is its destination. * is the route of a better move, >·< the hole where a move is illegal, !C! a
+squatter, and + a hole that the selected piece can reach.
 """
 
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -18,10 +20,11 @@ from starnotation_viewer.scene import Scene, grid_position, target_owners
 from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.canvas import BLANK, Canvas
 
+# On the narrowest board a landing's label is one character, so letters follow the digits.
 _PAST_NINE = "abcdefghijklmnpqrstuvwyz"
-# How far the wood reaches past the outer holes, in ranks.
+# How far the painted board extends beyond the outer holes, in ranks.
 _RIM = 0.62
-# For each size of board, by its lines to a rank: half the width of a piece in each half line.
+# A piece's half-width on each of its half lines, keyed by the number of lines between ranks.
 _PIECE_SHAPES = {2: (1, 2, 2, 1), 3: (2, 3, 3, 3, 3, 2)}
 
 
@@ -35,12 +38,12 @@ def _cells(appearance: Appearance) -> list[tuple[int, int]]:
 
 
 def cell_of(hole: int, appearance: Appearance) -> tuple[int, int]:
-    """The column and line at which a hole is drawn."""
+    """Return the column and line at which a hole is drawn."""
     return _cells(appearance)[hole]
 
 
 def hole_at(column: int, line: int, appearance: Appearance) -> int | None:
-    """The hole under a pointer."""
+    """Return the hole that is drawn at a column and line, if any."""
     for hole, (x, y) in enumerate(_cells(appearance)):
         if abs(column - x) < appearance.across and abs(line - y) <= appearance.down // 2:
             return hole
@@ -51,19 +54,7 @@ def draw_board(scene: Scene, appearance: Appearance) -> list[Text]:
     canvas = _background(appearance, scene.position.rules).copy()
     mark = f"bold {palette.INK if appearance.is_painted else palette.ROUTE}"
     if appearance.is_painted:
-        _paint_trail(canvas, scene.better, appearance, palette.BETTER_TRAIL)
-        _paint_trail(canvas, scene.route, appearance, palette.TRAIL)
-        for hopped in scene.hopped if appearance.down > 1 else ():
-            # A large piece would hide the trail that runs under it.
-            for column, half_line in _disc(*cell_of(hopped, appearance), appearance):
-                canvas.paint(column - 1, half_line, palette.TRAIL)
-                canvas.paint(column + 1, half_line, palette.TRAIL)
-        for hole in (*scene.destinations, scene.selected):
-            _paint_trail(canvas, () if hole is None else (hole, hole), appearance, palette.TRAIL)
-        for hole in (*scene.squatters, scene.fault):
-            _paint_trail(
-                canvas, () if hole is None else (hole, hole), appearance, palette.FAULT_TRAIL
-            )
+        _paint_highlights(canvas, scene, appearance)
     else:
         _draw_legs(canvas, scene, appearance)
     for hole in scene.destinations:
@@ -92,7 +83,8 @@ def draw_board(scene: Scene, appearance: Appearance) -> list[Text]:
             and (seat := scene.position.owner(hole))
             and (appearance.is_painted or not is_fault)
         ):
-            style = appearance.piece_style(seat)  # so the piece that moved is the largest
+            # Brackets in the piece's own colours make it look larger than the others.
+            style = appearance.piece_style(seat)
         canvas.put(column - 1, line, brackets[0], style)
         canvas.put(column + 1, line, brackets[1], style)
     return canvas.lines()
@@ -116,7 +108,7 @@ def _background(appearance: Appearance, rules: Rules) -> Canvas:
 
 
 def _paint_star(canvas: Canvas, appearance: Appearance, targets: dict[int, board.Seat]) -> None:
-    """The star is two triangles; a corner takes the tint of the seat that is heading there."""
+    """Paint the star as two triangles, tinting each target for the seat that is heading there."""
     tints = {}
     for colour in board.COLOURS:
         x, rank = grid_position(tip := board.tip(colour), appearance.bottom)
@@ -125,7 +117,7 @@ def _paint_star(canvas: Canvas, appearance: Appearance, targets: dict[int, board
             tints[max(range(6), key=projections.__getitem__)] = palette.TARGET[targets[tip]]
     edge = 4.5 if len(targets) == 10 * len(tints) else 3.5
     for half_line in range(2 * appearance.height - 2):
-        # On the smallest board a sign fills both halves, so they must agree.
+        # On the smallest board a character fills a whole cell, so both halves need the same colour.
         line = half_line // 2 if appearance.down == 1 else half_line / 2 - 0.25
         row = (line - appearance.top) / appearance.down - 8
         for column in range(2 if appearance.down == 1 else 3, appearance.width):
@@ -137,9 +129,26 @@ def _paint_star(canvas: Canvas, appearance: Appearance, targets: dict[int, board
 
 
 def _projections(x: float, row: float) -> list[float]:
-    """How far a point is from the middle towards each of the six tips."""
+    """Return how far a point lies from the centre in the direction of each of the six tips."""
     three = [row, (x - row) / 2, -(x + row) / 2]
     return [*three, *(-value for value in three)]
+
+
+def _paint_highlights(canvas: Canvas, scene: Scene, appearance: Appearance) -> None:
+    _paint_trail(canvas, scene.better, appearance, palette.BETTER_TRAIL)
+    _paint_trail(canvas, scene.route, appearance, palette.TRAIL)
+    if appearance.down > 1:
+        # A large piece would hide the trail under it, so the trail is widened there.
+        for hopped in scene.hopped:
+            for column, half_line in _disc(*cell_of(hopped, appearance), appearance):
+                canvas.paint(column - 1, half_line, palette.TRAIL)
+                canvas.paint(column + 1, half_line, palette.TRAIL)
+    for hole in (*scene.destinations, scene.selected):
+        if hole is not None:
+            _paint_trail(canvas, (hole, hole), appearance, palette.TRAIL)
+    for hole in (*scene.squatters, scene.fault):
+        if hole is not None:
+            _paint_trail(canvas, (hole, hole), appearance, palette.FAULT_TRAIL)
 
 
 def _paint_trail(
@@ -152,13 +161,14 @@ def _paint_trail(
 
 @lru_cache(maxsize=2048)
 def _trail_cells(start: int, end: int, appearance: Appearance) -> set[tuple[int, int]]:
-    """The half cells of a band from one hole to another."""
+    """Return the half cells covered by a band from one hole to another."""
     (x, y), (end_x, end_y) = cell_of(start, appearance), cell_of(end, appearance)
     cells = set()
     if appearance.down == 1:
         steps = abs(end_y - y) or abs(end_x - x) or 1
         for step in range(steps + 1):
-            column, line = x + (end_x - x) * step // steps, y + (end_y - y) * step // steps
+            column = x + (end_x - x) * step // steps
+            line = y + (end_y - y) * step // steps
             cells |= {(column + side, 2 * line + half) for side in (-1, 0, 1) for half in (0, 1)}
         return cells
     if start == end:
@@ -198,32 +208,39 @@ def _landing_label(index: int, appearance: Appearance) -> str:
     return _PAST_NINE[(index - 10) % len(_PAST_NINE)]
 
 
-def _brackets(scene: Scene, appearance: Appearance) -> list[tuple[int, str, bool]]:
+def _brackets(scene: Scene, appearance: Appearance) -> Iterator[tuple[int, str, bool]]:
+    """Yield each hole to bracket, its two brackets, and whether they show an error."""
     route = scene.route
-    held = [*route[:1]] if route and scene.position.cells[route[0]] else []
-    held += [] if scene.selected is None else [scene.selected]
-    return [
-        *((hole, "()", False) for hole in scene.hopped if not appearance.is_painted),
-        *((hole, "!!", True) for hole in scene.squatters),
-        *((hole, "<>", False) for hole in held),
-        *((hole, "[]", False) for hole in route[1:][-1:] if scene.fault is None),
-        *((hole, "><", True) for hole in [scene.fault] if hole is not None),
-    ]
+    if not appearance.is_painted:
+        for hole in scene.hopped:
+            yield hole, "()", False
+    for hole in scene.squatters:
+        yield hole, "!!", True
+    if route and scene.position.cells[route[0]]:
+        yield route[0], "<>", False
+    if scene.selected is not None:
+        yield scene.selected, "<>", False
+    if scene.fault is not None:
+        yield scene.fault, "><", True
+    elif len(route) > 1:
+        yield route[-1], "[]", False
 
 
 def _draw_legs(canvas: Canvas, scene: Scene, appearance: Appearance) -> None:
-    """With no ground to paint, strokes join the holes wherever there is room between them."""
+    """On a board that is not painted, draw the route as strokes between the holes."""
     style = f"bold {palette.ROUTE}"
     for start, end in pairwise(scene.route):
         if (stretch := board.between(start, end)) is None:
             continue
-        (x, y), (end_x, end_y) = cell_of(start, appearance), cell_of(end, appearance)
+        (x, y) = cell_of(start, appearance)
+        (end_x, end_y) = cell_of(end, appearance)
         stroke = appearance.symbols(
             "─" if y == end_y else "╲" if (end_x > x) == (end_y > y) else "╱"
         )
         steps = abs(end_y - y) or abs(end_x - x)
         for step in range(1, steps if stretch or steps > 1 else 0):
-            column, line = x + (end_x - x) * step / steps, y + (end_y - y) * step // steps
+            column = x + (end_x - x) * step / steps
+            line = y + (end_y - y) * step // steps
             canvas.put(round(column), line, stroke, style)
 
 
@@ -234,7 +251,7 @@ def _draw_labels(canvas: Canvas, appearance: Appearance) -> None:
             canvas.put(0, line, f"{row + 1:2}", palette.MUTED)
             canvas.put(column, foot, board.FILES[x], palette.MUTED)
         return
-    # Turned by a sixth, ranks and files slant: name the first hole of each short row instead.
+    # On a rotated board the ranks and files slant, so label the first hole of each short row.
     firsts: dict[int, tuple[int, int]] = {}
     for hole, (column, line) in enumerate(_cells(appearance)):
         firsts[line] = min(firsts.get(line, (column, hole)), (column, hole))

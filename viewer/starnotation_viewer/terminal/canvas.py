@@ -1,11 +1,11 @@
-"""Character cells to paint on. Each has an upper and a lower half, and may have a sign."""
+"""A grid of terminal cells, each with a character and two halves that are painted separately."""
 
 from functools import lru_cache
 from itertools import groupby
 
 from rich.text import Text
 
-# A sign, its style, and the colours of the two halves; "" is the terminal's own.
+# A character, its style, and the colours of the upper and lower half. "" is the default colour.
 Cell = tuple[str, str, str, str]
 BLANK: Cell = (" ", "", "", "")
 
@@ -35,7 +35,7 @@ class Canvas:
 
 @lru_cache(maxsize=512)
 def _render_row(row: tuple[Cell, ...]) -> Text:
-    runs = groupby(map(_render_cell, row), key=lambda drawn: drawn[1])
+    runs = groupby(map(_render_cell, row), key=lambda rendered: rendered[1])
     return Text.assemble(
         *(("".join([character for character, _ in run]), style) for style, run in runs)
     )
@@ -46,10 +46,9 @@ def _render_cell(cell: Cell) -> tuple[str, str]:
     character, style, upper, lower = cell
     if character != " " or upper == lower:
         background = upper or lower
-        return (
-            character,
-            f"{style} on {background}".strip() if background and " on " not in style else style,
-        )
+        if background and " on " not in style:
+            style = f"{style} on {background}".strip()
+        return character, style
     if upper and lower:
         return "▀", f"{upper} on {lower}"
     return ("▀", upper) if upper else ("▄", lower)

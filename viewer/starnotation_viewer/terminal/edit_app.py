@@ -1,4 +1,4 @@
-"""The editor: the viewer's screen with an input line."""
+"""The editor, which is the viewer's screen with an input line."""
 
 import re
 from collections.abc import Callable
@@ -23,25 +23,17 @@ from starnotation_viewer.terminal.screen import ViewState
 from starnotation_viewer.terminal.setup_editor import SetupEditor
 
 _KEYS = ("k3-m5 move", "# comment", "^Z undo", "←→ step", "h hint", "F1 help", "^Q quit")
-_NAVIGATION_KEYS = (
-    "left",
-    "right",
-    "home",
-    "end",
-    "up",
-    "down",
-    "pageup",
-    "pagedown",
-    "escape",
-    "f1",
-)
+# While the input line has text, these keys move its caret.
+_CARET_KEYS = ("left", "right", "home", "end")
+_NAVIGATION_KEYS = (*_CARET_KEYS, "up", "down", "pageup", "pagedown", "escape", "f1")
 _SHORTCUTS = {"ctrl+z": "undo", "ctrl+y": "redo", "ctrl+e": "reword"}
+# Typed commands that do the same as a key of the viewer.
 _COMMAND_KEYS = {"flip": "f", "turn": "t", "help": "f1", "hint": "h", "comments": "c"}
 _COMMAND_KEYS |= {"review": "r", "[": "left_square_bracket", "]": "right_square_bracket"}
 
 
 class _InputLine(Input):
-    """Takes every key in the order typed, so that a fast typist's next move is never mixed in."""
+    """An input that handles each key as it arrives, so that quickly typed moves stay apart."""
 
     def __init__(self, intercept_key: Callable[[str], bool]) -> None:
         super().__init__(compact=True, select_on_focus=False)
@@ -78,7 +70,7 @@ class EditApp(BoardApp):
         self._input = _InputLine(self._intercept_key)
         self._prompt = Label(markup=False)
         self._history: list[str] = []
-        self._history_depth = 0  # how many lines back
+        self._history_depth = 0  # How many lines back in the history the input line is.
         self._setup: SetupEditor | None = None
         self._is_rewording = self._save_failed = False
         self.state = replace(self.state, notice=self.welcome())
@@ -105,11 +97,12 @@ class EditApp(BoardApp):
         return state
 
     def _intercept_key(self, key: str) -> bool:
-        """Act on a key before the input line does; false leaves it to the line."""
+        """Handle a key before the input line sees it. Return False to pass it on."""
         text = self._input.value
         is_hint_key = text == "h" and not self._is_rewording
         if is_hint_key and key != "enter" and key not in tuple("0123456789ei"):
-            text = self._input.value = ""  # it was the hint key, and starts no move or word
+            # The h asked for a hint, and does not start a move or a command.
+            text = self._input.value = ""
         if key == "enter":
             self._submit(text)
         elif key == "escape" and (text or self._setup or self._is_rewording):
@@ -120,7 +113,7 @@ class EditApp(BoardApp):
             self.run_line(_SHORTCUTS[key])
         elif key in ("up", "down") and not self.overlay and self._recall(1 if key == "up" else -1):
             pass
-        elif key not in _NAVIGATION_KEYS or (text and key in _NAVIGATION_KEYS[:4]):
+        elif key not in _NAVIGATION_KEYS or (text and key in _CARET_KEYS):
             return False
         elif self.overlay:
             self.handle_overlay_key(self.overlay, key)
@@ -133,7 +126,7 @@ class EditApp(BoardApp):
         self._input.cursor_position = len(text)
 
     def _recall(self, step: int) -> bool:
-        """Earlier lines, unless the key has a variation to go to."""
+        """Step through the input history, unless the key should select a variation instead."""
         is_busy = self._input.value or self._history_depth
         if not is_busy and (step < 0 or self.cursor.choose(-1).path != self.cursor.path):
             return False
@@ -144,12 +137,12 @@ class EditApp(BoardApp):
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.overlay and event.value:
             self.show_overlay(None)
-        # h also starts a move from that file, so it stays on the line; see `_intercept_key`.
+        # An h may also start a move, so it stays on the line until `_intercept_key` can tell.
         if event.value == self._input.value == "h" and not self._is_rewording:
             self.handle_common_key("h")
 
     def _submit(self, text: str) -> None:
-        """A line that is refused stays, to be mended."""
+        """Run the input line. A refused line stays in the input, so that it can be corrected."""
         self._set_line("")
         self._history_depth, self._save_failed = 0, False
         if text.strip() and self._history[-1:] != [text]:
@@ -165,7 +158,8 @@ class EditApp(BoardApp):
             self._set_line(text)
 
     def run_line(self, text: str) -> None:
-        text = re.sub(r"^h(?=[ei][0-9]|[0-9]+\.?$)", "", text)  # the hint key came first
+        # Drop an h that was typed to ask for a hint.
+        text = re.sub(r"^h(?=[ei][0-9]|[0-9]+\.?$)", "", text)
         text = text.strip().lstrip(":/")
         self.show_overlay(None)
         self.go_to(self.cursor)
@@ -173,7 +167,7 @@ class EditApp(BoardApp):
             self._apply_user_edit(lambda: enter(self.editor, text))
 
     def run_command(self, word: str, text: str) -> bool:
-        """Carry out a word that is about the screen or the file; false if it is none."""
+        """Run a command about the screen or the file, and return whether `word` was one."""
         if word in ("q", "quit", "exit"):
             self.exit(0)
         elif number := re.fullmatch(r"([0-9]{1,8})(\.?)", word):
@@ -224,10 +218,10 @@ class EditApp(BoardApp):
             self.editor.before_a_move = bool
 
     def before_a_move(self) -> None:
-        """Raises `ValueError` if the user may not move at the editor's cursor."""
+        """Raise `ValueError` if the user may not move at the editor's cursor."""
 
     def apply_edit(self, edit: Callable[[], None]) -> bool:
-        """Returns whether it was done, and saved."""
+        """Make an edit and show the outcome. Return whether it was made and saved."""
         self.editor.cursor, refusal = self.cursor, ""
         self.editor.notices.clear()
         try:
@@ -249,7 +243,7 @@ class EditApp(BoardApp):
         return not refusal
 
     def after_change(self) -> None:
-        """Called after each change, and when another game is opened."""
+        """Called after each edit, and when another game is opened."""
 
     def review_finished(self, verdict: Verdict, game: Game) -> None:
         if self.cursor.verdict is not verdict:

@@ -1,4 +1,4 @@
-"""The games of one file, read only as far as someone has asked."""
+"""The games of a file or folder, read lazily."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -19,7 +19,7 @@ _LOOK_AHEAD = 9
 
 
 class GameList:
-    """`trouble` says why reading stopped short of the file's end, if it did."""
+    """Games are numbered from 1. If reading failed, `read_error` says why."""
 
     def __init__(self, games: Iterator[CutGame], options: ReadOptions) -> None:
         self._unread, self._options = games, options
@@ -31,7 +31,7 @@ class GameList:
 
     @classmethod
     def of_folder(cls, path: str, selection: Selection, options: ReadOptions) -> "GameList":
-        """Files with no game, or of other kinds, are passed over. A failure costs no other."""
+        """List a folder's games, skipping other kinds of file and going on after a read error."""
 
         def games() -> Iterator[CutGame]:
             found = search_folder(path, selection)
@@ -48,7 +48,7 @@ class GameList:
         return game_list
 
     def count(self, wanted: int) -> int:
-        """How many games are known, after reading up to game `wanted` if there is one."""
+        """Read as far as game `wanted`, and return how many games have been read."""
         if not self._is_complete and wanted > len(self._games):
             try:
                 self._games.extend(islice(self._unread, min(wanted, 1 << 40) - len(self._games)))
@@ -58,7 +58,7 @@ class GameList:
         return len(self._games)
 
     def counter_text(self, number: int) -> str:
-        """`game 2/7`, or `game 2/11+` while the rest is unread."""
+        """Return `game 2/7`, or `game 2/11+` if the rest has not been read yet."""
         known = self.count(number + _LOOK_AHEAD)
         return f"game {number}/{known}{'' if self._is_complete else '+'}"
 
@@ -67,13 +67,14 @@ class GameList:
         return self._reviewed.get(number) or check(to_game(self._games[number - 1], self._options))
 
     def keep_review(self, number: int, review_finished: Verdict) -> None:
-        """Until the viewer is left; the file is not changed."""
+        """Keep a reviewed game in memory. The file is not changed."""
         self._reviewed[number] = review_finished
 
     def label(self, number: int) -> str:
         if number not in self._labels:
             verdict = self.verdict(number)
-            tags, result = verdict.game.tags, verdict.result if verdict.valid else "invalid"
+            tags = verdict.game.tags
+            result = verdict.result if verdict.valid else "invalid"
             file = PurePath(verdict.game.source.file).name if self._is_folder else ""
             names = (captions.players(verdict, 20), tags.get("Date"), tags.get("Event"), file)
             words = "  ".join(shortened(name, 70) for name in names if name)
@@ -81,7 +82,7 @@ class GameList:
         return self._labels[number]
 
     def matching(self, words: str) -> Iterator[int]:
-        """The games whose labels have every word, in any letter case."""
+        """Yield the numbers of the games whose labels contain every word, ignoring case."""
         wanted, number = words.casefold().split(), 1
         while self.count(number) >= number:
             if all(word in self.label(number).casefold() for word in wanted):

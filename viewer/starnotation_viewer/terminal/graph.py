@@ -1,4 +1,4 @@
-"""Who was ahead, move by move: the first seat above the middle line, and the others below."""
+"""The graph of who is ahead. The first seat is above the middle line and the others are below."""
 
 from rich.text import Text
 
@@ -13,17 +13,20 @@ _EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
 class Graph:
-    """Worked out once for a game and a size, so that a step costs the same at any move."""
+    """The plot is computed once for a game and size, so a step costs the same at any move."""
 
     def __init__(
         self, verdict: Verdict, appearance: Appearance, width: int, half_height: int
     ) -> None:
         self.verdict, self.cache_key = verdict, (appearance, width, half_height)
-        self._appearance, self._width, self._move_count = appearance, width, len(verdict.moves)
+        self._appearance = appearance
+        self._width = width
+        self._move_count = len(verdict.moves)
         advantage = advantage_of(verdict)
         self._title = advantage.title
         self._numbers = [round(column * self._move_count / (width - 1)) for column in range(width)]
-        # The worst mistake of each column stands for it, so that none falls between two.
+        # Several moves can share a column. It shows the worst mistake among them, so none is
+        # hidden.
         self._marks: dict[int, str] = {}
         for mark in MISTAKE_MARKS:
             for number, played in enumerate(verdict.moves, 1):
@@ -40,16 +43,19 @@ class Graph:
         return round(number * (self._width - 1) / max(1, self._move_count))
 
     def _cell(self, height: float, seat: str, level: int) -> tuple[str, str]:
-        """`level` counts lines up from the middle; -1 is the first below it."""
-        filled = round(8 * min(1, max(0, height - level if level >= 0 else level + 1 - height)))
+        """Return a bar's character and style. `level` 0 is just above the middle, and -1 below."""
+        overlap = height - level if level >= 0 else level + 1 - height
+        filled = round(8 * min(1, max(0, overlap)))
         colour = palette.SEAT[seat]
         if not filled:
             return ("_" if level == 0 else " "), palette.MUTED
         if self._appearance.ascii:
-            return "#" if filled > 4 else "." if level >= 0 else "'", colour
+            thin = "." if level >= 0 else "'"
+            return "#" if filled > 4 else thin, colour
         if level >= 0 or filled == 8:
             return _EIGHTHS[filled], colour
-        return _EIGHTHS[8 - filled], f"reverse {colour}"  # there are no blocks that hang down
+        # Unicode has no partial blocks that hang from the top, so reverse the colours.
+        return _EIGHTHS[8 - filled], f"reverse {colour}"
 
     def rows(self, cursor: Cursor) -> list[Row]:
         here = self._column(cursor.path[0][0] + 1 if cursor.path else cursor.made)
@@ -72,15 +78,16 @@ class Graph:
         return [*(Row(line, self._cursor_at) for line in (*self._plot, axis)), Row(caption)]
 
     def _cursor_at(self, column: int) -> Cursor | None:
-        return (
-            Cursor(self.verdict, made=self._numbers[column]) if 0 <= column < self._width else None
-        )
+        if not 0 <= column < self._width:
+            return None
+        return Cursor(self.verdict, made=self._numbers[column])
 
 
 _cache: list[Graph] = []
 
 
 def cached_graph(verdict: Verdict, appearance: Appearance, width: int, half_height: int) -> Graph:
+    """Return the graph, reusing the last one if the game and the size are the same."""
     if (
         not _cache
         or _cache[0].verdict is not verdict

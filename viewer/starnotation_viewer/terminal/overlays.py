@@ -1,4 +1,4 @@
-"""What can cover the board: help, a game's tags and comments in full, and the list of games."""
+"""Full-screen overlays: the help, a game's tags and comments, and the list of games."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -67,19 +67,23 @@ _LEGEND = """\
 
 @dataclass
 class Overlay:
-    """Rows that scroll. `rows(first, count)` gives those there are; one is chosen if `on_select`."""
+    """A scrolling list of rows, which is a menu if it has `on_select`.
+
+    `rows(first, count)` returns up to `count` rows. `count(wanted)` returns the number of rows, and
+    may stop counting once it reaches `wanted`. `set_filter` is called with the text typed so far.
+    """
 
     heading: str
     rows: Callable[[int, int], list[Text]]
-    count: Callable[[int], int]  # how many rows there are, or at least the number given
+    count: Callable[[int], int]
     on_select: Callable[[int], None] | None = None
     selected: int = 0
     top: int = 0
-    set_filter: Callable[[str], None] | None = None  # called with the words typed so far
+    set_filter: Callable[[str], None] | None = None
     filter_text: str = ""
 
     def type_character(self, character: str) -> None:
-        """A character of the filter, or backspace."""
+        """Add a character to the filter, or remove the last one for "backspace"."""
         assert self.set_filter
         self.filter_text = (
             self.filter_text[:-1]
@@ -155,7 +159,7 @@ def comments_overlay(state: ViewState, appearance: Appearance, width: int) -> Ov
 def games_overlay(
     game_list: GameList, appearance: Appearance, current: int, on_select: Callable[[int], None]
 ) -> Overlay:
-    """Games are read, and matched, only as far as the list is scrolled."""
+    """Return the list of games. They are read and filtered only as far as it is scrolled."""
     found: list[int] = []
     unread = game_list.matching("")
 
@@ -175,8 +179,8 @@ def games_overlay(
             for n in found[first : first + visible]
         ]
 
-    def selected(index: int) -> None:
+    def select(index: int) -> None:
         if index < count(index + 1):
             on_select(found[index])
 
-    return Overlay("Games", rows, count, selected, current - 1, set_filter=set_filter)
+    return Overlay("Games", rows, count, select, current - 1, set_filter=set_filter)

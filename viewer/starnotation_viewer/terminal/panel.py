@@ -1,5 +1,10 @@
-"""What stands beside the board: the seats, and the move list."""
+"""The side panel: the seats, the move list and the opening book.
 
+Rows are laid out here because each is a click target, and because rendering the move list as a Rich
+table takes longer than drawing all the rest of the screen.
+"""
+
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,7 +13,6 @@ from rich.text import Text
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
-from starnotation.record.move_data import MOVE_DATA
 from starnotation_viewer import captions, palette
 from starnotation_viewer.terminal.appearance import Appearance
 
@@ -18,7 +22,7 @@ _MIN_WIDTH_FOR_NUMBERS = 36
 
 
 class Row(NamedTuple):
-    """`cursor_at` gives the place that a click on a column goes to, if any."""
+    """A line of the panel. `cursor_at` returns where a click on a column leads, if anywhere."""
 
     text: Text
     cursor_at: Callable[[int], Cursor | None] = lambda _: None
@@ -40,16 +44,19 @@ def seat_rows(cursor: Cursor, appearance: Appearance, width: int) -> list[Row]:
 
 
 def move_rows(cursor: Cursor, appearance: Appearance, width: int, height: int) -> list[Row]:
-    """The rows around the move just made. Only those that show are built."""
+    """Return the visible rows of the move list, centred on the current move."""
     moves, start = cursor.moves(), cursor.verdict.start
     assert start
+    if not moves:
+        return []
     seats = len(start.rules.seats)
     last_round = (start.played + len(moves)) // seats + 1
     margin = max(_ROUND_LABEL_WIDTH - 1, len(f"{last_round}."))
     number_width = len(str(len(moves))) + 2 if width >= _MIN_WIDTH_FOR_NUMBERS else 0
     width -= number_width
     columns = max(1, min(seats, (width - margin) // _MIN_CELL_WIDTH))
-    columns = -(-seats // (rows_per_round := -(-seats // columns)))
+    rows_per_round = math.ceil(seats / columns)
+    columns = math.ceil(seats / rows_per_round)  # Spread a round evenly over its rows.
     cell = min(_MAX_CELL_WIDTH, (width - margin) // columns)
 
     def row_of(index: int) -> int:
@@ -61,7 +68,7 @@ def move_rows(cursor: Cursor, appearance: Appearance, width: int, height: int) -
     last = row_of(max(0, len(moves) - 1))
     top = max(row_of(0), min(current - room // 2, last - room + 1))
     rows = []
-    for row in range(top, min(last + 1, top + room)) if moves else ():
+    for row in range(top, min(last + 1, top + room)):
         rounds, part = divmod(row, rows_per_round)
         label = f"{rounds + 1}." if part == 0 or row == top else ""
         first = rounds * seats + part * columns - start.played
@@ -76,36 +83,27 @@ def move_rows(cursor: Cursor, appearance: Appearance, width: int, height: int) -
             text.pad_right(margin + columns * cell - len(text))
             text.append(f"#{max(0, first) + 1}".rjust(number_width), palette.MUTED)
         numbers = range(first + 1, min(first + columns, len(moves)) + 1)
-        rows += [
-            Row(text, partial(_move_at, cursor, numbers, margin, cell)),
-            *(choices if row == current else ()),
-        ]
+        rows.append(Row(text, partial(_move_at, cursor, numbers, margin, cell)))
+        if row == current:
+            rows += choices
     return rows
 
 
-def book_rows(
-    moves: Sequence[Mapping[str, Any]], appearance: Appearance, width: int, height: int
-) -> list[Row]:
-    """The commonest moves from here, with their games and the mover's score."""
-    width, rest = min(width, 44) - 12, moves[height - 2 :] if len(moves) >= height else []
+def book_rows(moves: Sequence[Mapping[str, Any]], width: int, height: int) -> list[Row]:
+    """List the most common moves from this position, with their games and the mover's score."""
+    width = min(width, 44) - 12
+    hidden = moves[height - 2 :] if len(moves) >= height else []
     lines = [Text(f"{'Book':{width}} games score" if moves else "Not in the book", palette.MUTED)]
-    for move in moves[: len(moves) - len(rest)]:
-        route = (
-            move["move"]
-            if len(move["move"]) <= width
-            else "-".join(move["route"][:: len(move["route"]) - 1])
-        )
+    for move in moves[: len(moves) - len(hidden)]:
+        route = move["move"]
+        if len(route) > width:
+            route = f"{move['route'][0]}-{move['route'][-1]}"
         score = "-" if move["score"] is None else f"{move['score']:.0%}"
-        lines.append(
-            Text.assemble(
-                (f"{route:{width}}", palette.SEAT[move["seat"]]), f"{move['games']:6}{score:>6}"
-            )
-        )
-    if rest:
-        others = f"{len(rest)} more"
-        lines.append(
-            Text(f"{others:{width}}{sum(move['games'] for move in rest):6}", palette.MUTED)
-        )
+        name = (f"{route:{width}}", palette.SEAT[move["seat"]])
+        lines.append(Text.assemble(name, f"{move['games']:6}{score:>6}"))
+    if hidden:
+        label, games = f"{len(hidden)} more", sum(move["games"] for move in hidden)
+        lines.append(Text(f"{label:{width}}{games:6}", palette.MUTED))
     return [*map(Row, lines), *[Row(Text())] * (height - len(lines))]
 
 
@@ -125,16 +123,13 @@ def _move_cell(
     is_in_variation = bool(cursor.path) and index >= cursor.path[0][0]
     style = palette.SEAT[played.move.seat] if len(played.before.rules.seats) > 2 else ""
     style = palette.MARK.get(mark) or (f"italic {palette.ROUTE}" if is_in_variation else style)
-    prefix = (
-        ">"
-        if is_current
-        else appearance.symbols("│")
-        if is_in_variation
-        else "+"
-        if played.variations
-        else " "
-    )
-    has_comment = any(MOVE_DATA.sub("", comment).strip() for comment in played.comments)
+    if is_current:
+        prefix = ">"
+    elif is_in_variation:
+        prefix = appearance.symbols("│")
+    else:
+        prefix = "+" if played.variations else " "
+    has_comment = captions.has_comment(played)
     label = f"{played.move}{mark}"
     if len(label) + 1 >= width or width < _MAX_CELL_WIDTH // 2:
         label = captions.short_move_text(played.move) + mark
@@ -148,7 +143,7 @@ def _move_cell(
 
 
 def _choice_rows(cursor: Cursor, appearance: Appearance, margin: int, max_rows: int) -> list[Row]:
-    """The other moves that the record has here, and the key that leads to each."""
+    """List the record's alternatives to the current move, each with the key that leads to it."""
     choices = cursor.choices()
     here = [choice.path for choice in choices].index(cursor.path)
     near = sorted(range(len(choices)), key=lambda index: abs(index - here))[1 : max_rows + 1]

@@ -1,4 +1,4 @@
-"""A game against the computer: the editor's screen, with the other seats answering."""
+"""A game against the computer. It is the editor, with the computer playing the other seats."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ _KEYS = ("k3-m5 move", "^Z take back", "h hint", "←→ step", "F1 help", "^Q q
 
 
 class PlayApp(EditApp):
-    """`opponent` is called on another thread, for one position at a time."""
+    """`opponent` is called on a background thread, for one position at a time."""
 
     HELP = overlays.PLAY_HELP
 
@@ -74,7 +74,9 @@ class PlayApp(EditApp):
         return True
 
     def _take_back(self) -> None:
-        """Your last move, with the replies to it; or first, an ending off the board."""
+        """Undo the user's last move and the replies to it, or first an ending such as a
+        resignation.
+        """
         if self.cursor.path:
             self.editor.delete()
             return
@@ -93,7 +95,7 @@ class PlayApp(EditApp):
     def after_change(self) -> None:
         end = self._end
         if not self._user_has_seat:
-            self.show_notice(f"{self._seat}, your seat, is not at this table, so nobody answers.")
+            self.show_notice(f"{self._seat}, your seat, is not in this game, so nobody answers.")
         elif self.cursor.path and not self._is_computers_turn:
             self.show_notice("the computer does not answer in a variation; Esc leaves it.")
         elif (
@@ -109,7 +111,8 @@ class PlayApp(EditApp):
 
     def _reply(self, position: Position, move: Move) -> None:
         self._is_thinking = False
-        if not self._is_computers_turn or self._end.position != position:  # taken back meanwhile
+        # The user may have taken a move back while the computer was thinking.
+        if not self._is_computers_turn or self._end.position != position:
             self.after_change()
             self.redraw()
             return
@@ -118,7 +121,7 @@ class PlayApp(EditApp):
             self.editor.cursor = self._end
             self.editor.play(move)
 
-        # If it cannot be saved, asking again would only fail again.
+        # If the move cannot be saved, do not ask for another: that would fail too.
         if self.apply_edit(play) and not self._end.verdict.outcome:
             others = self._end.verdict.moves[1 - len(position.rules.seats) : -1]
             if others and not self._is_computers_turn:
@@ -128,6 +131,5 @@ class PlayApp(EditApp):
 
     def background_failed(self, error: Exception) -> None:
         was_a_reply, self._is_thinking = self._is_thinking, False
-        self.show_notice(
-            f"{error}{'; Ctrl-Z and a move ask it again' * was_a_reply}", is_error=True
-        )
+        advice = "; Ctrl-Z and a move ask it again" if was_a_reply else ""
+        self.show_notice(f"{error}{advice}", is_error=True)

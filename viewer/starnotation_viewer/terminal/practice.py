@@ -1,4 +1,4 @@
-"""Going through one seat's mistakes, and judging the moves that are tried in their place."""
+"""Practice mode: step through one seat's mistakes, and judge the moves tried in their place."""
 
 from starnotation.analysis.hints import hints_for
 from starnotation.analysis.review import DEFAULT_LIMIT, MARKS
@@ -9,7 +9,7 @@ from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation_viewer.review_data import MISTAKE_MARKS, better_move
 
-# A move that is good must be well clear of what a review would mark.
+# To count as good, a move must lose much less than a review would mark.
 _MAX_POINTS_LOST = min(MARKS.values()) / 2
 
 
@@ -26,7 +26,7 @@ class Practice:
 
     @property
     def cursor(self) -> Cursor:
-        """Just before the mistake."""
+        """The position just before the current mistake."""
         return Cursor(self._verdict, made=self._mistakes[self.number - 1])
 
     @property
@@ -45,16 +45,12 @@ def best_answer(mistake: PlayedMove) -> Move:
 
 
 def judge_attempt(mistake: PlayedMove, attempt: Move) -> tuple[bool, str]:
-    """Whether the move is good enough, and why. This searches, so it takes a moment."""
+    """Return whether the move is good enough, and an explanation. This runs a search."""
     if attempt.ends == mistake.move.ends:
         return False, f"{attempt} is the move that was played"
-    (own,), (best,) = (
-        hints_for(mistake.before, DEFAULT_LIMIT, among=[move])
-        for move in (attempt, best_answer(mistake))
-    )
-    if 100 * (best.win - own.win) < _MAX_POINTS_LOST and best.score - own.score < 2:
-        return True, f"good: {attempt} gives {attempt.seat} {own.win:.0%}"
-    return (
-        False,
-        f"{attempt} gives {attempt.seat} {own.win:.0%}, and there is a move for {best.win:.0%}",
-    )
+    (tried,) = hints_for(mistake.before, DEFAULT_LIMIT, among=[attempt])
+    (best,) = hints_for(mistake.before, DEFAULT_LIMIT, among=[best_answer(mistake)])
+    chance = f"{attempt} gives {attempt.seat} {tried.win:.0%}"
+    if 100 * (best.win - tried.win) < _MAX_POINTS_LOST and best.score - tried.score < 2:
+        return True, f"good: {chance}"
+    return False, f"{chance}, and there is a move for {best.win:.0%}"

@@ -1,4 +1,4 @@
-"""The whole screen as lines of text: a pure function of what is shown and the room for it."""
+"""Lay out the whole screen as lines of text, as a pure function of the state and the size."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,7 +6,7 @@ from itertools import zip_longest
 from pathlib import PurePath
 from typing import Any
 
-from rich.cells import cell_len, chop_cells
+from rich.console import Console
 from rich.text import Text
 
 from starnotation.checking.cursor import Cursor
@@ -20,16 +20,20 @@ from starnotation_viewer.terminal.graph import cached_graph
 from starnotation_viewer.terminal.panel import Row
 
 MIN_WIDTH, MIN_HEIGHT = 54, 22
+_CONSOLE = Console(width=80, height=24)  # `Text.wrap` needs one; nothing is printed to it.
 _GAP = 2
 _MIN_PANEL_WIDTH, _MAX_PANEL_WIDTH = 22, 56
 _MAX_MESSAGE_LINES = 6
-# Columns from one file to the next, and lines from one rank to the next: the largest that fits.
+# The sizes of the board, largest first, as columns between files and lines between ranks.
 _SIZES = ((4, 3), (3, 2), (2, 1), (1, 1))
 
 
 @dataclass(frozen=True)
 class ViewState:
-    """`scene` stands in for the cursor's own, and `notice` goes before the comments."""
+    """Everything that the screen shows.
+
+    `scene` replaces the scene at the cursor, and `notice` is shown above the comments.
+    """
 
     cursor: Cursor
     game: str = ""
@@ -38,13 +42,13 @@ class ViewState:
     is_error: bool = False
     status: str = ""
     keys: tuple[str, ...] = ()
-    hovered: int | None = None  # the hole under the mouse
-    book: Sequence[Mapping[str, Any]] | None = None  # an archive's moves from this position
+    hovered: int | None = None  # The hole under the mouse.
+    book: Sequence[Mapping[str, Any]] | None = None  # The opening book's moves from here.
 
 
 @dataclass
 class Frame:
-    """`origin` is the column and line at which the board starts."""
+    """A drawn screen. `origin` is the column and line of the board's top left corner."""
 
     lines: list[Text]
     appearance: Appearance | None = None
@@ -52,7 +56,7 @@ class Frame:
     origin: tuple[int, int] = (0, 1)
 
     def target_at(self, column: int, line: int) -> Cursor | int | None:
-        """The move or the hole under a pointer."""
+        """Return the move or the hole that is drawn at a place on the screen."""
         column, line = column - self.origin[0], line - self.origin[1]
         if not self.appearance or not 0 <= line < self.appearance.height:
             return None
@@ -63,19 +67,19 @@ class Frame:
 
 
 def fit_to_size(appearance: Appearance, width: int, height: int) -> Appearance:
-    sized = [replace(appearance, across=across, down=down) for across, down in _SIZES]
-    fits = (
-        option
-        for option in sized
-        if option.width + _GAP + _MIN_PANEL_WIDTH <= width
-        and option.height + 4 <= max(height, MIN_HEIGHT)
-    )
-    return next(fits, sized[-1])
+    """Choose the largest board that fits beside the panel, or else the smallest."""
+    for across, down in _SIZES:
+        sized = replace(appearance, across=across, down=down)
+        fits_width = sized.width + _GAP + _MIN_PANEL_WIDTH <= width
+        if fits_width and sized.height + 4 <= max(height, MIN_HEIGHT):
+            break
+    return sized
 
 
 def draw_screen(state: ViewState, appearance: Appearance, width: int, height: int) -> Frame:
     appearance = fit_to_size(appearance, width, height)
-    cursor, panel_width = state.cursor, min(width - appearance.width - _GAP, _MAX_PANEL_WIDTH)
+    cursor = state.cursor
+    panel_width = min(width - appearance.width - _GAP, _MAX_PANEL_WIDTH)
     used = appearance.width + _GAP + panel_width
     rows = min(height - appearance.height - 3, _MAX_MESSAGE_LINES)
     left, above = (width - used) // 2, (height - appearance.height - 3 - rows) // 2
@@ -112,9 +116,9 @@ def _side_panel(
     graph = cached_graph(cursor.verdict, appearance, panel_width - 1, half_height).rows(cursor)
     spare = appearance.height - len(seats) - len(graph)
     if book is not None:
-        # On a small screen the book takes the graph's place, and on a large one some of the list's.
+        # The book replaces the graph on a small screen, and part of the move list on a large one.
         rows = panel.book_rows(
-            book, appearance, panel_width - 1, len(graph) + (spare - 2 * appearance.down) // 4
+            book, panel_width - 1, len(graph) + (spare - 2 * appearance.down) // 4
         )
         graph = rows if appearance.down == 1 else [*rows[: spare // 2], Row(Text()), *graph]
         spare = appearance.height - len(seats) - len(graph)
@@ -126,7 +130,7 @@ def _side_panel(
 
 
 def draw_printout(state: ViewState, appearance: Appearance, width: int) -> list[Text]:
-    """The same for printing: no move list or keys, and every comment in full."""
+    """Lay out a position for printing, with every comment in full and no move list or keys."""
     appearance = fit_to_size(appearance, width, 0)
     panel_width = min(width - appearance.width - _GAP, _MAX_PANEL_WIDTH)
     seats = panel.seat_rows(state.cursor, appearance, panel_width) if panel_width > 16 else []
@@ -162,13 +166,12 @@ def _header(state: ViewState, appearance: Appearance, width: int) -> Text:
     total = cursor.end().number
     round_ = f", round {cursor.last.before.round}" if cursor.last and width > 70 else ""
     result = f"{verdict.result} {verdict.ending or 'unfinished'}".removeprefix("* ")
-    facts = Text(
-        "   ".join(filter(None, [state.game, f"move {cursor.number}/{total}{round_}", ""]))
-    )
-    facts.append(
-        f"   {result}" if verdict.valid else "   invalid",
-        "" if verdict.valid else f"bold {palette.FAULT}",
-    )
+    facts = Text(f"{state.game}   " if state.game else "")
+    facts.append(f"move {cursor.number}/{total}{round_}")
+    if verdict.valid:
+        facts.append(f"   {result}")
+    else:
+        facts.append("   invalid", f"bold {palette.FAULT}")
     facts.append(f"   {state.status}" if state.status else "", palette.ROUTE)
     name = appearance.safe_text(
         captions.title(verdict) or PurePath(verdict.game.source.file).name, "bold"
@@ -182,7 +185,7 @@ def _header(state: ViewState, appearance: Appearance, width: int) -> Text:
 def message_lines(
     state: ViewState, appearance: Appearance, width: int, max_lines: int | None = None
 ) -> list[Text]:
-    """The notice, the problem, the ending and the comments, wrapped; at `max_lines` that many lines."""
+    """Wrap the notice, the problem, the ending and the comments into at most `max_lines`."""
     cursor, error_style = state.cursor, f"bold {palette.FAULT}"
     messages = [(state.notice, error_style if state.is_error else f"bold {palette.ROUTE}")]
     if fault := cursor.fault:
@@ -205,17 +208,18 @@ def message_lines(
 
 
 def wrap_text(text: str, width: int) -> list[str]:
-    lines: list[str] = []
-    for word in (piece for whole in text.split() for piece in chop_cells(whole, width)):
-        if lines and cell_len(lines[-1]) + 1 + cell_len(word) <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines
+    """Wrap text to a width in terminal cells, collapsing runs of white space."""
+    if not text:
+        return []
+    lines = Text(" ".join(text.split())).wrap(_CONSOLE, width)
+    return [stripped for line in lines if (stripped := line.plain.strip())]
 
 
 def key_line(keys: tuple[str, ...], appearance: Appearance, width: int) -> Text:
-    """Each entry is a key and what it does. The last two stay when there is no room for all."""
+    """Return the line of key hints, dropping those before the last two until it fits.
+
+    Each entry of `keys` is a key, a space, and what the key does.
+    """
     visible = list(keys)
     while len(visible) > 2 and len("  ".join(visible)) >= width:
         del visible[-3]

@@ -1,4 +1,4 @@
-"""Setting up a position by hand: any piece to any empty hole, and any seat to move."""
+"""Set up a position by moving any piece to any empty hole, and choosing the seat to move."""
 
 from dataclasses import dataclass, replace
 
@@ -26,7 +26,8 @@ class SetupEditor:
             self.selected = None if hole == self.selected else hole
         elif self.selected is not None:
             moved = self.position.after_route(bytes((self.selected, hole)))
-            self.position, self.selected = replace(moved, played=self.position.played), None
+            self.position = replace(moved, played=self.position.played)
+            self.selected = None
 
     def set_seat_to_move(self, colour: str) -> None:
         seats = self.position.rules.seats

@@ -1,4 +1,4 @@
-"""The viewer: stepping, studying, and choosing among a file's games."""
+"""The viewer, for stepping through a file's games, reviewing them and practising."""
 
 from copy import copy
 from dataclasses import replace
@@ -41,7 +41,7 @@ _SECONDS_PER_MOVE = 1.0
 
 
 class ViewApp(BoardApp):
-    """If it ends with `play_from` set, the user wants to play on from there."""
+    """If `play_from` is set when the app exits, the user wants to play on from that cursor."""
 
     HELP = overlays.VIEW_HELP
 
@@ -59,7 +59,7 @@ class ViewApp(BoardApp):
         self._game_list, self._number, self._book = game_list, number, book
         self._autoplay: Timer | None = None
         self._digits = ""
-        self._typed: str | None = None  # the move being typed, if one is asked for
+        self._typed: str | None = None  # The move being typed, or None outside move entry.
         self._tried_from: Cursor | None = None
         self._practice: Practice | None = None
         game = self.cursor.verdict.game
@@ -69,14 +69,20 @@ class ViewApp(BoardApp):
             self.overlay = self._games_overlay()
 
     def full_state(self) -> ViewState:
-        status = f"playing x{self.speed:g}" if self._autoplay else ""
-        status = "trying moves; Esc goes back" if self._tried_from else status
-        status = f"go to {self._digits}_" if self._digits else status
-        status = status if self._typed is None else f"move: {self._typed}_"
+
         keys = _KEYS if self._typed is None else _TYPING_KEYS
         game = self._game_list.counter_text(self._number)
         book = self._book.moves_from(self.cursor.position) if self._book else None
-        return replace(self.state, game=game, status=status, keys=keys, book=book)
+        return replace(self.state, game=game, status=self._status(), keys=keys, book=book)
+
+    def _status(self) -> str:
+        if self._typed is not None:
+            return f"move: {self._typed}_"
+        if self._digits:
+            return f"go to {self._digits}_"
+        if self._tried_from:
+            return "trying moves; Esc goes back"
+        return f"playing x{self.speed:g}" if self._autoplay else ""
 
     def on_key(self, event: events.Key) -> None:
         key = event.key
@@ -99,7 +105,7 @@ class ViewApp(BoardApp):
         if key == "q":
             self.exit(0)
         elif key in tuple("0123456789") or (digits and key == "backspace"):
-            # Each digit goes there at once; Enter only closes the number.
+            # Jump after every digit. Enter only ends the number.
             self._digits = digits[:-1] if key == "backspace" else (digits + key)[-7:]
             self.go_to_number(int(self._digits or self.cursor.number))
         elif key == "full_stop" and digits:
@@ -141,12 +147,10 @@ class ViewApp(BoardApp):
             self._typed = "" if self._practice else None
             self.submit_move(typed.strip())
         else:
-            is_printable = character and character.isprintable()
-            self._typed = (
-                typed[:-1]
-                if key == "backspace"
-                else typed + (str(character) if is_printable else "")
-            )
+            if key == "backspace":
+                self._typed = typed[:-1]
+            elif character and character.isprintable():
+                self._typed = typed + character
             self.redraw()
 
     def submit_move(self, move: str) -> None:
@@ -168,7 +172,7 @@ class ViewApp(BoardApp):
             and self.cursor.verdict.outcome
             and not self.cursor.position.outcome
         ):
-            editor.delete()  # the ending off the board
+            editor.delete()  # Remove an ending such as a resignation, so that play can go on.
         editor.play(move)
         self._tried_from, self._typed = self._tried_from or self.cursor, None
         self.go_to(editor.cursor)
@@ -196,7 +200,8 @@ class ViewApp(BoardApp):
         def show(answer: tuple[Move, bool, str]) -> None:
             tried, is_good, text = answer
             if self._practice is practice and practice.mistake is mistake:
-                practice.found += is_good and bool(move) and not practice.is_answered
+                if is_good and move and not practice.is_answered:
+                    practice.found += 1
                 practice.is_answered |= is_good
                 self.go_to(practice.cursor)
                 then = "Enter goes on" if practice.is_answered else "Try again"
@@ -267,10 +272,12 @@ class ViewApp(BoardApp):
 
 
 def initial_cursor(verdict: Verdict, move: int | None) -> Cursor:
-    """The move asked for; else the start, or the fault of an invalid game."""
-    # Tags that give no position still get a board, for their problem to be shown beside.
+    """Start at `move` if given, or else at the start, or at the error of an invalid game."""
+    # If the tags give no valid position, use a default board so that the problem can be shown.
     if not verdict.start:
         verdict = copy(verdict)
         verdict.start = verdict.line.start
     cursor = Cursor(verdict)
-    return cursor.at(move) if move is not None else cursor if verdict.valid else cursor.end()
+    if move is not None:
+        return cursor.at(move)
+    return cursor if verdict.valid else cursor.end()
