@@ -43,7 +43,9 @@ def test_the_screen_in_colour(snapshot):
 
 
 @pytest.mark.parametrize("size", [(54, 22), (60, 24), (79, 30), (80, 24), (120, 40), (200, 60)])
-@pytest.mark.parametrize("appearance", [Appearance(), Appearance(False, True)], ids=["colour", "ascii"])
+@pytest.mark.parametrize(
+    "appearance", [Appearance(), Appearance(False, True)], ids=["colour", "ascii"]
+)
 def test_awkward_text_stays_text_and_keeps_the_layout(size, appearance):
     awkward = "[bold red]\x1b[2J\x9b跳棋\u202e\t" * 40
     text = f'[Event "{awkward}"][Blue "{awkward}"] k3-m5 {{{awkward} {"x" * 500}}}'

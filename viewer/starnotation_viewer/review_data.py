@@ -1,20 +1,13 @@
 """Read the chances, scores, marks and better moves that a review has written into a record."""
 
 import math
-from typing import NamedTuple
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
-from starnotation.checking.verdict import Verdict
 from starnotation.record.move_data import data_in
-from starnotation.rules.board import Seat
-from starnotation.rules.distance import distance_left
 from starnotation.rules.move import Move
-from starnotation.rules.position import Position
 
 MISTAKE_MARKS = ("?!", "?", "??")
-# At these leads, in holes, the graph reaches three quarters of its full height.
-_LARGE_SCORE, _LARGE_PROGRESS = 5, 14
 
 
 def chances_after(played: PlayedMove) -> list[float] | None:
@@ -67,40 +60,3 @@ def next_mark(cursor: Cursor, step: int) -> Cursor | None:
         range(cursor.number + 1, len(moves) + 1) if step > 0 else range(cursor.number - 1, 0, -1)
     )
     return next((cursor.at(number) for number in numbers if moves[number - 1].mark), None)
-
-
-class Advantage(NamedTuple):
-    """The data for the graph of who is ahead, at the start and after each move.
-
-    A value runs from 1, where the first seat wins, to -1, where another seat wins.
-    """
-
-    title: str
-    values: list[float]
-    leaders: list[Seat]
-
-
-def advantage_of(verdict: Verdict) -> Advantage:
-    """Use the review's chances if there are any, then scores, and otherwise the lead in holes."""
-    positions, moves = verdict.positions(), verdict.moves
-    seats = positions[0].rules.seats
-    chances, scores = [*map(chances_after, moves)], [*map(score_after, moves)]
-    title = "chance to win" if any(chances) else "score" if any(scores) else "lead in holes"
-    values, leaders = [0.0], [seats[0]]
-    for position, chance, score in zip(positions[1:], chances, scores, strict=True):
-        strengths = chance or _progress(position)
-        opponent = max(range(1, len(seats)), key=strengths.__getitem__)
-        lead = strengths[0] - strengths[opponent]
-        if title == "lead in holes":
-            value = math.tanh(lead / _LARGE_PROGRESS)
-        elif title == "score":
-            value = 0.0 if score is None else math.tanh(score / _LARGE_SCORE)
-        else:
-            value = lead / (strengths[0] + strengths[opponent] or 1) if chance else 0.0
-        values.append(value)
-        leaders.append(seats[0 if value >= 0 else opponent])
-    return Advantage(title, values, leaders)
-
-
-def _progress(position: Position) -> list[float]:
-    return [-distance_left(position, place) for place in range(len(position.rules.seats))]

@@ -11,8 +11,9 @@ from starnotation.notation.write import write
 from starnotation.problems.printable import one_line, printable
 from starnotation.rules import board
 from starnotation_viewer import captions, palette
+from starnotation_viewer.advantage import advantage_of
 from starnotation_viewer.pictures import drawing
-from starnotation_viewer.review_data import advantage_of, better_move, chance_text
+from starnotation_viewer.review_data import better_move, chance_text
 from starnotation_viewer.scene import squatters, target_owners
 
 

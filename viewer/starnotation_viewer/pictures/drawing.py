@@ -11,13 +11,8 @@ from starnotation.problems.printable import one_line
 from starnotation.problems.wording import shortened
 from starnotation.rules import board
 from starnotation_viewer import captions, palette
-from starnotation_viewer.review_data import (
-    Advantage,
-    advantage_of,
-    better_move,
-    chance_text,
-    chances_after,
-)
+from starnotation_viewer.advantage import Advantage, advantage_of
+from starnotation_viewer.review_data import better_move, chance_text, chances_after
 from starnotation_viewer.scene import Scene, target_owners
 
 WIDTH, HEIGHT = 560, 690

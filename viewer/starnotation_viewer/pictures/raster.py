@@ -14,9 +14,9 @@ from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import CannotHold
 from starnotation.rules.board import Seat
 from starnotation_viewer import palette
+from starnotation_viewer.advantage import Advantage
 from starnotation_viewer.pictures import drawing
 from starnotation_viewer.pictures.drawing import Disc, Label, Shape
-from starnotation_viewer.review_data import Advantage
 from starnotation_viewer.scene import Scene
 
 # Pillow does not anti-alias shapes, so images are drawn large and then halved.

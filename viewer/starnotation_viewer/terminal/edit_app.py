@@ -16,7 +16,7 @@ from starnotation.files.errors import ChangedMeanwhile, error_reason
 from starnotation.record.game import Game
 from starnotation.rewriting.stored_game import StoredGame
 from starnotation_viewer import captions
-from starnotation_viewer.terminal import overlays
+from starnotation_viewer.terminal import help_text
 from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.base_app import BoardApp
 from starnotation_viewer.terminal.screen import ViewState
@@ -55,7 +55,7 @@ class _InputLine(Input):
 
 
 class EditApp(BoardApp):
-    HELP = overlays.EDIT_HELP
+    HELP = help_text.EDIT_HELP
     ROWS_BELOW = 1
     CSS = f"""{BoardApp.CSS}
     Horizontal {{ height: 1; }}

@@ -5,7 +5,8 @@ from rich.text import Text
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation_viewer import palette
-from starnotation_viewer.review_data import MISTAKE_MARKS, advantage_of, chance_text
+from starnotation_viewer.advantage import advantage_of
+from starnotation_viewer.review_data import MISTAKE_MARKS, chance_text
 from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.panel import Row
 

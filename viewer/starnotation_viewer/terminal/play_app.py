@@ -11,7 +11,7 @@ from starnotation.rules.distance import distance_left
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation_viewer import captions
-from starnotation_viewer.terminal import overlays
+from starnotation_viewer.terminal import help_text
 from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.edit_app import EditApp
 from starnotation_viewer.terminal.screen import ViewState
@@ -22,7 +22,7 @@ _KEYS = ("k3-m5 move", "^Z take back", "h hint", "←→ step", "F1 help", "^Q q
 class PlayApp(EditApp):
     """`opponent` is called on a background thread, for one position at a time."""
 
-    HELP = overlays.PLAY_HELP
+    HELP = help_text.PLAY_HELP
 
     def __init__(
         self,

@@ -16,7 +16,7 @@ from starnotation.record.game import Game
 from starnotation.rules.move import Move
 from starnotation_viewer import captions
 from starnotation_viewer.scene import Scene
-from starnotation_viewer.terminal import overlays
+from starnotation_viewer.terminal import help_text, overlays
 from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.base_app import BoardApp
 from starnotation_viewer.terminal.game_list import GameList
@@ -43,7 +43,7 @@ _SECONDS_PER_MOVE = 1.0
 class ViewApp(BoardApp):
     """If `play_from` is set when the app exits, the user wants to play on from that cursor."""
 
-    HELP = overlays.VIEW_HELP
+    HELP = help_text.VIEW_HELP
 
     def __init__(
         self,
