@@ -31,7 +31,7 @@ def test_appending_gives_the_same_game_as_a_full_check_of_each_move(monkeypatch)
         return node.game
 
     quick = record()
-    monkeypatch.setattr(nodes, "open_end", lambda game: None)
+    monkeypatch.setattr(nodes, "open_end", lambda verdict: None)
     assert (quick, quick.result) == (record(), "1-0")
 
 

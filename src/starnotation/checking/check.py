@@ -12,6 +12,7 @@ from starnotation.checking.tag_values import check_tags
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import Problem
 from starnotation.record.game import Game
+from starnotation.record.packed import SpanFinder
 from starnotation.record.tag_names import CHECKED_TAGS
 from starnotation.rules.faults import MOVE_ERRORS
 from starnotation.rules.outcome import Outcome
@@ -39,7 +40,7 @@ _sound_tags: dict[object, _Tags] = {}
 
 
 def check(game: Game) -> Verdict:
-    """Replay a record through the rules. Whatever is wrong with it is in the verdict."""
+    """Replay a record through the rules. Any problem is in the verdict; the game is unchanged."""
     if not isinstance(game, Game):
         raise ValueError(f"expected one Game, not {type(game).__name__}")
     return _replayed(game)
@@ -56,8 +57,10 @@ def _is_current(verdict: Verdict) -> bool:
     game, line = verdict.game, verdict.line
     if verdict.basis != (_checked_tags(game).key, game.result):
         return False
-    is_packed = game.held_moves is line.movetext and not line.movetext.is_unpacked
-    return is_packed or line.written.is_made_of(game.moves)
+    movetext = game.movetext
+    if not movetext.is_editable:
+        return movetext is line.finder.movetext
+    return line.is_replay_of(movetext.line)
 
 
 def verdicts_of(games: Iterable[Game | Verdict] | Game | Verdict) -> Iterator[Verdict]:
@@ -79,7 +82,7 @@ def _replayed(game: Game) -> Verdict:
         return Verdict(game, _as_imported(found, game), None, PlayedLine.empty(), result, None)
     movetext = game.movetext
     flaws: list[Flaw] = []
-    line = replay(tags.start, movetext, movetext.line, flaws)
+    line = replay(tags.start, SpanFinder(movetext), movetext.line, flaws)
     line.opening = game.comments
     found += [flaw if flaw[0] != "illegal" else _fault(flaw) for flaw in flaws] if flaws else ()
     result, outcome = _ending(game, tags, line, found)
@@ -124,7 +127,7 @@ def _ending(
         return result_of(stated), None
     made = len(line.routes)
     needs_last = made and line.outcome and not game.result
-    last = line.movetext.spans(line.written, made - 1)[0] if needs_last else game.result_span
+    last = line.spans(made - 1)[0] if needs_last else game.result_span
     outcome, problems = check_ending(game, stated, line.position(made), last)
     found += problems
     if not problems:

@@ -15,15 +15,15 @@ from starnotation.rules.position import Position
 def problem_of(flaw: Flaw) -> Problem:
     kind, line, index = flaw
     position = line.position(index)
-    span, round_span = line.movetext.spans(line.written, index)
+    span, round_span = line.spans(index)
     if kind == "illegal":
         return _illegal(line, index, position, span)
     if kind == "round-number":
-        written = line.written.rounds[index]
+        written = line.given_rounds[index]
         message = f"this is round {position.round}, not round {written and written[0]}"
         number = f"{position.round}{'...' if position.place else '.'}"
         return Problem(kind, message, round_span, number, position=position)
-    given, route = line.written.routes[index], line.routes[index]
+    given, route = line.given_routes[index], line.routes[index]
     hops = len(route) - 1
     if kind == "route-omitted":
         message = f"{route_text(given)} takes {hops} hops; its landings are left out"

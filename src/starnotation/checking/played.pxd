@@ -2,7 +2,7 @@
 
 cimport cython
 
-from starnotation.record.packed cimport Movetext, PackedLine
+from starnotation.record.packed cimport Movetext, PackedLine, SpanFinder
 
 
 @cython.final
@@ -11,19 +11,20 @@ cdef class PlayedMove:
     cdef readonly list variations
     cdef Movetext _movetext
     cdef PackedLine _line
+    cdef list _views
     cdef Py_ssize_t _index
 
 
 @cython.final
 cdef class PlayedLine:
     cdef readonly object start
-    cdef readonly Movetext movetext
+    cdef readonly SpanFinder finder
     cdef readonly PackedLine written
+    cdef readonly list given_routes, given_rounds, views
     cdef public list routes, opening
     cdef public bytes final_cells
     cdef public object fault, outcome
-    cdef dict _variations
-    cdef bint _lacks_variations
+    cdef public dict variations
     cdef list _moves
     cdef tuple _listed
 

@@ -4,10 +4,10 @@ from itertools import count, cycle, islice, repeat
 from operator import getitem
 from typing import Literal
 
-from starnotation.problems.problem import Problem
+from starnotation.problems.problem import Problem, Span
 from starnotation.record.move_data import MoveData
-from starnotation.record.moves import WrittenMove
-from starnotation.record.packed import NOTHING, OPENING, Movetext, PackedLine
+from starnotation.record.moves import WrittenMove, editable_moves
+from starnotation.record.packed import NOTHING, OPENING, Movetext, PackedLine, SpanFinder
 from starnotation.rules.board import Seat
 from starnotation.rules.move import MOVES_OF, Move
 from starnotation.rules.outcome import Outcome
@@ -28,18 +28,25 @@ class PlayedMove:
     ) -> None:
         self.move, self.before, self.after = move, before, after
         self.variations: list[PlayedLine] = line.variations.get(index, [])
-        self._movetext, self._line, self._index = line.movetext, line.written, index
+        self._movetext, self._line, self._index = line.finder.movetext, line.written, index
+        # Once the game can be edited, only the move's view knows where the move is stored.
+        self._views = line.views
 
     @property
     def written(self) -> WrittenMove:
-        return self._movetext.written(self._line, self._index)
+        editable_moves(self._movetext)
+        return self._views[self._index]
 
     @property
     def mark(self) -> str | None:
-        return self._line.mark(self._index)
+        if self._views:
+            return self._views[self._index].mark
+        return self._line.marks.get(self._index)
 
     @property
     def comments(self) -> list[str]:
+        if self._views:
+            return self._views[self._index].comments
         return self._line.comments_at(self._index)
 
     @property
@@ -65,14 +72,21 @@ class PlayedMove:
 class PlayedLine:
     """A line of play as far as it is legal; `fault` is the error that ended it, if one did.
 
-    `routes` are its canonical routes. Only a main line has `final_cells` and an `outcome`.
+    `routes` are its canonical routes, and `variations` are keyed by the index of the legal move
+    that they replace. Only a main line has `final_cells` and an `outcome`.
+
+    `written` is the game's own line, which later edits change. `given_routes`, `given_rounds` and
+    `views` are what it held when it was checked.
     """
 
-    def __init__(self, start: Position, movetext: Movetext, written: PackedLine) -> None:
-        self.start, self.movetext, self.written = start, movetext, written
-        self.routes: list[bytes] = written.routes
-        self._variations: dict[int, list[PlayedLine]] = NOTHING
-        self._lacks_variations = bool(written.variations)
+    def __init__(self, start: Position, finder: SpanFinder, written: PackedLine) -> None:
+        self.start, self.finder, self.written = start, finder, written
+        routes, rounds, views = written.routes, written.rounds, written.views
+        if finder.movetext.is_editable:
+            routes, rounds, views = routes.copy(), rounds.copy(), views.copy()
+        self.given_routes, self.given_rounds, self.views = routes, rounds, views
+        self.routes = routes
+        self.variations: dict[int, list[PlayedLine]] = NOTHING
         self.opening: list[str] | None = None
         self.fault: Problem | None = None
         self.final_cells = b""
@@ -83,28 +97,28 @@ class PlayedLine:
     @classmethod
     def empty(cls) -> "PlayedLine":
         """For a game whose tags give no position."""
-        return cls(Position.start(), movetext := Movetext(PackedLine([], [])), movetext.line)
+        line = PackedLine([], [])
+        return cls(Position.start(), SpanFinder(Movetext(line)), line)
 
-    def keep_variations(self, index: int, others: list["PlayedLine"]) -> None:
-        """For those with a flaw among them. The rest are just as written, and need no keeping."""
-        if not self._variations:
-            self._variations = {}
-        self._variations[index] = others
+    def spans(self, index: int) -> tuple[Span, Span]:
+        """Return where a move and its round number stand in the text."""
+        if self.views:
+            return self.views[index].span, self.views[index].round_span
+        return self.finder.spans(self.written, index)
 
-    @property
-    def variations(self) -> dict[int, list["PlayedLine"]]:
-        """By the index of the legal move that they replace."""
-        if self._lacks_variations:
-            start, cells, kept = self.start, self.cells(), self._variations
-            made: dict[int, list[PlayedLine]] = {}
-            for index, others in self.written.variations.items():
-                if index < len(self.routes):
-                    here = Position(start.rules, cells[index], start.played + index)
-                    made[index] = kept.get(index) or [
-                        PlayedLine(here, self.movetext, other) for other in others
-                    ]
-            self._variations, self._lacks_variations = made, False
-        return self._variations
+    def is_replay_of(self, line: PackedLine) -> bool:
+        """Whether every move of the line and its variations, as they are now, was played here."""
+        if line is not self.written or self.fault or line.routes != self.given_routes:
+            return False
+        if line.variations.keys() != self.variations.keys():
+            return False
+        for index, played in self.variations.items():
+            written = line.variations[index]
+            if len(played) != len(written) or False in map(
+                PlayedLine.is_replay_of, played, written
+            ):
+                return False
+        return True
 
     @property
     def comments(self) -> list[str]:
@@ -121,11 +135,12 @@ class PlayedLine:
         return self._moves
 
     @property
-    def is_altered(self) -> bool:
-        """Whether someone has changed the list of `moves`, which then tells of no real game."""
+    def has_changed_list(self) -> bool:
+        """Whether a caller has changed the list of `moves`, which does not change the game."""
         if self._moves is not None and [*map(id, self._moves)] != [*map(id, self._listed)]:
             return True
-        return True in [one.is_altered for others in self._variations.values() for one in others]
+        lines = self.variations.values()
+        return True in [line.has_changed_list for others in lines for line in others]
 
     def seats(self) -> list[Seat]:
         """Who makes each move."""

@@ -3,7 +3,7 @@
 cimport cython
 
 from starnotation.checking.played cimport PlayedLine
-from starnotation.record.packed cimport Movetext, PackedLine
+from starnotation.record.packed cimport PackedLine, SpanFinder
 from starnotation.rules.kernel cimport Board
 
 
@@ -11,4 +11,4 @@ from starnotation.rules.kernel cimport Board
                written=list, rounds=list, routes=list, variations=dict, route=bytes,
                number=tuple, stated=cython.longlong,
                index=Py_ssize_t, fault=int, is_misnumbered=bint)
-cpdef PlayedLine replay(start, Movetext movetext, PackedLine line, list flaws)
+cpdef PlayedLine replay(start, SpanFinder finder, PackedLine line, list flaws)

@@ -1,16 +1,16 @@
 """Replaying a line of play and its variations through the kernel. Compiled with `replay.pxd`."""
 
 from starnotation.checking.played import Flaw, PlayedLine
-from starnotation.record.packed import Movetext, PackedLine
+from starnotation.record.packed import PackedLine, SpanFinder
 from starnotation.rules.kernel import Board
 from starnotation.rules.position import Position, outcome_on
 
 
-def replay(start: Position, movetext: Movetext, line: PackedLine, flaws: list[Flaw]) -> PlayedLine:
+def replay(start: Position, finder: SpanFinder, line: PackedLine, flaws: list[Flaw]) -> PlayedLine:
     """Play the line up to its first error, adding what is wrong to `flaws` in text order."""
     board = Board(start.rules.kernel_rules, start.cells, start.played)
-    written, rounds, variations = line.routes, line.rounds, line.variations
-    played = PlayedLine(start, movetext, line)
+    played = PlayedLine(start, finder, line)
+    written, rounds, variations = played.given_routes, line.rounds, line.variations
     routes, is_misnumbered = written, False
     for index in range(len(written)):
         route, number = written[index], rounds[index]
@@ -29,16 +29,17 @@ def replay(start: Position, movetext: Movetext, line: PackedLine, flaws: list[Fl
         # These start from the position before the move, so they stand even if it falls.
         if variations and index in variations:
             here = Position(start.rules, board.snapshot(), board.played)
-            found_before, others = len(flaws), []
+            others = []
             for other in variations[index]:
-                others.append(replay(here, movetext, other, flaws))
-            if len(flaws) > found_before and not fault:
-                played.keep_variations(index, others)
+                others.append(replay(here, finder, other, flaws))
+            if not fault:
+                played.variations = played.variations or {}
+                played.variations[index] = others
         if fault:
             routes = routes[:index]
             break
         board.play(route)
     played.routes = routes
-    if line is movetext.line:
+    if line is finder.movetext.line:
         played.final_cells, played.outcome = board.snapshot(), outcome_on(board, start.rules)
     return played

@@ -38,8 +38,8 @@ class Verdict:
     def problems(self) -> list[Problem]:
         if self._problems is None:
             for one in self.found:
-                if isinstance(one, tuple):  # all at once is cheaper than one by one
-                    _ = one[1].moves, one[1].movetext.unpacked()
+                if isinstance(one, tuple):  # finding all positions at once is quicker
+                    _ = one[1].moves
             self._problems = _in_order([_worded(one) for one in self.found])
         return self._problems
 

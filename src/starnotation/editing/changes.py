@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from copy import copy
 from itertools import takewhile
 from operator import eq
-from typing import Any
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
@@ -23,7 +22,7 @@ from starnotation.notation.write import braced
 from starnotation.problems.wording import shortened
 from starnotation.record.game import MOST_BYTES, Game
 from starnotation.record.move_data import escape_data
-from starnotation.record.moves import WrittenMove
+from starnotation.record.moves import checkpoint
 from starnotation.rules.results import UNFINISHED
 
 
@@ -35,8 +34,7 @@ def changing(game: Game) -> Iterator[None]:
     A review is taken off if the rules or the start change, and its summary if a move that it
     covers does.
     """
-    restore, old = _restorer(game), check(game)
-    game.open_end = None
+    restore, old = _checkpoint(game), check(game)
     try:
         yield
         new = check(game)
@@ -113,27 +111,15 @@ def checked_comment(comment: object) -> str:
     return text
 
 
-def _restorer(game: Game) -> Callable[[], None]:
-    """Lists are put back in place and moves stay the same objects, since nodes hold on to them."""
-    lists: list[list[Any]] = [game.comments, game.closing_comments]
-    moves: list[WrittenMove] = []
-    lines = [game.moves]
-    for line in lines:
-        moves += line
-        for move in line:
-            lists += (move.comments, move.variations)
-            if move.variations:
-                lines += [other.moves for other in move.variations]
-                lists += [other.comments for other in move.variations]
-    held: list[tuple[list[Any], list[Any]]] = [(one, one.copy()) for one in (*lists, *lines)]
-    facts = [(move.route, move.mark) for move in moves]
+def _checkpoint(game: Game) -> Callable[[], None]:
+    """Return a function that puts the game back as it is now."""
+    restore_moves = checkpoint(game.moves.line)
+    comments, closing_comments = [*game.comments], [*game.closing_comments]
     tags, result = [*map(copy, game.tag_list)], game.result
 
     def restore() -> None:
-        for one, contents in held:
-            one[:] = contents
-        for move, fact in zip(moves, facts, strict=True):
-            move.route, move.mark = fact
+        restore_moves()
+        game.comments[:], game.closing_comments[:] = comments, closing_comments
         game.tag_list, game.result = tags, result
 
     return restore

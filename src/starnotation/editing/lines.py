@@ -1,11 +1,11 @@
 """Walking a line of written moves and its variations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from starnotation.record.moves import WrittenMove
 
 
-def all_moves(line: list[WrittenMove]) -> Iterator[WrittenMove]:
+def all_moves(line: Iterable[WrittenMove]) -> Iterator[WrittenMove]:
     """Every move of the line and of its variations, in the order of the text."""
     for move in line:
         yield move
@@ -21,6 +21,6 @@ def alternatives(move: WrittenMove) -> Iterator[WrittenMove]:
             yield from alternatives(variation.moves[0])
 
 
-def depth(line: list[WrittenMove]) -> int:
+def depth(line: Iterable[WrittenMove]) -> int:
     """How deeply the line's variations are nested."""
     return max((1 + depth(other.moves) for move in line for other in move.variations), default=0)

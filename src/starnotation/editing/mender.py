@@ -25,7 +25,7 @@ from starnotation.notation.split import games_in
 from starnotation.problems.problem import Span
 from starnotation.problems.wording import listed
 from starnotation.record.game import Game
-from starnotation.record.moves import WrittenMove
+from starnotation.record.moves import MoveList, WrittenMove
 from starnotation.record.tag_names import OFF_BOARD, written_termination
 from starnotation.rules import board, results
 from starnotation.rules.legality import judge
@@ -84,7 +84,7 @@ def _may_end_with_the_forfeit(verdict: Verdict) -> bool:
     return scores[place : place + 1] == ["0"]
 
 
-def _gaps(start: Position, moves: list[WrittenMove]) -> list[int]:
+def _gaps(start: Position, moves: MoveList) -> list[int]:
     """The moves whose round number is two past the one before, with only a round between."""
     seats = len(start.rules.seats)
     numbered = [
@@ -158,7 +158,8 @@ class Mender:
         assert final
         typed = self._as_typed(last)
         if isinstance(judge(final, last.route), Move) and typed == str(last):
-            game.moves.append(replace(last, round=None))
+            last.round = None
+            game.moves.append(last)
             return
         comments = game.moves[-1].comments if game.moves else game.comments
         comments.append(
@@ -170,7 +171,7 @@ class Mender:
             comments.append(f"Instead: {' '.join(words)}")
         self._note(last, f"{typed} moved into a comment", "the illegal move of a forfeit", [])
 
-    def mend_line(self, start: Position, moves: list[WrittenMove], goal: Goal, most: int) -> bool:
+    def mend_line(self, start: Position, moves: MoveList, goal: Goal, most: int) -> bool:
         """Change the moves in place, then their variations; false if some line stays broken."""
         found = fewest_mends(start, [move.route for move in moves], goal, most, _gaps(start, moves))
         if found is None:
@@ -181,7 +182,7 @@ class Mender:
                 self._note(move, f"{self._as_typed(move)} becomes {move}", "a mistyped move", [])
                 move.comments.append(f"repair: typed as {self._as_typed(move)}")
         other_moves = [edit.at for edit, _ in found if _makes_another_move(edit, written)]
-        if other_moves and moves is self.game.moves:
+        if other_moves and moves.line is self.game.moves.line:
             self._remove_review(min(other_moves))
         rivals_of = [[self._in_words(r, written, edit) for r in rivals] for edit, rivals in found]
         for (edit, _), rivals in reversed([*zip(found, rivals_of, strict=True)]):
@@ -207,7 +208,7 @@ class Mender:
             self.has_removed_review |= len(game.closing_comments) < summaries
 
     def _apply(
-        self, edit: Edit, rivals: list[str], moves: list[WrittenMove], written: list[WrittenMove]
+        self, edit: Edit, rivals: list[str], moves: MoveList, written: list[WrittenMove]
     ) -> None:
         near = written[min(edit.at, len(written) - 1)] if written else WrittenMove(())
         named = rivals[:_MOST_RIVALS_NAMED]

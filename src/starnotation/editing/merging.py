@@ -99,7 +99,7 @@ class _Tree:
 
     def _add_line(self, number: int, node: _Node, line: PlayedLine, opening: list[str]) -> _Node:
         """A variation's `opening` comments go to its first move, which other games may share."""
-        written = line.written.refreshed()
+        written = line.written
         for index, route in enumerate(line.routes):
             before = node
             if route not in before.next:

@@ -1,6 +1,6 @@
 """Editing a game by its nodes: the places before its first move and after each."""
 
-from collections.abc import Iterable, Mapping, MutableSequence, Sequence
+from collections.abc import Iterable, Mapping, MutableSequence
 from functools import partial
 from typing import Any, NamedTuple, cast
 
@@ -8,7 +8,7 @@ from starnotation.checking.check import check, start_of
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.appending import append_move, cached_end, open_end
+from starnotation.editing.appending import OpenEnd, append_move, open_end
 from starnotation.editing.changes import (
     changing,
     checked_comment,
@@ -22,13 +22,15 @@ from starnotation.editing.replacing import replace_move
 from starnotation.editing.review_notes import remove_review
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import MOST_DEPTH, Game
+from starnotation.record.list_view import ListView
 from starnotation.record.move_data import MoveData, Value
-from starnotation.record.moves import MARKS, Mark, Variation, WrittenMove
+from starnotation.record.moves import MARKS, Mark, MoveList, Variation, WrittenMove
+from starnotation.record.packed import OPENING, PackedLine
 from starnotation.record.tag_names import OFF_BOARD
 from starnotation.rules import results
 from starnotation.rules.board import Seat
 from starnotation.rules.legality import judge
-from starnotation.rules.move import Move, route_named
+from starnotation.rules.move import Move
 from starnotation.rules.outcome import Ending
 from starnotation.rules.position import Position
 
@@ -46,19 +48,20 @@ def edit(game: Game | Verdict, move: int | None = None) -> "Node":
     if move is not None and (type(move) is bool or move not in range(last + 1)):
         raise ValueError(f"there is no move {move!r}: moves run from 0 (the start) to {last}")
     made = last if move is None else int(move)
-    return Node(game, game.moves[made - 1] if made else None)
+    end = open_end(verdict) if made == last else None
+    return Node(game, game.moves[made - 1] if made else None, end)
 
 
 class _Place(NamedTuple):
     """The lines from the main one inward, the way through them, and the moves made of the last."""
 
-    lines: tuple[Variation, ...]
+    lines: tuple[PackedLine, ...]
     path: Path
     made: int
 
     @property
-    def moves(self) -> list[WrittenMove]:
-        return self.lines[-1].moves
+    def moves(self) -> MoveList:
+        return MoveList(self.lines[-1])
 
 
 class Node:
@@ -67,20 +70,22 @@ class Node:
     An edit that cannot hold raises `ValueError`, and changes nothing.
     """
 
-    __slots__ = ("_held", "game")  # so that `node.comment = …` is an error, and is not lost
+    __slots__ = ("_end", "_held", "game")  # so that `node.comment = …` is an error, and is not lost
 
-    def __init__(self, game: Game, held: WrittenMove | Variation | None) -> None:
+    def __init__(
+        self, game: Game, held: WrittenMove | PackedLine | None, end: OpenEnd | None = None
+    ) -> None:
         """It holds the move just made; or, before any, a variation or None for the main line."""
-        self.game, self._held = game, held
+        self.game, self._held, self._end = game, held, end
 
     @classmethod
     def at(cls, game: Game, cursor: Cursor) -> "Node":
-        line = None
+        line = game.moves.line
         for move, variation in cursor.path:
-            line = (line.moves if line else game.moves)[move].variations[variation]
-        return cls(
-            game, (line.moves if line else game.moves)[cursor.made - 1] if cursor.made else line
-        )
+            line = line.variations[move][variation]
+        if cursor.made:
+            return cls(game, line.views[cursor.made - 1])
+        return cls(game, line if cursor.path else None)
 
     @property
     def place(self) -> tuple[Path, int]:
@@ -89,7 +94,7 @@ class Node:
 
     @property
     def position(self) -> Position:
-        if self._is_last and (end := cached_end(self.game)):
+        if end := self._known_end():
             return end.position
         place, start = self._place(), start_of(self.game)
         if start is None:
@@ -98,9 +103,9 @@ class Node:
         for line, made in zip(
             place.lines, [*(at for at, _ in place.path), place.made], strict=True
         ):
-            for written in line.moves[:made]:
-                if board.judge(route_named(written.route)):
-                    raise ValueError(f"{written}, on the way to this node, is illegal")
+            for index, route in enumerate(line.routes[:made]):
+                if board.judge(route):
+                    raise ValueError(f"{line.views[index]}, on the way to this node, is illegal")
                 board.play(board.canonical)
         return Position(start.rules, board.snapshot(), board.played)
 
@@ -129,7 +134,7 @@ class Node:
         made = max(0, made - 1)
         while not made and path:
             lines, made, path = lines[:-1], path[-1][0], path[:-1]
-        return Node(self.game, lines[-1].moves[made - 1] if made else None)
+        return Node(self.game, lines[-1].views[made - 1] if made else None)
 
     @property
     def children(self) -> list["Node"]:
@@ -185,11 +190,11 @@ class Node:
         data: Mapping[str, Value] | None = None,
     ) -> "Node":
         """Go on with a move: one that is there already, a new last one, or else a variation."""
-        if self._is_last and (end := open_end(self.game)):
+        if self._is_last and (end := self._known_end() or open_end(check(self.game))):
             legal = legal_move(end.position, move)
             written = _annotated_move(legal, comment, mark, data)
-            if append_move(self.game, end, legal, written):
-                return Node(self.game, written)
+            if new_end := append_move(self.game, end, legal, written):
+                return Node(self.game, written, new_end)
         with changing(self.game):
             node = self._child(legal_move(self.position, move))
             if mark is not None:
@@ -230,7 +235,7 @@ class Node:
             raise ValueError("there is no move here to replace")
         legal = legal_move(before := parent.position, move)
         with changing(self.game):
-            line, index = place.lines[-1], place.made - 1
+            line, index = Variation.viewing(place.lines[-1]), place.made - 1
             return replace_move(self.game, line, index, legal, before)
 
     def delete(self) -> "Node":
@@ -248,8 +253,8 @@ class Node:
             if place.path and place.made <= 1:
                 at, variation = place.path[-1]
                 # Variations of a variation's first move are other ways from the same position.
-                others = place.moves[0].variations if place.moves else []
-                place.lines[-2].moves[at].variations[variation : variation + 1] = others
+                others = place.moves[0].variations[:] if place.moves else []
+                place.lines[-2].views[at].variations[variation : variation + 1] = others
             else:
                 del place.moves[place.made - 1 :]
             if not place.path:
@@ -265,7 +270,8 @@ class Node:
         place = self._place()
         if not place.path or not place.moves:
             raise ValueError("promote takes a variation with a move; go into one first")
-        (at, variation), moves, chosen = place.path[-1], place.lines[-2].moves, place.lines[-1]
+        at, variation = place.path[-1]
+        moves, chosen = MoveList(place.lines[-2]), Variation.viewing(place.lines[-1])
         with changing(self.game):
             is_main = len(place.path) == 1
             moved = stated_ending(self.game) or "The closing words"
@@ -273,13 +279,14 @@ class Node:
             moves[-1].comments += [one for one in ending if one not in moves[-1].comments]
             others = moves[at].variations.copy()
             moves[at].variations.clear()
-            others[variation] = Variation([], moves[at:])
-            chosen.moves[0].comments[:0] = chosen.comments
-            chosen.moves[0].variations[:0] = others
-            moves[at:] = chosen.moves
+            demoted, promoted = moves.take_from(at), chosen.moves.take_from(0)
+            others[variation] = Variation([], demoted)
+            promoted[0].comments[:0] = chosen.comments
+            promoted[0].variations[:0] = others
+            moves.extend(promoted)
             if depth(self.game.moves) > MOST_DEPTH:
                 raise ValueError(f"variations go at most {MOST_DEPTH} deep")
-        if self._held is chosen:
+        if self._held is chosen.line:
             self._held = moves[at]
         return [f"{moved} moved to a comment at the end of the old line."] if ending else []
 
@@ -305,8 +312,13 @@ class Node:
     @property
     def _is_last(self) -> bool:
         """Whether this is the end of the main line."""
-        moves = self.game.moves
+        moves = self.game.moves.line.views
         return self._held is (moves[-1] if moves else None)
+
+    def _known_end(self) -> OpenEnd | None:
+        """Return what this node knows of the game's end, unless an edit has outdated it."""
+        end = self._end
+        return end if end and self._is_last and end.is_end_of(self.game) else None
 
     @property
     def _written(self) -> WrittenMove | None:
@@ -315,17 +327,20 @@ class Node:
     @property
     def _comments(self) -> list[str]:
         self._place()
+        if isinstance(self._held, PackedLine):
+            return self._held.comments_at(OPENING)
         return self._held.comments if self._held else self.game.comments
 
     def _place(self) -> _Place:
-        waiting = [_Place((Variation(self.game.comments, self.game.moves),), (), 0)]
+        held, waiting = self._held, [_Place((self.game.moves.line,), (), 0)]
         for place in waiting:
-            if self._held is None or self._held is place.lines[-1]:
+            line = place.lines[-1]
+            if held is None or held is line:
                 return place
-            for at in reversed(range(len(place.moves))):
-                if (move := place.moves[at]) is self._held:
-                    return place._replace(made=at + 1)
-                for index, other in enumerate(move.variations):
+            if isinstance(held, WrittenMove) and held.line is line:
+                return place._replace(made=held.index + 1)
+            for at, variations in line.variations.items():
+                for index, other in enumerate(variations):
                     waiting.append(_Place((*place.lines, other), (*place.path, (at, index)), 0))
         raise ValueError("this node's move has been deleted from the game")
 
@@ -359,36 +374,19 @@ def _annotated_move(
     return WrittenMove(move.route, mark, [*map(checked_comment, comments)])
 
 
-class _Comments(MutableSequence[str]):
+class _Comments(ListView[str]):
     """A node's comments, with each change checked."""
 
     def __init__(self, node: Node) -> None:
         self._node = node
 
-    def __getitem__(self, index: Any) -> Any:
-        return self._node._comments[index]
+    def _read(self) -> list[str]:
+        return self._node._comments
 
-    def __len__(self) -> int:
-        return len(self._node._comments)
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        (comments := [*self])[index] = value
-        self._node.comments = comments
-
-    def __delitem__(self, index: int | slice) -> None:
-        del (comments := [*self])[index]
-        self._node.comments = comments
-
-    def insert(self, index: int, value: str) -> None:
-        self[index:index] = [value]
+    def _write(self, items: list[str]) -> None:
+        self._node.comments = items
 
     def extend(self, values: Iterable[str]) -> None:
         if isinstance(values, str):
             raise ValueError("extend takes a list of texts; append takes one")
         self[len(self) :] = values
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and [*self] == [*other]
-
-    def __repr__(self) -> str:
-        return repr([*self])

@@ -39,15 +39,14 @@ def legal_part(verdict: Verdict) -> Verdict:
 
 
 def _legal_moves(line: PlayedLine) -> list[WrittenMove]:
-    return [
-        replace(
-            played.written,
-            route=played.move.route,
-            comments=[*played.comments],
-            variations=[*map(_legal_variation, played.variations)],
+    moves = []
+    for played in line.moves:
+        variations = [*map(_legal_variation, played.variations)]
+        place = played.written.place_in_text()
+        moves.append(
+            WrittenMove(played.move.route, played.mark, [*played.comments], variations, *place)
         )
-        for played in line.moves
-    ]
+    return moves
 
 
 def _legal_variation(line: PlayedLine) -> Variation:

@@ -53,7 +53,9 @@ def replace_move(
 
     ending: list[str] = []
     is_cut = any(cut.line is line for cut in cuts)
-    ends_differently = line.moves is game.moves and (is_cut or final.outcome != old.line.outcome)
+    ends_differently = line.line is game.moves.line and (
+        is_cut or final.outcome != old.line.outcome
+    )
     if ends_differently and stated_ending(game):
         ending = take_ending(game, f"Before {cause}, the record ended with")
     for cut in cuts:
@@ -80,8 +82,7 @@ def _cut_illegal_moves(
     for at, written in enumerate(line.moves[first:], first):
         move = judge(position, written.route[:1] + written.route[-1:])
         if not isinstance(move, Move):
-            cuts.insert(0, _Cut(line, line.moves[at:]))
-            del line.moves[at:]
+            cuts.insert(0, _Cut(line, line.moves.take_from(at)))
             break
         written.route = move.route
         for variation in written.variations:

@@ -5,7 +5,7 @@ by what those comments say. Lists are changed in place, because nodes hold on to
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from starnotation.editing.lines import all_moves
 from starnotation.record.game import Game
@@ -57,7 +57,7 @@ def limit_summary(game: Game, reviewed_moves: int) -> None:
             game.closing_comments[at] = f"{SIGNATURE} moves 1 to {reviewed_moves}.{rest}"
 
 
-def remove_review(game: Game, line: list[WrittenMove], first: int = 0) -> bool:
+def remove_review(game: Game, line: Sequence[WrittenMove], first: int = 0) -> bool:
     """Take the review off a line of the game, from the move at `first` on.
 
     The variations of that move stay reviewed, as they start from the position before it.

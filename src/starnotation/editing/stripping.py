@@ -23,7 +23,7 @@ def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Gam
         old,
         tag_list=[*map(replace, old.tag_list)],
         comments=_comments(old.comments, gone),
-        moves=_moves(old.moves, gone),
+        moves=_stripped_moves(old.moves, gone),
         closing_comments=_comments(old.closing_comments, gone),
         source=replace(old.source),
         problems=[*old.problems],
@@ -31,16 +31,19 @@ def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Gam
     )
 
 
-def _moves(moves: list[WrittenMove], gone: Collection[Annotation]) -> list[WrittenMove]:
-    def variation(old: Variation) -> Variation:
-        return Variation(_comments(old.comments, gone), _moves(old.moves, gone))
+def _stripped_moves(
+    moves: Iterable[WrittenMove], gone: Collection[Annotation]
+) -> list[WrittenMove]:
+    def stripped_variation(old: Variation) -> Variation:
+        return Variation(_comments(old.comments, gone), _stripped_moves(old.moves, gone))
 
     return [
-        replace(
-            move,
-            mark=None if "marks" in gone else move.mark,
-            comments=_comments(move.comments, gone),
-            variations=[] if "variations" in gone else [*map(variation, move.variations)],
+        WrittenMove(
+            move.route,
+            None if "marks" in gone else move.mark,
+            _comments(move.comments, gone),
+            [] if "variations" in gone else [*map(stripped_variation, move.variations)],
+            *move.place_in_text(),
         )
         for move in moves
     ]

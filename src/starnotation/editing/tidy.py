@@ -43,7 +43,7 @@ def require_valid(verdict: Verdict) -> tuple[Position, Position]:
     """The start and final positions. Raises `ValueError` if the game is invalid."""
     if verdict.found and (error := verdict.first_error):
         raise ValueError(f"this game is invalid: {error.message}")
-    if verdict.line.is_altered:
+    if verdict.line.has_changed_list:
         raise ValueError("this verdict's list of moves was changed; edit(game) changes a game")
     final = verdict.final
     assert verdict.start and final
@@ -65,7 +65,7 @@ def written_tags(verdict: Verdict) -> list[Tag]:
 
 
 def _numbered(played: PlayedLine) -> PackedLine:
-    written, start, size = played.written.refreshed(), played.start, len(played.routes)
+    written, start, size = played.written, played.start, len(played.routes)
     seats = len(start.rules.seats)
     rounds: list[RoundNumber | None] = [None] * size
     openers = range(-start.place % seats, size, seats)

@@ -97,7 +97,7 @@ class ExportOptions:
 
 def annotations(verdict: Verdict, held_tags: Collection[str] = ()) -> list[str]:
     """The kinds of thing that a game has besides its moves, rules and result."""
-    game, written = verdict.game, verdict.line.written.refreshed()
+    game, written = verdict.game, verdict.line.written
     comments = [comment for comments in written.comments.values() for comment in comments]
     has_words = any(MOVE_DATA.sub("", comment).strip() for comment in comments)
     present = {

@@ -23,7 +23,7 @@ from starnotation.notation.tag_lines import REGULAR_TAG
 from starnotation.notation.terminals import NUMBER
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import Game, Tag, with_canonical_names
-from starnotation.record.moves import Variation, WrittenMove
+from starnotation.record.moves import NOWHERE, Variation, WrittenMove
 
 
 class _NoTree:
@@ -63,7 +63,7 @@ class _Builder:
         self._places = Places(text.source)
         self._game = Game(source=text.source, problems=list(text.problems))
         self._game.whole = not text.is_cut_short
-        self._lines = [Variation(self._game.comments, self._game.moves)]
+        self._lines = [Variation.viewing(self._game.moves.line)]
         self._prose = deque(self._runs_of_prose())
         self._round: Token | None = None
         self._has_ended = False
@@ -116,19 +116,19 @@ class _Builder:
         return self._places.span(token.start_pos or 0, token.end_pos or 0)
 
     def _move(self, token: Token) -> WrittenMove:
-        move = WrittenMove(holes_in(token), span=self._span(token))
+        place: tuple[int | None, bool, Span] = None, False, NOWHERE
         if self._round and (number := _NUMBER.search(self._round)):
             start = self._round.start_pos or 0
-            move.round, move.opens_round = round_number(self._round)
-            move.round_span = self._places.span(start + number.start(), start + len(self._round))
-            self._round = None
-        return move
+            span = self._places.span(start + number.start(), start + len(self._round))
+            place, self._round = (*round_number(self._round), span), None
+        return WrittenMove(holes_in(token), None, None, (), self._span(token), *place)
 
     def _comments(self) -> list[str]:
         line = self._lines[-1]
         if self._has_ended:
             return self._game.closing_comments
-        return line.moves[-1].comments if line.moves else line.comments
+        opening = line.comments if self.openings else self._game.comments
+        return line.moves[-1].comments if line.moves else opening
 
     def _runs_of_prose(self) -> list[tuple[int, int]]:
         runs: list[tuple[int, int]] = []

@@ -61,7 +61,6 @@ def braced(comment: str) -> str:
 
 
 def _moves(line: PackedLine, between_rounds: str) -> str:
-    line.refreshed()
     if line.misnamed:
         words = ["-".join(line.names(index)) or "pass" for index in range(len(line.routes))]
     else:

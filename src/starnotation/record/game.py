@@ -1,12 +1,13 @@
 """One record: its tags, moves and result, and where it was read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, cast
 
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Caveat, Problem, Span
 from starnotation.problems.wording import counted, shortened
-from starnotation.record.moves import NOWHERE, WrittenMove
+from starnotation.record.moves import NOWHERE, MoveList, WrittenMove, editable_moves, movetext_of
 from starnotation.record.packed import Movetext
 from starnotation.record.tag_names import canonical_names, checked_pair, known_spelling
 from starnotation.rules.board import COLOURS
@@ -46,18 +47,24 @@ class Source:
         return self.format not in ("text", "json")
 
 
-class _Moves:
-    """A game's moves stay packed, as they were read, until someone asks for the list."""
+class _MovesField:
+    """`Game.moves`, which is a view of `Game.movetext`."""
 
-    def __get__(self, game: "Game | None", _: object = None) -> list[WrittenMove]:
+    def __get__(self, game: "Game | None", _: object = None) -> MoveList:
         if game is None:
-            return cast(list[WrittenMove], ())  # the field's default
-        if isinstance(game.held_moves, Movetext):
-            game.held_moves = game.held_moves.unpacked()
-        return game.held_moves
+            return cast(MoveList, ())  # the dataclass asks for the field's default
+        return editable_moves(game.movetext)
 
-    def __set__(self, game: "Game", moves: list[WrittenMove] | Movetext) -> None:
-        game.held_moves = [] if isinstance(moves, tuple) else moves
+    def __set__(self, game: "Game", moves: Iterable[WrittenMove] | Movetext) -> None:
+        if isinstance(moves, Movetext):
+            game.movetext = moves
+        elif not _is_own_list(game, moves):  # as it is after `game.moves += more`
+            game.movetext = movetext_of(moves)
+
+
+def _is_own_list(game: "Game", moves: object) -> bool:
+    is_set = hasattr(game, "movetext")
+    return is_set and isinstance(moves, MoveList) and moves.line is game.movetext.line
 
 
 @dataclass(repr=False)
@@ -72,7 +79,7 @@ class Game:
 
     tag_list: list[Tag] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
-    moves: _Moves = _Moves()
+    moves: _MovesField = _MovesField()
     result: str | None = None
     closing_comments: list[str] = field(default_factory=list)
     result_span: Span = NOWHERE
@@ -82,19 +89,9 @@ class Game:
     notes: list[str] = field(default_factory=list)
     why_it_runs_on: str | None = None
     failed_guess: Caveat | None = None
-    # A cache that belongs to `editing/appending.py`.
-    open_end: object = field(default=None, init=False, compare=False, repr=False)
 
     if TYPE_CHECKING:
-        held_moves: list[WrittenMove] | Movetext = field(init=False)
-
-    @property
-    def movetext(self) -> Movetext:
-        """The moves as they are now, packed."""
-        held = self.held_moves
-        if isinstance(held, Movetext) and not held.is_unpacked:
-            return held
-        return Movetext.of(self.moves)
+        movetext: Movetext = field(init=False)
 
     @classmethod
     def unreadable(cls, source: Source, problem: Problem) -> "Game":

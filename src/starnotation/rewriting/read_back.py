@@ -75,7 +75,7 @@ def _damage(was: Verdict, now: Verdict) -> str | None:
 
 def _tree(line: PlayedLine) -> tuple[object, ...]:
     variations = {at: [*map(_tree, others)] for at, others in line.variations.items() if others}
-    return line.routes, line.written.refreshed().marks, variations
+    return line.routes, line.written.marks, variations
 
 
 def _words_to_keep(verdict: Verdict) -> Counter[str]:
@@ -110,7 +110,7 @@ def _comments(game: Game) -> list[str]:
 
 
 def _comments_in(line: PackedLine) -> Iterator[str]:
-    for comments in line.refreshed().comments.values():
+    for comments in line.comments.values():
         yield from comments
     for others in line.variations.values():
         for other in others:

@@ -89,7 +89,7 @@ def _openings(seats: tuple[str, ...], first: int, count: int) -> list[str]:
 
 
 def _moves(line: PlayedLine, positions: bool, between: str) -> str:
-    count, written, start = len(line.routes), line.written.refreshed(), line.start
+    count, written, start = len(line.routes), line.written, line.start
     # A main line's openings are shared by all games of about its length.
     enough = 1 << count.bit_length() if 16 < count < 1024 else count
     parts = [_NOT_ANNOTATED, "}" + between] * (2 * count)
