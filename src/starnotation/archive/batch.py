@@ -1,9 +1,13 @@
-"""Checking many games in batches, here or on any executor, with the results in input order."""
+"""Check many games in batches, in this process or on any executor, with results in input order.
+
+A worker does not know how many games came before its batch, so games are numbered on their return.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from starnotation.archive.workers import OrderedMap
 from starnotation.checking.check import check
@@ -13,49 +17,29 @@ from starnotation.files import folders
 from starnotation.files.paths import StrPath
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import Stretch, cut_file, to_games
-from starnotation.notation.split import RUN_SIZE
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 Value = TypeVar("Value")
-# What to work out from each game besides its findings. It must pickle, and cannot rely on the
-# game's number, which is known only once the batches are back in order.
+# What to compute from each game besides its findings. It must pickle, and cannot rely on the
+# game's number.
 Task = Callable[[Verdict], Value]
-Results = list[tuple[Findings, Value]]
+# The pieces of one file after another, with None in front of each file's.
+Pieces = Iterable[Stretch | None]
 
-_LEAST_WEIGHT = 256
-# With no worker to send to, a batch is small enough to stay in the processor's cache.
-_WEIGHT_DONE_HERE = 1 << 13
-
-
-class Entry(NamedTuple):
-    stretch: Stretch
-    opens_file: bool
+# Batch sizes are in characters. Without workers, a batch should fit in the processor's cache. With
+# them, it should outweigh the cost of sending it, and can be larger if the results are small.
+_LOCAL_BATCH_SIZE, _BATCH_SIZE, _REPORT_BATCH_SIZE = 1 << 13, 1 << 17, 1 << 19
+_MIN_PIECE_SIZE = 256
 
 
-class _Work(Generic[Value]):
-    def __init__(self, task: Task[Value], options: ReadOptions, in_full: bool) -> None:
-        self._task, self._options, self._in_full = task, options, in_full
+class CleanGames(NamedTuple):
+    """Consecutive games of a file that have no problem or note, each with its line of a report."""
 
-    def __call__(self, batch: list[Entry]) -> list[tuple[bool, Results[Value]]]:
-        return [(entry.opens_file, list(self._results(entry.stretch))) for entry in batch]
-
-    def _results(self, stretch: Stretch) -> Iterator[tuple[Findings, Value]]:
-        for verdict in map(check, to_games([stretch], self._options)):
-            value, findings = self._task(verdict), Findings.of(verdict, in_full=self._in_full)
-            if not findings.problems:
-                findings.source.text = ""  # only a report of a problem quotes it
-            yield findings, value
-
-
-def nothing_more(_: Verdict) -> None:
-    """The task for when the findings are all that is wanted."""
-
-
-def entries(stretches: Iterable[Stretch]) -> Iterator[Entry]:
-    """The stretches of one file."""
-    return (Entry(stretch, index == 0) for index, stretch in enumerate(stretches))
+    file: str
+    first_number: int
+    lines: list[str]
 
 
 def check_files(
@@ -75,42 +59,103 @@ def check_files(
         raise TypeError("paths is a list of paths, not one path")
     options = ReadOptions(encoding, tags or {})
     names = (name for path in paths for name in folders.files_in(path))
-    stretches = (
-        entry for name in names for entry in entries(cut_file(name, options, in_runs=True))
-    )
+    files = (chain([None], cut_file(name, options, in_runs=True)) for name in names)
     ordered_map = OrderedMap(None if executor is None else lambda: executor, in_flight)
-    results = run_batches(stretches, nothing_more, options, ordered_map, in_full=True)
+    results = run_batches(chain.from_iterable(files), _no_task, options, ordered_map, in_full=True)
     return (findings for findings, _ in results)
 
 
 def run_batches(
-    stretches: Iterable[Entry],
+    pieces: Pieces,
     task: Task[Value],
     options: ReadOptions,
     ordered_map: OrderedMap,
     *,
-    in_full: bool,
+    in_full: bool = False,
 ) -> Iterator[tuple[Findings, Value]]:
-    """Each game's findings and value. Unless `in_full`, repeated warnings are only counted."""
-    work = _Work(task, options, in_full)
-    batches = _batches(stretches, RUN_SIZE if ordered_map.executor else _WEIGHT_DONE_HERE)
+    """Yield each game's findings and value. Unless `in_full`, repeated warnings are counted."""
+    work = partial(_check_batch, task, options, in_full)
+    batches = _batches(pieces, _BATCH_SIZE if ordered_map.executor else _LOCAL_BATCH_SIZE)
     number = 0
-    for opens_file, results in chain.from_iterable(ordered_map(work, batches)):
-        number = 0 if opens_file else number
-        for result in results:
-            if result[0].source.number:
-                result[0].source.number = number = number + 1
+    for result in chain.from_iterable(ordered_map(work, batches)):
+        if result is None:
+            number = 0
+            continue
+        if result[0].source.number:
+            result[0].source.number = number = number + 1
+        yield result
+
+
+def report_batches(
+    pieces: Pieces,
+    describe: Callable[[Findings], str],
+    options: ReadOptions,
+    ordered_map: OrderedMap,
+    *,
+    in_full: bool,
+) -> Iterator[Findings | CleanGames]:
+    """Yield the findings of each game that has a problem or a note, and group the other games.
+
+    The workers call `describe` for those, so this process does almost nothing for a clean game.
+    """
+    work = partial(_report_batch, describe, options, in_full)
+    batches = _batches(pieces, _REPORT_BATCH_SIZE if ordered_map.executor else _LOCAL_BATCH_SIZE)
+    number = 0
+    for result in chain.from_iterable(ordered_map(work, batches)):
+        if result is None:
+            number = 0
+        elif isinstance(result, CleanGames):
+            yield CleanGames(result.file, number + 1, result.lines)
+            number += len(result.lines)
+        else:
+            if result.source.number:
+                result.source.number = number = number + 1
             yield result
 
 
-def _batches(stretches: Iterable[Entry], size: int) -> Iterator[list[Entry]]:
-    batch: list[Entry] = []
-    weight = 0
-    for entry in stretches:
-        batch.append(entry)
-        weight += max(_LEAST_WEIGHT, len(entry.stretch.source.text))
-        if weight >= size:
+def _no_task(_: Verdict) -> None:
+    pass
+
+
+def _check_batch(
+    task: Task[Value], options: ReadOptions, in_full: bool, batch: Pieces
+) -> list[tuple[Findings, Value] | None]:
+    results: list[tuple[Findings, Value] | None] = []
+    for piece in batch:
+        if piece is None:
+            results.append(None)
+            continue
+        for verdict in map(check, to_games([piece], options)):
+            value, findings = task(verdict), Findings.of(verdict, in_full=in_full)
+            if not findings.problems:
+                findings.source.text = ""  # only the report of a problem quotes it
+            results.append((findings, value))
+    return results
+
+
+def _report_batch(
+    describe: Callable[[Findings], str], options: ReadOptions, in_full: bool, batch: Pieces
+) -> list[Findings | CleanGames | None]:
+    results: list[Findings | CleanGames | None] = []
+    for result in _check_batch(_no_task, options, in_full, batch):
+        findings = result[0] if result else None
+        if not findings or findings.problems or findings.notes:
+            results.append(findings)
+        elif results and isinstance(results[-1], CleanGames):
+            results[-1].lines.append(describe(findings))
+        else:
+            results.append(CleanGames(findings.source.file, 0, [describe(findings)]))
+    return results
+
+
+def _batches(pieces: Pieces, size: int) -> Iterator[Pieces]:
+    batch: list[Stretch | None] = []
+    total = 0
+    for piece in pieces:
+        batch.append(piece)
+        total += max(_MIN_PIECE_SIZE, len(piece.source.text)) if piece else 0
+        if total >= size:
             yield batch
-            batch, weight = [], 0
+            batch, total = [], 0
     if batch:
         yield batch

@@ -1,11 +1,11 @@
-"""Going through the files named on the command line."""
+"""Read and check the files that are named on the command line."""
 
 import os
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import BinaryIO
 
-from starnotation.archive.batch import Entry, Task, Value, entries, run_batches
+from starnotation.archive.batch import CleanGames, Pieces, Task, Value, report_batches, run_batches
 from starnotation.archive.workers import OrderedMap, Workers, cores
 from starnotation.checking.findings import Findings
 from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, Failure, print_message
@@ -17,8 +17,9 @@ from starnotation.formats.reading import cut_file
 from starnotation.problems.wording import counted, listed
 
 # Below this, starting workers costs more than they save.
-_LEAST_BYTES_FOR_WORKERS = 1_000_000
-_BATCHES_THAT_SHOW_A_LARGE_INPUT = 8
+_MIN_BYTES_FOR_WORKERS = 1_000_000
+# A pipe or a compressed file shows that it is large only as it is read.
+_BATCHES_BEFORE_WORKERS = 8
 
 
 @contextmanager
@@ -40,7 +41,7 @@ class Inputs:
         self.failed = 0
         self.names = [name for path in paths for name in self._files_in(path, selection)]
         self._stream: BinaryIO | None = None
-        self._bytes_done = 0
+        self._bytes_done = self._total_bytes = 0
 
     def _files_in(self, path: str, selection: Selection) -> list[str]:
         found = search_folder(path, selection)
@@ -61,28 +62,45 @@ class Inputs:
         print_message(describe_file_error(name, error))
 
     def checked(
-        self, task: Task[Value], jobs: int | None, *, in_full: bool = False
+        self, task: Task[Value], jobs: int | None
     ) -> Generator[tuple[Findings, Value], None, None]:
-        """Each game's findings and what `task` makes of it, in order, however many `jobs` run."""
-        total = sum(map(_size, self.names))
-        is_large = bool(jobs) or total >= _LEAST_BYTES_FOR_WORKERS
-        done_here = 0 if is_large else _BATCHES_THAT_SHOW_A_LARGE_INPUT
-        with ordered_mapping(jobs, done_here) as ordered_map, ProgressBar() as bar:
-            stretches = self._entries(in_runs=ordered_map.executor is not None)
-            results = run_batches(stretches, task, self.options, ordered_map, in_full=in_full)
+        """Yield each game's findings and the value of `task`, in order, however many `jobs` run."""
+        with self._mapping(jobs) as ordered_map, ProgressBar() as bar:
+            results = run_batches(self._pieces(ordered_map), task, self.options, ordered_map)
             for games, result in enumerate(results, 1):
                 yield result
-                if bar.is_due:
-                    bar.draw(counted(games, "game"), self._bytes_read(), total or None)
+                self._show_progress(bar, games)
 
-    def _entries(self, in_runs: bool) -> Iterator[Entry]:
+    def reported(
+        self, describe: Callable[[Findings], str], jobs: int | None, *, in_full: bool
+    ) -> Iterator[Findings | CleanGames]:
+        """Like `checked`, but games with nothing to report come in groups; see `report_batches`."""
+        with self._mapping(jobs) as ordered_map, ProgressBar() as bar:
+            pieces, games = self._pieces(ordered_map), 0
+            for one in report_batches(pieces, describe, self.options, ordered_map, in_full=in_full):
+                yield one
+                games += len(one.lines) if isinstance(one, CleanGames) else 1
+                self._show_progress(bar, games)
+
+    def _mapping(self, jobs: int | None) -> AbstractContextManager[OrderedMap]:
+        self._total_bytes = sum(map(_size, self.names))
+        is_large = bool(jobs) or self._total_bytes >= _MIN_BYTES_FOR_WORKERS
+        return ordered_mapping(jobs, 0 if is_large else _BATCHES_BEFORE_WORKERS)
+
+    def _pieces(self, ordered_map: OrderedMap) -> Pieces:
+        in_runs = ordered_map.executor is not None
         for name in self.names:
+            yield None
             try:
-                yield from entries(cut_file(name, self.options, in_runs=in_runs, watch=self._watch))
+                yield from cut_file(name, self.options, in_runs=in_runs, watch=self._watch)
             except OSError as error:
                 self.fail(name, error)
             self._stream = None
             self._bytes_done += _size(name)
+
+    def _show_progress(self, bar: ProgressBar, games: int) -> None:
+        if bar.is_due:
+            bar.draw(counted(games, "game"), self._bytes_read(), self._total_bytes or None)
 
     def _watch(self, stream: BinaryIO) -> None:
         self._stream = stream

@@ -38,12 +38,14 @@ class Reporter:
             plain = ["".join([text for text, _ in line]) + "\n" for line in lines]
             output.print_text("".join(plain), self._stream)
 
-    def ok(self, findings: Findings) -> None:
-        summary = f"{title(findings.source)}: {findings}"
+    def ok(self, file: str, first_number: int, summaries: Sequence[str]) -> None:
+        """Print a line for each of some consecutive valid games."""
+        name, numbered = one_line(file), enumerate(summaries, first_number)
+        lines = [f"{name}, game {number}: {summary}" for number, summary in numbered]
         if self._console:
-            self.print([("ok ", "bold green"), (summary, "")])
+            self.print(*([("ok ", "bold green"), (line, "")] for line in lines))
         else:
-            output.print_text(f"ok {summary}\n", self._stream)
+            output.print_text("ok " + "\nok ".join(lines) + "\n", self._stream)
 
     def notes(self, source: Source, notes: Sequence[str]) -> None:
         """Print notes on standard error, each once for a file."""

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from starnotation.archive.batch import nothing_more
+from starnotation.archive.batch import CleanGames
+from starnotation.checking.findings import Findings
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
@@ -43,7 +44,14 @@ def validate(
     games: Counter[bool] = Counter()
     codes: Counter[str] = Counter()
     is_json = report_format is options.ReportFormat.json
-    for findings, _ in inputs.checked(nothing_more, jobs, in_full=is_json):
+    for findings in inputs.reported(_json_after_number if is_json else str, jobs, in_full=is_json):
+        if isinstance(findings, CleanGames):
+            games[True] += len(findings.lines)
+            if is_json:
+                _emit_json(findings)
+            elif not quiet:
+                reporter.ok(*findings)
+            continue
         if findings.problems:
             findings.problems = [one for one in findings.problems if one.code not in ignored]
             for problem in findings.problems:
@@ -60,10 +68,22 @@ def validate(
         if findings.problems:
             reporter.problems(findings.source, findings.problems, findings.repeats)
         if is_valid and not quiet:
-            reporter.ok(findings)
+            reporter.ok(findings.source.file, findings.source.number or 0, [str(findings)])
     if not is_json and not quiet and games.total():
         reporter.print(*_summary(games, codes))
     return inputs.status(any(strict or code in ERRORS for code in codes))
+
+
+def _json_after_number(findings: Findings) -> str:
+    """Return the part of the JSON report that does not depend on the game's number."""
+    keys = findings.to_json()
+    del keys["file"], keys["game"]
+    return json_line(keys).removeprefix("{")
+
+
+def _emit_json(games: CleanGames) -> None:
+    file, lines = json_line(games.file), enumerate(games.lines, games.first_number)
+    emit("".join([f'{{"file": {file}, "game": {number}, {rest}\n' for number, rest in lines]))
 
 
 def _warning_codes(given: list[str]) -> set[str]:
