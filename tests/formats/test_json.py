@@ -60,6 +60,46 @@ def test_rules_start_and_result_apply_where_tags_are_absent(name):
     assert (again.positions(), again.result) == (original.positions(), original.result)
 
 
+@pytest.mark.parametrize("ending", ["resignation", "forfeit", "adjudication"])
+def test_the_ending_applies_where_the_termination_tag_is_absent(ending):
+    game = json.loads(BARE) | {"result": "0-1", "winner": "Coral", "ending": ending}
+    checked = verdict(json.dumps(game))
+    assert (checked.problems, checked.winner, checked.ending) == ([], "Coral", ending)
+    assert f'[Termination "{ending}"]' in to_text(checked)
+
+
+@pytest.mark.parametrize(
+    ("keys", "code"),
+    [
+        ({"result": "1-0", "ending": "filled"}, "unearned-result"),
+        ({"result": "1-0", "ending": ["resignation"]}, "unearned-result"),
+        ({"ending": "resignation"}, "bad-json"),
+        ({"result": "1-0", "ending": "resignation", "winner": "Coral"}, "bad-json"),
+        (
+            {"result": "1-0", "ending": "forfeit", "tags": {"Termination": "resignation"}},
+            "bad-json",
+        ),
+    ],
+)
+def test_an_ending_that_does_not_fit(keys, code):
+    assert codes(verdict(json.dumps(json.loads(BARE) | keys))) == [code]
+
+
+@pytest.mark.parametrize("name", ["annotated", "setup", "variants/three-seats"])
+@pytest.mark.parametrize("to", [["json"], ["jsonl"], ["jsonl", "--positions"]])
+def test_our_own_output_needs_no_general_reader(name, to, monkeypatch):
+    monkeypatch.delattr(json_split, "game_from_json")
+    written = run("convert", "-", "--to", *to, stdin=sample(name)).stdout
+    assert to_text(verdict(written)) == sample(name)
+
+
+def test_output_from_before_a_rule_was_added_needs_no_general_reader(monkeypatch):
+    monkeypatch.delattr(json_split, "game_from_json")
+    game = to_json(verdict(OPENING))
+    game["rules"].popitem()
+    assert to_text(verdict(json.dumps(game) + "\n")) == to_text(verdict(OPENING))
+
+
 def test_data_without_comments_is_kept():
     checked = verdict('{"moves": [{"route": ["k3", "m5"], "data": {"eval": "2"}}]}')
     assert "k3-m5 {[%eval 2]}" in to_text(checked)

@@ -15,8 +15,10 @@ from starnotation.formats.json.json_nodes import Node, Refused, shown
 from starnotation.formats.json.json_out import holes_json, rules_json, start_json
 from starnotation.problems.problem import Problem
 from starnotation.record.game import Game, Tag
+from starnotation.record.tag_names import OFF_BOARD
 from starnotation.rules.move import kind_of, names_of, over_of
 from starnotation.rules.position import CELL_SIGNS, Position
+from starnotation.rules.results import UNFINISHED
 from starnotation.rules.rule_values import Limit
 from starnotation.rules.ruleset import RULE_TAGS
 
@@ -28,7 +30,8 @@ def state_claims(game: Game, node: Node) -> None:
     start = start_of(game)
     if start is None:
         return
-    if node.get("rules") != _rules_json(start.rules) and (rules := node.take("rules", dict)):
+    rules = node.take("rules", dict)
+    if rules and not rules.items() <= _rules_json(start.rules).items():
         for name, rule in RULE_TAGS.items():
             if rule.key in rules and (
                 rules[rule.key] is not None or isinstance(rule.values, Limit)
@@ -42,15 +45,25 @@ def state_claims(game: Game, node: Node) -> None:
         _apply_start(game, given, start)
     if len({one.result for one in stated_results(game, len(start.rules.seats))}) > 1:
         raise Refused('"result" disagrees with the Result tag', game.result_span)
+    verdict = check(game)
+    if _lacks_termination(verdict) and node.get("ending") in OFF_BOARD:
+        game.tag_list.append(Tag("Termination", node["ending"], game.result_span))
+        verdict = check(game)
     try:
         final = node.take("final", dict)
         holes = {seat: sorted(final.take_all(seat, str)) for seat in final or ()}
     except Refused:
         # The game's own error says more than that its last position is misshapen.
-        if check(game).valid:
+        if verdict.valid:
             raise
         holes = {}
-    game.problems += islice(_false_claims(check(game), node, holes), 1)
+    game.problems += islice(_false_claims(verdict, node, holes), 1)
+
+
+def _lacks_termination(verdict: Verdict) -> bool:
+    """Whether the game has a result that the board does not give, and no tag to say why."""
+    is_open = not verdict.valid and verdict.final and not verdict.final.outcome
+    return bool(is_open and verdict.result != UNFINISHED and not verdict.game.tag("Termination"))
 
 
 def _false_claims(

@@ -20,6 +20,7 @@ from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source, Tag, 
 from starnotation.record.move_data import data_in
 from starnotation.record.moves import MARKS, NOWHERE
 from starnotation.record.packed import OPENING, Movetext, PackedLine
+from starnotation.record.tag_names import OFF_BOARD as OFF_BOARD_ENDINGS
 from starnotation.record.tag_names import is_tag_name
 from starnotation.rules.board import HOLES, NAMES, OFF_BOARD
 from starnotation.rules.move import route_named
@@ -28,14 +29,14 @@ from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS
 
 _GAME_KEYS = "format tags rules start comments moves final closing_comments result winner ending"
 _DEFAULTS = rules_json(DEFAULT_RULES)
-_DEFAULT_TAGS = {name: rule.text_in(DEFAULT_RULES) for name, rule in RULE_TAGS.items()}
+_DEFAULT_TAGS = {rule.key: (name, rule.text_in(DEFAULT_RULES)) for name, rule in RULE_TAGS.items()}
 _HOLE = re.compile(HOLE)
 
 Supply = Callable[[Game, dict[str, str]], None]
 
 
 def game_from_json(source: Source, value: object, supply_tags: Supply) -> Game:
-    """The record. `supply_tags` is also told the rule tags that the JSON states as defaults."""
+    """Read the game. `value` is its decoded JSON, or None to decode `source.text` here."""
     try:
         document = Document(source, value)
         if not isinstance(document.value, dict):
@@ -43,7 +44,7 @@ def game_from_json(source: Source, value: object, supply_tags: Supply) -> Game:
             raise Refused(message, Span(source.line, source.column))
         node, reader = Node(document.value, document.locate), _Reader(source)
         game = reader.read(node)
-        supply_tags(game, reader.defaults)
+        supply_tags(game, reader.implied)
         json_claims.state_claims(game, node)
     except Refused as refusal:
         return Game.unreadable(source, refusal.problem)
@@ -54,7 +55,8 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self._game = Game(source=source)
         self._unknown: dict[str, Span] = {}
-        self.defaults: dict[str, str] = {}
+        # The tags that the JSON implies with other keys, so that --tag cannot replace them.
+        self.implied: dict[str, str] = {}
 
     def read(self, node: Node) -> Game:
         game = self._game
@@ -77,6 +79,8 @@ class _Reader:
                 game.result = written_value("Result", result)
             except ValueError as error:
                 raise Refused(str(error), node.span) from None
+        if node.get("ending") in OFF_BOARD_ENDINGS:
+            self.implied["Termination"] = node["ending"]
         if len(game.source.text) > MOST_BYTES // 8 and not fits(game):
             raise Refused("this game is more than 4 MiB of text", game.result_span, "too-large")
         if self._unknown:
@@ -92,8 +96,9 @@ class _Reader:
             self._unknown.setdefault(key, node.span)
 
     def _apply_rules(self, rules: Node) -> None:
-        if rules == _DEFAULTS and all(type(rules[key]) is type(_DEFAULTS[key]) for key in rules):
-            self.defaults = _DEFAULT_TAGS
+        are_defaults = rules.items() <= _DEFAULTS.items()
+        if are_defaults and all(type(rules[key]) is type(_DEFAULTS[key]) for key in rules):
+            self.implied |= (_DEFAULT_TAGS[key] for key in rules)
             return
         self._note_unknown(rules, " ".join(_DEFAULTS))
         for name, rule in RULE_TAGS.items():
@@ -110,7 +115,7 @@ class _Reader:
             if self._game.tag(name):
                 continue
             if written == rule.values.text(default):
-                self.defaults[name] = written
+                self.implied[name] = written
             else:
                 self._game.tag_list.append(Tag(name, written, rules.span))
 

@@ -5,6 +5,7 @@ and the game is written out again. If that gives the same text, every other key 
 repeated. Anything else is left to the general reader, which also reports all errors.
 """
 
+from itertools import islice
 from typing import Annotated
 
 import msgspec
@@ -61,7 +62,17 @@ def read_written_form(source: Source) -> Game | None:
         written = game_text(check(game), positions=has_positions, laid_out=text[1] == "\n")
     except (*NOT_STRICT, Refused):  # the writer raises ValueError for an invalid game
         return None
-    return game if written.lstrip() == text else None
+    return game if _is_same(text, written.lstrip()) else None
+
+
+def _is_same(text: str, written: str) -> bool:
+    """Compare the texts. Output of an earlier release may lack the last keys of "rules"."""
+    if text == written:
+        return True
+    _, (rules_start, rules_end) = islice(object_offsets(written), 2)
+    head = text.removesuffix(written[rules_end - 1 :])
+    is_within_rules = head != text and rules_start < len(head) < rules_end
+    return is_within_rules and written.startswith(f'{head}, "')
 
 
 def _game(decoded: _Game, source: Source) -> Game:
