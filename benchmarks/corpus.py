@@ -12,7 +12,7 @@ from benchmarks.timing import WORK
 from harness.players import play_out, won_game
 from starnotation import Game, check, read_games, to_text
 from starnotation.files.replacing import replace_file
-from starnotation.formats.json.json_out import game_text
+from starnotation.formats.json.writer import game_text
 from starnotation.record.moves import Variation, WrittenMove
 
 _LANDINGS = re.compile(r"([a-y]\d+)(?:-[a-y]\d+)*(-[a-y]\d+)")

@@ -7,7 +7,7 @@ from pathlib import Path
 from docs.screen_picture import picture_of
 from starnotation.cli.commands.explain import example_lines
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import cut_file, cut_games
+from starnotation.formats.reading import single_games, split_file
 from starnotation.problems.explanations import EXPLANATIONS
 from starnotation.problems.problem import ERRORS, WARNINGS
 from starnotation.rules import board
@@ -27,7 +27,7 @@ _MOVE_PICTURED = 26
 def viewer() -> str:
     """The viewer's own screen, at a mistake in a reviewed game."""
     options = ReadOptions()
-    games = cut_games(cut_file(FOLDER.parent / "samples" / "reviewed.txt", options))
+    games = single_games(split_file(FOLDER.parent / "samples" / "reviewed.txt", options))
     app = ViewApp(GameList(games, options), 1, _MOVE_PICTURED, Appearance())
     return picture_of(draw_screen(app.full_state(), app.appearance, 124, 42).lines)
 

@@ -15,16 +15,16 @@ import atheris
 
 with atheris.instrument_imports(include=["starnotation"]):
     import starnotation.formats.cczero
-    import starnotation.formats.json.json_in
+    import starnotation.formats.json.reader
     import starnotation.formats.logs.importer
     import starnotation.formats.openspiel
     import starnotation.notation.oversize
     import starnotation.notation.parse  # noqa: F401
     from starnotation import check, parse_games, to_json, to_text
     from starnotation.editing.partial import legal_part
-    from starnotation.formats.json.json_out import json_line
+    from starnotation.formats.json.writer import json_line
     from starnotation.formats.read_options import ReadOptions
-    from starnotation.formats.reading import cut_stream, to_games
+    from starnotation.formats.reading import split_stream, to_games
 
 
 STATED = [
@@ -45,7 +45,7 @@ def try_one(data):
         options = ReadOptions(**STATED[len(data) % len(STATED)])
     else:
         options = ReadOptions(format=None if FORMAT == "any" else FORMAT)
-    for game in to_games(cut_stream(io.BytesIO(data), "", options), options):
+    for game in to_games(split_stream(io.BytesIO(data), "", options), options):
         verdict = legal_part(check(game))
         if verdict.valid:
             text = to_text(verdict)

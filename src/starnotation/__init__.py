@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from starnotation.editing.repair import Repair, repair
     from starnotation.editing.stripping import strip
     from starnotation.formats.arrays import Arrays, to_arrays
-    from starnotation.formats.json.json_out import to_json
+    from starnotation.formats.json.writer import to_json
     from starnotation.matches.run import Match, match
     from starnotation.rewriting.write_games import write_games
 else:
@@ -62,7 +62,7 @@ else:
         "editing.mender": ("Change",),
         "editing.repair": ("Repair", "repair"),
         "formats.arrays": ("Arrays", "to_arrays"),
-        "formats.json.json_out": ("to_json",),
+        "formats.json.writer": ("to_json",),
         "rewriting.write_games": ("write_games",),
     }
 

@@ -1,7 +1,7 @@
 import pytest
 
 from starnotation import to_json, to_text
-from starnotation.formats.json.json_out import json_line
+from starnotation.formats.json.writer import json_line
 from support import OPENING, REAL, codes, needs_real_records, places, sample, verdict
 
 BLUE = "Blue: i13 l14 n14 p14 k15 m15 o15 l16 n16 m17"

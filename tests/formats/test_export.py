@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from starnotation import Position
-from starnotation.formats import parquet, table
+from starnotation.formats import parquet, registry
 from support import OPENING, run, sample, verdict
 
 
@@ -102,7 +102,7 @@ def test_png_and_gif():
 
 @pytest.mark.parametrize(("target", "extra"), [("gif", "images"), ("parquet", "parquet")])
 def test_a_missing_extra_names_its_command(target, extra, monkeypatch):
-    monkeypatch.setattr(table, "find_spec", lambda _: None)
+    monkeypatch.setattr(registry, "find_spec", lambda _: None)
     result = converted(target, OPENING)
     assert result.exit_code == 2
     assert f'pip install ".[{extra}]"' in result.stderr

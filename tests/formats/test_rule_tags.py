@@ -11,7 +11,7 @@ import pytest
 
 from starnotation import Position, Rules, check, new_game, to_arrays, to_json, to_text
 from starnotation.engines.protocol import require_ccp_rules
-from starnotation.formats.table import FORMATS, writable
+from starnotation.formats.registry import FORMATS, writable
 from starnotation.rules.rule_values import Choice, Limit, Seating, Switch
 from starnotation.rules.ruleset import RULE_TAGS
 from support import run, verdict, written

@@ -16,7 +16,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.files import folders
 from starnotation.files.paths import StrPath
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import Stretch, cut_file, to_games
+from starnotation.formats.reading import Segment, split_file, to_games
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -25,13 +25,13 @@ Value = TypeVar("Value")
 # What to compute from each game besides its findings. It must pickle, and cannot rely on the
 # game's number.
 Task = Callable[[Verdict], Value]
-# The pieces of one file after another, with None in front of each file's.
-Pieces = Iterable[Stretch | None]
+# The segments of one file after another, with None in front of each file's.
+Segments = Iterable[Segment | None]
 
 # Batch sizes are in characters. Without workers, a batch should fit in the processor's cache. With
 # them, it should outweigh the cost of sending it, and can be larger if the results are small.
 _LOCAL_BATCH_SIZE, _BATCH_SIZE, _REPORT_BATCH_SIZE = 1 << 13, 1 << 17, 1 << 19
-_MIN_PIECE_SIZE = 256
+_MIN_SEGMENT_SIZE = 256
 
 
 class CleanGames(NamedTuple):
@@ -59,14 +59,14 @@ def check_files(
         raise TypeError("paths is a list of paths, not one path")
     options = ReadOptions(encoding, tags or {})
     names = (name for path in paths for name in folders.files_in(path))
-    files = (chain([None], cut_file(name, options, in_runs=True)) for name in names)
+    files = (chain([None], split_file(name, options, in_runs=True)) for name in names)
     ordered_map = OrderedMap(None if executor is None else lambda: executor, in_flight)
     results = run_batches(chain.from_iterable(files), _no_task, options, ordered_map, in_full=True)
     return (findings for findings, _ in results)
 
 
 def run_batches(
-    pieces: Pieces,
+    segments: Segments,
     task: Task[Value],
     options: ReadOptions,
     ordered_map: OrderedMap,
@@ -75,7 +75,7 @@ def run_batches(
 ) -> Iterator[tuple[Findings, Value]]:
     """Yield each game's findings and value. Unless `in_full`, repeated warnings are counted."""
     work = partial(_check_batch, task, options, in_full)
-    batches = _batches(pieces, _BATCH_SIZE if ordered_map.executor else _LOCAL_BATCH_SIZE)
+    batches = _batches(segments, _BATCH_SIZE if ordered_map.executor else _LOCAL_BATCH_SIZE)
     number = 0
     for result in chain.from_iterable(ordered_map(work, batches)):
         if result is None:
@@ -87,7 +87,7 @@ def run_batches(
 
 
 def report_batches(
-    pieces: Pieces,
+    segments: Segments,
     describe: Callable[[Findings], str],
     options: ReadOptions,
     ordered_map: OrderedMap,
@@ -99,7 +99,7 @@ def report_batches(
     The workers call `describe` for those, so this process does almost nothing for a clean game.
     """
     work = partial(_report_batch, describe, options, in_full)
-    batches = _batches(pieces, _REPORT_BATCH_SIZE if ordered_map.executor else _LOCAL_BATCH_SIZE)
+    batches = _batches(segments, _REPORT_BATCH_SIZE if ordered_map.executor else _LOCAL_BATCH_SIZE)
     number = 0
     for result in chain.from_iterable(ordered_map(work, batches)):
         if result is None:
@@ -118,14 +118,14 @@ def _no_task(_: Verdict) -> None:
 
 
 def _check_batch(
-    task: Task[Value], options: ReadOptions, in_full: bool, batch: Pieces
+    task: Task[Value], options: ReadOptions, in_full: bool, batch: Segments
 ) -> list[tuple[Findings, Value] | None]:
     results: list[tuple[Findings, Value] | None] = []
-    for piece in batch:
-        if piece is None:
+    for segment in batch:
+        if segment is None:
             results.append(None)
             continue
-        for verdict in map(check, to_games([piece], options)):
+        for verdict in map(check, to_games([segment], options)):
             value, findings = task(verdict), Findings.of(verdict, in_full=in_full)
             if not findings.problems:
                 findings.source.text = ""  # only the report of a problem quotes it
@@ -134,7 +134,7 @@ def _check_batch(
 
 
 def _report_batch(
-    describe: Callable[[Findings], str], options: ReadOptions, in_full: bool, batch: Pieces
+    describe: Callable[[Findings], str], options: ReadOptions, in_full: bool, batch: Segments
 ) -> list[Findings | CleanGames | None]:
     results: list[Findings | CleanGames | None] = []
     for result in _check_batch(_no_task, options, in_full, batch):
@@ -148,12 +148,12 @@ def _report_batch(
     return results
 
 
-def _batches(pieces: Pieces, size: int) -> Iterator[Pieces]:
-    batch: list[Stretch | None] = []
+def _batches(segments: Segments, size: int) -> Iterator[Segments]:
+    batch: list[Segment | None] = []
     total = 0
-    for piece in pieces:
-        batch.append(piece)
-        total += max(_MIN_PIECE_SIZE, len(piece.source.text)) if piece else 0
+    for segment in segments:
+        batch.append(segment)
+        total += max(_MIN_SEGMENT_SIZE, len(segment.source.text)) if segment else 0
         if total >= size:
             yield batch
             batch, total = [], 0

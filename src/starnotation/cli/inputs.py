@@ -5,7 +5,14 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import BinaryIO
 
-from starnotation.archive.batch import CleanGames, Pieces, Task, Value, report_batches, run_batches
+from starnotation.archive.batch import (
+    CleanGames,
+    Segments,
+    Task,
+    Value,
+    report_batches,
+    run_batches,
+)
 from starnotation.archive.workers import OrderedMap, Workers, cores
 from starnotation.checking.findings import Findings
 from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, Failure, print_message
@@ -13,7 +20,7 @@ from starnotation.cli.progress import ProgressBar
 from starnotation.files.errors import describe_file_error
 from starnotation.files.folders import Selection, search_folder
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import cut_file
+from starnotation.formats.reading import split_file
 from starnotation.problems.wording import counted, listed
 
 # Below this, starting workers costs more than they save.
@@ -66,7 +73,7 @@ class Inputs:
     ) -> Generator[tuple[Findings, Value], None, None]:
         """Yield each game's findings and the value of `task`, in order, however many `jobs` run."""
         with self._mapping(jobs) as ordered_map, ProgressBar() as bar:
-            results = run_batches(self._pieces(ordered_map), task, self.options, ordered_map)
+            results = run_batches(self._segments(ordered_map), task, self.options, ordered_map)
             for games, result in enumerate(results, 1):
                 yield result
                 self._show_progress(bar, games)
@@ -76,8 +83,10 @@ class Inputs:
     ) -> Iterator[Findings | CleanGames]:
         """Like `checked`, but games with nothing to report come in groups; see `report_batches`."""
         with self._mapping(jobs) as ordered_map, ProgressBar() as bar:
-            pieces, games = self._pieces(ordered_map), 0
-            for one in report_batches(pieces, describe, self.options, ordered_map, in_full=in_full):
+            segments, games = self._segments(ordered_map), 0
+            for one in report_batches(
+                segments, describe, self.options, ordered_map, in_full=in_full
+            ):
                 yield one
                 games += len(one.lines) if isinstance(one, CleanGames) else 1
                 self._show_progress(bar, games)
@@ -87,12 +96,12 @@ class Inputs:
         is_large = bool(jobs) or self._total_bytes >= _MIN_BYTES_FOR_WORKERS
         return ordered_mapping(jobs, 0 if is_large else _BATCHES_BEFORE_WORKERS)
 
-    def _pieces(self, ordered_map: OrderedMap) -> Pieces:
+    def _segments(self, ordered_map: OrderedMap) -> Segments:
         in_runs = ordered_map.executor is not None
         for name in self.names:
             yield None
             try:
-                yield from cut_file(name, self.options, in_runs=in_runs, watch=self._watch)
+                yield from split_file(name, self.options, in_runs=in_runs, watch=self._watch)
             except OSError as error:
                 self.fail(name, error)
             self._stream = None

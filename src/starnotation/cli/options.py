@@ -15,7 +15,7 @@ from starnotation.files.decode import Decoder
 from starnotation.files.errors import describe_file_error
 from starnotation.files.opening import open_input
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.table import readable
+from starnotation.formats.registry import readable
 from starnotation.problems.wording import listed
 
 Word = TypeVar("Word", bound=str)

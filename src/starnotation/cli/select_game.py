@@ -9,7 +9,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.cli.output import FOUND_PROBLEMS, Failure
 from starnotation.files.errors import describe_file_error
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import cut_file, cut_games, cut_to_pick, to_game
+from starnotation.formats.reading import single_games, split_file, split_file_for_selection, to_game
 from starnotation.problems.wording import counted
 
 if TYPE_CHECKING:
@@ -28,7 +28,11 @@ def reading(path: str) -> Iterator[None]:
 def selected_games(path: str, options: ReadOptions, number: int | None) -> Iterator[Verdict]:
     """Check game `number` without reading further, or every game if it is None."""
     count = 0
-    units = cut_games(cut_file(path, options)) if number is None else cut_to_pick(path, options)
+    units = (
+        single_games(split_file(path, options))
+        if number is None
+        else split_file_for_selection(path, options)
+    )
     with reading(path):
         for count, unit in enumerate(units, 1):
             if not unit.source.number:

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, NamedTuple, cast
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.stripping import Annotation, strip
-from starnotation.formats.table import FORMATS, writable
+from starnotation.formats.registry import FORMATS, writable
 from starnotation.notation.write import TooLargeToWrite
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted, listed

@@ -23,7 +23,7 @@ from starnotation.formats.export import (
     left_out,
     rerouted,
 )
-from starnotation.formats.facts import tags_around
+from starnotation.formats.metadata_tags import tags_from_siblings
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
@@ -177,7 +177,7 @@ def _arrays(window: Window) -> Iterator[_Text]:
             # One that is cut short must not pass as a shorter game.
             actions = found["actions"] + ("" if found["end"] else " ...")
             ahead = window.text[window.start : window.start + len(actions) + _HEAD // 4]
-            tags = tags_around(behind, ahead, found["key"]) if found["key"] else {}
+            tags = tags_from_siblings(behind, ahead, found["key"]) if found["key"] else {}
             yield window.line, window.column, actions, tags
         behind += found["actions"]
         window.advance(window.start + len(found["actions"]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from starnotation.checking import rule_tags
 from starnotation.checking.tag_values import check_tags, checked_tag, intended_tag_name, same_value
 from starnotation.files.encodings import check_encoding
-from starnotation.formats.table import readable
+from starnotation.formats.registry import readable
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import Game, Tag
 from starnotation.record.tag_names import NEWER_RULES

@@ -12,9 +12,9 @@ from starnotation.files import folders
 from starnotation.files.decode import Decoder
 from starnotation.files.opening import binary_reader, decompressed, open_input
 from starnotation.files.paths import StrPath
+from starnotation.formats.detection import detect_format, move_in_another_notation
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.recognise import move_in_another_notation, recognise
-from starnotation.formats.table import FORMATS
+from starnotation.formats.registry import FORMATS
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText, Window
 from starnotation.notation.split import split_games
@@ -22,7 +22,7 @@ from starnotation.problems.problem import Problem
 from starnotation.record.game import Game, Source
 
 
-class Unread(Protocol):
+class UnparsedGame(Protocol):
     """One game of another format, left for a worker to read."""
 
     source: Source
@@ -31,8 +31,8 @@ class Unread(Protocol):
     def read(self, options: ReadOptions) -> Game: ...
 
 
-# One game, cut from its file but perhaps not yet parsed.
-CutGame = GameText | Unread | Game
+# One game, item from its file but perhaps not yet parsed.
+SplitGame = GameText | UnparsedGame | Game
 
 
 class Run(Protocol):
@@ -40,10 +40,10 @@ class Run(Protocol):
 
     source: Source
 
-    def games(self) -> Iterator[CutGame]: ...
+    def games(self) -> Iterator[SplitGame]: ...
 
 
-Stretch = CutGame | Run
+Segment = SplitGame | Run
 
 
 def read_games(
@@ -64,55 +64,55 @@ def read_games(
     """
     options = ReadOptions(encoding, tags or {}, format, coordinates, match, keys, holes)
     if hasattr(path, "read"):
-        return to_games(_cut_file_object(cast(IO[Any], path), options), options)
+        return to_games(_split_file_object(cast(IO[Any], path), options), options)
     if not isinstance(path, str | bytes | os.PathLike):
         raise ValueError(f"expected one path or a file object, not {type(path).__name__}")
     names = folders.files_in(os.fsdecode(path))
-    return to_games(chain.from_iterable(cut_file(name, options) for name in names), options)
+    return to_games(chain.from_iterable(split_file(name, options) for name in names), options)
 
 
 def parse_games(data: str | bytes, *, tags: Mapping[str, str] | None = None) -> Iterator[Game]:
     """The games in a string, or in the bytes of a file."""
     options = ReadOptions(tags=tags or {})
     stream = io.BytesIO(data.encode(errors="surrogatepass") if isinstance(data, str) else data)
-    return to_games(cut_stream(stream, "", options), options)
+    return to_games(split_stream(stream, "", options), options)
 
 
-def _cut_file_object(file: IO[Any], options: ReadOptions) -> Iterator[Stretch]:
+def _split_file_object(file: IO[Any], options: ReadOptions) -> Iterator[Segment]:
     if isinstance(file.read(0), str):  # decoded already
         options = replace(options, encoding=None)
     name = getattr(file, "name", "")
     with decompressed(binary_reader(file)) as stream:
-        yield from cut_stream(stream, name if isinstance(name, str) else "", options)
+        yield from split_stream(stream, name if isinstance(name, str) else "", options)
 
 
-def cut_file(
+def split_file(
     path: StrPath,
     options: ReadOptions,
     *,
     in_runs: bool = False,
     watch: Callable[[BinaryIO], object] = id,
-) -> Iterator[Stretch]:
+) -> Iterator[Segment]:
     """With `in_runs`, runs of games may come uncut. Raises `OSError` if the file cannot be read."""
     with open_input(path, watch) as stream:
-        yield from cut_stream(stream, os.fspath(path), options, in_runs=in_runs)
+        yield from split_stream(stream, os.fspath(path), options, in_runs=in_runs)
 
 
-def cut_to_pick(path: StrPath, options: ReadOptions) -> Iterator[CutGame]:
+def split_file_for_selection(path: StrPath, options: ReadOptions) -> Iterator[SplitGame]:
     """For when one game will be picked: each has the file's `encoding` warning, if it has one."""
     guess = _first_guess(path, options)
     with open_input(path) as stream:
-        yield from cut_stream_to_pick(stream, os.fspath(path), options, guess)
+        yield from split_stream_for_selection(stream, os.fspath(path), options, guess)
 
 
-def cut_stream_to_pick(
+def split_stream_for_selection(
     stream: io.BufferedIOBase, name: str, options: ReadOptions, guess: Problem | None = None
-) -> Iterator[CutGame]:
+) -> Iterator[SplitGame]:
     decoder = Decoder(stream, options.encoding)
-    for cut in cut_games(_cut(Window(decoder), name, options, lambda: False)):
-        if cut.source.number and (guess := guess or decoder.problem):
-            cut.problems.append(guess)
-        yield cut
+    for item in single_games(_split(Window(decoder), name, options, lambda: False)):
+        if item.source.number and (guess := guess or decoder.problem):
+            item.problems.append(guess)
+        yield item
 
 
 def _first_guess(path: StrPath, options: ReadOptions) -> Problem | None:
@@ -126,21 +126,21 @@ def _first_guess(path: StrPath, options: ReadOptions) -> Problem | None:
     return None
 
 
-def cut_stream(
+def split_stream(
     stream: io.BufferedIOBase, name: str, options: ReadOptions, *, in_runs: bool = False
-) -> Iterator[Stretch]:
+) -> Iterator[Segment]:
     decoder = Decoder(stream, options.encoding)
-    return cut_decoded(decoder, iter(decoder), name, options, in_runs=in_runs)
+    return split_decoded(decoder, iter(decoder), name, options, in_runs=in_runs)
 
 
-def cut_decoded(
+def split_decoded(
     decoder: Decoder,
     blocks: Iterator[str],
     name: str,
     options: ReadOptions,
     *,
     in_runs: bool = False,
-) -> Iterator[Stretch]:
+) -> Iterator[Segment]:
     window = Window(blocks)
     is_told = False
 
@@ -148,18 +148,18 @@ def cut_decoded(
         """Not while a guessed line waits to be charged to its game."""
         return in_runs and (is_told or not decoder.problem)
 
-    for stretch in _cut(window, name, options, may_run):
+    for segment in _split(window, name, options, may_run):
         guess = None if is_told else decoder.problem
-        if guess and stretch.source.number and not hasattr(stretch, "games"):
+        if guess and segment.source.number and not hasattr(segment, "games"):
             is_told = guess.span[:2] < (window.line, window.column)
-            stretch.problems += [guess] * is_told
-        yield stretch
+            segment.problems += [guess] * is_told
+        yield segment
 
 
-def _cut(
+def _split(
     window: Window, name: str, options: ReadOptions, may_run: Callable[[], bool]
-) -> Iterable[Stretch]:
-    first, *otherwise = [options.format] if options.format else recognise(window)
+) -> Iterable[Segment]:
+    first, *otherwise = [options.format] if options.format else detect_format(window)
     if otherwise:
         from starnotation.formats.logs.importer import read_move_lists
 
@@ -172,22 +172,22 @@ def _cut(
     if row.name == "text":
         return split_games(window, name, may_run)
     extra = [may_run] if row.has_runs else []
-    stretches: Iterable[Stretch] = row.load(row.reader)(window, name, options, *extra)
-    return stretches
+    segments: Iterable[Segment] = row.load(row.reader)(window, name, options, *extra)
+    return segments
 
 
-def cut_games(stretches: Iterable[Stretch]) -> Iterator[CutGame]:
-    for stretch in stretches:
-        yield from stretch.games() if hasattr(stretch, "games") else [stretch]
+def single_games(segments: Iterable[Segment]) -> Iterator[SplitGame]:
+    for segment in segments:
+        yield from segment.games() if hasattr(segment, "games") else [segment]
 
 
-def to_games(stretches: Iterable[Stretch], options: ReadOptions) -> Iterator[Game]:
-    return (to_game(cut, options) for cut in cut_games(stretches))
+def to_games(segments: Iterable[Segment], options: ReadOptions) -> Iterator[Game]:
+    return (to_game(item, options) for item in single_games(segments))
 
 
-def to_game(cut: CutGame, options: ReadOptions) -> Game:
-    if isinstance(cut, GameText):
-        game = parse(cut)
+def to_game(item: SplitGame, options: ReadOptions) -> Game:
+    if isinstance(item, GameText):
+        game = parse(item)
         options.supply_tags(game)
         return game
-    return cut if isinstance(cut, Game) else cut.read(options)
+    return item if isinstance(item, Game) else item.read(options)

@@ -12,7 +12,7 @@ from starnotation.files.locks import locked
 from starnotation.files.paths import STANDARD_INPUT, StrPath, file_version
 from starnotation.files.replacing import append_in_place
 from starnotation.formats.reading import read_games
-from starnotation.formats.table import named_by
+from starnotation.formats.registry import format_of_extension
 from starnotation.matches.torn_game import size_without_torn_game
 from starnotation.problems.problem import UsageError
 from starnotation.rewriting import not_a_record
@@ -29,7 +29,7 @@ _SECONDS_FOR_THE_LOCK = 2
 def open_match_file(path: StrPath) -> Iterator["MatchFile"]:
     """Raises `UsageError` if it is no plain text file or another match has it, and `OSError`."""
     path = os.fspath(path)
-    is_other = named_by(path) not in (None, "text") or not_a_record.by_name(path)
+    is_other = format_of_extension(path) not in (None, "text") or not_a_record.by_name(path)
     if is_other or path.lower().endswith(".gz") or path == STANDARD_INPUT:
         raise UsageError(f"a match is written as plain text, not to {path}; convert it afterwards")
     if os.path.exists(path) and not os.path.isfile(path):

@@ -16,8 +16,8 @@ from starnotation.editing.compose import new_game
 from starnotation.files.decode import Decoder
 from starnotation.files.opening import open_input
 from starnotation.files.paths import StrPath
-from starnotation.formats.cczero.lines import start_at
-from starnotation.formats.json.json_nodes import Node, Refused
+from starnotation.formats.cczero.common import start_at
+from starnotation.formats.json.nodes import InvalidJson, Node
 from starnotation.formats.reading import parse_games, read_games
 from starnotation.problems.problem import Span, UsageError
 from starnotation.record.game import Game
@@ -132,6 +132,6 @@ def _position(line: str, number: int, rules: Rules) -> Position:
         return Position.from_cells(
             start.cell_text, replace(rules, seats=start.rules.seats), start.played
         )
-    except (Refused, ValueError, TypeError, RecursionError) as error:
-        why = error.problem.message if isinstance(error, Refused) else str(error)
+    except (InvalidJson, ValueError, TypeError, RecursionError) as error:
+        why = error.problem.message if isinstance(error, InvalidJson) else str(error)
         raise UsageError(f"the opening on line {number} cannot be read: {why}") from None

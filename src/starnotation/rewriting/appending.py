@@ -13,8 +13,8 @@ from starnotation.files.decode import Decoder, with_lf
 from starnotation.files.locks import locked
 from starnotation.files.opening import open_input
 from starnotation.files.replacing import append_in_place, can_replace, is_compressed, replace_file
+from starnotation.formats.detection import detect_format
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.recognise import recognise
 from starnotation.notation.source import Window
 from starnotation.notation.terminals import COMMENT, RESULT
 from starnotation.rewriting import not_a_record
@@ -81,7 +81,7 @@ def _separator(path: str, format: str) -> bytes | None:
     """The bytes to put before the new games, or None if the end of the file does not show."""
     with open_input(path) as stream:
         window = Window(decoder := Decoder(stream))
-        held = recognise(window)[-1]
+        held = detect_format(window)[-1]
         head = window.text[:_TAIL]
     if reason := not_a_record.by_start(head) or (format == "text" and not_a_record.by_name(path)):
         raise Refused(reason)

@@ -15,7 +15,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import SCORE_NAMES, is_review_comment
 from starnotation.editing.tidy import written_tags
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import CutGame, to_game
+from starnotation.formats.reading import SplitGame, to_game
 from starnotation.problems.wording import shortened
 from starnotation.record.folding import fold
 from starnotation.record.game import Game
@@ -29,7 +29,9 @@ _IN_BRACES = re.compile(r"\{\s*([^{}]*)\}")
 _KEYWORDS = {"pass", "draw"}
 
 
-def first_loss(old: Iterable[CutGame], new: Iterable[CutGame], options: ReadOptions) -> str | None:
+def first_loss(
+    old: Iterable[SplitGame], new: Iterable[SplitGame], options: ReadOptions
+) -> str | None:
     """What would be lost if `new` took the place of `old`, or None if nothing would be."""
     # A comment after the last game's result moves into a game that is added after it.
     moved: Counter[str] = Counter()
@@ -50,7 +52,7 @@ def first_loss(old: Iterable[CutGame], new: Iterable[CutGame], options: ReadOpti
     return f'game {number} would lose "{shortened(next(iter(moved)))}"' if moved else None
 
 
-def _games_only(games: Iterable[CutGame]) -> Iterator[CutGame]:
+def _games_only(games: Iterable[SplitGame]) -> Iterator[SplitGame]:
     """Leave out the placeholder for a file that has no game."""
     return (game for game in games if game.source.number)
 

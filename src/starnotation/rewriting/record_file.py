@@ -17,7 +17,7 @@ from starnotation.files.opening import open_input, reader_of_chunks
 from starnotation.files.paths import STANDARD_INPUT
 from starnotation.files.replacing import is_compressed, replace_file
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import CutGame, cut_decoded, cut_games, cut_stream
+from starnotation.formats.reading import SplitGame, single_games, split_decoded, split_stream
 from starnotation.notation.source import GameText
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import shortened
@@ -92,7 +92,7 @@ class RecordFile:
         decoder = Decoder(hashed, self.options.encoding, on_block)
         self.encoding = decoder.encoding
         blocks = iter(decoder)
-        units = cut_games(cut_decoded(decoder, blocks, self.path, self.options))
+        units = single_games(split_decoded(decoder, blocks, self.path, self.options))
         for game, following in pairwise(chain(units, [None])):
             if isinstance(game, Game) and not game.source.number:
                 game = GameText(game.source, None, problems=game.problems)
@@ -189,15 +189,15 @@ class RecordFile:
                 "starnote fmt with the same --encoding makes it UTF-8"
             )
 
-    def games_in(self, chunks: Iterable[bytes], *, in_its_encoding: bool) -> Iterator[CutGame]:
+    def games_in(self, chunks: Iterable[bytes], *, in_its_encoding: bool) -> Iterator[SplitGame]:
         """The games in bytes that are meant for this file, or for a part of it."""
         codec, fallback = self.encoding
         named = (self.options.encoding and fallback) or codec
         options = replace(self.options, encoding=named if in_its_encoding else None, format="text")
-        return cut_games(cut_stream(reader_of_chunks(chunks), self.path, options))
+        return single_games(split_stream(reader_of_chunks(chunks), self.path, options))
 
     def require_nothing_lost(
-        self, new: Iterable[bytes], expected: Iterable[CutGame], *, in_its_encoding: bool
+        self, new: Iterable[bytes], expected: Iterable[SplitGame], *, in_its_encoding: bool
     ) -> None:
         read_back = self.games_in(new, in_its_encoding=in_its_encoding)
         if loss := first_loss(expected, read_back, self.options):
@@ -206,7 +206,7 @@ class RecordFile:
     def rewrite(
         self,
         new: Iterable[bytes],
-        expected: Iterable[CutGame],
+        expected: Iterable[SplitGame],
         *,
         in_its_encoding: bool,
         before: bytes = b"",

@@ -16,7 +16,7 @@ from starnotation.editing.tidy import require_valid
 from starnotation.files.paths import StrPath
 from starnotation.files.replacing import replace_file
 from starnotation.formats.export import ExportOptions
-from starnotation.formats.table import FORMATS, named_by, writable
+from starnotation.formats.registry import FORMATS, format_of_extension, writable
 from starnotation.problems.wording import listed
 from starnotation.record.game import Game
 from starnotation.rewriting.appending import append_to
@@ -72,8 +72,8 @@ def write_games(
 def _format_for(target: StrPath | IO[Any]) -> str:
     if not isinstance(target, str | os.PathLike):
         name = getattr(target, "name", None)
-        return (isinstance(name, str) and named_by(name)) or "text"
-    if not (found := named_by(target)):
+        return (isinstance(name, str) and format_of_extension(name)) or "text"
+    if not (found := format_of_extension(target)):
         raise ValueError(f"{os.fspath(target)} names no format; give format= {listed(writable())}")
     return found
 

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import result_reached, tidy
-from starnotation.formats.json.json_out import Json, json_line
+from starnotation.formats.json.writer import Json, json_line
 from starnotation.notation.write import write
 from starnotation.problems.printable import one_line, printable
 from starnotation.rules import board

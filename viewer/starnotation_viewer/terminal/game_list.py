@@ -9,8 +9,8 @@ from starnotation.checking.verdict import Verdict
 from starnotation.files.errors import error_reason
 from starnotation.files.folders import Selection, search_folder
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import CutGame, cut_to_pick, to_game
-from starnotation.formats.table import named_by
+from starnotation.formats.reading import SplitGame, split_file_for_selection, to_game
+from starnotation.formats.registry import format_of_extension
 from starnotation.problems.wording import shortened
 from starnotation.rewriting.not_a_record import by_name
 from starnotation_viewer import captions
@@ -21,9 +21,9 @@ _LOOK_AHEAD = 9
 class GameList:
     """Games are numbered from 1. If reading failed, `read_error` says why."""
 
-    def __init__(self, games: Iterator[CutGame], options: ReadOptions) -> None:
+    def __init__(self, games: Iterator[SplitGame], options: ReadOptions) -> None:
         self._unread, self._options = games, options
-        self._games: list[CutGame] = []
+        self._games: list[SplitGame] = []
         self._labels: dict[int, str] = {}
         self._reviewed: dict[int, Verdict] = {}
         self._is_complete = self._is_folder = False
@@ -33,13 +33,17 @@ class GameList:
     def of_folder(cls, path: str, selection: Selection, options: ReadOptions) -> "GameList":
         """List a folder's games, skipping other kinds of file and going on after a read error."""
 
-        def games() -> Iterator[CutGame]:
+        def games() -> Iterator[SplitGame]:
             found = search_folder(path, selection)
             for error in found.errors:
                 game_list.read_error = f"{error.filename}: {error_reason(error)}"
-            for name in (name for name in found.names if named_by(name) or not by_name(name)):
+            for name in (
+                name for name in found.names if format_of_extension(name) or not by_name(name)
+            ):
                 try:
-                    yield from (cut for cut in cut_to_pick(name, options) if cut.source.number)
+                    yield from (
+                        cut for cut in split_file_for_selection(name, options) if cut.source.number
+                    )
                 except OSError as error:
                     game_list.read_error = f"{name}: {error_reason(error)}"
 

@@ -21,8 +21,8 @@ from starnotation.files.paths import extension_of
 from starnotation.files.replacing import replace_file
 from starnotation.formats.export import ExportOptions, Part
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import cut_to_pick, to_game
-from starnotation.formats.table import FORMATS, named_by, writable
+from starnotation.formats.reading import split_file_for_selection, to_game
+from starnotation.formats.registry import FORMATS, format_of_extension, writable
 from starnotation.problems.wording import listed
 from starnotation.rules.board import COLOURS
 
@@ -112,7 +112,7 @@ def convert(
 def _export_options(
     to: str | None, out: str | None, positions: bool, move: int | None, seat: str | None
 ) -> ExportOptions:
-    name = options.one_of("--to", to, writable()) or named_by(out or "") or "json"
+    name = options.one_of("--to", to, writable()) or format_of_extension(out or "") or "json"
     for option, is_given in (("positions", positions), ("move", move is not None), ("seat", seat)):
         supporting = [row.name for row in FORMATS.values() if option in row.options]
         if is_given and name not in supporting:
@@ -120,7 +120,7 @@ def _export_options(
     export = ExportOptions(name, positions, move, options.one_of("--seat", seat, COLOURS) or "Blue")
     if export.writer.is_binary and not out and sys.stdout.isatty():
         raise Failure(f"{name} is not text; name a file with -o")
-    if out and not to and not named_by(out) and (extension := extension_of(out)):
+    if out and not to and not format_of_extension(out) and (extension := extension_of(out)):
         print_message(
             f"no format ends in {extension}, so {out} gets JSON; --to is {listed(writable())}"
         )
@@ -135,7 +135,7 @@ def _one_game(
     for path in inputs.names:
         chosen, count = None, 0
         with reading(path):
-            for count, unit in enumerate(cut_to_pick(path, inputs.options), 1):
+            for count, unit in enumerate(split_file_for_selection(path, inputs.options), 1):
                 if chosen:
                     raise Failure(f"{export.format} holds one game; choose it with --game N")
                 chosen = unit if number in (None, count) or not unit.source.number else None

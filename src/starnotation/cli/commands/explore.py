@@ -12,7 +12,7 @@ from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Reporter
 from starnotation.files.folders import Selection
-from starnotation.formats.json.json_out import json_line
+from starnotation.formats.json.writer import json_line
 from starnotation.formats.read_options import ReadOptions
 
 

@@ -16,7 +16,7 @@ from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Line, Reporter
 from starnotation.engines.subprocess_engine import DEFAULT_TIMEOUT
 from starnotation.files.errors import WriteError, describe_file_error
-from starnotation.formats.json.json_out import json_line
+from starnotation.formats.json.writer import json_line
 from starnotation.matches import run
 from starnotation.matches.run import Match
 from starnotation.matches.sprt import ERROR_RATE, LLR_BOUND

@@ -14,7 +14,7 @@ from starnotation.cli.report import Reporter, title
 from starnotation.cli.select_game import reading
 from starnotation.editing.repair import Repair
 from starnotation.files.paths import STANDARD_INPUT
-from starnotation.formats.json.json_out import json_line
+from starnotation.formats.json.writer import json_line
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted, listed
 from starnotation.rewriting.draft import Draft

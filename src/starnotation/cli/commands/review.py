@@ -19,7 +19,7 @@ from starnotation.cli.inputs import ordered_mapping
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import selected_games
-from starnotation.formats.json.json_out import json_line
+from starnotation.formats.json.writer import json_line
 from starnotation.formats.read_options import ReadOptions
 
 # Every engine supports a time limit, but not all support a node limit.

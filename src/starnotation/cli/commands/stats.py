@@ -14,9 +14,9 @@ from starnotation.cli.output import Failure, emit, writing
 from starnotation.cli.report import Line, Reporter
 from starnotation.files.folders import Selection
 from starnotation.files.replacing import replace_file
-from starnotation.formats.json.json_out import json_line
+from starnotation.formats.json.writer import json_line
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.table import named_by
+from starnotation.formats.registry import format_of_extension
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted
 
@@ -97,7 +97,7 @@ def _histogram(heading: str, counts: dict[str, int], games: int) -> Iterator[Lin
 
 
 def _output_format(out: str | None, report_format: options.ReportFormat) -> str:
-    named = named_by(out) if out else None
+    named = format_of_extension(out) if out else None
     if named not in (None, "html", "json", "text"):
         raise Failure(f"stats writes a page, JSON or text, not {named}")
     return "json" if report_format is options.ReportFormat.json else named or "text"

@@ -18,7 +18,7 @@ from starnotation.files.folders import Selection
 from starnotation.files.opening import open_input
 from starnotation.files.paths import STANDARD_INPUT
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import cut_stream_to_pick, cut_to_pick
+from starnotation.formats.reading import split_file_for_selection, split_stream_for_selection
 
 _CONTINUATION_FILE = "played-on.txt"
 
@@ -54,9 +54,11 @@ def view(
         game_list = GameList.of_folder(path, Selection(include or (), exclude or ()), read)
     elif path == STANDARD_INPUT:  # read it all now, before the terminal replaces it
         with reading(path), open_input(path) as stream:
-            game_list = GameList(cut_stream_to_pick(io.BytesIO(stream.read()), path, read), read)
+            game_list = GameList(
+                split_stream_for_selection(io.BytesIO(stream.read()), path, read), read
+            )
     else:
-        game_list = GameList(cut_to_pick(path, read), read)
+        game_list = GameList(split_file_for_selection(path, read), read)
     number = 1 if game is None else game
     if not 1 <= number <= (count := game_list.count(number if number > 0 else sys.maxsize)):
         if game_list.read_error:

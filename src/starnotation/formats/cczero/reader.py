@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from starnotation.formats.cczero.logs import game_of_log
-from starnotation.formats.cczero.positions import game_of_positions
-from starnotation.formats.json.json_nodes import Refused
+from starnotation.formats.cczero.match_log import game_of_log
+from starnotation.formats.cczero.training_records import game_of_positions
+from starnotation.formats.json.nodes import InvalidJson
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
@@ -34,9 +34,9 @@ class GameLines:
         try:
             if not source.text:
                 span = Span(source.line, 1)
-                raise Refused("this game is more than 32 MiB of log", span, "too-large")
+                raise InvalidJson("this game is more than 32 MiB of log", span, "too-large")
             game = (game_of_positions if self.is_positions else game_of_log)(source, options)
-        except Refused as refusal:
+        except InvalidJson as refusal:
             game = Game.unreadable(source, refusal.problem)
         game.problems += self.problems
         return game

@@ -11,8 +11,8 @@ from starnotation.checking.played import PlayedMove
 from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
-from starnotation.formats.cczero import lines
-from starnotation.formats.cczero.lines import ENDINGS, EQUAL_TURNS, MOVE_KEYS, PLAYERS
+from starnotation.formats.cczero import common
+from starnotation.formats.cczero.common import ENDINGS, EQUAL_TURNS, MOVE_KEYS, PLAYERS
 from starnotation.formats.export import (
     CannotHold,
     ExportOptions,
@@ -22,7 +22,7 @@ from starnotation.formats.export import (
     left_out,
     rerouted,
 )
-from starnotation.formats.json.json_out import Json, json_line
+from starnotation.formats.json.writer import Json, json_line
 from starnotation.rules import board
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES
@@ -55,7 +55,7 @@ def write_cczero(verdict: Verdict) -> Part:
             "p0": tags.get("Blue", ""),
             "p1": tags.get("Coral", ""),
             "max_plies": rules.move_limit,
-            "initial_cells": lines.cells_of(start),
+            "initial_cells": common.cells_of(start),
             "initial_player": PLAYERS.index(start.seat),
             "initial_ply": start.played,
         },

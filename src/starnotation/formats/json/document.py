@@ -9,8 +9,8 @@ from typing import Any
 
 import msgspec
 
-from starnotation.formats.json.json_moves import keys_in
-from starnotation.formats.json.json_nodes import Object, Refused, shown
+from starnotation.formats.json.fast_moves import keys_in
+from starnotation.formats.json.nodes import InvalidJson, Object, json_excerpt
 from starnotation.formats.json.scanner import object_offsets
 from starnotation.notation.source import Places
 from starnotation.problems.problem import Span
@@ -44,7 +44,7 @@ def _decode(text: str) -> Any:
 class Document:
     """One game's well-formed JSON. Pass `value` if it is decoded already.
 
-    Raises `Refused` if a key is repeated.
+    Raises `InvalidJson` if a key is repeated.
     """
 
     def __init__(self, source: Source, value: Any = None) -> None:
@@ -55,7 +55,7 @@ class Document:
             self._refuse_repeated_keys()
         except RecursionError:
             span = Span(source.line, source.column)
-            raise Refused("this game's JSON is nested too deeply", span, "too-large") from None
+            raise InvalidJson("this game's JSON is nested too deeply", span, "too-large") from None
 
     def locate(self, value: Object) -> Span:
         """Return the place of one of this document's objects."""
@@ -87,7 +87,7 @@ class Document:
             span = next(spans)
             if len(dict(pairs)) < len(pairs):
                 repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
-                raise Refused(f"the key {shown(repeated)} is given twice", span)
+                raise InvalidJson(f"the key {json_excerpt(repeated)} is given twice", span)
 
         json.loads(text, object_pairs_hook=refuse_repeats)
 

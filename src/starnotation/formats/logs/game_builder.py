@@ -9,7 +9,6 @@ from starnotation.checking import seating
 from starnotation.checking.check import check
 from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.tag_values import written_value
-from starnotation.formats.facts import tag_name_for, tag_value_for
 from starnotation.formats.logs.coordinates import Scheme
 from starnotation.formats.logs.metadata import Metadata
 from starnotation.formats.logs.no_game import help_with_options
@@ -17,6 +16,7 @@ from starnotation.formats.logs.ranking import MoveList
 from starnotation.formats.logs.rows import LoggedMove
 from starnotation.formats.logs.rule_inference import MIN_JOINED_CHAINS, Reading
 from starnotation.formats.logs.split_games import GameSegment
+from starnotation.formats.metadata_tags import tag_name_for, tag_value_for
 from starnotation.notation.source import Places
 from starnotation.problems.problem import Caveat, Code, Problem, Span
 from starnotation.problems.wording import counted, describe_outcome, shortened

@@ -23,7 +23,7 @@ def tag_name_for(key: str) -> str:
     return "Source" + re.sub(r"[^A-Za-z0-9]", "", name)
 
 
-def tags_around(before: str, after: str, key: str) -> dict[str, str]:
+def tags_from_siblings(before: str, after: str, key: str) -> dict[str, str]:
     """From the JSON object whose `key` stands where `before` and `after` meet: its other values."""
     starts = [found.start() for found in re.finditer("{", before)]
     for start in reversed(starts[-_MOST_OBJECTS_TRIED:]):

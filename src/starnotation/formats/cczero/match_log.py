@@ -2,10 +2,10 @@
 
 from starnotation.checking.check import check
 from starnotation.editing.compose import start_tags
-from starnotation.formats.cczero import lines
-from starnotation.formats.cczero.lines import ENDINGS, EQUAL_TURNS, MOVE_KEYS, PLAYERS
-from starnotation.formats.facts import tag_value_for
-from starnotation.formats.json.json_nodes import Node, Refused, shown
+from starnotation.formats.cczero import common
+from starnotation.formats.cczero.common import ENDINGS, EQUAL_TURNS, MOVE_KEYS, PLAYERS
+from starnotation.formats.json.nodes import InvalidJson, Node, json_excerpt
+from starnotation.formats.metadata_tags import tag_value_for
 from starnotation.formats.read_options import ReadOptions
 from starnotation.problems.problem import Problem
 from starnotation.record import tag_names
@@ -18,24 +18,24 @@ _END_KEYS = ("type", "plies", "draw", "winner", "reason")
 
 
 def game_of_log(source: Source, options: ReadOptions) -> Game:
-    """Raises `Refused`."""
-    game, nodes = Game(source=source), lines.nodes_in(source)
+    """Raises `InvalidJson`."""
+    game, nodes = Game(source=source), common.nodes_in(source)
     first = next(nodes)
     if _kind(first) != "game_start":
-        raise Refused("these moves have no game_start line before them", first.span)
+        raise InvalidJson("these moves have no game_start line before them", first.span)
     start = _read_start(game, first)
     options.supply_tags(game)
     end = None
     for node in nodes:
         if end and _kind(node) in ("move", "game_end"):
-            raise Refused("this line comes after game_end, with no new game_start", node.span)
+            raise InvalidJson("this line comes after game_end, with no new game_start", node.span)
         if _kind(node) == "move":
-            if problem := lines.check_the_turn(node, start, len(game.moves)):
+            if problem := common.check_the_turn(node, start, len(game.moves)):
                 game.problems.append(problem)
                 game.whole = False
                 return game
             data = {key: value for key, value in node.items() if key not in MOVE_KEYS}
-            game.moves.append(lines.move_in(node, data))
+            game.moves.append(common.move_in(node, data))
         elif _kind(node) == "game_end":
             end = node
     if end:
@@ -50,12 +50,12 @@ def _kind(node: Node) -> str:
 
 
 def _read_start(game: Game, node: Node) -> Position:
-    start = lines.start_at(node, "initial_", node.take("max_plies", int))
+    start = common.start_at(node, "initial_", node.take("max_plies", int))
     keys = zip(PLAYERS, ("p0", "p1"), strict=True)
     names: dict[str, str] = {seat: tag_value_for(node[key]) for seat, key in keys if node.get(key)}
     game.tag_list = [Tag(*pair, node.span) for pair in {**names, **start_tags(start)}.items()]
     _keep_the_rest(game, node, _START_KEYS)
-    lines.note_the_profile(game, node)
+    common.note_the_profile(game, node)
     return start
 
 
@@ -63,7 +63,9 @@ def _read_end(game: Game, start: Position, node: Node) -> None:
     plies, reason = node.take("plies", int), node.take("reason", str)
     winner, is_draw = node.take("winner", int), node.take("draw", bool)
     if winner not in (None, 0, 1) or (is_draw and winner is not None):
-        raise Refused(f'"winner" is 0, 1, or null for a draw, not {shown(winner)}', node.span)
+        raise InvalidJson(
+            f'"winner" is 0, 1, or null for a draw, not {json_excerpt(winner)}', node.span
+        )
     ending = ENDINGS.get(reason, reason if reason in tag_names.OFF_BOARD else None)
     is_decided = winner is not None or is_draw or ending in ("move-limit", "repetition")
     logged = start.played + len(game.moves)
@@ -71,18 +73,18 @@ def _read_end(game: Game, start: Position, node: Node) -> None:
     if not game.moves and (plies > logged if plies is not None else needs_moves):
         # Only the result was logged, so nothing on the board can bear it out.
         ending = "adjudication"
-        lines.keep_as_tags(game, node, node.keys() & {"plies"})
+        common.keep_as_tags(game, node, node.keys() & {"plies"})
     elif plies not in (None, logged):
         message = f'"plies" is {plies}, but the log has {logged}: lines are missing or repeated'
         game.problems.append(Problem("bad-json", message, node.span))
         game.whole = False
     if reason == EQUAL_TURNS and game.moves:
-        winner = lines.overrule_equal_turns(game, node)
+        winner = common.overrule_equal_turns(game, node)
     elif ending is None:
         final = check(game).final
         ending = None if final and final.outcome else "adjudication"
     if is_decided or reason == EQUAL_TURNS:
-        lines.state_the_end(game, start.rules, winner, ending, node.span)
+        common.state_the_end(game, start.rules, winner, ending, node.span)
     says_more = reason != ending and ending not in (*tag_names.ON_BOARD, "repetition")
     if reason and says_more and not game.tag("SourceVerdict"):
         game.tag_list.append(Tag("SourceVerdict", tag_value_for(reason), node.span))
@@ -90,4 +92,4 @@ def _read_end(game: Game, start: Position, node: Node) -> None:
 
 
 def _keep_the_rest(game: Game, node: Node, read: tuple[str, ...]) -> None:
-    lines.keep_as_tags(game, node, [key for key in node if key not in (*read, *_MISLEADING_KEYS)])
+    common.keep_as_tags(game, node, [key for key in node if key not in (*read, *_MISLEADING_KEYS)])

@@ -49,7 +49,7 @@ def writable() -> list[str]:
     return [name for name, row in FORMATS.items() if row.writer]
 
 
-def named_by(path: StrPath) -> str | None:
+def format_of_extension(path: StrPath) -> str | None:
     """The format that a file's ending names."""
     ending = extension_of(path)[1:]
     rows = (row for row in FORMATS.values() if row.writer)
@@ -69,19 +69,17 @@ _IMAGES = ("images", "PIL", "font_source_sans_pro")
 
 _ROWS = (
     Format("text", f"{_HERE}.text", "read_text", "Text", ("txt", "star")),
-    Format(
-        "json", f"{_HERE}.json.json_format", "read_json", "Json", options=_BOARDS, has_runs=True
-    ),
+    Format("json", f"{_HERE}.json.format", "read_json", "Json", options=_BOARDS, has_runs=True),
     Format(
         "jsonl",
-        f"{_HERE}.json.json_format",
+        f"{_HERE}.json.format",
         "read_json",
         "Lines",
         ("ndjson",),
         options=_BOARDS,
         has_runs=True,
     ),
-    Format("csv", f"{_HERE}.csv_table", None, "Csv", options=_BOARDS),
+    Format("csv", f"{_HERE}.csv_writer", None, "Csv", options=_BOARDS),
     Format(
         "parquet",
         f"{_HERE}.parquet",

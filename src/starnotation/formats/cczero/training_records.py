@@ -2,10 +2,10 @@
 
 from starnotation.checking.check import check
 from starnotation.editing.compose import add_result_reached, start_tags
-from starnotation.formats.cczero import lines
-from starnotation.formats.cczero.lines import PLAYERS
-from starnotation.formats.facts import tag_value_for
-from starnotation.formats.json.json_nodes import Node, Refused, shown
+from starnotation.formats.cczero import common
+from starnotation.formats.cczero.common import PLAYERS
+from starnotation.formats.json.nodes import InvalidJson, Node, json_excerpt
+from starnotation.formats.metadata_tags import tag_value_for
 from starnotation.formats.read_options import ReadOptions
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import shortened
@@ -19,26 +19,26 @@ _READ = ("type", "ply", "player", "hash", "cells", "result", "chosen", "chosen_a
 
 
 def game_of_positions(source: Source, options: ReadOptions) -> Game:
-    """Raises `Refused`."""
-    game, nodes = Game(source=source), [*lines.nodes_in(source)]
+    """Raises `InvalidJson`."""
+    game, nodes = Game(source=source), [*common.nodes_in(source)]
     first = nodes[0]
     # The limit is not recorded, so ours must not cut in.
     is_long = (first.take("ply", int) or 0) + len(nodes) >= (DEFAULT_RULES.move_limit or 0)
-    position = start = lines.start_at(first, "", None if is_long else DEFAULT_RULES.move_limit)
+    position = start = common.start_at(first, "", None if is_long else DEFAULT_RULES.move_limit)
     others = {key: None for node in nodes for key in node if key not in _READ}
     lists = [key for key in others if any(isinstance(n.get(key), list | dict) for n in nodes)]
     plain = [key for key in others if key not in lists]
     lasting = [key for key in plain if all(n.get(key) == first.get(key) for n in nodes)]
     tags = {**_players(nodes), **start_tags(start)}
     game.tag_list = [Tag(*pair, first.span) for pair in tags.items()]
-    lines.keep_as_tags(game, first, [key for key in lasting if key in first])
-    lines.note_the_profile(game, first)
+    common.keep_as_tags(game, first, [key for key in lasting if key in first])
+    common.note_the_profile(game, first)
     options.supply_tags(game)
     if lists:
         game.notes.append(f"left out, as they are lists: {shortened(', '.join(lists), 100)}")
     for node in nodes:
-        problem = lines.check_the_turn(node, start, len(game.moves))
-        if not problem and node.take("cells", str) not in (None, lines.cells_of(position)):
+        problem = common.check_the_turn(node, start, len(game.moves))
+        if not problem and node.take("cells", str) not in (None, common.cells_of(position)):
             problem = Problem(
                 "bad-json", '"cells" is not the board that the moves reach', node.span
             )
@@ -48,7 +48,7 @@ def game_of_positions(source: Source, options: ReadOptions) -> Game:
             game.whole = False
             return game
         data = {key: node.get(key) for key in plain if key not in lasting}
-        game.moves.append(move := lines.move_in(_chosen(node), data))
+        game.moves.append(move := common.move_in(_chosen(node), data))
         position = position.after_route(route_named(move.route))
     _read_result(game, nodes, start)
     return game
@@ -69,7 +69,7 @@ def _chosen(node: Node) -> Node:
     if node.take("chosen", dict):
         return node.inner(node["chosen"])
     if (action := node.take("chosen_action", int)) is None:
-        raise Refused('a position needs "chosen" or "chosen_action"', node.span)
+        raise InvalidJson('a position needs "chosen" or "chosen_action"', node.span)
     return node.inner(dict(zip(("from", "to"), divmod(action, len(board.HOLES)), strict=True)))
 
 
@@ -78,17 +78,17 @@ def _read_result(game: Game, nodes: list[Node], start: Position) -> None:
     for played, node in enumerate(nodes, start.played):
         mover = PLAYERS.index(start.rules.seats[played % len(PLAYERS)])
         if (result := node.get("result")) not in (None, 1, -1, 0):
-            raise Refused(f'"result" is 1, -1 or 0, not {shown(result)}', node.span)
+            raise InvalidJson(f'"result" is 1, -1 or 0, not {json_excerpt(result)}', node.span)
         if result is not None:
             winners.setdefault({1: mover, -1: 1 - mover}.get(result), node)
     if len(winners) > 1:
-        raise Refused('"result" disagrees with an earlier line', [*winners.values()][1].span)
+        raise InvalidJson('"result" disagrees with an earlier line', [*winners.values()][1].span)
     if not winners:
         add_result_reached(game)
         return
     (winner,), final = winners, check(game).final
     reached = final.outcome if final else None
     if reached and reached.winner == PLAYERS[0] and winner is None:
-        winner = lines.overrule_equal_turns(game, nodes[-1])
+        winner = common.overrule_equal_turns(game, nodes[-1])
     ending = None if reached else "adjudication"
-    lines.state_the_end(game, start.rules, winner, ending, nodes[-1].span)
+    common.state_the_end(game, start.rules, winner, ending, nodes[-1].span)

@@ -7,11 +7,11 @@ from functools import partial
 
 from starnotation.checking.tag_values import written_value
 from starnotation.files.decode import with_lf
-from starnotation.formats.json import json_claims
+from starnotation.formats.json import derived_keys
 from starnotation.formats.json.document import Document
-from starnotation.formats.json.json_moves import MOVE_KEYS, plain_routes
-from starnotation.formats.json.json_nodes import Node, Object, Refused, shown
-from starnotation.formats.json.json_out import FORMAT, rules_json
+from starnotation.formats.json.fast_moves import MOVE_KEYS, plain_routes
+from starnotation.formats.json.nodes import InvalidJson, Node, Object, json_excerpt
+from starnotation.formats.json.writer import FORMAT, rules_json
 from starnotation.notation.terminals import HOLE
 from starnotation.notation.write import fits
 from starnotation.problems.problem import Problem, Span
@@ -40,13 +40,13 @@ def game_from_json(source: Source, value: object, supply_tags: Supply) -> Game:
     try:
         document = Document(source, value)
         if not isinstance(document.value, dict):
-            message = f'a game is an object with "moves", not {shown(document.value)}'
-            raise Refused(message, Span(source.line, source.column))
+            message = f'a game is an object with "moves", not {json_excerpt(document.value)}'
+            raise InvalidJson(message, Span(source.line, source.column))
         node, reader = Node(document.value, document.locate), _Reader(source)
         game = reader.read(node)
         supply_tags(game, reader.implied)
-        json_claims.state_claims(game, node)
-    except Refused as refusal:
+        derived_keys.apply_derived_keys(game, node)
+    except InvalidJson as refusal:
         return Game.unreadable(source, refusal.problem)
     return game
 
@@ -61,8 +61,8 @@ class _Reader:
     def read(self, node: Node) -> Game:
         game = self._game
         if node.take("format", str) not in (None, FORMAT):
-            message = f'the format is {shown(node["format"])}; this version reads "{FORMAT}"'
-            raise Refused(message, node.span)
+            message = f'the format is {json_excerpt(node["format"])}; this version reads "{FORMAT}"'
+            raise InvalidJson(message, node.span)
         if tags := node.take("tags", dict):
             game.tag_list = read_tags(tags)
         if rules := node.take("rules", dict):
@@ -78,13 +78,13 @@ class _Reader:
             try:
                 game.result = written_value("Result", result)
             except ValueError as error:
-                raise Refused(str(error), node.span) from None
+                raise InvalidJson(str(error), node.span) from None
         if node.get("ending") in OFF_BOARD_ENDINGS:
             self.implied["Termination"] = node["ending"]
         if len(game.source.text) > MOST_BYTES // 8 and not fits(game):
-            raise Refused("this game is more than 4 MiB of text", game.result_span, "too-large")
+            raise InvalidJson("this game is more than 4 MiB of text", game.result_span, "too-large")
         if self._unknown:
-            keys = listed([shown(key) for key in self._unknown][:8], "and")
+            keys = listed([json_excerpt(key) for key in self._unknown][:8], "and")
             message = f"not part of {FORMAT}, and so left out: {keys}"
             advice = 'keep other facts in "tags", or in a move\'s "data"'
             span = min(self._unknown.values())._replace(length=1)
@@ -111,7 +111,7 @@ class _Reader:
             try:
                 written = written_value(name, rule.values.text(value))
             except ValueError as error:
-                raise Refused(f'in "rules", {error}', rules.span) from None
+                raise InvalidJson(f'in "rules", {error}', rules.span) from None
             if self._game.tag(name):
                 continue
             if written == rule.values.text(default):
@@ -122,10 +122,10 @@ class _Reader:
     def _line(self, node: Node, depth: int, keys: str) -> PackedLine:
         if depth > MOST_DEPTH:
             message = f"this game's variations are more than {MOST_DEPTH} deep"
-            raise Refused(message, node.span, "too-large")
+            raise InvalidJson(message, node.span, "too-large")
         if node.get("moves") is None and (depth or not node.keys() & {"format", "tags"}):
             where = "" if depth else "; if they stand under another key, --key PATH names it"
-            raise Refused(f'this object has no "moves"{where}', node.span)
+            raise InvalidJson(f'this object has no "moves"{where}', node.span)
         self._note_unknown(node, keys)
         moves = node.take_all("moves", dict)
         line = PackedLine(routes := plain_routes(moves), [None] * len(moves))
@@ -143,13 +143,13 @@ class _Reader:
                 'a move needs a "route" of two or more holes, as in ["k3", "m5"] or [3, 16] '
                 "with numbers from 0 to 120, or [] to pass"
             )
-            raise Refused(message, node.span)
+            raise InvalidJson(message, node.span)
         line.routes[index] = route_named(names)
         if OFF_BOARD in line.routes[index]:
             line.misnamed[index] = names
         if mark := node.take("mark", str):
             if mark not in MARKS:
-                raise Refused(f'"mark" is {listed(MARKS)}, not {shown(mark)}', node.span)
+                raise InvalidJson(f'"mark" is {listed(MARKS)}, not {json_excerpt(mark)}', node.span)
             line.marks[index] = mark
         if others := [*map(node.inner, node.take_all("variations", dict))]:
             line.variations[index] = [self._line(o, depth + 1, "comments moves") for o in others]
@@ -186,9 +186,9 @@ def read_tags(node: Node) -> list[Tag]:
     for name in node:
         value = node.take(name, str) or ""
         if not is_tag_name(name):
-            raise Refused(f"{shown(name)} is no tag name: that is one word", span)
+            raise InvalidJson(f"{json_excerpt(name)} is no tag name: that is one word", span)
         if "\n" in value or "\r" in value:
-            raise Refused(f"the tag {name} has a line break, and a tag is one line", span)
+            raise InvalidJson(f"the tag {name} has a line break, and a tag is one line", span)
         tags.append(Tag(name, value, span))
     return with_canonical_names(tags)
 
@@ -221,4 +221,4 @@ def _add_data(comments: list[str], data: Node) -> None:
             comments.append(f"[%{name} {value}]")
         if data_in(comments).get(name) != value or "\r" in value:
             why = "disagrees with the comments" if name in held else "cannot be held in a comment"
-            raise Refused(f'{shown(name)} in "data" {why}', data.span)
+            raise InvalidJson(f'{json_excerpt(name)} in "data" {why}', data.span)

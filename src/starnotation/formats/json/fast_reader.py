@@ -13,10 +13,10 @@ import msgspec
 from starnotation.checking.check import check
 from starnotation.checking.tag_values import written_value
 from starnotation.formats.json.document import NOT_STRICT
-from starnotation.formats.json.json_in import clean_comments, moves_located_in, read_tags
-from starnotation.formats.json.json_nodes import Node, Refused
-from starnotation.formats.json.json_out import FORMAT, game_text
+from starnotation.formats.json.nodes import InvalidJson, Node
+from starnotation.formats.json.reader import clean_comments, moves_located_in, read_tags
 from starnotation.formats.json.scanner import object_offsets
+from starnotation.formats.json.writer import FORMAT, game_text
 from starnotation.notation.source import Places
 from starnotation.problems.problem import Span
 from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source
@@ -51,7 +51,7 @@ class _Game(_Line):
 _decode = msgspec.json.Decoder(_Game).decode
 
 
-def read_written_form(source: Source) -> Game | None:
+def read_own_output(source: Source) -> Game | None:
     """Return the game if it is valid, and its text is exactly what the writer would give."""
     text = source.text
     if not text.startswith((_ON_ONE_LINE, _LAID_OUT)) or len(text) > MOST_BYTES // 8:
@@ -60,7 +60,7 @@ def read_written_form(source: Source) -> Game | None:
         game = _game(_decode(text), source)
         has_positions = '], "cells": "' in text[:_FIRST_MOVE_WITHIN]
         written = game_text(check(game), positions=has_positions, laid_out=text[1] == "\n")
-    except (*NOT_STRICT, Refused):  # the writer raises ValueError for an invalid game
+    except (*NOT_STRICT, InvalidJson):  # the writer raises ValueError for an invalid game
         return None
     return game if _is_same(text, written.lstrip()) else None
 

@@ -10,9 +10,9 @@ from starnotation.checking.played import PlayedLine
 from starnotation.checking.setup import read_setup, write_setup
 from starnotation.checking.tag_values import written_value
 from starnotation.checking.verdict import Verdict
-from starnotation.formats.json.json_moves import in_doubt
-from starnotation.formats.json.json_nodes import Node, Refused, shown
-from starnotation.formats.json.json_out import holes_json, rules_json, start_json
+from starnotation.formats.json.fast_moves import in_doubt
+from starnotation.formats.json.nodes import InvalidJson, Node, json_excerpt
+from starnotation.formats.json.writer import holes_json, rules_json, start_json
 from starnotation.problems.problem import Problem
 from starnotation.record.game import Game, Tag
 from starnotation.record.tag_names import OFF_BOARD
@@ -25,8 +25,8 @@ from starnotation.rules.ruleset import RULE_TAGS
 _rules_json, _start_json = lru_cache(maxsize=64)(rules_json), lru_cache(maxsize=64)(start_json)
 
 
-def state_claims(game: Game, node: Node) -> None:
-    """Apply `start`, and test the rest on a replay. Raises `Refused` if the keys disagree."""
+def apply_derived_keys(game: Game, node: Node) -> None:
+    """Apply `start`, and test the rest on a replay. Raises `InvalidJson` if the keys disagree."""
     start = start_of(game)
     if start is None:
         return
@@ -38,13 +38,13 @@ def state_claims(game: Game, node: Node) -> None:
             ):
                 claimed = written_value(name, rule.values.text(rules[rule.key]))
                 if claimed != rule.text_in(start.rules):
-                    raise Refused(f'"{rule.key}" disagrees with the {name} tag', rules.span)
+                    raise InvalidJson(f'"{rule.key}" disagrees with the {name} tag', rules.span)
     if (given := node.take("start", dict)) and (
         given != _start_json(start) or type(given["played"]) is not int
     ):
         _apply_start(game, given, start)
     if len({one.result for one in stated_results(game, len(start.rules.seats))}) > 1:
-        raise Refused('"result" disagrees with the Result tag', game.result_span)
+        raise InvalidJson('"result" disagrees with the Result tag', game.result_span)
     verdict = check(game)
     if _lacks_termination(verdict) and node.get("ending") in OFF_BOARD:
         game.tag_list.append(Tag("Termination", node["ending"], game.result_span))
@@ -52,7 +52,7 @@ def state_claims(game: Game, node: Node) -> None:
     try:
         final = node.take("final", dict)
         holes = {seat: sorted(final.take_all(seat, str)) for seat in final or ()}
-    except Refused:
+    except InvalidJson:
         # The game's own error says more than that its last position is misshapen.
         if verdict.valid:
             raise
@@ -91,7 +91,7 @@ def _apply_start(game: Game, node: Node, tagged: Position) -> None:
         start = read_setup("; ".join(parts), tagged.rules)
     except ValueError as error:
         message = f'"start" is no position to start from: {error}'
-        raise Refused(
+        raise InvalidJson(
             message, node.span, "bad-json" if game.tag("Setup") else "bad-setup"
         ) from None
     if not game.tag("Setup"):
@@ -102,7 +102,7 @@ def _apply_start(game: Game, node: Node, tagged: Position) -> None:
         or (turn["next"] is not None and start.seat != tagged.seat)
         or turn["played"] not in (None, tagged.played)
     ):
-        raise Refused('"start" disagrees with the Setup tag', node.span)
+        raise InvalidJson('"start" disagrees with the Setup tag', node.span)
 
 
 def _untrue_in_line(line: PlayedLine, node: Node) -> Iterator[Problem]:
@@ -138,5 +138,5 @@ def _untrue_of_move(move: Node, line: PlayedLine, index: int, cells: bytes) -> I
 
 
 def _untrue(node: Node, key: str, fact: object) -> Problem:
-    message = f'"{key}" is {shown(node[key])}, but the replay gives {shown(fact)}'
+    message = f'"{key}" is {json_excerpt(node[key])}, but the replay gives {json_excerpt(fact)}'
     return Problem("bad-json", message, node.span)

@@ -8,7 +8,7 @@ from typing import Any
 
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import ExportOptions, Part, Writer
-from starnotation.formats.move_table import (
+from starnotation.formats.move_columns import (
     COLUMNS,
     marks_and_comments,
     route_columns,

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from starnotation.formats.json.document import NOT_STRICT, decode_prefix, decode_strict
-from starnotation.formats.json.json_in import game_from_json
+from starnotation.formats.json.fast_reader import read_own_output
+from starnotation.formats.json.reader import game_from_json
 from starnotation.formats.json.scanner import BETWEEN_LINES, skip_value
-from starnotation.formats.json.written_form import read_written_form
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Places, Window
 from starnotation.problems.problem import Problem, Span
@@ -38,7 +38,7 @@ class JsonText:
     def read(self, options: ReadOptions) -> Game:
         value, self.value = self.value, None  # it is many times the size of its text
         if value is None:
-            value = read_written_form(self.source)
+            value = read_own_output(self.source)
         if not isinstance(value, Game):
             game = game_from_json(self.source, value, options.supply_tags)
         elif options.tags:  # these may contradict the keys that the shortcut skipped
@@ -152,7 +152,7 @@ def _next_value(window: Window, file: str, number: int) -> JsonText | Game:
     window.reaches(window.start + _USUAL_SIZE)
     text = source.text = _likely_object(window)
     try:
-        value = read_written_form(source) or decode_strict(text)
+        value = read_own_output(source) or decode_strict(text)
     except NOT_STRICT:
         source.text = ""
         return _value_of_unknown_length(window, source)

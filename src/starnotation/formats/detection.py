@@ -2,7 +2,7 @@
 
 import re
 
-from starnotation.formats.table import FORMATS
+from starnotation.formats.registry import FORMATS
 from starnotation.notation.source import Window
 from starnotation.notation.split import why_not_text
 from starnotation.problems.wording import shortened
@@ -41,7 +41,7 @@ _OUR_COLUMNS = {"game", "move", "round", "seat", "player", "kind", "from", "to"}
 _LINES_ABOVE_A_HEADER = 5
 
 
-def recognise(window: Window) -> list[str]:
+def detect_format(window: Window) -> list[str]:
     """Return the formats to try in order: one, or `moves` and then a fallback."""
     window.reaches(_HEAD)
     head = window.text[:_HEAD]

@@ -1,4 +1,4 @@
-# The C types for json_moves.py.
+# The C types for fast_moves.py.
 
 cimport cython
 

@@ -12,7 +12,7 @@ Object = dict[str, Any]
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "an array"}
 
 
-class Refused(Exception):
+class InvalidJson(Exception):
     """The JSON cannot be read as a game."""
 
     def __init__(self, message: str, span: Span, code: Code = "bad-json") -> None:
@@ -32,7 +32,7 @@ class Node(dict[str, Any]):
         return Node(value, self._locate)
 
     def take(self, key: str, kind: type) -> Any:
-        """A key's value, or None if it is absent or null; an object as a node. Raises `Refused`."""
+        """Return the value, or None if it is absent or null. An object comes as a `Node`."""
         value = self.get(key)
         if value is None:
             return None
@@ -41,7 +41,7 @@ class Node(dict[str, Any]):
         return self.inner(value) if kind is dict else value
 
     def take_all(self, key: str, kind: type) -> list[Any]:
-        """The items of an array; none if it is absent or null. Raises `Refused`."""
+        """The items of an array; none if it is absent or null. Raises `InvalidJson`."""
         items: list[Any] = self.take(key, list) or []
         if {*map(type, items)} - {kind} or (kind is str and not "".join(items).isascii()):
             for item in items:
@@ -51,16 +51,16 @@ class Node(dict[str, Any]):
 
     def _refuse(self, what: str, value: object, kind: type) -> None:
         if type(value) is kind:
-            raise Refused(f"{what} holds half of a surrogate pair, which is no text", self.span)
+            raise InvalidJson(f"{what} holds half of a surrogate pair, which is no text", self.span)
         wanted = _KINDS.get(kind, "an object")
-        raise Refused(f"{what} must be {wanted}, not {shown(value)}", self.span)
+        raise InvalidJson(f"{what} must be {wanted}, not {json_excerpt(value)}", self.span)
 
 
 def _is_a(kind: type, value: Any) -> bool:
     return type(value) is kind and not (isinstance(value, str) and UNDECODED.search(value))
 
 
-def shown(value: object) -> str:
+def json_excerpt(value: object) -> str:
     """A value as JSON, cut to fit in a message."""
     try:
         return shortened(json.dumps(value), 60)

@@ -1,6 +1,6 @@
 """Sifting JSON's moves: most are a route and true facts, and need no reading key by key.
 
-These loops run once for each move, so Cython compiles them with `json_moves.pxd`.
+These loops run once for each move, so Cython compiles them with `fast_moves.pxd`.
 """
 
 from collections.abc import Sequence

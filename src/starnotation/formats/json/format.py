@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import CannotHold, ExportOptions, Part, Writer
-from starnotation.formats.json.json_out import game_text
+from starnotation.formats.json.writer import game_text
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import Stretch, parse_games
+from starnotation.formats.reading import Segment, parse_games
 from starnotation.notation.source import Window
 from starnotation.record.game import MOST_BYTES
 
 
 def read_json(
     window: Window, file: str, _: ReadOptions, may_run: Callable[[], bool]
-) -> Iterator[Stretch]:
-    from starnotation.formats.json.json_split import split_json  # writers need not load msgspec
+) -> Iterator[Segment]:
+    from starnotation.formats.json.split import split_json  # writers need not load msgspec
 
     return split_json(window, file, may_run)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from starnotation.checking.check import check
-from starnotation.formats.facts import tag_name_for, tag_value_for
-from starnotation.formats.json.json_nodes import Node, Refused
+from starnotation.formats.json.nodes import InvalidJson, Node
+from starnotation.formats.metadata_tags import tag_name_for, tag_value_for
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import Game, Source, Tag
 from starnotation.record.move_data import data_comment
@@ -40,7 +40,7 @@ def nodes_in(source: Source) -> Iterator[Node]:
             try:
                 node = Node(json.loads(line), partial(_always, span))
             except (ValueError, TypeError, RecursionError):
-                raise Refused("this line is not a whole JSON object", span) from None
+                raise InvalidJson("this line is not a whole JSON object", span) from None
             yield node
 
 
@@ -58,7 +58,7 @@ def start_at(node: Node, prefix: str, limit: int | None) -> Position:
         or not re.fullmatch(r"[.01]{121}", cells)
     ):
         keys = f"{prefix}cells, {prefix}player and {prefix}ply"
-        raise Refused(f"this is no position: see {keys}", node.span)
+        raise InvalidJson(f"this is no position: see {keys}", node.span)
     seats = PLAYERS if player in (None, played % 2) else PLAYERS[::-1]
     rules = Rules(seats, move_limit=limit if limit and 0 < limit <= MAX_MOVE_LIMIT else None)
     holes = {s: [h for h in board.HOLES if cells[h] == str(n)] for n, s in enumerate(PLAYERS)}
@@ -78,13 +78,13 @@ def note_the_profile(game: Game, node: Node) -> None:
 
 
 def check_the_turn(node: Node, start: Position, made: int) -> Problem | None:
-    """The problem if a line is missing. Raises `Refused` for a move by the wrong player."""
+    """The problem if a line is missing. Raises `InvalidJson` for a move by the wrong player."""
     if node.take("ply", int) not in (None, due := start.played + made):
         message = f'"ply" is {node["ply"]} where {due} is due: a line is missing or repeated'
         return Problem("bad-json", message, node.span)
     seat = start.rules.seats[due % len(PLAYERS)]
     if node.take("player", int) not in (None, PLAYERS.index(seat)):
-        raise Refused(f'"player" is {node["player"]}, but it is {seat}\'s turn', node.span)
+        raise InvalidJson(f'"player" is {node["player"]}, but it is {seat}\'s turn', node.span)
     return None
 
 
@@ -92,9 +92,9 @@ def move_in(node: Node, data: Mapping[str, object]) -> WrittenMove:
     ends = [node.take("from", int), node.take("to", int)]
     path = node.take_all("path", int) or ends
     if None in path or len(path) < 2 or not all(hole in board.HOLES for hole in path):
-        raise Refused('a move needs "from" and "to", or a "path", of holes 0 to 120', node.span)
+        raise InvalidJson('a move needs "from" and "to", or a "path", of holes 0 to 120', node.span)
     if ends[0] not in (None, path[0]) or ends[1] not in (None, path[-1]):
-        raise Refused('"path" does not run from "from" to "to"', node.span)
+        raise InvalidJson('"path" does not run from "from" to "to"', node.span)
     pairs = [
         (_data_name(key), tag_value_for(value).translate(_NO_BRACKETS))
         for key, value in data.items()
