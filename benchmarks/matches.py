@@ -38,15 +38,15 @@ for rules, cells, played, seconds in map(json.loads, sys.stdin):
 Player = Callable[[Position, random.Random], Move]
 
 
-def ours(position: Position, _: random.Random) -> Move:
+def built_in_engine(position: Position, _: random.Random) -> Move:
     return hints_for(position, LIMIT)[0].move
 
 
-_started = cache(SubprocessEngine)
+_running_engine = cache(SubprocessEngine)
 
 
-def outside(command: str, position: Position, _: random.Random) -> Move:
-    return _started(command).move(position, LIMIT)
+def external_engine(command: str, position: Position, _: random.Random) -> Move:
+    return _running_engine(command).move(position, LIMIT)
 
 
 @cache
@@ -86,26 +86,34 @@ def match(
     with ProcessPoolExecutor() as pool:
         scores = pool.map(score, range(games), *map(repeat, (player, others, rules or Rules())))
         share = sum(scores) / games
-    pull = 1.96**2 / games
-    spread = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    low, high = (100 * (share + pull / 2 + side * spread) / (1 + pull) for side in (-1, 1))
+    correction = 1.96**2 / games
+    spread = math.sqrt(correction * share * (1 - share) + correction**2 / 4)
+    low, high = (
+        100 * (share + correction / 2 + side * spread) / (1 + correction) for side in (-1, 1)
+    )
     report(f"{what}, {games} games, % ({low:.0f} to {high:.0f})", 100 * share, **aim)
     return share
 
 
 def main(command: str | None = None, games: str | int = GAMES) -> None:
     if command:
-        match(f"against {command}", ours, partial(outside, command), int(games), at_least=55)
+        match(
+            f"against {command}",
+            built_in_engine,
+            partial(external_engine, command),
+            int(games),
+            at_least=55,
+        )
         return
     first_release()
-    match("against 1.0.0", ours, old_hints, GAMES, at_least=95)
+    match("against 1.0.0", built_in_engine, old_hints, GAMES, at_least=95)
     for name, rules in (
         ("long jumps", Rules(jumps="long")),
         ("15 pieces", Rules(pieces=15)),
         ("three seats", Rules(("Blue", "Yellow", "Purple"))),
     ):
-        match(f"against 1.0.0, {name}", ours, old_hints, SMALL_MATCH, rules, at_least=50)
-    plain_python = partial(outside, " ".join(map(str, uncompiled([STARNOTE, "engine"]))))
+        match(f"against 1.0.0, {name}", built_in_engine, old_hints, SMALL_MATCH, rules, at_least=50)
+    plain_python = partial(external_engine, " ".join(map(str, uncompiled([STARNOTE, "engine"]))))
     match("against 1.0.0, uncompiled", plain_python, old_hints, SMALL_MATCH, at_least=50)
 
 

@@ -52,7 +52,7 @@ def cost(command: Command, *, status: int = 0, most_memory: int = 0) -> Cost:
 
 
 def least_seconds(commands: dict[str, Command], runs: int, status: int = 0) -> dict[str, float]:
-    """Each command's best time. They take turns, so that a busy spell falls on all alike."""
+    """Return each command's best time. They take turns, so other load affects all equally."""
     for folder in ("src", "viewer", "grammar"):  # as installing a wheel does
         compileall.compile_dir(ROOT / folder, quiet=1)
     rounds = [

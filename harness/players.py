@@ -14,29 +14,33 @@ def progress(move: Move) -> int:
     return gain(move.seat, move.numbers)
 
 
-def worth_in(position: Position) -> Callable[[Move], float]:
-    """A move's progress, with a leaning to the rear pieces and to the free holes of the target."""
+def move_scorer(position: Position) -> Callable[[Move], float]:
+    """Score a move by its progress, with a bonus for rear pieces and for free target holes."""
     target = position.rules.targets[position.place]
     free = [hole for hole in target if position.cells[hole] != position.place + 1]
     left = depths(position.seat)
 
-    def away(hole: int) -> int:
+    def distance_to_free_hole(hole: int) -> int:
         return 0 if hole in target else min(board.distance(hole, other) for other in free)
 
-    def worth(move: Move) -> float:
+    def score(move: Move) -> float:
         if not move.numbers:
             return 0
         start, end = move.numbers[0], move.numbers[-1]
-        homing = 0.6 * (away(start) - away(end)) if len(free) <= 4 else 0
+        homing = (
+            0.6 * (distance_to_free_hole(start) - distance_to_free_hole(end))
+            if len(free) <= 4
+            else 0
+        )
         return progress(move) + homing + 0.1 * left[start]
 
-    return worth
+    return score
 
 
 def greedy_move(position: Position, rng: random.Random, noise: float = 0.5) -> Move:
-    """The move that is worth most at once."""
-    worth = worth_in(position)
-    return max(position.legal_moves(), key=lambda move: worth(move) + noise * rng.random())
+    """Choose the move with the best immediate score."""
+    score = move_scorer(position)
+    return max(position.legal_moves(), key=lambda move: score(move) + noise * rng.random())
 
 
 def play_out(
@@ -69,7 +73,7 @@ def level_move(level: int, position: Position, rng: random.Random) -> Move:
 
 
 def played_game(seed: int, *players: Callable[[Position, random.Random], Move]) -> Verdict:
-    """After two rounds of any forward moves, a player for each seat."""
+    """Play two rounds of random forward moves, and then let one player take each seat."""
     rng, position, moves = random.Random(seed), Position.start(), []
     while not position.outcome:
         player = players[position.place] if position.round > 2 else partial(greedy_move, noise=9)
@@ -79,7 +83,7 @@ def played_game(seed: int, *players: Callable[[Position, random.Random], Move]) 
 
 
 def mixed_game(seed: int) -> Verdict:
-    """Between two of levels 2 to 7 that are at most two apart, as people choose opponents."""
+    """Play a game between two levels from 2 to 7, at most two apart, as people would pair."""
     rng = random.Random(-seed)
     one = rng.randint(2, 7)
     other = rng.choice([level for level in range(2, 8) if abs(level - one) <= 2])

@@ -9,8 +9,8 @@ KINDS = ("file", "rank", "landing", "reversed", "twice", "left out", "look-alike
 _LOOK_ALIKES = {"o": "0", "0": "O", "l": "1i", "i": "1l", "1": "lI", "s": "5", "5": "S"}
 
 
-def slipped(route: str, kind: str, rng: random.Random) -> list[str]:
-    """What is typed in a move's place."""
+def mistype(route: str, kind: str, rng: random.Random) -> list[str]:
+    """Return the words that are typed in place of the move."""
     names = route.split("-")
     at = rng.randrange(len(names))
     if kind == "file":
@@ -22,17 +22,17 @@ def slipped(route: str, kind: str, rng: random.Random) -> list[str]:
     elif kind == "landing":
         del names[max(1, at)]
     elif kind == "look-alikes":
-        signs = [rng.choice(s + _LOOK_ALIKES.get(s, "")) for s in route]
-        names = "".join(signs).split("-")
+        characters = [rng.choice(s + _LOOK_ALIKES.get(s, "")) for s in route]
+        names = "".join(characters).split("-")
     elif kind == "reversed":
         names.reverse()
     return ["-".join(names)] * {"twice": 2, "left out": 0}.get(kind, 1)
 
 
-def with_slips(true: Verdict, kinds: list[str], rng: random.Random) -> Verdict:
-    """The game with these slips at random moves, drawn again until it is invalid.
+def with_typos(true: Verdict, kinds: list[str], rng: random.Random) -> Verdict:
+    """Put these kinds of typo at random moves, and draw again until the game is invalid.
 
-    Round numbers are left out, so that they give no slip away.
+    Round numbers are left out, so that they give no typo away.
     """
     tags = "".join(f'[{name} "{value}"]' for name, value in true.game.tags.items())
     while True:
@@ -41,7 +41,7 @@ def with_slips(true: Verdict, kinds: list[str], rng: random.Random) -> Verdict:
         for kind in kinds:
             at = rng.choice([n for n in free if kind != "landing" or typed[n][0].count("-") > 1])
             free.remove(at)
-            typed[at] = slipped(typed[at][0], kind, rng)
+            typed[at] = mistype(typed[at][0], kind, rng)
         text = " ".join([tags, *(word for words in typed for word in words), true.result])
         if not (verdict := check(next(parse_games(text)))).valid:
             return verdict

@@ -1,1 +1,1 @@
-"""The programs that make the engine's weights and its chances. They need NumPy."""
+"""The programs that fit the engine's weights and its chances to win."""

@@ -1,6 +1,6 @@
-"""Fits the chance to win on games between mixed levels: python -m training.fit_chances
+"""Fit the chance to win on games between mixed levels: python -m training.fit_chances
 
-Each position is judged as a review judges it, and the slopes are those of a logistic regression.
+Each position is searched as a review would search it. A logistic regression gives the slopes.
 """
 
 import json
@@ -16,15 +16,15 @@ from starnotation.analysis.win_chance import STAGES, compress_lead, stage_weight
 from training.fit_weights import FOLDER
 
 SEEDS = range(1_000_000, 1_001_600)
-_POSITIONS_A_GAME = 8
-# Keeps neighbouring stages alike where games are few.
+_POSITIONS_PER_GAME = 8
+# This penalty keeps the slopes of neighbouring stages close where there are few games.
 _SMOOTHING = 8.0
 
 
-def cases(seed: int) -> list[tuple[bool, list[float], bool]]:
-    """For some positions: whether it is a race, the lead by stage, and whether Blue won."""
+def sample_rows(seed: int) -> list[tuple[bool, list[float], bool]]:
+    """Sample one game. A row says if the position is a race, its lead by stage, and if Blue won."""
     verdict, rng, rows = mixed_game(seed), random.Random(seed), []
-    for played in rng.sample(verdict.moves, _POSITIONS_A_GAME) if verdict.winner else ():
+    for played in rng.sample(verdict.moves, _POSITIONS_PER_GAME) if verdict.winner else ():
         (hint,) = hints_for(played.before, DEFAULT_LIMIT)
         blue, coral = hint.outlook.moves_left
         if abs(hint.score) < WIN_SCORE:
@@ -37,23 +37,23 @@ def cases(seed: int) -> list[tuple[bool, list[float], bool]]:
     return rows
 
 
-def slopes(leads: list[list[float]], wins: list[bool]) -> list[float]:
-    """By Newton's method."""
-    x, y, found = np.array(leads), np.array(wins), np.ones(len(STAGES))
+def fit_slopes(leads: list[list[float]], wins: list[bool]) -> list[float]:
+    """Fit the logistic regression by Newton's method."""
+    x, y, slopes = np.array(leads), np.array(wins), np.ones(len(STAGES))
     steps = np.diff(np.eye(len(STAGES)), axis=0)
     smoothing = _SMOOTHING * steps.T @ steps
     for _ in range(30):
-        chance = 1 / (1 + np.exp(-x @ found))
+        chance = 1 / (1 + np.exp(-x @ slopes))
         curvature = x.T * (chance * (1 - chance)) @ x + smoothing
-        found -= np.linalg.solve(curvature, x.T @ (chance - y) + smoothing @ found)
-    return [round(float(one), 3) for one in found]
+        slopes -= np.linalg.solve(curvature, x.T @ (chance - y) + smoothing @ slopes)
+    return [round(float(one), 3) for one in slopes]
 
 
 def main() -> None:
     with ProcessPoolExecutor() as pool:
-        rows = [row for game in pool.map(cases, SEEDS, chunksize=20) for row in game]
+        rows = [row for game in pool.map(sample_rows, SEEDS, chunksize=20) for row in game]
     fitted = {
-        name: slopes(*zip(*(row[1:] for row in rows if row[0] == is_race), strict=True))
+        name: fit_slopes(*zip(*(row[1:] for row in rows if row[0] == is_race), strict=True))
         for name, is_race in (("search", False), ("race", True))
     }
     print(fitted)

@@ -1,7 +1,7 @@
-"""Fits the estimate of moves left by rounds of self-play: python -m training.fit_weights NAME...
+"""Fit the evaluation by rounds of self-play: python -m training.fit_weights NAME...
 
-A name is the jumps and the pieces, as in short-10. Each round plays games with the weights so far,
-and moves them towards the moves that each seat then needed. Everything is seeded.
+A name is the jumps and the pieces, as in short-10. Each round plays games with the current weights,
+and then trains them to predict how many moves each seat still needed. Everything is seeded.
 """
 
 import json
@@ -23,7 +23,7 @@ from starnotation.rules import board
 from training.model import Model
 
 FOLDER = Path("src/starnotation/analysis/weights")
-# The games and the nodes a move of each round.
+# Each round is a number of games and a number of nodes for each move.
 _FIRST_ROUNDS = [(400, 20)] * 6 + [(1000, 60)] * 4
 ROUNDS = {
     "short-10": _FIRST_ROUNDS + [(3000, 150)] * 4 + [(4000, 500)] * 4,
@@ -32,26 +32,26 @@ ROUNDS = {
     "long-15": _FIRST_ROUNDS,
 }
 _ROUNDS_KEPT = 4
-_GAMES_A_TASK = 100
-_MOST_MOVES = 260
+_GAMES_PER_TASK = 100
+_MOVE_LIMIT = 260
 
 
-class Played(NamedTuple):
-    """Each position's cells and mover, and whether the move from it was a whim."""
+class SelfPlayGame(NamedTuple):
+    """Each position's cells and mover, and whether the move from it was random."""
 
     cells: list[bytes]
     movers: list[int]
-    whims: list[bool]
+    random_moves: list[bool]
 
 
-def play(engine: Engine, rng: random.Random, nodes: int) -> Played | None:
-    """Whims take the games where a careless player would, so the estimate knows those places."""
+def play(engine: Engine, rng: random.Random, nodes: int) -> SelfPlayGame | None:
+    """Play one game. Some moves are random, so that careless players' positions are learned."""
     position, limit = Position.start(engine.evaluator.rules), Limit(nodes=nodes)
-    game = Played([], [], [])
-    whimsy = rng.choice([0.01, 0.03, 0.06, 0.25])
+    game = SelfPlayGame([], [], [])
+    random_share = rng.choice([0.01, 0.03, 0.06, 0.25])
     while not position.outcome:
-        is_whim = position.played < 4 or rng.random() < whimsy
-        choices = [] if is_whim else engine.best_moves(position, limit)
+        is_random = position.played < 4 or rng.random() < random_share
+        choices = [] if is_random else engine.best_moves(position, limit)
         if choices:
             route = bytes(choices[0].line[0])
         else:
@@ -61,42 +61,42 @@ def play(engine: Engine, rng: random.Random, nodes: int) -> Played | None:
             route = max(tried, key=lambda one: forward * (one[-1] - one[0]) if one else 0)
         game.cells.append(position.cells)
         game.movers.append(position.place)
-        game.whims.append(is_whim)
+        game.random_moves.append(is_random)
         position = position.after_route(route)
     if position.outcome.winner is None:
         return None
-    # The loser plays on alone.
+    # The loser finishes alone, which shows how many moves it still needed.
     loser = 1 - position.rules.seats.index(position.outcome.winner)
     if position.outcome.ending != "filled" or not (
-        way := engine.shortest_finish(position, loser, limit)
+        finish := engine.shortest_finish(position, loser, limit)
     ):
         return None
-    for ends in way:
+    for ends in finish:
         game.cells.append(position.cells)
         game.movers.append(loser)
-        game.whims.append(False)
+        game.random_moves.append(False)
         position = position.after_route(bytes(ends))
     game.cells.append(position.cells)
     game.movers.append(-1)
-    game.whims.append(True)
+    game.random_moves.append(True)
     return game
 
 
-def play_some(rules: Rules, weights: Weights, nodes: int, seed: int) -> list[Played]:
+def play_batch(rules: Rules, weights: Weights, nodes: int, seed: int) -> list[SelfPlayGame]:
     engine, rng = Engine(Evaluator(rules, weights)), random.Random(seed)
-    games = (play(engine, rng, nodes) for _ in range(_GAMES_A_TASK))
+    games = (play(engine, rng, nodes) for _ in range(_GAMES_PER_TASK))
     return [game for game in games if game]
 
 
 def fit(name: str) -> None:
     jumps, pieces = name.split("-")
-    rules = replace(Rules(), jumps=jumps, pieces=int(pieces), move_limit=_MOST_MOVES)
+    rules = replace(Rules(), jumps=jumps, pieces=int(pieces), move_limit=_MOVE_LIMIT)
     model, kept = Model(rules), []
     with ProcessPoolExecutor() as pool:
         for number, (games, nodes) in enumerate(ROUNDS[name]):
-            seeds = range(1000 * number, 1000 * number + games // _GAMES_A_TASK)
+            seeds = range(1000 * number, 1000 * number + games // _GAMES_PER_TASK)
             tasks = pool.map(
-                play_some, repeat(rules), repeat(model.weights()), repeat(nodes), seeds
+                play_batch, repeat(rules), repeat(model.weights()), repeat(nodes), seeds
             )
             played = [game for task in tasks for game in task]
             kept = [*kept, played][-_ROUNDS_KEPT if number > 5 else -1 :]
@@ -111,7 +111,7 @@ def fit(name: str) -> None:
 
 
 def save(name: str, weights: Weights) -> None:
-    """A row on each line; of `own`, which is symmetric, the lower half."""
+    """Write one row on each line. `own` is symmetric, so only its lower half is written."""
     half = [row[: hole + 1] for hole, row in zip(board.HOLES, weights.own, strict=True)]
     own, opponent = (
         ",\n".join(json.dumps(row).replace(" ", "") for row in rows)

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from harness.typing_errors import KINDS, with_slips
+from harness.typing_errors import KINDS, with_typos
 from starnotation import check, repair
 from starnotation.problems.explanations import EXPLANATIONS
 from starnotation.problems.problem import ERRORS, WARNINGS
@@ -21,7 +21,7 @@ def mended(text):
 
 @pytest.mark.parametrize("kinds", [*([kind] for kind in KINDS), KINDS[:3], KINDS[3:]], ids=str)
 def test_each_kind_of_slip_is_mended(kinds):
-    outcome = repair(with_slips(TRUE, list(kinds), random.Random(1)))
+    outcome = repair(with_typos(TRUE, list(kinds), random.Random(1)))
     assert check(outcome.game).positions() == TRUE.positions()
     assert 1 <= len(outcome.changes) <= len(kinds)  # a dropped landing may leave a legal move
 
@@ -29,7 +29,7 @@ def test_each_kind_of_slip_is_mended(kinds):
 @pytest.mark.parametrize("name", ["six-seats", "fifteen-pieces", "long-jumps", "plain-rules"])
 def test_slips_under_other_rules(name):
     true = verdict(sample(f"variants/{name}"))
-    outcome = repair(with_slips(true, ["file", "twice"], random.Random(2)))
+    outcome = repair(with_typos(true, ["file", "twice"], random.Random(2)))
     assert check(outcome.game).positions() == true.positions()
 
 

@@ -40,10 +40,10 @@ class Spool:
 
 
 class Draft:
-    """Each game is kept or replaced in turn. The result is UTF-8, unless `in_its_encoding`."""
+    """Each game is kept or replaced in turn. The result is UTF-8, unless `keep_encoding`."""
 
-    def __init__(self, file: RecordFile, *, in_its_encoding: bool, with_diff: bool) -> None:
-        self.file, self._in_its_encoding = file, in_its_encoding
+    def __init__(self, file: RecordFile, *, keep_encoding: bool, with_diff: bool) -> None:
+        self.file, self._keep_encoding = file, keep_encoding
         self.old, self.new, self.difference = Spool(), Spool(), Spool()
         self._differs = self._has_replaced = False
         self._comparison = None
@@ -59,35 +59,35 @@ class Draft:
         return locked(self.file.path) if os.path.isfile(self.file.path) else nullcontext()
 
     def keep(self, game: RawGame) -> None:
-        encoded = self.file.own_bytes if self._in_its_encoding else self.file.in_utf8
+        encoded = self.file.original_bytes if self._keep_encoding else self.file.utf8_bytes
         self._add(game, game.text, encoded(game.text))
 
     def replace(self, game: RawGame, text: str) -> None:
         self._has_replaced = True
-        self._add(game, text, self.file.new_bytes(text) if self._in_its_encoding else text.encode())
+        self._add(game, text, self.file.new_bytes(text) if self._keep_encoding else text.encode())
 
     def _add(self, game: RawGame, text: str, new: bytes) -> None:
-        old = self.file.own_bytes(game.text)
+        old = self.file.original_bytes(game.text)
         self._differs |= old != new
         self.new.write(new)
         self.old.write(old)
         if self._comparison:
             if self.file.encoding.is_wide:  # a diff in UTF-16 would be unreadable
-                old, new = self.file.in_utf8(game.text), self.file.in_utf8(text)
+                old, new = self.file.utf8_bytes(game.text), self.file.utf8_bytes(text)
             self._comparison.add(old, new)
             if game.is_last:
                 self._comparison.finish()
 
     def require_nothing_lost(self) -> None:
         """Raises `Refused` if `save` would, for a draft that is printed instead."""
-        self.file.require_rewritable(in_its_encoding=self._in_its_encoding)
+        self.file.require_rewritable(keep_encoding=self._keep_encoding)
         if self.is_changed:
-            old = self.file.games_in(self.old, in_its_encoding=True)
-            self.file.require_nothing_lost(self.new, old, in_its_encoding=self._in_its_encoding)
+            old = self.file.games_in(self.old, keep_encoding=True)
+            self.file.require_nothing_lost(self.new, old, keep_encoding=self._keep_encoding)
 
     def save(self) -> None:
-        old = self.file.games_in(self.old, in_its_encoding=True)
-        self.file.rewrite(self.new, old, in_its_encoding=self._in_its_encoding)
+        old = self.file.games_in(self.old, keep_encoding=True)
+        self.file.rewrite(self.new, old, keep_encoding=self._keep_encoding)
 
     def close(self) -> None:
         for spool in (self.old, self.new, self.difference):

@@ -36,7 +36,7 @@ def format_games(
     map_batches: Callable[[Work, Iterator[list[RawGame]]], Iterable[list[FormattedGame]]],
 ) -> Iterator[FormattedGame]:
     """Fill the draft, and yield what became of each game."""
-    games = draft.file.games(only_of_a_record=draft.file.path != STANDARD_INPUT)
+    games = draft.file.games(require_record=draft.file.path != STANDARD_INPUT)
     batches = iter(lambda: list(islice(games, _BATCH_SIZE)), [])
     kept = ""  # the game before, if it was left as it is
     for tidied in chain.from_iterable(

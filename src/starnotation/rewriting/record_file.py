@@ -1,4 +1,4 @@
-"""A file that may be rewritten: the one way to do it, with every guard."""
+"""Read a record file and rewrite it safely. No other code replaces a record."""
 
 import errno
 import hashlib
@@ -26,17 +26,17 @@ from starnotation.rewriting import not_a_record
 from starnotation.rewriting.raw_game import RawGame, UnclaimedText
 from starnotation.rewriting.read_back import first_loss
 
-_HEAD = 4096
-_BLOCK = 1 << 20
-_DECODED = re.compile(f"[^\x00-\x7f\ud800-\udfff{BOM}]")
+_HEAD_SIZE = 4096
+_BLOCK_SIZE = 1 << 20
+_VALID_NON_ASCII = re.compile(f"[^\x00-\x7f\ud800-\udfff{BOM}]")
 
 
 class Refused(ValueError):
-    """The file is left as it is, for the reason that is the message."""
+    """The file was not rewritten. The message says why."""
 
 
-class _Hashed(io.BufferedIOBase):
-    """Passes a stream on, and keeps the digest of what has gone by."""
+class _HashingReader(io.BufferedIOBase):
+    """A stream that hashes the bytes as they are read."""
 
     def __init__(self, stream: io.BufferedIOBase) -> None:
         self._stream, self.hash = stream, hashlib.sha256()
@@ -51,43 +51,43 @@ class _Hashed(io.BufferedIOBase):
 
 
 class RecordFile:
-    """Go through `games` to the end, then `rewrite`, as often as needed."""
+    """Iterate over `games` to the end before calling `rewrite`, which may be called repeatedly."""
 
     def __init__(self, path: str, options: ReadOptions, *, may_be_new: bool = False) -> None:
         self.path, self.options = path, options
         self.encoding = Encoding.of(b"", options.encoding)
-        self._guess: Problem | None = None
+        self._encoding_warning: Problem | None = None
         self._may_be_new = may_be_new
         self._digest: bytes | None = None  # of the file as last read or written, if there is one
-        self._not_a_record: str | None = None
+        self._why_not_a_record: str | None = None
         self._ambiguous_line: str | None = None
         self._lines_read = 0
-        self._has_opened = self._has_utf8_lines = self._has_other_lines = False
+        self._has_seen_start = self._has_utf8_lines = self._has_other_lines = False
         self._has_games = self._has_tag_or_move = False
-        self._is_exact = True
+        self._round_trips = True
 
-    def games(self, *, only_of_a_record: bool = True) -> Iterator[RawGame]:
-        """Their texts, joined, are the whole file.
+    def games(self, *, require_record: bool = True) -> Iterator[RawGame]:
+        """Yield the games with their raw texts, which together make up the whole file.
 
-        Raises `OSError` if it cannot be read or is in another format, and `Refused` as soon as it
-        shows itself to be no record, unless that does not matter.
+        Raises `OSError` if the file cannot be read or is in another format. With `require_record`,
+        raises `Refused` as soon as the file turns out to be something other than a record.
         """
         if self._may_be_new and not os.path.exists(self.path):
-            yield from self._games_in(io.BytesIO(), only_of_a_record)
+            yield from self._games_in(io.BytesIO(), require_record)
             self._digest = None
         else:
             with open_input(self.path) as stream:
-                yield from self._games_in(stream, only_of_a_record)
+                yield from self._games_in(stream, require_record)
 
-    def _games_in(self, stream: io.BufferedIOBase, only_of_a_record: bool) -> Iterator[RawGame]:
-        hashed, unclaimed, written_back = _Hashed(stream), UnclaimedText(), hashlib.sha256()
+    def _games_in(self, stream: io.BufferedIOBase, require_record: bool) -> Iterator[RawGame]:
+        hashed, unclaimed, written_back = _HashingReader(stream), UnclaimedText(), hashlib.sha256()
 
         def on_block(block: str) -> None:
-            self._look_at(block)
-            if self._not_a_record and only_of_a_record:
-                raise Refused(self._not_a_record)
+            self._inspect_block(block)
+            if self._why_not_a_record and require_record:
+                raise Refused(self._why_not_a_record)
             unclaimed.add(block)
-            written_back.update(self.own_bytes(block))
+            written_back.update(self.original_bytes(block))
 
         decoder = Decoder(hashed, self.options.encoding, on_block)
         self.encoding = decoder.encoding
@@ -105,30 +105,30 @@ class RecordFile:
                 for _ in blocks:
                     pass
                 text = unclaimed.take_rest()
-            self._look_at_game(game, text)
-            if self._not_a_record and only_of_a_record:
-                raise Refused(self._not_a_record)
+            self._inspect_game(game, text)
+            if self._why_not_a_record and require_record:
+                raise Refused(self._why_not_a_record)
             yield RawGame(game, text, following is None)
-        self._guess, self._digest = decoder.problem, hashed.hash.digest()
-        self._is_exact = written_back.digest() == self._digest
-        is_bare = self._has_games and not self._has_tag_or_move
-        if is_bare and not self.refusal and self.path != STANDARD_INPUT:
-            self._not_a_record = "it has no tag and no move, so it is not plainly a record"
-            if only_of_a_record:
-                raise Refused(self._not_a_record)
+        self._encoding_warning, self._digest = decoder.problem, hashed.hash.digest()
+        self._round_trips = written_back.digest() == self._digest
+        is_only_prose = self._has_games and not self._has_tag_or_move
+        if is_only_prose and not self.refusal and self.path != STANDARD_INPUT:
+            self._why_not_a_record = "it has no tag and no move, so it is not plainly a record"
+            if require_record:
+                raise Refused(self._why_not_a_record)
 
-    def _look_at(self, block: str) -> None:
-        if not self._has_opened and (head := block.lstrip(f"{BOM}\r\n")[:_HEAD]):
-            self._has_opened, self._not_a_record = True, not_a_record.by_start(head)
+    def _inspect_block(self, block: str) -> None:
+        if not self._has_seen_start and (head := block.lstrip(f"{BOM}\r\n")[:_HEAD_SIZE]):
+            self._has_seen_start, self._why_not_a_record = True, not_a_record.by_start(head)
         if self.options.encoding and not block.isascii():
-            self._has_utf8_lines |= bool(_DECODED.search(block))
+            self._has_utf8_lines |= bool(_VALID_NON_ASCII.search(block))
             self._has_other_lines |= bool(UNDECODED.search(block))
             self._ambiguous_line = self._ambiguous_line or self._find_ambiguous_line(block)
         if self.options.encoding:
             self._lines_read += with_lf(block).count("\n")
 
     def _find_ambiguous_line(self, block: str) -> str | None:
-        """The refusal for a line that reads one way in the named encoding and another in UTF-8."""
+        """Describe the first line that reads differently in the named encoding and in UTF-8."""
         name = self.options.encoding
         for number, line in enumerate(with_lf(block).split("\n"), self._lines_read + 1):
             if not line.isascii() and (readings := self.encoding.overlap_with_utf8(line)):
@@ -140,30 +140,30 @@ class RecordFile:
                 )
         return None
 
-    def _look_at_game(self, game: GameText, text: str) -> None:
+    def _inspect_game(self, game: GameText, text: str) -> None:
         if not self._has_games and self.path != STANDARD_INPUT:
-            self._not_a_record = self._not_a_record or not_a_record.by_name(self.path)
-        self._not_a_record = self._not_a_record or not_a_record.by_text(text)
+            self._why_not_a_record = self._why_not_a_record or not_a_record.by_name(self.path)
+        self._why_not_a_record = self._why_not_a_record or not_a_record.by_text(text)
         if game.source.number:
             self._has_games = True
             self._has_tag_or_move = self._has_tag_or_move or not_a_record.has_tag_or_move(game)
         elif text.lstrip(BOM).strip() and self._may_be_new:
-            self._not_a_record = self._not_a_record or "it holds no game, yet is not empty"
+            self._why_not_a_record = self._why_not_a_record or "it holds no game, yet is not empty"
 
-    def own_bytes(self, text: str) -> bytes:
-        """The bytes that a piece of the file's own text came from."""
+    def original_bytes(self, text: str) -> bytes:
+        """Return the bytes from which this piece of the file was decoded."""
         codec = self.encoding.codec
         return text.encode(codec, "surrogateescape" if codec == "utf-8" else "replace")
 
-    def in_utf8(self, text: str) -> bytes:
-        """A piece of the file's own text, with the characters that it was read as."""
+    def utf8_bytes(self, text: str) -> bytes:
+        """Encode a piece of the file as UTF-8, with the characters that it was read as."""
         return self.encoding.apply_fallback(text).encode(errors="replace")
 
     def new_bytes(self, text: str) -> bytes:
-        """New text in the encoding of the file's own. Raises `WriteError` if it does not fit."""
+        """Encode new text in the file's encoding. Raises `WriteError` if it does not fit."""
         codec, fallback = self.encoding
         if fallback and self._has_other_lines and not self._has_utf8_lines:
-            return b"".join(_line_in(fallback, line) for line in text.splitlines(keepends=True))
+            return b"".join(_encode_line(fallback, line) for line in text.splitlines(keepends=True))
         try:
             return text.encode(codec)
         except UnicodeError:
@@ -171,35 +171,33 @@ class RecordFile:
 
     @property
     def refusal(self) -> str | None:
-        """None only if the file is plainly a record, and was read as it was meant."""
-        if self._not_a_record:
-            return self._not_a_record
-        if self._guess:
-            return (
-                f"line {self._guess.line} is not {self.encoding.codec.upper()}; {self._guess.help}"
-            )
+        """The reason not to rewrite the file, or None for a record whose encoding is certain."""
+        if self._why_not_a_record:
+            return self._why_not_a_record
+        if warning := self._encoding_warning:
+            return f"line {warning.line} is not {self.encoding.codec.upper()}; {warning.help}"
         return self._ambiguous_line
 
-    def require_rewritable(self, *, in_its_encoding: bool = False) -> None:
+    def require_rewritable(self, *, keep_encoding: bool = False) -> None:
         if self.refusal:
             raise Refused(self.refusal)
-        if in_its_encoding and not self._is_exact:
+        if keep_encoding and not self._round_trips:
             raise Refused(
                 f"{self.encoding.codec} would not give its other bytes back; "
                 "starnote fmt with the same --encoding makes it UTF-8"
             )
 
-    def games_in(self, chunks: Iterable[bytes], *, in_its_encoding: bool) -> Iterator[SplitGame]:
-        """The games in bytes that are meant for this file, or for a part of it."""
+    def games_in(self, chunks: Iterable[bytes], *, keep_encoding: bool) -> Iterator[SplitGame]:
+        """Split bytes into games as if they were this file's contents."""
         codec, fallback = self.encoding
         named = (self.options.encoding and fallback) or codec
-        options = replace(self.options, encoding=named if in_its_encoding else None, format="text")
+        options = replace(self.options, encoding=named if keep_encoding else None, format="text")
         return single_games(split_stream(reader_of_chunks(chunks), self.path, options))
 
     def require_nothing_lost(
-        self, new: Iterable[bytes], expected: Iterable[SplitGame], *, in_its_encoding: bool
+        self, new: Iterable[bytes], expected: Iterable[SplitGame], *, keep_encoding: bool
     ) -> None:
-        read_back = self.games_in(new, in_its_encoding=in_its_encoding)
+        read_back = self.games_in(new, keep_encoding=keep_encoding)
         if loss := first_loss(expected, read_back, self.options):
             raise Refused(loss)
 
@@ -208,7 +206,7 @@ class RecordFile:
         new: Iterable[bytes],
         expected: Iterable[SplitGame],
         *,
-        in_its_encoding: bool,
+        keep_encoding: bool,
         before: bytes = b"",
         after: bytes = b"",
     ) -> None:
@@ -217,8 +215,8 @@ class RecordFile:
         `new` is first parsed, and must hold everything that the `expected` games hold. `before`
         and `after` are parts of the file that stay as they are, and are not parsed again.
         """
-        self.require_rewritable(in_its_encoding=in_its_encoding)
-        self.require_nothing_lost(new, expected, in_its_encoding=in_its_encoding)
+        self.require_rewritable(keep_encoding=keep_encoding)
+        self.require_nothing_lost(new, expected, keep_encoding=keep_encoding)
         written = hashlib.sha256()
         with as_write_error(), locked(self.path):
             if os.path.exists(self.path) and not os.path.isfile(self.path):
@@ -236,14 +234,14 @@ class RecordFile:
         if not os.path.exists(self.path):
             return None
         with open_input(self.path) as stream:
-            hashed = _Hashed(stream)
-            while hashed.read(_BLOCK):
+            hashed = _HashingReader(stream)
+            while hashed.read(_BLOCK_SIZE):
                 pass
         return hashed.hash.digest()
 
 
-def _line_in(single_byte: str, line: str) -> bytes:
-    """UTF-8, which is read under any single-byte name, if the line would not come back."""
+def _encode_line(single_byte: str, line: str) -> bytes:
+    """Use the single-byte encoding if the line would read back the same, and otherwise UTF-8."""
     try:
         data = line.encode(single_byte)
     except UnicodeError:

@@ -11,10 +11,10 @@ from starnotation.rewriting.draft import Draft
 from starnotation.rewriting.raw_game import separator_before
 
 
-def repair_games(draft: Draft, *, only_of_a_record: bool) -> Iterator[tuple[Verdict, Repair]]:
+def repair_games(draft: Draft, *, require_record: bool) -> Iterator[tuple[Verdict, Repair]]:
     """Fill the draft, and yield each game's verdict with the outcome of its repair."""
     options, before = draft.file.options, ""
-    for game in draft.file.games(only_of_a_record=only_of_a_record):
+    for game in draft.file.games(require_record=require_record):
         verdict = check(to_game(game.game, options))
         outcome = repair_with_tags(verdict, options.supply_tags)
         if outcome.valid and not verdict.valid:

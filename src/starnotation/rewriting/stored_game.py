@@ -92,7 +92,7 @@ class _Place:
     def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
         self._file = file = RecordFile(path, options, may_be_new=True)
         games = list(file.games())
-        file.require_rewritable(in_its_encoding=True)
+        file.require_rewritable(keep_encoding=True)
         self.count = sum(bool(stored.game.source.number) for stored in games)
         self.number = self.count + 1 if number is None else number
         if not 1 <= self.number <= self.count + 1:
@@ -106,7 +106,7 @@ class _Place:
         self._before, self._after = self._bytes(games[:first]), self._bytes(games[index + 2 :])
 
     def _bytes(self, games: list[RawGame]) -> bytes:
-        return self._file.own_bytes("".join(stored.text for stored in games))
+        return self._file.original_bytes("".join(stored.text for stored in games))
 
     def game(self) -> Game:
         options = self._file.options
@@ -121,7 +121,7 @@ class _Place:
         games = games_in(text)
         separator = self._separator(games[0].source.text)
         own = self.own.with_same_line_endings(separator + text + ("\n" if self._next else ""))
-        mark = b"" if self.is_new else self._file.own_bytes(self.own.byte_order_mark)
+        mark = b"" if self.is_new else self._file.original_bytes(self.own.byte_order_mark)
         self._file.rewrite(
             [self._bytes(self._previous), mark, self._file.new_bytes(own), self._bytes(self._next)],
             [
@@ -129,7 +129,7 @@ class _Place:
                 *games,
                 *(stored.game for stored in self._next),
             ],
-            in_its_encoding=True,
+            keep_encoding=True,
             before=self._before,
             after=self._after,
         )

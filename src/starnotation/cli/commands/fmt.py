@@ -40,7 +40,7 @@ def fmt(
     reporter, has_problems = Reporter(sys.stderr), False
     with ordered_mapping(jobs, _BATCHES_BEFORE_WORKERS) as ordered_map, ProgressBar() as bar:
         for path in inputs.names:
-            draft = Draft(RecordFile(path, read), in_its_encoding=False, with_diff=diff)
+            draft = Draft(RecordFile(path, read), keep_encoding=False, with_diff=diff)
             with closing(draft):
                 try:
                     with nullcontext() if check or diff else draft.lock():

@@ -37,9 +37,9 @@ def repair(
     all_valid, is_json = True, report_format is options.ReportFormat.json
     if is_json and diff:
         raise Failure("--diff and --format json rule each other out")
-    with closing(Draft(file, in_its_encoding=True, with_diff=diff)) as draft, reading(path):
+    with closing(Draft(file, keep_encoding=True, with_diff=diff)) as draft, reading(path):
         try:
-            for verdict, outcome in repair_games(draft, only_of_a_record=write):
+            for verdict, outcome in repair_games(draft, require_record=write):
                 all_valid &= outcome.valid
                 if is_json:
                     emit(json_line(outcome.to_json()) + "\n")

@@ -9,18 +9,18 @@ from itertools import repeat
 
 from benchmarks.timing import report
 from harness.players import won_game
-from harness.typing_errors import KINDS, with_slips
+from harness.typing_errors import KINDS, with_typos
 from starnotation import Verdict, check, parse_games
 from starnotation.editing.repair import repair
 
 GAMES = 600
 
 
-def attempt(seed: int, slips: int) -> tuple[bool, bool, float]:
-    """Whether the true game came back, whether a wrong one came as certain, and the seconds."""
+def attempt(seed: int, typos: int) -> tuple[bool, bool, float]:
+    """Return whether the game was restored, whether a wrong repair seemed sure, and the time."""
     rng, true = random.Random(seed), _game(seed)
-    kinds = [KINDS[seed % len(KINDS)], *rng.choices(KINDS, k=slips - 1)]
-    return _outcome(with_slips(true, kinds, rng), true)
+    kinds = [KINDS[seed % len(KINDS)], *rng.choices(KINDS, k=typos - 1)]
+    return _outcome(with_typos(true, kinds, rng), true)
 
 
 def _game(seed: int) -> Verdict:
@@ -37,7 +37,7 @@ def _outcome(broken: Verdict, true: Verdict) -> tuple[bool, bool, float]:
 
 
 def attempt_a_round(seed: int, is_numbered: bool) -> tuple[bool, bool, float]:
-    """The same with a whole round left out; with its number too, if the rounds are numbered."""
+    """Like `attempt`, for a game from which a whole round and its number are missing."""
     rng, true = random.Random(seed), _game(seed)
     moves = [str(played.move) for played in true.moves]
     rounds = [
@@ -61,12 +61,12 @@ def main(games: int = GAMES) -> None:
         ):
             outcomes = pool.map(work, range(count), repeat(given))
             restored, misled, seconds = zip(*outcomes, strict=True)
-            report(f"slips, {name}: restored, %", 100 * sum(restored) / count, at_least=aim)
-            report(f"slips, {name}: wrong with no rival named, %", 100 * sum(misled) / count)
+            report(f"typos, {name}: restored, %", 100 * sum(restored) / count, at_least=aim)
+            report(f"typos, {name}: wrong with no rival named, %", 100 * sum(misled) / count)
             report(
-                f"slips, {name}: median seconds", statistics.median(seconds), at_most=aim and 0.5
+                f"typos, {name}: median seconds", statistics.median(seconds), at_most=aim and 0.5
             )
-            report(f"slips, {name}: most seconds", max(seconds))
+            report(f"typos, {name}: most seconds", max(seconds))
 
 
 if __name__ == "__main__":
