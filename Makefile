@@ -58,7 +58,7 @@ docs: $(VENV)/.product
 	$(BIN)/python -m docs.make_schemas
 
 terminals: $(VENV)/.product
-	$(BIN)/python -m starnotation.grammar.make_terminals
+	$(BIN)/python -m grammar.make_terminals
 
 weights: $(VENV)/.arrays
 	$(BIN)/python -m training.fit_weights

@@ -1,4 +1,4 @@
-"""The quick reader and Lark are one definition of the syntax."""
+"""Reading games: the shortcuts agree with the scanner, and each game is the caller's own."""
 
 import copy
 import json
@@ -9,105 +9,61 @@ import sys
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.extra.lark import from_lark
-from lark import Lark
-from starnotation.grammar import make_terminals
 
 from starnotation import check, parse_games, to_json, to_text
-from starnotation.notation import lark_reader, parse, split
-from starnotation.rules import board
+from starnotation.notation import boundaries, split
 from strategies import damaged, records, seeded
-from support import OPENING, ROOT, each_valid_sample, sample
+from support import OPENING, each_valid_sample, sample
 
 
-def by_lark_alone(text):
+def without_shortcuts(text):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(split, "_read_quickly", lambda *_: None)
-        patch.setattr(parse, "_read_quickly", lambda _: None)
+        patch.setattr(boundaries, "_strict_game", lambda *_: None)
+        patch.setattr(boundaries._Scanner, "_skip_rows_of_moves", lambda _: None)
         return list(parse_games(text))
 
 
-def is_read_quickly(text):
+def skips_the_scanner(text):
     return all(game.game for game in split.games_in(text))
 
 
-def spaced(*words):
-    gaps = st.sampled_from([" ", " ", " ", "\n", "", ", "])
-    return st.tuples(st.one_of(*words), gaps).map("".join)
-
-
-def one_of(text):
-    return st.sampled_from(text.split("|"))
-
-
-holes = st.lists(st.sampled_from([*board.NAMES[:9], "K3"]), min_size=2, max_size=3)
-routes = st.builds(str.join, one_of("-|-|-|x|->|→|"), holes)
-# Drawn from their patterns, most holes would be off the board, and so be left to Lark.
-from_the_grammar = from_lark(
-    Lark(lark_reader.GRAMMAR, parser="lalr", start="game"),
-    explicit={
-        "ROUTE": spaced(routes),
-        "PASS": spaced(one_of("pass|PASS")),
-        "ROUND": spaced(one_of("1.|2.|12)|3...|4…|007.")),
-        "BARE_ROUND": st.just("\n5 "),
-        "TAG": spaced(one_of('[Event "a \\" b"]|[ result "*" ]|[Blue "é"]|[É "x"]')),
-        "COMMENT": spaced(one_of('{a}|{}|{ [%eval 1] }|{\\{ \\\\}|{a\n1. b}|{\n[A "b"]\n}|{＃）}')),
-        "LINE_COMMENT": one_of("# a {\n|#\n|#１\n"),
-        "RESULT": spaced(one_of("*|1-0|0:1|½-½|Draw|1 - 0|0-0-1")),
-        "SPACE": one_of(" |\n|\t"),
-    },
-)
-
-
-@settings(max_examples=400)
-@given(st.lists(from_the_grammar, min_size=1, max_size=2).map("\n".join))
-def test_texts_drawn_from_the_grammar_read_alike(text):
-    assert list(parse_games(text)) == by_lark_alone(text)
+ROWS = 'Round,Blue,Coral\n1,k3-m5,o15-m13\n"2","m1-k3","m17-o15"\n3;l4-k5!;{a};n14-o13\n4,j4-i5\n'
 
 
 @settings(max_examples=200)
-@given(records, seeded, st.integers(0, 2))
-def test_damaged_records_read_alike(record, rng, damages):
-    text = f"{record}\n{sample('annotated')}\n{OPENING}*\n"
+@given(records, seeded, st.integers(0, 6))
+def test_the_shortcuts_find_the_same_games_as_the_scanner(record, rng, damages):
+    parts = [record, sample("annotated"), f"{OPENING}*\n", ROWS]
     for _ in range(damages):
-        text = damaged(text, rng)
-    assert list(parse_games(text)) == by_lark_alone(text)
+        index = rng.randrange(len(parts))
+        parts[index] = damaged(parts[index], rng)
+    text = "\n".join(parts)
+    assert list(parse_games(text)) == without_shortcuts(text)
 
 
 @each_valid_sample
-def test_what_programs_write_is_read_quickly(path):
+def test_what_programs_write_skips_the_scanner(path):
     text = to_text(check(next(parse_games(path.read_bytes()))))
-    assert is_read_quickly(f"{text}\n{text}")
+    assert skips_the_scanner(f"{text}\n{text}")
 
 
-def test_typed_spellings_are_read_quickly_too():
-    assert is_read_quickly("1) K3xM5! {a} (1.l4m5 # b\n) o15->m13, 2.m1-i5 1-0 {c}\nk3-m5 *")
+def test_other_strict_spellings_skip_the_scanner_too():
+    assert skips_the_scanner("1) K3xM5! {a} (1.l4m5 # b\n) o15->m13, 2.m1-i5 1-0 {c}\nk3-m5 *")
 
 
-def test_a_game_that_is_quick_until_its_end_is_still_read():
-    (game,) = parse_games(sample("draw-600").replace("\n1/2-1/2", " ( ) 1/2 - 1/2"))
+def test_a_game_that_is_strict_until_its_end_is_still_read():
+    (game,) = parse_games(sample("draw-600").replace("\n1/2-1/2", " ( ) 1/2 - 1/2 well played"))
     assert len(check(game).moves) == 600
 
 
-def test_the_generated_terminals_are_current():
-    written = (ROOT / make_terminals.MODULE).read_text(encoding="utf-8")
-    assert written == make_terminals.module_text(), "run make terminals"
-
-
-def test_the_builder_raises_on_a_token_that_it_does_not_know(monkeypatch):
-    grammar = lark_reader.GRAMMAR.replace("MARK? (", "MARK? NAG? (") + "\nNAG: /\\$[0-9]+/\n"
-    monkeypatch.setattr(lark_reader, "PARSER", Lark(grammar, parser="lalr", start="game"))
-    with pytest.raises(NotImplementedError, match="NAG"):
-        list(parse_games("1. k3-m5 $1 *"))
-
-
-def test_a_regular_game_loads_no_lark():
+def test_a_game_with_no_syntax_error_loads_no_lark():
     program = (
         "import sys, starnotation as star; "
         "star.to_text(star.check(next(star.parse_games(sys.argv[1])))); "
         "print({'lark', 'rich', 'typer', 'textual', 'numpy'} & {*sys.modules})"
     )
-    said = subprocess.check_output([sys.executable, "-c", program, sample("annotated")], text=True)
+    text = f"Club night\n{sample('annotated')}"
+    said = subprocess.check_output([sys.executable, "-c", program, text], text=True)
     assert said == "set()\n"
 
 

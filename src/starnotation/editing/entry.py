@@ -3,9 +3,9 @@
 from typing import cast
 
 from starnotation.editing.editor import Editor
+from starnotation.notation.lenient.tags import tags_on_line
 from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
-from starnotation.notation.tag_lines import tags_on_line
 from starnotation.problems.wording import Word, one_of, shortened
 from starnotation.record.moves import MARKS, Mark
 from starnotation.record.tag_names import OFF_BOARD

@@ -1,1 +1,1 @@
-"""Text to record and back: decode, split into games, parse, write."""
+"""Text to a record and back: decode, find each game, normalise, parse, write."""

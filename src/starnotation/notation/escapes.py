@@ -1,9 +1,9 @@
-"""The escapes in tag values and comments, both ways."""
+"""Read and write the escapes in tag values and comments."""
 
 import re
 
 _TAG_ESCAPE = re.compile(r'\\(["\\])')
-# Backslashes before "[" are held as written; see `record`.
+# Backslashes before "[" are kept as written; see record/moves.py.
 _COMMENT_ESCAPE = re.compile(r"(\\+)([\[{}]?)")
 _NEEDS_ESCAPE = re.compile(r"\\+\[?|[{}]")
 

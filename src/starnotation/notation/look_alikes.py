@@ -1,4 +1,4 @@
-"""The hole that was meant by a name with look-alike characters in it."""
+"""Find the hole that was meant by a name with look-alike characters, such as `ml` for `m1`."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ _AS_RANK = str.maketrans("li|osz", "111052")
 
 
 def holes_like(typed: Iterable[str]) -> tuple[str, ...] | None:
-    """None unless every name can be a hole. Of `l` and `i`, only one has a hole on any rank."""
+    """None unless every name can be a hole. No rank has holes on both `l` and `i`."""
     holes = []
     for name in typed:
         file, rank = (name := name.lower().translate(_OTHER_SCRIPTS))[:1], name[1:]

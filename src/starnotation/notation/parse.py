@@ -1,28 +1,44 @@
-"""One game's text to a record: by the quick reader if it takes the text, else by Lark."""
+"""One game's text to a record, with the problems that are met on the way."""
 
-from starnotation.notation.quick import Reader
-from starnotation.notation.source import GameText
+from starnotation.notation.lenient import prose
+from starnotation.notation.lexer import Lexer
+from starnotation.notation.parser import Parser
+from starnotation.notation.source import GameText, Places
+from starnotation.notation.spelling import written_result
 from starnotation.record.game import Game
+from starnotation.record.moves import NOWHERE
 
 
 def parse(text: GameText) -> Game:
-    """The record, as far as it can be read, with the problems met on the way."""
-    if text.regular is None:
+    """The record, as far as it can be read."""
+    if text.strict is None:
         return Game(source=text.source, problems=list(text.problems), whole=False)
-    # The game is the caller's to change, so a second caller reads it again.
-    game, text.game = text.game or _read_quickly(text), None
-    if game:
-        game.problems += text.problems
-        return game
-    from starnotation.notation.lark_reader import read_by_grammar
-
-    return read_by_grammar(text)
+    # The caller may change the game, so a second caller gets a new one.
+    game, text.game = text.game, None
+    if game is None or game.source is not text.source:
+        game = _parse_strict(text, text.strict)
+    game.problems += text.problems
+    return game
 
 
-def _read_quickly(text: GameText) -> Game | None:
-    source = text.source
-    if text.regular != source.text or text.is_cut_short:
-        return None
-    reader = Reader(source.text, 0, len(source.text))
-    is_read = reader.read(source.line, source.column)
-    return reader.game(source) if is_read and not source.text[reader.offset :].strip() else None
+def _parse_strict(text: GameText, strict: str) -> Game:
+    typed, places = text.source.text, Places(text.source)
+    parser = Parser(Lexer(strict), 0, text.source, text.originals)
+    problems = []
+    for start, end in text.prose:
+        parser.read(start)
+        parser.add_prose(prose.as_comment(typed[start:end]))
+        problems.append(prose.warning(places.span(end - len(typed[start:end].lstrip()), end)))
+    parser.read(len(strict))
+    game = parser.game(strict, text.is_plain)
+    game.problems, game.whole = problems, parser.is_complete and not text.is_cut_short
+    if parser.has_failed or not (parser.is_complete or text.is_cut_short):
+        # Imported here because loading Lark takes longer than checking a game.
+        from starnotation.notation.syntax_errors import explain
+
+        error = explain(strict, parser.offset)
+        problems.append(error.problem(typed, places))
+    if not game.whole:  # the parser may not have reached the result that the scanner found
+        game.result = text.result and written_result(typed[slice(*text.result)])
+        game.result_span = places.span(*text.result) if text.result else NOWHERE
+    return game

@@ -1,11 +1,12 @@
-"""A file's text as it is read: a window that slides over it, one game's part, and places in it."""
+"""A file's text while it is read: a sliding window, one game's text, and places in that."""
 
 import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from starnotation.notation.spelling import fold
+from starnotation.notation.lenient.wide import fold
+from starnotation.notation.lexer import Lexer
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import MOST_BYTES, Game, Source
 
@@ -13,9 +14,10 @@ _MOST_HELD_BEHIND = 1 << 16
 
 
 class Window:
-    """`text` as typed and the same `folded`, from `start` on, which is at `line` and `column`.
+    """The part of a file that is in memory, as typed (`text`) and with wide characters `folded`.
 
-    Offsets hold until the next `advance`.
+    The unread text begins at `start`, which is at `line` and `column` of the file. Offsets stay
+    valid until the next `advance`.
     """
 
     def __init__(self, blocks: Iterable[str]) -> None:
@@ -24,9 +26,16 @@ class Window:
         self.start, self._is_all_read = 0, False
         self.line = self.column = 1
         self._unbroken_from = self._unbroken_to = 0  # known to hold no line end
+        self._lexer = Lexer("")
+
+    def lexer(self) -> Lexer:
+        """A lexer on `text`. Making one copies the text, so it is kept until that changes."""
+        if self._lexer.text is not self.text:
+            self._lexer = Lexer(self.text)
+        return self._lexer
 
     def more(self, wanted: int = 1) -> bool:
-        """Read on, by `wanted` characters or more if the file has them; false at its end."""
+        """Read at least `wanted` more characters, if the file has them. False at its end."""
         blocks = []
         for block in self._blocks:
             blocks.append(block)
@@ -48,8 +57,8 @@ class Window:
         return offset < len(self.text)
 
     def line_end(self, offset: int) -> int:
-        """Where the line at `offset` ends. Looks only a little further than a game may run."""
-        # A line may hold thousands of games, and each asks.
+        """Where the line at `offset` ends. Gives up beyond the size limit of a game."""
+        # Remember how far the search got, because one line may hold thousands of games.
         if not self._unbroken_from <= offset <= self._unbroken_to:
             self._unbroken_from = self._unbroken_to = offset
         while (end := self.text.find("\n", self._unbroken_to)) < 0:
@@ -60,14 +69,14 @@ class Window:
         return end
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number. The window stands at its start while it is looked at."""
+        """Each line with its number. The window starts at a line until the next is asked for."""
         while self.reaches(self.start):
             end = self.line_end(self.start)
             yield self.line, self.text[self.start : end]
             self.advance(min(end + 1, len(self.text)))
 
     def advance(self, offset: int, lines: int | None = None) -> None:
-        """Forget the text before `offset`, which becomes `start`. It has `lines` line ends."""
+        """Move `start` to `offset`. `lines` is the number of line ends passed, if it is known."""
         if lines := self.text.count("\n", self.start, offset) if lines is None else lines:
             self.line += lines
             self.column = offset - self.text.rfind("\n", self.start, offset)
@@ -82,13 +91,15 @@ class Window:
 
 
 class Places:
+    """Converts between offsets into a game's text and lines and columns of its file."""
+
     def __init__(self, source: Source) -> None:
         self._first_line = source.line
         self._text, self._starts = source.text, [1 - source.column]
         self._known_until = 0
 
     def span(self, start: int, end: int) -> Span:
-        # Lines are found only as far as they are asked for, which is often not far.
+        # Find line starts only as far as needed.
         while self._known_until <= start:
             self._known_until = self._text.find("\n", self._known_until) + 1 or sys.maxsize
             self._starts.append(self._known_until)
@@ -102,23 +113,27 @@ class Places:
 
 @dataclass(slots=True)
 class GameText:
-    """`regular` is `source.text` with its spellings ironed out, one character for one.
+    """One game's text, cut from its file. `strict` is None if it is no game; `problems` says why.
 
-    Where a tag value or a comment is blanked in it, `texts` has the real one by its offset.
-    `regular` is None for text that is no game; `problems` says why. `game` is the record, if the
-    quick reader has made it already.
+    `strict` is `source.text` normalised, with each character in its place. `game` is the record,
+    if it has been parsed already. The fields from `originals` on come from the scanner.
     """
 
     source: Source
-    regular: str | None
+    strict: str | None
     game: Game | None = None
-    texts: Mapping[int, str] | None = None
+    # Whether the text is in the written form, apart from its layout.
+    is_plain: bool = False
+    problems: list[Problem] = field(default_factory=list)
+    # The real text of tag values and comments, which may be blanked in `strict`, by their offsets.
+    originals: Mapping[int, str] | None = None
+    # Where each paragraph of prose, and the result, start and end.
     prose: Sequence[tuple[int, int]] = ()
     result: tuple[int, int] | None = None
-    problems: list[Problem] = field(default_factory=list)
+    # Whether an unclosed comment ended the game.
     is_cut_short: bool = False
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Without `game`, which is quicker to read again than to send to a worker."""
-        parts = self.texts, self.prose, self.result, self.problems, self.is_cut_short
-        return GameText, (self.source, self.regular, None, *parts)
+        """Leave out `game`, which is quicker to parse again than to send to a worker."""
+        scanned = self.originals, self.prose, self.result, self.is_cut_short
+        return GameText, (self.source, self.strict, None, self.is_plain, self.problems, *scanned)

@@ -1,16 +1,30 @@
-"""Wording the errors that the grammar finds."""
+"""Explain why the parser refused a text. Lark parses it again to find the tokens at fault."""
 
 import re
 from dataclasses import dataclass
+from importlib.resources import files
 
-from lark import Token
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
+from starnotation.notation.lenient.prose import is_in_a_move_list
 from starnotation.notation.look_alikes import holes_like
-from starnotation.notation.prose import is_in_a_move_list
-from starnotation.problems.problem import Problem, Span
+from starnotation.notation.source import Places
+from starnotation.notation.spelling import indent_of_round
+from starnotation.problems.problem import Problem
 from starnotation.problems.wording import shortened
 from starnotation.rules import board
 
+
+class _NoTree:
+    """Keeps Lark from building a tree, which for a large game would take much memory."""
+
+    def game(self, _: object) -> None: ...
+
+    move = variation = game
+
+
+_GRAMMAR = files("starnotation.grammar").joinpath("star.lark").read_text(encoding="utf-8")
+_LARK = Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_NoTree())
 _WORD = re.compile(r"[^\s,;(){}]+|.")
 _HOLE = re.compile(r"[a-z][0-9]{1,2}(?!\w)", re.IGNORECASE)
 _LOOSE_LINK = re.compile(r" *to *|[^\w\n(){}#!?]{1,3}", re.IGNORECASE)
@@ -27,13 +41,38 @@ class SyntaxFault:
     help: str | None = None
     suggestion: str | None = None
 
-    def problem(self, typed: str, span: Span) -> Problem:
-        message = self.message.replace("{}", f'"{shortened(typed.strip())}"')
-        return Problem("syntax", message, span, self.suggestion, self.help)
+    def problem(self, typed: str, places: Places) -> Problem:
+        quoted = f'"{shortened(typed[self.start : self.end].strip())}"'
+        span = places.span(self.start, self.end)
+        return Problem(
+            "syntax", self.message.replace("{}", quoted), span, self.suggestion, self.help
+        )
 
 
-def unknown_text(text: str, start: int) -> SyntaxFault:
-    """The fault for text at `start` that is no element of the notation."""
+def explain(text: str, refused_at: int) -> SyntaxFault:
+    """The first error in a strict text, which the parser has refused at that offset."""
+    parser = _LARK.parse_interactive(text)
+    before: Token | None = None
+    openings: list[Token] = []
+    try:
+        for token in parser.lexer_thread.lex(parser.parser_state):
+            parser.feed_token(token)
+            before = token
+            if token.type == "OPEN":
+                openings.append(token)
+            elif token.type == "CLOSE":
+                del openings[-1:]
+        parser.feed_eof(before)
+    except UnexpectedCharacters as error:
+        return _unknown_text(text, error.pos_in_stream or 0)
+    except UnexpectedToken as error:
+        return _misplaced(text, error.token, before, openings)
+    # Lark accepts more than the parser only past the limit on nesting, or if the tables are stale.
+    return SyntaxFault(refused_at, min(refused_at + 1, len(text)), "{} cannot stand here")
+
+
+def _unknown_text(text: str, start: int) -> SyntaxFault:
+    """The fault for text at `start` that is not a token."""
     word = _WORD.match(text, start)
     end = word.end() if word else start + 1
     typed = text[start:end]
@@ -66,8 +105,8 @@ def unknown_text(text: str, start: int) -> SyntaxFault:
     return SyntaxFault(start, end, "{} is not a move", _MOVE_ADVICE)
 
 
-def misplaced(text: str, token: Token, before: Token | None, openings: list[Token]) -> SyntaxFault:
-    """The fault for an element, or an end of text, that cannot stand where it does."""
+def _misplaced(text: str, token: Token, before: Token | None, openings: list[Token]) -> SyntaxFault:
+    """The fault for a token, or an end of the text, that the grammar does not allow there."""
     kind = token.type
     if kind == "RESULT" and openings and text[token.end_pos :].lstrip().startswith(")"):
         advice = "only the game has a result; say how a variation ends in a { comment }"
@@ -87,9 +126,8 @@ def misplaced(text: str, token: Token, before: Token | None, openings: list[Toke
 
 
 def _at(token: Token, message: str, advice: str | None = None) -> SyntaxFault:
-    end = token.end_pos or 0
-    start = end - len(token.lstrip(" \t,;")) if token else token.start_pos or 0
-    return SyntaxFault(start, end, message, advice)
+    start = (token.start_pos or 0) + indent_of_round(token)
+    return SyntaxFault(start, token.end_pos or 0, message, advice)
 
 
 def _loosely_joined(text: str, start: int) -> tuple[list[str], int]:

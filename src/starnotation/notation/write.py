@@ -1,9 +1,9 @@
-"""A record to text, as given: nothing is checked or tidied here."""
+"""Write a record as text. Nothing is checked or tidied here."""
 
 from functools import lru_cache
 
 from starnotation.notation import escapes
-from starnotation.notation.tag_lines import tags_on_line
+from starnotation.notation.lenient.tags import tags_on_line
 from starnotation.problems.problem import UsageError
 from starnotation.record.game import MOST_BYTES, Game
 from starnotation.record.packed import OPENING, PackedLine, RoundNumber
@@ -53,7 +53,7 @@ def braced(comment: str) -> str:
     if "\n" not in text:
         return f"{{{text}}}"
     first, *rest = text.split("\n")
-    # A line that is a whole tag would make the comment look unclosed.
+    # A line that is a whole tag cannot stand in a comment, so its bracket is escaped.
     for index, line in enumerate(rest[:-1]):
         if tags_on_line(line, line, 0)[1]:
             rest[index] = line.replace("[", "\\[", 1)

@@ -3,7 +3,6 @@
 import gzip
 import io
 import os
-import re
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,8 +14,8 @@ from starnotation.files.opening import open_input
 from starnotation.files.replacing import append_in_place, can_replace, is_compressed, replace_file
 from starnotation.formats.detection import detect_format
 from starnotation.formats.read_options import ReadOptions
+from starnotation.notation.boundaries import ends_with_result
 from starnotation.notation.source import Window
-from starnotation.notation.terminals import COMMENT, RESULT
 from starnotation.rewriting import not_a_record
 from starnotation.rewriting.draft import Spool
 from starnotation.rewriting.raw_game import gap_after
@@ -24,10 +23,6 @@ from starnotation.rewriting.record_file import Refused
 from starnotation.rewriting.stored_game import StoredGame
 
 _TAIL = 1 << 12
-# The end of a game in the written form. A result anywhere else could be part of a comment.
-_ENDS_WITH_A_RESULT = re.compile(
-    rf'(?m)(?:^[0-9]+\.+ [a-y][0-9].*|^[0-9]+\.+ pass.*|[}})]|"\])\n+{RESULT}(?: {COMMENT})*\s*\Z'
-)
 # A kill can cut a long write short, so an addition of more than this goes to a copy of the file.
 _LONG_WRITE = 1 << 16
 # That is, unless the file is this many times larger, when copying would be most of the work.
@@ -90,7 +85,7 @@ def _separator(path: str, format: str) -> bytes | None:
     is_utf8 = decoder.encoding.codec == "utf-8" and not decoder.problem
     if format == "text":
         tail = with_lf(_tail(path).decode(errors="replace"))
-        return gap_after(tail).encode() if is_utf8 and _ENDS_WITH_A_RESULT.search(tail) else None
+        return gap_after(tail).encode() if is_utf8 and ends_with_result(tail) else None
     if not is_utf8:
         raise Refused("it is not UTF-8")
     return b"" if _tail(path).endswith(b"\n") else b"\n"

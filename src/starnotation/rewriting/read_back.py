@@ -16,8 +16,8 @@ from starnotation.editing.review_notes import SCORE_NAMES, is_review_comment
 from starnotation.editing.tidy import written_tags
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import SplitGame, to_game
+from starnotation.notation.lenient.wide import fold
 from starnotation.problems.wording import shortened
-from starnotation.record.folding import fold
 from starnotation.record.game import Game
 from starnotation.record.move_data import without_data
 from starnotation.record.packed import PackedLine

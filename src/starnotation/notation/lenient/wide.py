@@ -1,4 +1,4 @@
-"""Replacing wide characters, other dashes and other spaces with ASCII, one for one."""
+"""Fold wide characters, other dashes and other spaces into ASCII, one character for one."""
 
 import re
 

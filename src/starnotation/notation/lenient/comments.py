@@ -1,0 +1,32 @@
+"""Where a comment in braces ends, in text that may have wide braces and loose tags."""
+
+from starnotation.notation.lenient.tags import tags_on_line
+from starnotation.notation.patterns import GAP, lazy
+from starnotation.notation.source import Window
+from starnotation.notation.terminals import COMMENT
+from starnotation.record.game import MOST_BYTES
+
+_COMMENT = lazy(COMMENT)
+_BRACE = lazy(r"(?<!\\)[{}]")
+_BEFORE_BRACKET_LINE = lazy(rf"\n(?={GAP}*\[)")
+
+
+def comment_end(window: Window, opening: int) -> int | None:
+    """The offset after the `}` of the comment at `opening`, or None if it is not closed."""
+    while True:
+        # Wide braces are text, unless one opened the comment.
+        text = window.text if window.text[opening] == "{" else window.folded
+        if found := _COMMENT.match(text, opening):
+            return None if _holds_a_loose_tag_line(text, *found.span()) else found.end()
+        size = len(text) - opening
+        if size > MOST_BYTES or _BRACE.search(text, opening + 1) or not window.more(size):
+            return None
+
+
+def _holds_a_loose_tag_line(text: str, start: int, end: int) -> bool:
+    """A line of loose tags is refused where the grammar would refuse its strict form."""
+    for line in _BEFORE_BRACKET_LINE.finditer(text, start, end):
+        tags, is_whole_line = tags_on_line(text, text, line.end())
+        if is_whole_line and not _COMMENT.match(f"{{\n{tags[0].blanked(0)}\n}}"):
+            return True
+    return False

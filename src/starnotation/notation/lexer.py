@@ -1,0 +1,198 @@
+"""Split strict text into the grammar's tokens, exactly as Lark's lexer does.
+
+There are three ways to match a token. Each is faster than the next, and may have no answer:
+
+1. a shortcut for the written form, used only where `make terminals` has proved it right;
+2. a table that is generated from the grammar's patterns;
+3. those patterns themselves.
+
+Cython compiles this module with `lexer.pxd`. What it accepts comes from `tables.py` when it is
+imported, so a change to the grammar needs no new build.
+"""
+
+from itertools import repeat
+
+from starnotation.notation import tables
+from starnotation.notation.patterns import lazy
+from starnotation.problems.problem import Span
+from starnotation.rules import board
+
+# The kind of a token is its index in this list.
+NAMES = list(tables.TOKENS)
+# Uncompiled, one call of `re` is faster than any loop over the characters.
+IS_COMPILED = not __file__.endswith(".py")
+
+
+def kind_of(name: str) -> int:
+    """A terminal that is not in the grammar gets a kind that no token has."""
+    return NAMES.index(name) if name in NAMES else len(NAMES)
+
+
+def _class_of_each_code() -> list[int]:
+    classes = [len(tables.CLASSES)] * 256
+    for number, characters in enumerate(tables.CLASSES):
+        for character in characters:
+            classes[ord(character)] = number
+    return classes
+
+
+_ANY_TOKEN = lazy("|".join(map("(?P<{}>{})".format, NAMES, tables.TOKENS.values())))
+_KINDS = dict(zip(NAMES, range(len(NAMES)), strict=True))
+_NO_ANSWER, _ROUTE, _ROUND = len(NAMES), kind_of("ROUTE"), kind_of("ROUND")
+_LONGEST_TOKEN, _FIRST_MATCH = tables.LONGEST_TOKEN, tables.FIRST_MATCH
+_CLASSES, _CLASS_COUNT = _class_of_each_code(), len(tables.CLASSES) + 1
+_STARTS = [*map(tables.STARTS.__getitem__, _CLASSES), tables.STARTS[-1]]
+# Compiled, the names in capitals are pointers into the objects that the others keep alive.
+_table, _shortcuts = tables.TABLE, tables.SHORTCUTS
+_is_ignored = bytes(map(tables.IGNORED.__contains__, NAMES))
+_TABLE, _SHORTCUTS, _IS_IGNORED = _table, _shortcuts, _is_ignored
+
+# In the order of their patterns in grammar/make_terminals.py.
+_SPACE_SHORTCUT, _NEWLINE_SHORTCUT, _ROUTE_SHORTCUT, _ROUND_SHORTCUT = 1, 2, 4, 8
+_SPACE, _NEWLINE, _DASH, _DOT, _A, _Y, _ZERO, _NINE = b" \n-.ay09"
+_MOST_HOLES = 24
+_HOLE_BY_NAME = board.FLAT_HOLE_BY_NAME
+_ROUNDS = [*zip(range(1000), repeat(True))]
+_new_tuple = tuple.__new__
+
+_END = b"\x80" * 2
+_RESTORE_QUESTION_MARKS = bytes.maketrans(b"?\xff", b"\x80?")
+
+
+def _codes_of(text: str) -> bytes:
+    """One byte for each character, which is over 127 unless the character is ASCII."""
+    if text.isascii():
+        return text.encode()
+    # The encoder writes "?" for what it lacks, so real question marks are set aside meanwhile.
+    text = text.replace("\xff", "\x80").replace("?", "\xff")
+    return text.encode("latin-1", "replace").translate(_RESTORE_QUESTION_MARKS)
+
+
+def _cell(index: int) -> int:
+    return _TABLE[2 * index] | _TABLE[2 * index + 1] << 8
+
+
+class Lexer:
+    """After `next`, the token is `text[start:end]`, and it ends on `line`.
+
+    `value` is then its route or round number if a shortcut has matched it, and otherwise None.
+    `has_other_gaps` says whether it has ignored anything but spaces and line ends since `seek`.
+    """
+
+    def __init__(self, text: str, uses_tables: bool = True) -> None:
+        self.text, self._length, self._uses_tables = text, len(text), uses_tables and IS_COMPILED
+        # Every loop stops at a byte over 127, so none has to look for the end of the text.
+        self._encoded, self._buffer = _codes_of(text) + _END, bytearray(_MOST_HOLES)
+        self._codes, self._holes = self._encoded, self._buffer  # compiled, these are pointers
+        self.value: object = None
+        self.seek(0, 1, 1)
+
+    def seek(self, offset: int, line: int, column: int) -> None:
+        """Go to an offset, which is at that line and column of its file."""
+        if not 0 <= offset <= self._length:
+            raise ValueError(f"the text has no offset {offset}")
+        self.start = self.end = offset
+        self.line = self._token_line = line
+        self._line_start = self._token_line_start = offset + 1 - column
+        self.has_other_gaps = False
+
+    def span(self) -> Span:
+        """The place of the token in its file."""
+        column = self.start - self._token_line_start + 1
+        return _new_tuple(Span, (self._token_line, column, self.end - self.start))
+
+    def next(self, until: int) -> int:
+        """The kind of the next token that the grammar does not ignore.
+
+        Returns -1 if there is none before `until`. `end` is then less than `until` if the lexer
+        has stopped at text that is not a token.
+        """
+        codes, at, until = self._codes, self.end, min(until, self._length)
+        while at < until:
+            self.start, kind = at, _NO_ANSWER
+            self._token_line, self._token_line_start = self.line, self._line_start
+            if self._uses_tables and (at == 0 or codes[at - 1] < 128):
+                code = codes[at]
+                if code == _SPACE and self._allows(_SPACE_SHORTCUT, at + 1):
+                    self.end = at = at + 1
+                    continue
+                if code == _NEWLINE and self._allows(_NEWLINE_SHORTCUT, at + 1):
+                    self.end = self._line_start = at = at + 1
+                    self.line += 1
+                    continue
+                if _A <= code <= _Y and self._match_route(at):
+                    return _ROUTE
+                if _ZERO < code <= _NINE and self._match_round(at):
+                    return _ROUND
+                kind = self._match_by_table(at)
+            if kind == _NO_ANSWER:
+                kind = self._match_by_pattern(at)
+            if kind < 0 or not _IS_IGNORED[kind]:
+                self.value = None
+                return kind
+            while at < self.end:
+                self.has_other_gaps |= codes[at] != _SPACE and codes[at] != _NEWLINE
+                at += 1
+        return -1
+
+    def _allows(self, shortcut: int, end: int) -> bool:
+        """Whether the grammar agrees with a shortcut, given the two characters after its match."""
+        pair = _CLASSES[self._codes[end]] * _CLASS_COUNT + _CLASSES[self._codes[end + 1]]
+        return _SHORTCUTS[pair] & shortcut != 0
+
+    def _match_route(self, at: int) -> bool:
+        codes, holes, count = self._codes, self._holes, 0
+        while _A <= codes[at] <= _Y and _ZERO < codes[at + 1] <= _NINE and count < _MOST_HOLES:
+            file, rank = codes[at] - _A, codes[at + 1] - _ZERO
+            at += 2
+            if _ZERO <= codes[at] <= _NINE:
+                rank, at = rank * 10 + codes[at] - _ZERO, at + 1
+            if (hole := _HOLE_BY_NAME[file * 100 + rank]) < 0:
+                return False
+            holes[count] = hole
+            count += 1
+            if codes[at] != _DASH:
+                if count < 2 or not self._allows(_ROUTE_SHORTCUT, at):
+                    return False
+                self.end, self.value = at, holes[:count]  # compiled, the slice is `bytes`
+                return True
+            at += 1
+        return False
+
+    def _match_round(self, at: int) -> bool:
+        codes, number = self._codes, 0
+        while _ZERO <= codes[at] <= _NINE and number < 100:
+            number, at = number * 10 + codes[at] - _ZERO, at + 1
+        if codes[at] != _DOT:
+            return False
+        opens_round = codes[at + 1] != _DOT or codes[at + 2] != _DOT
+        self.end = at + (1 if opens_round else 3)
+        self.value = _ROUNDS[number] if opens_round else (number, False)
+        return self._allows(_ROUND_SHORTCUT, self.end)
+
+    def _match_by_table(self, start: int) -> int:
+        codes, at = self._codes, start
+        row = _STARTS[codes[at - 1] if at else 256]
+        while row < _FIRST_MATCH:
+            row = _cell(row + _CLASSES[codes[at]])
+            at += 1
+        kind, self.end = _cell(row), at - _cell(row + 1)
+        if kind == _NO_ANSWER or at - start > _LONGEST_TOKEN:
+            return _NO_ANSWER
+        self._count_lines()
+        return kind
+
+    def _match_by_pattern(self, start: int) -> int:
+        if not (found := _ANY_TOKEN.match(self.text, start)):
+            self.end = start
+            return -1
+        self.end = found.end()
+        if "\n" in found[0]:
+            self._count_lines()
+        return _KINDS[found.lastgroup]  # type: ignore[index]
+
+    def _count_lines(self) -> None:
+        codes = self._codes
+        for at in range(self.start, self.end):
+            if codes[at] == _NEWLINE:
+                self.line, self._line_start = self.line + 1, at + 1
