@@ -64,7 +64,12 @@ def jobs(games: int) -> dict[str, tuple[Command, float, float]]:
 
 
 def rates() -> None:
-    games, chess, sheets = corpus.plain(), corpus.chess_games(), corpus.score_sheets()
+    games, chess = corpus.plain(), corpus.chess_games()
+    typed = {
+        "validate, spreadsheet rows": corpus.score_sheets(),
+        "validate, quoted spreadsheet rows": corpus.quoted_sheets(),
+        "validate, games with prose": corpus.with_prose(),
+    }
     moves, plies = moves_in(games), chess_moves(chess)
     print(f"{corpus.GAMES:,} games of {moves / corpus.GAMES:.0f} moves on average")
     setup = write_setup(check(next(read_games(games))).positions()[30])
@@ -79,7 +84,7 @@ def rates() -> None:
         "python-chess": read_pgn(chess),
         **{name: job[0] for name, job in compiled.items()},
         **{f"{name}, uncompiled": uncompiled(job[0]) for name, job in plain_python.items()},
-        "sheets": starnote("validate", sheets),
+        **{name: starnote("validate", path) for name, path in typed.items()},
         "two jobs": starnote("validate", games, jobs=2),
         **searches,
     }
@@ -94,7 +99,8 @@ def rates() -> None:
         report("pgn-extract / python-chess", plies / seconds["pgn-extract"] / baseline)
     for name, (_, aim, _) in compiled.items():
         report(f"{name} / python-chess", moves / seconds[name] / baseline, at_least=aim)
-    report("validate, through Lark / python-chess", moves_in(sheets) / seconds["sheets"] / baseline)
+    for name, path in typed.items():
+        report(f"{name} / python-chess", moves_in(path) / seconds[name] / baseline, at_least=3)
     few = moves_in(corpus.first(games, _UNCOMPILED_GAMES))
     for name, (_, _, aim) in plain_python.items():
         rate = few / seconds[f"{name}, uncompiled"]

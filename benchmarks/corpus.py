@@ -1,5 +1,7 @@
 """The archives that the benchmarks read, made once from fixed seeds and kept under build/."""
 
+import csv
+import io
 import json
 import random
 import re
@@ -90,14 +92,37 @@ def json_lines() -> Path:
     return _kept("games.jsonl", lines)
 
 
+def _retyped(name: str, change: Callable[[str], str]) -> Path:
+    """A fifth of the games, each with that change to its text."""
+
+    def texts() -> str:
+        games = islice(read_games(plain()), GAMES // 5)
+        return "\n".join(change(to_text(check(game))) for game in games)
+
+    return _kept(name, texts)
+
+
 def score_sheets() -> Path:
-    """A twentieth of the games as a spreadsheet saves them, which only Lark reads."""
+    """As a spreadsheet saves them: a round number and each move in a cell."""
+    return _retyped("rows.csv", lambda text: re.sub(r"(?m)^(\d+)\. (\S+) ?", r"\1,\2,", text))
 
-    def sheets() -> str:
-        text = "\n".join(to_text(check(game)) for game in islice(read_games(plain()), GAMES // 20))
-        return re.sub(r"(?m)^(\d+)\. (\S+) ?", r"\1,\2,", text)
 
-    return _kept("sheets.csv", sheets)
+def quoted_sheets() -> Path:
+    """The same with a header row, and with every cell in quotes, those of the tags too."""
+
+    def sheet(text: str) -> str:
+        tags, moves = (part.splitlines() for part in text.split("\n\n"))
+        rows = [*([tag] for tag in tags), ["Round", "Blue", "Coral"]]
+        rows += (row.replace(".", "").split() for row in moves)
+        csv.writer(saved := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(rows)
+        return saved.getvalue()
+
+    return _retyped("quoted-rows.csv", sheet)
+
+
+def with_prose() -> Path:
+    """Each game has a title and a date above it, and some words after its result."""
+    return _retyped("prose.txt", lambda text: f"Club night\n25.12.2026\n{text[:-1]} well played\n")
 
 
 def first(path: Path, games: int) -> Path:
