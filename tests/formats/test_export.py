@@ -28,7 +28,7 @@ def test_csv_has_a_row_a_move_and_keeps_formulas_as_text():
 
 
 def test_parquet_is_written_in_batches(monkeypatch):
-    monkeypatch.setattr(parquet, "_ROWS_A_GROUP", 100)
+    monkeypatch.setattr(parquet, "_ROW_GROUP_SIZE", 100)
     assert run("convert", "-", "-o", "out.parquet", stdin=sample("filled-win") * 3).exit_code == 0
     file, true = pyarrow.parquet.ParquetFile("out.parquet"), verdict(sample("filled-win"))
     rows = file.read().to_pylist()

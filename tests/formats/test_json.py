@@ -134,7 +134,7 @@ def test_a_key_that_would_be_lost_is_warned_of():
     ],
     ids=str,
 )
-def test_a_wrong_shape_or_an_untrue_key(keys):
+def test_a_wrong_type_or_a_false_key(keys):
     assert codes(verdict(changed(**keys))) == ["bad-json"]
 
 
@@ -174,7 +174,7 @@ def test_problems_point_into_the_json():
     ids=["cut", "bracket", "twice", "number", "deep", "long"],
 )
 def test_a_bad_line_costs_no_other(bad, code, monkeypatch):
-    monkeypatch.setattr(split, "MOST_CHARACTERS", 300_000)
+    monkeypatch.setattr(split, "MAX_CHARACTERS", 300_000)
     assert [codes(one) for one in verdicts(f"{BARE}\n{bad}\n{BARE}\n")] == [[], [code], []]
 
 

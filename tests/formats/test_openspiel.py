@@ -6,7 +6,7 @@ import pytest
 
 from harness.players import greedy_move, won_game
 from starnotation import Position, Rules
-from starnotation.formats.openspiel import END_OF_CHAIN, TABLES
+from starnotation.formats.openspiel import END_OF_CHAIN, SEATINGS
 from starnotation.rules import board
 from support import run, sample, verdict
 
@@ -29,11 +29,11 @@ def their_moves(state, cells, route=()):
             yield (longer[0], longer[-1]), after
 
 
-@pytest.mark.parametrize("players", TABLES)
+@pytest.mark.parametrize("players", SEATINGS)
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_legal_moves_are_the_same_at_every_position(players, seed):
     rng = random.Random(seed)
-    position = Position.start(Rules(TABLES[players], 10, "short", False, False, 300))
+    position = Position.start(Rules(SEATINGS[players], 10, "short", False, False, 300))
     state = pyspiel.load_game("chinese_checkers", {"players": players, "max_moves": 300})
     state = state.new_initial_state()
     while not position.outcome:

@@ -1,1 +1,1 @@
-"""Formats other than the notation's text, each to or from a record."""
+"""Import and export: the registry of formats, format detection, and each format's code."""

@@ -1,4 +1,4 @@
-"""Games as NumPy arrays, a row for each move, to train on."""
+"""Convert games to NumPy arrays for training, with a row for each move."""
 
 from array import array
 from collections.abc import Iterable, Sequence
@@ -49,9 +49,9 @@ class Arrays:
         return [*map(_action, self.position(row).board().legal_routes())]
 
     def legal_mask(self, rows: int | slice | Sequence[int] | Array) -> Array:
-        """True for each legal action, of one row or of each of some rows.
+        """Return a mask of the legal actions for one row, or a mask for each of several rows.
 
-        Masks are made when asked for, as those of a whole archive would fill the memory.
+        Masks are computed on demand, because those of a whole archive would not fit in memory.
         """
         import numpy
 
@@ -76,14 +76,15 @@ def _action(route: bytes) -> int:
 
 
 def to_arrays(games: Iterable[Game | Verdict] | Game | Verdict, *, mirror: bool = False) -> Arrays:
-    """The main lines. With `mirror`, the rows are followed by their left-right mirror images.
+    """Convert the main lines. With `mirror`, the rows are followed by their mirror images.
 
     Needs the `arrays` extra. Raises `ValueError` for a game that is invalid.
     """
     import numpy
 
     cells, actions, rules = bytearray(), array("h"), []
-    facts = array("q")  # for each game: its moves, the first's number, seats, winner, and if ended
+    # Five numbers for each game: moves, moves before the start, seats, winner, whether it ended.
+    per_game = array("q")
     for number, verdict in enumerate(verdicts_of(games), 1):
         try:
             start, _ = require_valid(verdict)
@@ -94,12 +95,12 @@ def to_arrays(games: Iterable[Game | Verdict] | Game | Verdict, *, mirror: bool 
         actions.fromlist([*map(_action, line.routes)])
         rules.append(start.rules)
         winner = seats.index(verdict.winner) if verdict.winner else -1
-        facts.extend((len(line.routes), start.played, len(seats), winner, bool(verdict.outcome)))
+        per_game.extend((len(line.routes), start.played, len(seats), winner, bool(verdict.outcome)))
 
-    moves, first, tables, winners, ended = numpy.array(facts, numpy.int32).reshape(-1, 5).T
+    moves, first, seat_counts, winners, ended = numpy.array(per_game, numpy.int32).reshape(-1, 5).T
     game = numpy.repeat(numpy.arange(len(rules), dtype=numpy.int32), moves)
     played = (numpy.arange(len(game)) + (first - moves.cumsum() + moves)[game]).astype(numpy.int32)
-    seat = (played % tables[game]).astype(numpy.int8)
+    seat = (played % seat_counts[game]).astype(numpy.int8)
     outcome = numpy.where(winners[game] == seat, 1, -1) * (winners[game] >= 0)
     columns = {
         "cells": numpy.frombuffer(cells, numpy.uint8).reshape(-1, _HOLES),

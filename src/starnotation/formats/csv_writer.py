@@ -1,4 +1,4 @@
-"""A table of moves as CSV, for spreadsheets."""
+"""Write a table of moves as CSV, for spreadsheets."""
 
 import csv
 import re
@@ -30,26 +30,26 @@ class Csv(Writer):
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        """The heading, and each row's text from its second column on."""
+        """Return the header and the rows. `add` puts the game's number in front of each row."""
         line, tags = verdict.line, verdict.game.tags
         marks, comments = marks_and_comments(verdict)
-        players = {seat: _inert(tags.get(seat)) for seat in line.start.rules.seats}
+        players = {seat: _escape_formulas(tags.get(seat)) for seat in line.start.rules.seats}
         boards = line.cells()[1:] if options.positions else []
         ending = verdict.winner, verdict.ending
         rows: list[str] = []
         table = csv.writer(SimpleNamespace(write=rows.append))
         for index, (round_, seat) in enumerate(zip(line.rounds(), line.seats(), strict=True)):
             row = [index + 1, round_, seat, players[seat], *_route_columns(line.routes[index])]
-            row += [marks.get(index), _inert(comments.get(index)), *ending]
+            row += [marks.get(index), _escape_formulas(comments.get(index)), *ending]
             table.writerow([*row, boards[index].translate(CELL_SIGNS).decode()] if boards else row)
-        heading = Csv.empty.replace("\r", ",cells\r") if options.positions else Csv.empty
-        return Part((heading, rows), table_warnings(verdict))
+        header = Csv.empty.replace("\r", ",cells\r") if options.positions else Csv.empty
+        return Part((header, rows), table_warnings(verdict))
 
     def add(self, content: Any) -> None:
         self.opening, rows = content
         super().add("".join([f"{self.games + 1},{row}" for row in rows]))
 
 
-def _inert(text: str | None) -> str | None:
-    """A quote in front keeps a spreadsheet from running text as a formula."""
+def _escape_formulas(text: str | None) -> str | None:
+    """Add a quote wherever a spreadsheet would otherwise run the text as a formula."""
     return text and _FORMULA_START.sub("'", printable(text))

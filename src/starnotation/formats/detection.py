@@ -11,23 +11,23 @@ from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
-_HEAD = 1 << 16
+_HEAD_SIZE = 1 << 16
 _TAG = r'(?m)^[ \t,;"]*\[ *[^\W\d][\w.-]* *["“](?:[^"\\\n]|\\.){0,9999}["”] *\][ \t,;"]*(?:$|\[)'
 _NAME_OR_ROUTE = r"(?<![a-z0-9])([a-y][0-9]+)(?: {0,3}[-=>→x]{0,3} {0,3}([a-y][0-9]+))?"
-_LEAST_HOLE_NAMES = 6
-# A hash or an id, whose parts can look like anything.
+_MIN_HOLE_NAMES = 6
+# Parts of a hash or a UUID can look like hole names.
 _HEX = "[0-9a-fA-F]"
 _NO_ROUTE = rf"(?!(?:[a-fA-F][0-9][0-9]?)+\b(?!-{_HEX}{{4}}-))"
 ID = rf"(?<![\w.])(?={_HEX}{{8}}){_NO_ROUTE}{_HEX}+(?:-{_HEX}{{4,}})*\b"
 # A line that starts with a date or a time in brackets, which no tag does.
-_STAMPED_LINE = r"(?m)^[ \t]*\[[ \t]*[0-9]{1,4}(?:[-/.][0-9]{1,2}[-/.]|:[0-9])[0-9].*"
+_TIMESTAMPED_LINE = r"(?m)^[ \t]*\[[ \t]*[0-9]{1,4}(?:[-/.][0-9]{1,2}[-/.]|:[0-9])[0-9].*"
 _JSON = r'\s*(?:\[\s*(?:[\[{\]"]|-?[0-9.]+\s*[,\]]|null|true|false|\Z)|\{\s*(?:"[^"\n]*"\s*:|\}))'
 _COMMENTS_THEN_TEXT = (
     r"(?s)(?:\s*\{[^{}\\]*(?:\\.[^{}\\]*)*\}){1,1000}\s*(?:[a-zA-Z][0-9]|[0-9*#]|pass|\[\w)"
 )
 # No line of JSON starts like these.
 _LINE_OF_TEXT = r'(?m)^[ \t]*(?:\[ *[^\W\d][\w.-]* *["“]|1[.)] *[a-yA-Y][0-9])'
-_NO_MOVES = r"(?s)\{.*\}\n\*|\* \{"  # the written form of a game that is all comment
+_NO_MOVES = r"(?s)\{.*\}\n\*|\* \{"  # how a game with comments and no moves is written
 _OUR_JSON = r'"starnotation/|"route"\s*:\s*\[\s*"[a-zA-Z]'
 _OURS_BY_NUMBER = (
     r'"moves"\s*:\s*\[\s*\{[^{}]{0,400}"route"\s*:\s*\[\s*[0-9]',
@@ -43,37 +43,39 @@ _LINES_ABOVE_A_HEADER = 5
 
 def detect_format(window: Window) -> list[str]:
     """Return the formats to try in order: one, or `moves` and then a fallback."""
-    window.reaches(_HEAD)
-    head = window.text[:_HEAD]
+    window.reaches(_HEAD_SIZE)
+    head = window.text[:_HEAD_SIZE]
     if re.match(_JSON, head) and not _is_text_after_a_comment(head):
-        if re.search(_OUR_JSON, head) or all(re.search(sign, head) for sign in _OURS_BY_NUMBER):
+        if re.search(_OUR_JSON, head) or all(
+            re.search(pattern, head) for pattern in _OURS_BY_NUMBER
+        ):
             return ["json"]
-        return _by_signs(head) or ["moves", "json"]
+        return _by_signature(head) or ["moves", "json"]
     if re.match(_NO_MOVES, head):
         return ["text"]
-    if _is_our_table(head):
+    if _is_our_csv(head):
         return ["moves"]
     if re.search(_OUR_FORMAT_KEY, head) and not re.search(_TAG, head):
-        return ["json"]  # with something in front of it, which the JSON reader will point at
+        return ["json"]  # the JSON reader will report the text in front of it
     if (
-        re.search(_TAG, folded := window.folded[:_HEAD])
-        or _names_holes(folded)
+        re.search(_TAG, folded := window.folded[:_HEAD_SIZE])
+        or _has_hole_names(folded)
         or why_not_text(head[:4096])
     ):
         return ["text"]
-    return _by_signs(head) or ["moves", "text"]
+    return _by_signature(head) or ["moves", "text"]
 
 
 def without_log_noise(text: str) -> str:
     """Remove ids and time-stamped lines, parts of which can look like moves or tags."""
-    return re.sub(ID, " ", re.sub(_STAMPED_LINE, "", text))
+    return re.sub(ID, " ", re.sub(_TIMESTAMPED_LINE, "", text))
 
 
-def _is_our_table(head: str) -> bool:
-    """Detect our CSV header, with any separator or quoting, and below a title too."""
+def _is_our_csv(head: str) -> bool:
+    """Detect the header of our CSV, with any separator or quoting, even below a title."""
     lines = head[:4096].lower().split("\n")[: _LINES_ABOVE_A_HEADER + 1]
-    is_named = any({*re.split(r'[\s,;"]+', line)} >= _OUR_COLUMNS for line in lines)
-    return is_named and not re.search(_TAG, head[:_HEAD])
+    has_header = any({*re.split(r'[\s,;"]+', line)} >= _OUR_COLUMNS for line in lines)
+    return has_header and not re.search(_TAG, head[:_HEAD_SIZE])
 
 
 def _is_text_after_a_comment(head: str) -> bool:
@@ -89,25 +91,27 @@ def move_in_another_notation(window: Window) -> str | None:
     moves = re.findall(_NAMES_JOINED, re.sub(r"\{[^}]*\}|#.*", "", head.lower()))
     routes = [re.findall("[a-z][0-9]+", move) for move in moves]
     names = {name for route in routes for name in route}
-    if len(names) <= _LEAST_HOLE_NAMES or len(names & {*board.NAMES}) > 0.7 * len(names):
+    if len(names) <= _MIN_HOLE_NAMES or len(names & {*board.NAMES}) > 0.7 * len(names):
         return None
-    has_ours = isinstance(judge(Position.start(), routes[0]), Move) or any(
+    has_legal_first_move = isinstance(judge(Position.start(), routes[0]), Move) or any(
         isinstance(judge(Position.start(), route), Move) for route in re.findall(_FIRST_MOVE, head)
     )
-    return None if has_ours else shortened(moves[0])
+    return None if has_legal_first_move else shortened(moves[0])
 
 
-def _by_signs(head: str) -> list[str]:
-    rows = (row for row in FORMATS.values() if row.signs)
-    return [row.name for row in rows if all(re.search(sign, head) for sign in row.signs)][:1]
+def _by_signature(head: str) -> list[str]:
+    rows = (row for row in FORMATS.values() if row.signature)
+    return [row.name for row in rows if all(re.search(pattern, head) for pattern in row.signature)][
+        :1
+    ]
 
 
-def _names_holes(head: str) -> bool:
+def _has_hole_names(head: str) -> bool:
     """Whether the text has a move in the notation, or more hole names than chance would give."""
     seen = set()
     for found in re.finditer(_NAME_OR_ROUTE, without_log_noise(head.lower())):
         holes = [name for name in found.groups() if name in board.NUMBERS]
         seen.update(holes)
-        if len(holes) == 2 or len(seen) >= _LEAST_HOLE_NAMES:
+        if len(holes) == 2 or len(seen) >= _MIN_HOLE_NAMES:
             return True
     return False

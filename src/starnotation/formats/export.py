@@ -1,4 +1,4 @@
-"""What every writer shares: a part for each game, and saying what a format cannot hold."""
+"""The base class of writers, their options, and warnings about what a format cannot hold."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -22,14 +22,17 @@ class CannotHold(ValueError):
 
 
 class Part(NamedTuple):
-    """One game as a worker hands it over. Without content, the one remark says why."""
+    """One game's output and its warnings. If `content` is None, the only remark says why."""
 
     content: Any
     remarks: Sequence[str] = ()
 
 
 class Writer:
-    """Joins the parts that `part` makes of valid games, in any process, into one file."""
+    """Writes games to one file. `part` converts a game in any process, and `add` writes the result.
+
+    `opening`, `between` and `closing` are written around the games, and `empty` if there are none.
+    """
 
     opening = between = closing = empty = ""
     holds_one_game = needs_a_game = is_binary = can_be_appended = False
@@ -51,7 +54,7 @@ class Writer:
         self._write(self.closing if self.games else self.empty)
 
     def close(self) -> None:
-        """Called however the run ends."""
+        """Release any resources. This is called even after an error."""
 
     def _write(self, content: str | bytes) -> None:
         if content:
@@ -60,13 +63,13 @@ class Writer:
 
 @dataclass(frozen=True)
 class ExportOptions:
-    """How to write. Called on a verdict, it gives that game's part, or None if it is invalid."""
+    """How to write games. Called on a verdict, it returns the `Part`, or None if it is invalid."""
 
     format: str
     positions: bool = False
     move: int | None = None
-    seat: Seat = "Blue"  # whose corner a picture has at the bottom
-    partial: bool = False  # whether an invalid game gives its legal part
+    seat: Seat = "Blue"  # the seat whose corner is at the bottom of a picture
+    partial: bool = False  # whether to write the legal part of an invalid game
     strip: tuple[Annotation, ...] = ()
 
     def __post_init__(self) -> None:
@@ -96,7 +99,7 @@ class ExportOptions:
 
 
 def annotations(verdict: Verdict, held_tags: Collection[str] = ()) -> list[str]:
-    """The kinds of thing that a game has besides its moves, rules and result."""
+    """List the kinds of annotation in a game. Tags in `held_tags` do not count."""
     game, written = verdict.game, verdict.line.written
     comments = [comment for comments in written.comments.values() for comment in comments]
     has_words = any(MOVE_DATA.sub("", comment).strip() for comment in comments)
@@ -110,8 +113,8 @@ def annotations(verdict: Verdict, held_tags: Collection[str] = ()) -> list[str]:
     return [kind for kind, is_present in present.items() if is_present]
 
 
-def rerouted(verdict: Verdict, what: str) -> list[str]:
-    """For a format in which another route is other data: a warning, if a given one is changed."""
+def route_warnings(verdict: Verdict, what: str) -> list[str]:
+    """Warn if a written route was replaced by the canonical one, which changes the output."""
     line = verdict.line
     pairs = enumerate(zip(line.written.routes, line.routes, strict=True), 1)
     changed = [number for number, (given, route) in pairs if len(given) > 2 and given != route]
@@ -119,5 +122,5 @@ def rerouted(verdict: Verdict, what: str) -> list[str]:
     return [f"{how} took the canonical route, so the {what} differ from those read"] if how else []
 
 
-def left_out(name: str, kinds: list[str]) -> list[str]:
+def omission_warnings(name: str, kinds: list[str]) -> list[str]:
     return [f"left out, as {name} has no place for them: {', '.join(kinds)}"] if kinds else []

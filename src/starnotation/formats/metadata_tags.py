@@ -1,4 +1,4 @@
-"""What another program says beside its moves, made into tags."""
+"""Turn the metadata in another program's files into tags."""
 
 import json
 import re
@@ -9,24 +9,27 @@ from starnotation.checking.tag_values import intended_tag_name
 from starnotation.files.decode import UNDECODED
 from starnotation.record import tag_names
 
-_MOST_OBJECTS_TRIED = 16
+_MAX_OBJECTS_TRIED = 16
 
 
 @lru_cache(maxsize=1024)
 def tag_name_for(key: str) -> str:
-    """`rule_profile` gives `RuleProfile`."""
+    """Return the tag name for a key, such as `RuleProfile` for `rule_profile`."""
     name = "".join(word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+", key))
-    # A name that means something here, or nearly does, must not take on that meaning.
-    has_meaning = tag_names.is_known(name) or intended_tag_name(name) or name.lower() == "black"
-    if tag_names.is_tag_name(name) and not has_meaning:
+    # A key that resembles a standard tag gets a prefix, so that it cannot change the game.
+    is_reserved = tag_names.is_known(name) or intended_tag_name(name) or name.lower() == "black"
+    if tag_names.is_tag_name(name) and not is_reserved:
         return name
     return "Source" + re.sub(r"[^A-Za-z0-9]", "", name)
 
 
 def tags_from_siblings(before: str, after: str, key: str) -> dict[str, str]:
-    """From the JSON object whose `key` stands where `before` and `after` meet: its other values."""
+    """Return the other members of a JSON object as tags.
+
+    The value of its member `key` starts where the texts `before` and `after` meet.
+    """
     starts = [found.start() for found in re.finditer("{", before)]
-    for start in reversed(starts[-_MOST_OBJECTS_TRIED:]):
+    for start in reversed(starts[-_MAX_OBJECTS_TRIED:]):
         with suppress(ValueError, RecursionError):
             value, end = json.JSONDecoder().raw_decode(before[start:] + after)
             if start + end > len(before):

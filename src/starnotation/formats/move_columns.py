@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import start_tags
-from starnotation.formats.export import annotations, left_out
+from starnotation.formats.export import annotations, omission_warnings
 from starnotation.rules import board
 from starnotation.rules.move import kind_of, route_text
 
@@ -48,4 +48,4 @@ def table_warnings(verdict: Verdict, *, holds_tags: bool = False) -> Sequence[st
         kinds.append("rule tags and setups")
     if not verdict.line.routes:
         kinds.append("games with no moves")
-    return left_out("a table of moves", kinds)
+    return omission_warnings("a table of moves", kinds)

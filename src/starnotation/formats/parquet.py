@@ -1,7 +1,7 @@
-"""A table of moves as Parquet, for data work. Needs pyarrow.
+"""Write a table of moves as Parquet, for data analysis. It needs pyarrow.
 
-A Python object for each cell would cost more than all the rest, so each column is a few values
-and an array of indexes into them, which pyarrow spreads out.
+Creating a Python object for each cell would take most of the time. So each column is built from
+its distinct values and an array of indexes, which pyarrow expands.
 """
 
 from array import array
@@ -30,7 +30,7 @@ from starnotation.rules import board
 from starnotation.rules.move import ROUTE_CACHE_SIZE
 from starnotation.rules.ruleset import RULE_TAGS, Rules
 
-_ROWS_A_GROUP = 50_000
+_ROW_GROUP_SIZE = 50_000
 _CELLS = len(board.HOLES)
 
 
@@ -49,8 +49,8 @@ _TYPES = {
     "data": pyarrow.map_(pyarrow.string(), pyarrow.string()),
 }
 _BY_ROUTE = ("kind", "from", "to", "route", "hops", "from_number", "to_number", "numbers")
-# Handed over as values and indexes, which is how Parquet stores them; they read back as text.
-_INDEXED = (
+# These columns stay dictionary-encoded, which is how Parquet stores them. They read back as text.
+_DICTIONARY_COLUMNS = (
     "kind",
     "from",
     "to",
@@ -64,13 +64,13 @@ _INDEXED = (
     *_GAME_TEXTS,
 )
 _SCHEMA = pyarrow.schema(
-    (name, pyarrow.dictionary(pyarrow.int32(), kind) if name in _INDEXED else kind)
+    (name, pyarrow.dictionary(pyarrow.int32(), kind) if name in _DICTIONARY_COLUMNS else kind)
     for name, kind in _TYPES.items()
 )
 
 
 class _Rows(NamedTuple):
-    """One game. `boards` is the cells at the start and after each move, end to end."""
+    """One game's rows. `boards` joins the cells at the start and after each move."""
 
     routes: list[bytes]
     boards: bytearray
@@ -79,7 +79,7 @@ class _Rows(NamedTuple):
     marks: dict[int, str]
     comments: dict[int, str]
     data: dict[int, list[tuple[str, str]]]
-    of_the_game: dict[str, Any]
+    game_columns: dict[str, Any]
 
 
 class Parquet(Writer):
@@ -93,14 +93,14 @@ class Parquet(Writer):
             _SCHEMA,
             compression="zstd",
             use_dictionary=repeating,
-            data_page_size=1 << 17,  # it is compressed while it is still in the cache
+            data_page_size=1 << 17,  # small enough to be compressed in the CPU cache
             write_statistics=["game"],
             store_schema=False,
         )
-        self._held: list[_Rows] = []
-        self._held_rows = 0
+        self._pending: list[_Rows] = []
+        self._pending_rows = 0
         self._boards = _Boards()
-        self._forget_routes()
+        self._reset_route_cache()
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
@@ -126,27 +126,27 @@ class Parquet(Writer):
 
     def add(self, content: Any) -> None:
         self.games += 1
-        content.of_the_game["game"] = self.games
+        content.game_columns["game"] = self.games
         self._boards.add(content.boards)
-        self._held.append(content._replace(boards=bytearray()))
-        self._held_rows += len(content.routes) + 1
-        if self._held_rows >= _ROWS_A_GROUP:
+        self._pending.append(content._replace(boards=bytearray()))
+        self._pending_rows += len(content.routes) + 1
+        if self._pending_rows >= _ROW_GROUP_SIZE:
             self._flush()
 
     def _flush(self) -> None:
-        games, self._held, self._held_rows = [g for g in self._held if g.routes], [], 0
+        games, self._pending, self._pending_rows = [g for g in self._pending if g.routes], [], 0
         if games:
             columns = _by_game(games) | _by_turn(games) | self._by_route(games)
             columns |= self._boards.take()
             self._writer.write_table(pyarrow.table(columns, schema=_SCHEMA))
 
-    def _forget_routes(self) -> None:
+    def _reset_route_cache(self) -> None:
         self._route_numbers: dict[bytes, int] = defaultdict(count().__next__)
         self._route_values = {name: pyarrow.array([], _TYPES[name]) for name in _BY_ROUTE}
 
     def _by_route(self, games: list[_Rows]) -> dict[str, Any]:
         if len(self._route_numbers) > 8 * ROUTE_CACHE_SIZE:
-            self._forget_routes()
+            self._reset_route_cache()
         routes: list[bytes] = []
         for game in games:
             routes += game.routes
@@ -158,7 +158,7 @@ class Parquet(Writer):
             joined = [self._route_values[name], pyarrow.array(values, _TYPES[name])]
             self._route_values[name] = pyarrow.concat_arrays(joined)
         return {
-            name: _indexed(name, values.take(_int32(numbers))).take(played.indices)
+            name: _encoded(name, values.take(_int32(numbers))).take(played.indices)
             for name, values in self._route_values.items()
         }
 
@@ -167,7 +167,7 @@ class Parquet(Writer):
         self._writer.close()
 
     def close(self) -> None:
-        """After a failure: else pyarrow would try again, noisily, as it is collected."""
+        """Mark the writer closed, or after a failure pyarrow would retry and print an error."""
         with suppress(OSError):
             self._writer.close()
         self._writer.is_open = False
@@ -185,8 +185,8 @@ def _route_row(route: bytes) -> tuple[object, ...]:
 def _by_game(games: list[_Rows]) -> dict[str, Any]:
     which = _int32(array("i", [index]) * len(game.routes) for index, game in enumerate(games))
     columns = {
-        name: _array(name, [game.of_the_game[name] for game in games]).take(which)
-        for name in games[0].of_the_game
+        name: _array(name, [game.game_columns[name] for game in games]).take(which)
+        for name in games[0].game_columns
     }
     starts = [0, *accumulate(len(game.routes) for game in games)]
     for name, field in (("mark", "marks"), ("comments", "comments"), ("data", "data")):
@@ -208,16 +208,18 @@ def _by_turn(games: list[_Rows]) -> dict[str, Any]:
     players: list[str | None] = []
     moves, rounds, turns, played = (array("i") for _ in range(4))
     for game in games:
-        size, table, first = len(game.routes), len(game.players), game.played
-        if len(rounds_from.get((first, table), ())) < size:
-            rounds_from[first, table] = array(
-                "i", [n // table + 1 for n in range(first, first + size)]
+        size, seat_count, first = len(game.routes), len(game.players), game.played
+        if len(rounds_from.get((first, seat_count), ())) < size:
+            rounds_from[first, seat_count] = array(
+                "i", [n // seat_count + 1 for n in range(first, first + size)]
             )
         moves += counting[1 : size + 1]
         played += array("i", range(first, first + size)) if first else counting[:size]
-        rounds += rounds_from[first, table][:size]
-        one_round = array("i", [len(seats) + (first + turn) % table for turn in range(table)])
-        turns += (one_round * (size // table + 1))[:size]
+        rounds += rounds_from[first, seat_count][:size]
+        one_round = array(
+            "i", [len(seats) + (first + turn) % seat_count for turn in range(seat_count)]
+        )
+        turns += (one_round * (size // seat_count + 1))[:size]
         seats += game.players
         players += game.players.values()
     return {
@@ -230,7 +232,7 @@ def _by_turn(games: list[_Rows]) -> dict[str, Any]:
 
 
 class _Boards:
-    """The two largest columns. Their memory is used again, since fresh pages are slow."""
+    """The two largest columns. Their buffers are reused, because allocating new pages is slow."""
 
     def __init__(self) -> None:
         self._before, self._after, self._size = bytearray(), bytearray(), 0
@@ -242,7 +244,7 @@ class _Boards:
         self._after[start : self._size] = boards[_CELLS:]
 
     def take(self) -> dict[str, Any]:
-        """Let go of these before the next `add`."""
+        """Return the columns. They share the buffers, so release them before the next `add`."""
         rows, self._size = self._size // _CELLS, 0
         self._offsets.extend(range(len(self._offsets) * _CELLS, rows * _CELLS + 1, _CELLS))
         offsets = pyarrow.py_buffer(self._offsets)
@@ -253,11 +255,11 @@ class _Boards:
 
 
 def _array(name: str, values: Sequence[object]) -> Any:
-    return _indexed(name, pyarrow.array(values, _TYPES[name]))
+    return _encoded(name, pyarrow.array(values, _TYPES[name]))
 
 
-def _indexed(name: str, values: Any) -> Any:
-    return values.dictionary_encode() if name in _INDEXED else values
+def _encoded(name: str, values: Any) -> Any:
+    return values.dictionary_encode() if name in _DICTIONARY_COLUMNS else values
 
 
 def _int32(numbers: "array[int] | Iterable[array[int]]") -> Any:

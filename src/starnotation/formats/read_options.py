@@ -1,4 +1,4 @@
-"""What the caller says about how to read, and the tags that it supplies."""
+"""The caller's options for reading, including the tags to add to each game."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from starnotation.record.tag_names import NEWER_RULES
 
 @dataclass
 class ReadOptions:
-    """Raises `ValueError` for an option that no file could be read with."""
+    """How to read a file. Raises `ValueError` if an option is invalid."""
 
     encoding: str | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
@@ -26,7 +26,7 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         if self.match is not None or self.keys or self.holes is not None:
-            self._check_what_is_stated()
+            self._check_log_options()
         if self.format not in (None, *readable()):
             raise ValueError(f"the format is {listed(readable())}, not {self.format!r}")
         if self.coordinates is not None:
@@ -41,13 +41,13 @@ class ReadOptions:
             if problem.code == "bad-tag":
                 raise ValueError(problem.message)
         for name in self.tags:
-            # Names close to a newer rule's were once free to use, so they only get a warning.
+            # Earlier releases accepted names that resemble a newer rule, so those only warn.
             if (meant := intended_tag_name(name)) and meant not in NEWER_RULES:
                 raise ValueError(
                     f"the tag {name} has no meaning, and is one typo away from {meant}"
                 )
 
-    def _check_what_is_stated(self) -> None:
+    def _check_log_options(self) -> None:
         from starnotation.formats.logs.hole_names import by_name
         from starnotation.formats.logs.regex_log import pattern_of
 
@@ -59,17 +59,15 @@ class ReadOptions:
             raise ValueError("names of holes and coordinates rule each other out")
         if isinstance(self.holes, str):
             raise ValueError("holes is a list of 121 names, not one text")
-        self.format, self.keys = (
-            "moves",
-            [self.keys] if isinstance(self.keys, str) else [*self.keys],
-        )
+        self.format = "moves"
+        self.keys = [self.keys] if isinstance(self.keys, str) else [*self.keys]
         if self.match is not None:
             pattern_of(self.match)
         if self.holes is not None:
             by_name(tuple(self.holes))
 
     def supply_tags(self, game: Game, implied: Mapping[str, str] | None = None) -> None:
-        """Give a game the tags that it lacks. What it says itself, `implied` included, stands."""
+        """Add the tags that a game lacks. Its own tags, and those in `implied`, take precedence."""
         if not self.tags or game.source.number is None:
             return
         own = {**(implied or {}), **game.tags}

@@ -1,4 +1,4 @@
-"""From a file to its games, in two steps: cutting is serial, and the rest can be done anywhere."""
+"""Read a file's games in two steps. Splitting is sequential, but any process can do the parsing."""
 
 import io
 import os
@@ -23,7 +23,7 @@ from starnotation.record.game import Game, Source
 
 
 class UnparsedGame(Protocol):
-    """One game of another format, left for a worker to read."""
+    """The text of one game in a format other than the notation. A worker calls `read`."""
 
     source: Source
     problems: list[Problem]
@@ -31,7 +31,7 @@ class UnparsedGame(Protocol):
     def read(self, options: ReadOptions) -> Game: ...
 
 
-# One game, item from its file but perhaps not yet parsed.
+# One game that has been split from its file. It may not have been parsed yet.
 SplitGame = GameText | UnparsedGame | Game
 
 
@@ -43,6 +43,7 @@ class Run(Protocol):
     def games(self) -> Iterator[SplitGame]: ...
 
 
+# What splitting yields: one game, or a run of games.
 Segment = SplitGame | Run
 
 
@@ -57,10 +58,10 @@ def read_games(
     keys: Sequence[str] = (),
     holes: Sequence[str] | None = None,
 ) -> Iterator[Game]:
-    """The games of a file, a folder or a file object, one at a time.
+    """Yield the games of a file, a folder or a file object, one at a time.
 
-    `tags` are supplied to games that lack them. Raises `OSError` if a file cannot be read. A fault
-    in a record is found by `check`.
+    `tags` are supplied to games that lack them. Raises `OSError` if a file cannot be read. An
+    error in a record raises nothing; `check` reports it.
     """
     options = ReadOptions(encoding, tags or {}, format, coordinates, match, keys, holes)
     if hasattr(path, "read"):
@@ -72,7 +73,7 @@ def read_games(
 
 
 def parse_games(data: str | bytes, *, tags: Mapping[str, str] | None = None) -> Iterator[Game]:
-    """The games in a string, or in the bytes of a file."""
+    """Yield the games in a string, or in the bytes of a file."""
     options = ReadOptions(tags=tags or {})
     stream = io.BytesIO(data.encode(errors="surrogatepass") if isinstance(data, str) else data)
     return to_games(split_stream(stream, "", options), options)
@@ -93,33 +94,36 @@ def split_file(
     in_runs: bool = False,
     watch: Callable[[BinaryIO], object] = id,
 ) -> Iterator[Segment]:
-    """With `in_runs`, runs of games may come uncut. Raises `OSError` if the file cannot be read."""
+    """Yield the file's games, some of them in runs if `in_runs`. Raises `OSError`.
+
+    `watch` is given the open file, so that the caller can show progress.
+    """
     with open_input(path, watch) as stream:
         yield from split_stream(stream, os.fspath(path), options, in_runs=in_runs)
 
 
 def split_file_for_selection(path: StrPath, options: ReadOptions) -> Iterator[SplitGame]:
-    """For when one game will be picked: each has the file's `encoding` warning, if it has one."""
-    guess = _first_guess(path, options)
+    """Give every game the file's `encoding` warning, since the user will see only one of them."""
+    warning = _encoding_warning(path, options)
     with open_input(path) as stream:
-        yield from split_stream_for_selection(stream, os.fspath(path), options, guess)
+        yield from split_stream_for_selection(stream, os.fspath(path), options, warning)
 
 
 def split_stream_for_selection(
-    stream: io.BufferedIOBase, name: str, options: ReadOptions, guess: Problem | None = None
+    stream: io.BufferedIOBase, name: str, options: ReadOptions, warning: Problem | None = None
 ) -> Iterator[SplitGame]:
     decoder = Decoder(stream, options.encoding)
     for item in single_games(_split(Window(decoder), name, options, lambda: False)):
-        if item.source.number and (guess := guess or decoder.problem):
-            item.problems.append(guess)
+        if item.source.number and (warning := warning or decoder.problem):
+            item.problems.append(warning)
         yield item
 
 
-def _first_guess(path: StrPath, options: ReadOptions) -> Problem | None:
-    """A pipe cannot be read twice; there the warning comes once its line has gone by."""
+def _encoding_warning(path: StrPath, options: ReadOptions) -> Problem | None:
+    """Scan the file for its warning. A pipe cannot be read twice, so it is not scanned."""
     if options.encoding or not os.path.isfile(path):
         return None
-    # Damage further on is for whoever reads that far to report.
+    # A read error is reported later, if the caller reads that far.
     with suppress(OSError), open_input(path) as stream:
         decoder = Decoder(stream)
         return next((decoder.problem for _ in decoder if decoder.problem), None)
@@ -142,34 +146,35 @@ def split_decoded(
     in_runs: bool = False,
 ) -> Iterator[Segment]:
     window = Window(blocks)
-    is_told = False
+    is_attached = False
 
     def may_run() -> bool:
-        """Not while a guessed line waits to be charged to its game."""
-        return in_runs and (is_told or not decoder.problem)
+        """Do not yield a run until the encoding warning is attached to its game."""
+        return in_runs and (is_attached or not decoder.problem)
 
     for segment in _split(window, name, options, may_run):
-        guess = None if is_told else decoder.problem
-        if guess and segment.source.number and not hasattr(segment, "games"):
-            is_told = guess.span[:2] < (window.line, window.column)
-            segment.problems += [guess] * is_told
+        warning = None if is_attached else decoder.problem
+        if warning and segment.source.number and not hasattr(segment, "games"):
+            is_attached = warning.span[:2] < (window.line, window.column)
+            if is_attached:
+                segment.problems.append(warning)
         yield segment
 
 
 def _split(
     window: Window, name: str, options: ReadOptions, may_run: Callable[[], bool]
 ) -> Iterable[Segment]:
-    first, *otherwise = [options.format] if options.format else detect_format(window)
-    if otherwise:
+    first, *fallback = [options.format] if options.format else detect_format(window)
+    if fallback:
         from starnotation.formats.logs.importer import read_move_lists
 
-        if games := read_move_lists(window, name, options, otherwise[0]):
+        if games := read_move_lists(window, name, options, fallback[0]):
             return games
-    row = FORMATS[otherwise[0] if otherwise else first]
+    row = FORMATS[fallback[0] if fallback else first]
     if row.name == "text" and not options.format and (move := move_in_another_notation(window)):
         reason = f'moves such as "{move}" are in another notation; --holes FILE names its holes'
         return [Game.absent(name, reason)]
-    if row.name == "text":
+    if row.name == "text":  # called directly, because its module also imports the writer
         return split_games(window, name, may_run)
     extra = [may_run] if row.has_runs else []
     segments: Iterable[Segment] = row.load(row.reader)(window, name, options, *extra)

@@ -1,4 +1,4 @@
-"""The formats, one row each. A format's own module is loaded when it is first used."""
+"""The registry of formats. A format's module is imported only when the format is used."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -10,19 +10,21 @@ from starnotation.problems.problem import UsageError
 
 
 class Format(NamedTuple):
-    """`reader` names a function of the module, and `writer` a subclass of `Writer`.
+    """One format. `reader` names a function of `module`, and `writer` a subclass of `Writer`.
 
-    A file is told to be in this format if its start has all the patterns in `signs`. `options`
-    are those of `ExportOptions` that the writer heeds. `needs` is an extra, then its modules.
-    With `has_runs`, the reader takes a fourth argument that tells it when it may yield a `Run`.
+    `extensions` are the file extensions that select the writer, besides the format's name.
+    `signature` holds regular expressions that the first part of a file must all match.
+    `options` names the fields of `ExportOptions` that the writer uses.
+    `needs` is the name of an optional extra, followed by the modules that it installs.
+    With `has_runs`, the reader takes a fourth argument that says when it may yield a `Run`.
     """
 
     name: str
     module: str
     reader: str | None = None
     writer: str | None = None
-    endings: tuple[str, ...] = ()
-    signs: tuple[str, ...] = ()
+    extensions: tuple[str, ...] = ()
+    signature: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
     has_runs: bool = False
@@ -50,14 +52,14 @@ def writable() -> list[str]:
 
 
 def format_of_extension(path: StrPath) -> str | None:
-    """The format that a file's ending names."""
-    ending = extension_of(path)[1:]
+    """Return the writable format that the file's extension selects, if there is one."""
+    extension = extension_of(path)[1:]
     rows = (row for row in FORMATS.values() if row.writer)
-    return next((row.name for row in rows if ending in (row.name, *row.endings)), None)
+    return next((row.name for row in rows if extension in (row.name, *row.extensions)), None)
 
 
-_HERE = "starnotation.formats"
-_BOARDS = ("positions",)
+_PACKAGE = "starnotation.formats"
+_POSITIONS = ("positions",)
 _CCZERO = (
     r'"type"\s*:\s*"(?:(?:ccp_)?game_start|(?:selfplay|training)_position)"',
     r'"(?:p0|initial_cells|max_plies|rule_profile|ply)"',
@@ -68,31 +70,40 @@ _VIEWER = "starnotation_viewer.writers"
 _IMAGES = ("images", "PIL", "font_source_sans_pro")
 
 _ROWS = (
-    Format("text", f"{_HERE}.text", "read_text", "Text", ("txt", "star")),
-    Format("json", f"{_HERE}.json.format", "read_json", "Json", options=_BOARDS, has_runs=True),
+    Format("text", f"{_PACKAGE}.text", "read_text", "Text", ("txt", "star")),
     Format(
-        "jsonl",
-        f"{_HERE}.json.format",
+        "json",
+        f"{_PACKAGE}.json.format",
         "read_json",
-        "Lines",
-        ("ndjson",),
-        options=_BOARDS,
+        "JsonArray",
+        options=_POSITIONS,
         has_runs=True,
     ),
-    Format("csv", f"{_HERE}.csv_writer", None, "Csv", options=_BOARDS),
+    Format(
+        "jsonl",
+        f"{_PACKAGE}.json.format",
+        "read_json",
+        "JsonLines",
+        ("ndjson",),
+        options=_POSITIONS,
+        has_runs=True,
+    ),
+    Format("csv", f"{_PACKAGE}.csv_writer", None, "Csv", options=_POSITIONS),
     Format(
         "parquet",
-        f"{_HERE}.parquet",
+        f"{_PACKAGE}.parquet",
         None,
         "Parquet",
-        options=_BOARDS,
+        options=_POSITIONS,
         needs=("parquet", "pyarrow"),
     ),
-    Format("cczero", f"{_HERE}.cczero", "read_cczero", "Cczero", signs=_CCZERO),
-    Format("openspiel", f"{_HERE}.openspiel", "read_openspiel", "OpenSpiel", signs=_OPENSPIEL),
-    Format("openspiel-histories", f"{_HERE}.openspiel", None, "Histories"),
-    Format("moves", f"{_HERE}.logs.importer", "read_move_lists"),
-    Format("html", _VIEWER, writer="Page", endings=("htm",)),
+    Format("cczero", f"{_PACKAGE}.cczero", "read_cczero", "Cczero", signature=_CCZERO),
+    Format(
+        "openspiel", f"{_PACKAGE}.openspiel", "read_openspiel", "OpenSpiel", signature=_OPENSPIEL
+    ),
+    Format("openspiel-histories", f"{_PACKAGE}.openspiel", None, "Histories"),
+    Format("moves", f"{_PACKAGE}.logs.importer", "read_move_lists"),
+    Format("html", _VIEWER, writer="Page", extensions=("htm",)),
     Format("svg", _VIEWER, writer="Svg", options=("move", "seat")),
     Format("png", _VIEWER, writer="Png", options=("move", "seat"), needs=_IMAGES),
     Format("gif", _VIEWER, writer="Gif", options=("move", "seat"), needs=_IMAGES),

@@ -1,4 +1,4 @@
-"""The notation itself, as a format."""
+"""The reader and writer that the registry lists for the notation itself."""
 
 from collections.abc import Iterator
 

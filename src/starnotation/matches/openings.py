@@ -16,7 +16,7 @@ from starnotation.editing.compose import new_game
 from starnotation.files.decode import Decoder
 from starnotation.files.opening import open_input
 from starnotation.files.paths import StrPath
-from starnotation.formats.cczero.common import start_at
+from starnotation.formats.cczero.common import read_position
 from starnotation.formats.json.nodes import InvalidJson, Node
 from starnotation.formats.reading import parse_games, read_games
 from starnotation.problems.problem import Span, UsageError
@@ -128,7 +128,7 @@ def _position(line: str, number: int, rules: Rules) -> Position:
         node = Node(json.loads(line), lambda _: Span(number, 1))
         if node.get("cells") is None:
             raise ValueError('it has no "cells"')
-        start = start_at(node, "", None)
+        start = read_position(node, "", None)
         return Position.from_cells(
             start.cell_text, replace(rules, seats=start.rules.seats), start.played
         )

@@ -1,4 +1,4 @@
-"""The files of CCZero and of the CCERL referee, both ways: one JSON object a line."""
+"""Read and write the files of CCZero and the CCERL referee, which have one JSON object a line."""
 
 from starnotation.formats.cczero.reader import read_cczero
 from starnotation.formats.cczero.writer import Cczero

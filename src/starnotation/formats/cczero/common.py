@@ -1,4 +1,4 @@
-"""What the lines of match logs and of training records have in common."""
+"""Code that is shared by CCZero's match logs and its training records."""
 
 import json
 import re
@@ -38,18 +38,18 @@ def nodes_in(source: Source) -> Iterator[Node]:
         if line.lstrip().startswith("{") or '"type"' in line:
             span = Span(number, 1, len(line))
             try:
-                node = Node(json.loads(line), partial(_always, span))
+                node = Node(json.loads(line), partial(_fixed_span, span))
             except (ValueError, TypeError, RecursionError):
                 raise InvalidJson("this line is not a whole JSON object", span) from None
             yield node
 
 
-def _always(span: Span, _: object) -> Span:
+def _fixed_span(span: Span, _: object) -> Span:
     return span
 
 
-def start_at(node: Node, prefix: str, limit: int | None) -> Position:
-    """From the keys `cells`, `player` and `ply`, each with this in front."""
+def read_position(node: Node, prefix: str, limit: int | None) -> Position:
+    """Read a position from the keys `cells`, `player` and `ply`, each preceded by `prefix`."""
     played, player = node.take(f"{prefix}ply", int) or 0, node.take(f"{prefix}player", int)
     cells = node.take(f"{prefix}cells", str) or Position.start().cell_text
     if (
@@ -66,19 +66,19 @@ def start_at(node: Node, prefix: str, limit: int | None) -> Position:
 
 
 def cells_of(position: Position) -> str:
-    """Player 0 is Blue, whoever moves first."""
+    """Return the board as CCZero writes it, in which player 0 is Blue even if Coral starts."""
     is_reversed = position.rules.seats != PLAYERS
     return position.cell_text.translate(_SWAPPED) if is_reversed else position.cell_text
 
 
-def note_the_profile(game: Game, node: Node) -> None:
+def note_rule_profile(game: Game, node: Node) -> None:
     if (profile := str(node.get("rule_profile"))).endswith("-v1"):
         rule = "gives the anti-blocking win only once the winner's home is empty"
         game.why_it_runs_on = f"the profile {profile} {rule}"
 
 
-def check_the_turn(node: Node, start: Position, made: int) -> Problem | None:
-    """The problem if a line is missing. Raises `InvalidJson` for a move by the wrong player."""
+def check_turn(node: Node, start: Position, made: int) -> Problem | None:
+    """Return a problem if a line is missing. Raises `InvalidJson` if the wrong player moves."""
     if node.take("ply", int) not in (None, due := start.played + made):
         message = f'"ply" is {node["ply"]} where {due} is due: a line is missing or repeated'
         return Problem("bad-json", message, node.span)
@@ -88,7 +88,7 @@ def check_the_turn(node: Node, start: Position, made: int) -> Problem | None:
     return None
 
 
-def move_in(node: Node, data: Mapping[str, object]) -> WrittenMove:
+def read_move(node: Node, data: Mapping[str, object]) -> WrittenMove:
     ends = [node.take("from", int), node.take("to", int)]
     path = node.take_all("path", int) or ends
     if None in path or len(path) < 2 or not all(hole in board.HOLES for hole in path):
@@ -108,7 +108,7 @@ def _data_name(key: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.-]", "_", key) or "_"
 
 
-def state_the_end(
+def set_result(
     game: Game, rules: Rules, winner: int | None, ending: str | None, span: Span
 ) -> None:
     game.result = results.result_for(rules, None if winner is None else PLAYERS[winner])
@@ -119,7 +119,7 @@ def state_the_end(
 
 
 def overrule_equal_turns(game: Game, node: Node) -> int:
-    """The player who finished first, and so has won."""
+    """Replace CCZero's equal-turns draw with a win, and return the player who finished first."""
     verdict = check(game)
     if verdict.final and verdict.final.outcome and len(verdict.moves) == len(game.moves) - 1:
         game.closing_comments.append(f"The log goes on with {game.moves.pop()}.")

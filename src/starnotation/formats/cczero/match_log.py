@@ -1,4 +1,4 @@
-"""Match logs: a line for the start, for each move and for the end. A ladder's has no moves."""
+"""Read a match log, which has a start line, move lines and an end line. Ladder logs omit moves."""
 
 from starnotation.checking.check import check
 from starnotation.editing.compose import start_tags
@@ -13,12 +13,12 @@ from starnotation.record.game import Game, Source, Tag
 from starnotation.rules.position import Position
 
 _START_KEYS = ("type", "p0", "p1", "max_plies", "initial_cells", "initial_player", "initial_ply")
-_MISLEADING_KEYS = ("ruleset",)  # the referee writes one name whatever rules ran
+_MISLEADING_KEYS = ("ruleset",)  # the referee writes the same name for all rules
 _END_KEYS = ("type", "plies", "draw", "winner", "reason")
 
 
-def game_of_log(source: Source, options: ReadOptions) -> Game:
-    """Raises `InvalidJson`."""
+def read_match_log(source: Source, options: ReadOptions) -> Game:
+    """Read one game. Raises `InvalidJson` if a line is malformed."""
     game, nodes = Game(source=source), common.nodes_in(source)
     first = next(nodes)
     if _kind(first) != "game_start":
@@ -30,12 +30,12 @@ def game_of_log(source: Source, options: ReadOptions) -> Game:
         if end and _kind(node) in ("move", "game_end"):
             raise InvalidJson("this line comes after game_end, with no new game_start", node.span)
         if _kind(node) == "move":
-            if problem := common.check_the_turn(node, start, len(game.moves)):
+            if problem := common.check_turn(node, start, len(game.moves)):
                 game.problems.append(problem)
                 game.whole = False
                 return game
             data = {key: value for key, value in node.items() if key not in MOVE_KEYS}
-            game.moves.append(common.move_in(node, data))
+            game.moves.append(common.read_move(node, data))
         elif _kind(node) == "game_end":
             end = node
     if end:
@@ -50,12 +50,12 @@ def _kind(node: Node) -> str:
 
 
 def _read_start(game: Game, node: Node) -> Position:
-    start = common.start_at(node, "initial_", node.take("max_plies", int))
+    start = common.read_position(node, "initial_", node.take("max_plies", int))
     keys = zip(PLAYERS, ("p0", "p1"), strict=True)
     names: dict[str, str] = {seat: tag_value_for(node[key]) for seat, key in keys if node.get(key)}
     game.tag_list = [Tag(*pair, node.span) for pair in {**names, **start_tags(start)}.items()]
-    _keep_the_rest(game, node, _START_KEYS)
-    common.note_the_profile(game, node)
+    _keep_other_keys(game, node, _START_KEYS)
+    common.note_rule_profile(game, node)
     return start
 
 
@@ -71,7 +71,7 @@ def _read_end(game: Game, start: Position, node: Node) -> None:
     logged = start.played + len(game.moves)
     needs_moves = ending in tag_names.ON_BOARD or reason == EQUAL_TURNS
     if not game.moves and (plies > logged if plies is not None else needs_moves):
-        # Only the result was logged, so nothing on the board can bear it out.
+        # Only the result was logged, so a replay cannot confirm it.
         ending = "adjudication"
         common.keep_as_tags(game, node, node.keys() & {"plies"})
     elif plies not in (None, logged):
@@ -84,12 +84,12 @@ def _read_end(game: Game, start: Position, node: Node) -> None:
         final = check(game).final
         ending = None if final and final.outcome else "adjudication"
     if is_decided or reason == EQUAL_TURNS:
-        common.state_the_end(game, start.rules, winner, ending, node.span)
+        common.set_result(game, start.rules, winner, ending, node.span)
     says_more = reason != ending and ending not in (*tag_names.ON_BOARD, "repetition")
     if reason and says_more and not game.tag("SourceVerdict"):
         game.tag_list.append(Tag("SourceVerdict", tag_value_for(reason), node.span))
-    _keep_the_rest(game, node, _END_KEYS)
+    _keep_other_keys(game, node, _END_KEYS)
 
 
-def _keep_the_rest(game: Game, node: Node, read: tuple[str, ...]) -> None:
+def _keep_other_keys(game: Game, node: Node, read: tuple[str, ...]) -> None:
     common.keep_as_tags(game, node, [key for key in node if key not in (*read, *_MISLEADING_KEYS)])

@@ -1,12 +1,12 @@
-"""Cutting a file into its games as it goes by. Each is read by whoever checks it."""
+"""Split a CCZero file into games as it is read. The lines of several games may be mixed."""
 
 import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from starnotation.formats.cczero.match_log import game_of_log
-from starnotation.formats.cczero.training_records import game_of_positions
+from starnotation.formats.cczero.match_log import read_match_log
+from starnotation.formats.cczero.training_records import read_training_record
 from starnotation.formats.json.nodes import InvalidJson
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Window
@@ -18,12 +18,12 @@ _KIND = re.compile(
 )
 _GAME_ID = re.compile(r'"game_id"\s*:\s*([^,}]*)')
 _PLY = re.compile(r'"ply"\s*:\s*([0-9]{1,9})')
-_MOST_OPEN_GAMES, _MOST_CHARACTERS = 128, 8 * MOST_BYTES
+_MAX_OPEN_GAMES, _MAX_CHARACTERS = 128, 8 * MOST_BYTES
 
 
 @dataclass(slots=True)
 class GameLines:
-    """A game past the limit has no text."""
+    """The lines of one game, for a worker to read. The text is empty if the game is too large."""
 
     source: Source
     is_positions: bool
@@ -35,7 +35,7 @@ class GameLines:
             if not source.text:
                 span = Span(source.line, 1)
                 raise InvalidJson("this game is more than 32 MiB of log", span, "too-large")
-            game = (game_of_positions if self.is_positions else game_of_log)(source, options)
+            game = (read_training_record if self.is_positions else read_match_log)(source, options)
         except InvalidJson as refusal:
             game = Game.unreadable(source, refusal.problem)
         game.problems += self.problems
@@ -43,11 +43,11 @@ class GameLines:
 
 
 @dataclass(slots=True)
-class _Open:
-    """A game that more lines may belong to. Those of other games between them are left blank."""
+class _OpenGame:
+    """A game that may get more lines. Other games' lines become blank, to keep line numbers."""
 
     game: GameLines
-    label: str
+    game_id: str
     ply: int
     lines: list[str] = field(default_factory=list)
     size: int = 0
@@ -55,7 +55,7 @@ class _Open:
     def add(self, number: int, line: str) -> None:
         gap = number - self.game.source.line - len(self.lines)
         self.size += len(line) + gap
-        if self.size > _MOST_CHARACTERS:
+        if self.size > _MAX_CHARACTERS:
             self.lines.clear()
         else:
             self.lines += [*[""] * gap, line]
@@ -66,41 +66,43 @@ class _Open:
 
 
 def read_cczero(window: Window, file: str, _: ReadOptions) -> Iterator[GameLines | Game]:
-    waiting: deque[_Open] = deque()
-    by_label: dict[str, _Open] = {}
-    own: _Open | None = None
+    waiting: deque[_OpenGame] = deque()
+    by_id: dict[str, _OpenGame] = {}
+    current: _OpenGame | None = None
     count = 0
     for number, line in window.lines():
         if found := _KIND.search(line):
-            kind, (label, ply) = found[1], _game_and_ply(line)
+            kind, (game_id, ply) = found[1], _game_and_ply(line)
             is_position = kind.endswith("_position")
             # A log may give its id only at the start, or only after it.
-            if is_position or (label and own and own.label):
-                own = by_label.get(label)
-            goes_on = own and own.game.is_positions == is_position and kind != "game_start"
-            if not own or not goes_on or (is_position and ply < own.ply):
+            if is_position or (game_id and current and current.game_id):
+                current = by_id.get(game_id)
+            continues = (
+                current and current.game.is_positions == is_position and kind != "game_start"
+            )
+            if not current or not continues or (is_position and ply < current.ply):
                 count += 1
                 game = GameLines(Source(file, count, number, format="cczero"), is_position)
-                waiting.append(own := _Open(game, label, ply))
-                by_label[label] = own
-                yield from _oldest(waiting, by_label)
-            own.ply = ply
-        if own:
-            own.add(number, line)
+                waiting.append(current := _OpenGame(game, game_id, ply))
+                by_id[game_id] = current
+                yield from _close_oldest(waiting, by_id)
+            current.ply = ply
+        if current:
+            current.add(number, line)
     yield from (one.closed() for one in waiting)
     if not count:
         yield Game.absent(file, "it has no game_start line or position of CCZero's")
 
 
-def _oldest(waiting: deque[_Open], by_label: dict[str, _Open]) -> Iterator[GameLines]:
-    """Those that must make room, or that can get no more lines."""
+def _close_oldest(waiting: deque[_OpenGame], by_id: dict[str, _OpenGame]) -> Iterator[GameLines]:
+    """Yield the oldest games, if they are complete or too much is held in memory."""
     while len(waiting) > 1 and (
-        len(waiting) > _MOST_OPEN_GAMES
-        or by_label.get(waiting[0].label) is not waiting[0]
-        or sum(one.size for one in waiting if one.lines) > _MOST_CHARACTERS
+        len(waiting) > _MAX_OPEN_GAMES
+        or by_id.get(waiting[0].game_id) is not waiting[0]
+        or sum(one.size for one in waiting if one.lines) > _MAX_CHARACTERS
     ):
-        if by_label.get((first := waiting.popleft()).label) is first:
-            del by_label[first.label]
+        if by_id.get((first := waiting.popleft()).game_id) is first:
+            del by_id[first.game_id]
         yield first.closed()
 
 

@@ -1,4 +1,4 @@
-"""Self-play and training records: a line for each move, with the board before it."""
+"""Read self-play and training records. Each line has a move and the board before it."""
 
 from starnotation.checking.check import check
 from starnotation.editing.compose import add_result_reached, start_tags
@@ -15,47 +15,49 @@ from starnotation.rules.move import route_named
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES
 
-_READ = ("type", "ply", "player", "hash", "cells", "result", "chosen", "chosen_action")
+_KNOWN_KEYS = ("type", "ply", "player", "hash", "cells", "result", "chosen", "chosen_action")
 
 
-def game_of_positions(source: Source, options: ReadOptions) -> Game:
-    """Raises `InvalidJson`."""
+def read_training_record(source: Source, options: ReadOptions) -> Game:
+    """Read one game. Raises `InvalidJson` if a line is malformed."""
     game, nodes = Game(source=source), [*common.nodes_in(source)]
     first = nodes[0]
-    # The limit is not recorded, so ours must not cut in.
+    # The move limit is not recorded, so the default limit must not end a long game.
     is_long = (first.take("ply", int) or 0) + len(nodes) >= (DEFAULT_RULES.move_limit or 0)
-    position = start = common.start_at(first, "", None if is_long else DEFAULT_RULES.move_limit)
-    others = {key: None for node in nodes for key in node if key not in _READ}
+    position = start = common.read_position(
+        first, "", None if is_long else DEFAULT_RULES.move_limit
+    )
+    others = {key: None for node in nodes for key in node if key not in _KNOWN_KEYS}
     lists = [key for key in others if any(isinstance(n.get(key), list | dict) for n in nodes)]
-    plain = [key for key in others if key not in lists]
-    lasting = [key for key in plain if all(n.get(key) == first.get(key) for n in nodes)]
+    scalars = [key for key in others if key not in lists]
+    constant = [key for key in scalars if all(n.get(key) == first.get(key) for n in nodes)]
     tags = {**_players(nodes), **start_tags(start)}
     game.tag_list = [Tag(*pair, first.span) for pair in tags.items()]
-    common.keep_as_tags(game, first, [key for key in lasting if key in first])
-    common.note_the_profile(game, first)
+    common.keep_as_tags(game, first, [key for key in constant if key in first])
+    common.note_rule_profile(game, first)
     options.supply_tags(game)
     if lists:
         game.notes.append(f"left out, as they are lists: {shortened(', '.join(lists), 100)}")
     for node in nodes:
-        problem = common.check_the_turn(node, start, len(game.moves))
+        problem = common.check_turn(node, start, len(game.moves))
         if not problem and node.take("cells", str) not in (None, common.cells_of(position)):
             problem = Problem(
                 "bad-json", '"cells" is not the board that the moves reach', node.span
             )
         if problem:
-            # An illegal move before it says more.
+            # If an earlier move is illegal, that is the more useful error.
             game.problems += [problem] if check(game).valid else []
             game.whole = False
             return game
-        data = {key: node.get(key) for key in plain if key not in lasting}
-        game.moves.append(move := common.move_in(_chosen(node), data))
+        data = {key: node.get(key) for key in scalars if key not in constant}
+        game.moves.append(move := common.read_move(_chosen(node), data))
         position = position.after_route(route_named(move.route))
     _read_result(game, nodes, start)
     return game
 
 
 def _players(nodes: list[Node]) -> dict[str, str]:
-    """Each player's `bot`, if it has just one."""
+    """Return each seat's `bot` as its player's name, if it is the same throughout."""
     bots = (
         {n["bot"] for n in nodes if n.get("player") == p and type(n.get("bot")) is str}
         for p in (0, 1)
@@ -91,4 +93,4 @@ def _read_result(game: Game, nodes: list[Node], start: Position) -> None:
     if reached and reached.winner == PLAYERS[0] and winner is None:
         winner = common.overrule_equal_turns(game, nodes[-1])
     ending = None if reached else "adjudication"
-    common.state_the_end(game, start.rules, winner, ending, nodes[-1].span)
+    common.set_result(game, start.rules, winner, ending, nodes[-1].span)

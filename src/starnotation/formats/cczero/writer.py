@@ -1,4 +1,4 @@
-"""A game as a match log, with a word wherever their rules would end it otherwise."""
+"""Write a game as a match log, and warn wherever CCZero's rules would end it differently."""
 
 import json
 import math
@@ -19,15 +19,15 @@ from starnotation.formats.export import (
     Part,
     Writer,
     annotations,
-    left_out,
-    rerouted,
+    omission_warnings,
+    route_warnings,
 )
 from starnotation.formats.json.writer import Json, json_line
 from starnotation.rules import board
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES
 
-# Their other reasons each say more than our ending does.
+# CCZero's other reasons are more specific than our endings, so they cannot be inferred.
 _REASONS = {ending: reason for reason, ending in list(ENDINGS.items())[:4]}
 _PROFILE = "CCZ-121-Strict-LG-v2"
 
@@ -61,18 +61,18 @@ def write_cczero(verdict: Verdict) -> Part:
         },
         *map(_move_line, verdict.moves),
     ]
-    end = _their_end(verdict, final) or _our_end(verdict, final)
+    end = _imported_end_line(verdict, final) or _end_line(verdict, final)
     held = [*PLAYERS, *["RuleProfile"] * (tags.get("RuleProfile") == _PROFILE)]
-    held += ["SourceVerdict", "Plies"] if _their_end(verdict, final) else []
+    held += ["SourceVerdict", "Plies"] if _imported_end_line(verdict, final) else []
     kinds = [kind for kind in annotations(verdict, held) if kind != "move data"]
     clashes = {name for played in verdict.moves for name in played.data if name in MOVE_KEYS}
-    warnings = left_out("a CCZero log", kinds + [f"[%{name}]" for name in sorted(clashes)])
-    warnings += rerouted(verdict, "paths")
-    warnings += _other_endings(verdict, final, end["reason"] if end else None)
+    warnings = omission_warnings("a CCZero log", kinds + [f"[%{name}]" for name in sorted(clashes)])
+    warnings += route_warnings(verdict, "paths")
+    warnings += _ending_warnings(verdict, final, end["reason"] if end else None)
     return Part("".join(json_line(row) + "\n" for row in [*rows, end] if row), warnings)
 
 
-def _our_end(verdict: Verdict, final: Position) -> Json | None:
+def _end_line(verdict: Verdict, final: Position) -> Json | None:
     if not (ending := verdict.ending):
         return None
     winner = verdict.winner and PLAYERS.index(verdict.winner)
@@ -80,9 +80,9 @@ def _our_end(verdict: Verdict, final: Position) -> Json | None:
     return end | {"reason": _REASONS.get(ending, ending)}
 
 
-def _their_end(verdict: Verdict, final: Position) -> Json | None:
-    """The verdict that an imported game came with, if it still fits."""
-    tags, end = verdict.game.tags, _our_end(verdict, final)
+def _imported_end_line(verdict: Verdict, final: Position) -> Json | None:
+    """Return the end line that an imported game came with, if it still matches the game."""
+    tags, end = verdict.game.tags, _end_line(verdict, final)
     reason, plies = tags.get("SourceVerdict", ""), tags.get("Plies", "")
     if end and reason == f"draw: {EQUAL_TURNS}" and final.outcome and verdict.winner:
         return end | {"draw": True, "winner": None, "reason": EQUAL_TURNS}
@@ -94,7 +94,7 @@ def _their_end(verdict: Verdict, final: Position) -> Json | None:
     return end | {"reason": reason} if ENDINGS.get(reason) == verdict.ending else None
 
 
-def _other_endings(verdict: Verdict, final: Position, reason: str | None) -> Iterator[str]:
+def _ending_warnings(verdict: Verdict, final: Position, reason: str | None) -> Iterator[str]:
     seen: Counter[tuple[bytes, int]] = Counter()
     third = None
     for made, cells in enumerate(verdict.line.cells()):
@@ -114,7 +114,9 @@ def _could_finish_in_reply(final: Position) -> bool:
     if not final.outcome or (final.outcome.winner, final.seat) != PLAYERS:
         return False
     target, piece = final.rules.targets[final.place], final.place + 1
-    routes = (way for hole in final.pieces(final.place) for way in final.board().routes_from(hole))
+    routes = (
+        route for hole in final.pieces(final.place) for route in final.board().routes_from(hole)
+    )
     boards = (final.after_route(route).cells for route in routes)
     return any(
         all(held) and piece in held for held in ([cells[h] for h in target] for cells in boards)
@@ -133,7 +135,11 @@ def _move_line(played: PlayedMove) -> Json:
         "from": route[0],
         "to": route[-1],
         "path": list(route),
-        **{name: _typed(value) for name, value in played.data.items() if name not in MOVE_KEYS},
+        **{
+            name: _number_or_text(value)
+            for name, value in played.data.items()
+            if name not in MOVE_KEYS
+        },
     }
 
 
@@ -142,8 +148,8 @@ def _axial(hole: int) -> str:
     return f"({(x - 4 - row) // 2},{row - 8})"
 
 
-def _typed(value: str) -> object:
-    """A number as a number, where that reads back as the same text."""
+def _number_or_text(value: str) -> object:
+    """Convert the value to a number, if that number is written as the same text."""
     try:
         number = json.loads(value)
         is_number = isinstance(number, int | float) and math.isfinite(number)

@@ -1,1 +1,1 @@
-"""Games as JSON, both ways."""
+"""Read and write games as JSON."""

@@ -1,4 +1,4 @@
-"""What a game's JSON says besides its moves, to be held against its tags and its replay."""
+"""Compare the derived keys of a game's JSON, such as `winner`, with its tags and its replay."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,7 +10,7 @@ from starnotation.checking.played import PlayedLine
 from starnotation.checking.setup import read_setup, write_setup
 from starnotation.checking.tag_values import written_value
 from starnotation.checking.verdict import Verdict
-from starnotation.formats.json.fast_moves import in_doubt
+from starnotation.formats.json.fast_moves import unconfirmed_moves
 from starnotation.formats.json.nodes import InvalidJson, Node, json_excerpt
 from starnotation.formats.json.writer import holes_json, rules_json, start_json
 from starnotation.problems.problem import Problem
@@ -26,7 +26,10 @@ _rules_json, _start_json = lru_cache(maxsize=64)(rules_json), lru_cache(maxsize=
 
 
 def apply_derived_keys(game: Game, node: Node) -> None:
-    """Apply `start`, and test the rest on a replay. Raises `InvalidJson` if the keys disagree."""
+    """Apply `start` and `ending` if their tags are absent, and check the other keys by replaying.
+
+    Raises `InvalidJson` if a key contradicts a tag.
+    """
     start = start_of(game)
     if start is None:
         return
@@ -53,11 +56,11 @@ def apply_derived_keys(game: Game, node: Node) -> None:
         final = node.take("final", dict)
         holes = {seat: sorted(final.take_all(seat, str)) for seat in final or ()}
     except InvalidJson:
-        # The game's own error says more than that its last position is misshapen.
+        # An error in the game is more useful to report than a malformed "final".
         if verdict.valid:
             raise
         holes = {}
-    game.problems += islice(_false_claims(verdict, node, holes), 1)
+    game.problems += islice(_mismatches(verdict, node, holes), 1)
 
 
 def _lacks_termination(verdict: Verdict) -> bool:
@@ -66,19 +69,19 @@ def _lacks_termination(verdict: Verdict) -> bool:
     return bool(is_open and verdict.result != UNFINISHED and not verdict.game.tag("Termination"))
 
 
-def _false_claims(
+def _mismatches(
     verdict: Verdict, node: Node, final_holes: dict[str, list[str]]
 ) -> Iterator[Problem]:
-    yield from _untrue_in_line(verdict.line, node)
+    yield from _mismatches_in_line(verdict.line, node)
     if not verdict.valid or not (final := verdict.final):
         return
     reached = {seat: sorted(holes) for seat, holes in holes_json(final).items()}
     if final_holes and final_holes != reached:
         message = '"final" is not the position that the replay reaches'
         yield Problem("bad-json", message, node.take("final", dict).span)
-    for key, fact in (("winner", verdict.winner), ("ending", verdict.ending)):
-        if node.get(key, fact) != fact:
-            yield _untrue(node, key, fact)
+    for key, actual in (("winner", verdict.winner), ("ending", verdict.ending)):
+        if node.get(key, actual) != actual:
+            yield _mismatch(node, key, actual)
 
 
 def _apply_start(game: Game, node: Node, tagged: Position) -> None:
@@ -105,23 +108,25 @@ def _apply_start(game: Game, node: Node, tagged: Position) -> None:
         raise InvalidJson('"start" disagrees with the Setup tag', node.span)
 
 
-def _untrue_in_line(line: PlayedLine, node: Node) -> Iterator[Problem]:
+def _mismatches_in_line(line: PlayedLine, node: Node) -> Iterator[Problem]:
     moves, start = node.get("moves") or [], line.start
-    doubted = in_doubt(moves, line.routes, start.rules.seats, start.played)
-    boards = line.cells() if doubted else []
-    for index in sorted({*doubted, *line.variations}):
+    unconfirmed = unconfirmed_moves(moves, line.routes, start.rules.seats, start.played)
+    boards = line.cells() if unconfirmed else []
+    for index in sorted({*unconfirmed, *line.variations}):
         move = node.inner(moves[index])
         if boards:
-            yield from _untrue_of_move(move, line, index, boards[index + 1])
+            yield from _mismatches_in_move(move, line, index, boards[index + 1])
         others = line.variations.get(index, ())
         for other, claimed in zip(others, move.get("variations") or (), strict=True):
-            yield from _untrue_in_line(other, node.inner(claimed))
+            yield from _mismatches_in_line(other, node.inner(claimed))
 
 
-def _untrue_of_move(move: Node, line: PlayedLine, index: int, cells: bytes) -> Iterator[Problem]:
+def _mismatches_in_move(
+    move: Node, line: PlayedLine, index: int, cells: bytes
+) -> Iterator[Problem]:
     seats, route, given = line.start.rules.seats, line.routes[index], line.written.routes[index]
     rounds_done, place = divmod(line.start.played + index, len(seats))
-    facts = {
+    actual_values = {
         "round": rounds_done + 1,
         "seat": seats[place],
         "kind": kind_of(route),
@@ -132,11 +137,11 @@ def _untrue_of_move(move: Node, line: PlayedLine, index: int, cells: bytes) -> I
     # A route that is not canonical may be described as it was given.
     over = [*names_of(over_of(given))] if len(given) > 2 else None
     as_given = {"numbers": [*given], "over": over}
-    for key, fact in facts.items():
-        if move.get(key) not in (None, fact, as_given.get(key)):
-            yield _untrue(move, key, fact)
+    for key, actual in actual_values.items():
+        if move.get(key) not in (None, actual, as_given.get(key)):
+            yield _mismatch(move, key, actual)
 
 
-def _untrue(node: Node, key: str, fact: object) -> Problem:
-    message = f'"{key}" is {json_excerpt(node[key])}, but the replay gives {json_excerpt(fact)}'
+def _mismatch(node: Node, key: str, actual: object) -> Problem:
+    message = f'"{key}" is {json_excerpt(node[key])}, but the replay gives {json_excerpt(actual)}'
     return Problem("bad-json", message, node.span)

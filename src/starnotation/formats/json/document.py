@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from starnotation.formats.json.fast_moves import keys_in
+from starnotation.formats.json.fast_moves import count_keys
 from starnotation.formats.json.nodes import InvalidJson, Object, json_excerpt
 from starnotation.formats.json.scanner import object_offsets
 from starnotation.notation.source import Places
@@ -76,7 +76,7 @@ class Document:
     def _refuse_repeated_keys(self) -> None:
         # Decoders keep only the last of a repeated key, so the text then has more keys than the
         # value. Counting colons rules that out far more quickly than decoding again.
-        text, keys = self._source.text, keys_in(self.value)
+        text, keys = self._source.text, count_keys(self.value)
         if text.count(":") == keys:
             return
         if text.count('":') == keys and not _SPACE_BEFORE_COLON.search(text):

@@ -3,27 +3,27 @@
 cimport cython
 
 cdef object _ANYTHING, _UNKNOWN
-cdef dict _WHEN_BARE, _BYTES
+cdef dict _PLAIN_TYPES, _BYTES
 cdef tuple _NAMES, _NEIGHBOURS, _HALFWAY
 
 
 @cython.locals(keys=Py_ssize_t, members=dict, items=list)
-cpdef Py_ssize_t keys_in(value) except -1
+cpdef Py_ssize_t count_keys(value) except -1
 
 @cython.locals(move=dict)
 cpdef list plain_routes(list moves)
 
 @cython.locals(at=Py_ssize_t)
-cdef bint _is_bare(dict move, list keys, list kinds) except -1
+cdef bint _is_plain(dict move, list keys, list kinds) except -1
 
 @cython.locals(route=bytes, hole=bytes, names=list)
 cdef bytes _route(value)
 
 @cython.locals(move=dict, route=bytes, index=Py_ssize_t, turn=cython.longlong)
-cpdef list in_doubt(list moves, list routes, tuple seats, long long played)
+cpdef list unconfirmed_moves(list moves, list routes, tuple seats, long long played)
 
 @cython.locals(at=Py_ssize_t, is_step=bint, hopped=list)
-cdef bint _agrees(dict move, bytes route, number, seat) except -1
+cdef bint _keys_match(dict move, bytes route, number, seat) except -1
 
 @cython.locals(at=Py_ssize_t)
-cdef bint _are_the_holes(numbers, bytes route) except -1
+cdef bint _numbers_match(numbers, bytes route) except -1

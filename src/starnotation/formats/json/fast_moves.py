@@ -1,4 +1,4 @@
-"""Sifting JSON's moves: most are a route and true facts, and need no reading key by key.
+"""Find the moves that have only a route and correct derived keys, and so need no further reading.
 
 These loops run once for each move, so Cython compiles them with `fast_moves.pxd`.
 """
@@ -9,22 +9,22 @@ from typing import Any
 from starnotation.rules import board
 
 _ANYTHING, _UNKNOWN = object(), object()
-# The type of each key's value, if that must be empty for the move to be only a route and facts.
-_WHEN_BARE: dict[str, object] = {
+# In a move without annotations, each key holds anything, or an empty value of the given type.
+_PLAIN_TYPES: dict[str, object] = {
     **dict.fromkeys(("round", "seat", "kind", "route", "numbers", "over", "cells"), _ANYTHING),
     "mark": type(None),
     "comments": list,
     "data": dict,
     "variations": list,
 }
-MOVE_KEYS = tuple(_WHEN_BARE)
+MOVE_KEYS = tuple(_PLAIN_TYPES)
 _NAMES = board.NAMES
 _NEIGHBOURS = board.NEIGHBOURS
 _HALFWAY = board.HALFWAY
 
 
 def _bytes_of_holes() -> dict[int | str, bytes]:
-    """Each hole as a byte of a route, by its number and by its name."""
+    """Map each hole's number and name to its byte in a route."""
     found: dict[int | str, bytes] = {}
     for hole, name in enumerate(board.NAMES):
         found[hole] = found[name] = bytes([hole])
@@ -34,39 +34,39 @@ def _bytes_of_holes() -> dict[int | str, bytes]:
 _BYTES = _bytes_of_holes()
 
 
-def keys_in(value: Any) -> int:
-    """How many keys all its objects have."""
+def count_keys(value: Any) -> int:
+    """Count the keys of all the objects in a decoded value."""
     keys = 0
     if type(value) is dict:
         members = value
         keys = len(members)
         for inner in members.values():
             if type(inner) is dict or type(inner) is list:
-                keys += keys_in(inner)
+                keys += count_keys(inner)
     elif type(value) is list:
         items = value
         for inner in items:
             if type(inner) is dict or type(inner) is list:
-                keys += keys_in(inner)
+                keys += count_keys(inner)
     return keys
 
 
 def plain_routes(moves: list[dict[str, Any]]) -> list[bytes]:
-    """Each move's route; but empty if it has more to say, or is not two or more holes."""
+    """Return each move's route, or b"" if the move is annotated or lacks two valid holes."""
     keys: list[str] = []
     kinds: list[object] = []
-    return [_route(move.get("route")) if _is_bare(move, keys, kinds) else b"" for move in moves]
+    return [_route(move.get("route")) if _is_plain(move, keys, kinds) else b"" for move in moves]
 
 
-def _is_bare(move: dict[str, Any], keys: list[str], kinds: list[object]) -> bool:
-    """`keys` and `kinds` are the last move's, since most have the same, and it saves a look-up."""
+def _is_plain(move: dict[str, Any], keys: list[str], kinds: list[object]) -> bool:
+    """`keys` and `kinds` cache the previous move's keys, since most moves have the same ones."""
     at = 0
     for key, value in move.items():
         if at == len(keys) or keys[at] is not key:
-            keys[at:], kinds[at:] = [key], [_WHEN_BARE.get(key, _UNKNOWN)]
+            keys[at:], kinds[at:] = [key], [_PLAIN_TYPES.get(key, _UNKNOWN)]
         if kinds[at] is not _ANYTHING and (type(value) is not kinds[at] or value):
             return False
-        at += 1  # noqa: SIM113 (enumerate would make it no C loop)
+        at += 1  # noqa: SIM113 (with enumerate, Cython would not make a C loop)
     return True
 
 
@@ -82,19 +82,19 @@ def _route(value: object) -> bytes:
     return route
 
 
-def in_doubt(
+def unconfirmed_moves(
     moves: list[dict[str, Any]], routes: list[bytes], seats: Sequence[str], played: int
 ) -> list[int]:
-    """The moves of which not every fact is plainly true of the canonical route."""
-    doubted = []
+    """Return the indexes of the moves whose derived keys this quick test cannot confirm."""
+    unconfirmed = []
     for index, (move, route) in enumerate(zip(moves, routes, strict=False)):
         turn = played + index
-        if not _agrees(move, route, turn // len(seats) + 1, seats[turn % len(seats)]):
-            doubted.append(index)
-    return doubted
+        if not _keys_match(move, route, turn // len(seats) + 1, seats[turn % len(seats)]):
+            unconfirmed.append(index)
+    return unconfirmed
 
 
-def _agrees(move: dict[str, Any], route: bytes, number: object, seat: object) -> bool:
+def _keys_match(move: dict[str, Any], route: bytes, number: object, seat: object) -> bool:
     if move.get("round", number) != number or move.get("seat", seat) != seat:
         return False
     if len(route) < 2 or "cells" in move:
@@ -103,7 +103,7 @@ def _agrees(move: dict[str, Any], route: bytes, number: object, seat: object) ->
     kind, numbers, over = move.get("kind"), move.get("numbers"), move.get("over")
     if kind is not None and kind != ("step" if is_step else "hop"):
         return False
-    if numbers is not None and not _are_the_holes(numbers, route):
+    if numbers is not None and not _numbers_match(numbers, route):
         return False
     if over is None:
         return True
@@ -113,7 +113,7 @@ def _agrees(move: dict[str, Any], route: bytes, number: object, seat: object) ->
     return bool(over == hopped)
 
 
-def _are_the_holes(numbers: Any, route: bytes) -> bool:
+def _numbers_match(numbers: Any, route: bytes) -> bool:
     if type(numbers) is not list or len(numbers) != len(route):
         return False
     for at in range(len(route)):  # noqa: SIM110

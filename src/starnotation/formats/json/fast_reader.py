@@ -1,4 +1,4 @@
-"""A shortcut for reading JSON that this package wrote.
+"""A fast path for reading JSON that this package wrote.
 
 Most of such a game follows from its routes. So only the routes, annotations and tags are decoded,
 and the game is written out again. If that gives the same text, every other key is true and none is

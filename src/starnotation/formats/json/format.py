@@ -1,4 +1,4 @@
-"""JSON as a format: an array of games, or one game a line."""
+"""The reader and writers that the registry lists for a JSON array and for JSON lines."""
 
 from collections.abc import Callable, Iterator
 
@@ -19,23 +19,25 @@ def read_json(
     return split_json(window, file, may_run)
 
 
-class Json(Writer):
+class JsonArray(Writer):
     opening, between, closing, empty = "[\n", ",\n", "\n]\n", "[]\n"
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        return Part(_readable(game_text(verdict, positions=options.positions, laid_out=True)))
+        return Part(
+            _require_readable(game_text(verdict, positions=options.positions, laid_out=True))
+        )
 
 
-class Lines(Writer):
+class JsonLines(Writer):
     can_be_appended = True
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        return Part(_readable(game_text(verdict, positions=options.positions)) + "\n")
+        return Part(_require_readable(game_text(verdict, positions=options.positions)) + "\n")
 
 
-def _readable(text: str) -> str:
+def _require_readable(text: str) -> str:
     """Raises `CannotHold` if the reader would refuse this game as too large."""
     if len(text) > MOST_BYTES // 4:
         for problem in next(parse_games(text)).problems:

@@ -1,4 +1,4 @@
-"""JSON objects that can find their place in the file, and say so when a key has the wrong shape."""
+"""JSON objects that know their place in the file, and check the type of each value that is read."""
 
 import json
 from collections.abc import Callable
@@ -41,7 +41,7 @@ class Node(dict[str, Any]):
         return self.inner(value) if kind is dict else value
 
     def take_all(self, key: str, kind: type) -> list[Any]:
-        """The items of an array; none if it is absent or null. Raises `InvalidJson`."""
+        """Return an array's items, or [] if it is absent or null. Raises `InvalidJson`."""
         items: list[Any] = self.take(key, list) or []
         if {*map(type, items)} - {kind} or (kind is str and not "".join(items).isascii()):
             for item in items:
@@ -61,7 +61,7 @@ def _is_a(kind: type, value: Any) -> bool:
 
 
 def json_excerpt(value: object) -> str:
-    """A value as JSON, cut to fit in a message."""
+    """Return the value as JSON, shortened to fit in a message."""
     try:
         return shortened(json.dumps(value), 60)
     except RecursionError:

@@ -1,4 +1,4 @@
-"""One game's JSON to a record. Only `moves[].route` is required."""
+"""Read any game's JSON, and report what is wrong with it. Only `moves[].route` is required."""
 
 import math
 import re
@@ -32,10 +32,10 @@ _DEFAULTS = rules_json(DEFAULT_RULES)
 _DEFAULT_TAGS = {rule.key: (name, rule.text_in(DEFAULT_RULES)) for name, rule in RULE_TAGS.items()}
 _HOLE = re.compile(HOLE)
 
-Supply = Callable[[Game, dict[str, str]], None]
+SupplyTags = Callable[[Game, dict[str, str]], None]
 
 
-def game_from_json(source: Source, value: object, supply_tags: Supply) -> Game:
+def game_from_json(source: Source, value: object, supply_tags: SupplyTags) -> Game:
     """Read the game. `value` is its decoded JSON, or None to decode `source.text` here."""
     try:
         document = Document(source, value)
@@ -169,7 +169,7 @@ def moves_located_in(source: Source, line: PackedLine) -> Movetext:
 
 
 def _spans_of_moves(text: str, line: int, column: int) -> Iterator[tuple[Span, Span]]:
-    """Read again, so that a game need not hold all its JSON for the sake of an error."""
+    """Decode the text again, so that a game need not keep its decoded JSON to locate an error."""
     document = Document(Source(line=line, column=column, text=text))
 
     def in_line(moves: Object) -> Iterator[tuple[Span, Span]]:
@@ -209,16 +209,20 @@ def _is_number(text: str | None, number: float) -> bool:
 
 
 def _add_data(comments: list[str], data: Node) -> None:
-    """Keep data that the comments lack by adding it to them."""
-    held = data_in(comments)
+    """Add to the comments any move data that they lack."""
+    in_comments = data_in(comments)
     for name in data:
         if type(number := data[name]) in (int, float) and abs(number) < math.inf:
-            # 0.4 is the 0.40 of a comment.
-            value = held[name] if _is_number(held.get(name), number) else str(number)
+            # The number 0.4 matches the text "0.40" in a comment.
+            value = in_comments[name] if _is_number(in_comments.get(name), number) else str(number)
         else:
             value = (data.take(name, str) or "").strip()
-        if name not in held:
+        if name not in in_comments:
             comments.append(f"[%{name} {value}]")
         if data_in(comments).get(name) != value or "\r" in value:
-            why = "disagrees with the comments" if name in held else "cannot be held in a comment"
+            why = (
+                "disagrees with the comments"
+                if name in in_comments
+                else "cannot be held in a comment"
+            )
             raise InvalidJson(f'{json_excerpt(name)} in "data" {why}', data.span)

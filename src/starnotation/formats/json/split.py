@@ -15,9 +15,9 @@ from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import Game, Source
 
 # JSON is far longer than the notation. This leaves room for 100,000 moves with positions.
-MOST_CHARACTERS = 32 * 1024 * 1024
+MAX_CHARACTERS = 32 * 1024 * 1024
 # Each array or object takes far more memory than its text.
-_MOST_BRACKETS = 2_000_000
+_MAX_BRACKETS = 2_000_000
 _USUAL_SIZE = 1 << 17
 _RUN_SIZE = 1 << 18
 _GAMES_BETWEEN_TRIES = 10
@@ -41,7 +41,7 @@ class JsonText:
             value = read_own_output(self.source)
         if not isinstance(value, Game):
             game = game_from_json(self.source, value, options.supply_tags)
-        elif options.tags:  # these may contradict the keys that the shortcut skipped
+        elif options.tags:  # these may contradict the keys that the fast path skipped
             game = game_from_json(self.source, None, options.supply_tags)
         else:
             game = value
@@ -66,10 +66,10 @@ class JsonRun:
     def games(self) -> Iterator[JsonText | Game]:
         window = Window([self.source.text])
         window.line, window.column = self.source.line, self.source.column
-        while sign := _next_sign(window):
+        while character := _next_character(window):
             if window.start == len(window.text) - 1:
                 return
-            if sign == "[":
+            if character == "[":
                 window.advance(window.start + 1)
                 yield from _array(window, self.source.file, 0)
             else:
@@ -84,8 +84,8 @@ def split_json(
     While `may_run()` is true, lines may come in runs; the numbers of later games are then too low.
     """
     number = retry_at = 0
-    while sign := _next_sign(window):
-        if sign == "[":
+    while character := _next_character(window):
+        if character == "[":
             window.advance(window.start + 1)
             for value in _array(window, file, number):
                 number += 1
@@ -109,8 +109,8 @@ def split_json(
 def _array(window: Window, file: str, number: int) -> Iterator[JsonText | Game]:
     """Yield the values up to the closing bracket. `number` counts the games before them."""
     is_well_formed = True
-    while sign := _next_sign(window):
-        if sign == "]":
+    while character := _next_character(window):
+        if character == "]":
             window.advance(window.start + 1)
             return
         number += 1
@@ -137,7 +137,7 @@ def _end_of_run(window: Window) -> tuple[int, int]:
     return end, lines
 
 
-def _next_sign(window: Window) -> str:
+def _next_character(window: Window) -> str:
     """Skip white space and commas, and return the next character, or "" at the end of the file."""
     while window.reaches(window.start):
         gap = _SEPARATORS.match(window.text, window.start)
@@ -184,14 +184,14 @@ def _value_of_unknown_length(window: Window, source: Source) -> JsonText | Game:
             offset, reason = getattr(error, "pos", start), getattr(error, "msg", "number too long")
             held = len(window.text) - start
             is_incomplete = offset > len(window.text) - 16 or reason.startswith("Unterminated")
-            if is_incomplete and held > MOST_CHARACTERS:
+            if is_incomplete and held > MAX_CHARACTERS:
                 break
-            if not is_incomplete or not window.more(min(held, MOST_CHARACTERS + 1 - held)):
+            if not is_incomplete or not window.more(min(held, MAX_CHARACTERS + 1 - held)):
                 return _malformed(window, source, offset, reason)
-            if sum(window.text.count(bracket, start) for bracket in "[{") > _MOST_BRACKETS:
+            if sum(window.text.count(bracket, start) for bracket in "[{") > _MAX_BRACKETS:
                 break
         else:
-            if end - start > MOST_CHARACTERS:
+            if end - start > MAX_CHARACTERS:
                 break
             source.text = window.text[start:end]
             window.advance(end, None if "\n" in source.text else 0)

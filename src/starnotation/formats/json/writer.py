@@ -1,6 +1,6 @@
-"""A valid game as JSON, with every key present and every default spelled out.
+"""Write a valid game as JSON, with every key present and every default spelled out.
 
-The text is put together from remembered parts, since most of it follows from a move's route.
+The text is joined from cached fragments, since most of it depends only on a move's route.
 """
 
 import json
@@ -24,19 +24,19 @@ FORMAT = "starnotation/1"
 Json = dict[str, Any]
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-# JSON lets these stand bare, but a terminal obeys some and line readers split at others.
+# JSON allows these unescaped, but a terminal obeys some, and line readers split at others.
 _UNSAFE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _NOT_ANNOTATED = '"mark": null, "comments": [], "data": {}, "variations": []'
 
 
 def to_json(verdict: Game | Verdict, *, positions: bool = False) -> Json:
-    """The game as an object for `json.dump`. Raises `ValueError` if it is invalid."""
+    """Return the game as an object for `json.dump`. Raises `ValueError` if it is invalid."""
     game: Json = json.loads(game_text(verdict_of(verdict), positions=positions))
     return game
 
 
 def game_text(verdict: Verdict, *, positions: bool = False, laid_out: bool = False) -> str:
-    """On one line; or `laid_out`, with one key and one move a line, for people to read."""
+    """Return the JSON on one line, or if `laid_out`, with a line for each key and each move."""
     start, final = require_valid(verdict)
     game = verdict.game
     moves = _moves(verdict.line, positions, ",\n   " if laid_out else ", ")
@@ -44,13 +44,13 @@ def game_text(verdict: Verdict, *, positions: bool = False, laid_out: bool = Fal
         f'"format": "{FORMAT}"',
         f'"tags": {json_line({tag.name: tag.value for tag in written_tags(verdict)})}',
         *_rules_and_start(start),
-        f'"comments": {_texts(game.comments)}',
+        f'"comments": {_strings(game.comments)}',
         f'"moves": [\n   {moves}\n  ]' if laid_out and moves else f'"moves": [{moves}]',
         f'"final": {_encode(holes_json(final))}',
-        f'"closing_comments": {_texts(game.closing_comments)}',
+        f'"closing_comments": {_strings(game.closing_comments)}',
         f'"result": "{result_reached(verdict)}"',
-        f'"winner": {_word(verdict.winner)}',
-        f'"ending": {_word(verdict.ending)}',
+        f'"winner": {_nullable(verdict.winner)}',
+        f'"ending": {_nullable(verdict.ending)}',
     )
     return " {\n  " + ",\n  ".join(keys) + "\n }" if laid_out else f"{{{', '.join(keys)}}}"
 
@@ -83,23 +83,23 @@ def _names(holes: bytes) -> str:
 
 
 @lru_cache(maxsize=64)
-def _openings(seats: tuple[str, ...], first: int, count: int) -> list[str]:
+def _move_prefixes(seats: tuple[str, ...], first: int, count: int) -> list[str]:
     turns = (divmod(played, len(seats)) for played in range(first, first + count))
     return [f'{{"round": {done + 1}, "seat": "{seats[place]}", ' for done, place in turns]
 
 
 def _moves(line: PlayedLine, positions: bool, between: str) -> str:
     count, written, start = len(line.routes), line.written, line.start
-    # A main line's openings are shared by all games of about its length.
+    # Round the count up, so that games of similar length share one cached list of prefixes.
     enough = 1 << count.bit_length() if 16 < count < 1024 else count
     parts = [_NOT_ANNOTATED, "}" + between] * (2 * count)
-    parts[0::4] = _openings(start.rules.seats, start.played, enough)[:count]
+    parts[0::4] = _move_prefixes(start.rules.seats, start.played, enough)[:count]
     parts[1::4] = map(_route_keys, line.routes)
     for index in {*written.marks, *written.comments, *line.variations} - {OPENING}:
         comments = written.comments.get(index, [])
         others = [_variation(other, positions) for other in line.variations.get(index, ())]
         parts[4 * index + 2] = (
-            f'"mark": {_word(written.marks.get(index))}, "comments": {_texts(comments)}, '
+            f'"mark": {_nullable(written.marks.get(index))}, "comments": {_strings(comments)}, '
             f'"data": {json_line(data_in(comments))}, "variations": [{", ".join(others)}]'
         )
     if positions:
@@ -109,14 +109,14 @@ def _moves(line: PlayedLine, positions: bool, between: str) -> str:
 
 
 def _variation(line: PlayedLine, positions: bool) -> str:
-    return f'{{"comments": {_texts(line.comments)}, "moves": [{_moves(line, positions, ", ")}]}}'
+    return f'{{"comments": {_strings(line.comments)}, "moves": [{_moves(line, positions, ", ")}]}}'
 
 
-def _texts(texts: list[str]) -> str:
+def _strings(texts: list[str]) -> str:
     return f"[{', '.join(map(json_line, texts))}]"
 
 
-def _word(word: str | None) -> str:
+def _nullable(word: str | None) -> str:
     return "null" if word is None else _encode(word)
 
 
