@@ -1,6 +1,7 @@
 """A game's moves have one stored form, which views change and `check` does not."""
 
 import copy
+import dataclasses
 import json
 import pickle
 import random
@@ -142,3 +143,33 @@ def test_the_size_bound_is_no_less_than_the_size(comment):
     for move in game.moves:
         move.comments += [comment] * 9
     assert len(star.to_text(game).encode()) <= size_bound([game.movetext.line], [])
+
+
+def test_moves_and_variations_work_with_the_dataclass_functions():
+    game = game_of()
+    game.moves[0] = dataclasses.replace(game.moves[0], mark="?")
+    variations = game.moves[1].variations
+    variations[0] = dataclasses.replace(variations[0], comments=["new"])
+    assert dataclasses.asdict(game.moves[0])["comments"] == ["a"]
+    assert star.to_text(game).startswith("1. k3-m5? {a} 1... o15-m13 {b} ({new} 1... k15-m13?")
+
+
+def test_the_moves_can_be_sorted_and_repeated():
+    game = game_of()
+    game.moves.sort(key=str, reverse=True)
+    assert [*map(str, game.moves * 2)] == ["o15-m13", "l4-k5", "k3-m5"] * 2
+
+
+def test_the_form_of_a_round_number_can_be_changed():
+    game = game_of()
+    game.moves[0].opens_round = False
+    assert write(game).startswith("1... k3-m5")
+
+
+def test_assigning_a_slice_keeps_nodes_and_leaves_the_old_list_intact():
+    game = game_of()
+    node, old = star.edit(game, 1), game.moves
+    game.moves = game.moves[:1]
+    node.mark = "??"
+    assert star.to_text(game) == "1. k3-m5?? {a}\n*\n"
+    assert old == game_of().moves

@@ -37,12 +37,15 @@ def _stripped_moves(
     def stripped_variation(old: Variation) -> Variation:
         return Variation(_comments(old.comments, gone), _stripped_moves(old.moves, gone))
 
+    def keeps_variations(move: WrittenMove) -> bool:
+        return "variations" not in gone and move.index in move.line.variations
+
     return [
         WrittenMove(
             move.route,
             None if "marks" in gone else move.mark,
-            _comments(move.comments, gone),
-            [] if "variations" in gone else [*map(stripped_variation, move.variations)],
+            _comments(move.comments, gone) if move.comments else None,
+            [*map(stripped_variation, move.variations)] if keeps_variations(move) else (),
             *move.place_in_text(),
         )
         for move in moves

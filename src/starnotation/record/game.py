@@ -58,13 +58,11 @@ class _MovesField:
     def __set__(self, game: "Game", moves: Iterable[WrittenMove] | Movetext) -> None:
         if isinstance(moves, Movetext):
             game.movetext = moves
-        elif not _is_own_list(game, moves):  # as it is after `game.moves += more`
-            game.movetext = movetext_of(moves)
-
-
-def _is_own_list(game: "Game", moves: object) -> bool:
-    is_set = hasattr(game, "movetext")
-    return is_set and isinstance(moves, MoveList) and moves.line is game.movetext.line
+            return
+        old: Movetext | None = getattr(game, "movetext", None)
+        # `game.moves += more` assigns the game's own list, which has been changed already.
+        if not (old and isinstance(moves, MoveList) and moves.line is old.line):
+            game.movetext = movetext_of(moves, old)
 
 
 @dataclass(repr=False)

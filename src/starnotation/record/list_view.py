@@ -1,7 +1,7 @@
 """A base class for lists whose items are stored somewhere else."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, MutableSequence
+from collections.abc import Callable, Iterator, MutableSequence
 from typing import Any, TypeVar, overload
 
 Item = TypeVar("Item")
@@ -50,6 +50,10 @@ class ListView(MutableSequence[Item]):
     def reverse(self) -> None:
         self._write(self[::-1])
 
+    def sort(self, *, key: Callable[[Item], Any] | None = None, reverse: bool = False) -> None:
+        items: list[Any] = self.copy()
+        self._write(sorted(items, key=key, reverse=reverse))
+
     def copy(self) -> list[Item]:
         return self._read().copy()
 
@@ -58,6 +62,9 @@ class ListView(MutableSequence[Item]):
 
     def __radd__(self, other: list[Item]) -> list[Item]:
         return [*other, *self]
+
+    def __mul__(self, times: int) -> list[Item]:
+        return self._read() * times
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, list | tuple | ListView) and self._read() == [*other]

@@ -5,6 +5,7 @@ stay, so that `\\[%eval 1]` never turns into move data.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import make_dataclass
 from itertools import chain
 from typing import Any, Literal
 
@@ -20,6 +21,12 @@ Mark = Literal["!", "?", "!!", "??", "!?", "?!"]
 MARKS: tuple[Mark, ...] = ("!", "?", "!!", "??", "!?", "?!")
 
 
+def _dataclass_fields(names: str) -> dict[str, Any]:
+    """Return what `dataclasses.replace` and `asdict` need to treat a view as a dataclass."""
+    template: Any = make_dataclass("Fields", names.split(), init=False, repr=False, eq=False)
+    return dict(template.__dataclass_fields__)
+
+
 class WrittenMove:
     """A view of the move at `index` in `line`. It follows that move when the line is edited.
 
@@ -32,6 +39,9 @@ class WrittenMove:
     span: Span
     round_span: Span
     _is_in_list: bool
+    __dataclass_fields__ = _dataclass_fields(
+        "route mark comments variations span round opens_round round_span"
+    )
 
     def __init__(
         self,
@@ -108,6 +118,11 @@ class WrittenMove:
         number = self.line.rounds[self.index]
         return bool(number and number[1])
 
+    @opens_round.setter
+    def opens_round(self, opens_round: bool) -> None:
+        if number := self.line.rounds[self.index]:
+            self.line.rounds[self.index] = number[0], opens_round
+
     @property
     def data(self) -> dict[str, str]:
         return data_in(self.line.comments.get(self.index, ()))
@@ -166,6 +181,7 @@ class Variation:
     """A view of a line that replaces some move, with the comments before its first move."""
 
     line: PackedLine
+    __dataclass_fields__ = _dataclass_fields("comments moves")
 
     def __init__(
         self, comments: list[str] | None = None, moves: Iterable[WrittenMove] = ()
@@ -227,7 +243,18 @@ class VariationList(ListView[Variation]):
             self._write([value])
 
 
-def movetext_of(moves: Iterable[WrittenMove]) -> Movetext:
+def movetext_of(moves: Iterable[WrittenMove], replaced: Movetext | None = None) -> Movetext:
+    """Store the moves as a main line. Those of the `replaced` one move over, and leave copies.
+
+    So after `game.moves = game.moves[:9]`, nodes follow their moves and the old list is intact.
+    """
+    moves = [*moves]
+    for move in moves:
+        _require_move(move)
+    if replaced and replaced.is_editable and replaced.line.views:
+        taken = {*map(id, moves)}
+        left = [move.copy() if id(move) in taken else move for move in replaced.line.views]
+        _set_moves(replaced.line, left)
     movetext = Movetext(_line_of(moves))
     movetext.is_editable = True
     return movetext
