@@ -105,7 +105,7 @@ def test_a_replacement_that_takes_away_the_result_keeps_it_with_the_cut_moves():
 
 def test_a_replacement_keeps_the_annotated_moves_that_it_cuts():
     text = "1. l4-k5 n14-m13 2. j4-i5 (2. k5-l6 {Bold}) j14-i13 3. k5-j6! {Key [%eval 1]} *"
-    assert star.edit(game_of(text), 1).replace("p4-q5") == [
+    assert star.edit(game_of(text), 1).replace("p4-q5", keep_cut=True) == [
         "1 later move taken out, as k5-j6 is now illegal, and kept in a comment.",
         "1 variation move taken out, as k5-l6 is now illegal, and kept in a comment.",
     ]
@@ -114,6 +114,14 @@ def test_a_replacement_keeps_the_annotated_moves_that_it_cuts():
     assert third.variations[0].comments == ["Cut when p4-q5 replaced l4-k5: 2. k5-l6 {Bold}"]
     assert last.comments == [r"Cut when p4-q5 replaced l4-k5: 3. k5-j6! {Key \[%eval 1]}"]
     assert all("kept in a comment" in notice for notice in editor.notices)
+
+
+def test_by_default_a_node_returns_the_moves_that_it_cuts():
+    game = game_of("1. l4-k5 n14-m13 2. k5-l6! {Bold} *")
+    assert star.edit(game, 1).replace("p4-q5") == [
+        "1 later move taken out, as k5-l6 is now illegal: 2. k5-l6! {Bold}."
+    ]
+    assert one_line(game) == "1. p4-q5 n14-m13 *"
 
 
 def test_replacing_takes_off_the_review_from_there_and_leaves_the_authors_notes():

@@ -48,7 +48,7 @@ class Editor:
 
     def replace(self, move: Move | str) -> None:
         """Put another move in the place of the one just made, and keep the rest."""
-        self._change(lambda node: node.replace(move))
+        self._change(lambda node: node.replace(move, keep_cut=True))
 
     def comment(self, text: str) -> None:
         """Add a comment to the move just made, or to the line's start. No text clears them."""

@@ -224,11 +224,11 @@ class Node:
         following.variations.append(Variation([], [written := WrittenMove(move.route)]))
         return Node(self.game, written)
 
-    def replace(self, move: Move | str) -> list[str]:
+    def replace(self, move: Move | str, *, keep_cut: bool = False) -> list[str]:
         """Put another move in this one's place. Later moves stay, up to one that is now illegal.
 
-        A review is taken off from this move on. Annotated moves that are cut, and a result that
-        no longer holds, are kept in comments. Returns a sentence for each of these effects.
+        A review is removed from this move on. A result that no longer holds is kept in a comment,
+        and with `keep_cut` so are annotated moves that are cut. Returns a sentence for each effect.
         """
         place, parent = self._place(), self.parent
         if not place.made or not parent:
@@ -236,7 +236,7 @@ class Node:
         legal = legal_move(before := parent.position, move)
         with changing(self.game):
             line, index = Variation.viewing(place.lines[-1]), place.made - 1
-            return replace_move(self.game, line, index, legal, before)
+            return replace_move(self.game, line, index, legal, before, keep_cut)
 
     def delete(self) -> "Node":
         """Take out this move, its variations and all after it. Returns the node before.

@@ -34,11 +34,12 @@ class _Cut:
 
 
 def replace_move(
-    game: Game, line: Variation, index: int, move: Move, before: Position
+    game: Game, line: Variation, index: int, move: Move, before: Position, keep_cut: bool
 ) -> list[str]:
     """Put `move` in the place of the one at `index`. Returns a sentence for each side effect.
 
-    Moves that are cut are kept in a comment if they are annotated, or led to the game's result.
+    Moves that are cut are kept in a comment if they led to the game's result, and with `keep_cut`
+    also if they are annotated. Otherwise their text is in the returned sentence.
     """
     written = line.moves[index]
     if judge(before, written.route) == move:
@@ -61,7 +62,7 @@ def replace_move(
     for cut in cuts:
         what = counted(len(cut.moves), "later move" if cut.line is line else "variation move")
         why = f"{what} taken out, as {cut.moves[0]} is now illegal"
-        if cut.is_annotated or (ending and cut.line is line):
+        if (keep_cut and cut.is_annotated) or (ending and cut.line is line):
             last = cut.line.moves[-1] if cut.line.moves else cut.line
             last.comments.append(escape_data(f"Cut when {cause}: {cut.text}"))
             notices.append(f"{why}, and kept in a comment.")
