@@ -36,10 +36,10 @@ if TYPE_CHECKING:
     from starnotation.archive.explorer import BookMove, Exploration
     from starnotation.archive.standings import Standing
     from starnotation.archive.statistics import Statistics
-    from starnotation.editing.mender import Change
     from starnotation.editing.merging import merge
     from starnotation.editing.nodes import Node, edit
     from starnotation.editing.repair import Repair, repair
+    from starnotation.editing.repairer import Change
     from starnotation.editing.stripping import strip
     from starnotation.formats.arrays import Arrays, to_arrays
     from starnotation.formats.json.writer import to_json
@@ -59,7 +59,7 @@ else:
         "archive.api": ("explore", "find", "stats"),
         "archive.statistics": ("Statistics",),
         "editing.nodes": ("Node", "edit"),
-        "editing.mender": ("Change",),
+        "editing.repairer": ("Change",),
         "editing.repair": ("Repair", "repair"),
         "formats.arrays": ("Arrays", "to_arrays"),
         "formats.json.writer": ("to_json",),

@@ -1,7 +1,7 @@
 import pytest
 
 from starnotation.editing.editor import Editor
-from starnotation.editing.entry import enter
+from starnotation.editing.typed_commands import enter
 from starnotation.formats.read_options import ReadOptions
 from starnotation.rewriting.stored_game import StoredGame
 from support import OPENING, sample, verdict, verdicts, written

@@ -6,9 +6,9 @@ import starnotation as star
 from harness.terminal import RIGHT, Terminal
 from starnotation.analysis.review import MARKS
 from starnotation.editing.editor import Editor
-from starnotation.editing.entry import enter
-from starnotation.editing.partial import legal_part
-from starnotation.editing.review_notes import remove_judgement
+from starnotation.editing.legal_part import legal_part
+from starnotation.editing.review_notes import remove_assessment
+from starnotation.editing.typed_commands import enter
 from starnotation.record.moves import WrittenMove
 from support import sample, verdict, verdicts, written
 
@@ -176,7 +176,7 @@ def test_a_real_review_is_taken_off_whole_even_after_a_promotion():
 def test_each_mark_of_a_review_is_recognised_at_its_threshold(mark, loss):
     for lost, left in ((loss, None), (loss - 1, mark)):
         comment = f"review: Blue's chance falls from 60% to {60 - lost}%; better is l4-k5."
-        remove_judgement(move := WrittenMove(("k3", "m5"), mark, [comment]))
+        remove_assessment(move := WrittenMove(("k3", "m5"), mark, [comment]))
         assert (move.mark, move.comments) == (left, [])
 
 

@@ -18,7 +18,7 @@ from starnotation import (
     to_text,
 )
 from starnotation.editing.editor import Editor
-from starnotation.editing.entry import enter
+from starnotation.editing.typed_commands import enter
 from starnotation.rules import board
 from strategies import positions
 from support import codes, diagram, run, verdict, written

@@ -5,12 +5,12 @@ from dataclasses import replace
 from starnotation.analysis.hints import Outlook
 from starnotation.analysis.review import MARKS, Review, ReviewedMove
 from starnotation.editing.review_notes import (
+    REVIEW_PREFIX,
     SCORE_NAMES,
-    SIGNATURE,
     is_partial_summary,
     is_review_comment,
     is_reviewed,
-    remove_judgement,
+    remove_assessment,
     remove_summary,
 )
 from starnotation.editing.tidy import tidy
@@ -37,7 +37,7 @@ def annotated(review: Review, *, again: bool = False) -> Game:
     for reviewed in review.moves:
         move = game.moves[reviewed.number - 1]
         if again:
-            remove_judgement(move)
+            remove_assessment(move)
             move.comments = without_data(move.comments, SCORE_NAMES)
         # Skip moves that an earlier review scored: a new mark could contradict its scores.
         if was_reviewed and "win" in move.data:
@@ -71,7 +71,7 @@ def _comment(reviewed: ReviewedMove) -> str:
     reason = f"{reviewed.reason.text}. " if reviewed.reason else ""
     before, after = reviewed.win_percentages
     fall = f"{reviewed.played.move.seat}'s chance falls from {before}% to {after}%"
-    return f"{SIGNATURE} {reason}{fall}; better is {reviewed.better[0]}."
+    return f"{REVIEW_PREFIX} {reason}{fall}; better is {reviewed.better[0]}."
 
 
 def _summary(review: Review) -> str:
@@ -85,7 +85,7 @@ def _summary(review: Review) -> str:
         sentences.append(f"The game turned at {number} {turning_point.played.move}.")
     if is_part:
         sentences.insert(0, f"moves {first} to {last}.")
-    return " ".join([SIGNATURE, *sentences])
+    return " ".join([REVIEW_PREFIX, *sentences])
 
 
 def _player_summary(review: Review, seat: Seat) -> str:

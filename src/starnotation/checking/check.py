@@ -144,7 +144,7 @@ def _as_imported(found: list[Problem | Flaw], game: Game) -> list[Problem | Flaw
     for problem in (one if isinstance(one, Problem) else problem_of(one) for one in kept):
         if game.failed_guess and problem.code in MOVE_ERRORS:
             problem = game.failed_guess.added_to(problem)
-        runs_on = game.why_it_runs_on and problem.code == "game-over"
-        why = f"; {game.why_it_runs_on}" if runs_on else ""
+        runs_on = game.why_play_continues and problem.code == "game-over"
+        why = f"; {game.why_play_continues}" if runs_on else ""
         problems.append(replace(problem, message=problem.message + why, suggestion=None))
     return problems

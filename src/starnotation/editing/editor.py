@@ -9,10 +9,10 @@ from starnotation.checking.check import check
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.tag_values import checked_tag
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.changes import changing, stated_ending
 from starnotation.editing.nodes import Node, edit
-from starnotation.editing.review_notes import is_review_comment, is_reviewed, own_scores
+from starnotation.editing.review_notes import author_scores, is_review_comment, is_reviewed
 from starnotation.editing.tidy import text_of, tidy
+from starnotation.editing.transaction import stated_ending, transaction
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted
 from starnotation.record.game import Game
@@ -35,8 +35,8 @@ class Editor:
         self.cursor = Cursor(verdict).end()
         self.notices: list[str] = []
         self._save = save
-        self._past: list[Cursor] = []
-        self._future: list[Cursor] = []
+        self._undo_stack: list[Cursor] = []
+        self._redo_stack: list[Cursor] = []
 
     def play(self, move: Move | str) -> None:
         """Add a move: at the end, in place of an illegal one, or else as a variation."""
@@ -85,7 +85,7 @@ class Editor:
             return edit(game, min(number, len(game.moves)))
 
         pairs = zip(self.cursor.verdict.game.moves, annotated.moves, strict=True)
-        rescored = sum(not own_scores(old).items() <= new.data.items() for old, new in pairs)
+        rescored = sum(not author_scores(old).items() <= new.data.items() for old, new in pairs)
         self._change(change)
         if rescored:
             self.notices.append(
@@ -100,7 +100,7 @@ class Editor:
         """Set a tag; an empty value takes it off."""
 
         def change(node: Node) -> None:
-            with changing(game := node.game):
+            with transaction(game := node.game):
                 game.set_tag(*checked_tag(name, value) if value else (name, ""))
                 if not value:
                     game.remove_tag(name)
@@ -140,12 +140,12 @@ class Editor:
         self._change(Node.promote)
 
     def undo(self) -> None:
-        self._swap(self._past, self._future, "undo")
+        self._restore_from(self._undo_stack, self._redo_stack, "undo")
 
     def redo(self) -> None:
-        self._swap(self._future, self._past, "redo")
+        self._restore_from(self._redo_stack, self._undo_stack, "redo")
 
-    def _swap(self, source: list[Cursor], other: list[Cursor], word: str) -> None:
+    def _restore_from(self, source: list[Cursor], other: list[Cursor], word: str) -> None:
         if not source:
             raise ValueError(f"there is nothing to {word}")
         self._save(text_of(source[-1].verdict))
@@ -167,9 +167,9 @@ class Editor:
         new = check(tidy(new)) if new.valid else new
         if (text := text_of(new)) != text_of(old):
             self._save(text)
-            self._past.append(self.cursor)
-            self._future.clear()
-        self.cursor = _nearest(new, *node.place)
+            self._undo_stack.append(self.cursor)
+            self._redo_stack.clear()
+        self.cursor = _nearest_cursor(new, *node.place)
         self.notices += [*notices, *_review_notices(old, new)]
 
 
@@ -180,7 +180,7 @@ def _review_notices(old: Verdict, new: Verdict) -> list[str]:
     return ["The review's summary no longer holds, and is taken off."] if had and not has else []
 
 
-def _nearest(verdict: Verdict, path: Path, made: int) -> Cursor:
+def _nearest_cursor(verdict: Verdict, path: Path, made: int) -> Cursor:
     try:
         cursor = Cursor(verdict, path)
         return replace(cursor, made=min(made, len(cursor.line.moves)))

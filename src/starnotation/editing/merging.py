@@ -17,18 +17,18 @@ from starnotation.rules.move import names_of
 from starnotation.rules.position import Position
 
 _TOO_LARGE = "merged, these games are more than one record can hold; pick fewer with starnote find"
-_LEAST_BYTES_A_MOVE = 6
+_MIN_BYTES_PER_MOVE = 6
 
 
 @dataclass(slots=True)
-class _Notes:
+class _Annotations:
     """What the games say of one move. It has one mark and one value for each name of data."""
 
     mark: str | None = None
     comments: dict[str, None] = field(default_factory=dict)  # an ordered set
     data: dict[str, str] = field(default_factory=dict)
     # Each mark and data that differ from those above, in words, with the games that give them.
-    other_opinions: dict[str, list[int]] = field(default_factory=dict)
+    conflicts: dict[str, list[int]] = field(default_factory=dict)
 
     def add(self, game_number: int, mark: str | None, comments: Iterable[str]) -> None:
         self.mark = self.mark or mark
@@ -46,12 +46,12 @@ class _Notes:
                 self.comments[rest] = None
         self.data.update(new_data)
         if differences:
-            self.other_opinions.setdefault("; ".join(differences), []).append(game_number)
+            self.conflicts.setdefault("; ".join(differences), []).append(game_number)
 
     def all_comments(self) -> list[str]:
         opinions = [
             f"{'Games' if len(numbers) > 1 else 'Game'} {', '.join(map(str, numbers))}: {opinion}"
-            for opinion, numbers in self.other_opinions.items()
+            for opinion, numbers in self.conflicts.items()
         ]
         return [*self.comments, *opinions]
 
@@ -61,20 +61,20 @@ class _Node:
     """After a move. The first of `next` goes on with the line, and the others are variations."""
 
     next: dict[bytes, "_Node"] = field(default_factory=dict)
-    notes: _Notes | None = None  # made when first needed, as most moves have none
+    annotations: _Annotations | None = None  # made when first needed, as most moves have none
 
-    def note(self, game_number: int, comments: list[str], mark: str | None = None) -> None:
+    def annotate(self, game_number: int, comments: list[str], mark: str | None = None) -> None:
         if mark or comments:
-            self.notes = self.notes or _Notes()
-            self.notes.add(game_number, mark, comments)
+            self.annotations = self.annotations or _Annotations()
+            self.annotations.add(game_number, mark, comments)
 
     @property
     def mark(self) -> str | None:
-        return self.notes.mark if self.notes else None
+        return self.annotations.mark if self.annotations else None
 
     @property
     def comments(self) -> list[str]:
-        return self.notes.all_comments() if self.notes else []
+        return self.annotations.all_comments() if self.annotations else []
 
 
 class _Tree:
@@ -84,9 +84,9 @@ class _Tree:
 
     def add(self, verdict: Verdict) -> None:
         number, game = len(self._games) + 1, verdict.game
-        self._root.note(number, verdict.line.comments)
+        self._root.annotate(number, verdict.line.comments)
         end = self._add_line(number, self._root, verdict.line, [])
-        end.note(number, [*map(escape_data, game.closing_comments)])
+        end.annotate(number, [*map(escape_data, game.closing_comments)])
         tags = {
             name: value
             for name, value in game.tags.items()
@@ -94,8 +94,8 @@ class _Tree:
         }
         # `Termination` may say what no ending does, such as "unterminated".
         termination = written_termination(game.tags.get("Termination", ""))
-        how = dict.fromkeys([result_reached(verdict), verdict.ending or "", termination])
-        self._games.append((end, tags, " ".join(filter(None, how))))
+        ending = dict.fromkeys([result_reached(verdict), verdict.ending or "", termination])
+        self._games.append((end, tags, " ".join(filter(None, ending))))
 
     def _add_line(self, number: int, node: _Node, line: PlayedLine, opening: list[str]) -> _Node:
         """A variation's `opening` comments go to its first move, which other games may share."""
@@ -104,26 +104,28 @@ class _Tree:
             before = node
             if route not in before.next:
                 before.next[route] = _Node()
-                self._size += _LEAST_BYTES_A_MOVE
+                self._size += _MIN_BYTES_PER_MOVE
                 if self._size > MOST_BYTES:
                     raise UsageError(_TOO_LARGE)
             node = before.next[route]
             comments = [*(() if index else opening), *written.comments.get(index, ())]
-            node.note(number, comments, written.marks.get(index))
+            node.annotate(number, comments, written.marks.get(index))
             for other in line.variations.get(index, ()):
                 if other.routes:
                     self._add_line(number, before, other, other.comments)
                 else:
-                    node.note(number, [*map(escape_data, other.comments)])
+                    node.annotate(number, [*map(escape_data, other.comments)])
         return node
 
     def game(self) -> Game:
         """The tags that all its games share; where each game ends, a comment has the rest."""
-        every = [tags for _, tags, _ in self._games]
-        shared = {n: v for n, v in every[0].items() if all(tags.get(n) == v for tags in every)}
-        for number, (end, tags, how) in enumerate(self._games, 1):
+        all_tags = [tags for _, tags, _ in self._games]
+        shared = {
+            n: v for n, v in all_tags[0].items() if all(tags.get(n) == v for tags in all_tags)
+        }
+        for number, (end, tags, ending) in enumerate(self._games, 1):
             own = [f"{name}: {value}" for name, value in tags.items() if name not in shared]
-            end.note(number, [escape_data("; ".join([f"Game {number}", *own, how]))])
+            end.annotate(number, [escape_data("; ".join([f"Game {number}", *own, ending]))])
         tags = {**shared, **start_tags(self._start)}
         game = Game([Tag(*pair) for pair in tags.items()], self._root.comments, source=self._source)
         game.moves = _line([*self._root.next.items()], 0)

@@ -9,17 +9,17 @@ from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.appending import OpenEnd, append_move, open_end
-from starnotation.editing.changes import (
-    changing,
-    checked_comment,
-    reopen,
-    state_result,
-    stated_ending,
-    take_ending,
-)
 from starnotation.editing.lines import alternatives, depth
 from starnotation.editing.replacing import replace_move
 from starnotation.editing.review_notes import remove_review
+from starnotation.editing.transaction import (
+    checked_comment,
+    ending_as_comments,
+    reopen,
+    state_result,
+    stated_ending,
+    transaction,
+)
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import MOST_DEPTH, Game
 from starnotation.record.list_view import ListView
@@ -52,7 +52,7 @@ def edit(game: Game | Verdict, move: int | None = None) -> "Node":
     return Node(game, game.moves[made - 1] if made else None, end)
 
 
-class _Place(NamedTuple):
+class _Location(NamedTuple):
     """The lines from the main one inward, the way through them, and the moves made of the last."""
 
     lines: tuple[PackedLine, ...]
@@ -70,13 +70,17 @@ class Node:
     An edit that cannot hold raises `ValueError`, and changes nothing.
     """
 
-    __slots__ = ("_end", "_held", "game")  # so that `node.comment = …` is an error, and is not lost
+    __slots__ = (
+        "_anchor",
+        "_end",
+        "game",
+    )  # so that `node.comment = …` is an error, and is not lost
 
     def __init__(
-        self, game: Game, held: WrittenMove | PackedLine | None, end: OpenEnd | None = None
+        self, game: Game, anchor: WrittenMove | PackedLine | None, end: OpenEnd | None = None
     ) -> None:
         """It holds the move just made; or, before any, a variation or None for the main line."""
-        self.game, self._held, self._end = game, held, end
+        self.game, self._anchor, self._end = game, anchor, end
 
     @classmethod
     def at(cls, game: Game, cursor: Cursor) -> "Node":
@@ -90,13 +94,13 @@ class Node:
     @property
     def place(self) -> tuple[Path, int]:
         """As a cursor has it."""
-        return self._place()[1:]
+        return self._location()[1:]
 
     @property
     def position(self) -> Position:
         if end := self._known_end():
             return end.position
-        place, start = self._place(), start_of(self.game)
+        place, start = self._location(), start_of(self.game)
         if start is None:
             raise ValueError("the game's tags give no position to start from")
         board = start.board()
@@ -112,23 +116,23 @@ class Node:
     @property
     def move(self) -> Move | None:
         """The move just made; None at the start."""
-        parent, written = self.parent, self._written
+        parent, written = self.parent, self._written_move
         return legal_move(parent.position, str(written)) if parent and written else None
 
     @property
     def number(self) -> int:
         """The moves made since the record's start."""
-        place = self._place()
+        place = self._location()
         return sum(at for at, _ in place.path) + place.made
 
     @property
     def is_main_line(self) -> bool:
-        return not self._place().path
+        return not self._location().path
 
     @property
     def parent(self) -> "Node | None":
         """One move back; None at the start."""
-        lines, path, made = self._place()
+        lines, path, made = self._location()
         if not made and not path:
             return None
         made = max(0, made - 1)
@@ -139,21 +143,21 @@ class Node:
     @property
     def children(self) -> list["Node"]:
         """One move on: this line's next move, then each variation of it."""
-        place = self._place()
+        place = self._location()
         following = place.moves[place.made : place.made + 1]
         return [Node(self.game, move) for first in following for move in alternatives(first)]
 
     @property
     def mark(self) -> Mark | None:
-        return cast(Mark | None, self._written and self._written.mark)
+        return cast(Mark | None, self._written_move and self._written_move.mark)
 
     @mark.setter
     def mark(self, mark: Mark | None) -> None:
         _check_mark(mark)
-        if not self._place().made or not self._written:
+        if not self._location().made or not self._written_move:
             raise ValueError("there is no move here to mark")
-        with changing(self.game):
-            self._written.mark = mark
+        with transaction(self.game):
+            self._written_move.mark = mark
 
     @property
     def comments(self) -> MutableSequence[str]:
@@ -165,7 +169,7 @@ class Node:
         if isinstance(comments, str):
             raise ValueError("comments is a list of texts, not one text")
         checked = [*map(checked_comment, comments)]
-        with changing(self.game):
+        with transaction(self.game):
             self._comments[:] = checked
 
     @property
@@ -175,11 +179,11 @@ class Node:
 
     @data.setter
     def data(self, data: Mapping[str, Value]) -> None:
-        new, held = {**data}, self.data
-        with changing(self.game):
-            for name in [*held.keys() - new.keys()]:
-                del held[name]
-            held.update(new)
+        new, current = {**data}, self.data
+        with transaction(self.game):
+            for name in [*current.keys() - new.keys()]:
+                del current[name]
+            current.update(new)
 
     def play(
         self,
@@ -195,7 +199,7 @@ class Node:
             written = _annotated_move(legal, comment, mark, data)
             if new_end := append_move(self.game, end, legal, written):
                 return Node(self.game, written, new_end)
-        with changing(self.game):
+        with transaction(self.game):
             node = self._child(legal_move(self.position, move))
             if mark is not None:
                 node.mark = mark
@@ -206,7 +210,7 @@ class Node:
         return node
 
     def _child(self, move: Move) -> "Node":
-        place, position = self._place(), self.position
+        place, position = self._location(), self.position
         if place.made == len(place.moves):
             if not place.path and (ending := check(self.game).ending):
                 raise ValueError(f"the game ended by {ending}; take that back first")
@@ -230,11 +234,11 @@ class Node:
         A review is removed from this move on. A result that no longer holds is kept in a comment,
         and with `keep_cut` so are annotated moves that are cut. Returns a sentence for each effect.
         """
-        place, parent = self._place(), self.parent
+        place, parent = self._location(), self.parent
         if not place.made or not parent:
             raise ValueError("there is no move here to replace")
         legal = legal_move(before := parent.position, move)
-        with changing(self.game):
+        with transaction(self.game):
             line, index = Variation.viewing(place.lines[-1]), place.made - 1
             return replace_move(self.game, line, index, legal, before, keep_cut)
 
@@ -243,13 +247,13 @@ class Node:
 
         An ending off the board is kept in a comment there. One on the board goes with its moves.
         """
-        place, parent = self._place(), self.parent
+        place, parent = self._location(), self.parent
         if not parent:
             raise ValueError("there is no move here to delete")
-        with changing(self.game):
+        with transaction(self.game):
             if not place.path and stated_ending(self.game) and not check(self.game).line.outcome:
-                lead_in = f"Before {self._written} was deleted, the record ended with"
-                parent._comments.extend(take_ending(self.game, lead_in))
+                lead_in = f"Before {self._written_move} was deleted, the record ended with"
+                parent._comments.extend(ending_as_comments(self.game, lead_in))
             if place.path and place.made <= 1:
                 at, variation = place.path[-1]
                 # Variations of a variation's first move are other ways from the same position.
@@ -267,15 +271,17 @@ class Node:
         The main line takes its result and closing comments along, as comments on its last move.
         Returns a sentence that says so, if it had any.
         """
-        place = self._place()
+        place = self._location()
         if not place.path or not place.moves:
             raise ValueError("promote takes a variation with a move; go into one first")
         at, variation = place.path[-1]
         moves, chosen = MoveList(place.lines[-2]), Variation.viewing(place.lines[-1])
-        with changing(self.game):
+        with transaction(self.game):
             is_main = len(place.path) == 1
             moved = stated_ending(self.game) or "The closing words"
-            ending = take_ending(self.game, "This was the main line, with") if is_main else []
+            ending = (
+                ending_as_comments(self.game, "This was the main line, with") if is_main else []
+            )
             moves[-1].comments += [one for one in ending if one not in moves[-1].comments]
             others = moves[at].variations.copy()
             moves[at].variations.clear()
@@ -286,34 +292,34 @@ class Node:
             moves.extend(promoted)
             if depth(self.game.moves) > MOST_DEPTH:
                 raise ValueError(f"variations go at most {MOST_DEPTH} deep")
-        if self._held is chosen.line:
-            self._held = moves[at]
+        if self._anchor is chosen.line:
+            self._anchor = moves[at]
         return [f"{moved} moved to a comment at the end of the old line."] if ending else []
 
     def finish(self, winner: Seat | None, ending: Ending) -> None:
         """End the game here, off the board. No winner is a draw."""
-        place, rules = self._place(), self.position.rules
+        place, rules = self._location(), self.position.rules
         if place.path or place.made < len(place.moves):
             raise ValueError("a game ends after the last move of its main line")
         if winner not in (None, *rules.seats):
             raise ValueError(f"the winner is {listed([*rules.seats, 'None'])}, not {winner!r}")
         if ending not in OFF_BOARD:
             raise ValueError(f"an ending off the board is {listed(OFF_BOARD)}, not {ending!r}")
-        with changing(self.game):
+        with transaction(self.game):
             self.game.set_tag("Result", result := results.result_for(rules, winner))
             self.game.set_tag("Termination", ending)
             state_result(self.game, result)
 
     def reopen(self) -> None:
         """Take back an ending off the board."""
-        with changing(self.game):
+        with transaction(self.game):
             reopen(self.game)
 
     @property
     def _is_last(self) -> bool:
         """Whether this is the end of the main line."""
         moves = self.game.moves.line.views
-        return self._held is (moves[-1] if moves else None)
+        return self._anchor is (moves[-1] if moves else None)
 
     def _known_end(self) -> OpenEnd | None:
         """Return what this node knows of the game's end, unless an edit has outdated it."""
@@ -321,37 +327,37 @@ class Node:
         return end if end and self._is_last and end.is_end_of(self.game) else None
 
     @property
-    def _written(self) -> WrittenMove | None:
-        return self._held if isinstance(self._held, WrittenMove) else None
+    def _written_move(self) -> WrittenMove | None:
+        return self._anchor if isinstance(self._anchor, WrittenMove) else None
 
     @property
     def _comments(self) -> list[str]:
-        self._place()
-        if isinstance(self._held, PackedLine):
-            return self._held.comments_at(OPENING)
-        return self._held.comments if self._held else self.game.comments
+        self._location()
+        if isinstance(self._anchor, PackedLine):
+            return self._anchor.comments_at(OPENING)
+        return self._anchor.comments if self._anchor else self.game.comments
 
-    def _place(self) -> _Place:
-        held, waiting = self._held, [_Place((self.game.moves.line,), (), 0)]
+    def _location(self) -> _Location:
+        anchor, waiting = self._anchor, [_Location((self.game.moves.line,), (), 0)]
         for place in waiting:
             line = place.lines[-1]
-            if held is None or held is line:
+            if anchor is None or anchor is line:
                 return place
-            if isinstance(held, WrittenMove) and held.line is line:
-                return place._replace(made=held.index + 1)
+            if isinstance(anchor, WrittenMove) and anchor.line is line:
+                return place._replace(made=anchor.index + 1)
             for at, variations in line.variations.items():
                 for index, other in enumerate(variations):
-                    waiting.append(_Place((*place.lines, other), (*place.path, (at, index)), 0))
+                    waiting.append(_Location((*place.lines, other), (*place.path, (at, index)), 0))
         raise ValueError("this node's move has been deleted from the game")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Node) and self.game is other.game and self._held is other._held
+        return isinstance(other, Node) and self.game is other.game and self._anchor is other._anchor
 
     def __hash__(self) -> int:
-        return id(self._held)
+        return id(self._anchor)
 
     def __repr__(self) -> str:
-        return f"<Node after {self._written}>" if self._written else "<Node at the start>"
+        return f"<Node after {self._written_move}>" if self._written_move else "<Node at the start>"
 
     def _repr_svg_(self) -> str:
         from starnotation_viewer.notebook import picture

@@ -9,8 +9,8 @@ from functools import partial
 from starnotation.checking import seating
 from starnotation.checking.check import check, verdict_of
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.mend_search import MOST_EDITS
-from starnotation.editing.mender import Change, Mender, endings_for
+from starnotation.editing.repair_search import MAX_EDITS
+from starnotation.editing.repairer import Change, Repairer, endings_for
 from starnotation.editing.tidy import tidy, to_text
 from starnotation.problems.wording import counted
 from starnotation.record.game import Game, Tag
@@ -18,7 +18,7 @@ from starnotation.record.tag_names import ending_mentioned_in
 from starnotation.rules import board, results
 from starnotation.rules.outcome import Ending
 
-_LEAST_GAIN_BY_A_TABLE = 8
+_MIN_MOVES_GAINED_BY_SEATING = 8
 _LOSES = "(?:has )?(?:resign|g[ai]ves? up|conced|los[et]|forfeit)"
 
 
@@ -65,76 +65,78 @@ def repair_with_tags(verdict: Verdict, supply_tags: Callable[[Game], None]) -> R
     """For callers that only read the outcome: a game that is not mended is not copied."""
     if verdict.valid:
         return Repair(verdict.game, True)
-    if table := _table_that_would_do(verdict):
-        return Repair(verdict.game, False, [], table)
-    plain = partial(_repaired, verdict, supply_tags)
-    if not (ending := _ending_in_words(verdict)):
-        return plain(None)
-    if len((told := plain(ending)).changes) == 1:
-        return told
+    if advice := _seating_advice(verdict):
+        return Repair(verdict.game, False, [], advice)
+    attempt = partial(_repaired, verdict, supply_tags)
+    if not (ending := _ending_in_comments(verdict)):
+        return attempt(None)
+    if len((with_ending := attempt(ending)).changes) == 1:
+        return with_ending
     # The words may be about something else, and the game have ended on the board after all.
-    return min(told, plain(None), key=lambda one: (not one.valid, len(one.changes)))
+    return min(with_ending, attempt(None), key=lambda one: (not one.valid, len(one.changes)))
 
 
 def _repaired(
     verdict: Verdict, supply_tags: Callable[[Game], None], ending: Ending | None
 ) -> Repair:
     failed = partial(Repair, verdict.game, False, [])
-    mender = Mender(verdict.game, supply_tags)
-    game = mender.game
+    repairer = Repairer(verdict.game, supply_tags)
+    game = repairer.game
     if ending:
-        mender.end_by(ending)
+        repairer.add_termination(ending)
     read = check(game)
-    lasting = (p for p in read.problems if p.severity == "error" and not p.position)
-    if (error := next(lasting, None)) and not (game.whole and error.code == "wrong-termination"):
+    unrepairable = (p for p in read.problems if p.severity == "error" and not p.position)
+    if (error := next(unrepairable, None)) and not (
+        game.whole and error.code == "wrong-termination"
+    ):
         return failed(f"{error.code} is no slip in a move, and must be put right by hand")
-    tag = _tag_that_would_do(read)
-    if mender.mend_main_line(read):
-        mended = check(game)
-        if tag and len(mender.mends) > 1:
+    tag = _missing_rule_tag(read)
+    if repairer.repair_main_line(read):
+        repaired = check(game)
+        if tag and len(repairer.changes) > 1:
             return failed(f"no move needs mending if the game has the tag {tag}")
-        if mended.valid:
-            mender.mends.sort(key=lambda mend: mend.span)
+        if repaired.valid:
+            repairer.changes.sort(key=lambda change: change.span)
             other = f"; but with the tag {tag} it needs no mending" if tag else ""
-            if mender.has_removed_review:
+            if repairer.has_removed_review:
                 other += "; the review is taken off from the first changed move on"
-            return Repair(tidy(mended), True, mender.mends, _evidence(mended) + other)
+            return Repair(tidy(repaired), True, repairer.changes, _evidence(repaired) + other)
     if tag:
         return failed(f"no move needs mending if the game has the tag {tag}")
-    reason = f"a bounded search found no set of up to {MOST_EDITS} slips that makes the game replay"
+    reason = f"a bounded search found no set of up to {MAX_EDITS} slips that makes the game replay"
     return failed(reason)
 
 
-def _ending_in_words(verdict: Verdict) -> Ending | None:
+def _ending_in_comments(verdict: Verdict) -> Ending | None:
     """How a game with a result and no `Termination` ended, if the words at its end say so."""
     game = verdict.game
     if verdict.result == results.UNFINISHED or game.tag("Termination") or verdict.line.outcome:
         return None
     words = [*(game.moves[-1].comments if game.moves else ()), *game.closing_comments]
-    ending = ending_mentioned_in(said := " ".join(words))
+    ending = ending_mentioned_in(text := " ".join(words))
     # "1-0 Blue resigned" has a slip in the result or in the name, and nothing tells which.
     scores = zip(verdict.line.start.rules.seats, verdict.result.split("-"), strict=False)
     winners = (
         name for seat, score in scores if score == "1" for name in (seat, game.tags.get(seat))
     )
-    if any(name and re.search(rf"(?i)\b{re.escape(name)} {_LOSES}", said) for name in winners):
+    if any(name and re.search(rf"(?i)\b{re.escape(name)} {_LOSES}", text) for name in winners):
         return None
     return ending if ending in endings_for(verdict.result) else None
 
 
-def _evidence(mended: Verdict) -> str:
-    if mended.final and mended.final.outcome:
-        return f"the game now replays to its result: {mended}"
-    moves = counted(len(mended.moves), "move")
+def _evidence(repaired: Verdict) -> str:
+    if repaired.final and repaired.final.outcome:
+        return f"the game now replays to its result: {repaired}"
+    moves = counted(len(repaired.moves), "move")
     return f"its {moves} now replay, but with no end on the board to confirm them: check each mend"
 
 
-def _tag_that_would_do(verdict: Verdict) -> str | None:
+def _missing_rule_tag(verdict: Verdict) -> str | None:
     tags = dict(verdict.first_error.other_rules) if verdict.first_error else {}
-    return _written(tags) if tags and _with_tags(verdict.game, tags).valid else None
+    return _tags_text(tags) if tags and _with_tags(verdict.game, tags).valid else None
 
 
-def _table_that_would_do(verdict: Verdict) -> str | None:
+def _seating_advice(verdict: Verdict) -> str | None:
     """What to say if the game is sound, or far more so, with the `Seats` or `Pieces` it lacks."""
     game, start = verdict.game, verdict.start
     if not start or not verdict.line.fault or game.tag("Setup"):
@@ -148,13 +150,13 @@ def _table_that_would_do(verdict: Verdict) -> str | None:
             tags |= {"Pieces": str(pieces)} if pieces != start.rules.pieces else {}
             if tags:
                 other = _with_tags(game, tags)
-                tried.append((other.valid, len(other.line.routes), -len(tags), _written(tags)))
+                tried.append((other.valid, len(other.line.routes), -len(tags), _tags_text(tags)))
     is_valid, moves, _, written = max(tried, default=(False, 0, 0, ""))
     gain = moves - len(verdict.line.routes)
     if is_valid and gain > 1:
         return f"no move needs mending if the game has the tag {written}"
     further = f"{counted(moves, 'move')} replay if the game has the tag {written}"
-    return f"{further}; add it, and try again" if gain >= _LEAST_GAIN_BY_A_TABLE else None
+    return f"{further}; add it, and try again" if gain >= _MIN_MOVES_GAINED_BY_SEATING else None
 
 
 def _with_tags(game: Game, tags: dict[str, str]) -> Verdict:
@@ -164,5 +166,5 @@ def _with_tags(game: Game, tags: dict[str, str]) -> Verdict:
     return check(other)
 
 
-def _written(tags: dict[str, str]) -> str:
+def _tags_text(tags: dict[str, str]) -> str:
     return " ".join(f'[{name} "{value}"]' for name, value in tags.items())

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from starnotation.checking.check import check
-from starnotation.editing.changes import stated_ending, take_ending
 from starnotation.editing.lines import all_moves
 from starnotation.editing.review_notes import remove_review
+from starnotation.editing.transaction import ending_as_comments, stated_ending
 from starnotation.notation.write import write
 from starnotation.problems.wording import counted
 from starnotation.record.game import Game
@@ -58,7 +58,7 @@ def replace_move(
         is_cut or final.outcome != old.line.outcome
     )
     if ends_differently and stated_ending(game):
-        ending = take_ending(game, f"Before {cause}, the record ended with")
+        ending = ending_as_comments(game, f"Before {cause}, the record ended with")
     for cut in cuts:
         what = counted(len(cut.moves), "later move" if cut.line is line else "variation move")
         why = f"{what} taken out, as {cut.moves[0]} is now illegal"

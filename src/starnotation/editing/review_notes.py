@@ -12,24 +12,24 @@ from starnotation.record.game import Game
 from starnotation.record.move_data import MOVE_DATA, data_in, without_data
 from starnotation.record.moves import Variation, WrittenMove
 
-SIGNATURE = "review:"
+REVIEW_PREFIX = "review:"
 SCORE_NAMES = ("eval", "win")
 # The least chance lost for each mark, in points.
-_LEAST_LOSS = {"??": 35, "?": 20, "?!": 10}
+_MIN_LOSS = {"??": 35, "?": 20, "?!": 10}
 
 _EVAL = r"\[%eval -?\d+\.\d\]"
 _WIN = r"\[%win \d\.\d\d(?: \d\.\d\d)*\]"
 _CHANCES = re.compile(r"chance falls from (\d{1,3})% to (\d{1,3})%")
-_PART = re.compile(rf"{SIGNATURE} moves \d+ to (\d{{1,9}})\.")
+_PARTIAL_SUMMARY = re.compile(rf"{REVIEW_PREFIX} moves \d+ to (\d{{1,9}})\.")
 
 
 def is_review_comment(comment: str) -> bool:
-    return comment.startswith(SIGNATURE)
+    return comment.startswith(REVIEW_PREFIX)
 
 
 def is_partial_summary(comment: str) -> bool:
     """Whether this is the closing comment of a review of only some moves."""
-    return bool(_PART.match(comment))
+    return bool(_PARTIAL_SUMMARY.match(comment))
 
 
 def is_reviewed(game: Game) -> bool:
@@ -40,12 +40,12 @@ def is_reviewed(game: Game) -> bool:
 def remove_summary(game: Game, unchanged_moves: int = 0) -> None:
     """Take off the closing comment, unless it covers only the first `unchanged_moves`."""
 
-    def still_holds(summary: str) -> bool:
-        part = _PART.match(summary)
+    def is_still_true(summary: str) -> bool:
+        part = _PARTIAL_SUMMARY.match(summary)
         return part is not None and int(part[1]) <= unchanged_moves
 
     game.closing_comments[:] = [
-        one for one in game.closing_comments if not is_review_comment(one) or still_holds(one)
+        one for one in game.closing_comments if not is_review_comment(one) or is_still_true(one)
     ]
 
 
@@ -53,8 +53,8 @@ def limit_summary(game: Game, reviewed_moves: int) -> None:
     """Make the summary of a whole game say which moves it covers, now that more follow."""
     for at, comment in enumerate(game.closing_comments):
         if is_review_comment(comment) and not is_partial_summary(comment):
-            rest = comment.removeprefix(SIGNATURE)
-            game.closing_comments[at] = f"{SIGNATURE} moves 1 to {reviewed_moves}.{rest}"
+            rest = comment.removeprefix(REVIEW_PREFIX)
+            game.closing_comments[at] = f"{REVIEW_PREFIX} moves 1 to {reviewed_moves}.{rest}"
 
 
 def remove_review(game: Game, line: Sequence[WrittenMove], first: int = 0) -> bool:
@@ -71,7 +71,7 @@ def remove_whole_review(game: Game) -> None:
     remove_summary(game)
 
 
-def remove_judgement(move: WrittenMove) -> None:
+def remove_assessment(move: WrittenMove) -> None:
     """Take off the review's comment on this move, with the mark and the line that it gave."""
     comments = _review_comments([move])
     _remove_better_line(move, comments)
@@ -80,7 +80,7 @@ def remove_judgement(move: WrittenMove) -> None:
     move.comments[:] = [one for one in move.comments if not is_review_comment(one)]
 
 
-def own_scores(move: WrittenMove) -> dict[str, str]:
+def author_scores(move: WrittenMove) -> dict[str, str]:
     """The `[%eval]` and `[%win]` that a review did not write."""
     data = data_in(_without_scores(move, has_lone_evals=False))
     return {name: data[name] for name in SCORE_NAMES if name in data}
@@ -90,14 +90,14 @@ def _remove_from(game: Game, moves: list[WrittenMove]) -> bool:
     # The oldest reviews gave no chances, and so wrote `[%eval]` alone.
     has_lone_evals = any("%" not in one for one in _review_comments(all_moves(game.moves)))
     before = [[*move.comments] for move in moves]
-    among = {id(move) for move in moves}
+    move_ids = {id(move) for move in moves}
     for move in moves:
         # Once a variation is promoted, the reviewed move and its better line are siblings.
         siblings = [other.moves[0] for other in move.variations if other.moves]
-        _remove_better_line(move, _review_comments(one for one in siblings if id(one) in among))
+        _remove_better_line(move, _review_comments(one for one in siblings if id(one) in move_ids))
     for move in moves:
         move.comments[:] = _without_scores(move, has_lone_evals)
-        remove_judgement(move)
+        remove_assessment(move)
     return before != [move.comments for move in moves]
 
 
@@ -133,18 +133,18 @@ def _marks_given_by(comments: list[str]) -> list[str]:
     for comment in comments:
         if chances := _CHANCES.search(comment):
             lost = int(chances[1]) - int(chances[2])
-            marks += [mark for mark, least in _LEAST_LOSS.items() if lost >= least][:1]
+            marks += [mark for mark, least in _MIN_LOSS.items() if lost >= least][:1]
         elif "%" not in comment:
-            marks += _LEAST_LOSS
+            marks += _MIN_LOSS
     return marks
 
 
 def _remove_better_line(move: WrittenMove, comments: list[str]) -> None:
     """A review adds its line after the author's variations, so it is the last that fits."""
     for comment in comments:
-        fitting = [at for at, one in enumerate(move.variations) if _is_better_line(one, comment)]
-        if fitting:
-            del move.variations[fitting[-1]]
+        matching = [at for at, one in enumerate(move.variations) if _is_better_line(one, comment)]
+        if matching:
+            del move.variations[matching[-1]]
 
 
 def _is_better_line(variation: Variation, comment: str) -> bool:

@@ -17,14 +17,14 @@ ANNOTATIONS: tuple[Annotation, ...] = get_args(Annotation)
 
 def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Game:
     """A new game without them. `comments` are the words, and `data` the move data among them."""
-    gone = {one_of(kind, ANNOTATIONS) for kind in ([kinds] if isinstance(kinds, str) else kinds)}
+    removed = {one_of(kind, ANNOTATIONS) for kind in ([kinds] if isinstance(kinds, str) else kinds)}
     old = verdict_of(game).game
     return replace(
         old,
         tag_list=[*map(replace, old.tag_list)],
-        comments=_comments(old.comments, gone),
-        moves=_stripped_moves(old.moves, gone),
-        closing_comments=_comments(old.closing_comments, gone),
+        comments=_comments(old.comments, removed),
+        moves=_stripped_moves(old.moves, removed),
+        closing_comments=_comments(old.closing_comments, removed),
         source=replace(old.source),
         problems=[*old.problems],
         notes=[*old.notes],
@@ -32,19 +32,19 @@ def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Gam
 
 
 def _stripped_moves(
-    moves: Iterable[WrittenMove], gone: Collection[Annotation]
+    moves: Iterable[WrittenMove], removed: Collection[Annotation]
 ) -> list[WrittenMove]:
     def stripped_variation(old: Variation) -> Variation:
-        return Variation(_comments(old.comments, gone), _stripped_moves(old.moves, gone))
+        return Variation(_comments(old.comments, removed), _stripped_moves(old.moves, removed))
 
     def keeps_variations(move: WrittenMove) -> bool:
-        return "variations" not in gone and move.index in move.line.variations
+        return "variations" not in removed and move.index in move.line.variations
 
     return [
         WrittenMove(
             move.route,
-            None if "marks" in gone else move.mark,
-            _comments(move.comments, gone) if move.comments else None,
+            None if "marks" in removed else move.mark,
+            _comments(move.comments, removed) if move.comments else None,
             [*map(stripped_variation, move.variations)] if keeps_variations(move) else (),
             *move.place_in_text(),
         )
@@ -52,9 +52,9 @@ def _stripped_moves(
     ]
 
 
-def _comments(comments: list[str], gone: Collection[Annotation]) -> list[str]:
-    kept = without_data(comments, data_in(comments)) if "data" in gone else [*comments]
-    if "comments" not in gone:
+def _comments(comments: list[str], removed: Collection[Annotation]) -> list[str]:
+    kept = without_data(comments, data_in(comments)) if "data" in removed else [*comments]
+    if "comments" not in removed:
         return kept
     pairs = " ".join(only_data(kept))
     return [pairs] if pairs else []

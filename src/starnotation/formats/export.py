@@ -85,7 +85,7 @@ class ExportOptions:
         if self.strip and (verdict.valid or self.partial):
             verdict = check(strip(verdict, self.strip))
         if self.partial:
-            from starnotation.editing.partial import legal_part
+            from starnotation.editing.legal_part import legal_part
 
             return legal_part(verdict)
         return verdict

@@ -70,7 +70,7 @@ class Game:
     """One record. `result` is the one after the moves, if any.
 
     `problems` were met while reading it, and `whole` is false if they cut its moves short.
-    `notes` tell the user how it was read, and are no fault of the record. `why_it_runs_on` is
+    `notes` tell the user how it was read, and are no fault of the record. `why_play_continues` is
     an importer's reason why its source may play on past the end of the game. `failed_guess`
     is an importer's warning that an illegal move may come from its own reading of the source.
     """
@@ -85,7 +85,7 @@ class Game:
     problems: list[Problem] = field(default_factory=list)
     whole: bool = True
     notes: list[str] = field(default_factory=list)
-    why_it_runs_on: str | None = None
+    why_play_continues: str | None = None
     failed_guess: Caveat | None = None
 
     if TYPE_CHECKING:

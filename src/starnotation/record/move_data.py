@@ -88,17 +88,17 @@ class MoveData(dict[str, Any]):
     """Values read as text. A change goes into the comments, through `keep`, or raises."""
 
     def __init__(
-        self, comments: list[str], keep: Callable[[list[str]], None] | None = None
+        self, comments: list[str], store: Callable[[list[str]], None] | None = None
     ) -> None:
         super().__init__(data_in(comments))
-        self._comments, self._keep = comments, keep
+        self._comments, self._store = comments, store
 
     def _change(self, added: dict[str, Value], removed: Collection[str] = ()) -> None:
         comments = without_data(self._comments, removed) if removed else self._comments
         for name, value in added.items():
             comments = with_data(comments, name, value)
-        if self._keep:
-            self._keep(comments)
+        if self._store:
+            self._store(comments)
         else:
             self._comments[:] = comments
         for name in removed:

@@ -11,7 +11,7 @@ from typing import IO, Any, BinaryIO, cast
 
 from starnotation.checking.check import verdicts_of
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.partial import legal_part
+from starnotation.editing.legal_part import legal_part
 from starnotation.editing.tidy import require_valid
 from starnotation.files.paths import StrPath
 from starnotation.files.replacing import replace_file

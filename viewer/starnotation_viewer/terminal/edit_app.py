@@ -11,7 +11,7 @@ from textual.widgets import Input, Label
 
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
-from starnotation.editing.entry import enter
+from starnotation.editing.typed_commands import enter
 from starnotation.files.errors import ChangedMeanwhile, error_reason
 from starnotation.record.game import Game
 from starnotation.rewriting.stored_game import StoredGame

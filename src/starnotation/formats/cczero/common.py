@@ -74,7 +74,7 @@ def cells_of(position: Position) -> str:
 def note_rule_profile(game: Game, node: Node) -> None:
     if (profile := str(node.get("rule_profile"))).endswith("-v1"):
         rule = "gives the anti-blocking win only once the winner's home is empty"
-        game.why_it_runs_on = f"the profile {profile} {rule}"
+        game.why_play_continues = f"the profile {profile} {rule}"
 
 
 def check_turn(node: Node, start: Position, made: int) -> Problem | None:

@@ -11,18 +11,18 @@ from starnotation.record.moves import MARKS, Mark
 from starnotation.record.tag_names import OFF_BOARD
 from starnotation.rules.outcome import Ending
 
-_DRAWN: tuple[Ending, ...] = ("agreement", "repetition", "adjudication")
-_WON = tuple(ending for ending in OFF_BOARD if ending not in _DRAWN[:2])
+_DRAW_ENDINGS: tuple[Ending, ...] = ("agreement", "repetition", "adjudication")
+_WIN_ENDINGS = tuple(ending for ending in OFF_BOARD if ending not in _DRAW_ENDINGS[:2])
 
 
 def enter(editor: Editor, typed: str) -> None:
     """Carry the line out. Raises `ValueError` with the reason if it is refused."""
     text = typed.strip()
     word, *rest = fold(text).lower().split() or [""]
-    plain = {"undo": editor.undo, "redo": editor.redo, "u": editor.undo}
-    plain |= {"delete": editor.delete, "promote": editor.promote}
-    if word in plain and not rest:
-        plain[word]()
+    commands = {"undo": editor.undo, "redo": editor.redo, "u": editor.undo}
+    commands |= {"delete": editor.delete, "promote": editor.promote}
+    if word in commands and not rest:
+        commands[word]()
     elif word in MARKS and not rest:
         editor.mark(word)
     elif text.startswith("#"):
@@ -46,9 +46,9 @@ def enter(editor: Editor, typed: str) -> None:
 def _finish(editor: Editor, word: str, rest: list[str]) -> None:
     seats = editor.cursor.position.rules.seats
     if word == "draw":
-        editor.finish(None, _one_of(rest, _DRAWN))
+        editor.finish(None, _one_of(rest, _DRAW_ENDINGS))
     elif word == "win" and rest:
-        editor.finish(_one_of(rest[:1], seats), _one_of(rest[1:], _WON))
+        editor.finish(_one_of(rest[:1], seats), _one_of(rest[1:], _WIN_ENDINGS))
     elif word == "resign" and len(seats) == 2:
         loser = _one_of(rest or [editor.cursor.position.seat], seats)
         editor.finish(seats[1 - seats.index(loser)], "resignation")
@@ -67,8 +67,8 @@ def _play(editor: Editor, text: str) -> None:
     game, *others = map(parse, games_in(text))
     if problem := next((p for p in game.problems if p.code == "syntax"), None):
         raise ValueError(problem.message + f"; try {problem.suggestion}" * bool(problem.suggestion))
-    is_more = others or game.problems or game.result or game.tag_list or game.comments
-    if is_more or not game.moves or any(move.variations for move in game.moves):
+    has_other_content = others or game.problems or game.result or game.tag_list or game.comments
+    if has_other_content or not game.moves or any(move.variations for move in game.moves):
         raise ValueError(f'"{shortened(text)}" is no move or command; help lists them')
     for move in game.moves:
         editor.play(str(move))

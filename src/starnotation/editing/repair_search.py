@@ -17,16 +17,20 @@ from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
-LEFT_OUT, TWICE, ROUND_LEFT_OUT = "a move left out", "a move written twice", "a round left out"
+MISSING_MOVE, DUPLICATE_MOVE, MISSING_ROUND = (
+    "a move left out",
+    "a move written twice",
+    "a round left out",
+)
 # An edit's slot; those of a round that is put in are below both.
-PUT_IN, IN_ITS_PLACE = 0, 1
+INSERT_SLOT, REPLACE_SLOT = 0, 1
 # A round can explain more than one move can, but is still only one slip.
-_SLIPS_IN_A_ROUND = 1.5
-MOST_EDITS = 8
-_PRICE_OF_AN_EDIT = 4
-_MOST_MOVES_TRIED = 400_000
-_MOST_MOVES_TRIED_TO_IMPROVE = 25_000
-_FURTHEST_BACK = 150
+_ERRORS_PER_MISSING_ROUND = 1.5
+MAX_EDITS = 8
+_COST_PER_ERROR = 4
+_MAX_MOVES_TRIED = 400_000
+_MAX_MOVES_TRIED_TO_IMPROVE = 25_000
+_MAX_MOVES_BACK = 150
 
 
 class Edit(NamedTuple):
@@ -37,48 +41,50 @@ class Edit(NamedTuple):
 
     at: int
     slot: int
-    slip: str
+    kind: str
     names: Names
-    odd: float
+    penalty: float
 
     @property
     def replaces(self) -> bool:
-        return self.slot == IN_ITS_PLACE
+        return self.slot == REPLACE_SLOT
 
     @property
     def is_blank(self) -> bool:
-        return self.slip == ROUND_LEFT_OUT and not self.names
+        return self.kind == MISSING_ROUND and not self.names
 
 
 Plan = dict[tuple[int, int], Edit]
-Mends = list[tuple[Edit, list[Edit]]]
+Solution = list[tuple[Edit, list[Edit]]]
 
 
-def slips_in(edits: Sequence[Edit]) -> float:
-    rounds = {edit.at for edit in edits if edit.slip == ROUND_LEFT_OUT}
-    return sum(edit.slip != ROUND_LEFT_OUT for edit in edits) + _SLIPS_IN_A_ROUND * len(rounds)
+def error_count(edits: Sequence[Edit]) -> float:
+    rounds = {edit.at for edit in edits if edit.kind == MISSING_ROUND}
+    return sum(edit.kind != MISSING_ROUND for edit in edits) + _ERRORS_PER_MISSING_ROUND * len(
+        rounds
+    )
 
 
-def fewest_mends(
-    start: Position, routes: Sequence[Names], goal: "Goal", most: int, gaps: Sequence[int]
-) -> Mends | None:
+def fewest_edits(
+    start: Position, routes: Sequence[Names], goal: "Goal", max_errors: int, gaps: Sequence[int]
+) -> Solution | None:
     """Each edit, with the others that would do as well in its place; None if none is found.
 
     `gaps` are the moves before which the round numbers skip one.
     """
     seats = len(start.rules.seats)
     rounds = tuple(edit for at in gaps for edit in _blank_round(at, seats))
-    if rounds and (found := MendSearch(start, routes, goal, rounds).run(most)):
+    if rounds and (found := RepairSearch(start, routes, goal, rounds).run(max_errors)):
         return found
-    found = MendSearch(start, routes, goal).run(most)
+    found = RepairSearch(start, routes, goal).run(max_errors)
     if found is not None and not 1 < len(found) <= seats:
         return found
-    fewer = len(found) - 0.5 if found else most
-    return MendSearch(start, routes, goal, tries_rounds=True).run(fewer) or found
+    fewer = len(found) - 0.5 if found else max_errors
+    return RepairSearch(start, routes, goal, tries_rounds=True).run(fewer) or found
 
 
 def _blank_round(at: int, seats: int) -> list[Edit]:
-    return [Edit(at, slot, ROUND_LEFT_OUT, (), 0) for slot in range(-seats, 0)]
+    return [Edit(at, slot, MISSING_ROUND, (), 0) for slot in range(-seats, 0)]
 
 
 class Trial(NamedTuple):
@@ -86,9 +92,9 @@ class Trial(NamedTuple):
 
     edits: tuple[Edit, ...]
     before: list[Position]
-    stuck_at: Position
-    stuck_on: Names | None  # None at the end of the line
-    is_done: bool
+    last_position: Position
+    failed_route: Names | None  # None at the end of the line
+    is_solved: bool
 
     @property
     def reached(self) -> int:
@@ -99,7 +105,7 @@ class Trial(NamedTuple):
 Goal = Callable[[Position], set[int] | None]
 
 
-class MendSearch:
+class RepairSearch:
     def __init__(
         self,
         start: Position,
@@ -114,56 +120,58 @@ class MendSearch:
         self._tried = 0
         self._first = self._trial(known, [start], 0)
 
-    def run(self, most_slips: float = MOST_EDITS) -> Mends | None:
-        best = self._first if self._first.is_done else None
-        order, limit = count(), _MOST_MOVES_TRIED // (1 + self._tries_rounds)
+    def run(self, max_errors: float = MAX_EDITS) -> Solution | None:
+        best = self._first if self._first.is_solved else None
+        order, limit = count(), _MAX_MOVES_TRIED // (1 + self._tries_rounds)
         queue, seen = [(0.0, next(order), self._first)], set()
-        while queue and self._tried < limit and not self._first.is_done:
+        while queue and self._tried < limit and not self._first.is_solved:
             trial = heapq.heappop(queue)[2]
-            room = slips_in(best.edits) - 0.5 if best else most_slips
-            for edits, at in self._edited(trial) if slips_in(trial.edits) <= room else ():
+            budget = error_count(best.edits) - 0.5 if best else max_errors
+            for edits, at in self._neighbours(trial) if error_count(trial.edits) <= budget else ():
                 key = tuple(edit[:4] for edit in edits)
-                if key in seen or (slips := slips_in(edits)) > room:
+                if key in seen or (errors := error_count(edits)) > budget:
                     continue
                 seen.add(key)
                 child = self._trial(edits, trial.before, at)
-                if child.is_done:
-                    best, room = child, slips - 0.5
-                    limit = min(limit, self._tried + _MOST_MOVES_TRIED_TO_IMPROVE)
-                elif _gets_on(child, trial):
-                    price = slips * _PRICE_OF_AN_EDIT + sum(e.odd / 4 + e.is_blank for e in edits)
-                    heapq.heappush(queue, (price - child.reached, next(order), child))
+                if child.is_solved:
+                    best, budget = child, errors - 0.5
+                    limit = min(limit, self._tried + _MAX_MOVES_TRIED_TO_IMPROVE)
+                elif _makes_progress(child, trial):
+                    cost = errors * _COST_PER_ERROR + sum(e.penalty / 4 + e.is_blank for e in edits)
+                    heapq.heappush(queue, (cost - child.reached, next(order), child))
         return self._likeliest(best.edits) if best else None
 
-    def _likeliest(self, edits: tuple[Edit, ...]) -> Mends:
+    def _likeliest(self, edits: tuple[Edit, ...]) -> Solution:
         """Take each edit out in turn, and put in the likeliest of those that do its work."""
         settled: dict[Edit, list[Edit]] = {}
         for edit in edits:
             rest = tuple(other for other in edits if other != edit)
-            blank = [edit._replace(names=(), odd=0)] if edit.slip == ROUND_LEFT_OUT else []
+            blank = [edit._replace(names=(), penalty=0)] if edit.kind == MISSING_ROUND else []
             without = self._trial(tuple(sorted((*rest, *blank))), self._first.before, 0)
-            if without.is_done:
+            if without.is_solved:
                 return self._likeliest(rest)
             fitting = {edit[:4]: edit}
-            for changed, at in self._edited(without):
+            for changed, at in self._neighbours(without):
                 is_added = len(changed) == len(edits) and len(new := {*changed} - {*rest}) == 1
-                if is_added and self._trial(changed, without.before, at).is_done:
+                if is_added and self._trial(changed, without.before, at).is_solved:
                     fitting |= {one[:4]: one for one in new}
-            chosen, *rivals = sorted(fitting.values(), key=lambda one: one.odd)
+            chosen, *rivals = sorted(fitting.values(), key=lambda one: one.penalty)
             edits = tuple(sorted((*rest, chosen)))
             settled[chosen] = rivals
         return sorted(
-            (one, [*rivals, *self._elsewhere(one, edits)]) for one, rivals in settled.items()
+            (one, [*rivals, *self._shifted_rounds(one, edits)]) for one, rivals in settled.items()
         )
 
-    def _elsewhere(self, edit: Edit, edits: tuple[Edit, ...]) -> Iterator[Edit]:
+    def _shifted_rounds(self, edit: Edit, edits: tuple[Edit, ...]) -> Iterator[Edit]:
         """Unless its number tells, a round may fit just as well a little earlier or later."""
-        if edit.slip != ROUND_LEFT_OUT or not self._tries_rounds:
+        if edit.kind != MISSING_ROUND or not self._tries_rounds:
             return
         for at in (edit.at - self._seats, edit.at + self._seats):
-            moved = (e._replace(at=at) if e.at == edit.at and e.slot < PUT_IN else e for e in edits)
+            moved = (
+                e._replace(at=at) if e.at == edit.at and e.slot < INSERT_SLOT else e for e in edits
+            )
             is_inside = 0 <= at <= len(self._routes)
-            if is_inside and self._trial(tuple(sorted(moved)), self._first.before, 0).is_done:
+            if is_inside and self._trial(tuple(sorted(moved)), self._first.before, 0).is_solved:
                 yield edit._replace(at=at)
 
     def _trial(self, edits: tuple[Edit, ...], known: list[Position], at: int) -> Trial:
@@ -183,60 +191,60 @@ class MendSearch:
                     position = position.after(move)
                 else:
                     return Trial(edits, before, position, names, False)
-        is_done = self._goal(position) is None and not any(edit.is_blank for edit in edits)
-        return Trial(edits, before, position, None, is_done)
+        is_solved = self._goal(position) is None and not any(edit.is_blank for edit in edits)
+        return Trial(edits, before, position, None, is_solved)
 
     def _played_at(self, index: int, planned: Plan) -> Iterator[Names | None]:
         """None for a move that is not yet known."""
-        for slot in range(-self._seats, IN_ITS_PLACE):
+        for slot in range(-self._seats, REPLACE_SLOT):
             if added := planned.get((index, slot)):
                 yield None if added.is_blank else added.names
-        if changed := planned.get((index, IN_ITS_PLACE)):
-            if changed.slip != TWICE:
+        if changed := planned.get((index, REPLACE_SLOT)):
+            if changed.kind != DUPLICATE_MOVE:
                 yield changed.names
         elif index < len(self._routes):
             yield self._routes[index]
 
-    def _edited(self, trial: Trial) -> Iterator[tuple[tuple[Edit, ...], int]]:
+    def _neighbours(self, trial: Trial) -> Iterator[tuple[tuple[Edit, ...], int]]:
         """The trial's edits with one more, or one changed, and the first move that differs."""
-        here, suspects = trial.reached, self._suspects(trial)
+        here, suspects = trial.reached, self._suspect_holes(trial)
         planned = {edit[:2]: edit for edit in trial.edits}
-        for index in range(here, max(-1, here - _FURTHEST_BACK), -1):
+        for index in range(here, max(-1, here - _MAX_MOVES_BACK), -1):
             wanted = None if index == here else suspects
             position: Position | None = trial.before[index]
             assert position
             if (index, -1) in planned:
-                position = yield from self._in_a_round(planned, index, position, wanted)
-            elif self._tries_rounds and not position.place and slips_in(trial.edits) < 3:
+                position = yield from self._round_edits(planned, index, position, wanted)
+            elif self._tries_rounds and not position.place and error_count(trial.edits) < 3:
                 blank = {edit[:2]: edit for edit in _blank_round(index, self._seats)}
-                yield from self._in_a_round(planned | blank, index, position, suspects)
-            added = planned.get((index, PUT_IN))
+                yield from self._round_edits(planned | blank, index, position, suspects)
+            added = planned.get((index, INSERT_SLOT))
             if position and (added or index == here):
-                yield from _with(planned, self._insertions(index, position), added, wanted)
+                yield from _plans_with(planned, self._insertions(index, position), added, wanted)
             position = _after(position, added) if position and added else position
             if position and index < len(self._routes):
-                written = Edit(index, IN_ITS_PLACE, "", self._routes[index], 0)
-                old = planned.get((index, IN_ITS_PLACE), written)
-                yield from _with(planned, self._replacements(index, position), old, wanted)
+                written = Edit(index, REPLACE_SLOT, "", self._routes[index], 0)
+                old = planned.get((index, REPLACE_SLOT), written)
+                yield from _plans_with(planned, self._replacements(index, position), old, wanted)
 
-    def _in_a_round(
+    def _round_edits(
         self, planned: Plan, index: int, start: Position, wanted: set[int] | None
     ) -> Generator[tuple[tuple[Edit, ...], int], None, Position | None]:
         """The plan with another move for each seat in turn. Returns the position after it."""
         position: Position | None = start
-        for slot in range(-self._seats, PUT_IN):
+        for slot in range(-self._seats, INSERT_SLOT):
             if position:
                 moves = self._insertions(index, position)
                 options = (
-                    move._replace(slot=slot, slip=ROUND_LEFT_OUT) for move in moves if move.names
+                    move._replace(slot=slot, kind=MISSING_ROUND) for move in moves if move.names
                 )
-                yield from _with(planned, options, planned[index, slot], wanted)
+                yield from _plans_with(planned, options, planned[index, slot], wanted)
                 position = _after(position, planned[index, slot])
         return position
 
-    def _suspects(self, trial: Trial) -> set[int] | None:
+    def _suspect_holes(self, trial: Trial) -> set[int] | None:
         """The holes that are not as the failing move needs them; None if it could be any."""
-        position, names = trial.stuck_at, trial.stuck_on
+        position, names = trial.last_position, trial.failed_route
         if names is None:
             return self._goal(position)
         if position.outcome or not names:
@@ -255,25 +263,31 @@ class MendSearch:
     def _insertions(self, index: int, position: Position) -> Iterator[Edit]:
         self._tried += 20
         for move in position.legal_moves():
-            yield Edit(index, PUT_IN, LEFT_OUT, move.ends, 1.5 - gain(move.seat, move.numbers) / 20)
+            yield Edit(
+                index,
+                INSERT_SLOT,
+                MISSING_MOVE,
+                move.ends,
+                1.5 - gain(move.seat, move.numbers) / 20,
+            )
 
     def _replacements(self, index: int, position: Position) -> Iterator[Edit]:
         self._tried += 8
         names = self._routes[index]
         if names in self._routes[max(0, index - len(position.rules.seats)) : index]:
-            yield Edit(index, IN_ITS_PLACE, TWICE, (), 0.0)
+            yield Edit(index, REPLACE_SLOT, DUPLICATE_MOVE, (), 0.0)
         for near in possible_corrections(position, names):
             is_out_of_style = self._writes_landings and near.names != near.move.route
-            odd = 1 + is_out_of_style - gain(near.move.seat, near.move.numbers) / 20
+            penalty = 1 + is_out_of_style - gain(near.move.seat, near.move.numbers) / 20
             is_far = (
                 not is_one_typo_apart("-".join(names), "-".join(near.names))
                 and "wrong" in near.typo
             )
-            odd += -1 if near.typo == LOOK_ALIKES else is_far / 2
-            yield Edit(index, IN_ITS_PLACE, near.typo, near.names, odd)
+            penalty += -1 if near.typo == LOOK_ALIKES else is_far / 2
+            yield Edit(index, REPLACE_SLOT, near.typo, near.names, penalty)
 
 
-def _with(
+def _plans_with(
     planned: Plan,
     options: Iterator[Edit],
     old: Edit | None,
@@ -299,10 +313,12 @@ def _after(position: Position, edit: Edit) -> Position | None:
     return position.after(move) if isinstance(move, Move) else None
 
 
-def _gets_on(child: Trial, parent: Trial) -> bool:
+def _makes_progress(child: Trial, parent: Trial) -> bool:
     """A move left out may be followed at once by another slip, and a round fills up by steps."""
     if child.reached != parent.reached:
         return child.reached > parent.reached
     blanks, before = (sum(edit.is_blank for edit in trial.edits) for trial in (child, parent))
-    is_fuller = blanks < before and child.stuck_on is None
-    return is_fuller or (blanks <= before and child.stuck_at.played > parent.stuck_at.played)
+    is_fuller = blanks < before and child.failed_route is None
+    return is_fuller or (
+        blanks <= before and child.last_position.played > parent.last_position.played
+    )

@@ -10,7 +10,7 @@ from starnotation.record.game import Game, Tag
 from starnotation.record.moves import Variation, WrittenMove
 from starnotation.rules.results import UNFINISHED
 
-_OF_THE_END = ("Result", "Termination")
+_ENDING_TAGS = ("Result", "Termination")
 
 
 def legal_part(verdict: Verdict) -> Verdict:
@@ -28,12 +28,12 @@ def legal_part(verdict: Verdict) -> Verdict:
     for problem in errors:
         is_the_end = is_cut and problem is (line.fault or errors[-1])
         verb = "stops here" if is_the_end else "has an error"
-        part.closing_comments.append(f"The record {verb}: {_where_and_why(problem)}")
+        part.closing_comments.append(f"The record {verb}: {_describe(problem)}")
     if (is_cut and not line.outcome) or not check(part).valid:
-        stated = [f'{tag.name} "{tag.value}"' for tag in part.tag_list if tag.name in _OF_THE_END]
+        stated = [f'{tag.name} "{tag.value}"' for tag in part.tag_list if tag.name in _ENDING_TAGS]
         stated = stated or [verdict.result] * (verdict.result != UNFINISHED)
         part.closing_comments += [f"It states {' and '.join(stated)}."] if stated else []
-        part.tag_list = [tag for tag in part.tag_list if tag.name not in _OF_THE_END]
+        part.tag_list = [tag for tag in part.tag_list if tag.name not in _ENDING_TAGS]
         part.result = None
     return checked if (checked := check(part)).valid else verdict
 
@@ -53,9 +53,9 @@ def _legal_variation(line: PlayedLine) -> Variation:
     variation = Variation([*line.comments], _legal_moves(line))
     if line.fault:
         last = variation.moves[-1] if variation.moves else variation
-        last.comments.append(f"This variation stops here: {_where_and_why(line.fault)}")
+        last.comments.append(f"This variation stops here: {_describe(line.fault)}")
     return variation
 
 
-def _where_and_why(problem: Problem) -> str:
+def _describe(problem: Problem) -> str:
     return f"{problem.code} at line {problem.line}, column {problem.column}: {problem.message}."

@@ -9,14 +9,14 @@ from itertools import pairwise
 from starnotation.checking.check import check
 from starnotation.checking.typos import UNREADABLE_HOLE
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.mend_search import (
-    LEFT_OUT,
-    MOST_EDITS,
-    ROUND_LEFT_OUT,
-    TWICE,
+from starnotation.editing.repair_search import (
+    DUPLICATE_MOVE,
+    MAX_EDITS,
+    MISSING_MOVE,
+    MISSING_ROUND,
     Edit,
     Goal,
-    fewest_mends,
+    fewest_edits,
 )
 from starnotation.editing.review_notes import is_reviewed, remove_review, remove_summary
 from starnotation.notation.source import Places
@@ -33,8 +33,8 @@ from starnotation.rules.move import Move
 from starnotation.rules.outcome import Ending
 from starnotation.rules.position import Position
 
-_MOST_RIVALS_NAMED = 4
-_MOST_UNREADABLE = 400
+_MAX_RIVALS_NAMED = 4
+_MAX_UNREADABLE_MOVES = 400
 
 
 @dataclass
@@ -65,13 +65,13 @@ def _goal(verdict: Verdict) -> Goal:
     ending = verdict.game.tags.get("Termination", "")
     is_off_board = written_termination(ending) in OFF_BOARD
 
-    def at_fault(final: Position) -> set[int] | None:
+    def suspect_holes(final: Position) -> set[int] | None:
         outcome, rules = final.outcome, final.rules
         reached = results.result_for(rules, outcome.winner) if outcome else None
         is_met = not outcome if is_off_board else verdict.result in (results.UNFINISHED, reached)
         return None if is_met else set(board.HOLES)
 
-    return at_fault
+    return suspect_holes
 
 
 def _may_end_with_the_forfeit(verdict: Verdict) -> bool:
@@ -84,7 +84,7 @@ def _may_end_with_the_forfeit(verdict: Verdict) -> bool:
     return scores[place : place + 1] == ["0"]
 
 
-def _gaps(start: Position, moves: MoveList) -> list[int]:
+def _round_gaps(start: Position, moves: MoveList) -> list[int]:
     """The moves whose round number is two past the one before, with only a round between."""
     seats = len(start.rules.seats)
     numbered = [
@@ -101,21 +101,21 @@ def _gaps(start: Position, moves: MoveList) -> list[int]:
     ]
 
 
-class Mender:
+class Repairer:
     """Works on its own copy of the game."""
 
     def __init__(self, game: Game, supply_tags: Callable[[Game], None]) -> None:
-        self.mends: list[Change] = []
+        self.changes: list[Change] = []
         self.has_removed_review = False
         self._typed: dict[tuple[int, int], str] = {}
         self.game = deepcopy(game)
-        for _ in range(_MOST_UNREADABLE):
-            if not (reread := self._with_a_word_made_a_move()):
+        for _ in range(_MAX_UNREADABLE_MOVES):
+            if not (reread := self._reparse_unreadable_move()):
                 break
             supply_tags(reread)
             self.game = reread
 
-    def _with_a_word_made_a_move(self) -> Game | None:
+    def _reparse_unreadable_move(self) -> Game | None:
         """Read the game again, with the mistyped move that stopped the grammar made readable."""
         from starnotation.notation.parse import parse
 
@@ -134,25 +134,25 @@ class Mender:
         game_text.source = replace(source, text=game_text.source.text)
         return None if others else parse(game_text)
 
-    def end_by(self, ending: Ending) -> None:
+    def add_termination(self, ending: Ending) -> None:
         game, others = self.game, endings_for(check(self.game).result)
         game.set_tag("Termination", ending)
         game.closing_comments.append("repair: Termination is a guess from the words at the end")
         change, rivals = f'[Termination "{ending}"] added', [str(e) for e in others if e != ending]
-        self.mends.append(Change(game.result_span, change, "the words at the end say so", rivals))
+        self.changes.append(Change(game.result_span, change, "the words at the end say so", rivals))
 
-    def mend_main_line(self, read: Verdict) -> bool:
+    def repair_main_line(self, read: Verdict) -> bool:
         start, moves = read.line.start, self.game.moves
         if _may_end_with_the_forfeit(read):
             last = moves.pop()
-            if not self.mend_line(start, moves, _goal(read), MOST_EDITS):
+            if not self.repair_line(start, moves, _goal(read), MAX_EDITS):
                 return False
-            self._keep_the_forfeit(last)
+            self._restore_forfeit_move(last)
             return True
         is_won_wrongly = not read.line.fault and read.line.outcome
-        return self.mend_line(start, moves, _goal(read), 1 if is_won_wrongly else MOST_EDITS)
+        return self.repair_line(start, moves, _goal(read), 1 if is_won_wrongly else MAX_EDITS)
 
-    def _keep_the_forfeit(self, last: WrittenMove) -> None:
+    def _restore_forfeit_move(self, last: WrittenMove) -> None:
         """An illegal move that lost the game is no slip: it was played, and must not be mended."""
         game, final = self.game, check(self.game).final
         assert final
@@ -169,28 +169,34 @@ class Mender:
         for other in last.variations:
             words = [*other.comments, *(w for m in other.moves for w in (str(m), *m.comments))]
             comments.append(f"Instead: {' '.join(words)}")
-        self._note(last, f"{typed} moved into a comment", "the illegal move of a forfeit", [])
+        self._record_change(
+            last, f"{typed} moved into a comment", "the illegal move of a forfeit", []
+        )
 
-    def mend_line(self, start: Position, moves: MoveList, goal: Goal, most: int) -> bool:
+    def repair_line(self, start: Position, moves: MoveList, goal: Goal, max_errors: int) -> bool:
         """Change the moves in place, then their variations; false if some line stays broken."""
-        found = fewest_mends(start, [move.route for move in moves], goal, most, _gaps(start, moves))
+        found = fewest_edits(
+            start, [move.route for move in moves], goal, max_errors, _round_gaps(start, moves)
+        )
         if found is None:
             return False
         written, changed = list(moves), {edit.at for edit, _ in found if edit.replaces}
         for index, move in enumerate(written):
             if index not in changed and move.span[:2] in self._typed:
-                self._note(move, f"{self._as_typed(move)} becomes {move}", "a mistyped move", [])
+                self._record_change(
+                    move, f"{self._as_typed(move)} becomes {move}", "a mistyped move", []
+                )
                 move.comments.append(f"repair: typed as {self._as_typed(move)}")
-        other_moves = [edit.at for edit, _ in found if _makes_another_move(edit, written)]
+        other_moves = [edit.at for edit, _ in found if _changes_the_move(edit, written)]
         if other_moves and moves.line is self.game.moves.line:
             self._remove_review(min(other_moves))
-        rivals_of = [[self._in_words(r, written, edit) for r in rivals] for edit, rivals in found]
+        rivals_of = [[self._describe(r, written, edit) for r in rivals] for edit, rivals in found]
         for (edit, _), rivals in reversed([*zip(found, rivals_of, strict=True)]):
             self._apply(edit, rivals, moves, written)
         position = start
         for move in moves:
             for variation in move.variations:
-                if not self.mend_line(position, variation.moves, lambda _: None, MOST_EDITS // 2):
+                if not self.repair_line(position, variation.moves, lambda _: None, MAX_EDITS // 2):
                     return False
             played = judge(position, move.route)
             assert isinstance(played, Move)
@@ -211,50 +217,54 @@ class Mender:
         self, edit: Edit, rivals: list[str], moves: MoveList, written: list[WrittenMove]
     ) -> None:
         near = written[min(edit.at, len(written) - 1)] if written else WrittenMove(())
-        named = rivals[:_MOST_RIVALS_NAMED]
+        named = rivals[:_MAX_RIVALS_NAMED]
         named += [f"{len(rivals) - len(named)} more"] * (len(rivals) > len(named))
-        doubt = f"; a guess, as {listed(named)} would fit too" if rivals else ""
-        self._note(near, self._in_words(edit, written), edit.slip, named)
-        if edit.slip in (LEFT_OUT, ROUND_LEFT_OUT):
-            comment = f"repair: this move was left out{doubt}"
+        caveat = f"; a guess, as {listed(named)} would fit too" if rivals else ""
+        self._record_change(near, self._describe(edit, written), edit.kind, named)
+        if edit.kind in (MISSING_MOVE, MISSING_ROUND):
+            comment = f"repair: this move was left out{caveat}"
             moves.insert(edit.at, WrittenMove(edit.names, comments=[comment], span=near.span))
-        elif edit.slip == TWICE:
-            twin = next(move for move in reversed(moves[: edit.at]) if move.route == near.route)
-            twin.comments += [c for c in near.comments if c not in twin.comments]
-            twin.comments.append(f"repair: {near} was typed twice{doubt}")
-            twin.variations += near.variations
-            twin.mark = twin.mark or near.mark
+        elif edit.kind == DUPLICATE_MOVE:
+            original = next(move for move in reversed(moves[: edit.at]) if move.route == near.route)
+            original.comments += [c for c in near.comments if c not in original.comments]
+            original.comments.append(f"repair: {near} was typed twice{caveat}")
+            original.variations += near.variations
+            original.mark = original.mark or near.mark
             del moves[edit.at]
         else:
-            near.comments.append(f"repair: typed as {self._as_typed(near)}{doubt}")
+            near.comments.append(f"repair: typed as {self._as_typed(near)}{caveat}")
             near.route = edit.names
 
-    def _note(self, move: WrittenMove, change: str, slip: str, rivals: list[str]) -> None:
-        self.mends.append(Change(move.span, change, slip, rivals))
+    def _record_change(self, move: WrittenMove, change: str, slip: str, rivals: list[str]) -> None:
+        self.changes.append(Change(move.span, change, slip, rivals))
 
     def _as_typed(self, move: WrittenMove) -> str:
         return self._typed.get(move.span[:2], str(move))
 
-    def _in_words(self, edit: Edit, written: list[WrittenMove], beside: Edit | None = None) -> str:
+    def _describe(self, edit: Edit, written: list[WrittenMove], beside: Edit | None = None) -> str:
         """What an edit does; `beside` another in the same place, only its move."""
         route = "-".join(edit.names) or "pass"
-        if beside and beside[:2] == edit[:2] and edit.slip != TWICE:
+        if beside and beside[:2] == edit[:2] and edit.kind != DUPLICATE_MOVE:
             return route
-        if edit.slip in (LEFT_OUT, ROUND_LEFT_OUT):
+        if edit.kind in (MISSING_MOVE, MISSING_ROUND):
             is_last = edit.at == len(written)
             return f"{route} put in {'at the end' if is_last else f'before {written[edit.at]}'}"
         typed = self._as_typed(written[edit.at])
         if beside:
-            return f"{'nothing' if edit.slip == TWICE else route} for {typed}"
-        return f"the second {typed} taken out" if edit.slip == TWICE else f"{typed} becomes {route}"
+            return f"{'nothing' if edit.kind == DUPLICATE_MOVE else route} for {typed}"
+        return (
+            f"the second {typed} taken out"
+            if edit.kind == DUPLICATE_MOVE
+            else f"{typed} becomes {route}"
+        )
 
 
-def _makes_another_move(edit: Edit, written: list[WrittenMove]) -> bool:
+def _changes_the_move(edit: Edit, written: list[WrittenMove]) -> bool:
     """False for an edit that only mends a route's landings, or takes out a move typed twice."""
-    if edit.slip in (LEFT_OUT, ROUND_LEFT_OUT):
+    if edit.kind in (MISSING_MOVE, MISSING_ROUND):
         return True
     old, new = written[edit.at].route, edit.names
-    return edit.slip != TWICE and old[:1] + old[-1:] != new[:1] + new[-1:]
+    return edit.kind != DUPLICATE_MOVE and old[:1] + old[-1:] != new[:1] + new[-1:]
 
 
 def _as_route(word: str) -> str | None:

@@ -27,7 +27,7 @@ from starnotation.rules.results import UNFINISHED
 
 
 @contextmanager
-def changing(game: Game) -> Iterator[None]:
+def transaction(game: Game) -> Iterator[None]:
     """Raises `ValueError`, and undoes the block's work, if it makes the game invalid.
 
     A game that is invalid already may be changed in any way that loses none of its legal moves.
@@ -90,7 +90,7 @@ def stated_ending(game: Game) -> str:
     return ", ".join(facts)
 
 
-def take_ending(game: Game, lead_in: str) -> list[str]:
+def ending_as_comments(game: Game, lead_in: str) -> list[str]:
     """Take off the result, `Termination` and the author's closing comments, as move comments."""
     ending = stated_ending(game)
     comments = [f"{lead_in} {ending}."] if ending else []
