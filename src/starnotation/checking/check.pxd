@@ -7,7 +7,7 @@ from starnotation.checking.verdict cimport Verdict
 from starnotation.record.packed cimport Movetext
 
 cdef frozenset _CHECKED
-cdef dict _sound_tags
+cdef dict _tag_cache
 
 
 @cython.locals(found=list, flaws=list, line=PlayedLine, movetext=Movetext, verdict=Verdict)

@@ -1,4 +1,4 @@
-"""The whole check of one record."""
+"""Check one record: its tags, then its moves, then its result."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -18,16 +18,20 @@ from starnotation.rules.faults import MOVE_ERRORS
 from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
 
-# Other programs owe no canonical routes.
-_ROUTES = ("non-canonical", "route-omitted")
+# These warnings are dropped for imported games, since other programs have no canonical routes.
+_ROUTE_WARNINGS = ("non-canonical", "route-omitted")
 _CHECKED = frozenset(CHECKED_TAGS)
-_MOST_REMEMBERED = 256
+_TAG_CACHE_SIZE = 256
+_MAX_CACHED_TAGS = 64
 
 
 @dataclass(slots=True)
-class _Tags:
-    """What some tags give. `endings` has, by the result after the moves and the outcome on the
-    board, the result and outcome of a game that was found to have no problem with them."""
+class _CheckedTags:
+    """The result of checking a game's tags.
+
+    `endings` caches the endings that had no problem under these tags. It maps the result after the
+    moves, with the outcome on the board, to the verdict's result and outcome.
+    """
 
     start: Position | None
     problems: list[Problem]
@@ -35,8 +39,8 @@ class _Tags:
     endings: dict[object, tuple[str, Outcome | None]] = field(default_factory=dict)
 
 
-# An archive's games differ in their moves, and hardly in the tags that matter.
-_sound_tags: dict[object, _Tags] = {}
+# The games of an archive mostly share the tags that are checked, so valid ones are cached.
+_tag_cache: dict[object, _CheckedTags] = {}
 
 
 def check(game: Game) -> Verdict:
@@ -47,7 +51,7 @@ def check(game: Game) -> Verdict:
 
 
 def verdict_of(game: Game | Verdict) -> Verdict:
-    """A verdict is made again if its game has been changed since."""
+    """Check a game. A verdict is reused, unless its game has changed since it was checked."""
     if not isinstance(game, Verdict):
         return check(game)
     return game if _is_current(game) else check(game.game)
@@ -55,7 +59,7 @@ def verdict_of(game: Game | Verdict) -> Verdict:
 
 def _is_current(verdict: Verdict) -> bool:
     game, line = verdict.game, verdict.line
-    if verdict.basis != (_checked_tags(game).key, game.result):
+    if verdict.checked_against != (_checked_tags(game).key, game.result):
         return False
     movetext = game.movetext
     if not movetext.is_editable:
@@ -70,7 +74,7 @@ def verdicts_of(games: Iterable[Game | Verdict] | Game | Verdict) -> Iterator[Ve
 
 
 def start_of(game: Game) -> Position | None:
-    """The position that the game's tags give, if they give one."""
+    """Return the start position, or None if the game's tags do not determine one."""
     return _checked_tags(game).start
 
 
@@ -79,51 +83,54 @@ def _replayed(game: Game) -> Verdict:
     found: list[Problem | Flaw] = [*game.problems, *tags.problems]
     if not tags.start:
         result = result_of(stated_results(game, 2))
-        return Verdict(game, _as_imported(found, game), None, PlayedLine.empty(), result, None)
+        return Verdict(game, _adapt_to_import(found, game), None, PlayedLine.empty(), result, None)
     movetext = game.movetext
     flaws: list[Flaw] = []
     line = replay(tags.start, SpanFinder(movetext), movetext.line, flaws)
     line.opening = game.comments
-    found += [flaw if flaw[0] != "illegal" else _fault(flaw) for flaw in flaws] if flaws else ()
+    found += (
+        [flaw if flaw[0] != "illegal" else _record_fault(flaw) for flaw in flaws] if flaws else ()
+    )
     result, outcome = _ending(game, tags, line, found)
     verdict = Verdict(game, found, tags.start, line, result, outcome)
-    verdict.basis = tags.key, game.result
+    verdict.checked_against = tags.key, game.result
     if found:
-        verdict.found = _as_imported(found, game)
+        verdict.found = _adapt_to_import(found, game)
         verdict.outcome = outcome if verdict.valid else None
     return verdict
 
 
-def _fault(flaw: Flaw) -> Problem:
+def _record_fault(flaw: Flaw) -> Problem:
+    """Return the problem for an illegal move, and store it as the fault of its line."""
     flaw[1].fault = problem = problem_of(flaw)
     return problem
 
 
-def _checked_tags(game: Game) -> _Tags:
+def _checked_tags(game: Game) -> _CheckedTags:
     key = tuple(
         [(tag.name, tag.value) if tag.name in _CHECKED else tag.name for tag in game.tag_list]
     )
-    if known := _sound_tags.get(key):
+    if known := _tag_cache.get(key):
         return known
-    tags = _Tags(*check_tags(game.tag_list), key)
-    if not tags.problems and len(key) < 64:
-        if len(_sound_tags) >= _MOST_REMEMBERED:
-            _sound_tags.clear()
-        _sound_tags[key] = tags
+    tags = _CheckedTags(*check_tags(game.tag_list), key)
+    if not tags.problems and len(key) < _MAX_CACHED_TAGS:
+        if len(_tag_cache) >= _TAG_CACHE_SIZE:
+            _tag_cache.clear()
+        _tag_cache[key] = tags
     return tags
 
 
 def _ending(
-    game: Game, tags: _Tags, line: PlayedLine, found: list[Problem | Flaw]
+    game: Game, tags: _CheckedTags, line: PlayedLine, found: list[Problem | Flaw]
 ) -> tuple[str, Outcome | None]:
     reached = line.outcome
     ending = (game.result, reached.winner, reached.ending) if reached else game.result
-    is_played_out = game.whole and not line.fault
-    if is_played_out and (known := tags.endings.get(ending)):
+    is_fully_replayed = game.whole and not line.fault
+    if is_fully_replayed and (known := tags.endings.get(ending)):
         return known
     stated = stated_results(game, len(line.start.rules.seats))
     spans = [tag.span for tag in game.tag_list if tag.name in ("Result", "Termination")]
-    if not is_played_out or any(p.code == "bad-tag" and p.span in spans for p in tags.problems):
+    if not is_fully_replayed or any(p.code == "bad-tag" and p.span in spans for p in tags.problems):
         return result_of(stated), None
     made = len(line.routes)
     needs_last = made and line.outcome and not game.result
@@ -135,11 +142,14 @@ def _ending(
     return result_of(stated), outcome
 
 
-def _as_imported(found: list[Problem | Flaw], game: Game) -> list[Problem | Flaw]:
-    """No fix in the notation's words can be put into another program's file."""
+def _adapt_to_import(found: list[Problem | Flaw], game: Game) -> list[Problem | Flaw]:
+    """For an imported game, add the importer's remarks and drop the suggestions.
+
+    A suggestion is text in our notation, which cannot be put into another program's file.
+    """
     if not game.source.is_imported:
         return found
-    kept = (one for one in found if isinstance(one, Problem) or one[0] not in _ROUTES)
+    kept = (one for one in found if isinstance(one, Problem) or one[0] not in _ROUTE_WARNINGS)
     problems: list[Problem | Flaw] = []
     for problem in (one if isinstance(one, Problem) else problem_of(one) for one in kept):
         if game.failed_guess and problem.code in MOVE_ERRORS:

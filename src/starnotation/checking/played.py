@@ -1,4 +1,4 @@
-"""Lines and moves as played. The objects for a move are made when they are first asked for."""
+"""Replayed lines and moves. The objects for each move are created on first use."""
 
 from itertools import count, cycle, islice, repeat
 from operator import getitem
@@ -13,7 +13,7 @@ from starnotation.rules.move import MOVES_OF, Move
 from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
 
-# Something wrong with the move at an index of a line, not yet put into words.
+# A problem with a move, before its message is built: its kind, the line, and the move's index.
 Flaw = tuple[
     Literal["illegal", "round-number", "route-omitted", "non-canonical"], "PlayedLine", int
 ]
@@ -21,7 +21,7 @@ PASS_ENDS = b"\xfe\xfe"
 
 
 class PlayedMove:
-    """A legal move of a record, between its two positions."""
+    """A legal move of a record, with the positions before and after it."""
 
     def __init__(
         self, move: Move, before: Position, after: Position, line: "PlayedLine", index: int
@@ -51,13 +51,13 @@ class PlayedMove:
 
     @property
     def data(self) -> dict[str, str]:
-        """The `[%name value]` pairs in the comments. A change to it changes them."""
+        """The `[%name value]` pairs in the comments. Changing them edits the comments."""
         return MoveData(self.comments)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, PlayedMove) and self._facts() == other._facts()
+        return isinstance(other, PlayedMove) and self._comparison_key() == other._comparison_key()
 
-    def _facts(self) -> tuple[object, ...]:
+    def _comparison_key(self) -> tuple[object, ...]:
         return self.move, self.before, self.mark, self.comments, self.variations
 
     def __repr__(self) -> str:
@@ -96,7 +96,7 @@ class PlayedLine:
 
     @classmethod
     def empty(cls) -> "PlayedLine":
-        """For a game whose tags give no position."""
+        """Return a line with no moves, for a game whose tags determine no start position."""
         line = PackedLine([], [])
         return cls(Position.start(), SpanFinder(Movetext(line)), line)
 
@@ -143,21 +143,21 @@ class PlayedLine:
         return True in [line.has_changed_list for others in lines for line in others]
 
     def seats(self) -> list[Seat]:
-        """Who makes each move."""
+        """Return the seat that makes each move."""
         place = self.start.place
         return [*islice(cycle(self.start.rules.seats), place, place + len(self.routes))]
 
     def rounds(self) -> list[int]:
-        """The round of each move."""
+        """Return the round of each move."""
         first, seats = self.start.played, len(self.start.rules.seats)
         return [played // seats + 1 for played in range(first, first + len(self.routes))]
 
     def cells(self) -> list[bytes]:
-        """The board at the start and after each move."""
+        """Return the cells at the start and after each move."""
         return self.start.board().snapshots(self.routes)
 
     def ends(self) -> bytes:
-        """Two bytes for each move: its start and its destination, or `PASS_ENDS`."""
+        """Return two bytes for each move: its start and its destination, or `PASS_ENDS`."""
         pairs = bytearray(PASS_ENDS * len(self.routes))
         for index, route in enumerate(self.routes):
             if route:
@@ -165,7 +165,7 @@ class PlayedLine:
         return bytes(pairs)
 
     def cell_texts(self) -> bytearray:
-        """The `cell_text` at the start and after each move, end to end."""
+        """Return the `cell_text` at the start and after each move, concatenated."""
         signs = bytearray(self.start.cell_text, "ascii")
         texts = signs.copy()
         for route in self.routes:
@@ -176,7 +176,7 @@ class PlayedLine:
         return texts
 
     def position(self, made: int) -> Position:
-        """After that many moves."""
+        """Return the position after that many moves."""
         start = self.start
         if not made or self._listed:
             return self._listed[made - 1].after if made else start

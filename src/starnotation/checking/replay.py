@@ -1,4 +1,4 @@
-"""Replaying a line of play and its variations through the kernel. Compiled with `replay.pxd`."""
+"""Replay a line of play and its variations through the kernel. Compiled with `replay.pxd`."""
 
 from starnotation.checking.played import Flaw, PlayedLine
 from starnotation.record.packed import PackedLine, SpanFinder
@@ -26,7 +26,7 @@ def replay(start: Position, finder: SpanFinder, line: PackedLine, flaws: list[Fl
             if routes is written:
                 routes = written.copy()
             routes[index] = board.canonical
-        # These start from the position before the move, so they stand even if it falls.
+        # Check the variations even when the main move is illegal: they start before it.
         if variations and index in variations:
             here = Position(start.rules, board.snapshot(), board.played)
             others = []

@@ -7,7 +7,7 @@ from starnotation.checking.played cimport PlayedLine
 
 @cython.final
 cdef class Verdict:
-    cdef public object game, start, outcome, basis
+    cdef public object game, start, outcome, checked_against
     cdef public list found
     cdef public PlayedLine line
     cdef public str result

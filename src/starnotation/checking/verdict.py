@@ -1,4 +1,4 @@
-"""A game as played: what the replay of a record found."""
+"""The result of checking a record."""
 
 from functools import lru_cache
 from typing import cast
@@ -14,10 +14,11 @@ from starnotation.rules.position import Position
 
 
 class Verdict:
-    """`result` is what the record states; `outcome` is what was verified, in a valid game.
+    """A checked game, with its problems, its legal moves and its ending.
 
-    `start` is None if the tags give no position to start from. In `found`, a warning about a move
-    is still a `Flaw`, since a typed game has dozens and a report shows one of each kind.
+    `result` is what the record states, and `outcome` is what was verified in a valid game. `start`
+    is None if the tags do not determine a start position. In `found`, a warning about a move is
+    still a `Flaw` with no message, since a game may have dozens and a report shows one of each.
     """
 
     def __init__(
@@ -31,7 +32,7 @@ class Verdict:
     ) -> None:
         self.game, self.found, self.start, self.line = game, found, start, line
         self.result, self.outcome = result, outcome
-        self.basis: object = None  # the tags and the result that were checked
+        self.checked_against: object = None  # the tags and the result, to detect later edits
         self._problems: list[Problem] | None = None
 
     @property
@@ -40,11 +41,11 @@ class Verdict:
             for one in self.found:
                 if isinstance(one, tuple):  # finding all positions at once is quicker
                     _ = one[1].moves
-            self._problems = _in_order([_worded(one) for one in self.found])
+            self._problems = _in_text_order([_as_problem(one) for one in self.found])
         return self._problems
 
     def first_of_each(self) -> tuple[list[Problem], dict[Code, int]]:
-        """The problems without the later warnings about moves, and how many each code lacks."""
+        """Return the problems without repeated move warnings, and the number left out by code."""
         kept: list[Problem] = []
         left_out: dict[Code, int] = {}
         for one in self.found:
@@ -55,7 +56,7 @@ class Verdict:
             else:
                 kept.append(problem_of(one))
                 left_out[code] = 0
-        return _in_order(kept), left_out
+        return _in_text_order(kept), left_out
 
     @property
     def valid(self) -> bool:
@@ -63,9 +64,9 @@ class Verdict:
 
     @property
     def first_error(self) -> Problem | None:
-        worded = [one for one in self.found if not isinstance(one, tuple)]
-        errors = [problem for problem in worded if problem.severity == "error"]
-        return _in_order(errors)[0] if errors else None
+        problems = [one for one in self.found if not isinstance(one, tuple)]
+        errors = [problem for problem in problems if problem.severity == "error"]
+        return _in_text_order(errors)[0] if errors else None
 
     @property
     def moves(self) -> list[PlayedMove]:
@@ -86,13 +87,13 @@ class Verdict:
         return self.line.position(len(self.line.routes)) if self.start else None
 
     def positions(self) -> list[Position]:
-        """The start, then the position after each legal move of the main line."""
+        """Return the start, then the position after each legal move of the main line."""
         return [self.start, *(played.after for played in self.moves)] if self.start else []
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Verdict) and self._facts() == other._facts()
+        return isinstance(other, Verdict) and self._comparison_key() == other._comparison_key()
 
-    def _facts(self) -> tuple[object, ...]:
+    def _comparison_key(self) -> tuple[object, ...]:
         return self.game, self.problems, self.start, self.line, self.result, self.outcome
 
     def __str__(self) -> str:
@@ -107,17 +108,17 @@ class Verdict:
         return page(self)
 
 
-def _worded(one: Problem | Flaw) -> Problem:
+def _as_problem(one: Problem | Flaw) -> Problem:
     return problem_of(one) if isinstance(one, tuple) else one
 
 
-def _in_order(problems: list[Problem]) -> list[Problem]:
+def _in_text_order(problems: list[Problem]) -> list[Problem]:
     return sorted(problems, key=lambda problem: problem.span[:2])
 
 
 @lru_cache(maxsize=4096)
 def summary(valid: bool, outcome: Outcome | None, moves: int) -> str:
-    """What was verified, in one line."""
+    """Describe a verdict in one line."""
     if not valid:
         return f"invalid, with {counted(moves, 'legal move')} replayed"
     return (

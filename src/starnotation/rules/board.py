@@ -53,7 +53,8 @@ NEIGHBOURS = tuple(tuple(ray[0] for ray in rays if ray) for rays in RAYS)
 SHORT_HOPS = tuple(tuple((ray[0], ray[1]) for ray in rays if len(ray) > 1) for rays in RAYS)
 # HALFWAY[start][landing]: the hole that a hop of any length between the two goes over.
 HALFWAY = tuple(
-    {ray[at]: ray[at // 2] for ray in rays for at in range(1, len(ray), 2)} for rays in RAYS
+    {ray[index]: ray[index // 2] for ray in rays for index in range(1, len(ray), 2)}
+    for rays in RAYS
 )
 MIRRORED = tuple(HOLE_AT[2 * _CENTRE_X - x, row] for x, row in COORDINATES)
 # TURNED[hole]: its image under a 60-degree clockwise rotation, which takes Blue to Green.
