@@ -1,7 +1,6 @@
 """Check a game's tags, and find the position that it starts from."""
 
 from functools import lru_cache
-from os.path import commonprefix
 
 from starnotation.checking import rule_tags, setup
 from starnotation.notation.escapes import write_tag_value
@@ -139,7 +138,7 @@ def is_one_typo_apart(one: str, other: str) -> bool:
     """Whether a character added, dropped, changed or swapped turns one into the other."""
     if one == other or abs(len(one) - len(other)) > 1:
         return False
-    shared = len(commonprefix([one, other]))
-    one, other = one[shared:], other[shared:]
+    while one[:1] == other[:1]:
+        one, other = one[1:], other[1:]
     is_swap = one[:2] == other[1::-1] and one[2:] == other[2:]
     return one[1:] in (other, other[1:]) or one == other[1:] or is_swap
