@@ -211,9 +211,9 @@ EXPLANATIONS = {
     ),
     "guessed": Explanation(
         "An imported log does not determine its seats, its lost turns or where a game starts.",
-        "A log seldom states its seating. It may end before the turn has come round, or replay only "
-        "if some seats lose a turn; a missing line looks just like that. Numbers after the last "
-        "move that could be one more get this warning too.",
+        "A log seldom states its seating. It may end before the turn has come round, or replay "
+        "only if some seats lose a turn; a missing line looks just like that. Numbers after the "
+        "last move that could be one more get this warning too.",
         "",
         'Check the guess, then state it, as in --tag "Seats=Blue Coral" or --tag Passes=free.',
     ),
