@@ -1,1 +1,1 @@
-"""Record to record: tidying, repair, and the editor's changes."""
+"""Creating and changing records: nodes, the editor, tidying, merging and repair."""

@@ -1,4 +1,4 @@
-"""Making a record from moves."""
+"""Creating a record from a list of moves."""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -22,7 +22,7 @@ def new_game(
     tags: Mapping[str, str | int | float] | None = None,
     start: Position | None = None,
 ) -> Game:
-    """A record of these moves, not yet checked. `start` gives its rule tags and its setup.
+    """Return an unchecked record of these moves. `start` supplies its rule tags and its setup.
 
     Raises `ValueError` for a tag or a move that cannot be written down.
     """
@@ -49,13 +49,13 @@ def new_game(
 
 @lru_cache(maxsize=64)
 def start_tags(start: Position) -> Mapping[str, str]:
-    """The tags that make a record start from this position."""
+    """Return the tags that make a record start from this position."""
     setup = {} if start == Position.start(start.rules) else {"Setup": write_setup(start)}
     return tags_for(start.rules) | setup
 
 
 def add_result_reached(game: Game) -> None:
-    """State the win or draw that a game's moves reach, for a source that states none."""
+    """Add the win or draw that the moves reach, if the game has no `Result` tag."""
     final = check(game).final
     if final and final.outcome and not game.tag("Result"):
         game.result = results.result_for(final.rules, final.outcome.winner)

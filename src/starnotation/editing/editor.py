@@ -1,4 +1,4 @@
-"""The terminal editor's changes to one game: edits of nodes, each saved, and each undoable."""
+"""The model behind the terminal editor. Each edit is saved at once and can be undone."""
 
 from collections.abc import Callable
 from copy import deepcopy
@@ -11,8 +11,9 @@ from starnotation.checking.tag_values import checked_tag
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.nodes import Node, edit
 from starnotation.editing.review_notes import author_scores, is_review_comment, is_reviewed
+from starnotation.editing.stated_result import stated_ending
 from starnotation.editing.tidy import text_of, tidy
-from starnotation.editing.transaction import stated_ending, transaction
+from starnotation.editing.transaction import transaction
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted
 from starnotation.record.game import Game
@@ -25,13 +26,13 @@ from starnotation.rules.outcome import Ending
 
 
 class Editor:
-    """A change that is refused raises `ValueError`; one that cannot be saved, `OSError`.
+    """Edits one game. A refused change raises `ValueError`, and a failed save raises `OSError`.
 
-    `notices` collects a sentence for each thing that a saved change moved or took away unasked.
+    `notices` collects a sentence for each side effect of a saved change.
     """
 
     def __init__(self, verdict: Verdict, save: Callable[[str], None]) -> None:
-        self.before_a_move: Callable[[], object] = bool  # may raise, to refuse it
+        self.before_a_move: Callable[[], object] = bool  # it may raise to refuse the move
         self.cursor = Cursor(verdict).end()
         self.notices: list[str] = []
         self._save = save
@@ -39,7 +40,7 @@ class Editor:
         self._redo_stack: list[Cursor] = []
 
     def play(self, move: Move | str) -> None:
-        """Add a move: at the end, in place of an illegal one, or else as a variation."""
+        """Add a move at the end, in place of an illegal move, or else as a variation."""
         self.before_a_move()
         here = self.cursor
         if here.is_at_end and not here.path and not here.position.outcome and here.verdict.ending:
@@ -47,27 +48,27 @@ class Editor:
         self._change(lambda node: node.play(move))
 
     def replace(self, move: Move | str) -> None:
-        """Put another move in the place of the one just made, and keep the rest."""
+        """Replace the move just made, and keep the later moves that are still legal."""
         self._change(lambda node: node.replace(move, keep_cut=True))
 
     def comment(self, text: str) -> None:
-        """Add a comment to the move just made, or to the line's start. No text clears them."""
+        """Add a comment at the cursor. Empty text removes all the comments there."""
         self._change(lambda node: setattr(node, "comments", [*node.comments, text] if text else []))
 
     @property
     def words(self) -> str:
-        """The author's own at the cursor, on one line."""
+        """The author's comments at the cursor on one line, without move data or review comments."""
         comments = (self.cursor.last or self.cursor.line).comments
         own = without_data(filterfalse(is_review_comment, comments), data_in(comments))
         return one_line(" ".join(" ".join(own).split()))
 
     def reword(self, text: str) -> None:
-        """Put this in the place of `words`. Move data and a review's comment stay."""
+        """Replace `words` with this text. Move data and review comments are kept."""
         if text == self.words:
             return
 
         def change(node: Node) -> None:
-            # Each comment's data stays apart, since that tells a review's scores from the author's.
+            # Keep data in separate comments, which is how a review's scores are recognised.
             kept = [text] if text else []
             for comment in node.comments:
                 kept += [comment] if is_review_comment(comment) else only_data([comment])
@@ -93,11 +94,11 @@ class Editor:
             )
 
     def mark(self, mark: Mark) -> None:
-        """Mark the move just made; the same mark again takes it off."""
+        """Mark the move just made. Giving the same mark again removes it."""
         self._change(lambda node: setattr(node, "mark", None if node.mark == mark else mark))
 
     def tag(self, name: str, value: str) -> None:
-        """Set a tag; an empty value takes it off."""
+        """Set a tag. An empty value removes it."""
 
         def change(node: Node) -> None:
             with transaction(game := node.game):
@@ -122,7 +123,7 @@ class Editor:
             self.notices.append(f"This replaces {earlier}.")
 
     def delete(self) -> None:
-        """Take back an ending off the board; else the move just made, and all that follows it."""
+        """Remove an off-board ending if there is one, or else the last move and all after it."""
         here = self.cursor
         is_ended = here.is_at_end and not here.path and not here.position.outcome
         if is_ended and not here.line.fault and here.verdict.result != results.UNFINISHED:
@@ -153,7 +154,7 @@ class Editor:
         self.cursor = source.pop()
 
     def _change(self, change: Callable[[Node], Node | list[str] | None]) -> None:
-        """Work on a copy, so that undo has the old game.
+        """Apply a change to a copy of the game, so that undo still has the old one.
 
         `change` may return the node that the cursor goes to, or notices for the user.
         """

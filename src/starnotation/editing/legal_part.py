@@ -1,4 +1,4 @@
-"""The legal part of an invalid game, with a word on where and why it stops."""
+"""Extracting the legal part of an invalid game, with comments on where and why it stops."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ _ENDING_TAGS = ("Result", "Termination")
 
 
 def legal_part(verdict: Verdict) -> Verdict:
-    """A valid game; or the verdict given, if it has no start, or nothing that could be kept."""
+    """Return the verdict of the legal part, or the given verdict if no valid game can be made."""
     game, line = verdict.game, verdict.line
     if verdict.valid or not verdict.start or not (line.routes or game.tag_list):
         return verdict

@@ -6,7 +6,7 @@ from starnotation.record.moves import WrittenMove
 
 
 def all_moves(line: Iterable[WrittenMove]) -> Iterator[WrittenMove]:
-    """Every move of the line and of its variations, in the order of the text."""
+    """Yield every move of the line and of its variations, in the order of the text."""
     for move in line:
         yield move
         for variation in move.variations:
@@ -14,7 +14,7 @@ def all_moves(line: Iterable[WrittenMove]) -> Iterator[WrittenMove]:
 
 
 def alternatives(move: WrittenMove) -> Iterator[WrittenMove]:
-    """The move, and the first move of each variation that starts from the same position."""
+    """Yield the move, and the first move of each variation from the same position."""
     yield move
     for variation in move.variations:
         if variation.moves:
@@ -22,5 +22,5 @@ def alternatives(move: WrittenMove) -> Iterator[WrittenMove]:
 
 
 def depth(line: Iterable[WrittenMove]) -> int:
-    """How deeply the line's variations are nested."""
+    """Return how deeply the line's variations are nested."""
     return max((1 + depth(other.moves) for move in line for other in move.variations), default=0)

@@ -22,12 +22,12 @@ _MIN_BYTES_PER_MOVE = 6
 
 @dataclass(slots=True)
 class _Annotations:
-    """What the games say of one move. It has one mark and one value for each name of data."""
+    """The merged annotations of one move, with one mark and one value for each data name."""
 
     mark: str | None = None
     comments: dict[str, None] = field(default_factory=dict)  # an ordered set
     data: dict[str, str] = field(default_factory=dict)
-    # Each mark and data that differ from those above, in words, with the games that give them.
+    # Maps a description of a conflicting mark or value to the numbers of the games that have it.
     conflicts: dict[str, list[int]] = field(default_factory=dict)
 
     def add(self, game_number: int, mark: str | None, comments: Iterable[str]) -> None:
@@ -58,7 +58,7 @@ class _Annotations:
 
 @dataclass(slots=True)
 class _Node:
-    """After a move. The first of `next` goes on with the line, and the others are variations."""
+    """The position after a move. The first of `next` continues the line; others are variations."""
 
     next: dict[bytes, "_Node"] = field(default_factory=dict)
     annotations: _Annotations | None = None  # made when first needed, as most moves have none
@@ -92,7 +92,7 @@ class _Tree:
             for name, value in game.tags.items()
             if name not in ("Setup", "Result", "Termination") and not is_rule(name, value)
         }
-        # `Termination` may say what no ending does, such as "unterminated".
+        # `Termination` may have a value that is not an ending, such as "unterminated".
         termination = written_termination(game.tags.get("Termination", ""))
         ending = dict.fromkeys([result_reached(verdict), verdict.ending or "", termination])
         self._games.append((end, tags, " ".join(filter(None, ending))))
@@ -118,7 +118,7 @@ class _Tree:
         return node
 
     def game(self) -> Game:
-        """The tags that all its games share; where each game ends, a comment has the rest."""
+        """Build the merged game. Tags that differ go in a comment at the end of each game."""
         all_tags = [tags for _, tags, _ in self._games]
         shared = {
             n: v for n, v in all_tags[0].items() if all(tags.get(n) == v for tags in all_tags)
@@ -148,7 +148,7 @@ def _line(choices: list[tuple[bytes, _Node]], depth: int) -> list[WrittenMove]:
 
 
 class Merger:
-    """A tree for each start position and rule set. Raises `ValueError` past a record's limits."""
+    """Builds a tree for each start position. Raises `ValueError` if a tree grows too large."""
 
     def __init__(self) -> None:
         self._trees: dict[Position, _Tree] = {}
@@ -166,9 +166,10 @@ class Merger:
 
 
 def merge(games: Iterable[Game | Verdict]) -> list[Game]:
-    """One game for each start position and rule set, whose main line is that of its first game.
+    """Merge the games into one for each start position and rule set.
 
-    Raises `ValueError` for an invalid game, or a tree past the limits of a record.
+    The first game of each group gives the main line. Raises `ValueError` for an invalid game, or if
+    a merged game exceeds the limits of a record.
     """
     merger = Merger()
     for verdict in verdicts_of(games):

@@ -1,4 +1,4 @@
-"""Editing a game by its nodes: the places before its first move and after each."""
+"""Editing a game through nodes. There is a node before the first move and after each move."""
 
 from collections.abc import Iterable, Mapping, MutableSequence
 from functools import partial
@@ -12,14 +12,13 @@ from starnotation.editing.appending import OpenEnd, append_move, open_end
 from starnotation.editing.lines import alternatives, depth
 from starnotation.editing.replacing import replace_move
 from starnotation.editing.review_notes import remove_review
-from starnotation.editing.transaction import (
-    checked_comment,
+from starnotation.editing.stated_result import (
     ending_as_comments,
     reopen,
     state_result,
     stated_ending,
-    transaction,
 )
+from starnotation.editing.transaction import checked_comment, transaction
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import MOST_DEPTH, Game
 from starnotation.record.list_view import ListView
@@ -36,7 +35,7 @@ from starnotation.rules.position import Position
 
 
 def edit(game: Game | Verdict, move: int | None = None) -> "Node":
-    """The node after that many moves of the main line, by default the last that is legal.
+    """Return the node after that many moves of the main line, by default after the last legal one.
 
     Edits change the game itself.
     """
@@ -53,7 +52,7 @@ def edit(game: Game | Verdict, move: int | None = None) -> "Node":
 
 
 class _Location(NamedTuple):
-    """The lines from the main one inward, the way through them, and the moves made of the last."""
+    """Where a node is: the lines from the main line inward, and the moves made in the last."""
 
     lines: tuple[PackedLine, ...]
     path: Path
@@ -65,21 +64,21 @@ class _Location(NamedTuple):
 
 
 class Node:
-    """A place in a game. It follows its move through other edits, until that is deleted.
+    """A place in a game. It follows its move through other edits, until that move is deleted.
 
-    An edit that cannot hold raises `ValueError`, and changes nothing.
+    An edit that would make the game invalid raises `ValueError` and changes nothing.
     """
 
     __slots__ = (
         "_anchor",
         "_end",
         "game",
-    )  # so that `node.comment = …` is an error, and is not lost
+    )  # a mistyped attribute raises an error
 
     def __init__(
         self, game: Game, anchor: WrittenMove | PackedLine | None, end: OpenEnd | None = None
     ) -> None:
-        """It holds the move just made; or, before any, a variation or None for the main line."""
+        """`anchor` is the move just made, a variation at its start, or None at the game's start."""
         self.game, self._anchor, self._end = game, anchor, end
 
     @classmethod
@@ -93,7 +92,7 @@ class Node:
 
     @property
     def place(self) -> tuple[Path, int]:
-        """As a cursor has it."""
+        """The path and the number of moves made, as in a `Cursor`."""
         return self._location()[1:]
 
     @property
@@ -115,13 +114,13 @@ class Node:
 
     @property
     def move(self) -> Move | None:
-        """The move just made; None at the start."""
+        """The move just made, or None at the start."""
         parent, written = self.parent, self._written_move
         return legal_move(parent.position, str(written)) if parent and written else None
 
     @property
     def number(self) -> int:
-        """The moves made since the record's start."""
+        """The number of moves made since the start of the record."""
         place = self._location()
         return sum(at for at, _ in place.path) + place.made
 
@@ -131,7 +130,7 @@ class Node:
 
     @property
     def parent(self) -> "Node | None":
-        """One move back; None at the start."""
+        """The node one move earlier, or None at the start."""
         lines, path, made = self._location()
         if not made and not path:
             return None
@@ -142,7 +141,7 @@ class Node:
 
     @property
     def children(self) -> list["Node"]:
-        """One move on: this line's next move, then each variation of it."""
+        """The nodes one move later: first this line's next move, then its variations."""
         place = self._location()
         following = place.moves[place.made : place.made + 1]
         return [Node(self.game, move) for first in following for move in alternatives(first)]
@@ -161,7 +160,7 @@ class Node:
 
     @property
     def comments(self) -> MutableSequence[str]:
-        """Those on the move, or at the start those before the first."""
+        """The comments on the move, or at the start of a line those before its first move."""
         return _Comments(self)
 
     @comments.setter
@@ -193,7 +192,7 @@ class Node:
         mark: Mark | None = None,
         data: Mapping[str, Value] | None = None,
     ) -> "Node":
-        """Go on with a move: one that is there already, a new last one, or else a variation."""
+        """Return the node after a move. A new move extends the line or starts a variation."""
         if self._is_last and (end := self._known_end() or open_end(check(self.game))):
             legal = legal_move(end.position, move)
             written = _annotated_move(legal, comment, mark, data)
@@ -219,7 +218,7 @@ class Node:
         following = place.moves[place.made]
         if not isinstance(judge(position, following.route), Move):
             remove_review(self.game, place.moves, place.made)
-            following.route = move.route  # the move that it was meant to be
+            following.route = move.route  # the new move replaces the illegal one
         for other in alternatives(following):
             if judge(position, other.route) == move:
                 return Node(self.game, other)
@@ -243,9 +242,9 @@ class Node:
             return replace_move(self.game, line, index, legal, before, keep_cut)
 
     def delete(self) -> "Node":
-        """Take out this move, its variations and all after it. Returns the node before.
+        """Delete this move, its variations and all later moves, and return the previous node.
 
-        An ending off the board is kept in a comment there. One on the board goes with its moves.
+        An off-board ending is kept in a comment there. A result on the board is deleted too.
         """
         place, parent = self._location(), self.parent
         if not parent:
@@ -256,7 +255,7 @@ class Node:
                 parent._comments.extend(ending_as_comments(self.game, lead_in))
             if place.path and place.made <= 1:
                 at, variation = place.path[-1]
-                # Variations of a variation's first move are other ways from the same position.
+                # Variations of a variation's first move start from the same position, so they stay.
                 others = place.moves[0].variations[:] if place.moves else []
                 place.lines[-2].views[at].variations[variation : variation + 1] = others
             else:
@@ -266,9 +265,9 @@ class Node:
         return parent
 
     def promote(self) -> list[str]:
-        """Swap this variation with the line that it leaves.
+        """Swap this variation with the line that it branches from.
 
-        The main line takes its result and closing comments along, as comments on its last move.
+        The old main line keeps its result and closing comments as comments on its last move.
         Returns a sentence that says so, if it had any.
         """
         place = self._location()
@@ -297,7 +296,7 @@ class Node:
         return [f"{moved} moved to a comment at the end of the old line."] if ending else []
 
     def finish(self, winner: Seat | None, ending: Ending) -> None:
-        """End the game here, off the board. No winner is a draw."""
+        """End the game here, off the board. A winner of None means a draw."""
         place, rules = self._location(), self.position.rules
         if place.path or place.made < len(place.moves):
             raise ValueError("a game ends after the last move of its main line")
@@ -311,7 +310,7 @@ class Node:
             state_result(self.game, result)
 
     def reopen(self) -> None:
-        """Take back an ending off the board."""
+        """Remove an off-board ending."""
         with transaction(self.game):
             reopen(self.game)
 

@@ -1,4 +1,4 @@
-"""Mending the slips in a record. The evidence is that the rest of it then replays."""
+"""Repairing typing errors in a record. A repair is accepted if the whole game then replays."""
 
 import re
 from collections.abc import Callable
@@ -24,7 +24,10 @@ _LOSES = "(?:has )?(?:resign|g[ai]ves? up|conced|los[et]|forfeit)"
 
 @dataclass(repr=False)
 class Repair:
-    """`game` is the mended one if `valid`, else like the one given. `remark` says how it went."""
+    """The outcome of a repair, which `remark` explains.
+
+    `game` is the repaired game if `valid` is true, and otherwise equals the original.
+    """
 
     game: Game
     valid: bool
@@ -32,7 +35,7 @@ class Repair:
     remark: str = ""
 
     def to_json(self) -> dict[str, object]:
-        """The object that `starnote repair --format json` prints."""
+        """Return the object that `starnote repair --format json` prints."""
         keys, source = ("line", "column", "change", "slip", "rivals"), self.game.source
         return {
             "file": source.file,
@@ -48,7 +51,7 @@ class Repair:
 
 
 def repair(game: Game | Verdict) -> Repair:
-    """Find the slips in a broken game. The `Repair` always holds a new game, mended or not."""
+    """Correct the typing errors in a game. The `Repair` always holds a new game object."""
     verdict = verdict_of(game)
     outcome = repair_with_tags(verdict, partial(_keep_tags, verdict.game))
     if outcome.game is verdict.game:
@@ -57,12 +60,12 @@ def repair(game: Game | Verdict) -> Repair:
 
 
 def _keep_tags(original: Game, read_again: Game) -> None:
-    """Those that were supplied or set are not in the text."""
+    """Copy the tags, because those that a caller supplied or set are not in the source text."""
     read_again.tag_list = deepcopy(original.tag_list)
 
 
 def repair_with_tags(verdict: Verdict, supply_tags: Callable[[Game], None]) -> Repair:
-    """For callers that only read the outcome: a game that is not mended is not copied."""
+    """Like `repair`, but an unchanged game is not copied, so the caller must not edit it."""
     if verdict.valid:
         return Repair(verdict.game, True)
     if advice := _seating_advice(verdict):
@@ -72,7 +75,7 @@ def repair_with_tags(verdict: Verdict, supply_tags: Callable[[Game], None]) -> R
         return attempt(None)
     if len((with_ending := attempt(ending)).changes) == 1:
         return with_ending
-    # The words may be about something else, and the game have ended on the board after all.
+    # The comment may be about something else, so also try to reach the result on the board.
     return min(with_ending, attempt(None), key=lambda one: (not one.valid, len(one.changes)))
 
 
@@ -108,13 +111,13 @@ def _repaired(
 
 
 def _ending_in_comments(verdict: Verdict) -> Ending | None:
-    """How a game with a result and no `Termination` ended, if the words at its end say so."""
+    """Infer a missing `Termination` from the last comments of a game that has a result."""
     game = verdict.game
     if verdict.result == results.UNFINISHED or game.tag("Termination") or verdict.line.outcome:
         return None
     words = [*(game.moves[-1].comments if game.moves else ()), *game.closing_comments]
     ending = ending_mentioned_in(text := " ".join(words))
-    # "1-0 Blue resigned" has a slip in the result or in the name, and nothing tells which.
+    # "1-0 Blue resigned" has an error in the result or in the name, and we cannot tell which.
     scores = zip(verdict.line.start.rules.seats, verdict.result.split("-"), strict=False)
     winners = (
         name for seat, score in scores if score == "1" for name in (seat, game.tags.get(seat))
@@ -137,7 +140,7 @@ def _missing_rule_tag(verdict: Verdict) -> str | None:
 
 
 def _seating_advice(verdict: Verdict) -> str | None:
-    """What to say if the game is sound, or far more so, with the `Seats` or `Pieces` it lacks."""
+    """Suggest a missing `Seats` or `Pieces` tag if it makes all or many more moves legal."""
     game, start = verdict.game, verdict.start
     if not start or not verdict.line.fault or game.tag("Setup"):
         return None

@@ -1,7 +1,8 @@
-"""The search for the fewest edits that make a line of play replay.
+"""The search for the fewest edits that make a line of play legal.
 
-Best first: a trial's worth is how far it replays, less a price for each edit. From where a trial
-fails, the search edits that move, and every earlier one that could change a hole at fault.
+This is a best-first search. A trial scores the number of moves that it replays, less a cost for
+each edit. Where a trial fails, the search tries editing that move, and every earlier move that
+could change a hole involved in the failure.
 """
 
 import heapq
@@ -22,9 +23,9 @@ MISSING_MOVE, DUPLICATE_MOVE, MISSING_ROUND = (
     "a move written twice",
     "a round left out",
 )
-# An edit's slot; those of a round that is put in are below both.
+# Slots order the edits at one index. The moves of a missing round have negative slots.
 INSERT_SLOT, REPLACE_SLOT = 0, 1
-# A round can explain more than one move can, but is still only one slip.
+# A missing round is one error, but it can explain more than a single move, so it costs more.
 _ERRORS_PER_MISSING_ROUND = 1.5
 MAX_EDITS = 8
 _COST_PER_ERROR = 4
@@ -34,9 +35,10 @@ _MAX_MOVES_BACK = 150
 
 
 class Edit(NamedTuple):
-    """A move put in before move `at`, or else `names` in its place. Less `odd` is likelier.
+    """Inserts the move `names` before move `at`, or replaces that move with it.
 
-    A round that was left out is an edit for each seat, with no names until a move is needed.
+    A lower `penalty` means a likelier edit. A missing round is one edit for each seat, and each has
+    no names until the search needs a move there.
     """
 
     at: int
@@ -68,9 +70,9 @@ def error_count(edits: Sequence[Edit]) -> float:
 def fewest_edits(
     start: Position, routes: Sequence[Names], goal: "Goal", max_errors: int, gaps: Sequence[int]
 ) -> Solution | None:
-    """Each edit, with the others that would do as well in its place; None if none is found.
+    """Return each edit with the alternatives that fit as well, or None if the search fails.
 
-    `gaps` are the moves before which the round numbers skip one.
+    `gaps` are the indexes of the moves before which the round numbers skip one.
     """
     seats = len(start.rules.seats)
     rounds = tuple(edit for at in gaps for edit in _blank_round(at, seats))
@@ -88,7 +90,7 @@ def _blank_round(at: int, seats: int) -> list[Edit]:
 
 
 class Trial(NamedTuple):
-    """`before[n]` is the position that move n, or one put in before it, is played from."""
+    """One replay with edits. `before[n]` is the position before move n and any insertions there."""
 
     edits: tuple[Edit, ...]
     before: list[Position]
@@ -101,7 +103,7 @@ class Trial(NamedTuple):
         return len(self.before) - 1
 
 
-# For a final position: None if it is as the record states, else the holes that may be at fault.
+# Returns None if a final position agrees with the record, or else the holes that may be wrong.
 Goal = Callable[[Position], set[int] | None]
 
 
@@ -142,7 +144,7 @@ class RepairSearch:
         return self._likeliest(best.edits) if best else None
 
     def _likeliest(self, edits: tuple[Edit, ...]) -> Solution:
-        """Take each edit out in turn, and put in the likeliest of those that do its work."""
+        """Replace each edit in turn with the likeliest edit that also solves the line."""
         settled: dict[Edit, list[Edit]] = {}
         for edit in edits:
             rest = tuple(other for other in edits if other != edit)
@@ -163,7 +165,7 @@ class RepairSearch:
         )
 
     def _shifted_rounds(self, edit: Edit, edits: tuple[Edit, ...]) -> Iterator[Edit]:
-        """Unless its number tells, a round may fit just as well a little earlier or later."""
+        """Yield the edit one round earlier or later if that fits too and no number fixes it."""
         if edit.kind != MISSING_ROUND or not self._tries_rounds:
             return
         for at in (edit.at - self._seats, edit.at + self._seats):
@@ -175,7 +177,7 @@ class RepairSearch:
                 yield edit._replace(at=at)
 
     def _trial(self, edits: tuple[Edit, ...], known: list[Position], at: int) -> Trial:
-        """Replay from move `at`; the positions before it are `known`."""
+        """Replay from move `at`, reusing the `known` positions before it."""
         before, position = known[:at], known[at]
         planned, edited = {edit[:2]: edit for edit in edits}, {edit.at for edit in edits}
         for index in range(at, len(self._routes) + 1):
@@ -195,7 +197,7 @@ class RepairSearch:
         return Trial(edits, before, position, None, is_solved)
 
     def _played_at(self, index: int, planned: Plan) -> Iterator[Names | None]:
-        """None for a move that is not yet known."""
+        """Yield the routes played at this index, with None for a move not yet chosen."""
         for slot in range(-self._seats, REPLACE_SLOT):
             if added := planned.get((index, slot)):
                 yield None if added.is_blank else added.names
@@ -206,7 +208,7 @@ class RepairSearch:
             yield self._routes[index]
 
     def _neighbours(self, trial: Trial) -> Iterator[tuple[tuple[Edit, ...], int]]:
-        """The trial's edits with one more, or one changed, and the first move that differs."""
+        """Yield the trial's edits with one added or changed, and the first index that differs."""
         here, suspects = trial.reached, self._suspect_holes(trial)
         planned = {edit[:2]: edit for edit in trial.edits}
         for index in range(here, max(-1, here - _MAX_MOVES_BACK), -1):
@@ -230,7 +232,7 @@ class RepairSearch:
     def _round_edits(
         self, planned: Plan, index: int, start: Position, wanted: set[int] | None
     ) -> Generator[tuple[tuple[Edit, ...], int], None, Position | None]:
-        """The plan with another move for each seat in turn. Returns the position after it."""
+        """Yield plans that vary each move of a missing round, and return the position after it."""
         position: Position | None = start
         for slot in range(-self._seats, INSERT_SLOT):
             if position:
@@ -243,7 +245,7 @@ class RepairSearch:
         return position
 
     def _suspect_holes(self, trial: Trial) -> set[int] | None:
-        """The holes that are not as the failing move needs them; None if it could be any."""
+        """Return the holes whose contents make the move fail, or None if it could be any."""
         position, names = trial.last_position, trial.failed_route
         if names is None:
             return self._goal(position)
@@ -256,7 +258,7 @@ class RepairSearch:
             return {holes[0]}
         if taken := {hole for hole in holes[1:] if position.cells[hole]}:
             return taken
-        if len(holes) == 2:  # it may stand for any chain
+        if len(holes) == 2:  # the landings may be omitted, so any hole could matter
             return None
         return {hole for leg in pairwise(holes) for hole in board.between(*leg) or ()}
 
@@ -293,7 +295,7 @@ def _plans_with(
     old: Edit | None,
     wanted: set[int] | None,
 ) -> Iterator[tuple[tuple[Edit, ...], int]]:
-    """The plan with each option in it, of those that change a `wanted` hole."""
+    """Yield the plan with each option that changes a `wanted` hole. None means any hole."""
     if wanted is not None and not wanted:
         return
     was = _ends(old) if old else set()
@@ -314,7 +316,7 @@ def _after(position: Position, edit: Edit) -> Position | None:
 
 
 def _makes_progress(child: Trial, parent: Trial) -> bool:
-    """A move left out may be followed at once by another slip, and a round fills up by steps."""
+    """Whether the child replays further, fills in a missing round, or plays an inserted move."""
     if child.reached != parent.reached:
         return child.reached > parent.reached
     blanks, before = (sum(edit.is_blank for edit in trial.edits) for trial in (child, parent))

@@ -1,4 +1,4 @@
-"""Making the changes that a repair calls for in a record, and noting each."""
+"""Applying the edits that the repair search finds to a record, and describing each of them."""
 
 import re
 from collections.abc import Callable
@@ -39,7 +39,7 @@ _MAX_UNREADABLE_MOVES = 400
 
 @dataclass
 class Change:
-    """What was changed and the `slip` that it mends, in words; `rivals` would fit as well."""
+    """One correction. `slip` names the kind of error, and `rivals` are other edits that fit."""
 
     span: Span = field(repr=False)
     change: str
@@ -61,7 +61,7 @@ def endings_for(result: str) -> tuple[Ending, ...]:
 
 
 def _goal(verdict: Verdict) -> Goal:
-    """The final position must bear out the stated result."""
+    """Return a test that the final position agrees with the stated result."""
     ending = verdict.game.tags.get("Termination", "")
     is_off_board = written_termination(ending) in OFF_BOARD
 
@@ -85,7 +85,7 @@ def _may_end_with_the_forfeit(verdict: Verdict) -> bool:
 
 
 def _round_gaps(start: Position, moves: MoveList) -> list[int]:
-    """The moves whose round number is two past the one before, with only a round between."""
+    """Return the indexes of moves whose round number rises by two after only one round."""
     seats = len(start.rules.seats)
     numbered = [
         (at, move.round) for at, move in enumerate(moves) if move.round and move.opens_round
@@ -102,7 +102,7 @@ def _round_gaps(start: Position, moves: MoveList) -> list[int]:
 
 
 class Repairer:
-    """Works on its own copy of the game."""
+    """Repairs its own copy of a game, and lists what it did in `changes`."""
 
     def __init__(self, game: Game, supply_tags: Callable[[Game], None]) -> None:
         self.changes: list[Change] = []
@@ -116,7 +116,7 @@ class Repairer:
             self.game = reread
 
     def _reparse_unreadable_move(self) -> Game | None:
-        """Read the game again, with the mistyped move that stopped the grammar made readable."""
+        """Parse the game again, with the move that caused a syntax error made readable."""
         from starnotation.notation.parse import parse
 
         source = self.game.source
@@ -153,7 +153,7 @@ class Repairer:
         return self.repair_line(start, moves, _goal(read), 1 if is_won_wrongly else MAX_EDITS)
 
     def _restore_forfeit_move(self, last: WrittenMove) -> None:
-        """An illegal move that lost the game is no slip: it was played, and must not be mended."""
+        """Put the last move back. If it is illegal, it caused the forfeit and goes in a comment."""
         game, final = self.game, check(self.game).final
         assert final
         typed = self._as_typed(last)
@@ -174,7 +174,7 @@ class Repairer:
         )
 
     def repair_line(self, start: Position, moves: MoveList, goal: Goal, max_errors: int) -> bool:
-        """Change the moves in place, then their variations; false if some line stays broken."""
+        """Repair the moves in place, then their variations. Returns whether all were repaired."""
         found = fewest_edits(
             start, [move.route for move in moves], goal, max_errors, _round_gaps(start, moves)
         )
@@ -204,7 +204,7 @@ class Repairer:
         return True
 
     def _remove_review(self, first: int) -> None:
-        """Nothing shows that a review judged the mended moves, and its lines must not be mended."""
+        """Remove the review from move `first` on, because it judged other moves than these."""
         game = self.game
         if is_reviewed(game):
             if first < len(game.moves):
@@ -242,7 +242,7 @@ class Repairer:
         return self._typed.get(move.span[:2], str(move))
 
     def _describe(self, edit: Edit, written: list[WrittenMove], beside: Edit | None = None) -> str:
-        """What an edit does; `beside` another in the same place, only its move."""
+        """Describe an edit. If it is in the same place as the edit `beside`, give only its move."""
         route = "-".join(edit.names) or "pass"
         if beside and beside[:2] == edit[:2] and edit.kind != DUPLICATE_MOVE:
             return route
@@ -260,7 +260,7 @@ class Repairer:
 
 
 def _changes_the_move(edit: Edit, written: list[WrittenMove]) -> bool:
-    """False for an edit that only mends a route's landings, or takes out a move typed twice."""
+    """Return false for an edit that only corrects landings or removes a duplicate move."""
     if edit.kind in (MISSING_MOVE, MISSING_ROUND):
         return True
     old, new = written[edit.at].route, edit.names
@@ -268,7 +268,7 @@ def _changes_the_move(edit: Edit, written: list[WrittenMove]) -> bool:
 
 
 def _as_route(word: str) -> str | None:
-    """A word that is a move but for one hole, with that hole marked as unread."""
+    """Read a word as a route with one unreadable hole, or return None if it is not one."""
     parts = fold(word).lower().split("-")
     names = [part if re.fullmatch(r"[a-z][0-9]+", part) else UNREADABLE_HOLE for part in parts]
     names += [UNREADABLE_HOLE] * (len(names) == 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from starnotation.checking.check import check
 from starnotation.editing.lines import all_moves
 from starnotation.editing.review_notes import remove_review
-from starnotation.editing.transaction import ending_as_comments, stated_ending
+from starnotation.editing.stated_result import ending_as_comments, stated_ending
 from starnotation.notation.write import write
 from starnotation.problems.wording import counted
 from starnotation.record.game import Game
@@ -79,7 +79,7 @@ def replace_move(
 def _cut_illegal_moves(
     position: Position, line: Variation, first: int, cuts: list[_Cut]
 ) -> Position:
-    """Cut each line where a move can no longer be made by any route; returns where this ends."""
+    """Cut each line at its first move that no route allows, and return the final position."""
     for at, written in enumerate(line.moves[first:], first):
         move = judge(position, written.route[:1] + written.route[-1:])
         if not isinstance(move, Move):

@@ -1,7 +1,7 @@
-"""Which parts of a record a review wrote, and taking them off.
+"""Recognising and removing the annotations that a review wrote.
 
-Only a review's comments are signed. Its scores, marks and lines are recognised by their form and
-by what those comments say. Lists are changed in place, because nodes hold on to them.
+Only a review's comments have a prefix. Its scores, marks and variations are recognised by their
+form and by what those comments say. Lists are changed in place, because nodes refer to them.
 """
 
 import re
@@ -14,7 +14,7 @@ from starnotation.record.moves import Variation, WrittenMove
 
 REVIEW_PREFIX = "review:"
 SCORE_NAMES = ("eval", "win")
-# The least chance lost for each mark, in points.
+# The smallest loss of winning chance that earns each mark, in percentage points.
 _MIN_LOSS = {"??": 35, "?": 20, "?!": 10}
 
 _EVAL = r"\[%eval -?\d+\.\d\]"
@@ -38,7 +38,7 @@ def is_reviewed(game: Game) -> bool:
 
 
 def remove_summary(game: Game, unchanged_moves: int = 0) -> None:
-    """Take off the closing comment, unless it covers only the first `unchanged_moves`."""
+    """Remove the review's summary, unless it covers only the first `unchanged_moves`."""
 
     def is_still_true(summary: str) -> bool:
         part = _PARTIAL_SUMMARY.match(summary)
@@ -58,10 +58,10 @@ def limit_summary(game: Game, reviewed_moves: int) -> None:
 
 
 def remove_review(game: Game, line: Sequence[WrittenMove], first: int = 0) -> bool:
-    """Take the review off a line of the game, from the move at `first` on.
+    """Remove the review from a line of the game, starting with the move at `first`.
 
-    The variations of that move stay reviewed, as they start from the position before it.
-    Returns whether there was anything to take off.
+    The variations of that move stay reviewed, as they start from the position before it. Returns
+    whether anything was removed.
     """
     return _remove_from(game, [line[first], *all_moves(line[first + 1 :])])
 
@@ -72,7 +72,7 @@ def remove_whole_review(game: Game) -> None:
 
 
 def remove_assessment(move: WrittenMove) -> None:
-    """Take off the review's comment on this move, with the mark and the line that it gave."""
+    """Remove the review's comment on this move, with the mark and variation that it added."""
     comments = _review_comments([move])
     _remove_better_line(move, comments)
     if move.mark in _marks_given_by(comments):
@@ -81,7 +81,7 @@ def remove_assessment(move: WrittenMove) -> None:
 
 
 def author_scores(move: WrittenMove) -> dict[str, str]:
-    """The `[%eval]` and `[%win]` that a review did not write."""
+    """Return the `[%eval]` and `[%win]` values that a review did not write."""
     data = data_in(_without_scores(move, has_lone_evals=False))
     return {name: data[name] for name in SCORE_NAMES if name in data}
 
@@ -106,9 +106,10 @@ def _review_comments(moves: Iterable[WrittenMove]) -> list[str]:
 
 
 def _without_scores(move: WrittenMove, has_lone_evals: bool) -> list[str]:
-    """A review adds the scores that a move lacks, in a comment with no words.
+    """Return the move's comments without the scores that a review wrote.
 
-    A match writes its scores in the same form, but always with `[%emt]` beside them.
+    A review adds the scores that a move lacks, in a comment with no other text. A match writes its
+    scores in the same form, but always with `[%emt]` beside them.
     """
     kept: list[str] = []
     earlier: set[str] = set()
@@ -128,7 +129,7 @@ def _without_scores(move: WrittenMove, has_lone_evals: bool) -> list[str]:
 
 
 def _marks_given_by(comments: list[str]) -> list[str]:
-    """A review keeps the author's mark, so a mark that does not fit its figures is the author's."""
+    """Return the marks that fit the figures in these comments. Any other is the author's."""
     marks: list[str] = []
     for comment in comments:
         if chances := _CHANCES.search(comment):
@@ -140,7 +141,7 @@ def _marks_given_by(comments: list[str]) -> list[str]:
 
 
 def _remove_better_line(move: WrittenMove, comments: list[str]) -> None:
-    """A review adds its line after the author's variations, so it is the last that fits."""
+    """Remove the last matching variation, since a review adds its own after the author's."""
     for comment in comments:
         matching = [at for at, one in enumerate(move.variations) if _is_better_line(one, comment)]
         if matching:

@@ -1,4 +1,4 @@
-"""Taking annotations off a game."""
+"""Removing annotations from a game."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -16,7 +16,10 @@ ANNOTATIONS: tuple[Annotation, ...] = get_args(Annotation)
 
 
 def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Game:
-    """A new game without them. `comments` are the words, and `data` the move data among them."""
+    """Return a new game without these kinds of annotation.
+
+    `comments` means the text of comments, and `data` means the move data in them.
+    """
     removed = {one_of(kind, ANNOTATIONS) for kind in ([kinds] if isinstance(kinds, str) else kinds)}
     old = verdict_of(game).game
     return replace(

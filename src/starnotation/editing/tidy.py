@@ -1,4 +1,4 @@
-"""A valid game in the written form: canonical routes, round numbers, the result reached."""
+"""Putting a valid game in the written form, with canonical routes, round numbers and result."""
 
 from itertools import count, repeat
 
@@ -14,7 +14,7 @@ from starnotation.rules.position import Position
 
 
 def tidy(verdict: Verdict) -> Game:
-    """A new record with everything that the old one says. Raises `ValueError` if it is invalid."""
+    """Return a copy of the game in the written form. Raises `ValueError` if it is invalid."""
     require_valid(verdict)
     game = verdict.game
     return Game(
@@ -30,17 +30,17 @@ def tidy(verdict: Verdict) -> Game:
 
 
 def to_text(verdict: Game | Verdict) -> str:
-    """The game in the written form. Raises `ValueError` if it is invalid."""
+    """Return the game's text in the written form. Raises `ValueError` if it is invalid."""
     return write(tidy(verdict_of(verdict)))
 
 
 def text_of(verdict: Verdict) -> str:
-    """The written form; an invalid game as it stands, so that nothing of it is lost."""
+    """Return the written form, or for an invalid game its uncorrected moves, so none is lost."""
     return write(tidy(verdict) if verdict.valid else verdict.game)
 
 
 def require_valid(verdict: Verdict) -> tuple[Position, Position]:
-    """The start and final positions. Raises `ValueError` if the game is invalid."""
+    """Return the start and final positions. Raises `ValueError` if the game is invalid."""
     if verdict.found and (error := verdict.first_error):
         raise ValueError(f"this game is invalid: {error.message}")
     if verdict.line.has_changed_list:
@@ -77,7 +77,7 @@ def _numbered(played: PlayedLine) -> PackedLine:
     line.variations = {
         at: [*map(_numbered, others)] for at, others in played.variations.items() if others
     }
-    # A move that follows a comment or a variation says its round again.
+    # Repeat the round number before a move that follows a comment or a variation.
     for at in (-1, *line.comments, *line.variations):
         if at + 1 < size and not rounds[at + 1]:
             rounds[at + 1] = ((start.played + at + 1) // seats + 1, False)

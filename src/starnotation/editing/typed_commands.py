@@ -1,4 +1,4 @@
-"""What a line typed into the editor means: moves, a mark, a comment, a tag or a command."""
+"""Interpreting a line typed into the editor: moves, a mark, a comment, a tag or a command."""
 
 from typing import cast
 
@@ -16,7 +16,7 @@ _WIN_ENDINGS = tuple(ending for ending in OFF_BOARD if ending not in _DRAW_ENDIN
 
 
 def enter(editor: Editor, typed: str) -> None:
-    """Carry the line out. Raises `ValueError` with the reason if it is refused."""
+    """Execute the line. Raises `ValueError` with the reason if it is refused."""
     text = typed.strip()
     word, *rest = fold(text).lower().split() or [""]
     commands = {"undo": editor.undo, "redo": editor.redo, "u": editor.undo}
@@ -57,7 +57,7 @@ def _finish(editor: Editor, word: str, rest: list[str]) -> None:
 
 
 def _one_of(words: list[str], allowed: tuple[Word, ...]) -> Word:
-    """The word given, or the first allowed if none is."""
+    """Return the allowed word that was given, or the first allowed word by default."""
     return one_of(" ".join(words), allowed) if words else allowed[0]
 
 

@@ -1,1 +1,1 @@
-"""A game as written and where its parts stand. Nothing here is known to be legal."""
+"""A game as it is written, with the place of each part in the text. Legality is not checked."""

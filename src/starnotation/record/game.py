@@ -1,4 +1,4 @@
-"""One record: its tags, moves and result, and where it was read."""
+"""The `Game` class: a record's tags, moves and result, and where it was read."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -30,9 +30,10 @@ def with_canonical_names(tags: list[Tag]) -> list[Tag]:
 
 @dataclass(slots=True)
 class Source:
-    """Where a game was read. `text` is as typed, with LF line ends, from `line` and `column`.
+    """Where a game was read.
 
-    `number` is the game's place in the file, or None for a file that holds no game.
+    `text` is the game as typed, with LF line ends, and starts at `line` and `column`. `number`
+    counts the games in the file from 1, and is None for a file that holds no game.
     """
 
     file: str = ""
@@ -67,12 +68,12 @@ class _MovesField:
 
 @dataclass(repr=False)
 class Game:
-    """One record. `result` is the one after the moves, if any.
+    """One record. `result` is the result written after the moves, if there is one.
 
-    `problems` were met while reading it, and `whole` is false if they cut its moves short.
-    `notes` tell the user how it was read, and are no fault of the record. `why_play_continues` is
-    an importer's reason why its source may play on past the end of the game. `failed_guess`
-    is an importer's warning that an illegal move may come from its own reading of the source.
+    `problems` were found while reading it, and `whole` is false if they cut its moves short.
+    `notes` tell the user how it was read, and are not problems. `why_play_continues` is an
+    importer's explanation for moves after the end of the game. `failed_guess` is an importer's
+    warning that an illegal move may come from its own reading of the source.
     """
 
     tag_list: list[Tag] = field(default_factory=list)
@@ -93,12 +94,12 @@ class Game:
 
     @classmethod
     def unreadable(cls, source: Source, problem: Problem) -> "Game":
-        """The stand-in for text from which no game could be read."""
+        """Return a placeholder for text from which no game could be read."""
         return cls(source=source, problems=[problem], whole=False)
 
     @classmethod
     def absent(cls, file: str, reason: str, advice: str | None = None) -> "Game":
-        """The stand-in for a file with no game."""
+        """Return a placeholder for a file that holds no game."""
         problem = Problem("no-game", f"this file holds no game: {reason}", NOWHERE, help=advice)
         return cls.unreadable(Source(file, None), problem)
 
@@ -113,7 +114,7 @@ class Game:
     def set_tag(self, name: str, value: str | int | float) -> None:
         """Change a tag's value, or add the tag at the end.
 
-        Raises `ValueError` for what could not be written as a tag; `check` judges what it means.
+        Raises `ValueError` if it cannot be written as a tag. Its meaning is left to `check`.
         """
         name, value = checked_pair(name, value)
         if tag := self.tag(name):
@@ -122,7 +123,7 @@ class Game:
             self.tag_list.append(Tag(name, value, Span(self.source.line, self.source.column)))
 
     def remove_tag(self, name: str) -> None:
-        """Raises `ValueError` if the game has no such tag."""
+        """Remove a tag. Raises `ValueError` if the game has no such tag."""
         if not (found := self.tag(name) or self.tag(known_spelling(name))):
             raise ValueError(f"the game has no tag {shortened(name)}")
         self.tag_list = [tag for tag in self.tag_list if tag.name != found.name]

@@ -1,4 +1,4 @@
-"""The `[%name value]` pairs in a move's comments, as a dictionary that changes them."""
+"""Reading and changing move data: the `[%name value]` pairs in a move's comments."""
 
 import math
 import re
@@ -23,22 +23,22 @@ def data_in(comments: Iterable[str]) -> dict[str, str]:
 
 
 def data_comment(pairs: Iterable[tuple[str, str]]) -> str:
-    """One comment of names and values that are known to fit in it."""
+    """Join pairs into one comment. The caller must know that the names and values are valid."""
     return " ".join([f"[%{name} {value}]" for name, value in pairs])
 
 
 def escape_data(comment: str) -> str:
-    """The comment with a backslash before each pair, so that the pairs read as plain words."""
+    """Put a backslash before each pair, so that the pairs are read as plain text."""
     return MOVE_DATA.sub(lambda found: f"\\{found[0]}" if found["name"] else found[0], comment)
 
 
 def pairs_in(comment: str) -> list[tuple[str, str]]:
-    """Every pair of one comment in order, even where a name comes twice."""
+    """Return every pair in the comment in order, including repeated names."""
     return [(name, value.strip()) for name, value in MOVE_DATA.findall(comment) if name]
 
 
 def only_data(comments: Iterable[str]) -> list[str]:
-    """The comments without their words. One that held no pair goes too."""
+    """Remove all text but the pairs, and drop the comments that have no pair."""
     kept = (
         " ".join([found[0] for found in MOVE_DATA.finditer(comment) if found["name"]])
         for comment in comments
@@ -47,7 +47,7 @@ def only_data(comments: Iterable[str]) -> list[str]:
 
 
 def without_data(comments: Iterable[str], names: Collection[str]) -> list[str]:
-    """The comments without those pairs. One that held nothing else goes too."""
+    """Remove the pairs with these names, and drop the comments that this leaves empty."""
     kept = []
     for comment in comments:
         rest = re.sub(_WITH_SPACE, lambda one: "" if one["name"] in names else one[0], comment)
@@ -57,7 +57,7 @@ def without_data(comments: Iterable[str], names: Collection[str]) -> list[str]:
 
 
 def text_of_value(value: object, what: str) -> str:
-    """Text as it is, or a number in digits. Raises `ValueError` for anything else."""
+    """Convert a string or a finite number to text. Raises `ValueError` for anything else."""
     if isinstance(value, str):
         return value
     if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
@@ -66,7 +66,7 @@ def text_of_value(value: object, what: str) -> str:
 
 
 def with_data(comments: list[str], name: str, value: Value) -> list[str]:
-    """The comments with this pair, in the place of an earlier one. Raises `ValueError`."""
+    """Return the comments with this pair set. Raises `ValueError` for a bad name or value."""
     if not isinstance(name, str) or not re.fullmatch(r"[\w.-]+", name):
         raise ValueError(f"{shortened(repr(name))} is no name for move data: that is one word")
     text = text_of_value(value, f"the value of {name}").strip()
@@ -85,7 +85,10 @@ def with_data(comments: list[str], name: str, value: Value) -> list[str]:
 
 
 class MoveData(dict[str, Any]):
-    """Values read as text. A change goes into the comments, through `keep`, or raises."""
+    """A dictionary of move data that writes each change back to the comments.
+
+    If `store` is given, it receives the new comments and may raise to refuse them.
+    """
 
     def __init__(
         self, comments: list[str], store: Callable[[list[str]], None] | None = None

@@ -1,0 +1,42 @@
+"""Setting, describing and removing the result and `Termination` that a game states."""
+
+from starnotation.editing.review_notes import is_review_comment
+from starnotation.record.game import Game
+from starnotation.record.move_data import escape_data
+from starnotation.rules.results import UNFINISHED
+
+
+def state_result(game: Game, result: str | None) -> None:
+    game.result = result
+    if game.tag("Result"):
+        game.set_tag("Result", result or UNFINISHED)
+
+
+def reopen(game: Game) -> None:
+    state_result(game, None)
+    if game.tag("Termination"):
+        game.remove_tag("Termination")
+
+
+def stated_ending(game: Game) -> str:
+    """Describe the game's result and `Termination`. The text is empty if it states neither."""
+    tags = game.tags
+    results = dict.fromkeys([tags.get("Result"), game.result])
+    facts = [f"Result {result}" for result in results if result and result != UNFINISHED]
+    if termination := tags.get("Termination"):
+        facts.append(f"Termination {termination}")
+    return ", ".join(facts)
+
+
+def ending_as_comments(game: Game, lead_in: str) -> list[str]:
+    """Remove the result, `Termination` and the author's closing comments.
+
+    Returns them as comments that can be put on a move.
+    """
+    ending = stated_ending(game)
+    comments = [f"{lead_in} {ending}."] if ending else []
+    comments += [one for one in game.closing_comments if not is_review_comment(one)]
+    game.closing_comments[:] = filter(is_review_comment, game.closing_comments)
+    reopen(game)
+    # On a move, move data of the closing comments would override that move's own.
+    return [escape_data(comment) for comment in comments]
