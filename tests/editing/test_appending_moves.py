@@ -6,7 +6,7 @@ import pytest
 
 import starnotation as star
 from starnotation.editing import nodes
-from starnotation.record.game import MOST_BYTES
+from starnotation.record.game import MAX_BYTES
 from support import sample, verdict
 
 
@@ -60,7 +60,7 @@ def test_an_ending_that_was_set_directly_is_noticed():
 
 
 def test_comments_on_earlier_moves_count_towards_the_size_limit():
-    node, half = recorded("l4-k5", "n14-m13"), "x" * (MOST_BYTES // 2)
+    node, half = recorded("l4-k5", "n14-m13"), "x" * (MAX_BYTES // 2)
     star.edit(node.game, 1).comments.append(half)
     with pytest.raises(ValueError, match="4 MiB"):
         node.play("k5-l6", comment=half)

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starnotation import check, to_json, to_text
-from starnotation.record.game import MOST_BYTES
+from starnotation.record.game import MAX_BYTES
 from strategies import games, scraps
 from support import OPENING, codes, each_valid_sample, places, verdict, verdicts
 
@@ -106,7 +106,7 @@ def test_an_unclosed_comment_before_the_moves_leaves_them_in_its_game():
     ids=["moves", "comment", "tag", "tag alone", "chain", "bytes", "depth"],
 )
 def test_a_game_past_a_limit_is_dropped_and_the_next_is_checked(huge):
-    text = huge(MOST_BYTES + 200_000)
+    text = huge(MAX_BYTES + 200_000)
     refused, after = verdicts(text + TAGGED)
     assert codes(refused) == ["too-large"]
     assert (after.problems, len(after.moves)) == ([], 4)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import is_review_comment
-from starnotation.record.game import MOST_BYTES, Game
+from starnotation.record.game import MAX_BYTES, Game
 from starnotation.record.moves import WrittenMove
 from starnotation.record.packed import size_bound
 from starnotation.rules.move import Move
@@ -38,7 +38,7 @@ def append_move(game: Game, end: OpenEnd, move: Move, written: WrittenMove) -> O
     """Add a legal move, or else return None if it ends the game or may make it too large."""
     position, line = end.position.after(move), game.movetext.line
     texts = [tag.name + tag.value for tag in game.tag_list] + game.comments + game.closing_comments
-    if position.outcome or size_bound([line, written.line], texts) >= MOST_BYTES:
+    if position.outcome or size_bound([line, written.line], texts) >= MAX_BYTES:
         return None
     game.moves.append(written)
     return OpenEnd(position, line.routes.copy(), end.context)

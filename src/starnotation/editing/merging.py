@@ -9,7 +9,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import add_result_reached, start_tags
 from starnotation.editing.tidy import require_valid, result_reached, to_text
 from starnotation.problems.problem import UsageError
-from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source, Tag
+from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source, Tag
 from starnotation.record.move_data import escape_data, pairs_in, without_data
 from starnotation.record.moves import Variation, WrittenMove
 from starnotation.record.tag_names import is_rule, written_termination
@@ -105,7 +105,7 @@ class _Tree:
             if route not in before.next:
                 before.next[route] = _Node()
                 self._size += _MIN_BYTES_PER_MOVE
-                if self._size > MOST_BYTES:
+                if self._size > MAX_BYTES:
                     raise UsageError(_TOO_LARGE)
             node = before.next[route]
             comments = [*(() if index else opening), *written.comments.get(index, ())]
@@ -130,13 +130,13 @@ class _Tree:
         game = Game([Tag(*pair) for pair in tags.items()], self._root.comments, source=self._source)
         game.moves = _line([*self._root.next.items()], 0)
         add_result_reached(game)
-        if len(to_text(game).encode()) > MOST_BYTES:
+        if len(to_text(game).encode()) > MAX_BYTES:
             raise UsageError(_TOO_LARGE)
         return game
 
 
 def _line(choices: list[tuple[bytes, _Node]], depth: int) -> list[WrittenMove]:
-    if depth > MOST_DEPTH:
+    if depth > MAX_DEPTH:
         raise UsageError(_TOO_LARGE)
     moves = []
     while choices:

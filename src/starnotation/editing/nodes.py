@@ -20,7 +20,7 @@ from starnotation.editing.stated_result import (
 )
 from starnotation.editing.transaction import checked_comment, transaction
 from starnotation.problems.wording import listed, shortened
-from starnotation.record.game import MOST_DEPTH, Game
+from starnotation.record.game import MAX_DEPTH, Game
 from starnotation.record.list_view import ListView
 from starnotation.record.move_data import MoveData, Value
 from starnotation.record.moves import MARKS, Mark, MoveList, Variation, WrittenMove
@@ -222,8 +222,8 @@ class Node:
         for other in alternatives(following):
             if judge(position, other.route) == move:
                 return Node(self.game, other)
-        if len(place.path) == MOST_DEPTH:
-            raise ValueError(f"variations go at most {MOST_DEPTH} deep")
+        if len(place.path) == MAX_DEPTH:
+            raise ValueError(f"variations go at most {MAX_DEPTH} deep")
         following.variations.append(Variation([], [written := WrittenMove(move.route)]))
         return Node(self.game, written)
 
@@ -289,8 +289,8 @@ class Node:
             promoted[0].comments[:0] = chosen.comments
             promoted[0].variations[:0] = others
             moves.extend(promoted)
-            if depth(self.game.moves) > MOST_DEPTH:
-                raise ValueError(f"variations go at most {MOST_DEPTH} deep")
+            if depth(self.game.moves) > MAX_DEPTH:
+                raise ValueError(f"variations go at most {MAX_DEPTH} deep")
         if self._anchor is chosen.line:
             self._anchor = moves[at]
         return [f"{moved} moved to a comment at the end of the old line."] if ending else []

@@ -20,7 +20,7 @@ from starnotation.files.decode import BOM, UNDECODED, with_lf
 from starnotation.notation.escapes import read_comment
 from starnotation.notation.write import braced
 from starnotation.problems.wording import shortened
-from starnotation.record.game import MOST_BYTES, Game
+from starnotation.record.game import MAX_BYTES, Game
 from starnotation.record.moves import checkpoint
 from starnotation.rules.results import UNFINISHED
 
@@ -46,7 +46,7 @@ def transaction(game: Game) -> Iterator[None]:
             new = check(game)
         if new.outcome and new.result == UNFINISHED:
             state_result(game, result_reached(new))
-        if len(text_of(new).encode(errors="replace")) > MOST_BYTES:
+        if len(text_of(new).encode(errors="replace")) > MAX_BYTES:
             raise ValueError("a game holds at most 4 MiB of text")
     except BaseException:
         restore()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from starnotation.files.encodings import Encoding
 from starnotation.problems.problem import Problem, Span
-from starnotation.record.game import MOST_BYTES
+from starnotation.record.game import MAX_BYTES
 
 BOM = "\ufeff"
 # Bytes that could not be decoded are held as surrogates.
@@ -72,7 +72,7 @@ class Decoder:
                 text = decoder.decode(data)
                 # A CR at the very end may be the first half of a CRLF.
                 end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
-                if not end and len(unfinished) > MOST_BYTES:
+                if not end and len(unfinished) > MAX_BYTES:
                     # A line longer than any game is passed on in pieces, to bound memory.
                     end = len(text.removesuffix("\r"))
                 if end:

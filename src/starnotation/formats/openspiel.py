@@ -28,7 +28,7 @@ from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed, shortened
-from starnotation.record.game import MOST_BYTES, Game, Source, Tag
+from starnotation.record.game import MAX_BYTES, Game, Source, Tag
 from starnotation.record.moves import WrittenMove
 from starnotation.rules import board
 from starnotation.rules.board import Seat
@@ -112,7 +112,7 @@ class Actions:
 
     def read(self, options: ReadOptions) -> Game:
         source = self.source
-        if len(source.text) > MOST_BYTES:
+        if len(source.text) > MAX_BYTES:
             problem = Problem("too-large", "this game is more than 4 MiB", Span(source.line, 1))
             return Game.unreadable(replace(source, text=""), problem)
         is_history = not re.search(r"(?m)^\s*\[Game\]", source.text)
@@ -157,7 +157,7 @@ def _blocks(window: Window, opens: Callable[[str, str], bool]) -> Iterator[_Text
             yield from [(first, 1, "\n".join(held), {})] if "".join(held).strip(" \t,;") else ()
             held, first, size, section = [], number, 0, ""
         section = line.strip() if line.strip() in _SECTIONS else section
-        if size <= MOST_BYTES:
+        if size <= MAX_BYTES:
             held.append(line)
             size += len(line) + 1
     yield from [(first, 1, "\n".join(held), {})] if "".join(held).strip(" \t,;") else ()
@@ -167,7 +167,7 @@ def _arrays(window: Window) -> Iterator[_Text]:
     """Yield the contents of each innermost array. One that has a key must be named as a history."""
     behind = ""
     while window.reaches(window.start):
-        window.reaches(window.start + MOST_BYTES + _HEAD_SIZE)
+        window.reaches(window.start + MAX_BYTES + _HEAD_SIZE)
         if not (found := _HISTORY.search(window.text, window.start)):
             window.advance(len(window.text))
             continue

@@ -5,7 +5,7 @@ import re
 
 from starnotation.checking.check import check
 from starnotation.formats.reading import parse_games
-from starnotation.record.game import MOST_BYTES
+from starnotation.record.game import MAX_BYTES
 
 HEADING = b'[Source "starnote match"]\n'
 
@@ -26,7 +26,7 @@ def size_without_torn_game(path: str) -> int:
     """The size of the file without what a kill left unusable at its end, if anything."""
     with open(path, "rb") as stream:
         size = stream.seek(0, os.SEEK_END)
-        origin = stream.seek(max(0, size - MOST_BYTES))
+        origin = stream.seek(max(0, size - MAX_BYTES))
         tail = b"\n" + stream.read()
     last_line = tail.rfind(b"\n")
     last_game = tail.rfind(b"\n" + HEADING)

@@ -40,7 +40,7 @@ from starnotation.notation.terminals import (
 )
 from starnotation.problems.problem import Problem, Span
 from starnotation.record import tag_names
-from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Source
+from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Source
 
 # How far the shortcuts look ahead at a time, in characters.
 _REACH = 1 << 16
@@ -67,7 +67,7 @@ def next_game(window: Window, source: Source) -> GameText | None:
 
 
 def _is_too_long(text: str) -> bool:
-    return len(text) > MOST_BYTES // 4 and len(text.encode()) > MOST_BYTES
+    return len(text) > MAX_BYTES // 4 and len(text.encode()) > MAX_BYTES
 
 
 # The scanner
@@ -124,7 +124,7 @@ class _Scanner:
         self._begin_line()
         while (self._end is None or self.offset < self._end) and self.window.reaches(self.offset):
             self._next_token()
-            if self.offset - origin > MOST_BYTES:
+            if self.offset - origin > MAX_BYTES:
                 break
         source.text = self.window.text[origin : self.offset]
         if _is_too_long(source.text):
@@ -169,8 +169,8 @@ class _Scanner:
             self._has_round_number = True
         elif kind == "open":
             self.depth += 1
-            if self.depth > MOST_DEPTH:
-                raise _TooLarge(f"this game's variations are more than {MOST_DEPTH} deep")
+            if self.depth > MAX_DEPTH:
+                raise _TooLarge(f"this game's variations are more than {MAX_DEPTH} deep")
         elif kind == "close":
             self.depth = max(0, self.depth - 1)
         elif kind == "result":
@@ -231,7 +231,7 @@ class _Scanner:
 
     def _names_in_tag_block(self, offset: int) -> set[str]:
         names: set[str] = set()
-        while offset - self._start <= MOST_BYTES and self.window.reaches(offset):
+        while offset - self._start <= MAX_BYTES and self.window.reaches(offset):
             end = self.window.line_end(offset)
             if not TAG_LINE.match(self.window.folded, offset):
                 break
@@ -266,7 +266,7 @@ class _Scanner:
             self._normaliser.add_braced_comment(start, end)
             return
         resume, is_at_tag = _resume_after(self.window, start)
-        if resume - start > MOST_BYTES:
+        if resume - start > MAX_BYTES:
             self.offset = start
             raise _TooLarge(_TOO_LONG)
         self.has_content = True
@@ -300,7 +300,7 @@ def _end_after_result(window: Window, offset: int, ahead: prose.LookAhead) -> in
 def _resume_after(window: Window, opening: int) -> tuple[int, bool]:
     """Where reading resumes after an unclosed comment, and whether that line is a whole tag."""
     offset = opening
-    while offset - opening <= MOST_BYTES:
+    while offset - opening <= MAX_BYTES:
         if found := _BEFORE_TAG_OR_ROUND.search(window.folded, offset):
             offset = found.end()
             if tags_on_line(window.text, window.folded, offset)[1]:
@@ -336,7 +336,7 @@ _GAP_AT_THE_END = re.compile(r"\n*\Z")
 def _strict_game(window: Window, source: Source) -> GameText | None:
     """Parse the text as it stands. None unless it is a game with moves that ends at its result."""
     start = window.start
-    for reach in (_REACH, 8 * _REACH, MOST_BYTES):
+    for reach in (_REACH, 8 * _REACH, MAX_BYTES):
         has_more = window.reaches(start + reach)
         parser = Parser(lexer := window.lexer(), start, source)
         parser.read(start + reach if has_more else len(window.text), True)

@@ -12,7 +12,7 @@ from starnotation.notation import lalr, spelling
 from starnotation.notation.escapes import read_comment
 from starnotation.notation.lexer import NAMES, Lexer, kind_of
 from starnotation.problems.problem import Span
-from starnotation.record.game import MOST_DEPTH, Game, Source, Tag, with_canonical_names
+from starnotation.record.game import MAX_DEPTH, Game, Source, Tag, with_canonical_names
 from starnotation.record.moves import NOWHERE
 from starnotation.record.packed import NOTHING, OPENING, Movetext, PackedLine, RoundNumber
 from starnotation.record.tag_names import known_spelling
@@ -112,7 +112,7 @@ class Parser:
                 self.has_failed = lexer.end < until
                 break
             stack = self._stack.after(kind)
-            if stack is None or (kind == _OPEN and len(self._outer_lines) >= MOST_DEPTH):
+            if stack is None or (kind == _OPEN and len(self._outer_lines) >= MAX_DEPTH):
                 self.has_failed = True
                 break
             self._stack = stack

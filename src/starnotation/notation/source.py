@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from starnotation.notation.lenient.wide import fold
 from starnotation.notation.lexer import Lexer
 from starnotation.problems.problem import Problem, Span
-from starnotation.record.game import MOST_BYTES, Game, Source
+from starnotation.record.game import MAX_BYTES, Game, Source
 
 _MOST_HELD_BEHIND = 1 << 16
 
@@ -63,7 +63,7 @@ class Window:
             self._unbroken_from = self._unbroken_to = offset
         while (end := self.text.find("\n", self._unbroken_to)) < 0:
             self._unbroken_to = len(self.text)
-            if len(self.text) - offset > MOST_BYTES or not self.more():
+            if len(self.text) - offset > MAX_BYTES or not self.more():
                 return len(self.text)
         self._unbroken_to = end
         return end

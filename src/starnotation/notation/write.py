@@ -5,7 +5,7 @@ from functools import lru_cache
 from starnotation.notation import escapes
 from starnotation.notation.lenient.tags import tags_on_line
 from starnotation.problems.problem import UsageError
-from starnotation.record.game import MOST_BYTES, Game
+from starnotation.record.game import MAX_BYTES, Game
 from starnotation.record.packed import OPENING, PackedLine, RoundNumber
 from starnotation.rules.move import route_text
 from starnotation.rules.results import UNFINISHED
@@ -23,14 +23,14 @@ def write(game: Game) -> str:
     """
     text = _text(game)
     # The blank line before the next game counts towards the limit too.
-    if len(text) >= MOST_BYTES // 4 and _size(text) >= MOST_BYTES:
+    if len(text) >= MAX_BYTES // 4 and _size(text) >= MAX_BYTES:
         raise TooLargeToWrite
     return text
 
 
 def fits(game: Game) -> bool:
     """Whether the game's text is within the limit for one game."""
-    return _size(_text(game)) <= MOST_BYTES
+    return _size(_text(game)) <= MAX_BYTES
 
 
 def _size(text: str) -> int:

@@ -12,8 +12,8 @@ from starnotation.record.packed import Movetext
 from starnotation.record.tag_names import canonical_names, checked_pair, known_spelling
 from starnotation.rules.board import COLOURS
 
-MOST_BYTES = 4 * 1024 * 1024
-MOST_DEPTH = 64
+MAX_BYTES = 4 * 1024 * 1024
+MAX_DEPTH = 64
 
 
 @dataclass(slots=True)

@@ -11,14 +11,14 @@ from starnotation.formats.json.nodes import InvalidJson
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
-from starnotation.record.game import MOST_BYTES, Game, Source
+from starnotation.record.game import MAX_BYTES, Game, Source
 
 _KIND = re.compile(
     r'"type"\s*:\s*"(?:ccp_)?(game_start|move|game_end|(?:selfplay|training)_position)"'
 )
 _GAME_ID = re.compile(r'"game_id"\s*:\s*([^,}]*)')
 _PLY = re.compile(r'"ply"\s*:\s*([0-9]{1,9})')
-_MAX_OPEN_GAMES, _MAX_CHARACTERS = 128, 8 * MOST_BYTES
+_MAX_OPEN_GAMES, _MAX_CHARACTERS = 128, 8 * MAX_BYTES
 
 
 @dataclass(slots=True)

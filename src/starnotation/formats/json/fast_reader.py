@@ -19,7 +19,7 @@ from starnotation.formats.json.scanner import object_offsets
 from starnotation.formats.json.writer import FORMAT, game_text
 from starnotation.notation.source import Places
 from starnotation.problems.problem import Span
-from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source
+from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source
 from starnotation.record.moves import MARKS
 from starnotation.record.packed import OPENING, PackedLine
 from starnotation.rules.board import HOLES
@@ -54,7 +54,7 @@ _decode = msgspec.json.Decoder(_Game).decode
 def read_own_output(source: Source) -> Game | None:
     """Return the game if it is valid, and its text is exactly what the writer would give."""
     text = source.text
-    if not text.startswith((_ON_ONE_LINE, _LAID_OUT)) or len(text) > MOST_BYTES // 8:
+    if not text.startswith((_ON_ONE_LINE, _LAID_OUT)) or len(text) > MAX_BYTES // 8:
         return None
     try:
         game = _game(_decode(text), source)
@@ -92,7 +92,7 @@ def _game(decoded: _Game, source: Source) -> Game:
 def _line(decoded: _Line, depth: int) -> PackedLine:
     moves = decoded.moves
     line = PackedLine([bytes(move.numbers) for move in moves], [None] * len(moves))
-    if depth > MOST_DEPTH or 1 in map(len, line.routes):
+    if depth > MAX_DEPTH or 1 in map(len, line.routes):
         raise ValueError("the writer never gives this")
     line.marks, line.variations = {}, {}
     line.comments = {OPENING: clean_comments(decoded.comments)}

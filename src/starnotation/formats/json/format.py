@@ -8,7 +8,7 @@ from starnotation.formats.json.writer import game_text
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import Segment, parse_games
 from starnotation.notation.source import Window
-from starnotation.record.game import MOST_BYTES
+from starnotation.record.game import MAX_BYTES
 
 
 def read_json(
@@ -39,7 +39,7 @@ class JsonLines(Writer):
 
 def _require_readable(text: str) -> str:
     """Raises `CannotHold` if the reader would refuse this game as too large."""
-    if len(text) > MOST_BYTES // 4:
+    if len(text) > MAX_BYTES // 4:
         for problem in next(parse_games(text)).problems:
             if problem.code == "too-large":
                 raise CannotHold(f"it could not be read back, since {problem.message}")

@@ -16,7 +16,7 @@ from starnotation.notation.terminals import HOLE
 from starnotation.notation.write import fits
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed
-from starnotation.record.game import MOST_BYTES, MOST_DEPTH, Game, Source, Tag, with_canonical_names
+from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source, Tag, with_canonical_names
 from starnotation.record.move_data import data_in
 from starnotation.record.moves import MARKS, NOWHERE
 from starnotation.record.packed import OPENING, Movetext, PackedLine
@@ -81,7 +81,7 @@ class _Reader:
                 raise InvalidJson(str(error), node.span) from None
         if node.get("ending") in OFF_BOARD_ENDINGS:
             self.implied["Termination"] = node["ending"]
-        if len(game.source.text) > MOST_BYTES // 8 and not fits(game):
+        if len(game.source.text) > MAX_BYTES // 8 and not fits(game):
             raise InvalidJson("this game is more than 4 MiB of text", game.result_span, "too-large")
         if self._unknown:
             keys = listed([json_excerpt(key) for key in self._unknown][:8], "and")
@@ -120,8 +120,8 @@ class _Reader:
                 self._game.tag_list.append(Tag(name, written, rules.span))
 
     def _line(self, node: Node, depth: int, keys: str) -> PackedLine:
-        if depth > MOST_DEPTH:
-            message = f"this game's variations are more than {MOST_DEPTH} deep"
+        if depth > MAX_DEPTH:
+            message = f"this game's variations are more than {MAX_DEPTH} deep"
             raise InvalidJson(message, node.span, "too-large")
         if node.get("moves") is None and (depth or not node.keys() & {"format", "tags"}):
             where = "" if depth else "; if they stand under another key, --key PATH names it"

@@ -4,7 +4,7 @@ from starnotation.notation.lenient.tags import tags_on_line
 from starnotation.notation.patterns import GAP, lazy
 from starnotation.notation.source import Window
 from starnotation.notation.terminals import COMMENT
-from starnotation.record.game import MOST_BYTES
+from starnotation.record.game import MAX_BYTES
 
 _COMMENT = lazy(COMMENT)
 _BRACE = lazy(r"(?<!\\)[{}]")
@@ -19,7 +19,7 @@ def comment_end(window: Window, opening: int) -> int | None:
         if found := _COMMENT.match(text, opening):
             return None if _holds_a_loose_tag_line(text, *found.span()) else found.end()
         size = len(text) - opening
-        if size > MOST_BYTES or _BRACE.search(text, opening + 1) or not window.more(size):
+        if size > MAX_BYTES or _BRACE.search(text, opening + 1) or not window.more(size):
             return None
 
 

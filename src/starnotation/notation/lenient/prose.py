@@ -31,7 +31,7 @@ from starnotation.notation.terminals import (
     TAG,
 )
 from starnotation.problems.problem import Problem, Span
-from starnotation.record.game import MOST_BYTES
+from starnotation.record.game import MAX_BYTES
 from starnotation.rules import board, results
 
 _SHORT_WORD = r"[^\W_]{1,3}"
@@ -185,7 +185,7 @@ class LookAhead:
 def look_ahead(window: Window, offset: int, context: Context) -> LookAhead:
     """Look past prose. What follows it decides which game it belongs to, if any."""
     ahead = LookAhead(offset)
-    while ahead.end - offset <= MOST_BYTES:
+    while ahead.end - offset <= MAX_BYTES:
         start = ahead.end
         if not window.reaches(start):
             ahead.next = "end"
@@ -221,7 +221,7 @@ def look_ahead(window: Window, offset: int, context: Context) -> LookAhead:
 def _end_of_comment_lines(window: Window, start: int) -> int | None:
     """The next line's start, if only whole comments stand between `start` and it."""
     offset: int | None = start
-    while offset is not None and offset - start <= MOST_BYTES:
+    while offset is not None and offset - start <= MAX_BYTES:
         found = _BEFORE_COMMENT.match(window.folded, offset)
         if not found or not found[1]:
             return found.end() if found else None
