@@ -80,6 +80,7 @@ def _shortcuts(lexing: automaton.Automaton, names: list[str], ignored: list[str]
         ("\n", ignored),
         ("[a-y][1-9][0-9]?(-[a-y][1-9][0-9]?)+", ["ROUTE"]),
         (r"[1-9][0-9]{0,2}(\.|\.\.\.)", ["ROUND"]),
+        (r"\{[^{}\\\n]*\}", ["COMMENT"]),
     ]
     width = len(lexing.classes) + 1
     bits = bytearray(width * width)

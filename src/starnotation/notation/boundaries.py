@@ -44,6 +44,8 @@ from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Source
 
 # How far the shortcuts look ahead at a time, in characters.
 _REACH = 1 << 16
+# Most games are shorter. The lexer copies the window, so a small window is quicker.
+_USUAL_GAME = 1 << 14
 _TOO_LONG = "this game is more than 4 MiB of text"
 
 
@@ -336,7 +338,7 @@ _GAP_AT_THE_END = re.compile(r"\n*\Z")
 def _strict_game(window: Window, source: Source) -> GameText | None:
     """Parse the text as it stands. None unless it is a game with moves that ends at its result."""
     start = window.start
-    for reach in (_REACH, 8 * _REACH, MAX_BYTES):
+    for reach in (_USUAL_GAME, 8 * _REACH, MAX_BYTES):
         has_more = window.reaches(start + reach)
         parser = Parser(lexer := window.lexer(), start, source)
         parser.read(start + reach if has_more else len(window.text), True)

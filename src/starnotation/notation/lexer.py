@@ -11,6 +11,7 @@ imported, so a change to the grammar needs no new build.
 """
 
 from itertools import repeat
+from typing import Any
 
 from starnotation.notation import tables
 from starnotation.notation.patterns import lazy
@@ -19,8 +20,7 @@ from starnotation.rules import board
 
 # The kind of a token is its index in this list.
 NAMES = list(tables.TOKENS)
-# Uncompiled, one call of `re` is faster than any loop over the characters.
-IS_COMPILED = not __file__.endswith(".py")
+_IS_COMPILED = not __file__.endswith(".py")
 
 
 def kind_of(name: str) -> int:
@@ -36,20 +36,33 @@ def _class_of_each_code() -> list[int]:
     return classes
 
 
+def _shortcuts_by_code() -> bytes:
+    """`tables.SHORTCUTS` with a row and a column for each byte, not for each class of them."""
+    classes, width = bytes(_class_of_each_code()), len(tables.CLASSES) + 1
+    rows = [
+        classes.translate(tables.SHORTCUTS[start : start + width].ljust(256))
+        for start in range(0, width * width, width)
+    ]
+    return b"".join([rows[number] for number in classes])
+
+
 _ANY_TOKEN = lazy("|".join(map("(?P<{}>{})".format, NAMES, tables.TOKENS.values())))
 _KINDS = dict(zip(NAMES, range(len(NAMES)), strict=True))
-_NO_ANSWER, _ROUTE, _ROUND = len(NAMES), kind_of("ROUTE"), kind_of("ROUND")
+_NO_ANSWER = len(NAMES)
+_ROUTE, _ROUND, _COMMENT = map(kind_of, ("ROUTE", "ROUND", "COMMENT"))
 _LONGEST_TOKEN, _FIRST_MATCH = tables.LONGEST_TOKEN, tables.FIRST_MATCH
-_CLASSES, _CLASS_COUNT = _class_of_each_code(), len(tables.CLASSES) + 1
+_CLASSES = _class_of_each_code()
 _STARTS = [*map(tables.STARTS.__getitem__, _CLASSES), tables.STARTS[-1]]
 # Compiled, the names in capitals are pointers into the objects that the others keep alive.
-_table, _shortcuts = tables.TABLE, tables.SHORTCUTS
+_table, _shortcuts = tables.TABLE, _shortcuts_by_code()
 _is_ignored = bytes(map(tables.IGNORED.__contains__, NAMES))
 _TABLE, _SHORTCUTS, _IS_IGNORED = _table, _shortcuts, _is_ignored
 
-# In the order of their patterns in grammar/make_terminals.py.
-_SPACE_SHORTCUT, _NEWLINE_SHORTCUT, _ROUTE_SHORTCUT, _ROUND_SHORTCUT = 1, 2, 4, 8
-_SPACE, _NEWLINE, _DASH, _DOT, _A, _Y, _ZERO, _NINE = b" \n-.ay09"
+# `_SHORTCUTS` has these bits for the two characters after a match, if the grammar agrees with the
+# shortcut there. They are in the order of their patterns in grammar/make_terminals.py.
+_SPACE_SHORTCUT, _NEWLINE_SHORTCUT = 1, 2
+_ROUTE_SHORTCUT, _ROUND_SHORTCUT, _COMMENT_SHORTCUT = 4, 8, 16
+_SPACE, _NEWLINE, _DASH, _DOT, _BRACE, _A, _Y, _ZERO, _NINE = b" \n-.{ay09"
 _MOST_HOLES = 24
 _HOLE_BY_NAME = board.FLAT_HOLE_BY_NAME
 _ROUNDS = [*zip(range(1000), repeat(True))]
@@ -75,16 +88,16 @@ def _cell(index: int) -> int:
 class Lexer:
     """After `next`, the token is `text[start:end]`, and it ends on `line`.
 
-    `value` is then its route or round number if a shortcut has matched it, and otherwise None.
+    If a shortcut has matched it, `value` is its route, round number or comment; otherwise None.
     `has_other_gaps` says whether it has ignored anything but spaces and line ends since `seek`.
     """
 
-    def __init__(self, text: str, uses_tables: bool = True) -> None:
-        self.text, self._length, self._uses_tables = text, len(text), uses_tables and IS_COMPILED
+    def __init__(self, text: str) -> None:
+        self.text, self._length, self._is_ascii = text, len(text), text.isascii()
         # Every loop stops at a byte over 127, so none has to look for the end of the text.
         self._encoded, self._buffer = _codes_of(text) + _END, bytearray(_MOST_HOLES)
         self._codes, self._holes = self._encoded, self._buffer  # compiled, these are pointers
-        self.value: object = None
+        self.value: Any = None
         self.seek(0, 1, 1)
 
     def seek(self, offset: int, line: int, column: int) -> None:
@@ -92,14 +105,16 @@ class Lexer:
         if not 0 <= offset <= self._length:
             raise ValueError(f"the text has no offset {offset}")
         self.start = self.end = offset
-        self.line = self._token_line = line
-        self._line_start = self._token_line_start = offset + 1 - column
+        self.line = self._first_line = line
+        self._line_start = self._first_line_start = offset + 1 - column
         self.has_other_gaps = False
 
     def span(self) -> Span:
         """The place of the token in its file."""
-        column = self.start - self._token_line_start + 1
-        return _new_tuple(Span, (self._token_line, column, self.end - self.start))
+        line, line_start = self.line, self._line_start
+        if line_start > self.start:  # the token has several lines
+            line, line_start = self._first_line, self._first_line_start
+        return _new_tuple(Span, (line, self.start - line_start + 1, self.end - self.start))
 
     def next(self, until: int) -> int:
         """The kind of the next token that the grammar does not ignore.
@@ -107,24 +122,33 @@ class Lexer:
         Returns -1 if there is none before `until`. `end` is then less than `until` if the lexer
         has stopped at text that is not a token.
         """
-        codes, at, until = self._codes, self.end, min(until, self._length)
+        codes, at = self._codes, self.end
+        if until > self._length:
+            until = self._length
         while at < until:
-            self.start, kind = at, _NO_ANSWER
-            self._token_line, self._token_line_start = self.line, self._line_start
-            if self._uses_tables and (at == 0 or codes[at - 1] < 128):
-                code = codes[at]
-                if code == _SPACE and self._allows(_SPACE_SHORTCUT, at + 1):
-                    self.end = at = at + 1
+            code = codes[at]
+            # The shortcuts and the table know only what a token does after an ASCII character.
+            is_after_ascii = at == 0 or codes[at - 1] < 128
+            if code <= _SPACE and is_after_ascii:
+                allowed = _SHORTCUTS[codes[at + 1] * 256 + codes[at + 2]]
+                if code == _SPACE and allowed & _SPACE_SHORTCUT:
+                    at += 1
                     continue
-                if code == _NEWLINE and self._allows(_NEWLINE_SHORTCUT, at + 1):
-                    self.end = self._line_start = at = at + 1
+                if code == _NEWLINE and allowed & _NEWLINE_SHORTCUT:
+                    self._line_start = at = at + 1
                     self.line += 1
                     continue
+            self.start = at
+            if is_after_ascii:
                 if _A <= code <= _Y and self._match_route(at):
                     return _ROUTE
                 if _ZERO < code <= _NINE and self._match_round(at):
                     return _ROUND
-                kind = self._match_by_table(at)
+                if code == _BRACE and self._match_comment(at):
+                    return _COMMENT
+            self._first_line, self._first_line_start = self.line, self._line_start
+            # Uncompiled, `re` is faster than the table.
+            kind = self._match_by_table(at) if _IS_COMPILED and is_after_ascii else _NO_ANSWER
             if kind == _NO_ANSWER:
                 kind = self._match_by_pattern(at)
             if kind < 0 or not _IS_IGNORED[kind]:
@@ -133,31 +157,29 @@ class Lexer:
             while at < self.end:
                 self.has_other_gaps |= codes[at] != _SPACE and codes[at] != _NEWLINE
                 at += 1
+        self.end = at
         return -1
 
-    def _allows(self, shortcut: int, end: int) -> bool:
-        """Whether the grammar agrees with a shortcut, given the two characters after its match."""
-        pair = _CLASSES[self._codes[end]] * _CLASS_COUNT + _CLASSES[self._codes[end + 1]]
-        return _SHORTCUTS[pair] & shortcut != 0
-
     def _match_route(self, at: int) -> bool:
-        codes, holes, count = self._codes, self._holes, 0
-        while _A <= codes[at] <= _Y and _ZERO < codes[at + 1] <= _NINE and count < _MOST_HOLES:
+        codes, holes, count, code = self._codes, self._holes, 0, _DASH
+        while code == _DASH:
             file, rank = codes[at] - _A, codes[at + 1] - _ZERO
-            at += 2
-            if _ZERO <= codes[at] <= _NINE:
-                rank, at = rank * 10 + codes[at] - _ZERO, at + 1
-            if (hole := _HOLE_BY_NAME[file * 100 + rank]) < 0:
+            if file < 0 or file >= 25 or rank < 1 or rank > 9 or count == _MOST_HOLES:
+                return False
+            code = codes[at + 2]
+            at += 3
+            if code >= _ZERO and code <= _NINE:
+                rank, code = rank * 10 + code - _ZERO, codes[at]
+                at += 1
+            hole = _HOLE_BY_NAME[file * 100 + rank]
+            if hole < 0:
                 return False
             holes[count] = hole
             count += 1
-            if codes[at] != _DASH:
-                if count < 2 or not self._allows(_ROUTE_SHORTCUT, at):
-                    return False
-                self.end, self.value = at, holes[:count]  # compiled, the slice is `bytes`
-                return True
-            at += 1
-        return False
+        self.end = at - 1
+        # Compiled, a slice of the buffer is `bytes` already.
+        self.value = holes[:count] if _IS_COMPILED else bytes(holes[:count])
+        return count > 1 and _SHORTCUTS[code * 256 + codes[at]] & _ROUTE_SHORTCUT != 0
 
     def _match_round(self, at: int) -> bool:
         codes, number = self._codes, 0
@@ -166,9 +188,19 @@ class Lexer:
         if codes[at] != _DOT:
             return False
         opens_round = codes[at + 1] != _DOT or codes[at + 2] != _DOT
-        self.end = at + (1 if opens_round else 3)
+        self.end = at = at + (1 if opens_round else 3)
         self.value = _ROUNDS[number] if opens_round else (number, False)
-        return self._allows(_ROUND_SHORTCUT, self.end)
+        return _SHORTCUTS[codes[at] * 256 + codes[at + 1]] & _ROUND_SHORTCUT != 0
+
+    def _match_comment(self, at: int) -> bool:
+        codes, end = self._codes, self.text.find("}", at, at + _LONGEST_TOKEN) + 1
+        if not end or not _SHORTCUTS[codes[end] * 256 + codes[end + 1]] & _COMMENT_SHORTCUT:
+            return False
+        self.value = comment = self.text[at + 1 : end - 1]
+        self.end = end
+        if "{" in comment or "\\" in comment or "\n" in comment:
+            return False
+        return self._is_ascii or comment.isascii()
 
     def _match_by_table(self, start: int) -> int:
         codes, at = self._codes, start
@@ -179,7 +211,9 @@ class Lexer:
         kind, self.end = _cell(row), at - _cell(row + 1)
         if kind == _NO_ANSWER or at - start > _LONGEST_TOKEN:
             return _NO_ANSWER
-        self._count_lines()
+        for at in range(start, self.end):
+            if codes[at] == _NEWLINE:
+                self.line, self._line_start = self.line + 1, at + 1
         return kind
 
     def _match_by_pattern(self, start: int) -> int:
@@ -187,12 +221,7 @@ class Lexer:
             self.end = start
             return -1
         self.end = found.end()
-        if "\n" in found[0]:
-            self._count_lines()
+        if lines := self.text.count("\n", start, self.end):
+            self.line += lines
+            self._line_start = self.text.rfind("\n", start, self.end) + 1
         return _KINDS[found.lastgroup]  # type: ignore[index]
-
-    def _count_lines(self) -> None:
-        codes = self._codes
-        for at in range(self.start, self.end):
-            if codes[at] == _NEWLINE:
-                self.line, self._line_start = self.line + 1, at + 1

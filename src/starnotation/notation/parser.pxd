@@ -18,7 +18,7 @@ cdef class _Stack:
     cdef bint can_end
 
     @cython.locals(stack=_Stack)
-    cdef inline _Stack after(self, size_t kind)
+    cdef _Stack after(self, size_t kind)
 
 
 cdef _Stack _EMPTY_STACK
@@ -39,20 +39,21 @@ cdef class Parser:
     cdef PackedLine _line, _main_line
     cdef tuple _round
 
-    @cython.locals(lexer=Lexer, before=Py_ssize_t, kind=int, stack=_Stack)
+    @cython.locals(lexer=Lexer, before=Py_ssize_t, kind=int, stack=_Stack, following=_Stack,
+                   line=PackedLine, number=tuple, stated=Py_ssize_t, may_end=bint)
     cpdef read(self, Py_ssize_t until, bint pauses=*)
 
     @cython.locals(moves=Movetext)
     cpdef object game(self, str strict, bint is_plain)
 
-    @cython.locals(line=PackedLine, number=tuple, stated=Py_ssize_t, token=str)
-    cdef inline bint _add(self, int kind, Py_ssize_t start, Py_ssize_t end) except -1
+    @cython.locals(line=PackedLine, token=str)
+    cdef bint _add(self, int kind, Py_ssize_t start, Py_ssize_t end) except -1
 
     @cython.locals(token=str, line=PackedLine, is_written=bint, is_on_board=bint)
-    cdef bytes _route(self, Py_ssize_t start, Py_ssize_t end)
+    cdef bytes _route(self)
 
     @cython.locals(token=str, is_bare=bint)
-    cdef tuple _round_number(self, Py_ssize_t start, Py_ssize_t end)
+    cdef tuple _round_number(self)
 
     cdef inline str _original(self, Py_ssize_t start)
 
@@ -62,8 +63,8 @@ cdef class Parser:
     @cython.locals(line=PackedLine)
     cdef _add_mark(self, str token)
 
-    @cython.locals(comment=str)
-    cdef str _braced_comment(self, Py_ssize_t start, Py_ssize_t end)
+    @cython.locals(comment=str, start=Py_ssize_t)
+    cdef inline str _braced_comment(self, str simple)
 
     @cython.locals(line=PackedLine, index=Py_ssize_t)
     cdef _add_comment(self, str comment)

@@ -36,12 +36,12 @@ class _Stack:
         self.can_end = lalr.feed(states, lalr.END) is not None
 
     def after(self, kind: int) -> "_Stack | None":
-        """None if the grammar does not allow this kind of token here."""
-        stack = self.following[kind]
-        if stack is None and (states := lalr.feed(self.states, NAMES[kind])):
-            stack = _stacks.get(states) or _Stack(states)
-            if len(_stacks) < _MOST_REMEMBERED:  # nested variations can make any number
-                self.following[kind] = _stacks[states] = stack
+        """Fill in `following`. Returns None if the grammar does not allow the token here."""
+        if not (states := lalr.feed(self.states, NAMES[kind])):
+            return None
+        stack = _stacks.get(states) or _Stack(states)
+        if len(_stacks) < _MOST_REMEMBERED:  # nested variations can make any number
+            self.following[kind] = _stacks[states] = stack
         return stack
 
 
@@ -104,23 +104,43 @@ class Parser:
         With `pauses`, return early after a token near which a game could end: a result, a round
         1 after moves, or a tag that is not directly after another. `boundaries.py` judges those.
         """
-        lexer = self._lexer
-        while not self.has_failed:
+        if self.has_failed:
+            return
+        lexer, stack = self._lexer, self._stack
+        while True:
             before = lexer.end
             kind = lexer.next(until)
             if kind < 0:
-                self.has_failed = lexer.end < until
+                self.has_failed, self.offset = lexer.end < until, lexer.end
                 break
-            stack = self._stack.after(kind)
-            if stack is None or (kind == _OPEN and len(self._outer_lines) >= MAX_DEPTH):
-                self.has_failed = True
+            following = stack.following[kind]
+            if following is None:
+                following = stack.after(kind)
+            if following is None or (kind == _OPEN and len(self._outer_lines) >= MAX_DEPTH):
+                self.has_failed, self.offset = True, lexer.start
                 break
-            self._stack = stack
+            stack = following
             if lexer.start == before and before > self._start and kind != _MARK:
                 self._is_plain = False  # nothing separates it from the token before
-            if self._add(kind, lexer.start, lexer.end) and pauses:
+            line, value = self._line, lexer.value
+            if kind in (_ROUTE, _PASS):
+                line.routes.append(self._route() if value is None else value)
+                line.rounds.append(self._round)
+                self._round = None
+                continue
+            if kind == _COMMENT:
+                self._add_comment(self._braced_comment(value))
+                continue
+            if kind in (_ROUND, _BARE_ROUND):
+                self._round = number = self._round_number() if value is None else value
+                stated = number[0]
+                may_end = stated == 1 and number[1] and self.has_moves and not self._outer_lines
+            else:
+                may_end = self._add(kind, lexer.start, lexer.end)
+            if may_end and pauses:
+                self.offset = lexer.end
                 break
-        self.offset = lexer.start if self.has_failed else lexer.end
+        self._stack = stack
 
     def add_prose(self, words: str) -> None:
         """Keep text from outside the moves as a comment that opens or closes the game."""
@@ -138,27 +158,16 @@ class Parser:
         return Game(tags, self._comments, moves, result, closing, span, source, [], True, [])
 
     def _add(self, kind: int, start: int, end: int) -> bool:
-        """Put an accepted token into the record. Returns whether to pause after it."""
-        line, value = self._line, self._lexer.value
-        if kind in (_ROUTE, _PASS):
-            line.routes.append(self._route(start, end) if value is None else value)  # type: ignore[arg-type]
-            line.rounds.append(self._round)
-            self._round = None
-        elif kind in (_ROUND, _BARE_ROUND):
-            number: RoundNumber = self._round_number(start, end) if value is None else value  # type: ignore[assignment]
-            self._round = number
-            stated = number[0]
-            return stated == 1 and number[1] and len(line.routes) > 0 and not self._outer_lines
-        elif kind == _COMMENT:
-            self._add_comment(self._braced_comment(start, end))
-        elif kind == _TAG:
+        """Record one of the rarer kinds of token. Returns whether to pause after it."""
+        line = self._line
+        if kind == _TAG:
             return self._add_tag(start, end)
-        elif kind == _RESULT and not self.has_result and not self._outer_lines:
+        if kind == _RESULT and not self.has_result and not self._outer_lines:
             token = self._text[start:end]
             self._result, self._result_span = spelling.written_result(token), self._lexer.span()
             self.has_result, self._is_plain = True, self._is_plain and token == self._result
             return True
-        elif kind == _MARK and line.routes and len(line.routes) - 1 not in line.marks:
+        if kind == _MARK and line.routes and len(line.routes) - 1 not in line.marks:
             self._add_mark(self._text[start:end])
         else:
             self._is_plain = False
@@ -173,8 +182,8 @@ class Parser:
                 self._add_comment(self._text[start:end].strip())
         return False
 
-    def _route(self, start: int, end: int) -> bytes:
-        token, line = self._text[start:end], self._line
+    def _route(self) -> bytes:
+        token, line = self._text[self._lexer.start : self._lexer.end], self._line
         route, is_written, is_on_board = spelling.packed_route(token)
         self._is_plain = self._is_plain and is_written
         self.has_unusual_token = self.has_unusual_token or not route or not is_on_board
@@ -184,8 +193,8 @@ class Parser:
             line.misnamed[len(line.routes)] = spelling.holes_in(token)
         return route
 
-    def _round_number(self, start: int, end: int) -> RoundNumber:
-        token = self._text[start:end]
+    def _round_number(self) -> RoundNumber:
+        token = self._text[self._lexer.start : self._lexer.end]
         is_bare = token[-1].isdigit()
         self.has_unusual_token = self.has_unusual_token or is_bare
         self._is_plain = self._is_plain and not is_bare and token.rstrip(".").isdigit()
@@ -216,8 +225,12 @@ class Parser:
             line.marks = {}
         line.marks[len(line.routes) - 1] = mark
 
-    def _braced_comment(self, start: int, end: int) -> str:
-        comment = self._text[start + 1 : end - 1]
+    def _braced_comment(self, simple: str | None) -> str:
+        """`simple` is its text, if the lexer has found that it has one line and no escapes."""
+        if simple is not None and self._originals is None:
+            return simple.strip()
+        start = self._lexer.start
+        comment = self._text[start + 1 : self._lexer.end - 1]
         if "\\" in comment or "\n" in comment:
             self._is_plain = False
             self.has_unusual_token = self.has_unusual_token or "[" in comment.partition("\n")[2]

@@ -10,7 +10,7 @@ from starnotation.notation.lexer import Lexer
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import MAX_BYTES, Game, Source
 
-_MOST_HELD_BEHIND = 1 << 16
+_MOST_HELD_BEHIND = 1 << 15
 
 
 class Window:
