@@ -123,7 +123,7 @@ def test_a_tag_one_typo_away_from_a_known_one(name):
     assert codes(verdict(f'[{name} "long"]')) == ["unknown-tag"]
 
 
-@pytest.mark.parametrize("name", ["Event", "Jum", "Site", "Blu", "Set"])
+@pytest.mark.parametrize("name", ["Event", "Jum", "Site", "Blu", "Set", "Jumxy"])
 def test_other_unknown_tags_pass(name):
     assert codes(verdict(f'[{name} "long"]')) == []
 
