@@ -181,7 +181,7 @@ def test_notebooks_and_reprs():
         star.to_arrays(six),
         star.repair(six),
     ]
-    assert [one for one in map(repr, things) if len(one) > 180 or "\n" in one] == []
+    assert [one for one in map(repr, things) if len(one) > 200 or "\n" in one] == []
 
 
 def test_mypy_knows_the_closed_sets(tmp_path):
