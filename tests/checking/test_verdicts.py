@@ -126,4 +126,5 @@ def test_closing_comments_show_only_at_the_end_of_the_main_line():
 
 
 def test_an_imported_game_has_no_warnings_about_routes():
-    assert verdict("3->16\n117->104\n0->14\n").problems == []
+    assert codes(verdict("o3-m5 o15-m13 m3-k5-o5")) == ["non-canonical"]
+    assert codes(verdict("5->16\n117->104\n4->15->17\n")) == []
