@@ -1,4 +1,4 @@
-"""Spreading work over an executor, and a pool of processes that never outlives its parent."""
+"""An ordered `map` over an executor, and a process pool that never outlives its parent."""
 
 import os
 import signal
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_MOST_ON_WINDOWS = 61
+_MAX_WORKERS_ON_WINDOWS = 61
 
 
 def cores() -> int:
@@ -26,7 +26,11 @@ def cores() -> int:
 
 @dataclass(frozen=True)
 class OrderedMap:
-    """A `map` in input order. The executor, if any, is asked for only after `done_here` items."""
+    """A `map` whose results come in input order.
+
+    The first `done_here` items are done in this process, so a small job never starts the executor.
+    After them, at most `in_flight` are submitted at a time, so memory does not grow with the input.
+    """
 
     executor: "Callable[[], Executor] | None"
     in_flight: int
@@ -37,7 +41,6 @@ class OrderedMap:
         yield from map(work, islice(items, self.done_here if self.executor else None))
         if not self.executor:
             return
-        # Few are sent ahead, so that memory does not grow with the input.
         pending: deque[Future[Result]] = deque()
         try:
             for item in items:
@@ -55,7 +58,7 @@ class OrderedMap:
 
 @contextmanager
 def interrupts_held() -> Iterator[None]:
-    """A process started meanwhile inherits this, so Ctrl-C cannot catch it half loaded."""
+    """Block Ctrl-C. A process started meanwhile inherits that, so its start is not interrupted."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -67,23 +70,26 @@ def interrupts_held() -> Iterator[None]:
 
 
 class Workers:
-    """Call it for the executor, which starts only then. If `is_abrupt`, closing kills it."""
+    """A process pool that starts when this object is first called, and is returned by that call.
+
+    With `is_abrupt`, `close` kills the workers instead of waiting for their tasks.
+    """
 
     def __init__(self, count: int, is_abrupt: bool = False) -> None:
         self._is_abrupt = is_abrupt
-        self._count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
+        self._count = min(count, _MAX_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
         self._pool: Executor | None = None
 
     def __call__(self) -> "Executor":
         if self._pool is None:
             from concurrent.futures import ProcessPoolExecutor
 
-            self._pool = ProcessPoolExecutor(self._count, initializer=_become_worker)
+            self._pool = ProcessPoolExecutor(self._count, initializer=_start_worker)
         return self._pool
 
     @property
     def failures(self) -> tuple[type[Exception], ...]:
-        """What a dead worker raises in its parent."""
+        """The exceptions that tell the parent that a worker has died."""
         if self._pool is None:
             return ()
         from concurrent.futures import BrokenExecutor
@@ -100,17 +106,17 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
 
 
-def _become_worker() -> None:
+def _start_worker() -> None:
     import multiprocessing
     import threading
 
-    def leave_with_parent() -> None:
+    def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
         if hasattr(signal, name) and callable(signal.getsignal(getattr(signal, name))):
             signal.signal(getattr(signal, name), signal.SIG_DFL)
-    threading.Thread(target=leave_with_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
