@@ -4,8 +4,14 @@ cimport cython
 
 cdef object _ANYTHING, _UNKNOWN
 cdef dict _PLAIN_TYPES, _BYTES
-cdef tuple _NAMES, _NEIGHBOURS, _HALFWAY
+cdef tuple _NAMES, _NEIGHBOURS, _HALFWAY, _QUOTED_NAMES, _NUMBER_TEXTS
 
+
+@cython.locals(at=Py_ssize_t, is_step=bint, kind=str, names=list, numbers=list, over=list)
+cpdef str route_keys(bytes route)
+
+@cython.locals(index=Py_ssize_t, numbers=tuple, routes=list, annotated=list)
+cpdef tuple routes_and_annotated(list moves)
 
 @cython.locals(keys=Py_ssize_t, members=dict, items=list)
 cpdef Py_ssize_t count_keys(value) except -1

@@ -1,6 +1,6 @@
-"""Find the moves that have only a route and correct derived keys, and so need no further reading.
+"""The loops of the JSON readers and writer that run once for each move.
 
-These loops run once for each move, so Cython compiles them with `fast_moves.pxd`.
+Cython compiles them with `fast_moves.pxd`.
 """
 
 from collections.abc import Sequence
@@ -21,6 +21,8 @@ MOVE_KEYS = tuple(_PLAIN_TYPES)
 _NAMES = board.NAMES
 _NEIGHBOURS = board.NEIGHBOURS
 _HALFWAY = board.HALFWAY
+_QUOTED_NAMES = tuple(f'"{name}"' for name in board.NAMES)
+_NUMBER_TEXTS = tuple(map(str, board.HOLES))
 
 
 def _bytes_of_holes() -> dict[int | str, bytes]:
@@ -32,6 +34,35 @@ def _bytes_of_holes() -> dict[int | str, bytes]:
 
 
 _BYTES = _bytes_of_holes()
+
+
+def route_keys(route: bytes) -> str:
+    """Write the keys of a move that depend only on its route, which must be legal."""
+    is_step = len(route) == 2 and route[1] in _NEIGHBOURS[route[0]]
+    kind = "step" if is_step else "hop" if route else "pass"
+    names, numbers, over = [], [], []
+    for at in range(len(route)):
+        names.append(_QUOTED_NAMES[route[at]])
+        numbers.append(_NUMBER_TEXTS[route[at]])
+        if at and not is_step:
+            over.append(_QUOTED_NAMES[_HALFWAY[route[at - 1]][route[at]]])
+    return (
+        f'"kind": "{kind}", "route": [{", ".join(names)}], '
+        f'"numbers": [{", ".join(numbers)}], "over": [{", ".join(over)}], '
+    )
+
+
+def routes_and_annotated(moves: list[Any]) -> tuple[list[bytes], list[int]]:
+    """Return the routes of the fast reader's moves, and the indexes of those with annotations."""
+    routes, annotated = [], []
+    for index, move in enumerate(moves):
+        numbers = move.numbers
+        if len(numbers) == 1:
+            raise ValueError("a route has no holes, or at least two")
+        routes.append(bytes(numbers))
+        if move.mark or move.comments or move.variations:
+            annotated.append(index)
+    return routes, annotated
 
 
 def count_keys(value: Any) -> int:

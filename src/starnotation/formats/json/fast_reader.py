@@ -13,6 +13,7 @@ import msgspec
 from starnotation.checking.check import check
 from starnotation.checking.tag_values import written_value
 from starnotation.formats.json.document import NOT_STRICT
+from starnotation.formats.json.fast_moves import routes_and_annotated
 from starnotation.formats.json.nodes import InvalidJson, Node
 from starnotation.formats.json.reader import clean_comments, moves_located_in, read_tags
 from starnotation.formats.json.scanner import object_offsets
@@ -90,13 +91,14 @@ def _game(decoded: _Game, source: Source) -> Game:
 
 
 def _line(decoded: _Line, depth: int) -> PackedLine:
-    moves = decoded.moves
-    line = PackedLine([bytes(move.numbers) for move in moves], [None] * len(moves))
-    if depth > MAX_DEPTH or 1 in map(len, line.routes):
-        raise ValueError("the writer never gives this")
+    if depth > MAX_DEPTH:
+        raise ValueError("the variations are nested too deeply")
+    routes, annotated = routes_and_annotated(decoded.moves)
+    line = PackedLine(routes, [None] * len(routes))
     line.marks, line.variations = {}, {}
     line.comments = {OPENING: clean_comments(decoded.comments)}
-    for index, move in enumerate(moves):
+    for index in annotated:
+        move = decoded.moves[index]
         if move.mark:
             line.marks[index] = MARKS[MARKS.index(move.mark)]  # ValueError if it is no mark
         if move.comments:

@@ -13,10 +13,11 @@ from starnotation.checking.check import verdict_of
 from starnotation.checking.played import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid, result_reached, written_tags
+from starnotation.formats.json.fast_moves import route_keys
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_in
 from starnotation.record.packed import OPENING
-from starnotation.rules.move import ROUTE_CACHE_SIZE, kind_of, names_of, over_of
+from starnotation.rules.move import ROUTE_CACHE_SIZE
 from starnotation.rules.position import CELL_SIGNS, Position
 from starnotation.rules.ruleset import Rules
 
@@ -27,6 +28,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # JSON allows these unescaped, but a terminal obeys some, and line readers split at others.
 _UNSAFE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _NOT_ANNOTATED = '"mark": null, "comments": [], "data": {}, "variations": []'
+_route_keys = lru_cache(maxsize=ROUTE_CACHE_SIZE)(route_keys)
 
 
 def to_json(verdict: Game | Verdict, *, positions: bool = False) -> Json:
@@ -70,16 +72,6 @@ def start_json(start: Position) -> Json:
 @lru_cache(maxsize=64)
 def _rules_and_start(start: Position) -> tuple[str, str]:
     return f'"rules": {_encode(rules_json(start.rules))}', f'"start": {_encode(start_json(start))}'
-
-
-@lru_cache(maxsize=ROUTE_CACHE_SIZE)
-def _route_keys(route: bytes) -> str:
-    names, over = _names(route), _names(over_of(route))
-    return f'"kind": "{kind_of(route)}", "route": {names}, "numbers": {[*route]}, "over": {over}, '
-
-
-def _names(holes: bytes) -> str:
-    return '["' + '", "'.join(names_of(holes)) + '"]' if holes else "[]"
 
 
 @lru_cache(maxsize=64)
