@@ -61,7 +61,7 @@ def test_a_rule_through_a_format(name, rule):
     result = run("convert", written("game.txt", to_text(game)), "--to", name, "-o", output)
     if name in ACCEPTED_RULES and rule.name not in ACCEPTED_RULES[name]:
         assert result.exit_code == 1
-        assert ("CCZero" if name == "cczero" else "OpenSpiel") in result.stderr
+        assert name.split("-")[0] in result.stderr.lower()
         assert not output.exists() or not output.read_bytes().strip()
         return
     assert result.exit_code == 0

@@ -2,7 +2,7 @@
 
 import re
 
-from starnotation.formats.registry import FORMATS
+from starnotation.formats.registry import FORMATS, Format
 from starnotation.notation.source import Window
 from starnotation.notation.split import why_not_text
 from starnotation.problems.wording import shortened
@@ -45,6 +45,10 @@ def detect_format(window: Window) -> list[str]:
     """Return the formats to try in order: one, or `moves` and then a fallback."""
     window.reaches(_HEAD_SIZE)
     head = window.text[:_HEAD_SIZE]
+    for row in FORMATS.values():
+        # A format's own header takes precedence over any hole names or tags after it.
+        if row.signature and re.match(row.signature[0], head) and _has_signature(head, row):
+            return [row.name]
     if re.match(_JSON, head) and not _is_text_after_a_comment(head):
         if re.search(_OUR_JSON, head) or all(
             re.search(pattern, head) for pattern in _OURS_BY_NUMBER
@@ -100,10 +104,12 @@ def move_in_another_notation(window: Window) -> str | None:
 
 
 def _by_signature(head: str) -> list[str]:
-    rows = (row for row in FORMATS.values() if row.signature)
-    return [row.name for row in rows if all(re.search(pattern, head) for pattern in row.signature)][
-        :1
-    ]
+    rows = (row for row in FORMATS.values() if row.signature and _has_signature(head, row))
+    return [row.name for row in rows][:1]
+
+
+def _has_signature(head: str, row: Format) -> bool:
+    return all(re.search(pattern, head) for pattern in row.signature)
 
 
 def _has_hole_names(head: str) -> bool:
