@@ -1,4 +1,4 @@
-"""Many games: each job against chess tools, uncompiled, on two cores, and ten times as many."""
+"""Many games: each job against chess tools, uncompiled, and ten times as many."""
 
 import shutil
 import sys
@@ -58,7 +58,7 @@ def jobs(games: int) -> dict[str, tuple[Command, float, float]]:
         "convert to JSON lines": (starnote("convert", plain, "--to", "jsonl"), 10, 0.6),
         "convert to Parquet": (starnote("convert", plain, "-o", WORK / "out.parquet"), 10, 0.6),
         "fmt --check": (starnote("fmt", "--check", plain), 10, 0.6),
-        "validate, JSON lines": (starnote("validate", lines), 4, 0.4),
+        "validate, JSON lines": (starnote("validate", lines), 8, 0.4),
         "a look at every move": ([sys.executable, "-c", _LOOK_AT_EVERY_MOVE, plain], 5, 0.8),
     }
 
@@ -85,7 +85,6 @@ def rates() -> None:
         **{name: job[0] for name, job in compiled.items()},
         **{f"{name}, uncompiled": uncompiled(job[0]) for name, job in plain_python.items()},
         **{name: starnote("validate", path) for name, path in typed.items()},
-        "two jobs": starnote("validate", games, jobs=2),
         **searches,
     }
     if pgn_extract := shutil.which("pgn-extract") or shutil.which("pgn-extract", path="/usr/games"):
@@ -106,7 +105,6 @@ def rates() -> None:
         rate = few / seconds[f"{name}, uncompiled"]
         report(f"{name}, uncompiled / python-chess", rate / baseline, at_least=aim)
     validate = seconds["validate, plain games"]
-    report("two jobs / one, in speed", validate / seconds["two jobs"])
     for name in searches:
         report(f"{name} / validate, in time", seconds[name] / validate, at_most=2)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.timing import WORK
 from harness.players import play_out, won_game
-from starnotation import Game, check, read_games, to_text
+from starnotation import Game, check, read_games, to_json, to_text
 from starnotation.files.replacing import replace_file
 from starnotation.formats.json.writer import game_text
 from starnotation.record.moves import Variation, WrittenMove
@@ -90,6 +90,16 @@ def json_lines() -> Path:
         return "".join(game_text(check(game)) + "\n" for game in read_games(plain()))
 
     return _kept("games.jsonl", lines)
+
+
+def compact_json_lines(games: int) -> Path:
+    """The first games as JSON with no spaces, which the fast path for our own output refuses."""
+
+    def lines() -> str:
+        objects = map(to_json, read_games(first(plain(), games)))
+        return "".join(json.dumps(one, separators=(",", ":")) + "\n" for one in objects)
+
+    return _kept(f"compact-{games}.jsonl", lines)
 
 
 def _retyped(name: str, change: Callable[[str], str]) -> Path:
