@@ -87,7 +87,7 @@ def _words_to_keep(verdict: Verdict) -> Counter[str]:
         return _all_words(game) - _words(respelled)
     # A repair replaces mistyped moves, which can look like words, and takes a review off.
     in_braces = _without_review(_IN_BRACES.findall(game.source.text))
-    return _pieces(_without_review(_comments(game))) + _words(" ".join(in_braces))
+    return _comment_tokens(_without_review(_comments(game))) + _words(" ".join(in_braces))
 
 
 def _without_review(comments: list[str]) -> list[str]:
@@ -95,14 +95,14 @@ def _without_review(comments: list[str]) -> list[str]:
 
 
 def _all_words(game: Game) -> Counter[str]:
-    return _pieces(_comments(game)) + _words(game.source.text)
+    return _comment_tokens(_comments(game)) + _words(game.source.text)
 
 
 def _words(text: str) -> Counter[str]:
     return Counter(word for word in _WORD.findall(fold(text).lower()) if word not in _KEYWORDS)
 
 
-def _pieces(comments: list[str]) -> Counter[str]:
+def _comment_tokens(comments: list[str]) -> Counter[str]:
     """Everything that the comments hold between spaces, with its numbers and punctuation."""
     return Counter(" ".join(comments).split())
 

@@ -27,16 +27,16 @@ class StoredGame:
 
     def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
         self.path, self._options = path, options
-        self._place = _Place(path, number, options)
-        self.is_new = self._place.is_new
-        self.verdict = check(self._place.game())
+        self._snapshot = _FileSnapshot(path, number, options)
+        self.is_new = self._snapshot.is_new
+        self.verdict = check(self._snapshot.game())
         game = self.verdict.game
         if (error := self.verdict.first_error) and not (game.whole and self.verdict.start):
             raise ValueError(f"game {self.number} is broken at line {error.line}: {error.message}")
         # The written form of what the file holds for this game, to recognise it again.
         self._stored_text = None if self.is_new else text_of(self.verdict)
         if self._stored_text and (
-            loss := first_loss([self._place.own.game], games_in(self._stored_text), options)
+            loss := first_loss([self._snapshot.own.game], games_in(self._stored_text), options)
         ):
             raise Refused(loss)
         if warning := hard_link_warning(path):
@@ -44,11 +44,11 @@ class StoredGame:
 
     @property
     def number(self) -> int:
-        return self._place.number
+        return self._snapshot.number
 
     @property
     def count(self) -> int:
-        return self._place.count
+        return self._snapshot.count
 
     def name_players(self, names: Mapping[Seat, str]) -> None:
         """For a new game and each that follows it, unless a supplied tag says otherwise."""
@@ -70,23 +70,25 @@ class StoredGame:
         """
         with as_write_error(), locked(self.path):
             try:
-                self._place.write(text)
+                self._snapshot.write(text)
             except ChangedMeanwhile:
-                self._place = self._place_in_changed_file()
-                self._place.write(text)
+                self._snapshot = self._reread()
+                self._snapshot.write(text)
         self._stored_text = text
 
-    def _place_in_changed_file(self) -> "_Place":
+    def _reread(self) -> "_FileSnapshot":
         try:
-            place = _Place(self.path, self.number if self._stored_text else None, self._options)
-            if not self._stored_text or text_of(check(place.game())) == self._stored_text:
-                return place
+            snapshot = _FileSnapshot(
+                self.path, self.number if self._stored_text else None, self._options
+            )
+            if not self._stored_text or text_of(check(snapshot.game())) == self._stored_text:
+                return snapshot
         except (IndexError, ValueError):
             pass
         raise ChangedMeanwhile
 
 
-class _Place:
+class _FileSnapshot:
     """A file as it was read, cut into one game, its two neighbours, and the bytes around them."""
 
     def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:

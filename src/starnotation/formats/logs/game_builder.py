@@ -225,10 +225,10 @@ def _stated_results(tags: dict[str, str], rules: Rules) -> list[str]:
 
 def _lacks_a_full_round(reading: Reading) -> bool:
     """Whether every round has a lost turn, so that the turn order cannot be confirmed."""
-    seats, is_stream, longest = len(reading.rules.seats), 0, 0
+    seats, streak, longest = len(reading.rules.seats), 0, 0
     for route in reading.routes if reading.lost_turns else ():
-        is_stream = is_stream + 1 if route else 0
-        longest = max(longest, is_stream)
+        streak = streak + 1 if route else 0
+        longest = max(longest, streak)
     return bool(reading.lost_turns) and longest < seats
 
 

@@ -43,12 +43,12 @@ class Naming:
     def __init__(self) -> None:
         self.values = _Values(_whole_number)
 
-    def shaped(self, text: str) -> str:
+    def masked(self, text: str) -> str:
         """Mask the values, keeping the length, so that similar rows get the same text."""
         return without_ids(text).translate(_ZEROS)
 
-    def without_noise(self, shaped: str) -> str:
-        return _NOISE.sub(lambda noise: " " * len(noise[0]), shaped)
+    def without_noise(self, masked: str) -> str:
+        return _NOISE.sub(lambda noise: " " * len(noise[0]), masked)
 
 
 class ByName(Naming):
@@ -65,14 +65,14 @@ class ByName(Naming):
         either = "|".join(forms)
         self.in_text = re.compile(rf"(?i)(?<![^\W\d_x])(?:{either})(?![0-9])")
 
-    def shaped(self, text: str) -> str:
+    def masked(self, text: str) -> str:
         text = super().without_noise(without_ids(text)).replace("\1", " ").replace("\2", " ")
         marked = self.in_text.sub(lambda name: "\1".ljust(len(name[0]), "\2"), text)
         return marked.translate(_NAMES_AS_DIGITS)
 
-    def without_noise(self, shaped: str) -> str:
-        """`shaped` has removed the noise already, as three masked names can look like a time."""
-        return shaped
+    def without_noise(self, masked: str) -> str:
+        """`masked` has removed the noise already, as three masked names can look like a time."""
+        return masked
 
 
 def _pattern_like(name: str) -> str:

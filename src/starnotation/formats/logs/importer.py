@@ -134,7 +134,7 @@ def _schemes(log: SearchableLog, options: ReadOptions) -> Sequence[Scheme]:
 def _games(whole: Source, choices: list[Choice], options: ReadOptions) -> list[Game]:
     chosen, scheme, _ = choices[0]
     log = chosen.log
-    extractor, tables = log.whole(chosen, partial(_is_a_game, choices[0], options))
+    extractor, tables = log.full_tables(chosen, partial(_is_a_game, choices[0], options))
     builder = GameBuilder(whole, scheme, options.tags, log.advice)
     games: list[Game] = []
     covered, known = [], set()

@@ -83,7 +83,7 @@ class JsonLog(SearchableLog):
     def __init__(self, text: str, naming: Naming, values: list[Offsets]) -> None:
         super().__init__(text, naming)
         self._values = values
-        self._shaped = naming.shaped(text.replace("\\u2192", "    ->").replace("\\u003e", ">     "))
+        self._masked = naming.masked(text.replace("\\u2192", "    ->").replace("\\u003e", ">     "))
         self._shapes: dict[str, Shape] = {}
         self._facts_in = cache(self._own_facts)
         self._unusable: dict[Offsets, str] = {}
@@ -109,9 +109,9 @@ class JsonLog(SearchableLog):
         return [JsonValue((*found.path, key), place, parents) for key, place in inner], is_list
 
     def rows(self, values: Iterable[JsonValue]) -> list[Row]:
-        rows, shapes, shaped = [], self._shapes, self._shaped
+        rows, shapes, masked = [], self._shapes, self._masked
         for start, end in (value.place for value in values if value.place):
-            if (shape := shapes.get(text := shaped[start:end])) is None:
+            if (shape := shapes.get(text := masked[start:end])) is None:
                 shape = shapes[text] = _Element(text, start, self)
             rows.append((start, shape))
         return rows
@@ -139,11 +139,11 @@ class JsonLog(SearchableLog):
 
     def in_tables(self, tables: list[Table], where: Path) -> Iterator[Candidate]:
         longest = max(tables, key=lambda table: len(table.rows))
-        return self.each(
+        return self.candidates_for(
             _extractors(Counter(shape for _, shape in longest.rows[:60])), tables, where
         )
 
-    def whole(
+    def full_tables(
         self, chosen: Candidate, is_a_game: Callable[[Table], bool]
     ) -> tuple[Extractor, list[Table]]:
         """Return every array at the chosen path, and any other that reads as a game."""

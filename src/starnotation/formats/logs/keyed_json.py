@@ -78,7 +78,7 @@ class KeyedLog(JsonLog):
             longest = sorted(tables, key=lambda table: -len(table.rows))[:_MAX_SAMPLED]
             yield from self.in_tables([Table(sample_of(table.rows)) for table in longest], where)
 
-    def whole(
+    def full_tables(
         self, chosen: Candidate, is_a_game: Callable[[Table], bool]
     ) -> tuple[Extractor, list[Table]]:
         return chosen.extractor, self._tables[chosen.where]

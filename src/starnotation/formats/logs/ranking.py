@@ -43,13 +43,13 @@ class SearchableLog(Log):
         """Yield the readings to try. Text in the range `outside` may be skipped."""
         raise NotImplementedError
 
-    def whole(
+    def full_tables(
         self, chosen: Candidate, is_a_game: Callable[[Table], bool]
     ) -> tuple[Extractor, list[Table]]:
         """Return the extractor and the complete tables that the candidate sampled."""
         raise NotImplementedError
 
-    def each(
+    def candidates_for(
         self, extractors: Iterable[Extractor], tables: list[Table], where: Path = ()
     ) -> Iterator[Candidate]:
         """Yield a candidate for each extractor, both split by game label and not split.

@@ -84,12 +84,12 @@ class TextLog(SearchableLog):
         is_table = bool(self.columns)
         signs = re.escape(sign) if is_table else r",;\t|"
         self.cell = re.compile(rf'((?: *"[^"]*(?:""[^"]*)*")?[^{signs}]*)(?:[{signs}]|\Z)')
-        shaped = naming.shaped(text)[first:]
+        masked = naming.masked(text)[first:]
         # In a table, a quoted cell may run over several lines.
         quoted = rf'(?<![^{signs}\n])"[^"]{{0,20000}}(?:""[^"]{{0,20000}})*"(?![^{signs}\n])'
-        if is_table and '"' in shaped:
-            shaped = re.sub(quoted, lambda cell: cell[0].replace("\n", " "), shaped)
-        lines = shaped.split("\n")
+        if is_table and '"' in masked:
+            masked = re.sub(quoted, lambda cell: cell[0].replace("\n", " "), masked)
+        lines = masked.split("\n")
         starts = accumulate([len(line) + 1 for line in lines], initial=first)
         self._rows: list[Row] = [*zip(starts, map(_Lines(self).__getitem__, lines), strict=False)]
 
@@ -106,9 +106,9 @@ class TextLog(SearchableLog):
             ]
         tables = [Table(sample_of(rows))]
         shapes = Counter(shape for _, shape in tables[0].rows if shape.numbers)
-        return self.each(_extractors(shapes, self.columns), tables)
+        return self.candidates_for(_extractors(shapes, self.columns), tables)
 
-    def whole(
+    def full_tables(
         self, chosen: Candidate, is_a_game: Callable[[Table], bool]
     ) -> tuple[Extractor, list[Table]]:
         shapes = {shape for _, shape in self._rows}
