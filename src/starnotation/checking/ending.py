@@ -121,6 +121,7 @@ def _wrong_result(
 def _unearned_result(
     stated: list[StatedResult], final: Position, termination: str
 ) -> Problem | None:
+    """Report a result that is stated for an unfinished game with no off-board `Termination`."""
     if not stated or termination in tag_names.OFF_BOARD:
         return None
     rules, claim = final.rules, stated[0]

@@ -55,7 +55,10 @@ def is_symmetric(seats: Sequence[Seat]) -> bool:
 
 
 def _orders(seats: tuple[Seat, ...], turns: list[Seat]) -> Iterator[tuple[Seat, ...]]:
-    """Yield the order of first moves, then the order with the fewest lost turns."""
+    """Yield the seats in the order in which they first moved, then in the best-fitting order.
+
+    The best fit is the turn order that needs the fewest skipped turns to explain `turns`.
+    """
 
     def lost_turns(order: tuple[Seat, ...]) -> int:
         places = map(order.index, turns)

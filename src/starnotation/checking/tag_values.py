@@ -115,7 +115,7 @@ def _problem_with_newer_rule(tag: Tag, known: str) -> Problem | None:
 
 
 def _unseated_player(tag: Tag, seats: tuple[Seat, ...]) -> Problem | None:
-    """Warn of a player tag that names no seat: chess's `Black`, or an unplayed colour."""
+    """Warn of a player tag for a colour that is not in the game, such as chess's `Black`."""
     name = "Black" if tag.name.lower() == "black" else tag.name
     if name in seats or name not in (*COLOURS, "Black"):
         return None

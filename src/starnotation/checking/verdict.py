@@ -39,7 +39,8 @@ class Verdict:
     def problems(self) -> list[Problem]:
         if self._problems is None:
             for one in self.found:
-                if isinstance(one, tuple):  # finding all positions at once is quicker
+                # Build and cache the line's moves, which is quicker than replaying up to each flaw.
+                if isinstance(one, tuple):
                     _ = one[1].moves
             self._problems = _in_text_order([_as_problem(one) for one in self.found])
         return self._problems

@@ -19,7 +19,10 @@ def level_name(level: int) -> str:
 
 
 def opponent_setup(verdict: Verdict, program: str | None) -> OpponentSetup:
-    """The person has the first seat whose player is neither one of our levels nor `program`."""
+    """Read from the player tags which seat the person plays, and at what level the computer does.
+
+    The person has the first seat whose player is neither one of our levels nor `program`.
+    """
     seats, levels = verdict.line.start.rules.seats, {level_name(level): level for level in LEVELS}
     names = {seat: verdict.game.tags.get(seat, "") for seat in seats}
     free = (seat for seat, name in names.items() if name not in levels and name != program)

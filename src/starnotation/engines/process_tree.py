@@ -1,4 +1,4 @@
-"""A subprocess that is killed with all that it started, on request or when we die."""
+"""Kill a subprocess and all its descendants, on request or when this process dies."""
 
 import os
 import signal

@@ -127,7 +127,8 @@ class SubprocessEngine:
         """Read from either pipe, and return how much that counts towards the output limit."""
         size = 0
         for pipe, data in self._reader.read(seconds):
-            size += len(data) + 64 * data.count(b"\n")  # many short lines are a flood too
+            # Each line costs extra, so that a flood of short lines reaches the limit sooner.
+            size += len(data) + 64 * data.count(b"\n")
             if not data:
                 self._ended_pipes.add(pipe)
             elif pipe is self._process.stderr:

@@ -40,7 +40,7 @@ class _ExtendedLimits(ctypes.Structure):
 
 
 class Job:
-    """Takes in a process that was created suspended, and lets it run. Raises `OSError`."""
+    """Puts a suspended process into a new job object, and resumes it. Raises `OSError`."""
 
     def __init__(self, pid: int) -> None:
         self._handle = wintypes.HANDLE(_checked(_kernel32.CreateJobObjectW(None, None)))

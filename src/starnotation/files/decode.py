@@ -111,7 +111,10 @@ def with_lf(text: str) -> str:
 
 
 def _undecode_unless_utf8(line: re.Match[str]) -> str:
-    """The fallback applies to a whole line, even to parts that happen to be valid UTF-8."""
+    """Turn every non-ASCII byte of a line into a surrogate, unless it is all valid UTF-8.
+
+    The fallback encoding then applies to the whole line, even to parts that happen to be UTF-8.
+    """
     if not UNDECODED.search(line[0]):
         return line[0]
     return line[0].encode(errors="surrogateescape").decode("ascii", "surrogateescape")

@@ -46,11 +46,12 @@ class Encoding(NamedTuple):
         return raw.translate(_byte_table(self.fallback))
 
     def overlap_with_utf8(self, raw_line: str) -> tuple[str, str] | None:
-        """Text of a line that may really be UTF-8: as this encoding reads it, and as UTF-8 does.
+        """Find text that may really be UTF-8. Return it as this encoding and as UTF-8 decode it.
 
-        A multi-byte encoding overlaps where the whole line is valid UTF-8. A single-byte one is
-        used only for lines that are not, so it overlaps where a part of the line is the UTF-8 for
-        one of its own characters, or for a dash or a quotation mark.
+        With a multi-byte encoding, that is a whole non-ASCII line that is also valid UTF-8. A
+        single-byte encoding is applied only to lines that are not valid UTF-8, so there it is a
+        part of the line: the UTF-8 bytes of a character that the encoding has, or of a dash or a
+        quotation mark.
         """
         if self.fallback:
             for run in _UNDECODED_RUN.findall(raw_line):

@@ -14,10 +14,11 @@ _held: set[tuple[int, int, str]] = set()
 
 @contextmanager
 def locked(path: str | os.PathLike[str], role: str = "write", wait: float = -1) -> Iterator[None]:
-    """Hold the lock for one role on a file. A thread may take a write lock that it holds already.
+    """Hold an exclusive lock on a file, between threads and between processes.
 
-    Waits without limit by default. Raises `TimeoutError` after `wait` seconds, and `OSError` if
-    the lock file cannot be made.
+    Each `role` is a separate lock: "write" covers one change to the file and is reentrant, and
+    "match" covers a whole match. Waits without limit by default. Raises `TimeoutError` after `wait`
+    seconds, and `OSError` if the lock file cannot be made.
     """
     from filelock import FileLock  # slow to import, and reading never needs it
 
@@ -32,18 +33,20 @@ def locked(path: str | os.PathLike[str], role: str = "write", wait: float = -1) 
             yield
         finally:
             _held.remove(holder)
-            # Deleted while it is still held, so that filelock makes a waiter open it again.
-            # Windows refuses this, and there filelock deletes the file itself.
+            # Delete the lock file before releasing it, so that a waiter locks a new file and not
+            # the deleted one. Windows refuses this, and there filelock deletes the file itself.
             with suppress(OSError):
                 os.unlink(lock_file)
 
 
 def _lock_file(path: str | os.PathLike[str], role: str) -> str:
-    """A file is replaced by renaming, so the lock cannot be on the file itself."""
+    """Return the path of a separate lock file, since the file itself is replaced by renaming."""
     folder, name = os.path.split(os.path.realpath(path))
-    os.stat(folder)  # filelock would create a missing folder
-    if not os.access(folder, os.W_OK):  # games can still be appended to a file in it
+    # Raise if the folder is missing, because filelock would create it.
+    os.stat(folder)
+    # A file in a read-only folder can still be appended to, so it still needs a lock.
+    if not os.access(folder, os.W_OK):
         folder = tempfile.gettempdir()
-    # The name may be too long to add to, and some file systems ignore letter case.
+    # Hash the name, which may be too long for a suffix. Fold its case, as some file systems do.
     digest = hashlib.sha256(os.fsencode(name.casefold())).hexdigest()[:12]
     return os.path.join(folder, f".starnote-{digest}.{role}.lock")

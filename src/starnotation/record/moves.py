@@ -244,9 +244,10 @@ class VariationList(ListView[Variation]):
 
 
 def movetext_of(moves: Iterable[WrittenMove], replaced: Movetext | None = None) -> Movetext:
-    """Store the moves as a main line. Those of the `replaced` one move over, and leave copies.
+    """Store the moves as a new main line.
 
-    So after `game.moves = game.moves[:9]`, nodes follow their moves and the old list is intact.
+    A move that is taken from the `replaced` line keeps its identity, and that line gets a copy. So
+    after `game.moves = game.moves[:9]`, nodes follow their moves and the old list is intact.
     """
     moves = [*moves]
     for move in moves:
@@ -322,7 +323,10 @@ def _line_of(moves: Iterable[WrittenMove]) -> PackedLine:
 
 
 def _set_moves(line: PackedLine, moves: list[WrittenMove]) -> None:
-    """Hand all the line's moves to a scratch line, and then append those that it should have."""
+    """Replace the line's moves.
+
+    The old moves go to a scratch line first, so that the view of a removed move stays usable.
+    """
     for move in moves:
         _require_move(move)
     scratch = PackedLine(line.routes, line.rounds)

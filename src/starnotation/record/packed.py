@@ -26,9 +26,10 @@ NOWHERE = Span(1, 1)
 OPENING = -1
 # Most lines have no marks, comments or variations, so they share this until they get one.
 NOTHING: dict[int, Any] = {}
-# Enough for the first problem of each kind. For more, it is quicker to find all spans at once.
+# Look up this many spans one at a time, which covers the first problem of each kind. Beyond that,
+# it is quicker to find all spans at once.
 _SPANS_FOUND_SINGLY = 4
-# The most that a character takes, escaped and in UTF-8, or a hole's name with its dash.
+# For `size_bound`: the most bytes for one escaped UTF-8 character, or for one hole with its dash.
 _BYTES_PER_CHARACTER = 4
 # Enough for a round number and a mark, or for the brackets of a comment, tag or variation.
 _BYTES_AROUND_AN_ITEM = 32
@@ -39,8 +40,9 @@ _names_of = lru_cache(maxsize=ROUTE_CACHE_SIZE)(names_of)
 class PackedLine:
     """One line of play. The dictionaries are keyed by a move's index.
 
-    `misnamed` has the names in a route that leaves the board. `views` is empty until the game is
-    opened for editing; until then, `routes` and `rounds` may be shared and must not be changed.
+    `misnamed` has the names of each route that includes a name that is not a hole. `views` is
+    empty until the game is opened for editing; until then, `routes` and `rounds` may be shared and
+    must not be changed.
     """
 
     def __init__(self, routes: list[bytes], rounds: list[RoundNumber | None]) -> None:

@@ -15,8 +15,8 @@ from starnotation.rules.ruleset import RULE_TAGS
 
 CHECKED_TAGS = (*RULE_TAGS, "Setup", "Result", "Termination")
 _KNOWN = {name.lower(): name for name in (*CHECKED_TAGS, *COLOURS)}
-# Records written before these became rules may use their names freely. So such a tag is a rule
-# only with one of the rule's values, and is otherwise an ordinary tag that keeps its letter case.
+# Older records may use these names for other purposes. So such a tag sets a rule only if it has a
+# value that the rule allows. Otherwise it is an ordinary tag, and keeps its letter case.
 NEWER_RULES = frozenset(name for name, rule in RULE_TAGS.items() if rule.added_later)
 
 ON_BOARD: tuple[Ending, ...] = ("filled", "anti-blocking", "move-limit")
@@ -100,7 +100,8 @@ def canonical(name: str, value: str) -> str:
 def canonical_names(tags: Sequence[tuple[str, str]]) -> list[str]:
     """Return the written form of each name in one game's (name, value) pairs.
 
-    Two spellings of a newer rule's name were two tags in earlier records, and they stay apart.
+    Names in `NEWER_RULES` that differ only in case are not merged, because older records could use
+    them as different tags.
     """
     spellings = {name: name for name, _ in tags if name in NEWER_RULES}
     names = []

@@ -23,9 +23,10 @@ from starnotation.rewriting.record_file import Refused
 from starnotation.rewriting.stored_game import StoredGame
 
 _TAIL = 1 << 12
-# A kill can cut a long write short, so an addition of more than this goes to a copy of the file.
+# A killed process can leave a long write unfinished, so a larger append is made to a copy of the
+# file, which then replaces it.
 _LONG_WRITE = 1 << 16
-# That is, unless the file is this many times larger, when copying would be most of the work.
+# If the file is this many times larger than the append, copying costs too much and is skipped.
 _MAX_COPY_RATIO = 100
 
 
@@ -73,7 +74,10 @@ def _blocks(separator: bytes, added: Spool, is_compressed: bool) -> Iterator[byt
 
 
 def _separator(path: str, format: str) -> bytes | None:
-    """The bytes to put before the new games, or None if the end of the file does not show."""
+    """Return the bytes to put before the new games, or None if the whole file must be parsed.
+
+    Raises `Refused` if the file is not in that format.
+    """
     with open_input(path) as stream:
         window = Window(decoder := Decoder(stream))
         held = detect_format(window)[-1]

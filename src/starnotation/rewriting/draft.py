@@ -40,7 +40,10 @@ class Spool:
 
 
 class Draft:
-    """Each game is kept or replaced in turn. The result is UTF-8, unless `keep_encoding`."""
+    """The new contents of a file, built by calling `keep` or `replace` for each game in order.
+
+    The result is UTF-8, unless `keep_encoding` is set.
+    """
 
     def __init__(self, file: RecordFile, *, keep_encoding: bool, with_diff: bool) -> None:
         self.file, self._keep_encoding = file, keep_encoding
@@ -55,7 +58,7 @@ class Draft:
         return self._differs and self._has_replaced
 
     def lock(self) -> AbstractContextManager[None]:
-        """Keeps other writers waiting, so that a busy file is not changed before `save`."""
+        """Take the write lock early, so that no other writer changes the file before `save`."""
         return locked(self.file.path) if os.path.isfile(self.file.path) else nullcontext()
 
     def keep(self, game: RawGame) -> None:
@@ -79,7 +82,7 @@ class Draft:
                 self._comparison.finish()
 
     def require_nothing_lost(self) -> None:
-        """Raises `Refused` if `save` would, for a draft that is printed instead."""
+        """Run the checks of `save` without writing, for a printed draft. Raises `Refused`."""
         self.file.require_rewritable(keep_encoding=self._keep_encoding)
         if self.is_changed:
             old = self.file.games_in(self.old, keep_encoding=True)

@@ -60,7 +60,10 @@ def by_start(head: str) -> str | None:
 
 
 def by_text(text: str) -> str | None:
-    """A tag or a comment may hold anything, so only what stands outside them counts."""
+    """Say why this text is not part of a record: it has binary data or markup.
+
+    Tags and comments are ignored, because they may hold anything.
+    """
     if not CONTROL.search(text) and not any(sign in text for sign in ("</", "```", "](")):
         return None
     outside = _TAG_OR_COMMENT.sub("", text)

@@ -56,7 +56,7 @@ class UnclaimedText:
 
 
 def stays_apart(before: str, game: str) -> bool:
-    """Whether `game`, written after the text of another, is still read as all of one game."""
+    """Whether `game` would still be parsed as a separate, whole game if it followed `before`."""
     return _second_game(before, game) == game
 
 
@@ -73,9 +73,10 @@ def gap_after(text: str) -> str:
 
 def separator_before(before: str, game: str, *, is_closed: bool = False) -> str:
     """The text to put between two games. `is_closed` says that the first ends with a result."""
-    # One line cannot hold two encodings.
+    # The encoding is chosen line by line, so a new game must not share a line that is not UTF-8.
     separator = "\n" if UNDECODED.search(before) and not before.endswith(("\n", "\r")) else ""
-    # Prose at the end of `before` may pass to the new game; a result after it would be an error.
+    # Close `before` with "*" only if the games would merge. Its trailing prose may be read as part
+    # of the new game (hence `endswith`), because a "*" after that prose would be an error.
     if not before or is_closed or _second_game(before + separator, game).endswith(game):
         return separator
     return "\n*\n\n"

@@ -58,7 +58,10 @@ def _games_only(games: Iterable[SplitGame]) -> Iterator[SplitGame]:
 
 
 def _damage(was: Verdict, now: Verdict) -> str | None:
-    """A repair may change the moves and the checked tags of an invalid game."""
+    """Say what the new game has lost, apart from words, or return None.
+
+    If the old game was invalid, its moves and checked tags are not compared: a repair changes them.
+    """
     if was.valid and (error := now.first_error):
         return f"become invalid: {error.message}"
     if was.valid:
@@ -85,7 +88,8 @@ def _words_to_keep(verdict: Verdict) -> Counter[str]:
     if verdict.valid:
         respelled = " ".join(tag.value for tag in game.tag_list if tag.name in CHECKED_TAGS)
         return _all_words(game) - _words(respelled)
-    # A repair replaces mistyped moves, which can look like words, and takes a review off.
+    # Require only the comments of an invalid game. A repair replaces mistyped moves, which can look
+    # like words, and removes the comments that `review` wrote.
     in_braces = _without_review(_IN_BRACES.findall(game.source.text))
     return _comment_tokens(_without_review(_comments(game))) + _words(" ".join(in_braces))
 
@@ -103,7 +107,7 @@ def _words(text: str) -> Counter[str]:
 
 
 def _comment_tokens(comments: list[str]) -> Counter[str]:
-    """Everything that the comments hold between spaces, with its numbers and punctuation."""
+    """Count the tokens between white space, so that numbers and punctuation are compared too."""
     return Counter(" ".join(comments).split())
 
 

@@ -19,7 +19,7 @@ def repair_games(draft: Draft, *, require_record: bool) -> Iterator[tuple[Verdic
         outcome = repair_with_tags(verdict, options.supply_tags)
         if outcome.valid and not verdict.valid:
             mended = to_text(outcome.game)
-            # Prose that has become a comment could be taken for one on the game before.
+            # The game's leading prose is now a comment, which could attach to the previous game.
             text = separator_before(before, mended) + mended + ("" if game.is_last else "\n")
             before = game.byte_order_mark + game.with_same_line_endings(text)
             draft.replace(game, before)

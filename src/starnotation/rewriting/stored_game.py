@@ -1,4 +1,4 @@
-"""One game's place in its file, so that it can be saved without touching the rest."""
+"""Load one game from a file, and save it back without changing the other games."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -19,10 +19,10 @@ from starnotation.rules.board import Seat
 
 
 class StoredGame:
-    """Game `number` of a file; None, or the one after the last, is a new game at its end.
+    """Game `number` of a file. None, or the number after the last, makes a new game at the end.
 
-    Raises `OSError` if the file cannot be read, `IndexError` with the number of games if there
-    is no such one, and `ValueError` if it could not be saved without loss.
+    Raises `OSError` if the file cannot be read, `IndexError` with the number of games if there is
+    no such game, and `ValueError` if it could not be saved without loss.
     """
 
     def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
@@ -33,7 +33,7 @@ class StoredGame:
         game = self.verdict.game
         if (error := self.verdict.first_error) and not (game.whole and self.verdict.start):
             raise ValueError(f"game {self.number} is broken at line {error.line}: {error.message}")
-        # The written form of what the file holds for this game, to recognise it again.
+        # The game as last read or saved, to detect whether another writer has changed it.
         self._stored_text = None if self.is_new else text_of(self.verdict)
         if self._stored_text and (
             loss := first_loss([self._snapshot.own.game], games_in(self._stored_text), options)
@@ -51,22 +51,22 @@ class StoredGame:
         return self._snapshot.count
 
     def name_players(self, names: Mapping[Seat, str]) -> None:
-        """For a new game and each that follows it, unless a supplied tag says otherwise."""
+        """Set the player tags of this and later new games. Tags in the options override them."""
         tags: dict[str, str] = dict(names.items())
         self._options = replace(self._options, tags=tags | {**self._options.tags})
         self._options.supply_tags(self.verdict.game)
         self.verdict = check(self.verdict.game)
 
     def another(self, number: int | None) -> "StoredGame":
-        """A game of the file as it is now. Supplied tags go only to new games."""
+        """Read the file again and open another game. Only a new game gets the options' tags."""
         options = self._options if number is None else replace(self._options, tags={})
         return StoredGame(self.path, number, options)
 
     def save(self, text: str) -> None:
-        """Keeps what others have written to the rest of the file since it was read.
+        """Write `text` as this game, keeping what others have since written to the other games.
 
-        Raises `ChangedMeanwhile` if they changed this game, another `OSError` if the file cannot
-        be written, and `Refused` if something would be lost.
+        Raises `ChangedMeanwhile` if they changed this game, another `OSError` if the file cannot be
+        written, and `Refused` if something would be lost.
         """
         with as_write_error(), locked(self.path):
             try:
@@ -77,6 +77,7 @@ class StoredGame:
         self._stored_text = text
 
     def _reread(self) -> "_FileSnapshot":
+        """Read the changed file again. Raises `ChangedMeanwhile` if this game has changed too."""
         try:
             snapshot = _FileSnapshot(
                 self.path, self.number if self._stored_text else None, self._options
@@ -101,7 +102,7 @@ class _FileSnapshot:
             raise IndexError(self.count)
         self.is_new = self.number > self.count
         index = len(games) if self.is_new else self.number - 1
-        # For a new game this is the last one, whose line ends it copies.
+        # A new game has no text yet, so it copies the line endings of the file's last game.
         self.own = games[min(index, len(games) - 1)]
         first = max(0, index - 1)
         self._previous, self._next = games[first:index], games[index + 1 : index + 2]

@@ -20,6 +20,6 @@ def gain(seat: Seat, route: tuple[int, ...]) -> int:
 
 
 def distance_left(position: Position, place: int) -> int:
-    """Return the total number of steps that a seat's pieces need to fill the target."""
+    """Estimate the steps that a seat needs to fill its target, from its pieces' total depth."""
     depth = depths(position.rules.seats[place]).__getitem__
     return sum(map(depth, position.pieces(place))) - sum(map(depth, position.rules.targets[place]))

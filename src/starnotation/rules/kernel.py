@@ -227,6 +227,7 @@ class Board:
         return count
 
     def _is_closed(self, piece: int, hole: int) -> bool:
+        """Whether the rules forbid this piece to end a move on this hole."""
         return (self.rules.closed_to[hole] >> (piece - 1)) & 1 == 1
 
     def _move_closed_holes_last(self, start: int) -> int:

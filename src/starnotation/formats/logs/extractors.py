@@ -35,7 +35,11 @@ def _cached(shape: Shape, work: Callable[..., Result], *arguments: Hashable) -> 
 
 
 def chain_extractors(shapes: Counter[Shape], field: Path | None = None) -> Iterator[Extractor]:
-    """Find holes joined by arrows, dashes or words, filtered by the joiner and by keyword."""
+    """Yield extractors for holes that are joined by arrows, dashes or words, as in `3 -> 17`.
+
+    There is one for each combination of the numbers per hole, the joiner, a word that the row must
+    contain, and which chains of a row to take: all, the first or the last.
+    """
     for size in (1, 2, 3):
         joined = {
             shape: {link for link, _ in _cached(shape, _chains, field, size)} for shape in shapes
@@ -100,10 +104,13 @@ def numbers_under(shape: Shape, field: Path) -> list[Offsets]:
 
 
 def stream_extractors(numbers: Callable[[Shape], Sequence[Offsets]]) -> Iterator[Extractor]:
+    """Yield extractors that read all numbers as one sequence, ignoring where rows end."""
+
     def pick(skipped: int, shape: Shape) -> Iterator[Sequence[Offsets]]:
         return zip(numbers(shape)[skipped:])
 
-    for skipped in (0, 1):  # a row may be a whole round, after its number
+    # A row may start with a round number, which must be skipped.
+    for skipped in (0, 1):
         for size in (1, 2, 3):
             yield Extractor(partial(pick, skipped), (size,), is_stream=True)
 
@@ -133,7 +140,8 @@ def _choices(columns: Sequence[Hashable]) -> Iterator[tuple[Hashable, ...]]:
         for start, end in permutations(range(len(columns) - size + 1), 2):
             if abs(start - end) >= size:
                 yield (*_q_first(columns[start:][:size]), *_q_first(columns[end:][:size]))
-    for first in range(len(columns) - 3):  # both rows, then both columns
+    # Also try the column order: start row, end row, start column, end column.
+    for first in range(len(columns) - 3):
         yield tuple(columns[first + offset] for offset in (0, 2, 1, 3))
 
 
@@ -144,7 +152,7 @@ def _q_first(point: Sequence[Hashable]) -> Sequence[Hashable]:
 
 
 def by_field(shape: Shape) -> dict[Hashable, Offsets]:
-    """Treat each field's numbers as columns. Routes vary in length, so only the first count."""
+    """Treat each field's first few numbers as columns. Later ones vary with the route's length."""
     return {
         (*path, index): place
         for path, places in shape.fields.items()

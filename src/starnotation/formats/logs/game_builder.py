@@ -164,7 +164,7 @@ class GameBuilder:
     ) -> Iterator[Problem]:
         reading, guessed = part.reading, partial(self._problem, "guessed")
         seats, passes = reading.rules.seats, reading.routes.count(b"")
-        # With an asymmetric seating, a further seat may have lost its first turns.
+        # An asymmetric seating may be missing a seat that passed at first, so wait for more rounds.
         rounds = 1 if seating.is_symmetric(seats) else 3
         is_settled = reading.read > rounds * len(seats) and not _lacks_a_full_round(reading)
         if not is_settled and seats != DEFAULT_RULES.seats and "Seats" not in self._tags:

@@ -35,7 +35,10 @@ class _Values(dict[str, int | None]):
 
 
 class Naming:
-    """Holes written as numbers. `values` maps a token to its number, if a small integer."""
+    """How a log writes its holes. This base class is for numbers, and `ByName` is for names.
+
+    `values` maps a token to its number, or to None if it is not a small integer.
+    """
 
     is_by_name = False
     in_text = in_shapes = NUMBER
@@ -71,7 +74,7 @@ class ByName(Naming):
         return marked.translate(_NAMES_AS_DIGITS)
 
     def without_noise(self, masked: str) -> str:
-        """`masked` has removed the noise already, as three masked names can look like a time."""
+        """Do nothing: `masked` removed the noise, and three masked names can look like a time."""
         return masked
 
 

@@ -182,7 +182,10 @@ def _is_a_game(choice: Choice, options: ReadOptions, table: Table) -> bool:
 def _labelled_tables(
     log: SearchableLog, extractor: Extractor, tables: list[Table], is_split: bool
 ) -> Iterator[tuple[Table, bool]]:
-    """Yield each table, and whether it must be a game: a line of totals can have a label too."""
+    """Yield each table, and whether it must be a game.
+
+    A game label alone does not prove that, because a line of totals can have one too.
+    """
     for table in tables:
         split = log.split_by_label([table]) if is_split else [table]
         with_moves = (one for one in split if any(extractor[shape] for _, shape in one.rows))

@@ -15,7 +15,8 @@ from starnotation.formats.logs.rows import Extractor, Offsets, Path, Row, Shape,
 
 _MAX_DEPTH, _MAX_PATHS, _MAX_FIELDS = 8, 40, 24
 _MAX_LOOKED_AT, _MAX_SAMPLED_ROWS, _MAX_SAMPLED_VALUES = 30, 20_000, 5_000
-_LONGEST_ROUTE = 60  # any longer array in a row is a board
+# A longer array in a row is taken to be a dump of the board, not a route.
+_LONGEST_ROUTE = 60
 _NAMES_A_GAME = re.compile(r"(?i)id|(?:game|match|round)[ _-]?(?:id|no|number)?")
 _LONGEST_FACT, _MAX_IN_A_FACT = 1_000, 6
 
@@ -53,7 +54,7 @@ def _leaves(text: str, place: Offsets, path: Path) -> Iterator[tuple[Path, Offse
         yield path, place
     elif len(path) < 4 and place[1] - place[0] < 200_000:
         inner = dict(islice(members(text, place[0]), _LONGEST_ROUTE + 1))
-        # Axial's two orders are mirror images, so only the names can tell them apart.
+        # Put q before r. Swapping them mirrors the game, which a replay cannot detect.
         inner = {"q": inner["q"], "r": inner["r"], **inner} if {"q", "r"} <= {*inner} else inner
         for key, at in inner.items() if len(inner) <= _LONGEST_ROUTE else ():
             yield from _leaves(text, at, (*path, key))

@@ -1,4 +1,4 @@
-"""What to say when a log cannot be imported: the options and our limits, never a cause."""
+"""Report a log that cannot be imported. The cause is unknown, so the help lists the options."""
 
 import re
 

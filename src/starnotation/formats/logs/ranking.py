@@ -12,7 +12,7 @@ from starnotation.formats.logs.split_games import GameSegment, split_into_games
 from starnotation.rules import board
 
 SCREENING_MOVES = 24  # how many moves are replayed to screen a candidate
-# Fewer numbers than this can look like moves by chance.
+# With fewer moves than this, unrelated numbers can replay by chance.
 MIN_MOVES = 6
 _MAX_FINALISTS = 12
 
@@ -32,7 +32,7 @@ class Candidate(NamedTuple):
 
 
 class SearchableLog(Log):
-    """A log that is searched for its moves. `left_out` names the values that fit no tag."""
+    """A log that is searched for its moves. `left_out` names metadata that cannot become tags."""
 
     def __init__(self, text: str, naming: Naming) -> None:
         super().__init__(text, naming)
@@ -103,6 +103,7 @@ class Choice(NamedTuple):
 
 
 def quality_of(move_lists: Sequence[MoveList]) -> tuple[int, bool, float]:
+    """Return a sort key: the entries replayed, whether no game is broken, and minus the penalty."""
     parts = [part for move_list in move_lists for part in move_list.parts]
     penalty = sum(part.reading.penalty + part.is_end_guessed for part in parts)
     read = sum(part.reading.read for part in parts)
@@ -124,7 +125,8 @@ def choices(
                     scores[routes] = _score(routes, tags)
                 screened.append((scores[routes], place, candidate))
     most = max((score.read for score, _, _ in screened), default=0)
-    # One or two moves fit many readings by chance. Then prefer the most plausible moves.
+    # One or two moves replay under many readings by chance. If no reading gets further, rank them
+    # by how many of their routes could be moves at all.
     if most > 2 or any(score.is_whole and score.read == most for score, _, _ in screened):
         screened = [entry for entry in screened if entry[0].read == most]
         screened.sort(key=lambda entry: (not entry[0].is_whole, entry[0].penalty, entry[1]))
@@ -154,7 +156,7 @@ def _score(routes: Sequence[bytes | None], tags: Mapping[str, str]) -> _Score:
     possible, fitter = len({*filter(could_be_a_move, routes)}), RuleFitter(routes, tags)
     if not fitter.could_start_game(0, 1):
         return _Score(0, False, 0, possible)
-    # A short first game under looser rules may be followed by the next.
+    # If few moves replay, relaxed rules may just be running on into the next game.
     reading = fitter.furthest(0) if fitter.furthest(0).read > MIN_MOVES else fitter.likeliest(0)
     return _Score(reading.read, reading.read == len(routes), reading.penalty, possible)
 
@@ -177,7 +179,7 @@ def looks_like_play(routes: Sequence[bytes | None]) -> bool:
 
 
 def is_likely(choice: Choice, least: int) -> bool:
-    """Whether the reading is more than chance. It is, if `least` moves or more all replay."""
+    """Whether the reading is unlikely to be chance. A complete replay needs `least` moves."""
     longest = max(choice.move_lists, key=lambda move_list: len(move_list.items))
     routes, (read, is_whole, _) = longest.routes[:SCREENING_MOVES], choice.quality
     first = longest.parts[0].reading.read

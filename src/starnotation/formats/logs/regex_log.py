@@ -19,7 +19,7 @@ from starnotation.record.game import Game, Source
 from starnotation.rules.ruleset import MAX_MOVE_LIMIT
 
 _MOVE_GROUPS = (("start", "destination"), ("from", "to"), ("start", "end"), ("route",))
-# Past both limits, the game that has been silent longest is taken to be over.
+# When both limits are exceeded, the game whose last move is oldest is taken to be over.
 _MAX_OPEN_GAMES, _MAX_OPEN_MOVES = 256, 50_000
 _MAX_BUFFERED_MOVES = 20_000
 _LONGEST_QUOTED, _LONGEST_MATCH = 400, 4_000
@@ -88,7 +88,7 @@ class _Matcher:
         games[None] = game
         for found in self._matches(window):
             if is_labelled and found["game"] not in (None, game.label):
-                # Put last, so that the game that has been silent longest comes first.
+                # Reinsert the game, to keep the dictionary in least-recently-used order.
                 label = found["game"]
                 game = games[label] = games.pop(label, _PendingGame(label))
                 while len(games) > _MAX_OPEN_GAMES and self._held + len(games) > _MAX_OPEN_MOVES:

@@ -174,7 +174,7 @@ def sample_of(rows: list[Row]) -> list[Row]:
             alike = by_shape[shape] = kinds[letters_of(shape.text)]
         alike.append(index)
     common = sorted(kinds.values(), key=len, reverse=True)[:_MAX_OF_A_KIND]
-    # The very first rows, in case no two are of a kind.
+    # Always take the first rows, in case every row is of a different kind.
     chosen, room = {*range(min(len(rows), 40))}, _MAX_SAMPLED
     # Take the kinds round-robin, so that one kind of long row leaves room for the others.
     for turn in range(_MAX_OF_A_KIND):

@@ -51,6 +51,7 @@ class Reading:
 
     @property
     def read(self) -> int:
+        """The number of entries that were replayed."""
         return self.end - self.first
 
     @property
@@ -149,7 +150,8 @@ class RuleFitter:
             )
 
         free = tuple(name for name in self._free if name not in reading.relaxed)
-        # If a seat never moves, its moves are more likely in another form than all lost turns.
+        # If only one seat has moved, the extractor has probably missed the others, so do not
+        # explain their absence as passes.
         if "Seats" not in self._tags and not self._have_two_seats_moved(reading):
             free = tuple(name for name in free if name != "Passes")
         if not self.routes[reading.end] or not free or under(free).end == reading.end:
@@ -179,7 +181,8 @@ class RuleFitter:
                 end = at
             elif joined is not None:
                 if end == at + 1 and len(board.canonical) > 2:
-                    break  # a log of single hops has no chain on one line
+                    # A log that lists hops one by one would not have a whole chain in one entry.
+                    break
                 joined += end > at + 1
             routes.append(board.canonical)
             entries.append(at)

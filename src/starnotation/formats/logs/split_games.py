@@ -7,7 +7,8 @@ from starnotation.formats.logs.rule_inference import Reading, RuleFitter
 
 # If this many moves replay from the opening position, a game starts there.
 _MOVES_PROVING_START = 8
-# The first moves of a game can be legal in the one before.
+# A game's first moves may also be legal at the end of the previous game, so the boundary can be up
+# to this many moves before the replay stops.
 _MAX_SHARED_MOVES = 4
 _MAX_SHORT_GAMES = 3
 
@@ -80,7 +81,7 @@ def _next_game_end(
 
 def _incomplete_game(fitter: RuleFitter, first: int) -> GameSegment:
     reading, size = fitter.likeliest(first), len(fitter.routes)
-    # Nearer to the start, the rest of a broken game could pass for a game of its own.
+    # Skip the opening moves, where the rest of a broken game could replay as a new game.
     later = range(
         max(reading.end + 1, first + 2 * _MOVES_PROVING_START), size - _MOVES_PROVING_START + 1
     )

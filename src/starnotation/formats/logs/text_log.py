@@ -134,7 +134,8 @@ def _heading(text: str) -> tuple[str, list[str], int]:
             found = sign, _distinct([name.strip('"') for name in names]), line.end()
         if not _TITLE.fullmatch(line[1]):
             break
-        most = 2  # under a title, it takes more names to be sure
+        # After a title line, a header needs at least three names to be recognised.
+        most = 2
     return found
 
 

@@ -86,7 +86,10 @@ class UnreadMoves:
         return self._in_last_row(items) or self._next_move(part.reading.final, rows)
 
     def _in_similar_rows(self, items: list[LoggedMove]) -> list[LoggedMove]:
-        """A move or two can be picked from anywhere in a longer list, in the wrong scheme too."""
+        """Look for more moves in nearby rows with the same words, under any coordinate scheme.
+
+        A reading of only one or two moves may be a chance match inside a longer list.
+        """
         rows, row = self._table.rows, items[-1].row
         words = _words_in(rows[row][1])
         nearby = range(max(0, row - _ROWS_COMPARED), min(len(rows), row + _ROWS_COMPARED))
@@ -112,7 +115,8 @@ class UnreadMoves:
         for row in rows[:_ROWS_COMPARED]:
             numbers = self._unread_numbers(row)
             if len(numbers) > _MAX_HOLES_IN_A_ROW * self._scheme.size:
-                continue  # in a dump of the board, for one, some would fit by chance
+                # With so many numbers, as in a dump of the board, some would fit by chance.
+                continue
             for item in self._windows(numbers, row):
                 if (route := self._scheme[item.numbers]) and not board.judge(route):
                     return [item]
