@@ -39,7 +39,11 @@ class Lookahead(NamedTuple):
 
 
 class Thread(NamedTuple):
-    """`rest` is what it must still match. `overshoot` counts the characters read since it did."""
+    """One way in which a token could still match.
+
+    `rest` is the part of its pattern that is left. `overshoot` counts the characters read past the
+    end of the token, such as those that a lookahead needed.
+    """
 
     kind: int
     rest: Nodes

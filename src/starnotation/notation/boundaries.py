@@ -200,7 +200,7 @@ class _Scanner:
             self._normaliser.add_prose(self._line_start, self.offset)
 
     def _skip_rows_of_moves(self) -> None:
-        """Pass the bulk of a game with one match. No game ends, and no prose stands, in it."""
+        """Skip a run of plain move lines with one match. They cannot hold prose or end a game."""
         window, start = self.window, self.offset
         if start < self._no_skipping_before:
             return
@@ -292,7 +292,10 @@ class _Scanner:
 
 
 def _end_after_result(window: Window, offset: int, ahead: prose.LookAhead) -> int | None:
-    """From the line after a result. None for the last game, which takes the rest of the file."""
+    """Where the next game starts, given the offset of the line after a result.
+
+    Returns None for the last game, which takes the rest of the file.
+    """
     if ahead.next == "end":
         return None
     blank = BLANK_LINES.match(window.folded, offset)
@@ -448,7 +451,10 @@ _LAST_RESULT = lazy(
 
 
 def end_of_run(window: Window, size: int) -> int | None:
-    """A place a little more than `size` ahead where a game must start, whatever is before it."""
+    """Find a place to cut a chunk for a worker: a certain start of a game, just past `size`.
+
+    Returns None if there is none nearby, or if it could be inside a comment.
+    """
     start = window.start
     if not window.reaches(start + size + _REACH):
         return None

@@ -53,7 +53,7 @@ _ROUTE, _ROUND, _COMMENT = map(kind_of, ("ROUTE", "ROUND", "COMMENT"))
 _LONGEST_TOKEN, _FIRST_MATCH = tables.LONGEST_TOKEN, tables.FIRST_MATCH
 _CLASSES = _class_of_each_code()
 _STARTS = [*map(tables.STARTS.__getitem__, _CLASSES), tables.STARTS[-1]]
-# Compiled, the names in capitals are pointers into the objects that the others keep alive.
+# When compiled, the upper-case names are C pointers, and the lower-case ones own their memory.
 _table, _shortcuts = tables.TABLE, _shortcuts_by_code()
 _is_ignored = bytes(map(tables.IGNORED.__contains__, NAMES))
 _TABLE, _SHORTCUTS, _IS_IGNORED = _table, _shortcuts, _is_ignored
@@ -127,7 +127,7 @@ class Lexer:
             until = self._length
         while at < until:
             code = codes[at]
-            # The shortcuts and the table know only what a token does after an ASCII character.
+            # A pattern can look behind, and the shortcuts and the table cover that only for ASCII.
             is_after_ascii = at == 0 or codes[at - 1] < 128
             if code <= _SPACE and is_after_ascii:
                 allowed = _SHORTCUTS[codes[at + 1] * 256 + codes[at + 2]]

@@ -11,7 +11,10 @@ _AS_RANK = str.maketrans("li|osz", "111052")
 
 
 def holes_like(typed: Iterable[str]) -> tuple[str, ...] | None:
-    """None unless every name can be a hole. No rank has holes on both `l` and `i`."""
+    """Return the holes that these names resemble, or None if any name resembles no hole.
+
+    A file that could be `l` or `i` is not ambiguous, because no rank has holes on both.
+    """
     holes = []
     for name in typed:
         file, rank = (name := name.lower().translate(_OTHER_SCRIPTS))[:1], name[1:]

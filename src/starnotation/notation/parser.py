@@ -40,7 +40,8 @@ class _Stack:
         if not (states := lalr.feed(self.states, NAMES[kind])):
             return None
         stack = _stacks.get(states) or _Stack(states)
-        if len(_stacks) < _MOST_REMEMBERED:  # nested variations can make any number
+        # Bound the cache, because nested variations can make any number of stacks.
+        if len(_stacks) < _MOST_REMEMBERED:
             self.following[kind] = _stacks[states] = stack
         return stack
 

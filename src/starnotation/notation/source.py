@@ -69,7 +69,7 @@ class Window:
         return end
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number. The window starts at a line until the next is asked for."""
+        """Yield each line with its number. The window advances only when the next is requested."""
         while self.reaches(self.start):
             end = self.line_end(self.start)
             yield self.line, self.text[self.start : end]

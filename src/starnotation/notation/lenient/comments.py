@@ -24,7 +24,10 @@ def comment_end(window: Window, opening: int) -> int | None:
 
 
 def _holds_a_loose_tag_line(text: str, start: int, end: int) -> bool:
-    """A line of loose tags is refused where the grammar would refuse its strict form."""
+    """Whether a line of the comment is all tags, which suggests that its `}` is missing.
+
+    The grammar has this rule for strict tags. This applies it to loosely quoted ones too.
+    """
     for line in _BEFORE_BRACKET_LINE.finditer(text, start, end):
         tags, is_whole_line = tags_on_line(text, text, line.end())
         if is_whole_line and not _COMMENT.match(f"{{\n{tags[0].blanked(0)}\n}}"):
