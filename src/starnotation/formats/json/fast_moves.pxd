@@ -10,6 +10,9 @@ cdef tuple _NAMES, _NEIGHBOURS, _HALFWAY, _QUOTED_NAMES, _NUMBER_TEXTS
 @cython.locals(at=Py_ssize_t, is_step=bint, kind=str, names=list, numbers=list, over=list)
 cpdef str route_keys(bytes route)
 
+@cython.locals(place=Py_ssize_t, hole=Py_ssize_t, members=list, names=list)
+cpdef str holes_text(bytes cells, tuple seats)
+
 @cython.locals(index=Py_ssize_t, numbers=tuple, routes=list, annotated=list)
 cpdef tuple routes_and_annotated(list moves)
 

@@ -52,6 +52,18 @@ def route_keys(route: bytes) -> str:
     )
 
 
+def holes_text(cells: bytes, seats: tuple[str, ...]) -> str:
+    """Write the object that lists each seat's holes."""
+    members = []
+    for place, seat in enumerate(seats):
+        names = []
+        for hole in range(len(cells)):
+            if cells[hole] == place + 1:
+                names.append(_QUOTED_NAMES[hole])
+        members.append(f'"{seat}": [{", ".join(names)}]')
+    return "{" + ", ".join(members) + "}"
+
+
 def routes_and_annotated(moves: list[Any]) -> tuple[list[bytes], list[int]]:
     """Return the routes of the fast reader's moves, and the indexes of those with annotations."""
     routes, annotated = [], []

@@ -13,7 +13,7 @@ from starnotation.checking.check import verdict_of
 from starnotation.checking.played import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid, result_reached, written_tags
-from starnotation.formats.json.fast_moves import route_keys
+from starnotation.formats.json.fast_moves import holes_text, route_keys
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_in
 from starnotation.record.packed import OPENING
@@ -48,7 +48,7 @@ def game_text(verdict: Verdict, *, positions: bool = False, laid_out: bool = Fal
         *_rules_and_start(start),
         f'"comments": {_strings(game.comments)}',
         f'"moves": [\n   {moves}\n  ]' if laid_out and moves else f'"moves": [{moves}]',
-        f'"final": {_encode(holes_json(final))}',
+        f'"final": {holes_text(final.cells, final.rules.seats)}',
         f'"closing_comments": {_strings(game.closing_comments)}',
         f'"result": "{result_reached(verdict)}"',
         f'"winner": {_nullable(verdict.winner)}',
@@ -97,7 +97,9 @@ def _moves(line: PlayedLine, positions: bool, between: str) -> str:
     if positions:
         boards = (cells.translate(CELL_SIGNS).decode() for cells in line.cells()[1:])
         parts[3::4] = [f', "cells": "{cells}"}}{between}' for cells in boards]
-    return "".join(parts).removesuffix(between)
+    if parts:
+        parts[-1] = parts[-1].removesuffix(between)
+    return "".join(parts)
 
 
 def _variation(line: PlayedLine, positions: bool) -> str:
@@ -105,7 +107,7 @@ def _variation(line: PlayedLine, positions: bool) -> str:
 
 
 def _strings(texts: list[str]) -> str:
-    return f"[{', '.join(map(json_line, texts))}]"
+    return f"[{', '.join(map(json_line, texts))}]" if texts else "[]"
 
 
 def _nullable(word: str | None) -> str:
