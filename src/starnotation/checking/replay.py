@@ -28,7 +28,7 @@ def replay(start: Position, finder: SpanFinder, line: PackedLine, flaws: list[Fl
             routes[index] = board.canonical
         # Check the variations even when the main move is illegal: they start before it.
         if variations and index in variations:
-            here = Position(start.rules, board.snapshot(), board.played)
+            here = Position(start.rules, board.snapshot(), board.played) if index else start
             others = []
             for other in variations[index]:
                 others.append(replay(here, finder, other, flaws))

@@ -21,7 +21,7 @@ MOVE_KEYS = tuple(_PLAIN_TYPES)
 _NAMES = board.NAMES
 _NEIGHBOURS = board.NEIGHBOURS
 _HALFWAY = board.HALFWAY
-_QUOTED_NAMES = tuple(f'"{name}"' for name in board.NAMES)
+_QUOTED_NAMES = tuple(map('"{}"'.format, board.NAMES))
 _NUMBER_TEXTS = tuple(map(str, board.HOLES))
 
 
