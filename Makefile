@@ -7,7 +7,7 @@ BENCHMARKS ?= startup archives validating awkward importing library viewing repa
 TYPES = $(shell find src -name '*.pxd')
 BUILT_FROM = pyproject.toml setup.py $(TYPES) $(TYPES:.pxd=.py)
 
-UNCOMPILED_TESTS = rules checking notation formats/test_json.py
+UNCOMPILED_TESTS = rules checking notation formats/test_json.py test_conformance.py
 
 .PHONY: demo test test-uncompiled lint bench samples docs terminals weights fuzz
 

@@ -17,7 +17,8 @@ from samples.make_samples import samples
 from starnotation.cli.main import application
 from support import ROOT, run, verdict
 
-PAGES = [ROOT / "README.md", ROOT / "samples" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+READMES = [ROOT / folder / "README.md" for folder in (".", "samples", "tests/conformance")]
+PAGES = [*READMES, *sorted(ROOT.glob("docs/*.md"))]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from starnotation import to_json, to_text
 from starnotation.formats.json.writer import json_line
-from support import OPENING, REAL, codes, needs_real_records, places, sample, verdict
+from support import REAL, needs_real_records, sample, verdict
 
 BLUE = "Blue: i13 l14 n14 p14 k15 m15 o15 l16 n16 m17"
 CORAL = "Coral: m1 l2 n2 k3 m3 o3 j4 l4 n4 q7"
@@ -21,63 +21,6 @@ def from_setup(rest="", moves=""):
 )
 def test_what_was_verified(name, line):
     assert str(verdict(sample(name))) == line
-
-
-@pytest.mark.parametrize(
-    ("termination", "result", "expected"),
-    [
-        ("resignation", "0-1", []),
-        ("Time Forfeit", "1-0", []),
-        ("abandoned", "1-0", []),
-        ("agreement", "draw", []),
-        ("repetition", "½-½", []),
-        ("adjudication", "1/2-1/2", []),
-        ("normal", "*", []),
-        ("normal", "1-0", ["unearned-result"]),
-        ("filled", "1-0", ["unearned-result"]),
-        ("filled", "*", ["wrong-termination"]),
-        ("resignation", "1/2-1/2", ["wrong-termination"]),
-        ("agreement", "1-0", ["wrong-termination"]),
-        ("adjudication", "*", ["wrong-termination"]),
-        ("resignation", "1-0-0", ["wrong-result"]),
-        ("resignation", "1-1", ["wrong-result"]),
-        ("boredom", "1-0", ["bad-tag"]),
-    ],
-)
-def test_endings_off_the_board(termination, result, expected):
-    assert codes(verdict(f'[Termination "{termination}"]\n{OPENING}{result}')) == expected
-
-
-@pytest.mark.parametrize(
-    ("tag", "after", "expected", "stated"),
-    [
-        ("1-0", "", [], "1-0"),
-        ("1-0", "*", [], "1-0"),
-        ("", "1-0", [], "1-0"),
-        ("*", "*", ["missing-result"], "*"),
-        ("0-1", "1-0", ["wrong-result"], "0-1"),
-        ("1-0", "draw", ["wrong-result"], "1-0"),
-        ("2-0", "", ["bad-tag"], "*"),
-    ],
-)
-def test_results_of_a_won_game(tag, after, expected, stated):
-    checked = verdict(f'[Result "{tag}"][Setup "{BLUE}; {CORAL}"] i13-j14 {after}')
-    assert (codes(checked), checked.result) == (expected, stated)
-    assert checked.winner == ("Blue" if checked.valid else None)
-
-
-@pytest.mark.parametrize(
-    ("rest", "turn"),
-    [
-        ("", ("Blue", 1)),
-        ("; NEXT: coral", ("Coral", 1)),
-        ("; played: 97", ("Coral", 49)),
-        ("; next: Blue; played: 598;", ("Blue", 300)),
-    ],
-)
-def test_a_setup_gives_the_turn(rest, turn):
-    start = from_setup(rest).start
-    assert (start.seat, start.round) == turn
 
 
 @pytest.mark.parametrize(
@@ -116,27 +59,6 @@ def test_a_bad_tag_says_what_is_allowed(tags, allowed):
     (problem,) = verdict(tags).problems
     assert problem.code == "bad-tag"
     assert allowed in problem.message
-
-
-@pytest.mark.parametrize("name", ["Jump", "Jumpss", "Jumbs", "jmups", "Resutl", "Seat", "etup"])
-def test_a_tag_one_typo_away_from_a_known_one(name):
-    assert codes(verdict(f'[{name} "long"]')) == ["unknown-tag"]
-
-
-@pytest.mark.parametrize("name", ["Event", "Jum", "Site", "Blu", "Set", "Jumxy"])
-def test_other_unknown_tags_pass(name):
-    assert codes(verdict(f'[{name} "long"]')) == []
-
-
-def test_each_line_of_play_is_checked_by_itself():
-    checked = verdict("1. k3-m5 (1. m5-n6 a5-c5) 1... o15-o15 (1... m5-n6) 2. a5-c5 1-0")
-    assert places(checked) == [("no-piece", 1, 14), ("revisit", 1, 32), ("wrong-side", 1, 46)]
-    assert len(checked.moves) == 1
-
-
-def test_round_numbers_are_reported_once_for_each_line():
-    checked = verdict("2. k3-m5 (3. l4-m5) 5... o15-m13")
-    assert places(checked) == [("round-number", 1, 1), ("round-number", 1, 11)]
 
 
 @pytest.mark.parametrize(

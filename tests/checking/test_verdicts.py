@@ -2,32 +2,11 @@
 
 import pickle
 
-import pytest
-
 from starnotation import Findings, Outcome
 from starnotation.checking.check import verdict_of
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PASS_ENDS
 from support import OPENING, codes, places, sample, verdict, verdicts
-
-
-@pytest.mark.parametrize(
-    ("tags", "has_start"),
-    [
-        ('[Jumps "long"][Jumps "short"]', False),
-        ('[Jumps "long"][Jumps "long"]', True),
-        ('[Event "a"][Event "b"]', True),
-        ('[Site "a"][Site "b"]', True),
-    ],
-)
-def test_a_repeated_tag_stops_the_replay_only_if_it_makes_the_rules_ambiguous(tags, has_start):
-    checked = verdict(tags + OPENING)
-    assert (codes(checked), checked.start is not None) == (["bad-tag"], has_start)
-
-
-def test_two_different_setups_give_no_start():
-    first, second = (position.setup for position in verdict(OPENING).positions()[:2])
-    assert verdict(f'[Setup "{first}"][Setup "{second}"]').start is None
 
 
 def test_the_tags_after_a_repeated_one_still_count():
@@ -41,13 +20,6 @@ def test_games_with_the_same_faulty_tags_each_get_their_own_position_in_the_file
 
 def test_a_faulty_ending_is_reported_for_every_game_that_has_it():
     assert [codes(game) for game in verdicts(f"{OPENING}1-0\n" * 2)] == [["unearned-result"]] * 2
-
-
-def test_an_invalid_game_has_no_outcome():
-    tags = '[Termination "resignation"]\n'
-    assert verdict(f"{tags}k3-m5 1-0").outcome == Outcome("Blue", "resignation")
-    assert verdict(f"{tags}k3-m5 k3-l4 1-0").outcome is None
-    assert verdict(f"{tags}k3-m5 (k3-l4) 1-0").outcome is None
 
 
 def test_problems_are_in_text_order_and_the_first_error_is_the_earliest():
@@ -108,10 +80,6 @@ def test_a_verdict_is_reused_until_its_game_changes():
     assert verdict_of(checked) is checked
     del checked.game.moves[-1]
     assert len(verdict_of(checked).moves) == 3
-
-
-def test_an_unrelated_bad_tag_does_not_hide_a_faulty_ending():
-    assert codes(verdict(f'[Event "a"][Event "b"]{OPENING}1-0')) == ["bad-tag", "unearned-result"]
 
 
 def test_six_seats_can_have_a_result():

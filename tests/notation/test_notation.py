@@ -5,85 +5,9 @@ from hypothesis import strategies as st
 from starnotation import check, to_json, to_text
 from starnotation.record.game import MAX_BYTES
 from strategies import games, scraps
-from support import OPENING, codes, each_valid_sample, places, verdict, verdicts
+from support import OPENING, codes, each_valid_sample, verdict, verdicts
 
 TAGGED = f'[Event "next"]\n\n{OPENING}*\n'
-
-
-def test_comments_belong_to_the_move_before_them():
-    game = verdict(
-        '{first} [Event "x"] {second}\n'
-        "1. k3-m5! {a} (# opens\n1. l4-m5 {b}) {c} 1... {d} o15-m13 # e\n"
-        "* {closes}\n{last}"
-    ).game
-    blue, coral = game.moves
-    assert (game.comments, game.closing_comments) == (["first", "second"], ["closes", "last"])
-    assert (blue.mark, blue.comments, coral.comments) == ("!", ["a", "c", "d"], ["e"])
-    assert blue.variations[0].comments == ["opens"]
-    assert blue.variations[0].moves[0].comments == ["b"]
-
-
-def test_a_comment_on_a_later_line_than_the_result_opens_the_next_game():
-    first, second = verdicts(f"{OPENING}* {{mine}}\n{{yours}}\n{OPENING}")
-    assert (first.game.closing_comments, second.game.comments) == (["mine"], ["yours"])
-
-
-def test_escapes():
-    game = verdict(r'[Event "a \"b\" c:\\d\e"] k3-m5 {\{x\} \\ \d \[%no 1] \\[%yes 2]}').game
-    assert game.tags == {"Event": 'a "b" c:\\d\\e'}
-    assert game.moves[0].comments == [r"{x} \ \d \[%no 1] \\[%yes 2]"]
-    assert game.moves[0].data == {"yes": "2"}
-
-
-@pytest.mark.parametrize(
-    ("text", "lines_and_moves"),
-    [
-        (f"{OPENING}*\n{OPENING}", [(1, 4), (4, 4)]),
-        (f"{OPENING}\n\n3. l4-k5", [(1, 5)]),
-        (f"{OPENING}{TAGGED}", [(1, 4), (3, 4)]),
-        (f"{OPENING}{OPENING}", [(1, 4), (3, 4)]),
-        ("1. k3-m5\n1. o15-m13", [(1, 2)]),
-        ("1. k3-m5 o15-m13 (\n1... k15-m13) 2. l4-k5 (\n1. l4-n6)", [(1, 3)]),
-        ('k3-m5 * k3-m5 * [Event "x"] * 1. k3-m5', [(1, 1), (1, 1), (1, 0), (1, 1)]),
-        (f'[Event "a"]\n\n[Blue "b"]\n{TAGGED}', [(1, 0), (3, 4)]),
-        (f'[Site "a"]\n\n{TAGGED}', [(1, 4)]),
-        (f'[Result "1-0"]\n[Termination "forfeit"]\n\n{TAGGED}', [(1, 0), (4, 4)]),
-        (f"1. k3-m5 {{not\n1. l4-m5 *\n\n[a game]}} o15-m13\n{TAGGED}", [(1, 2), (5, 4)]),
-    ],
-)
-def test_where_games_end(text, lines_and_moves):
-    found = verdicts(text)
-    assert [(one.game.source.line, len(one.moves)) for one in found] == lines_and_moves
-    assert all(one.valid for one in found)
-
-
-@pytest.mark.parametrize(
-    ("text", "code", "column", "moves"),
-    [
-        ("1. k3-m5 oops o15-m13", "syntax", 10, 1),
-        ("1. k3-m5 o15-", "syntax", 10, 1),
-        ("1. k3-m5-o", "syntax", 4, 0),
-        ("1. k3-m5 }", "syntax", 10, 1),
-        ("1. k3-m5 )", "syntax", 10, 1),
-        ("1. k3-m5!!!", "syntax", 11, 1),
-        ("1. k3-m5 o15-m13 2. *", "syntax", 18, 2),
-        ("(1. l4-m5) 1. k3-m5", "syntax", 1, 0),
-        ("1. k3-m5 (1. l4-m5", "syntax", 10, 1),
-        ("1. k3-m5 (1. l4-m5 1-0) o15-m13", "syntax", 20, 1),
-        ('[Event "x\n1. k3-m5', "syntax", 1, 0),
-        ('[Event "x] [Site "y"] 1. k3-m5', "syntax", 1, 0),
-        ('[Event "x" [Jumps "long"]\n1. k3-m5', "syntax", 1, 0),
-        ("1. k3-m5 * after l4-m5", "syntax", 12, 1),
-        ("1. k3-m5 {oops *", "unclosed-comment", 10, 1),
-        ("1. k3-m5 (l4-m5 {oops {again} *", "unclosed-comment", 17, 1),
-        ("1. k3-m5 " + "(l4-m5 " * 65 + ")" * 65 + " *", "too-large", 1, 0),
-    ],
-)
-def test_a_bad_game_costs_no_other(text, code, column, moves):
-    before, bad, after = verdicts(f"{TAGGED}{text}\n{TAGGED}")
-    assert (places(bad), len(bad.moves)) == ([(code, 6, column)], moves)
-    assert before.valid
-    assert (after.problems, after.game.tags, len(after.moves)) == ([], {"Event": "next"}, 4)
 
 
 def test_an_unclosed_comment_before_the_moves_leaves_them_in_its_game():
@@ -111,11 +35,6 @@ def test_a_game_past_a_limit_is_dropped_and_the_next_is_checked(huge):
     assert codes(refused) == ["too-large"]
     assert (after.problems, len(after.moves)) == ([], 4)
     assert after.game.source.line == text.count("\n") + 1
-
-
-def test_variations_may_be_64_deep():
-    checked = verdict("1. k3-m5 " + "(1. l4-m5 " * 64 + ")" * 64)
-    assert verdict(to_text(checked)).valid
 
 
 @pytest.mark.parametrize("data", ["", " \n", "Milk and eggs.", "{x}", bytes(range(256)), "[]"])

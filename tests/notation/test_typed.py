@@ -6,7 +6,7 @@ import io
 import pytest
 
 from starnotation import to_text
-from support import OPENING, codes, places, run, sample, verdict, verdicts, written
+from support import OPENING, codes, places, run, sample, verdict, written
 
 GAME = '[Blue "Zoë"]\n[Result "1-0"]\n\n' + sample("anti-blocking-win").partition("\n\n")[2]
 TAGS, MOVES = GAME.split("\n\n")
@@ -55,17 +55,6 @@ def test_a_score_sheet_with_tags_and_comments_in_its_cells(delimiter, quoting):
     comments = [played.comments for played in checked.moves]
     assert comments == [['a "good" one,\nthey say'], ['so "they" say; yes'], [], []]
     assert set(codes(checked)) == {"route-omitted"}
-
-
-@pytest.mark.parametrize("number", ["1...", "1. ...", "1…", "1. …", "1,...,"])
-def test_the_number_before_a_later_seat_starts_no_game(number):
-    three = f'[Seats "Blue Yellow Purple"]\n1. k3-m5 e13-i13\n{number} u13-q13'
-    assert str(verdict(three)) == "unfinished after 3 moves"
-
-
-@pytest.mark.parametrize("result", ["½-½", "1/2", "0.5-0.5", "Draw", "1/2 – 1/2"])
-def test_draws(result):
-    assert verdict(f'[Termination "Agreement"]\n{OPENING}{result}').result == "1/2-1/2"
 
 
 def test_tag_values_and_comments_keep_their_characters():
@@ -121,17 +110,6 @@ def test_a_mistyped_move_is_never_prose(line):
     assert codes(verdict(f"{OPENING}{line}\n")) == ["syntax"]
 
 
-def test_words_between_the_moves_and_the_result_are_no_prose():
-    assert places(verdict(f"{OPENING}Coral gives up\n*")) == [("syntax", 3, 1)]
-
-
-def test_whose_prose_it_is():
-    first, second = verdicts(f"One\n===\n{OPENING}* adjourned\nTwo\n{OPENING}\nThe end")
-    assert (first.game.comments, first.game.closing_comments) == (["One\n==="], ["adjourned"])
-    assert (second.game.comments, second.game.closing_comments) == (["Two"], ["The end"])
-    assert places(first) == [("loose-text", 1, 1), ("loose-text", 5, 3)]
-
-
 @pytest.mark.parametrize(
     ("typed", "suggestion"),
     [
@@ -144,10 +122,6 @@ def test_whose_prose_it_is():
 )
 def test_a_near_miss_gets_a_suggestion(typed, suggestion):
     assert verdict(f"1. {typed}").problems[0].suggestion == suggestion
-
-
-def test_columns_count_characters_as_typed():
-    assert places(verdict("\ufeff１．ｋ３－ｍ５ {跳棋} M5 – N6")) == [("wrong-side", 1, 14)]
 
 
 def test_marks_as_one_character_and_as_numbers():

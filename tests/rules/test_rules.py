@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from starnotation import IllegalMoveError, Outcome, Position, Rules, play
+from starnotation import IllegalMoveError, Position, Rules, play
 from starnotation.rules import board
 from strategies import positions
 from support import diagram
@@ -11,24 +11,6 @@ def refusal(position, move):
     with pytest.raises(IllegalMoveError) as caught:
         play(position, move)
     return caught.value.problem
-
-
-def move_count(position, depth):
-    moves = position.legal_moves()
-    if depth == 1:
-        return len(moves)
-    return sum(move_count(position.after(move), depth - 1) for move in moves)
-
-
-@pytest.mark.parametrize(("depth", "count"), [(1, 14), (2, 196), (3, 4_760), (4, 115_600)])
-def test_move_counts_from_the_start(depth, count):
-    assert move_count(Position.start(), depth) == count
-
-
-def test_corners_run_clockwise_from_blue():
-    tips = [board.NAMES[board.tip(colour)] for colour in board.COLOURS]
-    assert tips == ["m1", "a5", "a13", "m17", "y13", "y5"]
-    assert (board.NUMBERS["m1"], board.NUMBERS["m5"], board.NUMBERS["m17"]) == (0, 16, 120)
 
 
 @pytest.mark.parametrize(
@@ -50,21 +32,6 @@ def test_illegal_first_moves(move, code):
     assert refusal(Position.start(), move).code == code
 
 
-TWO_WAYS_ROUND = """
-     9   . . . . . . . . .
-     8  . . . . C C . . . .
-     7 . . . . . . . . . . .
-     6 . . . . . C C . . . . .
-     5 . . . . . . B . . . . . .
-"""
-
-
-def test_of_two_equal_chains_the_lower_numbered_is_canonical():
-    position = diagram(TWO_WAYS_ROUND)
-    assert "m5-k7-m9" in map(str, position.legal_moves())
-    assert play(position, "m5-o7-m9") == play(position, "m5-m9") == play(position, "m5-k7-m9")
-
-
 THROUGH_THE_TARGET = """
     15        . . .
     14       . C C .
@@ -76,43 +43,6 @@ def test_a_chain_that_lands_in_the_target_stays_there():
     assert refusal(diagram(THROUGH_THE_TARGET), "k13-m15-o13").code == "leaves-target"
     assert '[TargetLock "off"]' in refusal(diagram(THROUGH_THE_TARGET), "k13-o13").message
     assert play(diagram(THROUGH_THE_TARGET, target_lock=False), "k13-o13").holes("Blue") == ["o13"]
-
-
-ONE_HOLE_LEFT = """
-    17           C
-    16          B B
-    15         B B B
-    14        . B B B
-    13 . . . . C B . . . . . . .
-"""
-
-
-def test_a_full_target_wins_on_either_seats_move():
-    won = Outcome("Blue", "anti-blocking")
-    assert play(diagram(ONE_HOLE_LEFT), "k13-j14").outcome == won
-    assert play(diagram(ONE_HOLE_LEFT, played=1), "i13-j14").outcome == won
-    assert play(diagram(ONE_HOLE_LEFT, anti_blocking=False), "k13-j14").outcome is None
-
-
-def test_a_win_on_the_last_move_is_a_win():
-    last = diagram(ONE_HOLE_LEFT.replace("17           C", "17 B"), played=598, move_limit=599)
-    assert play(last, "k13-j14").outcome == Outcome("Blue", "filled")
-    drawn = play(last, "k13-m13")
-    assert drawn.outcome == Outcome(None, "move-limit")
-    assert drawn.legal_moves() == []
-    assert refusal(drawn, "i13-j14").code == "game-over"
-
-
-def test_a_seat_with_no_move_passes():
-    stuck = diagram(
-        """
-        7   C . . . . . . . . . .
-        6  C . . . . . . . . . . .
-        5 B C C . . . . . . . . . .
-        """
-    )
-    assert [str(move) for move in stuck.legal_moves()] == ["pass"]
-    assert play(stuck, "PASS").seat == "Coral"
 
 
 @pytest.mark.parametrize(
