@@ -10,6 +10,9 @@ from starnotation.record.game import Source
 from starnotation.rules.board import Seat
 from starnotation.rules.outcome import Ending, Outcome
 
+_PLACE_KEYS = ("line", "column", "end_line", "end_column")
+_PROBLEM_KEYS = ("code", "severity", *_PLACE_KEYS, "message", "suggestion", "help")
+
 
 @dataclass(slots=True, repr=False)
 class Findings:
@@ -65,7 +68,6 @@ class Findings:
 
     def to_json(self) -> dict[str, object]:
         """Return the object that `starnote validate --format json` prints."""
-        keys = ("code", "severity", "line", "column", "message", "suggestion", "help")
         return {
             "file": self.source.file,
             "game": self.source.number,
@@ -75,7 +77,9 @@ class Findings:
             "result": self.result,
             "winner": self.winner,
             "ending": self.ending,
-            "problems": [{key: getattr(one, key) for key in keys} for one in self.problems],
+            "problems": [
+                {key: getattr(one, key) for key in _PROBLEM_KEYS} for one in self.problems
+            ],
         }
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from starnotation.notation.lenient.wide import fold
 from starnotation.notation.lexer import Lexer
-from starnotation.problems.problem import Problem, Span
+from starnotation.problems.problem import MultilineSpan, Problem, Span
 from starnotation.record.game import MAX_BYTES, Game, Source
 
 _MOST_HELD_BEHIND = 1 << 15
@@ -99,15 +99,21 @@ class Places:
         self._known_until = 0
 
     def span(self, start: int, end: int) -> Span:
+        line, column = self._place(start)
+        if self._text.find("\n", start, end) < 0:
+            return Span(line, column, end - start)
+        return MultilineSpan.of(line, column, end - start, self._place(end))
+
+    def _place(self, offset: int) -> tuple[int, int]:
         # Find line starts only as far as needed.
-        while self._known_until <= start:
+        while self._known_until <= offset:
             self._known_until = self._text.find("\n", self._known_until) + 1 or sys.maxsize
             self._starts.append(self._known_until)
-        index = bisect_right(self._starts, start) - 1
-        return Span(self._first_line + index, start - self._starts[index] + 1, end - start)
+        index = bisect_right(self._starts, offset) - 1
+        return self._first_line + index, offset - self._starts[index] + 1
 
     def offset(self, span: Span) -> int:
-        self.span(len(self._text), 0)
+        self._place(len(self._text))
         return self._starts[span.line - self._first_line] + span.column - 1
 
 

@@ -48,6 +48,27 @@ class Span(NamedTuple):
     column: int
     length: int = 1
 
+    @property
+    def end(self) -> tuple[int, int]:
+        """The line and column just past its last character."""
+        return self.line, self.column + self.length
+
+
+class MultilineSpan(Span):
+    """A span with a line end in it, so that its end does not follow from its length."""
+
+    _end: tuple[int, int]
+
+    @classmethod
+    def of(cls, line: int, column: int, length: int, end: tuple[int, int]) -> "MultilineSpan":
+        span = cls(line, column, length)
+        span._end = end
+        return span
+
+    @property
+    def end(self) -> tuple[int, int]:
+        return self._end
+
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Problem:
@@ -79,9 +100,24 @@ class Problem:
     def column(self) -> int:
         return self.span.column
 
+    @property
+    def end_line(self) -> int:
+        return self.span.end[0]
+
+    @property
+    def end_column(self) -> int:
+        """The column just past the text at fault, on `end_line`."""
+        return self.span.end[1]
+
     def __repr__(self) -> str:
         message = one_line(shortened(self.message, 120))
         return f"<Problem {self.code} at {self.line}:{self.column}: {message}>"
+
+
+def advice_for(problem: Problem) -> list[str]:
+    """Return the suggestion and the help, as the lines that can follow the message."""
+    lines = (problem.suggestion and f"write {problem.suggestion}", problem.help)
+    return [line for line in lines if line]
 
 
 class Caveat(NamedTuple):

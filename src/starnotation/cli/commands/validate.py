@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from enum import Enum
 from typing import Annotated
 
 import typer
@@ -12,6 +13,7 @@ from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Line, Reporter
+from starnotation.cli.tool_reports import concise_line, github_line
 from starnotation.files.folders import Selection
 from starnotation.formats.json.writer import json_line
 from starnotation.formats.read_options import ReadOptions
@@ -19,10 +21,25 @@ from starnotation.problems.problem import ERRORS, WARNINGS
 from starnotation.problems.wording import counted, listed
 
 
+class Report(str, Enum):
+    text = "text"
+    json = "json"
+    concise = "concise"
+    github = "github"
+
+
+_PROBLEM_LINES = {Report.concise: concise_line, Report.github: github_line}
+
+
 @options.with_read_options
 def validate(
     paths: options.Files,
-    report_format: options.Format = options.ReportFormat.text,
+    report_format: Annotated[
+        Report,
+        typer.Option(
+            "--format", help="Text for people, JSON for programs, or a line for each problem."
+        ),
+    ] = Report.text,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     ignore: Annotated[
         list[str] | None,
@@ -43,13 +60,15 @@ def validate(
     reporter = Reporter(sys.stdout)
     games: Counter[bool] = Counter()
     codes: Counter[str] = Counter()
-    is_json = report_format is options.ReportFormat.json
-    for findings in inputs.reported(_json_after_number if is_json else str, jobs, in_full=is_json):
+    is_text, is_json = report_format is Report.text, report_format is Report.json
+    lists_games = is_text and not quiet
+    describe = _json_after_number if is_json else str
+    for findings in inputs.reported(describe, jobs, in_full=not is_text):
         if isinstance(findings, CleanGames):
             games[True] += len(findings.lines)
             if is_json:
                 _emit_json(findings)
-            elif not quiet:
+            elif lists_games:
                 reporter.ok(*findings)
             continue
         if findings.problems:
@@ -64,12 +83,14 @@ def validate(
             reporter.notes(findings.source, findings.notes)
         if is_json:
             emit(json_line(findings.to_json()) + "\n")
-            continue
-        if findings.problems:
+        elif is_text:
             reporter.problems(findings.source, findings.problems, findings.repeats)
-        if is_valid and not quiet:
+        else:
+            as_line, file = _PROBLEM_LINES[report_format], findings.source.file
+            emit("".join([as_line(file, problem) + "\n" for problem in findings.problems]))
+        if is_valid and lists_games:
             reporter.ok(findings.source.file, findings.source.number or 0, [str(findings)])
-    if not is_json and not quiet and games.total():
+    if lists_games and games.total():
         reporter.print(*_summary(games, codes))
     return inputs.status(any(strict or code in ERRORS for code in codes))
 

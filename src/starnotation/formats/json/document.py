@@ -61,7 +61,7 @@ class Document:
         """Return the place of one of this document's objects."""
         source = self._source
         if value is self.value:
-            return Span(source.line, source.column, len(source.text))
+            return Places(source).span(0, len(source.text))
         for index, other in enumerate(islice(_objects_in(self.value), _LOCATED_WITHOUT_INDEX)):
             if other is value:
                 return next(islice(self._object_spans(), index, None))

@@ -73,7 +73,7 @@ class _Reader:
         game.comments = line.comments.pop(OPENING)
         game.moves = moves_located_in(game.source, line)
         game.closing_comments = _comments(node, "closing_comments")
-        game.result_span = node.span._replace(length=1)
+        game.result_span = Span(*node.span[:2])
         if result := node.take("result", str):
             try:
                 game.result = written_value("Result", result)
@@ -87,7 +87,7 @@ class _Reader:
             keys = listed([json_excerpt(key) for key in self._unknown][:8], "and")
             message = f"not part of {FORMAT}, and so left out: {keys}"
             advice = 'keep other facts in "tags", or in a move\'s "data"'
-            span = min(self._unknown.values())._replace(length=1)
+            span = Span(*min(self._unknown.values())[:2])
             game.problems.append(Problem("loose-text", message, span, help=advice))
         return game
 
