@@ -28,6 +28,7 @@ _SECTIONS = {
     "Get advice": ("hint", "review"),
     "Convert and search archives": ("convert", "find", "stats", "explore"),
     "Run engines": ("match", "engine"),
+    "Work in a text editor": ("lsp",),
 }
 COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
 

@@ -18,8 +18,9 @@ _BLOCK = 1 << 16
 class Spool:
     """A temporary file that can be read repeatedly, in whole lines. Raises `WriteError`."""
 
-    def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY)  # noqa: SIM115
+    def __init__(self, in_memory: bool = False) -> None:
+        limit = 0 if in_memory else _MAX_BYTES_IN_MEMORY  # 0 means no limit
+        self._file = tempfile.SpooledTemporaryFile(limit)  # noqa: SIM115
         self.size = 0
 
     def write(self, data: bytes) -> None:
@@ -45,9 +46,11 @@ class Draft:
     The result is UTF-8, unless `keep_encoding` is set.
     """
 
-    def __init__(self, file: RecordFile, *, keep_encoding: bool, with_diff: bool) -> None:
+    def __init__(
+        self, file: RecordFile, *, keep_encoding: bool, with_diff: bool, in_memory: bool = False
+    ) -> None:
         self.file, self._keep_encoding = file, keep_encoding
-        self.old, self.new, self.difference = Spool(), Spool(), Spool()
+        self.old, self.new, self.difference = (Spool(in_memory) for _ in range(3))
         self._differs = self._has_replaced = False
         self._comparison = None
         if with_diff:

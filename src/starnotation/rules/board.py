@@ -119,3 +119,11 @@ def between(start: int, end: int) -> tuple[int, ...] | None:
         if end in ray:
             return ray[: ray.index(end)]
     return None
+
+
+def diagram(signs: Iterable[str]) -> str:
+    """Draw the board with its ranks and files, given a sign of 1 or 3 characters for each hole."""
+    lines = [f"{rank:2} " for rank in range(1, len(_ROW_WIDTHS) + 1)]
+    for (x, row), sign in zip(COORDINATES, signs, strict=True):
+        lines[row] = lines[row].ljust(3 + 2 * x) + sign.center(3)
+    return "\n".join([*map(str.rstrip, reversed(lines)), "    " + " ".join(FILES)])

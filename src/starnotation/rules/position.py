@@ -186,8 +186,4 @@ class Position:
 
     def __str__(self) -> str:
         """Draw the board with its ranks and files. Each piece is shown by its colour's initial."""
-        rows = [[" "] * len(board.FILES) for _ in range(17)]
-        for hole, (x, row) in enumerate(board.COORDINATES):
-            rows[row][x] = (self.owner(hole) or ".")[0]
-        lines = [f"{rank:2}  {' '.join(row)}".rstrip() for rank, row in enumerate(rows, 1)]
-        return "\n".join([*reversed(lines), "    " + " ".join(board.FILES)])
+        return board.diagram((self.owner(hole) or ".")[0] for hole in board.HOLES)

@@ -12,6 +12,7 @@ class RuleValues(ABC):
     """The values that one rule allows, in Python and as the text of its tag."""
 
     description: str  # completes "the tag is ..." in a message
+    examples: tuple[Any, ...]  # the values that an editor offers
 
     @abstractmethod
     def checked(self, key: str, value: Any) -> Any:
@@ -30,7 +31,7 @@ class Choice(RuleValues):
     """One of a few words or numbers."""
 
     def __init__(self, *options: str | int) -> None:
-        self.options = options
+        self.options = self.examples = options
         self.description = " or ".join(map(str, options))
 
     def checked(self, key: str, value: Any) -> str | int:
@@ -47,6 +48,7 @@ class Switch(RuleValues):
     """`True` or `False`, which a tag spells `on` or `off`."""
 
     description = "on or off"
+    examples = (True, False)
 
     def checked(self, key: str, value: Any) -> bool:
         if value not in (True, False):
@@ -62,6 +64,8 @@ class Switch(RuleValues):
 
 class Limit(RuleValues):
     """A whole number from 1 to a maximum, or `None` for no limit."""
+
+    examples = (None,)
 
     def __init__(self, maximum: int) -> None:
         self.maximum = maximum
@@ -89,6 +93,7 @@ class Seating(RuleValues):
     description = (
         f"two to six different ones of {', '.join(COLOURS[:-1])} and {COLOURS[-1]}, in turn order"
     )
+    examples = (("Blue", "Yellow", "Purple"), ("Blue", "Green", "Coral", "Purple"), COLOURS)
 
     def checked(self, key: str, value: Any) -> tuple[Seat, ...]:
         seats = tuple(value) if isinstance(value, Iterable) else ()

@@ -1,0 +1,1 @@
+"""The language server. It needs the `editor` extra, and works only on text that an editor sends."""

@@ -1,0 +1,105 @@
+"""A run of whole lines that holds whole games, with everything that is known about them."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from lsprotocol import types
+
+from starnotation.checking.check import check
+from starnotation.checking.verdict import Verdict
+from starnotation.lsp.columns import Columns, marks_before
+from starnotation.notation.lenient.wide import fold
+from starnotation.notation.parse import parse
+from starnotation.notation.source import GameText, Places
+from starnotation.problems.problem import Problem, Span
+
+_LINE_NUMBER = re.compile(r"\blines? [0-9]")
+Result = TypeVar("Result")
+
+
+class CheckedGame:
+    def __init__(self, text: GameText) -> None:
+        self.text, self.places = text, Places(text.source)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return check(parse(self.text))
+
+
+class Section:
+    """Usually one game, but more if games share a line, and none in a file without games.
+
+    `first_line` counts from 0, and follows the edits above the section. The spans in its games do
+    not: they are those of the time when it was read. `range` makes up for the difference.
+    """
+
+    def __init__(
+        self, first_line: int, lines: list[str], texts: list[GameText], columns: Columns
+    ) -> None:
+        self.first_line = self._first_line_as_read = first_line
+        self.lines, self.columns = lines, columns
+        self.games = [*map(CheckedGame, texts)]
+        # Where these end depends on a closing brace or quote, which may be many games away.
+        self.has_open_comment = any(text.problems for text in texts)
+        self.has_open_quote = any(fold(text.source.text).count('"') % 2 for text in texts)
+        self._results: dict[object, Any] = {}
+
+    @cached_property
+    def key(self) -> object:
+        """Equal for sections that have the same text and were read in the same way."""
+        texts = (game.text for game in self.games)
+        return *self.lines, *((text.strict, *text.prose, text.is_cut_short) for text in texts)
+
+    @cached_property
+    def problem_count(self) -> int:
+        return sum(len(game.verdict.found) for game in self.games)
+
+    @cached_property
+    def errors(self) -> list[Problem]:
+        """Quicker than the verdicts' `problems`, which words every warning too."""
+        found = (one for game in self.games for one in game.verdict.found)
+        return [one for one in found if isinstance(one, Problem) and one.severity == "error"]
+
+    @cached_property
+    def names_lines(self) -> bool:
+        """Whether a message has a line number in its words, which moving would make wrong."""
+        return any(_LINE_NUMBER.search(error.message) for error in self.errors)
+
+    @property
+    def shift(self) -> int:
+        """The number of lines by which it has moved down since it was read."""
+        return self.first_line - self._first_line_as_read
+
+    def cached(self, compute: Callable[["Section"], Result]) -> Result:
+        """Compute something once. It must not depend on `first_line`."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        return cast(Result, self._results[compute])
+
+    def row(self, line: int) -> int:
+        """Convert a line of one of its spans to an index into `lines`."""
+        return line - 1 - self._first_line_as_read
+
+    def character(self, row: int, column: int) -> int:
+        line = self.lines[row] if row < len(self.lines) else ""
+        return self.columns.width(line[: marks_before(line) + column - 1].rstrip("\r\n"))
+
+    def position(self, line: int, column: int) -> types.Position:
+        row = max(0, self.row(line))
+        return types.Position(self.first_line + row, self.character(row, column))
+
+    def range(self, span: Span) -> types.Range:
+        return types.Range(self.position(span.line, span.column), self.position(*span.end))
+
+    def game_at(self, row: int, index: int) -> tuple[CheckedGame, int] | None:
+        """Return the game at an index into one of the lines, and the offset into its text."""
+        column = max(0, index - marks_before(self.lines[row])) + 1
+        place = Span(self._first_line_as_read + row + 1, column)
+        for game in reversed(self.games):
+            source = game.text.source
+            if (source.line, source.column) <= place[:2]:
+                is_inside = place.line <= source.line + source.text.count("\n")
+                return (game, game.places.offset(place)) if is_inside else None
+        return None
