@@ -37,9 +37,10 @@ def problem_of(flaw: Flaw) -> Problem:
 
 
 def _illegal(line: PlayedLine, index: int, position: Position, span: Span) -> Problem:
-    names, *later = map(line.written.names, range(index, len(line.written.routes)))
+    routes = [*map(line.written.names, range(len(line.written.routes)))]
+    names = routes[index]
     fault = judge(position, names)
     assert isinstance(fault, Fault)
     problem = illegal_move(position, names, fault, span)
-    likely = likely_move(position, names, later)
+    likely = likely_move(line.position, routes, index)
     return replace(problem, suggestion=str(likely)) if likely else problem

@@ -1,17 +1,18 @@
 """Find the legal moves that are one typo away from a written move."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from starnotation.checking.move_order import Names, reach, reordered, reorderings
 from starnotation.notation.look_alikes import holes_like
 from starnotation.rules import board
 from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
-Names = tuple[str, ...]
 # Stands for a hole whose name could not be read at all.
 UNREADABLE_HOLE = "z0"
+ILLEGIBLE = (UNREADABLE_HOLE, UNREADABLE_HOLE)
 LOOK_ALIKES = "look-alike characters"
 # A correction is suggested only if this many of the later moves replay after it, or all of them.
 _MIN_LATER_MOVES = 12
@@ -76,17 +77,32 @@ def _typo_between(typed: str, meant: str) -> str | None:
     return "a wrong file letter" if typed[1:] == meant[1:] else None
 
 
-def likely_move(position: Position, names: Names, later: Sequence[Names]) -> Move | None:
-    """Return the correction after which the most later moves replay, if one clearly wins."""
-    ranked = []
-    for correction in possible_corrections(position, names):
-        after, count = position.after(correction.move), 0
-        for route in later:
-            if not isinstance(move := judge(after, route), Move):
-                break
-            after, count = after.after(move), count + 1
-        ranked.append((count, correction.move))
+def likely_move(
+    position_at: Callable[[int], Position], routes: Sequence[Names], index: int
+) -> Move | None:
+    """Return the correction of move `index` after which the most moves replay, if one clearly wins.
+
+    There is none if as many replay with the moves in another order, since it may then be no typo.
+    """
+    position, later = position_at(index), routes[index + 1 :]
+    ranked = [
+        (_legal_count(position.after(correction.move), later), correction.move)
+        for correction in possible_corrections(position, routes[index])
+    ]
     ranked.sort(key=lambda pair: -pair[0])
     if not ranked or ranked[0][0] < min(len(later), _MIN_LATER_MOVES):
         return None
-    return None if len(ranked) > 1 and ranked[1][0] == ranked[0][0] else ranked[0][1]
+    rivals = [count for count, _ in ranked[1:]]
+    for at in range(max(0, index + 1 - reach(position)), index + 1):
+        start = position_at(at)
+        for _, moved in reorderings(start, routes, at):
+            rivals.append(at + _legal_count(start, reordered(routes, moved)[at:]) - index - 1)
+    return None if max(rivals, default=-1) >= ranked[0][0] else ranked[0][1]
+
+
+def _legal_count(position: Position, routes: Sequence[Names]) -> int:
+    for count, route in enumerate(routes):
+        if not isinstance(move := judge(position, route), Move):
+            return count
+        position = position.after(move)
+    return len(routes)

@@ -9,9 +9,11 @@ from functools import partial
 from starnotation.checking import seating
 from starnotation.checking.check import check, verdict_of
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.heading import move_to_tags, player_lines
 from starnotation.editing.repair_search import MAX_EDITS
 from starnotation.editing.repairer import Change, Repairer, endings_for
 from starnotation.editing.tidy import tidy, to_text
+from starnotation.notation.escapes import write_tag_value
 from starnotation.problems.wording import counted
 from starnotation.record.game import Game, Tag
 from starnotation.record.tag_names import ending_mentioned_in
@@ -19,6 +21,7 @@ from starnotation.rules import board, results
 from starnotation.rules.outcome import Ending
 
 _MIN_MOVES_GAINED_BY_SEATING = 8
+_NAME_IN_PROSE = "a player named outside a tag"
 _LOSES = "(?:has )?(?:resign|g[ai]ves? up|conced|los[et]|forfeit)"
 
 
@@ -66,8 +69,23 @@ def _keep_tags(original: Game, read_again: Game) -> None:
 
 def repair_with_tags(verdict: Verdict, supply_tags: Callable[[Game], None]) -> Repair:
     """Like `repair`, but an unchanged game is not copied, so the caller must not edit it."""
-    if verdict.valid:
+    lines = player_lines(verdict)
+    if not verdict.valid:
+        outcome = _repair_moves(verdict, supply_tags)
+    elif lines:
+        outcome = Repair(tidy(verdict), True, [], "its moves need no mending")
+    else:
         return Repair(verdict.game, True)
+    if outcome.valid:
+        move_to_tags(outcome.game, lines)
+        outcome.changes[:0] = [
+            Change(line.span, f"{line.text} becomes {_tags_text(line.players)}", _NAME_IN_PROSE)
+            for line in lines
+        ]
+    return outcome
+
+
+def _repair_moves(verdict: Verdict, supply_tags: Callable[[Game], None]) -> Repair:
     if advice := _seating_advice(verdict):
         return Repair(verdict.game, False, [], advice)
     attempt = partial(_repaired, verdict, supply_tags)
@@ -170,4 +188,4 @@ def _with_tags(game: Game, tags: dict[str, str]) -> Verdict:
 
 
 def _tags_text(tags: dict[str, str]) -> str:
-    return " ".join(f'[{name} "{value}"]' for name, value in tags.items())
+    return " ".join(f'[{name} "{write_tag_value(value)}"]' for name, value in tags.items())

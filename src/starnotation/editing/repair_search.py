@@ -2,7 +2,7 @@
 
 This is a best-first search. A trial scores the number of moves that it replays, less a cost for
 each edit. Where a trial fails, the search tries editing that move, and every earlier move that
-could change a hole involved in the failure.
+could change a hole involved in the failure, and other orders of the moves around it.
 """
 
 import heapq
@@ -10,8 +10,10 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from itertools import count, pairwise
 from typing import NamedTuple
 
+from starnotation.checking import move_order
+from starnotation.checking.move_order import Moved, Names
 from starnotation.checking.tag_values import is_one_typo_apart
-from starnotation.checking.typos import LOOK_ALIKES, Names, possible_corrections
+from starnotation.checking.typos import ILLEGIBLE, LOOK_ALIKES, possible_corrections
 from starnotation.rules import board
 from starnotation.rules.distance import gain
 from starnotation.rules.legality import judge
@@ -23,8 +25,9 @@ MISSING_MOVE, DUPLICATE_MOVE, MISSING_ROUND = (
     "a move written twice",
     "a round left out",
 )
+ILLEGIBLE_MOVE, NO_MOVE = "an illegible move", "a sign that stands for no move"
 # Slots order the edits at one index. The moves of a missing round have negative slots.
-INSERT_SLOT, REPLACE_SLOT = 0, 1
+INSERT_SLOT, REPLACE_SLOT, REORDER_SLOT = 0, 1, 2
 # A missing round is one error, but it can explain more than a single move, so it costs more.
 _ERRORS_PER_MISSING_ROUND = 1.5
 MAX_EDITS = 8
@@ -32,13 +35,19 @@ _COST_PER_ERROR = 4
 _MAX_MOVES_TRIED = 400_000
 _MAX_MOVES_TRIED_TO_IMPROVE = 25_000
 _MAX_MOVES_BACK = 150
+_ORDER_PENALTIES = {
+    move_order.WRONG_COLUMNS: 0.0,
+    move_order.WRONG_ROUND: 0.5,
+    move_order.SWAPPED_ROUNDS: 0.6,
+}
+_PENALTY_PER_HOLE_PASSED_UP = 0.1
 
 
 class Edit(NamedTuple):
-    """Inserts the move `names` before move `at`, or replaces that move with it.
+    """Inserts the move `names` before move `at`, replaces that move, or reorders from it on.
 
     A lower `penalty` means a likelier edit. A missing round is one edit for each seat, and each has
-    no names until the search needs a move there.
+    no names until the search needs a move there. A move that is `moved` gets no other edit.
     """
 
     at: int
@@ -46,6 +55,15 @@ class Edit(NamedTuple):
     kind: str
     names: Names
     penalty: float
+    moved: Moved = ()
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return self.at, self.slot, self.kind, self.names, self.moved
+
+    @property
+    def removes(self) -> bool:
+        return self.kind in (DUPLICATE_MOVE, NO_MOVE)
 
     @property
     def replaces(self) -> bool:
@@ -68,15 +86,14 @@ def error_count(edits: Sequence[Edit]) -> float:
 
 
 def fewest_edits(
-    start: Position, routes: Sequence[Names], goal: "Goal", max_errors: int, gaps: Sequence[int]
+    start: Position, routes: Sequence[Names], goal: "Goal", max_errors: int, known: Sequence[Edit]
 ) -> Solution | None:
     """Return each edit with the alternatives that fit as well, or None if the search fails.
 
-    `gaps` are the indexes of the moves before which the round numbers skip one.
+    `known` are the edits that the round numbers call for. They are dropped if they lead nowhere.
     """
     seats = len(start.rules.seats)
-    rounds = tuple(edit for at in gaps for edit in _blank_round(at, seats))
-    if rounds and (found := RepairSearch(start, routes, goal, rounds).run(max_errors)):
+    if known and (found := RepairSearch(start, routes, goal, tuple(sorted(known))).run(max_errors)):
         return found
     found = RepairSearch(start, routes, goal).run(max_errors)
     if found is not None and not 1 < len(found) <= seats:
@@ -85,8 +102,13 @@ def fewest_edits(
     return RepairSearch(start, routes, goal, tries_rounds=True).run(fewer) or found
 
 
-def _blank_round(at: int, seats: int) -> list[Edit]:
+def blank_round(at: int, seats: int) -> list[Edit]:
     return [Edit(at, slot, MISSING_ROUND, (), 0) for slot in range(-seats, 0)]
+
+
+def reordering_edit(reordering: move_order.Reordering) -> Edit:
+    slip, moved = reordering
+    return Edit(moved[0][0], REORDER_SLOT, slip, (), _ORDER_PENALTIES[slip], moved)
 
 
 class Trial(NamedTuple):
@@ -119,7 +141,7 @@ class RepairSearch:
         self._routes, self._goal, self._tries_rounds = routes, goal, tries_rounds
         self._seats = len(start.rules.seats)
         self._writes_landings = any(len(route) > 2 for route in routes)
-        self._tried = 0
+        self._tried, self._known = 0, known
         self._first = self._trial(known, [start], 0)
 
     def run(self, max_errors: float = MAX_EDITS) -> Solution | None:
@@ -130,7 +152,7 @@ class RepairSearch:
             trial = heapq.heappop(queue)[2]
             budget = error_count(best.edits) - 0.5 if best else max_errors
             for edits, at in self._neighbours(trial) if error_count(trial.edits) <= budget else ():
-                key = tuple(edit[:4] for edit in edits)
+                key = tuple(edit.key for edit in edits)
                 if key in seen or (errors := error_count(edits)) > budget:
                     continue
                 seen.add(key)
@@ -152,12 +174,15 @@ class RepairSearch:
             without = self._trial(tuple(sorted((*rest, *blank))), self._first.before, 0)
             if without.is_solved:
                 return self._likeliest(rest)
-            fitting = {edit[:4]: edit}
+            if edit.moved and edit in self._known:
+                settled[edit] = []
+                continue
+            fitting = {edit.key: (self._trial(edits, without.before, 0), edit)}
             for changed, at in self._neighbours(without):
                 is_added = len(changed) == len(edits) and len(new := {*changed} - {*rest}) == 1
-                if is_added and self._trial(changed, without.before, at).is_solved:
-                    fitting |= {one[:4]: one for one in new}
-            chosen, *rivals = sorted(fitting.values(), key=lambda one: one.penalty)
+                if is_added and (trial := self._trial(changed, without.before, at)).is_solved:
+                    fitting |= {one.key: (trial, one) for one in new}
+            chosen, *rivals = _ranked([*fitting.values()])
             edits = tuple(sorted((*rest, chosen)))
             settled[chosen] = rivals
         return sorted(
@@ -180,12 +205,11 @@ class RepairSearch:
         """Replay from move `at`, reusing the `known` positions before it."""
         before, position = known[:at], known[at]
         planned, edited = {edit[:2]: edit for edit in edits}, {edit.at for edit in edits}
-        for index in range(at, len(self._routes) + 1):
+        routes = move_order.reordered(self._routes, _moved_by(edits))
+        for index in range(at, len(routes) + 1):
             before.append(position)
-            is_edited = index in edited
-            for names in (
-                self._played_at(index, planned) if is_edited else self._routes[index : index + 1]
-            ):
+            written = routes[index : index + 1]
+            for names in self._played_at(index, planned, written) if index in edited else written:
                 self._tried += 1
                 if names is None:
                     position = position.after_route(b"")
@@ -196,21 +220,23 @@ class RepairSearch:
         is_solved = self._goal(position) is None and not any(edit.is_blank for edit in edits)
         return Trial(edits, before, position, None, is_solved)
 
-    def _played_at(self, index: int, planned: Plan) -> Iterator[Names | None]:
+    def _played_at(self, index: int, planned: Plan, written: list[Names]) -> Iterator[Names | None]:
         """Yield the routes played at this index, with None for a move not yet chosen."""
         for slot in range(-self._seats, REPLACE_SLOT):
             if added := planned.get((index, slot)):
                 yield None if added.is_blank else added.names
         if changed := planned.get((index, REPLACE_SLOT)):
-            if changed.kind != DUPLICATE_MOVE:
+            if not changed.removes:
                 yield changed.names
-        elif index < len(self._routes):
-            yield self._routes[index]
+        else:
+            yield from written
 
     def _neighbours(self, trial: Trial) -> Iterator[tuple[tuple[Edit, ...], int]]:
         """Yield the trial's edits with one added or changed, and the first index that differs."""
         here, suspects = trial.reached, self._suspect_holes(trial)
         planned = {edit[:2]: edit for edit in trial.edits}
+        moved = {index for index, _ in _moved_by(trial.edits)}
+        yield from self._reorderings(trial, moved | {e.at for e in trial.edits if e.replaces})
         for index in range(here, max(-1, here - _MAX_MOVES_BACK), -1):
             wanted = None if index == here else suspects
             position: Position | None = trial.before[index]
@@ -218,16 +244,24 @@ class RepairSearch:
             if (index, -1) in planned:
                 position = yield from self._round_edits(planned, index, position, wanted)
             elif self._tries_rounds and not position.place and error_count(trial.edits) < 3:
-                blank = {edit[:2]: edit for edit in _blank_round(index, self._seats)}
+                blank = {edit[:2]: edit for edit in blank_round(index, self._seats)}
                 yield from self._round_edits(planned | blank, index, position, suspects)
             added = planned.get((index, INSERT_SLOT))
             if position and (added or index == here):
                 yield from _plans_with(planned, self._insertions(index, position), added, wanted)
             position = _after(position, added) if position and added else position
-            if position and index < len(self._routes):
+            if position and index < len(self._routes) and index not in moved:
                 written = Edit(index, REPLACE_SLOT, "", self._routes[index], 0)
                 old = planned.get((index, REPLACE_SLOT), written)
                 yield from _plans_with(planned, self._replacements(index, position), old, wanted)
+
+    def _reorderings(self, trial: Trial, fixed: set[int]) -> Iterator[tuple[tuple[Edit, ...], int]]:
+        """Yield plans that reorder the moves around the failure, except those that are `fixed`."""
+        here = trial.reached
+        for at in range(max(0, here + 1 - move_order.reach(trial.last_position)), here + 1):
+            for one in move_order.reorderings(trial.before[at], self._routes, at):
+                if one.moved[-1][0] >= here and fixed.isdisjoint(index for index, _ in one.moved):
+                    yield tuple(sorted((*trial.edits, reordering_edit(one)))), at
 
     def _round_edits(
         self, planned: Plan, index: int, start: Position, wanted: set[int] | None
@@ -276,6 +310,14 @@ class RepairSearch:
     def _replacements(self, index: int, position: Position) -> Iterator[Edit]:
         self._tried += 8
         names = self._routes[index]
+        if names == ILLEGIBLE:
+            for edit in self._insertions(index, position):
+                yield edit._replace(slot=REPLACE_SLOT, kind=ILLEGIBLE_MOVE)
+            # Nothing tells what a last move was, and sheets often end with a dash in an empty cell.
+            if index and self._routes[index - 1] != ILLEGIBLE:
+                is_last = index + 1 == len(self._routes)
+                yield Edit(index, REPLACE_SLOT, NO_MOVE, (), 0 if is_last else 2)
+            return
         if names in self._routes[max(0, index - len(position.rules.seats)) : index]:
             yield Edit(index, REPLACE_SLOT, DUPLICATE_MOVE, (), 0.0)
         for near in possible_corrections(position, names):
@@ -287,6 +329,35 @@ class RepairSearch:
             )
             penalty += -1 if near.typo == LOOK_ALIKES else is_far / 2
             yield Edit(index, REPLACE_SLOT, near.typo, near.names, penalty)
+
+
+def _moved_by(edits: Sequence[Edit]) -> Moved:
+    return tuple(pair for edit in edits for pair in edit.moved)
+
+
+def _ranked(fitting: list[tuple[Trial, Edit]]) -> list[Edit]:
+    """Sort rival edits, the likeliest first.
+
+    Other orders have the same moves, so the likeliest is the one in which the players passed up
+    the least: a long chain that is open is seldom left for a round.
+    """
+    indexes = [index for _, edit in fitting for index, _ in edit.moved]
+    offered = {
+        edit: sum(map(_best_gain, trial.before[min(indexes) : max(indexes) + 1]))
+        for trial, edit in fitting
+        if edit.moved
+    }
+    least = min(offered.values(), default=0)
+    return sorted(
+        (edit for _, edit in fitting),
+        key=lambda one: (
+            one.penalty + _PENALTY_PER_HOLE_PASSED_UP * (offered.get(one, least) - least)
+        ),
+    )
+
+
+def _best_gain(position: Position) -> int:
+    return max((gain(move.seat, move.numbers) for move in position.legal_moves()), default=0)
 
 
 def _plans_with(

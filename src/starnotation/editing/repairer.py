@@ -1,27 +1,26 @@
 """Applying the edits that the repair search finds to a record, and describing each of them."""
 
-import re
 from collections.abc import Callable
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from starnotation.checking.check import check
-from starnotation.checking.typos import UNREADABLE_HOLE
+from starnotation.checking.move_order import swapped_rounds
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.repair_search import (
     DUPLICATE_MOVE,
     MAX_EDITS,
     MISSING_MOVE,
     MISSING_ROUND,
+    NO_MOVE,
     Edit,
     Goal,
+    blank_round,
     fewest_edits,
+    reordering_edit,
 )
 from starnotation.editing.review_notes import is_reviewed, remove_review, remove_summary
-from starnotation.notation.source import Places
-from starnotation.notation.spelling import fold
-from starnotation.notation.split import games_in
+from starnotation.editing.unreadable import ReadableGame
 from starnotation.problems.problem import Span
 from starnotation.problems.wording import listed
 from starnotation.record.game import Game
@@ -34,7 +33,6 @@ from starnotation.rules.outcome import Ending
 from starnotation.rules.position import Position
 
 _MAX_RIVALS_NAMED = 4
-_MAX_UNREADABLE_MOVES = 400
 
 
 @dataclass
@@ -84,8 +82,8 @@ def _may_end_with_the_forfeit(verdict: Verdict) -> bool:
     return scores[place : place + 1] == ["0"]
 
 
-def _round_gaps(start: Position, moves: MoveList) -> list[int]:
-    """Return the indexes of moves whose round number rises by two after only one round."""
+def _edits_from_round_numbers(start: Position, moves: MoveList) -> list[Edit]:
+    """Return a missing round where the numbers skip one, and a swap where two are exchanged."""
     seats = len(start.rules.seats)
     numbered = [
         (at, move.round) for at, move in enumerate(moves) if move.round and move.opens_round
@@ -94,11 +92,17 @@ def _round_gaps(start: Position, moves: MoveList) -> list[int]:
     steps = [
         (at, at - before, number - last) for (before, last), (at, number) in pairwise(numbered)
     ]
-    # A mistyped number goes up, and the next one comes down again.
-    is_typo = [rise < 1 for _, _, rise in steps[1:]] + [False]
-    return [
-        s[0] for s, typo in zip(steps, is_typo, strict=False) if s[1:] == (seats, 2) and not typo
-    ]
+    edits: list[Edit] = []
+    swapped_until = -1
+    for (at, *step), (_, *following) in pairwise([*steps, (len(moves), seats, 1)]):
+        if step != [seats, 2] or at <= swapped_until:
+            continue
+        if following == [seats, -1] and at + 2 * seats <= len(moves):
+            edits.append(reordering_edit(swapped_rounds(at, seats)))
+            swapped_until = at + 2 * seats
+        elif following[1] > 0:  # a mistyped number goes up, and the next one comes down again
+            edits += blank_round(at, seats)
+    return edits
 
 
 class Repairer:
@@ -107,32 +111,8 @@ class Repairer:
     def __init__(self, game: Game, supply_tags: Callable[[Game], None]) -> None:
         self.changes: list[Change] = []
         self.has_removed_review = False
-        self._typed: dict[tuple[int, int], str] = {}
-        self.game = deepcopy(game)
-        for _ in range(_MAX_UNREADABLE_MOVES):
-            if not (reread := self._reparse_unreadable_move()):
-                break
-            supply_tags(reread)
-            self.game = reread
-
-    def _reparse_unreadable_move(self) -> Game | None:
-        """Parse the game again, with the move that caused a syntax error made readable."""
-        from starnotation.notation.parse import parse
-
-        source = self.game.source
-        problem = next((p for p in self.game.problems if p.code == "syntax"), None)
-        if not problem or source.format != "text":
-            return None
-        start = Places(source).offset(problem.span)
-        typed = source.text[start : start + problem.span.length].rstrip("!?")
-        route = problem.suggestion or _as_route(typed)
-        if not route or problem.span[:2] in self._typed:
-            return None
-        self._typed[problem.span[:2]] = typed
-        text = source.text[:start] + route + source.text[start + len(typed) :]
-        game_text, *others = games_in(text)
-        game_text.source = replace(source, text=game_text.source.text)
-        return None if others else parse(game_text)
+        self._readable = ReadableGame(game, supply_tags)
+        self.game, self._as_typed = self._readable.game, self._readable.as_typed
 
     def add_termination(self, ending: Ending) -> None:
         game, others = self.game, endings_for(check(self.game).result)
@@ -165,24 +145,20 @@ class Repairer:
         comments.append(
             f"repair: {final.seat} forfeited with the illegal move {typed}{last.mark or ''}"
         )
-        comments += last.comments
-        for other in last.variations:
-            words = [*other.comments, *(w for m in other.moves for w in (str(m), *m.comments))]
-            comments.append(f"Instead: {' '.join(words)}")
+        comments += last.comments + _variations_as_comments(last)
         self._record_change(
             last, f"{typed} moved into a comment", "the illegal move of a forfeit", []
         )
 
     def repair_line(self, start: Position, moves: MoveList, goal: Goal, max_errors: int) -> bool:
         """Repair the moves in place, then their variations. Returns whether all were repaired."""
-        found = fewest_edits(
-            start, [move.route for move in moves], goal, max_errors, _round_gaps(start, moves)
-        )
+        known = _edits_from_round_numbers(start, moves)
+        found = fewest_edits(start, [move.route for move in moves], goal, max_errors, known)
         if found is None:
             return False
         written, changed = list(moves), {edit.at for edit, _ in found if edit.replaces}
         for index, move in enumerate(written):
-            if index not in changed and move.span[:2] in self._typed:
+            if index not in changed and self._readable.is_stand_in(move):
                 self._record_change(
                     move, f"{self._as_typed(move)} becomes {move}", "a mistyped move", []
                 )
@@ -191,6 +167,8 @@ class Repairer:
         if other_moves and moves.line is self.game.moves.line:
             self._remove_review(min(other_moves))
         rivals_of = [[self._describe(r, written, edit) for r in rivals] for edit, rivals in found]
+        sources = dict(pair for edit, _ in found for pair in edit.moved)
+        moves[:] = [written[sources.get(index, index)] for index in range(len(written))]
         for (edit, _), rivals in reversed([*zip(found, rivals_of, strict=True)]):
             self._apply(edit, rivals, moves, written)
         position = start
@@ -221,11 +199,21 @@ class Repairer:
         named += [f"{len(rivals) - len(named)} more"] * (len(rivals) > len(named))
         caveat = f"; a guess, as {listed(named)} would fit too" if rivals else ""
         self._record_change(near, self._describe(edit, written), edit.kind, named)
-        if edit.kind in (MISSING_MOVE, MISSING_ROUND):
+        if edit.moved:
+            for index, source in edit.moved:
+                comment = f"repair: written in the place of {self._as_typed(written[index])}"
+                written[source].comments.append(comment + caveat * (index == edit.at))
+        elif edit.kind == NO_MOVE:
+            notes = [f"repair: {self._as_typed(near)} was taken out{caveat}", *near.comments]
+            moves[edit.at - 1].comments += notes + _variations_as_comments(near)
+            del moves[edit.at]
+        elif edit.kind in (MISSING_MOVE, MISSING_ROUND):
             comment = f"repair: this move was left out{caveat}"
+            if edit.at and (sign := self._readable.detached_query(before := written[edit.at - 1])):
+                comment, before.mark = f"repair: typed as {sign}{caveat}", None
             moves.insert(edit.at, WrittenMove(edit.names, comments=[comment], span=near.span))
         elif edit.kind == DUPLICATE_MOVE:
-            original = next(move for move in reversed(moves[: edit.at]) if move.route == near.route)
+            original = next(one for one in reversed(written[: edit.at]) if one.route == near.route)
             original.comments += [c for c in near.comments if c not in original.comments]
             original.comments.append(f"repair: {near} was typed twice{caveat}")
             original.variations += near.variations
@@ -236,41 +224,44 @@ class Repairer:
             near.route = edit.names
 
     def _record_change(self, move: WrittenMove, change: str, slip: str, rivals: list[str]) -> None:
-        self.changes.append(Change(move.span, change, slip, rivals))
-
-    def _as_typed(self, move: WrittenMove) -> str:
-        return self._typed.get(move.span[:2], str(move))
+        self.changes.append(Change(self._readable.span_as_typed(move.span), change, slip, rivals))
 
     def _describe(self, edit: Edit, written: list[WrittenMove], beside: Edit | None = None) -> str:
-        """Describe an edit. If it is in the same place as the edit `beside`, give only its move."""
+        """Describe an edit. With `beside`, word it briefly, as an alternative to that edit."""
         route = "-".join(edit.names) or "pass"
-        if beside and beside[:2] == edit[:2] and edit.kind != DUPLICATE_MOVE:
+        if edit.moved:
+            moved = [self._as_typed(written[index]) for index, _ in edit.moved]
+            if len(moved) == 2:
+                pair = listed(moved, "and")
+                return f"exchanging {pair}" if beside else f"{pair} change places"
+            order = " ".join(self._as_typed(written[source]) for _, source in edit.moved)
+            return f"the order {order}" if beside else f"{' '.join(moved)} becomes {order}"
+        if beside and beside[:2] == edit[:2] and not edit.removes:
             return route
         if edit.kind in (MISSING_MOVE, MISSING_ROUND):
             is_last = edit.at == len(written)
             return f"{route} put in {'at the end' if is_last else f'before {written[edit.at]}'}"
         typed = self._as_typed(written[edit.at])
         if beside:
-            return f"{'nothing' if edit.kind == DUPLICATE_MOVE else route} for {typed}"
-        return (
-            f"the second {typed} taken out"
-            if edit.kind == DUPLICATE_MOVE
-            else f"{typed} becomes {route}"
+            return f"{'nothing' if edit.removes else route} for {typed}"
+        if edit.removes:
+            return f"{'the second ' * (edit.kind == DUPLICATE_MOVE)}{typed} taken out"
+        return f"{typed} becomes {route}"
+
+
+def _variations_as_comments(move: WrittenMove) -> list[str]:
+    """Keep the variations of a move that is taken out, since they have nothing left to replace."""
+    return [
+        " ".join(
+            ["Instead:", *other.comments, *(w for m in other.moves for w in (str(m), *m.comments))]
         )
+        for other in move.variations
+    ]
 
 
 def _changes_the_move(edit: Edit, written: list[WrittenMove]) -> bool:
     """Return false for an edit that only corrects landings or removes a duplicate move."""
-    if edit.kind in (MISSING_MOVE, MISSING_ROUND):
+    if edit.moved or edit.kind in (MISSING_MOVE, MISSING_ROUND):
         return True
     old, new = written[edit.at].route, edit.names
-    return edit.kind != DUPLICATE_MOVE and old[:1] + old[-1:] != new[:1] + new[-1:]
-
-
-def _as_route(word: str) -> str | None:
-    """Read a word as a route with one unreadable hole, or return None if it is not one."""
-    parts = fold(word).lower().split("-")
-    names = [part if re.fullmatch(r"[a-z][0-9]+", part) else UNREADABLE_HOLE for part in parts]
-    names += [UNREADABLE_HOLE] * (len(names) == 1)
-    is_near = names.count(UNREADABLE_HOLE) == 1 and all(len(part) <= 4 for part in parts)
-    return "-".join(names) if is_near and any(name in board.NUMBERS for name in names) else None
+    return not edit.removes and old[:1] + old[-1:] != new[:1] + new[-1:]

@@ -12,6 +12,7 @@ from itertools import zip_longest
 from starnotation.checking.check import check
 from starnotation.checking.played import PlayedLine
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.heading import move_to_tags, player_lines
 from starnotation.editing.review_notes import SCORE_NAMES, is_review_comment
 from starnotation.editing.tidy import written_tags
 from starnotation.formats.read_options import ReadOptions
@@ -43,6 +44,7 @@ def first_loss(
         new_words: Counter[str] = Counter()
         if before.source.text.strip() != after.source.text.strip():
             was, now = (check(to_game(game, options)) for game in (before, after))
+            _follow_players_into_tags(was, now)
             if damage := _damage(was, now):
                 return f"game {before.source.number} would {damage}"
             old_words, new_words = _words_to_keep(was), _all_words(now.game)
@@ -55,6 +57,12 @@ def first_loss(
 def _games_only(games: Iterable[SplitGame]) -> Iterator[SplitGame]:
     """Leave out the placeholder for a file that has no game."""
     return (game for game in games if game.source.number)
+
+
+def _follow_players_into_tags(was: Verdict, now: Verdict) -> None:
+    """A line of prose such as `Blue: Ann` is not lost if it has become that tag."""
+    tags = now.game.tags.items()
+    move_to_tags(was.game, [line for line in player_lines(was) if line.players.items() <= tags])
 
 
 def _damage(was: Verdict, now: Verdict) -> str | None:

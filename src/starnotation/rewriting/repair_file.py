@@ -17,7 +17,7 @@ def repair_games(draft: Draft, *, require_record: bool) -> Iterator[tuple[Verdic
     for game in draft.file.games(require_record=require_record):
         verdict = check(to_game(game.game, options))
         outcome = repair_with_tags(verdict, options.supply_tags)
-        if outcome.valid and not verdict.valid:
+        if outcome.changes:
             mended = to_text(outcome.game)
             # The game's leading prose is now a comment, which could attach to the previous game.
             text = separator_before(before, mended) + mended + ("" if game.is_last else "\n")

@@ -43,7 +43,7 @@ def repair(
                 all_valid &= outcome.valid
                 if is_json:
                     emit(json_line(outcome.to_json()) + "\n")
-                elif not verdict.valid:
+                elif outcome.changes or not outcome.valid:
                     _report(verdict, outcome, reporter)
             if all_valid and not draft.is_changed and not is_json:
                 reporter.print([(f"{one_line(path)}: nothing to mend", "")])
