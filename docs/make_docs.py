@@ -100,7 +100,7 @@ def problem_codes() -> Iterator[str]:
 
 
 def made() -> dict[str, str]:
-    sheet = svg.document(printable_board(), "Labelled board and score sheet", A4, "#ffffff")
+    sheet = svg.document(printable_board(), "Labelled board and score sheet", A4, paper="#ffffff")
     codes = "\n\n".join(problem_codes()) + "\n"
     return {"viewer.svg": viewer(), "score-sheet.svg": sheet, "problems.md": codes}
 

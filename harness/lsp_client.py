@@ -20,13 +20,14 @@ _FEATURES = {
 class Editor:
     """Holds one document. `diagnostics` and `messages` are what the server has sent unasked."""
 
-    def __init__(self, encoding="utf-16", features=_FEATURES, command=(STARNOTE, "lsp")):
+    def __init__(self, encoding="utf-16", features=_FEATURES, command=(STARNOTE, "lsp"), **options):
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.text, self.diagnostics, self.messages = "", None, []
         self._codec, self._unit = CODECS[encoding]
         self._numbers = count(1)
         able = {"general": {"positionEncodings": [encoding]}, "textDocument": features}
-        self.capabilities = self.call("initialize", {"capabilities": able})["capabilities"]
+        answer = self.call("initialize", {"capabilities": able, "initializationOptions": options})
+        self.capabilities = answer["capabilities"]
         self.notify("initialized", {})
 
     def __enter__(self):

@@ -9,6 +9,7 @@ exports.activate = async () => {
   const server = { command, args: ["lsp"] };
   client = new LanguageClient("starnotation", "Star Notation", server, {
     documentSelector: [{ language: "star" }],
+    initializationOptions: { pictures: true },
   });
   try {
     await client.start();

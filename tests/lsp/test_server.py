@@ -1,7 +1,10 @@
 """`starnote lsp`, driven over its standard input and output as an editor drives it."""
 
 import random
+import re
 import sys
+from base64 import b64decode
+from xml.etree import ElementTree
 
 import pytest
 
@@ -144,6 +147,19 @@ def test_hovering_shows_the_board_after_the_move(each_editor):
         " 2                        B   B",
         " 1                          o",
     ]
+
+
+def test_an_editor_that_asks_for_pictures_gets_the_board_as_one():
+    with Editor(pictures=True) as editor:
+        answer = editor.ask("hover", position=open_at(editor, "1. k3-m5 o15-m13 2. m1-|i5"))
+    heading, encoded = re.fullmatch(
+        r"(.*)\n\n!\[.*\]\(data:image/svg\+xml;base64,(.*)\)", answer["contents"]["value"]
+    ).groups()
+    assert heading == "Round 2: Blue plays m1-k3-i5"
+    picture = ElementTree.fromstring(b64decode(encoded))
+    assert int(picture.get("height")) < 250
+    assert [*picture.itertext()].count("B") == 10
+    assert len(picture.findall("{*}polyline")) == 2
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,7 @@ class Server(LanguageServer):
         super().__init__("starnote", __version__, protocol_cls=_Protocol)
         self.documents: dict[str, Document] = {}
         self.colourings: dict[str, colouring.Colouring] = {}
+        self.wants_pictures = False
         self.was_shut_down = False
 
     def document(self, params: Any) -> Document:
@@ -63,6 +64,13 @@ def serve(stdin: BinaryIO, stdout: BinaryIO) -> bool:
     """Answer an editor until it leaves. Returns whether it asked to shut down first."""
     _server.start_io(stdin, stdout)
     return _server.was_shut_down
+
+
+@_server.feature(types.INITIALIZE)
+def _initialize(ls: Server, params: types.InitializeParams) -> None:
+    # The protocol has no capability that says whether an editor can show an image.
+    options = params.initialization_options
+    ls.wants_pictures = isinstance(options, dict) and options.get("pictures") is True
 
 
 @_server.feature(types.SHUTDOWN)
@@ -119,8 +127,10 @@ def _format(ls: Server, params: types.DocumentFormattingParams) -> list[types.Te
 
 @_server.feature(types.TEXT_DOCUMENT_HOVER)
 def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
-    markdown = types.MarkupKind.Markdown in (ls.supports("hover.content_format") or ())
-    return hover(ls.document(params), params.position, markdown=markdown)
+    document = ls.document(params)
+    if types.MarkupKind.Markdown not in (ls.supports("hover.content_format") or ()):
+        return hover(document, params.position, "plain")
+    return hover(document, params.position, "picture" if ls.wants_pictures else "markdown")
 
 
 @_server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(completion.TRIGGERS))

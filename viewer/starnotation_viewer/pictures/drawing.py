@@ -52,6 +52,17 @@ class Label(NamedTuple):
 Shape = Disc | Path | Label
 
 
+class Area(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+# The board and its coordinates, without the captions above and below.
+BOARD_AREA = Area(0, 46, WIDTH, 596)
+
+
 def point(x: int, row: int) -> Point:
     return WIDTH / 2 + (x - 12) * _PITCH / 2, _TOP + (16 - row) * _PITCH * math.sqrt(3) / 2
 

@@ -34,20 +34,31 @@ def svg_of_position(position: Position, move: Move | None = None) -> str:
     )
 
 
+def svg_thumbnail(position: Position, move: Move | None, height: int) -> str:
+    """Draw the board `height` pixels high, without the captions, which would be too small."""
+    shapes = [*drawing.background(), *drawing.board_shapes(Scene.of_move(position, move))]
+    area = drawing.BOARD_AREA
+    return document(shapes, "The board", (round(height * area.width / area.height), height), area)
+
+
 def document(
     shapes: Iterable[Shape],
     title: str,
     size: tuple[int, int] = (drawing.WIDTH, drawing.HEIGHT),
+    area: drawing.Area | None = None,
     paper: str = drawing.PAPER,
 ) -> str:
+    """Write a picture of this size. With `area`, only that part of the drawing fills it."""
     width, height = size
+    area = area or drawing.Area(0, 0, width, height)
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-            f'viewBox="0 0 {width} {height}" role="img" font-family="system-ui, sans-serif" '
+            f'viewBox="{" ".join(map(str, area))}" role="img" font-family="system-ui, sans-serif" '
             'text-anchor="middle" stroke-linejoin="round" stroke-linecap="round">',
             f"<title>{escape(title)}</title>",
-            f'<rect width="{width}" height="{height}" fill="{paper}"/>',
+            f'<rect width="{area.left + area.width}" height="{area.top + area.height}" '
+            f'fill="{paper}"/>',
             *map(_element, shapes),
             "</svg>\n",
         ]
