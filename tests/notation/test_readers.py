@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from starnotation import check, parse_games, to_json, to_text
 from starnotation.notation import boundaries, split
+from starnotation.notation.source import Window
 from strategies import damaged, records, seeded
 from support import OPENING, each_valid_sample, sample
 
@@ -83,3 +84,10 @@ def test_a_change_to_one_game_reaches_no_other():
     assert ("mine" in to_text(verdict), "mine" in to_text(check(other))) == (True, False)
     assert to_json(verdict)["moves"][0]["comments"] == ["mine"]
     assert [move.comments for move in one.moves] == [["mine"], [], [], []]
+
+
+def test_an_unclosed_comment_does_not_make_the_reader_hold_the_rest_of_the_file():
+    blocks = iter(["1. k3-m5 {oops\n\n", *[f'[Round "{n}"]\n{OPENING}*\n\n' for n in range(9000)]])
+    first = next(split.split_games(Window(blocks), ""))
+    assert [problem.code for problem in first.problems] == ["unclosed-comment"]
+    assert len([*blocks]) > 8000

@@ -19,8 +19,14 @@ def comment_end(window: Window, opening: int) -> int | None:
         if found := _COMMENT.match(text, opening):
             return None if _holds_a_loose_tag_line(text, *found.span()) else found.end()
         size = len(text) - opening
-        if size > MAX_BYTES or _BRACE.search(text, opening + 1) or not window.more(size):
+        if size > MAX_BYTES or not _may_close_later(text, opening) or not window.more(size):
             return None
+
+
+def _may_close_later(text: str, opening: int) -> bool:
+    """False if a brace or a line of tags already rules it out, so that no more need be read."""
+    whole_lines = text[opening + 1 : text.rfind("\n") + 1]
+    return not _BRACE.search(text, opening + 1) and bool(_COMMENT.match(f"{{{whole_lines}}}"))
 
 
 def _holds_a_loose_tag_line(text: str, start: int, end: int) -> bool:
