@@ -111,6 +111,17 @@ def test_a_repair_is_a_quick_fix_that_does_what_the_command_does(each_editor):
     assert fixes(editor, position, only=["refactor"]) == {}
 
 
+def test_a_selection_offers_the_repair_of_a_move_after_games_with_warnings(editor):
+    warned = "1. k3-m5 o15-m13 2. m1-i5 *\n\n"
+    slip = sample("broken/slip").partition("\n")[2]
+    editor.open(f"{warned * 5}Blue: Window seat\n{slip}")
+    whole = editor.range(0, len(editor.text))
+    actions = editor.ask("codeAction", range=whole, context={"diagnostics": []})
+    titles = [action["title"] for action in actions]
+    assert titles.count("Write m1-k3-i5") == 5
+    assert titles[-1] == "Repair the game: l10-j12-m14 becomes l10-j12-l14, and 1 more change"
+
+
 @pytest.mark.parametrize(
     "text",
     [

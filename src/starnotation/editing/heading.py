@@ -10,12 +10,16 @@ from starnotation.notation.source import Places
 from starnotation.notation.spelling import fold
 from starnotation.problems.problem import Span
 from starnotation.record.game import Game
+from starnotation.record.tag_names import ending_mentioned_in
 from starnotation.rules.board import COLOURS
 
+NAME_IN_PROSE = "a player named outside a tag"
 _COLOUR = "|".join(COLOURS)
 _GAP = ' \t,;"'
-# A colour and then a sign, or the end of a spreadsheet's cell. A comma and a space are just prose.
+# A colour followed by `:`, `=`, ` - ` or a cell separator. A comma and a space are just prose.
 _LABEL = re.compile(rf'(?i)(?<![^{_GAP}])({_COLOUR})(?: *[:=]| +- |"?(?:[;\t]|,(?! )))')
+# These start another field, as in `Blue: Ann   Date: 3 May`.
+_OTHER_FIELD = re.compile(r"[:=;\t]|  ")
 _VERSUS = re.compile(r"(?i)\s+(?:vs?\.?|versus|[-/|])\Z")
 
 
@@ -66,9 +70,11 @@ def _name(text: str, *, is_quoted: bool) -> str:
 
 
 def _is_name(text: str) -> bool:
-    """False for an empty form, and for the other cells of a header row such as `Blue;Coral`."""
+    """Return false for a blank such as `____`, a score, a header row's cells, or `resigned`."""
+    has_letter = re.search(r"[^\W\d_]", text)
     is_colour = re.match(rf"(?i)(?:{_COLOUR})\s*(?:[,;]|\Z)", text)
-    return bool(re.search(r"[^\W_]", text)) and not is_colour and not re.search("[;\t]", text)
+    is_other = is_colour or _OTHER_FIELD.search(fold(text)) or ending_mentioned_in(text)
+    return bool(has_letter) and not is_other
 
 
 def move_to_tags(game: Game, lines: list[PlayerLine]) -> None:

@@ -9,7 +9,7 @@ from functools import partial
 from starnotation.checking import seating
 from starnotation.checking.check import check, verdict_of
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.heading import move_to_tags, player_lines
+from starnotation.editing.heading import NAME_IN_PROSE, move_to_tags, player_lines
 from starnotation.editing.repair_search import MAX_EDITS
 from starnotation.editing.repairer import Change, Repairer, endings_for
 from starnotation.editing.tidy import tidy, to_text
@@ -21,7 +21,6 @@ from starnotation.rules import board, results
 from starnotation.rules.outcome import Ending
 
 _MIN_MOVES_GAINED_BY_SEATING = 8
-_NAME_IN_PROSE = "a player named outside a tag"
 _LOSES = "(?:has )?(?:resign|g[ai]ves? up|conced|los[et]|forfeit)"
 
 
@@ -79,7 +78,7 @@ def repair_with_tags(verdict: Verdict, supply_tags: Callable[[Game], None]) -> R
     if outcome.valid:
         move_to_tags(outcome.game, lines)
         outcome.changes[:0] = [
-            Change(line.span, f"{line.text} becomes {_tags_text(line.players)}", _NAME_IN_PROSE)
+            Change(line.span, f"{line.text} becomes {_tags_text(line.players)}", NAME_IN_PROSE)
             for line in lines
         ]
     return outcome

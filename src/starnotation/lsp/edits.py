@@ -1,9 +1,11 @@
 """The edits that the server offers: formatting and quick fixes. The editor applies them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from lsprotocol import types
 
+from starnotation.editing.heading import NAME_IN_PROSE
 from starnotation.editing.repair import Repair, repair
 from starnotation.lsp.columns import as_read
 from starnotation.lsp.diagnostics import diagnostic
@@ -15,7 +17,7 @@ from starnotation.rewriting.in_memory import formatted_text, repaired_text
 from starnotation.rewriting.record_file import Refused
 
 # A selection can cover a whole archive, and a repair can take seconds.
-_MAX_SECTIONS_FIXED = 3
+_MAX_SUGGESTIONS, _MAX_SECTIONS_REPAIRED = 50, 3
 
 
 def formatting(document: Document) -> list[types.TextEdit]:
@@ -33,16 +35,23 @@ def quick_fixes(
 ) -> Iterator[types.CodeAction]:
     """Yield the suggestions for problems on these lines, then the repairs of their games."""
     indexes = range(document.index_at(lines[0]), document.index_at(lines[-1]) + 1)
-    troubled = [index for index in indexes if document.sections[index].problem_count]
-    for index in troubled[:_MAX_SECTIONS_FIXED]:
-        section = document.sections[index]
+    sections = (document.sections[index] for index in indexes)
+    yield from islice(_suggestions(document, sections, lines), _MAX_SUGGESTIONS)
+    if with_repairs:
+        invalid = (index for index in indexes if document.sections[index].errors)
+        for index in islice(invalid, _MAX_SECTIONS_REPAIRED):
+            yield from _repair_actions(document, index)
+
+
+def _suggestions(
+    document: Document, sections: Iterable[Section], lines: range
+) -> Iterator[types.CodeAction]:
+    for section in sections:
         for problem in (problem for game in section.games for problem in game.verdict.problems):
             if problem.suggestion and problem.line - 1 + section.shift in lines:
                 shown = diagnostic(section, problem)
                 edit = types.TextEdit(shown.range, problem.suggestion)
                 yield _action(document, f"Write {problem.suggestion}", edit, [shown], True)
-        if with_repairs and section.errors:
-            yield from _repair_actions(document, index)
 
 
 def _repairs(section: Section) -> list[Repair]:
@@ -69,7 +78,8 @@ def _repair_actions(document: Document, index: int) -> Iterator[types.CodeAction
 
 
 def _title(outcome: Repair) -> str:
-    first, *others = outcome.changes
+    """Name the first change to a move, since that is what the user asks about."""
+    first, *others = sorted(outcome.changes, key=lambda change: change.slip == NAME_IN_PROSE)
     title = f"Repair the game: {first.change}"
     if others:
         title += f", and {counted(len(others), 'more change')}"
