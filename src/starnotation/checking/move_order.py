@@ -27,8 +27,8 @@ def reordered(routes: Sequence[Names], moved: Moved) -> list[Names]:
     return result
 
 
-def reach(position: Position) -> int:
-    """Return how many moves a reordering can span. It is illegal, if at all, within those."""
+def max_span(position: Position) -> int:
+    """Return how many moves a reordering can span. A wrong order fails within that many moves."""
     return 2 * len(position.rules.seats)
 
 
@@ -53,7 +53,10 @@ def _exchanged(at: int, count: int, distance: int) -> Moved:
 
 
 def _in_turn_order(position: Position, routes: Sequence[Names], at: int) -> Moved:
-    """Sort the fewest moves that will do by whose piece each starts on."""
+    """Put the shortest possible run of moves in turn order, by the owner of each moved piece.
+
+    Returns () if there is no such run, or if the first move is already in its place.
+    """
     seats, turns = len(position.rules.seats), []
     for route in routes:
         cell = position.cells[board.NUMBERS[route[0]]] if route and route[0] in board.NUMBERS else 0

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from starnotation.checking.move_order import Names, reach, reordered, reorderings
+from starnotation.checking.move_order import Names, max_span, reordered, reorderings
 from starnotation.notation.look_alikes import holes_like
 from starnotation.rules import board
 from starnotation.rules.legality import judge
@@ -82,7 +82,7 @@ def likely_move(
 ) -> Move | None:
     """Return the correction of move `index` after which the most moves replay, if one clearly wins.
 
-    There is none if as many replay with the moves in another order, since it may then be no typo.
+    Returns None if another order of the moves does as well, since the order may be the mistake.
     """
     position, later = position_at(index), routes[index + 1 :]
     ranked = [
@@ -93,7 +93,7 @@ def likely_move(
     if not ranked or ranked[0][0] < min(len(later), _MIN_LATER_MOVES):
         return None
     rivals = [count for count, _ in ranked[1:]]
-    for at in range(max(0, index + 1 - reach(position)), index + 1):
+    for at in range(max(0, index + 1 - max_span(position)), index + 1):
         start = position_at(at)
         for _, moved in reorderings(start, routes, at):
             rivals.append(at + _legal_count(start, reordered(routes, moved)[at:]) - index - 1)

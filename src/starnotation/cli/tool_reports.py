@@ -27,6 +27,6 @@ def github_line(file: str, problem: Problem) -> str:
     listed = ",".join(
         f"{name}={str(value).translate(_PROPERTY_ESCAPES)}" for name, value in properties.items()
     )
-    # A job's log shows only the message, so that has the place too.
+    # A job's log shows only the message, so the message repeats the file, line and column.
     message = "\n".join([concise_line(file, problem), *map(one_line, advice_for(problem))])
     return one_line(f"::{problem.severity} {listed}::{message.translate(_MESSAGE_ESCAPES)}")

@@ -258,7 +258,7 @@ class RepairSearch:
     def _reorderings(self, trial: Trial, fixed: set[int]) -> Iterator[tuple[tuple[Edit, ...], int]]:
         """Yield plans that reorder the moves around the failure, except those that are `fixed`."""
         here = trial.reached
-        for at in range(max(0, here + 1 - move_order.reach(trial.last_position)), here + 1):
+        for at in range(max(0, here + 1 - move_order.max_span(trial.last_position)), here + 1):
             for one in move_order.reorderings(trial.before[at], self._routes, at):
                 if one.moved[-1][0] >= here and fixed.isdisjoint(index for index, _ in one.moved):
                     yield tuple(sorted((*trial.edits, reordering_edit(one)))), at

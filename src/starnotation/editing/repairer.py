@@ -209,7 +209,8 @@ class Repairer:
             del moves[edit.at]
         elif edit.kind in (MISSING_MOVE, MISSING_ROUND):
             comment = f"repair: this move was left out{caveat}"
-            if edit.at and (sign := self._readable.detached_query(before := written[edit.at - 1])):
+            before = written[edit.at - 1] if edit.at else None
+            if before and (sign := self._readable.separate_question_mark(before)):
                 comment, before.mark = f"repair: typed as {sign}{caveat}", None
             moves.insert(edit.at, WrittenMove(edit.names, comments=[comment], span=near.span))
         elif edit.kind == DUPLICATE_MOVE:

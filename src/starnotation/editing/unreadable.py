@@ -17,10 +17,10 @@ from starnotation.rules import board
 
 _MAX_UNREADABLE_MOVES = 400
 _GAP = r'[\s,;"]'
-_NO_WORD = r"(?:[?_.…~x-]+|illegible|unreadable|unclear|unknown|smudged|missing|blank|n/a)\??"
+_UNKNOWN = r"(?:[?_.…~x-]+|illegible|unreadable|unclear|unknown|smudged|missing|blank|n/a)\??"
 # What people write in place of a move that they cannot read.
 _ILLEGIBLE = re.compile(
-    rf"(?i)(?:\({_NO_WORD}\)|\[{_NO_WORD}\]|<{_NO_WORD}>|{_NO_WORD})(?={_GAP}|[(){{]|\Z)"
+    rf"(?i)(?:\({_UNKNOWN}\)|\[{_UNKNOWN}\]|<{_UNKNOWN}>|{_UNKNOWN})(?={_GAP}|[(){{]|\Z)"
 )
 _ROUND_NUMBER = re.compile(rf"[0-9]+[.)…\s,;]*{_GAP}*")
 _WORD = re.compile(r'[^\s,;"(){}]+')
@@ -44,8 +44,8 @@ class ReadableGame:
     def as_typed(self, move: WrittenMove) -> str:
         return self._typed[move.span[:2]][0] if self.is_stand_in(move) else str(move)
 
-    def detached_query(self, move: WrittenMove) -> str | None:
-        """Return the move's mark if it is a `?` or `??` that stands apart, like a move itself."""
+    def separate_question_mark(self, move: WrittenMove) -> str | None:
+        """Return the move's `?` or `??` if it follows a gap, and so may be an illegible move."""
         source = self.game.source
         if move.mark not in ("?", "??") or source.format != "text" or not move.span.length:
             return None

@@ -25,8 +25,9 @@ _TYPE_OF = {
 _TAG_PARTS = re.compile(rf"\[\s*({TAG_NAME})\s*(.*)\]")
 _PART_ON_A_LINE = re.compile(r"\S(?:.*\S)?")
 
-# The protocol has five numbers for a token, of which the first is the number of lines since the
-# token before. A block is that number for a section's first token, and all its other numbers.
+# The protocol encodes a token as five integers, of which the first is its line offset from the
+# previous token. A block holds a section's tokens as its very first integer and a list of the rest.
+# The first is kept apart because only it changes when the section moves.
 _Block = tuple[int, list[int]]
 
 
@@ -57,7 +58,8 @@ class Colouring:
 
 def tokens_in_range(document: Document, where: types.Range) -> types.SemanticTokens:
     """Return the tokens of every game that the range touches."""
-    first, last = document.index_at(where.start.line), document.index_at(where.end.line)
+    first = document.section_index_at(where.start.line)
+    last = document.section_index_at(where.end.line)
     return types.SemanticTokens(_numbers(_blocks(document.sections[first : last + 1])))
 
 
@@ -80,7 +82,7 @@ def _size(blocks: list[_Block]) -> int:
 
 
 def _encoded(section: Section) -> tuple[int, int, list[int]]:
-    """Return the rows of a section's first and last tokens, and its numbers but the first."""
+    """Return the rows of a section's first and last tokens, and the list for its block."""
     numbers: list[int] = []
     last_row = last_character = 0
     for game in section.games:
@@ -96,7 +98,7 @@ def _encoded(section: Section) -> tuple[int, int, list[int]]:
 
 
 def _coloured(game: CheckedGame) -> Iterator[tuple[int, int, int]]:
-    """Yield the start, end and type of each token. None spans lines, which few editors allow."""
+    """Yield each token's start, end and type. Most editors need tokens split at line ends."""
     text = game.text
     for start, end, kind in tokens_of(text):
         if kind == "TAG" and (tag := _TAG_PARTS.match(text.strict or "", start, end)):

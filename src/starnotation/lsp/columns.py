@@ -15,7 +15,7 @@ def split_lines(text: str) -> list[str]:
     return [*_LINE.findall(text, 0, end), text[end:]]
 
 
-def as_read(lines: list[str]) -> str:
+def parser_text(lines: list[str]) -> str:
     """Join lines into the text that the parser would get from a file."""
     text = "".join(lines)
     if "\r" not in text and text.isascii():
@@ -24,7 +24,7 @@ def as_read(lines: list[str]) -> str:
     return UNDECODED.sub("\ufffd", text)
 
 
-def marks_before(line: str) -> int:
+def leading_bom_count(line: str) -> int:
     """Count the byte-order marks that start a line. The parser's columns leave them out."""
     return len(line) - len(line.lstrip(BOM))
 

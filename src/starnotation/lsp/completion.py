@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from starnotation.checking.check import start_of
 from starnotation.checking.position_at import position_at
-from starnotation.lsp.columns import as_read
+from starnotation.lsp.columns import parser_text
 from starnotation.lsp.document import Document
 from starnotation.notation.escapes import write_tag_value
 from starnotation.notation.lenient.wide import fold
@@ -36,7 +36,8 @@ _REST_OF_VALUE = re.compile(r'(?:[^"\\\r\n]|\\.)*(?=" *\])')
 _START_OF_MOVE = re.compile(r"(?:[A-Za-z][A-Za-z0-9-]*)?\Z")
 _REST_OF_MOVE = re.compile(r"[A-Za-z0-9-]*")
 _LONGEST_MOVE = 256
-_ANY_MOVE = "k3-m5"
+# These replace the half-typed text, so that the parser can tell which game it belongs to.
+_PLACEHOLDER_MOVE, _PLACEHOLDER_TAG = "k3-m5", '[Typing ""]'
 _Kind = types.CompletionItemKind
 
 
@@ -82,13 +83,13 @@ def completions(
 
 
 def _is_in_comment(document: Document, line: int, index: int) -> bool:
-    section = document.sections[document.index_at(line)]
+    section = document.sections[document.section_index_at(line)]
     row = line - section.first_line
     if found := section.game_at(row, index):
         tokens, offset = tokens_of(found[0].text), found[1]
     else:  # a new file may hold nothing but a comment so far
-        tokens = strict_tokens(as_read(section.lines))
-        offset = len(as_read(section.lines[:row])) + index
+        tokens = strict_tokens(parser_text(section.lines))
+        offset = len(parser_text(section.lines[:row])) + index
     return any(kind == "COMMENT" and start < offset < end for start, end, kind in tokens)
 
 
@@ -97,8 +98,8 @@ def _last_game(document: Document, line: int, typed: str, ending: str) -> GameTe
 
     Half-typed text can be taken for prose or for part of another game. `ending` completes it.
     """
-    first = document.sections[max(0, document.index_at(line) - 1)].first_line
-    return games_in(as_read([*document.lines[first:line], typed]) + ending)[-1]
+    first = document.sections[max(0, document.section_index_at(line) - 1)].first_line
+    return games_in(parser_text([*document.lines[first:line], typed]) + ending)[-1]
 
 
 def _moves(document: Document, line: int, index: int) -> Iterator[_Choice]:
@@ -109,10 +110,10 @@ def _moves(document: Document, line: int, index: int) -> Iterator[_Choice]:
     start, end = typed.start(), rest.end()
     # The opening quote of a spreadsheet's cell needs a closing one.
     before = document.lines[line][:start]
-    ending = _ANY_MOVE + '"' * (text.count('"', 0, start) % 2)
+    ending = _PLACEHOLDER_MOVE + '"' * (text.count('"', 0, start) % 2)
     game = _last_game(document, line, before, ending)
     offset = len(game.source.text) - len(ending)
-    if Token(offset, offset + len(_ANY_MOVE), "ROUTE") not in tokens_of(game):
+    if Token(offset, offset + len(_PLACEHOLDER_MOVE), "ROUTE") not in tokens_of(game):
         return
     if not (position := position_at(game, start_of(parse(game)), offset)):
         return
@@ -125,10 +126,10 @@ def _moves(document: Document, line: int, index: int) -> Iterator[_Choice]:
 
 def _game_around(document: Document, line: int) -> Game:
     """Return a game with the tags above and below a line on which a tag is being typed."""
-    above = parse(_last_game(document, line, "", '[Typing ""]')).tag_list[:-1]
-    section = document.sections[document.index_at(line)]
-    below = as_read(section.lines[line - section.first_line + 1 :])
-    return Game([*above, *parse(games_in(f'[Typing ""]\n{below}')[0]).tag_list[1:]])
+    above = parse(_last_game(document, line, "", _PLACEHOLDER_TAG)).tag_list[:-1]
+    section = document.sections[document.section_index_at(line)]
+    below = parser_text(section.lines[line - section.first_line + 1 :])
+    return Game([*above, *parse(games_in(f"{_PLACEHOLDER_TAG}\n{below}")[0]).tag_list[1:]])
 
 
 def _all_tags(document: Document) -> Iterator[Tag]:

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from starnotation.lsp.columns import as_read
+from starnotation.lsp.columns import parser_text
 from starnotation.lsp.document import Document
 from starnotation.lsp.section import Section
 from starnotation.notation.split import games_in
@@ -20,10 +20,10 @@ def diagnostics(document: Document) -> list[types.Diagnostic]:
     """Return every error, and the warnings of the games nearest to the last edit."""
     sections = document.sections
     if not any(section.games for section in sections):
-        text = as_read(document.lines)
+        text = parser_text(document.lines)
         problems = games_in(text)[0].problems if text.strip() else []
         return [diagnostic(sections[0], problem) for problem in problems]
-    edited = sections[document.index_at(document.last_edited_line)].first_line
+    edited = sections[document.section_index_at(document.last_edited_line)].first_line
     troubled = [section for section in sections if section.problem_count]
     shown: list[types.Diagnostic] = []
     room, hidden = MAX_WARNINGS, 0

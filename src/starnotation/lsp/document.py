@@ -8,7 +8,7 @@ from operator import attrgetter, ne
 
 from lsprotocol import types
 
-from starnotation.lsp.columns import Columns, as_read, split_lines
+from starnotation.lsp.columns import Columns, parser_text, split_lines
 from starnotation.lsp.section import Section
 from starnotation.notation.boundaries import next_game
 from starnotation.notation.source import GameText, Window
@@ -30,7 +30,7 @@ class Document:
         self.last_edited_line = 0
         self.replace(None, text)
 
-    def index_at(self, line: int) -> int:
+    def section_index_at(self, line: int) -> int:
         """Return the index of the section that has this line."""
         return bisect_right(self.sections, line, key=_FIRST_LINE) - 1
 
@@ -64,7 +64,8 @@ class Document:
     def _replace_lines(self, start: int, stop: int, lines: list[str]) -> None:
         self.lines[start:stop] = lines
         self.last_edited_line = start
-        sections, first, last = self.sections, self.index_at(start), self.index_at(stop - 1)
+        sections = self.sections
+        first, last = self.section_index_at(start), self.section_index_at(stop - 1)
         removed = sections[first + 1 : last + 1]
         del sections[first + 1 : last + 1]
         if added := len(lines) - (stop - start):
@@ -80,16 +81,17 @@ class Document:
         for line in opened:
             self._split(line, line + 1, [])
         if added:
-            for line in [one.first_line for one in sections if one.names_lines and one.shift]:
+            outdated = [one for one in sections if one.quotes_a_line_number and one.shift]
+            for line in [one.first_line for one in outdated]:
                 self._split(line, line + 1, [])
 
     def _split(self, start: int, stop: int, removed: list[Section]) -> None:
-        """Split these lines into games again, and go on until a game starts where one did."""
+        """Split from these lines on, until a new section starts on the same line as an old one."""
         sections = self.sections
-        first, end = max(0, self.index_at(start) - _SECTIONS_BEFORE_AN_EDIT), len(sections)
+        first, end = max(0, self.section_index_at(start) - _SECTIONS_BEFORE_AN_EDIT), len(sections)
         new = []
         for section in self._sections_from(sections[first].first_line):
-            index = self.index_at(section.first_line)
+            index = self.section_index_at(section.first_line)
             if section.first_line >= stop and sections[index].first_line == section.first_line:
                 end = index
                 break
@@ -102,13 +104,13 @@ class Document:
             if old[section.key]:
                 same = old[section.key].popleft()
                 same.first_line = section.first_line
-                if not (same.shift and same.names_lines):
+                if not (same.shift and same.quotes_a_line_number):
                     new[index] = same
         sections[first:end] = new
 
     def _sections_from(self, line: int) -> Iterator[Section]:
         starts = range(line, len(self.lines), _LINES_IN_A_BLOCK)
-        window = Window(as_read(self.lines[at : at + _LINES_IN_A_BLOCK]) for at in starts)
+        window = Window(parser_text(self.lines[at : at + _LINES_IN_A_BLOCK]) for at in starts)
         window.line = line + 1
         texts: list[GameText] = []
         while window.reaches(window.start):
@@ -121,7 +123,10 @@ class Document:
 
 
 def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
-    """Count the equal items at the start and at the end, leaving at least one of each between."""
+    """Return the lengths of the common prefix and suffix.
+
+    They are shortened if need be, so that each sequence has at least one item between them.
+    """
     most = max(0, min(len(old), len(new)) - 1)
     first = next(compress(range(most), map(ne, old, new)), most)
     most -= first

@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from starnotation.editing.heading import NAME_IN_PROSE
 from starnotation.editing.repair import Repair, repair
-from starnotation.lsp.columns import as_read
+from starnotation.lsp.columns import parser_text
 from starnotation.lsp.diagnostics import diagnostic
 from starnotation.lsp.document import Document
 from starnotation.lsp.section import Section
@@ -34,7 +34,7 @@ def quick_fixes(
     document: Document, lines: range, *, with_repairs: bool
 ) -> Iterator[types.CodeAction]:
     """Yield the suggestions for problems on these lines, then the repairs of their games."""
-    indexes = range(document.index_at(lines[0]), document.index_at(lines[-1]) + 1)
+    indexes = range(document.section_index_at(lines[0]), document.section_index_at(lines[-1]) + 1)
     sections = (document.sections[index] for index in indexes)
     yield from islice(_suggestions(document, sections, lines), _MAX_SUGGESTIONS)
     if with_repairs:
@@ -60,7 +60,7 @@ def _repairs(section: Section) -> list[Repair]:
 
 def _repair_actions(document: Document, index: int) -> Iterator[types.CodeAction]:
     section = document.sections[index]
-    before = as_read(document.sections[index - 1].lines) if index else ""
+    before = parser_text(document.sections[index - 1].lines) if index else ""
     for game, outcome in zip(section.games, section.cached(_repairs), strict=True):
         earlier, before = before, game.text.source.text
         if not outcome.changes:

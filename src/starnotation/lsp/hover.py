@@ -22,7 +22,7 @@ _PICTURE_HEIGHT = 210
 
 def hover(document: Document, where: types.Position, style: Style) -> types.Hover | None:
     line, index = document.locate(where)
-    section = document.sections[document.index_at(line)]
+    section = document.sections[document.section_index_at(line)]
     if not (found := section.game_at(line - section.first_line, index)):
         return None
     game, offset = found

@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
-from starnotation.lsp.columns import Columns, marks_before
+from starnotation.lsp.columns import Columns, leading_bom_count
 from starnotation.notation.lenient.wide import fold
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText, Places
@@ -31,8 +31,8 @@ class CheckedGame:
 class Section:
     """Usually one game, but more if games share a line, and none in a file without games.
 
-    `first_line` counts from 0, and follows the edits above the section. The spans in its games do
-    not: they are those of the time when it was read. `range` makes up for the difference.
+    `first_line` counts from 0, and is updated when lines are added or removed above it. Spans keep
+    the line numbers that they had when parsed, and `Section.range` converts them to current ones.
     """
 
     def __init__(
@@ -41,7 +41,8 @@ class Section:
         self.first_line = self._first_line_as_read = first_line
         self.lines, self.columns = lines, columns
         self.games = [*map(CheckedGame, texts)]
-        # Where these end depends on a closing brace or quote, which may be many games away.
+        # An edit many games later can close a comment or a quote. Before parsing, the only
+        # problems that a text can have are `unclosed-comment` and `too-large`.
         self.has_open_comment = any(text.problems for text in texts)
         self.has_open_quote = any(fold(text.source.text).count('"') % 2 for text in texts)
         self._results: dict[object, Any] = {}
@@ -58,13 +59,13 @@ class Section:
 
     @cached_property
     def errors(self) -> list[Problem]:
-        """Quicker than the verdicts' `problems`, which words every warning too."""
+        """This is faster than `Verdict.problems`, which also builds each warning's message."""
         found = (one for game in self.games for one in game.verdict.found)
         return [one for one in found if isinstance(one, Problem) and one.severity == "error"]
 
     @cached_property
-    def names_lines(self) -> bool:
-        """Whether a message has a line number in its words, which moving would make wrong."""
+    def quotes_a_line_number(self) -> bool:
+        """Whether an error's message has a line number, which is wrong once the section moves."""
         return any(_LINE_NUMBER.search(error.message) for error in self.errors)
 
     @property
@@ -84,7 +85,7 @@ class Section:
 
     def character(self, row: int, column: int) -> int:
         line = self.lines[row] if row < len(self.lines) else ""
-        return self.columns.width(line[: marks_before(line) + column - 1].rstrip("\r\n"))
+        return self.columns.width(line[: leading_bom_count(line) + column - 1].rstrip("\r\n"))
 
     def position(self, line: int, column: int) -> types.Position:
         row = max(0, self.row(line))
@@ -95,7 +96,7 @@ class Section:
 
     def game_at(self, row: int, index: int) -> tuple[CheckedGame, int] | None:
         """Return the game at an index into one of the lines, and the offset into its text."""
-        column = max(0, index - marks_before(self.lines[row])) + 1
+        column = max(0, index - leading_bom_count(self.lines[row])) + 1
         place = Span(self._first_line_as_read + row + 1, column)
         for game in reversed(self.games):
             source = game.text.source

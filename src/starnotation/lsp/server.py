@@ -21,7 +21,7 @@ from starnotation.version import __version__
 class _Protocol(LanguageServerProtocol):
     """Leaves edits to `Document`.
 
-    pygls would copy the whole text for each, and also ends lines at characters such as U+2028.
+    pygls copies the whole text on every edit, and treats characters such as U+2028 as line ends.
     """
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)

@@ -22,7 +22,8 @@ def lsp(
 
     if not sys.stdin:
         raise Failure("standard input is closed")
-    # There is nothing to clean up, and an orderly exit would wait for the thread that reads.
+    # These signals end the process at once. There is nothing to clean up, and a normal exit would
+    # block on the thread that reads standard input.
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"):
         if number := getattr(signal, name, None):
             signal.signal(number, signal.SIG_DFL)
