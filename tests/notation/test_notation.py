@@ -37,6 +37,14 @@ def test_a_game_past_a_limit_is_dropped_and_the_next_is_checked(huge):
     assert after.game.source.line == text.count("\n") + 1
 
 
+@pytest.mark.parametrize("excess", [1, 3])
+@pytest.mark.parametrize("following", ["1. k3-m5 *", "k3-m5 *"])
+def test_a_game_that_passes_the_limit_at_its_very_end_does_not_cost_the_next(excess, following):
+    end = f"}}\n{OPENING}*\n\n"
+    refused, after = verdicts("{".ljust(MAX_BYTES + excess - len(end), "x") + end + following)
+    assert (codes(refused), codes(after), len(after.moves)) == (["too-large"], [], 1)
+
+
 @pytest.mark.parametrize("data", ["", " \n", "Milk and eggs.", "{x}", bytes(range(256)), "[]"])
 def test_a_file_with_no_game(data):
     checked = verdict(data)

@@ -114,7 +114,7 @@ class _Scanner:
         self.tags: dict[str, str] = {}
         self.result: tuple[int, int] | None = None
         self.has_content = False
-        self._end: int | None = None
+        self.end: int | None = None  # where the next game starts, once that is known
         self._looked_ahead_to = self._no_skipping_before = 0
         self._unclosed: list[tuple[int, int]] = []
         self._has_round_number = self._is_cut_short = self._is_after_move = False
@@ -124,7 +124,7 @@ class _Scanner:
         origin = self._start
         self.window.line_end(origin)
         self._begin_line()
-        while (self._end is None or self.offset < self._end) and self.window.reaches(self.offset):
+        while (self.end is None or self.offset < self.end) and self.window.reaches(self.offset):
             self._next_token()
             if self.offset - origin > MAX_BYTES:
                 break
@@ -184,18 +184,18 @@ class _Scanner:
         self._line_start = self.offset
         if self.offset <= self._normaliser.cell_end:
             return
-        if self.moves > 1 and not self.result and self._end is None:
+        if self.moves > 1 and not self.result and self.end is None:
             self._skip_rows_of_moves()
         if self.offset >= self._looked_ahead_to and not self.depth:
             after_moves = self.moves > 0 and not self.result
             context = prose.Context(after_moves, self._is_after_move, self._may_pass())
             ahead = prose.look_ahead(self.window, self.offset, context)
             self._looked_ahead_to = ahead.end + 1
-            self._end = self._end_within(ahead)
+            self.end = self._end_within(ahead)
             if not after_moves or ahead.next == "end":
                 self._normaliser.prose_ends.update(ahead.prose)
         prose_end = self._normaliser.prose_ends.get(self.offset)
-        if prose_end is not None and (self._end is None or self.offset < self._end):
+        if prose_end is not None and (self.end is None or self.offset < self.end):
             self.offset = prose_end
             self._normaliser.add_prose(self._line_start, self.offset)
 
@@ -249,7 +249,7 @@ class _Scanner:
         in_cell = start < self._normaliser.cell_end
         tag = find_tag(window.text, window.folded, start, opens_line=opens_line, in_cell=in_cell)
         if self.moves and (tag or (opens_line and TAG_LINE.match(window.folded, start))):
-            self._end = self.offset = self._line_start if opens_line else start
+            self.end = self.offset = self._line_start if opens_line else start
             return
         self.has_content = True
         if tag:
@@ -276,13 +276,13 @@ class _Scanner:
         self._normaliser.skip_lines(start, resume)
         self.offset = self._line_start = resume
         if is_at_tag or self.moves or self.result or not self.window.reaches(resume):
-            self._end, self._is_cut_short = resume, not self.result
+            self.end, self._is_cut_short = resume, not self.result
 
     def _after_result(self, start: int) -> None:
         """The rest of a result's line is the next game, the end of a cell, or prose."""
         folded, cell_end = self.window.folded, self._normaliser.cell_end
         if start != cell_end and _NEXT_GAME.match(folded, start):
-            self._end = self.offset = start
+            self.end = self.offset = start
         elif folded[start] != '"' or not self._normaliser.add_quote(start, self._line_start):
             limit = cell_end if start < cell_end else len(folded)
             stop = _END_OF_PROSE.search(folded, start + 1, limit)
@@ -398,7 +398,12 @@ def _drop_rest_of_game(scanner: _Scanner) -> None:
     """Advance the scanner's window to the next game, quickly and without holding the text."""
     window, depth, names = scanner.window, scanner.depth, set(scanner.tags)
     has_moves = scanner.moves > 0 or scanner.result is not None
-    window.advance(scanner.offset)
+    window.advance(max(scanner.offset, scanner.end or 0))
+    if scanner.end is not None:
+        return
+    if scanner.result and not window.folded.startswith("{", window.start):
+        _drop_through(window, _END_OF_RESULT_LINE)
+        return
     while window.reaches(window.start + _REACH) or window.reaches(window.start):
         folded, start = window.folded, window.start
         if filler := _FILLER.match(folded, start):
