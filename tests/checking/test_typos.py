@@ -46,13 +46,17 @@ def test_a_chain_may_have_lost_its_start():
     assert corrections(position, "o7-q9") == {"m5-o7-q9": "a dropped start"}
 
 
+def likely_first_move(*routes):
+    return likely_move(lambda _: LADDER, routes, 0)
+
+
 @pytest.mark.parametrize("hole", ["f8", "f10"])
 def test_the_later_moves_decide_between_two_corrections(hole):
     later = [("o9", "q9"), (hole, "h" + hole[1:])]
-    assert str(likely_move(LADDER, ("e9", "f12"), later)) == f"e9-{hole}"
+    assert str(likely_first_move(("e9", "f12"), *later)) == f"e9-{hole}"
 
 
 def test_nothing_is_suggested_on_a_tie_or_if_the_game_still_fails():
-    assert likely_move(LADDER, ("e9", "f12"), [("o9", "q9")]) is None
+    assert likely_first_move(("e9", "f12"), ("o9", "q9")) is None
     assert verdict("1. k3-m7 o15-m13 2. m5-n6").first_error.suggestion == "k3-m5"
     assert verdict("1. k3-m7 o15-m13 2. m5-n6 a5-c5").first_error.suggestion is None
