@@ -93,10 +93,10 @@ def test_every_pair_plays_each_opening_from_both_seats(monkeypatch):
     assert len({(*ends(one)[:6],) for one in found}) == 2
     ours, theirs = (played.data for played in found[2].moves[6:8])
     assert (found[2].game.tags["Coral"], found[2].game.tags["Event"]) == ("steps", "Cup")
-    assert ([*ours], theirs["score"], float(theirs["emt"]) > 0) == (
+    assert ([*ours], [*theirs], theirs["score"]) == (
         ["eval", "win", "emt"],
+        ["depth", "score", "emt"],
         "-12",
-        True,
     )
     assert [line.split()[0] for line in done.stdout.splitlines()[3:6]] == [
         "level:3",
@@ -105,6 +105,13 @@ def test_every_pair_plays_each_opening_from_both_seats(monkeypatch):
     ]
     assert len(pids()) == 1
     assert not any(map(is_running, pids()))
+
+
+def test_the_time_recorded_for_a_move_includes_the_engines_thinking():
+    # This engine sleeps for 2 ms, so the lower bound holds on a machine of any speed.
+    played(small_engine("slow"), "level:1", "--games", 1, "--tag", "MoveLimit=20")
+    times = [float(move.data["emt"]) for move in games()[0].moves if "score" in move.data]
+    assert min(times) >= 0.002
 
 
 def test_the_same_seed_gives_the_same_moves_on_any_number_of_jobs():
