@@ -1,17 +1,19 @@
 """The text that goes with a position, shared by the terminal, the pictures and the web page."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from starnotation.analysis.hints import Hint
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.wording import counted, describe_outcome, listed, shortened
+from starnotation.record.arrows import is_malformed_drawing
 from starnotation.record.game import Game
-from starnotation.record.move_data import MOVE_DATA, without_data
+from starnotation.record.move_data import MOVE_DATA, data_in, without_pairs
+from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
-from starnotation_viewer.review_data import chances_after
 from starnotation_viewer.scene import squatters
 
 
@@ -63,9 +65,34 @@ def ending_text(cursor: Cursor) -> str:
 
 
 def comments_at(cursor: Cursor) -> list[str]:
-    """Return the comments at the cursor, without the review's scores, which the graph shows."""
-    is_scored = cursor.last and chances_after(cursor.last)
-    return without_data(cursor.comments, ("eval", "win")) if is_scored else cursor.comments
+    """Return the comments at the cursor that are for people."""
+    return for_people(cursor.comments)
+
+
+def for_people(comments: Iterable[str]) -> list[str]:
+    """Remove the move data. A malformed arrow or ring stays, so that its author sees it."""
+    return without_pairs(comments, lambda name, value: not is_malformed_drawing(name, value))
+
+
+def clocks_at(cursor: Cursor) -> dict[Seat, str]:
+    """Return each seat's clock after its latest move, or failing that the time the move took."""
+    clocks = {}
+    for _ in cursor.position.rules.seats:
+        if (played := cursor.last) and (clock := _clock_text(data_in(played.comments))):
+            clocks[played.move.seat] = clock
+        cursor = cursor.back()
+    return clocks
+
+
+def _clock_text(data: dict[str, str]) -> str:
+    """Format `[%clk]` as `9:55` and `[%emt]` as `took 1.2 s`. Other values give ""."""
+    for name, prefix in (("clk", ""), ("emt", "took ")):
+        value = data.get(name, "")
+        if found := re.fullmatch(r"(?:0+:0?)?([0-9]{1,3}(?::[0-9]{2}){1,2})(?:\.[0-9]+)?", value):
+            return f"{prefix}{found[1]}"
+        if re.fullmatch(r"[0-9]{1,6}(?:\.[0-9]+)?", value):
+            return f"{prefix}{float(value):.1f} s"
+    return ""
 
 
 def review_summary(reviewed: Game) -> str:
@@ -82,8 +109,8 @@ def variation_text(cursor: Cursor) -> str:
 
 
 def has_comment(played: PlayedMove) -> bool:
-    """Return whether a move's comments hold anything besides move data."""
-    return any(MOVE_DATA.sub("", comment).strip() for comment in played.comments)
+    """Return whether a move's comments hold anything for people to read."""
+    return any(for_people(played.comments))
 
 
 def comment_text(comment: str) -> str:

@@ -1,15 +1,24 @@
 """A description of one picture of the board, independent of how it is drawn."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
 from starnotation.problems.problem import Problem
+from starnotation.record.arrows import Arrow, Ring, drawings_in
 from starnotation.rules import board
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 from starnotation_viewer.review_data import better_move
+
+
+class RoutedArrow(NamedTuple):
+    """An arrow as it is drawn: through each landing of a legal chain, or else straight."""
+
+    colour: str
+    route: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,8 @@ class Scene:
     fault: int | None = None
     squatters: tuple[int, ...] = ()
     better: tuple[int, ...] = ()  # The route that should have been played instead.
+    arrows: tuple[RoutedArrow, ...] = ()
+    rings: tuple[Ring, ...] = ()
 
     @classmethod
     def of_move(cls, position: Position, move: Move | None) -> "Scene":
@@ -39,7 +50,16 @@ class Scene:
         played = cursor.last
         scene = cls.of_move(cursor.position, played.move if played else None)
         better = better_move(played) if played else None
-        return replace(scene, better=better.numbers) if better else scene
+        if better:
+            scene = replace(scene, better=better.numbers)
+        drawings = drawings_in(cursor.comments)
+        if not drawings:
+            return scene
+        return replace(
+            scene,
+            arrows=tuple(_routed(one, cursor) for one in drawings if isinstance(one, Arrow)),
+            rings=tuple(one for one in drawings if isinstance(one, Ring)),
+        )
 
     @classmethod
     def mid_chain(cls, played: PlayedMove, hops: int) -> "Scene":
@@ -54,6 +74,19 @@ class Scene:
         if problem.code == "no-such-hole" or problem.severity == "warning" or not holes:
             return cls(position, holes, squatters=squatters(position))
         return cls(position, holes[:-1], fault=holes[-1], squatters=squatters(position))
+
+
+def _routed(arrow: Arrow, cursor: Cursor) -> RoutedArrow:
+    """Follow the move just made, or a chain that is legal now or was legal before that move."""
+    ends, played = (arrow.start, arrow.end), cursor.last
+    if played and (route := played.move.numbers)[:1] + route[-1:] == ends:
+        return RoutedArrow(arrow.colour, route)
+    for position in (cursor.position, played.before) if played else (cursor.position,):
+        if position.owner(arrow.start) and (
+            chain := position.routes_from(arrow.start).get(arrow.end)
+        ):
+            return RoutedArrow(arrow.colour, chain)
+    return RoutedArrow(arrow.colour, ends)
 
 
 def squatters(position: Position) -> tuple[int, ...]:

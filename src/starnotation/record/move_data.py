@@ -48,9 +48,18 @@ def only_data(comments: Iterable[str]) -> list[str]:
 
 def without_data(comments: Iterable[str], names: Collection[str]) -> list[str]:
     """Remove the pairs with these names, and drop the comments that this leaves empty."""
+    return without_pairs(comments, lambda name, _: name in names)
+
+
+def without_pairs(comments: Iterable[str], is_removed: Callable[[str, str], bool]) -> list[str]:
+    """Like `without_data`, but choose the pairs by a test of their name and value."""
+
+    def replaced(found: re.Match[str]) -> str:
+        return "" if found["name"] and is_removed(found["name"], found["value"] or "") else found[0]
+
     kept = []
     for comment in comments:
-        rest = re.sub(_WITH_SPACE, lambda one: "" if one["name"] in names else one[0], comment)
+        rest = re.sub(_WITH_SPACE, replaced, comment)
         if rest == comment or rest.strip():
             kept.append(rest.strip())
     return kept

@@ -99,9 +99,8 @@ def comments_overlay(state: ViewState, appearance: Appearance, width: int) -> Ov
         for tag in tags
         for line in wrap_text(appearance.safe_text(tag).plain, width - 3)
     ]
-    return _static_overlay(
-        "Comments and tags", [*message_lines(state, appearance, width - 1), Text(), *lines]
-    )
+    comments = message_lines(state, appearance, width - 1, with_data=True)
+    return _static_overlay("Comments and tags", [*comments, Text(), *lines])
 
 
 def games_overlay(

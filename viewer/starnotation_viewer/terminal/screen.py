@@ -183,7 +183,11 @@ def _header(state: ViewState, appearance: Appearance, width: int) -> Text:
 
 
 def message_lines(
-    state: ViewState, appearance: Appearance, width: int, max_lines: int | None = None
+    state: ViewState,
+    appearance: Appearance,
+    width: int,
+    max_lines: int | None = None,
+    with_data: bool = False,
 ) -> list[Text]:
     """Wrap the notice, the problem, the ending and the comments into at most `max_lines`."""
     cursor, error_style = state.cursor, f"bold {palette.FAULT}"
@@ -196,9 +200,8 @@ def message_lines(
         ]
     messages.append((captions.ending_text(cursor), "bold"))
     max_length = None if max_lines is None else max_lines * width
-    comments = " ".join(
-        captions.comment_text(comment[:max_length]) for comment in captions.comments_at(cursor)
-    )
+    shown = cursor.comments if with_data else captions.comments_at(cursor)
+    comments = " ".join(captions.comment_text(comment[:max_length]) for comment in shown)
     lines = [
         Text(f" {line}", style)
         for text, style in (*messages, (comments, ""))

@@ -1,0 +1,93 @@
+"""Arrows and rings, written in comments as in chess: `[%cal Gk3m5,Rm1i5]` and `[%csl Gm9]`.
+
+A pair with a malformed entry draws nothing. It stays in its comment, as text.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from starnotation.record.move_data import data_comment, pairs_in, without_pairs
+from starnotation.rules import board
+
+COLOURS = {"G": "green", "R": "red", "Y": "yellow", "B": "blue"}
+_ENTRY = re.compile(r"([GRYB])([A-Za-z][0-9]+)([A-Za-z][0-9]+)?")
+
+
+class Arrow(NamedTuple):
+    """An arrow between two holes. `colour` is a key of `COLOURS`."""
+
+    colour: str
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        return f"{self.colour}{board.NAMES[self.start]}{board.NAMES[self.end]}"
+
+
+class Ring(NamedTuple):
+    """A ring around a hole. `colour` is a key of `COLOURS`."""
+
+    colour: str
+    hole: int
+
+    def __str__(self) -> str:
+        return f"{self.colour}{board.NAMES[self.hole]}"
+
+
+_KINDS = {"cal": Arrow, "csl": Ring}
+
+
+def parse_drawing(entry: str) -> Arrow | Ring | None:
+    """Parse one entry, such as `Gk3m5` or `Rm9`. Returns None if it is malformed."""
+    if not (found := _ENTRY.fullmatch(entry.strip())):
+        return None
+    names = [name.lower() for name in found.groups()[1:] if name]
+    holes = [board.NUMBERS[name] for name in names if name in board.NUMBERS]
+    if len({*holes}) != len(names):
+        return None
+    return Arrow(found[1], *holes) if len(holes) == 2 else Ring(found[1], holes[0])
+
+
+def drawings_of_pair(name: str, value: str) -> list[Arrow | Ring]:
+    """Return what one `[%name value]` pair draws, which is nothing if it is malformed."""
+    if name not in _KINDS:
+        return []
+    entries = value.split(",")
+    drawings = [one for one in map(parse_drawing, entries) if one and type(one) is _KINDS[name]]
+    return drawings if len(drawings) == len(entries) else []
+
+
+def is_malformed_drawing(name: str, value: str) -> bool:
+    return name in _KINDS and not drawings_of_pair(name, value)
+
+
+def drawings_in(comments: Iterable[str]) -> list[Arrow | Ring]:
+    """Return the arrows and rings of all the pairs in the comments, in order and once each."""
+    pairs = (pair for comment in comments if "[%c" in comment for pair in pairs_in(comment))
+    return [*dict.fromkeys(drawing for pair in pairs for drawing in drawings_of_pair(*pair))]
+
+
+def drawings_comment(drawings: Iterable[Arrow | Ring]) -> str:
+    """Write arrows and rings as the text of a comment, which is "" if there are none."""
+    drawings = [*drawings]
+    values = {
+        name: ",".join(str(drawing) for drawing in drawings if type(drawing) is kind)
+        for name, kind in _KINDS.items()
+    }
+    return data_comment((name, value) for name, value in values.items() if value)
+
+
+def with_drawings(comments: Iterable[str], drawings: Iterable[Arrow | Ring]) -> list[str]:
+    """Return the comments with exactly these arrows and rings. Malformed pairs are kept."""
+    kept = without_pairs(comments, lambda name, value: bool(drawings_of_pair(name, value)))
+    added = drawings_comment(drawings)
+    return [*kept, added] if added else kept
+
+
+def toggled(comments: Iterable[str], drawing: Arrow | Ring) -> list[str]:
+    """Remove an arrow or ring if it is there. Otherwise add it, in place of any on its holes."""
+    comments = [*comments]
+    present = drawings_in(comments)
+    others = [other for other in present if other[1:] != drawing[1:]]
+    return with_drawings(comments, others if drawing in present else [*others, drawing])

@@ -1,0 +1,67 @@
+import pytest
+
+import starnotation
+from starnotation.checking.cursor import Cursor
+from starnotation.record.arrows import drawings_in, parse_drawing, toggled
+from starnotation.rules import board
+from starnotation_viewer import captions
+from starnotation_viewer.scene import Scene
+
+
+def cursor_at(text, made):
+    verdict = starnotation.check(next(iter(starnotation.parse_games(text))))
+    assert verdict.valid
+    return Cursor(verdict, made=made)
+
+
+def arrows_at(text, made):
+    arrows = Scene.at(cursor_at(text, made)).arrows
+    return [colour + "-".join(board.NAMES[hole] for hole in route) for colour, route in arrows]
+
+
+def test_every_pair_is_read_and_a_repeat_is_drawn_once():
+    comments = ["See [%cal Gk3m5, Rm1i5] and [%csl Ym9]", r"[%cal BK3M5,Gk3m5] \[%csl Gm1]"]
+    assert [*map(str, drawings_in(comments))] == ["Gk3m5", "Rm1i5", "Ym9", "Bk3m5"]
+
+
+@pytest.mark.parametrize(
+    "pair", ["cal Gk3", "cal Xk3m5", "cal Gk3k3", "cal Gk3m5,Ga1m5", "csl Gk3m5", "csl Gm9,"]
+)
+def test_a_malformed_pair_draws_nothing_and_is_shown_as_text(pair):
+    cursor = cursor_at(f"1. k3-m5 {{Look [%{pair}] [%csl Rm1] [%emt 0.000]}} *", 1)
+    scene = Scene.at(cursor)
+    assert not scene.arrows
+    assert [*map(str, scene.rings)] == ["Rm1"]
+    assert captions.comments_at(cursor) == [f"Look [%{pair}]"]
+
+
+def test_toggling_adds_recolours_and_removes_but_keeps_other_text():
+    comments = ["Good [%cal Gk3] [%csl Gm9] move"]
+    for entry, expected in [
+        ("Gk3m5", ["[%cal Gk3m5] [%csl Gm9]"]),
+        ("Rk3m5", ["[%cal Rk3m5] [%csl Gm9]"]),
+        ("Gm9", ["[%cal Rk3m5]"]),
+        ("Rk3m5", []),
+    ]:
+        comments = toggled(comments, parse_drawing(entry))
+        assert comments == ["Good [%cal Gk3] move", *expected]
+
+
+def test_an_arrow_follows_a_chain_that_is_legal_now_or_was_before_the_move():
+    text = "{[%cal Gm1m9]} 1. l4-m5 {[%cal Gn2n6]} l14-m13 2. n2-l4-n6 {[%cal Rn2n6,Yp4l4]} *"
+    assert arrows_at(text, 0) == ["Gm1-m9"]
+    assert arrows_at(text, 1) == ["Gn2-l4-n6"]
+    assert arrows_at(text, 2) == []
+    assert arrows_at(text, 3) == ["Rn2-l4-n6", "Yp4-l4"]
+    assert arrows_at("1. l4-m5 l14-m13 2. m5-l6 {[%cal Gn2n6]} *", 3) == ["Gn2-l4-n6"]
+
+
+def test_each_seat_has_the_clock_of_its_latest_move():
+    text = "1. k3-m5 {[%clk 0:09:55]} k15-m13 {[%emt 1.234]} 2. m5-l6 {[%clk 1:00:05.5]} m13-l12 *"
+    assert [captions.clocks_at(cursor_at(text, made)) for made in range(5)] == [
+        {},
+        {"Blue": "9:55"},
+        {"Blue": "9:55", "Coral": "took 1.2 s"},
+        {"Blue": "1:00:05", "Coral": "took 1.2 s"},
+        {"Blue": "1:00:05"},
+    ]
