@@ -3,7 +3,7 @@
 The race solver is used once the sides have passed each other, and alpha-beta search before that.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from starnotation.analysis.evaluation import (
     rotation_to_blue,
 )
 from starnotation.analysis.limits import Limit, SearchBudget
-from starnotation.analysis.race_solver import MAX_BEAM_WIDTH, Line, RaceSolver
+from starnotation.analysis.race_solver import MAX_BEAM_WIDTH, USUAL_BEAM_WIDTH, Line, RaceSolver
 from starnotation.analysis.search import Search
 from starnotation.analysis.search_board import WIN, RootMove, SearchBoard
 from starnotation.rules import board
@@ -28,6 +28,12 @@ _MIN_BEAM_WIDTH = 6
 # Under a node limit, a finish of this many moves is found even if that overruns the limit.
 _GUARANTEED_LENGTH = 4
 _MAX_PROVED_LENGTH = 12
+# Up to this length a proof is within reach, and a wider beam would hardly ever find less.
+_SHORT_FINISH = 8
+# For a longer finish, the attempt at a proof ends when this share of the budget is used.
+_PROOF_SHARE = 0.5
+# Once the widest beam has been tried, it is repeated with more and more noise, up to this much.
+_MAX_NOISE = 40
 _ANY_LENGTH = 99
 _ROOT_FUTILITY_MARGIN = 130
 # Two careful players could wait for each other for ever. So after this round, a move that does not
@@ -96,24 +102,32 @@ class Engine:
         self.nodes = budget.nodes
         return found
 
-    def is_race(self, position: Position) -> bool:
-        """Return whether every other piece is behind all of the mover's or in its own target."""
-        rows = self._rows[position.place]
-        targets = position.rules.targets
-        mover = position.place
+    def is_race(self, position: Position, place: int | None = None) -> bool:
+        """Return whether every other piece is behind all of one seat's or in its own target.
+
+        The seat is the mover, unless its `place` is given.
+        """
+        mover = position.place if place is None else place
+        rows, targets = self._rows[mover], position.rules.targets
         rear = min(map(rows.__getitem__, position.pieces(mover)))
         return all(
-            rows[hole] < rear or hole in targets[place]
-            for place in range(len(targets))
-            if place != mover
-            for hole in position.pieces(place)
+            rows[hole] < rear or hole in targets[other]
+            for other in range(len(targets))
+            if other != mover
+            for hole in position.pieces(other)
         )
 
     def shortest_finish(self, position: Position, place: int, limit: Limit) -> Line | None:
         """Return the shortest finish found for a seat, assuming that the others do not move."""
+        return self.solve_finish(position, place, limit)[0]
+
+    def solve_finish(
+        self, position: Position, place: int, limit: Limit
+    ) -> tuple[Line | None, bool]:
+        """Return the same as `shortest_finish`, and whether it is proved to be the shortest."""
         budget = SearchBudget(limit)
         self._search_board.set_position(position, budget)
-        return self._find_finish(place, budget, 1.0)[0]
+        return self._find_finish(place, budget, 1.0)
 
     def _iterative_deepening(
         self, position: Position, budget: SearchBudget, moves: list[RootMove], top: int
@@ -236,41 +250,15 @@ class Engine:
         for turn in range(1, seats):
             place = (mover + turn) % seats
             lines[place], _ = self._find_finish(place, budget, 0.7 + 0.3 * turn / (seats - 1))
-        return [self._race_result(position, line, is_exact, lines) for line, is_exact in own[:top]]
-
-    def _race_result(
-        self, position: Position, own: Line, is_exact: bool, others: list[Line | None]
-    ) -> SearchResult:
-        mover, seats = position.place, len(others)
-        lines = [own if place == mover else line for place, line in enumerate(others)]
-        # The time at which each seat would finish, in rounds from now.
-        times = [
-            (len(line) if line else max(1.0, self.evaluator.moves_left(position, place)))
-            + (place - mover) % seats / seats
-            for place, line in enumerate(lines)
-        ]
-        plies_to_finish = round((min(times) - 1) * seats) + 1
-        expected: list[Ends] = []
-        for ply in range(plies_to_finish):
-            line = lines[(mover + ply) % seats] or []
-            if ply // seats >= len(line):
-                break
-            expected.append(line[ply // seats])
-        lead = min(time for place, time in enumerate(times) if place != mover) - times[mover]
-        limit = position.rules.move_limit
-        if limit and position.played + plies_to_finish > limit:
-            lead = 0.0
-        finishes = tuple(len(line) if line else None for line in lines)
-        is_forced = len(own) == 1 or (lead < 0 and min(times) < 2)
-        return SearchResult(tuple(expected), lead, is_forced, finishes, is_exact, len(expected))
+        return [race_result(position, line, is_exact, lines) for line, is_exact in own[:top]]
 
     def _find_finish(
         self, place: int, budget: SearchBudget, fraction: float
     ) -> tuple[Line | None, bool]:
         """Return the shortest finish found, and whether it is proved to be the shortest.
 
-        Beam searches of growing width find a finish, and exhaustive searches then try to shorten
-        it. Both stop once `fraction` of the budget is used.
+        Beam searches of growing width find a finish, and exhaustive searches try to prove it.
+        Failing that, wider beams run until `fraction` of the budget is used.
         """
         solver, search_board = self._race_solver, self._search_board
         budget.fraction = fraction
@@ -278,7 +266,7 @@ class Engine:
         line = solver.beam_search(place, _MIN_BEAM_WIDTH, _ANY_LENGTH, False)
         # A depth limit caps the beam's width, so that the search ends without any other limit.
         depth = budget.limit.depth
-        max_width = min(MAX_BEAM_WIDTH, 4**depth if depth else MAX_BEAM_WIDTH)
+        max_width = min(USUAL_BEAM_WIDTH, 4**depth if depth else USUAL_BEAM_WIDTH)
         width = _MIN_BEAM_WIDTH
         while width < max_width and not search_board.is_exhausted:
             if line and len(line) <= _GUARANTEED_LENGTH:
@@ -287,13 +275,57 @@ class Engine:
             line = (
                 solver.beam_search(place, width, len(line) if line else _ANY_LENGTH, True) or line
             )
-        while line and len(line) <= min(_MAX_PROVED_LENGTH, depth or _MAX_PROVED_LENGTH):
+        if not line:
+            return None, False
+        if depth or len(line) <= _SHORT_FINISH or search_board.is_exhausted:
+            return self._prove_finish(place, budget, line)
+        budget.fraction = fraction * _PROOF_SHARE
+        line, is_exact = self._prove_finish(place, budget, line)
+        budget.fraction, noise = fraction, 0
+        search_board.sync_budget()
+        while not is_exact and not search_board.is_exhausted:
+            noise = noise % _MAX_NOISE + 5 if width == MAX_BEAM_WIDTH else 0
+            width = min(4 * width, MAX_BEAM_WIDTH)
+            line = solver.beam_search(place, width, len(line), True, noise) or line
+        return line, is_exact
+
+    def _prove_finish(self, place: int, budget: SearchBudget, line: Line) -> tuple[Line, bool]:
+        """Shorten a finish by exhaustive searches, and return it and whether none is shorter."""
+        while len(line) <= min(_MAX_PROVED_LENGTH, budget.limit.depth or _MAX_PROVED_LENGTH):
             obey_budget = len(line) > _GUARANTEED_LENGTH + 1 or budget.limit.seconds is not None
-            shorter = solver.exhaustive_search(place, len(line) - 1, obey_budget)
+            shorter = self._race_solver.exhaustive_search(place, len(line) - 1, obey_budget)
             if not shorter:
-                return line, not (obey_budget and search_board.is_exhausted) or len(line) <= 1
+                return line, not (obey_budget and self._search_board.is_exhausted) or len(line) <= 1
             line = shorter
         return line, False
+
+
+def race_result(
+    position: Position, own: Line, is_exact: bool, others: Sequence[Line | None]
+) -> SearchResult:
+    """Interleave the mover's finish with those of the other seats, which are listed by place."""
+    mover, seats = position.place, len(others)
+    lines = [own if place == mover else line for place, line in enumerate(others)]
+    # The time at which each seat would finish, in rounds from now.
+    times = [
+        (len(line) if line else max(1.0, evaluator_for(position.rules).moves_left(position, place)))
+        + (place - mover) % seats / seats
+        for place, line in enumerate(lines)
+    ]
+    plies_to_finish = round((min(times) - 1) * seats) + 1
+    expected: list[Ends] = []
+    for ply in range(plies_to_finish):
+        line = lines[(mover + ply) % seats] or []
+        if ply // seats >= len(line):
+            break
+        expected.append(line[ply // seats])
+    lead = min(time for place, time in enumerate(times) if place != mover) - times[mover]
+    limit = position.rules.move_limit
+    if limit and position.played + plies_to_finish > limit:
+        lead = 0.0
+    finishes = tuple(len(line) if line else None for line in lines)
+    is_forced = len(own) == 1 or (lead < 0 and min(times) < 2)
+    return SearchResult(tuple(expected), lead, is_forced, finishes, is_exact, len(expected))
 
 
 _idle_engines: dict[Rules, Engine] = {}

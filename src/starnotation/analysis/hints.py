@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from starnotation.analysis.engine import Ends, SearchResult, engine_for
+from starnotation.analysis.engine import Ends, SearchResult, engine_for, race_result
 from starnotation.analysis.evaluation import evaluator_for
 from starnotation.analysis.limits import Limit
+from starnotation.analysis.race_solver import Line
 from starnotation.analysis.win_chance import chances
 from starnotation.problems.problem import UsageError
 from starnotation.rules.board import Seat
@@ -112,6 +113,13 @@ def hints_led_by(advised: Move | None, position: Position, limit: Limit, top: in
     first = hints_for(position, limit, among=[advised]) if advised else []
     ours = hints_for(position, limit, top) if top > len(first) else []
     return [*first, *(hint for hint in ours if hint.move != advised)][:top]
+
+
+def race_hint(position: Position, finishes: Sequence[Line | None], is_exact: bool) -> Hint:
+    """Return the hint to follow a known finish. `finishes` has each seat's, or None."""
+    own = finishes[position.place]
+    assert own, "the mover has a finish"
+    return _hint(position, race_result(position, own, is_exact, finishes), 0)
 
 
 def hint_json(hint: Hint) -> dict[str, Any]:

@@ -34,6 +34,11 @@ class Limit:
             if value is not None and (isinstance(value, bool) or not value >= 1):
                 raise UsageError(f"{name} is a whole number from 1, not {value!r}")
 
+    def scaled(self, factor: float) -> "Limit":
+        """Return this limit with its time and nodes multiplied."""
+        seconds, nodes = self.seconds, self.nodes
+        return Limit(seconds and seconds * factor, nodes and math.ceil(nodes * factor), self.depth)
+
 
 class SearchBudget:
     """Tracks what a search has used of its `Limit`.

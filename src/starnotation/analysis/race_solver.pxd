@@ -5,26 +5,26 @@ cimport cython
 from starnotation.analysis.search_board cimport Key, SearchBoard
 from starnotation.rules.kernel cimport Board
 
-cdef int _HOLES, _ROW_SIZE, _MAX_PIECES, _MAX_WIDTH, _MAX_LENGTH, _MAX_CANDIDATES, _HASH_SIZE
-cdef int _BUCKETS, _MIN_GAIN
+cdef int _HOLES, _ROW_SIZE, _MAX_PIECES, _MAX_LENGTH, _CANDIDATES_PER_MEMBER, _BUCKETS, _MIN_GAIN
 
 
 @cython.final
 cdef class RaceSolver:
     cdef SearchBoard _search_board
-    cdef int _seat, _piece_count
+    cdef int _seat, _piece_count, _noise, _max_width, _slots
     cdef Key _generation
-    cdef short[61440] _beam_holes
-    cdef int[4096] _beam_scores
-    cdef int[131072] _candidates, _candidate_scores, _history, _failed_depths
+    cdef unsigned char[::1] _beam_holes, _failed_depths
+    cdef int[::1] _beam_scores, _candidates, _candidate_scores, _history
     cdef int[2048] _histogram
-    cdef Key[131072] _hash_keys
+    cdef Key[::1] _hash_keys
+
+    cdef _allocate(self, int width)
 
     cdef _begin(self, int seat)
 
     @cython.locals(search_board=SearchBoard, index=int, size=int, depth=int, current=int, count=int,
                    member=int)
-    cpdef beam_search(self, int seat, int width, int fewer_than, bint obey_budget)
+    cpdef beam_search(self, int seat, int width, int fewer_than, bint obey_budget, int noise=*)
 
     @cython.locals(search_board=SearchBoard, first=int, index=int, wanted=int)
     cdef void _load_member(self, int member) noexcept

@@ -4,16 +4,24 @@ A beam search finds a short finish. An exhaustive search then either finds a sho
 that there is none. Cython compiles this module with `race_solver.pxd`.
 """
 
+from array import array
+
 from starnotation.analysis.search_board import SearchBoard, zeros
 
 _HOLES, _ROW_SIZE, _MAX_PIECES = 121, 128, 15
-_MAX_WIDTH, _MAX_LENGTH = 2048, 64
-MAX_BEAM_WIDTH = _MAX_WIDTH
-_MAX_CANDIDATES = 131072
-_HASH_SIZE = 1 << 17
+_MAX_LENGTH = 64
+# The solver keeps room for a beam of the usual width, and allocates a wider one while it runs.
+USUAL_BEAM_WIDTH = 2048
+# The widest beam takes about 150 MB, and its members' numbers just fit into a candidate.
+MAX_BEAM_WIDTH = 131072
+_CANDIDATES_PER_MEMBER = 64
 _BUCKETS = 2048
 _MIN_GAIN = -70
 Line = list[tuple[int, int]]
+
+
+def _zeroed(type_code: str, size: int) -> "array[int]":
+    return array(type_code, [0]) * size
 
 
 class RaceSolver:
@@ -21,20 +29,25 @@ class RaceSolver:
         if search_board is None:
             raise ValueError("a race solver needs a search board")
         self._search_board = search_board
-        self._seat = self._piece_count = self._generation = 0
+        self._seat = self._piece_count = self._generation = self._noise = 0
+        self._histogram = zeros(_BUCKETS)
+        self._allocate(USUAL_BEAM_WIDTH)
+
+    def _allocate(self, width: int) -> None:
+        """Make room for a beam of this width, which is a power of two."""
+        self._max_width, self._slots = width, width * _CANDIDATES_PER_MEMBER
         # The beam is double-buffered: one half holds the current depth and the other the next. A
         # member is a position, stored as the seat's holes. Its score is its estimated moves left,
         # relative to the starting position.
-        self._beam_holes = zeros(2 * _MAX_WIDTH * _MAX_PIECES)
-        self._beam_scores = zeros(2 * _MAX_WIDTH)
+        self._beam_holes = _zeroed("B", 2 * width * _MAX_PIECES)
+        self._beam_scores = _zeroed("i", 2 * width)
         # A candidate is a move from a member, packed as `member * 16384 + start * 128 + end`.
-        self._candidates = zeros(_MAX_CANDIDATES)
-        self._candidate_scores = zeros(_MAX_CANDIDATES)
+        self._candidates = _zeroed("i", self._slots)
+        self._candidate_scores = _zeroed("i", self._slots)
         # For each depth, the candidate that produced each member.
-        self._history = zeros(_MAX_LENGTH * _MAX_WIDTH)
-        self._histogram = zeros(_BUCKETS)
+        self._history = _zeroed("i", _MAX_LENGTH * width)
         # The positions visited. The exhaustive search also stores the depth that was too small.
-        self._hash_keys, self._failed_depths = zeros(_HASH_SIZE), zeros(_HASH_SIZE)
+        self._hash_keys, self._failed_depths = _zeroed("q", self._slots), _zeroed("B", self._slots)
 
     def _begin(self, seat: int) -> None:
         if not 0 <= seat < self._search_board.board.rules.seats:
@@ -42,10 +55,19 @@ class RaceSolver:
         self._seat, self._piece_count = seat, self._search_board.piece_counts[seat]
         self._generation += 1  # This is added to every key, so it clears the hash table.
 
-    def beam_search(self, seat: int, width: int, fewer_than: int, obey_budget: bool) -> Line | None:
-        """Look for a finish in under `fewer_than` moves, keeping `width` positions a depth."""
+    def beam_search(
+        self, seat: int, width: int, fewer_than: int, obey_budget: bool, noise: int = 0
+    ) -> Line | None:
+        """Look for a finish in under `fewer_than` moves, keeping `width` positions a depth.
+
+        Up to `noise` hundredths of a move are added to each gain, so that a repeated search keeps
+        other positions.
+        """
         self._begin(seat)
-        search_board, width = self._search_board, max(1, min(width, _MAX_WIDTH))
+        search_board, width = self._search_board, max(1, min(width, MAX_BEAM_WIDTH))
+        self._noise = max(0, noise)
+        if width > USUAL_BEAM_WIDTH:
+            self._allocate(1 << int.bit_length(width - 1))
         original_holes = [
             search_board.pieces[seat * _MAX_PIECES + index] for index in range(self._piece_count)
         ]
@@ -54,7 +76,7 @@ class RaceSolver:
         self._beam_scores[0], size, line = 0, 1, None
         try:
             for depth in range(min(fewer_than - 1, _MAX_LENGTH)):
-                current, count = (depth & 1) * _MAX_WIDTH, 0
+                current, count = (depth & 1) * self._max_width, 0
                 for member in range(size):
                     self._load_member(current + member)
                     count = self._expand(member, self._beam_scores[current + member], count, width)
@@ -69,6 +91,8 @@ class RaceSolver:
             for index in range(self._piece_count):
                 self._beam_holes[index] = original_holes[index]
             self._load_member(0)
+            if width > USUAL_BEAM_WIDTH:
+                self._allocate(USUAL_BEAM_WIDTH)
         return line
 
     def _load_member(self, member: int) -> None:
@@ -90,7 +114,7 @@ class RaceSolver:
         search_board.count_node()
         board = search_board.board
         may_finish = search_board.empty_in_target[seat + 1] == 1
-        slots = _HASH_SIZE if width > 256 else _HASH_SIZE >> 4
+        slots = self._slots if width > 256 else self._slots >> 4
         for index in range(self._piece_count):
             start = search_board.pieces[seat * _MAX_PIECES + index]
             start_cost = self._cost(start, start)
@@ -102,8 +126,10 @@ class RaceSolver:
                     return -candidate
                 gain = start_cost - self._cost(end, start)
                 key = lifted_key ^ search_board.zobrist_keys[seat * _ROW_SIZE + end]
-                if gain < _MIN_GAIN or count == _MAX_CANDIDATES:
+                if gain < _MIN_GAIN or count == self._slots:
                     continue
+                if self._noise:
+                    gain += (key >> 32) % self._noise
                 if self._hash_keys[key & (slots - 1)] != key + self._generation:
                     self._hash_keys[key & (slots - 1)] = key + self._generation
                     if search_board.winner_after(start, end) < 0:
@@ -138,8 +164,8 @@ class RaceSolver:
                 break
             room -= self._histogram[last_bucket]
             last_bucket += 1
-        current = (depth & 1) * _MAX_WIDTH
-        following = (1 - (depth & 1)) * _MAX_WIDTH
+        current = (depth & 1) * self._max_width
+        following = (1 - (depth & 1)) * self._max_width
         size = 0
         for at in range(count):
             candidate = self._candidates[at]
@@ -154,7 +180,7 @@ class RaceSolver:
                 moved = candidate & 127 if hole == candidate >> 7 & 127 else hole
                 self._beam_holes[(following + size) * _MAX_PIECES + index] = moved
             self._beam_scores[following + size] = self._candidate_scores[at]
-            self._history[depth * _MAX_WIDTH + size] = candidate
+            self._history[depth * self._max_width + size] = candidate
             size += 1
         return size
 
@@ -162,7 +188,7 @@ class RaceSolver:
         """Follow `_history` back from a candidate, and return the moves that lead to it."""
         line = [(candidate >> 7 & 127, candidate & 127)]
         for earlier in range(depth - 1, -1, -1):
-            candidate = self._history[earlier * _MAX_WIDTH + (candidate >> 14)]
+            candidate = self._history[earlier * self._max_width + (candidate >> 14)]
             line.insert(0, (candidate >> 7 & 127, candidate & 127))
         return line
 
@@ -181,7 +207,7 @@ class RaceSolver:
         spare_moves = max_moves - search_board.empty_in_target[seat + 1]
         if spare_moves < 0 or max_moves <= 0:
             return False
-        slot = search_board.hash_key & (_HASH_SIZE - 1)
+        slot = search_board.hash_key & (self._slots - 1)
         key = search_board.hash_key + self._generation
         if self._hash_keys[slot] == key and self._failed_depths[slot] >= max_moves:
             return False
