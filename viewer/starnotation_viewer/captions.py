@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from starnotation.analysis.hints import Hint
 from starnotation.checking.cursor import Cursor
+from starnotation.checking.move_numbers import round_label
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.wording import counted, describe_outcome, listed, shortened
@@ -26,10 +27,6 @@ def players(verdict: Verdict, max_length: int = 200) -> str:
     tags, seats = verdict.game.tags, verdict.line.start.rules.seats
     names = [shortened(tags.get(seat) or seat, max_length) for seat in seats]
     return " v ".join(names) if any(map(tags.get, seats)) else ""
-
-
-def round_label(position: Position) -> str:
-    return f"{position.round}{'...' if position.place else '.'}"
 
 
 def short_move_text(move: Move) -> str:

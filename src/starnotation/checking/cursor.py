@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from starnotation.checking.played import PlayedLine, PlayedMove
 from starnotation.checking.verdict import Verdict
-from starnotation.problems.problem import Problem, UsageError
+from starnotation.problems.problem import Problem
 from starnotation.rules.position import Position
 
 # The way from the main line to a variation. Each pair is the index of a move, and the index of
@@ -124,14 +124,3 @@ class Cursor:
             return self.parent() if self.path else self
         ahead = self.forward().choices() if len(choices) == 1 else []
         return ahead[1] if len(ahead) > 1 else self
-
-
-def move_number(verdict: Verdict, number: int | None) -> int:
-    """Validate a move number, where 0 is the start. None stands for the last move."""
-    last = len(verdict.line.routes)
-    if number is not None and not 0 <= number <= last:
-        fault = "" if verdict.valid else ", as far as this invalid game replays"
-        raise UsageError(
-            f"there is no move {number}: moves run from 0 (the start) to {last}{fault}"
-        )
-    return last if number is None else number

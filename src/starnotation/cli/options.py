@@ -1,6 +1,7 @@
 """The arguments and options that several commands share."""
 
 import io
+import re
 from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import wraps
@@ -10,6 +11,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from starnotation.analysis.limits import Limit
+from starnotation.checking.move_numbers import MOVE_PATTERN
 from starnotation.cli.output import Failure
 from starnotation.files.decode import Decoder
 from starnotation.files.errors import describe_file_error
@@ -19,6 +21,12 @@ from starnotation.formats.registry import readable
 from starnotation.problems.wording import listed
 
 Word = TypeVar("Word", bound=str)
+
+
+def checked_move(move: str | None) -> str | None:
+    if move is not None and not re.fullmatch(MOVE_PATTERN, move.strip()):
+        raise typer.BadParameter(f"{move!r} is neither a number nor a round, as in 37. and 37...")
+    return move
 
 
 class ReportFormat(str, Enum):
@@ -91,7 +99,13 @@ GameNumber = Annotated[
     int | None, typer.Option("--game", metavar="N", help="Which game of the file, from 1.")
 ]
 MoveNumber = Annotated[
-    int | None, typer.Option("--move", metavar="N", help="After N moves; 0 is the start.")
+    str | None,
+    typer.Option(
+        "--move",
+        metavar="N",
+        callback=checked_move,
+        help="After N moves, where 0 is the start; or after a move given by round, as 37. or 37...",
+    ),
 ]
 Seat = Annotated[str | None, typer.Option(metavar="COLOUR", help="Turn this corner to the bottom.")]
 Seconds = Annotated[

@@ -67,7 +67,7 @@ class ExportOptions:
 
     format: str
     positions: bool = False
-    move: int | None = None
+    move: int | str | None = None
     seat: Seat = "Blue"  # the seat whose corner is at the bottom of a picture
     partial: bool = False  # whether to write the legal part of an invalid game
     strip: tuple[Annotation, ...] = ()

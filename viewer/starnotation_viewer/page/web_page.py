@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import PurePath
 
 from starnotation.checking.cursor import Cursor, Path
+from starnotation.checking.move_numbers import round_label
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.writer import Json, json_line
@@ -75,7 +76,7 @@ def _line_frames(verdict: Verdict, path: Path) -> list[Json]:
         frames.append(
             _frame(Cursor(verdict, path, index + 1))
             | {
-                "round": captions.round_label(played.before),
+                "round": round_label(played.before),
                 "label": captions.short_move_text(played.move) + (played.mark or ""),
                 "mark": played.mark,
                 "hasComment": captions.has_comment(played),

@@ -58,9 +58,7 @@ def convert(
         typer.Option(metavar="KINDS", help=f"Remove {listed(ANNOTATIONS)}; separate with commas."),
     ] = None,
     game: options.GameNumber = None,
-    move: Annotated[
-        int | None, typer.Option(metavar="N", help="Draw the position after N moves.")
-    ] = None,
+    move: options.MoveNumber = None,
     seat: options.Seat = None,
     jobs: options.Jobs = None,
     include: options.Include = None,
@@ -110,7 +108,7 @@ def convert(
 
 
 def _export_options(
-    to: str | None, out: str | None, positions: bool, move: int | None, seat: str | None
+    to: str | None, out: str | None, positions: bool, move: str | None, seat: str | None
 ) -> ExportOptions:
     name = options.one_of("--to", to, writable()) or format_of_extension(out or "") or "json"
     for option, is_given in (("positions", positions), ("move", move is not None), ("seat", seat)):

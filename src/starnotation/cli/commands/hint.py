@@ -10,8 +10,9 @@ import typer
 
 from starnotation.analysis.hints import DEFAULT_LIMIT, Hint, hint_json, hints_led_by
 from starnotation.analysis.limits import Limit
-from starnotation.checking.cursor import Cursor, move_number
+from starnotation.checking.cursor import Cursor
 from starnotation.checking.findings import Findings
+from starnotation.checking.move_numbers import move_number
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from starnotation.checking.cursor import Cursor, move_number
+from starnotation.checking.cursor import Cursor
 from starnotation.checking.findings import Findings
+from starnotation.checking.move_numbers import move_number
 from starnotation.cli import options, output
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import selected_games
@@ -31,7 +32,7 @@ def show(
 def print_positions(
     path: str,
     game: int | None,
-    move: int | None,
+    move: str | None,
     show_all: bool,
     seat: str | None,
     ascii_only: bool,

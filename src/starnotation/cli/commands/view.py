@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from starnotation.archive.book import Book
-from starnotation.checking.cursor import Cursor, move_number
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.move_numbers import move_number
 from starnotation.cli import options, output
 from starnotation.cli.commands.show import print_positions
 from starnotation.cli.inputs import Inputs
@@ -69,12 +70,12 @@ def view(
     verdict = game_list.verdict(number)
     if not verdict.game.source.number:
         raise output.Failure(f"{path}: {verdict.problems[0].message}", output.FOUND_PROBLEMS)
-    move_number(verdict, move)
+    made = None if move is None else move_number(verdict, move)
     appearance = appearance_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
     app = ViewApp(
         game_list,
         number,
-        move,
+        made,
         appearance,
         is_folder and game is None,
         _load_book(book) if book else None,
