@@ -26,6 +26,7 @@ class _Annotations:
 
     mark: str | None = None
     comments: dict[str, None] = field(default_factory=dict)  # an ordered set
+    texts: set[str] = field(default_factory=set)  # the comments without their move data
     data: dict[str, str] = field(default_factory=dict)
     # Maps a description of a conflicting mark or value to the numbers of the games that have it.
     conflicts: dict[str, list[int]] = field(default_factory=dict)
@@ -43,7 +44,9 @@ class _Annotations:
                 elif value != self.data[name]:
                     differences.append(f"{name} {value}".strip())
             for rest in without_data([comment], taken) if taken else [comment]:
-                self.comments[rest] = None
+                if rest not in self.texts:
+                    self.comments[rest] = None
+            self.texts.update(without_data([comment], [name for name, _ in pairs]))
         self.data.update(new_data)
         if differences:
             self.conflicts.setdefault("; ".join(differences), []).append(game_number)
