@@ -88,3 +88,13 @@ def mixed_game(seed: int) -> Verdict:
     one = rng.randint(2, 7)
     other = rng.choice([level for level in range(2, 8) if abs(level - one) <= 2])
     return played_game(seed, partial(level_move, one), partial(level_move, other))
+
+
+# The review is judged on the club games of these seeds, so it must never be tuned on them.
+HELD_OUT_SEEDS = range(9_100, 9_120)
+
+
+def club_game(seed: int) -> Verdict:
+    """Play a game between any two levels from 1 to 6, so that many are one-sided."""
+    rng = random.Random(-seed)
+    return played_game(seed, *(partial(level_move, rng.randint(1, 6)) for _ in range(2)))

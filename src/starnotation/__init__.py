@@ -31,7 +31,7 @@ from starnotation.version import __version__ as __version__
 if TYPE_CHECKING:
     from starnotation.analysis.api import analyse, appraise, review
     from starnotation.analysis.hints import Hint
-    from starnotation.analysis.review import Review
+    from starnotation.analysis.reviewed_game import Review
     from starnotation.archive.api import explore, find, stats
     from starnotation.archive.explorer import BookMove, Exploration
     from starnotation.archive.standings import Standing
@@ -50,7 +50,7 @@ else:
     _LAZY_EXPORTS = {
         "analysis.api": ("analyse", "appraise", "review"),
         "analysis.hints": ("Hint",),
-        "analysis.review": ("Review",),
+        "analysis.reviewed_game": ("Review",),
         "archive.explorer": ("BookMove", "Exploration"),
         "archive.standings": ("Standing",),
         "matches.run": ("Match", "match"),

@@ -1,98 +1,23 @@
+"""The review as a user meets it: the record that it writes, its options and its JSON."""
+
 import re
-from dataclasses import replace
-from functools import cache, partial
+from functools import partial
+from itertools import pairwise
 
 import pytest
 
 from harness.players import level_move, played_game
-from starnotation import check, new_game, to_text
+from starnotation import check, new_game, strip, to_text
 from starnotation.analysis import api
-from starnotation.analysis.limits import Limit
-from starnotation.analysis.reasons import MoveComparison, reason_for
-from starnotation.analysis.review import review_game
-from starnotation.checking.illegal_moves import legal_move
-from starnotation.rules.distance import gain
-from support import ONE_HOLE_LEFT, diagram, json_rows, run, sample, verdict
+from support import json_rows, run, sample, verdict, written
 
 
 def reviewed(text, *options):
     return run("review", "-", "--nodes", 1500, "--jobs", 1, *options, stdin=text).stdout
 
 
-def said(position, played, better, finishes=None):
-    moves = (legal_move(position, move) for move in (played, better))
-    reason = reason_for(MoveComparison(position, *moves, finishes))
-    return reason and reason.text
-
-
-def test_each_reason_describes_its_position():
-    ladder = verdict(sample("annotated")).moves[18].before
-    chain = "n6-p8-n10-l12-n14"
-    assert (
-        said(ladder, "l2-k3", chain) == f"a longer chain missed: {chain} gains 8 holes, and this 1"
-    )
-    assert said(ladder, "l4-m3", chain) == "a retreat: it goes back 1 hole"
-    can_win = diagram(ONE_HOLE_LEFT.replace("C . . . . . . . .", "C B . . . . . . ."))
-    assert said(can_win, "m9-n10", "k13-j14") == "a win missed: k13-j14 wins at once"
-    beside = ONE_HOLE_LEFT.replace("C . . . . . . . .", ". . C . . . . . .")
-    door = diagram(beside.replace("9   . . . . B . . . .", "12 . . . . . B . . . . . ."), played=1)
-    assert said(door, "m13-k13", "m13-o13") == "a win allowed: Blue wins with l12-j14"
-    far = diagram("13 . . . . . B . B . . . . .\n3 . B .\n1 C")
-    assert (
-        said(far, "k13-m13", "m3-n4") == "a straggler: the piece on m3 is 10 holes behind the rest"
-    )
-    assert said(far, "k13-m13", "m3-n4", (9, 7)).startswith("a race thrown by 2 moves")
-    shallow = diagram("14 . B . .\n13 . . . . . B . . . . . . .\n1 C")
-    assert (
-        said(shallow, "k13-j14", "k13-m15")
-        == "a shallow hole filled early: j14, while m15 is empty"
-    )
-    steps = diagram(
-        "10 . . . . . B . . . .\n8 . . . . B . . . . .\n7 . . . . B . . . . . .\n3 B . .\n17 C"
-    )
-    assert said(steps, "l8-k9", "k3-l4") == "a ladder broken: k7-m9-o11 needs the piece on l8"
-    gap = diagram("10 . . . . . B . . . .\n7 . . . . B B . . . . .\n3 B . .\n17 C")
-    words = "a ladder not built: m7-l8 prepares k7-m9-o11, which gains 4 holes"
-    assert said(gap, "k3-l4", "m7-l8") == words
-    gift = diagram(
-        "11 . . . . . . C . . . .\n10 . . . . . B . . . .\n7 . . . . B . . . . . .\n3 B . ."
-    )
-    assert (
-        said(gift, "k7-l8", "k3-l4")
-        == "a ladder given away: Coral can play o11-m9-k7, which gains 4 holes"
-    )
-
-
-@cache
-def reviews():
-    games = (played_game(seed, partial(level_move, 2), partial(level_move, 4)) for seed in range(6))
-    return [review_game(game, Limit(nodes=1500)) for game in games]
-
-
-def test_in_real_games_every_figure_in_a_reason_is_true():
-    marked = [one for review in reviews() for one in review.moves if one.reason]
-    assert {"chain-missed", "ladder-given", "race-thrown"} <= {one.reason.kind for one in marked}
-    for one in marked:
-        before, (kind, words) = one.played.before, one.reason
-        route = re.search(r"[a-y]\d+(?:-[a-y]\d+)+", words)
-        if kind in ("chain-missed", "ladder-given"):
-            move = legal_move(before if kind == "chain-missed" else one.played.after, route[0])
-            assert f"gains {gain(move.seat, move.numbers)} holes" in words
-        elif kind == "ladder-broken":
-            legal_move(replace(before.after(one.better[0]), played=before.played), route[0])
-            with pytest.raises(ValueError, match="cannot"):
-                legal_move(replace(one.played.after, played=before.played), route[0])
-
-
-def test_marks_and_scores_agree():
-    for review in reviews():
-        for earlier, one in zip(review.moves, review.moves[1:], strict=False):
-            place, (before, after) = one.played.before.place, one.win_percentages
-            assert one.before == earlier.after
-            assert bool(one.mark) == (before - after >= 10)
-            assert after <= before
-            assert not one.mark or one.after.leads[place] < one.before.leads[place]
-            assert not one.mark or one.better[0].ends != one.played.move.ends
+def without_review(text):
+    return run("convert", "-", "--strip", "review", "--to", "text", stdin=text).stdout
 
 
 def with_a_blunder():
@@ -124,7 +49,8 @@ def test_again_replaces_a_review_and_leaves_the_rest():
         "(1... n14-m13 {Mine}) (1... k15-i13) *"
     )
     first, second = verdict(reviewed(by_the_first_release, "--again")).moves
-    assert (first.mark, first.comments[0], len(first.variations)) == ("?", "Mine [%clk 0:01]", 1)
+    assert (first.mark, len(first.variations)) == ("?", 1)
+    assert first.comments[0] == "Mine [%clk 0:01] [%own-eval 7.7]"
     assert (second.mark, len(second.comments), len(second.variations)) == (None, 1, 1)
     assert "7.7" not in (first.data["eval"], second.data["eval"])
 
@@ -139,7 +65,7 @@ def test_a_part_of_a_game_and_the_same_as_data():
     assert (report["moves"][-1]["reason"], [*report["seats"]]) == ("retreat", ["Blue", "Coral"])
 
 
-@pytest.mark.parametrize("part", ["0-3", "5-2", "x", "-", "40-50"])
+@pytest.mark.parametrize("part", ["0-3", "5-2", "x", "-", "40-50", "11.-", "3...-3.", "3.."])
 def test_a_part_that_cannot_be_meant(part):
     assert run("review", "-", "--moves", part, stdin=with_a_blunder()).exit_code == 2
 
@@ -169,3 +95,133 @@ def test_a_second_review_fills_in_the_rest_and_changes_no_scored_move():
     ]
     assert all("win" in move.data for move in whole.moves)
     assert [one[:13] for one in whole.closing_comments] == ["review: Blue:"]
+
+
+@pytest.mark.parametrize(
+    ("part", "numbers"),
+    [
+        ("9.-9...", [17, 18]),
+        ("9...-", [18, 19]),
+        ("-1...", [1, 2]),
+        ("10.", [19]),
+        ("18-10.", [18, 19]),
+    ],
+)
+def test_a_part_can_be_given_by_round(part, numbers):
+    (report,) = json_rows(reviewed(with_a_blunder(), "--moves", part, "--format", "json"))
+    assert [row["move"] for row in report["moves"]] == numbers
+
+
+def test_the_comment_and_the_json_say_how_much_a_move_wastes():
+    (report,) = json_rows(reviewed(with_a_blunder(), "--format", "json"))
+    wasted = report["moves"][-1]["wasted"]
+    assert wasted > 1
+    assert (
+        f"This move wastes {wasted:g} moves."
+        in verdict(reviewed(with_a_blunder())).moves[-1].comments[-1]
+    )
+
+
+def test_the_summary_names_the_three_costliest_moves_and_the_commonest_mistake():
+    text = to_text(played_game(3, partial(level_move, 1), partial(level_move, 5)))
+    (report,) = json_rows(reviewed(text, "--format", "json"))
+    marked = [row for row in report["moves"] if row["mark"] and row["seat"] == "Blue"]
+    marked.sort(key=lambda row: -row["wasted"] - 5 * row["lost"])
+    reasons = [row["reason"] for row in marked]
+    assert len(marked) > 3
+    assert report["seats"]["Blue"]["costliest"] == [row["move"] for row in marked[:3]]
+    assert reasons.count(report["seats"]["Blue"]["commonest"]) == max(map(reasons.count, reasons))
+    named = [f"{row['round']}. {'-'.join(row['route'])}" for row in marked[:3]]
+    summary = verdict(reviewed(text)).game.closing_comments[0]
+    assert re.search(
+        r"Costliest: {} \(.*?\), {} \(.*?\) and {} \(.*?\)\. Commonest".format(*named), summary
+    )
+
+
+def test_several_games_are_summed_up_for_each_player_on_standard_error():
+    moves = with_a_blunder().rpartition("\n\n")[2]
+    games = [f'[Blue "{blue}"]\n[Coral "{coral}"]\n\n{moves}\n' for blue, coral in ("AB", "AC")]
+    done = run("review", written("games.txt", "".join(games)), "--nodes", 1500, "--jobs", 1)
+    headings = [line.partition(":")[0] for line in done.stderr.splitlines() if line[0] != " "]
+    assert headings == ["A, in 2 games", "B, in 1 game", "C, in 1 game"]
+    assert re.search(r"Costliest: game 1, 10\. o9-m7-o5 .*, game 2, 10\. o9-m7-o5", done.stderr)
+    assert run("review", "games.txt", "--game", 1, "--nodes", 5).stderr == ""
+
+
+def match_game():
+    run("match", "level:2", "level:3", "--games", 1, "-o", "match.txt")
+    return run("convert", "match.txt", "--to", "text").stdout
+
+
+@pytest.mark.parametrize("options", [[], ["--again"], ["--moves", "10-20"]])
+def test_a_match_game_shows_one_set_of_figures_and_keeps_its_own(options):
+    own = match_game()
+    once = reviewed(own, *options)
+    (report,) = json_rows(reviewed(own, *options, "--format", "json"))
+    chances = {row["move"]: f"{row['win']:.2f}" for row in report["moves"]}
+    for number, (old, new) in enumerate(
+        zip(verdict(own).moves, verdict(once).moves, strict=True), 1
+    ):
+        assert new.data.get("win") == chances.get(number)
+        assert new.data.get("own-win") == old.data.get("win")
+    assert "[%own-win" in once
+    assert without_review(once) == without_review(reviewed(once, "--again")) == own
+
+
+def test_the_chances_in_a_comment_are_those_of_the_scores():
+    moves = verdict(reviewed(match_game())).moves
+    found = 0
+    for earlier, move in pairwise(moves):
+        if said := re.search(
+            r"(\w+)'s chance falls from (\d+)% to (\d+)%", " ".join(move.comments)
+        ):
+            blue = [round(100 * float(one.data["win"])) for one in (earlier, move)]
+            shown = blue if said[1] == "Blue" else [100 - chance for chance in blue]
+            assert shown == [int(said[2]), int(said[3])]
+            found += 1
+    assert found
+
+
+@pytest.mark.parametrize("name", ["annotated", "filled-win", "variants/six-seats"])
+def test_stripping_a_review_gives_back_the_record(name):
+    text = to_text(verdict(sample(name)))
+    once = reviewed(text, "--nodes", 200)
+    assert once != text
+    assert without_review(once) == without_review(text) == text
+
+
+def test_stripping_a_review_keeps_an_equal_mark_and_line_of_the_authors():
+    (*_, last) = verdict(reviewed(with_a_blunder())).moves
+    better = last.variations[0].moves[0].move
+    text = with_a_blunder().replace("o9-m7-o5", f"o9-m7-o5{last.mark} {{review: me}} ({better})")
+    game = api.review(verdict(text), nodes=1500)
+    assert to_text(strip(game, "review")) == to_text(verdict(text))
+    assert "[%win" in to_text(game)
+
+
+def test_each_part_has_its_own_summary_until_a_review_covers_them():
+    def summaries(text):
+        return [one.partition(" Blue")[0] for one in verdict(text).game.closing_comments]
+
+    parts = reviewed(reviewed(with_a_blunder(), "--moves", "1-4"), "--moves", "9.-")
+    assert summaries(parts) == [
+        "review: moves 1 to 4 (1. to 2...).",
+        "review: moves 17 to 19 (9. to 10.).",
+    ]
+    assert reviewed(parts, "--moves", "2-3") == parts
+    assert summaries(reviewed(parts, "--moves", "4-5", "--again"))[1].startswith(
+        "review: moves 4 to 5"
+    )
+    assert summaries(reviewed(parts)) == ["review:"]
+
+
+def test_with_more_seats_a_range_by_round_runs_to_the_end_of_the_round():
+    text = reviewed(sample("variants/three-seats"), "--moves", "2.-3...", "--format", "json")
+    assert [row["move"] for row in json_rows(text)[0]["moves"]] == [4, 5, 6, 7, 8, 9]
+
+
+def test_merging_reviewed_games_keeps_a_shared_comment_once():
+    once = reviewed(with_a_blunder())
+    assert "[%cal" in once
+    merged = run("convert", "-", "--merge", "--to", "text", stdin=once + "\n" + once).stdout
+    assert merged.count("This move wastes") == once.count("This move wastes")

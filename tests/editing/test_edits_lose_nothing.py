@@ -4,10 +4,9 @@ import pytest
 
 import starnotation as star
 from harness.terminal import RIGHT, Terminal
-from starnotation.analysis.review import MARKS
 from starnotation.editing.editor import Editor
 from starnotation.editing.legal_part import legal_part
-from starnotation.editing.review_notes import remove_assessment
+from starnotation.editing.review_notes import MARKS, remove_assessment
 from starnotation.editing.typed_commands import enter
 from starnotation.record.moves import WrittenMove
 from support import sample, verdict, verdicts, written
@@ -245,10 +244,13 @@ def test_rewording_keeps_escaped_brackets_and_each_comments_data():
     assert editor.cursor.last.comments == [r"Type \[%x] here", "[%eval 4]", "[%win 0.70]"]
 
 
-def test_the_editor_says_what_a_new_review_or_ending_replaces():
+def test_a_new_review_in_the_editor_keeps_the_games_own_scores():
     editor = editor_at(REVIEWED, 0)
     editor.adopt(star.review(game_of(REVIEWED), nodes=50, again=True))
-    assert editor.notices == ["It replaces the game's own scores on 2 moves."]
+    assert sum("own-eval" in move.data for move in editor.cursor.verdict.moves) == 2
+
+
+def test_the_editor_says_what_a_new_ending_replaces():
     enter(editor := editor_at(ON_TIME, 3), "draw")
     assert editor.notices == ["This replaces Result 0-1, Termination time."]
 

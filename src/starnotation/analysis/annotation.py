@@ -1,26 +1,26 @@
-"""Write a review into a record as scores, marks, comments and variations."""
+"""Write a review into a record as scores, marks, comments, arrows and variations."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from starnotation.analysis.hints import Outlook
-from starnotation.analysis.review import MARKS, Review, ReviewedMove
+from starnotation.analysis.review_summary import moves_text, summary_of
+from starnotation.analysis.reviewed_game import Review, ReviewedMove
+from starnotation.editing.lines import all_moves
 from starnotation.editing.review_notes import (
+    AUTHORS_MARK,
     REVIEW_PREFIX,
-    SCORE_NAMES,
-    is_partial_summary,
-    is_review_comment,
+    is_assessed,
     is_reviewed,
-    remove_assessment,
-    remove_summary,
+    remove_review_of,
+    set_scores_aside,
+    summed_up_moves,
 )
 from starnotation.editing.tidy import tidy
-from starnotation.problems.wording import counted, listed
+from starnotation.record.arrows import Arrow, drawings_comment
 from starnotation.record.game import Game
-from starnotation.record.move_data import data_comment, without_data
+from starnotation.record.move_data import data_comment
 from starnotation.record.moves import Variation, WrittenMove
-from starnotation.rules.board import Seat
-
-_MARK_NAMES = {"??": "blunder", "?": "mistake", "?!": "slip"}
 
 
 def annotated(review: Review, *, again: bool = False) -> Game:
@@ -30,33 +30,37 @@ def annotated(review: Review, *, again: bool = False) -> Game:
     """
     game = tidy(review.verdict)
     game.source, game.notes = replace(game.source), [*game.notes]
+    written = [game.moves[reviewed.number - 1] for reviewed in review.moves]
     was_reviewed = is_reviewed(game)
-    is_whole = len(review.moves) == len(review.verdict.moves)
-    if again or (is_whole and any(map(is_partial_summary, game.closing_comments))):
-        remove_summary(game)
-    for reviewed in review.moves:
-        move = game.moves[reviewed.number - 1]
-        if again:
-            remove_assessment(move)
-            move.comments = without_data(move.comments, SCORE_NAMES)
-        # Skip moves that an earlier review scored: a new mark could contradict its scores.
-        if was_reviewed and "win" in move.data:
-            continue
-        scores = [
-            (name, value)
-            for name, value in score_data(reviewed.after).items()
-            if name not in move.data
-        ]
-        if scores:
-            move.comments.append(data_comment(scores))
-        if reviewed.mark and not any(map(is_review_comment, move.comments)):
-            move.mark = move.mark or reviewed.mark
-            move.comments.append(_comment(reviewed))
-            better = [WrittenMove(step.route) for step in reviewed.better]
-            move.variations.append(Variation([], better))
-    if review.moves and not any(map(is_review_comment, game.closing_comments)):
-        game.closing_comments.append(_summary(review))
+    summed_up = {
+        number for one in game.closing_comments for number in summed_up_moves(one, len(game.moves))
+    }
+    if not was_reviewed:
+        # Include the moves that are not reviewed now, or their scores could pass for a review's.
+        for move in all_moves(game.moves):
+            if "win" in move.data:
+                set_scores_aside(move)
+    elif again:
+        remove_review_of(game, written)
+    for move, reviewed in zip(written, review.moves, strict=True):
+        # Skip moves that an earlier review judged: a new mark could contradict its scores.
+        is_judged = is_assessed(move) or (reviewed.number in summed_up and "win" in move.data)
+        if again or not was_reviewed or not is_judged:
+            _annotate(move, reviewed, replaces_eval=again)
+    if review.moves:
+        _add_summary(game, review, again=again)
     return game
+
+
+def _add_summary(game: Game, review: Review, *, again: bool) -> None:
+    """Add the closing comment, unless an earlier one covers it, and remove those it outdates."""
+    new = {reviewed.number for reviewed in review.moves}
+    earlier = {one: summed_up_moves(one, len(game.moves)) for one in game.closing_comments}
+    if not again and any(new <= moves for moves in earlier.values()):
+        return
+    outdated = {one for one, moves in earlier.items() if moves & new and (again or moves <= new)}
+    kept = [one for one in game.closing_comments if one not in outdated]
+    game.closing_comments[:] = [*kept, f"{REVIEW_PREFIX} {summary_of(review)}"]
 
 
 def score_data(outlook: Outlook) -> dict[str, str]:
@@ -67,28 +71,39 @@ def score_data(outlook: Outlook) -> dict[str, str]:
     return {"eval": f"{lead:.1f}", "win": win}
 
 
-def _comment(reviewed: ReviewedMove) -> str:
-    reason = f"{reviewed.reason.text}. " if reviewed.reason else ""
+def _annotate(move: WrittenMove, reviewed: ReviewedMove, *, replaces_eval: bool) -> None:
+    if replaces_eval or "win" in move.data:
+        set_scores_aside(move)
+    scores = score_data(reviewed.after).items()
+    move.comments.append(data_comment(pair for pair in scores if pair[0] not in move.data))
+    if not reviewed.mark:
+        return
+    parts = [REVIEW_PREFIX, *_sentences(reviewed)]
+    if move.mark == reviewed.mark:
+        parts.append(AUTHORS_MARK)
+    move.mark = move.mark or reviewed.mark
+    move.comments.append(" ".join([*parts, drawings_comment(_arrows(reviewed))]).rstrip())
+    move.variations.append(Variation([], [WrittenMove(step.route) for step in reviewed.better]))
+
+
+def _sentences(reviewed: ReviewedMove) -> list[str]:
+    sentences = [f"{reviewed.reason.text}."] if reviewed.reason else []
+    if reviewed.wasted:
+        sentences.append(f"This move wastes {moves_text(reviewed.wasted)}.")
     before, after = reviewed.win_percentages
-    fall = f"{reviewed.played.move.seat}'s chance falls from {before}% to {after}%"
-    return f"{REVIEW_PREFIX} {reason}{fall}; better is {reviewed.better[0]}."
+    change = f"falls from {before}% to {after}%" if after < before else f"stays at {after}%"
+    seat = reviewed.played.move.seat
+    return [*sentences, f"{seat}'s chance {change}; better is {reviewed.better[0]}."]
 
 
-def _summary(review: Review) -> str:
-    first, last = review.moves[0].number, review.moves[-1].number
-    is_part = len(review.moves) < len(review.verdict.moves)
-    seats = review.verdict.line.start.rules.seats
-    sentences = [_player_summary(review, seat) for seat in seats if review.moves_of(seat)]
-    if turning_point := review.turning_point:
-        before = turning_point.played.before
-        number = f"{before.round}{'...' if before.place else '.'}"
-        sentences.append(f"The game turned at {number} {turning_point.played.move}.")
-    if is_part:
-        sentences.insert(0, f"moves {first} to {last}.")
-    return " ".join([REVIEW_PREFIX, *sentences])
-
-
-def _player_summary(review: Review, seat: Seat) -> str:
-    marks = [reviewed.mark for reviewed in review.moves_of(seat)]
-    counts = [counted(marks.count(mark), _MARK_NAMES[mark]) for mark in MARKS if mark in marks]
-    return f"{seat}: accuracy {review.accuracy(seat)}%, {listed(counts, 'and') or 'no mistakes'}."
+def _arrows(reviewed: ReviewedMove) -> list[Arrow]:
+    """Draw the reason's chain: green if it is the mover's, and red if it is another seat's."""
+    if not reviewed.reason or not (chain := reviewed.reason.chain):
+        return []
+    colour = "G" if chain.seat == reviewed.played.move.seat else "R"
+    start, *_, end = chain.numbers
+    after = reviewed.played.after
+    # One arrow follows the hops only if the chain can be played on the board that is shown.
+    if after.cells[start] and after.routes_from(start).get(end) == chain.numbers:
+        return [Arrow(colour, start, end)]
+    return [Arrow(colour, *hop) for hop in pairwise(chain.numbers)]

@@ -3,6 +3,7 @@
 from starnotation.analysis import hints
 from starnotation.analysis import review as reviews
 from starnotation.analysis.annotation import annotated
+from starnotation.analysis.reviewed_game import Review
 from starnotation.checking.check import verdict_of
 from starnotation.checking.verdict import Verdict
 from starnotation.record.game import Game
@@ -29,7 +30,7 @@ def appraise(
     seconds: float | None = None,
     nodes: int | None = None,
     moves: tuple[int, int] | None = None,
-) -> reviews.Review:
+) -> Review:
     """Review a game and return the findings as data.
 
     `moves` gives the first and last move to review, counted from 1.

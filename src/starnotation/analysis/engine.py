@@ -102,19 +102,20 @@ class Engine:
         self.nodes = budget.nodes
         return found
 
-    def is_race(self, position: Position, place: int | None = None) -> bool:
+    def is_race(self, position: Position, place: int | None = None, stragglers: int = 0) -> bool:
         """Return whether every other piece is behind all of one seat's or in its own target.
 
-        The seat is the mover, unless its `place` is given.
+        The seat is the mover, unless its `place` is given. This many `stragglers` of each seat
+        are ignored.
         """
         mover = position.place if place is None else place
         rows, targets = self._rows[mover], position.rules.targets
-        rear = min(map(rows.__getitem__, position.pieces(mover)))
+        rear = max(sorted(rows[hole] for hole in position.pieces(mover))[: stragglers + 1])
         return all(
-            rows[hole] < rear or hole in targets[other]
-            for other in range(len(targets))
+            sum(rows[hole] >= rear and hole not in target for hole in position.pieces(other))
+            <= stragglers
+            for other, target in enumerate(targets)
             if other != mover
-            for hole in position.pieces(other)
         )
 
     def shortest_finish(self, position: Position, place: int, limit: Limit) -> Line | None:

@@ -44,6 +44,23 @@ class Outlook(NamedTuple):
             tuple(0.0 if is_winner else 1.0 for is_winner in won), leads, tuple(map(float, won))
         )
 
+    @classmethod
+    def estimated(cls, moves_left: Sequence[float], *, is_race: bool) -> "Outlook":
+        leads = (lead_in_moves(moves_left, place) for place in range(len(moves_left)))
+        in_holes = tuple(
+            max(1 - WIN_SCORE, min(WIN_SCORE - 1, _HOLES_PER_MOVE * lead)) for lead in leads
+        )
+        return cls(tuple(moves_left), in_holes, chances(moves_left, is_race=is_race))
+
+    @property
+    def winner(self) -> int | None:
+        """The place of the seat that wins by force, if one does."""
+        return self.leads.index(WIN_SCORE) if WIN_SCORE in self.leads else None
+
+    @property
+    def is_decided(self) -> bool:
+        return self.winner is not None or not any(self.moves_left)
+
 
 class RaceResult(NamedTuple):
     """The seat that finishes first, and how many more moves the runner-up then needs."""
@@ -115,11 +132,11 @@ def hints_led_by(advised: Move | None, position: Position, limit: Limit, top: in
     return [*first, *(hint for hint in ours if hint.move != advised)][:top]
 
 
-def race_hint(position: Position, finishes: Sequence[Line | None], is_exact: bool) -> Hint:
+def race_hint(position: Position, finishes: Sequence[Line | None]) -> Hint:
     """Return the hint to follow a known finish. `finishes` has each seat's, or None."""
     own = finishes[position.place]
     assert own, "the mover has a finish"
-    return _hint(position, race_result(position, own, is_exact, finishes), 0)
+    return _hint(position, race_result(position, own, False, finishes), 0)
 
 
 def hint_json(hint: Hint) -> dict[str, Any]:
@@ -207,11 +224,7 @@ def _outlook(after: Position, mover: int, result: SearchResult | None) -> Outloo
         left = [
             own + (-correction if place == mover else correction) for place, own in enumerate(left)
         ]
-    leads = [lead_in_moves(left, place) for place in range(seats)]
-    in_holes = tuple(
-        max(1 - WIN_SCORE, min(WIN_SCORE - 1, _HOLES_PER_MOVE * lead)) for lead in leads
-    )
-    return Outlook(tuple(left), in_holes, chances(left, is_race=is_race))
+    return Outlook.estimated(left, is_race=is_race)
 
 
 def _race_result(position: Position, finishes: tuple[int | None, ...]) -> RaceResult | None:

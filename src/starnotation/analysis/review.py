@@ -1,132 +1,66 @@
-"""Review a game by measuring how each move changed the mover's chance to win."""
+"""Review a game: run the searches that measure what each move wasted and the chance it lost."""
 
-import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from starnotation.analysis.hints import Hint, Outlook, final_outlook, hints_for, lead_in_moves
+from starnotation.analysis.comparison import (
+    Comparison,
+    compare_moves,
+    faster_move,
+    is_near_finish,
+    race_comparison,
+)
+from starnotation.analysis.finishing import (
+    Finishing,
+    RunSearches,
+    finish_from,
+    judge_finishing,
+    solo_moves,
+)
+from starnotation.analysis.hints import Hint, final_outlook, hints_for, race_hint
 from starnotation.analysis.limits import Limit
-from starnotation.analysis.reasons import MoveComparison, Reason, reason_for
+from starnotation.analysis.marking import LONG_CHAIN, judge_moves
+from starnotation.analysis.race_solver import Line
+from starnotation.analysis.reviewed_game import Review, ReviewedMove
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
 from starnotation.problems.problem import UsageError
 from starnotation.rules.board import Seat
+from starnotation.rules.distance import gain
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
 DEFAULT_LIMIT = Limit(nodes=20_000)
-ReviewMark = Literal["?!", "?", "??"]
-# A move gets a mark if it loses at least this many percentage points.
-MARKS: dict[ReviewMark, int] = {"??": 35, "?": 20, "?!": 10}
-_MAX_LINE_LENGTH = 8
-# A position to search, and the move to evaluate there. None asks for the best move.
-SearchRequest = tuple[Position, Move | None]
-MapRequests = Callable[[Callable[[SearchRequest], Hint], list[SearchRequest]], Iterable[Hint]]
+# Multiples of the limit: for the first search of each position, and for each move in a comparison.
+_QUICK, _DEEP = 0.5, 1.25
+# A chain is much longer than another move if it gains this many holes more.
+_MUCH_LONGER = 4
+# Two moves are about equally good if their scores differ by no more than this.
+_ABOUT_EQUAL = 0.5
+MapSearches = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]
 
 
-class ReviewedMove(NamedTuple):
-    """A move with the outlook before and after it. A marked move also has a `better` line."""
-
-    number: int
-    played: PlayedMove
-    before: Outlook
-    after: Outlook
-    mark: ReviewMark | None = None
-    better: tuple[Move, ...] = ()
-    reason: Reason | None = None
-
-    @property
-    def win_percentages(self) -> tuple[int, int]:
-        """The mover's chance before and after the move, rounded as it is printed."""
-        place = self.played.before.place
-        return round(100 * self.before.chances[place]), round(100 * self.after.chances[place])
-
-    @property
-    def points_lost(self) -> int:
-        before, after = self.win_percentages
-        return before - after
-
-    @property
-    def moves_lost(self) -> float:
-        place = self.played.before.place
-        before = lead_in_moves(self.before.moves_left, place)
-        after = lead_in_moves(self.after.moves_left, place)
-        return max(0.0, before - after, self.points_lost / 100)
+def _call(search: Callable[[], Any]) -> Any:
+    return search()
 
 
-@dataclass(frozen=True, repr=False)
-class Review:
-    verdict: Verdict
-    moves: list[ReviewedMove]
+def _search_runner(
+    map_searches: MapSearches, progress: Callable[[float], object] | None, expected: int
+) -> RunSearches:
+    """Return a function that runs searches and reports progress, given about how many will come."""
+    done = 0
 
-    def moves_of(self, seat: Seat) -> list[ReviewedMove]:
-        return [reviewed for reviewed in self.moves if reviewed.played.move.seat == seat]
+    def run(searches: Sequence[Callable[[], Any]]) -> Iterator[Any]:
+        nonlocal done
+        for result in map_searches(_call, [*searches]):
+            done += 1
+            if progress and done % 4 == 0:
+                progress(min(done / expected, 0.99))
+            yield result
 
-    def accuracy(self, seat: Seat) -> int | None:
-        """Return the mean score of a seat's moves, from 0 to 100.
-
-        A move that loses nothing scores 100, and one that loses a whole move scores 37.
-        """
-        scores = [math.exp(-reviewed.moves_lost) for reviewed in self.moves_of(seat)]
-        return round(100 * sum(scores) / len(scores)) if scores else None
-
-    @property
-    def turning_point(self) -> ReviewedMove | None:
-        """The last marked move with which a losing seat gave up the lead.
-
-        If there is none, this is the marked move that cost a losing seat the most.
-        """
-        if not self.moves:
-            return None
-        last = self.moves[-1].after.chances
-        marked = [
-            reviewed
-            for reviewed in self.moves
-            if reviewed.mark and last[reviewed.played.before.place] < max(last)
-        ]
-        for reviewed in reversed(marked):
-            place = reviewed.played.before.place
-            before, after = reviewed.before.chances, reviewed.after.chances
-            if before[place] == max(before) and after[place] < max(after):
-                return reviewed
-        return max(marked, key=lambda reviewed: reviewed.points_lost, default=None)
-
-    def __repr__(self) -> str:
-        marked = sum(bool(reviewed.mark) for reviewed in self.moves)
-        return f"<Review: {len(self.moves)} moves, {marked} marked>"
-
-    def to_json(self) -> dict[str, Any]:
-        turning_point = self.turning_point
-        return {
-            "moves": [_move_json(reviewed) for reviewed in self.moves],
-            "seats": {seat: self._seat_json(seat) for seat in self.verdict.line.start.rules.seats},
-            "turned": turning_point and turning_point.number,
-        }
-
-    def _seat_json(self, seat: Seat) -> dict[str, Any]:
-        marks = [reviewed.mark for reviewed in self.moves_of(seat)]
-        counts = {mark: marks.count(mark) for mark in MARKS}
-        return {"accuracy": self.accuracy(seat), "marks": counts}
-
-
-def _move_json(reviewed: ReviewedMove) -> dict[str, Any]:
-    return {
-        "move": reviewed.number,
-        "round": reviewed.played.before.round,
-        "seat": reviewed.played.move.seat,
-        "route": list(reviewed.played.move.route),
-        "eval": round(reviewed.after.leads[0], 1) + 0.0,
-        "win": round(100 * reviewed.after.chances[0]) / 100,
-        "chances": [round(100 * chance) / 100 for chance in reviewed.after.chances],
-        "lost": reviewed.points_lost / 100,
-        "mark": reviewed.mark,
-        "reason": reviewed.reason and reviewed.reason.kind,
-        "why": reviewed.reason and reviewed.reason.text,
-        "better": [list(move.route) for move in reviewed.better],
-    }
+    return run
 
 
 def review_game(
@@ -135,94 +69,133 @@ def review_game(
     move_range: tuple[int, int | None] = (1, None),
     *,
     advisor: Callable[[Position], Move] | None = None,
-    map_requests: MapRequests = map,
+    map_searches: MapSearches = map,
+    progress: Callable[[float], object] | None = None,
 ) -> Review:
     """Review the moves in `move_range`, which gives the first and the last, counted from 1.
 
     An `advisor` chooses the move that each played move is compared with, in place of our engine.
-    `map_requests` runs the searches, so a caller can run them in parallel or show progress.
+    `map_searches` can run the searches in parallel, and `progress` is told the fraction done.
     """
-    require_valid(verdict)
-    first = move_range[0]
-    last = min(move_range[1] or len(verdict.moves), len(verdict.moves))
-    if move_range != (1, None) and not 1 <= first <= last:
-        raise UsageError(
-            f"there is no move {first} to review: moves run from 1 to {len(verdict.moves)}"
-        )
-    moves = verdict.moves[first - 1 : last]
-    search = partial(_search, limit)
+    moves = _moves_in_range(verdict, *move_range)
     if not moves:
         return Review(verdict, [])
-    final = moves[-1].after
-    requests = [(move.before, advisor(move.before) if advisor else None) for move in moves]
-    if not final.outcome:
-        requests.append((final, None))
-    best = [*map_requests(search, requests)]
-    final_hint = None if final.outcome else best.pop()
-    ending = final_hint.outlook if final_hint else final_outlook(final)
-
-    # The highest of many noisy scores tends to be too high. So before a move is marked, the better
-    # move is evaluated the same way as the played one: by searching the position after it.
-    to_verify: dict[int, SearchRequest] = {}
-    for index, reviewed in enumerate(_review_moves(moves, best, {}, ending, first, final_hint)):
-        if reviewed.mark:
-            after_best = moves[index].before.after(best[index].move)
-            if not after_best.outcome:
-                to_verify[index] = (after_best, None)
-    replies = map_requests(search, [*to_verify.values()])
-    replies_by_index = dict(zip(to_verify, replies, strict=True))
-    return Review(verdict, _review_moves(moves, best, replies_by_index, ending, first, final_hint))
+    run = _search_runner(map_searches, progress, expected=3 * len(moves) // 2)
+    reviewer = _Reviewer(moves, limit, run)
+    finishing = reviewer.finishing_reports()
+    if advisor:
+        reviewer.search_positions(advisor)
+    else:
+        reviewer.use_finishes([*finishing.values()])
+        reviewer.search_positions()
+        reviewer.compare_faster_finishes()
+    return Review(verdict, reviewer.judge(), finishing)
 
 
-def _search(limit: Limit, request: SearchRequest) -> Hint:
-    position, move = request
-    return hints_for(position, limit, among=[move] if move else None)[0]
+class _Reviewer:
+    """Runs the searches of one review, and keeps their results by move number."""
+
+    def __init__(self, moves: dict[int, PlayedMove], limit: Limit, run: RunSearches) -> None:
+        self._moves, self._run = moves, run
+        self._quick, self._deep = limit.scaled(_QUICK), limit.scaled(_DEEP)
+        self._final = moves[max(moves)].after
+        self._positions = {number: played.before for number, played in moves.items()}
+        if not self._final.outcome:
+            self._positions[max(moves) + 1] = self._final
+        self._best: dict[int, Hint] = {}
+        self._comparisons: dict[int, Comparison] = {}
+
+    def finishing_reports(self) -> dict[Seat, Finishing]:
+        return {
+            seat: report
+            for place, seat in enumerate(self._final.rules.seats)
+            if (report := judge_finishing(self._moves, place, (self._quick, self._deep), self._run))
+        }
+
+    def use_finishes(self, reports: list[Finishing]) -> None:
+        """Take the best moves and the comparisons from the reports, which need no more search."""
+        for report in reports:
+            for index, played in enumerate(report.moves):
+                number = report.numbers[index]
+                finishes = self._finishes_at(number, reports)
+                self._best[number] = race_hint(played.before, finishes)
+                self._comparisons[number] = race_comparison(
+                    played.before, played.move, report.finish_after(index), finishes
+                )
+        following = max(self._moves) + 1
+        if not self._final.outcome and all(finishes := self._finishes_at(following, reports)):
+            self._best[following] = race_hint(self._final, finishes)
+
+    def _finishes_at(self, number: int, reports: list[Finishing]) -> list[Line | None]:
+        """Return each seat's finish from its next turn, if its report covers that turn."""
+        lines: list[Line | None] = [None] * len(self._final.rules.seats)
+        for report in reports:
+            if number > report.numbers[0] - len(lines):
+                index = sum(own < number for own in report.numbers)
+                lines[report.place] = report.finishes[index].line
+        return lines
+
+    def search_positions(self, advisor: Callable[[Position], Move] | None = None) -> None:
+        """Find the best move in each position that has none yet."""
+        searches = {}
+        for number, position in self._positions.items():
+            if number not in self._best:
+                advised = advisor(position) if advisor and number in self._moves else None
+                searches[number] = partial(_best_move, position, self._quick, advised)
+        self._best.update(zip(searches, self._run([*searches.values()]), strict=True))
+
+    def compare_faster_finishes(self) -> None:
+        """Near the end, the race solver finds slow moves that are beyond the search's depth."""
+        searches = {
+            entry.number: partial(faster_move, entry.played.before, entry.played.move, self._quick)
+            for entry in self.judge()
+            if not entry.mark
+            and not self._best[entry.number].finish
+            and is_near_finish(self._best[entry.number].outlook, entry.played.before.place)
+        }
+        faster = zip(searches, self._run([*searches.values()]), strict=True)
+        compared = self._compare({number: move for number, move in faster if move})
+        self._comparisons.update({number: one for number, one in compared.items() if one.finish})
+
+    def judge(self) -> list[ReviewedMove]:
+        """Judge every move, and compare each suspect with the best move until none is left."""
+        following = self._best.get(max(self._moves) + 1)
+        ending = following.outlook if following else final_outlook(self._final)
+        # A comparison changes the outlook before its move, which can make the move before suspect.
+        while True:
+            reviewed, suspects = judge_moves(self._moves, self._best, self._comparisons, ending)
+            if not suspects:
+                return reviewed
+            self._comparisons.update(self._compare({one: self._best[one].move for one in suspects}))
+
+    def _compare(self, rivals: dict[int, Move]) -> dict[int, Comparison]:
+        limit = self._deep.scaled(2)
+        searches = [
+            partial(compare_moves, self._positions[number], self._moves[number].move, rival, limit)
+            for number, rival in rivals.items()
+        ]
+        return dict(zip(rivals, self._run(searches), strict=True))
 
 
-def _review_moves(
-    moves: list[PlayedMove],
-    best: list[Hint],
-    replies_by_index: dict[int, Hint],
-    after: Outlook,
-    first: int,
-    next_hint: Hint | None,
-) -> list[ReviewedMove]:
-    """Compare each move with the best one, working back from the last move.
-
-    Going backwards ensures that a position is never rated below what the mover then achieved.
-    """
-    reviewed = []
-    for index in reversed(range(len(moves))):
-        played, hint, place = moves[index], best[index], moves[index].before.place
-        best_outlook, line = hint.outlook, hint.line
-        if reply := replies_by_index.get(index):
-            line = (hint.move, *reply.line)
-            # A finish that was found is certain, so the second search cannot lower it.
-            if not hint.finish and reply.outlook.chances[place] < best_outlook.chances[place]:
-                best_outlook = reply.outlook
-        is_better = (
-            hint.move.ends != played.move.ends
-            and best_outlook.chances[place] >= after.chances[place]
-            and round(best_outlook.leads[place], 1) > round(after.leads[place], 1)
-        )
-        entry = ReviewedMove(first + index, played, best_outlook if is_better else after, after)
-        if mark := _mark_for(entry.points_lost):
-            comparison = MoveComparison(
-                played.before, played.move, hint.move, _finishes(hint, next_hint, place)
-            )
-            entry = entry._replace(
-                mark=mark, better=line[:_MAX_LINE_LENGTH], reason=reason_for(comparison)
-            )
-        reviewed.append(entry)
-        after, next_hint = entry.before, hint
-    return reviewed[::-1]
+def _moves_in_range(verdict: Verdict, first: int, last: int | None) -> dict[int, PlayedMove]:
+    require_valid(verdict)
+    count = len(verdict.moves)
+    if (first, last) != (1, None) and not 1 <= first <= min(last or count, count):
+        raise UsageError(f"there is no move {first} to review: moves run from 1 to {count}")
+    return dict(enumerate(verdict.moves[first - 1 : last or count], first))
 
 
-def _mark_for(points_lost: int) -> ReviewMark | None:
-    return next((mark for mark, threshold in MARKS.items() if points_lost >= threshold), None)
-
-
-def _finishes(hint: Hint, next_hint: Hint | None, place: int) -> tuple[int, int] | None:
-    """In a race, return the moves to the finish with the played move and with the best one."""
-    later = next_hint.finishes[place] if next_hint and next_hint.finishes else None
-    return (later + 1, hint.finish) if later and hint.finish else None
+def _best_move(position: Position, limit: Limit, advised: Move | None) -> Hint:
+    (hint,) = hints_for(position, limit, among=[advised] if advised else None)
+    if advised or hint.finish or hint.win == 1:
+        return hint
+    if hint.outlook.is_decided:
+        # No move changes the result, so the best is the one that finishes soonest.
+        finish = finish_from(position, position.place, limit)
+        fastest = finish and solo_moves(position, position.place, finish.line[:1])
+        return hints_for(position, limit, among=fastest)[0] if fastest else hint
+    # Of two moves that are about equally good, a player learns more from a much longer chain.
+    least = max(LONG_CHAIN, gain(position.seat, hint.move.numbers)) + _MUCH_LONGER
+    chains = [move for move in position.legal_moves() if gain(move.seat, move.numbers) >= least]
+    longer = hints_for(position, limit, among=chains)[0] if chains else hint
+    return longer if longer.score >= hint.score - _ABOUT_EQUAL else hint

@@ -56,11 +56,16 @@ class MoveRange(NamedTuple):
             raise _no_such_round(verdict, self.first)
         if not self.last:
             return first, None
-        if (last := _unchecked_number(verdict, self.last)) < 1:
+        last = _unchecked_number(verdict, self.last)
+        if verdict.start and self.last.endswith(("...", "…")):
+            # Every seat after the first has this label, so the range runs to the end of the round.
+            last += len(verdict.start.rules.seats) - 2
+        if last < 1:
             raise _no_such_round(verdict, self.last)
         if last < first:
             raise UsageError(
-                f"--moves takes the first move before the last, not {self.first}-{self.last}"
+                f"--moves takes the first move before the last, not {self.first}-{self.last}, "
+                f"which are moves {first} and {last}"
             )
         return first, last
 

@@ -10,12 +10,11 @@ from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.tag_values import checked_tag
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.nodes import Node, edit
-from starnotation.editing.review_notes import author_scores, is_review_comment, is_reviewed
+from starnotation.editing.review_notes import is_review_comment, is_reviewed
 from starnotation.editing.stated_result import stated_ending
 from starnotation.editing.tidy import text_of, tidy
 from starnotation.editing.transaction import transaction
 from starnotation.problems.printable import one_line
-from starnotation.problems.wording import counted
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_in, only_data, without_data
 from starnotation.record.moves import Mark
@@ -85,13 +84,7 @@ class Editor:
             game.moves, game.closing_comments = annotated.moves, annotated.closing_comments
             return edit(game, min(number, len(game.moves)))
 
-        pairs = zip(self.cursor.verdict.game.moves, annotated.moves, strict=True)
-        rescored = sum(not author_scores(old).items() <= new.data.items() for old, new in pairs)
         self._change(change)
-        if rescored:
-            self.notices.append(
-                f"It replaces the game's own scores on {counted(rescored, 'move')}."
-            )
 
     def mark(self, mark: Mark) -> None:
         """Mark the move just made. Giving the same mark again removes it."""

@@ -1,40 +1,63 @@
 """Recognising and removing the annotations that a review wrote.
 
-Only a review's comments have a prefix. Its scores, marks and variations are recognised by their
-form and by what those comments say. Lists are changed in place, because nodes refer to them.
+Only a review's comments have a prefix. Its arrows are inside them, and its scores, marks and
+variations are recognised by their form and by what those comments say. Lists are changed in place,
+because nodes refer to them.
 """
 
+import math
 import re
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from starnotation.editing.lines import all_moves
 from starnotation.record.game import Game
-from starnotation.record.move_data import MOVE_DATA, data_in, without_data
+from starnotation.record.move_data import MOVE_DATA, data_in, renamed_data, without_data
 from starnotation.record.moves import Variation, WrittenMove
 
 REVIEW_PREFIX = "review:"
 SCORE_NAMES = ("eval", "win")
+# The names under which a game's own scores are kept while it has a review's.
+OWN_SCORE_NAMES = {name: f"own-{name}" for name in SCORE_NAMES}
+# A review's comment says this where it would otherwise seem to have given the move's mark.
+AUTHORS_MARK = "The mark was there before."
+ReviewMark = Literal["?!", "?", "??"]
 # The smallest loss of winning chance that earns each mark, in percentage points.
-_MIN_LOSS = {"??": 35, "?": 20, "?!": 10}
+MARKS: dict[ReviewMark, int] = {"??": 35, "?": 20, "?!": 10}
+# The fewest moves wasted that earn a mark, whatever the chances.
+_MIN_WASTED: dict[ReviewMark, float] = {"?": 1.8, "?!": 0.7}
 
 _EVAL = r"\[%eval -?\d+\.\d\]"
 _WIN = r"\[%win \d\.\d\d(?: \d\.\d\d)*\]"
-_CHANCES = re.compile(r"chance falls from (\d{1,3})% to (\d{1,3})%")
-_PARTIAL_SUMMARY = re.compile(rf"{REVIEW_PREFIX} moves \d+ to (\d{{1,9}})\.")
+_CHANCES = re.compile(r"chance (?:falls from (\d{1,3})% to (\d{1,3})|stays at \d{1,3})%")
+_WASTED = re.compile(r"This move wastes (\d{1,3}(?:\.\d)?) ")
+# Every comment of a review gives a percentage or names a move.
+_REVIEW_COMMENT = re.compile(rf"{REVIEW_PREFIX}.*?(?:\d%|\d-[a-y]\d|\bpass\b)", re.S)
+_PARTIAL_SUMMARY = re.compile(rf"{REVIEW_PREFIX} moves (\d{{1,9}}) to (\d{{1,9}})\b")
+
+
+def mark_for(points_lost: int, wasted: float) -> ReviewMark | None:
+    for mark, least in MARKS.items():
+        if points_lost >= least or wasted >= _MIN_WASTED.get(mark, math.inf):
+            return mark
+    return None
 
 
 def is_review_comment(comment: str) -> bool:
-    return comment.startswith(REVIEW_PREFIX)
+    return comment.startswith(REVIEW_PREFIX) and bool(_REVIEW_COMMENT.match(comment))
 
 
-def is_partial_summary(comment: str) -> bool:
-    """Whether this is the closing comment of a review of only some moves."""
-    return bool(_PARTIAL_SUMMARY.match(comment))
+def summed_up_moves(comment: str, move_count: int) -> set[int]:
+    """Return the numbers of the moves that a closing comment sums up, if it is a review's."""
+    if part := _PARTIAL_SUMMARY.match(comment):
+        return {*range(int(part[1]), min(int(part[2]), move_count) + 1)}
+    return {*range(1, move_count + 1)} if is_review_comment(comment) else set()
 
 
 def is_reviewed(game: Game) -> bool:
     comments = [*game.closing_comments, *(one for move in game.moves for one in move.comments)]
-    return any(map(is_review_comment, comments))
+    has_scores_aside = any(f"[%{OWN_SCORE_NAMES['win']} " in comment for comment in comments)
+    return has_scores_aside or any(map(is_review_comment, comments))
 
 
 def remove_summary(game: Game, unchanged_moves: int = 0) -> None:
@@ -42,7 +65,7 @@ def remove_summary(game: Game, unchanged_moves: int = 0) -> None:
 
     def is_still_true(summary: str) -> bool:
         part = _PARTIAL_SUMMARY.match(summary)
-        return part is not None and int(part[1]) <= unchanged_moves
+        return part is not None and int(part[2]) <= unchanged_moves
 
     game.closing_comments[:] = [
         one for one in game.closing_comments if not is_review_comment(one) or is_still_true(one)
@@ -52,7 +75,7 @@ def remove_summary(game: Game, unchanged_moves: int = 0) -> None:
 def limit_summary(game: Game, reviewed_moves: int) -> None:
     """Make the summary of a whole game say which moves it covers, now that more follow."""
     for at, comment in enumerate(game.closing_comments):
-        if is_review_comment(comment) and not is_partial_summary(comment):
+        if is_review_comment(comment) and not _PARTIAL_SUMMARY.match(comment):
             rest = comment.removeprefix(REVIEW_PREFIX)
             game.closing_comments[at] = f"{REVIEW_PREFIX} moves 1 to {reviewed_moves}.{rest}"
 
@@ -63,11 +86,11 @@ def remove_review(game: Game, line: Sequence[WrittenMove], first: int = 0) -> bo
     The variations of that move stay reviewed, as they start from the position before it. Returns
     whether anything was removed.
     """
-    return _remove_from(game, [line[first], *all_moves(line[first + 1 :])])
+    return remove_review_of(game, [line[first], *all_moves(line[first + 1 :])])
 
 
 def remove_whole_review(game: Game) -> None:
-    _remove_from(game, [*all_moves(game.moves)])
+    remove_review_of(game, [*all_moves(game.moves)])
     remove_summary(game)
 
 
@@ -80,16 +103,23 @@ def remove_assessment(move: WrittenMove) -> None:
     move.comments[:] = [one for one in move.comments if not is_review_comment(one)]
 
 
-def author_scores(move: WrittenMove) -> dict[str, str]:
-    """Return the `[%eval]` and `[%win]` values that a review did not write."""
-    data = data_in(_without_scores(move, has_lone_evals=False))
-    return {name: data[name] for name in SCORE_NAMES if name in data}
+def is_assessed(move: WrittenMove) -> bool:
+    """Whether the move has a review's comment or scores."""
+    has_scores = _without_scores(move, has_lone_evals=False) != [*move.comments]
+    return has_scores or any(map(is_review_comment, move.comments))
 
 
-def _remove_from(game: Game, moves: list[WrittenMove]) -> bool:
+def set_scores_aside(move: WrittenMove) -> None:
+    """Rename the move's own scores, so that a review's are the only ones shown."""
+    move.comments[:] = renamed_data(move.comments, OWN_SCORE_NAMES)
+
+
+def remove_review_of(game: Game, moves: list[WrittenMove]) -> bool:
+    """Remove the review from these moves, and give them back their own scores."""
     # The oldest reviews gave no chances, and so wrote `[%eval]` alone.
     has_lone_evals = any("%" not in one for one in _review_comments(all_moves(game.moves)))
     before = [[*move.comments] for move in moves]
+    original_names = {own: name for name, own in OWN_SCORE_NAMES.items()}
     move_ids = {id(move) for move in moves}
     for move in moves:
         # Once a variation is promoted, the reviewed move and its better line are siblings.
@@ -98,6 +128,7 @@ def _remove_from(game: Game, moves: list[WrittenMove]) -> bool:
     for move in moves:
         move.comments[:] = _without_scores(move, has_lone_evals)
         remove_assessment(move)
+        move.comments[:] = renamed_data(move.comments, original_names)
     return before != [move.comments for move in moves]
 
 
@@ -132,11 +163,13 @@ def _marks_given_by(comments: list[str]) -> list[str]:
     """Return the marks that fit the figures in these comments. Any other is the author's."""
     marks: list[str] = []
     for comment in comments:
-        if chances := _CHANCES.search(comment):
-            lost = int(chances[1]) - int(chances[2])
-            marks += [mark for mark, least in _MIN_LOSS.items() if lost >= least][:1]
-        elif "%" not in comment:
-            marks += _MIN_LOSS
+        if "%" not in comment:
+            marks += MARKS
+        elif (chances := _CHANCES.search(comment)) and AUTHORS_MARK not in comment:
+            lost, wasted = int(chances[1] or 0) - int(chances[2] or 0), _WASTED.search(comment)
+            # A long chain missed is a slip even if it wastes too little to earn a mark.
+            mark = (mark_for(lost, float(wasted[1])) or "?!") if wasted else mark_for(lost, 0)
+            marks += [mark] if mark else []
     return marks
 
 

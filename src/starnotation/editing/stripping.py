@@ -6,22 +6,31 @@ from typing import Literal, get_args
 
 from starnotation.checking.check import verdict_of
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.review_notes import is_reviewed, remove_whole_review
 from starnotation.problems.wording import one_of
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_in, only_data, without_data
 from starnotation.record.moves import Variation, WrittenMove
 
-Annotation = Literal["comments", "variations", "data", "marks"]
+Annotation = Literal["comments", "variations", "data", "marks", "review"]
 ANNOTATIONS: tuple[Annotation, ...] = get_args(Annotation)
 
 
 def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Game:
     """Return a new game without these kinds of annotation.
 
-    `comments` means the text of comments, and `data` means the move data in them.
+    `comments` means the text of comments, and `data` means the move data in them. `review` means
+    whatever a review wrote, and nothing else.
     """
     removed = {one_of(kind, ANNOTATIONS) for kind in ([kinds] if isinstance(kinds, str) else kinds)}
     old = verdict_of(game).game
+    if "review" in removed and is_reviewed(old):
+        old = _stripped(old, ())
+        remove_whole_review(old)
+    return _stripped(old, removed)
+
+
+def _stripped(old: Game, removed: Collection[Annotation]) -> Game:
     return replace(
         old,
         tag_list=[*map(replace, old.tag_list)],

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from numbers import Real
 from typing import Any
 
@@ -63,6 +63,16 @@ def without_pairs(comments: Iterable[str], is_removed: Callable[[str, str], bool
         if rest == comment or rest.strip():
             kept.append(rest.strip())
     return kept
+
+
+def renamed_data(comments: Iterable[str], new_names: Mapping[str, str]) -> list[str]:
+    """Rename pairs, and leave everything else as it is."""
+
+    def renamed(found: re.Match[str]) -> str:
+        name = found["name"]
+        return found[0].replace(name, new_names[name], 1) if name in new_names else found[0]
+
+    return [MOVE_DATA.sub(renamed, comment) for comment in comments]
 
 
 def text_of_value(value: object, what: str) -> str:

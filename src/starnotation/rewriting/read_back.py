@@ -13,7 +13,7 @@ from starnotation.checking.check import check
 from starnotation.checking.played import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.heading import move_to_tags, player_lines
-from starnotation.editing.review_notes import SCORE_NAMES, is_review_comment
+from starnotation.editing.review_notes import OWN_SCORE_NAMES, SCORE_NAMES, is_review_comment
 from starnotation.editing.tidy import written_tags
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import SplitGame, to_game
@@ -103,7 +103,8 @@ def _words_to_keep(verdict: Verdict) -> Counter[str]:
 
 
 def _without_review(comments: list[str]) -> list[str]:
-    return without_data((one for one in comments if not is_review_comment(one)), SCORE_NAMES)
+    others = (one for one in comments if not is_review_comment(one))
+    return without_data(others, [*SCORE_NAMES, *OWN_SCORE_NAMES.values()])
 
 
 def _all_words(game: Game) -> Counter[str]:

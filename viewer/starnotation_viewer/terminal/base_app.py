@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import ClassVar, TypeVar
@@ -20,7 +20,7 @@ from textual.widget import Widget
 from starnotation.analysis.annotation import annotated
 from starnotation.analysis.hints import Hint, hints_for
 from starnotation.analysis.limits import Limit
-from starnotation.analysis.review import SearchRequest, review_game
+from starnotation.analysis.review import review_game
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import is_reviewed
@@ -265,13 +265,8 @@ class BoardApp(App[int]):
             self.show_notice("only a valid game's moves can be reviewed")
             return
 
-        def with_progress(
-            search: Callable[[SearchRequest], Hint], requests: list[SearchRequest]
-        ) -> Iterator[Hint]:
-            for done, request in enumerate(requests):
-                if done % 8 == 0 and len(requests) >= len(verdict.moves):
-                    self.call_from_thread(self._show_progress, done / len(requests))
-                yield search(request)
+        def progress(fraction: float) -> None:
+            self.call_from_thread(self._show_progress, fraction)
 
         def done(game: Game) -> None:
             self._review_status = ""
@@ -280,7 +275,7 @@ class BoardApp(App[int]):
         self._show_progress(0)
         again = is_reviewed(verdict.game)
         self.run_in_background(
-            lambda: annotated(review_game(verdict, map_requests=with_progress), again=again), done
+            lambda: annotated(review_game(verdict, progress=progress), again=again), done
         )
 
     def _show_progress(self, fraction: float) -> None:

@@ -1,10 +1,11 @@
 """Practice mode: step through one seat's mistakes, and judge the moves tried in their place."""
 
 from starnotation.analysis.hints import hints_for
-from starnotation.analysis.review import DEFAULT_LIMIT, MARKS
+from starnotation.analysis.review import DEFAULT_LIMIT
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.review_notes import MARKS
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation_viewer.review_data import MISTAKE_MARKS, better_move
