@@ -19,7 +19,10 @@ from starnotation.rules import board
 _APP = application()
 SMALL_ENGINES = ROOT / "tests" / "engines" / "small_engines.py"
 OPENING = "1. k3-m5 o15-m13\n2. m1-k3-i5 m17-o15-q13\n"
-VALID_SAMPLES = sorted([*SAMPLES.glob("*.txt"), *SAMPLES.glob("variants/*.txt")])
+# These hold one game each.
+VALID_SAMPLES = sorted(
+    {*SAMPLES.glob("*.txt"), *SAMPLES.glob("variants/*.txt")} - {SAMPLES / "puzzles.txt"}
+)
 each_valid_sample = pytest.mark.parametrize("path", VALID_SAMPLES, ids=lambda path: path.stem)
 
 # Records made by other programs; their licences keep them out of this repository.

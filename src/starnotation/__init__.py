@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from starnotation.analysis.api import analyse, appraise, review
     from starnotation.analysis.hints import Hint
     from starnotation.analysis.reviewed_game import Review
-    from starnotation.archive.api import explore, find, stats
+    from starnotation.archive.api import explore, find, puzzles, stats
     from starnotation.archive.explorer import BookMove, Exploration
     from starnotation.archive.standings import Standing
     from starnotation.archive.statistics import Statistics
@@ -56,7 +56,7 @@ else:
         "matches.run": ("Match", "match"),
         "editing.merging": ("merge",),
         "editing.stripping": ("strip",),
-        "archive.api": ("explore", "find", "stats"),
+        "archive.api": ("explore", "find", "puzzles", "stats"),
         "archive.statistics": ("Statistics",),
         "editing.nodes": ("Node", "edit"),
         "editing.repairer": ("Change",),
@@ -119,6 +119,7 @@ __all__ = [
     "new_game",
     "parse_games",
     "play",
+    "puzzles",
     "read_games",
     "repair",
     "review",

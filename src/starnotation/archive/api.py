@@ -1,10 +1,12 @@
-"""The public functions for archives: `find`, `stats` and `explore`."""
+"""The public functions for archives: `find`, `stats`, `explore` and `puzzles`."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import IO, Any
 
 from starnotation.archive.explorer import Exploration, PositionSearch
+from starnotation.archive.puzzle_set import PuzzleSet
 from starnotation.archive.query import Query
 from starnotation.archive.statistics import Statistics, game_summary
 from starnotation.checking.check import verdict_of
@@ -86,6 +88,17 @@ def explore(
     if not exploration.games:
         search.require_legal_opening({})
     return exploration
+
+
+def puzzles(
+    sources: Sources, *, player: str | Sequence[str] = (), limit: int | None = None
+) -> Iterator[Game]:
+    """Puzzles from the mistakes in the valid games, as `starnote puzzles` makes them."""
+    if limit is not None and (not isinstance(limit, int) or isinstance(limit, bool) or limit < 1):
+        raise ValueError(f"limit is a whole number from 1, not {limit!r}")
+    puzzle_set = PuzzleSet(_string_list(player, "player"))
+    valid = (verdict for verdict in _verdicts(sources) if verdict.valid)
+    return islice(chain.from_iterable(map(puzzle_set.from_game, valid)), limit)
 
 
 def _opening_text(opening: Opening) -> str:

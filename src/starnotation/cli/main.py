@@ -25,7 +25,7 @@ from starnotation.rules import kernel
 _SECTIONS = {
     "Check and repair records": ("validate", "explain", "fmt", "repair"),
     "Watch, write and play a game": ("view", "show", "edit", "play"),
-    "Get advice": ("hint", "review"),
+    "Get advice": ("hint", "review", "puzzles"),
     "Convert and search archives": ("convert", "find", "stats", "explore"),
     "Run engines": ("match", "engine"),
     "Work in a text editor": ("lsp",),
