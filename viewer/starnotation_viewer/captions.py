@@ -8,6 +8,7 @@ from starnotation.checking.cursor import Cursor
 from starnotation.checking.move_numbers import round_label
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
+from starnotation.problems.printable import isolated
 from starnotation.problems.wording import counted, describe_outcome, listed, shortened
 from starnotation.record.arrows import is_malformed_drawing
 from starnotation.record.game import Game
@@ -25,7 +26,7 @@ def title(verdict: Verdict) -> str:
 def players(verdict: Verdict, max_length: int = 200) -> str:
     """Return `A v B`, using the colour for a seat with no name, or "" if no seat has a name."""
     tags, seats = verdict.game.tags, verdict.line.start.rules.seats
-    names = [shortened(tags.get(seat) or seat, max_length) for seat in seats]
+    names = [isolated(shortened(tags.get(seat) or seat, max_length)) for seat in seats]
     return " v ".join(names) if any(map(tags.get, seats)) else ""
 
 

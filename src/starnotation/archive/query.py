@@ -15,7 +15,7 @@ from starnotation.checking.tag_values import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
 from starnotation.notation.write import TooLargeToWrite, write
-from starnotation.problems.printable import one_line
+from starnotation.problems.printable import isolated, one_line
 from starnotation.problems.wording import one_of
 from starnotation.record.tag_names import OFF_BOARD, ON_BOARD, is_rule
 from starnotation.rules import board
@@ -162,7 +162,7 @@ def _has_result(verdict: Verdict, player: str, has_won: bool) -> bool:
 
 def _summary(verdict: Verdict, made: int | None) -> str:
     line, tags = verdict.line, verdict.game.tags
-    players = " v ".join(tags.get(seat) or seat for seat in line.start.rules.seats)
+    players = " v ".join(isolated(tags.get(seat) or seat) for seat in line.start.rules.seats)
     parts = [players, verdict.result if verdict.valid else "invalid"]
     if made:
         before = line.position(made - 1)

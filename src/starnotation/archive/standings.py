@@ -9,6 +9,7 @@ from typing import Any
 from unicodedata import normalize
 
 from starnotation.archive.ratings import Z_95, Rating, Ratings, fit
+from starnotation.problems.printable import isolated
 from starnotation.problems.wording import counted, listed, shortened
 
 _MAX_NAMES_IN_NOTE = 4
@@ -166,7 +167,7 @@ class Standings:
             (ratings.unbeaten, "won", "higher"),
             (ratings.winless, "lost", "lower"),
         ):
-            if names := [shortened(name, 24) for players in sets for name in players]:
+            if names := [isolated(shortened(name, 60)) for players in sets for name in players]:
                 if (more := len(names) - _MAX_NAMES_IN_NOTE) > 0:
                     names[_MAX_NAMES_IN_NOTE:] = [f"{more:,} more"]
                 against = " against the others" if max(map(len, sets)) > 1 else ""

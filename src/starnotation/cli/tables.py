@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rich.cells import cell_len, set_cell_size
 
 from starnotation.cli.report import Line
-from starnotation.problems.printable import one_line
+from starnotation.problems.printable import isolated, one_line
 from starnotation.problems.wording import counted
 from starnotation_viewer import ratings_text as words
 from starnotation_viewer.ratings_text import Figures
@@ -43,9 +43,9 @@ def with_bars(table_lines: Iterator[Line], shares: list[float], full_width: int)
 def _short_name(name: str) -> str:
     """Cut out the middle, because engine commands often differ only at the end."""
     if cell_len(name := one_line(name)) <= _MAX_NAME_WIDTH:
-        return name
+        return isolated(name)
     half = _MAX_NAME_WIDTH // 2
-    return f"{set_cell_size(name, half - 3)}...{set_cell_size(name[::-1], half)[::-1]}"
+    return isolated(f"{set_cell_size(name, half - 3)}...{set_cell_size(name[::-1], half)[::-1]}")
 
 
 def _result_cells(score: Figures) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, cast
 
-from starnotation.problems.printable import one_line
+from starnotation.problems.printable import isolated, one_line
 from starnotation.problems.problem import Caveat, Problem, Span
 from starnotation.problems.wording import counted, shortened
 from starnotation.record.moves import NOWHERE, MoveList, WrittenMove, editable_moves, movetext_of
@@ -129,7 +129,8 @@ class Game:
         self.tag_list = [tag for tag in self.tag_list if tag.name != found.name]
 
     def __repr__(self) -> str:
-        players = [shortened(tag.value, 20) for tag in self.tag_list if tag.name in COLOURS]
+        names = [tag.value for tag in self.tag_list if tag.name in COLOURS]
+        players = [isolated(shortened(name, 20)) for name in names]
         moves = counted(len(self.movetext.line.routes), "move")
         words = [" v ".join(players), moves, self.result or self.tags.get("Result")]
         return f"<Game: {one_line(shortened(', '.join(filter(None, words)), 120))}>"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from starnotation.problems.printable import one_line
+from starnotation.problems.printable import LEFT_TO_RIGHT_MARK, isolated, one_line
 from starnotation.rules.board import Seat
 from starnotation_viewer import palette
 
@@ -52,13 +52,17 @@ class Appearance:
     def safe_text(self, text: str, style: str = "") -> Text:
         """Turn text from a record into one line with no control characters or markup."""
         text = one_line(text)
-        return Text(text.encode("ascii", "replace").decode() if self.ascii else text, style)
+        if self.ascii:
+            text = text.replace(LEFT_TO_RIGHT_MARK, "").encode("ascii", "replace").decode()
+        return Text(isolated(text), style)
 
     def fit_width(self, line: Text, width: int) -> Text:
         """Pad or truncate a copy of the line. Rich's own ellipsis has no ASCII form."""
         line, length = line.copy(), line.cell_len
         if length > width > 0:
             line.truncate(width - 1, overflow="crop", pad=True)
+            if LEFT_TO_RIGHT_MARK in line.plain:  # The cut may have removed a name's closing mark.
+                line.append(LEFT_TO_RIGHT_MARK)
             line.append(self.symbols("…"), palette.MUTED)
         elif length != width:
             line.truncate(max(0, width), overflow="crop", pad=True)

@@ -11,6 +11,7 @@ from starnotation.files.folders import Selection, search_folder
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import SplitGame, split_file_for_selection, to_game
 from starnotation.formats.registry import format_of_extension
+from starnotation.problems.printable import isolated
 from starnotation.problems.wording import shortened
 from starnotation.rewriting.not_a_record import by_name
 from starnotation_viewer import captions
@@ -81,7 +82,7 @@ class GameList:
             result = verdict.result if verdict.valid else "invalid"
             file = PurePath(verdict.game.source.file).name if self._is_folder else ""
             names = (captions.players(verdict, 20), tags.get("Date"), tags.get("Event"), file)
-            words = "  ".join(shortened(name, 70) for name in names if name)
+            words = "  ".join(isolated(shortened(name, 70)) for name in names if name)
             self._labels[number] = f"{result:>7} {len(verdict.line.routes):4} moves  {words}"
         return self._labels[number]
 

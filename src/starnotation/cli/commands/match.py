@@ -20,7 +20,7 @@ from starnotation.formats.json.writer import json_line
 from starnotation.matches import run
 from starnotation.matches.run import Match
 from starnotation.matches.sprt import ERROR_RATE, LLR_BOUND
-from starnotation.problems.printable import one_line
+from starnotation.problems.printable import isolated, one_line
 from starnotation.problems.wording import counted, shortened
 
 
@@ -116,7 +116,7 @@ def _show_progress(
             ((state.statistics.points(name), name) for name in state.names), reverse=True
         )
         standing = ", ".join(
-            f"{shortened(one_line(name), 14)} {score:g}" for score, name in points[:3]
+            f"{isolated(shortened(one_line(name), 14))} {score:g}" for score, name in points[:3]
         )
         test = "" if state.llr is None else f"  LLR {state.llr:+.2f}"
         bar.draw(
@@ -138,7 +138,7 @@ def _report(state: Match, path: str) -> Iterator[Line]:
     if len(figures["crosstable"]) > 2:
         yield from tables.crosstable(figures["crosstable"])
     if test := state.test:
-        one, other = map(one_line, state.names)
+        one, other = (isolated(one_line(name)) for name in state.names)
         lead = f"{one} leads {other} by"
         verdict = {
             "H1": f"H1 accepted: {lead} {test.elo1:g} Elo rather than {test.elo0:g}",
