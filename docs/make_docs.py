@@ -13,7 +13,8 @@ from starnotation.problems.problem import ERRORS, WARNINGS
 from starnotation.rules import board
 from starnotation_viewer import palette
 from starnotation_viewer.pictures import drawing, svg
-from starnotation_viewer.pictures.drawing import Disc, Label, Shape
+from starnotation_viewer.pictures.shapes import Disc, Label, Shape
+from starnotation_viewer.pictures.shapes import Path as Line
 from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.game_list import GameList
 from starnotation_viewer.terminal.screen import draw_screen
@@ -51,15 +52,15 @@ def printable_board() -> Iterator[Shape]:
     for index, field in enumerate(("Event", "Date", "Blue", "Coral", "Result")):
         y = 60 + 26 * index
         yield Label((550, y), field, 13, ink)
-        yield drawing.Path([(578, y + 8), (750, y + 8)], rule, 1)
+        yield Line([(578, y + 8), (750, y + 8)], rule, 1)
     for column in range(4):
         left, top = 38 + 181 * column, 648
         for offset, seat in ((62, "Blue"), (137, "Coral")):
             yield Label((left + offset, top - 10), seat, 12, ink, bold=True)
         for offset in (0, 25, 100, 175):
-            yield drawing.Path([(left + offset, top), (left + offset, top + 16 * 25)], rule, 1)
+            yield Line([(left + offset, top), (left + offset, top + 16 * 25)], rule, 1)
         for row in range(26):
-            yield drawing.Path([(left, top + 16 * row), (left + 175, top + 16 * row)], rule, 1)
+            yield Line([(left, top + 16 * row), (left + 175, top + 16 * row)], rule, 1)
             if row:
                 yield Label((left + 13, top + 16 * row - 8), str(25 * column + row), 10, ink)
     yield Label((68, 1072), "Ended by", 13, ink, bold=True)

@@ -1,11 +1,18 @@
+import io
+import math
+import re
+
 import pytest
+from PIL import Image
 
 import starnotation
 from starnotation.checking.cursor import Cursor
 from starnotation.record.arrows import drawings_in, parse_drawing, toggled
 from starnotation.rules import board
 from starnotation_viewer import captions
-from starnotation_viewer.scene import Scene
+from starnotation_viewer.pictures import drawing, marks
+from starnotation_viewer.scene import RoutedArrow, Scene
+from support import run
 
 
 def cursor_at(text, made):
@@ -65,3 +72,33 @@ def test_each_seat_has_the_clock_of_its_latest_move():
         {"Blue": "1:00:05", "Coral": "took 1.2 s"},
         {"Blue": "1:00:05"},
     ]
+
+
+def picture(text, *options):
+    return run("convert", "-", "--to", "svg", *options, stdin=text).stdout
+
+
+@pytest.mark.parametrize("entry", ["cal {}m1m9", "cal {}k3m5", "cal {}l4m5", "csl {}m9"])
+def test_the_four_colours_differ_in_a_picture_without_colour(entry):
+    pictures = [picture(f"{{[%{entry.format(colour)}]}} *") for colour in "GRYB"] + [picture("*")]
+    assert len({re.sub("#[0-9a-f]{6}", "", one) for one in pictures}) == 5
+
+
+def test_an_arrow_can_join_any_two_holes():
+    for start in (0, 10, 60):
+        arrows = [RoutedArrow("R", (start, end)) for end in board.HOLES if end != start]
+        scene = Scene(starnotation.Position.start(), arrows=tuple(arrows))
+        shapes = [*marks.over_pieces(scene, drawing.CENTRES)]
+        heads = [shape for shape in shapes if shape.fill and shape.colour != drawing.PAPER]
+        for (_, (_, end)), head in zip(arrows, heads, strict=True):
+            assert math.dist(head.points[0], drawing.CENTRES[end]) < marks.PIECE_RADIUS
+
+
+def test_a_picture_of_a_puzzle_shows_only_the_question():
+    question = '[Puzzle "best move"] {[%csl Gm9]}'
+    text = f"{question} k3-m5 {{[%win 0.9] [%cal Rm1i5]}} *"
+    assert "Blue to play: find the best move." in picture(text)
+    assert picture(text) == picture(text, "--move", 0) == picture(f"{question} l4-k5 *")
+    assert "Blue k3-m5" in picture(text, "--move", 1)
+    animation = run("convert", "-", "--to", "gif", stdin=text).stdout_bytes
+    assert Image.open(io.BytesIO(animation)).n_frames == 1

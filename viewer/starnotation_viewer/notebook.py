@@ -30,5 +30,5 @@ def page(game: Game | Verdict) -> str:
     before, after = page_template()
     replay = escape(before + game_json(verdict) + after)
     size = "width: 100%; height: 640px; border: 0"
-    allowed = "allow-scripts allow-downloads"
+    allowed = "allow-scripts allow-downloads allow-modals"
     return f'<iframe sandbox="{allowed}" style="{size}" srcdoc="{replay}"></iframe>'

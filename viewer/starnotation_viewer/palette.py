@@ -30,3 +30,18 @@ TARGET = {
     "White": "#cfcfcf",
 }
 TRAIL, BETTER_TRAIL, FAULT_TRAIL = "#4fd0c5", "#9be05a", "#ff8fa3"
+
+# The colours of pictures. The web page's style sheet gives each of these names a dark form too.
+PICTURE = {
+    "paper": "#fbf9f4",
+    "ink": "#23272e",
+    "muted": "#666c76",
+    "wood": "#ece3d0",
+    "hole": "#cfc3a8",
+    "route": "#0b6e6e",
+    "better": "#a9d98f",
+    "green": "#157a35",
+    "red": "#c9203f",
+    "yellow": "#b07800",
+    "blue": "#1450c8",
+}

@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 from starnotation.checking.move_numbers import move_number
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import ExportOptions, Part, Writer
+from starnotation.rules.board import Seat
 
 
 class Page(Writer):
@@ -34,7 +35,7 @@ class Svg(Writer):
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         from starnotation_viewer.pictures.svg import svg_of_move
 
-        return Part(svg_of_move(verdict, move_number(verdict, options.move), options.seat))
+        return Part(svg_of_move(*_subject(verdict, options)))
 
 
 class Png(Writer):
@@ -44,7 +45,7 @@ class Png(Writer):
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         from starnotation_viewer.pictures.raster import png_of_move
 
-        return Part(png_of_move(verdict, move_number(verdict, options.move), options.seat))
+        return Part(png_of_move(*_subject(verdict, options)))
 
 
 class Gif(Png):
@@ -52,4 +53,14 @@ class Gif(Png):
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         from starnotation_viewer.pictures.raster import gif_of_game
 
-        return Part(gif_of_game(verdict, move_number(verdict, options.move), options.seat))
+        return Part(gif_of_game(*_subject(verdict, options)))
+
+
+def _subject(verdict: Verdict, options: ExportOptions) -> tuple[Verdict, int, Seat, str]:
+    """Return what to draw. A puzzle shows only its question, unless a later move is asked for."""
+    from starnotation.analysis.solving import puzzle_of
+
+    number = move_number(verdict, options.move)
+    if (options.move is None or not number) and (puzzle := puzzle_of(verdict)):
+        return puzzle.unsolved, 0, options.seat, puzzle.question
+    return verdict, number, options.seat, ""

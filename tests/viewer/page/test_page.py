@@ -1,46 +1,21 @@
 """The web page, in a real Chromium."""
 
-import os
-import shutil
-from pathlib import Path
-from urllib.parse import urlparse
-from urllib.request import url2pathname
+from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from support import run, sample
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("CI"), reason="there is no chromium on the PATH"
-)
 HOSTILE = "</script><script>window.broken = 1</script><img src=x><!-- /*GAMES*/"
 SECOND = f'[Event "{HOSTILE}"]\n[Blue "{HOSTILE}"]\n\n1. k3-m5 {{{HOSTILE} {"w" * 300}}}\n*\n'
-MUTED = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+PHONE, DESKTOP = (360, 640), (1280, 720)
+LONG_COMMENTS = f"k3-m5 {{{'word ' * 400}}} (k3-i5) o15-m13 {{{'more ' * 400}}}"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM or "chromium", args=MUTED)
-
-
-@pytest.fixture(params=[(375, 700), (1280, 800)], ids=["phone", "desktop"])
-def page(request, browser, tmp_path):
-    path = tmp_path / "games.html"
-    assert run("convert", "-", "-o", path, stdin=sample("annotated") + SECOND).exit_code == 0
-    width, height = request.param
-    with browser.new_context(
-        viewport={"width": width, "height": height}, has_touch=True
-    ) as context:
-        page, errors, requests = context.new_page(), [], []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(path.as_uri())
-        yield page
-        assert errors == []
-        assert all(url.startswith((path.as_uri(), "data:")) for url in requests)
+@pytest.fixture(params=[PHONE, DESKTOP], ids=["phone", "desktop"])
+def page(request, opened):
+    return opened(sample("annotated") + SECOND, size=request.param)
 
 
 def test_keys_buttons_and_variations(page):
@@ -96,20 +71,11 @@ def test_text_stays_text_the_page_fits_and_the_record_downloads(page):
     assert download.value.path().read_text() == SECOND
 
 
-def opened(page, text, address="", name="club.txt"):
-    folder = Path(url2pathname(urlparse(page.url).path)).parent
-    (folder / name).write_text(text)
-    run("convert", folder / name, "-o", folder / "other.html")
-    other = page.context.new_page()
-    other.goto((folder / "other.html").as_uri() + address)
-    return other
-
-
-def test_a_reviewed_game_shows_its_graph_marks_and_better_moves(page):
-    page = opened(page, sample("reviewed"))
+def test_a_reviewed_game_shows_its_graph_marks_and_better_moves(opened):
+    page = opened(sample("reviewed"))
     page.keyboard.press("]")
     expect(page.locator("#chance")).to_contain_text("%, was")
-    expect(page.locator(".better-end")).to_have_count(1)
+    expect(page.locator("#board .under [stroke='var(--better)']")).not_to_have_count(0)
     mistake = page.locator("#caption").text_content()
     page.keyboard.press("ArrowDown")
     expect(page.locator("#branch")).to_contain_text("in a variation of")
@@ -153,26 +119,28 @@ def test_a_double_click_stays_on_its_move(page):
         ("#game=3&move=9", "no move 9", "Third"),
     ],
 )
-def test_games_keep_their_numbers_and_a_wrong_link_says_so(page, address, notice, title):
-    page = opened(page, '[Event "First"] k3-m5 *\nk3-l4 *\n[Event "Third"] k3-m5 *', address)
+def test_games_keep_their_numbers_and_a_wrong_link_says_so(opened, address, notice, title):
+    page = opened('[Event "First"] k3-m5 *\nk3-l4 *\n[Event "Third"] k3-m5 *', address)
     assert notice in (said := page.locator("#notice").text_content())
     assert (bool(said), page.title()) == (bool(notice), title)
     assert page.get_attribute("#download", "download") == f"club-{3 if title == 'Third' else 1}.txt"
 
 
-def test_a_long_comment_opens_at_its_top(page):
-    page = opened(page, f"k3-m5 {{{'word ' * 400}}} o15-m13 {{{'more ' * 400}}}", "#move=1")
+def test_a_long_comment_opens_at_its_top(opened):
+    page = opened(LONG_COMMENTS, "#move=1", DESKTOP)
     page.locator("#notes").evaluate("notes => notes.scrollTop = 90")
     page.keyboard.press("ArrowRight")
     assert page.locator("#notes").evaluate("notes => notes.scrollTop") == 0
 
 
-def test_the_link_is_shown(page):
+def test_the_link_is_shown_on_the_screen_and_keeps_its_keys(page):
     page.keyboard.press("ArrowRight")
     page.click("#link")
-    expect(page.locator("#address")).to_be_visible()
+    for shown in ("#address", "#link-status"):
+        expect(page.locator(shown)).to_be_in_viewport(ratio=0.99)
     assert page.input_value("#address").endswith("#game=1&move=1")
-    page.keyboard.press("ArrowRight")
+    for key in ("End", "ArrowLeft", "n", "Escape", "ArrowRight"):
+        page.keyboard.press(key)
     expect(page.locator("#caption")).to_contain_text("1... Coral")
 
 
@@ -183,9 +151,167 @@ def test_space_presses_a_focused_button_and_the_list_is_one_tab_stop(page):
     expect(page.locator("#moves button:not([tabindex='-1'])")).to_have_count(1)
 
 
-def test_six_seats_line_up_and_the_board_stays_in_sight(page):
-    page = opened(page, sample("variants/six-seats"))
+def test_six_seats_line_up_and_the_board_stays_in_sight(opened):
+    page = opened(sample("variants/six-seats"))
     lefts = page.locator("#moves button").evaluate_all("all => all.map(one => one.offsetLeft)")
     assert len(set(lefts)) == 3
     page.locator("#moves button").last.click()
     expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
+
+
+def test_marked_moves_of_six_seats_stay_in_their_columns(opened):
+    text = "e5-i5?? {a} e13-i13?? {b} o15-q13?? {c} w11-s11?? {d} w7-s7?? {e}"
+    page = opened(f'[Seats "Blue Green Yellow Coral Purple White"] k3-m5?? {text}')
+    overflows = "all => all.map(one => one.scrollWidth - one.clientWidth)"
+    assert page.locator("#moves button").evaluate_all(overflows) == [0] * 6
+
+
+@pytest.mark.parametrize("size", [PHONE, (390, 664), DESKTOP])
+def test_every_comment_of_a_review_is_whole(opened, size):
+    page = opened(sample("reviewed"), size=size)
+    hidden = page.evaluate("""() => game.moves.filter(move => move.comments.length).map(move => {
+        navigate(move);
+        return byId("notes").scrollHeight - byId("notes").clientHeight;
+    })""")
+    assert len(hidden) > 10
+    assert set(hidden) == {0}
+    page.keyboard.press("Home")
+    page.keyboard.press("]")
+    expect(page.locator("#comments")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_step_on_a_phone_brings_the_comment_out_from_under_the_board(opened):
+    page = opened(sample("reviewed"))
+    page.locator("summary").scroll_into_view_if_needed()
+    page.tap("#mark")
+    board, caption = (page.locator(name).bounding_box() for name in ("#board-area", "#caption"))
+    assert caption["y"] >= board["y"] + board["height"] - 1
+
+
+def test_the_board_fills_the_width_of_a_phone(opened):
+    page = opened(sample("annotated"))
+    letter = "text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a"
+    assert page.locator(".pieces text").first.evaluate(letter) >= 12
+    assert page.locator("#board > polygon").evaluate("star => star.getScreenCTM().a") * 528 > 310
+
+
+def test_a_long_comment_says_that_there_is_more_and_keeps_its_keys(opened):
+    page = opened(LONG_COMMENTS, "#move=1", DESKTOP)
+    expect(page.locator("#more")).to_be_in_viewport()
+    page.click("#notes")
+    for key in ("ArrowDown", "Space", "End"):
+        page.keyboard.press(key)
+    expect(page.locator("#more")).to_be_hidden()
+    expect(page.locator("#caption")).to_contain_text("1. Blue k3-m5")
+
+
+def test_down_enters_a_variation_after_a_game_is_picked(opened):
+    page = opened("k3-m5 *\nm3-o5 (k3-i5) *\no3-q5 *", size=DESKTOP)
+    page.select_option("#games", index=1)
+    page.focus("#games")
+    page.keyboard.press("ArrowDown")
+    assert page.url.endswith("#game=2&move=1&line=1.1")
+
+
+def test_escape_leaves_one_variation_at_a_time(opened):
+    page = opened("k3-m5 (k3-i5 (m3-o5 o15-m13 (o15-q13)))", "#move=2&line=1.1-1.1-2.1")
+    for move in ("o15-m13", "k3-i5", "k3-m5"):
+        page.keyboard.press("Escape")
+        expect(page.locator("#caption")).to_contain_text(move)
+
+
+def test_touch_goes_to_either_mark_and_into_a_variation(opened):
+    page = opened("k3-m5? (k3-i5) o15-m13 m5-l6! *\nk3-m5 *", "#move=3")
+    expect(page.get_by_role("button", name="Next mark")).to_be_disabled()
+    page.get_by_role("button", name="Previous mark").tap()
+    expect(page.locator("#caption")).to_contain_text("k3-m5?")
+    page.get_by_role("button", name="or 1. k3-i5").tap()
+    expect(page.locator("#branch")).to_contain_text("in a variation of 1. k3-m5")
+    page.keyboard.press("n")
+    expect(page.locator("#mark")).to_be_hidden()
+
+
+def test_the_graph_has_a_key_and_leaves_unreviewed_moves_out(opened):
+    page = opened("k3-m5? {[%win 0.9]} o15-m13 {[%win 0.8]} m5-l6 m13-l12 l6-k7 l12-k11")
+    expect(page.locator("#graph-key")).to_have_text("Chance to win▲Blue▼Coral?not reviewed")
+    area, gap = (
+        page.locator(f"#graph {name}").first.bounding_box() for name in ("polygon", "rect")
+    )
+    assert area["x"] + area["width"] == pytest.approx(gap["x"], abs=1)
+    assert gap["width"] > 2 * area["width"]
+
+
+def test_a_click_anywhere_on_a_dot_opens_its_move(opened):
+    page = opened(sample("reviewed"))
+    dot = page.locator("#graph .dot").first
+    page.locator("#graph").scroll_into_view_if_needed()
+    centre = "dot => new DOMPoint(dot.x1.baseVal.value, dot.y1.baseVal.value)"
+    for offset in (-3, 0, 3):
+        at = dot.evaluate(f"{centre}.matrixTransform(dot.getScreenCTM()).toJSON()")
+        page.mouse.click(at["x"] + offset, at["y"])
+        assert page.url.endswith(f"move={dot.get_attribute('data-number')}")
+
+
+def test_typing_a_number_goes_to_a_move_or_a_round(page):
+    for typed, caption in [("3", "2. Blue"), ("12.", "12. Blue"), ("7...", "7... Coral")]:
+        page.keyboard.type(f"{typed}\n")
+        expect(page.locator("#caption")).to_contain_text(caption)
+    page.keyboard.type("999\n")
+    expect(page.locator("#notice")).to_contain_text("no move 999")
+
+
+def test_games_are_found_by_player(opened):
+    page = opened("".join(f'[Coral "{name}"] k3-m5 *\n' for name in ("A", "Côte", "B", "Cote 2")))
+    page.fill("#search", "cote")
+    labels = ["2 of 4 games", "2. Blue v Côte *", "4. Blue v Cote 2 *"]
+    expect(page.locator("#games option")).to_have_text(labels)
+    page.keyboard.press("Enter")
+    page.keyboard.press("n")
+    expect(page.locator("#title")).to_have_text("Blue v Cote 2")
+    page.fill("#search", "nobody")
+    expect(page.locator("#games option")).to_have_text(["No game matches"])
+
+
+@pytest.mark.parametrize("name", ["club.2025.03.14.txt", "दिल्ली-प्रतियोगिता.txt"])
+def test_a_download_keeps_the_name_of_the_file(opened, name):
+    assert opened("k3-m5", name=name).get_attribute("#download", "download") == name
+
+
+@pytest.mark.parametrize("tag", ["Coral", "Event"])
+def test_a_right_to_left_name_does_not_reverse_the_result(opened, tag):
+    page = opened(f'[{tag} "צפון"] [Termination "resignation"] k3-m5 1-0\nk3-m5 *')
+    # An option has no boxes to measure, so its text is laid out in a paragraph.
+    one, zero = page.evaluate("""() => {
+        const text = add(document.body, "p", {}, byId("games").options[0].text).firstChild;
+        return [3, 1].map(fromEnd => {
+            const range = new Range();
+            range.setStart(text, text.length - fromEnd);
+            range.setEnd(text, text.length - fromEnd + 1);
+            return range.getBoundingClientRect().left;
+        });
+    }""")
+    assert one < zero
+
+
+def test_the_page_draws_the_same_arrows_as_a_picture_and_shows_no_move_data(opened):
+    text = "k3-m5 {Look. [%cal Gm1i5,Rm5m9] [%csl Ym9,Bk9] [%clk 0:09:55] [%emt 0.000]}"
+    page = opened(text, "#move=1")
+    expect(page.locator("#comments")).to_have_text("Look.")
+    expect(page.locator("#seats .clock")).to_have_text(["9:55"])
+    described = "green arrow m1-k3-i5, red arrow m5-m9, yellow ring m9, blue ring k9"
+    expect(page.locator("#board")).to_have_attribute("aria-label", f"The board, with {described}")
+    picture = ElementTree.fromstring(run("convert", "-", "--to", "svg", stdin=text).stdout)
+    in_picture = [line.get("points") for line in picture.findall("{*}polyline")]
+    points = "all => all.map(one => one.getAttribute('points'))"
+    on_page = page.locator("#board polyline").evaluate_all(points)
+    assert len(on_page) > 5
+    assert on_page == [line.replace(".0", "") for line in in_picture]
+
+
+def test_the_standings_show_names_whole(opened):
+    names = [f"engine-v1.2.0-with-a-long-name-depth{depth}" for depth in (6, 8)]
+    tags = f'[Blue "{names[0]}"] [Coral "{names[1]}"] [Termination "resignation"]'
+    page = opened(f"{tags} k3-m5 1-0", command="stats")
+    cut = "all => all.map(one => one.scrollWidth > one.clientWidth)"
+    assert page.locator("tbody .name, tbody bdi").evaluate_all(cut) == [False] * 8
+    assert page.locator("p", has_text="won every game").text_content().startswith(names[0])

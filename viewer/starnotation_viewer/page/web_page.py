@@ -1,116 +1,154 @@
 """A web page that replays games. Every frame is computed here, so its script knows no rules."""
 
+import re
+import unicodedata
 from importlib.resources import files
 from pathlib import PurePath
 
+from starnotation.analysis.solving import puzzle_of
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.move_numbers import round_label
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.writer import Json, json_line
 from starnotation.notation.write import write
-from starnotation.problems.printable import one_line, printable
-from starnotation.rules import board
+from starnotation.problems.printable import isolated, one_line, printable
 from starnotation_viewer import captions, palette
 from starnotation_viewer.advantage import advantage_of
-from starnotation_viewer.pictures import drawing
-from starnotation_viewer.review_data import better_move, chance_text
-from starnotation_viewer.scene import squatters, target_owners
+from starnotation_viewer.page.board_data import board_json, marks_json
+from starnotation_viewer.page.puzzle_data import puzzle_json
+from starnotation_viewer.review_data import chance_text
+from starnotation_viewer.scene import Scene, target_owners
+
+_STYLES = ("replay.css", "print.css")
+# These are joined into one script, in this order.
+_SCRIPTS = (
+    "elements.js",
+    "board.js",
+    "graph.js",
+    "move_list.js",
+    "game_picker.js",
+    "puzzle.js",
+    "print.js",
+    "replay.js",
+    "controls.js",
+)
+_EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{0,6})?(\.gz)?$", re.IGNORECASE)
 
 
 def page_template() -> tuple[str, str]:
     """Return the text before and after the games, which go between them, separated by commas."""
-    page, style, script = (
-        files("starnotation_viewer").joinpath(f"page/replay.{kind}").read_text(encoding="utf-8")
-        for kind in ("html", "css", "js")
-    )
-    geometry = {
-        "holes": [[round(x, 1), round(y, 1)] for x, y in drawing.CENTRES],
-        "names": board.NAMES,
-        "star": " ".join(f"{x:.1f},{y:.1f}" for x, y in drawing.STAR),
+    page = _joined("replay.html")
+    parts = {
+        "STYLE": _joined(*_STYLES),
+        "SCRIPT": _joined(*_SCRIPTS),
+        "BOARD": _script_json(board_json()),
     }
-    for mark, text in (("STYLE", style), ("SCRIPT", script), ("BOARD", _script_json(geometry))):
+    for mark, text in parts.items():
         page = page.replace(f"/*{mark}*/", text)
     before, _, after = page.partition("/*GAMES*/")
     return before, after
 
 
+def _joined(*names: str) -> str:
+    folder = files("starnotation_viewer.page")
+    return "\n".join(folder.joinpath(name).read_text(encoding="utf-8") for name in names)
+
+
 def game_json(verdict: Verdict) -> str:
     start, tags = Cursor(verdict), verdict.game.tags
     seats = start.position.rules.seats
-    advantage = advantage_of(verdict)
+    advantage, puzzle = advantage_of(verdict), puzzle_of(verdict)
     game = {
-        "title": one_line(captions.title(verdict)),
+        "title": isolated(one_line(captions.title(verdict))),
         "players": one_line(captions.players(verdict, 40)),
-        "file": PurePath(verdict.game.source.file).name.partition(".")[0],
+        "file": _download_name(verdict),
         "graph": {
             "title": advantage.title,
-            "values": [round(value, 2) for value in advantage.values],
+            "values": [value and round(value, 2) for value in advantage.values],
             "leaders": [seats.index(seat) for seat in advantage.leaders],
         },
-        "tags": [[name, one_line(value)] for name, value in tags.items()],
+        "tags": [[name, isolated(one_line(value))] for name, value in tags.items()],
         "result": result_reached(verdict),
         "seats": [
             {
                 "colour": seat,
-                "player": one_line(tags.get(seat, "")),
+                "player": isolated(one_line(tags.get(seat, ""))),
                 "fill": palette.PIECE[seat],
                 "letter": palette.PIECE_LETTER[seat],
             }
             for seat in seats
         ],
-        "targets": {
-            hole: seats.index(seat) for hole, seat in target_owners(start.position.rules).items()
-        },
+        "targets": target_owners(start.position.rules),
         "start": _frame(start),
         "moves": _line_frames(verdict, ()),
+        "puzzle": puzzle and puzzle_json(puzzle),
         "record": write(tidy(verdict)),
     }
     return _script_json(game)
 
 
+def _download_name(verdict: Verdict) -> str:
+    """Name the download after the file, or else the players, without an extension."""
+    stem = _EXTENSION.sub("", PurePath(verdict.game.source.file).name, count=1)
+    return _safe_name(stem) or _safe_name(captions.players(verdict, 40)) or "game"
+
+
+def _safe_name(name: str) -> str:
+    """Keep letters, digits, dots, and the vowel signs and joiners that many scripts need."""
+    spaced = "".join(
+        character
+        if character in "._\u200c\u200d" or unicodedata.category(character)[0] in "LMN"
+        else " "
+        for character in name
+    )
+    return "-".join(spaced.split())[:80].strip(".-")
+
+
 def _line_frames(verdict: Verdict, path: Path) -> list[Json]:
     frames = []
     for index, played in enumerate(Cursor(verdict, path).line.moves):
-        others = range(len(played.variations))
-        frames.append(
-            _frame(Cursor(verdict, path, index + 1))
-            | {
-                "round": round_label(played.before),
-                "label": captions.short_move_text(played.move) + (played.mark or ""),
-                "mark": played.mark,
-                "hasComment": captions.has_comment(played),
-                "better": better.numbers if (better := better_move(played)) else (),
-                "mover": played.before.place,
-                "route": played.move.numbers,
-                "hopped": played.move.over_numbers,
-                "variations": [
-                    {
-                        "moves": _line_frames(verdict, (*path, (index, other))),
-                        "comments": _comments(played.variations[other].comments),
-                    }
-                    for other in others
-                ],
+        variations = [
+            {
+                "moves": _line_frames(verdict, (*path, (index, other))),
+                "comments": _comments(captions.for_people(variation.comments)),
             }
-        )
+            for other, variation in enumerate(played.variations)
+        ]
+        move = {
+            "round": round_label(played.before),
+            "label": captions.short_move_text(played.move) + (played.mark or ""),
+            "mark": played.mark,
+            "hasComment": captions.has_comment(played),
+            "variations": variations,
+        }
+        frame = _frame(Cursor(verdict, path, index + 1))
+        frames.append(frame | _without_empty(move) | {"mover": played.before.place})
     return frames
 
 
 def _frame(cursor: Cursor) -> Json:
     """Return what the page shows at one cursor."""
-    position = cursor.position
-    places, ending = range(len(position.rules.seats)), captions.ending_text(cursor)
-    return {
+    scene, ending = Scene.at(cursor), captions.ending_text(cursor)
+    position = scene.position
+    places = range(len(position.rules.seats))
+    frame = {
         "cells": position.cell_text,
-        "toMove": None if ending else position.place,
+        **marks_json(scene),
         "inTarget": [f"{position.in_target(n)}/{position.rules.pieces}" for n in places],
+        "clocks": captions.clocks_at(cursor),
         "caption": captions.last_move_text(cursor),
         "ending": ending,
         "comments": _comments(captions.comments_at(cursor)),
         "chance": chance_text(cursor),
         "branch": captions.variation_text(cursor),
-        "squatters": squatters(position),
     }
+    return _without_empty(frame) | {"toMove": None if ending else position.place}
+
+
+def _without_empty(fields: Json) -> Json:
+    """Most fields of most frames are empty. The script fills them in, which keeps pages small."""
+    return {name: value for name, value in fields.items() if value}
 
 
 def _comments(comments: list[str]) -> list[str]:

@@ -1,9 +1,7 @@
-"""Turn a scene into simple shapes, which both the SVG writer and Pillow can draw."""
+"""Turn a scene into simple shapes: the board, its captions and the graph."""
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
@@ -12,44 +10,15 @@ from starnotation.problems.wording import shortened
 from starnotation.rules import board
 from starnotation_viewer import captions, palette
 from starnotation_viewer.advantage import Advantage, advantage_of
+from starnotation_viewer.pictures import marks
+from starnotation_viewer.pictures.shapes import Disc, Label, Path, Point, Shape
 from starnotation_viewer.review_data import better_move, chance_text, chances_after
 from starnotation_viewer.scene import Scene, target_owners
 
 WIDTH, HEIGHT = 560, 690
-PAPER, INK, WOOD, HOLE = "#fbf9f4", "#23272e", "#ece3d0", "#cfc3a8"
+PAPER, INK, MUTED = (palette.PICTURE[name] for name in ("paper", "ink", "muted"))
 _PITCH = 38  # The distance between neighbouring holes.
 _TOP = 72
-ROUTE = "#0b6e6e"
-
-Point = tuple[float, float]
-
-
-class Disc(NamedTuple):
-    centre: Point
-    radius: float
-    fill: str | None
-    outline: str | None = None
-    width: float = 2
-
-
-class Path(NamedTuple):
-    """A polyline through the points, or a filled polygon if `fill` is set."""
-
-    points: list[Point]
-    colour: str
-    width: float
-    fill: bool = False
-
-
-class Label(NamedTuple):
-    centre: Point
-    text: str
-    size: int
-    colour: str
-    bold: bool = False
-
-
-Shape = Disc | Path | Label
 
 
 class Area(NamedTuple):
@@ -77,7 +46,7 @@ def background(bottom: board.Seat = "Blue") -> Iterator[Shape]:
 
     On a rotated board the files and ranks slant, so only the tips are labelled.
     """
-    yield Path(STAR, WOOD, 42, fill=True)
+    yield Path(STAR, palette.PICTURE["wood"], 42, fill=True)
     centres = _centres(bottom)
     if bottom in ("Blue", "Coral"):
         places = {name[1:]: (16.0, centres[hole][1]) for name, hole in board.NUMBERS.items()}
@@ -93,7 +62,7 @@ def background(bottom: board.Seat = "Blue") -> Iterator[Shape]:
             else:
                 places[board.NAMES[tip]] = (x, y + math.copysign(34, y - CENTRES[60][1]))
     for name, place in places.items():
-        yield Label(place, name, 12, palette.MUTED)
+        yield Label(place, name, 16, MUTED)
 
 
 def _centres(bottom: board.Seat) -> list[Point]:
@@ -101,29 +70,25 @@ def _centres(bottom: board.Seat) -> list[Point]:
 
 
 def board_shapes(scene: Scene, bottom: board.Seat = "Blue") -> Iterator[Shape]:
-    """Yield the holes, the routes, the pieces and the highlights."""
-    position, route, centres = scene.position, scene.route, _centres(bottom)
+    """Yield the holes, the pieces and the scene's marks."""
+    position, centres = scene.position, _centres(bottom)
     targets = target_owners(position.rules)
     for hole, centre in enumerate(centres):
-        yield Disc(centre, 7, HOLE, palette.SEAT[targets[hole]] if hole in targets else None)
-    for leg in pairwise(scene.better):
-        yield Path([centres[hole] for hole in leg], palette.BETTER, 7)
-    for hole in scene.better[-1:]:
-        yield Disc(centres[hole], 12, None, palette.BETTER, 5)
-    for leg in pairwise(route):
-        yield Path([centres[hole] for hole in leg], ROUTE, 4)
-    for index, hole in enumerate(route[:-1]):
-        yield Disc(centres[hole], 10, ROUTE if index else PAPER, ROUTE, 3)
-        if index:
-            yield Label(centres[hole], str(index), 12, PAPER, bold=True)
+        yield hole_shape(centre, targets.get(hole))
+    yield from marks.under_pieces(scene, centres)
     for hole, centre in enumerate(centres):
         if seat := position.owner(hole):
-            yield Disc(centre, 14, palette.PIECE[seat])
-            yield Label(centre, seat[0], 14, palette.PIECE_LETTER[seat], bold=True)
-    for hole in route[-1:]:
-        yield Disc(centres[hole], 17, None, ROUTE, 4)
-    for hole in scene.squatters:
-        yield Disc(centres[hole], 16, None, INK, 3)
+            yield from piece_shapes(centre, seat)
+    yield from marks.over_pieces(scene, centres)
+
+
+def hole_shape(centre: Point, target_of: board.Seat | None) -> Shape:
+    return Disc(centre, 7, palette.PICTURE["hole"], palette.SEAT[target_of] if target_of else None)
+
+
+def piece_shapes(centre: Point, seat: board.Seat) -> Iterator[Shape]:
+    yield Disc(centre, marks.PIECE_RADIUS, palette.PIECE[seat])
+    yield Label(centre, seat[0], 20, palette.PIECE_LETTER[seat], bold=True)
 
 
 def caption_shapes(title: str, *lines: str, subtitle: str = "") -> Iterator[Shape]:
@@ -137,14 +102,15 @@ def caption_shapes(title: str, *lines: str, subtitle: str = "") -> Iterator[Shap
         yield Label((WIDTH / 2, HEIGHT - 35 + 20 * index), shortened(one_line(line), 76), 13, INK)
 
 
-def captions_at(cursor: Cursor) -> Iterator[Shape]:
+def captions_at(cursor: Cursor, question: str = "") -> Iterator[Shape]:
+    """Yield the game's title, and the last move or else a puzzle's question."""
     title = captions.title(cursor.verdict)
     players = captions.players(cursor.verdict)
     better = better_move(cursor.last) if cursor.last else None
     evaluation = "; ".join(
         filter(None, [chance_text(cursor), f"better is {better}" if better else ""])
     )
-    lines = captions.last_move_text(cursor), captions.ending_text(cursor) or evaluation
+    lines = question or captions.last_move_text(cursor), captions.ending_text(cursor) or evaluation
     return caption_shapes(title, *lines, subtitle=players if players != title else "")
 
 
@@ -155,15 +121,17 @@ def graph(advantage: Advantage | None, made: int) -> Iterator[Shape]:
     left, middle, width, half_height = 372, 566, 160, 34
     step = width / max(1, len(advantage.values) - 1)
     for number, (value, seat) in enumerate(zip(advantage.values, advantage.leaders, strict=True)):
+        if value is None:
+            continue
         x = left + number * step
         yield Path(
             [(x, middle), (x, middle - half_height * value)],
             palette.SEAT[seat],
             min(max(step, 1), 4),
         )
-    yield Path([(left, middle), (left + width, middle)], palette.MUTED, 1)
+    yield Path([(left, middle), (left + width, middle)], MUTED, 1)
     yield Path([(left + made * step, middle + side * half_height) for side in (-1, 1)], INK, 1)
-    yield Label((left + width / 2, middle + half_height + 10), advantage.title, 11, palette.MUTED)
+    yield Label((left + width / 2, middle + half_height + 10), advantage.title, 11, MUTED)
 
 
 def reviewed_advantage(verdict: Verdict) -> Advantage | None:

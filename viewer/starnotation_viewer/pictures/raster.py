@@ -16,7 +16,7 @@ from starnotation.rules.board import Seat
 from starnotation_viewer import palette
 from starnotation_viewer.advantage import Advantage
 from starnotation_viewer.pictures import drawing
-from starnotation_viewer.pictures.drawing import Disc, Label, Shape
+from starnotation_viewer.pictures.shapes import Disc, Label, Point, Shape
 from starnotation_viewer.scene import Scene
 
 # Pillow does not anti-alias shapes, so images are drawn large and then halved.
@@ -26,22 +26,23 @@ _SYSTEM_FONTS = ("DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "msyh.ttc", "Arial
 _MAX_GIF_MOVES = 1000  # Every frame is kept in memory until the last one is drawn.
 
 
-def png_of_move(verdict: Verdict, number: int, bottom: Seat) -> bytes:
+def png_of_move(verdict: Verdict, number: int, bottom: Seat, question: str = "") -> bytes:
     cursor = Cursor(verdict, made=number)
     advantage = drawing.reviewed_advantage(verdict)
     data = io.BytesIO()
-    _picture(Scene.at(cursor), cursor, advantage, bottom, _PNG_SCALE).save(data, "PNG")
+    picture = _picture(Scene.at(cursor), cursor, advantage, bottom, _PNG_SCALE, question)
+    picture.save(data, "PNG")
     return data.getvalue()
 
 
-def gif_of_game(verdict: Verdict, last: int, bottom: Seat) -> bytes:
+def gif_of_game(verdict: Verdict, last: int, bottom: Seat, question: str = "") -> bytes:
     """Animate the game up to move `last`, one hop at a time."""
     if last > _MAX_GIF_MOVES:
         raise CannotHold(f"a GIF holds up to {_MAX_GIF_MOVES} moves; name its last with --move")
     frames, colours = list(_frames(verdict, last)), _gif_colours()
     advantage = drawing.reviewed_advantage(verdict)
     first, *rest = (
-        _picture(scene, cursor, advantage, bottom, _GIF_SCALE).quantize(
+        _picture(scene, cursor, advantage, bottom, _GIF_SCALE, question).quantize(
             palette=colours, dither=Image.Dither.NONE
         )
         for scene, cursor, _ in frames
@@ -65,30 +66,35 @@ def _gif_colours() -> Image.Image:
 
     It blends each foreground colour with each background, for anti-aliased edges.
     """
-    backgrounds = [drawing.PAPER, drawing.WOOD, drawing.HOLE]
-    inks = [*dict.fromkeys([*palette.SEAT.values(), *palette.PIECE.values()])]
-    inks += [palette.BETTER, drawing.ROUTE, drawing.INK, palette.MUTED, *backgrounds]
+    backgrounds = [palette.PICTURE[name] for name in ("paper", "wood", "hole")]
+    inks = [*palette.SEAT.values(), *palette.PIECE.values(), *palette.PICTURE.values()]
     pairs = [(background_colour, ink) for background_colour in backgrounds for ink in inks]
     pairs += [(palette.PIECE[seat], letter) for seat, letter in palette.PIECE_LETTER.items()]
-    levels = [
-        round(first + (second - first) * step / 3)
+    blends = dict.fromkeys(
+        tuple(
+            round(first + (second - first) * step / 3)
+            for first, second in zip(*map(ImageColor.getrgb, pair), strict=True)
+        )
         for pair in pairs
         for step in range(4)
-        for first, second in zip(*map(ImageColor.getrgb, pair), strict=True)
-    ]
+    )
     colours = Image.new("P", (1, 1))
-    colours.putpalette(levels)
+    colours.putpalette([*chain.from_iterable(blends)])
     return colours
 
 
 def _picture(
-    scene: Scene, cursor: Cursor, advantage: Advantage | None, bottom: Seat, scale: float
+    scene: Scene,
+    cursor: Cursor,
+    advantage: Advantage | None,
+    bottom: Seat,
+    scale: float,
+    question: str,
 ) -> Image.Image:
     image = _background(bottom, scale).copy()
     graph = drawing.graph(advantage, cursor.made)
-    _draw(
-        image, chain(drawing.board_shapes(scene, bottom), drawing.captions_at(cursor), graph), scale
-    )
+    captions = drawing.captions_at(cursor, question)
+    _draw(image, chain(drawing.board_shapes(scene, bottom), captions, graph), scale)
     return image.reduce(2)
 
 
@@ -124,7 +130,7 @@ def _has_glyphs(font: ImageFont.FreeTypeFont, text: str) -> bool:
 def _draw(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
     draw = ImageDraw.Draw(image)
 
-    def box(centre: drawing.Point, radius: float) -> list[float]:
+    def box(centre: Point, radius: float) -> list[float]:
         return [(at + side * radius) * scale for side in (-1, 1) for at in centre]
 
     for shape in shapes:

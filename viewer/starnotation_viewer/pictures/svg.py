@@ -10,16 +10,16 @@ from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation_viewer import captions
 from starnotation_viewer.pictures import drawing
-from starnotation_viewer.pictures.drawing import Disc, Label, Shape
+from starnotation_viewer.pictures.shapes import Disc, Label, Shape
 from starnotation_viewer.scene import Scene
 
 
-def svg_of_move(verdict: Verdict, number: int, bottom: Seat) -> str:
+def svg_of_move(verdict: Verdict, number: int, bottom: Seat, question: str = "") -> str:
     """Draw the position after `number` moves, with the last move's route."""
     cursor = Cursor(verdict, made=number)
     shapes = [*drawing.background(bottom), *drawing.board_shapes(Scene.at(cursor), bottom)]
     shapes += [
-        *drawing.captions_at(cursor),
+        *drawing.captions_at(cursor, question),
         *drawing.graph(drawing.reviewed_advantage(verdict), number),
     ]
     return document(shapes, captions.last_move_text(cursor))

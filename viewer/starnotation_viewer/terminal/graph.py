@@ -21,7 +21,7 @@ class Graph:
     ) -> None:
         self.verdict, self.cache_key = verdict, (appearance, width, half_height)
         self._appearance = appearance
-        self._width = width
+        self._width, self._half_height = width, half_height
         self._move_count = len(verdict.moves)
         advantage = advantage_of(verdict)
         self._title = advantage.title
@@ -34,17 +34,20 @@ class Graph:
                 if played.mark == mark:
                     self._marks[self._column(number)] = mark
                     self._numbers[self._column(number)] = number
-        bars = [(advantage.values[n] * half_height, advantage.leaders[n]) for n in self._numbers]
+        bars = [(advantage.values[n], advantage.leaders[n]) for n in self._numbers]
         self._plot = [
-            Text.assemble(*(self._cell(height, seat, level) for height, seat in bars))
+            Text.assemble(*(self._cell(value, seat, level) for value, seat in bars))
             for level in range(half_height - 1, -half_height - 1, -1)
         ]
 
     def _column(self, number: int) -> int:
         return round(number * (self._width - 1) / max(1, self._move_count))
 
-    def _cell(self, height: float, seat: str, level: int) -> tuple[str, str]:
+    def _cell(self, value: float | None, seat: str, level: int) -> tuple[str, str]:
         """Return a bar's character and style. `level` 0 is just above the middle, and -1 below."""
+        if value is None:
+            return " ", ""
+        height = value * self._half_height
         overlap = height - level if level >= 0 else level + 1 - height
         filled = round(8 * min(1, max(0, overlap)))
         colour = palette.SEAT[seat]

@@ -1,0 +1,143 @@
+"""Solving puzzles on the web page by touch, and printing it."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from support import sample
+
+BEST_MOVE = """
+[Puzzle "best move"]
+{Look for a ladder. [%csl Gm5]}
+1. k3-m5! {The secret. [%cal Rm1i5]} (1. l4-k5? {Too slow.}) o15-m13 *
+"""
+# Each of two pieces needs one step, in either order.
+FINISH = """
+[Puzzle "finish in 2"] [Passes "free"]
+[Setup "Blue: i13 q13 l14 n14 k15 m15 o15 l16 n16 m17; Coral: m1 l2 n2 k3 m3 o3 j4 l4 n4 m7"]
+1. i13-j14 {The secret.} pass 2. q13-p14 1-0
+"""
+needs_pdftotext = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+
+
+def tap(page, *holes):
+    for hole in holes:
+        box = page.locator(f"#board > [data-hole={hole}]").bounding_box()
+        page.touchscreen.tap(box["x"] + box["width"] / 2 + 4, box["y"] + box["height"] / 2)
+
+
+def has_piece(page, hole):
+    return page.locator(f".pieces [data-hole={hole}]").count() == 1
+
+
+def test_a_puzzle_gives_nothing_away(opened):
+    page = opened(BEST_MOVE + FINISH, "#game=1&move=1")
+    for key in ("ArrowRight", "End", "]", "Space", "ArrowDown"):
+        page.keyboard.press(key)
+    shown = page.inner_text("body")
+    assert "Look for a ladder." in shown
+    assert not re.search("secret|k3-m5|1-0|Too slow", shown)
+    expect(page.locator("#graph")).to_be_hidden()
+    expect(page.locator("#board")).to_have_attribute("aria-label", "The board, with green ring m5")
+    assert has_piece(page, "k3")
+
+
+def test_a_best_move_is_solved_wrongly_and_then_rightly(opened):
+    page = opened(BEST_MOVE + FINISH)
+    tap(page, "l4")
+    expect(page.locator(".destination")).to_have_count(2)
+    tap(page, "m9")
+    expect(page.locator("#feedback")).to_have_text("The piece on l4 cannot reach m9.")
+    tap(page, "k5")
+    expect(page.locator("#feedback")).to_have_text("✗ l4-k5 is not the move. Too slow. Try again.")
+    tap(page, "k3", "m5")
+    expect(page.locator("#feedback")).to_have_text("✓ Solved with k3-m5.")
+    expect(page.locator("#comments")).to_contain_text("The secret.")
+    expect(page.locator("#score")).to_have_text("Solved 1 of 2, 0 at the first try")
+    page.tap("#next-puzzle")
+    expect(page.locator("#question")).to_have_text("Blue to play and finish in 2 moves.")
+    expect(page.locator("#moves")).to_be_hidden()
+
+
+def test_a_finish_is_solved_wrongly_and_then_in_another_order_than_the_record(opened):
+    page = opened(FINISH)
+    tap(page, "q13", "o13")
+    expect(page.locator("#feedback")).to_contain_text("q13-o13 does not finish in 2")
+    page.tap("#flip")
+    tap(page, "q13", "p14")
+    expect(page.locator("#feedback")).to_have_text("✓ q13-p14 is right. 1 more move to find.")
+    page.tap("#restart")
+    assert has_piece(page, "q13")
+    tap(page, "q13", "p14", "i13", "j14")
+    expect(page.locator("#feedback")).to_contain_text("Solved with i13-j14")
+    assert has_piece(page, "j14")
+    assert has_piece(page, "p14")
+
+
+def test_the_other_seat_replies_as_in_the_record(opened):
+    page = opened(FINISH.replace(" pass ", " m7-l6 "))
+    tap(page, "q13", "p14")
+    expect(page.locator("#feedback")).to_contain_text("Coral m7-l6.")
+    expect(page.locator(".pieces [data-hole=l6]")).to_have_count(1)
+    tap(page, "i13", "j14")
+    expect(page.locator("#score")).to_have_text("Solved 1 of 1, 1 at the first try")
+
+
+def test_moves_are_typed_and_a_typing_error_is_no_wrong_try(opened):
+    page = opened(FINISH, size=(1280, 720))
+    for typed, feedback in [
+        ("next", "Type the two ends of a move"),
+        ("i13-z9", "There is no hole z9."),
+        ("m7-l6", "Blue has no piece on m7."),
+        ("I13 J14", "i13-j14 is right"),
+        ("q13p14", "Solved"),
+    ]:
+        page.keyboard.type(f"{typed}\n")
+        expect(page.locator("#feedback")).to_contain_text(feedback)
+        page.keyboard.press("ControlOrMeta+a")
+    expect(page.locator("#score")).to_have_text("Solved 1 of 1, 1 at the first try")
+    page.keyboard.press("Home")
+    assert has_piece(page, "i13")
+
+
+def test_a_puzzle_whose_answer_was_shown_does_not_count(opened):
+    page = opened(FINISH + BEST_MOVE)
+    page.tap("#answer")
+    expect(page.locator("#feedback")).to_have_text("The answer: 1. i13-j14 2. q13-p14")
+    page.tap("#retry")
+    tap(page, "i13", "j14", "q13", "p14")
+    expect(page.locator("#feedback")).to_contain_text("Solved")
+    expect(page.locator("#score")).to_have_text("Solved 0 of 2")
+
+
+def printed_pages(page):
+    page.pdf(path="printed.pdf", format="A4")
+    text = subprocess.check_output(["pdftotext", "-raw", "printed.pdf", "-"], encoding="utf-8")
+    return [" ".join(sheet.split()) for sheet in text.split("\f")[:-1]]
+
+
+def test_a_game_prints_with_a_diagram_at_each_commented_move(opened):
+    page = opened("k3-m5 {[%emt 1]} o15-m13 {One.} (o15-q13 {Two.}) m1-i5 {[%csl Gm9]} m13-l12")
+    page.emulate_media(media="print")
+    captions = ["1... Coral o15-m13 (1 hop)One.", "1... Coral o15-q13 (1 hop)Two."]
+    captions += ["2. Blue m1-k3-i5 (2 hops)"]
+    expect(page.locator("#sheet figcaption")).to_have_text(captions)
+    expect(page.locator("#sheet .piece")).to_have_count(3 * 20)
+    expect(page.locator("#sheet")).to_contain_text("2... m13-l12")
+    expect(page.locator("nav")).to_be_hidden()
+
+
+@needs_pdftotext
+def test_puzzles_print_with_their_answers_on_a_page_of_their_own(opened):
+    questions, answers = printed_pages(opened(BEST_MOVE + FINISH))
+    assert "2. Blue to play and finish in 2 moves." in questions
+    assert not re.search("secret|k3-m5|i13", questions)
+    assert answers.startswith("Answers Puzzle 1: 1. k3-m5 The secret. Puzzle 2: 1. i13-j14")
+
+
+@needs_pdftotext
+def test_a_long_game_prints_to_its_end(opened):
+    assert "The game turned at" in printed_pages(opened(sample("reviewed")))[-1]

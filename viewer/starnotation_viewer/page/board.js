@@ -1,0 +1,81 @@
+// Draws the shapes that board_data.py computed.
+
+const HOP_MS = 190;
+const MAX_TAP_DISTANCE = 30;
+const MIDDLE = board.centres[60];
+const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+function paint(colour) {
+  if (!colour) return "none";
+  return colour.startsWith("#") ? colour : `var(--${colour})`;
+}
+
+function drawShapes(parent, shapes, place = (point) => point) {
+  const draw = {
+    disc(centre, r, fill, outline, width) {
+      const [cx, cy] = place(centre);
+      add(parent, "circle", { cx, cy, r, fill: paint(fill), stroke: paint(outline), "stroke-width": width });
+    },
+    label(centre, text, size, colour, isBold) {
+      const [x, y] = place(centre);
+      add(parent, "text", { x, y, dy: "0.36em", fill: paint(colour), "font-size": size, "font-weight": isBold ? "bold" : "normal" }, text);
+    },
+    path(points, colour, width, isFilled) {
+      const style = { fill: paint(isFilled && colour), stroke: paint(colour), "stroke-width": width };
+      add(parent, isFilled ? "polygon" : "polyline", { points: points.map(place).join(" "), ...style });
+    },
+  };
+  for (const [kind, ...fields] of shapes) draw[kind](...fields);
+}
+
+class Board {
+  // The star and its holes are drawn once. Only the layers above them change with each move.
+  constructor(svg, game, isFlipped) {
+    Object.assign(this, { svg, game });
+    this.place = ([x, y]) => (isFlipped ? [2 * MIDDLE[0] - x, 2 * MIDDLE[1] - y] : [x, y]);
+    this.centres = board.centres.map(this.place);
+    svg.replaceChildren();
+    svg.setAttribute("viewBox", "5 48 528 594");
+    drawShapes(svg, isFlipped ? board.flippedBackground : board.background);
+    board.names.forEach((_, hole) => this.drawAt(svg, hole, board.targets[game.targets[hole]] ?? board.hole));
+    this.layers = ["under", "pieces", "over"].map((name) => add(svg, "g", { class: name }));
+  }
+
+  drawAt(parent, hole, shapes) {
+    const group = add(parent, "g", { transform: `translate(${this.centres[hole]})`, "data-hole": board.names[hole] });
+    drawShapes(group, shapes);
+    add(group, "title", {}, board.names[hole]);
+    return group;
+  }
+
+  draw({ cells, route = [], under = [], over = [], drawings, selected, destinations = [] }, isAnimated) {
+    const [underLayer, pieceLayer, overLayer] = this.layers;
+    for (const layer of this.layers) layer.replaceChildren();
+    this.svg.setAttribute("aria-label", drawings ? `The board, with ${drawings}` : "The board");
+    drawShapes(underLayer, under, this.place);
+    drawShapes(overLayer, over, this.place);
+    if (selected !== undefined) this.drawAt(underLayer, selected, board.selected);
+    for (const hole of destinations) this.drawAt(underLayer, hole, board.destination).classList.add("destination");
+    let moved;
+    [...cells].forEach((place, hole) => {
+      const seat = this.game.seats[place];
+      if (!seat) return;
+      const piece = this.drawAt(pieceLayer, hole, board.pieces[seat.colour]);
+      piece.firstChild.classList.add("piece");
+      if (hole === route[route.length - 1]) moved = piece;
+    });
+    moved?.firstChild.classList.add("moved");
+    if (moved && isAnimated && !prefersReducedMotion) {
+      const keyframes = route.map((hole) => ({ transform: `translate(${this.centres[hole].join("px, ")}px)`, easing: "ease-in-out" }));
+      pieceLayer.appendChild(moved).animate(keyframes, HOP_MS * (route.length - 1));
+    }
+  }
+
+  // A finger is wider than a hole, so a tap goes to the nearest one.
+  holeAt({ clientX, clientY }) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse());
+    const distances = this.centres.map(([holeX, holeY]) => Math.hypot(holeX - x, holeY - y));
+    const nearest = Math.min(...distances);
+    return nearest <= MAX_TAP_DISTANCE ? distances.indexOf(nearest) : undefined;
+  }
+}

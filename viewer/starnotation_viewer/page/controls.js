@@ -1,0 +1,162 @@
+// Buttons, keys, gestures and the URL. The last line starts the page.
+
+const SWIPE_PIXELS = 40;
+const SCROLLING_KEYS = ["ArrowUp", "ArrowDown", "Home", "End", " "];
+
+function alternative(step) {
+  if (frame.choices.length === 1 && step > 0) return frame.next?.choices[1];
+  return frame.choices[frame.choices.indexOf(frame) + step] ?? (step < 0 ? frame.replaced : undefined);
+}
+
+function openIfAny(other) {
+  if (other) openGame(other);
+}
+
+// "23" is the 23rd move of the main line, "12." the first move of round 12 and "12..." its second.
+function goTo(text) {
+  const [, digits, dots] = /^(\d+)\s*([.,…]*)$/.exec(text.trim()) ?? [];
+  const inRound = game.moves.filter(({ round }) => parseInt(round) === Number(digits));
+  const moveOfRound = [".", ","].includes(dots) ? inRound[0] : inRound.find(({ mover }) => mover > 0);
+  const found = dots ? moveOfRound : [game.start, ...game.moves][Number(digits)];
+  byId("go-to").value = "";
+  byId("go-to").blur();
+  navigate(found);
+  if (found || !text.trim()) return;
+  byId("notice").textContent = `This game has no ${dots ? "round" : "move"} ${(digits ?? text).slice(0, 20)}; its moves run from 0 to ${game.moves.length}.`;
+}
+
+function followUrl() {
+  const wanted = new URLSearchParams(location.hash.slice(1));
+  const [gameNumber, number, line] = [wanted.get("game"), wanted.get("move") ?? "0", wanted.get("line") ?? ""];
+  const chosen = gameNumber === null ? games[0] : games.find((one) => String(one.number) === gameNumber);
+  openGame(chosen ?? games[0]);
+  const found = chosen && game.frames.find((one) => String(one.number) === number && one.line === line);
+  navigate(found);
+  if (!chosen) byId("notice").textContent = `This page has no game ${gameNumber.slice(0, 20)}; this is game ${game.number}.`;
+  else if (!found) byId("notice").textContent = `This game has no move ${number.slice(0, 20)}${line && " in that variation"}; this is its start.`;
+}
+
+function showLink(event) {
+  event.preventDefault();
+  const { href } = byId("link");
+  byId("link-box").hidden = false;
+  byId("link-status").textContent = "Copy this link:";
+  byId("address").value = href;
+  byId("address").focus({ preventScroll: true });
+  byId("address").select();
+  byId("link-box").scrollIntoView({ block: "nearest" });
+  navigator.clipboard?.writeText(href).then(() => (byId("link-status").textContent = "The link is copied."), () => {});
+}
+
+function tryTypedMove() {
+  if (attempt?.type(byId("attempt").value)) byId("attempt").value = "";
+  if (!attempt) byId("attempt").blur();
+}
+
+// The keys are the ids of the buttons.
+const actions = {
+  first: () => navigate(game.start),
+  back: () => navigate(frame.previous),
+  forward: () => navigate(frame.next),
+  last: () => navigate(endOfLine()),
+  mark: () => navigate(nextMark("next")),
+  "previous-mark": () => navigate(nextMark("previous")),
+  leave: () => navigate(frame.replaced),
+  play() {
+    if (isPlaying || attempt) return setPlaying(false);
+    if (!frame.next) show(game.start);
+    autoplayStep();
+  },
+  flip: flipBoard,
+  link: showLink,
+  print(event) {
+    event.preventDefault();
+    print();
+  },
+  try: tryTypedMove,
+  restart: () => openGame(game),
+  retry: () => openGame(game),
+  answer: () => attempt.end("shown"),
+  skip: () => openIfAny(nextPuzzle(game)),
+  "next-puzzle": () => openIfAny(nextPuzzle(game)),
+};
+const keys = {
+  Home: actions.first,
+  g: actions.first,
+  End: actions.last,
+  G: actions.last,
+  ArrowLeft: actions.back,
+  ArrowRight: actions.forward,
+  ArrowUp: () => navigate(alternative(-1)),
+  ArrowDown: () => navigate(alternative(1)),
+  Escape: () => (attempt ? actions.restart() : actions.leave()),
+  "[": actions["previous-mark"],
+  "]": actions.mark,
+  " ": actions.play,
+  f: actions.flip,
+  n: () => openIfAny(neighbouringGame(game, 1)),
+  p: () => openIfAny(neighbouringGame(game, -1)),
+  "/": () => byId("search").focus(),
+};
+
+// Whether the focused element has its own use for a key. The closed list of games has none for
+// the arrows, which choose among variations.
+function belongsToTarget({ key, target }) {
+  if (target.matches("input")) return true;
+  if (byId("notes").contains(target) && byId("notes").hasAttribute("tabindex")) return SCROLLING_KEYS.includes(key);
+  return key === " " && target.matches("button, summary, select");
+}
+
+addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (key === "Escape" && target.matches("input, #notes")) return target.blur();
+  if (belongsToTarget(event)) return;
+  // The key that starts a move or a number is typed into its box.
+  if (attempt && /^[a-z]$/i.test(key)) return byId("attempt").focus();
+  if (/^\d$/.test(key)) return byId("go-to").focus();
+  if (!keys[key]) return;
+  event.preventDefault();
+  keys[key]();
+});
+for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+// Take the focus off a clicked button, so that space still plays and does not press it again.
+addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+byId("board").onclick = (event) => attempt?.tap(mainBoard.holeAt(event));
+byId("graph").onclick = (event) => navigate(moveOnGraph(game, event), { keepScroll: true });
+byId("notes").onscroll = signalMoreNotes;
+addEventListener("resize", signalMoreNotes);
+// The box keeps the focus, and so a phone keeps its keyboard for the next move.
+byId("try").onmousedown = (event) => event.preventDefault();
+onEnter("attempt", tryTypedMove);
+// A phone's number pad may have no Enter key, but closing it is a change too.
+byId("go-to").onchange = ({ target }) => target.value && goTo(target.value);
+
+byId("games").onchange = ({ target }) => {
+  target.blur();
+  openGame(games.find(({ number }) => String(number) === target.value));
+};
+byId("search").oninput = () => drawPicker(game);
+onEnter("search", () => {
+  byId("search").blur();
+  openIfAny(matchingGames()[0]);
+});
+
+let firstTouch;
+// With a second finger the gesture is a pinch, not a swipe.
+addEventListener("touchstart", ({ touches }) => (firstTouch = touches.length === 1 && touches[0]), { passive: true });
+byId("board").addEventListener("touchend", ({ changedTouches: [touch] }) => {
+  if (!firstTouch || touch.identifier !== firstTouch.identifier) return;
+  const [dx, dy] = [touch.clientX - firstTouch.clientX, touch.clientY - firstTouch.clientY];
+  if (Math.abs(dx) <= Math.max(SWIPE_PIXELS, Math.abs(dy))) return;
+  if (dx < 0) actions.forward();
+  else actions.back();
+});
+
+addEventListener("beforeprint", () => buildSheet(game, isFlipped));
+addEventListener("afterprint", () => emptied("sheet"));
+// Some mobile browsers print without a beforeprint event.
+matchMedia("print").onchange = ({ matches }) => matches && !byId("sheet").firstChild && buildSheet(game, isFlipped);
+
+addEventListener("hashchange", followUrl);
+followUrl();

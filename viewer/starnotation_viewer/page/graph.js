@@ -1,0 +1,82 @@
+// The graph of who is ahead, with its title and key.
+
+const GRAPH_WIDTH = 400;
+const DOT_REACH_PIXELS = 9;
+// A worse mistake has a larger dot, so that they differ without colour.
+const DOT_SIZES = { "?!": 6, "?": 9, "??": 12 };
+const dotSize = (mark) => DOT_SIZES[mark] ?? 7;
+
+const graphX = (game, number) => 8 + ((GRAPH_WIDTH - 16) * number) / Math.max(1, game.moves.length);
+const graphY = (game, number) => -40 * (game.graph.values[number] ?? 0);
+const markedMoves = (game) => game.moves.filter((move) => move.mark);
+
+// Splits the move numbers into runs that all have a value, or all have none.
+function graphRuns(values) {
+  const runs = [];
+  values.forEach((value, number) => {
+    const isKnown = value !== null;
+    if (runs[runs.length - 1]?.isKnown !== isKnown) runs.push({ isKnown, numbers: [] });
+    runs[runs.length - 1].numbers.push(number);
+  });
+  return runs;
+}
+
+function drawGraph(game) {
+  const svg = emptied("graph");
+  const { title, values, leaders } = game.graph;
+  svg.setAttribute("aria-label", title);
+  for (const { isKnown, numbers } of graphRuns(values)) {
+    const [first, last] = [numbers[0], numbers[numbers.length - 1]];
+    const [left, right] = [graphX(game, first), graphX(game, last)];
+    if (!isKnown) {
+      const x = graphX(game, first - 1);
+      const end = last === game.moves.length ? GRAPH_WIDTH : graphX(game, last + 1);
+      add(svg, "rect", { class: "unknown", x, width: end - x, y: -50, height: 100 });
+      continue;
+    }
+    game.seats.forEach((seat, place) => {
+      const points = numbers.map((number) => [graphX(game, number), leaders[number] === place ? graphY(game, number) : 0]);
+      add(svg, "polygon", { fill: seat.fill, points: [[left, 0], ...points, [right, 0]].join(" ") });
+    });
+    add(svg, "line", { class: "even", x1: left, x2: right, y1: 0, y2: 0 });
+  }
+  add(svg, "line", { class: "here", y1: -50, y2: 50 });
+  for (const { number, mark } of markedMoves(game)) {
+    // A very short line with round caps stays a circle when the graph is stretched.
+    const [x, y] = [graphX(game, number), graphY(game, number)];
+    const place = { x1: x, x2: x + 0.01, y1: y, y2: y, "data-mark": mark, "data-number": number };
+    add(svg, "line", { class: "rim", "stroke-width": dotSize(mark) + 3, ...place });
+    add(svg, "line", { class: "dot", "stroke-width": dotSize(mark), ...place });
+  }
+  drawGraphKey(game);
+}
+
+function drawGraphKey(game) {
+  const key = emptied("graph-key");
+  const { title, values } = game.graph;
+  const entry = (text, swatch, sign) => {
+    const item = add(key, "span");
+    add(item, "i", swatch, sign);
+    item.append(text);
+  };
+  add(key, "b", {}, title[0].toUpperCase() + title.slice(1));
+  game.seats.forEach((seat, place) => entry(seat.colour, { style: `color: ${seat.fill}` }, place ? "▼" : "▲"));
+  const marks = [...new Set(markedMoves(game).map((move) => move.mark))].sort((one, other) => dotSize(one) - dotSize(other));
+  for (const mark of marks) entry(mark, { class: "dot", "data-mark": mark, style: `--size: ${dotSize(mark)}px` });
+  if (values.includes(null)) entry("not reviewed", { class: "unknown" });
+}
+
+function markOnGraph(game, number) {
+  for (const end of ["x1", "x2"]) byId("graph").querySelector(".here").setAttribute(end, graphX(game, number));
+}
+
+// A dot is wider than a move, so a click on or near one goes to its move.
+function moveOnGraph(game, { clientX, clientY }) {
+  const toScreen = byId("graph").getScreenCTM();
+  const place = (number) => new DOMPoint(graphX(game, number), graphY(game, number)).matrixTransform(toScreen);
+  const distance = ({ number }) => Math.hypot(place(number).x - clientX, place(number).y - clientY);
+  const [nearest] = markedMoves(game).sort((one, other) => distance(one) - distance(other));
+  if (nearest && distance(nearest) <= DOT_REACH_PIXELS) return nearest;
+  const number = Math.round((clientX - place(0).x) / (place(1).x - place(0).x));
+  return game.moves[Math.min(number, game.moves.length) - 1] ?? game.start;
+}

@@ -1,0 +1,68 @@
+// What a browser prints: the game with a diagram at each commented move, or a sheet of puzzles.
+
+function addDiagram(parent, game, frame, isFlipped, heading, paragraphs) {
+  const figure = add(parent, "figure");
+  new Board(add(figure, "svg", { class: "board", role: "img" }), game, isFlipped).draw(frame);
+  const caption = add(figure, "figcaption");
+  add(caption, "b", {}, heading);
+  for (const text of paragraphs.filter(Boolean)) add(caption, "p", {}, text);
+}
+
+function printLine(parent, game, moves, isFlipped) {
+  let paragraph;
+  for (const move of moves) {
+    const needsNumber = !paragraph || move.mover === 0;
+    paragraph ??= add(parent, "p", { class: "line" });
+    add(paragraph, "span", {}, needsNumber ? `${move.round} ${move.label}` : move.label);
+    paragraph.append(" ");
+    if (move.comments.length || move.drawings) {
+      addDiagram(parent, game, move, isFlipped, move.caption, [move.ending, ...move.comments]);
+      paragraph = undefined;
+    }
+    for (const variation of move.variations) {
+      const box = add(parent, "div", { class: "variation" });
+      if (!variation.moves.length) add(box, "p", {}, variation.comments.join(" "));
+      printLine(box, game, variation.moves, isFlipped);
+      paragraph = undefined;
+    }
+  }
+}
+
+function printGame(sheet, game, isFlipped) {
+  const tags = game.tags.filter(([name]) => !["Event", "Setup"].includes(name));
+  add(sheet, "h1", {}, game.title || "Star halma");
+  add(sheet, "p", { class: "tags" }, tags.map((tag) => tag.join(": ")).join(" · "));
+  const columns = add(sheet, "div", { class: "columns" });
+  const { start, moves } = game;
+  if (start.comments.length || start.drawings || game.tags.some(([name]) => name === "Setup")) {
+    addDiagram(columns, game, start, isFlipped, start.caption, start.comments);
+  }
+  printLine(columns, game, moves, isFlipped);
+  add(columns, "p", { class: "line" }, `${game.result} ${moves[moves.length - 1]?.ending ?? ""}`);
+}
+
+function printPuzzles(sheet, chosen, isFlipped) {
+  add(sheet, "h1", {}, "Star halma puzzles");
+  const questions = add(sheet, "div", { class: "questions" });
+  const answers = add(sheet, "section", { class: "answers" });
+  add(answers, "h1", {}, "Answers");
+  for (const game of chosen) {
+    linkGame(game);
+    const { number, start, puzzle } = game;
+    addDiagram(questions, game, start, isFlipped, `${number}. ${puzzle.question}`, start.comments.filter((text) => text !== puzzle.question));
+    const answer = add(answers, "div", { class: "answer" });
+    add(answer, "b", {}, `Puzzle ${number}: ${puzzle.answer}`);
+    for (const move of game.moves.filter(({ comments }) => comments.length)) {
+      const prefix = move.number > 1 ? `${move.round} ${move.label}: ` : "";
+      add(answer, "p", {}, prefix + move.comments.join(" "));
+    }
+  }
+}
+
+// The sheet is built only for printing, since it may hold hundreds of boards.
+function buildSheet(game, isFlipped) {
+  const sheet = emptied("sheet");
+  const found = matchingGames().filter(({ puzzle }) => puzzle);
+  if (game.puzzle) printPuzzles(sheet, found.length ? found : [game], isFlipped);
+  else printGame(sheet, game, isFlipped);
+}

@@ -1,0 +1,72 @@
+"""A puzzle as JSON: every point that a correct attempt can reach, and the moves at each."""
+
+from starnotation.analysis.solving import Puzzle, Step
+from starnotation.formats.json.writer import Json
+from starnotation.problems.printable import one_line, printable
+from starnotation.rules.move import Move
+from starnotation_viewer import captions
+from starnotation_viewer.page.board_data import marks_json
+from starnotation_viewer.scene import Scene
+
+
+def puzzle_json(puzzle: Puzzle) -> Json:
+    """Steps refer to each other and to `moves` by index, and name a move by its two ends."""
+    steps, accepted = puzzle.accepted_moves()
+    indexes: dict[Move, int] = {}
+
+    def index(move: Move) -> int:
+        return indexes.setdefault(move, len(indexes))
+
+    steps_json = [
+        {
+            "accepted": {
+                captions.short_move_text(move): [index(move), following]
+                for move, following in moves.items()
+            },
+            "replies": [index(move) for move in _replies(step) if move.numbers],
+            **({"isSolved": True} if step.is_solved else _choices(puzzle, step)),
+        }
+        for step, moves in zip(steps, accepted, strict=True)
+    ]
+    return {
+        "question": one_line(puzzle.question),
+        "answer": _answer_text(puzzle),
+        "isFinish": puzzle.is_finish,
+        "length": puzzle.length,
+        "steps": steps_json,
+        "moves": [
+            {"text": f"{move.seat} {move}", **marks_json(Scene.of_move(puzzle.start, move))}
+            for move in indexes
+        ],
+    }
+
+
+def _replies(step: Step) -> tuple[Move, ...]:
+    """Return the other seats' moves since the solver's last one."""
+    seats = len(step.position.rules.seats)
+    return step.moves[(len(step.moves) - 1) // seats * seats + 1 :]
+
+
+def _choices(puzzle: Puzzle, step: Step) -> Json:
+    """Return where each piece can go, and what the record says about other moves."""
+    destinations: dict[int, list[int]] = {}
+    remarks = {}
+    for move in step.position.legal_moves():
+        if move.numbers:
+            destinations.setdefault(move.numbers[0], []).append(move.numbers[-1])
+        if played := puzzle.alternative(step, move):
+            comments = map(captions.comment_text, captions.for_people(played.comments))
+            remarks[captions.short_move_text(move)] = printable(" ".join(comments))
+    return {"destinations": destinations, "remarks": remarks}
+
+
+def _answer_text(puzzle: Puzzle) -> str:
+    """Write the solution with its round numbers, and without the other seats' passes."""
+    position, parts = puzzle.start, []
+    for move in puzzle.first.rest:
+        if move.seat == puzzle.seat:
+            parts.append(f"{captions.round_label(position)} {move}")
+        elif move.numbers:
+            parts.append(str(move))
+        position = position.after(move)
+    return " ".join(parts)
