@@ -16,8 +16,9 @@ from starnotation.checking.played import PlayedMove
 from starnotation_viewer import captions, palette
 from starnotation_viewer.terminal.appearance import Appearance
 
-_ROUND_LABEL_WIDTH = 4
-_MIN_CELL_WIDTH, _MAX_CELL_WIDTH = 10, 26
+_MIN_MARGIN = 3
+# The narrowest cell holds `+r10-q11??` and a space. The last cell of a row needs no space.
+_MIN_CELL_WIDTH, _MAX_CELL_WIDTH = 11, 26
 _MIN_WIDTH_FOR_NUMBERS = 36
 
 
@@ -51,9 +52,11 @@ def move_rows(cursor: Cursor, appearance: Appearance, width: int, height: int) -
         return []
     seats = len(start.rules.seats)
     last_round = (start.played + len(moves)) // seats + 1
-    margin = max(_ROUND_LABEL_WIDTH - 1, len(f"{last_round}."))
-    number_width = len(str(len(moves))) + 2 if width >= _MIN_WIDTH_FOR_NUMBERS else 0
-    width -= number_width
+    is_wide = width >= _MIN_WIDTH_FOR_NUMBERS
+    # In a narrow panel a long round number loses its dot.
+    margin = max(_MIN_MARGIN, len(str(last_round)) + is_wide)
+    number_width = len(str(len(moves))) + 2 if is_wide else 0
+    width += -number_width if is_wide else 1
     columns = max(1, min(seats, (width - margin) // _MIN_CELL_WIDTH))
     rows_per_round = math.ceil(seats / columns)
     columns = math.ceil(seats / rows_per_round)  # Spread a round evenly over its rows.
@@ -70,7 +73,7 @@ def move_rows(cursor: Cursor, appearance: Appearance, width: int, height: int) -
     rows = []
     for row in range(top, min(last + 1, top + room)):
         rounds, part = divmod(row, rows_per_round)
-        label = f"{rounds + 1}." if part == 0 or row == top else ""
+        label = f"{rounds + 1}."[:margin] if part == 0 or row == top else ""
         first = rounds * seats + part * columns - start.played
         text = Text.assemble((label.rjust(margin), palette.MUTED))
         for place in range(part * columns, min(seats, (part + 1) * columns)):
@@ -82,6 +85,7 @@ def move_rows(cursor: Cursor, appearance: Appearance, width: int, height: int) -
         if number_width:
             text.pad_right(margin + columns * cell - len(text))
             text.append(f"#{max(0, first) + 1}".rjust(number_width), palette.MUTED)
+        text.rstrip()
         numbers = range(first + 1, min(first + columns, len(moves)) + 1)
         rows.append(Row(text, partial(_move_at, cursor, numbers, margin, cell)))
         if row == current:
@@ -131,12 +135,12 @@ def _move_cell(
         prefix = "+" if played.variations else " "
     has_comment = captions.has_comment(played)
     label = f"{played.move}{mark}"
-    if len(label) + 1 >= width or width < _MAX_CELL_WIDTH // 2:
+    if len(label) + 2 + has_comment > width or width < _MAX_CELL_WIDTH // 2:
         label = captions.short_move_text(played.move) + mark
     cell = Text.assemble(
         (prefix, f"bold {palette.ROUTE}"),
         (label, f"{style} bold reverse".strip() if is_current else style),
-        ("*" if has_comment and len(label) + 2 + bool(mark) <= width else "", palette.MUTED),
+        ("*" if has_comment and len(label) + 3 <= width else "", palette.MUTED),
     )
     cell.truncate(width, overflow="crop", pad=True)
     return cell
