@@ -29,7 +29,10 @@ TARGET = {
     "Purple": "#d5b8f0",
     "White": "#cfcfcf",
 }
-TRAIL, BETTER_TRAIL, FAULT_TRAIL = "#4fd0c5", "#9be05a", "#ff8fa3"
+TRAIL, FAULT_TRAIL = "#4fd0c5", "#ff8fa3"
+# The four colours of arrows and rings, and under "*" that of a better move.
+MARK_ON_WOOD = {"G": "#6fe06f", "R": "#ff7b7b", "Y": "#fff04d", "B": "#7fb8ff", "*": "#ffffff"}
+MARK_IN_TEXT = {"G": BETTER, "R": FAULT, "Y": SEAT["Yellow"], "B": SEAT["Blue"], "*": BETTER}
 
 # The colours of pictures. The web page's style sheet gives each of these names a dark form too.
 PICTURE = {

@@ -8,7 +8,7 @@ from starnotation.problems.printable import LEFT_TO_RIGHT_MARK, isolated, one_li
 from starnotation.rules.board import Seat
 from starnotation_viewer import palette
 
-_ASCII = str.maketrans("·○×─╱╲▲←→↑↓…│", ".ox-/\\^<>^v~|")
+_ASCII = str.maketrans("·∙○×─╱╲▲←→↑↓…│", ".:ox-/\\^<>^v~|")
 
 
 @dataclass(frozen=True)

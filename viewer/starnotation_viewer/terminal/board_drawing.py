@@ -2,8 +2,8 @@
 
 With enough colours the board is a painted star, and a move is a trail across it. Highlights also
 differ in shape, so that none depends on colour. × is a move's start, digits are its landings and
-[B] is its destination. * is the route of a better move, >·< the hole where a move is illegal, !C! a
-squatter, and + a hole that the selected piece can reach.
+[B] is its destination. >·< is the hole where a move is illegal, !C! a squatter, and + a hole that
+the selected piece can reach.
 """
 
 import math
@@ -18,6 +18,7 @@ from starnotation.rules.ruleset import Rules
 from starnotation_viewer import palette
 from starnotation_viewer.scene import Scene, grid_position, target_owners
 from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_marks import BoardMarks
 from starnotation_viewer.terminal.canvas import BLANK, Canvas
 
 # On the narrowest board a landing's label is one character, so letters follow the digits.
@@ -59,12 +60,6 @@ def draw_board(scene: Scene, appearance: Appearance) -> list[Text]:
         _draw_legs(canvas, scene, appearance)
     for hole in scene.destinations:
         canvas.put(*cell_of(hole, appearance), "+", mark)
-    for hole in scene.better:
-        canvas.put(
-            *cell_of(hole, appearance),
-            "*",
-            mark if appearance.is_painted else f"bold {palette.BETTER}",
-        )
     for index, hole in enumerate(scene.route):
         if not scene.position.cells[hole]:
             canvas.put(
@@ -87,7 +82,20 @@ def draw_board(scene: Scene, appearance: Appearance) -> list[Text]:
             style = appearance.piece_style(seat)
         canvas.put(column - 1, line, brackets[0], style)
         canvas.put(column + 1, line, brackets[1], style)
+    if scene.arrows or scene.rings or scene.better:
+        taken = _lettered_cells(scene, appearance)
+        BoardMarks(canvas, appearance, _cells(appearance), taken).draw(scene)
     return canvas.lines()
+
+
+def _lettered_cells(scene: Scene, appearance: Appearance) -> set[tuple[int, int]]:
+    """Return the cells that hold a piece's letter, a landing's label or a bracket."""
+    holes = [hole for hole, cell in enumerate(scene.position.cells) if cell]
+    cells = {cell_of(hole, appearance) for hole in (*holes, *scene.route, *scene.destinations)}
+    for hole, _, _ in _brackets(scene, appearance):
+        column, line = cell_of(hole, appearance)
+        cells |= {(column - 1, line), (column + 1, line)}
+    return cells
 
 
 @lru_cache(maxsize=8)
@@ -135,7 +143,6 @@ def _projections(x: float, row: float) -> list[float]:
 
 
 def _paint_highlights(canvas: Canvas, scene: Scene, appearance: Appearance) -> None:
-    _paint_trail(canvas, scene.better, appearance, palette.BETTER_TRAIL)
     _paint_trail(canvas, scene.route, appearance, palette.TRAIL)
     if appearance.down > 1:
         # A large piece would hide the trail under it, so the trail is widened there.
