@@ -15,6 +15,7 @@ from starnotation.editing.stated_result import stated_ending
 from starnotation.editing.tidy import text_of, tidy
 from starnotation.editing.transaction import transaction
 from starnotation.problems.printable import one_line
+from starnotation.record.arrows import Drawing, toggled, without_drawings
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_in, only_data, without_data
 from starnotation.record.moves import Mark
@@ -89,6 +90,18 @@ class Editor:
     def mark(self, mark: Mark) -> None:
         """Mark the move just made. Giving the same mark again removes it."""
         self._change(lambda node: setattr(node, "mark", None if node.mark == mark else mark))
+
+    def toggle_drawing(self, drawing: Drawing) -> None:
+        """Add an arrow or a ring at the cursor, or remove it if it is there."""
+        self._change(lambda node: setattr(node, "comments", toggled(node.comments, drawing)))
+
+    def clear_drawings(self, kind: type[Drawing]) -> None:
+        """Remove all the arrows, or all the rings, at the cursor."""
+
+        def change(node: Node) -> None:
+            node.comments = without_drawings(node.comments, lambda one: isinstance(one, kind))
+
+        self._change(change)
 
     def tag(self, name: str, value: str) -> None:
         """Set a tag. An empty value removes it."""

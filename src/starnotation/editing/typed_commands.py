@@ -1,5 +1,6 @@
 """Interpreting a line typed into the editor: moves, a mark, a comment, a tag or a command."""
 
+import re
 from typing import cast
 
 from starnotation.editing.editor import Editor
@@ -7,12 +8,15 @@ from starnotation.notation.lenient.tags import tags_on_line
 from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
 from starnotation.problems.wording import Word, one_of, shortened
+from starnotation.record.arrows import COLOURS, Arrow, Ring, parse_drawing
 from starnotation.record.moves import MARKS, Mark
 from starnotation.record.tag_names import OFF_BOARD
+from starnotation.rules import board
 from starnotation.rules.outcome import Ending
 
 _DRAW_ENDINGS: tuple[Ending, ...] = ("agreement", "repetition", "adjudication")
 _WIN_ENDINGS = tuple(ending for ending in OFF_BOARD if ending not in _DRAW_ENDINGS[:2])
+_HOLE = re.compile(r"[a-z][0-9]+")
 
 
 def enter(editor: Editor, typed: str) -> None:
@@ -29,6 +33,12 @@ def enter(editor: Editor, typed: str) -> None:
         editor.comment(text[1:].strip())
     elif text.startswith("{"):
         editor.comment(text[1:].removesuffix("}").strip())
+    elif text.startswith("[%"):
+        editor.comment(text)
+    elif word in ("arrow", "ring"):
+        _draw(editor, word, " ".join(rest))
+    elif drawing := parse_drawing(text):
+        editor.toggle_drawing(drawing)
     elif text.startswith("["):
         tags, is_whole = tags_on_line(text, fold(text), 0)
         if not is_whole:
@@ -41,6 +51,31 @@ def enter(editor: Editor, typed: str) -> None:
         _finish(editor, word, rest)
     else:
         _play(editor, text)
+
+
+def colour_named(name: str) -> str:
+    """Return the letter of an arrow's colour, which is green if there is no name."""
+    letters = {colour: letter for letter, colour in COLOURS.items()}
+    return letters[one_of(name or "green", tuple(letters))]
+
+
+def _draw(editor: Editor, word: str, text: str) -> None:
+    """Interpret the rest of `arrow k3-m5 red` or `ring m9`. With no rest, remove them all."""
+    if not text:
+        editor.clear_drawings(Arrow if word == "arrow" else Ring)
+        return
+    names = _HOLE.findall(text)
+    if unknown := [name for name in names if name not in board.NUMBERS]:
+        raise ValueError(f"there is no hole {shortened(unknown[0])}")
+    holes = [board.NUMBERS[name] for name in names]
+    if word == "ring" and len(holes) != 1:
+        raise ValueError("a ring needs one hole, as in: ring m9 red")
+    if word == "arrow" and (not holes or holes[0] == holes[-1]):
+        raise ValueError("an arrow needs two holes, as in: arrow k3-m5 red")
+    colour = colour_named(_HOLE.sub("", text).strip(" -"))
+    editor.toggle_drawing(
+        Ring(colour, holes[0]) if word == "ring" else Arrow(colour, holes[0], holes[-1])
+    )
 
 
 def _finish(editor: Editor, word: str, rest: list[str]) -> None:

@@ -4,7 +4,8 @@ A pair with a malformed entry draws nothing. It stays in its comment, as text.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from starnotation.record.move_data import data_comment, pairs_in, without_pairs
@@ -35,10 +36,11 @@ class Ring(NamedTuple):
         return f"{self.colour}{board.NAMES[self.hole]}"
 
 
+Drawing = Arrow | Ring
 _KINDS = {"cal": Arrow, "csl": Ring}
 
 
-def parse_drawing(entry: str) -> Arrow | Ring | None:
+def parse_drawing(entry: str) -> Drawing | None:
     """Parse one entry, such as `Gk3m5` or `Rm9`. Returns None if it is malformed."""
     if not (found := _ENTRY.fullmatch(entry.strip())):
         return None
@@ -49,7 +51,7 @@ def parse_drawing(entry: str) -> Arrow | Ring | None:
     return Arrow(found[1], *holes) if len(holes) == 2 else Ring(found[1], holes[0])
 
 
-def drawings_of_pair(name: str, value: str) -> list[Arrow | Ring]:
+def drawings_of_pair(name: str, value: str) -> list[Drawing]:
     """Return what one `[%name value]` pair draws, which is nothing if it is malformed."""
     if name not in _KINDS:
         return []
@@ -62,13 +64,13 @@ def is_malformed_drawing(name: str, value: str) -> bool:
     return name in _KINDS and not drawings_of_pair(name, value)
 
 
-def drawings_in(comments: Iterable[str]) -> list[Arrow | Ring]:
+def drawings_in(comments: Iterable[str]) -> list[Drawing]:
     """Return the arrows and rings of all the pairs in the comments, in order and once each."""
     pairs = (pair for comment in comments if "[%c" in comment for pair in pairs_in(comment))
     return [*dict.fromkeys(drawing for pair in pairs for drawing in drawings_of_pair(*pair))]
 
 
-def drawings_comment(drawings: Iterable[Arrow | Ring]) -> str:
+def drawings_comment(drawings: Iterable[Drawing]) -> str:
     """Write arrows and rings as the text of a comment, which is "" if there are none."""
     drawings = [*drawings]
     values = {
@@ -78,16 +80,27 @@ def drawings_comment(drawings: Iterable[Arrow | Ring]) -> str:
     return data_comment((name, value) for name, value in values.items() if value)
 
 
-def with_drawings(comments: Iterable[str], drawings: Iterable[Arrow | Ring]) -> list[str]:
-    """Return the comments with exactly these arrows and rings. Malformed pairs are kept."""
-    kept = without_pairs(comments, lambda name, value: bool(drawings_of_pair(name, value)))
-    added = drawings_comment(drawings)
-    return [*kept, added] if added else kept
+def without_drawings(comments: Iterable[str], is_removed: Callable[[Drawing], bool]) -> list[str]:
+    """Remove some arrows and rings. The others stay in their comments, as do malformed pairs."""
+    kept = []
+    for comment in comments:
+        drawings = drawings_in([comment])
+        if any(map(is_removed, drawings)):
+            others = drawings_comment(filterfalse(is_removed, drawings))
+            kept += filter(None, [f"{_other_text(comment)} {others}".strip()])
+        else:
+            kept.append(comment)
+    return kept
 
 
-def toggled(comments: Iterable[str], drawing: Arrow | Ring) -> list[str]:
+def toggled(comments: Sequence[str], drawing: Drawing) -> list[str]:
     """Remove an arrow or ring if it is there. Otherwise add it, in place of any on its holes."""
-    comments = [*comments]
-    present = drawings_in(comments)
-    others = [other for other in present if other[1:] != drawing[1:]]
-    return with_drawings(comments, others if drawing in present else [*others, drawing])
+    kept = without_drawings(comments, lambda other: other[1:] == drawing[1:])
+    if drawing in drawings_in(comments):
+        return kept
+    earlier = drawings_in([kept.pop()]) if kept and kept[-1] and not _other_text(kept[-1]) else []
+    return [*kept, drawings_comment([*earlier, drawing])]
+
+
+def _other_text(comment: str) -> str:
+    return "".join(without_pairs([comment], lambda *pair: bool(drawings_of_pair(*pair))))
