@@ -15,7 +15,6 @@ from starnotation.record.game import Game, Source
 from starnotation.rewriting.raw_game import RawGame, gap_after, separator_before
 from starnotation.rewriting.read_back import first_loss
 from starnotation.rewriting.record_file import RecordFile, Refused
-from starnotation.rules.board import Seat
 
 
 class StoredGame:
@@ -27,6 +26,7 @@ class StoredGame:
 
     def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
         self.path, self._options = path, options
+        self._default_tags: Mapping[str, str] = {}
         self._snapshot = _FileSnapshot(path, number, options)
         self.is_new = self._snapshot.is_new
         self.verdict = check(self._snapshot.game())
@@ -50,17 +50,22 @@ class StoredGame:
     def count(self) -> int:
         return self._snapshot.count
 
-    def name_players(self, names: Mapping[Seat, str]) -> None:
-        """Set the player tags of this and later new games. Tags in the options override them."""
-        tags: dict[str, str] = dict(names.items())
-        self._options = replace(self._options, tags=tags | {**self._options.tags})
-        self._options.supply_tags(self.verdict.game)
-        self.verdict = check(self.verdict.game)
+    def set_default_tags(self, tags: Mapping[str, str]) -> None:
+        """Give these tags to this game if it is new, and to later new games, unless already set."""
+        self._default_tags = tags
+        if self.is_new:
+            game = self.verdict.game
+            for name, value in tags.items():
+                if not game.tag(name):
+                    game.set_tag(name, value)
+            self.verdict = check(game)
 
     def another(self, number: int | None) -> "StoredGame":
         """Read the file again and open another game. Only a new game gets the options' tags."""
         options = self._options if number is None else replace(self._options, tags={})
-        return StoredGame(self.path, number, options)
+        stored = StoredGame(self.path, number, options)
+        stored.set_default_tags(self._default_tags)
+        return stored
 
     def save(self, text: str) -> None:
         """Write `text` as this game, keeping what others have since written to the other games.

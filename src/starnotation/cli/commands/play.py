@@ -2,6 +2,7 @@
 
 import random
 import sys
+from datetime import date
 from typing import Annotated
 
 import typer
@@ -17,7 +18,9 @@ from starnotation.engines.opponent_tags import level_name, opponent_setup
 from starnotation.engines.protocol import require_ccp_rules
 from starnotation.files.paths import STANDARD_INPUT
 from starnotation.rewriting.stored_game import StoredGame
+from starnotation.rules.ruleset import DEFAULT_RULES
 
+_DEFAULT_FILE = "my-games.txt"
 _DEFAULT_LEVEL = 3
 # Uncompiled, the strongest level would otherwise take half a minute for a move.
 _BUILT_IN_LIMIT = Limit(seconds=3)
@@ -25,7 +28,9 @@ _EXTERNAL_LIMIT = Limit(seconds=1)
 
 
 def play(
-    path: options.File,
+    path: Annotated[
+        str, typer.Argument(metavar="[FILE]", help="The file that the games are saved in.")
+    ] = _DEFAULT_FILE,
     level: Annotated[
         int | None,
         typer.Option(min=1, max=MAX_LEVEL, metavar="N", help="From 1 to 8; by default 3."),
@@ -76,9 +81,13 @@ def play_stored_game(
     appearance = appearance_for(output.console(sys.stdout), ascii_only=ascii_only, seat=user_seat)
     opponent = Opponent(level, random.Random())
     with advisor_from(engine, _EXTERNAL_LIMIT) as external:
-        if stored.is_new:
+        tags = {"Date": f"{date.today():%Y.%m.%d}"}
+        # After a game that was resumed, the next one has the usual seats.
+        if stored.is_new or rules.seats == DEFAULT_RULES.seats:
             name = program or level_name(level)
-            stored.name_players({other: name for other in rules.seats if other != user_seat})
+            tags |= {other: name for other in rules.seats if other != user_seat}
+        stored.set_default_tags(tags)
+        if stored.is_new:
             with output.writing(stored.path):
                 stored.save(text_of(stored.verdict))
         elif recorded.level and (program or level != recorded.level):
