@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from starnotation.analysis.hints import Hint
+from starnotation.analysis.solving import Puzzle, Step
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.move_numbers import round_label
 from starnotation.checking.played import PlayedMove
@@ -91,6 +92,24 @@ def _clock_text(data: dict[str, str]) -> str:
         if re.fullmatch(r"[0-9]{1,6}(?:\.[0-9]+)?", value):
             return f"{prefix}{float(value):.1f} s"
     return ""
+
+
+def answer_text(puzzle: Puzzle) -> str:
+    """Write the solution with its round numbers, and without the other seats' passes."""
+    position, parts = puzzle.start, []
+    for move in puzzle.first.rest:
+        if move.seat == puzzle.seat:
+            parts.append(f"{round_label(position)} {move}")
+        elif move.numbers:
+            parts.append(str(move))
+        position = position.after(move)
+    return " ".join(parts)
+
+
+def remark_on(puzzle: Puzzle, step: Step, move: Move) -> str:
+    """Return what a puzzle's author says about a move that is not the main line's."""
+    played = puzzle.alternative(step, move)
+    return " ".join(map(comment_text, for_people(played.comments))) if played else ""
 
 
 def review_summary(reviewed: Game) -> str:

@@ -44,6 +44,18 @@ class Step(NamedTuple):
     def is_solved(self) -> bool:
         return not self.rest
 
+    @property
+    def moves_left(self) -> int:
+        """How many more moves the solver must find."""
+        return len(self.rest[:: len(self.position.rules.seats)])
+
+    @property
+    def replies(self) -> list[Move]:
+        """The other seats' moves since the solver's last one, without passes."""
+        seats = len(self.position.rules.seats)
+        since = self.moves[(len(self.moves) - 1) // seats * seats + 1 :]
+        return [move for move in since if move.numbers]
+
 
 class Puzzle:
     """A valid record with a `Puzzle` tag. `puzzle_of` makes one.
@@ -66,7 +78,7 @@ class Puzzle:
             if finish := self._finish(self.start, int(stated[1])):
                 solution, self.is_finish = finish, True
         self.first = Step(self.start, (), solution)
-        self.length = len(solution[:: self._seats])
+        self.length = self.first.moves_left
 
     @property
     def question(self) -> str:
@@ -91,7 +103,7 @@ class Puzzle:
         if move.ends == step.rest[0].ends:
             return self._advanced(step, step.rest)
         if self.is_finish:
-            line = self._finish(step.position, len(step.rest[:: self._seats]), move)
+            line = self._finish(step.position, step.moves_left, move)
             return self._advanced(step, line) if line else None
         alternative = self.alternative(step, move)
         is_good = alternative is not None and alternative.mark in _GOOD_MARKS

@@ -23,14 +23,14 @@ def puzzle_json(puzzle: Puzzle) -> Json:
                 captions.short_move_text(move): [index(move), following]
                 for move, following in moves.items()
             },
-            "replies": [index(move) for move in _replies(step) if move.numbers],
+            "replies": [index(move) for move in step.replies],
             **({"isSolved": True} if step.is_solved else _choices(puzzle, step)),
         }
         for step, moves in zip(steps, accepted, strict=True)
     ]
     return {
         "question": one_line(puzzle.question),
-        "answer": _answer_text(puzzle),
+        "answer": captions.answer_text(puzzle),
         "isFinish": puzzle.is_finish,
         "length": puzzle.length,
         "steps": steps_json,
@@ -41,12 +41,6 @@ def puzzle_json(puzzle: Puzzle) -> Json:
     }
 
 
-def _replies(step: Step) -> tuple[Move, ...]:
-    """Return the other seats' moves since the solver's last one."""
-    seats = len(step.position.rules.seats)
-    return step.moves[(len(step.moves) - 1) // seats * seats + 1 :]
-
-
 def _choices(puzzle: Puzzle, step: Step) -> Json:
     """Return where each piece can go, and what the record says about other moves."""
     destinations: dict[int, list[int]] = {}
@@ -54,19 +48,6 @@ def _choices(puzzle: Puzzle, step: Step) -> Json:
     for move in step.position.legal_moves():
         if move.numbers:
             destinations.setdefault(move.numbers[0], []).append(move.numbers[-1])
-        if played := puzzle.alternative(step, move):
-            comments = map(captions.comment_text, captions.for_people(played.comments))
-            remarks[captions.short_move_text(move)] = printable(" ".join(comments))
+        if remark := captions.remark_on(puzzle, step, move):
+            remarks[captions.short_move_text(move)] = printable(remark)
     return {"destinations": destinations, "remarks": remarks}
-
-
-def _answer_text(puzzle: Puzzle) -> str:
-    """Write the solution with its round numbers, and without the other seats' passes."""
-    position, parts = puzzle.start, []
-    for move in puzzle.first.rest:
-        if move.seat == puzzle.seat:
-            parts.append(f"{captions.round_label(position)} {move}")
-        elif move.numbers:
-            parts.append(str(move))
-        position = position.after(move)
-    return " ".join(parts)
