@@ -77,6 +77,12 @@ class Terminal:
     def click(self, column, line, *texts):
         self.send("".join(f"\x1b[<0;{column + 1};{line + 1}{end}" for end in "Mm"), *texts)
 
+    def drag(self, start, end, *texts, ctrl=False):
+        """Drag with the right button from one column and line to another."""
+        button = 2 + 16 * ctrl
+        events = [(button, start, "M"), (button + 32, end, "M"), (button, end, "m")]
+        self.send("".join(f"\x1b[<{n};{x + 1};{y + 1}{kind}" for n, (x, y), kind in events), *texts)
+
     def point_at(self, column, line, *texts):
         self.send(f"\x1b[<35;{column + 1};{line + 1}M", *texts)
 

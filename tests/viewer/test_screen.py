@@ -1,11 +1,13 @@
 import pytest
+from rich.console import Console
 
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
 from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal.appearance import Appearance
-from starnotation_viewer.terminal.board_drawing import cell_of, hole_at
-from starnotation_viewer.terminal.screen import ViewState, draw_screen
+from starnotation_viewer.terminal.board_drawing import cell_of, draw_board, hole_at
+from starnotation_viewer.terminal.overlays import comments_overlay
+from starnotation_viewer.terminal.screen import ViewState, draw_screen, fit_to_size
 from support import OPENING, SAMPLES, run, sample, verdict
 
 PLAIN = Appearance(colour=False)
@@ -119,3 +121,56 @@ def test_a_number_out_of_range_says_the_range(flags, allowed):
     result = run("show", "-", *flags, stdin=OPENING * 2)
     assert result.exit_code == 2
     assert allowed in result.stderr
+
+
+@pytest.mark.parametrize("played", [0, 200])
+def test_marked_moves_keep_apart_at_80_columns(played):
+    setup = "Blue: r10 l2 n2 k3 m3 o3 j4 l4 n4 p4; Coral: l10 l14 n14 p14 k15 m15 o15 l16 n16 m17"
+    text = f'[Setup "{setup}; played: {played}"] r10-q11?? {{a}} (k3-m5) l10-k11?? {{b}} (l10-k9)'
+    assert "+r10-q11?? >l10-k11??" in plain(screen(text, 2))
+    assert ">r10-q11?? +l10-k11??" in plain(screen(text, 1))
+
+
+def test_clocks_have_their_own_place_and_c_shows_all_move_data():
+    text = "k3-m5 {[%clk 0:09:55]} o15-m13 {Slow. [%emt 0.000] [%depth 7]}"
+    move_line, comment = plain(screen(text, 2)).splitlines()[19:21]
+    assert move_line.endswith("  Blue 9:55  Coral took 0.0 s") and comment == " Slow."
+    overlay = comments_overlay(ViewState(Cursor(verdict(text), made=2)), PLAIN, 80)
+    assert overlay.rows(0, 1)[0].plain == " Slow. (emt 0.000) (depth 7)"
+
+
+DRAWINGS = "k3-m5 {[%cal Gm1i5,Ro15m13,Ya13y5,Bs9g9] [%csl Gm5,Rm9,Yj4]}"
+
+
+@pytest.mark.parametrize("size", [(80, 24), (60, 24)], ids=["80x24", "60 columns"])
+def test_arrows_and_rings_without_colour(size, snapshot):
+    assert plain(screen(DRAWINGS, 1, size, Appearance(False, ascii=size[0] == 60))) == snapshot
+
+
+@pytest.mark.parametrize("size", [(54, 22), (80, 24), (124, 42), (200, 60)])
+@pytest.mark.parametrize("appearance", [Appearance(bottom="Green"), Appearance(False, True)])
+def test_no_number_of_arrows_hides_a_piece(size, appearance):
+    arrows = ",".join(f"R{start}{end}" for start in ("m1", "a5", "y13") for end in ("m17", "e9"))
+    rings = ",".join(f"Y{name}" for name in board.NAMES)
+    drawn = screen(f"{{[%cal {arrows}] [%csl {rings}]}} *", 0, size, appearance)
+    position, (left, top) = verdict("*").start, drawn.origin
+    for hole in (*position.pieces(0), *position.pieces(1)):
+        column, line = cell_of(hole, drawn.appearance)
+        assert drawn.lines[top + line].plain[left + column] == position.owner(hole)[0]
+    assert " more" in plain(drawn) and plain(drawn).isascii() == appearance.ascii
+
+
+@pytest.mark.parametrize("size", [(80, 24), (124, 42)])
+def test_a_better_move_that_crosses_the_trail_stays_apart_from_it(size):
+    def board_cells(text):
+        scene = Scene.at(Cursor(verdict(f"k3-m5 o15-m13 {text}"), made=3))
+        lines, console = draw_board(scene, fit_to_size(Appearance(), *size)), Console()
+        return [
+            (sign, line.get_style_at_offset(console, at))
+            for line in lines
+            for at, sign in enumerate(line.plain)
+        ]
+
+    both = zip(board_cells("m1-k3-i5?"), board_cells("m1-k3-i5? (m3-k5)"), strict=True)
+    changed = [new[0] for old, new in both if old != new]
+    assert changed.count("*") == 2 and set(changed) <= {"*", "∙"}

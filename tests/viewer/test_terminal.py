@@ -81,7 +81,7 @@ def test_a_hint_in_the_viewer_does_not_hold_up_the_keys():
     with Terminal("view", ANNOTATED) as terminal:
         terminal.wait_for("q quit")
         terminal.send("h" + RIGHT, "move 1/94")
-        terminal.send("h", "Hint for Coral")
+        terminal.wait_for("Hints for Coral")
 
 
 def test_entering_a_game_and_being_killed_loses_nothing(folder):
@@ -108,7 +108,7 @@ def test_editing_with_the_mouse_undo_and_a_hint():
         terminal.click(*place_of_hole("i5"), "m1-k3-i5", "Coral>")
         terminal.send("\x1a", "move 2/2")
         terminal.send("\x19", "move 3/3")
-        terminal.send("h", "Hint for Coral")
+        terminal.send("h", "Hints for Coral")
         terminal.send("m17-q14\x7f3\r", "move 4/4")
         terminal.send(LEFT + "j14-i13\r", "in a variation")
         terminal.send("quit\r")

@@ -1,9 +1,11 @@
 """Read the chances, scores, marks and better moves that a review has written into a record."""
 
 import math
+import re
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
+from starnotation.editing.review_notes import REVIEW_PREFIX, is_review_comment
 from starnotation.record.move_data import data_in
 from starnotation.rules.move import Move
 
@@ -51,6 +53,14 @@ def better_move(played: PlayedMove) -> Move | None:
         [line for line in played.variations if line.moves] if played.mark in MISTAKE_MARKS else []
     )
     return lines[-1].moves[0].move if lines else None
+
+
+def review_reason(played: PlayedMove) -> str:
+    """Return the reason that a review gives for its mark, as in `a straggler: ...`, or ""."""
+    for comment in filter(is_review_comment, played.comments):
+        if found := re.match(rf"{REVIEW_PREFIX} ([a-z].*?)\.(?: |$)", comment):
+            return found[1]
+    return ""
 
 
 def next_mark(cursor: Cursor, step: int) -> Cursor | None:

@@ -27,11 +27,11 @@ from starnotation.editing.review_notes import is_reviewed
 from starnotation.engines.subprocess_engine import EngineError
 from starnotation.record.game import Game
 from starnotation.rules import board
-from starnotation_viewer import captions
 from starnotation_viewer.review_data import next_mark
 from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal import overlays
 from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.live_analysis import LiveAnalysis
 from starnotation_viewer.terminal.screen import (
     MIN_HEIGHT,
     MIN_WIDTH,
@@ -43,7 +43,6 @@ from starnotation_viewer.terminal.screen import (
 
 Result = TypeVar("Result")
 _SECONDS_PER_HOP = 0.14
-_HINT_LIMIT = Limit(seconds=0.4)
 _SCROLL_STEPS = {"up": -1, "down": 1, "pageup": -20, "pagedown": 20, "space": 20}
 _SCROLL_STEPS |= dict.fromkeys(("home", "g"), -(1 << 40)) | dict.fromkeys(("end", "G"), 1 << 40)
 
@@ -88,6 +87,8 @@ class BoardApp(App[int]):
         self._animation: Timer | None = None
         self._hovered: int | None = None
         self._review_status = ""
+        self._is_analysing = False
+        self._analysis = LiveAnalysis(self.run_in_background, self.redraw)
 
     @property
     def cursor(self) -> Cursor:
@@ -124,11 +125,23 @@ class BoardApp(App[int]):
             frame = self.overlay.draw(self.appearance, width, height)
         else:
             state = self.full_state()
-            state = replace(
-                state, hovered=self._hovered, status=state.status or self._review_status
-            )
+            status = state.status or self._review_status
+            state = replace(state, hovered=self._hovered, status=status, hints=self._hints())
             frame = draw_screen(state, self.appearance, width, height)
         self._widget.redraw(frame)
+
+    def may_analyse(self) -> bool:
+        """Return False while hints would give an answer away, or take time from an opponent."""
+        return True
+
+    def _hints(self) -> list[Hint] | None:
+        is_on = self._is_analysing and self.may_analyse()
+        hints = self._analysis.follow(self.cursor.position if is_on else None)
+        return hints if is_on else None
+
+    def toggle_analysis(self) -> None:
+        self._is_analysing = not self._is_analysing
+        self.redraw()
 
     def set_state(self, state: ViewState) -> None:
         """Show a new state, and stop any animation."""
@@ -211,7 +224,7 @@ class BoardApp(App[int]):
         elif key in ("f", "t"):
             self._rotate(flip=key == "f")
         elif key == "h":
-            self._request_hint()
+            self.toggle_analysis()
         elif key == "c":
             self.show_overlay(
                 overlays.comments_overlay(self.state, self.appearance, self.size.width)
@@ -221,23 +234,6 @@ class BoardApp(App[int]):
         else:
             return False
         return True
-
-    def _request_hint(self) -> None:
-        if fault := self.cursor.fault:
-            self.show_notice(f"no hint here: {fault.message}", is_error=True)
-        elif self.cursor.position.outcome:
-            self.show_notice("no hint: the game is over")
-        else:
-            self.show_notice("thinking")
-            requested_in, position = self.state, self.cursor.position
-
-            def show(hint: Hint) -> None:
-                # If the state has changed, a key was pressed and the hint is out of date.
-                if self.state is requested_in:
-                    text = f"hint for {position.seat}: {captions.hint_text(hint)}"
-                    self.show_notice(text, scene=Scene.of_move(position, hint.move))
-
-            self.run_in_background(lambda: hints_for(position, _HINT_LIMIT)[0], show)
 
     def run_in_background(
         self, work: Callable[[], Result], callback: Callable[[Result], None]
@@ -329,10 +325,12 @@ class BoardApp(App[int]):
         else:
             self.handle_common_key("left")
 
-    def on_mouse_move(self, event: events.MouseMove) -> None:
+    def hole_under(self, event: events.MouseEvent) -> int | None:
         target = self._widget.frame.target_at(event.screen_x, event.screen_y)
-        hole = target if isinstance(target, int) else None
-        if hole != self._hovered:
+        return target if isinstance(target, int) else None
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if (hole := self.hole_under(event)) != self._hovered:
             self._hovered = hole
             self.redraw()
 

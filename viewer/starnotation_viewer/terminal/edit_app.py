@@ -11,8 +11,9 @@ from textual.widgets import Input, Label
 
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
-from starnotation.editing.typed_commands import enter
+from starnotation.editing.typed_commands import colour_named, enter
 from starnotation.files.errors import ChangedMeanwhile, error_reason
+from starnotation.record.arrows import COLOURS, Arrow, Ring
 from starnotation.record.game import Game
 from starnotation.rewriting.stored_game import StoredGame
 from starnotation_viewer import captions
@@ -22,7 +23,7 @@ from starnotation_viewer.terminal.base_app import BoardApp
 from starnotation_viewer.terminal.screen import ViewState
 from starnotation_viewer.terminal.setup_editor import SetupEditor
 
-_KEYS = ("k3-m5 move", "# comment", "^Z undo", "←→ step", "h hint", "F1 help", "^Q quit")
+_KEYS = ("k3-m5 move", "# comment", "^Z undo", "←→ step", "h hints", "F1 help", "^Q quit")
 # While the input line has text, these keys move its caret.
 _CARET_KEYS = ("left", "right", "home", "end")
 _NAVIGATION_KEYS = (*_CARET_KEYS, "up", "down", "pageup", "pagedown", "escape", "f1")
@@ -30,6 +31,9 @@ _SHORTCUTS = {"ctrl+z": "undo", "ctrl+y": "redo", "ctrl+e": "reword"}
 # Typed commands that do the same as a key of the viewer.
 _COMMAND_KEYS = {"flip": "f", "turn": "t", "help": "f1", "hint": "h", "comments": "c"}
 _COMMAND_KEYS |= {"review": "r", "[": "left_square_bracket", "]": "right_square_bracket"}
+_RIGHT_BUTTON = 3
+# The colour of an arrow, by whether Ctrl or Shift is held and whether Alt is, as on lichess.
+_MODIFIER_COLOURS = {(True, False): "R", (False, True): "B", (True, True): "Y"}
 
 
 class _InputLine(Input):
@@ -73,6 +77,9 @@ class EditApp(BoardApp):
         self._history_depth = 0  # How many lines back in the history the input line is.
         self._setup: SetupEditor | None = None
         self._is_rewording = self._save_failed = False
+        self._h_may_start_word = False
+        self._pen: str | None = None  # The colour in which the left button draws, if it does.
+        self._drawing_from: int | None = None
         self.state = replace(self.state, notice=self.welcome())
 
     def _load(self, stored: StoredGame) -> None:
@@ -92,22 +99,22 @@ class EditApp(BoardApp):
             self._prompt.update(prompt)
         number, count = self.stored.number, self.stored.count
         state = replace(self.state, game=f"game {number}/{max(number, count)}", keys=_KEYS)
+        if self._pen:
+            state = replace(state, status=f"{COLOURS[self._pen]} pen")
         if setup := self._setup:
             return replace(state, scene=setup.scene, notice=state.notice or setup.instructions)
         return state
 
     def _intercept_key(self, key: str) -> bool:
         """Handle a key before the input line sees it. Return False to pass it on."""
+        self._handle_hint_key(key)
         text = self._input.value
-        is_hint_key = text == "h" and not self._is_rewording
-        if is_hint_key and key != "enter" and key not in tuple("0123456789ei"):
-            # The h asked for a hint, and does not start a move or a command.
-            text = self._input.value = ""
         if key == "enter":
             self._submit(text)
-        elif key == "escape" and (text or self._setup or self._is_rewording):
+        elif key == "escape" and (text or self._setup or self._is_rewording or self._pen):
             self._set_line("")
-            self._setup, self._is_rewording, self._history_depth = None, False, 0
+            self._setup = self._pen = None
+            self._is_rewording, self._history_depth = False, 0
             self.go_to(self.cursor)
         elif key in _SHORTCUTS:
             self.run_line(_SHORTCUTS[key])
@@ -120,6 +127,21 @@ class EditApp(BoardApp):
         else:
             self.handle_common_key(key)
         return True
+
+    def _handle_hint_key(self, key: str) -> None:
+        """Switch the hints as soon as `h` is typed, and back if it starts a move or a command."""
+        text = self._input.value
+        if self._h_may_start_word and text in ("h", "he", "hi"):
+            if text == "h" and key in ("e", "i"):
+                return  # This may be `help`, `hint`, or an h followed by a move such as e5-i5.
+            starts_word = key.isdigit() if text == "h" else not key.isdigit()
+            if starts_word:
+                self.toggle_analysis()
+            else:
+                self._set_line(text := text[1:])
+        self._h_may_start_word = key == "h" and not text and not self._is_rewording
+        if self._h_may_start_word:
+            self.toggle_analysis()
 
     def _set_line(self, text: str) -> None:
         self._input.value = text
@@ -137,9 +159,6 @@ class EditApp(BoardApp):
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.overlay and event.value:
             self.show_overlay(None)
-        # An h may also start a move, so it stays on the line until `_intercept_key` can tell.
-        if event.value == self._input.value == "h" and not self._is_rewording:
-            self.handle_common_key("h")
 
     def _submit(self, text: str) -> None:
         """Run the input line. A refused line stays in the input, so that it can be corrected."""
@@ -158,8 +177,9 @@ class EditApp(BoardApp):
             self._set_line(text)
 
     def run_line(self, text: str) -> None:
-        # Drop an h that was typed to ask for a hint.
-        text = re.sub(r"^h(?=[ei][0-9]|[0-9]+\.?$)", "", text)
+        if re.fullmatch(r"h[0-9]+\.?", text):  # The h was for hints, and the number is a move's.
+            self.toggle_analysis()
+            text = text[1:]
         text = text.strip().lstrip(":/")
         self.show_overlay(None)
         self.go_to(self.cursor)
@@ -179,6 +199,8 @@ class EditApp(BoardApp):
             self._is_rewording, self.editor.cursor = True, self.cursor
             self._set_line(self.editor.words)
             self.show_notice("change the comment, then Enter; Esc leaves it as it was")
+        elif word.split()[0] == "pen":
+            self._take_pen(word.split()[1:])
         elif word == "copy":
             self.copy_to_clipboard(tag := f'[Setup "{self.cursor.position.setup}"]')
             self.show_notice(f"copied: {tag}")
@@ -200,7 +222,30 @@ class EditApp(BoardApp):
             self._setup = None
             self.redraw()
 
+    def _take_pen(self, words: list[str]) -> None:
+        try:
+            self._pen = colour_named(" ".join(words))
+        except ValueError as error:
+            self.show_notice(f"refused: {error}", is_error=True)
+        else:
+            self.show_notice("drag for an arrow, or click for a ring. Esc puts the pen down.")
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        is_drawing = (self._pen or event.button == _RIGHT_BUTTON) and not self._setup
+        self._drawing_from = self.hole_under(event) if is_drawing else None
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        start, end = self._drawing_from, self.hole_under(event)
+        if start is None or end is None:
+            return
+        modifiers = event.ctrl or event.shift, event.meta
+        colour = _MODIFIER_COLOURS.get(modifiers) or self._pen or "G"
+        drawing = Ring(colour, start) if start == end else Arrow(colour, start, end)
+        self.apply_edit(lambda: self.editor.toggle_drawing(drawing))
+
     def click_hole(self, hole: int) -> None:
+        if self._drawing_from is not None:
+            return  # The same press has drawn an arrow or a ring.
         if self._setup:
             self._setup.click(hole)
             self.go_to(self.cursor)

@@ -13,14 +13,28 @@ P           play on from here, against the computer
 space       play or pause; + and - set the speed
 f t         flip the board; turn it to the next seat
 n p l       the next game, the previous, the list
-h c         a hint; all tags and comments (* in the list)
+h c         hints on or off; tags and comments (* in list)
 click       a move or the graph, to go there
 q           quit
+"""
+PUZZLE_HELP = """\
+k3-m5       type your move and press Enter
+click       a piece, then a hole, to move
+Esc         clear the line, or start the puzzle again
+
+These need Enter too, because a move starts with a letter:
+answer      show the answer; so does a
+n p l       the next puzzle, the previous, the list
+f t c       flip the board, turn it, tags and comments
+q           quit
+
+Afterwards the viewer's keys step through the answer.
+Enter x     go to the next puzzle; try this one again
 """
 _TYPED_HELP = """\
 review      mark and explain the mistakes; [ ] go to them
 ← → Home    and End: get about, when the line is empty
-12 f t h c  go to move 12, flip, turn, hint, comments
+12 f t h c  go to move 12, flip, turn, hints, comments
 quit        or Ctrl-Q. Every change is already saved
 """
 EDIT_HELP = f"""\
@@ -30,6 +44,10 @@ click       a piece, then a hole, to move
 replace …   another move for this one; the rest stay
 ! ?? !?     mark the move; again takes it off
 # words     comment; # alone clears; Ctrl-E rewords
+arrow k3-m5 an arrow; or: ring m9. Add red, yellow or blue.
+            Again takes it off, and the word alone all
+right-drag  an arrow, and right-click a ring. After
+            pen or pen red, the left button draws too
 [Blue "A"]  set a tag; an empty value takes it off
 resign      the seat on the prompt resigns; or: resign Blue
 draw        agree a draw.  win Blue [time]: any winner
@@ -50,5 +68,6 @@ new         another game
 LEGEND = """\
 × 1 2 [B]   a move's start, landings and destination
 * (C)       the way of a better move; a piece hopped
+↗ ◥ {B}     an arrow, its head, a ring; colours in the key
 !C! >·< ○   a squatter, a fault, an empty hole of a target
 """

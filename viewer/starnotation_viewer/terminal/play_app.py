@@ -16,7 +16,7 @@ from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.edit_app import EditApp
 from starnotation_viewer.terminal.screen import ViewState
 
-_KEYS = ("k3-m5 move", "^Z take back", "h hint", "←→ step", "F1 help", "^Q quit")
+_KEYS = ("k3-m5 move", "^Z take back", "h hints", "←→ step", "F1 help", "^Q quit")
 
 
 class PlayApp(EditApp):
@@ -43,9 +43,11 @@ class PlayApp(EditApp):
         self.call_next(self.after_change)
 
     def full_state(self) -> ViewState:
-        return replace(
-            super().full_state(), keys=_KEYS, status="thinking" if self._is_thinking else ""
-        )
+        state = super().full_state()
+        return replace(state, keys=_KEYS, status="thinking" if self._is_thinking else state.status)
+
+    def may_analyse(self) -> bool:
+        return not self._is_thinking
 
     @property
     def _end(self) -> Cursor:

@@ -8,7 +8,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import MARKS
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
-from starnotation_viewer.review_data import MISTAKE_MARKS, better_move
+from starnotation_viewer.review_data import MISTAKE_MARKS, better_move, review_reason
 
 # To count as good, a move must lose much less than a review would mark.
 _MAX_POINTS_LOST = min(MARKS.values()) / 2
@@ -39,6 +39,14 @@ class Practice:
         played = self.mistake
         asked = f"{played.move.seat} played {played.move}{played.mark} here. Find a better move"
         return f"practice {self.number}/{self.count}: {asked}, or press Enter to see one."
+
+    @property
+    def reason(self) -> str:
+        """The review's reason as a sentence, or "". It names no better move until one is found."""
+        reason, better = review_reason(self.mistake), better_move(self.mistake)
+        if not self.is_answered and better and str(better) in reason:
+            reason = reason.partition(":")[0]
+        return reason and f"The game's move was {reason}."
 
 
 def best_answer(mistake: PlayedMove) -> Move:

@@ -9,14 +9,16 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from starnotation.analysis.hints import Hint
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
 from starnotation_viewer import captions, palette
-from starnotation_viewer.scene import Scene
+from starnotation_viewer.scene import RoutedArrow, Scene
 from starnotation_viewer.terminal import panel
 from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.board_drawing import draw_board, hole_at
 from starnotation_viewer.terminal.graph import cached_graph
+from starnotation_viewer.terminal.live_analysis import analysis_rows
 from starnotation_viewer.terminal.panel import Row
 
 MIN_WIDTH, MIN_HEIGHT = 54, 22
@@ -32,7 +34,8 @@ _SIZES = ((4, 3), (3, 2), (2, 1), (1, 1))
 class ViewState:
     """Everything that the screen shows.
 
-    `scene` replaces the scene at the cursor, and `notice` is shown above the comments.
+    `scene` replaces the scene at the cursor, and `notice` is shown above the comments. With a
+    puzzle's `question`, the graph and the game's length and result are left out.
     """
 
     cursor: Cursor
@@ -44,6 +47,8 @@ class ViewState:
     keys: tuple[str, ...] = ()
     hovered: int | None = None  # The hole under the mouse.
     book: Sequence[Mapping[str, Any]] | None = None  # The opening book's moves from here.
+    hints: Sequence[Hint] | None = None  # The best moves found so far, if live analysis is on.
+    question: str = ""
 
 
 @dataclass
@@ -78,12 +83,11 @@ def fit_to_size(appearance: Appearance, width: int, height: int) -> Appearance:
 
 def draw_screen(state: ViewState, appearance: Appearance, width: int, height: int) -> Frame:
     appearance = fit_to_size(appearance, width, height)
-    cursor = state.cursor
     panel_width = min(width - appearance.width - _GAP, _MAX_PANEL_WIDTH)
     used = appearance.width + _GAP + panel_width
     rows = min(height - appearance.height - 3, _MAX_MESSAGE_LINES)
     left, above = (width - used) // 2, (height - appearance.height - 3 - rows) // 2
-    panel_rows = _side_panel(cursor, appearance, panel_width, state.book)
+    panel_rows = _side_panel(state, appearance, panel_width)
     messages = message_lines(state, appearance, used, rows + 1)
     if len(messages) > rows > 0:
         more = Text(appearance.symbols(" … c: all"), palette.MUTED)
@@ -105,28 +109,32 @@ def draw_screen(state: ViewState, appearance: Appearance, width: int, height: in
     )
 
 
-def _side_panel(
-    cursor: Cursor,
-    appearance: Appearance,
-    panel_width: int,
-    book: Sequence[Mapping[str, Any]] | None,
-) -> list[Row]:
+def _side_panel(state: ViewState, appearance: Appearance, panel_width: int) -> list[Row]:
+    cursor, blank = state.cursor, Row(Text())
     seats = panel.seat_rows(cursor, appearance, panel_width)
     half_height = 2 * appearance.down if len(seats) < 5 or appearance.down > 1 else 1
     graph = cached_graph(cursor.verdict, appearance, panel_width - 1, half_height).rows(cursor)
     spare = appearance.height - len(seats) - len(graph)
-    if book is not None:
-        # The book replaces the graph on a small screen, and part of the move list on a large one.
-        rows = panel.book_rows(
-            book, panel_width - 1, len(graph) + (spare - 2 * appearance.down) // 4
-        )
-        graph = rows if appearance.down == 1 else [*rows[: spare // 2], Row(Text()), *graph]
-        spare = appearance.height - len(seats) - len(graph)
-    gap = [Row(Text())] if spare > 8 else []
+    advice: list[Row] = []
+    if state.hints is not None:
+        advice = analysis_rows(cursor.position, state.hints, appearance, panel_width)
+    elif state.book is not None:
+        height = len(graph) + (spare - 2 * appearance.down) // 4
+        advice = panel.book_rows(state.book, panel_width - 1, height)
+        advice = advice[: spare // 2] if appearance.down > 1 else advice
+    # Advice replaces the graph on a small screen, and part of the move list on a large one.
+    if state.question:
+        foot = []
+    elif advice:
+        foot = advice if appearance.down == 1 else [*advice, blank, *graph]
+    else:
+        foot = graph
+    spare = appearance.height - len(seats) - len(foot)
+    gap = [blank] if spare > 8 else []
     moves = panel.move_rows(
         cursor, appearance, panel_width, spare - len(gap) * (1 + (appearance.down > 1))
     )
-    return [*seats, *gap, *moves, *[Row(Text())] * (spare - len(gap) - len(moves)), *graph]
+    return [*seats, *gap, *moves, *[blank] * (spare - len(gap) - len(moves)), *foot]
 
 
 def draw_printout(state: ViewState, appearance: Appearance, width: int) -> list[Text]:
@@ -143,35 +151,52 @@ def draw_printout(state: ViewState, appearance: Appearance, width: int) -> list[
 def _board_section(
     state: ViewState, appearance: Appearance, width: int, panel_rows: list[Row]
 ) -> list[Text]:
-    board_lines = draw_board(state.scene or Scene.at(state.cursor), appearance)
     middle = [
         Text.assemble(left, " " * _GAP, right.text) if right else left
-        for left, right in zip_longest(board_lines, panel_rows)
+        for left, right in zip_longest(draw_board(_scene(state), appearance), panel_rows)
     ]
-    route = appearance.safe_text(f" {captions.last_move_text(state.cursor)}", "bold")
-    if state.cursor.path:
-        exit_hint = "; Esc leaves" if state.keys else ""
-        route.append(
-            f"  {captions.variation_text(state.cursor)}{exit_hint}", f"not bold {palette.ROUTE}"
-        )
     if state.hovered is not None:
         middle[0] = Text.assemble(
             middle[0][:4], (f"{board.NAMES[state.hovered]:3}", "bold"), middle[0][7:]
         )
-    return [_header(state, appearance, width), *middle, route]
+    return [_header(state, appearance, width), *middle, _move_line(state, appearance, width)]
+
+
+def _scene(state: ViewState) -> Scene:
+    """Live analysis adds its best move to the scene at the cursor, as a blue arrow."""
+    scene = state.scene or Scene.at(state.cursor)
+    if state.scene or not state.hints or not (best := state.hints[0].move.numbers):
+        return scene
+    return replace(scene, arrows=(*scene.arrows, RoutedArrow("B", best)))
+
+
+def _move_line(state: ViewState, appearance: Appearance, width: int) -> Text:
+    """Return the line below the board: the last move, and as many clocks as there is room for."""
+    cursor = state.cursor
+    line = appearance.safe_text(f" {state.question or captions.last_move_text(cursor)}", "bold")
+    if cursor.path:
+        exit_hint = "; Esc leaves" if state.keys else ""
+        line.append(f"  {captions.variation_text(cursor)}{exit_hint}", f"not bold {palette.ROUTE}")
+    # The latest clock comes first, so it is the last to be dropped.
+    clocks, seats = captions.clocks_at(cursor), cursor.position.rules.seats
+    while clocks:
+        text = "".join(f"  {seat} {clocks[seat]}" for seat in seats if seat in clocks)
+        if len(text) < (room := width - line.cell_len):
+            return line.append(text.rjust(room - 1), f"not bold {palette.MUTED}")
+        clocks.popitem()
+    return line
 
 
 def _header(state: ViewState, appearance: Appearance, width: int) -> Text:
     cursor, verdict = state.cursor, state.cursor.verdict
-    total = cursor.end().number
     round_ = f", round {cursor.last.before.round}" if cursor.last and width > 70 else ""
     result = f"{verdict.result} {verdict.ending or 'unfinished'}".removeprefix("* ")
     facts = Text(f"{state.game}   " if state.game else "")
-    facts.append(f"move {cursor.number}/{total}{round_}")
-    if verdict.valid:
-        facts.append(f"   {result}")
+    if state.question:
+        facts.append("puzzle")
     else:
-        facts.append("   invalid", f"bold {palette.FAULT}")
+        facts.append(f"move {cursor.number}/{cursor.end().number}{round_}   ")
+        facts.append(*((result,) if verdict.valid else ("invalid", f"bold {palette.FAULT}")))
     facts.append(f"   {state.status}" if state.status else "", palette.ROUTE)
     name = appearance.safe_text(
         captions.title(verdict) or PurePath(verdict.game.source.file).name, "bold"

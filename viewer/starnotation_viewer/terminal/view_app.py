@@ -28,7 +28,7 @@ _KEYS = (
     "[] marks",
     "r review",
     "x practise",
-    "h hint",
+    "h hints",
     "l games",
     "↑↓ line",
     "space play",
@@ -38,6 +38,7 @@ _KEYS = (
 _TYPING_KEYS = ("k3-m5 or click: a move", "Enter go on", "Esc stop")
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 _SECONDS_PER_MOVE = 1.0
+_MAX_TYPED = 60
 
 
 class ViewApp(BoardApp):
@@ -67,17 +68,21 @@ class ViewApp(BoardApp):
         self.state = replace(self.state, notice="; ".join([*warnings, *game.notes]))
         if opens_list:
             self.overlay = self._games_overlay()
+        self.game_opened(is_at_start=not move)
+
+    def game_opened(self, *, is_at_start: bool) -> None:
+        """Called before a game is first drawn. It may replace `state`."""
+
+    def may_analyse(self) -> bool:
+        return not self._practice
 
     def full_state(self) -> ViewState:
-
-        keys = _KEYS if self._typed is None else _TYPING_KEYS
+        keys = _KEYS if self._typed is None else (f"move> {self._typed}_", *_TYPING_KEYS)
         game = self._game_list.counter_text(self._number)
         book = self._book.moves_from(self.cursor.position) if self._book else None
         return replace(self.state, game=game, status=self._status(), keys=keys, book=book)
 
     def _status(self) -> str:
-        if self._typed is not None:
-            return f"move: {self._typed}_"
         if self._digits:
             return f"go to {self._digits}_"
         if self._tried_from:
@@ -150,7 +155,7 @@ class ViewApp(BoardApp):
             if key == "backspace":
                 self._typed = typed[:-1]
             elif character and character.isprintable():
-                self._typed = typed + character
+                self._typed = (typed + character)[:_MAX_TYPED]
             self.redraw()
 
     def submit_move(self, move: str) -> None:
@@ -205,7 +210,8 @@ class ViewApp(BoardApp):
                 practice.is_answered |= is_good
                 self.go_to(practice.cursor)
                 then = "Enter goes on" if practice.is_answered else "Try again"
-                self.show_notice(f"{text}. {then}.", scene=Scene.of_move(mistake.before, tried))
+                notice = " ".join(filter(None, [f"{text}. {then}.", practice.reason]))
+                self.show_notice(notice, scene=Scene.of_move(mistake.before, tried))
 
         if move:
             tried = legal_move(mistake.before, move)
@@ -241,7 +247,9 @@ class ViewApp(BoardApp):
         count = self._game_list.count(number)
         if 1 <= number <= count:
             self._number, self._tried_from = number, None
-            self.go_to(initial_cursor(self._game_list.verdict(number), None))
+            self.state = ViewState(initial_cursor(self._game_list.verdict(number), None))
+            self.game_opened(is_at_start=True)
+            self.set_state(self.state)
         elif number > count and self._game_list.read_error:
             self.show_notice(
                 f"the rest cannot be read: {self._game_list.read_error}", is_error=True
