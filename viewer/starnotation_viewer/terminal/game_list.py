@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePath
 
+from starnotation.analysis.solving import puzzle_of
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.files.errors import error_reason
@@ -81,9 +82,13 @@ class GameList:
             tags = verdict.game.tags
             result = verdict.result if verdict.valid else "invalid"
             file = PurePath(verdict.game.source.file).name if self._is_folder else ""
-            names = (captions.players(verdict, 20), tags.get("Date"), tags.get("Event"), file)
+            names = [captions.players(verdict, 20), tags.get("Date"), tags.get("Event"), file]
+            summary = f"{result:>7} {len(verdict.line.routes):4} moves"
+            if puzzle := puzzle_of(verdict):
+                summary = " puzzle"
+                names = [puzzle.question, *names, tags.get("Source")]
             words = "  ".join(isolated(shortened(name, 70)) for name in names if name)
-            self._labels[number] = f"{result:>7} {len(verdict.line.routes):4} moves  {words}"
+            self._labels[number] = f"{summary}  {words}"
         return self._labels[number]
 
     def matching(self, words: str) -> Iterator[int]:

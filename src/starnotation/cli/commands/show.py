@@ -25,7 +25,7 @@ def show(
     *,
     read: ReadOptions,
 ) -> int:
-    """Print a position, by default the last."""
+    """Print a position: by default the last, or a puzzle's question."""
     return print_positions(path, game, move, show_all, seat, ascii_only, read)
 
 
@@ -38,6 +38,7 @@ def print_positions(
     ascii_only: bool,
     read: ReadOptions,
 ) -> int:
+    from starnotation.analysis.solving import puzzle_of
     from starnotation.cli.rich_output import appearance_for, print_lines
     from starnotation_viewer.terminal.screen import ViewState, draw_printout
 
@@ -45,10 +46,15 @@ def print_positions(
         raise output.Failure("--move and --all rule each other out")
     (verdict,) = selected_games(path, read, 1 if game is None else game)
     last = move_number(verdict, move)
+    question = notice = ""
+    if not show_all and (move is None or not last) and (puzzle := puzzle_of(verdict)):
+        verdict, last, question = puzzle.unsolved, 0, puzzle.question
+        notice = "starnote show --all prints the answer."
     console = output.console(sys.stdout)
     appearance = appearance_for(console, ascii_only=ascii_only, seat=seat)
     for made in range(0 if show_all else last, last + 1) if verdict.start else ():
-        state = ViewState(Cursor(verdict, made=made), f"game {verdict.game.source.number}")
+        label = f"game {verdict.game.source.number}"
+        state = ViewState(Cursor(verdict, made=made), label, notice=notice, question=question)
         lines = draw_printout(state, appearance, max(console.width, 30))
         print_lines(console, [*lines, *([[]] if made < last else [])])
     Reporter(sys.stderr).errors(Findings.of(verdict))

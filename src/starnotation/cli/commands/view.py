@@ -48,7 +48,7 @@ def view(
     from starnotation.cli.full_screen import run_app
     from starnotation.cli.rich_output import appearance_for
     from starnotation_viewer.terminal.game_list import GameList
-    from starnotation_viewer.terminal.view_app import ViewApp
+    from starnotation_viewer.terminal.puzzle_app import PuzzleApp
 
     is_folder = path != STANDARD_INPUT and os.path.isdir(path)
     if is_folder:
@@ -72,7 +72,7 @@ def view(
         raise output.Failure(f"{path}: {verdict.problems[0].message}", output.FOUND_PROBLEMS)
     made = None if move is None else move_number(verdict, move)
     appearance = appearance_for(output.console(sys.stdout), ascii_only=ascii_only, seat=seat)
-    app = ViewApp(
+    app = PuzzleApp(
         game_list,
         number,
         made,

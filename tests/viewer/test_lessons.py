@@ -1,0 +1,140 @@
+"""Puzzles, arrows and live analysis, through a real 80x24 pseudo-terminal."""
+
+import re
+from datetime import date
+
+import pytest
+
+from harness.terminal import DOWN, HOME, LEFT, RIGHT, Terminal, place_of_hole
+from starnotation import read_games
+from support import OPENING, SAMPLES, run, verdict, written
+
+ESCAPE = "\x1b"
+BEST_MOVE = """
+[Puzzle "best move"]
+{Look for a ladder. [%csl Gm5]}
+1. k3-m5! {The secret. [%cal Rm1i5] [%win 0.9]} (1. l4-k5? {Too slow.}) o15-m13 *
+"""
+# Each of two pieces needs one step, in either order.
+FINISH = """
+[Puzzle "finish in 2"] [Passes "free"]
+[Setup "Blue: i13 q13 l14 n14 k15 m15 o15 l16 n16 m17; Coral: m1 l2 n2 k3 m3 o3 j4 l4 n4 m7"]
+1. i13-j14 {The secret.} pass 2. q13-p14 1-0
+"""
+SPOILERS = re.compile(r"secret|k3-m5|i13-j14|1-0|Too slow|red m1|chance to win|Hints")
+
+
+def test_a_set_of_puzzles_is_solved_wrongly_and_then_rightly():
+    with Terminal("view", written("set.txt", BEST_MOVE + FINISH)) as terminal:
+        terminal.wait_for("find the best move", "Look for a ladder.", "green m5", "solved 0 of 1")
+        terminal.send(RIGHT + DOWN + "]h\r", "Refused")
+        terminal.send("c\r", "Comments and tags")
+        assert not SPOILERS.search(terminal.text)
+        terminal.send("\r", "find the best move")
+        assert not SPOILERS.search(terminal.text)
+        terminal.send("l4-k5\r", "l4-k5 is not the move. Try again. Too slow.")
+        terminal.send("k3-m5\r", "Solved with k3-m5.", "The secret.", "red m1-i5", "solved 1 of 1")
+        terminal.send("\r", "finish in 2 moves", "solved 1 of 2")
+        assert not SPOILERS.search(terminal.text)
+        terminal.click(*place_of_hole("q13"), "The piece on q13")
+        terminal.click(*place_of_hole("o13"), "q13-o13 does not finish in 2")
+        terminal.click(*place_of_hole("q13"), "The piece on q13")
+        terminal.click(*place_of_hole("p14"), "q13-p14 is right. 1 more move to find.")
+        terminal.send("i13-j14\r", "Solved with i13-j14", "The record has 1. i13-j14 2. q13-p14")
+        terminal.send("\r", "You solved 2 of 2, 0 at the first try.")
+        terminal.send(ESCAPE, "move 0/3")
+
+
+def test_an_answer_that_was_asked_for_does_not_count():
+    with Terminal("view", written("set.txt", FINISH + BEST_MOVE)) as terminal:
+        terminal.wait_for("finish in 2 moves")
+        terminal.send("l\r", "puzzle  Blue to play: find the best move.")
+        assert not SPOILERS.search(terminal.text)
+        terminal.send("\r", "game 1/2")
+        terminal.send("answer\r", "The answer: 1. i13-j14 2. q13-p14", "The secret.")
+        terminal.send("xq13-p14\r", "is right")
+        terminal.send(ESCAPE, "Type a move")
+        terminal.send("i13-j14\rq13-p14\r", "Solved", "solved 0 of 1")
+        terminal.send("nk3-m9\r", "Refused")
+        terminal.send("k3-m5\r\r", "You solved 1 of 2, 1 at the first try.")
+        terminal.send("xq")
+        assert terminal.status() == 0
+
+
+@pytest.mark.parametrize("command", ["show", "view"])
+@pytest.mark.parametrize("text", [BEST_MOVE, FINISH], ids=["best move", "finish"])
+def test_a_printed_puzzle_shows_only_its_question(command, text):
+    shown = run(command, "-", stdin=text).stdout
+    assert "Blue to play" in shown and not SPOILERS.search(shown)
+    assert run(command, "-", "--move", 0, stdin=text).stdout == shown
+    assert "The secret." in run(command, "-", "--move", 1, stdin=text).stdout
+    assert "The secret." in run("show", "-", "--all", stdin=text).stdout
+
+
+def test_practice_gives_the_reason_but_not_the_answer_after_a_wrong_attempt():
+    review = "a longer chain missed: m1-k3-i5 gains 4 holes. Blue's chance falls from 55% to 40%"
+    text = f"k3-m5 o15-m13 m5-k3? {{review: {review}; better is m1-k3-i5.}} (m1-k3-i5)"
+    with Terminal("view", written("game.txt", text)) as terminal:
+        terminal.wait_for("move 0/3")
+        terminal.send("xm5-k3\r", "Try again. The game's move was a longer", "missed.")
+        assert "m1-k3-i5" not in terminal.text
+        terminal.send("m1-i5\r", "Enter goes on", "gains 4 holes.")
+
+
+def test_arrows_and_rings_are_drawn_and_removed_by_typing_and_by_mouse():
+    path = written("game.txt", "1. k3-m5 {Look.}\n")
+    with Terminal("edit", path) as terminal:
+        terminal.wait_for("move 1/1")
+        terminal.send("arrow m1-i5\rring m9 yellow\rBk9\r", "green m1-i5", "yellow m9", "blue k9")
+        terminal.drag(place_of_hole("o15"), place_of_hole("m13"), "red o15-m13", ctrl=True)
+        terminal.drag(place_of_hole("m5"), place_of_hole("m5"), "green m5")
+        assert "The piece on" not in terminal.text
+        comment = "{[%cal Gm1i5,Ro15m13] [%csl Ym9,Bk9,Gm5]}"
+        assert path.read_text() == f"1. k3-m5 {{Look.}} {comment}\n*\n"
+        terminal.drag(place_of_hole("m1"), place_of_hole("i5"))
+        terminal.send("ring\rarrow k3-z9\r", "there is no hole z9")
+        assert verdict(path.read_text()).moves[0].comments == ["Look.", "[%cal Ro15m13]"]
+        terminal.send("\x7f" * 11 + HOME + "pen blue\r", "blue pen")
+        terminal.click(*place_of_hole("k3"), "blue k3")
+    assert verdict(path.read_text()).game.comments == ["[%csl Bk3]"]
+
+
+def test_live_analysis_follows_the_cursor():
+    position = verdict(OPENING).positions()[1]
+    with Terminal("view", written("game.txt", OPENING)) as terminal:
+        terminal.wait_for("lead in holes")
+        terminal.send("h", "Hints for Blue", "%")
+        terminal.send(RIGHT * 2 + LEFT, "move 1/4", "Hints for Coral", "%", "blue ", "q quit")
+        listed = re.findall(r" [123] ([a-y]\S+) +[-+]\d.*\n.* [a-y]\d+-[a-y]\d+", terminal.text)
+        assert len({position.play(move) for move in listed}) == 3
+        terminal.send("h", "lead in holes")
+
+
+def test_an_h_that_starts_a_word_or_a_move_leaves_the_hints_as_they_were():
+    setup = "Blue: h6 e5 n2 k3 m3 o3 j4 l4 n4 p4; Coral: j14 l14 n14 p14 k15 m15 o15 l16 n16 m17"
+    with Terminal("edit", written("game.txt", f'[Setup "{setup}"] *')) as terminal:
+        terminal.wait_for("Blue>")
+        terminal.send("h6-i7\rhelp\r", "Help")
+        terminal.send("j14-i13\r", "move 2/2", "lead in holes")
+        terminal.send("he5-f6\r", "move 3/3", "Hints for Coral")
+        terminal.send("h\r", "lead in holes")
+        terminal.send("h1\r", "move 1/3", "Hints for Coral")
+
+
+def test_play_needs_no_file_name_and_dates_each_game():
+    days = {f"{date.today():%Y.%m.%d}"}
+    with Terminal("play", "--level", 1) as terminal:
+        terminal.wait_for("my-games.txt")
+        terminal.send("k3-m5\r", "move 2/2")
+    with Terminal("play") as terminal:
+        terminal.wait_for("move 2/2")
+        terminal.send("resign\rnew\ro3-m5\r", "game 2/2", "move 2/2")
+    days.add(f"{date.today():%Y.%m.%d}")
+    tags = [game.tags for game in read_games("my-games.txt")]
+    assert [(one["Date"] in days, one["Coral"]) for one in tags] == [(True, "starnote level 1")] * 2
+
+
+def test_the_sample_set_opens_as_puzzles():
+    with Terminal("view", SAMPLES / "puzzles.txt") as terminal:
+        terminal.wait_for("game 1/", "find the best move")
+        terminal.send("n\r", "game 2/", "finish in")

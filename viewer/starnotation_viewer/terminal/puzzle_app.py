@@ -1,0 +1,183 @@
+"""The viewer, extended so that a record with a `Puzzle` tag is solved before it is shown."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from starnotation.analysis.solving import Puzzle, Step, puzzle_of
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.illegal_moves import legal_move
+from starnotation.problems.wording import counted
+from starnotation.rules import board
+from starnotation.rules.move import Move
+from starnotation_viewer import captions
+from starnotation_viewer.scene import Scene
+from starnotation_viewer.terminal import help_text, overlays
+from starnotation_viewer.terminal.screen import ViewState
+from starnotation_viewer.terminal.view_app import ViewApp
+
+_HOW = "Type a move and Enter, or click a piece and then a hole."
+_SOLVING_KEYS = ("then Enter:", "a answer", "n next", "q quit")
+_ANSWERED_KEYS = ("Enter next", "x try again", "←→ move", "h hints", "l list", "? help", "q quit")
+# While a puzzle is being solved, these are typed and do the same as a key of the viewer.
+_COMMAND_KEYS = {"next": "n", "skip": "n", "previous": "p", "list": "l", "quit": "q"}
+_COMMAND_KEYS |= {"flip": "f", "turn": "t", "comments": "c"}
+
+
+@dataclass
+class _Score:
+    """The numbers of the games that were opened as puzzles, and what became of them."""
+
+    seen: set[int]
+    had_wrong_move: set[int]
+    # The first result stands, so that a puzzle whose answer was seen does not count as solved.
+    is_solved: dict[int, bool]
+
+    def finish(self, number: int, *, is_solved: bool) -> None:
+        self.is_solved.setdefault(number, is_solved)
+
+    def __str__(self) -> str:
+        return f"solved {sum(self.is_solved.values())} of {len(self.seen)}"
+
+    @property
+    def summary(self) -> str:
+        solved = {number for number, is_solved in self.is_solved.items() if is_solved}
+        return f"You {self}, {len(solved - self.had_wrong_move)} at the first try."
+
+
+class PuzzleApp(ViewApp):
+    """During an attempt the cursor is in a record of the solver's moves, so nothing can leak."""
+
+    _puzzle: Puzzle | None = None
+    _step: Step | None = None  # This is None once the puzzle is solved or its answer is shown.
+
+    @cached_property
+    def _score(self) -> _Score:
+        return _Score(set(), set(), {})
+
+    def game_opened(self, *, is_at_start: bool) -> None:
+        self._puzzle = puzzle_of(self.cursor.verdict)
+        self._step = self._typed = None
+        if self._puzzle and is_at_start:
+            self._begin(self._puzzle, warnings=self.state.notice)
+
+    def _begin(self, puzzle: Puzzle, warnings: str = "") -> None:
+        self._score.seen.add(self._number)
+        self._step, self._typed, self._tried_from = puzzle.first, "", None
+        self.state = ViewState(Cursor(puzzle.unsolved), notice=f"{_HOW} {warnings}")
+
+    def go_to(self, cursor: Cursor) -> None:
+        """An attempt stays at its latest position, which is the one that moves are judged in."""
+        super().go_to(cursor.end() if self._step else cursor)
+
+    def may_analyse(self) -> bool:
+        return not self._step and super().may_analyse()
+
+    def full_state(self) -> ViewState:
+        state = super().full_state()
+        if not self._puzzle or self._number not in self._score.seen:
+            return state
+        state = replace(state, status=state.status or str(self._score))
+        if not self._step:
+            return replace(state, keys=_ANSWERED_KEYS) if self._typed is None else state
+        keys = (f"move> {self._typed}_".ljust(24), "? help", *_SOLVING_KEYS)
+        return replace(state, question=self._puzzle.question, keys=keys, book=None)
+
+    def _handle_key(self, key: str, digits: str) -> None:
+        if self._puzzle and key == "x":
+            self._begin(self._puzzle)
+            self.redraw()
+        elif self._puzzle and key == "enter" and not digits:
+            if self._game_list.count(self._number + 1) > self._number:
+                self._open(self._number + 1)
+            else:
+                self.show_notice(f"That was the last puzzle. {self._score.summary}")
+        else:
+            super()._handle_key(key, digits)
+
+    def _handle_typing(self, typed: str, key: str, character: str | None) -> None:
+        if not self._puzzle or not self._step:
+            super()._handle_typing(typed, key, character)
+        elif key == "escape":
+            self._typed = ""
+            if not typed:
+                self._begin(self._puzzle)
+            self.redraw()
+        elif key == "f1" or (key == "question_mark" and not typed):
+            self.show_overlay(overlays.help_overlay(help_text.PUZZLE_HELP, self.appearance))
+        elif key == "q" and not typed and not self._has_piece_on_file("q"):
+            self.exit(0)
+        elif key == "enter":
+            self._typed = ""
+            self._run_line(self._puzzle, typed.strip())
+        else:
+            super()._handle_typing(typed, key, character)
+
+    def _has_piece_on_file(self, file: str) -> bool:
+        position = self.cursor.position
+        return any(board.NAMES[hole][0] == file for hole in position.pieces(position.place))
+
+    def _run_line(self, puzzle: Puzzle, text: str) -> None:
+        word = text.lower()
+        if word in ("a", "answer"):
+            self._score.finish(self._number, is_solved=False)
+            self._end(puzzle, puzzle.first.rest[:1], f"The answer: {captions.answer_text(puzzle)}")
+        elif (key := _COMMAND_KEYS.get(word, word)) in _COMMAND_KEYS.values():
+            self._handle_key(key, "")
+        elif word in ("", "help"):
+            self.show_notice(f"{_HOW} Type answer to give up.")
+        else:
+            self.submit_move(text)
+
+    def submit_move(self, move: str) -> None:
+        if not self._puzzle or not self._step:
+            super().submit_move(move)
+            return
+        try:
+            tried = legal_move(self._step.position, move)
+        except ValueError as error:
+            self.show_notice(f"refused: {error}", is_error=True)
+        else:
+            self._judge(self._puzzle, self._step, tried)
+
+    def _judge(self, puzzle: Puzzle, step: Step, move: Move) -> None:
+        following = puzzle.attempt(step, move)
+        if not following:
+            self._score.had_wrong_move.add(self._number)
+            why = f"does not finish in {step.moves_left}" if puzzle.is_finish else "is not the move"
+            notice = f"{move} {why}. Try again. {captions.remark_on(puzzle, step, move)}"
+            self.show_notice(notice, is_error=True, scene=Scene.of_move(step.position, move))
+        elif following.is_solved:
+            self._score.finish(self._number, is_solved=True)
+            self._end(puzzle, following.moves, f"Solved with {move}.")
+        else:
+            self._step = following
+            replies = "".join(f" {reply.seat} {reply}." for reply in following.replies)
+            left = counted(following.moves_left, "more move")
+            self.go_to(Cursor(puzzle.record(following.moves)).end())
+            self.show_notice(
+                f"{move} is right.{replies} {left} to find.",
+                scene=Scene.of_move(following.position, [move, *following.replies][-1]),
+            )
+
+    def _end(self, puzzle: Puzzle, moves: tuple[Move, ...], notice: str) -> None:
+        """Show these moves in the whole record, or in a record of their own if it lacks them."""
+        self._step = self._typed = None
+        if recorded := _recorded(Cursor(puzzle.verdict), moves):
+            self.go_to(recorded)
+        else:
+            self._tried_from = Cursor(puzzle.verdict)
+            self.go_to(Cursor(puzzle.record(moves)).end())
+            if puzzle.verdict.moves:
+                notice += f" The record has {captions.answer_text(puzzle)}; Esc shows it."
+        self.show_notice(notice)
+
+
+def _recorded(start: Cursor, moves: tuple[Move, ...]) -> Cursor | None:
+    cursor = start
+    for move in moves:
+        choices = [] if cursor.is_at_end else cursor.forward().choices()
+        same = [one for one in choices if one.last and one.last.move.ends == move.ends]
+        if not same:
+            return None
+        cursor = same[0]
+    return cursor
