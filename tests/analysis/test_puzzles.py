@@ -113,7 +113,7 @@ def test_a_bad_limit_is_refused(limit):
 
 
 def test_no_finish_is_set_that_the_move_limit_cuts_short():
-    finish = next(puzzle for puzzle in sample_puzzles() if puzzle.task == "finish in 3")
+    finish = next(puzzle for puzzle in sample_puzzles() if puzzle.task == "finish in 4")
     rules = Rules(move_limit=finish.start.played + 2)
     error = finish.verdict.moves[0].variations[0].moves[0].move
     assert [*puzzles(new_game([error], start=replace(finish.start, rules=rules)))] == []

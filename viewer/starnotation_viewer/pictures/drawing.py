@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict

@@ -18,8 +18,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from starnotation.analysis.annotation import annotated
-from starnotation.analysis.hints import Hint, hints_for
-from starnotation.analysis.limits import Limit
+from starnotation.analysis.hints import Hint
 from starnotation.analysis.review import review_game
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
