@@ -2,9 +2,11 @@
 
 import textwrap
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from pathlib import Path
 
 from docs.screen_picture import picture_of
+from starnotation.checking.cursor import Cursor
 from starnotation.cli.commands.explain import example_lines
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import single_games, split_file
@@ -15,6 +17,7 @@ from starnotation_viewer import palette
 from starnotation_viewer.pictures import drawing, svg
 from starnotation_viewer.pictures.shapes import Disc, Label, Shape
 from starnotation_viewer.pictures.shapes import Path as Line
+from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.game_list import GameList
 from starnotation_viewer.terminal.screen import draw_screen
@@ -22,14 +25,26 @@ from starnotation_viewer.terminal.view_app import ViewApp
 
 FOLDER = Path(__file__).parent
 A4 = (794, 1123)
-_MOVE_PICTURED = 26
+
+
+def _clarity(scene: Scene) -> tuple[bool, bool, int]:
+    """Prefer a chain with a better move and one arrow, none of which crosses another."""
+    routes = [scene.route, scene.better, *(arrow.route for arrow in scene.arrows)]
+    passed = (board.between(*leg) or () for route in routes for leg in pairwise(route))
+    holes = [*chain(*routes, *passed)]
+    are_apart = len({*holes}) == len(holes)
+    return bool(scene.better) and are_apart, len(scene.arrows) == 1, len(holes)
 
 
 def viewer() -> str:
     """The viewer's own screen, at a mistake in a reviewed game."""
     options = ReadOptions()
     games = single_games(split_file(FOLDER.parent / "samples" / "reviewed.txt", options))
-    app = ViewApp(GameList(games, options), 1, _MOVE_PICTURED, Appearance())
+    game_list = GameList(games, options)
+    verdict = game_list.verdict(1)
+    moves = range(1, len(verdict.moves) + 1)
+    pictured = max(moves, key=lambda made: _clarity(Scene.at(Cursor(verdict, made=made))))
+    app = ViewApp(game_list, 1, pictured, Appearance())
     return picture_of(draw_screen(app.full_state(), app.appearance, 124, 42).lines)
 
 

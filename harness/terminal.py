@@ -12,7 +12,7 @@ import pytest
 from harness.paths import STARNOTE
 from starnotation.rules import board
 from starnotation_viewer.terminal.appearance import Appearance
-from starnotation_viewer.terminal.board_drawing import cell_of
+from starnotation_viewer.terminal.board_geometry import cell_of
 
 LEFT, RIGHT, UP, DOWN, HOME, END = (f"\x1b[{letter}" for letter in "DCABHF")
 _PATIENCE = 30
@@ -64,11 +64,15 @@ class Terminal:
         self._stream.feed(re.sub(rb"\x1b\[[<>][0-9]*u", b"", data))
         return True
 
-    def wait_for(self, *texts):
+    def wait_until(self, is_met, wanted="such screen"):
+        """Wait for a condition on the screen's text."""
         deadline = time.monotonic() + _PATIENCE
-        while not all(text in self.text for text in texts):
+        while not is_met(self.text):
             is_alive = self._read() and time.monotonic() < deadline
-            assert is_alive, f"no {texts} in:\n{self.text}"
+            assert is_alive, f"no {wanted} in:\n{self.text}"
+
+    def wait_for(self, *texts):
+        self.wait_until(lambda shown: all(text in shown for text in texts), texts)
 
     def send(self, keys, *texts):
         self.child.send(keys)

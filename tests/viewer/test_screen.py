@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from rich.console import Console
 
@@ -5,7 +7,8 @@ from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
 from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal.appearance import Appearance
-from starnotation_viewer.terminal.board_drawing import cell_of, draw_board, hole_at
+from starnotation_viewer.terminal.board_drawing import draw_board
+from starnotation_viewer.terminal.board_geometry import cell_of, hole_at
 from starnotation_viewer.terminal.overlays import comments_overlay
 from starnotation_viewer.terminal.screen import ViewState, draw_screen, fit_to_size
 from support import OPENING, SAMPLES, run, sample, verdict
@@ -134,7 +137,8 @@ def test_marked_moves_keep_apart_at_80_columns(played):
 def test_clocks_have_their_own_place_and_c_shows_all_move_data():
     text = "k3-m5 {[%clk 0:09:55]} o15-m13 {Slow. [%emt 0.000] [%depth 7]}"
     move_line, comment = plain(screen(text, 2)).splitlines()[19:21]
-    assert move_line.endswith("  Blue 9:55  Coral took 0.0 s") and comment == " Slow."
+    assert move_line.endswith("  Blue 9:55  Coral took 0.0 s")
+    assert comment == " Slow."
     overlay = comments_overlay(ViewState(Cursor(verdict(text), made=2)), PLAIN, 80)
     assert overlay.rows(0, 1)[0].plain == " Slow. (emt 0.000) (depth 7)"
 
@@ -157,7 +161,8 @@ def test_no_number_of_arrows_hides_a_piece(size, appearance):
     for hole in (*position.pieces(0), *position.pieces(1)):
         column, line = cell_of(hole, drawn.appearance)
         assert drawn.lines[top + line].plain[left + column] == position.owner(hole)[0]
-    assert " more" in plain(drawn) and plain(drawn).isascii() == appearance.ascii
+    assert re.search(r"\+ ?1[12][0-9]", plain(drawn))  # The key counts those that it cannot list.
+    assert plain(drawn).isascii() == appearance.ascii
 
 
 @pytest.mark.parametrize("size", [(80, 24), (124, 42)])
@@ -172,5 +177,22 @@ def test_a_better_move_that_crosses_the_trail_stays_apart_from_it(size):
         ]
 
     both = zip(board_cells("m1-k3-i5?"), board_cells("m1-k3-i5? (m3-k5)"), strict=True)
-    changed = [new[0] for old, new in both if old != new]
-    assert changed.count("*") == 2 and set(changed) <= {"*", "∙"}
+    changed = [(old[0], new[0]) for old, new in both if old != new]
+    assert [new for _, new in changed].count("*") == 3  # The key has one.
+    assert not {old for old, _ in changed} & {*"×1B[]"}
+
+
+def test_a_better_move_that_has_an_arrow_is_drawn_once():
+    text = "k3-m5 o15-m13 m5-k3? {[%cal Gm1k3,Gk3i5]} (m1-k3-i5)"
+    assert "green m1-i5" in plain(screen(text, 3))
+    assert "better move" not in plain(screen(text, 3))
+    assert "better move" in plain(screen(text.replace("Gk3i5", "Gm9m11"), 3))
+
+
+def test_an_arrow_shows_each_landing_of_its_chain():
+    drawn = screen("l4-m5 l14-m13 {[%cal Gn2n6]}", 2)
+    (left, top), signs = drawn.origin, []
+    for name in ("l4", "n6"):
+        column, line = cell_of(board.NUMBERS[name], drawn.appearance)
+        signs.append(drawn.lines[top + line].plain[left + column])
+    assert signs == ["↗", "◥"]

@@ -32,6 +32,7 @@ TARGET = {
 TRAIL, FAULT_TRAIL = "#4fd0c5", "#ff8fa3"
 # The four colours of arrows and rings, and under "*" that of a better move.
 MARK_ON_WOOD = {"G": "#6fe06f", "R": "#ff7b7b", "Y": "#fff04d", "B": "#7fb8ff", "*": "#ffffff"}
+MARK_INK = {"G": "#0b6b1f", "R": "#b3001b", "Y": "#6b5200", "B": "#0b3fb0", "*": INK}
 MARK_IN_TEXT = {"G": BETTER, "R": FAULT, "Y": SEAT["Yellow"], "B": SEAT["Blue"], "*": BETTER}
 
 # The colours of pictures. The web page's style sheet gives each of these names a dark form too.

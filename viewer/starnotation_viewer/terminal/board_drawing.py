@@ -18,6 +18,7 @@ from starnotation.rules.ruleset import Rules
 from starnotation_viewer import palette
 from starnotation_viewer.scene import Scene, grid_position, target_owners
 from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_geometry import cell_of, disc, hole_cells
 from starnotation_viewer.terminal.board_marks import BoardMarks
 from starnotation_viewer.terminal.canvas import BLANK, Canvas
 
@@ -25,30 +26,6 @@ from starnotation_viewer.terminal.canvas import BLANK, Canvas
 _PAST_NINE = "abcdefghijklmnpqrstuvwyz"
 # How far the painted board extends beyond the outer holes, in ranks.
 _RIM = 0.62
-# A piece's half-width on each of its half lines, keyed by the number of lines between ranks.
-_PIECE_SHAPES = {2: (1, 2, 2, 1), 3: (2, 3, 3, 3, 3, 2)}
-
-
-@lru_cache(maxsize=16)
-def _cells(appearance: Appearance) -> list[tuple[int, int]]:
-    places = (grid_position(hole, appearance.bottom) for hole in board.HOLES)
-    return [
-        (appearance.margin + x * appearance.across, appearance.top + row * appearance.down)
-        for x, row in places
-    ]
-
-
-def cell_of(hole: int, appearance: Appearance) -> tuple[int, int]:
-    """Return the column and line at which a hole is drawn."""
-    return _cells(appearance)[hole]
-
-
-def hole_at(column: int, line: int, appearance: Appearance) -> int | None:
-    """Return the hole that is drawn at a column and line, if any."""
-    for hole, (x, y) in enumerate(_cells(appearance)):
-        if abs(column - x) < appearance.across and abs(line - y) <= appearance.down // 2:
-            return hole
-    return None
 
 
 def draw_board(scene: Scene, appearance: Appearance) -> list[Text]:
@@ -58,14 +35,19 @@ def draw_board(scene: Scene, appearance: Appearance) -> list[Text]:
         _paint_highlights(canvas, scene, appearance)
     else:
         _draw_legs(canvas, scene, appearance)
+    has_marks = scene.arrows or scene.rings or scene.better
+    if marks := BoardMarks(canvas, appearance, scene) if has_marks else None:
+        marks.paint()
     for hole in scene.destinations:
         canvas.put(*cell_of(hole, appearance), "+", mark)
+    # A landing keeps the trail's colour where an arrow crosses it.
+    landing = f"{mark} on {palette.TRAIL}" if appearance.is_painted else mark
     for index, hole in enumerate(scene.route):
         if not scene.position.cells[hole]:
             canvas.put(
                 *cell_of(hole, appearance),
                 appearance.symbols(_landing_label(index, appearance)),
-                mark,
+                landing,
             )
     for hole, cell in enumerate(scene.position.cells):
         if cell:
@@ -82,9 +64,8 @@ def draw_board(scene: Scene, appearance: Appearance) -> list[Text]:
             style = appearance.piece_style(seat)
         canvas.put(column - 1, line, brackets[0], style)
         canvas.put(column + 1, line, brackets[1], style)
-    if scene.arrows or scene.rings or scene.better:
-        taken = _lettered_cells(scene, appearance)
-        BoardMarks(canvas, appearance, _cells(appearance), taken).draw(scene)
+    if marks:
+        marks.write(_lettered_cells(scene, appearance))
     return canvas.lines()
 
 
@@ -104,7 +85,7 @@ def _background(appearance: Appearance, rules: Rules) -> Canvas:
     targets = target_owners(rules)
     if appearance.is_painted:
         _paint_star(canvas, appearance, targets)
-    for hole, (column, line) in enumerate(_cells(appearance)):
+    for hole, (column, line) in enumerate(hole_cells(appearance)):
         if appearance.is_painted:
             canvas.put(column, line, "•" if appearance.down == 1 else "●", palette.HOLE)
         elif hole in targets:
@@ -147,7 +128,7 @@ def _paint_highlights(canvas: Canvas, scene: Scene, appearance: Appearance) -> N
     if appearance.down > 1:
         # A large piece would hide the trail under it, so the trail is widened there.
         for hopped in scene.hopped:
-            for column, half_line in _disc(*cell_of(hopped, appearance), appearance):
+            for column, half_line in disc(hopped, appearance):
                 canvas.paint(column - 1, half_line, palette.TRAIL)
                 canvas.paint(column + 1, half_line, palette.TRAIL)
     for hole in (*scene.destinations, scene.selected):
@@ -179,7 +160,7 @@ def _trail_cells(start: int, end: int, appearance: Appearance) -> set[tuple[int,
             cells |= {(column + side, 2 * line + half) for side in (-1, 0, 1) for half in (0, 1)}
         return cells
     if start == end:
-        return {*_disc(x, y, appearance)}
+        return {*disc(start, appearance)}
     steps = 2 * max(abs(end_x - x), 2 * abs(end_y - y), 1)
     for step in range(steps + 1):
         column = round(x + (end_x - x) * step / steps)
@@ -189,20 +170,10 @@ def _trail_cells(start: int, end: int, appearance: Appearance) -> set[tuple[int,
     return cells
 
 
-def _disc(column: int, line: int, appearance: Appearance) -> list[tuple[int, int]]:
-    shape = _PIECE_SHAPES[appearance.down]
-    first = 2 * line + 1 - len(shape) // 2
-    return [
-        (column + side, half_line)
-        for half_line, reach in enumerate(shape, first)
-        for side in range(-reach, reach + 1)
-    ]
-
-
 def _draw_piece(canvas: Canvas, hole: int, seat: board.Seat, appearance: Appearance) -> None:
     column, line = cell_of(hole, appearance)
     if appearance.is_painted and appearance.down > 1:
-        for cell in _disc(column, line, appearance):
+        for cell in disc(hole, appearance):
             canvas.paint(*cell, appearance.piece_colour(seat))
     elif appearance.colour and appearance.across > 1 and not appearance.ascii:
         canvas.put(column - 1, line, "▐ ▌", appearance.piece_colour(seat))
@@ -254,13 +225,13 @@ def _draw_legs(canvas: Canvas, scene: Scene, appearance: Appearance) -> None:
 def _draw_labels(canvas: Canvas, appearance: Appearance) -> None:
     foot = appearance.height - 1
     if appearance.bottom in ("Blue", "Coral"):
-        for (x, row), (column, line) in zip(board.COORDINATES, _cells(appearance), strict=True):
+        for (x, row), (column, line) in zip(board.COORDINATES, hole_cells(appearance), strict=True):
             canvas.put(0, line, f"{row + 1:2}", palette.MUTED)
             canvas.put(column, foot, board.FILES[x], palette.MUTED)
         return
     # On a rotated board the ranks and files slant, so label the first hole of each short row.
     firsts: dict[int, tuple[int, int]] = {}
-    for hole, (column, line) in enumerate(_cells(appearance)):
+    for hole, (column, line) in enumerate(hole_cells(appearance)):
         firsts[line] = min(firsts.get(line, (column, hole)), (column, hole))
     gap = appearance.across + 2 if appearance.is_painted else 1
     for line, (column, hole) in firsts.items():

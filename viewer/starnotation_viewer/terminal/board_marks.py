@@ -1,78 +1,113 @@
-"""Draw arrows, rings and the better move over the terminal's board.
+"""Draw arrows, rings and the better move on the terminal's board.
 
-These are thin lines of characters, so they stay apart from the last move's trail where they cross
-it. A key in the board's empty corners names each colour, so that none has to be seen.
+These are thin lines, so they stay apart from the last move's trail where they cross it. A key in
+the board's empty corners names each colour, so that none has to be seen.
 """
 
 import cmath
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 from starnotation.record.arrows import COLOURS
 from starnotation.rules import board
 from starnotation_viewer import palette
 from starnotation_viewer.scene import RoutedArrow, Scene
 from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_geometry import cell_of, disc
 from starnotation_viewer.terminal.canvas import Canvas
 
 # These go clockwise from the right, in steps of 45 degrees.
 _SHAFTS, _HEADS = "→↘↓↙←↖↑↗", "►◢▼◣◄◤▲◥"
 _ASCII_SHAFTS, _ASCII_HEADS = "-\\|/-\\|/", ">vvv<^^^"
+# The better move's sign, which is also its colour's key in the palette.
+_BETTER = "*"
+_SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 # To the right of the top and bottom tips, this many ranks are empty from this file on.
 _CORNER_RANKS, _CORNER_FILE = 4, 17
 
 
 class BoardMarks:
-    """`cells` has each hole's column and line. A character in a `taken` cell is never replaced."""
+    """Call `paint` before the pieces are drawn, and `write` after.
 
-    def __init__(
-        self,
-        canvas: Canvas,
-        appearance: Appearance,
-        cells: list[tuple[int, int]],
-        taken: set[tuple[int, int]],
-    ) -> None:
-        self._canvas, self._appearance = canvas, appearance
-        self._cells, self._taken = cells, taken
+    On a large painted board the lines and rings are painted. On any other they are characters.
+    """
 
-    def draw(self, scene: Scene) -> None:
-        for colour, hole in scene.rings:
+    def __init__(self, canvas: Canvas, appearance: Appearance, scene: Scene) -> None:
+        self._canvas, self._appearance, self._scene = canvas, appearance, scene
+        self._has_painted_lines = appearance.is_painted and appearance.down > 1
+        self._chains = _joined(scene.arrows)
+        # A review's arrow often shows the better move itself, which is then drawn only once.
+        is_drawn = any(route == scene.better for _, route in self._chains)
+        self._better = () if is_drawn else scene.better
+        self._taken: set[tuple[int, int]] = set()
+
+    def paint(self) -> None:
+        if not self._has_painted_lines:
+            return
+        for colour, hole in self._scene.rings:
+            inside = {*disc(hole, self._appearance)}
+            beside = {(x + right, y + down) for x, y in inside for right, down in _SIDES}
+            for cell in beside - inside:
+                self._canvas.paint(*cell, palette.MARK_ON_WOOD[colour])
+        for colour, route in ((_BETTER, self._better), *self._chains):
+            for start, end in pairwise(route):
+                self._paint_line(start, end, palette.MARK_ON_WOOD[colour])
+
+    def write(self, lettered: set[tuple[int, int]]) -> None:
+        """Write the signs and the key, but leave the `lettered` cells as they are."""
+        self._taken = {*lettered}
+        for colour, hole in self._scene.rings:
             self._ring(colour, hole)
         # Heads come first, because they say most and the cells near a hole can run out.
-        for colour, route in scene.arrows:
+        for colour, route in self._chains:
             self._sign_at(route[-1], route[-2], self._sign(*route[-2:], is_head=True), colour)
-        for hole, towards in zip(scene.better, scene.better[1:] + scene.better[-2:-1], strict=True):
-            self._sign_at(hole, towards, "*", "*")
-        for colour, route in scene.arrows:
-            for start, end in pairwise(route):
-                self._sign_at(start, end, self._sign(start, end), colour)
-                self._line(start, end, self._sign(start, end), colour)
-        for start, end in pairwise(scene.better):
-            self._line(start, end, self._appearance.symbols("∙"), "*")
-        self._draw_key(scene)
+        better = self._better
+        for hole, towards in zip(better, better[1:] + better[-2:-1], strict=True):
+            self._sign_at(hole, towards, _BETTER, _BETTER)
+        legs = [(colour, *leg) for colour, route in self._chains for leg in pairwise(route)]
+        for colour, start, end in legs:
+            self._sign_at(start, end, self._sign(start, end), colour)
+        if not self._has_painted_lines:
+            for colour, start, end in legs:
+                self._write_line(start, end, self._sign(start, end), colour)
+            for start, end in pairwise(better):
+                self._write_line(start, end, self._appearance.symbols("∙"), _BETTER)
+        self._write_key()
 
-    def _style(self, colour: str) -> str:
+    def _paint_line(self, start: int, end: int, colour: str) -> None:
+        (x, y), (end_x, end_y) = cell_of(start, self._appearance), cell_of(end, self._appearance)
+        steps = max(abs(end_x - x), 2 * abs(end_y - y))
+        for step in range(steps + 1):
+            column = round(x + (end_x - x) * step / steps)
+            line = y + (end_y - y) * step / steps
+            for half_line in {math.floor(2 * line + 0.5), math.ceil(2 * line + 0.5)}:
+                self._canvas.paint(column, half_line, colour)
+
+    def _sign_style(self, colour: str) -> str:
         if self._appearance.is_painted:
             return f"bold {palette.INK} on {palette.MARK_ON_WOOD[colour]}"
         return f"bold {palette.MARK_IN_TEXT[colour]}"
 
-    def _put(self, column: int, line: int, sign: str, colour: str) -> bool:
+    def _put(self, column: int, line: int, sign: str, style: str) -> bool:
         is_free = (column, line) not in self._taken and 2 <= column < self._appearance.width
         if is_free:
             self._taken.add((column, line))
-            self._canvas.put(column, line, sign, self._style(colour))
+            self._canvas.put(column, line, sign, style)
         return is_free
 
     def _ring(self, colour: str, hole: int) -> None:
-        column, line = self._cells[hole]
-        is_bracketed = (column - 1, line) in self._taken and self._appearance.across > 1
-        reach = 2 if is_bracketed or self._appearance.down > 1 else 1
+        column, line = cell_of(hole, self._appearance)
+        if self._appearance.down > 1:
+            reach = self._appearance.across
+        else:
+            is_bracketed = (column - 1, line) in self._taken and self._appearance.across > 1
+            reach = 2 if is_bracketed else 1
         for side, brace in ((-reach, "{"), (reach, "}")):
-            self._put(column + side, line, brace, colour)
+            self._put(column + side, line, brace, self._sign_style(colour))
 
     def _sign(self, start: int, end: int, *, is_head: bool = False) -> str:
-        (x, y), (end_x, end_y) = self._cells[start], self._cells[end]
+        (x, y), (end_x, end_y) = cell_of(start, self._appearance), cell_of(end, self._appearance)
         # A rank is 1.7 times as high as a file is wide.
         step = complex(
             (end_x - x) / self._appearance.across, 1.7 * (end_y - y) / self._appearance.down
@@ -82,50 +117,57 @@ class BoardMarks:
 
     def _sign_at(self, hole: int, towards: int, sign: str, colour: str) -> None:
         """Put a sign in a hole or, if that is taken, beside it on the side of another hole."""
-        column, line = self._cells[hole]
-        side = 1 if self._cells[towards][0] >= column else -1
+        column, line = cell_of(hole, self._appearance)
+        if self._has_painted_lines and (column, line) not in self._taken:
+            for cell in product((column - 1, column, column + 1), (2 * line, 2 * line + 1)):
+                self._canvas.paint(*cell, palette.MARK_ON_WOOD[colour])
+        side = 1 if cell_of(towards, self._appearance)[0] >= column else -1
         offsets = (0, side, -side, 2 * side, -2 * side)[: 2 * self._appearance.across + 1]
+        if self._has_painted_lines:  # There is room to keep clear of a piece's letter.
+            offsets = (0, 2 * side, -2 * side, side, -side)
         for offset in offsets:
-            if self._put(column + offset, line, sign, colour):
+            if self._put(column + offset, line, sign, self._sign_style(colour)):
                 return
 
-    def _line(self, start: int, end: int, sign: str, colour: str) -> None:
-        (x, y), (end_x, end_y) = self._cells[start], self._cells[end]
+    def _write_line(self, start: int, end: int, sign: str, colour: str) -> None:
+        """Write a line of signs between two holes. It passes behind the pieces."""
+        (x, y), (end_x, end_y) = cell_of(start, self._appearance), cell_of(end, self._appearance)
+        inks = palette.MARK_INK if self._appearance.is_painted else palette.MARK_IN_TEXT
         steps = max(abs(end_y - y), abs(end_x - x) // 2)
-        side = 1 if end_x >= x else -1
         for step in range(1, steps):
             column = x + round((end_x - x) * step / steps)
             line = y + round((end_y - y) * step / steps)
-            if not self._put(column, line, sign, colour) and y != end_y:
-                self._put(column + side, line, sign, colour)
+            self._put(column, line, sign, f"bold {inks[colour]}")
 
-    def _draw_key(self, scene: Scene) -> None:
+    def _write_key(self) -> None:
         appearance = self._appearance
-        column = appearance.margin + _CORNER_FILE * appearance.across
+        # The smallest board has no room for a gap on either side of the sign.
+        gap = int(appearance.across > 1)
+        column = appearance.margin + _CORNER_FILE * appearance.across + gap
         rows = (_CORNER_RANKS - 1) * appearance.down + 1
         lines = [*range(rows), *range(appearance.height - 1 - rows, appearance.height - 1)]
-        entries = [*_key_entries(scene, is_short=appearance.across == 1)]
+        entries = [*self._key_entries(is_short=not gap)]
         if len(entries) > len(lines):
-            entries[len(lines) - 1 :] = [("*", "+", f"{len(entries) - len(lines) + 1} more")]
+            hidden = len(entries) - len(lines) + 1
+            entries[-hidden:] = [(_BETTER, "+", f"{hidden} more" if gap else str(hidden))]
         for line, (colour, sign, text) in zip(lines, entries, strict=False):
-            self._canvas.put(column, line, appearance.symbols(sign), self._style(colour))
-            left = column + min(2, appearance.across)
+            self._canvas.put(column, line, appearance.symbols(sign), self._sign_style(colour))
+            left = column + 1 + gap
             self._canvas.put(left, line, text[: appearance.width - left], palette.MUTED)
 
+    def _key_entries(self, *, is_short: bool) -> Iterator[tuple[str, str, str]]:
+        """Yield the colour, sign and text of each mark."""
 
-def _key_entries(scene: Scene, *, is_short: bool) -> Iterator[tuple[str, str, str]]:
-    """Yield the colour, sign and text of each arrow and ring."""
+        def text(colour: str, *holes: int) -> str:
+            names = [board.NAMES[hole] for hole in holes]
+            return "".join([colour, *names]) if is_short else f"{COLOURS[colour]} {'-'.join(names)}"
 
-    def entry(colour: str, sign: str, *holes: int) -> tuple[str, str, str]:
-        names = [board.NAMES[hole] for hole in holes]
-        if is_short:
-            return colour, sign, "".join([colour, *names])
-        return colour, sign, f"{COLOURS[colour]} {'-'.join(names)}"
-
-    for colour, route in _joined(scene.arrows):
-        yield entry(colour, "→", route[0], route[-1])
-    for colour, hole in scene.rings:
-        yield entry(colour, "○", hole)
+        if self._better:
+            yield _BETTER, _BETTER, "better" if is_short else "better move"
+        for colour, route in self._chains:
+            yield colour, "→", text(colour, route[0], route[-1])
+        for colour, hole in self._scene.rings:
+            yield colour, "{", text(colour, hole)
 
 
 def _joined(arrows: tuple[RoutedArrow, ...]) -> list[RoutedArrow]:

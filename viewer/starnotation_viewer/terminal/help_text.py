@@ -67,7 +67,7 @@ new         another game
 {_TYPED_HELP}"""
 LEGEND = """\
 × 1 2 [B]   a move's start, landings and destination
-* (C)       the way of a better move; a piece hopped
+* (C)       the holes of a better move; a piece hopped
 ↗ ◥ {B}     an arrow, its head, a ring; colours in the key
 !C! >·< ○   a squatter, a fault, an empty hole of a target
 """
