@@ -45,13 +45,13 @@ def test_a_malformed_pair_draws_nothing_and_is_shown_as_text(pair):
 def test_toggling_adds_recolours_and_removes_but_keeps_other_text():
     comments = ["Good [%cal Gk3] [%csl Gm9] move"]
     for entry, expected in [
-        ("Gk3m5", ["[%cal Gk3m5] [%csl Gm9]"]),
-        ("Rk3m5", ["[%cal Rk3m5] [%csl Gm9]"]),
-        ("Gm9", ["[%cal Rk3m5]"]),
-        ("Rk3m5", []),
+        ("Gk3m5", [*comments, "[%cal Gk3m5]"]),
+        ("Rk3m5", [*comments, "[%cal Rk3m5]"]),
+        ("Gm9", ["Good [%cal Gk3] move", "[%cal Rk3m5]"]),
+        ("Rk3m5", ["Good [%cal Gk3] move"]),
     ]:
         comments = toggled(comments, parse_drawing(entry))
-        assert comments == ["Good [%cal Gk3] move", *expected]
+        assert comments == expected
 
 
 def test_an_arrow_follows_a_chain_that_is_legal_now_or_was_before_the_move():

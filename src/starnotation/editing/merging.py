@@ -9,6 +9,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import add_result_reached, start_tags
 from starnotation.editing.tidy import require_valid, result_reached, to_text
 from starnotation.problems.problem import UsageError
+from starnotation.record.arrows import DRAWING_NAMES
 from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source, Tag
 from starnotation.record.move_data import escape_data, pairs_in, without_data
 from starnotation.record.moves import Variation, WrittenMove
@@ -22,7 +23,10 @@ _MIN_BYTES_PER_MOVE = 6
 
 @dataclass(slots=True)
 class _Annotations:
-    """The merged annotations of one move, with one mark and one value for each data name."""
+    """The merged annotations of one move, with one mark and one value for each data name.
+
+    Arrows and rings do not conflict, so all of them are kept.
+    """
 
     mark: str | None = None
     comments: dict[str, None] = field(default_factory=dict)  # an ordered set
@@ -36,7 +40,7 @@ class _Annotations:
         differences = [f"mark {mark}"] if mark and mark != self.mark else []
         new_data: dict[str, str] = {}
         for comment in comments:
-            pairs = pairs_in(comment)
+            pairs = [pair for pair in pairs_in(comment) if pair[0] not in DRAWING_NAMES]
             taken = {name for name, _ in pairs if name in self.data}
             for name, value in pairs:
                 if name not in taken:

@@ -38,6 +38,8 @@ class Ring(NamedTuple):
 
 Drawing = Arrow | Ring
 _KINDS = {"cal": Arrow, "csl": Ring}
+# Unlike other move data, every pair with one of these names counts.
+DRAWING_NAMES = frozenset(_KINDS)
 
 
 def parse_drawing(entry: str) -> Drawing | None:
@@ -82,7 +84,7 @@ def drawings_comment(drawings: Iterable[Drawing]) -> str:
 
 def without_drawings(comments: Iterable[str], is_removed: Callable[[Drawing], bool]) -> list[str]:
     """Remove some arrows and rings. The others stay in their comments, as do malformed pairs."""
-    kept = []
+    kept: list[str] = []
     for comment in comments:
         drawings = drawings_in([comment])
         if any(map(is_removed, drawings)):
