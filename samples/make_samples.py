@@ -78,10 +78,10 @@ def reviewed() -> str:
 
 
 def puzzle_set() -> str:
-    """The first best-move puzzle and the first finish of each length, for one player."""
+    """The first best-move puzzle and the first finish of each length."""
     game = next(parse_games(won_game(5, tags=tags("Annotated game"))))
     by_task: dict[str, Game] = {}
-    for puzzle in puzzles(game, player="Greedy 1"):
+    for puzzle in puzzles(game):
         by_task.setdefault(puzzle.tags["Puzzle"], puzzle)
     return "\n".join(to_text(by_task[task]) for task in sorted(by_task))
 

@@ -82,7 +82,7 @@ def test_brute_force_confirms_each_finish_and_its_accepted_moves():
 def test_a_best_move_puzzle_has_one_answer_and_a_reason():
     puzzle = sample_puzzles()[0]
     first = puzzle.verdict.moves[0]
-    assert puzzle.question == "Blue to play: find the best move."
+    assert puzzle.question == f"{first.move.seat} to play: find the best move."
     assert puzzle.accepted_moves()[1] == [{first.move: 1}, {}]
     assert analyse(puzzle.start, nodes=100_000)[0].move == first.move
     assert first.comments[0].startswith(f"The game went {first.variations[0].moves[0].move}. ")
@@ -92,8 +92,10 @@ def test_the_command_chooses_by_player_and_stops_at_the_limit(folder):
     written("club.txt", to_text(ending(5)) + "\n1. k3-m7 *\n")
     everything = run("puzzles", "club.txt")
     made = verdicts(everything.stdout)
-    assert everything.exit_code == 1 and "game 2" in everything.stderr
-    assert len(made) > 2 and all(one.problems == [] for one in made)
+    assert everything.exit_code == 1
+    assert "game 2" in everything.stderr
+    assert len(made) > 2
+    assert all(one.problems == [] for one in made)
     assert made[0].game.tags["Source"].startswith("North v South, round ")
     assert made[0].game.tags["Source"].endswith("(club.txt game 1)")
     chosen = run("puzzles", "club.txt", "--player", "north", "--limit", 2)
@@ -128,7 +130,8 @@ def test_any_equally_short_finish_is_accepted_against_recorded_replies(task):
     other = attempt(puzzle, "k13-l14")
     assert other is None  # The piece on l12 needs k13 to hop over.
     step = attempt(puzzle, "l12-j14")
-    assert [*map(str, step.moves)] == ["l12-j14", "m9-l8"] and not step.is_solved
+    assert [*map(str, step.moves)] == ["l12-j14", "m9-l8"]
+    assert not step.is_solved
     assert attempt(puzzle, "l12-j14", "k13-m13") is None
 
 
@@ -136,7 +139,8 @@ def test_the_moves_of_a_finish_may_come_in_another_order():
     setup = ENDING.replace("l12", "i13")
     puzzle = coached("finish in 2", "43. i13-j14 m9-l8 44. k13-l14 1-0", setup)
     solved = attempt(puzzle, "k13-l14", "i13-j14")
-    assert solved.is_solved and puzzle.record(solved.moves).final.outcome.winner == "Blue"
+    assert solved.is_solved
+    assert puzzle.record(solved.moves).final.outcome.winner == "Blue"
 
 
 def test_a_finish_may_use_a_hole_that_a_reply_empties():
@@ -146,10 +150,26 @@ def test_a_finish_may_use_a_hole_that_a_reply_empties():
     assert attempt(puzzle, "k13-m13") is None
 
 
+def test_a_finish_with_a_move_to_spare_keeps_it_until_it_is_used():
+    setup = ENDING.replace("l12", "i13") + '[Passes "free"]\n'
+    puzzle = coached("finish in 3", "43. k13-m13 pass 44. m13-l14 pass 45. i13-j14 1-0", setup)
+    assert attempt(puzzle, "i13-j14").moves_left == 2
+    assert attempt(puzzle, "i13-j14", "k13-m13", "m13-l14").is_solved
+    assert attempt(puzzle, "i13-j14", "k13-l14").is_solved
+
+
+def test_a_win_that_was_missed_in_a_race_is_a_best_move_puzzle():
+    game = verdict(f"{ENDING.replace('l12', 'j14')}43. k13-l12 *")
+    (made,) = puzzles(game.game)
+    assert made.tags["Puzzle"] == "best move"
+    assert made.moves[0].comments == ["The game went k13-l12. A win missed: k13-l14 wins at once."]
+
+
 def test_a_finish_that_the_author_left_out_is_found():
     puzzle = coached("finish in 2", "*")
     solved = attempt(puzzle, "l12-j14", "k13-l14")
-    assert solved.is_solved and puzzle.record(solved.moves).valid
+    assert solved.is_solved
+    assert puzzle.record(solved.moves).valid
     assert coached("finish in 1", "*") is None
 
 

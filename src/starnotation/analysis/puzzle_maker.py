@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
-from starnotation.analysis.engine import engine_for
 from starnotation.analysis.finish_search import PROVED_LENGTH, FinishSearch
+from starnotation.analysis.finishing import has_passed
 from starnotation.analysis.hints import hints_for
 from starnotation.analysis.limits import Limit
 from starnotation.analysis.review import ReviewedMove, review_game
@@ -35,24 +35,25 @@ def puzzles_in(verdict: Verdict, seats: Collection[Seat]) -> Iterator[Game]:
     The searches are limited in nodes, so a game gives the same puzzles on every run.
     """
     rules = verdict.line.start.rules
-    moves = {
-        number: played
-        for number, played in enumerate(verdict.moves, 1)
-        if played.move.seat in seats and played.move.numbers
-    }
-    with engine_for(rules) as engine:
-        contested = [number for number in moves if not engine.is_race(moves[number].before)]
-    reviewed = review_game(verdict, move_range=(1, contested[-1])).moves if contested else []
     search = FinishSearch(rules)
-    for number, played in moves.items():
-        if number in contested:
-            puzzle = _best_move_puzzle(reviewed[number - 1])
-        else:
-            puzzle = _finish_puzzle(played, search)
+    for reviewed in review_game(verdict).moves:
+        played = reviewed.played
+        if played.move.seat not in seats or not played.move.numbers:
+            continue
+        is_race = has_passed(played.before, played.before.place)
+        # While the others can interfere, a slower finish is a mistake only if the review says so.
+        puzzle = _finish_puzzle(played, search) if is_race or reviewed.mark else None
+        # In a longer race, no search proves that the other moves are slower.
+        if not puzzle and (not is_race or _misses_win(reviewed)):
+            puzzle = _best_move_puzzle(reviewed)
         if puzzle:
             puzzle.set_tag("Source", _source(verdict, played.before))
             add_result_reached(puzzle)
             yield tidy(check(puzzle))
+
+
+def _misses_win(reviewed: ReviewedMove) -> bool:
+    return reviewed.reason is not None and reviewed.reason.kind == "win-missed"
 
 
 def _finish_puzzle(played: PlayedMove, search: FinishSearch) -> Game | None:
@@ -64,7 +65,8 @@ def _finish_puzzle(played: PlayedMove, search: FinishSearch) -> Game | None:
     if search.within(played.after, place, len(line) - 1):
         return None
     start = replace(played.before, rules=replace(played.before.rules, passes="free"))
-    position, moves = start, []
+    position = start
+    moves: list[Move] = []
     while not position.outcome:
         route = b""
         if position.place == place:

@@ -33,21 +33,17 @@ class Step(NamedTuple):
     """A point in a correct attempt.
 
     `moves` are all the moves made so far, replies included. `rest` is one way to complete the
-    solution, and starts with the solver's next move.
+    solution, and starts with the solver's next move. The solver may make `moves_left` more moves.
     """
 
     position: Position
     moves: tuple[Move, ...]
     rest: tuple[Move, ...]
+    moves_left: int = 0
 
     @property
     def is_solved(self) -> bool:
         return not self.rest
-
-    @property
-    def moves_left(self) -> int:
-        """How many more moves the solver must find."""
-        return len(self.rest[:: len(self.position.rules.seats)])
 
     @property
     def replies(self) -> list[Move]:
@@ -73,12 +69,11 @@ class Puzzle:
         self.is_finish = self._has_won(verdict.line.position(len(solution)))
         if task.lower() == BEST_MOVE:
             solution, self.is_finish = solution[:1], False
-        elif not self.is_finish and (stated := _FINISH_IN.match(task.lower())):
+        elif not self.is_finish and (finish := self._stated_finish()):
             # The author left the solution out, or stopped before its end.
-            if finish := self._finish(self.start, int(stated[1])):
-                solution, self.is_finish = finish, True
-        self.first = Step(self.start, (), solution)
-        self.length = self.first.moves_left
+            solution, self.is_finish = finish, True
+        self.length = len(solution[:: self._seats])
+        self.first = Step(self.start, (), solution, self.length)
 
     @property
     def question(self) -> str:
@@ -153,7 +148,12 @@ class Puzzle:
         position = step.position
         for move in line[: self._seats]:
             position = position.after(move)
-        return Step(position, step.moves + line[: self._seats], line[self._seats :])
+        moves, rest = step.moves + line[: self._seats], line[self._seats :]
+        return Step(position, moves, rest, step.moves_left - 1)
+
+    def _stated_finish(self) -> tuple[Move, ...] | None:
+        stated = _FINISH_IN.match(self.task.lower())
+        return self._finish(self.start, int(stated[1])) if stated else None
 
     def _has_won(self, position: Position) -> bool:
         outcome = position.outcome
