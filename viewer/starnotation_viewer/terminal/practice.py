@@ -1,17 +1,19 @@
 """Practice mode: step through one seat's mistakes, and judge the moves tried in their place."""
 
+from starnotation.analysis.comparison import compare_moves
 from starnotation.analysis.hints import hints_for
 from starnotation.analysis.review import DEFAULT_LIMIT
+from starnotation.analysis.review_summary import moves_text
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.review_notes import MARKS
+from starnotation.editing.review_notes import mark_for
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation_viewer.review_data import MISTAKE_MARKS, better_move, review_reason
 
-# To count as good, a move must lose much less than a review would mark.
-_MAX_POINTS_LOST = min(MARKS.values()) / 2
+# A move is good if a review would not mark it even for losing this many times as much.
+_STRICTNESS = 1.5
 
 
 class Practice:
@@ -46,7 +48,7 @@ class Practice:
         reason, better = review_reason(self.mistake), better_move(self.mistake)
         if not self.is_answered and better and str(better) in reason:
             reason = reason.partition(":")[0]
-        return reason and f"The game's move was {reason}."
+        return reason and f"Why the game's move was marked: {reason}."
 
 
 def best_answer(mistake: PlayedMove) -> Move:
@@ -57,9 +59,16 @@ def judge_attempt(mistake: PlayedMove, attempt: Move) -> tuple[bool, str]:
     """Return whether the move is good enough, and an explanation. This runs a search."""
     if attempt.ends == mistake.move.ends:
         return False, f"{attempt} is the move that was played"
-    (tried,) = hints_for(mistake.before, DEFAULT_LIMIT, among=[attempt])
-    (best,) = hints_for(mistake.before, DEFAULT_LIMIT, among=[best_answer(mistake)])
+    position, answer = mistake.before, best_answer(mistake)
+    (tried,) = hints_for(position, DEFAULT_LIMIT, among=[attempt])
     chance = f"{attempt} gives {attempt.seat} {tried.win:.0%}"
-    if 100 * (best.win - tried.win) < _MAX_POINTS_LOST and best.score - tried.score < 2:
+    if attempt.ends == answer.ends:
         return True, f"good: {chance}"
-    return False, f"{chance}, and there is a move for {best.win:.0%}"
+    # In a game that is won or lost the chances hardly move, so wasted moves count too.
+    wasted = round(compare_moves(position, attempt, answer, DEFAULT_LIMIT.scaled(2)).wasted, 1)
+    if mark_for(0, _STRICTNESS * wasted):
+        return False, f"{attempt} wastes {moves_text(wasted)}"
+    (best,) = hints_for(position, DEFAULT_LIMIT, among=[answer])
+    if mark_for(round(_STRICTNESS * 100 * (best.win - tried.win)), 0):
+        return False, f"{chance}, and there is a move for {best.win:.0%}"
+    return True, f"good: {chance}"
