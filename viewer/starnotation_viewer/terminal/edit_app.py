@@ -156,8 +156,9 @@ class EditApp(BoardApp):
         self._set_line(self._history[-self._history_depth] if self._history_depth else "")
         return True
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        if self.overlay and event.value:
+    def on_input_changed(self) -> None:
+        # The event's own value can be older than the Enter that opened the overlay.
+        if self.overlay and self._input.value:
             self.show_overlay(None)
 
     def _submit(self, text: str) -> None:
