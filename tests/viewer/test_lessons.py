@@ -7,6 +7,13 @@ import pytest
 
 from harness.terminal import DOWN, HOME, LEFT, RIGHT, Terminal, place_of_hole
 from starnotation import read_games
+from starnotation.analysis.hints import hints_for
+from starnotation.analysis.limits import Limit
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.illegal_moves import legal_move
+from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.practice import judge_attempt
+from starnotation_viewer.terminal.screen import ViewState, draw_screen
 from support import OPENING, SAMPLES, run, verdict, written
 
 ESCAPE = "\x1b"
@@ -21,20 +28,23 @@ FINISH = """
 [Setup "Blue: i13 q13 l14 n14 k15 m15 o15 l16 n16 m17; Coral: m1 l2 n2 k3 m3 o3 j4 l4 n4 m7"]
 1. i13-j14 {The secret.} pass 2. q13-p14 1-0
 """
-SPOILERS = re.compile(r"secret|k3-m5|i13-j14|1-0|Too slow|red m1|chance to win|Hints")
+SPOILERS = re.compile(r"secret|k3-m5|i13-j14|1-0|Too slow|red m1|chance to win|Hints for")
 
 
 def test_a_set_of_puzzles_is_solved_wrongly_and_then_rightly():
     with Terminal("view", written("set.txt", BEST_MOVE + FINISH)) as terminal:
-        terminal.wait_for("find the best move", "Look for a ladder.", "green m5", "solved 0 of 1")
-        terminal.send(RIGHT + DOWN + "]h\r", "Refused")
+        terminal.wait_for("find the best move", "Look for a ladder.", "green m5", "solved 0 of 2")
+        terminal.send(RIGHT + DOWN + "]h\r", "refused")
+        terminal.send("h\r", "Hints are off")
+        terminal.send("help\r", "show the answer")
+        terminal.send("\r", "find the best move")
         terminal.send("c\r", "Comments and tags")
         assert not SPOILERS.search(terminal.text)
         terminal.send("\r", "find the best move")
         assert not SPOILERS.search(terminal.text)
         terminal.send("l4-k5\r", "l4-k5 is not the move. Try again. Too slow.")
-        terminal.send("k3-m5\r", "Solved with k3-m5.", "The secret.", "red m1-i5", "solved 1 of 1")
-        terminal.send("\r", "finish in 2 moves", "solved 1 of 2")
+        terminal.send("k3-m5\r", "Solved with k3-m5.", "The secret.", "red m1-i5", "solved 1 of 2")
+        terminal.send("\r", "finish in 2 moves", "game 2/2", "or type")
         assert not SPOILERS.search(terminal.text)
         terminal.click(*place_of_hole("q13"), "The piece on q13")
         terminal.click(*place_of_hole("o13"), "q13-o13 does not finish in 2")
@@ -48,16 +58,16 @@ def test_a_set_of_puzzles_is_solved_wrongly_and_then_rightly():
 def test_an_answer_that_was_asked_for_does_not_count():
     with Terminal("view", written("set.txt", FINISH + BEST_MOVE)) as terminal:
         terminal.wait_for("finish in 2 moves")
-        terminal.send("l\r", "puzzle  Blue to play: find the best move.")
+        terminal.send("l\r", "puzzle  Blue to play: find the best move.", "Enter open")
         assert not SPOILERS.search(terminal.text)
         terminal.send("\r", "game 1/2")
         terminal.send("answer\r", "The answer: 1. i13-j14 2. q13-p14", "The secret.")
         terminal.send("xq13-p14\r", "is right")
         terminal.send(ESCAPE, "Type a move")
-        terminal.send("i13-j14\rq13-p14\r", "Solved", "solved 0 of 1")
-        terminal.send("nk3-m9\r", "Refused")
+        terminal.send("i13-j14\rq13-p14\r", "Solved", "solved 0 of 2")
+        terminal.send("nk3-m9\r", "refused")
         terminal.send("k3-m5\r\r", "You solved 1 of 2, 1 at the first try.")
-        terminal.send("xq")
+        terminal.send("xquit\r")
         assert terminal.status() == 0
 
 
@@ -65,7 +75,8 @@ def test_an_answer_that_was_asked_for_does_not_count():
 @pytest.mark.parametrize("text", [BEST_MOVE, FINISH], ids=["best move", "finish"])
 def test_a_printed_puzzle_shows_only_its_question(command, text):
     shown = run(command, "-", stdin=text).stdout
-    assert "Blue to play" in shown and not SPOILERS.search(shown)
+    assert "Blue to play" in shown
+    assert not SPOILERS.search(shown)
     assert run(command, "-", "--move", 0, stdin=text).stdout == shown
     assert "The secret." in run(command, "-", "--move", 1, stdin=text).stdout
     assert "The secret." in run("show", "-", "--all", stdin=text).stdout
@@ -76,9 +87,18 @@ def test_practice_gives_the_reason_but_not_the_answer_after_a_wrong_attempt():
     text = f"k3-m5 o15-m13 m5-k3? {{review: {review}; better is m1-k3-i5.}} (m1-k3-i5)"
     with Terminal("view", written("game.txt", text)) as terminal:
         terminal.wait_for("move 0/3")
-        terminal.send("xm5-k3\r", "Try again. The game's move was a longer", "missed.")
+        terminal.send("xm5-k3\r", "Try again. Why the game's move", "missed.")
         assert "m1-k3-i5" not in terminal.text
         terminal.send("m1-i5\r", "Enter goes on", "gains 4 holes.")
+
+
+def test_practice_refuses_a_wasted_move_although_the_game_is_lost_anyway():
+    blue = "Blue: i13 q13 l14 n14 k15 m15 o15 l16 n16 m17"
+    coral = "Coral: m1 l2 n2 k3 m3 o3 j4 l4 n4 q5"
+    (mistake,) = verdict(f'[Setup "{blue}; {coral}"] i13-g13? (i13-j14)').moves
+    attempts = [legal_move(mistake.before, move) for move in ("q13-p14", "q13-r12")]
+    assert judge_attempt(mistake, attempts[0])[0]
+    assert judge_attempt(mistake, attempts[1]) == (False, "q13-r12 wastes 2 moves")
 
 
 def test_arrows_and_rings_are_drawn_and_removed_by_typing_and_by_mouse():
@@ -92,6 +112,7 @@ def test_arrows_and_rings_are_drawn_and_removed_by_typing_and_by_mouse():
         comment = "{[%cal Gm1i5,Ro15m13] [%csl Ym9,Bk9,Gm5]}"
         assert path.read_text() == f"1. k3-m5 {{Look.}} {comment}\n*\n"
         terminal.drag(place_of_hole("m1"), place_of_hole("i5"))
+        terminal.wait_until(lambda text: "green m1-i5" not in text)
         terminal.send("ring\rarrow k3-z9\r", "there is no hole z9")
         assert verdict(path.read_text()).moves[0].comments == ["Look.", "[%cal Ro15m13]"]
         terminal.send("\x7f" * 11 + HOME + "pen blue\r", "blue pen")
@@ -100,14 +121,28 @@ def test_arrows_and_rings_are_drawn_and_removed_by_typing_and_by_mouse():
 
 
 def test_live_analysis_follows_the_cursor():
-    position = verdict(OPENING).positions()[1]
+    def lists_three_moves_after(made):
+        legal = {*map(str, verdict(OPENING).positions()[made].legal_moves())}
+        return lambda text: len(legal & {*re.findall(r" [123] ([a-y]\S+) +[-+]\d", text)}) == 3
+
     with Terminal("view", written("game.txt", OPENING)) as terminal:
         terminal.wait_for("lead in holes")
-        terminal.send("h", "Hints for Blue", "%")
-        terminal.send(RIGHT * 2 + LEFT, "move 1/4", "Hints for Coral", "%", "blue ", "q quit")
-        listed = re.findall(r" [123] ([a-y]\S+) +[-+]\d.*\n.* [a-y]\d+-[a-y]\d+", terminal.text)
-        assert len({position.play(move) for move in listed}) == 3
+        terminal.send("h", "Hints for Blue")
+        terminal.wait_until(lists_three_moves_after(0))
+        terminal.send(RIGHT * 2 + LEFT, "Hints for Coral")
+        terminal.wait_until(lists_three_moves_after(1))
         terminal.send("h", "lead in holes")
+
+
+@pytest.mark.parametrize("size", [(54, 22), (80, 24), (124, 42)])
+def test_live_analysis_shows_each_line_and_draws_the_best_move(size):
+    cursor = Cursor(verdict(OPENING))
+    hints = hints_for(cursor.position, Limit(nodes=2000), top=3)
+    frame = draw_screen(ViewState(cursor, hints=hints), Appearance(), *size)
+    text = "\n".join(line.plain for line in frame.lines)
+    for rank, hint in enumerate(hints, 1):
+        assert re.search(f" {rank} {hint.move} .*%.*\n.* {'-'.join(hint.line[1].ends)}", text)
+    assert re.search("(blue |B)" + "-?".join(hints[0].move.ends), text)
 
 
 def test_an_h_that_starts_a_word_or_a_move_leaves_the_hints_as_they_were():
@@ -132,6 +167,13 @@ def test_play_needs_no_file_name_and_dates_each_game():
     days.add(f"{date.today():%Y.%m.%d}")
     tags = [game.tags for game in read_games("my-games.txt")]
     assert [(one["Date"] in days, one["Coral"]) for one in tags] == [(True, "starnote level 1")] * 2
+
+
+def test_the_count_leaves_out_games_that_are_no_puzzles():
+    with Terminal("view", written("mixed.txt", f"{BEST_MOVE}\n{OPENING}*\n{FINISH}")) as terminal:
+        terminal.wait_for("game 1/3", "solved 0 of 2")
+        terminal.send("next\r", "game 2/3", "move 0/4")
+        terminal.send(RIGHT + "n", "game 3/3", "finish in 2 moves")
 
 
 def test_the_sample_set_opens_as_puzzles():

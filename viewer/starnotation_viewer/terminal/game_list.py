@@ -28,6 +28,7 @@ class GameList:
         self._games: list[SplitGame] = []
         self._labels: dict[int, str] = {}
         self._reviewed: dict[int, Verdict] = {}
+        self._is_puzzle: list[bool] = []
         self._is_complete = self._is_folder = False
         self.read_error: str | None = None
 
@@ -67,6 +68,12 @@ class GameList:
         """Return `game 2/7`, or `game 2/11+` if the rest has not been read yet."""
         known = self.count(number + _LOOK_AHEAD)
         return f"game {number}/{known}{'' if self._is_complete else '+'}"
+
+    def puzzle_count_text(self) -> str:
+        """Return how many games are puzzles: `7`, or `11+` if the rest has not been read yet."""
+        for number in range(len(self._is_puzzle) + 1, len(self._games) + 1):
+            self._is_puzzle.append(bool(puzzle_of(self.verdict(number))))
+        return f"{sum(self._is_puzzle)}{'' if self._is_complete else '+'}"
 
     def verdict(self, number: int) -> Verdict:
         self.count(number)

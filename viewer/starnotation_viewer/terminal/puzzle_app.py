@@ -1,13 +1,12 @@
 """The viewer, extended so that a record with a `Puzzle` tag is solved before it is shown."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from starnotation.analysis.solving import Puzzle, Step, puzzle_of
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.illegal_moves import legal_move
 from starnotation.problems.wording import counted
-from starnotation.rules import board
 from starnotation.rules.move import Move
 from starnotation_viewer import captions
 from starnotation_viewer.scene import Scene
@@ -16,32 +15,27 @@ from starnotation_viewer.terminal.screen import ViewState
 from starnotation_viewer.terminal.view_app import ViewApp
 
 _HOW = "Type a move and Enter, or click a piece and then a hole."
-_SOLVING_KEYS = ("then Enter:", "a answer", "n next", "q quit")
+_SOLVING_KEYS = (" or type:", "answer", "next", "help", "quit")
 _ANSWERED_KEYS = ("Enter next", "x try again", "←→ move", "h hints", "l list", "? help", "q quit")
 # While a puzzle is being solved, these are typed and do the same as a key of the viewer.
 _COMMAND_KEYS = {"next": "n", "skip": "n", "previous": "p", "list": "l", "quit": "q"}
 _COMMAND_KEYS |= {"flip": "f", "turn": "t", "comments": "c"}
 
 
-@dataclass
 class _Score:
-    """The numbers of the games that were opened as puzzles, and what became of them."""
+    """What became of each puzzle, by its game's number."""
 
-    seen: set[int]
-    had_wrong_move: set[int]
-    # The first result stands, so that a puzzle whose answer was seen does not count as solved.
-    is_solved: dict[int, bool]
+    def __init__(self) -> None:
+        self.had_wrong_move: set[int] = set()
+        self._is_solved: dict[int, bool] = {}
 
     def finish(self, number: int, *, is_solved: bool) -> None:
-        self.is_solved.setdefault(number, is_solved)
-
-    def __str__(self) -> str:
-        return f"solved {sum(self.is_solved.values())} of {len(self.seen)}"
+        """The first result stands, so a puzzle whose answer was seen does not count as solved."""
+        self._is_solved.setdefault(number, is_solved)
 
     @property
-    def summary(self) -> str:
-        solved = {number for number, is_solved in self.is_solved.items() if is_solved}
-        return f"You {self}, {len(solved - self.had_wrong_move)} at the first try."
+    def solved(self) -> set[int]:
+        return {number for number, is_solved in self._is_solved.items() if is_solved}
 
 
 class PuzzleApp(ViewApp):
@@ -52,7 +46,11 @@ class PuzzleApp(ViewApp):
 
     @cached_property
     def _score(self) -> _Score:
-        return _Score(set(), set(), {})
+        return _Score()
+
+    @property
+    def _score_text(self) -> str:
+        return f"solved {len(self._score.solved)} of {self._game_list.puzzle_count_text()}"
 
     def game_opened(self, *, is_at_start: bool) -> None:
         self._puzzle = puzzle_of(self.cursor.verdict)
@@ -61,7 +59,6 @@ class PuzzleApp(ViewApp):
             self._begin(self._puzzle, warnings=self.state.notice)
 
     def _begin(self, puzzle: Puzzle, warnings: str = "") -> None:
-        self._score.seen.add(self._number)
         self._step, self._typed, self._tried_from = puzzle.first, "", None
         self.state = ViewState(Cursor(puzzle.unsolved), notice=f"{_HOW} {warnings}")
 
@@ -74,12 +71,12 @@ class PuzzleApp(ViewApp):
 
     def full_state(self) -> ViewState:
         state = super().full_state()
-        if not self._puzzle or self._number not in self._score.seen:
+        if not self._puzzle:
             return state
-        state = replace(state, status=state.status or str(self._score))
+        state = replace(state, status=state.status or self._score_text)
         if not self._step:
             return replace(state, keys=_ANSWERED_KEYS) if self._typed is None else state
-        keys = (f"move> {self._typed}_".ljust(24), "? help", *_SOLVING_KEYS)
+        keys = (f"move> {self._typed}_".ljust(15), *_SOLVING_KEYS)
         return replace(state, question=self._puzzle.question, keys=keys, book=None)
 
     def _handle_key(self, key: str, digits: str) -> None:
@@ -90,7 +87,10 @@ class PuzzleApp(ViewApp):
             if self._game_list.count(self._number + 1) > self._number:
                 self._open(self._number + 1)
             else:
-                self.show_notice(f"That was the last puzzle. {self._score.summary}")
+                at_once = len(self._score.solved - self._score.had_wrong_move)
+                self.show_notice(
+                    f"That was the last puzzle. You {self._score_text}, {at_once} at the first try."
+                )
         else:
             super()._handle_key(key, digits)
 
@@ -103,18 +103,12 @@ class PuzzleApp(ViewApp):
                 self._begin(self._puzzle)
             self.redraw()
         elif key == "f1" or (key == "question_mark" and not typed):
-            self.show_overlay(overlays.help_overlay(help_text.PUZZLE_HELP, self.appearance))
-        elif key == "q" and not typed and not self._has_piece_on_file("q"):
-            self.exit(0)
+            self._run_line(self._puzzle, "help")
         elif key == "enter":
             self._typed = ""
             self._run_line(self._puzzle, typed.strip())
         else:
             super()._handle_typing(typed, key, character)
-
-    def _has_piece_on_file(self, file: str) -> bool:
-        position = self.cursor.position
-        return any(board.NAMES[hole][0] == file for hole in position.pieces(position.place))
 
     def _run_line(self, puzzle: Puzzle, text: str) -> None:
         word = text.lower()
@@ -123,7 +117,11 @@ class PuzzleApp(ViewApp):
             self._end(puzzle, puzzle.first.rest[:1], f"The answer: {captions.answer_text(puzzle)}")
         elif (key := _COMMAND_KEYS.get(word, word)) in _COMMAND_KEYS.values():
             self._handle_key(key, "")
-        elif word in ("", "help"):
+        elif word == "help":
+            self.show_overlay(overlays.help_overlay(help_text.PUZZLE_HELP, self.appearance))
+        elif word in ("h", "hint", "hints"):
+            self.show_notice("Hints are off until the puzzle is solved, or you type answer.")
+        elif not word:
             self.show_notice(f"{_HOW} Type answer to give up.")
         else:
             self.submit_move(text)
