@@ -73,6 +73,7 @@ def test_brute_force_confirms_each_finish_and_its_accepted_moves():
         (in_the_game,) = puzzle.verdict.moves[0].variations[0].moves
         assert in_the_game.move not in winning_moves(puzzle.start, puzzle.length)
         for step, accepted in zip(*puzzle.accepted_moves(), strict=True):
+            assert puzzle.record(step.moves).final.cells == step.position.cells
             left = puzzle.length - len(step.moves) // len(puzzle.start.rules.seats)
             assert set(accepted) == (
                 set() if step.is_solved else winning_moves(step.position, left)

@@ -55,6 +55,16 @@ def test_a_set_of_puzzles_is_solved_wrongly_and_then_rightly():
         terminal.send(ESCAPE, "move 0/3")
 
 
+def test_a_later_seat_solves_against_recorded_replies():
+    setup = verdict("k3-m5").final.setup
+    text = f'[Puzzle "Build a ladder."] [Setup "{setup}"]'
+    with Terminal("view", written("one.txt", f"{text}\no15-m13 m1-i5 m17-q13 *")) as terminal:
+        terminal.wait_for("Coral to play: Build a ladder.")
+        terminal.send("o15-m13\r", "o15-m13 is right. Blue m1-k3-i5. 1 more move to find.")
+        terminal.send("m13-l12\r", "m13-l12 is not the move")
+        terminal.send("m17-q13\r", "Solved with m17-o15-q13.")
+
+
 def test_an_answer_that_was_asked_for_does_not_count():
     with Terminal("view", written("set.txt", FINISH + BEST_MOVE)) as terminal:
         terminal.wait_for("finish in 2 moves")

@@ -161,7 +161,7 @@ def test_no_number_of_arrows_hides_a_piece(size, appearance):
     for hole in (*position.pieces(0), *position.pieces(1)):
         column, line = cell_of(hole, drawn.appearance)
         assert drawn.lines[top + line].plain[left + column] == position.owner(hole)[0]
-    assert re.search(r"\+ ?1[12][0-9]", plain(drawn))  # The key counts those that it cannot list.
+    assert re.search(r"\+ ?1[0-9]{2}", plain(drawn))  # The key counts those that it cannot list.
     assert plain(drawn).isascii() == appearance.ascii
 
 

@@ -116,7 +116,7 @@ class Puzzle:
         """Return the record with these moves as its only line."""
         game = self.unsolved.game
         attempt = replace(game, tag_list=[*map(replace, game.tag_list)])
-        attempt.moves = new_game(moves).moves
+        attempt.moves = new_game(moves, start=self.start).moves
         if not all(move.numbers for move in moves):
             attempt.set_tag("Passes", "free")
         return check(attempt)
