@@ -51,6 +51,7 @@ def test_a_set_of_puzzles_is_solved_wrongly_and_then_rightly():
         terminal.click(*place_of_hole("q13"), "The piece on q13")
         terminal.click(*place_of_hole("p14"), "q13-p14 is right. 1 more move to find.")
         terminal.send("i13-j14\r", "Solved with i13-j14", "The record has 1. i13-j14 2. q13-p14")
+        terminal.wait_for("solved 2 of 2")
         terminal.send("\r", "You solved 2 of 2, 0 at the first try.")
         terminal.send(ESCAPE, "move 0/3")
 

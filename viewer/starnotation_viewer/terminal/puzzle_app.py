@@ -6,6 +6,7 @@ from functools import cached_property
 from starnotation.analysis.solving import Puzzle, Step, puzzle_of
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.illegal_moves import legal_move
+from starnotation.checking.verdict import Verdict
 from starnotation.problems.wording import counted
 from starnotation.rules.move import Move
 from starnotation_viewer import captions
@@ -43,6 +44,7 @@ class PuzzleApp(ViewApp):
 
     _puzzle: Puzzle | None = None
     _step: Step | None = None  # This is None once the puzzle is solved or its answer is shown.
+    _own_solution: Verdict | None = None  # A solution that the record does not have.
 
     @cached_property
     def _score(self) -> _Score:
@@ -73,7 +75,8 @@ class PuzzleApp(ViewApp):
         state = super().full_state()
         if not self._puzzle:
             return state
-        state = replace(state, status=state.status or self._score_text)
+        if not state.status or self.cursor.verdict is self._own_solution:
+            state = replace(state, status=self._score_text)
         if not self._step:
             return replace(state, keys=_ANSWERED_KEYS) if self._typed is None else state
         keys = (f"move> {self._typed}_".ljust(15), *_SOLVING_KEYS)
@@ -164,7 +167,8 @@ class PuzzleApp(ViewApp):
             self.go_to(recorded)
         else:
             self._tried_from = Cursor(puzzle.verdict)
-            self.go_to(Cursor(puzzle.record(moves)).end())
+            self._own_solution = puzzle.record(moves)
+            self.go_to(Cursor(self._own_solution).end())
             if puzzle.verdict.moves:
                 notice += f" The record has {captions.answer_text(puzzle)}; Esc shows it."
         self.show_notice(notice)
