@@ -12,10 +12,7 @@ from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.geometry import Region
-from textual.strip import Strip
 from textual.timer import Timer
-from textual.widget import Widget
 
 from starnotation.analysis.annotation import annotated
 from starnotation.analysis.hints import Hint
@@ -30,6 +27,7 @@ from starnotation_viewer.review_data import next_mark
 from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal import overlays
 from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.frame_widget import FrameWidget
 from starnotation_viewer.terminal.live_analysis import LiveAnalysis
 from starnotation_viewer.terminal.screen import (
     MIN_HEIGHT,
@@ -44,28 +42,6 @@ Result = TypeVar("Result")
 _SECONDS_PER_HOP = 0.14
 _SCROLL_STEPS = {"up": -1, "down": 1, "pageup": -20, "pagedown": 20, "space": 20}
 _SCROLL_STEPS |= dict.fromkeys(("home", "g"), -(1 << 40)) | dict.fromkeys(("end", "G"), 1 << 40)
-
-
-class FrameWidget(Widget):
-    """Displays a frame that is already laid out."""
-
-    DEFAULT_CSS = "FrameWidget { height: 1fr; }"
-    ALLOW_SELECT = False
-    frame = Frame([])
-
-    def redraw(self, frame: Frame) -> None:
-        """Show a new frame, repainting only the lines that changed."""
-        before, self.frame = self.frame.lines, frame
-        if len(before) != len(frame.lines):
-            self.refresh()
-        for y, (old, new) in enumerate(zip(before, frame.lines, strict=False)):
-            if old != new or old.style != new.style:
-                self.refresh(Region(0, y, self.size.width, 1))
-
-    def render_line(self, y: int) -> Strip:
-        line = self.frame.lines[y] if y < len(self.frame.lines) else Text()
-        strip = Strip(Text.assemble(line).render(self.app.console)).apply_style(self.rich_style)
-        return strip.adjust_cell_length(self.size.width, self.rich_style)
 
 
 class BoardApp(App[int]):
