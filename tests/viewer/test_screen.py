@@ -2,6 +2,8 @@ import re
 
 import pytest
 from rich.console import Console
+from rich.style import Style
+from rich.text import Text
 
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
@@ -9,6 +11,7 @@ from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.board_drawing import draw_board
 from starnotation_viewer.terminal.board_geometry import cell_of, hole_at
+from starnotation_viewer.terminal.frame_widget import segments_of
 from starnotation_viewer.terminal.overlays import comments_overlay
 from starnotation_viewer.terminal.screen import ViewState, draw_screen, fit_to_size
 from support import OPENING, SAMPLES, run, sample, verdict
@@ -196,3 +199,13 @@ def test_an_arrow_shows_each_landing_of_its_chain():
         column, line = cell_of(board.NUMBERS[name], drawn.appearance)
         signs.append(drawn.lines[top + line].plain[left + column])
     assert signs == ["↗", "◥"]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (124, 42)])
+def test_the_widget_gives_each_character_the_style_that_rich_would(size):
+    def characters(segments):
+        return [(sign, segment.style or Style()) for segment in segments for sign in segment.text]
+
+    for line in screen(f"{DRAWINGS} o15-m13? {{Slow.}} (l14-k13)", 1, size, Appearance()).lines:
+        expected = Text.assemble(line).render(Console())
+        assert characters(segments_of(line, Style())) == characters(expected)
