@@ -47,6 +47,6 @@ def puzzles(
         emit(("\n" if count > 1 else "") + to_text(puzzle))
     if player and not puzzle_set.games_searched:
         print_message(f"no valid game has a player named {listed(player)}")
-    elif not count:
+    elif puzzle_set.games_searched and not count:
         print_message(f"no puzzles were found in {counted(puzzle_set.games_searched, 'game')}")
     return inputs.status(reporter.has_errors)
