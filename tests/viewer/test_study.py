@@ -106,7 +106,7 @@ def test_reviewing_and_going_from_mark_to_mark():
         terminal.wait_for("lead in holes")
         terminal.send("r12.", "reviewing", "move 23/115, round 12")
         terminal.wait_for("accuracy")
-        terminal.send("]", "%, was", "better is", "*")
+        terminal.send("]", "%, was", "review: ", "*")
         terminal.send(DOWN, "in a variation of", "Esc leaves", "│")
         terminal.send(ESCAPE, "%, was")
         _, line = terminal.place_of("▲")
