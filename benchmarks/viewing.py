@@ -1,17 +1,29 @@
 """The viewer: a late step against an early one, and a large file against a small one."""
 
+import os
+import shutil
+import subprocess
 import time
 import timeit
 from pathlib import Path
 
+from playwright.sync_api import Browser, sync_playwright
+
 from benchmarks import corpus
-from benchmarks.timing import first_release, report
-from harness.paths import SAMPLES
+from benchmarks.timing import WORK, first_release, report
+from harness.paths import SAMPLES, STARNOTE
 from harness.terminal import RIGHT, Terminal
 from starnotation import check, read_games
 from starnotation.checking.cursor import Cursor
 from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.screen import ViewState, draw_screen
+
+_PAINTED_PAGE_STEPS = """async () => {
+    for (let made = 0; made < 90; made++) {
+        document.getElementById("forward").click();
+        await new Promise(requestAnimationFrame);
+    }
+}"""
 
 
 def step_seconds(before: Cursor) -> float:
@@ -38,6 +50,38 @@ def painted_steps_seconds(**environment: str) -> float:
         return (int(clock.read_text().split()[0]) - began) / 1e9
 
 
+def written_page(name: str, **environment: str) -> Path:
+    command = [STARNOTE, "convert", SAMPLES / "reviewed.txt", "--to", "html"]
+    (page := WORK / name).write_bytes(
+        subprocess.check_output(command, env=os.environ | environment)
+    )
+    return page
+
+
+def page_steps_seconds(browser: Browser, path: Path) -> float:
+    """The processor time of the page's thread for some steps, each painted without animation."""
+    with browser.new_context(reduced_motion="reduce") as context:
+        page = context.new_page()
+        page.goto(path.as_uri())
+        session = context.new_cdp_session(page)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
+        page.evaluate(_PAINTED_PAGE_STEPS)
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
+
+def report_page_steps(old: dict[str, str]) -> None:
+    if not (chromium := shutil.which("chromium")):
+        print("The page is not measured, because there is no chromium on the PATH.")
+        return
+    pages = written_page("now.html"), written_page("before.html", **old)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        runs = [[page_steps_seconds(browser, page) for page in pages] for _ in range(5)]
+    now, before = map(min, zip(*runs, strict=True))
+    report("a step on the web page / the same in 1.0.0", now / before, at_most=1)
+
+
 def main() -> None:
     verdict = check(next(read_games(SAMPLES / "draw-600.txt")))
     steps = [[step_seconds(Cursor(verdict, made=made)) for made in (0, 599)] for _ in range(15)]
@@ -51,6 +95,7 @@ def main() -> None:
     waits = [[first_board_seconds(path) for path in paths] for _ in range(7)]
     one, many = map(min, zip(*waits, strict=True))
     report(f"first board of {corpus.GAMES:,} games / of one", many / one, at_most=1.5)
+    report_page_steps(old)
 
 
 if __name__ == "__main__":
