@@ -5,7 +5,9 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from support import run, sample
+from starnotation.checking.cursor import Cursor
+from starnotation.rules import board
+from support import run, sample, verdict
 
 HOSTILE = "</script><script>window.broken = 1</script><img src=x><!-- /*GAMES*/"
 SECOND = f'[Event "{HOSTILE}"]\n[Blue "{HOSTILE}"]\n\n1. k3-m5 {{{HOSTILE} {"w" * 300}}}\n*\n'
@@ -35,6 +37,22 @@ def test_keys_buttons_and_variations(page):
     expect(page.locator("#ending")).to_have_text("Coral wins by filling the target.")
     page.get_by_role("button", name="n6-n14!").click()
     expect(page.locator("#comments")).to_contain_text("A ladder of 4 hops")
+
+
+def test_the_pieces_are_the_librarys_after_passes_and_in_nested_variations(opened):
+    text = '[Passes "free"] k3-m5 pass m1-i5 (m5-l6 (m3-o5 o15-m13) l14-k13) o15-q13'
+    page, checked = opened(text), verdict(text)
+    for address, path, made in [
+        ("move=4", (), 4),
+        ("move=4&line=3.1", ((2, 0),), 2),
+        ("move=4&line=3.1-3.1", ((2, 0), (0, 0)), 2),
+    ]:
+        page.evaluate(f"location.hash = '{address}'")
+        expect(page.locator("#link")).to_have_attribute("href", f"#game=1&{address}")
+        position = Cursor(checked, path, made).position
+        drawn = page.locator(".pieces > g").evaluate_all("all => all.map(one => one.textContent)")
+        pieces = [(position.owner(hole), name) for hole, name in enumerate(board.NAMES)]
+        assert sorted(drawn) == sorted(seat[0] + name for seat, name in pieces if seat)
 
 
 def test_swipe_play_and_flip(page):

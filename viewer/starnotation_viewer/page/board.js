@@ -28,6 +28,13 @@ function drawShapes(parent, shapes, place = (point) => point) {
   for (const [kind, ...fields] of shapes) draw[kind](...fields);
 }
 
+function cellsAfter(before, route) {
+  const cells = [...before];
+  const [start, end] = [route[0], route[route.length - 1]];
+  if (route.length) [cells[start], cells[end]] = [cells[end], cells[start]];
+  return cells.join("");
+}
+
 class Board {
   // The star and its holes are drawn once. Only the layers above them change with each move.
   constructor(svg, game, isFlipped) {

@@ -1,6 +1,7 @@
 """The board's shapes as JSON. They are those of the pictures, so the page needs none of its own."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from starnotation.formats.json.writer import Json
 from starnotation.record.arrows import COLOURS
@@ -66,5 +67,6 @@ def _colour(colour: str | None) -> str | None:
     return _THEMED.get(colour or "", colour)
 
 
+@lru_cache(maxsize=4096)  # The marks of moves use the same few points again and again.
 def _rounded(point: Point) -> Point:
     return round(point[0], 1), round(point[1], 1)

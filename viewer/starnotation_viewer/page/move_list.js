@@ -3,7 +3,7 @@
 const MAX_COLUMNS = 3;
 const EMPTY_FRAME = { route: [], comments: [], variations: [], clocks: {}, ending: "", chance: "", branch: "" };
 
-// Gives each frame its previous and next frames, its alternatives, and its place in the URL.
+// Gives each frame its pieces, its previous and next frames, its alternatives, and its place in the URL.
 function linkGame(game) {
   if (game.frames) return;
   game.start = { ...EMPTY_FRAME, ...game.start, number: 0, line: "" };
@@ -18,6 +18,7 @@ function linkLine(game, moves, line, replaced) {
   moves.forEach((move, index) => {
     move.previous = moves[index - 1] ?? replaced?.previous ?? game.start;
     move.number = move.previous.number + 1;
+    move.cells = cellsAfter(move.previous.cells, move.route);
     move.choices = index === 0 && replaced ? replaced.choices : [];
     move.choices.push(move);
     game.frames.push(move);

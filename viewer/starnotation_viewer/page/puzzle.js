@@ -90,10 +90,7 @@ class Attempt {
   }
 
   play(move) {
-    const cells = [...this.view.cells];
-    const [start, end] = [move.route[0], move.route[move.route.length - 1]];
-    if (move.route.length) [cells[start], cells[end]] = [cells[end], cells[start]];
-    this.view = { ...move, cells: cells.join("") };
+    this.view = { ...move, cells: cellsAfter(this.view.cells, move.route) };
     this.draw(this.view, true);
   }
 

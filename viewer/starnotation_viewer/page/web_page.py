@@ -1,5 +1,6 @@
 """A web page that replays games. Every frame is computed here, so its script knows no rules."""
 
+import json
 import re
 import unicodedata
 from importlib.resources import files
@@ -10,7 +11,7 @@ from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.move_numbers import round_label
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import result_reached, tidy
-from starnotation.formats.json.writer import Json, json_line
+from starnotation.formats.json.writer import Json
 from starnotation.notation.write import write
 from starnotation.problems.printable import isolated, one_line, printable
 from starnotation_viewer import captions, palette
@@ -80,7 +81,7 @@ def game_json(verdict: Verdict) -> str:
             for seat in seats
         ],
         "targets": target_owners(start.position.rules),
-        "start": _frame(start),
+        "start": _frame(start) | {"cells": start.position.cell_text},
         "moves": _line_frames(verdict, ()),
         "puzzle": puzzle and puzzle_json(puzzle),
         "record": write(tidy(verdict)),
@@ -128,12 +129,11 @@ def _line_frames(verdict: Verdict, path: Path) -> list[Json]:
 
 
 def _frame(cursor: Cursor) -> Json:
-    """Return what the page shows at one cursor."""
+    """Return what the page shows at one cursor. The script moves the piece along the route."""
     scene, ending = Scene.at(cursor), captions.ending_text(cursor)
     position = scene.position
     places = range(len(position.rules.seats))
     frame = {
-        "cells": position.cell_text,
         **marks_json(scene),
         "inTarget": [f"{position.in_target(n)}/{position.rules.pieces}" for n in places],
         "clocks": captions.clocks_at(cursor),
@@ -157,4 +157,4 @@ def _comments(comments: list[str]) -> list[str]:
 
 def _script_json(value: Json) -> str:
     """Encode JSON so that no string in it can close a script element or open a comment."""
-    return json_line(value).replace("<", "\\u003c")
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
