@@ -30,6 +30,7 @@ _SCRIPTS = (
     "move_list.js",
     "game_picker.js",
     "puzzle.js",
+    "notes.js",
     "print.js",
     "replay.js",
     "controls.js",
