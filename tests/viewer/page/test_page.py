@@ -1,5 +1,6 @@
 """The web page, in a real Chromium."""
 
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -196,6 +197,40 @@ def test_every_comment_of_a_review_is_whole(opened, size):
     page.keyboard.press("Home")
     page.keyboard.press("]")
     expect(page.locator("#comments")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_reviews_summary_is_whole_and_in_paragraphs_and_leads_to_its_moves(opened):
+    reviewed = run("review", "-", "--nodes", 300, "-j", 1, stdin=sample("filled-win")).stdout
+    page = opened(reviewed, size=DESKTOP)
+    page.keyboard.press("End")
+    paragraphs = page.locator("#comments p")
+    for start in ("Coral: ", "Blue's finish", "Coral's finish"):
+        assert any(text.startswith(start) for text in paragraphs.all_text_contents())
+    expect(paragraphs.last).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#more")).to_be_hidden()
+    named = (link := page.locator("#comments a").first).text_content()
+    link.click()
+    round_label, route = named.split()
+    expect(page.locator("#caption")).to_contain_text(re.compile(f"^{round_label} .* {route}"))
+
+
+def test_a_comment_that_runs_off_a_phone_says_that_there_is_more(opened):
+    page = opened(f"k3-m5 {{{'word ' * 80}}} o15-m13 {{Short.}}", "#move=1")
+    expect(page.locator("#more")).to_be_in_viewport(ratio=0.99)
+    for _ in range(10):
+        page.evaluate("byId('more').hidden || byId('more').click(); signalMoreNotes()")
+    expect(page.locator("#more")).to_be_hidden()
+    assert page.locator("#comments").evaluate("one => one.getBoundingClientRect().bottom") < 643
+    page.tap("#forward")
+    expect(page.locator("#comments")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#more")).to_be_hidden()
+
+
+def test_c_shows_the_move_data(opened):
+    page = opened("k3-m5 {Fast. [%emt 0.000] [%depth 6]}", "#move=1", DESKTOP)
+    assert "depth" not in page.inner_text("body")
+    page.keyboard.press("c")
+    expect(page.get_by_text("Move data: emt 0.000, depth 6")).to_be_in_viewport()
 
 
 def test_a_step_on_a_phone_brings_the_comment_out_from_under_the_board(opened):

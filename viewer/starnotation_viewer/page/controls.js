@@ -48,6 +48,12 @@ function showLink(event) {
   navigator.clipboard?.writeText(href).then(() => (byId("link-status").textContent = "The link is copied."), () => {});
 }
 
+function toggleDetails() {
+  const details = byId("details");
+  details.open = !details.open;
+  (details.open ? details : byId("notes")).scrollIntoView({ block: "nearest" });
+}
+
 function tryTypedMove() {
   if (attempt?.type(byId("attempt").value)) byId("attempt").value = "";
   if (!attempt) byId("attempt").blur();
@@ -94,6 +100,7 @@ const keys = {
   "]": actions.mark,
   " ": actions.play,
   f: actions.flip,
+  c: toggleDetails,
   n: () => openIfAny(neighbouringGame(game, 1)),
   p: () => openIfAny(neighbouringGame(game, -1)),
   "/": () => byId("search").focus(),
@@ -125,7 +132,8 @@ addEventListener("click", (event) => event.detail && event.target.closest("butto
 byId("board").onclick = (event) => attempt?.tap(mainBoard.holeAt(event));
 byId("graph").onclick = (event) => navigate(moveOnGraph(game, event), { keepScroll: true });
 byId("notes").onscroll = signalMoreNotes;
-addEventListener("resize", signalMoreNotes);
+for (const kind of ["resize", "scroll"]) addEventListener(kind, signalMoreNotes);
+byId("more").onclick = scrollNotes;
 // The box keeps the focus, and so a phone keeps its keyboard for the next move.
 byId("try").onmousedown = (event) => event.preventDefault();
 onEnter("attempt", tryTypedMove);

@@ -1,7 +1,7 @@
 // A game's frames as a tree, and the list of moves that shows it.
 
 const MAX_COLUMNS = 3;
-const EMPTY_FRAME = { route: [], comments: [], variations: [], clocks: {}, ending: "", chance: "", branch: "" };
+const EMPTY_FRAME = { route: [], comments: [], variations: [], clocks: {}, ending: "", chance: "", branch: "", data: "" };
 
 // Gives each frame its pieces, its previous and next frames, its alternatives, and its place in the URL.
 function linkGame(game) {

@@ -1,8 +1,40 @@
 // The notes beside the board: the move, its comments and its alternatives.
 
+// A move in a comment, with its round if it has one. The parentheses make `split` keep it.
+const MOVE_IN_TEXT = /\b((?:\d+\.(?:\.\.)? )?[a-y]\d\d?(?:-[a-y]\d\d?)+)\b/;
+const MAX_UNBROKEN_LENGTH = 26;
+
+// Adds a paragraph in which no line breaks inside a move, unless it is a long chain.
+function addParagraph(parent, text) {
+  const paragraph = add(parent, "p");
+  text.split(MOVE_IN_TEXT).forEach((part, index) => {
+    if (index % 2) add(paragraph, "span", { class: part.length > MAX_UNBROKEN_LENGTH ? "move" : "move short" }, part);
+    else paragraph.append(part);
+  });
+}
+
+// A move that a comment names with its round, as a review's summary does, leads to that move.
+function linkMovesIn(parent) {
+  for (const span of parent.querySelectorAll(".move")) {
+    const [round, route] = span.textContent.split(" ");
+    const ends = route?.replace(/-.*-/, "-");
+    const named = game.moves.find((move) => move.round === round && move.label === ends + (move.mark ?? ""));
+    if (!named || named === frame) continue;
+    const link = add(span, "a", { href: addressOf(named) }, span.textContent);
+    span.replaceChildren(link);
+    link.onclick = (event) => {
+      event.preventDefault();
+      navigate(named);
+    };
+  }
+}
+
 function drawNotes() {
   for (const id of ["caption", "ending", "chance"]) byId(id).textContent = frame[id];
-  byId("comments").textContent = frame.comments.filter((text) => text !== game.puzzle?.question).join("\n");
+  const comments = emptied("comments");
+  for (const text of frame.comments) if (text !== game.puzzle?.question) addParagraph(comments, text);
+  if (!attempt) linkMovesIn(comments);
+  byId("move-data").textContent = frame.data && `Move data: ${frame.data}`;
   byId("branch").hidden = !frame.branch;
   byId("branch").firstChild.textContent = frame.branch;
   const choices = emptied("choices");
@@ -14,10 +46,12 @@ function drawNotes() {
   signalMoreNotes();
 }
 
-// Notes that are too long for their box say so, and take the focus so that keys can scroll them.
+// Notes that run past their box or the screen say so. A box that scrolls can take the focus, so that
+// keys can scroll it.
 function signalMoreNotes() {
   const notes = byId("notes");
-  byId("more").hidden = notes.scrollTop + notes.clientHeight >= notes.scrollHeight - 2;
+  const isPastBox = notes.scrollTop + notes.clientHeight < notes.scrollHeight - 2;
+  byId("more").hidden = !isPastBox && byId("comments").getBoundingClientRect().bottom <= innerHeight + 2;
   if (notes.scrollHeight > notes.clientHeight + 2) notes.tabIndex = 0;
   else notes.removeAttribute("tabindex");
 }
@@ -28,4 +62,10 @@ function uncoverNotes() {
   if (getComputedStyle(area).position !== "sticky") return;
   const covered = area.getBoundingClientRect().bottom - document.querySelector("aside").getBoundingClientRect().top;
   if (covered > 0) scrollBy(0, -covered);
+}
+
+function scrollNotes() {
+  const notes = byId("notes");
+  if (notes.hasAttribute("tabindex")) notes.scrollBy(0, 0.7 * notes.clientHeight);
+  else scrollBy(0, 0.25 * innerHeight);
 }

@@ -74,10 +74,14 @@ function drawSeats() {
   });
 }
 
-function updateAddress() {
+function addressOf({ number, line }) {
   // A link to a puzzle must not give its answer away.
-  const place = game.puzzle ? "" : `&move=${frame.number}${frame.line && `&line=${frame.line}`}`;
-  const address = `#game=${game.number}${place}`;
+  const place = game.puzzle ? "" : `&move=${number}${line && `&line=${line}`}`;
+  return `#game=${game.number}${place}`;
+}
+
+function updateAddress() {
+  const address = addressOf(frame);
   byId("link").href = address;
   byId("link-box").hidden = true;
   try {

@@ -10,10 +10,13 @@ from starnotation.analysis.solving import puzzle_of
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.move_numbers import round_label
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.review_notes import is_review_comment
 from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.writer import Json
 from starnotation.notation.write import write
 from starnotation.problems.printable import isolated, one_line, printable
+from starnotation.record.move_data import pairs_in
+from starnotation.rules.board import COLOURS
 from starnotation_viewer import captions, palette
 from starnotation_viewer.advantage import advantage_of
 from starnotation_viewer.page.board_data import board_json, marks_json
@@ -35,6 +38,8 @@ _SCRIPTS = (
     "replay.js",
     "controls.js",
 )
+# A review's summary is one comment, which is shown with a paragraph for each of these topics.
+_SUMMARY_TOPIC = re.compile(rf"(?<=\.) (?=(?:{'|'.join(COLOURS)})(?::|'s finish)|The game turned)")
 _EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{0,6})?(\.gz)?$", re.IGNORECASE)
 
 
@@ -113,7 +118,7 @@ def _line_frames(verdict: Verdict, path: Path) -> list[Json]:
         variations = [
             {
                 "moves": _line_frames(verdict, (*path, (index, other))),
-                "comments": _comments(captions.for_people(variation.comments)),
+                "comments": _paragraphs(captions.for_people(variation.comments)),
             }
             for other, variation in enumerate(played.variations)
         ]
@@ -140,7 +145,8 @@ def _frame(cursor: Cursor) -> Json:
         "clocks": captions.clocks_at(cursor),
         "caption": captions.last_move_text(cursor),
         "ending": ending,
-        "comments": _comments(captions.comments_at(cursor)),
+        "comments": _paragraphs(captions.comments_at(cursor)),
+        "data": _data_text(cursor.comments),
         "chance": chance_text(cursor),
         "branch": captions.variation_text(cursor),
     }
@@ -152,8 +158,19 @@ def _without_empty(fields: Json) -> Json:
     return {name: value for name, value in fields.items() if value}
 
 
-def _comments(comments: list[str]) -> list[str]:
-    return [printable(captions.comment_text(comment)) for comment in comments]
+def _paragraphs(comments: list[str]) -> list[str]:
+    return [
+        printable(captions.comment_text(paragraph))
+        for comment in comments
+        for paragraph in (
+            _SUMMARY_TOPIC.split(comment) if is_review_comment(comment) else [comment]
+        )
+    ]
+
+
+def _data_text(comments: list[str]) -> str:
+    pairs = (pair for comment in comments for pair in pairs_in(comment))
+    return one_line(", ".join(f"{name} {value}".strip() for name, value in pairs))
 
 
 def _script_json(value: Json) -> str:
