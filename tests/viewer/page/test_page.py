@@ -294,15 +294,16 @@ def test_the_graph_has_a_key_and_leaves_unreviewed_moves_out(opened):
     assert gap["width"] > 2 * area["width"]
 
 
-def test_a_click_anywhere_on_a_dot_opens_its_move(opened):
-    page = opened(sample("reviewed"))
-    dot = page.locator("#graph .dot").first
-    page.locator("#graph").scroll_into_view_if_needed()
+def test_a_click_anywhere_on_a_dot_opens_its_move_even_where_dots_overlap(opened):
+    even = "{[%win 0.5]}"
+    shuffles = "m5-k3 m13-o15 k3-m5 o15-m13 " * 25
+    page = opened(f"k3-m5?? {even} o15-m13?! {even} {shuffles}", size=DESKTOP)
     centre = "dot => new DOMPoint(dot.x1.baseVal.value, dot.y1.baseVal.value)"
-    for offset in (-3, 0, 3):
+    for number, offset in [(1, -5), (2, -3), (1, -1), (2, 0), (2, 3)]:
+        dot = page.locator(f"#graph .dot[data-number='{number}']")
         at = dot.evaluate(f"{centre}.matrixTransform(dot.getScreenCTM()).toJSON()")
         page.mouse.click(at["x"] + offset, at["y"])
-        assert page.url.endswith(f"move={dot.get_attribute('data-number')}")
+        assert page.url.endswith(f"move={number}")
 
 
 def test_typing_a_number_goes_to_a_move_or_a_round(page):

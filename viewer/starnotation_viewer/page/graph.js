@@ -2,9 +2,8 @@
 
 const GRAPH_WIDTH = 400;
 const DOT_REACH_PIXELS = 9;
-// A worse mistake has a larger dot, so that they differ without colour.
-const DOT_SIZES = { "?!": 6, "?": 9, "??": 12 };
-const dotSize = (mark) => DOT_SIZES[mark] ?? 7;
+// A good move has a square and a worse mistake a larger dot, so that they differ without colour.
+const DOT_SIZES = { "!!": 9, "!": 7, "!?": 5, "?!": 6, "?": 9, "??": 12 };
 
 const graphX = (game, number) => 8 + ((GRAPH_WIDTH - 16) * number) / Math.max(1, game.moves.length);
 const graphY = (game, number) => -40 * (game.graph.values[number] ?? 0);
@@ -41,12 +40,13 @@ function drawGraph(game) {
     add(svg, "line", { class: "even", x1: left, x2: right, y1: 0, y2: 0 });
   }
   add(svg, "line", { class: "here", y1: -50, y2: 50 });
-  for (const { number, mark } of markedMoves(game)) {
+  // The small dots go on top, where no large one can hide them.
+  for (const { number, mark } of markedMoves(game).sort((one, other) => DOT_SIZES[other.mark] - DOT_SIZES[one.mark])) {
     // A very short line with round caps stays a circle when the graph is stretched.
     const [x, y] = [graphX(game, number), graphY(game, number)];
     const place = { x1: x, x2: x + 0.01, y1: y, y2: y, "data-mark": mark, "data-number": number };
-    add(svg, "line", { class: "rim", "stroke-width": dotSize(mark) + 3, ...place });
-    add(svg, "line", { class: "dot", "stroke-width": dotSize(mark), ...place });
+    add(svg, "line", { class: "rim", "stroke-width": DOT_SIZES[mark] + 3, ...place });
+    add(svg, "line", { class: "dot", "stroke-width": DOT_SIZES[mark], ...place });
   }
   drawGraphKey(game);
 }
@@ -61,8 +61,8 @@ function drawGraphKey(game) {
   };
   add(key, "b", {}, title[0].toUpperCase() + title.slice(1));
   game.seats.forEach((seat, place) => entry(seat.colour, { style: `color: ${seat.fill}` }, place ? "▼" : "▲"));
-  const marks = [...new Set(markedMoves(game).map((move) => move.mark))].sort((one, other) => dotSize(one) - dotSize(other));
-  for (const mark of marks) entry(mark, { class: "dot", "data-mark": mark, style: `--size: ${dotSize(mark)}px` });
+  const marks = Object.keys(DOT_SIZES).filter((mark) => game.moves.some((move) => move.mark === mark));
+  for (const mark of marks) entry(mark, { class: "dot", "data-mark": mark, style: `--size: ${DOT_SIZES[mark]}px` });
   if (values.includes(null)) entry("not reviewed", { class: "unknown" });
 }
 
@@ -71,7 +71,8 @@ function markOnGraph(game, number) {
 }
 
 // A dot is wider than a move, so a click on or near one goes to its move.
-function moveOnGraph(game, { clientX, clientY }) {
+function moveOnGraph(game, { target, clientX, clientY }) {
+  if (target.dataset.number) return game.moves[target.dataset.number - 1];
   const toScreen = byId("graph").getScreenCTM();
   const place = (number) => new DOMPoint(graphX(game, number), graphY(game, number)).matrixTransform(toScreen);
   const distance = ({ number }) => Math.hypot(place(number).x - clientX, place(number).y - clientY);
