@@ -178,6 +178,21 @@ def test_six_seats_line_up_and_the_board_stays_in_sight(opened):
     expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
 
 
+def test_a_plain_variation_takes_one_line_until_it_is_entered(opened):
+    line = "m3-o5 o15-m13 o5-m3 m13-o15 " * 3
+    page = opened(f"k3-m5 ({line}) ({line} k3-i5 {{Seen.}})")
+    plain, annotated = page.locator(".variation").all()
+    assert 2 * plain.bounding_box()["height"] < annotated.bounding_box()["height"]
+    page.keyboard.press("ArrowDown")
+    assert plain.evaluate("box => box.scrollWidth - box.clientWidth") == 0
+
+
+def test_a_long_name_is_whole_beside_a_clock(opened):
+    page = opened('[Blue "engine-v1.2.0-depth6"] k3-m5 {[%clk 1:09:55]}', "#move=1")
+    hidden = "name => [name.scrollWidth - name.clientWidth, name.scrollHeight - name.clientHeight]"
+    assert page.locator(".player").first.evaluate(hidden) == [0, 0]
+
+
 def test_marked_moves_of_six_seats_stay_in_their_columns(opened):
     text = "e5-i5?? {a} e13-i13?? {b} o15-q13?? {c} w11-s11?? {d} w7-s7?? {e}"
     page = opened(f'[Seats "Blue Green Yellow Coral Purple White"] k3-m5?? {text}')

@@ -29,6 +29,9 @@ function linkLine(game, moves, line, replaced) {
   });
 }
 
+// A plain variation, such as a review's, takes one line of the list until it is entered.
+const isPlain = ({ moves }) => moves.length && !moves.some((move) => move.mark || move.hasComment || move.variations.length);
+
 function drawMoveList(game, onChoose) {
   const list = emptied("moves");
   const columns = game.seats.length === 4 ? 2 : Math.min(game.seats.length, MAX_COLUMNS);
@@ -50,7 +53,7 @@ function drawMoveList(game, onChoose) {
       move.button.onclick = (event) => event.detail < 2 && onChoose(move);
       needsNumber = move.variations.length > 0;
       for (const variation of move.variations) {
-        const box = add(parent, "div", { class: "variation" });
+        const box = add(parent, "div", { class: isPlain(variation) ? "variation plain" : "variation" });
         if (!variation.moves.length) add(box, "span", { class: "comment" }, variation.comments.join(" "));
         drawLine(box, variation.moves, false);
       }
@@ -68,6 +71,8 @@ function markInList(previous, current, keepScroll) {
   previous?.button?.setAttribute("tabindex", -1);
   current.button?.setAttribute("aria-current", "step");
   current.button?.setAttribute("tabindex", 0);
+  previous?.button?.closest(".plain")?.classList.remove("entered");
+  current.button?.closest(".plain")?.classList.add("entered");
   if (hadFocus) current.button?.focus({ preventScroll: true });
   if (!keepScroll) byId("moves").scrollTop = (current.button?.offsetTop ?? 0) - byId("moves").clientHeight / 2;
 }
