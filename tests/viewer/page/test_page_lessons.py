@@ -7,7 +7,8 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from support import sample
+from starnotation_viewer import notebook
+from support import sample, verdict
 
 BEST_MOVE = """
 [Puzzle "best move"]
@@ -43,6 +44,34 @@ def test_a_puzzle_gives_nothing_away(opened):
     expect(page.locator("#graph")).to_be_hidden()
     expect(page.locator("#board")).to_have_attribute("aria-label", "The board, with green ring m5")
     assert has_piece(page, "k3")
+
+
+def test_a_puzzle_with_no_moves_keeps_its_closing_comment_and_result_back(opened):
+    tags = FINISH.partition("1. i13")[0] + '[Termination "resignation"] [Result "1-0"]'
+    page = opened(tags + " {Two steps.} 1-0 {The secret. [%cal Gi13j14]}")
+    page.click("summary")
+    assert "Two steps." in page.inner_text("body")
+    assert not re.search("secret|1-0|resignation|i13j14", page.inner_text("body"))
+    expect(page.locator("#board")).to_have_attribute("aria-label", "The board")
+    page.tap("#answer")
+    expect(page.locator("#comments")).to_contain_text("The secret.")
+
+
+def test_a_puzzle_states_its_conditions_on_the_screen_and_on_paper(opened):
+    page = opened('[Jumps "long"]' + FINISH)
+    expect(page.locator("#conditions")).to_have_text("Only Blue moves. Rules: Jumps long.")
+    page.emulate_media(media="print")
+    expect(page.locator(".questions")).to_contain_text("Only Blue moves. Rules: Jumps long.")
+
+
+def test_a_puzzle_is_solved_in_a_notebook(opened):
+    page = opened("k3-m5", size=(1000, 700))
+    page.set_content(notebook.page(verdict(BEST_MOVE)))
+    inner = page.frame_locator("iframe")
+    expect(inner.locator("#title")).to_have_text("Puzzle 1")
+    inner.locator("#attempt").fill("k3-m5")
+    inner.locator("#attempt").press("Enter")
+    expect(inner.locator("#comments")).to_contain_text("The secret.")
 
 
 def test_a_best_move_is_solved_wrongly_and_then_rightly(opened):
@@ -92,7 +121,7 @@ def test_moves_are_typed_and_a_typing_error_is_no_wrong_try(opened):
         ("next", "Type the two ends of a move"),
         ("i13-z9", "There is no hole z9."),
         ("m7-l6", "Blue has no piece on m7."),
-        ("I13 J14", "i13-j14 is right"),
+        ("1. I13 J14", "i13-j14 is right"),
         ("q13p14", "Solved"),
     ]:
         page.keyboard.type(f"{typed}\n")

@@ -120,7 +120,7 @@ addEventListener("keydown", (event) => {
   if (key === "Escape" && target.matches("input, #notes")) return target.blur();
   if (belongsToTarget(event)) return;
   // The key that starts a move or a number is typed into its box.
-  if (attempt && /^[a-z]$/i.test(key)) return byId("attempt").focus();
+  if (attempt && /^[a-z\d]$/i.test(key)) return byId("attempt").focus();
   if (/^\d$/.test(key)) return byId("go-to").focus();
   if (!keys[key]) return;
   event.preventDefault();

@@ -3,7 +3,8 @@
 
 const byId = (id) => document.getElementById(id);
 const board = JSON.parse(byId("board-data").textContent);
-const games = JSON.parse(byId("game-data").textContent);
+// A notebook's page has one game, with no number.
+const games = JSON.parse(byId("game-data").textContent).map((game) => ({ number: 1, ...game }));
 
 function add(parent, name, attributes = {}, text = "") {
   const isSvg = name === "svg" || parent instanceof SVGElement;

@@ -6,11 +6,16 @@ const EMPTY_FRAME = { route: [], comments: [], variations: [], clocks: {}, endin
 // Gives each frame its pieces, its previous and next frames, its alternatives, and its place in the URL.
 function linkGame(game) {
   if (game.frames) return;
-  game.start = { ...EMPTY_FRAME, ...game.start, number: 0, line: "" };
-  game.start.choices = [game.start];
+  game.start = startFrame(game.start);
+  if (game.puzzle) game.puzzle.start = startFrame(game.puzzle.start);
   game.frames = [game.start];
   linkLine(game, game.moves, "", undefined);
   game.start.next = game.moves[0];
+}
+
+function startFrame(fields) {
+  const start = { ...EMPTY_FRAME, ...fields, number: 0, line: "" };
+  return Object.assign(start, { choices: [start] });
 }
 
 function linkLine(game, moves, line, replaced) {

@@ -48,8 +48,9 @@ function printPuzzles(sheet, chosen, isFlipped) {
   add(answers, "h1", {}, "Answers");
   for (const game of chosen) {
     linkGame(game);
-    const { number, start, puzzle } = game;
-    addDiagram(questions, game, start, isFlipped, `${number}. ${puzzle.question}`, start.comments.filter((text) => text !== puzzle.question));
+    const { number, title, puzzle } = game;
+    const notes = [title, puzzle.conditions, ...puzzle.start.comments.filter((text) => text !== puzzle.question)];
+    addDiagram(questions, game, puzzle.start, isFlipped, `${number}. ${puzzle.question}`, notes);
     const answer = add(answers, "div", { class: "answer" });
     add(answer, "b", {}, `Puzzle ${number}: ${puzzle.answer}`);
     for (const move of game.moves.filter(({ comments }) => comments.length)) {

@@ -24,7 +24,7 @@ class Attempt {
   constructor(game, draw, onEnd) {
     Object.assign(this, { game, puzzle: game.puzzle, draw, onEnd });
     this.step = this.puzzle.steps[0];
-    this.view = game.start;
+    this.view = this.puzzle.start;
     this.made = 0;
     this.replies = [];
     byId("attempt").value = "";
@@ -34,7 +34,7 @@ class Attempt {
   tap(hole) {
     this.playReplies();
     const { selected } = this;
-    const isOwn = this.view.cells[hole] === String(this.game.start.toMove);
+    const isOwn = this.view.cells[hole] === String(this.puzzle.start.toMove);
     if (isOwn && hole !== selected) this.select(hole);
     else if (selected === undefined || hole === undefined || hole === selected) this.select(undefined);
     else this.tryMove(selected, hole);
@@ -45,10 +45,10 @@ class Attempt {
     this.draw({ ...this.view, selected: hole, destinations: this.step.destinations[hole] });
   }
 
-  // Returns whether the text was a legal move. Only the ends of a route matter.
+  // Returns whether the text was a legal move. Only the ends of a route matter, and a round may come first.
   type(text) {
     this.playReplies();
-    const typed = text.normalize("NFKC").trim().toLowerCase();
+    const typed = text.normalize("NFKC").trim().toLowerCase().replace(/^\d+\.+\s*/, "");
     if (typed === "pass") return this.judge(typed);
     const names = /^([a-z]\d+\W*){2,}$/.test(typed) ? typed.match(/[a-z]\d+/g) : [];
     const holes = names.map((name) => board.names.indexOf(name));
@@ -61,7 +61,7 @@ class Attempt {
   tryMove(start, end) {
     const [from, to] = [board.names[start], board.names[end]];
     if (this.step.destinations[start]?.includes(end)) return this.judge(`${from}-${to}`);
-    const { toMove } = this.game.start;
+    const { toMove } = this.puzzle.start;
     const isOwn = this.view.cells[start] === String(toMove);
     giveFeedback(isOwn ? `The piece on ${from} cannot reach ${to}.` : `${this.game.seats[toMove].colour} has no piece on ${from}.`, "wrong");
     return false;

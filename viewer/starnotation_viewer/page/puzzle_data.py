@@ -1,12 +1,16 @@
 """A puzzle as JSON: every point that a correct attempt can reach, and the moves at each."""
 
 from starnotation.analysis.solving import Puzzle, Step
+from starnotation.checking.rule_tags import tags_for
 from starnotation.formats.json.writer import Json
 from starnotation.problems.printable import one_line, printable
 from starnotation.rules.move import Move
 from starnotation_viewer import captions
 from starnotation_viewer.page.board_data import marks_json
 from starnotation_viewer.scene import Scene
+
+# The board shows the first two of these rules, and the third only lets the other seats pass.
+_UNSTATED_RULES = ("Seats", "Pieces", "Passes")
 
 
 def puzzle_json(puzzle: Puzzle) -> Json:
@@ -30,6 +34,7 @@ def puzzle_json(puzzle: Puzzle) -> Json:
     ]
     return {
         "question": one_line(puzzle.question),
+        "conditions": _conditions(puzzle),
         "answer": captions.answer_text(puzzle),
         "isFinish": puzzle.is_finish,
         "length": puzzle.length,
@@ -39,6 +44,18 @@ def puzzle_json(puzzle: Puzzle) -> Json:
             for move in indexes
         ],
     }
+
+
+def _conditions(puzzle: Puzzle) -> str:
+    """Say what a solver must know and cannot see, above all on paper."""
+    sentences = []
+    replies = [move for move in puzzle.first.rest if move.seat != puzzle.seat]
+    if replies and not any(move.numbers for move in replies):
+        sentences.append(f"Only {puzzle.seat} moves.")
+    tags = tags_for(puzzle.start.rules)
+    if rules := [f"{name} {value}" for name, value in tags.items() if name not in _UNSTATED_RULES]:
+        sentences.append(f"Rules: {', '.join(rules)}.")
+    return " ".join(sentences)
 
 
 def _choices(puzzle: Puzzle, step: Step) -> Json:

@@ -14,17 +14,20 @@ function openGame(chosen) {
   document.title = byId("title").textContent = game.title || (game.puzzle ? `Puzzle ${game.number}` : "Star halma");
   drawGraph(game);
   drawMoveList(game, (move) => navigate(move, { keepScroll: true }));
-  const tags = emptied("tags");
-  for (const [name, value] of game.tags) {
-    add(tags, "dt", {}, name);
-    add(tags, "dd", {}, value);
-  }
   byId("download").download = `${game.file}${games.length > 1 ? `-${game.number}` : ""}.txt`;
   byId("download").href = `data:text/plain;charset=utf-8,${encodeURIComponent(game.record)}`;
   byId("link").textContent = game.puzzle ? "Link to this puzzle" : "Link to this move";
   for (const id of ["previous-mark", "mark"]) byId(id).hidden = !game.frames.some(({ mark }) => mark);
   setAttempt(game.puzzle && new Attempt(game, drawView, endAttempt));
-  show(game.start);
+  show((game.puzzle ?? game).start);
+}
+
+function drawTags(tags) {
+  const list = emptied("tags");
+  for (const [name, value] of tags) {
+    add(list, "dt", {}, name);
+    add(list, "dd", {}, value);
+  }
 }
 
 function setAttempt(next) {
@@ -32,9 +35,11 @@ function setAttempt(next) {
   attempt = next;
   document.body.classList.toggle("is-solving", Boolean(attempt));
   drawPicker(game);
+  drawTags((attempt ? game.puzzle : game).tags);
   byId("puzzle").hidden = !game.puzzle;
   if (!game.puzzle) return;
   byId("question").textContent = game.puzzle.question;
+  byId("conditions").textContent = game.puzzle.conditions;
   byId("score").textContent = scoreText();
   byId("skip").hidden = byId("next-puzzle").hidden = !nextPuzzle(game);
 }

@@ -6,7 +6,7 @@ import unicodedata
 from importlib.resources import files
 from pathlib import PurePath
 
-from starnotation.analysis.solving import puzzle_of
+from starnotation.analysis.solving import Puzzle, puzzle_of
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.move_numbers import round_label
 from starnotation.checking.verdict import Verdict
@@ -75,7 +75,7 @@ def game_json(verdict: Verdict) -> str:
             "values": [value and round(value, 2) for value in advantage.values],
             "leaders": [seats.index(seat) for seat in advantage.leaders],
         },
-        "tags": [[name, isolated(one_line(value))] for name, value in tags.items()],
+        "tags": _tags(verdict),
         "result": result_reached(verdict),
         "seats": [
             {
@@ -87,12 +87,21 @@ def game_json(verdict: Verdict) -> str:
             for seat in seats
         ],
         "targets": target_owners(start.position.rules),
-        "start": _frame(start) | {"cells": start.position.cell_text},
+        "start": _start_frame(verdict),
         "moves": _line_frames(verdict, ()),
-        "puzzle": puzzle and puzzle_json(puzzle),
+        "puzzle": puzzle and puzzle_json(puzzle) | _unsolved(puzzle),
         "record": write(tidy(verdict)),
     }
     return _script_json(game)
+
+
+def _tags(verdict: Verdict) -> list[list[str]]:
+    return [[name, isolated(one_line(value))] for name, value in verdict.game.tags.items()]
+
+
+def _unsolved(puzzle: Puzzle) -> Json:
+    """Return what replaces the game's own tags and start until the puzzle is solved."""
+    return {"tags": _tags(puzzle.unsolved), "start": _start_frame(puzzle.unsolved)}
 
 
 def _download_name(verdict: Verdict) -> str:
@@ -110,6 +119,10 @@ def _safe_name(name: str) -> str:
         for character in name
     )
     return "-".join(spaced.split())[:80].strip(".-")
+
+
+def _start_frame(verdict: Verdict) -> Json:
+    return _frame(Cursor(verdict)) | {"cells": verdict.line.start.cell_text}
 
 
 def _line_frames(verdict: Verdict, path: Path) -> list[Json]:
