@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from starnotation_viewer import notebook
-from support import sample, verdict
+from support import verdict
 
 BEST_MOVE = """
 [Puzzle "best move"]
@@ -151,11 +151,12 @@ def printed_pages(page):
 def test_a_game_prints_with_a_diagram_at_each_commented_move(opened):
     page = opened("k3-m5 {[%emt 1]} o15-m13 {One.} (o15-q13 {Two.}) m1-i5 {[%csl Gm9]} m13-l12")
     page.emulate_media(media="print")
-    captions = ["1... Coral o15-m13 (1 hop)One.", "1... Coral o15-q13 (1 hop)Two."]
+    captions = ["1... Coral o15-m13 (1 hop)", "1... Coral o15-q13 (1 hop)"]
     captions += ["2. Blue m1-k3-i5 (2 hops)"]
     expect(page.locator("#sheet figcaption")).to_have_text(captions)
+    expect(page.locator(".diagram p")).to_have_text(["One.", "Two."])
     expect(page.locator("#sheet .piece")).to_have_count(3 * 20)
-    expect(page.locator("#sheet")).to_contain_text("2... m13-l12")
+    expect(page.locator("#sheet .line")).to_have_text(["1. k3-m5", "2... m13-l12", "*"])
     expect(page.locator("nav")).to_be_hidden()
 
 
@@ -169,4 +170,8 @@ def test_puzzles_print_with_their_answers_on_a_page_of_their_own(opened):
 
 @needs_pdftotext
 def test_a_long_game_prints_to_its_end(opened):
-    assert "The game turned at" in printed_pages(opened(sample("reviewed")))[-1]
+    moves = "k3-m5 {Out.} o15-m13 {Out.} m5-k3 {Back.} m13-o15 {Back.} " * 3
+    pages = printed_pages(opened(f"{moves} * {{{'word ' * 900} The end.}}"))
+    assert len(pages) > 2
+    assert " ".join(pages).count("word") == 900
+    assert pages[-1].endswith("The end. *")

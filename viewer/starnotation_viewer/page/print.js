@@ -1,23 +1,28 @@
 // What a browser prints: the game with a diagram at each commented move, or a sheet of puzzles.
 
+// The paragraphs are outside the figure, so that a long comment can run on to the next column.
 function addDiagram(parent, game, frame, isFlipped, heading, paragraphs) {
-  const figure = add(parent, "figure");
+  const diagram = add(parent, "div", { class: "diagram" });
+  const figure = add(diagram, "figure");
   new Board(add(figure, "svg", { class: "board", role: "img" }), game, isFlipped).draw(frame);
-  const caption = add(figure, "figcaption");
-  add(caption, "b", {}, heading);
-  for (const text of paragraphs.filter(Boolean)) add(caption, "p", {}, text);
+  add(figure, "figcaption", {}, heading);
+  for (const text of paragraphs.filter(Boolean)) addParagraph(diagram, text);
 }
 
+const hasDiagram = (frame) => frame.comments.length > 0 || Boolean(frame.drawings);
+
+// A move with a diagram is named in its caption.
 function printLine(parent, game, moves, isFlipped) {
   let paragraph;
   for (const move of moves) {
-    const needsNumber = !paragraph || move.mover === 0;
-    paragraph ??= add(parent, "p", { class: "line" });
-    add(paragraph, "span", {}, needsNumber ? `${move.round} ${move.label}` : move.label);
-    paragraph.append(" ");
-    if (move.comments.length || move.drawings) {
+    if (hasDiagram(move)) {
       addDiagram(parent, game, move, isFlipped, move.caption, [move.ending, ...move.comments]);
       paragraph = undefined;
+    } else {
+      const needsNumber = !paragraph || move.mover === 0;
+      paragraph ??= add(parent, "p", { class: "line" });
+      add(paragraph, "span", {}, needsNumber ? `${move.round} ${move.label}` : move.label);
+      paragraph.append(" ");
     }
     for (const variation of move.variations) {
       const box = add(parent, "div", { class: "variation" });
@@ -34,11 +39,12 @@ function printGame(sheet, game, isFlipped) {
   add(sheet, "p", { class: "tags" }, tags.map((tag) => tag.join(": ")).join(" · "));
   const columns = add(sheet, "div", { class: "columns" });
   const { start, moves } = game;
-  if (start.comments.length || start.drawings || game.tags.some(([name]) => name === "Setup")) {
+  if (hasDiagram(start) || game.tags.some(([name]) => name === "Setup")) {
     addDiagram(columns, game, start, isFlipped, start.caption, start.comments);
   }
   printLine(columns, game, moves, isFlipped);
-  add(columns, "p", { class: "line" }, `${game.result} ${moves[moves.length - 1]?.ending ?? ""}`);
+  const last = moves[moves.length - 1] ?? start;
+  add(columns, "p", { class: "line result" }, moves.length && hasDiagram(last) ? game.result : `${game.result} ${last.ending}`);
 }
 
 function printPuzzles(sheet, chosen, isFlipped) {
@@ -55,7 +61,7 @@ function printPuzzles(sheet, chosen, isFlipped) {
     add(answer, "b", {}, `Puzzle ${number}: ${puzzle.answer}`);
     for (const move of game.moves.filter(({ comments }) => comments.length)) {
       const prefix = move.number > 1 ? `${move.round} ${move.label}: ` : "";
-      add(answer, "p", {}, prefix + move.comments.join(" "));
+      addParagraph(answer, prefix + move.comments.join(" "));
     }
   }
 }
