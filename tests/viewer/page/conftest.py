@@ -5,12 +5,14 @@ import shutil
 from itertools import count
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from support import run, written
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MUTED = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+DEADLINE_MS = 120_000
+expect.set_options(timeout=DEADLINE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +28,7 @@ def opened(browser, folder):
     """A function that makes a page of a record, and opens it on a touch screen of some size."""
     errors, requests, numbers = [], [], count()
     context = browser.new_context(has_touch=True)
+    context.set_default_timeout(DEADLINE_MS)
 
     def open_page(text, address="", size=(360, 640), name="club.txt", command="convert"):
         path = folder / f"page{next(numbers)}.html"

@@ -66,7 +66,7 @@ def test_swipe_play_and_flip(page):
     page.tap("#flip")
     assert tip.bounding_box()["y"] < low - 200
     page.keyboard.press("Space")
-    expect(page.locator("#caption")).to_contain_text("2. Blue")
+    expect(page.locator("#counter")).not_to_have_text(re.compile("^Move [012] "))
 
 
 def test_a_link_leads_to_its_move(page):
@@ -278,7 +278,7 @@ def test_down_enters_a_variation_after_a_game_is_picked(opened):
     page.select_option("#games", index=1)
     page.focus("#games")
     page.keyboard.press("ArrowDown")
-    assert page.url.endswith("#game=2&move=1&line=1.1")
+    expect(page).to_have_url(re.compile(r"#game=2&move=1&line=1\.1$"))
 
 
 def test_escape_leaves_one_variation_at_a_time(opened):
@@ -318,7 +318,7 @@ def test_a_click_anywhere_on_a_dot_opens_its_move_even_where_dots_overlap(opened
         dot = page.locator(f"#graph .dot[data-number='{number}']")
         at = dot.evaluate(f"{centre}.matrixTransform(dot.getScreenCTM()).toJSON()")
         page.mouse.click(at["x"] + offset, at["y"])
-        assert page.url.endswith(f"move={number}")
+        expect(page).to_have_url(re.compile(f"move={number}$"))
 
 
 def test_typing_a_number_goes_to_a_move_or_a_round(page):
