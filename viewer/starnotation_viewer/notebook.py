@@ -1,5 +1,6 @@
 """How a notebook shows a position, a move and a game."""
 
+from collections.abc import Iterable
 from html import escape
 
 from starnotation.checking.check import verdict_of
@@ -10,15 +11,22 @@ from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 from starnotation_viewer.page.web_page import game_json, page_template
-from starnotation_viewer.pictures.svg import svg_of_position
+from starnotation_viewer.pictures.svg import svg_of_scene
+from starnotation_viewer.scene import Scene
 
 
-def picture(position: Position | None, move: Move | None = None) -> str:
-    """A move with no position is shown on an empty board."""
+def picture(
+    position: Position | None,
+    move: Move | None = None,
+    comments: Iterable[str] = (),
+    before: Position | None = None,
+) -> str:
+    """Draw a move with its comments' arrows. A move with no position is on an empty board."""
     if position is None and move:
         rules = Rules((move.seat, board.opposite(move.seat)))
         position = Position.arranged(rules, {move.seat: move.numbers[-1:], rules.seats[1]: ()})
-    return svg_of_position(position or Position.start(DEFAULT_RULES), move)
+    scene = Scene.of_move(position or Position.start(DEFAULT_RULES), move)
+    return svg_of_scene(scene.with_drawings(comments, before), move)
 
 
 def page(game: Game | Verdict) -> str:

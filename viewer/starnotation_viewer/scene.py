@@ -1,5 +1,6 @@
 """A description of one picture of the board, independent of how it is drawn."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -52,12 +53,16 @@ class Scene:
         better = better_move(played) if played else None
         if better:
             scene = replace(scene, better=better.numbers)
-        drawings = drawings_in(cursor.comments)
+        return scene.with_drawings(cursor.comments, played.before if played else None)
+
+    def with_drawings(self, comments: Iterable[str], before: Position | None) -> "Scene":
+        """Add the comments' arrows and rings. `before` is the position before the last move."""
+        drawings = drawings_in(comments)
         if not drawings:
-            return scene
+            return self
         return replace(
-            scene,
-            arrows=tuple(_routed(one, cursor) for one in drawings if isinstance(one, Arrow)),
+            self,
+            arrows=tuple(_routed(one, self, before) for one in drawings if isinstance(one, Arrow)),
             rings=tuple(one for one in drawings if isinstance(one, Ring)),
         )
 
@@ -76,12 +81,12 @@ class Scene:
         return cls(position, holes[:-1], fault=holes[-1], squatters=squatters(position))
 
 
-def _routed(arrow: Arrow, cursor: Cursor) -> RoutedArrow:
+def _routed(arrow: Arrow, scene: Scene, before: Position | None) -> RoutedArrow:
     """Follow the move just made, or a chain that is legal now or was legal before that move."""
-    ends, played = (arrow.start, arrow.end), cursor.last
-    if played and (route := played.move.numbers)[:1] + route[-1:] == ends:
-        return RoutedArrow(arrow.colour, route)
-    for position in (cursor.position, played.before) if played else (cursor.position,):
+    ends = arrow.start, arrow.end
+    if scene.route[:1] + scene.route[-1:] == ends:
+        return RoutedArrow(arrow.colour, scene.route)
+    for position in (scene.position, before) if before else (scene.position,):
         if position.owner(arrow.start) and (
             chain := position.routes_from(arrow.start).get(arrow.end)
         ):

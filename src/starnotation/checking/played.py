@@ -66,7 +66,7 @@ class PlayedMove:
     def _repr_svg_(self) -> str:
         from starnotation_viewer.notebook import picture
 
-        return picture(self.after, self.move)
+        return picture(self.after, self.move, self.comments, self.before)
 
 
 class PlayedLine:

@@ -361,7 +361,8 @@ class Node:
     def _repr_svg_(self) -> str:
         from starnotation_viewer.notebook import picture
 
-        return picture(self.position, self.move)
+        parent = self.parent
+        return picture(self.position, self.move, self.comments, parent.position if parent else None)
 
 
 def _check_mark(mark: object) -> None:

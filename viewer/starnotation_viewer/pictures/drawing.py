@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from starnotation.checking.cursor import Cursor
@@ -130,7 +131,11 @@ def graph(advantage: Advantage | None, made: int) -> Iterator[Shape]:
             palette.SEAT[seat],
             min(max(step, 1), 4),
         )
-    yield Path([(left, middle), (left + width, middle)], MUTED, 1)
+    # An axis under moves that were not reviewed would make them look dead even.
+    numbers = range(len(advantage.values))
+    for is_known, run in groupby(numbers, lambda number: advantage.values[number] is not None):
+        if is_known and len(known := [*run]) > 1:
+            yield Path([(left + known[end] * step, middle) for end in (0, -1)], MUTED, 1)
     yield Path([(left + made * step, middle + side * half_height) for side in (-1, 1)], INK, 1)
     yield Label((left + width / 2, middle + half_height + 10), advantage.title, 11, MUTED)
 

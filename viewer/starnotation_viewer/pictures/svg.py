@@ -25,10 +25,10 @@ def svg_of_move(verdict: Verdict, number: int, bottom: Seat, question: str = "")
     return document(shapes, captions.last_move_text(cursor))
 
 
-def svg_of_position(position: Position, move: Move | None = None) -> str:
-    state = f"{position.seat} to move" if not position.outcome else "The game is over"
+def svg_of_scene(scene: Scene, move: Move | None = None) -> str:
+    state = f"{scene.position.seat} to move" if not scene.position.outcome else "The game is over"
     state = f"{move.seat} {move}" if move else state
-    board_shapes = drawing.board_shapes(Scene.of_move(position, move))
+    board_shapes = drawing.board_shapes(scene)
     return document(
         [*drawing.background(), *board_shapes, *drawing.caption_shapes("", state)], state
     )
