@@ -14,7 +14,8 @@ UNFENCED = re.compile("[א-ת][^a-zA-Z\u200e\n]*[0-9]")
 
 
 @pytest.mark.parametrize(
-    "command", [["show"], ["stats"], ["find", "--list"], ["convert", "--to", "svg"]]
+    "command",
+    [["show"], ["stats"], ["find", "--list", "--player", NAME], ["convert", "--to", "svg"]],
 )
 def test_a_name_is_fenced_off(command):
     shown = run(command[0], written("game.txt", GAME), *command[1:]).stdout
