@@ -8,7 +8,8 @@ from starnotation.analysis.finish_search import PROVED_LENGTH, FinishSearch
 from starnotation.analysis.finishing import has_passed
 from starnotation.analysis.hints import hints_for
 from starnotation.analysis.limits import Limit
-from starnotation.analysis.review import ReviewedMove, review_game
+from starnotation.analysis.review import review_game
+from starnotation.analysis.reviewed_game import ReviewedMove
 from starnotation.analysis.solving import BEST_MOVE, PUZZLE_TAG
 from starnotation.checking.check import check
 from starnotation.checking.played import PlayedMove
