@@ -236,3 +236,9 @@ def test_searches_take_streams_and_lists_of_moves_and_give_objects():
         ("A", 1, True),
         ("B", 0, False),
     ]
+
+
+def test_check_files_takes_one_path():
+    folder = SAMPLES / "variants"
+    for path in (folder, str(folder)):
+        assert [*map(str, star.check_files(path))] == [*map(str, star.check_files([folder]))] != []

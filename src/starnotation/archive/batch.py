@@ -43,20 +43,20 @@ class CleanGames(NamedTuple):
 
 
 def check_files(
-    paths: Iterable[StrPath],
+    paths: Iterable[StrPath] | StrPath,
     *,
     executor: "Executor | None" = None,
     in_flight: int = 32,
     encoding: str | None = None,
     tags: Mapping[str, str] | None = None,
 ) -> Iterator[Findings]:
-    """The findings for every game in these files and folders, in order.
+    """The findings for every game in a file or folder, or in several, in order.
 
     Files are read here; batches of games go to `executor`, at most `in_flight` at a time.
     Raises `OSError` if a file cannot be read.
     """
     if isinstance(paths, str | os.PathLike):
-        raise TypeError("paths is a list of paths, not one path")
+        paths = [paths]
     options = ReadOptions(encoding, tags or {})
     names = (name for path in paths for name in folders.files_in(path))
     files = (chain([None], split_file(name, options, in_runs=True)) for name in names)
