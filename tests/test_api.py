@@ -242,3 +242,18 @@ def test_check_files_takes_one_path():
     folder = SAMPLES / "variants"
     for path in (folder, str(folder)):
         assert [*map(str, star.check_files(path))] == [*map(str, star.check_files([folder]))] != []
+
+
+def test_a_move_given_by_its_ends_does_not_guess_what_it_hops():
+    def move(*names):
+        return star.Move("Blue", tuple(map(star.HOLE_NUMBERS.get, names)))
+
+    assert (move("m1", "k3", "i5").over, move("k3", "m5").over) == (("l2", "j4"), ("l4",))
+    assert move("l4", "k5").over == move().over == ()
+    for unknown in (move("m1", "i5"), move("m1", "m5"), move("m1", "m5", "o7")):
+        with pytest.raises(ValueError, match="legal_moves"):
+            _ = unknown.over
+        assert unknown._repr_svg_().startswith("<svg")
+    start = star.Position.start(star.Rules(jumps="long")).play("l4-k5").play("l14-k13")
+    jump = next(one for one in start.legal_moves() if str(one) == "m3-i7")
+    assert jump.over == pickle.loads(pickle.dumps(jump)).over == ("k5",)

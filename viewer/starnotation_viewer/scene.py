@@ -9,7 +9,7 @@ from starnotation.checking.played import PlayedMove
 from starnotation.problems.problem import Problem
 from starnotation.record.arrows import Arrow, Ring, drawings_in
 from starnotation.rules import board
-from starnotation.rules.move import Move
+from starnotation.rules.move import Move, move_of
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 from starnotation_viewer.review_data import better_move
@@ -69,7 +69,7 @@ class Scene:
     @classmethod
     def mid_chain(cls, played: PlayedMove, hops: int) -> "Scene":
         """Show a chain after its first `hops` hops, as one frame of an animation."""
-        part = Move(played.move.seat, played.move.numbers[: hops + 1])
+        part = move_of(played.move.seat, bytes(played.move.numbers[: hops + 1]))
         return cls(played.before.after(part), part.numbers, part.over_numbers)
 
     @classmethod

@@ -20,6 +20,8 @@ class Move:
 
     seat: Seat
     numbers: tuple[int, ...]
+    # The kernel's moves have every landing. One that a caller makes may have only its two ends.
+    _is_from_kernel = False
 
     @cached_property
     def route(self) -> tuple[str, ...]:
@@ -40,12 +42,27 @@ class Move:
 
     @property
     def over_numbers(self) -> tuple[int, ...]:
-        return tuple(over_of(self.numbers))
+        """The holes of the pieces hopped, or none if the route does not determine them."""
+        return tuple(over_of(self.numbers)) if self._has_every_landing() else ()
 
     @property
     def over(self) -> tuple[str, ...]:
-        """The holes of the pieces hopped, by name."""
+        """The holes of the pieces hopped, by name. Raises `ValueError` if landings are missing."""
+        if not self._has_every_landing():
+            raise ValueError(
+                f"{self} does not give its landings, so the pieces that it hops depend on the "
+                "position; take the move from position.legal_moves()"
+            )
         return tuple([board.NAMES[hole] for hole in self.over_numbers])
+
+    def _has_every_landing(self) -> bool:
+        if self._is_from_kernel or not self.route:
+            return True
+        if len(self.numbers) == 2:
+            # Further apart, the two ends may be those of one long jump or of a chain.
+            start, end = self.numbers
+            return end in board.NEIGHBOURS[start] or end in dict(board.SHORT_HOPS[start]).values()
+        return all(there in board.HALFWAY[here] for here, there in pairwise(self.numbers))
 
     def __str__(self) -> str:
         return "-".join(self.route) or "pass"
@@ -82,6 +99,7 @@ class _MoveCache(dict[bytes, Move]):
         if len(self) >= 2 * ROUTE_CACHE_SIZE:
             self.clear()
         move = self[route] = Move(self._seat, tuple(route))
+        object.__setattr__(move, "_is_from_kernel", True)
         return move
 
 
