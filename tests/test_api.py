@@ -257,3 +257,15 @@ def test_a_move_given_by_its_ends_does_not_guess_what_it_hops():
     start = star.Position.start(star.Rules(jumps="long")).play("l4-k5").play("l14-k13")
     jump = next(one for one in start.legal_moves() if str(one) == "m3-i7")
     assert jump.over == pickle.loads(pickle.dumps(jump)).over == ("k5",)
+
+
+def test_a_node_knows_how_its_game_ended():
+    node = star.edit(star.new_game()).play("k3-m5")
+    variation = node.parent.play("o3-m5")
+    assert node.outcome is None
+    node.finish("Blue", "resignation")
+    assert node.outcome == star.edit(node.game).outcome == star.Outcome("Blue", "resignation")
+    assert (node.parent.outcome, variation.outcome, node.position.outcome) == (None,) * 3
+    node.reopen()
+    assert node.outcome is None
+    assert star.edit(verdict(sample("filled-win"))).outcome == star.Outcome("Blue", "filled")

@@ -30,7 +30,7 @@ from starnotation.rules import results
 from starnotation.rules.board import Seat
 from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
-from starnotation.rules.outcome import Ending
+from starnotation.rules.outcome import Ending, Outcome
 from starnotation.rules.position import Position
 
 
@@ -111,6 +111,13 @@ class Node:
                     raise ValueError(f"{line.views[index]}, on the way to this node, is illegal")
                 board.play(board.canonical)
         return Position(start.rules, board.snapshot(), board.played)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """How the game ends at this node, on the board or off it, or None if play can go on."""
+        if self._known_end():
+            return None
+        return (check(self.game).outcome if self._is_last else None) or self.position.outcome
 
     @property
     def move(self) -> Move | None:
