@@ -12,8 +12,8 @@ _INDENT = " " * 8
 _RULES_OBJECT = re.compile(rf'(?<=^{_INDENT}"rules": {{\n).*?(?=^{_INDENT}}})', re.M | re.S)
 
 
-def _output_schema(values):
-    match values:
+def _output_schema(rule):
+    match values := rule.values:
         case Choice():
             return {"enum": values.options}
         case Switch():
@@ -31,9 +31,9 @@ def _output_schema(values):
     raise TypeError(f"there is no schema for {type(values).__name__}")
 
 
-def _input_schema(values):
+def _input_schema(rule):
     """Input may have null for any rule, and words in any letter case."""
-    match values:
+    match values := rule.values:
         case Choice(options=[str(), *_]):
             return {"type": ["string", "null"]}
         case Choice():
@@ -43,13 +43,15 @@ def _input_schema(values):
         case Seating():
             items = {"type": "string"}
             return {"type": ["array", "null"], "items": items, "minItems": 2, "maxItems": 6}
-    return _output_schema(values)
+        case Limit():
+            meaning = f"null means no limit. If the key is absent, the limit is {rule.default}."
+            return {"description": meaning} | _output_schema(rule)
+    return _output_schema(rule)
 
 
 def _with_rules(path, keywords, schema_of):
     properties = ",\n".join(
-        f'{_INDENT}    "{rule.key}": {json.dumps(schema_of(rule.values))}'
-        for rule in RULE_TAGS.values()
+        f'{_INDENT}    "{rule.key}": {json.dumps(schema_of(rule))}' for rule in RULE_TAGS.values()
     )
     lines = [f'{_INDENT}  "{keyword}": {json.dumps(value)},' for keyword, value in keywords.items()]
     lines += [f'{_INDENT}  "properties": {{', properties, f"{_INDENT}  }}\n"]

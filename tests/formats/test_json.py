@@ -221,3 +221,10 @@ def test_the_schema_for_input_takes_the_least_and_the_most():
         INPUT.validate(game)
     assert verdict(json.dumps(least)).moves[0].data == {"eval": "0.4", "depth": "7"}
     assert not any(map(INPUT.is_valid, ({}, {"moves": [{}]}, {"moves": [{"route": ["k3"]}]})))
+
+
+def test_the_input_schema_says_what_a_null_move_limit_means():
+    rules = INPUT.schema["$defs"]["game"]["properties"]["rules"]["properties"]
+    assert "null means no limit" in rules["move_limit"]["description"]
+    texts = [f'{{"moves": [], "rules": {rules}}}' for rules in ('{"move_limit": null}', "{}")]
+    assert [verdict(text).start.rules.move_limit for text in texts] == [None, 600]
