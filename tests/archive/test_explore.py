@@ -7,7 +7,7 @@ import pytest
 
 from harness.players import won_game
 from harness.terminal import RIGHT, Terminal
-from starnotation import check, explore, find, merge, strip, to_text
+from starnotation import Position, Rules, check, explore, find, merge, strip, to_text
 from starnotation.archive.book import Book
 from support import ends, run, sample, verdict, verdicts, written
 
@@ -55,6 +55,40 @@ def test_any_table_and_a_position_that_comes_twice():
     opening = " ".join(str(played.move) for played in three.moves[:2])
     assert explore([three], opening=opening).to_json()["moves"][0]["seat"] == "Purple"
     assert explore(verdicts("l4-k5 l14-k13 k5-l4 k13-l14 k3-m5")).games == 1
+
+
+MIXED = """
+[MoveLimit "240"] k3-m5 *
+[Event "Default"] k3-m5 *
+[Jumps "long"] o3-m5 *
+[Jumps "long"] o3-m5 *
+[Jumps "long"] l4-k5 *
+[TargetLock "off"] j4-i5 *
+"""
+
+
+def test_games_under_different_rules_are_not_pooled():
+    def found(games, **options):
+        result = explore(games, **options)
+        return {str(one.move): one.games for one in result.moves}, result.other_rules
+
+    games, book, long_start = verdicts(MIXED), Book(), Position.start(Rules(jumps="long"))
+    assert found(games) == ({"k3-m5": 2}, 4)
+    assert found(games, position=long_start) == ({"o3-m5": 2, "l4-k5": 1}, 3)
+    assert found(games[2:]) == ({"o3-m5": 2, "l4-k5": 1}, 1)
+    assert found(games[2:], position=Position.start()) == ({}, 4)
+    for game in games:
+        book.add(game)
+    assert [one["move"] for one in book.moves_from(long_start)] == ["o3-m5", "l4-k5"]
+
+
+def test_the_report_says_how_to_explore_other_rules():
+    assert "Left out: 4 games under other rules" in run("explore", "-", stdin=MIXED).stdout
+    chosen = run("find", "-", "--tag-is", "Jumps=long", stdin=MIXED).stdout
+    report = run("explore", "-", stdin=chosen).stdout
+    assert report.startswith(
+        '3 games reached this position; Blue to move\nRules: [Jumps "long"]\n\n'
+    )
 
 
 def test_the_book_agrees_with_explore_and_with_counting():

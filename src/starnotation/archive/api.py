@@ -19,6 +19,7 @@ from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.outcome import Ending
 from starnotation.rules.position import Position
+from starnotation.rules.ruleset import DEFAULT_RULES
 
 Sources = Iterable[StrPath | Game | Verdict] | StrPath | IO[Any]
 Opening = str | Iterable[Move | str]
@@ -79,14 +80,19 @@ def explore(
     position: Position | str | None = None,
     mirror: bool = False,
 ) -> Exploration:
-    """The moves played from a position, by default the start, as `starnote explore` gives them."""
+    """The moves played from a position, by default the start, as `starnote explore` gives them.
+
+    Only games under one rule set are counted. A `Position` chooses its own.
+    """
     setup = position.setup if isinstance(position, Position) else position
-    search, exploration = PositionSearch.of(_opening_text(opening), setup, mirror), Exploration()
+    search = PositionSearch.of(_opening_text(opening), setup, mirror)
+    rules = position.rules if isinstance(position, Position) else DEFAULT_RULES
+    exploration = Exploration(rules, is_exact=isinstance(position, Position))
     for verdict in _verdicts(sources):
         exploration.add(search(verdict))
         exploration.invalid += not verdict.valid and bool(verdict.game.source.number)
     if not exploration.games:
-        search.require_legal_opening({})
+        search.require_legal_opening(rules)
     return exploration
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any
 
-from starnotation.archive.explorer import Exploration, Visit, visit_after
+from starnotation.archive.explorer import Exploration, Visit, rules_of_play, visit_after
 from starnotation.checking.played import PASS_ENDS
 from starnotation.checking.verdict import Verdict
 from starnotation.rules.position import Position
@@ -43,15 +43,15 @@ class Book:
         if (key := (start.rules, start.place, verdict.outcome)) not in self._distinct_info:
             turns = range(len(start.rules.seats))
             self._distinct_info[key] = (
-                start.rules,
+                rules_of_play(start.rules),
                 start.place,
                 tuple(visit_after(verdict, n) for n in turns),
             )
         self._game_info.append(self._distinct_info[key])
 
     def _moves_from(self, position: Position) -> list[dict[str, Any]]:
-        """The moves as `explore` lists them, without those that this rule set forbids."""
-        exploration, board = Exploration(), position.board()
+        """The moves as `explore` lists them, from the games under the position's rules."""
+        exploration, board = Exploration(position.rules), position.board()
         for (visit, ends), times in self._visits(position).items():
             if ends != _ENDED and not board.judge(b"" if ends == PASS_ENDS else ends):
                 exploration.add(visit._replace(route=board.canonical), times)
@@ -60,6 +60,7 @@ class Book:
 
     def _visits(self, position: Position) -> Counter[tuple[Visit, bytes]]:
         wanted, seats = array("q", [hash(position.cells)]).tobytes(), position.rules.seats
+        own_rules = rules_of_play(position.rules)
         visits: Counter[tuple[Visit, bytes]] = Counter()
         offset = -1
         while (offset := self._hashes.find(wanted, offset + 1)) >= 0:
@@ -69,7 +70,7 @@ class Book:
             made = index - self._starts[game]
             if (
                 not offset % _HASH_SIZE
-                and rules.seats == seats
+                and rules == own_rules
                 and (place + made) % len(seats) == position.place
             ):
                 visits[turns[made % len(seats)], bytes(self._moves[2 * index : 2 * index + 2])] += 1

@@ -1,15 +1,15 @@
 """The opening explorer: the moves played from a position, whichever move order led to it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from starnotation.archive.conditions import parse_condition, parse_opening
 from starnotation.archive.position_pattern import PositionPattern
 from starnotation.checking.illegal_moves import legal_move
-from starnotation.checking.rule_tags import read_rules
+from starnotation.checking.rule_tags import read_rules, tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted
@@ -29,7 +29,17 @@ class Visit(NamedTuple):
     seat: Seat
     route: bytes | None
     result: int
-    seats: int
+    rules: Rules
+
+
+@lru_cache(maxsize=64)
+def rules_of_play(rules: Rules) -> Rules:
+    """Games are pooled if these are equal. A move limit changes no move, so it does not count."""
+    return replace(rules, move_limit=DEFAULT_RULES.move_limit)
+
+
+def rules_in(tags: Mapping[str, str]) -> Rules:
+    return read_rules([Tag(*pair) for pair in tags.items()])[0] or DEFAULT_RULES
 
 
 def visit_after(verdict: Verdict, made: int) -> Visit:
@@ -41,7 +51,7 @@ def visit_after(verdict: Verdict, made: int) -> Visit:
     else:
         result = _DRAWN if verdict.outcome else _UNFINISHED
     route = line.routes[made] if made < len(line.routes) else None
-    return Visit(seat, route, result, len(seats))
+    return Visit(seat, route, result, rules_of_play(line.start.rules))
 
 
 @dataclass(frozen=True)
@@ -87,11 +97,10 @@ class PositionSearch:
         image = visit.route and _mirrored_route(verdict.line.position(made), visit.route)
         if is_symmetric:
             return visit._replace(route=image and visit.route and min(image, visit.route))
-        return visit._replace(seat=board.mirrored_seat(visit.seat), route=image)
+        return Visit(board.mirrored_seat(visit.seat), image, visit.result, visit.rules.mirrored())
 
-    def require_legal_opening(self, tags: Mapping[str, str]) -> None:
-        """Explain an empty result: raise `BadCondition` if these rule tags forbid the opening."""
-        rules = read_rules([Tag(*pair) for pair in tags.items()])[0] or DEFAULT_RULES
+    def require_legal_opening(self, rules: Rules) -> None:
+        """Explain an empty result: raise `BadCondition` if these rules forbid the opening."""
         parse_condition("opening", lambda routes: _position_after(routes, rules), self.opening)
 
 
@@ -132,7 +141,7 @@ class Tally:
 
     def add(self, visit: Visit, times: int) -> None:
         self.results[visit.result] += times
-        self.points += times * {_WON: 1, _DRAWN: 1 / visit.seats}.get(visit.result, 0)
+        self.points += times * {_WON: 1, _DRAWN: 1 / len(visit.rules.seats)}.get(visit.result, 0)
 
     def book_move(self, move: Move) -> "BookMove":
         unfinished, lost, drawn, won = self.results
@@ -155,31 +164,48 @@ class BookMove:
 
 
 class Exploration:
-    """The moves of the valid games that reach a position. `invalid` counts the games skipped."""
+    """The moves of the valid games that reach a position under one rule set.
 
-    def __init__(self) -> None:
-        self.games = self.invalid = 0
-        self._ended = 0
-        self._moves: dict[tuple[Seat, bytes], Tally] = defaultdict(Tally)
-        self._routes: dict[tuple[Seat, bytes], bytes] = {}
+    That is the `wanted` rule set, or the commonest if `is_exact` is false and no game has that one.
+    `other_rules` and `invalid` count the games that are left out.
+    """
+
+    def __init__(self, wanted: Rules = DEFAULT_RULES, *, is_exact: bool = False) -> None:
+        self.invalid = 0
+        self._wanted, self._is_exact = rules_of_play(wanted), is_exact
+        self._visits: dict[Rules, Counter[Visit]] = defaultdict(Counter)
 
     def add(self, visit: Visit | None, times: int = 1) -> None:
-        if visit is None:
-            return
-        self.games += times
-        if visit.route is None:
-            self._ended += times
-            return
-        # Under other rules the same move can have another route.
-        move = visit.seat, visit.route[:1] + visit.route[-1:]
-        self._routes.setdefault(move, visit.route)
-        self._moves[move].add(visit, times)
+        if visit:
+            self._visits[visit.rules][visit] += times
+
+    @property
+    def rules(self) -> Rules:
+        if self._is_exact or self._wanted in self._visits or not self._visits:
+            return self._wanted
+        return max(self._visits, key=lambda rules: self._visits[rules].total())
+
+    @property
+    def _pooled(self) -> Counter[Visit]:
+        return self._visits.get(self.rules, Counter())
+
+    @property
+    def games(self) -> int:
+        return self._pooled.total()
+
+    @property
+    def other_rules(self) -> int:
+        return sum(visits.total() for visits in self._visits.values()) - self.games
 
     @property
     def moves(self) -> list[BookMove]:
         """The moves, with the commonest first."""
-        commonest = sorted(self._moves.items(), key=lambda item: (-sum(item[1].results), item[0]))
-        return [tally.book_move(move_of(key[0], self._routes[key])) for key, tally in commonest]
+        tallies: dict[tuple[Seat, bytes, bytes], Tally] = defaultdict(Tally)
+        for visit, times in self._pooled.items():
+            if (route := visit.route) is not None:
+                tallies[visit.seat, route[:1] + route[-1:], route].add(visit, times)
+        commonest = sorted(tallies.items(), key=lambda item: (-sum(item[1].results), item[0]))
+        return [tally.book_move(move_of(seat, route)) for (seat, _, route), tally in commonest]
 
     def to_json(self) -> dict[str, Any]:
         """The object that `starnote explore --format json` prints."""
@@ -187,9 +213,14 @@ class Exploration:
             {**vars(row), "move": str(row.move), "route": [*row.move.route], "seat": row.move.seat}
             for row in self.moves
         ]
-        return {"games": self.games, "invalid": self.invalid, "ended": self._ended, "moves": moves}
+        return {
+            "games": self.games,
+            "invalid": self.invalid,
+            "other_rules": self.other_rules,
+            "rule_tags": tags_for(self.rules),
+            "ended": self.games - sum(move["games"] for move in moves),
+            "moves": moves,
+        }
 
     def __repr__(self) -> str:
-        return (
-            f"<Exploration: {counted(len(self._moves), 'move')} in {counted(self.games, 'game')}>"
-        )
+        return f"<Exploration: {counted(len(self.moves), 'move')} in {counted(self.games, 'game')}>"

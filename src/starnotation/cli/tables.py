@@ -97,6 +97,7 @@ def exploration(figures: Figures) -> Iterator[Line]:
         (f"{counted(games, 'game')} reached this position", "bold"),
         ("".join(f"; {fact}" for fact in facts), ""),
     ]
+    yield from _explored_rules(figures)
     rows = [
         [
             f"{move['seat']} {move['move']}" if len(seats) > 1 else move["move"],
@@ -107,3 +108,13 @@ def exploration(figures: Figures) -> Iterator[Line]:
     ]
     lines = table(["Move", "games", "won", "drawn", "lost", "score", "share"], rows)
     yield from with_bars(lines, [move["games"] / games for move in moves], 20)
+
+
+def _explored_rules(figures: Figures) -> Iterator[Line]:
+    tags = " ".join(f'[{name} "{value}"]' for name, value in figures["rule_tags"].items())
+    if tags or figures["other_rules"]:
+        yield [(f"Rules: {tags or 'default'}", "")]
+    if others := figures["other_rules"]:
+        advice = "To explore them, select them first, for example:"
+        yield [(f"Left out: {counted(others, 'game')} under other rules. {advice}", "")]
+        yield [("  starnote find FILE --tag-is Jumps=long | starnote explore -", "dim")]

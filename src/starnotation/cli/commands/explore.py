@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from starnotation.archive.conditions import BadCondition
-from starnotation.archive.explorer import Exploration, PositionSearch
+from starnotation.archive.explorer import Exploration, PositionSearch, rules_in
 from starnotation.cli import options, tables
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
@@ -34,7 +34,8 @@ def explore(
     read: ReadOptions,
 ) -> int:
     """List the moves played from a position, with their scores."""
-    reporter, exploration = Reporter(sys.stderr), Exploration()
+    rules = rules_in(read.tags)
+    reporter, exploration = Reporter(sys.stderr), Exploration(rules)
     try:
         search = PositionSearch.of(opening, position, mirror)
         inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
@@ -43,7 +44,7 @@ def explore(
             exploration.add(visit)
             exploration.invalid += not findings.valid and bool(findings.source.number)
         if not exploration.games:
-            search.require_legal_opening(read.tags)
+            search.require_legal_opening(rules)
     except BadCondition as error:
         raise Failure(f"--{error.condition}: {error.reason}") from None
     if report_format is options.ReportFormat.json:
