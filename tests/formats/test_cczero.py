@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import pytest
 
-from starnotation import Position, new_game, to_text
+from starnotation import Position, new_game, to_text, write_games
 from support import codes, ends, json_rows, run, sample, verdict, verdicts
 
 TRUE = verdict(sample("filled-win"))
@@ -159,7 +159,10 @@ def test_their_verdict_comes_back_through_text():
 
 def test_an_export_warns_where_their_rules_end_the_game_otherwise():
     there_and_back = "l4-k5 l14-k13 k5-l4 k13-l14 "
-    assert "by repetition at move 8" in exported(there_and_back * 2 + "l4-k5")[1]
+    assert (
+        "by repetition, in 1 of 1 game: -, game 1 at move 8"
+        in exported(there_and_back * 2 + "l4-k5")[1]
+    )
     assert exported(f'[Termination "repetition"] {there_and_back * 2} draw')[1] == ""
     assert (
         "no position occurs three times"
@@ -172,6 +175,38 @@ def test_an_export_warns_where_their_rules_end_the_game_otherwise():
         )
         warning = exported(to_text(new_game(["i13-j14"], start=start)))[1]
         assert ("equal_turn_goal_draw" in warning) == is_drawn
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        "Blue: i13 l14 n14 p14 k15 m15 o15 l16 n16 m17; Coral: i5 l4 n4 p4 k3 m3 o3 l2 n2 m9",
+        "Blue: i13 l14 n14 p14 k15 m1 o15 l16 n16 m17; Coral: i5 l4 n4 p4 k3 m3 o3 l2 n2 m15",
+    ],
+)
+def test_an_equal_turn_needs_all_ten_of_each_seats_own_pieces(setup):
+    game = new_game(["i13-j14"], start=Position.from_setup(setup))
+    end, warning = exported(to_text(game))
+    assert (end["winner"], warning) == (0, "")
+
+
+def test_an_export_counts_all_the_games_that_their_rules_end_otherwise():
+    repeated = "1. " + "l4-k5 l14-k13 k5-l4 k13-l14 " * 2 + "*\n"
+    text = "1. k3-m5 *\n" + repeated * 12 + '[Termination "time"] k3-m5 1-0\n'
+    repetition, time, total = exported(text)[1].splitlines()
+    assert "in 12 of 14 games: -, game 2 at move 8, game 3 at move 8, " in repetition
+    assert repetition.endswith("game 11 at move 8, and 2 more")
+    assert time.endswith("in 1 of 14 games: -, game 14")
+    assert "13 of 14 games would end differently" in total
+    with pytest.warns(UserWarning, match="CCZero|in all") as caught:
+        write_games("games.jsonl", verdicts(text), format="cczero")
+    assert "in 12 of 14 games: game 2 at move 8" in str(caught[0].message)
+
+
+@pytest.mark.parametrize("change", [('"ply"', '"player_count": 3, "ply"'), ("0.", "02")])
+def test_a_record_of_more_seats_is_refused_as_such(change):
+    error = verdict(positions(TRUE.moves[:1]).replace(*change, 1)).first_error
+    assert "only CCZero's two-seat records are read" in error.message
 
 
 def test_games_whose_lines_are_mixed_go_by_their_ids():

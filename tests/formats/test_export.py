@@ -106,3 +106,8 @@ def test_a_missing_extra_names_its_command(target, extra, monkeypatch):
     result = converted(target, OPENING)
     assert result.exit_code == 2
     assert f'pip install ".[{extra}]"' in result.stderr
+
+
+def test_several_openspiel_states_come_with_the_advice_to_split_them():
+    assert "one state at a time" in converted("openspiel", sample("filled-win") * 2).stderr
+    assert "one state at a time" not in converted("openspiel", sample("filled-win")).stderr

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO, NamedTuple, cast
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.stripping import Annotation, strip
+from starnotation.formats.other_endings import OtherEnding
 from starnotation.formats.registry import FORMATS, writable
 from starnotation.notation.write import TooLargeToWrite
 from starnotation.problems.problem import UsageError
@@ -26,6 +27,7 @@ class Part(NamedTuple):
 
     content: Any
     remarks: Sequence[str] = ()
+    other_endings: Sequence[OtherEnding] = ()
 
 
 class Writer:
@@ -52,6 +54,10 @@ class Writer:
 
     def finish(self) -> None:
         self._write(self.closing if self.games else self.empty)
+
+    def warnings(self) -> list[str]:
+        """What to say about the whole file, once it is finished."""
+        return []
 
     def close(self) -> None:
         """Release any resources. This is called even after an error."""

@@ -24,6 +24,7 @@ from starnotation.formats.export import (
     route_warnings,
 )
 from starnotation.formats.metadata_tags import tags_from_siblings
+from starnotation.formats.other_endings import OtherEnding
 from starnotation.formats.read_options import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
@@ -264,7 +265,19 @@ class OpenSpiel(Writer):
         rules = verdict.line.start.rules
         game = f"max_moves={rules.move_limit or 10 * MAX_MOVE_LIMIT},players={len(rules.seats)}"
         state = "".join(f"{action}\n" for action in actions)
-        return Part(f"{_HEADER}[Game]\nchinese_checkers({game})\n[State]\n{state}\n", warnings)
+        return Part(
+            f"{_HEADER}[Game]\nchinese_checkers({game})\n[State]\n{state}\n",
+            warnings,
+            _other_endings(verdict),
+        )
+
+    def warnings(self) -> list[str]:
+        if self.games < 2:
+            return []
+        return [
+            f"OpenSpiel loads one state at a time, and this holds {self.games:,}; split it at each "
+            '"# Automatically generated" line, or write openspiel-histories'
+        ]
 
 
 class Histories(Writer):
@@ -282,7 +295,7 @@ class Histories(Writer):
         ):
             limit = rules.move_limit or 10 * MAX_MOVE_LIMIT
             warnings.append(f"load this history with max_moves={limit}")
-        return Part(f"{actions}\n", warnings)
+        return Part(f"{actions}\n", warnings, _other_endings(verdict))
 
 
 def _actions(verdict: Verdict) -> tuple[list[int], list[str]]:
@@ -313,11 +326,15 @@ def _actions(verdict: Verdict) -> tuple[list[int], list[str]]:
         warnings.append(
             "the board is turned or mirrored, to put the seats where OpenSpiel has them"
         )
-    if verdict.ending not in (None, "filled", "move-limit"):
-        warnings.append(f"OpenSpiel knows no end by {verdict.ending}, and sees this game as open")
-    elif not verdict.ending and (rules.target_lock or rules.anti_blocking):
+    if not verdict.ending and (rules.target_lock or rules.anti_blocking):
         warnings.append("OpenSpiel plays on with no target lock and no anti-blocking win")
     return actions, warnings + route_warnings(verdict, "actions")
+
+
+def _other_endings(verdict: Verdict) -> list[OtherEnding]:
+    if verdict.ending in (None, "filled", "move-limit"):
+        return []
+    return [OtherEnding(f"OpenSpiel knows no end by {verdict.ending}, and sees the game as open")]
 
 
 def _symmetry_for(seats: tuple[Seat, ...]) -> tuple[Callable[[int], int], bool]:

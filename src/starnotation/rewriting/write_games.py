@@ -16,6 +16,7 @@ from starnotation.editing.tidy import require_valid
 from starnotation.files.paths import StrPath
 from starnotation.files.replacing import replace_file
 from starnotation.formats.export import ExportOptions
+from starnotation.formats.other_endings import OtherEndings
 from starnotation.formats.registry import FORMATS, format_of_extension, writable
 from starnotation.problems.wording import listed
 from starnotation.record.game import Game
@@ -46,6 +47,7 @@ def write_games(
     if append and not options.writer.can_be_appended:
         raise ValueError(f"a game cannot be added to a file of {options.format}; write it whole")
     told: set[str] = set()
+    other_endings = OtherEndings()
     with _opened(target, options, append) as stream, closing(options.writer(stream)) as writer:
         for number, verdict in enumerate(verdicts_of(games), 1):
             verdict = legal_part(verdict) if partial else verdict
@@ -62,10 +64,13 @@ def write_games(
             for remark in {*part.remarks} - told:
                 told.add(remark)
                 warnings.warn(f"game {number}: {remark}", stacklevel=2)
+            other_endings.add("", number, part.other_endings)
             writer.add(part.content)
         if not writer.games and options.writer.needs_a_game:
             raise ValueError(f"{options.format} needs a game to show")
         writer.finish()
+    for warning in (*other_endings.warnings(), *writer.warnings()):
+        warnings.warn(warning, stacklevel=2)
     return writer.games
 
 

@@ -20,6 +20,7 @@ from starnotation.files.folders import Selection
 from starnotation.files.paths import extension_of
 from starnotation.files.replacing import replace_file
 from starnotation.formats.export import ExportOptions, Part
+from starnotation.formats.other_endings import OtherEndings
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import split_file_for_selection, to_game
 from starnotation.formats.registry import FORMATS, format_of_extension, writable
@@ -85,6 +86,7 @@ def convert(
         parts = inputs.checked(export, jobs)
 
     reporter, is_incomplete = Reporter(sys.stderr), False
+    other_endings = OtherEndings()
     with (
         _destination(out, writer_class.is_binary) as stream,
         closing(parts),
@@ -95,7 +97,9 @@ def convert(
             if part and part.content is None:
                 reporter.refusal(findings.source, part.remarks[0])
             elif part and part.content is not _MERGED:
-                reporter.notes(findings.source, part.remarks)
+                source = findings.source
+                reporter.notes(source, part.remarks)
+                other_endings.add(source.file, source.number or 1, part.other_endings)
                 writer.add(part.content)
             is_incomplete = is_incomplete or not findings.valid
             if not part or part.content is None:
@@ -104,6 +108,8 @@ def convert(
         writer.finish()
         if out and (inputs.failed or not writer.games):
             raise Failure(f"{out} was not written", inputs.status(True))
+    for warning in (*other_endings.warnings(), *writer.warnings()):
+        print_message(warning)
     return inputs.status(is_incomplete)
 
 

@@ -52,6 +52,9 @@ def read_position(node: Node, prefix: str, limit: int | None) -> Position:
     """Read a position from the keys `cells`, `player` and `ply`, each preceded by `prefix`."""
     played, player = node.take(f"{prefix}ply", int) or 0, node.take(f"{prefix}player", int)
     cells = node.take(f"{prefix}cells", str) or Position.start().cell_text
+    if node.get("player_count") not in (None, 2) or re.search("[2-5]", cells):
+        message = "this record has more than two seats, and only CCZero's two-seat records are read"
+        raise InvalidJson(message, node.span)
     if (
         player not in (None, 0, 1)
         or not 0 <= played < 10**9

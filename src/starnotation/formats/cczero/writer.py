@@ -23,7 +23,9 @@ from starnotation.formats.export import (
     route_warnings,
 )
 from starnotation.formats.json.writer import Json, json_line
+from starnotation.formats.other_endings import OtherEnding
 from starnotation.rules import board
+from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES
 
@@ -68,8 +70,9 @@ def write_cczero(verdict: Verdict) -> Part:
     clashes = {name for played in verdict.moves for name in played.data if name in MOVE_KEYS}
     warnings = omission_warnings("a CCZero log", kinds + [f"[%{name}]" for name in sorted(clashes)])
     warnings += route_warnings(verdict, "paths")
-    warnings += _ending_warnings(verdict, final, end["reason"] if end else None)
-    return Part("".join(json_line(row) + "\n" for row in [*rows, end] if row), warnings)
+    other_endings = [*_other_endings(verdict, final, end["reason"] if end else None)]
+    text = "".join(json_line(row) + "\n" for row in [*rows, end] if row)
+    return Part(text, warnings, other_endings)
 
 
 def _end_line(verdict: Verdict, final: Position) -> Json | None:
@@ -94,33 +97,31 @@ def _imported_end_line(verdict: Verdict, final: Position) -> Json | None:
     return end | {"reason": reason} if ENDINGS.get(reason) == verdict.ending else None
 
 
-def _ending_warnings(verdict: Verdict, final: Position, reason: str | None) -> Iterator[str]:
+def _other_endings(verdict: Verdict, final: Position, reason: str | None) -> Iterator[OtherEnding]:
     seen: Counter[tuple[bytes, int]] = Counter()
     third = None
     for made, cells in enumerate(verdict.line.cells()):
         seen[position := (cells, made % len(PLAYERS))] += 1
         third = third or (made if seen[position] == 3 else None)
     if third and (third < len(verdict.line.routes) or reason != "repetition"):
-        yield f"CCZero's own matches would be drawn by repetition at move {third}"
+        yield OtherEnding("CCZero's own matches would be drawn by repetition", third)
     elif reason == "repetition" and not third and verdict.line.routes:
-        yield "no position occurs three times, so CCZero would see no draw by repetition"
+        yield OtherEnding("no position occurs three times, so CCZero would see no repetition")
     if reason != EQUAL_TURNS and _could_finish_in_reply(final):
-        yield f"CCZero would call this a draw ({EQUAL_TURNS}), as Coral could finish in reply"
+        yield OtherEnding(
+            f"CCZero would see a draw ({EQUAL_TURNS}), as Coral could finish in reply"
+        )
     if reason and reason not in (*ENDINGS, EQUAL_TURNS):
-        yield f'CCZero has no reason for {reason}; "{reason}" is written as it is'
+        yield OtherEnding(f'CCZero has no reason for {reason}, so "{reason}" is written as it is')
 
 
 def _could_finish_in_reply(final: Position) -> bool:
-    if not final.outcome or (final.outcome.winner, final.seat) != PLAYERS:
+    """Their rule needs each seat's own pieces in its target, so anti-blocking is no finish."""
+    if final.outcome != Outcome("Blue", "filled") or final.seat != "Coral":
         return False
-    target, piece = final.rules.targets[final.place], final.place + 1
-    routes = (
-        route for hole in final.pieces(final.place) for route in final.board().routes_from(hole)
-    )
-    boards = (final.after_route(route).cells for route in routes)
-    return any(
-        all(held) and piece in held for held in ([cells[h] for h in target] for cells in boards)
-    )
+    place = final.place
+    routes = (route for hole in final.pieces(place) for route in final.board().routes_from(hole))
+    return any(final.after_route(route).in_target(place) == final.rules.pieces for route in routes)
 
 
 def _move_line(played: PlayedMove) -> Json:

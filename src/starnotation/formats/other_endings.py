@@ -1,0 +1,52 @@
+"""Count the exported games that the other program's rules would end differently."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from starnotation.problems.wording import counted
+
+_MAX_GAMES_NAMED = 10
+
+
+class OtherEnding(NamedTuple):
+    """`how` is the same sentence for every such game. `move` is where their game would end."""
+
+    how: str
+    move: int | None = None
+
+
+class OtherEndings:
+    def __init__(self) -> None:
+        self._games = self._differing = 0
+        self._counts: Counter[str] = Counter()
+        self._named: dict[str, list[tuple[str, str]]] = defaultdict(list)
+
+    def add(self, file: str, number: int, endings: Sequence[OtherEnding]) -> None:
+        """Add each game that is written. `file` is empty for a game that is not from a file."""
+        self._games += 1
+        self._differing += bool(endings)
+        for how, move in endings:
+            self._counts[how] += 1
+            if len(self._named[how]) < _MAX_GAMES_NAMED:
+                self._named[how].append(
+                    (file, f"game {number}" + (f" at move {move}" if move else ""))
+                )
+
+    def warnings(self) -> Iterator[str]:
+        total = counted(self._games, "game")
+        for how, count in self._counts.items():
+            more = count - len(self._named[how])
+            rest = f", and {more:,} more" if more else ""
+            yield f"{how}, in {count:,} of {total}: {_places(self._named[how])}{rest}"
+        if len(self._counts) > 1:
+            yield f"in all, {self._differing:,} of {total} would end differently there"
+
+
+def _places(games: list[tuple[str, str]]) -> str:
+    """Name each file once, before its first game."""
+    places, last_file = [], ""
+    for file, game in games:
+        places.append(game if file == last_file else f"{file}, {game}")
+        last_file = file
+    return ", ".join(places)
