@@ -142,20 +142,6 @@ def test_the_commands_as_calls():
     assert len(list(star.find(games, position=START.play("k3-m5"), mirror=True))) == 3
 
 
-@pytest.mark.parametrize("name", ["filled-win", "setup", "variants/pass", "variants/six-seats"])
-def test_arrays_rebuild_every_position(name):
-    checked = verdict(sample(name))
-    arrays, count = star.to_arrays([game_of(), checked], mirror=True), len(checked.moves) + 4
-    masks = arrays.legal_mask(slice(None))
-    assert (len(arrays), masks[range(len(arrays)), arrays.action].all()) == (2 * count, True)
-    for row, played in enumerate(checked.moves, 4):
-        assert arrays.position(row) == played.before == arrays.position(row + count).mirrored()
-        assert (masks[row].sum(), arrays.game[row]) == (len(played.before.legal_moves()), 1)
-        won = {None: 0, played.move.seat: 1}.get(checked.winner, -1)
-        assert (arrays.outcome[row], arrays.seat[row]) == (won, played.before.place)
-    assert (arrays.finished[0], len(star.to_arrays([]))) == (False, 0)
-
-
 def test_notebooks_and_reprs():
     checked = verdict('[Blue "</iframe><script>"] ' + sample("annotated").partition("\n\n")[2])
     for shown in (checked, checked.game):

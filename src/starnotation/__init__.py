@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from starnotation.editing.stripping import strip
     from starnotation.formats.arrays import Arrays, to_arrays
     from starnotation.formats.json.writer import to_json
+    from starnotation.formats.position_encoding import EncodedPosition, encode
     from starnotation.matches.run import Match, match
     from starnotation.rewriting.write_games import write_games
 else:
@@ -63,6 +64,7 @@ else:
         "editing.repair": ("Repair", "repair"),
         "formats.arrays": ("Arrays", "to_arrays"),
         "formats.json.writer": ("to_json",),
+        "formats.position_encoding": ("EncodedPosition", "encode"),
         "rewriting.write_games": ("write_games",),
     }
 
@@ -85,6 +87,7 @@ __all__ = [
     "BookMove",
     "Change",
     "Code",
+    "EncodedPosition",
     "Ending",
     "Exploration",
     "Findings",
@@ -112,6 +115,7 @@ __all__ = [
     "check",
     "check_files",
     "edit",
+    "encode",
     "explore",
     "find",
     "match",

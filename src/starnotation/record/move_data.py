@@ -10,6 +10,8 @@ from starnotation.problems.wording import shortened
 
 MOVE_DATA = re.compile(r"\\[\\\[]|\[%(?P<name>[\w.-]+)(?:\s(?P<value>[^\[\]]*))?\]")
 _WITH_SPACE = rf" ?(?:{MOVE_DATA.pattern})"
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_TIME = re.compile(r"(?:([0-9]{1,9}):)?([0-9]{1,9}):([0-9]{2}(?:\.[0-9]+)?)")
 Value = str | int | float
 
 
@@ -82,6 +84,15 @@ def text_of_value(value: object, what: str) -> str:
     if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
         return str(value)
     raise ValueError(f"{what} is text or a finite number, not {shortened(repr(value))}")
+
+
+def number_of(value: str) -> float | None:
+    """Read a decimal number, or a time such as `0:01:30.5` in seconds. Any other gives None."""
+    if _NUMBER.fullmatch(value):
+        return float(value)
+    if time := _TIME.fullmatch(value):
+        return 3600 * int(time[1] or 0) + 60 * int(time[2]) + float(time[3])
+    return None
 
 
 def with_data(comments: list[str], name: str, value: Value) -> list[str]:
