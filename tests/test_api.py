@@ -170,18 +170,23 @@ def test_notebooks_and_reprs():
     assert [one for one in map(repr, things) if len(one) > 200 or "\n" in one] == []
 
 
-def test_mypy_knows_the_closed_sets(tmp_path):
-    (program := tmp_path / "program.py").write_text(
+def test_mypy_passes_the_manuals_recipes_and_refuses_wrong_types(tmp_path):
+    (tmp_path / "program.py").write_text(
         "import starnotation as star\n"
         "verdict = star.check(star.new_game())\n"
         'print(verdict.winner == "Blue", star.analyse(star.Position.start())[0].win + 1)\n'
         'print(verdict.winner == "blue")\n'
         'star.Rules(jumps="lng")\n'
+        "name: str = star.to_arrays(verdict).cells\n"
     )
-    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", program]
+    pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    manual = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    for number, recipe in enumerate(re.findall(r"(?ms)^```python\n(.*?)^```", manual)):
+        (tmp_path / f"recipe_{number}.py").write_text(recipe, encoding="utf-8")
+    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "."]
     env = {**os.environ, "MYPYPATH": f"{ROOT}/src:{ROOT}/viewer"}
     said = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True).stdout
-    assert re.findall(r"program.py:(\d+): error", said) == ["4", "5"]
+    assert re.findall(r"(\w+\.py:\d+): error", said) == [f"program.py:{n}" for n in (4, 5, 6)], said
 
 
 @pytest.mark.parametrize(
