@@ -55,14 +55,22 @@ def check_files(
     Files are read here; batches of games go to `executor`, at most `in_flight` at a time.
     Raises `OSError` if a file cannot be read.
     """
-    if isinstance(paths, str | os.PathLike):
+    if hasattr(paths, "read"):
+        raise ValueError("check_files takes paths, not a file object; read_games reads one")
+    if isinstance(paths, str | os.PathLike) or not isinstance(paths, Iterable):
         paths = [paths]
     options = ReadOptions(encoding, tags or {})
-    names = (name for path in paths for name in folders.files_in(path))
+    names = (name for path in paths for name in folders.files_in(_checked_path(path)))
     files = (chain([None], split_file(name, options, in_runs=True)) for name in names)
     ordered_map = OrderedMap(None if executor is None else lambda: executor, in_flight)
     results = run_batches(chain.from_iterable(files), _no_task, options, ordered_map, in_full=True)
     return (findings for findings, _ in results)
+
+
+def _checked_path(path: StrPath) -> StrPath:
+    if not isinstance(path, str | os.PathLike):
+        raise ValueError(f"check_files takes paths, not {type(path).__name__}")
+    return path
 
 
 def run_batches(

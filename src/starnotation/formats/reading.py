@@ -74,6 +74,8 @@ def read_games(
 
 def parse_games(data: str | bytes, *, tags: Mapping[str, str] | None = None) -> Iterator[Game]:
     """Yield the games in a string, or in the bytes of a file."""
+    if isinstance(data, os.PathLike) or hasattr(data, "read"):
+        raise ValueError("parse_games takes text or bytes; read_games reads a file")
     options = ReadOptions(tags=tags or {})
     stream = io.BytesIO(data.encode(errors="surrogatepass") if isinstance(data, str) else data)
     return to_games(split_stream(stream, "", options), options)
