@@ -7,7 +7,7 @@ import pytest
 
 from harness.players import won_game
 from harness.terminal import RIGHT, Terminal
-from starnotation import Position, Rules, check, explore, find, merge, strip, to_text
+from starnotation import Position, Rules, check, explore, find, merge, new_game, strip, to_text
 from starnotation.archive.book import Book
 from support import ends, run, sample, verdict, verdicts, written
 
@@ -192,3 +192,10 @@ def test_stripping(kinds, left):
 
 def test_help_groups_the_commands():
     assert "Run engines:\n  match" in run("--help").stdout
+
+
+@pytest.mark.parametrize("seats", ["White Green", "Green White", "Blue Yellow Purple"])
+def test_a_start_is_not_symmetric_if_its_image_has_other_seats(seats):
+    start = Position.start(Rules(tuple(seats.split())))
+    games = [new_game([move], start=start) for move in start.legal_moves()]
+    assert [one.move for one in explore(games, mirror=True).moves] == start.legal_moves()

@@ -90,8 +90,9 @@ class PositionSearch:
             return None
         made, is_mirrored = min(visits)
         visit = visit_after(verdict, made)
-        # In a symmetric position, a move and its mirror image count as the same move.
-        is_symmetric = visits == [(made, 0), (made, 1)]
+        # In a symmetric position, a move and its mirror image count as the same move. If the
+        # image has other seats, its moves are another seat's or meet another order of play.
+        is_symmetric = visits == [(made, 0), (made, 1)] and visit.rules == visit.rules.mirrored()
         if not is_mirrored and not is_symmetric:
             return visit
         image = visit.route and _mirrored_route(verdict.line.position(made), visit.route)
