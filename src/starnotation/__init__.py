@@ -44,7 +44,8 @@ if TYPE_CHECKING:
     from starnotation.formats.arrays import Arrays, to_arrays
     from starnotation.formats.json.writer import to_json
     from starnotation.formats.position_encoding import EncodedPosition, encode
-    from starnotation.matches.run import Match, match
+    from starnotation.matches.result import Match
+    from starnotation.matches.run import match
     from starnotation.rewriting.write_games import write_games
 else:
     # These are imported on first use, so a program that only checks games starts quickly.
@@ -54,7 +55,8 @@ else:
         "analysis.reviewed_game": ("Review",),
         "archive.explorer": ("BookMove", "Exploration"),
         "archive.standings": ("Standing",),
-        "matches.run": ("Match", "match"),
+        "matches.result": ("Match",),
+        "matches.run": ("match",),
         "editing.merging": ("merge",),
         "editing.stripping": ("strip",),
         "archive.api": ("explore", "find", "puzzles", "stats"),

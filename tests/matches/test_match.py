@@ -75,7 +75,7 @@ def greedy(position):
 
 def test_every_pair_plays_each_opening_from_both_seats(monkeypatch):
     # On a slow machine, the engine would be ended while the two levels play each other.
-    monkeypatch.setattr("starnotation.matches.players._SECONDS_IDLE", 600)
+    monkeypatch.setattr("starnotation.matches.engine_pool._SECONDS_IDLE", 600)
     done = played(
         "level:1",
         "level:3",

@@ -2,11 +2,8 @@
 
 import random
 import re
-import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import partial
 
 from starnotation.analysis.annotation import score_data
@@ -14,6 +11,7 @@ from starnotation.analysis.levels import MAX_LEVEL, Opponent
 from starnotation.analysis.limits import Limit
 from starnotation.checking.illegal_moves import IllegalMoveError, legal_move
 from starnotation.engines.subprocess_engine import EngineError, SubprocessEngine
+from starnotation.matches.engine_pool import ENGINE_POOL, Conditions
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened
 from starnotation.rules.move import Move
@@ -24,20 +22,10 @@ Player = str | Callable[[Position], Move | str]
 Answer = tuple[Move, dict[str, str]]
 
 _DEFAULT_ENGINE_LIMIT = Limit(seconds=0.1)
-_SECONDS_IDLE = 2.0
 
 
 class Forfeit(Exception):
     """The message is what the player did, as in `gave no bestmove within 10 seconds`."""
-
-
-@dataclass(frozen=True)
-class Conditions:
-    """How every move is timed. Without a `limit` a level uses its own. `run` is the match's id."""
-
-    limit: Limit | None
-    timeout: float
-    run: str
 
 
 def level_of(player: Player) -> int | None:
@@ -51,55 +39,6 @@ def level_of(player: Player) -> int | None:
 
 def is_command(player: Player) -> bool:
     return isinstance(player, str) and not level_of(player)
-
-
-class _EnginePool:
-    """Keeps engines running between games, because starting one can take longer than a game.
-
-    A worker on another machine is never told that a match is over, so idle engines are closed.
-    """
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._idle: dict[tuple[str, str], list[SubprocessEngine]] = defaultdict(list)
-        self._busy: dict[str, int] = defaultdict(int)
-        self._timers: dict[str, threading.Timer] = {}
-
-    @contextmanager
-    def engine(self, command: str, conditions: Conditions) -> Iterator[SubprocessEngine]:
-        with self._lock:
-            self._busy[conditions.run] += 1
-            if timer := self._timers.pop(conditions.run, None):
-                timer.cancel()
-            idle = self._idle[conditions.run, command]
-            engine = idle.pop() if idle else None
-        try:
-            if not engine or not engine.is_running:
-                engine = SubprocessEngine(command, conditions.timeout)
-            yield engine
-        finally:
-            self._release(engine, command, conditions.run)
-
-    def _release(self, engine: SubprocessEngine | None, command: str, run: str) -> None:
-        with self._lock:
-            self._idle[run, command] += [engine] if engine else []
-            self._busy[run] -= 1
-            if not self._busy[run]:
-                timer = self._timers[run] = threading.Timer(_SECONDS_IDLE, self.clear, [run])
-                timer.daemon = True
-                timer.start()
-
-    def clear(self, run: str) -> None:
-        with self._lock:
-            if timer := self._timers.pop(run, None):
-                timer.cancel()
-            keys = [key for key in self._idle if key[0] == run]
-            engines = [engine for key in keys for engine in self._idle.pop(key)]
-        for engine in engines:
-            engine.close()
-
-
-ENGINE_POOL = _EnginePool()
 
 
 @contextmanager

@@ -9,8 +9,9 @@ from itertools import starmap
 
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import to_text
+from starnotation.matches.engine_pool import Conditions
 from starnotation.matches.openings import Opening
-from starnotation.matches.players import Answer, Conditions, Forfeit, Player, open_player
+from starnotation.matches.players import Answer, Forfeit, Player, open_player
 from starnotation.problems.printable import one_line
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_comment

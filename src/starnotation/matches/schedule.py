@@ -11,9 +11,10 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
 from starnotation.engines.protocol import require_ccp_rules
 from starnotation.engines.subprocess_engine import EngineError
+from starnotation.matches.engine_pool import ENGINE_POOL, Conditions
 from starnotation.matches.match_file import SOURCE
 from starnotation.matches.openings import Opening, Openings, load_openings, random_openings
-from starnotation.matches.players import ENGINE_POOL, Conditions, Player, is_command, level_of
+from starnotation.matches.players import Player, is_command, level_of
 from starnotation.matches.referee import Pairing
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import UsageError

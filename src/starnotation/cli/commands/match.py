@@ -18,7 +18,7 @@ from starnotation.engines.subprocess_engine import DEFAULT_TIMEOUT
 from starnotation.files.errors import WriteError, describe_file_error
 from starnotation.formats.json.writer import json_line
 from starnotation.matches import run
-from starnotation.matches.run import Match
+from starnotation.matches.result import Match
 from starnotation.matches.sprt import ERROR_RATE, LLR_BOUND
 from starnotation.problems.printable import isolated, one_line
 from starnotation.problems.wording import counted, shortened

@@ -1,0 +1,70 @@
+"""The engines that are running between the games of a match."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from starnotation.analysis.limits import Limit
+from starnotation.engines.subprocess_engine import SubprocessEngine
+
+_SECONDS_IDLE = 2.0
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """How every move is timed. Without a `limit` a level uses its own. `run` is the match's id."""
+
+    limit: Limit | None
+    timeout: float
+    run: str
+
+
+class _EnginePool:
+    """Keeps engines running between games, because starting one can take longer than a game.
+
+    A worker on another machine is never told that a match is over, so idle engines are closed.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: dict[tuple[str, str], list[SubprocessEngine]] = defaultdict(list)
+        self._busy: dict[str, int] = defaultdict(int)
+        self._timers: dict[str, threading.Timer] = {}
+
+    @contextmanager
+    def engine(self, command: str, conditions: Conditions) -> Iterator[SubprocessEngine]:
+        with self._lock:
+            self._busy[conditions.run] += 1
+            if timer := self._timers.pop(conditions.run, None):
+                timer.cancel()
+            idle = self._idle[conditions.run, command]
+            engine = idle.pop() if idle else None
+        try:
+            if not engine or not engine.is_running:
+                engine = SubprocessEngine(command, conditions.timeout)
+            yield engine
+        finally:
+            self._release(engine, command, conditions.run)
+
+    def _release(self, engine: SubprocessEngine | None, command: str, run: str) -> None:
+        with self._lock:
+            self._idle[run, command] += [engine] if engine else []
+            self._busy[run] -= 1
+            if not self._busy[run]:
+                timer = self._timers[run] = threading.Timer(_SECONDS_IDLE, self.clear, [run])
+                timer.daemon = True
+                timer.start()
+
+    def clear(self, run: str) -> None:
+        with self._lock:
+            if timer := self._timers.pop(run, None):
+                timer.cancel()
+            keys = [key for key in self._idle if key[0] == run]
+            engines = [engine for key in keys for engine in self._idle.pop(key)]
+        for engine in engines:
+            engine.close()
+
+
+ENGINE_POOL = _EnginePool()
