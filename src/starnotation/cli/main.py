@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -12,7 +13,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from starnotation import __version__
 from starnotation.cli import output
@@ -42,6 +43,18 @@ class _SectionedHelp(TyperGroup):
                 formatter.write_dl([(name.ljust(width), text) for name, text in helps])
 
 
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Warn of an option that is given more than once and takes only one value."""
+        _, _, given = self.make_parser(ctx).parse_args([*args])
+        for option, times in Counter(given).items():
+            has_one_value = not option.multiple and not getattr(option, "is_flag", False)
+            if times > 1 and has_one_value and not ctx.resilient_parsing:
+                name = max(option.opts, key=len)
+                output.print_message(f"{name} is given {times} times, and only the last one counts")
+        return super().parse_args(ctx, args)
+
+
 def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         name="starnote",
@@ -54,7 +67,7 @@ def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     )
     for name in commands:
         command = getattr(import_module(f"starnotation.cli.commands.{name}"), name)
-        app.command()(_with_exit_status(with_file_parameters(command)))
+        app.command(cls=_Command)(_with_exit_status(with_file_parameters(command)))
     return app
 
 
