@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
+from starnotation.analysis.limits import Limit
 from starnotation.checking.rule_tags import tags_for
+from starnotation.engines.clock import Clock, Clocks
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened
 from starnotation.rules import board
@@ -36,6 +38,23 @@ def position_line(position: Position) -> str:
     return f"position cells {cells} player {PLAYERS.index(position.seat)} ply {position.played}"
 
 
+def go_line(limit: Limit | Clocks, position: Position) -> str:
+    if not isinstance(limit, Limit):
+        # An opponent with no clock is reported as having the same time as the engine.
+        blue, coral = (limit.get(seat) or limit[position.seat] for seat in PLAYERS)
+        return _go_with_clocks(blue, coral)
+    if limit.seconds is None and limit.nodes:
+        return f"go nodes {limit.nodes}"
+    return f"go movetime {max(1, round(1000 * (limit.seconds or 1)))}"
+
+
+def _go_with_clocks(blue: Clock, coral: Clock) -> str:
+    wtime, btime = (max(1, int(1000 * clock.seconds)) for clock in (blue, coral))
+    winc, binc = (round(1000 * clock.increment) for clock in (blue, coral))
+    increments = f" winc {winc} binc {binc}" if winc or binc else ""
+    return f"go wtime {wtime} btime {btime}{increments}"
+
+
 def read_position(words: list[str]) -> Position:
     """Parse the arguments of the `position` command. Raises `ValueError`."""
     if words == ["startpos"]:
@@ -55,12 +74,23 @@ def move_text(move: Move) -> str:
 
 
 def read_move(position: Position, word: str) -> Move:
-    """Parse an engine's move. Raises `ValueError`, whose message says what the engine did wrong."""
-    names = [_NAMES.get(number, "") for number in word.split("-")]
-    if len(names) < 2 or "" in names:
+    """Parse an engine's move. Raises `ValueError`, whose message says what the engine did wrong.
+
+    As with CCP's own referee, a comma may stand for a dash, and only the two ends must be right.
+    """
+    parts = re.split("[-,]", word)
+    if len(parts) > 1 and all(part.lower() in board.NUMBERS for part in parts):
+        numbers = "-".join(str(board.NUMBERS[part.lower()]) for part in parts)
+        raise ValueError(
+            f'answered "{shortened(word)}" in hole names, where CCP takes hole numbers: '
+            f"{shortened(numbers)}"
+        )
+    names = [_NAMES.get(part, "") for part in parts]
+    if len(names) < 2 or not names[0] or not names[-1]:
         raise ValueError(f'answered "{shortened(word)}", which is no move')
-    move = judge(position, names)
+    move = judge(position, [names[0], names[-1]])
     if not isinstance(move, Move):
-        route = shortened("-".join(names))
-        raise ValueError(f"played {shortened(word)} ({route}), which is illegal: {move.code}")
-    return move
+        ends = f"{names[0]}-{names[-1]}"
+        raise ValueError(f"played {shortened(word)} ({ends}), which is illegal: {move.code}")
+    as_given = judge(position, names) if len(names) > 2 and all(names) else None
+    return as_given if isinstance(as_given, Move) else move

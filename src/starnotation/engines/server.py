@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from starnotation.analysis.hints import Hint, hints_for
 from starnotation.analysis.levels import LEVELS, Opponent
 from starnotation.analysis.limits import Limit
+from starnotation.engines.clock import Clock
 from starnotation.engines.protocol import move_text, read_position
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import listed, shortened
@@ -17,7 +18,6 @@ from starnotation.rules.position import Position
 from starnotation.version import __version__
 
 _DEFAULT_SECONDS = 1.0
-_EXPECTED_MOVES_TO_GO = 25
 _SECONDS_BEFORE_QUITTING = 3
 _GO_PARAMETERS = ("movetime", "nodes", "depth", "wtime", "btime", "winc", "binc")
 _POLICY_TEMPERATURE = 0.7
@@ -142,8 +142,8 @@ class EngineServer:
         side = "wb"[self._position.place if self._position else 0]
         milliseconds: float | None = given.get("movetime")
         if milliseconds is None and (clock := given.get(f"{side}time")) is not None:
-            share = clock / _EXPECTED_MOVES_TO_GO + given.get(f"{side}inc", 0)
-            milliseconds = min(share, clock / 2)
+            increment = given.get(f"{side}inc", 0)
+            milliseconds = 1000 * Clock(clock / 1000, increment / 1000).seconds_for_move()
         nodes, depth = (
             max(1, given[name]) if name in given else None for name in ("nodes", "depth")
         )
