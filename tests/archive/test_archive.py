@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from starnotation import check_files
-from starnotation.archive.standings import elo_difference
+from starnotation.archive.elo import elo_difference
 from starnotation.checking.setup import write_setup
 from starnotation.cli.commands import stats
 from starnotation.notation import split
@@ -148,7 +148,9 @@ def test_stats(snapshot):
 
 def test_elo_difference():
     # 75 of 100 is 400 log10(3); Wilson's interval for it is 0.6570 to 0.8245.
-    assert elo_difference(75, 0, 25) == [190.8, 112.9, 268.8]
-    assert elo_difference(3, 0, 0)[::2] == [None, None]
-    with_draws, without = elo_difference(25, 50, 25), elo_difference(50, 0, 50)
+    win, draw, loss = (1, 1), (1, 0.5), (1, 0)
+    assert elo_difference({win: 75, loss: 25}) == (190.8, 112.9, 268.8)
+    assert elo_difference({win: 3})[::2] == (None, None)
+    with_draws = elo_difference({win: 25, draw: 50, loss: 25})
+    without = elo_difference({win: 50, loss: 50})
     assert 0 < with_draws[2] < without[2]

@@ -1,6 +1,9 @@
 """Format ratings as text, for both the terminal and the web page."""
 
+from collections.abc import Iterator
 from typing import Any
+
+from starnotation.problems.wording import counted, listed
 
 Figures = dict[str, Any]
 # A wider interval for the first move's value says nothing. It occurs if seats were never swapped.
@@ -22,14 +25,35 @@ def interval(figures: Figures, key: str) -> str:
     return f"{signed(low)} to {signed(high)}"
 
 
+def points(figures: Figures) -> str:
+    return f"{figures['points']:,.2f}".rstrip("0").rstrip(".")
+
+
 def record(cell: Figures | None) -> str:
     """Format wins, draws and losses, as in `12-1-7`."""
     return f"{cell['wins']}-{cell['draws']}-{cell['losses']}" if cell else ""
 
 
-def notes(figures: Figures) -> list[str]:
+def notes(figures: Figures) -> Iterator[str]:
     first = figures["first_move"]
-    if first["rating"] is None or first["rating_high"] - first["rating_low"] > _MAX_USEFUL_INTERVAL:
-        return [*figures["rating_notes"]]
-    note = f"The first move is worth {signed(first['rating'])} ({interval(first, 'rating')})."
-    return [note, *figures["rating_notes"]]
+    is_rated = first["rating"] is not None
+    if is_rated and first["rating_high"] - first["rating_low"] <= _MAX_USEFUL_INTERVAL:
+        yield f"The first move is worth {signed(first['rating'])} ({interval(first, 'rating')})."
+    yield from figures["rating_notes"]
+
+
+def warnings(figures: Figures) -> Iterator[str]:
+    """What a reader must know before trusting the figures: invalid games, and repeated ones."""
+    if codes := figures["invalid_codes"]:
+        causes = listed([f"{code} ({games:,})" for code, games in codes.items()], "and")
+        yield f"Left out for {causes}; starnote validate shows where."
+    if "unearned-result" in codes:
+        yield (
+            'To record a result with no moves, add [Termination "adjudication"] to the game, or '
+            "give --tag Termination=adjudication."
+        )
+    if repeated := figures["repeated"]:
+        yield (
+            f"{counted(repeated, 'game')} went just as an earlier one did. A repeated game is no "
+            "new evidence, and makes any interval that counts it too narrow."
+        )

@@ -15,8 +15,14 @@ Floats = NDArray[np.float64]
 # players never swapped seats.
 _ADVANTAGE_PRECISION = 1 / math.log(10) ** 2
 # The information matrix has a row and a column for each player, so its size must be limited.
-_MAX_PLAYERS_FOR_MATRIX = 400
+_MAX_PLAYERS_FOR_MATRIX = 2000
 _MAX_NEWTON_STEPS, _MAX_STEP_SIZE = 100, 2.0
+# The variance of one imaginary game, which keeps a few equal results from looking certain.
+_PRIOR_VARIANCE = 0.25
+
+# Pairs of games from one opening: the indices of the two pairings, the first mover's points in
+# each game, and the number of such pairs.
+GamePairs = tuple[int, int, float, float, int]
 
 
 class Model:
@@ -33,26 +39,49 @@ class Model:
         self._players = sum(map(len, groups))
         self._has_matrix = self._players <= _MAX_PLAYERS_FOR_MATRIX
 
-    def fit(self, draws: int) -> list[tuple[float, float]]:
-        """Each parameter's estimate and variance, by Newton's method."""
+    def fit(self, single_draws: int, pairs: Sequence[GamePairs]) -> list[tuple[float, float]]:
+        """Each parameter's estimate and variance, by Newton's method.
+
+        `single_draws` counts the draws among the games that are in none of the `pairs`.
+        """
         estimates = np.zeros(self._players + 1)
         for _ in range(_MAX_NEWTON_STEPS):
             expected, weights = self._predict(estimates)
             gradient = self._sum_by_parameter(self._points - self._games * expected)
             gradient[-1] -= _ADVANTAGE_PRECISION * estimates[-1]
             if self._has_matrix:
-                step = np.linalg.solve(self._information(weights), gradient)
+                step = np.linalg.solve(self._information(weights), gradient).astype(np.float64)
             else:
                 step = self._step_without_matrix(weights, gradient)
-            if (size := np.abs(step).max()) < 1e-5:
+            # Along a ladder the strengths spread far apart, so the limit is on their differences.
+            if (size := np.abs(self._leads(step)).max()) < 1e-6:
                 break
             estimates += min(1.0, _MAX_STEP_SIZE / size) * step
         for group in self._groups:
             estimates[group] -= estimates[group].mean()
-        _, weights = self._predict(estimates)
-        # A draw varies less than a win or a loss, so draws narrow the intervals.
-        variances = self._variances(weights) * max(0.05, 1 - draws / (4 * weights.sum() + 1))
+        expected, weights = self._predict(estimates)
+        variances = self._variances(weights)
+        variances[:-1] *= self._dispersion(expected, single_draws, pairs, second_sign=-1)
+        variances[-1] *= self._dispersion(expected, single_draws, pairs, second_sign=1)
         return list(zip(estimates.tolist(), variances.tolist(), strict=True))
+
+    def _dispersion(
+        self, expected: Floats, single_draws: int, pairs: Sequence[GamePairs], second_sign: int
+    ) -> float:
+        """How much the samples vary, relative to independent games with no draws.
+
+        A pair tells of the players by the difference of its two first movers' points, and of the
+        first move by their sum.
+        """
+        variances = expected * (1 - expected)
+        excess = -single_draws / 4  # a draw varies less than a win or a loss
+        if pairs:
+            one, other, points, other_points, counts = map(np.array, zip(*pairs, strict=True))
+            residuals = points - expected[one] + second_sign * (other_points - expected[other])
+            # The fit has used up some of the pairs' degrees of freedom.
+            freedom = max(0.0, 1 - (self._players - len(self._groups)) * 2 / self._games.sum())
+            excess += counts @ (residuals**2 - freedom * (variances[one] + variances[other]))
+        return max(0.05, 1 + excess / float(self._games @ variances + _PRIOR_VARIANCE))
 
     def _leads(self, parameters: Floats) -> Floats:
         """The first mover's lead in each pairing."""
@@ -105,7 +134,7 @@ class Model:
         ridge[-1] += _ADVANTAGE_PRECISION
         step, residual, direction = np.zeros_like(gradient), gradient, gradient / diagonal
         error = first_error = float(residual @ direction)
-        for _ in range(310):
+        for _ in range(2 * self._players):
             if error <= max(1e-10 * first_error, 1e-20):
                 break
             product = self._sum_by_parameter(weights * self._leads(direction)) + ridge * direction

@@ -1,16 +1,15 @@
 """Rate players by one Bradley–Terry fit of all their two-seat games. A draw is half a win."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-Z_95 = 1.959964
-_ELO_PER_LOG_ODDS = 400 / math.log(10)
+from starnotation.archive.elo import Z_95, t_95
+from starnotation.archive.samples import Sample
 
-# For each first mover and second mover: the first mover's wins, draws and losses.
-PairResults = Mapping[tuple[str, str], Sequence[int]]
+_ELO_PER_LOG_ODDS = 400 / math.log(10)
 
 
 class Rating(NamedTuple):
@@ -21,8 +20,8 @@ class Rating(NamedTuple):
     high: float
 
     @classmethod
-    def of(cls, strength: float, variance: float) -> "Rating":
-        margin = Z_95 * math.sqrt(max(0.0, variance))
+    def of(cls, strength: float, variance: float, quantile: float) -> "Rating":
+        margin = quantile * math.sqrt(max(0.0, variance))
         values = (strength, strength - margin, strength + margin)
         # Adding 0.0 turns -0.0 into 0.0.
         return cls(*(round(_ELO_PER_LOG_ODDS * value, 1) + 0.0 for value in values))
@@ -52,16 +51,24 @@ class _Pairing(NamedTuple):
     points: float
 
 
-def fit(results: PairResults) -> Ratings:
-    if not results:
+def fit(samples: Mapping[Sample, int]) -> Ratings:
+    """Rate the players from the number of each sample. Games with an unnamed player are ignored."""
+    samples = {sample: count for sample, count in samples.items() if None not in sample[0].names}
+    if not samples:
         return Ratings()
     from starnotation.archive.bradley_terry import Model  # NumPy is slow to import
 
-    names = sorted({name for pair in results for name in pair})
-    index = {name: number for number, name in enumerate(names)}
+    games: Counter[tuple[str | None, ...]] = Counter()
+    points: dict[tuple[str | None, ...], float] = defaultdict(float)
+    for sample, count in samples.items():
+        for result in sample:
+            games[result.names] += count
+            points[result.names] += count * result.points
+    names = sorted({name for players in games for name in players if name})
+    index: dict[str | None, int] = {name: number for number, name in enumerate(names)}
     pairings = [
-        _Pairing(index[first], index[second], won + drawn + lost, won + drawn / 2)
-        for (first, second), (won, drawn, lost) in results.items()
+        _Pairing(index[first], index[second], count, points[first, second])
+        for (first, second), count in games.items()
     ]
     # An edge leads from a player to each opponent against whom they scored.
     edges = [(pair.first, pair.second) for pair in pairings if pair.points]
@@ -71,8 +78,16 @@ def fit(results: PairResults) -> Ratings:
     component_of = {player: n for n, players in enumerate(components) for player in players}
 
     model = Model(pairings + _virtual_draws(pairings, component_of), groups)
-    draws = sum(drawn for _, drawn, _ in results.values())
-    *ratings, first_move = (Rating.of(*estimate) for estimate in model.fit(draws))
+    row = {players: number for number, players in enumerate(games)}
+    pairs = [
+        (row[sample[0].names], row[sample[1].names], sample[0].points, sample[1].points, count)
+        for sample, count in samples.items()
+        if len(sample) == 2
+    ]
+    draws = sum(n for sample, n in samples.items() if len(sample) == 1 and sample[0].points == 0.5)
+    # The variance of pairs is estimated from the results, and that of single games is known.
+    quantile = t_95(sum(samples.values())) if pairs else Z_95
+    *ratings, first_move = (Rating.of(*estimate, quantile) for estimate in model.fit(draws, pairs))
 
     sweeps = {(component_of[start], component_of[end]) for start, end in edges}
     winners = {winner for winner, loser in sweeps if winner != loser}

@@ -1,18 +1,22 @@
 """The players' scores, ratings and crosstable."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
-from starnotation.archive.ratings import Z_95, Rating, Ratings, fit
+from starnotation.archive.elo import SampleScores, elo_difference
+from starnotation.archive.ratings import Rating, Ratings, fit
+from starnotation.archive.samples import Result, Samples, scores_by
 from starnotation.problems.printable import isolated
 from starnotation.problems.wording import counted, listed, shortened
+from starnotation.rules.board import COLOURS
 
 _MAX_NAMES_IN_NOTE = 4
+_RESULT_KEYS = {1.0: "wins", 0.5: "draws", 0.0: "losses"}
 
 
 @lru_cache(maxsize=4096)
@@ -23,48 +27,25 @@ def player_key(name: str) -> str:
 
 @dataclass
 class Score:
-    """The results of a seat or a player. `rated` has the wins, draws and losses behind `elo`."""
+    """The results of a seat or a player."""
 
     wins: int = 0
     draws: int = 0
     losses: int = 0
     points: float = 0.0
-    rated: tuple[int, int, int] = (0, 0, 0)
 
-    def add(self, won: bool, drawn: bool, seats: int, is_rated: bool) -> None:
-        lost = not won and not drawn
-        self.wins, self.draws, self.losses = self.wins + won, self.draws + drawn, self.losses + lost
+    def add(self, won: bool, drawn: bool, seats: int) -> None:
+        self.wins += won
+        self.draws += drawn
+        self.losses += not won and not drawn
         self.points += won + drawn / seats
-        if is_rated:
-            self.rated = (self.rated[0] + won, self.rated[1] + drawn, self.rated[2] + lost)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, samples: SampleScores) -> dict[str, Any]:
         games = self.wins + self.draws + self.losses
-        elo, low, high = elo_difference(*self.rated)
+        elo, low, high = elo_difference(samples)
         counts = {"games": games, "wins": self.wins, "draws": self.draws, "losses": self.losses}
-        rating = {"elo": elo, "elo_low": low, "elo_high": high}
-        return counts | {"score": round(self.points / games, 4)} | rating
-
-
-def elo_difference(wins: int, draws: int, losses: int) -> list[float | None]:
-    """The Elo difference that a score implies, and its 95% interval; None where unbounded.
-
-    The interval is Wilson's for the score, with the sample size scaled by the variance that
-    draws remove.
-    """
-    games = wins + draws + losses
-    if not games:
-        return [None, None, None]
-    score = (wins + draws / 2) / games
-    variance = (wins + draws / 4) / games - score**2
-    effective_games = games * score * (1 - score) / variance if variance > 1e-12 else games
-    correction = Z_95**2 / effective_games
-    margin = math.sqrt(correction * score * (1 - score) + correction**2 / 4)
-    bounds = [(score + correction / 2 + side * margin) / (1 + correction) for side in (-1, 1)]
-    return [
-        round(400 * math.log10(p / (1 - p)), 1) if 1e-9 < p < 1 - 1e-9 else None
-        for p in (score, *bounds)
-    ]
+        score = {"points": round(self.points, 4), "score": round(self.points / games, 4)}
+        return counts | score | {"elo": elo, "elo_low": low, "elo_high": high}
 
 
 @dataclass(frozen=True)
@@ -80,27 +61,39 @@ class Standing:
     rating_low: float | None
     rating_high: float | None
     group: int | None
+    points: float = 0.0
 
 
 class Standings:
-    """The results of all players. Each is listed under the first spelling of their name."""
+    """The results of all seats and players. A player is listed under their first spelling."""
 
     def __init__(self) -> None:
         self._names: dict[str, str] = {}
         self._scores: dict[str, Score] = defaultdict(Score)
-        self._pair_results: dict[tuple[str, str], list[int]] = defaultdict(_no_games)
+        self._seats: dict[str, Score] = defaultdict(Score)
+        self._results: Counter[Result] = Counter()
+        self._samples = Samples()
         self._unrated = 0
 
-    def add(self, players: Mapping[str, str | None], winner: str | None) -> None:
-        """Add a finished game. `players` maps seats to names, starting with the first mover."""
-        names = [self._display_name(name) for name in players.values()]
-        is_rated = len(names) == len({*names}) == 2
-        for seat, name in zip(players, names, strict=True):
+    def add(
+        self, players: Mapping[str, str | None], winner: str | None, opening: str, digest: bytes
+    ) -> None:
+        """Add a finished game. `players` maps seats to names, starting with the first mover.
+
+        `opening` and `digest` are as for `Samples.add`.
+        """
+        seats, names = tuple(players), tuple(map(self._display_name, players.values()))
+        for seat, name in zip(seats, names, strict=True):
+            self._seats[seat].add(seat == winner, not winner, len(seats))
             if name:
-                self._scores[name].add(seat == winner, not winner, len(names), is_rated)
-        if is_rated and names[0] and names[1]:
-            column = 2 * [*players].index(winner) if winner else 1  # wins, draws or losses
-            self._pair_results[names[0], names[1]][column] += 1
+                self._scores[name].add(seat == winner, not winner, len(seats))
+        if len(seats) == 2:
+            if names[0] == names[1]:
+                names = (None, None)  # such a game tells of the seats only
+            result = Result(names, seats, float(winner == seats[0]) if winner else 0.5)
+            self._samples.add(result, opening, digest)
+        if len(seats) == 2 and None not in names:
+            self._results[result] += 1
         else:
             self._unrated += 1
 
@@ -112,12 +105,19 @@ class Standings:
         score = self._scores.get(self._names.get(player_key(name), ""))
         return score.points if score else 0.0
 
+    def pentanomial(self, player: str, opponent: str) -> list[int]:
+        spellings = (self._names.get(player_key(name), name) for name in (player, opponent))
+        return self._samples.pentanomial(*spellings)
+
     def ranked(self) -> dict[str, Standing]:
         names, rows = [field.name for field in fields(Standing)], self.to_json(False)["players"]
         return {player: Standing(*map(row.get, names)) for player, row in rows.items()}
 
     def to_json(self, crosstable: bool) -> dict[str, Any]:
-        ratings = fit(self._pair_results)
+        samples = self._samples.counts()
+        by_player = scores_by(samples, lambda result: result.names)
+        by_seat = scores_by(samples, lambda result: result.seats)
+        ratings = fit(samples)
         groups = {name: index for index, group in enumerate(ratings.groups, 1) for name in group}
 
         def rank(name: str) -> tuple[float, float, float, str]:
@@ -131,12 +131,13 @@ class Standings:
 
         names = sorted(self._scores, key=rank)
         players = {
-            name: self._scores[name].to_json()
+            name: self._scores[name].to_json(by_player[name])
             | _rating_json(ratings.players.get(name))
             | {"group": groups.get(name)}
             for name in names
         }
         report = {
+            "seats": {s: self._seats[s].to_json(by_seat[s]) for s in COLOURS if s in self._seats},
             "players": players,
             "first_move": _rating_json(ratings.first_move),
             "rating_notes": [*self._notes(ratings)],
@@ -145,11 +146,11 @@ class Standings:
 
     def _crosstable(self, names: list[str]) -> dict[str, dict[str, dict[str, int]]]:
         table: dict[str, dict[str, dict[str, int]]] = {name: {} for name in names}
-        for (first, second), results in self._pair_results.items():
-            for name, against, counts in ((first, second, results), (second, first, results[::-1])):
+        for (players, _, points), count in self._results.items():
+            first, second = map(str, players)
+            for name, against, own in ((first, second, points), (second, first, 1 - points)):
                 cell = table[name].setdefault(against, {"wins": 0, "draws": 0, "losses": 0})
-                for key, count in zip([*cell], counts, strict=True):
-                    cell[key] += count
+                cell[_RESULT_KEYS[own]] += count
         rank = {name: index for index, name in enumerate(names)}
         return {
             name: {second: row[second] for second in sorted(row, key=rank.__getitem__)}
@@ -163,18 +164,13 @@ class Standings:
                 f"The players fall into {len(ratings.groups):,} groups that never met; "
                 "ratings compare only within a group."
             )
-        for sets, verb, direction in (
-            (ratings.unbeaten, "won", "higher"),
-            (ratings.winless, "lost", "lower"),
-        ):
-            if names := [isolated(shortened(name, 60)) for players in sets for name in players]:
-                if (more := len(names) - _MAX_NAMES_IN_NOTE) > 0:
-                    names[_MAX_NAMES_IN_NOTE:] = [f"{more:,} more"]
-                against = " against the others" if max(map(len, sets)) > 1 else ""
-                yield (
-                    f"{listed(names, 'and')} {verb} every game{against}. Such a perfect score is "
-                    f"rated as if with one more draw, and may be far {direction}."
-                )
+        yield from _perfect_score_notes(ratings.unbeaten, "won", "lost points only to", "higher")
+        yield from _perfect_score_notes(ratings.winless, "lost", "took points only from", "lower")
+        if pairs := self._samples.repeated_pairs:
+            yield (
+                f"The ratings and intervals leave out {counted(pairs, 'pair')} of games that "
+                "repeated an earlier pair."
+            )
         if self._unrated and self._scores:
             yield (
                 f"Not rated: {counted(self._unrated, 'game')} that did not have two seats with "
@@ -182,8 +178,25 @@ class Standings:
             )
 
 
-def _no_games() -> list[int]:
-    return [0, 0, 0]  # not a lambda, so that `Statistics` can be pickled
+def _perfect_score_notes(
+    sets: list[list[str]], alone: str, together: str, direction: str
+) -> Iterator[str]:
+    """`alone` says what a player with a perfect score did, and `together` what a set did."""
+    singles = [players[0] for players in sets if len(players) == 1]
+    in_sets = [name for players in sets if len(players) > 1 for name in players]
+    facts = [f"{_some_names(singles)} {alone} every game."] if singles else []
+    facts += [f"{_some_names(in_sets)} {together} each other."] if in_sets else []
+    if facts:
+        yield (
+            f"{' '.join(facts)} Such a perfect score is rated as if with one more draw, and may be "
+            f"far {direction}."
+        )
+
+
+def _some_names(names: list[str]) -> str:
+    shown = [shortened(name, 24) for name in names[:_MAX_NAMES_IN_NOTE]]
+    more = len(names) - len(shown)
+    return listed([*shown, f"{more:,} more"] if more else shown, "and")
 
 
 def _rating_json(rating: Rating | None) -> dict[str, float | None]:

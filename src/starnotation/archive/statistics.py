@@ -1,13 +1,18 @@
 """Statistics of many games, collected in one pass."""
 
-from collections import Counter, defaultdict
+import hashlib
+from collections import Counter
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from starnotation.archive.standings import Score, Standing, Standings
+from starnotation.archive.samples import DigestSet
+from starnotation.archive.standings import Standing, Standings, player_key
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
+from starnotation.record.tag_names import MATCH_SOURCE
 from starnotation.rules import board
 from starnotation.rules.move import kind_of, route_text
+from starnotation.rules.position import Position
 
 _MAX_OPENINGS = 10
 _MAX_BARS = 12
@@ -20,9 +25,12 @@ class GameSummary(NamedTuple):
     opening: str
     longest_chain: str
     longest_chain_move: int  # the move at which the longest chain was played
+    pair: str  # the same in the two games of one opening; empty if the game is in no such pair
+    digest: bytes  # the same in games with the same players, start, moves and result
 
 
-def game_summary(verdict: Verdict) -> GameSummary | None:
+def game_summary(verdict: Verdict, opening_moves: int = 0) -> GameSummary | None:
+    """The digest starts after `opening_moves`, so that transposed openings count as the same."""
     start, routes = verdict.start, verdict.line.routes
     if not start or not verdict.valid:
         return None
@@ -31,30 +39,50 @@ def game_summary(verdict: Verdict) -> GameSummary | None:
     longest = max(routes, key=len, default=b"")
     if len(longest) == 2:  # a step has two holes too
         longest = next((route for route in routes if kind_of(route) == "hop"), b"")
+    in_turn = seats[start.place :] + seats[: start.place]
+    players: dict[str, str | None] = {seat: tags.get(seat) for seat in in_turn}
+    is_from_match = tags.get("Source") == MATCH_SOURCE
+    names = [player_key(name or "") for name in players.values()]
+    heading = f"{_position_key(verdict.line.position(opening_moves))} {names} {verdict.winner}"
+    played = b"\xff".join([heading.encode(), *routes[opening_moves:]])
     return GameSummary(
-        {seat: tags.get(seat) for seat in seats[start.place :] + seats[: start.place]},
+        players,
         " ".join(map(route_text, routes[: len(seats)])) if has_opening else "",
         route_text(longest) if longest else "",
         routes.index(longest) + 1 if longest else 0,
+        tags.get("Round", "") if is_from_match else tags.get("Setup", ""),
+        hashlib.blake2b(played, digest_size=8).digest() if routes or is_from_match else b"",
     )
 
 
+@lru_cache(maxsize=64)
+def _position_key(position: Position) -> str:
+    return f"{position.rules} {position.key}"
+
+
 class Statistics:
-    """Statistics of the valid games. `invalid` counts the others."""
+    """Statistics of the valid games. `invalid` counts the others.
+
+    `repeated` counts the finished games that have the players, moves and result of an earlier one.
+    """
 
     def __init__(self) -> None:
-        self.invalid = self.draws = self.unfinished = 0
+        self.invalid = self.draws = self.unfinished = self.repeated = 0
+        self._invalid_codes: Counter[str] = Counter()
+        self._digests = DigestSet()
         self._wins: Counter[str] = Counter()
         self._endings: Counter[str] = Counter()
         self._lengths: Counter[int] = Counter()
         self._openings: Counter[str] = Counter()
-        self._seats: dict[str, Score] = defaultdict(Score)
         self._players = Standings()
         self._longest: dict[str, Any] | None = None
 
     def add(self, findings: Findings, summary: GameSummary | None) -> None:
         if summary is None:
-            self.invalid += bool(findings.source.number)
+            if findings.source.number:
+                self.invalid += 1
+                errors = [one.code for one in findings.problems if one.severity == "error"]
+                self._invalid_codes.update(errors[:1])
             return
         self._lengths[findings.moves] += 1
         if summary.opening:
@@ -69,14 +97,14 @@ class Statistics:
                 **place,
                 "move": summary.longest_chain_move,
             }
-        winner, seats = findings.winner, len(summary.players)
+        winner = findings.winner
         self.unfinished += not findings.ending
         for seat in summary.players:
             self._wins[seat] += seat == winner
-            if findings.ending:
-                self._seats[seat].add(seat == winner, not winner, seats, seats == 2)
         if findings.ending:
-            self._players.add(summary.players, winner)
+            self._players.add(summary.players, winner, summary.pair, summary.digest)
+            if findings.moves and findings.ending != "forfeit":
+                self.repeated += not self._digests.add(summary.digest)
             self._endings[findings.ending] += 1
             self.draws += not winner
 
@@ -100,6 +128,10 @@ class Statistics:
     def points(self, player: str) -> float:
         return self._players.points(player)
 
+    def pentanomial(self, player: str, opponent: str) -> list[int]:
+        """How many distinct pairs of games gave the player 0, ½, 1, 1½ and 2 points."""
+        return self._players.pentanomial(player, opponent)
+
     def __repr__(self) -> str:
         return f"<Statistics: {self.games:,} games, {self.moves:,} moves>"
 
@@ -108,10 +140,11 @@ class Statistics:
         return {
             "games": self.games,
             "invalid": self.invalid,
+            "invalid_codes": dict(self._invalid_codes.most_common()),
+            "repeated": self.repeated,
             "wins": self.wins,
             "draws": self.draws,
             "unfinished": self.unfinished,
-            "seats": {s: self._seats[s].to_json() for s in board.COLOURS if s in self._seats},
             **self._players.to_json(crosstable),
             "endings": dict(self._endings.most_common()),
             "moves": self.moves,

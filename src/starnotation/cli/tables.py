@@ -48,19 +48,20 @@ def _short_name(name: str) -> str:
     return isolated(f"{set_cell_size(name, half - 3)}...{set_cell_size(name[::-1], half)[::-1]}")
 
 
-def _result_cells(score: Figures) -> list[str]:
+def _result_cells(score: Figures, *points: str) -> list[str]:
     share = "-" if score["score"] is None else f"{score['score']:.1%}"
-    return [*(f"{score[key]:,}" for key in ("games", "wins", "draws", "losses")), share]
+    return [*(f"{score[key]:,}" for key in ("games", "wins", "draws", "losses")), *points, share]
 
 
 def scores(heading: str, rows: Figures, key: str, label: str) -> Iterator[Line]:
     has_groups = any((row.get("group") or 1) > 1 for row in rows.values())
     cells = [
-        [_short_name(name), *_result_cells(row), words.signed(row[key]), words.interval(row, key)]
+        [_short_name(name), *_result_cells(row, words.points(row))]
+        + [words.signed(row[key]), words.interval(row, key)]
         + ([str(row["group"] or "-")] if has_groups else [])
         for name, row in [*rows.items()][:_MAX_PLAYERS]
     ]
-    headings = [heading, "games", "won", "drawn", "lost", "score", label, "95% interval"]
+    headings = [heading, "games", "won", "drawn", "lost", "points", "score", label, "95% interval"]
     yield from table(headings + (["group"] if has_groups else []), cells)
     if len(rows) > len(cells):
         yield [(f"and {len(rows) - len(cells):,} more; --format json has them all", "")]
@@ -69,6 +70,10 @@ def scores(heading: str, rows: Figures, key: str, label: str) -> Iterator[Line]:
 def players(figures: Figures) -> Iterator[Line]:
     yield from scores("Player", figures["players"], "rating", "rating")
     yield from ([(one_line(note), "dim")] for note in words.notes(figures))
+
+
+def warnings(figures: Figures) -> Iterator[Line]:
+    return ([(warning, "yellow")] for warning in words.warnings(figures))
 
 
 def crosstable(results: Figures) -> Iterator[Line]:

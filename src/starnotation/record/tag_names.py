@@ -19,6 +19,9 @@ _KNOWN = {name.lower(): name for name in (*CHECKED_TAGS, *COLOURS)}
 # value that the rule allows. Otherwise it is an ordinary tag, and keeps its letter case.
 NEWER_RULES = frozenset(name for name, rule in RULE_TAGS.items() if rule.added_later)
 
+# The value of `Source` in every game that a match plays.
+MATCH_SOURCE = "starnote match"
+
 ON_BOARD: tuple[Ending, ...] = ("filled", "anti-blocking", "move-limit")
 OFF_BOARD: tuple[Ending, ...] = (
     "resignation",

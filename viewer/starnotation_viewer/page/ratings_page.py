@@ -41,6 +41,7 @@ def _body(figures: Figures) -> Iterator[str]:
     )
     yield "<h1>Ratings</h1>"
     yield f"<p>{counted(figures['games'], 'game')}, {counted(len(players), 'player')}{invalid}.</p>"
+    yield from (f"<p>{_text(warning)}</p>" for warning in ratings_text.warnings(figures))
     if not players:
         yield "<p>No finished game names its players.</p>"
         return
@@ -76,12 +77,13 @@ def _ratings(players: Figures) -> str:
             f'<td class="muted">{ratings_text.interval(player, "rating")}</td>',
             f'<td class="range"><div>{bar}</div></td>',
             *(f'<td class="more">{player[key]:,}</td>' for key in _COUNTS.values()),
+            f"<td>{ratings_text.points(player)}</td>",
             f"<td>{player['score']:.1%}</td>",
         ]
         rows.append("".join(cells))
     headings = ["<th>Group</th>" if has_groups else "", "<th>Rating</th><th>95% interval</th>"]
     headings += ['<th class="range"></th>', *(f'<th class="more">{name}</th>' for name in _COUNTS)]
-    return _table("ratings", [*headings, "<th>Score</th>"], rows)
+    return _table("ratings", [*headings, "<th>Points</th><th>Score</th>"], rows)
 
 
 def _crosstable(table: Figures) -> str:

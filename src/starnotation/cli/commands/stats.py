@@ -70,6 +70,7 @@ def _report(figures: dict[str, Any]) -> Iterator[Line]:
     total = f"{counted(games, 'game')}, {counted(figures['moves'], 'move')}"
     left_out = f"; {counted(figures['invalid'], 'invalid game')} left out"
     yield [(total, "bold"), (left_out if figures["invalid"] else "", "")]
+    yield from tables.warnings(figures)
     yield from tables.scores("Seat", figures["seats"], "elo", "Elo")
     yield from tables.players(figures)
     yield from tables.crosstable(figures.get("crosstable", {}))

@@ -1,0 +1,58 @@
+"""The logistic Elo difference that a score implies, with its 95% interval."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+Z_95 = 1.959964
+# With fewer pairs than this, intervals do not hold the truth 93% to 97% of the time in simulation.
+MIN_PAIRS = 10
+
+# How many independent samples had each number of games and of points. A pair of games is one.
+SampleScores = Mapping[tuple[int, float], int]
+
+
+class EloDifference(NamedTuple):
+    """A value is None where it is unbounded or unknown."""
+
+    elo: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+def elo_difference(samples: SampleScores) -> EloDifference:
+    """The interval is Wilson's for the score, with the sample size scaled to the variance seen."""
+    if not (games := sum(size * count for (size, _), count in samples.items())):
+        return EloDifference()
+    score = sum(points * count for (_, points), count in samples.items()) / games
+    squares = sum((points - size * score) ** 2 * count for (size, points), count in samples.items())
+    size = sum(samples.values())
+    effective_size = games**2 * score * (1 - score) / squares if squares > 1e-9 else size
+    quantile = t_95(size - 1) if size < games else Z_95
+    correction = quantile**2 / effective_size
+    margin = math.sqrt(correction * score * (1 - score) + correction**2 / 4)
+    low, high = ((score + correction / 2 + side * margin) / (1 + correction) for side in (-1, 1))
+    return EloDifference(_elo(score), _elo(low), _elo(high))
+
+
+def lead_in_pairs(pentanomial: list[int]) -> EloDifference:
+    """From the numbers of pairs that scored 0, ½, 1, 1½ and 2 points.
+
+    There is no interval for too few pairs, or if they all scored the same. A perfect score is
+    taken as if with one more draw, as in the ratings.
+    """
+    samples = {(2, half_points / 2): n for half_points, n in enumerate(pentanomial) if n}
+    lead = elo_difference(samples)
+    if samples and lead.elo is None:
+        return EloDifference(elo_difference({**samples, (1, 0.5): 1}).elo)
+    return lead if len(samples) > 1 and sum(pentanomial) >= MIN_PAIRS else EloDifference(lead.elo)
+
+
+def t_95(degrees_of_freedom: int) -> float:
+    """Student's quantile for a 95% interval, by the Cornish–Fisher expansion."""
+    z, degrees = Z_95, max(1, degrees_of_freedom)
+    return z + (z**3 + z) / (4 * degrees) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * degrees**2)
+
+
+def _elo(score: float) -> float | None:
+    return round(400 * math.log10(score / (1 - score)), 1) if 1e-9 < score < 1 - 1e-9 else None
