@@ -4,19 +4,17 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from starnotation.analysis.limits import Limit
 from starnotation.engines.subprocess_engine import SubprocessEngine
+from starnotation.engines.transcript import Transcript
 
 _SECONDS_IDLE = 2.0
 
 
-@dataclass(frozen=True)
-class Conditions:
-    """How every move is timed. Without a `limit` a level uses its own. `run` is the match's id."""
+class Conditions(NamedTuple):
+    """How late any engine's move may be, in seconds, and the match's id."""
 
-    limit: Limit | None
     timeout: float
     run: str
 
@@ -34,7 +32,9 @@ class _EnginePool:
         self._timers: dict[str, threading.Timer] = {}
 
     @contextmanager
-    def engine(self, command: str, conditions: Conditions) -> Iterator[SubprocessEngine]:
+    def engine(
+        self, command: str, conditions: Conditions, transcript: Transcript | None
+    ) -> Iterator[SubprocessEngine]:
         with self._lock:
             self._busy[conditions.run] += 1
             if timer := self._timers.pop(conditions.run, None):
@@ -43,7 +43,8 @@ class _EnginePool:
             engine = idle.pop() if idle else None
         try:
             if not engine or not engine.is_running:
-                engine = SubprocessEngine(command, conditions.timeout)
+                engine = SubprocessEngine(command, conditions.timeout, transcript)
+            engine.transcript = transcript
             yield engine
         finally:
             self._release(engine, command, conditions.run)

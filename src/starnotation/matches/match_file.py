@@ -15,12 +15,13 @@ from starnotation.formats.reading import read_games
 from starnotation.formats.registry import format_of_extension
 from starnotation.matches.torn_game import size_without_torn_game
 from starnotation.problems.problem import UsageError
+from starnotation.record.tag_names import MATCH_SOURCE
 from starnotation.rewriting import not_a_record
 from starnotation.rewriting.appending import append_to
 from starnotation.rewriting.record_file import Refused
 
 # The first tag of every game, by which a file is known to be a match's own.
-SOURCE = {"Source": "starnote match"}
+SOURCE = {"Source": MATCH_SOURCE}
 # The workers of a run that was just killed may hold its lock for a moment longer.
 _SECONDS_FOR_THE_LOCK = 2
 

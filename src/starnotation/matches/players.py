@@ -2,30 +2,58 @@
 
 import random
 import re
-from collections.abc import Callable, Iterator
+import traceback
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from typing import Any, NamedTuple
 
 from starnotation.analysis.annotation import score_data
+from starnotation.analysis.hints import hints_for
 from starnotation.analysis.levels import MAX_LEVEL, Opponent
 from starnotation.analysis.limits import Limit
 from starnotation.checking.illegal_moves import IllegalMoveError, legal_move
-from starnotation.engines.subprocess_engine import EngineError, SubprocessEngine
+from starnotation.engines.clock import Clock, Clocks
+from starnotation.engines.subprocess_engine import EngineError, EngineTimeout, SubprocessEngine
+from starnotation.engines.transcript import Transcript, WriteLine
 from starnotation.matches.engine_pool import ENGINE_POOL, Conditions
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened
+from starnotation.record.move_data import data_in, with_data
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
-Player = str | Callable[[Position], Move | str]
+PlayerFunction = Callable[[Position], Move | str | tuple[Move | str, Mapping[str, Any]]]
+Player = str | PlayerFunction
 # A move, and the move data that its player gave with it, such as a score.
 Answer = tuple[Move, dict[str, str]]
+# Takes a warning's cause and its text. A match shows one warning for each player and cause.
+Warn = Callable[[str, str], object]
 
 _DEFAULT_ENGINE_LIMIT = Limit(seconds=0.1)
 
 
 class Forfeit(Exception):
     """The message is what the player did, as in `gave no bestmove within 10 seconds`."""
+
+
+class OutOfTime(Forfeit):
+    """The player's clock ran out."""
+
+
+class Entrant(NamedTuple):
+    """A player in a match, with the limit or the clock that the user gave it."""
+
+    name: str
+    player: Player
+    control: Limit | Clock | None
+
+    @property
+    def limit(self) -> Limit | None:
+        """The limit for each move, if it has no clock. Without one, a level uses its own."""
+        if self.control is None and is_command(self.player):
+            return _DEFAULT_ENGINE_LIMIT
+        return self.control if isinstance(self.control, Limit) else None
 
 
 def level_of(player: Player) -> int | None:
@@ -43,40 +71,81 @@ def is_command(player: Player) -> bool:
 
 @contextmanager
 def open_player(
-    player: Player, conditions: Conditions, rng: random.Random
-) -> Iterator[Callable[[Position], Answer]]:
+    entrant: Entrant,
+    conditions: Conditions,
+    *,
+    start: Position,
+    rng: random.Random,
+    warn: Warn,
+    log: WriteLine | None,
+) -> Iterator[Callable[[Position, Clocks], Answer]]:
     """Give a function that asks the player for a move. Both it and this can raise `Forfeit`."""
+    player, limit = entrant.player, entrant.limit
     if level := level_of(player):
-        yield partial(_level_move, Opponent(level, rng), conditions.limit)
+        if entrant.control:  # load the search now, so that the first move is not charged for it
+            hints_for(start, Limit(nodes=1))
+        yield partial(_level_move, Opponent(level, rng), limit)
     elif not isinstance(player, str):
-        yield partial(_function_move, player)
+        yield lambda position, _: _function_move(player, warn, position)
     else:
+        transcript = Transcript(entrant.name, log) if log else None
         with ExitStack() as stack:
             try:
-                engine = stack.enter_context(ENGINE_POOL.engine(player, conditions))
+                engine = stack.enter_context(ENGINE_POOL.engine(player, conditions, transcript))
             except (EngineError, UsageError) as error:
                 raise Forfeit(f"could not be started again: {error}") from None
-            yield partial(_engine_move, engine, conditions.limit or _DEFAULT_ENGINE_LIMIT)
+            yield partial(_engine_move, engine, limit, warn)
 
 
-def _level_move(opponent: Opponent, limit: Limit | None, position: Position) -> Answer:
+def _level_move(
+    opponent: Opponent, limit: Limit | None, position: Position, clocks: Clocks
+) -> Answer:
+    if clock := clocks.get(position.seat):
+        limit = Limit(seconds=clock.seconds_for_move())
     hint = opponent.hint(position, limit)
     return hint.move, score_data(hint.outlook)
 
 
-def _engine_move(engine: SubprocessEngine, limit: Limit, position: Position) -> Answer:
+def _engine_move(
+    engine: SubprocessEngine, limit: Limit | None, warn: Warn, position: Position, clocks: Clocks
+) -> Answer:
     try:
-        return engine.move(position, limit), engine.last_info
+        move = engine.move(position, limit or clocks)
     except EngineError as error:
-        raise Forfeit(error.fault) from None
+        is_out_of_time = isinstance(error, EngineTimeout) and not limit
+        raise (OutOfTime if is_out_of_time else Forfeit)(error.fault) from None
+    if engine.warning:
+        warn("nodes", engine.warning)
+        engine.warning = None  # the process may play under another name next
+    return move, engine.last_info
 
 
-def _function_move(function: Callable[[Position], Move | str], position: Position) -> Answer:
+def _function_move(function: PlayerFunction, warn: Warn, position: Position) -> Answer:
     try:
-        move = function(position)
+        answer = function(position)
     except Exception as error:
+        frames = error.__traceback__ and error.__traceback__.tb_next  # without this function's
+        where = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(frames)]
+        details = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+        warn(f"{type(error)} {where}", f"forfeits each game in which it raises this:\n{details}")
         raise Forfeit(f"raised {shortened(repr(error), 120)}") from None
+    move, data = answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, {})
     try:
-        return legal_move(position, move), {}
+        return legal_move(position, move), _move_data(data, warn)
     except IllegalMoveError as error:
+        warn("illegal", f"forfeits each game in which it plays an illegal move: {error}")
         raise Forfeit(f"played an illegal move: {error}") from None
+
+
+def _move_data(given: object, warn: Warn) -> dict[str, str]:
+    """A value that cannot be written must not cost the game, since that would bias the match."""
+    if not isinstance(given, Mapping):
+        warn("data", f"returned {shortened(repr(given))} with its move; data is a dictionary")
+        return {}
+    data: dict[str, str] = {}
+    for name, value in given.items():
+        try:
+            data |= data_in(with_data([], name, value))
+        except ValueError as error:
+            warn(f"data {name}", f"returned move data that is left out: {error}")
+    return data

@@ -5,67 +5,108 @@ import time
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from itertools import starmap
+from typing import NamedTuple
 
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import to_text
+from starnotation.engines.clock import Clock
+from starnotation.engines.transcript import WriteLine
 from starnotation.matches.engine_pool import Conditions
 from starnotation.matches.openings import Opening
-from starnotation.matches.players import Answer, Forfeit, Player, open_player
+from starnotation.matches.players import Answer, Entrant, Forfeit, OutOfTime, open_player
 from starnotation.problems.printable import one_line
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_comment
 from starnotation.record.moves import WrittenMove
 from starnotation.rules import results
 
+# The text of each warning, by its player's name and its cause.
+Warnings = dict[tuple[str, str], str]
+
+
+class PlayedGame(NamedTuple):
+    """What a worker sends back. `log` has the lines that are still to be written."""
+
+    text: str
+    warnings: Warnings
+    log: tuple[str, ...] = ()
+
 
 @dataclass(frozen=True)
 class Pairing:
-    """One game to play. Calling it, in any process, plays it and returns its text.
+    """One game, which can be played in any process. `entrants` are in the order of the seats."""
 
-    `names` and `players` are in turn order.
-    """
-
-    names: tuple[str, str]
-    players: tuple[Player, Player]
+    entrants: tuple[Entrant, Entrant]
     opening: Opening
     tags: dict[str, str]
     conditions: Conditions
     seed: str
 
-    def __call__(self) -> str:
-        start = self.opening.start
-        names: dict[str, str] = dict(zip(start.rules.seats, self.names, strict=True))
+    def play(self, log: WriteLine | None = None) -> PlayedGame:
+        start, (one, other) = self.opening.start, (entrant.name for entrant in self.entrants)
+        names: dict[str, str] = dict(zip(start.rules.seats, (one, other), strict=True))
         tags = {**self.tags, "Date": f"{date.today():%Y.%m.%d}", **names, "Result": "*"}
         game = new_game(self.opening.moves, tags=tags, start=start)
-        self._play(game)
-        return to_text(game)
+        warnings: Warnings = {}
+        if log:
+            log(one_line(f"# Round {tags['Round']}: {one} against {other}"))
+        self._play_moves(game, warnings, log)
+        if log and game.closing_comments:
+            log(f"# {game.closing_comments[0]}")
+        return PlayedGame(to_text(game), warnings)
 
-    def _play(self, game: Game) -> None:
+    def play_with_log(self) -> PlayedGame:
+        """For a worker, which may be on another machine than the log."""
+        lines: list[str] = []
+        return self.play(lines.append)._replace(log=tuple(lines))
+
+    def _play_moves(self, game: Game, warnings: Warnings, log: WriteLine | None) -> None:
         position, place = self.opening.final, 0
+        seats = position.rules.seats
+        clocks = {
+            seat: entrant.control
+            for seat, entrant in zip(seats, self.entrants, strict=True)
+            if isinstance(entrant.control, Clock)
+        }
         # The moves are formatted after the game, so that no engine waits for that.
-        answers: list[tuple[Answer, float]] = []
+        answers: list[tuple[Answer, float, Clock | None]] = []
         with ExitStack() as stack:
             try:
                 movers = []
-                for place, player in enumerate(self.players):
+                for place, entrant in enumerate(self.entrants):
                     rng = random.Random(f"{self.seed} {place}")
-                    movers.append(stack.enter_context(open_player(player, self.conditions, rng)))
+                    warn = partial(_add_warning, warnings, entrant.name)
+                    player = open_player(
+                        entrant, self.conditions, start=position, rng=rng, warn=warn, log=log
+                    )
+                    movers.append(stack.enter_context(player))
                 while not position.outcome:
                     began, place = time.perf_counter(), position.place
-                    answer = movers[place](position)
-                    answers.append((answer, time.perf_counter() - began))
+                    answer = movers[place](position, clocks)
+                    seconds = time.perf_counter() - began
+                    if clock := clocks.get(seats[place]):
+                        if seconds > clock.seconds:
+                            raise OutOfTime(f"took {seconds:.3f} s with {clock.seconds:.3f} left")
+                        clock = clocks[seats[place]] = clock.after_move(seconds)
+                    answers.append((answer, seconds, clock))
                     position = position.after(answer[0])
             except Forfeit as fault:
-                seats = position.rules.seats
+                is_on_time = isinstance(fault, OutOfTime)
                 game.set_tag("Result", results.result_for(position.rules, seats[1 - place]))
-                game.set_tag("Termination", "forfeit")
-                why = f"{seats[place]} ({self.names[place]}) forfeits: it {fault}."
+                game.set_tag("Termination", "time" if is_on_time else "forfeit")
+                loses = "loses on time" if is_on_time else "forfeits"
+                why = f"{seats[place]} ({self.entrants[place].name}) {loses}: it {fault}."
                 game.closing_comments.append(one_line(why))
         game.moves.extend(starmap(_written, answers))
 
 
-def _written(answer: Answer, seconds: float) -> WrittenMove:
+def _add_warning(warnings: Warnings, name: str, cause: str, text: str) -> None:
+    warnings.setdefault((name, cause), text)
+
+
+def _written(answer: Answer, seconds: float, clock: Clock | None) -> WrittenMove:
     move, data = answer
-    data = {**data, "emt": f"{seconds:.3f}"}
+    data = {**data, "emt": f"{seconds:.3f}"} | ({"clk": clock.reading()} if clock else {})
     return WrittenMove(move.route, comments=[data_comment(data.items())])

@@ -1,11 +1,28 @@
 """The state of a match, which is also its result."""
 
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
+from starnotation.archive.elo import lead_in_pairs
 from starnotation.archive.statistics import Statistics
+from starnotation.checking.verdict import Verdict
+from starnotation.matches.players import Entrant
 from starnotation.matches.sprt import Sprt
 from starnotation.problems.wording import counted
+from starnotation.record.move_data import data_in
+
+# A move overruns if it takes a tenth more than its limit, plus a little for the pipes.
+_OVERRUN_FACTOR, _OVERRUN_SECONDS = 1.1, 0.02
+
+
+class Overrun(NamedTuple):
+    """How many of a player's moves were late, and the seconds that the slowest took."""
+
+    moves: int
+    slowest: float
 
 
 @dataclass(repr=False)
@@ -13,8 +30,8 @@ class Match:
     """The state of a match. `statistics` cover all the games in its file.
 
     `played` is how many of the `planned` games the file has, and `resumed` how many it had at the
-    start. `repeated` counts the games with the same moves as an earlier one, which add no evidence.
-    `accepted` is the hypothesis that the SPRT has accepted, and `llr` its log-likelihood ratio.
+    start. `only_repeats` says that it stopped early because its games only repeated. `forfeits`,
+    `time_losses` and `overruns` are by name, for the players who have any.
     """
 
     names: list[str]
@@ -23,23 +40,95 @@ class Match:
     statistics: Statistics = field(default_factory=Statistics)
     played: int = 0
     resumed: int = 0
-    repeated: int = 0
     notes: list[str] = field(default_factory=list)
+    only_repeats: bool = False
+    forfeits: Counter[str] = field(default_factory=Counter)
+    time_losses: Counter[str] = field(default_factory=Counter)
+    overruns: dict[str, Overrun] = field(default_factory=dict)
+
+    @property
+    def repeated(self) -> int:
+        """How many games have the players and moves of an earlier one."""
+        return self.statistics.repeated
 
     @property
     def accepted(self) -> str | None:
+        """The hypothesis that the SPRT has accepted."""
         return self.test.accepted if self.test else None
 
     @property
     def llr(self) -> float | None:
+        """The SPRT's log-likelihood ratio."""
         return self.test.llr if self.test else None
+
+    @property
+    def undecided(self) -> bool:
+        """Whether the SPRT has no verdict, or the match stopped because its games only repeat."""
+        return self.only_repeats or (self.test is not None and not self.accepted)
+
+    @property
+    def pentanomial(self) -> list[int] | None:
+        """How many distinct pairs of games gave the first of two players 0, ½, 1, 1½ and 2."""
+        return self.statistics.pentanomial(*self.names) if len(self.names) == 2 else None
+
+    @property
+    def lead(self) -> float | None:
+        """The first of two players' lead in Elo, once a pair of games is complete."""
+        return lead_in_pairs(self.pentanomial or []).elo
+
+    @property
+    def lead_low(self) -> float | None:
+        """The lower end of the lead's 95% interval, where the games can give one."""
+        return lead_in_pairs(self.pentanomial or []).low
+
+    @property
+    def lead_high(self) -> float | None:
+        return lead_in_pairs(self.pentanomial or []).high
+
+    def clear(self) -> None:
+        """Forget all games, to count them again."""
+        self.statistics, self.played = Statistics(), 0
+        self.test = self.test and Sprt(self.test.elo0, self.test.elo1)
+        self.forfeits, self.time_losses, self.overruns = Counter(), Counter(), {}
+
+    def add(self, verdict: Verdict, entrants: Sequence[Entrant]) -> None:
+        """Count a planned game, and its players' faults. `entrants` are in the order of seats."""
+        self.played += 1
+        start = verdict.line.start
+        for place, (name, _, _) in enumerate(entrants):
+            if verdict.winner != start.rules.seats[place] and verdict.ending == "forfeit":
+                self.forfeits[name] += 1
+            if verdict.winner != start.rules.seats[place] and verdict.ending == "time":
+                self.time_losses[name] += 1
+            if (limit := entrants[place].limit) and limit.seconds:
+                for move in verdict.game.moves[(place - start.place) % 2 :: 2]:
+                    with suppress(KeyError, ValueError):  # an opening's moves are not timed
+                        self._time_move(name, float(data_in(move.comments)["emt"]), limit.seconds)
+
+    def _time_move(self, name: str, seconds: float, limit: float) -> None:
+        if seconds > _OVERRUN_FACTOR * limit + _OVERRUN_SECONDS:
+            moves, slowest = self.overruns.get(name, (0, 0.0))
+            self.overruns[name] = Overrun(moves + 1, max(slowest, seconds))
 
     def to_json(self) -> dict[str, Any]:
         """The object that `starnote match --format json` prints."""
         test = self.test and {"elo0": self.test.elo0, "elo1": self.test.elo1}
         sprt = test and test | {"llr": round(self.llr or 0, 3), "accepted": self.accepted}
-        own = {"resumed": self.resumed, "repeated": self.repeated, "sprt": sprt}
-        return self.statistics.to_json(crosstable=True) | own
+        return self.statistics.to_json(crosstable=True) | {
+            "resumed": self.resumed,
+            "lead": self.lead,
+            "lead_low": self.lead_low,
+            "lead_high": self.lead_high,
+            "pentanomial": self.pentanomial,
+            "sprt": sprt,
+            "undecided": self.undecided,
+            "only_repeats": self.only_repeats,
+            "forfeits": dict(self.forfeits),
+            "time_losses": dict(self.time_losses),
+            "overruns": {name: overrun._asdict() for name, overrun in self.overruns.items()},
+        }
 
     def __repr__(self) -> str:
-        return f"<Match: {self.played:,} of {counted(self.planned, 'game')}>"
+        forfeits = f", {self.forfeits.total():,} forfeited" if self.forfeits else ""
+        undecided = ", undecided" if self.undecided else ""
+        return f"<Match: {self.played:,} of {counted(self.planned, 'game')}{forfeits}{undecided}>"

@@ -1,29 +1,34 @@
-"""A match: every pair of players plays each opening from both seats, into one file."""
+"""A match: pairs of players play each opening from both seats, into one file."""
 
 import math
 import os
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import ExitStack
 from itertools import islice
 
-from starnotation.analysis.limits import Limit
-from starnotation.archive.statistics import Statistics, game_summary
+from starnotation.archive.statistics import game_summary
 from starnotation.archive.workers import interrupts_held
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
 from starnotation.engines.subprocess_engine import DEFAULT_TIMEOUT
+from starnotation.engines.transcript import WriteLine
 from starnotation.files.overwriting import refuse_to_overwrite
 from starnotation.files.paths import StrPath
 from starnotation.formats.reading import parse_games
 from starnotation.matches.engine_pool import ENGINE_POOL, Conditions
+from starnotation.matches.log_file import open_log
 from starnotation.matches.match_file import MatchFile, open_match_file
 from starnotation.matches.openings import Openings
-from starnotation.matches.players import Player
-from starnotation.matches.referee import Pairing
+from starnotation.matches.pairs import Pairs
+from starnotation.matches.players import Entrant, Player
+from starnotation.matches.referee import Pairing, PlayedGame
 from starnotation.matches.result import Match
 from starnotation.matches.schedule import GameKey, Schedule, named_players
 from starnotation.matches.sprt import Sprt
+from starnotation.matches.time_controls import PerPlayer, controls_for
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted, listed, shortened
@@ -36,44 +41,47 @@ def match(
     path: StrPath,
     *,
     games: int | None = None,
-    seconds: float | None = None,
-    nodes: int | None = None,
+    seconds: PerPlayer[float] = None,
+    nodes: PerPlayer[int] = None,
+    clock: PerPlayer[str] = None,
     timeout: float = DEFAULT_TIMEOUT,
     seed: int = 0,
     openings: Openings | None = None,
     sprt: tuple[float, float] | None = None,
+    gauntlet: bool = False,
     tags: Mapping[str, str] | None = None,
+    log: StrPath | None = None,
     executor: Executor | None = None,
     in_flight: int = 32,
     on_game: Callable[[Match, Verdict | None], object] | None = None,
 ) -> Match:
     """Play the games that the file lacks, as `starnote match` does.
 
-    A player is a command, `"level:N"`, or a function from a `Position` to a move; a mapping gives
-    their names. `on_game` is called with None before the first game, and then with each.
+    A player is a command, `"level:N"`, or a function from a `Position` to a move, or to a move and
+    its data; a mapping gives their names. A limit is one value for all players, a list, or a
+    mapping by name. `on_game` is called with None before the first game, and then with each.
     """
-    if seconds is not None and nodes is not None:
-        raise UsageError("a limit in time and one in nodes rule each other out")
     games = (DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES) if games is None else games
     if isinstance(games, bool) or not isinstance(games, int) or games < 1:
         raise UsageError(f"games is a whole number from 1, not {games!r}")
-    if isinstance(openings, str | os.PathLike):
-        refuse_to_overwrite(path, [openings])
-    limit = None if seconds is None and nodes is None else Limit(seconds, nodes)
-    conditions = Conditions(limit, _checked_timeout(timeout), os.urandom(8).hex())
-    try:
-        named = named_players(players, conditions)
+    inputs = [openings] if isinstance(openings, str | os.PathLike) else []
+    refuse_to_overwrite(path, inputs)
+    conditions = Conditions(_checked_timeout(timeout), os.urandom(8).hex())
+    with ExitStack() as stack:
+        write_log = None if log is None else stack.enter_context(open_log(log, path, inputs))
+        stack.callback(ENGINE_POOL.clear, conditions.run)
+        named = named_players(players, conditions, write_log)
         if executor:  # its workers start their own engines, and must not inherit ours
             ENGINE_POOL.clear(conditions.run)
         if sprt is not None and len(named) != 2:
             raise UsageError("a sequential test is between two players")
-        schedule = Schedule(named, games, conditions, seed, openings, tags or {})
-        test = Sprt(*sprt) if sprt else None
-        state = Match([*named], schedule.size, test, notes=schedule.notes)
+        controls = controls_for([*named], seconds, nodes, clock)
+        entrants = [*map(Entrant, named, named.values(), controls)]
+        schedule = Schedule(entrants, games, conditions, seed, openings, tags or {}, gauntlet)
+        state = Match([*named], schedule.size, Sprt(*sprt) if sprt else None, notes=schedule.notes)
         with open_match_file(path) as file:
-            _Run(schedule, state, file, on_game or (lambda *_: None)).play(executor, in_flight)
-    finally:
-        ENGINE_POOL.clear(conditions.run)
+            run = _Run(schedule, state, file, write_log, on_game or (lambda *_: None))
+            run.play(executor, in_flight)
     return state
 
 
@@ -89,19 +97,23 @@ class _Run:
         schedule: Schedule,
         state: Match,
         file: MatchFile,
+        log: WriteLine | None,
         on_game: Callable[[Match, Verdict | None], object],
     ) -> None:
         self._schedule, self._state, self._file, self._on_game = schedule, state, file, on_game
+        self._log = log
+        self._warned: set[tuple[str, str]] = set()
         self._start_counting()
 
     def _start_counting(self) -> None:
-        state = self._state
-        state.statistics, state.played, state.repeated = Statistics(), 0, 0
-        state.test = state.test and Sprt(state.test.elo0, state.test.elo1)
-        self._points: dict[GameKey, float] = {}  # the first seat's points in each game
-        self._seen: set[int] = set()
+        state, schedule = self._state, self._schedule
+        state.clear()
+        self._played: set[GameKey] = set()
         self._others: set[str] = set()
-        self._pairs_tested = 0
+        self._pairs = {
+            frozenset(names): Pairs(schedule.opening_count, state.test)
+            for names in schedule.opponents
+        }
 
     def play(self, executor: Executor | None, in_flight: int) -> None:
         state = self._state
@@ -112,25 +124,36 @@ class _Run:
         self._on_game(state, None)
         while self._play_missing_games(executor, in_flight):
             pass
+        # Nothing else leaves a planned game unplayed.
+        state.only_repeats = state.played < state.planned and not state.accepted
 
     def _play_missing_games(self, executor: Executor | None, in_flight: int) -> bool:
         """Returns whether games are due again, because someone took them out of the file."""
         has_lost_games = False
-        for text in _play_all(self._missing_games(), executor, in_flight):
-            verdict = check(next(parse_games(text)))
-            if self._file.add(text):
+        for game in _play_all(self._missing_games(), executor, in_flight, self._log):
+            verdict = check(next(parse_games(game.text)))
+            if self._file.add(game.text):
                 self._count(verdict)
             else:
                 has_lost_games |= self._count_again()
+            self._pass_on_messages(game)
             self._on_game(self._state, verdict)
         return (self._file.has_changed and self._count_again()) or has_lost_games
 
+    def _pass_on_messages(self, game: PlayedGame) -> None:
+        if self._log and game.log:
+            self._log("\n".join(game.log))
+        for (name, cause), text in game.warnings.items():
+            if (name, cause) not in self._warned:
+                self._warned.add((name, cause))
+                warnings.warn(f"{one_line(name)} {text}", stacklevel=5)  # the caller of `match`
+
     def _count_again(self) -> bool:
         """Returns whether a game that had been counted is no longer in the file."""
-        counted_before = {*self._points}
+        counted_before = self._played
         self._start_counting()
         self._file.read_again(self._count)
-        lost = counted_before - {*self._points}
+        lost = counted_before - self._played
         note = f"{self._file.path} was changed during the match, and was read again"
         if lost:
             note += f"; {counted(len(lost), 'game')} that it no longer has will be played again"
@@ -142,47 +165,40 @@ class _Run:
         for key in self._schedule.keys():  # noqa: SIM118
             if self._state.accepted:
                 return
-            if key not in self._points:
+            if key not in self._played and not self._pairs[frozenset(key[1:])].only_repeat:
                 yield self._schedule.pairing(key)
 
     def _count(self, verdict: Verdict) -> None:
-        state, key = self._state, self._schedule.key_of(verdict)
-        self._schedule.require_same_conditions(key, verdict)
-        state.statistics.add(Findings.of(verdict, in_full=False), game_summary(verdict))
-        played = hash((key[1:], verdict.start, *verdict.line.routes))
-        state.repeated += played in self._seen and verdict.ending != "forfeit"
-        self._seen.add(played)
+        state, schedule = self._state, self._schedule
+        key = schedule.key_of(verdict)
+        opening_moves = len(schedule.opening_of(key, verdict).moves)
+        summary = game_summary(verdict, min(opening_moves, len(verdict.line.routes)))
+        assert summary
+        state.statistics.add(Findings.of(verdict, in_full=False), summary)
         self._others |= {*key[1:]} - {*state.names}
-        if not self._schedule.has(key) or key in self._points:
+        if not schedule.has(key) or key in self._played:
             return
-        seats = verdict.line.start.rules.seats
-        self._points[key] = float(verdict.winner == seats[0]) if verdict.winner else 0.5
-        state.played += 1
-        # Pairs enter the test in schedule order. Short games end first, which would bias it.
-        while state.test:
-            number, (one, other) = str(self._pairs_tested + 1), state.names
-            first, second = (
-                self._points.get(key) for key in ((number, one, other), (number, other, one))
-            )
-            if first is None or second is None:
-                break
-            state.test.add(first + 1 - second)
-            self._pairs_tested += 1
+        self._played.add(key)
+        number, *names = key
+        state.add(verdict, [schedule.entrants[name] for name in names])
+        seat = verdict.line.start.rules.seats[names[1] == state.names[0]]
+        points = float(verdict.winner == seat) if verdict.winner else 0.5
+        self._pairs[frozenset(names)].add(int(number), points, summary.digest)
 
 
 def _play_all(
-    pairings: Iterator[Pairing], executor: Executor | None, in_flight: int
-) -> Iterator[str]:
-    """Yield each game's text when that game ends."""
+    pairings: Iterator[Pairing], executor: Executor | None, in_flight: int, log: WriteLine | None
+) -> Iterator[PlayedGame]:
+    """Yield each game when it ends."""
     if executor is None:
-        yield from (pairing() for pairing in pairings)
+        yield from (pairing.play(log) for pairing in pairings)
         return
-    pending: set[Future[str]] = set()
+    pending: set[Future[PlayedGame]] = set()
     try:
         while True:
             for pairing in islice(pairings, max(1, in_flight) - len(pending)):
                 with interrupts_held():
-                    pending.add(executor.submit(pairing))
+                    pending.add(executor.submit(pairing.play_with_log if log else pairing.play))
             if not pending:
                 return
             done, pending = wait(pending, return_when=FIRST_COMPLETED)

@@ -1,13 +1,14 @@
 """`starnote match`"""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
+from starnotation.archive.elo import MIN_PAIRS
 from starnotation.archive.workers import Workers
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, tables
@@ -18,10 +19,15 @@ from starnotation.engines.subprocess_engine import DEFAULT_TIMEOUT
 from starnotation.files.errors import WriteError, describe_file_error
 from starnotation.formats.json.writer import json_line
 from starnotation.matches import run
+from starnotation.matches.log_file import LogError
 from starnotation.matches.result import Match
-from starnotation.matches.sprt import ERROR_RATE, LLR_BOUND
+from starnotation.matches.sprt import ERROR_RATE, LLR_BOUND, Sprt
 from starnotation.problems.printable import isolated, one_line
 from starnotation.problems.wording import counted, shortened
+from starnotation_viewer.ratings_text import signed
+
+Value = TypeVar("Value")
+_EACH = " Give it once, or once for each engine, with - for none."
 
 
 def match(
@@ -35,8 +41,17 @@ def match(
     games: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Games for each pair; by default 100.")
     ] = None,
-    seconds: options.Seconds = None,
-    nodes: options.Nodes = None,
+    seconds: Annotated[
+        list[str] | None,
+        typer.Option("--time", metavar="SECONDS", help=f"The time for each move.{_EACH}"),
+    ] = None,
+    nodes: Annotated[
+        list[str] | None, typer.Option(metavar="N", help=f"The nodes for each move.{_EACH}")
+    ] = None,
+    clock: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SECONDS+INCREMENT", help=f"A clock, such as 10+0.1.{_EACH}"),
+    ] = None,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="How late a move may be before it forfeits.")
     ] = DEFAULT_TIMEOUT,
@@ -50,6 +65,13 @@ def match(
     sprt: Annotated[
         tuple[float, float] | None,
         typer.Option(metavar="ELO0 ELO1", help="Stop when an SPRT accepts one Elo difference."),
+    ] = None,
+    gauntlet: Annotated[
+        bool, typer.Option("--gauntlet", help="Play only the first engine against the rest.")
+    ] = False,
+    log: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Add the protocol lines and standard error here."),
     ] = None,
     names: Annotated[
         list[str] | None, typer.Option("--name", metavar="NAME", help="One for each engine.")
@@ -72,17 +94,22 @@ def match(
                 dict(zip(names, engines, strict=False)) if names else engines,
                 out,
                 games=games,
-                seconds=seconds,
-                nodes=nodes,
+                seconds=_per_engine("--time", seconds, float, len(engines)),
+                nodes=_per_engine("--nodes", nodes, int, len(engines)),
+                clock=_per_engine("--clock", clock, str, len(engines)),
                 timeout=timeout,
                 seed=seed,
                 openings=openings,
                 sprt=sprt,
+                gauntlet=gauntlet,
+                log=log,
                 tags=options.read_options(tags=tags).tags,
                 executor=workers() if jobs > 1 else None,
                 in_flight=jobs,
                 on_game=partial(_show_progress, bar, out, printed),
             )
+        except LogError as error:
+            raise Failure(describe_file_error(str(log), error)) from None
         except OSError as error:
             path = out if isinstance(error, WriteError) else error.filename or openings or out
             raise Failure(describe_file_error(path, error)) from None
@@ -94,6 +121,26 @@ def match(
     else:
         Reporter(sys.stdout).print(*_report(state, out))
     return 0
+
+
+def _per_engine(
+    option: str, given: list[str] | None, convert: Callable[[str], Value], engines: int
+) -> list[Value | None] | None:
+    if not given:
+        return None
+    if len(given) not in (1, engines):
+        raise Failure(
+            f"{option} is given {len(given)} times; give it once, or once for each of the "
+            f"{engines} engines"
+        )
+    values: list[Value | None] = []
+    for text in given:
+        try:
+            values.append(None if text == "-" else convert(text))
+        except ValueError:
+            kind = "a whole number" if convert is int else "a number"
+            raise Failure(f'{option} takes {kind}, not "{shortened(text)}"') from None
+    return values * (engines // len(values))
 
 
 def _print_new_notes(state: Match, printed: set[str]) -> None:
@@ -109,7 +156,7 @@ def _show_progress(
     _print_new_notes(state, printed)
     if verdict is None and state.resumed:
         print_message(f"{path} has {state.resumed:,} of the games already")
-    elif verdict and verdict.ending == "forfeit":
+    elif verdict and verdict.ending in ("forfeit", "time"):
         print_message(f"{path}, game {state.statistics.games}: {verdict.game.closing_comments[0]}")
     if bar.is_on_a_terminal:
         points = sorted(
@@ -126,28 +173,61 @@ def _show_progress(
 
 def _report(state: Match, path: str) -> Iterator[Line]:
     figures = state.statistics.to_json(crosstable=True)
-    forfeits = figures["endings"].get("forfeit")
+    forfeits, on_time = figures["endings"].get("forfeit"), figures["endings"].get("time")
     yield [
         (f"{counted(figures['games'], 'game')} in {one_line(path)}", "bold"),
         (f", {forfeits:,} by forfeit" if forfeits else "", ""),
+        (f", {on_time:,} on time" if on_time else "", ""),
     ]
     yield from tables.players(figures)
-    if state.repeated:
-        games = counted(state.repeated, "game")
-        yield [(f"{games} went just as an earlier one did, so these figures are too sure.", "bold")]
+    yield from tables.warnings(figures)
+    yield from ([(one_line(fault), "yellow")] for fault in _faults(state))
     if len(figures["crosstable"]) > 2:
         yield from tables.crosstable(figures["crosstable"])
-    if test := state.test:
-        one, other = (isolated(one_line(name)) for name in state.names)
-        lead = f"{one} leads {other} by"
-        verdict = {
-            "H1": f"H1 accepted: {lead} {test.elo1:g} Elo rather than {test.elo0:g}",
-            "H0": f"H0 accepted: {lead} {test.elo0:g} Elo at most, rather than {test.elo1:g}",
-            None: "not settled; more --games go on with it",
-        }[test.accepted]
+    if state.lead is not None:
         yield []
-        yield [(f"SPRT {verdict}", "bold")]
-        bounds = f"±{LLR_BOUND:.2f} at {ERROR_RATE:.0%} error each way"
-        yield [
-            (f"LLR {test.llr:+.2f} after {counted(sum(test.pairs), 'pair')}, against {bounds}", "")
-        ]
+        yield from _lead(state)
+    if state.test or state.only_repeats:
+        yield []
+    if state.only_repeats:
+        stopped = f"Undecided: stopped after {state.played:,} of {counted(state.planned, 'game')}"
+        yield [(stopped, "bold"), (", since the openings ran out and the games only repeat.", "")]
+        yield [("Play again into a new file, with more openings or with random ones.", "")]
+    if state.test:
+        yield from _sprt(state, state.test)
+
+
+def _faults(state: Match) -> Iterator[str]:
+    for name, games in state.forfeits.items():
+        yield f"{name} forfeited {counted(games, 'game')}."
+    for name, games in state.time_losses.items():
+        yield f"{name} lost {counted(games, 'game')} on time."
+    for name, (moves, slowest) in state.overruns.items():
+        yield f"{name} overran --time on {counted(moves, 'move')}; the slowest took {slowest:g} s."
+
+
+def _lead(state: Match) -> Iterator[Line]:
+    one, other = map(one_line, state.names)
+    pairs = state.pentanomial or []
+    if state.lead_low is not None:
+        interval = f"95% interval {signed(state.lead_low)} to {signed(state.lead_high)}"
+    elif sum(pairs) < MIN_PAIRS:
+        interval = f"an interval takes {MIN_PAIRS} different pairs of games"
+    else:
+        interval = "no interval, since every pair scored the same"
+    yield [(f"{one} against {other}: {signed(state.lead)} Elo", "bold"), (f" ({interval})", "")]
+    counts = ", ".join(map(str, pairs))
+    yield [(f"Pairs of games in which {one} scored 0, 0.5, 1, 1.5 and 2: {counts}", "")]
+
+
+def _sprt(state: Match, test: Sprt) -> Iterator[Line]:
+    one, other = map(one_line, state.names)
+    lead = f"{one} leads {other} by"
+    verdict = {
+        "H1": f"H1 accepted: {lead} {test.elo1:g} Elo rather than {test.elo0:g}",
+        "H0": f"H0 accepted: {lead} {test.elo0:g} Elo at most, rather than {test.elo1:g}",
+        None: "undecided" if state.only_repeats else "undecided; more --games go on with it",
+    }[test.accepted]
+    yield [(f"SPRT {verdict}", "bold")]
+    bounds = f"±{LLR_BOUND:.2f} at {ERROR_RATE:.0%} error each way"
+    yield [(f"LLR {test.llr:+.2f} after {counted(sum(test.pairs), 'pair')}, against {bounds}", "")]
