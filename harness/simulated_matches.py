@@ -1,23 +1,63 @@
-"""Matches with simulated results, where the players' true ratings are known."""
+"""Matches with simulated results, where the players' true ratings are known.
 
+The results go through the same counting as those of a real match.
+"""
+
+import hashlib
+import math
 import random
-from itertools import permutations
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, count, cycle, islice, permutations
+from typing import NamedTuple
 
+from starnotation.archive.elo import lead_in_pairs
 from starnotation.archive.ratings import fit
+from starnotation.archive.samples import Result, Sample, Samples
+from starnotation.matches.pairs import Pairs
 from starnotation.matches.sprt import Sprt
 
 _ADVANTAGE = 30
+_SEATS = ("Blue", "Coral")
+
+
+class Book(NamedTuple):
+    """A kind of openings.
+
+    Each opening favours a seat and an engine, by amounts with these standard deviations in Elo.
+    With a `size`, there are only so many, and the engines repeat their games exactly.
+    """
+
+    seat_bias: float = 50
+    engine_bias: float = 0
+    size: int = 0
+    draws: float = 0.0
 
 
 def points(lead: float, draws: float, rng: random.Random) -> float:
     """One game's, for a player so many Elo ahead. `draws` is their share between equals."""
-    score = 1 / (1 + 10 ** (-lead / 400))
+    score = _expected(lead)
     drawn = 4 * draws * score * (1 - score)
     return rng.choices((1, 0.5, 0), (score - drawn / 2, drawn, 1 - score - drawn / 2))[0]
 
 
+def _expected(lead: float) -> float:
+    return 1 / (1 + 10 ** (-lead / 400))
+
+
+def single_games(duels: Mapping[tuple[str, str], Sequence[int]]) -> Counter[Sample]:
+    """The samples for the first mover's wins, draws and losses against each opponent."""
+    return +Counter(
+        {
+            (Result(names, _SEATS, result),): games
+            for names, counts in duels.items()
+            for result, games in zip((1, 0.5, 0), counts, strict=True)
+        }
+    )
+
+
 def coverage(trials: int, draws: float, players: int = 5, games: int = 20) -> float:
-    """In percent, of round robins with so many games for each pair."""
+    """In percent, of round robins with so many independent games for each pair."""
     rng, held = random.Random(0), 0
     for _ in range(trials):
         true = {str(n): rng.gauss(0, 120) for n in range(players)}
@@ -27,17 +67,82 @@ def coverage(trials: int, draws: float, players: int = 5, games: int = 20) -> fl
             results = [points(lead, draws, rng) for _ in range(games // 2)]
             duels[one, other] = [*map(results.count, (1, 0.5, 0))]
         mean = sum(true.values()) / players
-        held += sum(r.low <= true[name] - mean <= r.high for name, r in fit(duels).players.items())
+        rated = fit(single_games(duels)).players
+        held += sum(r.low <= true[name] - mean <= r.high for name, r in rated.items())
     return 100 * held / (trials * players)
 
 
-def wrong_verdicts(trials: int, claims: tuple[float, float], truth: float, draws: float) -> float:
-    """In percent, when the truth is just one of the two claims. Openings favour a seat."""
-    rng, wrong = random.Random(0), 0
+def _strength_for(lead: float, book: Book) -> float:
+    """Biased openings pull the score towards a half. This strength scores a true `lead`."""
+    deviation = math.hypot(book.seat_bias, book.engine_bias)
+    steps = [step / 10 for step in range(-50, 51)]
+    weights = [math.exp(-(step**2) / 2) for step in steps]
+    low, high = -5000.0, 5000.0
+    for _ in range(40):
+        strength = (low + high) / 2
+        score = sum(
+            weight * _expected(strength + deviation * step + edge)
+            for step, weight in zip(steps, weights, strict=True)
+            for edge in (_ADVANTAGE, -_ADVANTAGE)
+        ) / (2 * sum(weights))
+        low, high = (strength, high) if score < _expected(lead) else (low, strength)
+    return strength
+
+
+def _pairs(strength: float, book: Book, rng: random.Random) -> Iterator[tuple[int, float, float]]:
+    """Each pair's opening, and the first player's points when moving first and second."""
+
+    def pair(opening: int) -> tuple[int, float, float]:
+        edge, lead = rng.gauss(_ADVANTAGE, book.seat_bias), rng.gauss(strength, book.engine_bias)
+        return opening, points(lead + edge, book.draws, rng), points(lead - edge, book.draws, rng)
+
+    return cycle(map(pair, range(book.size))) if book.size else map(pair, count())
+
+
+def _digest(*game: object) -> bytes:
+    return hashlib.blake2b(repr(game).encode(), digest_size=8).digest()
+
+
+def _play(
+    samples: Samples, names: tuple[str, str], pairs: Iterator[tuple[int, float, float]]
+) -> None:
+    for number, (opening, first, second) in enumerate(pairs):
+        for order, result in ((names, first), (names[::-1], 1 - second)):
+            samples.add(Result(order, _SEATS, result), str(number), _digest(opening, order))
+
+
+def lead_coverage(trials: int, book: Book, pairs: int, lead: float) -> tuple[float, float]:
+    """The percent of the intervals given that hold the true lead, and their mean half-width."""
+    rng, strength, intervals = random.Random(0), _strength_for(lead, book), []
     for _ in range(trials):
-        test = Sprt(*claims)
-        while not test.accepted:
-            edge = rng.gauss(_ADVANTAGE, 50)
-            test.add(points(truth + edge, draws, rng) + points(truth - edge, draws, rng))
-        wrong += test.accepted != ("H0" if truth == claims[0] else "H1")
+        _play(samples := Samples(), ("A", "B"), islice(_pairs(strength, book, rng), pairs))
+        _, low, high = lead_in_pairs(samples.pentanomial("A", "B"))
+        intervals += [] if low is None else [(low, high)]
+    held = sum(low <= lead <= high for low, high in intervals)
+    widths = sum(high - low for low, high in intervals)
+    return 100 * held / len(intervals), widths / len(intervals) / 2
+
+
+def paired_coverage(trials: int, book: Book, pairs: int, players: int) -> float:
+    """The percent of equal players' rating intervals that hold 0, in round robins of pairs."""
+    rng, held = random.Random(0), 0
+    for _ in range(trials):
+        samples = Samples()
+        for names in combinations(map(str, range(players)), 2):
+            _play(samples, names, islice(_pairs(0, book, rng), pairs))
+        held += sum(r.low <= 0 <= r.high for r in fit(samples.counts()).players.values())
+    return 100 * held / (trials * players)
+
+
+def wrong_verdicts(trials: int, book: Book, claims: tuple[float, float], truth: float) -> float:
+    """In percent, when the truth is one of the two claims. An undecided test is not wrong."""
+    rng, strength, wrong = random.Random(0), _strength_for(truth, book), 0
+    for _ in range(trials):
+        pairs = Pairs(book.size, test := Sprt(*claims))
+        for number, (opening, *results) in enumerate(_pairs(strength, book, rng), 1):
+            for seat, result in enumerate(results):
+                pairs.add(number, result, b"%d %d" % (opening, seat))
+            if test.accepted or pairs.only_repeat:
+                break
+        wrong += test.accepted == ("H1" if truth == claims[0] else "H0")
     return 100 * wrong / trials

@@ -1,19 +1,18 @@
-"""Ratings from one fit, the sequential test, and the tables that show them."""
+"""Ratings from one fit, and the tables that show them."""
 
 import json
 import math
 import random
 import subprocess
 import sys
-from itertools import permutations
+from itertools import pairwise, permutations
 from pathlib import Path
 
 import pytest
 
-from harness.simulated_matches import coverage, wrong_verdicts
+from harness.simulated_matches import coverage, single_games
 from starnotation import stats
-from starnotation.archive import bradley_terry
-from starnotation.archive.ratings import fit
+from starnotation.archive import bradley_terry, ratings
 from support import run, verdicts, written
 
 MAIN = "from starnotation.cli.main import main; main()"
@@ -28,6 +27,10 @@ def archive(*results):
         for blue, coral, *counts in results
         for (result, how), times in zip(endings, counts, strict=True)
     )
+
+
+def fit(duels):
+    return ratings.fit(single_games(duels))
 
 
 def figures(*results):
@@ -50,21 +53,17 @@ def test_the_fit_agrees_with_statsmodels():
     scores = [[won + drawn / 2, lost + drawn / 2] for won, drawn, lost in duels.values()]
     theirs = sm.GLM(scores, rows, family=sm.families.Binomial()).fit()
     ours = fit(duels)
-    ratings = [*(ours.players[name] for name in names[:-1]), ours.first_move]
-    assert [one.value for one in ratings] == pytest.approx(ELO * theirs.params, abs=0.1)
+    found = [*(ours.players[name] for name in names[:-1]), ours.first_move]
+    assert [one.value for one in found] == pytest.approx(ELO * theirs.params, abs=0.1)
     # Theirs takes no account of the variance that draws remove.
     drawn = sum(counts[1] for counts in duels.values()) / sum(map(sum, duels.values()))
     spreads = 1.96 * ELO * theirs.bse * math.sqrt(1 - drawn)
-    assert [one.high - one.value for one in ratings] == pytest.approx(spreads, rel=0.01)
+    assert [one.high - one.value for one in found] == pytest.approx(spreads, rel=0.01)
 
 
 @pytest.mark.parametrize("draws", [0, 0.4])
 def test_the_intervals_hold_the_truth(draws):
     assert 93 <= coverage(300, draws) <= 97
-
-
-def test_the_sequential_test_errs_no_more_than_it_states():
-    assert wrong_verdicts(300, (0, 60), truth=0, draws=0.2) <= 5
 
 
 def test_a_strong_opponent_counts_for_more():
@@ -122,14 +121,61 @@ def test_very_many_players():
             rng.random() < 1 / (1 + math.exp(strengths[other] - strengths[one])) for _ in range(3)
         )
         duels[str(one), str(other)] = [won, 0, 3 - won]
-    ratings = fit(duels).players
+    rated = fit(duels).players
     assert (
-        sum(
-            ratings[str(n)].low < ELO * own < ratings[str(n)].high
-            for n, own in enumerate(strengths)
-        )
+        sum(rated[str(n)].low < ELO * own < rated[str(n)].high for n, own in enumerate(strengths))
         > 800
     )
+
+
+def test_a_ladder_of_a_thousand_players_is_fitted_exactly():
+    duels = {(f"{n:04}", f"{n + 1:04}"): [3, 0, 1] for n in range(999)}
+    duels |= {pair[::-1]: [1, 0, 3] for pair in duels}
+    rated = [*fit(duels).players.values()]
+    steps = [upper.value - lower.value for upper, lower in pairwise(rated)]
+    assert steps == pytest.approx([400 * math.log10(3)] * 999, abs=0.11)
+    # The errors of all the rungs add up, so the ends are less certain than the middle.
+    assert rated[0].high - rated[0].low > 1.9 * (rated[500].high - rated[500].low)
+
+
+def test_a_note_on_perfect_scores_is_true_of_everyone_it_names():
+    cycle = [("A", "B", 1, 0, 0), ("B", "C", 1, 0, 0), ("C", "A", 1, 0, 0)]
+    rest = [("A", "Y", 1, 0, 0), ("Solo", "Z", 2, 0, 0), ("Y", "Z", 0, 1, 0)]
+    top, bottom = figures(*cycle, *rest)["rating_notes"]
+    assert top.startswith("Solo won every game. A, B and C lost points only to each other. Such")
+    assert bottom.startswith("Y and Z took points only from each other. Such")
+
+
+def test_points_are_shown_and_a_draw_is_shared_among_the_seats():
+    text = archive(("A", "B", 2, 1, 0)) + (
+        '[Seats "Blue Yellow Purple"][Blue "A"][Termination "agreement"] k3-m5 draw\n'
+    )
+    assert stats(verdicts(text)).players["A"].points == pytest.approx(2.8333)
+    rows = [line.split() for line in run("stats", "-", stdin=text).stdout.splitlines()]
+    assert [row[5] for row in rows if row[:1] in (["Player"], ["A"], ["B"])] == [
+        "points",
+        "2.83",
+        "0.5",
+    ]
+
+
+def test_invalid_games_are_left_out_with_their_causes():
+    text = '[Blue "A"][Coral "B"] 1-0\n' * 2 + '[Blue "A"] k3-m9 *\n'
+    report = run("stats", "-", stdin=text).stdout
+    assert "Left out for unearned-result (2) and " in report
+    assert "--tag Termination=adjudication" in report
+    advised = run("stats", "-", "--tag", "Termination=adjudication", "--format", "json", stdin=text)
+    table = json.loads(advised.stdout)
+    assert (table["players"]["A"]["points"], table["repeated"]) == (2, 0)
+    assert sum(table["invalid_codes"].values()) == 1
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_stats_warns_of_repeated_games(jobs):
+    path = written("games.txt", archive(("A", "B", 3, 0, 1), ("B", "A", 1, 0, 0)))
+    assert "2 games went just as an earlier one did" in run("stats", path, "-j", jobs).stdout
+    run("stats", path, "-o", "table.html")
+    assert "2 games went just" in Path("table.html").read_text(encoding="utf-8")
 
 
 def test_the_fit_without_a_matrix_gives_the_same_ratings(monkeypatch):
