@@ -10,6 +10,8 @@ from starnotation.rules.board import Seat
 
 _EXPECTED_MOVES_TO_GO = 25
 _MIN_SECONDS_FOR_MOVE = 0.001
+# Never spent on thinking, so that a busy machine does not make the engine lose on time.
+_RESERVE_SECONDS = 0.2
 _NUMBER = r"[0-9]{1,6}(?:\.[0-9]{1,3})?|\.[0-9]{1,3}"
 
 
@@ -42,8 +44,9 @@ class Clock(NamedTuple):
 
     def seconds_for_move(self) -> float:
         """How long our own engine thinks."""
-        share = self.seconds / _EXPECTED_MOVES_TO_GO + self.increment
-        return max(_MIN_SECONDS_FOR_MOVE, min(share, self.seconds / 2))
+        usable = self.seconds - _RESERVE_SECONDS
+        share = usable / _EXPECTED_MOVES_TO_GO + self.increment
+        return max(_MIN_SECONDS_FOR_MOVE, min(share, usable / 2))
 
 
 # The clocks of the seats that have one.
