@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import islice
 
 from starnotation.archive.statistics import game_summary
@@ -126,12 +127,20 @@ class _Run:
             pass
         # Nothing else leaves a planned game unplayed.
         state.only_repeats = state.played < state.planned and not state.accepted
+        if state.only_repeats and len(self._pairs) > 1:
+            state.notes += [
+                f"the games of {one} and {other} only repeat"
+                for one, other in self._schedule.opponents
+                if self._pairs[frozenset((one, other))].only_repeat
+            ]
 
     def _play_missing_games(self, executor: Executor | None, in_flight: int) -> bool:
         """Returns whether games are due again, because someone took them out of the file."""
         has_lost_games = False
         for game in _play_all(self._missing_games(), executor, in_flight, self._log):
-            verdict = check(next(parse_games(game.text)))
+            record, number = next(parse_games(game.text)), self._state.statistics.games + 1
+            record.source = replace(record.source, file=self._file.path, number=number)
+            verdict = check(record)
             if self._file.add(game.text):
                 self._count(verdict)
             else:
@@ -162,11 +171,12 @@ class _Run:
         return bool(lost)
 
     def _missing_games(self) -> Iterator[Pairing]:
-        for key in self._schedule.keys():  # noqa: SIM118
-            if self._state.accepted:
+        """A pair of games is never split, since its first game alone would favour a player."""
+        for names, keys in self._schedule.pairs():
+            if self._state.accepted or all(pairs.only_repeat for pairs in self._pairs.values()):
                 return
-            if key not in self._played and not self._pairs[frozenset(key[1:])].only_repeat:
-                yield self._schedule.pairing(key)
+            if not self._pairs[frozenset(names)].only_repeat:
+                yield from (self._schedule.pairing(key) for key in keys if key not in self._played)
 
     def _count(self, verdict: Verdict) -> None:
         state, schedule = self._state, self._schedule

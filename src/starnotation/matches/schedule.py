@@ -137,11 +137,12 @@ class Schedule:
         self._openings += islice(self._unused_openings, max(0, number - len(self._openings)))
         return self._openings[number - 1]
 
-    def keys(self) -> Iterator[GameKey]:
+    def pairs(self) -> Iterator[tuple[tuple[str, str], list[GameKey]]]:
+        """Two players, and their games from one opening: two, or one to end an odd number."""
         for first in range(0, self._games, 2):
             for one, other in self.opponents:
                 both = [(str(first // 2 + 1), one, other), (str(first // 2 + 1), other, one)]
-                yield from both[: self._games - first]
+                yield (one, other), both[: self._games - first]
 
     def key_of(self, verdict: Verdict) -> GameKey:
         """The key of a stored game, with the players' names spelled as in this match."""

@@ -83,7 +83,7 @@ def match(
     report_format: options.Format = options.ReportFormat.text,
 ) -> int:
     """Play engines against each other, and rate them."""
-    if names and len({*names}) != len(engines):
+    if names and not len(names) == len({*names}) == len(engines):
         raise Failure(
             f"--name is given once for each of the {len(engines)} engines, each different"
         )
