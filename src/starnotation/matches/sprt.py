@@ -18,6 +18,7 @@ _PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 # A score that has not come up yet must still be possible.
 _PSEUDO_COUNT = 1e-3
 _MAX_ELO = 1000
+_MAX_STEPS, _TOLERANCE = 100, 1e-11
 
 
 @dataclass
@@ -46,15 +47,27 @@ class Sprt:
             self.llr = self._log_likelihood(self.elo1) - self._log_likelihood(self.elo0)
 
     def _log_likelihood(self, elo: float) -> float:
-        """Up to a constant. The Lagrange multiplier for the mean is found by bisection."""
+        """Up to a constant."""
         mean = 1 / (1 + 10 ** (-elo / 400))
         parts = [
             (count or _PSEUDO_COUNT, score - mean)
             for count, score in zip(self.pairs, _PAIR_SCORES, strict=True)
         ]
-        low, high = -1 / (1 - mean), 1 / mean
-        for _ in range(36):
-            multiplier = (low + high) / 2
-            is_above = sum([count * gap / (1 + multiplier * gap) for count, gap in parts]) > 0
-            low, high = (multiplier, high) if is_above else (low, multiplier)
+        multiplier = _lagrange_multiplier(parts, -1 / (1 - mean), 1 / mean)
         return -sum(count * math.log(1 + multiplier * gap) for count, gap in parts)
+
+
+def _lagrange_multiplier(parts: list[tuple[float, float]], low: float, high: float) -> float:
+    """For each score's count and its gap from the mean. Newton's method, kept within the bounds."""
+    multiplier = 0.0
+    for _ in range(_MAX_STEPS):
+        slope = curvature = 0.0
+        for count, gap in parts:
+            share = gap / (1 + multiplier * gap)
+            slope += count * share
+            curvature += count * share * share
+        if abs(step := slope / curvature) < _TOLERANCE:
+            break
+        low, high = (multiplier, high) if step > 0 else (low, multiplier)
+        multiplier = multiplier + step if low < multiplier + step < high else (low + high) / 2
+    return multiplier
