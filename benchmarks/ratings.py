@@ -1,19 +1,17 @@
 """On simulated results: how often an interval holds the truth, and the sequential test errs."""
 
 import random
-import time
 
-from benchmarks.timing import report
+from benchmarks.timing import WORK, least_seconds, report
+from harness.paths import STARNOTE
 from harness.simulated_matches import (
     Book,
     coverage,
     lead_coverage,
     paired_coverage,
     points,
-    single_games,
-    wrong_verdicts,
+    sequential_tests,
 )
-from starnotation.archive.ratings import fit
 
 _TRIALS = 4_000
 _HOLDS = {"at_least": 93, "at_most": 97}
@@ -22,44 +20,54 @@ _BOOKS = {
     "40% draws": Book(draws=0.4),
     "openings that favour a seat": Book(seat_bias=400),
     "openings that favour an engine": Book(engine_bias=200),
+    "20 openings, repeated": Book(size=20),
+    "200 openings with both biases, repeated": Book(seat_bias=400, engine_bias=200, size=200),
 }
+_RESULTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1"}
 
 
 def intervals() -> None:
     for players, games, draws in ((2, 100, 0.0), (5, 20, 0.0), (5, 20, 0.4), (12, 4, 0.1)):
-        what = f"{players} players, {games} games a pair, {draws:.0%} draws: truth held, %"
+        what = f"{players} players, {games} single games a pair, {draws:.0%} draws: rating held, %"
         report(what, coverage(_TRIALS, draws, players, games), **_HOLDS)
-    cases = [(name, book, pairs) for name, book in _BOOKS.items() for pairs in (20, 100)]
-    cases += [(f"{size} openings, repeated", Book(size=size), 5 * size) for size in (10, 20)]
-    for name, book, pairs in cases:
-        held, half_width = lead_coverage(_TRIALS, book, pairs, lead=40)
-        report(f"{name}, {pairs} pairs: lead held (±{half_width:.0f}), %", held, **_HOLDS)
-        for players in (2, 4):
-            held = paired_coverage(_TRIALS // (players - 1), book, pairs, players)
-            report(f"{name}, {pairs} pairs, {players} players: rating held, %", held, **_HOLDS)
+    for name, book in _BOOKS.items():
+        for pairs in (15, 100):
+            held = lead_coverage(_TRIALS, book, pairs, truth=40)
+            report(f"{name}, {pairs} pairs: lead held, %", held, **_HOLDS)
+            held = paired_coverage(_TRIALS // 4, book, pairs, players=4)
+            report(f"{name}, {pairs} pairs: 4 ratings held, %", held, **_HOLDS)
+    held = paired_coverage(_TRIALS, Book(size=5), 100, players=2)
+    report("5 openings, repeated: 2 ratings held, %", held, **_HOLDS)
 
 
 def verdicts() -> None:
-    cases = [(name, book, (0, 50)) for name, book in _BOOKS.items()]
-    cases += [("fair openings", Book(), (0, 100))]
-    for size in (5, 50, 500):
-        cases += [(f"{size} openings, repeated", Book(size=size), (0, 20 if size < 500 else 50))]
-    for name, book, claims in cases:
-        for truth in claims:
-            what = f"{name}, SPRT {claims}, truth {truth}: wrong, %"
-            report(what, wrong_verdicts(_TRIALS, book, claims, truth), at_most=5)
+    cases = [(name, book, (0, 80)) for name, book in _BOOKS.items()]
+    cases += [(f"{size} openings, repeated", Book(size=size), (0, 20)) for size in (5, 50)]
+    cases += [("fair openings", Book(), (0, 30))]
+    for name, book, (low, high) in cases:
+        for truth in (low, (low + high) // 2, high):
+            what = f"{name}, SPRT {low} {high}, truth {truth}"
+            wrong, undecided, held = sequential_tests(_TRIALS, book, (low, high), truth)
+            if truth in (low, high):
+                report(f"{what}: wrong ({undecided:.0f}% undecided), %", wrong, at_most=5)
+            if held is not None:
+                report(f"{what}: lead held, %", held, **_HOLDS)
 
 
 def ladder(players: int = 1_000) -> None:
-    """Each player meets the next ten, with four games in each seat."""
-    rng, duels = random.Random(0), {}
+    """Each player meets the ten above and the ten below, twice in each seat."""
+    rng, games = random.Random(0), []
     for one in range(players):
         for other in range(max(0, one - 10), min(players, one + 11)):
-            results = [points(5 * (one - other), 0.1, rng) for _ in range(4 * (one != other))]
-            duels[str(one), str(other)] = [*map(results.count, (1, 0.5, 0))]
-    samples, began = single_games(duels), time.process_time()
-    fit(samples)
-    report(f"fitting a ladder of {players:,} players, CPU seconds", time.process_time() - began)
+            tags = f'[Blue "{one}"] [Coral "{other}"] [Termination "adjudication"]'
+            for _ in range(2 * (one != other)):
+                games.append(f"{tags}\n{_RESULTS[points(5 * (one - other), 0.1, rng)]}\n")
+    WORK.mkdir(parents=True, exist_ok=True)
+    (path := WORK / "ladder.txt").write_text("\n".join(games))
+    commands = {name: [STARNOTE, name, "--jobs", "1", path] for name in ("validate", "stats")}
+    times = least_seconds(commands, 3)
+    report(f"stats on a ladder of {players:,} players, {len(games):,} games, s", times["stats"])
+    report("the same, as times validate", times["stats"] / times["validate"])
 
 
 def main() -> None:

@@ -7,11 +7,11 @@ import hashlib
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, count, cycle, islice, permutations
 from typing import NamedTuple
 
-from starnotation.archive.elo import lead_in_pairs
+from starnotation.archive.lead import Lead
 from starnotation.archive.ratings import fit
 from starnotation.archive.samples import Result, Sample, Samples
 from starnotation.matches.pairs import Pairs
@@ -19,6 +19,9 @@ from starnotation.matches.sprt import Sprt
 
 _ADVANTAGE = 30
 _SEATS = ("Blue", "Coral")
+
+# An opening, and the first player's points from it when moving first and when moving second.
+Pair = tuple[int, float, float]
 
 
 class Book(NamedTuple):
@@ -89,10 +92,8 @@ def _strength_for(lead: float, book: Book) -> float:
     return strength
 
 
-def _pairs(strength: float, book: Book, rng: random.Random) -> Iterator[tuple[int, float, float]]:
-    """Each pair's opening, and the first player's points when moving first and second."""
-
-    def pair(opening: int) -> tuple[int, float, float]:
+def _pairs(strength: float, book: Book, rng: random.Random) -> Iterator[Pair]:
+    def pair(opening: int) -> Pair:
         edge, lead = rng.gauss(_ADVANTAGE, book.seat_bias), rng.gauss(strength, book.engine_bias)
         return opening, points(lead + edge, book.draws, rng), points(lead - edge, book.draws, rng)
 
@@ -103,24 +104,37 @@ def _digest(*game: object) -> bytes:
     return hashlib.blake2b(repr(game).encode(), digest_size=8).digest()
 
 
-def _play(
-    samples: Samples, names: tuple[str, str], pairs: Iterator[tuple[int, float, float]]
-) -> None:
-    for number, (opening, first, second) in enumerate(pairs):
-        for order, result in ((names, first), (names[::-1], 1 - second)):
-            samples.add(Result(order, _SEATS, result), str(number), _digest(opening, order))
+def play(
+    pairs: Iterable[Pair],
+    book_size: int,
+    test: Sprt | None = None,
+    names: tuple[str, str] = ("A", "B"),
+    samples: Samples | None = None,
+) -> Lead:
+    """Count the pairs as a match does, until the test has a verdict or the games only repeat."""
+    samples, in_order = samples or Samples(), Pairs(book_size, test)
+    for number, (opening, first, second) in enumerate(pairs, 1):
+        for order, own in ((names, first), (names[::-1], second)):
+            digest = _digest(opening, order)
+            result = Result(order, _SEATS, own if order == names else 1 - own)
+            samples.add(result, str(number), digest)
+            in_order.add(number, own, digest)
+        if in_order.only_repeat or (test and test.accepted):
+            break
+    has_verdict = bool(test and test.accepted)
+    return Lead.of([*names], samples.scores_against(*names), after_verdict=has_verdict)
 
 
-def lead_coverage(trials: int, book: Book, pairs: int, lead: float) -> tuple[float, float]:
-    """The percent of the intervals given that hold the true lead, and their mean half-width."""
-    rng, strength, intervals = random.Random(0), _strength_for(lead, book), []
-    for _ in range(trials):
-        _play(samples := Samples(), ("A", "B"), islice(_pairs(strength, book, rng), pairs))
-        _, low, high = lead_in_pairs(samples.pentanomial("A", "B"))
-        intervals += [] if low is None else [(low, high)]
-    held = sum(low <= lead <= high for low, high in intervals)
-    widths = sum(high - low for low, high in intervals)
-    return 100 * held / len(intervals), widths / len(intervals) / 2
+def _percent_held(leads: Iterable[Lead], truth: float) -> float | None:
+    held = [lead.low <= truth <= lead.high for lead in leads if lead.low is not None]
+    return 100 * sum(held) / len(held) if held else None
+
+
+def lead_coverage(trials: int, book: Book, pairs: int, truth: float) -> float | None:
+    """The percent of the intervals given that hold the true lead, or None if none is given."""
+    rng, strength = random.Random(0), _strength_for(truth, book)
+    matches = (islice(_pairs(strength, book, rng), pairs) for _ in range(trials))
+    return _percent_held((play(match, book.size) for match in matches), truth)
 
 
 def paired_coverage(trials: int, book: Book, pairs: int, players: int) -> float:
@@ -129,20 +143,28 @@ def paired_coverage(trials: int, book: Book, pairs: int, players: int) -> float:
     for _ in range(trials):
         samples = Samples()
         for names in combinations(map(str, range(players)), 2):
-            _play(samples, names, islice(_pairs(0, book, rng), pairs))
+            play(islice(_pairs(0, book, rng), pairs), book.size, None, names, samples)
         held += sum(r.low <= 0 <= r.high for r in fit(samples.counts()).players.values())
     return 100 * held / (trials * players)
 
 
-def wrong_verdicts(trials: int, book: Book, claims: tuple[float, float], truth: float) -> float:
-    """In percent, when the truth is one of the two claims. An undecided test is not wrong."""
-    rng, strength, wrong = random.Random(0), _strength_for(truth, book), 0
-    for _ in range(trials):
-        pairs = Pairs(book.size, test := Sprt(*claims))
-        for number, (opening, *results) in enumerate(_pairs(strength, book, rng), 1):
-            for seat, result in enumerate(results):
-                pairs.add(number, result, b"%d %d" % (opening, seat))
-            if test.accepted or pairs.only_repeat:
-                break
-        wrong += test.accepted == ("H1" if truth == claims[0] else "H0")
-    return 100 * wrong / trials
+class Verdicts(NamedTuple):
+    """In percent: the wrong verdicts, the tests with none, and the intervals that held."""
+
+    wrong: float
+    undecided: float
+    held: float | None
+
+
+def sequential_tests(
+    trials: int, book: Book, claims: tuple[float, float], truth: float
+) -> Verdicts:
+    """No verdict is wrong for a truth that lies between the two claims."""
+    rng, strength = random.Random(0), _strength_for(truth, book)
+    tests = [Sprt(*claims) for _ in range(trials)]
+    leads = [play(_pairs(strength, book, rng), book.size, test) for test in tests]
+    accepted = Counter(test.accepted for test in tests)
+    wrong = accepted["H1"] * (truth <= claims[0]) + accepted["H0"] * (truth >= claims[1])
+    return Verdicts(
+        100 * wrong / trials, 100 * accepted[None] / trials, _percent_held(leads, truth)
+    )

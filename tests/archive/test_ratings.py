@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from harness.simulated_matches import coverage, single_games
-from starnotation import stats
+from starnotation import Position, stats
 from starnotation.archive import bradley_terry, ratings
+from starnotation.checking.setup import write_setup
 from support import run, verdicts, written
 
 MAIN = "from starnotation.cli.main import main; main()"
@@ -142,8 +143,8 @@ def test_a_note_on_perfect_scores_is_true_of_everyone_it_names():
     cycle = [("A", "B", 1, 0, 0), ("B", "C", 1, 0, 0), ("C", "A", 1, 0, 0)]
     rest = [("A", "Y", 1, 0, 0), ("Solo", "Z", 2, 0, 0), ("Y", "Z", 0, 1, 0)]
     top, bottom = figures(*cycle, *rest)["rating_notes"]
-    assert top.startswith("Solo won every game. A, B and C lost points only to each other. Such")
-    assert bottom.startswith("Y and Z took points only from each other. Such")
+    assert top.startswith("Solo won every game. A, B and C lost points only to each other. That")
+    assert bottom.startswith("Y and Z took points only from each other. That")
 
 
 def test_points_are_shown_and_a_draw_is_shared_among_the_seats():
@@ -152,11 +153,8 @@ def test_points_are_shown_and_a_draw_is_shared_among_the_seats():
     )
     assert stats(verdicts(text)).players["A"].points == pytest.approx(2.8333)
     rows = [line.split() for line in run("stats", "-", stdin=text).stdout.splitlines()]
-    assert [row[5] for row in rows if row[:1] in (["Player"], ["A"], ["B"])] == [
-        "points",
-        "2.83",
-        "0.5",
-    ]
+    table = [row for row in rows if row[:1] in (["Player"], ["A"], ["B"])][:3]
+    assert [row[5] for row in table] == ["points", "2.83", "0.5"]
 
 
 def test_invalid_games_are_left_out_with_their_causes():
@@ -173,9 +171,33 @@ def test_invalid_games_are_left_out_with_their_causes():
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_stats_warns_of_repeated_games(jobs):
     path = written("games.txt", archive(("A", "B", 3, 0, 1), ("B", "A", 1, 0, 0)))
-    assert "2 games went just as an earlier one did" in run("stats", path, "-j", jobs).stdout
+    report = run("stats", path, "-j", jobs).stdout
+    assert "2 games went just as an earlier one did" in report
+    assert "count 2 repeated games as new evidence" in report
     run("stats", path, "-o", "table.html")
     assert "2 games went just" in Path("table.html").read_text(encoding="utf-8")
+
+
+def test_two_players_get_a_lead_and_three_do_not():
+    text = archive(("A", "B", 40, 0, 10), ("B", "A", 15, 0, 35))
+    table = stats(verdicts(text)).to_json()
+    # 75 of 100 is 400 log10(3); Wilson's interval for it is 0.6570 to 0.8245.
+    lead = [table[key] for key in ("lead_players", "lead", "lead_low", "lead_high")]
+    assert lead == [["A", "B"], 190.8, 112.9, 268.8]
+    sentence = "A scores +191 Elo against B, with a 95% interval of +113 to +269."
+    assert sentence in run("stats", "-", stdin=text).stdout
+    run("stats", "-", "-o", "table.html", stdin=text)
+    assert sentence in Path("table.html").read_text(encoding="utf-8")
+    assert figures(("A", "B", 1, 0, 0), ("B", "C", 1, 0, 0))["lead"] is None
+
+
+def test_games_from_one_setup_with_swapped_seats_are_a_pair():
+    setup = write_setup(Position.start().play("l4-k5").play("l14-k13"))
+    pair = archive(("A", "B", 1, 0, 0), ("B", "A", 0, 1, 0))
+    pair = pair.replace("[Blue", f'[Setup "{setup}"][Blue')
+    once, thrice = (stats(verdicts(pair * times)).to_json() for times in (1, 3))
+    assert (thrice["pentanomial"], thrice["repeated_pairs"]) == ([0, 0, 0, 1, 0], 2)
+    assert thrice["players"]["A"]["rating_high"] == once["players"]["A"]["rating_high"]
 
 
 def test_the_fit_without_a_matrix_gives_the_same_ratings(monkeypatch):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from starnotation.archive.lead import MIN_GAMES_FOR_INTERVAL
 from starnotation.problems.wording import counted, listed
 
 Figures = dict[str, Any]
@@ -52,8 +53,27 @@ def warnings(figures: Figures) -> Iterator[str]:
             'To record a result with no moves, add [Termination "adjudication"] to the game, or '
             "give --tag Termination=adjudication."
         )
-    if repeated := figures["repeated"]:
-        yield (
-            f"{counted(repeated, 'game')} went just as an earlier one did. A repeated game is no "
-            "new evidence, and makes any interval that counts it too narrow."
-        )
+    repeated, pairs = figures["repeated"], figures["repeated_pairs"]
+    if repeated:
+        yield f"{counted(repeated, 'game')} went just as an earlier one did."
+    if pairs:
+        yield f"The ratings and intervals leave out {counted(pairs, 'repeated pair')} of games."
+    if (still_counted := repeated - 2 * pairs) > 0:
+        games = counted(still_counted, "repeated game")
+        yield f"The intervals count {games} as new evidence, so they may be too narrow."
+
+
+def lead(figures: Figures) -> Iterator[str]:
+    """The result between two players, if there are only two."""
+    if figures["lead"] is None:
+        return
+    one, other = figures["lead_players"]
+    result = f"{one} scores {signed(figures['lead'])} Elo against {other}"
+    if figures["lead_low"] is None:
+        needed = f"{MIN_GAMES_FOR_INTERVAL} distinct games, with results that vary"
+        yield f"{result}. An interval needs {needed}."
+    else:
+        yield f"{result}, with a 95% interval of {interval(figures, 'lead')}."
+    if any(pairs := figures["pentanomial"]):
+        counts = ", ".join(map(str, pairs))
+        yield f"Pairs of games in which {one} scored 0, 0.5, 1, 1.5 and 2 points: [{counts}]"

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 Z_95 = 1.959964
-# With fewer pairs than this, intervals do not hold the truth 93% to 97% of the time in simulation.
-MIN_PAIRS = 10
 
 # How many independent samples had each number of games and of points. A pair of games is one.
 SampleScores = Mapping[tuple[int, float], int]
@@ -20,7 +18,7 @@ class EloDifference(NamedTuple):
     high: float | None = None
 
 
-def elo_difference(samples: SampleScores) -> EloDifference:
+def elo_difference(samples: SampleScores, z: float = Z_95) -> EloDifference:
     """The interval is Wilson's for the score, with the sample size scaled to the variance seen."""
     if not (games := sum(size * count for (size, _), count in samples.items())):
         return EloDifference()
@@ -28,29 +26,16 @@ def elo_difference(samples: SampleScores) -> EloDifference:
     squares = sum((points - size * score) ** 2 * count for (size, points), count in samples.items())
     size = sum(samples.values())
     effective_size = games**2 * score * (1 - score) / squares if squares > 1e-9 else size
-    quantile = t_95(size - 1) if size < games else Z_95
+    quantile = _students_quantile(z, size - 1) if size < games else z
     correction = quantile**2 / effective_size
     margin = math.sqrt(correction * score * (1 - score) + correction**2 / 4)
     low, high = ((score + correction / 2 + side * margin) / (1 + correction) for side in (-1, 1))
     return EloDifference(_elo(score), _elo(low), _elo(high))
 
 
-def lead_in_pairs(pentanomial: list[int]) -> EloDifference:
-    """From the numbers of pairs that scored 0, ½, 1, 1½ and 2 points.
-
-    There is no interval for too few pairs, or if they all scored the same. A perfect score is
-    taken as if with one more draw, as in the ratings.
-    """
-    samples = {(2, half_points / 2): n for half_points, n in enumerate(pentanomial) if n}
-    lead = elo_difference(samples)
-    if samples and lead.elo is None:
-        return EloDifference(elo_difference({**samples, (1, 0.5): 1}).elo)
-    return lead if len(samples) > 1 and sum(pentanomial) >= MIN_PAIRS else EloDifference(lead.elo)
-
-
-def t_95(degrees_of_freedom: int) -> float:
-    """Student's quantile for a 95% interval, by the Cornish–Fisher expansion."""
-    z, degrees = Z_95, max(1, degrees_of_freedom)
+def _students_quantile(z: float, degrees_of_freedom: int) -> float:
+    """The counterpart of the normal quantile `z`, by the Cornish–Fisher expansion."""
+    degrees = max(1, degrees_of_freedom)
     return z + (z**3 + z) / (4 * degrees) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * degrees**2)
 
 

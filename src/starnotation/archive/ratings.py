@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from starnotation.archive.elo import Z_95, t_95
+from starnotation.archive.elo import Z_95
 from starnotation.archive.samples import Sample
 
 _ELO_PER_LOG_ODDS = 400 / math.log(10)
@@ -20,8 +20,8 @@ class Rating(NamedTuple):
     high: float
 
     @classmethod
-    def of(cls, strength: float, variance: float, quantile: float) -> "Rating":
-        margin = quantile * math.sqrt(max(0.0, variance))
+    def of(cls, strength: float, variance: float) -> "Rating":
+        margin = Z_95 * math.sqrt(max(0.0, variance))
         values = (strength, strength - margin, strength + margin)
         # Adding 0.0 turns -0.0 into 0.0.
         return cls(*(round(_ELO_PER_LOG_ODDS * value, 1) + 0.0 for value in values))
@@ -85,9 +85,7 @@ def fit(samples: Mapping[Sample, int]) -> Ratings:
         if len(sample) == 2
     ]
     draws = sum(n for sample, n in samples.items() if len(sample) == 1 and sample[0].points == 0.5)
-    # The variance of pairs is estimated from the results, and that of single games is known.
-    quantile = t_95(sum(samples.values())) if pairs else Z_95
-    *ratings, first_move = (Rating.of(*estimate, quantile) for estimate in model.fit(draws, pairs))
+    *ratings, first_move = (Rating.of(*estimate) for estimate in model.fit(draws, pairs))
 
     sweeps = {(component_of[start], component_of[end]) for start, end in edges}
     winners = {winner for winner, loser in sweeps if winner != loser}

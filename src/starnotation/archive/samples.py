@@ -74,15 +74,10 @@ class Samples:
     def counts(self) -> Counter[Sample]:
         return self._complete + Counter((result,) for result, _ in self._waiting.values())
 
-    def pentanomial(self, player: str, opponent: str) -> list[int]:
-        """How many pairs against this opponent gave the player 0, ½, 1, 1½ and 2 points."""
-        pairs: dict[Sample, int] = {
-            sample: count
-            for sample, count in self._complete.items()
-            if len(sample) == 2 and {*sample[0].names} == {player, opponent}
-        }
-        scores = scores_by(pairs, lambda result: result.names)[player]
-        return [scores.get((2, half_points / 2), 0) for half_points in range(5)]
+    def scores_against(self, player: str, opponent: str) -> SampleScores:
+        both = {player, opponent}
+        samples = {sample: n for sample, n in self.counts().items() if {*sample[0].names} == both}
+        return scores_by(samples, lambda result: result.names)[player]
 
 
 def scores_by(

@@ -9,6 +9,7 @@ from typing import Any
 from unicodedata import normalize
 
 from starnotation.archive.elo import SampleScores, elo_difference
+from starnotation.archive.lead import Lead
 from starnotation.archive.ratings import Rating, Ratings, fit
 from starnotation.archive.samples import Result, Samples, scores_by
 from starnotation.problems.printable import isolated
@@ -105,9 +106,10 @@ class Standings:
         score = self._scores.get(self._names.get(player_key(name), ""))
         return score.points if score else 0.0
 
-    def pentanomial(self, player: str, opponent: str) -> list[int]:
+    def lead(self, player: str, opponent: str, *, after_verdict: bool = False) -> Lead:
         spellings = (self._names.get(player_key(name), name) for name in (player, opponent))
-        return self._samples.pentanomial(*spellings)
+        scores = self._samples.scores_against(*spellings)
+        return Lead.of([player, opponent], scores, after_verdict=after_verdict)
 
     def ranked(self) -> dict[str, Standing]:
         names, rows = [field.name for field in fields(Standing)], self.to_json(False)["players"]
@@ -136,11 +138,14 @@ class Standings:
             | {"group": groups.get(name)}
             for name in names
         }
+        rated = [name for name in self._names.values() if name in ratings.players]
         report = {
             "seats": {s: self._seats[s].to_json(by_seat[s]) for s in COLOURS if s in self._seats},
             "players": players,
             "first_move": _rating_json(ratings.first_move),
             "rating_notes": [*self._notes(ratings)],
+            "repeated_pairs": self._samples.repeated_pairs,
+            **(self.lead(*rated) if len(rated) == 2 else Lead()).to_json(),
         }
         return report | {"crosstable": self._crosstable(names)} if crosstable else report
 
@@ -166,11 +171,6 @@ class Standings:
             )
         yield from _perfect_score_notes(ratings.unbeaten, "won", "lost points only to", "higher")
         yield from _perfect_score_notes(ratings.winless, "lost", "took points only from", "lower")
-        if pairs := self._samples.repeated_pairs:
-            yield (
-                f"The ratings and intervals leave out {counted(pairs, 'pair')} of games that "
-                "repeated an earlier pair."
-            )
         if self._unrated and self._scores:
             yield (
                 f"Not rated: {counted(self._unrated, 'game')} that did not have two seats with "
@@ -188,8 +188,8 @@ def _perfect_score_notes(
     facts += [f"{_some_names(in_sets)} {together} each other."] if in_sets else []
     if facts:
         yield (
-            f"{' '.join(facts)} Such a perfect score is rated as if with one more draw, and may be "
-            f"far {direction}."
+            f"{' '.join(facts)} That gives no finite rating, so one draw is added; the truth may "
+            f"be far {direction}."
         )
 
 

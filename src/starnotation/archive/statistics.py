@@ -5,6 +5,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from starnotation.archive.lead import Lead
 from starnotation.archive.samples import DigestSet
 from starnotation.archive.standings import Standing, Standings, player_key
 from starnotation.checking.findings import Findings
@@ -128,9 +129,9 @@ class Statistics:
     def points(self, player: str) -> float:
         return self._players.points(player)
 
-    def pentanomial(self, player: str, opponent: str) -> list[int]:
-        """How many distinct pairs of games gave the player 0, ½, 1, 1½ and 2 points."""
-        return self._players.pentanomial(player, opponent)
+    def lead(self, player: str, opponent: str, *, after_verdict: bool = False) -> Lead:
+        """`after_verdict` says that a sequential test chose when the games stopped."""
+        return self._players.lead(player, opponent, after_verdict=after_verdict)
 
     def __repr__(self) -> str:
         return f"<Statistics: {self.games:,} games, {self.moves:,} moves>"

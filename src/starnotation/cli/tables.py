@@ -76,6 +76,13 @@ def warnings(figures: Figures) -> Iterator[Line]:
     return ([(warning, "yellow")] for warning in words.warnings(figures))
 
 
+def lead(figures: Figures) -> Iterator[Line]:
+    if sentences := [*map(one_line, words.lead(figures))]:
+        yield []
+        yield [(sentences[0], "bold")]
+        yield from ([(sentence, "")] for sentence in sentences[1:])
+
+
 def crosstable(results: Figures) -> Iterator[Line]:
     names = [*results][:_MAX_CROSSTABLE_PLAYERS]
     rows = [

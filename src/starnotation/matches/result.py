@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from starnotation.archive.elo import lead_in_pairs
+from starnotation.archive.lead import Lead
 from starnotation.archive.statistics import Statistics
 from starnotation.checking.verdict import Verdict
 from starnotation.matches.players import Entrant
@@ -67,23 +67,29 @@ class Match:
         return self.only_repeats or (self.test is not None and not self.accepted)
 
     @property
+    def _lead(self) -> Lead:
+        if len(self.names) != 2:
+            return Lead()
+        return self.statistics.lead(*self.names, after_verdict=bool(self.accepted))
+
+    @property
     def pentanomial(self) -> list[int] | None:
         """How many distinct pairs of games gave the first of two players 0, ½, 1, 1½ and 2."""
-        return self.statistics.pentanomial(*self.names) if len(self.names) == 2 else None
+        return self._lead.pentanomial
 
     @property
     def lead(self) -> float | None:
-        """The first of two players' lead in Elo, once a pair of games is complete."""
-        return lead_in_pairs(self.pentanomial or []).elo
+        """The first of two players' lead in Elo."""
+        return self._lead.elo
 
     @property
     def lead_low(self) -> float | None:
         """The lower end of the lead's 95% interval, where the games can give one."""
-        return lead_in_pairs(self.pentanomial or []).low
+        return self._lead.low
 
     @property
     def lead_high(self) -> float | None:
-        return lead_in_pairs(self.pentanomial or []).high
+        return self._lead.high
 
     def clear(self) -> None:
         """Forget all games, to count them again."""
@@ -116,10 +122,7 @@ class Match:
         sprt = test and test | {"llr": round(self.llr or 0, 3), "accepted": self.accepted}
         return self.statistics.to_json(crosstable=True) | {
             "resumed": self.resumed,
-            "lead": self.lead,
-            "lead_low": self.lead_low,
-            "lead_high": self.lead_high,
-            "pentanomial": self.pentanomial,
+            **self._lead.to_json(),
             "sprt": sprt,
             "undecided": self.undecided,
             "only_repeats": self.only_repeats,

@@ -49,6 +49,7 @@ def _body(figures: Figures) -> Iterator[str]:
     for note in [
         "Ratings are Elo points from one fit of all games, and average 0.",
         *ratings_text.notes(figures),
+        *ratings_text.lead(figures),
     ]:
         yield f"<p>{_text(note)}</p>"
     if figures["crosstable"]:

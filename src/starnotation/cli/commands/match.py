@@ -8,7 +8,6 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from starnotation.archive.elo import MIN_PAIRS
 from starnotation.archive.workers import Workers
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, tables
@@ -24,7 +23,6 @@ from starnotation.matches.result import Match
 from starnotation.matches.sprt import ERROR_RATE, LLR_BOUND, Sprt
 from starnotation.problems.printable import isolated, one_line
 from starnotation.problems.wording import counted, shortened
-from starnotation_viewer.ratings_text import signed
 
 Value = TypeVar("Value")
 _EACH = " Give it once, or once for each engine, with - for none."
@@ -172,21 +170,19 @@ def _show_progress(
 
 
 def _report(state: Match, path: str) -> Iterator[Line]:
-    figures = state.statistics.to_json(crosstable=True)
+    figures = state.to_json()
     forfeits, on_time = figures["endings"].get("forfeit"), figures["endings"].get("time")
     yield [
         (f"{counted(figures['games'], 'game')} in {one_line(path)}", "bold"),
         (f", {forfeits:,} by forfeit" if forfeits else "", ""),
         (f", {on_time:,} on time" if on_time else "", ""),
     ]
-    yield from tables.players(figures)
     yield from tables.warnings(figures)
     yield from ([(one_line(fault), "yellow")] for fault in _faults(state))
+    yield from tables.players(figures)
     if len(figures["crosstable"]) > 2:
         yield from tables.crosstable(figures["crosstable"])
-    if state.lead is not None:
-        yield []
-        yield from _lead(state)
+    yield from tables.lead(figures)
     if state.test or state.only_repeats:
         yield []
     if state.only_repeats:
@@ -206,27 +202,13 @@ def _faults(state: Match) -> Iterator[str]:
         yield f"{name} overran --time on {counted(moves, 'move')}; the slowest took {slowest:g} s."
 
 
-def _lead(state: Match) -> Iterator[Line]:
-    one, other = map(one_line, state.names)
-    pairs = state.pentanomial or []
-    if state.lead_low is not None:
-        interval = f"95% interval {signed(state.lead_low)} to {signed(state.lead_high)}"
-    elif sum(pairs) < MIN_PAIRS:
-        interval = f"an interval takes {MIN_PAIRS} different pairs of games"
-    else:
-        interval = "no interval, since every pair scored the same"
-    yield [(f"{one} against {other}: {signed(state.lead)} Elo", "bold"), (f" ({interval})", "")]
-    counts = ", ".join(map(str, pairs))
-    yield [(f"Pairs of games in which {one} scored 0, 0.5, 1, 1.5 and 2: {counts}", "")]
-
-
 def _sprt(state: Match, test: Sprt) -> Iterator[Line]:
     one, other = map(one_line, state.names)
     lead = f"{one} leads {other} by"
     verdict = {
         "H1": f"H1 accepted: {lead} {test.elo1:g} Elo rather than {test.elo0:g}",
         "H0": f"H0 accepted: {lead} {test.elo0:g} Elo at most, rather than {test.elo1:g}",
-        None: "undecided" if state.only_repeats else "undecided; more --games go on with it",
+        None: "undecided" if state.only_repeats else "undecided; raise --games to go on",
     }[test.accepted]
     yield [(f"SPRT {verdict}", "bold")]
     bounds = f"±{LLR_BOUND:.2f} at {ERROR_RATE:.0%} error each way"

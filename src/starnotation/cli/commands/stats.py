@@ -74,6 +74,7 @@ def _report(figures: dict[str, Any]) -> Iterator[Line]:
     yield from tables.scores("Seat", figures["seats"], "elo", "Elo")
     yield from tables.players(figures)
     yield from tables.crosstable(figures.get("crosstable", {}))
+    yield from tables.lead(figures)
     unfinished = {"unfinished": figures["unfinished"]} if figures["unfinished"] else {}
     yield from _histogram("Ending", figures["endings"] | unfinished, games)
     lengths = {f"{bar['from']} to {bar['to']}": bar["games"] for bar in figures["lengths"]}
