@@ -23,13 +23,27 @@ def forward_step(cells, player):
     return "none"
 
 
+def is_due_to_stall():
+    """While the file `stall` exists, it stalls from the 16th move that any process is asked for."""
+    with open("asked") as asked:
+        return os.path.exists("stall") and len(asked.readlines()) > 15
+
+
 def go(how, cells, player):
     with open("asked", "a") as asked:
         print(os.getpid(), file=asked)
     if how == "crash-once" and not os.path.exists("crashed"):
         open("crashed", "w").close()
         sys.exit(3)
-    time.sleep(0.002 if how == "slow" else 0)
+    time.sleep({"slow": 0.002, "very-slow": 0.12}.get(how, 0))
+    if how == "stalls" and is_due_to_stall():
+        open("stalled", "w").close()
+        time.sleep(600)
+    if how == "error":
+        print("error no network is loaded", flush=True)
+        return
+    if how == "talks":
+        print(f"thinking for player {player} \x1b[2J", file=sys.stderr, flush=True)
     if how == "crash":
         sys.exit("out of memory")
     if how == "crash-slowly":
@@ -51,10 +65,17 @@ def go(how, cells, player):
         time.sleep(600)
     while how in ("flood", "flood-errors"):
         print("info " * 999, file=sys.stdout if how == "flood" else sys.stderr)
-    answers = {"illegal": "0-120", "nonsense": "e2e4"}
-    print("info depth 1 score cp -12")
+    step = forward_step(cells, player)
+    answers = {
+        "illegal": "0-120",
+        "nonsense": "e2e4",
+        "names": "k3-m5",
+        "comma": step.replace("-", ","),
+        "detour": step.replace("-", "-60-0-"),
+    }
+    print("info depth 1 score cp -12", "" if how == "very-slow" else "nodes 1")
     print("info", *sys.argv[2:])
-    print("bestmove", answers.get(how) or forward_step(cells, player), flush=True)
+    print("bestmove", answers.get(how, step), flush=True)
 
 
 def main(how):
@@ -68,6 +89,8 @@ def main(how):
             position = words[1], words[3]
         elif command == "go":
             go(how, *position)
+        elif (command, how) == ("ccp", "terse"):
+            print("protocol ccp", flush=True)
         else:
             print(
                 {"ccp": f"id author us\nid name {how}\nccpok", "isready": "readyok"}[command],

@@ -1,6 +1,7 @@
 """Both ends of CCP, as real processes."""
 
 import json
+import re
 import shutil
 import sys
 import time
@@ -14,10 +15,11 @@ from starnotation import Position, new_game, to_text
 from starnotation.analysis.limits import Limit
 from starnotation.engines import pipe_reader, subprocess_engine
 from starnotation.engines.command_line import program_name, split_for_windows
-from starnotation.engines.protocol import position_line, read_move
+from starnotation.engines.protocol import move_text, position_line, read_move
 from starnotation.engines.subprocess_engine import EngineError, SubprocessEngine
 from support import (
     OPENING,
+    ROOT,
     SMALL_ENGINES,
     STARNOTE,
     command_line,
@@ -28,6 +30,7 @@ from support import (
     sample,
     small_engine,
     verdict,
+    written,
 )
 
 
@@ -108,6 +111,63 @@ def test_a_faulty_engine_gets_one_line(command, words):
     result = run("hint", "-", "--engine", command, stdin=OPENING)
     assert (result.exit_code, result.stderr.count("\n"), words in result.stderr) == (2, 1, True)
     assert not Path("harm").exists()
+
+
+@pytest.mark.parametrize("how", ["comma", "detour", "terse"])
+def test_what_the_referee_of_ccp_accepts_is_accepted(how):
+    start = Position.start()
+    with closing(SubprocessEngine(small_engine(how), timeout=60)) as engine:
+        move = engine.move(start, Limit(seconds=0.01))
+    assert move_text(move) == forward_step(start.cell_text, "0")
+
+
+@pytest.mark.parametrize("word", ["0-3-14", "0-14", "0,14", "0,3,14", "0-5-14", "0-999-14"])
+def test_a_route_is_judged_by_its_ends(word):
+    assert str(read_move(verdict("k3-m5 o15-m13").final, word)) == "m1-k3-i5"
+
+
+@pytest.mark.parametrize("word", ["", "none", "3", "3-", "3-121", "3-16-3", "3-m5"])
+def test_an_answer_without_two_legal_ends_is_refused(word):
+    with pytest.raises(ValueError, match=r"which is (no move|illegal)"):
+        read_move(Position.start(), word)
+
+
+@pytest.mark.parametrize(
+    ("engine", "evidence"),
+    [
+        (("steps", "nodes 80000"), "it reported 80,000 nodes"),
+        (("very-slow",), "and reported no nodes"),
+    ],
+)
+def test_an_engine_that_ignores_a_limit_in_nodes_is_told_of_once(engine, evidence):
+    options = ["--nodes", 5, "--games", 1, "--tag", "MoveLimit=14", "--timeout", 60]
+    done = run_installed("match", small_engine(*engine), "level:1", *options, "-o", "games.txt")
+    assert (done.returncode, done.stderr.count('seems to ignore "go nodes 5"')) == (0, 1)
+    assert evidence in done.stderr
+
+
+def test_an_engine_that_keeps_to_its_nodes_gets_no_warning():
+    with closing(SubprocessEngine(small_engine("steps", "nodes 600"), timeout=60)) as engine:
+        engine.move(Position.start(), Limit(nodes=500))
+        assert engine.warning is None
+
+
+def test_silence_after_go_nodes_is_put_down_to_that_command():
+    with (
+        closing(SubprocessEngine(small_engine("hang"), timeout=0.01)) as engine,
+        pytest.raises(EngineError, match='may not support "go nodes"'),
+    ):
+        engine.move(Position.start(), Limit(nodes=5))
+
+
+@pytest.mark.parametrize("limit", [["--time", 1], ["--clock", "900+1"]])
+def test_the_minimal_engine_of_the_manual_plays_a_match(limit):
+    page = (ROOT / "docs" / "protocol.md").read_text(encoding="utf-8")
+    (source,) = re.findall(r"(?ms)^```py\n(.*?)^```", page)
+    engine = command_line(sys.executable, written("minimal.py", source))
+    options = ["--games", 2, "--tag", "MoveLimit=30", "--timeout", 60, "--format", "json"]
+    report = json.loads(run("match", engine, "level:1", *limit, *options, "-o", "games.txt").stdout)
+    assert (report["endings"], report["players"]["Minimal"]["games"]) == ({"move-limit": 2}, 2)
 
 
 def test_an_engine_that_hangs_is_ended_with_all_that_it_started():

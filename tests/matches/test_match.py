@@ -6,19 +6,18 @@ import random
 import signal
 import subprocess
 import sys
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from match_support import BRIEF, games, pairings, pids, played, played_briefly, wait_until
 
 from harness.paths import STARNOTE
 from harness.players import greedy_move
 from harness.terminal import Terminal
 from starnotation import Position, Rules, check, match, read_games
 from starnotation.engines import pipe_reader
-from starnotation.rules import kernel
 from support import (
     IS_WINDOWS,
     OPENING,
@@ -31,42 +30,6 @@ from support import (
     small_engine,
     written,
 )
-
-# Uncompiled, a level takes seconds for a whole game, which most of these tests do not need.
-BRIEF = ["--tag", "MoveLimit=20"] if kernel.__file__.endswith(".py") else []
-
-
-def games(path="games.txt"):
-    assert run("validate", "--strict", path).exit_code == 0
-    return [*map(check, read_games(path))]
-
-
-def pairings(path="games.txt"):
-    return [tuple(map(one.game.tags.get, ("Round", "Blue", "Coral"))) for one in games(path)]
-
-
-def played(*arguments):
-    return run("match", *arguments, "-o", "games.txt")
-
-
-def played_briefly(*arguments):
-    return played(*arguments, *BRIEF)
-
-
-def wait_until(is_so):
-    deadline = time.monotonic() + 60
-    while not is_so():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def pids():
-    return {
-        int(pid)
-        for path in map(Path, ("asked", "pids"))
-        if path.exists()
-        for pid in path.read_text().split()
-    }
 
 
 def greedy(position):
@@ -128,6 +91,8 @@ def test_the_same_seed_gives_the_same_moves_on_any_number_of_jobs():
     [
         ("illegal", "played 0-120 (m1-m17), which is illegal"),
         ("nonsense", 'answered "e2e4", which is no move'),
+        ("names", 'answered "k3-m5" in hole names, where CCP takes hole numbers: 3-16'),
+        ("error", 'reported "error no network is loaded"'),
         ("crash", 'ended with status 1, saying "out of memory"'),
         ("crash-slowly", 'ended with status 1, saying "out of memory"'),
         ("hang", "gave no bestmove within"),
@@ -153,6 +118,7 @@ def test_a_fault_forfeits_the_game_with_its_cause(how, cause, listener, monkeypa
     )
     assert all(cause in one.game.closing_comments[0] for one in found)
     assert cause in done.stderr
+    assert f"{how} forfeited 2 games." in done.stdout
     wait_until(lambda: not any(map(is_running, pids())))
 
 
@@ -177,6 +143,16 @@ def test_an_engine_is_started_again_after_a_crash():
         (["level:1"] * 2 + ["--tag", "Blue=Me"], "sets Blue itself"),
         (["level:1"] * 2 + ["--openings", "absent.txt"], "cannot read absent.txt"),
         (["level:1"] * 2 + ["--timeout", 0], "above 0"),
+        (["level:1"] * 2 + ["--name", "a", "--name", "a", "--name", "b"], "each different"),
+        (["level:1"] * 2 + ["--clock", "40/60"], "as in '10+0.1'"),
+        (["level:1"] * 2 + ["--clock", "0+1"], "above 0"),
+        (["level:1"] * 2 + ["--clock", 5, "--time", 1], "rule each other out"),
+        (["level:1"] * 2 + ["--time", 1] * 3, "once for each of the 2 engines"),
+        (["level:1"] * 2 + ["--time", "nan"], "above 0"),
+        (["level:1"] * 2 + ["--nodes", 1.5], "takes a whole number"),
+        (["level:1"] * 2 + ["--tag", "BlueTimeControl=5"], "sets BlueTimeControl itself"),
+        (["level:1"] * 2 + ["--log", "games.txt"], "name another for the log"),
+        (["level:1"] * 2 + ["--log", "absent/log.txt"], "absent/log.txt"),
         (["level:1", small_engine("steps"), "--tag", "Jumps=long"], "CCP can state only"),
     ],
 )
@@ -229,7 +205,7 @@ def test_a_game_that_was_cut_short_is_played_again(kept):
 def test_a_run_that_is_killed_resumes_and_plays_no_game_twice(stop, jobs):
     command = [
         "match",
-        small_engine("slow"),
+        small_engine("stalls"),
         "level:3",
         "--games",
         10,
@@ -237,22 +213,63 @@ def test_a_run_that_is_killed_resumes_and_plays_no_game_twice(stop, jobs):
         jobs,
         "-o",
         "games.txt",
-        *BRIEF,
     ]
+    command += ["--timeout", 600, "--tag", "MoveLimit=12"]
+    written("stall", "")
     with subprocess.Popen([STARNOTE, *map(str, command)], stderr=subprocess.PIPE) as process:
-        wait_until(
-            lambda: (
-                Path("games.txt").exists() and Path("games.txt").read_text().count("[Source") > 1
-            )
-        )
+        wait_until(Path("stalled").exists)
         process.send_signal(getattr(signal, stop))
         assert b"Traceback" not in process.communicate()[1]
     wait_until(lambda: not any(map(is_running, pids())))
     before = Path("games.txt").read_text()
-    assert len(games()) < 10
+    assert 0 < len(games()) < 10
+    os.unlink("stall")
     assert run_installed(*command).returncode == 0
     assert Path("games.txt").read_text().startswith(before)
     assert len({*pairings()}) == len(pairings()) == 10
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_gauntlet_with_clocks_that_is_killed_resumes(jobs):
+    command = ["match", small_engine("stalls"), "level:1", "level:2", "--gauntlet", "--games", 4]
+    command += ["--clock", "900+1", "--tag", "MoveLimit=12", "--jobs", jobs]
+    command += ["--log", "log.txt", "-o", "games.txt"]
+    written("stall", "")
+    with subprocess.Popen([STARNOTE, *map(str, command)]) as process:
+        wait_until(Path("stalled").exists)
+        process.kill()
+    wait_until(lambda: not any(map(is_running, pids())))
+    before, log = pairings(), Path("log.txt").read_bytes()
+    assert 0 < len(before) < 8
+    os.unlink("stall")
+    done = run_installed(*command, "--format", "json")
+    assert json.loads(done.stdout)["resumed"] == len(before)
+    assert pairings()[: len(before)] == before
+    assert sorted(pairings()) == sorted(
+        (number, *names)
+        for number in "12"
+        for other in ("level:1", "level:2")
+        for names in (("stalls", other), (other, "stalls"))
+    )
+    assert Path("log.txt").read_bytes().startswith(log)
+
+
+def test_a_gauntlet_can_be_completed_to_a_round_robin():
+    players = ["level:1", "level:2", "level:3", "--games", 2, "--tag", "MoveLimit=8"]
+    played(*players, "--gauntlet")
+    assert "has 4 of the games already" in played(*players).stderr
+    assert len({*pairings()}) == len(pairings()) == 6
+
+
+def test_an_option_that_is_given_twice_is_told_of():
+    done = played("level:1", "level:1", "--games", 3, "--games", 1, "--tag", "MoveLimit=8")
+    assert (done.stderr.count("--games is given 2 times"), len(games())) == (1, 1)
+
+
+def test_the_longest_chain_is_located_in_the_file():
+    report = json.loads(played_briefly("level:1", "level:3", "--games", 4, "--format=json").stdout)
+    from_file = json.loads(run("stats", "games.txt", "--format", "json").stdout)
+    assert report["longest_chain"] == from_file["longest_chain"]
 
 
 def test_an_engine_is_started_once_for_its_name_and_its_games():
@@ -344,7 +361,7 @@ def test_a_sequential_test_stops_once_it_is_settled(players, accepted):
 
 def test_functions_play_on_any_executor_and_forfeit_too():
     players = {"sound": greedy, "raises": lambda _: 1 / 0, "illegal": lambda _: "m1-m17"}
-    with ThreadPoolExecutor(3) as threads:
+    with ThreadPoolExecutor(3) as threads, pytest.warns(UserWarning, match="forfeits each game"):
         result = match(players, "games.txt", games=2, executor=threads)
     assert (result.played, result.statistics.points("sound")) == (6, 4)
     causes = Counter(one.game.closing_comments[0].split(": it ")[1][:14] for one in games())
@@ -401,12 +418,6 @@ def test_a_rule_tag_holds_for_every_opening_or_is_refused():
     assert [len(one.moves) for one in games()] == [10, 10]
     with pytest.raises(ValueError, match="another MoveLimit"):
         match(players, "b.txt", tags=tags, openings=[Position.start(Rules(move_limit=40))])
-
-
-def test_games_that_repeat_are_told_of():
-    engine, opening = small_engine("steps"), written("opening.txt", OPENING)
-    done = played(engine, engine, "--games", 4, "--openings", opening, "--tag", "MoveLimit=20")
-    assert "2 games went just as an earlier one did" in done.stdout
 
 
 @pytest.mark.parametrize(

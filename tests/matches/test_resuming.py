@@ -1,6 +1,7 @@
 """A match's file is cut off, edited and replaced, and the match loses nothing."""
 
 import os
+import time
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 import starnotation as star
 from starnotation.formats.read_options import ReadOptions
 from starnotation.rewriting.stored_game import StoredGame
-from support import OPENING, run, verdict, written
+from support import OPENING, ROOT, run, verdict, written
 
 PATH = Path("games.txt")
 
@@ -23,6 +24,10 @@ def gives_up(position):
     return first_move(position)
 
 
+def gives_data(position):
+    return first_move(position), {"plan": "{é} \\", "seen": ""}
+
+
 def play(opponent=first_move, games=2, **options):
     players = {"Zoë": first_move, "Ōta": opponent}
     return star.match(players, PATH, games=games, tags={"MoveLimit": "9"}, **options)
@@ -35,18 +40,44 @@ def results():
     ]
 
 
-@pytest.mark.parametrize("opponent", [first_move, gives_up])
-def test_a_match_resumes_wherever_a_kill_cut_the_file(opponent, monkeypatch):
+@pytest.mark.filterwarnings("ignore:Ōta forfeits")
+@pytest.mark.parametrize(
+    ("opponent", "clock"), [(first_move, None), (gives_up, None), (gives_data, "900+1")]
+)
+def test_a_match_resumes_wherever_a_kill_cut_the_file(opponent, clock, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)
-    play(opponent)
+    play(opponent, clock=clock)
     whole, expected = PATH.read_bytes(), results()
     second = whole.rindex(b"[Source")
     for size in [*range(0, second, 7), *range(second - 9, len(whole))]:
         written(PATH, whole[:size])
-        assert play(opponent).played == 2
+        assert play(opponent, clock=clock).played == 2
         assert results() == expected, whole[:size]
         assert not any(star.check(game).problems for game in star.read_games(PATH)), whole[:size]
     assert os.listdir() == ["games.txt"]
+
+
+def test_a_loss_on_time_resumes_wherever_a_kill_cut_its_end():
+    def late(position):
+        time.sleep(0.02)
+        return first_move(position)
+
+    play(late, games=1, clock={"Ōta": "0.001"})
+    whole, expected = PATH.read_bytes(), results()
+    assert expected[0][2].ending == "time"
+    for size in range(whole.rindex(b"\n4."), len(whole), 5):
+        written(PATH, whole[:size])
+        assert play(late, games=1, clock={"Ōta": "0.001"}).time_losses == {"Ōta": 1}
+        assert results() == expected, whole[:size]
+
+
+def test_a_match_of_release_1_1_resumes():
+    stored = (ROOT / "tests" / "stored" / "match-1.1.txt").read_bytes()
+    written(PATH, stored)
+    options = {"nodes": 20, "sprt": (0, 20), "tags": {"MoveLimit": "10"}}
+    state = star.match(["level:1", "level:2"], PATH, games=6, **options)
+    assert (state.resumed, state.played, state.pentanomial) == (3, 6, [0, 0, 3, 0, 0])
+    assert PATH.read_bytes().startswith(stored)
 
 
 def test_a_torn_game_is_told_of():
