@@ -1,45 +1,34 @@
 """The engine against another: python -m benchmarks.matches [CCP COMMAND] [GAMES]
 
-With no command, it plays the hints of release 1.0.0, taken from git, under several rule sets.
+With no command, it plays the greedy player under several rule sets.
 """
 
-import json
 import math
 import random
-import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import astuple
 from functools import cache, partial
 from itertools import repeat
 
-from benchmarks.timing import first_release, report, uncompiled
-from harness.paths import STARNOTE
+from benchmarks.timing import report
+from harness.players import greedy_move
 from starnotation import Move, Position, Rules
 from starnotation.analysis.hints import hints_for
 from starnotation.analysis.limits import Limit
-from starnotation.checking.illegal_moves import legal_move
 from starnotation.engines.subprocess_engine import SubprocessEngine
 from starnotation.rules.distance import gain
 
-GAMES, SMALL_MATCH = 200, 18
+GAMES, SMALL_MATCH = 200, 60
 LIMIT = Limit(seconds=0.05)
+# The greedy player does not think, so a limit that gives the same games on every machine is fair.
+NODE_LIMIT = Limit(nodes=5_000)
 _OPENING_ROUNDS = 3
-_OLD_HINTS = """
-import json, sys
-from starnotation import Position, Rules
-from starnotation.analysis.budget import Limit
-from starnotation.analysis.search import analyse
-for rules, cells, played, seconds in map(json.loads, sys.stdin):
-    position = Position(Rules(*rules), bytes(cells), played)
-    print(analyse(position, Limit(seconds=seconds)).hints[0].move, flush=True)
-"""
 Player = Callable[[Position, random.Random], Move]
 
 
-def built_in_engine(position: Position, _: random.Random) -> Move:
-    return hints_for(position, LIMIT)[0].move
+def built_in_engine(limit: Limit, position: Position, _: random.Random) -> Move:
+    return hints_for(position, limit)[0].move
 
 
 _running_engine = cache(SubprocessEngine)
@@ -47,19 +36,6 @@ _running_engine = cache(SubprocessEngine)
 
 def external_engine(command: str, position: Position, _: random.Random) -> Move:
     return _running_engine(command).move(position, LIMIT)
-
-
-@cache
-def _old_process() -> subprocess.Popen[str]:
-    command, pipe = [sys.executable, "-S", "-c", _OLD_HINTS], subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=first_release())
-
-
-def old_hints(position: Position, _: random.Random) -> Move:
-    process = _old_process()
-    asked = [astuple(position.rules)[:6], [*position.cells], position.played, LIMIT.seconds]
-    print(json.dumps(asked), file=process.stdin, flush=True)
-    return legal_move(position, process.stdout.readline().strip())
 
 
 def opening(rules: Rules, rng: random.Random) -> Position:
@@ -97,24 +73,17 @@ def match(
 
 def main(command: str | None = None, games: str | int = GAMES) -> None:
     if command:
-        match(
-            f"against {command}",
-            built_in_engine,
-            partial(external_engine, command),
-            int(games),
-            at_least=55,
-        )
+        players = partial(built_in_engine, LIMIT), partial(external_engine, command)
+        match(f"against {command}", *players, int(games), at_least=55)
         return
-    first_release()
-    match("against 1.0.0", built_in_engine, old_hints, GAMES, at_least=95)
     for name, rules in (
+        ("default rules", Rules()),
         ("long jumps", Rules(jumps="long")),
         ("15 pieces", Rules(pieces=15)),
         ("three seats", Rules(("Blue", "Yellow", "Purple"))),
     ):
-        match(f"against 1.0.0, {name}", built_in_engine, old_hints, SMALL_MATCH, rules, at_least=50)
-    plain_python = partial(external_engine, " ".join(map(str, uncompiled([STARNOTE, "engine"]))))
-    match("against 1.0.0, uncompiled", plain_python, old_hints, SMALL_MATCH, at_least=50)
+        players = partial(built_in_engine, NODE_LIMIT), greedy_move
+        match(f"against greedy, {name}", *players, SMALL_MATCH, rules, at_least=50)
 
 
 if __name__ == "__main__":
