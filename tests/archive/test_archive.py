@@ -154,3 +154,4 @@ def test_elo_difference():
     with_draws = elo_difference({win: 25, draw: 50, loss: 25})
     without = elo_difference({win: 50, loss: 50})
     assert 0 < with_draws[2] < without[2]
+    assert elo_difference({(2, 2): 3}) == elo_difference({win: 6})

@@ -24,8 +24,10 @@ def elo_difference(samples: SampleScores, z: float = Z_95) -> EloDifference:
         return EloDifference()
     score = sum(points * count for (_, points), count in samples.items()) / games
     squares = sum((points - size * score) ** 2 * count for (size, points), count in samples.items())
-    size = sum(samples.values())
-    effective_size = games**2 * score * (1 - score) / squares if squares > 1e-9 else size
+    if squares > 1e-9:
+        size, effective_size = sum(samples.values()), games**2 * score * (1 - score) / squares
+    else:  # samples that are all alike show no variance, so the games are taken as independent
+        size = effective_size = games
     quantile = _students_quantile(z, size - 1) if size < games else z
     correction = quantile**2 / effective_size
     margin = math.sqrt(correction * score * (1 - score) + correction**2 / 4)
