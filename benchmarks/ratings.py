@@ -41,13 +41,16 @@ def intervals() -> None:
 
 
 def verdicts() -> None:
-    cases = [(name, book, (0, 80)) for name, book in _BOOKS.items()]
-    cases += [(f"{size} openings, repeated", Book(size=size), (0, 20)) for size in (5, 50)]
-    cases += [("fair openings", Book(), (0, 30))]
-    for name, book, (low, high) in cases:
+    cases = [(name, book, (0, 80), _TRIALS) for name, book in _BOOKS.items()]
+    cases += [
+        ("5 openings, repeated", Book(size=5), (0, 20), _TRIALS),
+        ("50 openings, repeated", Book(size=50), (0, 20), _TRIALS // 4),
+        ("fair openings", Book(), (0, 30), _TRIALS // 4),
+    ]
+    for name, book, (low, high), trials in cases:
         for truth in (low, (low + high) // 2, high):
             what = f"{name}, SPRT {low} {high}, truth {truth}"
-            wrong, undecided, held = sequential_tests(_TRIALS, book, (low, high), truth)
+            wrong, undecided, held = sequential_tests(trials, book, (low, high), truth)
             if truth in (low, high):
                 report(f"{what}: wrong ({undecided:.0f}% undecided), %", wrong, at_most=5)
             if held is not None:

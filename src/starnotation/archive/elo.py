@@ -18,7 +18,7 @@ class EloDifference(NamedTuple):
     high: float | None = None
 
 
-def elo_difference(samples: SampleScores, z: float = Z_95) -> EloDifference:
+def elo_difference(samples: SampleScores, min_quantile: float = Z_95) -> EloDifference:
     """The interval is Wilson's for the score, with the sample size scaled to the variance seen."""
     if not (games := sum(size * count for (size, _), count in samples.items())):
         return EloDifference()
@@ -28,16 +28,16 @@ def elo_difference(samples: SampleScores, z: float = Z_95) -> EloDifference:
         size, effective_size = sum(samples.values()), games**2 * score * (1 - score) / squares
     else:  # samples that are all alike show no variance, so the games are taken as independent
         size = effective_size = games
-    quantile = _students_quantile(z, size - 1) if size < games else z
+    quantile = max(min_quantile, _t_95(size - 1) if size < games else Z_95)
     correction = quantile**2 / effective_size
     margin = math.sqrt(correction * score * (1 - score) + correction**2 / 4)
     low, high = ((score + correction / 2 + side * margin) / (1 + correction) for side in (-1, 1))
     return EloDifference(_elo(score), _elo(low), _elo(high))
 
 
-def _students_quantile(z: float, degrees_of_freedom: int) -> float:
-    """The counterpart of the normal quantile `z`, by the Cornish–Fisher expansion."""
-    degrees = max(1, degrees_of_freedom)
+def _t_95(degrees_of_freedom: int) -> float:
+    """Student's quantile for a 95% interval, by the Cornish–Fisher expansion."""
+    z, degrees = Z_95, max(1, degrees_of_freedom)
     return z + (z**3 + z) / (4 * degrees) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * degrees**2)
 
 

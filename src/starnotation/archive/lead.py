@@ -7,7 +7,7 @@ from starnotation.archive.elo import Z_95, SampleScores, elo_difference
 # With fewer games than this, intervals do not hold the truth 93% to 97% of the time in simulation.
 MIN_GAMES_FOR_INTERVAL = 30
 # A sequential test stops when the score is at an extreme, which about doubles the chance that an
-# interval misses. So the interval after a verdict is the one that would otherwise be 97.5%.
+# interval misses. So after a verdict it takes the normal quantile for 97.5%.
 _Z_AFTER_VERDICT = 2.2414
 
 
