@@ -90,11 +90,11 @@ def test_a_replacement_says_what_it_costs():
 
 
 def test_the_editor_keeps_the_authors_words_apart_from_a_review():
-    game = "k3-m5 {Mine} {review: a retreat; better is l4-m5.} o15-m13 * {review: Blue: accuracy 90%}"
+    game = "k3-m5 {Mine} {review: better is l4-m5.} o15-m13 * {review: Blue: accuracy 90%}"
     editor = Editor(verdict(game), lambda text: written("game.txt", text))
     editor.cursor = editor.cursor.at(1)
     editor.reword(f"{editor.words} too")
-    assert saved().moves[0].comments == ["Mine too", "review: a retreat; better is l4-m5."]
+    assert saved().moves[0].comments == ["Mine too", "review: better is l4-m5."]
     assert saved().game.closing_comments == ["review: Blue: accuracy 90%"]
     editor.delete()
     assert saved().game.closing_comments == []

@@ -194,7 +194,7 @@ def _perfect_score_notes(
 
 
 def _some_names(names: list[str]) -> str:
-    shown = [shortened(name, 24) for name in names[:_MAX_NAMES_IN_NOTE]]
+    shown = [isolated(shortened(name, 24)) for name in names[:_MAX_NAMES_IN_NOTE]]
     more = len(names) - len(shown)
     return listed([*shown, f"{more:,} more"] if more else shown, "and")
 

@@ -39,7 +39,9 @@ _SCRIPTS = (
     "controls.js",
 )
 # A review's summary is one comment, which is shown with a paragraph for each of these topics.
-_SUMMARY_TOPIC = re.compile(rf"(?<=\.) (?=(?:{'|'.join(COLOURS)})(?::|'s finish)|The game turned)")
+_SUMMARY_TOPIC = re.compile(
+    rf"(?<=\.) (?=(?:{'|'.join(COLOURS)})(?::|'s finish)|The game turned|No finish)"
+)
 _EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{0,6})?(\.gz)?$", re.IGNORECASE)
 
 

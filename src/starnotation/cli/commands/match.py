@@ -178,7 +178,7 @@ def _report(state: Match, path: str) -> Iterator[Line]:
         (f", {on_time:,} on time" if on_time else "", ""),
     ]
     yield from tables.warnings(figures)
-    yield from ([(one_line(fault), "yellow")] for fault in _faults(state))
+    yield from ([(fault, "yellow")] for fault in _faults(state))
     yield from tables.players(figures)
     if len(figures["crosstable"]) > 2:
         yield from tables.crosstable(figures["crosstable"])
@@ -193,17 +193,22 @@ def _report(state: Match, path: str) -> Iterator[Line]:
         yield from _sprt(state, state.test)
 
 
+def _shown(name: str) -> str:
+    return isolated(one_line(name))
+
+
 def _faults(state: Match) -> Iterator[str]:
     for name, games in state.forfeits.items():
-        yield f"{name} forfeited {counted(games, 'game')}."
+        yield f"{_shown(name)} forfeited {counted(games, 'game')}."
     for name, games in state.time_losses.items():
-        yield f"{name} lost {counted(games, 'game')} on time."
+        yield f"{_shown(name)} lost {counted(games, 'game')} on time."
     for name, (moves, slowest) in state.overruns.items():
-        yield f"{name} overran --time on {counted(moves, 'move')}; the slowest took {slowest:g} s."
+        overran = f"{_shown(name)} overran --time on {counted(moves, 'move')}"
+        yield f"{overran}; the slowest took {slowest:g} s."
 
 
 def _sprt(state: Match, test: Sprt) -> Iterator[Line]:
-    one, other = map(one_line, state.names)
+    one, other = map(_shown, state.names)
     lead = f"{one} leads {other} by"
     verdict = {
         "H1": f"H1 accepted: {lead} {test.elo1:g} Elo rather than {test.elo0:g}",
