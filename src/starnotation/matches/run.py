@@ -50,7 +50,7 @@ def match(
     openings: Openings | None = None,
     sprt: tuple[float, float] | None = None,
     gauntlet: bool = False,
-    tags: Mapping[str, str] | None = None,
+    tags: Mapping[str, str | float] | None = None,
     log: StrPath | None = None,
     executor: Executor | None = None,
     in_flight: int = 32,

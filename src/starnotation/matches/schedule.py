@@ -96,7 +96,7 @@ class Schedule:
         conditions: Conditions,
         seed: int,
         openings: Openings | None,
-        tags: Mapping[str, str],
+        tags: Mapping[str, str | float],
         is_gauntlet: bool,
     ) -> None:
         self.entrants = {entrant.name: entrant for entrant in entrants}
