@@ -12,12 +12,6 @@ from harness.paths import ROOT
 
 WORK = ROOT / "build" / "benchmarks"
 
-_PACKAGES = {
-    "src/starnotation": "starnotation",
-    "grammar": "starnotation/grammar",
-    "viewer/starnotation_viewer": "starnotation_viewer",
-}
-
 Command = Sequence[str | Path]
 
 
@@ -72,17 +66,6 @@ def uncompiled(command: Command) -> Command:
     shutil.copytree(ROOT / "grammar", copy / "starnotation/grammar", dirs_exist_ok=True)
     compileall.compile_dir(copy, quiet=1)
     return ["/usr/bin/env", f"PYTHONPATH={copy}", *command]
-
-
-def first_release() -> Path:
-    """A folder from which release 1.0.0 can be imported, taken from git."""
-    if not (folder := WORK / "first-release").exists():
-        for tree, package in _PACKAGES.items():
-            (folder / package).mkdir(parents=True)
-            files = subprocess.check_output(["git", "archive", f"1100a02:{tree}"], cwd=ROOT)
-            subprocess.run(["tar", "-x", "-C", folder / package], input=files, check=True)
-        compileall.compile_dir(folder, quiet=1)
-    return folder
 
 
 def report(

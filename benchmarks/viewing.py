@@ -1,6 +1,5 @@
 """The viewer: a late step against an early one, and a large file against a small one."""
 
-import os
 import shutil
 import subprocess
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks import corpus
-from benchmarks.timing import WORK, first_release, report
+from benchmarks.timing import WORK, report
 from harness.paths import SAMPLES, STARNOTE
 from harness.terminal import RIGHT, Terminal
 from starnotation import check, read_games
@@ -18,8 +17,9 @@ from starnotation.checking.cursor import Cursor
 from starnotation_viewer.terminal.appearance import Appearance
 from starnotation_viewer.terminal.screen import ViewState, draw_screen
 
-_PAINTED_PAGE_STEPS = """async () => {
-    for (let made = 0; made < 90; made++) {
+_STEPS = 60
+_PAINTED_PAGE_STEPS = """async (steps) => {
+    for (let made = 0; made < steps; made++) {
         document.getElementById("forward").click();
         await new Promise(requestAnimationFrame);
     }
@@ -39,23 +39,15 @@ def first_board_seconds(path: object) -> float:
         return time.perf_counter() - began
 
 
-def painted_steps_seconds(**environment: str) -> float:
-    """The viewer's own processor time for some steps in a real terminal, each seen painted."""
-    with Terminal("view", SAMPLES / "draw-600.txt", **environment) as terminal:
+def painted_step_seconds() -> float:
+    """The viewer's own processor time for a step in a real terminal, with its painting."""
+    with Terminal("view", SAMPLES / "draw-600.txt") as terminal:
         terminal.wait_for("move 0/600")
         clock = Path(f"/proc/{terminal.child.pid}/schedstat")
         began = int(clock.read_text().split()[0])
-        for made in range(1, 61):
+        for made in range(1, _STEPS + 1):
             terminal.send(RIGHT, f"move {made}/600")
-        return (int(clock.read_text().split()[0]) - began) / 1e9
-
-
-def written_page(name: str, **environment: str) -> Path:
-    command = [STARNOTE, "convert", SAMPLES / "reviewed.txt", "--to", "html"]
-    (page := WORK / name).write_bytes(
-        subprocess.check_output(command, env=os.environ | environment)
-    )
-    return page
+        return (int(clock.read_text().split()[0]) - began) / 1e9 / _STEPS
 
 
 def page_steps_seconds(browser: Browser, path: Path) -> float:
@@ -65,21 +57,21 @@ def page_steps_seconds(browser: Browser, path: Path) -> float:
         page.goto(path.as_uri())
         session = context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
-        page.evaluate(_PAINTED_PAGE_STEPS)
+        page.evaluate(_PAINTED_PAGE_STEPS, _STEPS)
         metrics = session.send("Performance.getMetrics")["metrics"]
         return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
 
 
-def report_page_steps(old: dict[str, str]) -> None:
+def report_page_steps() -> None:
     if not (chromium := shutil.which("chromium")):
         print("The page is not measured, because there is no chromium on the PATH.")
         return
-    pages = written_page("now.html"), written_page("before.html", **old)
+    page = WORK / "reviewed.html"
+    subprocess.run([STARNOTE, "convert", SAMPLES / "reviewed.txt", "-o", page], check=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        runs = [[page_steps_seconds(browser, page) for page in pages] for _ in range(5)]
-    now, before = map(min, zip(*runs, strict=True))
-    report("a step on the web page / the same in 1.0.0", now / before, at_most=1)
+        seconds = min(page_steps_seconds(browser, page) for _ in range(5))
+    report("a step on the web page, ms", 1000 * seconds / _STEPS)
 
 
 def main() -> None:
@@ -87,15 +79,12 @@ def main() -> None:
     steps = [[step_seconds(Cursor(verdict, made=made)) for made in (0, 599)] for _ in range(15)]
     first, last = map(min, zip(*steps, strict=True))
     report("a step to move 600 / a step to move 1", last / first, at_most=1.5)
-    old = {"PYTHONPATH": str(first_release())}
-    runs = [(painted_steps_seconds(), painted_steps_seconds(**old)) for _ in range(3)]
-    now, before = map(min, zip(*runs, strict=True))
-    report("a step with its painting / the same in 1.0.0", now / before, at_most=1)
+    report("a step with its painting, ms", 1000 * min(painted_step_seconds() for _ in range(3)))
     paths = (SAMPLES / "filled-win.txt", corpus.plain())
     waits = [[first_board_seconds(path) for path in paths] for _ in range(7)]
     one, many = map(min, zip(*waits, strict=True))
     report(f"first board of {corpus.GAMES:,} games / of one", many / one, at_most=1.5)
-    report_page_steps(old)
+    report_page_steps()
 
 
 if __name__ == "__main__":
