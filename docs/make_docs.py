@@ -27,13 +27,16 @@ FOLDER = Path(__file__).parent
 A4 = (794, 1123)
 
 
-def _clarity(scene: Scene) -> tuple[bool, bool, int]:
-    """Prefer a chain with a better move and one arrow, none of which crosses another."""
+def _clarity(cursor: Cursor) -> tuple[bool, bool, int]:
+    """Prefer a blunder whose move, better move and arrows do not cross, with a short comment."""
+    scene, played = Scene.at(cursor), cursor.last
     routes = [scene.route, scene.better, *(arrow.route for arrow in scene.arrows)]
     passed = (board.between(*leg) or () for route in routes for leg in pairwise(route))
     holes = [*chain(*routes, *passed)]
     are_apart = len({*holes}) == len(holes)
-    return bool(scene.better) and are_apart, len(scene.arrows) == 1, len(holes)
+    is_named_chain = len(scene.route) > 2 and played.comments[-1].startswith("review: a ")
+    is_clear = bool(scene.better) and are_apart and is_named_chain
+    return is_clear, played.mark == "??", -len(played.comments[-1])
 
 
 def viewer() -> str:
@@ -43,7 +46,7 @@ def viewer() -> str:
     game_list = GameList(games, options)
     verdict = game_list.verdict(1)
     moves = range(1, len(verdict.moves) + 1)
-    pictured = max(moves, key=lambda made: _clarity(Scene.at(Cursor(verdict, made=made))))
+    pictured = max(moves, key=lambda made: _clarity(Cursor(verdict, made=made)))
     app = ViewApp(game_list, 1, pictured, Appearance())
     return picture_of(draw_screen(app.full_state(), app.appearance, 124, 42).lines)
 
