@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 Z_95 = 1.959964
 
-# How many independent samples had each number of games and of points. A pair of games is one.
+# Maps (games, points) to the number of independent samples with that many games and points.
+# A sample is a single game or a pair of games.
 SampleScores = Mapping[tuple[int, float], int]
 
 
@@ -19,16 +20,23 @@ class EloDifference(NamedTuple):
 
 
 def elo_difference(samples: SampleScores, min_quantile: float = Z_95) -> EloDifference:
-    """The interval is Wilson's for the score, with the sample size scaled to the variance seen."""
+    """Return the Elo difference, with a Wilson interval for the score converted to Elo.
+
+    The interval uses an effective sample size: the number of independent wins and losses that
+    would give the observed variance. Raising `min_quantile` widens the interval.
+    """
     if not (games := sum(size * count for (size, _), count in samples.items())):
         return EloDifference()
     score = sum(points * count for (_, points), count in samples.items()) / games
-    squares = sum((points - size * score) ** 2 * count for (size, points), count in samples.items())
-    if squares > 1e-9:
-        size, effective_size = sum(samples.values()), games**2 * score * (1 - score) / squares
+    squared_deviations = sum(
+        (points - size * score) ** 2 * count for (size, points), count in samples.items()
+    )
+    if squared_deviations > 1e-9:
+        sample_count = sum(samples.values())
+        effective_size = games**2 * score * (1 - score) / squared_deviations
     else:  # samples that are all alike show no variance, so the games are taken as independent
-        size = effective_size = games
-    quantile = max(min_quantile, _t_95(size - 1) if size < games else Z_95)
+        sample_count = effective_size = games
+    quantile = max(min_quantile, _t_95(sample_count - 1) if sample_count < games else Z_95)
     correction = quantile**2 / effective_size
     margin = math.sqrt(correction * score * (1 - score) + correction**2 / 4)
     low, high = ((score + correction / 2 + side * margin) / (1 + correction) for side in (-1, 1))

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from starnotation.archive.elo import SampleScores
 
-# The games of a pair are close together in a file, so memory need not grow with the archive.
+# How many games may wait for the other game of their pair. The two are close together in a file,
+# so this cap can keep memory from growing with the archive.
 _MAX_WAITING_GAMES = 4096
 
 
@@ -32,7 +33,7 @@ class DigestSet:
         self._buckets: dict[int, bytearray] = defaultdict(bytearray)
 
     def add(self, digest: bytes) -> bool:
-        """Return whether it is new."""
+        """Add the digest, and return whether it was new."""
         bucket = self._buckets[digest[0] << 4 | digest[1] >> 4]
         if digest in bucket:
             return False
@@ -41,6 +42,8 @@ class DigestSet:
 
 
 class Samples:
+    """Collects games into samples. A game waits until the other game of its pair is added."""
+
     def __init__(self) -> None:
         self.repeated_pairs = 0
         self._complete: Counter[Sample] = Counter()
@@ -48,8 +51,9 @@ class Samples:
         self._seen_pairs = DigestSet()
 
     def add(self, result: Result, opening: str, digest: bytes) -> None:
-        """`opening` is the same for both games of a pair, and empty if the game can have no pair.
+        """Add one game.
 
+        `opening` is the same for both games of a pair, and empty if the game can have no pair.
         `digest` is the same for games with the same players, moves and result, and empty if the
         moves were not recorded.
         """
@@ -63,12 +67,12 @@ class Samples:
                 self.repeated_pairs += 1
         else:
             if (opening, result.names) in self._waiting:
-                self._stop_waiting((opening, result.names))
+                self._count_as_single((opening, result.names))
             elif len(self._waiting) == _MAX_WAITING_GAMES:
-                self._stop_waiting(next(iter(self._waiting)))
+                self._count_as_single(next(iter(self._waiting)))
             self._waiting[opening, result.names] = result, digest
 
-    def _stop_waiting(self, key: tuple[str, tuple[str | None, ...]]) -> None:
+    def _count_as_single(self, key: tuple[str, tuple[str | None, ...]]) -> None:
         self._complete[self._waiting.pop(key)[0],] += 1
 
     def counts(self) -> Counter[Sample]:
@@ -83,7 +87,10 @@ class Samples:
 def scores_by(
     samples: Mapping[Sample, int], sides: Callable[[Result], Iterable[str | None]]
 ) -> dict[str | None, SampleScores]:
-    """The scores of each player or each seat, as `sides` chooses. Any other has no scores."""
+    """Return the scores of each side, where `sides` gives a game's two players or its two seats.
+
+    Looking up a side that played no game gives an empty mapping.
+    """
     scores: dict[str | None, Counter[tuple[int, float]]] = defaultdict(Counter)
     for sample, count in samples.items():
         points: dict[str | None, float] = defaultdict(float)
@@ -91,6 +98,6 @@ def scores_by(
             first, second = sides(result)
             points[first] += result.points
             points[second] += 1 - result.points
-        for side, own in points.items():
-            scores[side][len(sample), own] += count
+        for side, side_points in points.items():
+            scores[side][len(sample), side_points] += count
     return defaultdict(dict, scores)

@@ -10,7 +10,7 @@ from starnotation.rules.board import Seat
 
 _EXPECTED_MOVES_TO_GO = 25
 _MIN_SECONDS_FOR_MOVE = 0.001
-# Never spent on thinking, so that a busy machine does not make the engine lose on time.
+# Our engine keeps this much of its clock unused, so that it does not lose on a busy machine.
 _RESERVE_SECONDS = 0.2
 _NUMBER = r"[0-9]{1,6}(?:\.[0-9]{1,3})?|\.[0-9]{1,3}"
 
@@ -31,7 +31,7 @@ class Clock(NamedTuple):
         return cls(float(found[1]), float(found[2] or 0))
 
     def __str__(self) -> str:
-        """As in PGN's `TimeControl` tag."""
+        """The clock as PGN's `TimeControl` tag writes it, such as `10+0.1`."""
         return f"{self.seconds:.9g}" + (f"+{self.increment:.9g}" if self.increment else "")
 
     def after_move(self, seconds: float) -> "Clock":
@@ -43,7 +43,7 @@ class Clock(NamedTuple):
         return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
 
     def seconds_for_move(self) -> float:
-        """How long our own engine thinks."""
+        """How long our own engine should think about its next move, with this much time left."""
         usable = self.seconds - _RESERVE_SECONDS
         share = usable / _EXPECTED_MOVES_TO_GO + self.increment
         return max(_MIN_SECONDS_FOR_MOVE, min(share, usable / 2))

@@ -7,8 +7,8 @@ from datetime import datetime
 from starnotation.problems.printable import one_line, printable
 
 SENT, RECEIVED, ERRORS = "<", ">", "!"
-# An engine that floods must not fill the disk. Each stream has its own allowance, so that a flood
-# on standard error does not hide the answer.
+# The most that is logged after each line sent to the engine, so that endless output cannot fill
+# the disk. Each stream has its own allowance, so a flood on standard error cannot hide the answer.
 _MAX_BYTES_PER_COMMAND = 1 << 18
 
 WriteLine = Callable[[str], object]
@@ -18,16 +18,16 @@ class Transcript:
     def __init__(self, name: str, write: WriteLine) -> None:
         self._name, self._write = one_line(name), write
         self._partial_lines = dict.fromkeys((SENT, RECEIVED, ERRORS), b"")
-        self._sizes: Counter[str] = Counter()  # since the last command
+        self._bytes_since_command: Counter[str] = Counter()  # for each stream
 
     def add(self, stream: str, data: bytes) -> None:
-        """Empty `data` means that the stream has ended."""
+        """Log the lines that `data` completes. Empty `data` means that the stream has ended."""
         if stream == SENT:
-            self._sizes.clear()
-        if self._sizes[stream] > _MAX_BYTES_PER_COMMAND:
+            self._bytes_since_command.clear()
+        if self._bytes_since_command[stream] > _MAX_BYTES_PER_COMMAND:
             return
-        self._sizes[stream] += len(data)
-        is_too_much = self._sizes[stream] > _MAX_BYTES_PER_COMMAND
+        self._bytes_since_command[stream] += len(data)
+        is_too_much = self._bytes_since_command[stream] > _MAX_BYTES_PER_COMMAND
         *lines, rest = (self._partial_lines[stream] + data).split(b"\n")
         if rest and (not data or is_too_much):
             lines, rest = [*lines, rest], b""

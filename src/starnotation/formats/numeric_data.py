@@ -17,7 +17,7 @@ from starnotation.record.move_data import data_in, number_of
 @dataclass
 class _Column:
     numbers: "array[float]" = field(default_factory=lambda: array("d"))
-    is_found: bool = False
+    is_on_any_move: bool = False
     unreadable: int = 0
     first_unreadable: str = ""
 
@@ -40,7 +40,7 @@ class NumericData:
             for name, column in self._columns.items():
                 number = number_of(data[name]) if name in data else math.nan
                 column.numbers.append(math.nan if number is None else number)
-                column.is_found |= name in data
+                column.is_on_any_move |= name in data
                 if number is None:
                     place = f"move {index + 1} of game {game_number}"
                     column.unreadable += 1
@@ -49,7 +49,7 @@ class NumericData:
                     )
 
     def columns(self) -> dict[str, NDArray[numpy.float64]]:
-        """Warns of a name that no move has, and of values that are not numbers."""
+        """Return each name's column. Warn if no move has the name, or a value is not a number."""
         for name, column in self._columns.items():
             if column.unreadable:
                 warnings.warn(
@@ -57,7 +57,7 @@ class NumericData:
                     f"loaded as NaN there; the first is {column.first_unreadable}",
                     stacklevel=3,  # the caller of `to_arrays`
                 )
-            elif column.numbers and not column.is_found:
+            elif column.numbers and not column.is_on_any_move:
                 warnings.warn(f"no move has [%{name}], so it is loaded as NaN", stacklevel=3)
         return {
             name: numpy.array(one.numbers, numpy.float64) for name, one in self._columns.items()

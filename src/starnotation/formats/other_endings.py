@@ -1,4 +1,4 @@
-"""Count the exported games that the other program's rules would end differently."""
+"""Count the exported games that would end differently under the receiving program's rules."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,11 @@ _MAX_GAMES_NAMED = 10
 
 
 class OtherEnding(NamedTuple):
-    """`how` is the same sentence for every such game. `move` is where their game would end."""
+    """One way in which the receiving program would end a game differently.
+
+    `how` describes the difference. Games are grouped by it, so it must not name a particular game.
+    `move` is the number of the move at which that program would end the game, if known.
+    """
 
     how: str
     move: int | None = None
@@ -20,25 +24,28 @@ class OtherEndings:
     def __init__(self) -> None:
         self._games = self._differing = 0
         self._counts: Counter[str] = Counter()
-        self._named: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._examples: dict[str, list[tuple[str, str]]] = defaultdict(list)
 
     def add(self, file: str, number: int, endings: Sequence[OtherEnding]) -> None:
-        """Add each game that is written. `file` is empty for a game that is not from a file."""
+        """Count an exported game. Call this for every game, even if `endings` is empty.
+
+        `file` is empty for a game that is not from a file.
+        """
         self._games += 1
         self._differing += bool(endings)
         for how, move in endings:
             self._counts[how] += 1
-            if len(self._named[how]) < _MAX_GAMES_NAMED:
-                self._named[how].append(
+            if len(self._examples[how]) < _MAX_GAMES_NAMED:
+                self._examples[how].append(
                     (file, f"game {number}" + (f" at move {move}" if move else ""))
                 )
 
     def warnings(self) -> Iterator[str]:
         total = counted(self._games, "game")
         for how, count in self._counts.items():
-            more = count - len(self._named[how])
+            more = count - len(self._examples[how])
             rest = f", and {more:,} more" if more else ""
-            yield f"{how}, in {count:,} of {total}: {_places(self._named[how])}{rest}"
+            yield f"{how}, in {count:,} of {total}: {_places(self._examples[how])}{rest}"
         if len(self._counts) > 1:
             yield f"in all, {self._differing:,} of {total} would end differently there"
 

@@ -23,8 +23,8 @@ ACTION_COUNT = PASS_ACTION + 1
 class Transform(NamedTuple):
     """A rotation or reflection of the board, with a renumbering of the seats.
 
-    Each table is indexed by the old number and holds the new one, except `sources`, which holds
-    the old hole for each new one.
+    `owners` maps a cell's old value (0 for empty, or a seat's number) to its new one, and `actions`
+    maps an old action to its new one. `sources` goes the other way, from a new hole to the old one.
     """
 
     sources: NDArray[numpy.intp]
@@ -33,12 +33,13 @@ class Transform(NamedTuple):
 
     @classmethod
     def of(cls, images: list[int], owners: list[int]) -> "Transform":
+        """Build the transform that moves each hole to `images[hole]`."""
         holes = numpy.array(images, numpy.int64)
         actions = numpy.append((holes[:, None] * HOLE_COUNT + holes).ravel(), PASS_ACTION)
         return cls(holes.argsort(), numpy.array(owners, numpy.uint8), actions)
 
     def cells(self, cells: NDArray[numpy.uint8]) -> NDArray[numpy.uint8]:
-        """Transform one board, or a row for each of several."""
+        """Transform one board, or an array with a board in each row."""
         return self.owners[cells.take(self.sources, axis=-1)]
 
     def original_cells(self, cells: NDArray[numpy.uint8]) -> NDArray[numpy.uint8]:
@@ -74,7 +75,7 @@ def action_of(route: bytes) -> int:
 
 
 class EncodedPosition:
-    """A position as a row of `Arrays` holds it, with conversions between its actions and moves."""
+    """A position, encoded like a row of `Arrays`. It converts between actions and moves."""
 
     def __init__(self, position: Position, view: View) -> None:
         self.position, self.view = position, view
@@ -98,12 +99,12 @@ class EncodedPosition:
         return mask
 
     def action(self, move: Move | str) -> int:
-        """Return the action of a move on the real board. Raises `IllegalMoveError`."""
+        """Turn a move on the real board into an action in this view. Raises `IllegalMoveError`."""
         route = bytes(legal_move(self.position, move).numbers)
         return int(self._transform.actions[action_of(route)])
 
     def move(self, action: SupportsIndex) -> Move:
-        """Return an action's move on the real board. Raises `IllegalMoveError`."""
+        """Turn an action in this view into a move on the real board. Raises `IllegalMoveError`."""
         try:
             number = operator.index(action)
         except TypeError:
@@ -111,8 +112,8 @@ class EncodedPosition:
         if not 0 <= number < ACTION_COUNT:
             given = shortened(repr(action))
             raise ValueError(f"an action is a whole number from 0 to {PASS_ACTION}, not {given}")
-        seen = () if number == PASS_ACTION else divmod(number, HOLE_COUNT)
-        ends = tuple(int(self._transform.sources[hole]) for hole in seen)
+        ends_in_view = () if number == PASS_ACTION else divmod(number, HOLE_COUNT)
+        ends = tuple(int(self._transform.sources[hole]) for hole in ends_in_view)
         return legal_move(self.position, Move(self.position.seat, ends))
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""The file of `--log`, which only ever grows."""
+"""The file that `--log` names. It is appended to, and never overwritten."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -20,11 +20,15 @@ class LogError(WriteError):
 
 @contextmanager
 def open_log(path: StrPath, match_file: StrPath, inputs: Iterable[StrPath]) -> Iterator[WriteLine]:
-    """Raises `UsageError` unless the file is new, empty or an earlier log, and `LogError`."""
+    """Yield a function that appends lines to the log.
+
+    Raises `UsageError` unless the file is new, empty or an earlier log. Raises `LogError` if it
+    cannot be opened or written.
+    """
     if (path := os.fspath(path)) == STANDARD_INPUT:
         raise UsageError("the log needs the name of a file, not -")
     with _as_log_error():
-        _require_own_file(path, match_file, inputs)
+        _require_safe_to_append(path, match_file, inputs)
         stream = open(path, "ab")  # noqa: SIM115
 
     def write(lines: str) -> None:
@@ -40,8 +44,8 @@ def open_log(path: StrPath, match_file: StrPath, inputs: Iterable[StrPath]) -> I
             stream.close()
 
 
-def _require_own_file(path: str, match_file: StrPath, inputs: Iterable[StrPath]) -> None:
-    # Only files that exist can be compared, whatever their links and letter case.
+def _require_safe_to_append(path: str, match_file: StrPath, inputs: Iterable[StrPath]) -> None:
+    # Create the file first: a comparison that sees through links and letter case needs it to exist.
     if is_new := not os.path.exists(path):
         open(path, "ab").close()
     try:

@@ -34,7 +34,7 @@ _DEFAULT_ENGINE_LIMIT = Limit(seconds=0.1)
 
 
 class Forfeit(Exception):
-    """The message is what the player did, as in `gave no bestmove within 10 seconds`."""
+    """A player forfeits. The message says what it did: `gave no bestmove within 10 seconds`."""
 
 
 class OutOfTime(Forfeit):
@@ -50,7 +50,10 @@ class Entrant(NamedTuple):
 
     @property
     def limit(self) -> Limit | None:
-        """The limit for each move, if it has no clock. Without one, a level uses its own."""
+        """The limit for each move, or None if the player has a clock.
+
+        If the user gave no limit or clock, a command gets the default limit, and others get None.
+        """
         if self.control is None and is_command(self.player):
             return _DEFAULT_ENGINE_LIMIT
         return self.control if isinstance(self.control, Limit) else None
@@ -79,7 +82,10 @@ def open_player(
     warn: Warn,
     log: WriteLine | None,
 ) -> Iterator[Callable[[Position, Clocks], Answer]]:
-    """Give a function that asks the player for a move. Both it and this can raise `Forfeit`."""
+    """Yield a function that asks the player for a move.
+
+    Starting the player can raise `Forfeit`, and so can asking it for a move.
+    """
     player, limit = entrant.player, entrant.limit
     if level := level_of(player):
         if entrant.control:  # load the search now, so that the first move is not charged for it
@@ -116,7 +122,7 @@ def _engine_move(
         raise (OutOfTime if is_out_of_time else Forfeit)(error.fault) from None
     if engine.warning:
         warn("nodes", engine.warning)
-        engine.warning = None  # the process may play under another name next
+        engine.warning = None  # the pool may give this process to another player next
     return move, engine.last_info
 
 
@@ -124,7 +130,7 @@ def _function_move(function: PlayerFunction, warn: Warn, position: Position) -> 
     try:
         answer = function(position)
     except Exception as error:
-        frames = error.__traceback__ and error.__traceback__.tb_next  # without this function's
+        frames = error.__traceback__ and error.__traceback__.tb_next  # skip our own frame
         where = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(frames)]
         details = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
         warn(f"{type(error)} {where}", f"forfeits each game in which it raises this:\n{details}")
@@ -138,7 +144,10 @@ def _function_move(function: PlayerFunction, warn: Warn, position: Position) -> 
 
 
 def _move_data(given: object, warn: Warn) -> dict[str, str]:
-    """A value that cannot be written must not cost the game, since that would bias the match."""
+    """Return the data that can be written in a record, and warn about the rest.
+
+    Bad data does not forfeit the game, since that would bias the match.
+    """
     if not isinstance(given, Mapping):
         warn("data", f"returned {shortened(repr(given))} with its move; data is a dictionary")
         return {}

@@ -27,7 +27,7 @@ Warnings = dict[tuple[str, str], str]
 
 
 class PlayedGame(NamedTuple):
-    """What a worker sends back. `log` has the lines that are still to be written."""
+    """What a worker sends back. `log` has the lines for the caller to add to the log file."""
 
     text: str
     warnings: Warnings
@@ -58,7 +58,7 @@ class Pairing:
         return PlayedGame(to_text(game), warnings)
 
     def play_with_log(self) -> PlayedGame:
-        """For a worker, which may be on another machine than the log."""
+        """Play, and return the log's lines too, since a worker may not reach the log file."""
         lines: list[str] = []
         return self.play(lines.append)._replace(log=tuple(lines))
 
@@ -74,17 +74,17 @@ class Pairing:
         answers: list[tuple[Answer, float, Clock | None]] = []
         with ExitStack() as stack:
             try:
-                movers = []
+                ask_for_move = []
                 for place, entrant in enumerate(self.entrants):
                     rng = random.Random(f"{self.seed} {place}")
                     warn = partial(_add_warning, warnings, entrant.name)
                     player = open_player(
                         entrant, self.conditions, start=position, rng=rng, warn=warn, log=log
                     )
-                    movers.append(stack.enter_context(player))
+                    ask_for_move.append(stack.enter_context(player))
                 while not position.outcome:
                     began, place = time.perf_counter(), position.place
-                    answer = movers[place](position, clocks)
+                    answer = ask_for_move[place](position, clocks)
                     seconds = time.perf_counter() - began
                     if clock := clocks.get(seats[place]):
                         if seconds > clock.seconds:
@@ -93,20 +93,20 @@ class Pairing:
                     answers.append((answer, seconds, clock))
                     position = position.after(answer[0])
             except Forfeit as fault:
-                is_on_time = isinstance(fault, OutOfTime)
+                is_time_loss = isinstance(fault, OutOfTime)
                 game.set_tag("Result", results.result_for(position.rules, seats[1 - place]))
-                game.set_tag("Termination", "time" if is_on_time else "forfeit")
-                loses = "loses on time" if is_on_time else "forfeits"
+                game.set_tag("Termination", "time" if is_time_loss else "forfeit")
+                loses = "loses on time" if is_time_loss else "forfeits"
                 why = f"{seats[place]} ({self.entrants[place].name}) {loses}: it {fault}."
                 game.closing_comments.append(one_line(why))
-        game.moves.extend(starmap(_written, answers))
+        game.moves.extend(starmap(_written_move, answers))
 
 
 def _add_warning(warnings: Warnings, name: str, cause: str, text: str) -> None:
     warnings.setdefault((name, cause), text)
 
 
-def _written(answer: Answer, seconds: float, clock: Clock | None) -> WrittenMove:
+def _written_move(answer: Answer, seconds: float, clock: Clock | None) -> WrittenMove:
     move, data = answer
     data = {**data, "emt": f"{seconds:.3f}"} | ({"clk": clock.reading()} if clock else {})
     return WrittenMove(move.route, comments=[data_comment(data.items())])

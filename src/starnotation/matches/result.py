@@ -14,7 +14,8 @@ from starnotation.matches.sprt import Sprt
 from starnotation.problems.wording import counted
 from starnotation.record.move_data import data_in
 
-# A move overruns if it takes a tenth more than its limit, plus a little for the pipes.
+# A move overruns if it takes longer than its limit times the factor, plus these seconds. The
+# seconds allow for the delay of talking to an engine through pipes.
 _OVERRUN_FACTOR, _OVERRUN_SECONDS = 1.1, 0.02
 
 
@@ -29,9 +30,10 @@ class Overrun(NamedTuple):
 class Match:
     """The state of a match. `statistics` cover all the games in its file.
 
-    `played` is how many of the `planned` games the file has, and `resumed` how many it had at the
-    start. `only_repeats` says that it stopped early because its games only repeated. `forfeits`,
-    `time_losses` and `overruns` are by name, for the players who have any.
+    `played` is how many of the `planned` games are in the file, and `resumed` is how many were
+    there when this run began. `only_repeats` is true if the match stopped early because the players
+    kept repeating earlier games. `forfeits`, `time_losses` and `overruns` are keyed by player name,
+    and leave out the players who have none.
     """
 
     names: list[str]
@@ -53,7 +55,7 @@ class Match:
 
     @property
     def accepted(self) -> str | None:
-        """The hypothesis that the SPRT has accepted."""
+        """The hypothesis that the SPRT has accepted, "H0" or "H1", or None without a verdict."""
         return self.test.accepted if self.test else None
 
     @property
@@ -74,12 +76,12 @@ class Match:
 
     @property
     def pentanomial(self) -> list[int] | None:
-        """How many distinct pairs of games gave the first of two players 0, ½, 1, 1½ and 2."""
+        """The numbers of distinct pairs in which the first player scored 0, ½, 1, 1½ and 2."""
         return self._lead.pentanomial
 
     @property
     def lead(self) -> float | None:
-        """The first of two players' lead in Elo."""
+        """The first player's lead in Elo, if the match has exactly two players."""
         return self._lead.elo
 
     @property
@@ -98,7 +100,10 @@ class Match:
         self.forfeits, self.time_losses, self.overruns = Counter(), Counter(), {}
 
     def add(self, verdict: Verdict, entrants: Sequence[Entrant]) -> None:
-        """Count a planned game, and its players' faults. `entrants` are in the order of seats."""
+        """Count a planned game, with any forfeit, loss on time or overruns in it.
+
+        `entrants` are in the order of the seats.
+        """
         self.played += 1
         start = verdict.line.start
         for place, (name, _, _) in enumerate(entrants):
@@ -109,9 +114,11 @@ class Match:
             if (limit := entrants[place].limit) and limit.seconds:
                 for move in verdict.game.moves[(place - start.place) % 2 :: 2]:
                     with suppress(KeyError, ValueError):  # an opening's moves are not timed
-                        self._time_move(name, float(data_in(move.comments)["emt"]), limit.seconds)
+                        self._count_if_overrun(
+                            name, float(data_in(move.comments)["emt"]), limit.seconds
+                        )
 
-    def _time_move(self, name: str, seconds: float, limit: float) -> None:
+    def _count_if_overrun(self, name: str, seconds: float, limit: float) -> None:
         if seconds > _OVERRUN_FACTOR * limit + _OVERRUN_SECONDS:
             moves, slowest = self.overruns.get(name, (0, 0.0))
             self.overruns[name] = Overrun(moves + 1, max(slowest, seconds))

@@ -10,7 +10,7 @@ from starnotation.problems.wording import counted, listed, shortened
 from starnotation.rules.board import COLOURS, Seat
 
 Value = TypeVar("Value")
-# One value for all players, one for each in turn, or some by name.
+# One value for all players, a sequence with a value for each, or a mapping from player names.
 PerPlayer: TypeAlias = Value | Sequence[Value | None] | Mapping[str, Value | None] | None
 Control = Limit | Clock | None
 
@@ -21,12 +21,15 @@ TAG_NAMES = (_TAG, *(f"{seat}{_TAG}" for seat in COLOURS))
 def controls_for(
     names: list[str], seconds: PerPlayer[float], nodes: PerPlayer[int], clock: PerPlayer[str]
 ) -> list[Control]:
-    """Raises `UsageError` for a bad value, or if a player has more than one kind of limit."""
-    each = _each(seconds, "seconds", names), _each(nodes, "nodes", names)
-    return [*map(_control, names, *each, _each(clock, "clock", names))]
+    """Return each player's limit or clock, or None for a player who has neither.
+
+    Raises `UsageError` for a bad value, or if a player has more than one kind of limit.
+    """
+    limits = _per_player(seconds, "seconds", names), _per_player(nodes, "nodes", names)
+    return [*map(_control, names, *limits, _per_player(clock, "clock", names))]
 
 
-def _each(given: object, what: str, names: list[str]) -> list[Any]:
+def _per_player(given: object, what: str, names: list[str]) -> list[Any]:
     if isinstance(given, Mapping):
         if unknown := [name for name in given if name not in names]:
             raise UsageError(f"{what} names {unknown[0]!r}; the players are {listed(names, 'and')}")
@@ -56,11 +59,15 @@ def text_of(control: Control) -> str | None:
 
 
 def tags_of(controls: Sequence[Control], seats: Sequence[Seat]) -> dict[str, str]:
-    """`TimeControl` if the seats have the same, and otherwise a tag such as `BlueTimeControl`."""
+    """Return the tags that state these controls.
+
+    Equal controls share `TimeControl`. Otherwise each seat has a tag such as `BlueTimeControl`.
+    """
     texts = [*map(text_of, controls)]
     names = [_TAG if len({*texts}) == 1 else f"{seat}{_TAG}" for seat in seats]
     return {name: text for name, text in zip(names, texts, strict=True) if text}
 
 
 def stored_text(tags: Mapping[str, str], seat: Seat) -> str | None:
+    """Return the limit or clock that a game's tags state for this seat."""
     return tags.get(_TAG) or tags.get(f"{seat}{_TAG}")
