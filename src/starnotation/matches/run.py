@@ -122,6 +122,7 @@ class _Run:
         state.resumed = state.played
         if others := [shortened(one_line(name)) for name in sorted(self._others)[:4]]:
             state.notes.append(f"the file also has games of {listed(others, 'and')}")
+        self._warn_of_earlier_forfeits()
         self._on_game(state, None)
         while self._play_missing_games(executor, in_flight):
             pass
@@ -148,6 +149,16 @@ class _Run:
             self._pass_on_messages(game)
             self._on_game(self._state, verdict)
         return (self._file.has_changed and self._count_again()) or has_lost_games
+
+    def _warn_of_earlier_forfeits(self) -> None:
+        """Without this, a function that has been corrected would seem to fail again."""
+        for name, entrant in self._schedule.entrants.items():
+            if callable(entrant.player) and (games := self._state.forfeits.get(name)):
+                warnings.warn(
+                    f"{one_line(name)} forfeited {counted(games, 'game')} that the file already "
+                    "has; those still count, so use a new file to play them again",
+                    stacklevel=4,  # the caller of `match`
+                )
 
     def _pass_on_messages(self, game: PlayedGame) -> None:
         if self._log and game.log:
