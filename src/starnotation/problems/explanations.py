@@ -111,7 +111,7 @@ EXPLANATIONS = {
     "bad-setup": Explanation(
         "The Setup tag is not a valid starting position.",
         "A setup gives every seat all its pieces, on different holes, in a game that is not over. "
-        "Its next and played agree.",
+        "If it gives both next and played, they must agree on whose turn it is.",
         '[Setup "Blue: m1 l2; Coral: m17 l16"]',
         "List 10 holes for each seat, or 15 with that Pieces tag.",
     ),
@@ -129,8 +129,9 @@ EXPLANATIONS = {
     ),
     "wrong-termination": Explanation(
         "The Termination tag does not fit the replay or the result.",
-        "filled, anti-blocking and move-limit need the replay to end so. resignation, time and "
-        "forfeit need a winner; agreement and repetition a draw; adjudication either.",
+        "The values filled, anti-blocking and move-limit need the replay to end in that way. "
+        "The values resignation, time and forfeit need a winner, agreement and repetition need a "
+        "draw, and adjudication allows either.",
         '[Termination "resignation"]\n' + _OPENING + "1/2-1/2",
         "Change the tag or the result. A game that ends on the board needs no Termination.",
     ),
@@ -183,8 +184,8 @@ EXPLANATIONS = {
     "unknown-tag": Explanation(
         "A tag has no meaning, but looks as if it should have one.",
         "Unknown tags are kept and have no effect, so a misspelt rule tag would change nothing. "
-        "The same goes for Black, for a colour that is not a seat, and for a Passes or "
-        "SideCorners tag with a value that is not one of that rule's.",
+        "A tag named Black has no effect either. Nor has a tag named for a colour that is not a "
+        "seat, or a Passes or SideCorners tag whose value is not one of that rule's.",
         '[Jump "long"]',
         "Correct the name, or choose one that looks less like a known tag.",
     ),
