@@ -7,7 +7,8 @@ from starnotation.analysis.search_board import SearchBoard
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 
-# Up to this length a search runs to its end, so it always gives a proof.
+# A search for up to this many moves has no node limit, so finding nothing proves that there is no
+# finish. A longer search is limited, and can miss one.
 PROVED_LENGTH = 6
 _LONG_SEARCH = Limit(nodes=50_000)
 _BEAM_WIDTH = 256
@@ -22,7 +23,10 @@ class FinishSearch:
         self.nodes = 0
 
     def within(self, position: Position, place: int, length: int) -> Line | None:
-        """Return a finish of at most `length` moves, as the start and end of each move."""
+        """Return a finish of at most `length` moves, or None if none is found.
+
+        `place` is the seat's index in the order of play. Each move is given as its start and end.
+        """
         is_long = length > PROVED_LENGTH
         budget = SearchBudget(_LONG_SEARCH if is_long else Limit())
         self._board.set_position(position, budget)

@@ -25,13 +25,13 @@ from starnotation.rules.move import Move, move_of
 from starnotation.rules.position import Position
 
 _SHORTEST_FINISH = 2
-# In each search the best move must beat the second best by this many holes; 1.2 is about half a
-# move. The first search only saves the time of the second.
+# Each entry is a search's limit, and the holes by which the best move must beat the second best;
+# 1.2 is about half a move. The quick search can reject a position before the slow one has to run.
 _SEARCHES = ((Limit(nodes=40_000), 0.6), (Limit(nodes=400_000), 1.2))
 
 
 def puzzles_in(verdict: Verdict, seats: Collection[Seat]) -> Iterator[Game]:
-    """Yield the puzzles that the moves of these seats give, in the order of a valid game.
+    """Yield puzzles from these seats' mistakes, in the order of play. The game must be valid.
 
     The searches are limited in nodes, so a game gives the same puzzles on every run.
     """
@@ -44,7 +44,8 @@ def puzzles_in(verdict: Verdict, seats: Collection[Seat]) -> Iterator[Game]:
         is_race = has_passed(played.before, played.before.place)
         # While the others can interfere, a slower finish is a mistake only if the review says so.
         puzzle = _finish_puzzle(played, search) if is_race or reviewed.mark else None
-        # In a longer race, no search proves that the other moves are slower.
+        # A race gives a best-move puzzle only for a missed win. If the finish is further off, no
+        # search proves that the other moves are slower.
         if not puzzle and (not is_race or _misses_win(reviewed)):
             puzzle = _best_move_puzzle(reviewed)
         if puzzle:
@@ -75,7 +76,7 @@ def _finish_puzzle(played: PlayedMove, search: FinishSearch) -> Game | None:
             route = bytes(position.routes_from(start_hole)[end_hole])
         moves.append(move_of(position.seat, route))
         position = position.after_route(route)
-    if position.outcome.winner != start.seat:  # The move limit comes first.
+    if position.outcome.winner != start.seat:  # The move limit ended the game before the finish.
         return None
     explanation = f"After it there is no finish in {len(line)}."
     return _record(f"finish in {len(line)}", start, moves, played.move, explanation)
@@ -97,13 +98,13 @@ def _best_move_puzzle(reviewed: ReviewedMove) -> Game | None:
     return _record(BEST_MOVE, start, [*reviewed.better], reviewed.played.move, explanation)
 
 
-def _record(task: str, start: Position, solution: list[Move], error: Move, why: str) -> Game:
+def _record(task: str, start: Position, solution: list[Move], played: Move, why: str) -> Game:
     game = new_game(solution, tags={PUZZLE_TAG: task}, start=start)
     game.set_tag("Setup", write_setup(start))
     first = game.moves[0]
     first.mark = "!"
-    first.comments.append(f"The game went {error}. {why}")
-    mistake = WrittenMove(error.route)
+    first.comments.append(f"The game went {played}. {why}")
+    mistake = WrittenMove(played.route)
     mistake.mark = "?"
     mistake.comments.append("This was played in the game.")
     first.variations.append(Variation([], [mistake]))
@@ -115,5 +116,5 @@ def _source(verdict: Verdict, position: Position) -> str:
     tags, source = verdict.game.tags, verdict.game.source
     players = " v ".join(tags.get(seat) or seat for seat in position.rules.seats)
     parts = [players, tags.get("Event"), tags.get("Date"), f"round {position.round}"]
-    place = " ".join(filter(None, [PurePath(source.file).name, f"game {source.number}"]))
-    return one_line(f"{', '.join(filter(None, parts))} ({place})")
+    in_file = " ".join(filter(None, [PurePath(source.file).name, f"game {source.number}"]))
+    return one_line(f"{', '.join(filter(None, parts))} ({in_file})")

@@ -24,7 +24,8 @@ PUZZLE_TAG = "Puzzle"
 BEST_MOVE = "best move"
 _FINISH_IN = re.compile(r"finish in ([1-9][0-9]?)\b")
 _GOOD_MARKS = ("!", "!!")
-# A puzzle that allows more moves than it needs has too many solutions to list.
+# Limits for `accepted_moves`. A puzzle that allows more moves than it needs can have too many
+# solutions to list.
 _MAX_LISTED_STEPS = 2000
 _MAX_LISTING_NODES = 5_000_000
 
@@ -96,10 +97,10 @@ class Puzzle:
         if self._has_won(after):
             return Step(after, (*step.moves, move), ())
         if move.ends == step.rest[0].ends:
-            return self._advanced(step, step.rest)
+            return self._after_one_round(step, step.rest)
         if self.is_finish:
             line = self._finish(step.position, step.moves_left, move)
-            return self._advanced(step, line) if line else None
+            return self._after_one_round(step, line) if line else None
         alternative = self.alternative(step, move)
         is_good = alternative is not None and alternative.mark in _GOOD_MARKS
         return Step(after, (*step.moves, move), ()) if is_good else None
@@ -109,8 +110,8 @@ class Puzzle:
         made = len(step.moves)
         if made >= len(self._recorded) or self.verdict.moves[made].before != step.position:
             return None
-        firsts = (line.moves[0] for line in self.verdict.moves[made].variations if line.moves)
-        return next((played for played in firsts if played.move.ends == move.ends), None)
+        first_moves = (line.moves[0] for line in self.verdict.moves[made].variations if line.moves)
+        return next((played for played in first_moves if played.move.ends == move.ends), None)
 
     def record(self, moves: Sequence[Move]) -> Verdict:
         """Return the record with these moves as its only line."""
@@ -129,14 +130,14 @@ class Puzzle:
         """
         steps, accepted = [self.first], []
         indexes: dict[Position, int] = {}
-        last_node = self._search.nodes + _MAX_LISTING_NODES if self.is_finish else 0
+        node_limit = self._search.nodes + _MAX_LISTING_NODES if self.is_finish else 0
         for step in steps:  # The list grows as it is read.
             is_too_large = self.is_finish and (
-                len(steps) > _MAX_LISTED_STEPS or self._search.nodes > last_node
+                len(steps) > _MAX_LISTED_STEPS or self._search.nodes > node_limit
             )
-            is_closed = step.is_solved or is_too_large
+            keeps_one_solution = step.is_solved or is_too_large
             moves: dict[Move, int] = {}
-            for move in step.rest[:1] if is_closed else step.position.legal_moves():
+            for move in step.rest[:1] if keeps_one_solution else step.position.legal_moves():
                 if following := self.attempt(step, move):
                     moves[move] = indexes.setdefault(following.position, len(steps))
                     if moves[move] == len(steps):
@@ -144,7 +145,8 @@ class Puzzle:
             accepted.append(moves)
         return steps, accepted
 
-    def _advanced(self, step: Step, line: tuple[Move, ...]) -> Step:
+    def _after_one_round(self, step: Step, line: tuple[Move, ...]) -> Step:
+        """Play the solver's move and the replies that start `line`, and keep the rest for later."""
         position = step.position
         for move in line[: self._seats]:
             position = position.after(move)
@@ -152,6 +154,7 @@ class Puzzle:
         return Step(position, moves, rest, step.moves_left - 1)
 
     def _stated_finish(self) -> tuple[Move, ...] | None:
+        """Search for the finish that a tag of "finish in N" promises."""
         stated = _FINISH_IN.match(self.task.lower())
         return self._finish(self.start, int(stated[1])) if stated else None
 
@@ -166,21 +169,25 @@ class Puzzle:
     def _finish(
         self, position: Position, length: int, first: Move | None = None
     ) -> tuple[Move, ...] | None:
-        """Return a winning line, replies included, with at most `length` moves by the solver."""
+        """Return a winning line, replies included, with at most `length` moves by the solver.
+
+        If `first` is given, the line starts with that move, which counts towards `length`.
+        """
         opening = [first.numbers[:1] + first.numbers[-1:]] if first else []
         after = position.after(first) if first else position
         if after.outcome:
             return None
-        for own in self._candidates(after, length - len(opening)):
-            if line := self._with_replies(position, [*opening, *own]):
+        for solver_moves in self._candidates(after, length - len(opening)):
+            if line := self._with_replies(position, [*opening, *solver_moves]):
                 return line
         return None
 
     def _candidates(self, position: Position, length: int) -> Iterator[Sequence[Ends]]:
         """Yield finishes that may work against the replies.
 
-        The search cannot move the other seats, so it is run once for each arrangement that the
-        replies give their pieces. If they only pass, there is one, and no finish can be missed.
+        The search cannot move the other seats' pieces. So the solver passes while the recorded
+        replies are played, and the search is run on each new position that they lead to. If the
+        other seats only pass, there is just one such position, and no finish can be missed.
         """
         searched = set()
         while True:
@@ -201,10 +208,10 @@ class Puzzle:
         return board.canonical if is_legal else b""
 
     def _with_replies(
-        self, position: Position, own: Sequence[Sequence[int]]
+        self, position: Position, solver_moves: Sequence[Sequence[int]]
     ) -> tuple[Move, ...] | None:
         """Play the solver's moves and the replies, and return them all if the solver wins."""
-        line, remaining = [], [*own]
+        line, remaining = [], [*solver_moves]
         while remaining and not position.outcome:
             if position.place != self.start.place:
                 route = self._reply(position)

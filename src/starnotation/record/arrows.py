@@ -1,6 +1,7 @@
 """Arrows and rings, written in comments as in chess: `[%cal Gk3m5,Rm1i5]` and `[%csl Gm9]`.
 
-A pair with a malformed entry draws nothing. It stays in its comment, as text.
+A pair is one `[%name value]`, and its entries are the parts of the value between commas. A pair
+with a malformed entry draws nothing. It stays in its comment, as text.
 """
 
 import re
@@ -38,7 +39,7 @@ class Ring(NamedTuple):
 
 Drawing = Arrow | Ring
 _KINDS = {"cal": Arrow, "csl": Ring}
-# Unlike other move data, every pair with one of these names counts.
+# If other move data repeats a name, only the last pair counts. With these names, every pair does.
 DRAWING_NAMES = frozenset(_KINDS)
 
 
@@ -48,7 +49,7 @@ def parse_drawing(entry: str) -> Drawing | None:
         return None
     names = [name.lower() for name in found.groups()[1:] if name]
     holes = [board.NUMBERS[name] for name in names if name in board.NUMBERS]
-    if len({*holes}) != len(names):
+    if len({*holes}) != len(names):  # A name is not a hole, or an arrow ends where it starts.
         return None
     return Arrow(found[1], *holes) if len(holes) == 2 else Ring(found[1], holes[0])
 
@@ -100,6 +101,7 @@ def toggled(comments: Sequence[str], drawing: Drawing) -> list[str]:
     kept = without_drawings(comments, lambda other: other[1:] == drawing[1:])
     if drawing in drawings_in(comments):
         return kept
+    # If the last comment holds only arrows and rings, the new one joins them.
     earlier = drawings_in([kept.pop()]) if kept and kept[-1] and not _other_text(kept[-1]) else []
     return [*kept, drawings_comment([*earlier, drawing])]
 

@@ -1,4 +1,4 @@
-"""The board's shapes as JSON. They are those of the pictures, so the page needs none of its own."""
+"""The board's shapes as JSON. The page draws the same shapes as the pictures do."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -13,11 +13,14 @@ from starnotation_viewer.pictures.shapes import Disc, Label, Point, Shape
 from starnotation_viewer.scene import Scene
 
 _ORIGIN = (0.0, 0.0)
-_THEMED = {colour: name for name, colour in palette.PICTURE.items()}
+_PALETTE_NAMES = {colour: name for name, colour in palette.PICTURE.items()}
 
 
 def board_json() -> Json:
-    """Return what all games share. A hole, a piece and a selection are drawn around the origin."""
+    """Return the shapes that all games share.
+
+    The shapes of a hole, a piece and a selection are centred on (0, 0), for the page to place.
+    """
     position, origins = Position.start(), [_ORIGIN]
     selected, destination = Scene(position, selected=0), Scene(position, destinations=(0,))
     return {
@@ -64,7 +67,8 @@ def _shape(shape: Shape) -> list[object]:
 
 
 def _colour(colour: str | None) -> str | None:
-    return _THEMED.get(colour or "", colour)
+    """Give a palette colour by its name, so that the page can use its light or its dark form."""
+    return _PALETTE_NAMES.get(colour or "", colour)
 
 
 @lru_cache(maxsize=4096)  # The marks of moves use the same few points again and again.

@@ -9,12 +9,17 @@ from starnotation_viewer import captions
 from starnotation_viewer.page.board_data import marks_json
 from starnotation_viewer.scene import Scene
 
-# The board shows the first two of these rules, and the third only lets the other seats pass.
+# Rules that the conditions leave out. The board shows the seats and pieces, and `Passes` is only
+# there to let the other seats pass.
 _UNSTATED_RULES = ("Seats", "Pieces", "Passes")
 
 
 def puzzle_json(puzzle: Puzzle) -> Json:
-    """Steps refer to each other and to `moves` by index, and name a move by its two ends."""
+    """Return the question, the answer and the steps of a puzzle.
+
+    A step's `accepted` maps each correct move, written as its two ends, to two indexes: that of
+    the move in `moves`, and that of the next step in `steps`. Its `replies` index `moves` too.
+    """
     steps, accepted = puzzle.accepted_moves()
     indexes: dict[Move, int] = {}
 
@@ -47,7 +52,7 @@ def puzzle_json(puzzle: Puzzle) -> Json:
 
 
 def _conditions(puzzle: Puzzle) -> str:
-    """Say what a solver must know and cannot see, above all on paper."""
+    """State the rules that the board does not show, which matters most on a printed sheet."""
     sentences = []
     replies = [move for move in puzzle.first.rest if move.seat != puzzle.seat]
     if replies and not any(move.numbers for move in replies):

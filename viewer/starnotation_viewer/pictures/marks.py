@@ -1,7 +1,8 @@
 """The shapes that mark a scene's moves, arrows and rings, in pictures and on the web page.
 
 No mark depends on colour. The piece that moved stands on a square and a better move ends in a
-diamond, so a ring is always the author's. Each colour of arrow and ring has its own kind of line.
+diamond, so neither can be mistaken for a ring that the author drew. Each colour of arrow and ring
+has its own kind of line.
 """
 
 import cmath
@@ -66,7 +67,7 @@ def _ring(centre: Point, colour: str) -> Iterator[Shape]:
     circle = _points(
         complex(*centre) + cmath.rect(_RING_RADIUS, math.tau * step / 42) for step in range(43)
     )
-    return _styled(circle, partial(Disc, centre, _RING_RADIUS, None), colour, 3.5)
+    return _styled_curve(circle, partial(Disc, centre, _RING_RADIUS, None), colour, 3.5)
 
 
 def _arrow(arrow: RoutedArrow, scene: Scene, centres: Sequence[Point]) -> Iterator[Shape]:
@@ -74,16 +75,17 @@ def _arrow(arrow: RoutedArrow, scene: Scene, centres: Sequence[Point]) -> Iterat
     for start, end in pairwise(arrow.route):
         bulge = _HOP_BULGE if end in board.HALFWAY[start] else 0
         curve += _leg(complex(*centres[start]), complex(*centres[end]), bulge)
-    # The arrow keeps clear of the letters of the pieces at its ends.
-    first, last = (4 if scene.position.cells[arrow.route[end]] else 1 for end in (0, -1))
-    curve = curve[first:-last]
+    # Drop points from both ends, and more where a piece stands, to keep clear of its letter.
+    cut_start, cut_end = (4 if scene.position.cells[arrow.route[end]] else 1 for end in (0, -1))
+    curve = curve[cut_start:-cut_end]
+    # `neck` is the index of the point at which the shaft ends and the head begins.
     tip, neck = curve[-1], max(0, len(curve) - 1 - _HEAD_LENGTH // _SPACING)
     direction = (tip - curve[neck]) / abs(tip - curve[neck])
     base, wing = tip - direction * _HEAD_LENGTH, direction * _HEAD_HALF_WIDTH * 1j
     head = _points([tip, base + wing, base - wing])
     yield Path(head, _PAPER, 5, fill=True)
     shaft = _points(curve[: neck + 1])
-    yield from _styled(shaft, partial(Path, [*shaft[:-1:2], shaft[-1]]), arrow.colour, 5)
+    yield from _styled_curve(shaft, partial(Path, [*shaft[:-1:2], shaft[-1]]), arrow.colour, 5)
     yield Path(head, _COLOURS[arrow.colour], 2, fill=True)
 
 
@@ -95,7 +97,7 @@ def _leg(start: complex, end: complex, bulge: float) -> list[complex]:
     return [start + chord * share - side * 4 * bulge * share * (1 - share) for share in shares]
 
 
-def _styled(
+def _styled_curve(
     points: list[Point], unbroken: Callable[[str, float], Shape], colour: str, width: float
 ) -> Iterator[Shape]:
     """Draw a curve in its colour: green is solid, red dashed, yellow dotted and blue double.

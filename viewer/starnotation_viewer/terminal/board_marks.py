@@ -1,7 +1,7 @@
 """Draw arrows, rings and the better move on the terminal's board.
 
 These are thin lines, so they stay apart from the last move's trail where they cross it. A key in
-the board's empty corners names each colour, so that none has to be seen.
+the board's empty corners names each mark's colour, for those who cannot tell the colours apart.
 """
 
 import cmath
@@ -23,7 +23,8 @@ _ASCII_SHAFTS, _ASCII_HEADS = "-\\|/-\\|/", ">vvv<^^^"
 # The better move's sign, which is also its colour's key in the palette.
 _BETTER = "*"
 _SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
-# To the right of the top and bottom tips, this many ranks are empty from this file on.
+# The key goes in the empty corners to the right of the star's top and bottom tips. Each corner is
+# this many ranks high, and starts at this file.
 _CORNER_RANKS, _CORNER_FILE = 4, 17
 
 
@@ -59,15 +60,16 @@ class BoardMarks:
         self._taken = {*lettered}
         for colour, hole in self._scene.rings:
             self._ring(colour, hole)
-        # Heads come first, because they say most and the cells near a hole can run out.
+        # Arrowheads are placed first, because they matter most and a hole has few free cells.
         for colour, route in self._chains:
-            self._sign_at(route[-1], route[-2], self._sign(*route[-2:], is_head=True), colour)
+            self._put_near(route[-1], route[-2], self._sign(*route[-2:], is_head=True), colour)
         better = self._better
+        # Each sign leans towards the next hole of the route, and the last towards the one before.
         for hole, towards in zip(better, better[1:] + better[-2:-1], strict=True):
-            self._sign_at(hole, towards, _BETTER, _BETTER)
+            self._put_near(hole, towards, _BETTER, _BETTER)
         legs = [(colour, *leg) for colour, route in self._chains for leg in pairwise(route)]
         for colour, start, end in legs:
-            self._sign_at(start, end, self._sign(start, end), colour)
+            self._put_near(start, end, self._sign(start, end), colour)
         if not self._has_painted_lines:
             for colour, start, end in legs:
                 self._write_line(start, end, self._sign(start, end), colour)
@@ -90,6 +92,7 @@ class BoardMarks:
         return f"bold {palette.MARK_IN_TEXT[colour]}"
 
     def _put(self, column: int, line: int, sign: str, style: str) -> bool:
+        """Write a sign if its cell is free and on the board, and return whether it was written."""
         is_free = (column, line) not in self._taken and 2 <= column < self._appearance.width
         if is_free:
             self._taken.add((column, line))
@@ -107,6 +110,7 @@ class BoardMarks:
             self._put(column + side, line, brace, self._sign_style(colour))
 
     def _sign(self, start: int, end: int, *, is_head: bool = False) -> str:
+        """Return the shaft or arrowhead that points most nearly from `start` to `end`."""
         (x, y), (end_x, end_y) = cell_of(start, self._appearance), cell_of(end, self._appearance)
         # A rank is 1.7 times as high as a file is wide.
         step = complex(
@@ -115,8 +119,8 @@ class BoardMarks:
         signs = (_ASCII_SHAFTS, _ASCII_HEADS) if self._appearance.ascii else (_SHAFTS, _HEADS)
         return signs[is_head][round(cmath.phase(step) / (math.pi / 4)) % 8]
 
-    def _sign_at(self, hole: int, towards: int, sign: str, colour: str) -> None:
-        """Put a sign in a hole or, if that is taken, beside it on the side of another hole."""
+    def _put_near(self, hole: int, towards: int, sign: str, colour: str) -> None:
+        """Put a sign in a hole or, if that is taken, beside it, on the side of `towards` first."""
         column, line = cell_of(hole, self._appearance)
         if self._has_painted_lines and (column, line) not in self._taken:
             for cell in product((column - 1, column, column + 1), (2 * line, 2 * line + 1)):

@@ -31,19 +31,19 @@ class LiveAnalysis:
         on_update: Callable[[], None],
     ) -> None:
         self._run_in_background, self._on_update = run_in_background, on_update
-        # For each position, how many of the limits have been used, and the latest hints.
+        # For each position, how many of the searches in `_LIMITS` are done, and the latest hints.
         self._results: dict[Position, tuple[int, list[Hint]]] = {}
-        self._searched: Position | None = None
+        self._being_searched: Position | None = None
         self._is_stopped = False
 
     def follow(self, position: Position | None) -> list[Hint]:
         """Return the best moves known so far, and search for better ones. None stops the search."""
-        if self._searched and self._searched != position:
+        if self._being_searched and self._being_searched != position:
             self._is_stopped = True
         if position is None:
             return []
         done, hints = self._results.get(position, (0, []))
-        if not self._searched and done < len(_LIMITS):
+        if not self._being_searched and done < len(_LIMITS):
             self._search(position, done)
         return hints
 
@@ -58,10 +58,10 @@ class LiveAnalysis:
                 self._results.clear()
             if not self._is_stopped:
                 self._results[position] = done + 1, hints
-            self._searched = None
+            self._being_searched = None
             self._on_update()
 
-        self._searched, self._is_stopped = position, False
+        self._being_searched, self._is_stopped = position, False
         self._run_in_background(search, keep)
 
 
@@ -72,7 +72,7 @@ def analysis_rows(
 
     The number of rows is fixed, so that nothing moves when a search ends.
     """
-    line_rows = min(2, appearance.down)
+    rows_for_replies = min(2, appearance.down)
     heading = "No hints: game over" if position.outcome else f"Hints for {position.seat}"
     lines = [Text(heading, f"bold {palette.ROUTE}")]
     for rank, hint in enumerate(hints, 1):
@@ -86,12 +86,12 @@ def analysis_rows(
             Text.assemble((f"{rank} ", palette.MUTED), (move.ljust(room), "bold"), figures)
         )
         replies = [*map(captions.short_move_text, hint.line[1:])]
-        for _ in range(line_rows):
+        for _ in range(rows_for_replies):
             text = " "
             while replies and len(text) + len(replies[0]) < width:
                 text += f" {replies.pop(0)}"
             lines.append(Text(text, palette.MUTED))
     if not hints and not position.outcome:
         lines.append(Text(appearance.symbols("  thinking…"), palette.MUTED))
-    lines += [Text()] * (1 + MOVES_SHOWN * (1 + line_rows) - len(lines))
+    lines += [Text()] * (1 + MOVES_SHOWN * (1 + rows_for_replies) - len(lines))
     return [*map(Row, lines)]

@@ -12,11 +12,17 @@ from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation_viewer.review_data import MISTAKE_MARKS, better_move, review_reason
 
-# A move is good if a review would not mark it even for losing this many times as much.
+# An attempt's loss is multiplied by this. The attempt is good if a review would still not mark it.
 _STRICTNESS = 1.5
 
 
 class Practice:
+    """Progress through one seat's mistakes.
+
+    There are `count` mistakes, and `number` is the current one, counted from 1. The user has found
+    a good move for `found` of them.
+    """
+
     def __init__(self, verdict: Verdict, seat: Seat) -> None:
         self._verdict = verdict
         self._mistakes = [
@@ -64,7 +70,7 @@ def judge_attempt(mistake: PlayedMove, attempt: Move) -> tuple[bool, str]:
     chance = f"{attempt} gives {attempt.seat} {tried.win:.0%}"
     if attempt.ends == answer.ends:
         return True, f"good: {chance}"
-    # In a game that is won or lost the chances hardly move, so wasted moves count too.
+    # Once a game is as good as decided, the chance to win hardly changes, so count waste too.
     wasted = round(compare_moves(position, attempt, answer, DEFAULT_LIMIT.scaled(2)).wasted, 1)
     if mark_for(0, _STRICTNESS * wasted):
         return False, f"{attempt} wastes {moves_text(wasted)}"

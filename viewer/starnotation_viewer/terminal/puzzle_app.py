@@ -18,7 +18,7 @@ from starnotation_viewer.terminal.view_app import ViewApp
 _HOW = "Type a move and Enter, or click a piece and then a hole."
 _SOLVING_KEYS = (" or type:", "answer", "next", "help", "quit")
 _ANSWERED_KEYS = ("Enter next", "x try again", "←→ move", "h hints", "l list", "? help", "q quit")
-# While a puzzle is being solved, these are typed and do the same as a key of the viewer.
+# Words that the solver can type, each with the viewer's key that does the same.
 _COMMAND_KEYS = {"next": "n", "skip": "n", "previous": "p", "list": "l", "quit": "q"}
 _COMMAND_KEYS |= {"flip": "f", "turn": "t", "comments": "c"}
 
@@ -40,11 +40,15 @@ class _Score:
 
 
 class PuzzleApp(ViewApp):
-    """During an attempt the cursor is in a record of the solver's moves, so nothing can leak."""
+    """A viewer that lets the user solve puzzles.
+
+    During an attempt, the cursor is in a separate record that has only the moves made so far, so
+    no part of the screen can give the solution away.
+    """
 
     _puzzle: Puzzle | None = None
     _step: Step | None = None  # This is None once the puzzle is solved or its answer is shown.
-    _own_solution: Verdict | None = None  # A solution that the record does not have.
+    _own_solution: Verdict | None = None  # The solver's solution, if the record lacks it.
 
     @cached_property
     def _score(self) -> _Score:
@@ -65,7 +69,7 @@ class PuzzleApp(ViewApp):
         self.state = ViewState(Cursor(puzzle.unsolved), notice=f"{_HOW} {warnings}")
 
     def go_to(self, cursor: Cursor) -> None:
-        """An attempt stays at its latest position, which is the one that moves are judged in."""
+        """During an attempt, stay at its latest position, because moves are judged there."""
         super().go_to(cursor.end() if self._step else cursor)
 
     def may_analyse(self) -> bool:
@@ -161,9 +165,12 @@ class PuzzleApp(ViewApp):
             )
 
     def _end(self, puzzle: Puzzle, moves: tuple[Move, ...], notice: str) -> None:
-        """Show these moves in the whole record, or in a record of their own if it lacks them."""
+        """End the attempt, and show the position after `moves`.
+
+        It is shown in the puzzle's full record if that has the moves, and otherwise in a new one.
+        """
         self._step = self._typed = None
-        if recorded := _recorded(Cursor(puzzle.verdict), moves):
+        if recorded := _cursor_after(Cursor(puzzle.verdict), moves):
             self.go_to(recorded)
         else:
             self._tried_from = Cursor(puzzle.verdict)
@@ -174,7 +181,8 @@ class PuzzleApp(ViewApp):
         self.show_notice(notice)
 
 
-def _recorded(start: Cursor, moves: tuple[Move, ...]) -> Cursor | None:
+def _cursor_after(start: Cursor, moves: tuple[Move, ...]) -> Cursor | None:
+    """Follow the moves through the record and its variations. Returns None if one is missing."""
     cursor = start
     for move in moves:
         choices = [] if cursor.is_at_end else cursor.forward().choices()
