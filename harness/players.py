@@ -91,7 +91,7 @@ def mixed_game(seed: int) -> Verdict:
 
 
 # The review is judged on the club games of these seeds, so it must never be tuned on them.
-HELD_OUT_SEEDS = range(9_100, 9_120)
+HELD_OUT_SEEDS = range(9_200, 9_220)
 
 
 def club_game(seed: int) -> Verdict:

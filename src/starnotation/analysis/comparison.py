@@ -4,7 +4,14 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from starnotation.analysis.finishing import Finish, ends_of, finish_from, has_passed, solo_moves
+from starnotation.analysis.finishing import (
+    BEFORE_BLAME,
+    Finish,
+    ends_of,
+    finish_from,
+    has_passed,
+    solo_moves,
+)
 from starnotation.analysis.hints import Outlook, final_outlook, hints_for, lead_in_moves, race_hint
 from starnotation.analysis.limits import Limit
 from starnotation.analysis.race_solver import Line
@@ -16,8 +23,12 @@ from starnotation.rules.position import Position
 _LATE = 14
 # With this few, a shorter finish decides alone, unless the search prefers the move played.
 _NEAR_FINISH = 8
+# A game is settled when its leader is that near, and has at most this chance of not winning.
+_SETTLED_CHANCE = 0.05
+# Two searches that differ by less than this many moves agree.
+_SAME = 0.25
 # The share of the limit that is added to find each finish.
-_FINISH_SHARE = 0.1
+_FINISH_SHARE = 0.2
 
 
 class FinishComparison(NamedTuple):
@@ -79,28 +90,48 @@ def compare_moves(position: Position, played: Move, better: Move, limit: Limit) 
             return race_comparison(position, played, slow, finishes)
     with_played, with_better = _search_both(position, played, better, limit)
     actual, outlook = with_played.outlook, with_better.outlook
-    is_decided = actual.is_decided or outlook.is_decided
-    finish = None
-    if is_decided or outlook.moves_left[place] <= _LATE:
-        finish = _compare_finishes(position, played, better, limit.scaled(_FINISH_SHARE))
-    if is_decided:
-        # A forced result has no lead to compare, so only the mover's own finish counts.
-        winner = actual.winner
-        if winner is not None and winner == _race_winner(position, with_better.line, half):
-            outlook = actual
-        is_counted = outlook.chances[place] >= actual.chances[place]
-        wasted = 0.0
-    else:
-        wasted = lead_in_moves(outlook.moves_left, place) - lead_in_moves(actual.moves_left, place)
-        is_counted = is_near_finish(outlook, place) and wasted >= 0
-        wasted = (wasted + finish.wasted) / 2 if finish else wasted
-    if not (finish and is_counted and finish.wasted >= wasted):
-        return Comparison(position, with_played.line, with_better.line, wasted, outlook)
-    return Comparison(position, with_played.line, with_better.line, finish.wasted, outlook, finish)
+    winner = actual.winner
+    if winner is not None and winner == _race_winner(position, with_better.line, half):
+        outlook = actual
+    estimate = 0.0
+    if not actual.is_decided and not outlook.is_decided:
+        leads = [lead_in_moves(one.moves_left, place) for one in (outlook, actual)]
+        estimate = leads[0] - leads[1]
+    searched = Comparison(position, with_played.line, with_better.line, estimate, outlook)
+    return _with_finishes(searched, actual, limit.scaled(_FINISH_SHARE))
 
 
-def is_near_finish(outlook: Outlook, place: int) -> bool:
-    return outlook.moves_left[place] <= _NEAR_FINISH
+def _with_finishes(searched: Comparison, actual: Outlook, limit: Limit) -> Comparison:
+    """Late in a game, correct the search by the mover's own finish after each of the two moves.
+
+    `actual` is the outlook after the move played.
+    """
+    place, outlook, estimate = searched.before.place, searched.outlook, searched.wasted
+    is_settled = _is_settled(actual) and _is_settled(outlook)
+    is_late = is_settled or outlook.moves_left[place] <= _LATE
+    if not is_late or (abs(estimate) < _SAME and searched.transposes(searched.played)):
+        return searched
+    finish = _compare_finishes(searched.before, searched.played[0], searched.better[0], limit)
+    if not finish:
+        return searched
+    counted = searched._replace(wasted=finish.wasted, finish=finish)
+    if is_settled or actual.is_decided or outlook.is_decided:
+        is_played_safer = actual.chances[place] > outlook.chances[place] + _SETTLED_CHANCE
+        return searched if is_played_safer else counted
+    if outlook.moves_left[place] <= _NEAR_FINISH and 0 <= estimate <= finish.wasted:
+        return counted
+    return searched._replace(wasted=(estimate + finish.wasted) / 2)
+
+
+def is_counted(outlook: Outlook, place: int) -> bool:
+    """Whether a seat's moves can be judged by the length of its own finish."""
+    return _is_settled(outlook) or outlook.moves_left[place] <= _NEAR_FINISH
+
+
+def _is_settled(outlook: Outlook) -> bool:
+    """Whether one seat is about to win, almost whatever the others play."""
+    is_sure = max(outlook.chances) >= 1 - _SETTLED_CHANCE
+    return outlook.is_decided or (is_sure and min(outlook.moves_left) <= _NEAR_FINISH)
 
 
 def faster_move(position: Position, played: Move, limit: Limit) -> Move | None:
@@ -121,6 +152,9 @@ def _compare_finishes(
     slow, quick = (finish_from(position.after(move), place, limit) for move in (played, better))
     if not slow or not quick:
         return None
+    if len(slow.line) > len(quick.line) and not slow.is_exact:
+        again = finish_from(position.after(played), place, limit.scaled(2 * BEFORE_BLAME))
+        slow = again if again and len(again.line) < len(slow.line) else slow
     moves = (better, *solo_moves(position.after(better), place, quick.line))
     return FinishComparison(moves, 1 + len(slow.line), slow.is_exact)
 

@@ -21,6 +21,11 @@ from starnotation.rules.position import Position
 RunSearches = Callable[[Sequence[Callable[[], Any]]], Iterable[Any]]
 
 
+# A long finish is seldom proved. So before a move is blamed for one, the search for a shorter finish
+# after it gets this many times the limit.
+BEFORE_BLAME = 4
+
+
 class Finish(NamedTuple):
     """One seat's moves to the end. `is_exact` means that no shorter finish exists."""
 
@@ -196,12 +201,14 @@ def judge_finishing(
         return None
     own = [moves[number] for number in numbers]
     report = Finishing(place, numbers, own, positions[first:], [*filter(None, found[first:])])
-    _check_wasted_moves(report, partial(solve, limit=deep))
+    _check_wasted_moves(report, solve, deep)
     return report
 
 
 def _check_wasted_moves(
-    report: Finishing, solve: Callable[[Iterable[Position]], list[Finish | None]]
+    report: Finishing,
+    solve: Callable[[Iterable[Position], Limit], list[Finish | None]],
+    limit: Limit,
 ) -> None:
     """Solve the start again, and the positions before and after each move that seems wasted."""
     checked: set[int] = set()
@@ -213,14 +220,16 @@ def _check_wasted_moves(
         checked.update(indexes)
         inexact = [index for index in indexes if not report.finishes[index].is_exact]
         for index, finish in zip(
-            inexact, solve(report.positions[one] for one in inexact), strict=True
+            inexact, solve([report.positions[one] for one in inexact], limit), strict=True
         ):
             if finish:
                 report.keep_unless_longer(index, finish)
         report.propagate_finishes()
         indexes = [*filter(report.wasted_by, indexes)]
         for index, finish in zip(
-            indexes, solve(report.moves[one].after for one in indexes), strict=True
+            indexes,
+            solve([report.moves[one].after for one in indexes], limit.scaled(BEFORE_BLAME)),
+            strict=True,
         ):
             if finish:
                 report.finishes_after_own_move[index] = finish

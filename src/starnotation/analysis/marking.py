@@ -13,6 +13,8 @@ from starnotation.rules.move import Move
 _SUSPECT = 0.5
 # A comparison cannot tell apart two moves that differ by less than this many moves.
 _NOISE = 0.5
+# What followed a move can change its comparison's estimate by at most this many moves.
+_MAX_CORRECTION = 0.2
 # A chain that gains this many holes more than the move played is plain to see on the board, so
 # missing it is marked at a smaller loss, in moves, than any other mistake.
 LONG_CHAIN, _LONG_CHAIN_LOSS = 6, 0.3
@@ -84,10 +86,11 @@ def _with_loss(entry: ReviewedMove, comparison: Comparison) -> ReviewedMove:
     if comparison.finish or better.is_decided or after.is_decided:
         wasted = round(max(0.0, comparison.wasted), 1)
         return _with_outlook_before(entry, better)._replace(wasted=wasted)
-    # Average two estimates: the comparison's own, and its better line against what followed.
+    # A second estimate, the better line against what followed, can correct the comparison a little.
     hindsight = lead_in_moves(better.moves_left, place) - lead_in_moves(after.moves_left, place)
+    correction = max(-_MAX_CORRECTION, min(_MAX_CORRECTION, (hindsight - comparison.wasted) / 2))
     moves_left = [*better.moves_left]
-    moves_left[place] += (hindsight - comparison.wasted) / 2
+    moves_left[place] += hindsight - (comparison.wasted + correction)
     return _with_outlook_before(entry, Outlook.estimated(moves_left, is_race=False))
 
 
@@ -95,7 +98,7 @@ def _judge_compared(
     entry: ReviewedMove, comparison: Comparison, game_line: list[Move]
 ) -> ReviewedMove:
     """Give a move its loss and any mark. If its loss is in doubt, it loses no chance."""
-    if comparison.transposes(comparison.played) or comparison.transposes(game_line):
+    if comparison.transposes(game_line):
         return entry
     judged = _with_loss(entry, comparison)
     mark = mark_for(judged.points_lost, judged.wasted)

@@ -8,7 +8,7 @@ from starnotation.analysis.comparison import (
     Comparison,
     compare_moves,
     faster_move,
-    is_near_finish,
+    is_counted,
     race_comparison,
 )
 from starnotation.analysis.finishing import (
@@ -151,7 +151,7 @@ class _Reviewer:
             for entry in self.judge()
             if not entry.mark
             and not self._best[entry.number].finish
-            and is_near_finish(self._best[entry.number].outlook, entry.played.before.place)
+            and is_counted(self._best[entry.number].outlook, entry.played.before.place)
         }
         faster = zip(searches, self._run([*searches.values()]), strict=True)
         compared = self._compare({number: move for number, move in faster if move})
