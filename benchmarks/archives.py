@@ -91,7 +91,7 @@ def rates() -> None:
         commands["pgn-extract"] = [pgn_extract, "-r", "-s", "--quiet", chess]
     else:
         print("pgn-extract is not installed, and is left out")
-    seconds = least_seconds(commands, runs=5)
+    seconds = least_seconds(commands, runs=3)
     baseline = plies / seconds["python-chess"]
     report("python-chess, moves a second", baseline)
     if pgn_extract:

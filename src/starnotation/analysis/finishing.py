@@ -21,8 +21,8 @@ from starnotation.rules.position import Position
 RunSearches = Callable[[Sequence[Callable[[], Any]]], Iterable[Any]]
 
 
-# A long finish is seldom proved. So before a move is blamed for one, the search for a shorter finish
-# after it gets this many times the limit.
+# A long finish is seldom proved. So before a move is blamed for one, the search for a shorter
+# finish after that move gets this many times the limit.
 BEFORE_BLAME = 4
 
 
