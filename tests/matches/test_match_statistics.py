@@ -144,7 +144,7 @@ def test_the_lead_is_the_first_engines():
     "pairs", [[0, 0, 0, 0, 9], [0, 0, 30, 0, 0], [40, 3, 90, 0, 55], [900, 50, 2000, 70, 990]]
 )
 def test_the_likelihood_ratio_agrees_with_scipy(pairs):
-    from scipy.optimize import brentq
+    brentq = pytest.importorskip("scipy.optimize").brentq
 
     def log_likelihood(elo):
         counts = np.maximum(pairs, 1e-3)
