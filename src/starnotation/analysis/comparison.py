@@ -153,7 +153,7 @@ def _compare_finishes(
     if not slow or not quick:
         return None
     if len(slow.line) > len(quick.line) and not slow.is_exact:
-        again = finish_from(position.after(played), place, limit.scaled(2 * BEFORE_BLAME))
+        again = finish_from(position.after(played), place, limit.scaled(4 * BEFORE_BLAME))
         slow = again if again and len(again.line) < len(slow.line) else slow
     moves = (better, *solo_moves(position.after(better), place, quick.line))
     return FinishComparison(moves, 1 + len(slow.line), slow.is_exact)

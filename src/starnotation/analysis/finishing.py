@@ -23,7 +23,7 @@ RunSearches = Callable[[Sequence[Callable[[], Any]]], Iterable[Any]]
 
 # A long finish is seldom proved. So before a move is blamed for one, the search for a shorter
 # finish after that move gets this many times the limit.
-BEFORE_BLAME = 4
+BEFORE_BLAME = 2
 
 
 class Finish(NamedTuple):
