@@ -70,7 +70,7 @@ def calibration(pool: ProcessPoolExecutor) -> None:
         report(f"tenth {tenth + 1}: {what}", abs(given - won), at_most=5)
 
 
-def main() -> None:
+def chances_and_marks() -> None:
     with ProcessPoolExecutor() as pool:
         calibration(pool)
         planted = [one for one in pool.map(is_planted_move_marked, range(700)) if one is not None]
@@ -79,6 +79,9 @@ def main() -> None:
         marks = [one for game in pool.map(marks_between_strong_players, range(8)) for one in game]
         what = f"moves of level 8 marked ? or ??, % of {len(marks)}"
         report(what, 100 * sum(marks) / len(marks), at_most=3)
+
+
+def hundred_moves() -> None:
     long_games = (played_game(seed, greedy_move, greedy_move) for seed in range(100))
     played = next(game for game in long_games if len(game.moves) >= 100).moves[:100]
     WORK.mkdir(parents=True, exist_ok=True)
@@ -88,4 +91,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    chances_and_marks()
+    hundred_moves()
