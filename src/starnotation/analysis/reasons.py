@@ -254,7 +254,10 @@ def _ladder_unbuilt(lines: _Lines) -> Reason | None:
     start, *_, end = lines.better.numbers
     for chain in _later_chains(lines):
         is_prepared = end in (chain.numbers[0], *chain.over_numbers) or start in chain.numbers[1:]
-        if is_prepared and not _route_on(lines.before, chain):
+        # If the piece moves again first, that later move may be what prepares the chain.
+        between = lines.own_better[1 : lines.own_better.index(chain, 1)]
+        has_moved_on = any(move.numbers[:1] == (end,) for move in between)
+        if is_prepared and not has_moved_on and not _route_on(lines.before, chain):
             how = f"{lines.better} prepares {chain}, which gains {_gain(chain)} holes"
             return Reason("ladder-unbuilt", f"a ladder not built: {how}", chain)
     return None
