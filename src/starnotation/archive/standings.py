@@ -17,6 +17,8 @@ from starnotation.problems.wording import counted, listed, shortened
 from starnotation.rules.board import COLOURS
 
 _MAX_NAMES_IN_NOTE = 4
+# The names of two builds of an engine are long, and often differ only at their ends.
+_MAX_NAME_LENGTH = 80
 _RESULT_KEYS = {1.0: "wins", 0.5: "draws", 0.0: "losses"}
 
 
@@ -194,7 +196,7 @@ def _perfect_score_notes(
 
 
 def _some_names(names: list[str]) -> str:
-    shown = [isolated(shortened(name, 24)) for name in names[:_MAX_NAMES_IN_NOTE]]
+    shown = [isolated(shortened(name, _MAX_NAME_LENGTH)) for name in names[:_MAX_NAMES_IN_NOTE]]
     more = len(names) - len(shown)
     return listed([*shown, f"{more:,} more"] if more else shown, "and")
 
