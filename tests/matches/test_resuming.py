@@ -40,7 +40,7 @@ def results():
     ]
 
 
-@pytest.mark.filterwarnings("ignore:Ōta forfeits")
+@pytest.mark.filterwarnings("ignore:Ōta forfeit")
 @pytest.mark.parametrize(
     ("opponent", "clock"), [(first_move, None), (gives_up, None), (gives_data, "900+1")]
 )

@@ -92,6 +92,8 @@ def test_text_stays_text_the_page_fits_and_the_record_downloads(page):
 
 def test_a_reviewed_game_shows_its_graph_marks_and_better_moves(opened):
     page = opened(sample("reviewed"))
+    # The first mark is on the first move, which has no earlier chance to show.
+    page.keyboard.press("]")
     page.keyboard.press("]")
     expect(page.locator("#chance")).to_contain_text("%, was")
     expect(page.locator("#board .under [stroke='var(--better)']")).not_to_have_count(0)
