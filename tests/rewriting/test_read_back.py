@@ -56,6 +56,26 @@ def test_fmt_refuses_to_lose_a_word_that_the_parser_skipped(monkeypatch):
     assert ('would lose "spring"' in result.stderr, path.read_text()) == (True, TYPED)
 
 
+@pytest.mark.parametrize(
+    ("seats", "typed", "result"),
+    [
+        ("Blue Coral", " ½-½", "1/2-1/2"),
+        ("Blue Coral", "½", "1/2-1/2"),
+        ("Blue Yellow Purple", " ⅓-⅓-⅓", "1/3-1/3-1/3"),
+    ],
+)
+def test_fmt_may_respell_a_fraction_in_a_result(seats, typed, result):
+    path = written("games.txt", f'[Seats "{seats}"]\n[Termination "agreement"]\n1. k3-m5{typed}\n')
+    assert run("fmt", path).exit_code == 0
+    assert path.read_text().endswith(f"1. k3-m5\n{result}\n")
+
+
+def test_fmt_refuses_to_lose_a_fraction_in_a_comment(monkeypatch):
+    monkeypatch.setattr(format_file, "text_of", lambda one: star.to_text(one).replace("½ ", ""))
+    result = run("fmt", written("games.txt", "k3-m5 {½ each}\n"))
+    assert (result.exit_code, 'would lose "½"' in result.stderr) == (1, True)
+
+
 def test_repair_refuses_to_lose_a_comment(monkeypatch):
     monkeypatch.setattr(
         repair_file, "to_text", lambda one: star.to_text(one).replace("{quick}", "")

@@ -18,6 +18,7 @@ from starnotation.editing.tidy import written_tags
 from starnotation.formats.read_options import ReadOptions
 from starnotation.formats.reading import SplitGame, to_game
 from starnotation.notation.lenient.wide import fold
+from starnotation.notation.terminals import SCORE
 from starnotation.problems.wording import shortened
 from starnotation.record.game import Game
 from starnotation.record.move_data import without_data
@@ -26,8 +27,9 @@ from starnotation.record.tag_names import CHECKED_TAGS
 
 _WORD = re.compile(r"\b[^\W\d_]+\b")
 _IN_BRACES = re.compile(r"\{\s*([^{}]*)\}")
-# The words of the notation itself, which the written form may spell in another way.
-_KEYWORDS = {"pass", "draw"}
+# The words of the notation itself, which the written form may spell in another way. A score such
+# as ½ is among them, because `re` takes a fraction character for a letter.
+_KEYWORD = re.compile(f"pass|draw|{SCORE}")
 
 
 def first_loss(
@@ -112,7 +114,8 @@ def _all_words(game: Game) -> Counter[str]:
 
 
 def _words(text: str) -> Counter[str]:
-    return Counter(word for word in _WORD.findall(fold(text).lower()) if word not in _KEYWORDS)
+    words = _WORD.findall(fold(text).lower())
+    return Counter(word for word in words if not _KEYWORD.fullmatch(word))
 
 
 def _comment_tokens(comments: list[str]) -> Counter[str]:
