@@ -114,6 +114,13 @@ def test_no_chain_is_promised_that_the_better_line_does_not_play():
     assert "ladder" not in (text or "")
 
 
+def test_a_move_does_not_prepare_a_chain_if_its_piece_moves_again_first():
+    position = diagram(LADDER.replace("10 . . . . . B . . . .", "9 . . . . B . . . ."))
+    played = "k3-l4 m17-l16 l4-m5 l16-k15 m5-n6"
+    text = said(position, played, "m9-o9 m17-l16 o9-n10 l16-k15 k7-m9-o11")
+    assert "ladder" not in (text or "")
+
+
 def test_a_straggler_is_counted_on_the_board_after_the_move():
     position = diagram("6 . . . . . B . . . . . .\n7 . . . . . . . B . . .\n4 . B . .\n17 C")
     assert said(position, "l6-k7", "l4-m5").endswith("l4 is 3 holes behind the rest")
