@@ -13,7 +13,14 @@ from typing import Any
 
 from typer.models import ArgumentInfo, ParameterInfo
 
-from starnotation.cli.output import Failure
+from starnotation.cli.options import OUTPUT_OPTION
+from starnotation.cli.output import (
+    CANNOT_RUN,
+    FOUND_PROBLEMS,
+    Failure,
+    is_redirected_to,
+    print_message,
+)
 from starnotation.files.folders import Selection
 from starnotation.files.overwriting import refuse_to_overwrite
 
@@ -37,13 +44,40 @@ def with_file_parameters(command: Callable[..., int]) -> Callable[..., int]:
         if not _SHELL_EXPANDS:
             given = {name: _expanded(value, parameters[name]) for name, value in given.items()}
             arguments |= given
-        if (output := given.pop(_OUTPUT, "-")) != "-":
-            selection = Selection(arguments.get("include") or (), arguments.get("exclude") or ())
-            for value in given.values():
-                refuse_to_overwrite(output, [value] if isinstance(value, str) else value, selection)
+        output = given.pop(_OUTPUT, "-")
+        selection = Selection(arguments.get("include") or (), arguments.get("exclude") or ())
+        for name, value in given.items():
+            paths = _without_own_output([value] if isinstance(value, str) else value)
+            if not isinstance(value, str):
+                arguments[name] = paths
+            # `destination` decides whether a command's only input may be replaced.
+            is_only_input = (
+                parameters.get(_OUTPUT) is OUTPUT_OPTION
+                and isinstance(parameters[name], ArgumentInfo)
+                and len(paths) == 1
+                and os.path.isfile(paths[0])
+            )
+            if output != "-" and not is_only_input:
+                refuse_to_overwrite(output, paths, selection)
         return command(**arguments)
 
     return run
+
+
+def _without_own_output(paths: list[str]) -> list[str]:
+    """Leave out a file that the shell sends the output to. Fail if there is no other."""
+    others = [path for path in paths if not is_redirected_to(path)]
+    for path in {*paths}.difference(others):
+        is_empty = not os.stat(0 if path == "-" else path).st_size
+        if is_empty:
+            reason = "it is empty, and is also the output: > empties a file before it is read"
+        else:
+            reason = "it is also the output"
+        if not others:
+            status = FOUND_PROBLEMS if is_empty else CANNOT_RUN
+            raise Failure(f"{path}: {reason}; use -o, or another file", status)
+        print_message(f"{path} is skipped: {reason}")
+    return others
 
 
 def _expanded(value: str | list[str], parameter: ParameterInfo) -> str | list[str]:

@@ -15,7 +15,13 @@ from starnotation.archive.batch import (
 )
 from starnotation.archive.workers import OrderedMap, Workers, cores
 from starnotation.checking.findings import Findings
-from starnotation.cli.output import CANNOT_RUN, FOUND_PROBLEMS, Failure, print_message
+from starnotation.cli.output import (
+    CANNOT_RUN,
+    FOUND_PROBLEMS,
+    Failure,
+    is_redirected_to,
+    print_message,
+)
 from starnotation.cli.progress import ProgressBar
 from starnotation.files.errors import describe_file_error
 from starnotation.files.folders import Selection, search_folder
@@ -62,7 +68,10 @@ class Inputs:
         elif not found.names and not found.errors:
             which = "that --include and --exclude leave" if found.skipped_by_glob else "in it"
             self.fail(path, OSError(f"it is a folder with no files {which}"))
-        return found.names
+        own_output = [*filter(is_redirected_to, found.names)]
+        for name in own_output:
+            print_message(f"{name} is skipped: it is also the output")
+        return [name for name in found.names if name not in own_output]
 
     def fail(self, name: str, error: OSError) -> None:
         self.failed += 1

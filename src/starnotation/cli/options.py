@@ -47,6 +47,10 @@ Exclude = Annotated[
     list[str] | None,
     typer.Option(metavar="GLOB", help="From a folder, leave out what matches."),
 ]
+OUTPUT_OPTION = typer.Option(
+    "--output", "-o", metavar="FILE", help="Write to this file, whole or not at all."
+)
+Output = Annotated[str | None, OUTPUT_OPTION]
 Format = Annotated[
     ReportFormat, typer.Option("--format", help="Text for people, or JSON for programs.")
 ]

@@ -5,10 +5,10 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
+from typing import TYPE_CHECKING, TextIO
 
 from starnotation.files.errors import error_reason
+from starnotation.files.paths import same_file
 from starnotation.problems.printable import one_line, printable
 
 if TYPE_CHECKING:
@@ -86,9 +86,13 @@ def emit_all(blocks: Iterable[bytes]) -> None:
         emit(block)
 
 
-def standard_output() -> BinaryIO:
-    """A stream whose `write` is `emit`."""
-    return cast(BinaryIO, SimpleNamespace(write=emit))
+def is_redirected_to(path: str) -> bool:
+    """Whether standard output or standard error goes to this regular file."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            if same_file(path, stream.fileno()):  # type: ignore[arg-type]
+                return True
+    return False
 
 
 def wants_colour(stream: TextIO) -> bool:

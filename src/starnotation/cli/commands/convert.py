@@ -1,24 +1,24 @@
 """`starnote convert`"""
 
 import sys
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import replace
-from typing import Annotated, BinaryIO
+from typing import Annotated, BinaryIO, cast
 
 import typer
 
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.cli import options
+from starnotation.cli.destination import destination
 from starnotation.cli.inputs import Inputs
-from starnotation.cli.output import Failure, print_message, standard_output, writing
+from starnotation.cli.output import Failure, print_message, writing
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import no_such_game, reading
 from starnotation.editing.stripping import ANNOTATIONS
 from starnotation.files.folders import Selection
 from starnotation.files.paths import extension_of
-from starnotation.files.replacing import replace_file
 from starnotation.formats.export import ExportOptions, Part
 from starnotation.formats.other_endings import OtherEndings
 from starnotation.formats.read_options import ReadOptions
@@ -42,9 +42,7 @@ def convert(
             autocompletion=writable,
         ),
     ] = None,
-    out: Annotated[
-        str | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
-    ] = None,
+    out: options.Output = None,
     positions: Annotated[
         bool, typer.Option("--positions", help="Add the board after each move.")
     ] = False,
@@ -88,9 +86,12 @@ def convert(
     reporter, is_incomplete = Reporter(sys.stderr), False
     other_endings = OtherEndings()
     with (
-        _destination(out, writer_class.is_binary) as stream,
+        destination(out, paths) as target,
+        writing(out) if out else writing(),
         closing(parts),
-        closing(writer_class(stream)) as writer,
+        closing(
+            writer_class(target.stream if writer_class.is_binary else cast(BinaryIO, target))
+        ) as writer,
     ):
         for findings, part in parts:
             reporter.errors(findings)
@@ -106,11 +107,10 @@ def convert(
                 is_incomplete = True
                 writer.left_out += bool(findings.source.number)
         writer.finish()
-        if out and (inputs.failed or not writer.games):
-            raise Failure(f"{out} was not written", inputs.status(True))
+        status = target.settle(inputs.status(is_incomplete), has_result=writer.games > 0)
     for warning in (*other_endings.warnings(), *writer.warnings()):
         print_message(warning)
-    return inputs.status(is_incomplete)
+    return status
 
 
 def _export_options(
@@ -125,9 +125,7 @@ def _export_options(
     if export.writer.is_binary and not out and sys.stdout.isatty():
         raise Failure(f"{name} is not text; name a file with -o")
     if out and not to and not format_of_extension(out) and (extension := extension_of(out)):
-        print_message(
-            f"no format ends in {extension}, so {out} gets JSON; --to is {listed(writable())}"
-        )
+        raise Failure(f"no format ends in {extension}; give --to {listed(writable())}")
     return export
 
 
@@ -169,13 +167,3 @@ def _merged(
         )
     for verdict in trees:
         yield Findings.of(verdict), replace(export, strip=())(verdict)
-
-
-@contextmanager
-def _destination(out: str | None, is_binary: bool) -> Iterator[BinaryIO]:
-    with writing(out) if out else writing():
-        if out:
-            with replace_file(out) as stream:
-                yield stream
-        else:
-            yield sys.stdout.buffer if is_binary else standard_output()

@@ -8,8 +8,9 @@ import typer
 from starnotation.archive.conditions import BadCondition
 from starnotation.archive.query import Query
 from starnotation.cli import options
+from starnotation.cli.destination import destination, require_name_for
 from starnotation.cli.inputs import Inputs
-from starnotation.cli.output import Failure, emit
+from starnotation.cli.output import Failure
 from starnotation.cli.report import Reporter, title
 from starnotation.files.folders import Selection
 from starnotation.formats.read_options import ReadOptions
@@ -50,6 +51,7 @@ def find(
     mirror: options.Mirror = False,
     as_list: Annotated[bool, typer.Option("--list", help="Print a line for each match.")] = False,
     count: Annotated[bool, typer.Option("--count", help="Print only how many match.")] = False,
+    out: options.Output = None,
     jobs: options.Jobs = None,
     include: options.Include = None,
     exclude: options.Exclude = None,
@@ -83,17 +85,19 @@ def find(
         )
     except BadCondition as error:
         raise Failure(f"--{error.condition.replace('tags', 'tag-is')}: {error.reason}") from None
+    require_name_for("text", out)
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter, matches = Reporter(sys.stderr), 0
-    for findings, match in inputs.checked(query, jobs):
-        reporter.reading_problems(findings)
-        if not match or not query.is_new(match):
-            continue
-        if as_list:
-            emit(f"{title(findings.source)}: {one_line(match.summary)}\n")
-        elif not count:
-            emit(f"\n{match.text}" if matches else match.text)
-        matches += 1
-    if count:
-        emit(f"{matches}\n")
-    return inputs.status(reporter.has_errors)
+    with destination(out, paths, read if query.wants_text else None) as target:
+        for findings, match in inputs.checked(query, jobs):
+            reporter.reading_problems(findings)
+            if not match or not query.is_new(match):
+                continue
+            if as_list:
+                target.write(f"{title(findings.source)}: {one_line(match.summary)}\n")
+            elif not count:
+                target.add_game(match.text)
+            matches += 1
+        if count:
+            target.write(f"{matches}\n")
+        return target.settle(inputs.status(reporter.has_errors), has_result=matches > 0)

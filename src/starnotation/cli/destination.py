@@ -1,0 +1,119 @@
+"""Where a command's result goes: standard output, or the file that `-o` names.
+
+The file is replaced whole or not at all. It may be the command's only input, if that is in the
+notation and the result is the *same games*: all of them, in order, and with nothing changed but
+their spelling and what a review adds.
+"""
+
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import zip_longest
+from typing import BinaryIO
+
+from starnotation.checking.check import check
+from starnotation.checking.verdict import Verdict
+from starnotation.cli.output import CANNOT_RUN, Failure, emit, writing
+from starnotation.editing.stripping import strip
+from starnotation.editing.tidy import to_text
+from starnotation.files.paths import extension_of, same_file
+from starnotation.files.replacing import replace_file
+from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import parse_games, to_game
+from starnotation.formats.registry import format_of_extension
+from starnotation.record.game import Game
+
+_DOCUMENT_EXTENSIONS = (".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".jpg", ".zip")
+
+
+class Destination:
+    """Takes a command's result. `path` is None for standard output."""
+
+    def __init__(self, path: str | None, stream: BinaryIO, *, is_input: bool = False) -> None:
+        self.path, self.stream, self._is_input = path, stream, is_input
+        self.games = 0
+
+    def write(self, data: str | bytes) -> None:
+        if not self.path:
+            emit(data)
+            return
+        with writing(self.path):
+            self.stream.write(data.encode() if isinstance(data, str) else data)
+
+    def add_game(self, text: str) -> None:
+        """Write a game in the notation, with a blank line after the one before."""
+        self.write(f"\n{text}" if self.games else text)
+        self.games += 1
+
+    def pass_over(self, verdict: Verdict) -> None:
+        """Leave out an invalid game, unless it would be lost: in the input, it stays as typed."""
+        if self._is_input:
+            self.add_game(verdict.game.source.text.strip() + "\n")
+
+    def settle(self, status: int, *, has_result: bool) -> int:
+        """Return `status`, or keep the old file if an input was unread or errors left no result."""
+        if self.path and (status == CANNOT_RUN or (status and not has_result)):
+            raise Failure(f"{self.path} was not written", status)
+        return status
+
+
+def require_name_for(format_name: str, out: str | None) -> None:
+    """Refuse a name that promises another kind of file, such as `found.html` for text."""
+    if not out:
+        return
+    named = (format_of_extension(out) or format_name).replace("jsonl", "json")
+    if named != format_name or extension_of(out) in _DOCUMENT_EXTENSIONS:
+        raise Failure(f"the result is {format_name}, and {out} names another kind of file")
+
+
+@contextmanager
+def destination(
+    out: str | None, paths: Sequence[str], same_games: ReadOptions | None = None
+) -> Iterator[Destination]:
+    """Open the output of a command that reads `paths`. An exception leaves the file as it was.
+
+    If the result can be the same games, `same_games` is how the input is read.
+    """
+    if out is None or out == "-":
+        yield Destination(None, sys.stdout.buffer)
+    elif not any(same_file(path, out) for path in paths):
+        with writing(out), replace_file(out) as stream:
+            yield Destination(out, stream)
+    elif same_games:
+        with _rewritten(out, same_games) as stream:
+            yield Destination(out, stream, is_input=True)
+    else:
+        raise _would_destroy(out, "the result would not hold all that it does")
+
+
+@contextmanager
+def _rewritten(path: str, options: ReadOptions) -> Iterator[BinaryIO]:
+    from starnotation.rewriting.record_file import RecordFile, Refused
+
+    file, stream = RecordFile(path, options), io.BytesIO()
+    try:
+        old = [_content(to_game(raw.game, options), raw.text) for raw in file.games()]
+        file.require_rewritable()
+    except (Refused, OSError) as error:
+        raise _would_destroy(path, str(error)) from None
+    yield stream
+    text = stream.getvalue()
+    new = (_content(game, game.source.text) for game in parse_games(text, tags=options.tags))
+    for number, (before, after) in enumerate(zip_longest(old, new), 1):
+        if before != after:
+            raise _would_destroy(path, f"game {number} would be dropped or changed")
+    with writing(path):
+        file.rewrite([text], file.games_in([text], keep_encoding=False), keep_encoding=False)
+
+
+def _content(game: Game, typed: str) -> list[str]:
+    """What must not change: a valid game without its review, or every word of an invalid one."""
+    verdict = check(game)
+    if verdict.valid:
+        return [to_text(strip(verdict, ["review"]))]
+    return typed.removeprefix("\ufeff").split()
+
+
+def _would_destroy(path: str, reason: str) -> Failure:
+    return Failure(f"{path} is also an input, and is left as it is: {reason}; name another file")
