@@ -16,7 +16,7 @@ from harness.players import greedy_move
 from starnotation import Move, Position, Rules
 from starnotation.analysis.hints import hints_for
 from starnotation.analysis.limits import Limit
-from starnotation.engines.subprocess_engine import SubprocessEngine
+from starnotation.matches.protocol import SubprocessEngine
 from starnotation.rules.distance import gain
 
 GAMES, SMALL_MATCH = 200, 60

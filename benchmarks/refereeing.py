@@ -17,7 +17,7 @@ _PUNCTUAL = """
 import random, sys, time
 sys.path.insert(0, sys.argv[1])
 from harness.players import greedy_move
-from starnotation.engines.protocol import move_text, read_position
+from starnotation.matches.protocol import move_text, read_position
 for command, *words in map(str.split, sys.stdin):
     if command == "position":
         due, position = time.perf_counter(), read_position(words)

@@ -11,11 +11,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, count, cycle, islice, permutations
 from typing import NamedTuple
 
-from starnotation.archive.lead import Lead
-from starnotation.archive.ratings import fit
-from starnotation.archive.samples import Result, Sample, Samples
-from starnotation.matches.pairs import Pairs
-from starnotation.matches.sprt import Sprt
+from starnotation.ratings.bradley_terry import fit
+from starnotation.ratings.elo import Lead, Result, Sample, Samples
+from starnotation.ratings.sprt import Pairs, Sprt
 
 _ADVANTAGE = 30
 _SEATS = ("Blue", "Coral")

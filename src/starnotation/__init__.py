@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from starnotation.analysis.reviewed_game import Review
     from starnotation.archive.api import explore, find, puzzles, stats
     from starnotation.archive.explorer import BookMove, Exploration
-    from starnotation.archive.standings import Standing
     from starnotation.archive.statistics import Statistics
     from starnotation.editing.merging import merge
     from starnotation.editing.nodes import Node, edit
@@ -44,8 +43,8 @@ if TYPE_CHECKING:
     from starnotation.formats.arrays import Arrays, to_arrays
     from starnotation.formats.json.writer import to_json
     from starnotation.formats.position_encoding import EncodedPosition, encode
-    from starnotation.matches.result import Match
-    from starnotation.matches.run import match
+    from starnotation.matches.run import Match, match
+    from starnotation.ratings.standings import Standing
     from starnotation.rewriting.write_games import write_games
 else:
     # These are imported on first use, so a program that only checks games starts quickly.
@@ -53,20 +52,19 @@ else:
         "analysis.api": ("analyse", "appraise", "review"),
         "analysis.hints": ("Hint",),
         "analysis.reviewed_game": ("Review",),
-        "archive.explorer": ("BookMove", "Exploration"),
-        "archive.standings": ("Standing",),
-        "matches.result": ("Match",),
-        "matches.run": ("match",),
-        "editing.merging": ("merge",),
-        "editing.stripping": ("strip",),
         "archive.api": ("explore", "find", "puzzles", "stats"),
+        "archive.explorer": ("BookMove", "Exploration"),
+        "ratings.standings": ("Standing",),
         "archive.statistics": ("Statistics",),
+        "editing.merging": ("merge",),
         "editing.nodes": ("Node", "edit"),
-        "editing.repairer": ("Change",),
         "editing.repair": ("Repair", "repair"),
+        "editing.repairer": ("Change",),
+        "editing.stripping": ("strip",),
         "formats.arrays": ("Arrays", "to_arrays"),
         "formats.json.writer": ("to_json",),
         "formats.position_encoding": ("EncodedPosition", "encode"),
+        "matches.run": ("Match", "match"),
         "rewriting.write_games": ("write_games",),
     }
 

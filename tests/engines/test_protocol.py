@@ -13,10 +13,16 @@ from small_engines import forward_step
 
 from starnotation import Position, new_game, to_text
 from starnotation.analysis.limits import Limit
-from starnotation.engines import pipe_reader, subprocess_engine
-from starnotation.engines.command_line import program_name, split_for_windows
-from starnotation.engines.protocol import move_text, position_line, read_move
-from starnotation.engines.subprocess_engine import EngineError, SubprocessEngine
+from starnotation.matches import process as pipe_reader
+from starnotation.matches import protocol as subprocess_engine
+from starnotation.matches.process import program_name, split_for_windows
+from starnotation.matches.protocol import (
+    EngineError,
+    SubprocessEngine,
+    move_text,
+    position_line,
+    read_move,
+)
 from support import (
     OPENING,
     ROOT,

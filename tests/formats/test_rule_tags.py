@@ -10,8 +10,8 @@ import jsonschema
 import pytest
 
 from starnotation import Position, Rules, check, new_game, to_arrays, to_json, to_text
-from starnotation.engines.protocol import require_ccp_rules
 from starnotation.formats.registry import FORMATS, writable
+from starnotation.matches.protocol import require_ccp_rules
 from starnotation.rules.rule_values import Choice, Limit, Seating, Switch
 from starnotation.rules.ruleset import RULE_TAGS
 from support import run, verdict, written

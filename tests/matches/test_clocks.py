@@ -9,7 +9,7 @@ import pytest
 from match_support import games, played
 
 from starnotation import match, stats
-from starnotation.engines.clock import Clock
+from starnotation.matches.protocol import Clock
 from support import run, run_installed, small_engine, written
 
 SHORT = ["--tag", "MoveLimit=12"]

@@ -17,7 +17,7 @@ from harness.paths import STARNOTE
 from harness.players import greedy_move
 from harness.terminal import Terminal
 from starnotation import Position, Rules, check, match, read_games
-from starnotation.engines import pipe_reader
+from starnotation.matches import process as pipe_reader
 from support import (
     IS_WINDOWS,
     OPENING,
@@ -38,7 +38,7 @@ def greedy(position):
 
 def test_every_pair_plays_each_opening_from_both_seats(monkeypatch):
     # On a slow machine, the engine would be ended while the two levels play each other.
-    monkeypatch.setattr("starnotation.matches.engine_pool._SECONDS_IDLE", 600)
+    monkeypatch.setattr("starnotation.matches.players._SECONDS_IDLE", 600)
     done = played(
         "level:1",
         "level:3",

@@ -13,7 +13,7 @@ from match_support import games, pairings, played
 from harness import simulated_matches
 from harness.simulated_matches import Book, lead_coverage, paired_coverage, sequential_tests
 from starnotation import Position, match, stats
-from starnotation.matches.sprt import Sprt
+from starnotation.ratings.sprt import Sprt
 from support import OPENING, run, run_installed, small_engine, written
 
 BOOKS = {

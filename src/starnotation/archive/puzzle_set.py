@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from starnotation.analysis.puzzle_maker import puzzles_in
-from starnotation.archive.standings import player_key
 from starnotation.checking.verdict import Verdict
+from starnotation.ratings.standings import player_key
 from starnotation.record.game import Game
 
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from starnotation.archive.conditions import parse_condition, parse_opening
 from starnotation.archive.position_pattern import PositionPattern
-from starnotation.archive.standings import player_key
 from starnotation.checking.check import check
 from starnotation.checking.tag_values import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
@@ -17,6 +16,7 @@ from starnotation.editing.tidy import tidy
 from starnotation.notation.write import TooLargeToWrite, write
 from starnotation.problems.printable import isolated, one_line
 from starnotation.problems.wording import one_of
+from starnotation.ratings.standings import player_key
 from starnotation.record.tag_names import OFF_BOARD, ON_BOARD, is_rule
 from starnotation.rules import board
 from starnotation.rules.move import route_text

@@ -14,8 +14,7 @@ def advisor_from(command: str | None, limit: Limit) -> Iterator[Callable[[Positi
     if command is None:
         yield None
         return
-    from starnotation.engines.restarting import RestartingEngine
-    from starnotation.engines.subprocess_engine import EngineError
+    from starnotation.matches.protocol import EngineError, RestartingEngine
 
     try:
         with closing(RestartingEngine(command, limit)) as engine:

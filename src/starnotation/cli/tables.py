@@ -9,8 +9,8 @@ from rich.cells import cell_len, set_cell_size
 from starnotation.cli.report import Line
 from starnotation.problems.printable import isolated, one_line
 from starnotation.problems.wording import counted
-from starnotation_viewer import ratings_text as words
-from starnotation_viewer.ratings_text import Figures
+from starnotation_viewer import ratings as words
+from starnotation_viewer.ratings import Figures
 
 _MAX_PLAYERS, _MAX_CROSSTABLE_PLAYERS, _MAX_NAME_WIDTH = 30, 12, 24
 

@@ -1,1 +1,1 @@
-"""Matches between engines: the schedule, openings, players, referee, file and SPRT."""
+"""Engines and the matches between them: the protocol, players, referee, schedule and file."""

@@ -1,24 +1,66 @@
-"""The file that a match adds its games to, and resumes from."""
+"""Recognising a game that a match was killed in the middle of writing.
+
+The file that a match adds its games to, and resumes from.
+
+The file that `--log` names. It is appended to, and never overwritten.
+"""
 
 import os
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
 from typing import IO, cast
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
-from starnotation.files.errors import as_write_error
+from starnotation.files.errors import WriteError, as_write_error, error_reason
 from starnotation.files.locks import locked
-from starnotation.files.paths import STANDARD_INPUT, StrPath, file_version
+from starnotation.files.overwriting import refuse_to_overwrite
+from starnotation.files.paths import STANDARD_INPUT, StrPath, file_version, same_file
 from starnotation.files.replacing import append_in_place
-from starnotation.formats.reading import read_games
+from starnotation.formats.reading import parse_games, read_games
 from starnotation.formats.registry import format_of_extension
-from starnotation.matches.torn_game import size_without_torn_game
+from starnotation.matches.protocol import WriteLine
 from starnotation.problems.problem import UsageError
+from starnotation.record.game import MAX_BYTES
 from starnotation.record.tag_names import MATCH_SOURCE
 from starnotation.rewriting import not_a_record
 from starnotation.rewriting.appending import append_to
 from starnotation.rewriting.record_file import Refused
+
+HEADING = b'[Source "starnote match"]\n'
+
+# Only what a match itself writes can be dropped, so that no note of a person's goes with it.
+_TAGS = rb'(?:\[[^\s"]+ ".*"\]\n)*'
+_DATA = rb"\{(?:\[%[^\]\n]*\] ?)*"
+_MOVES = rb"(?:(?:[0-9]+\.+|pass|[a-y][0-9]+(?:-[a-y][0-9]+)+|%s\})[ \n])*" % _DATA
+_CUT_WORD = rb"(?!1-0|0-1|1/2-1/2)[0-9a-y./-]*"
+_CUT_DATA = rb"%s(?:\}|\[|\[%%[^\]\n]*)?" % _DATA
+_CUT_REASON_FOR_FORFEIT = rb"(?:1-0|0-1) \{\w*(?: (?:\(.*)?)?"
+_UNFINISHED_WRITE = re.compile(
+    rb"%s(?:\[.*|\n%s(?:%s|%s|%s))?"
+    % (_TAGS, _MOVES, _CUT_WORD, _CUT_DATA, _CUT_REASON_FOR_FORFEIT)
+)
+
+
+def size_without_torn_game(path: str) -> int:
+    """The size of the file without what a kill left unusable at its end, if anything."""
+    with open(path, "rb") as stream:
+        size = stream.seek(0, os.SEEK_END)
+        origin = stream.seek(max(0, size - MAX_BYTES))
+        tail = b"\n" + stream.read()
+    last_line = tail.rfind(b"\n")
+    last_game = tail.rfind(b"\n" + HEADING)
+    if last_game >= 0 and _UNFINISHED_WRITE.fullmatch(tail, last_game + 1):
+        # The result is also in a tag, so a game can be cut off and still be valid and decided.
+        verdict = check(next(parse_games(tail[last_game + 1 :])))
+        if not verdict.outcome:
+            return origin + last_game
+        if any(problem.code == "loose-text" for problem in verdict.problems):
+            return origin + last_line  # it holds only the start of a result or a round number
+    return origin + last_line if HEADING.startswith(tail[last_line + 1 :]) else size
+
 
 # The first tag of every game, by which a file is known to be a match's own.
 SOURCE = {"Source": MATCH_SOURCE}
@@ -132,3 +174,62 @@ class _Head:
         data = self._stream.read(min(size, self._left))
         self._left -= len(data)
         return data
+
+
+_HEADING = "# starnote match log"
+
+
+class LogError(WriteError):
+    """The log cannot be written."""
+
+
+@contextmanager
+def open_log(path: StrPath, match_file: StrPath, inputs: Iterable[StrPath]) -> Iterator[WriteLine]:
+    """Yield a function that appends lines to the log.
+
+    Raises `UsageError` unless the file is new, empty or an earlier log. Raises `LogError` if it
+    cannot be opened or written.
+    """
+    if (path := os.fspath(path)) == STANDARD_INPUT:
+        raise UsageError("the log needs the name of a file, not -")
+    with _as_log_error():
+        _require_safe_to_append(path, match_file, inputs)
+        stream = open(path, "ab")  # noqa: SIM115
+
+    def write(lines: str) -> None:
+        with _as_log_error():
+            stream.write(f"{lines}\n".encode())
+            stream.flush()
+
+    try:
+        write(f"{_HEADING}, {datetime.now():%Y-%m-%d %H:%M:%S}")
+        yield write
+    finally:
+        with suppress(OSError):  # a failed write has been reported already
+            stream.close()
+
+
+def _require_safe_to_append(path: str, match_file: StrPath, inputs: Iterable[StrPath]) -> None:
+    # Create the file first: a comparison that sees through links and letter case needs it to exist.
+    if is_new := not os.path.exists(path):
+        open(path, "ab").close()
+    try:
+        if same_file(path, match_file):
+            raise UsageError(f"{path} is the file for the games; name another for the log")
+        refuse_to_overwrite(path, inputs)
+    except UsageError:
+        if is_new:
+            os.unlink(os.path.realpath(path))
+        raise
+    if os.path.isfile(path):
+        with open(path, "rb") as stream:
+            if stream.read(len(_HEADING)) not in (b"", _HEADING.encode()):
+                raise UsageError(f"{path} is not a match's log, and is left as it is")
+
+
+@contextmanager
+def _as_log_error() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise LogError(error_reason(error)) from error

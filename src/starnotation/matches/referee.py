@@ -11,11 +11,16 @@ from typing import NamedTuple
 
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import to_text
-from starnotation.engines.clock import Clock
-from starnotation.engines.transcript import WriteLine
-from starnotation.matches.engine_pool import Conditions
 from starnotation.matches.openings import Opening
-from starnotation.matches.players import Answer, Entrant, Forfeit, OutOfTime, open_player
+from starnotation.matches.players import (
+    Answer,
+    Conditions,
+    Entrant,
+    Forfeit,
+    OutOfTime,
+    open_player,
+)
+from starnotation.matches.protocol import Clock, WriteLine
 from starnotation.problems.printable import one_line
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_comment

@@ -4,22 +4,29 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, cycle, islice
 
-from starnotation.archive.standings import player_key
 from starnotation.checking.check import check, start_of
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
-from starnotation.engines.protocol import require_ccp_rules
-from starnotation.engines.subprocess_engine import EngineError
-from starnotation.engines.transcript import Transcript, WriteLine
-from starnotation.matches import time_controls
-from starnotation.matches.engine_pool import ENGINE_POOL, Conditions
 from starnotation.matches.match_file import SOURCE
 from starnotation.matches.openings import Opening, Openings, load_openings, random_openings
-from starnotation.matches.players import Entrant, Player, is_command, level_of
+from starnotation.matches.players import (
+    ENGINE_POOL,
+    TAG_NAMES,
+    Conditions,
+    Entrant,
+    Player,
+    is_command,
+    level_of,
+    stored_text,
+    tags_of,
+    text_of,
+)
+from starnotation.matches.protocol import EngineError, Transcript, WriteLine, require_ccp_rules
 from starnotation.matches.referee import Pairing
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted, listed
+from starnotation.ratings.standings import player_key
 from starnotation.record import tag_names
 from starnotation.rules.board import COLOURS
 from starnotation.rules.ruleset import Rules
@@ -29,7 +36,7 @@ _RESERVED_TAGS = (
     *COLOURS,
     "Round",
     "Date",
-    *time_controls.TAG_NAMES,
+    *TAG_NAMES,
     "Setup",
     "Result",
     "Termination",
@@ -162,9 +169,7 @@ class Schedule:
     def pairing(self, key: GameKey) -> Pairing:
         number, one, other = key
         entrants, opening = (self.entrants[one], self.entrants[other]), self.opening(int(number))
-        controls = time_controls.tags_of(
-            [one.control for one in entrants], opening.start.rules.seats
-        )
+        controls = tags_of([one.control for one in entrants], opening.start.rules.seats)
         tags = self._tags | controls | {"Round": number}
         return Pairing(entrants, opening, tags, self._conditions, f"{self._seed} {key}")
 
@@ -188,10 +193,10 @@ class Schedule:
         )
 
     def _has_same_controls(self, key: GameKey, verdict: Verdict) -> bool:
-        own = {name: time_controls.text_of(one.control) for name, one in self.entrants.items()}
+        own = {name: text_of(one.control) for name, one in self.entrants.items()}
         seats = verdict.line.start.rules.seats
         stored = {
-            name: time_controls.stored_text(verdict.game.tags, seat)
+            name: stored_text(verdict.game.tags, seat)
             for name, seat in zip(key[1:], seats, strict=False)
         }
         if own.keys() & stored:

@@ -20,7 +20,7 @@ from starnotation.analysis.review import review_game
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import is_reviewed
-from starnotation.engines.subprocess_engine import EngineError
+from starnotation.matches.protocol import EngineError
 from starnotation.record.game import Game
 from starnotation.rules import board
 from starnotation_viewer.review_data import next_mark

@@ -7,7 +7,7 @@ import typer
 
 from starnotation.analysis.levels import LEVELS
 from starnotation.cli import output
-from starnotation.engines.server import EngineServer
+from starnotation.matches.server import EngineServer
 
 _MAX_LINE_BYTES = 1 << 16
 

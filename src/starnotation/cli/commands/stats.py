@@ -107,7 +107,7 @@ def _output_format(out: str | None, report_format: options.ReportFormat) -> str:
 
 def _render(figures: dict[str, Any], output_format: str) -> str:
     if output_format == "html":
-        from starnotation_viewer.page.ratings_page import ratings_page
+        from starnotation_viewer.ratings import ratings_page
 
         return ratings_page(figures)
     if output_format == "json":

@@ -1,14 +1,90 @@
-"""A web page with the ratings and the crosstable. It has no script and needs no network."""
+"""Format ratings as text, for both the terminal and the web page.
+
+A web page with the ratings and the crosstable. It has no script and needs no network.
+"""
 
 from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import Any
 
 from starnotation.problems.printable import one_line
-from starnotation.problems.wording import counted
-from starnotation_viewer import ratings_text
-from starnotation_viewer.ratings_text import Figures
+from starnotation.problems.wording import counted, listed
+from starnotation.ratings.elo import MIN_GAMES_FOR_INTERVAL
+
+Figures = dict[str, Any]
+# A wider interval for the first move's value says nothing. It occurs if seats were never swapped.
+_MAX_USEFUL_INTERVAL = 800
+
+
+def signed(value: float | None) -> str:
+    return "-" if value is None else f"{round(value):+}"
+
+
+def interval(figures: Figures, key: str) -> str:
+    low, high = figures[f"{key}_low"], figures[f"{key}_high"]
+    if low is None and high is None:
+        return "-"
+    if high is None:
+        return f"above {signed(low)}"
+    if low is None:
+        return f"below {signed(high)}"
+    return f"{signed(low)} to {signed(high)}"
+
+
+def points(figures: Figures) -> str:
+    return f"{figures['points']:,.2f}".rstrip("0").rstrip(".")
+
+
+def record(cell: Figures | None) -> str:
+    """Format wins, draws and losses, as in `12-1-7`."""
+    return f"{cell['wins']}-{cell['draws']}-{cell['losses']}" if cell else ""
+
+
+def notes(figures: Figures) -> Iterator[str]:
+    first = figures["first_move"]
+    is_rated = first["rating"] is not None
+    if is_rated and first["rating_high"] - first["rating_low"] <= _MAX_USEFUL_INTERVAL:
+        yield f"The first move is worth {signed(first['rating'])} ({interval(first, 'rating')})."
+    yield from figures["rating_notes"]
+
+
+def warnings(figures: Figures) -> Iterator[str]:
+    """What a reader must know before trusting the figures: invalid games, and repeated ones."""
+    if codes := figures["invalid_codes"]:
+        causes = listed([f"{code} ({games:,})" for code, games in codes.items()], "and")
+        yield f"Left out for {causes}; starnote validate shows where."
+    if "unearned-result" in codes:
+        yield (
+            'To record a result with no moves, add [Termination "adjudication"] to the game, or '
+            "give --tag Termination=adjudication."
+        )
+    repeated, pairs = figures["repeated"], figures["repeated_pairs"]
+    if repeated:
+        yield f"{counted(repeated, 'game')} went just as an earlier one did."
+    if pairs:
+        yield f"The ratings and intervals leave out {counted(pairs, 'repeated pair')} of games."
+    if (still_counted := repeated - 2 * pairs) > 0:
+        games = counted(still_counted, "repeated game")
+        yield f"The intervals count {games} as new evidence, so they may be too narrow."
+
+
+def lead(figures: Figures) -> Iterator[str]:
+    """The result between two players, if there are only two."""
+    if figures["lead"] is None:
+        return
+    one, other = figures["lead_players"]
+    result = f"{one} scores {signed(figures['lead'])} Elo against {other}"
+    if figures["lead_low"] is None:
+        needed = f"{MIN_GAMES_FOR_INTERVAL} distinct games, with results that vary"
+        yield f"{result}. An interval needs {needed}."
+    else:
+        yield f"{result}, with a 95% interval of {interval(figures, 'lead')}."
+    if any(pairs := figures["pentanomial"]):
+        counts = ", ".join(map(str, pairs))
+        yield f"Pairs of games in which {one} scored 0, 0.5, 1, 1.5 and 2 points: [{counts}]"
+
 
 _MAX_CROSSTABLE_PLAYERS = 40
 _COUNTS = {"Games": "games", "Won": "wins", "Drawn": "draws", "Lost": "losses"}
@@ -41,15 +117,15 @@ def _body(figures: Figures) -> Iterator[str]:
     )
     yield "<h1>Ratings</h1>"
     yield f"<p>{counted(figures['games'], 'game')}, {counted(len(players), 'player')}{invalid}.</p>"
-    yield from (f"<p>{_text(warning)}</p>" for warning in ratings_text.warnings(figures))
+    yield from (f"<p>{_text(warning)}</p>" for warning in warnings(figures))
     if not players:
         yield "<p>No finished game names its players.</p>"
         return
     yield _ratings(players)
     for note in [
         "Ratings are Elo points from one fit of all games, and average 0.",
-        *ratings_text.notes(figures),
-        *ratings_text.lead(figures),
+        *notes(figures),
+        *lead(figures),
     ]:
         yield f"<p>{_text(note)}</p>"
     if figures["crosstable"]:
@@ -74,11 +150,11 @@ def _ratings(players: Figures) -> str:
         cells = [
             _name(name),
             f"<td>{player['group'] or '-'}</td>" if has_groups else "",
-            f'<td class="rating">{ratings_text.signed(player["rating"])}</td>',
-            f'<td class="muted">{ratings_text.interval(player, "rating")}</td>',
+            f'<td class="rating">{signed(player["rating"])}</td>',
+            f'<td class="muted">{interval(player, "rating")}</td>',
             f'<td class="range"><div>{bar}</div></td>',
             *(f'<td class="more">{player[key]:,}</td>' for key in _COUNTS.values()),
-            f"<td>{ratings_text.points(player)}</td>",
+            f"<td>{points(player)}</td>",
             f"<td>{player['score']:.1%}</td>",
         ]
         rows.append("".join(cells))
@@ -107,4 +183,4 @@ def _cell(cell: Figures | None) -> str:
     lead = (cell["wins"] - cell["losses"]) / sum(cell.values())
     colour = "46,160,67" if lead > 0 else "229,72,77"
     style = f"background:rgba({colour},{0.45 * abs(lead):.2f})"
-    return f'<td style="{style}">{ratings_text.record(cell)}</td>'
+    return f'<td style="{style}">{record(cell)}</td>'

@@ -10,8 +10,7 @@ from collections.abc import Callable, Iterable
 from starnotation.analysis.hints import Hint, hints_for
 from starnotation.analysis.levels import LEVELS, Opponent
 from starnotation.analysis.limits import Limit
-from starnotation.engines.clock import Clock
-from starnotation.engines.protocol import move_text, read_position
+from starnotation.matches.protocol import Clock, move_text, read_position
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import listed, shortened
 from starnotation.rules.position import Position

@@ -8,12 +8,9 @@ from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
-from starnotation.archive.elo import SampleScores, elo_difference
-from starnotation.archive.lead import Lead
-from starnotation.archive.ratings import Rating, Ratings, fit
-from starnotation.archive.samples import Result, Samples, scores_by
 from starnotation.problems.printable import isolated
 from starnotation.problems.wording import counted, listed, shortened
+from starnotation.ratings.elo import Lead, Result, Samples, SampleScores, elo_difference, scores_by
 from starnotation.rules.board import COLOURS
 
 _MAX_NAMES_IN_NOTE = 4
@@ -121,6 +118,8 @@ class Standings:
         samples = self._samples.counts()
         by_player = scores_by(samples, lambda result: result.names)
         by_seat = scores_by(samples, lambda result: result.seats)
+        from starnotation.ratings.bradley_terry import fit
+
         ratings = fit(samples)
         groups = {name: index for index, group in enumerate(ratings.groups, 1) for name in group}
 
@@ -165,7 +164,7 @@ class Standings:
             if row
         }
 
-    def _notes(self, ratings: Ratings) -> Iterator[str]:
+    def _notes(self, ratings: Any) -> Iterator[str]:
         if len(ratings.groups) > 1:
             yield (
                 f"The players fall into {len(ratings.groups):,} groups that never met; "
@@ -201,5 +200,5 @@ def _some_names(names: list[str]) -> str:
     return listed([*shown, f"{more:,} more"] if more else shown, "and")
 
 
-def _rating_json(rating: Rating | None) -> dict[str, float | None]:
+def _rating_json(rating: Any) -> dict[str, float | None]:
     return dict(zip(("rating", "rating_low", "rating_high"), rating or [None] * 3, strict=True))

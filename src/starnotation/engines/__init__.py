@@ -1,1 +1,0 @@
-"""The client and the server of CCP, the protocol that engines speak."""

@@ -1,0 +1,1 @@
+"""Rating players from their results: samples and Elo, the fit, the SPRT, and the standings."""
