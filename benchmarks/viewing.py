@@ -14,7 +14,7 @@ from harness.paths import SAMPLES, STARNOTE
 from harness.terminal import RIGHT, Terminal
 from starnotation import check, read_games
 from starnotation.checking.cursor import Cursor
-from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.screen import ViewState, draw_screen
 
 _STEPS = 60

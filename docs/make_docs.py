@@ -14,11 +14,11 @@ from starnotation.problems.explanations import EXPLANATIONS
 from starnotation.problems.problem import ERRORS, WARNINGS
 from starnotation.rules import board
 from starnotation_viewer import palette
-from starnotation_viewer.pictures import drawing, svg
-from starnotation_viewer.pictures.shapes import Disc, Label, Shape
-from starnotation_viewer.pictures.shapes import Path as Line
+from starnotation_viewer.pictures import drawing
+from starnotation_viewer.pictures.drawing import Disc, Label, Shape
+from starnotation_viewer.pictures.drawing import Path as Line
 from starnotation_viewer.scene import Scene
-from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.game_list import GameList
 from starnotation_viewer.terminal.screen import draw_screen
 from starnotation_viewer.terminal.view_app import ViewApp
@@ -119,7 +119,9 @@ def problem_codes() -> Iterator[str]:
 
 
 def made() -> dict[str, str]:
-    sheet = svg.document(printable_board(), "Labelled board and score sheet", A4, paper="#ffffff")
+    sheet = drawing.document(
+        printable_board(), "Labelled board and score sheet", A4, paper="#ffffff"
+    )
     codes = "\n\n".join(problem_codes()) + "\n"
     return {"viewer.svg": viewer(), "score-sheet.svg": sheet, "problems.md": codes}
 

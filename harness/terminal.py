@@ -11,8 +11,7 @@ import pytest
 
 from harness.paths import STARNOTE
 from starnotation.rules import board
-from starnotation_viewer.terminal.appearance import Appearance
-from starnotation_viewer.terminal.board_geometry import cell_of
+from starnotation_viewer.terminal.board_drawing import Appearance, cell_of
 
 LEFT, RIGHT, UP, DOWN, HOME, END = (f"\x1b[{letter}" for letter in "DCABHF")
 _PATIENCE = 30

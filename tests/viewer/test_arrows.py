@@ -10,7 +10,7 @@ from starnotation.checking.cursor import Cursor
 from starnotation.record.arrows import drawings_in, parse_drawing, toggled
 from starnotation.rules import board
 from starnotation_viewer import captions
-from starnotation_viewer.pictures import drawing, marks
+from starnotation_viewer.pictures import drawing
 from starnotation_viewer.scene import RoutedArrow, Scene
 from support import run
 
@@ -88,10 +88,10 @@ def test_an_arrow_can_join_any_two_holes():
     for start in (0, 10, 60):
         arrows = [RoutedArrow("R", (start, end)) for end in board.HOLES if end != start]
         scene = Scene(starnotation.Position.start(), arrows=tuple(arrows))
-        shapes = [*marks.over_pieces(scene, drawing.CENTRES)]
+        shapes = [*drawing.over_pieces(scene, drawing.CENTRES)]
         heads = [shape for shape in shapes if shape.fill and shape.colour != drawing.PAPER]
         for (_, (_, end)), head in zip(arrows, heads, strict=True):
-            assert math.dist(head.points[0], drawing.CENTRES[end]) < marks.PIECE_RADIUS
+            assert math.dist(head.points[0], drawing.CENTRES[end]) < drawing.PIECE_RADIUS
 
 
 def test_a_picture_of_a_puzzle_shows_only_the_question():

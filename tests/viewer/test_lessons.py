@@ -11,7 +11,7 @@ from starnotation.analysis.hints import hints_for
 from starnotation.analysis.limits import Limit
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.illegal_moves import legal_move
-from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.practice import judge_attempt
 from starnotation_viewer.terminal.screen import ViewState, draw_screen
 from support import OPENING, SAMPLES, run, verdict, written

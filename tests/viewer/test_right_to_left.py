@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import Appearance
 from support import run, verdict, written
 
 NAME = "צפון"

@@ -8,10 +8,8 @@ from rich.text import Text
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
 from starnotation_viewer.scene import Scene
-from starnotation_viewer.terminal.appearance import Appearance
-from starnotation_viewer.terminal.board_drawing import draw_board
-from starnotation_viewer.terminal.board_geometry import cell_of, hole_at
-from starnotation_viewer.terminal.frame_widget import segments_of
+from starnotation_viewer.terminal.app import segments_of
+from starnotation_viewer.terminal.board_drawing import Appearance, cell_of, draw_board, hole_at
 from starnotation_viewer.terminal.overlays import comments_overlay
 from starnotation_viewer.terminal.screen import ViewState, draw_screen, fit_to_size
 from support import OPENING, SAMPLES, run, sample, verdict

@@ -12,7 +12,7 @@ from starnotation import check, read_games
 from starnotation.checking.cursor import Cursor
 from starnotation.editing.editor import Editor
 from starnotation_viewer import palette, review_data
-from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.screen import ViewState, draw_screen
 from support import OPENING, SAMPLES, run, sample, small_engine, verdict, written
 

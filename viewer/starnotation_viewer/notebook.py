@@ -11,7 +11,7 @@ from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 from starnotation_viewer.page.web_page import game_json, page_template
-from starnotation_viewer.pictures.svg import svg_of_scene
+from starnotation_viewer.pictures.drawing import svg_of_scene
 from starnotation_viewer.scene import Scene
 
 

@@ -33,7 +33,7 @@ class Svg(Writer):
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        from starnotation_viewer.pictures.svg import svg_of_move
+        from starnotation_viewer.pictures.drawing import svg_of_move
 
         return Part(svg_of_move(*_subject(verdict, options)))
 

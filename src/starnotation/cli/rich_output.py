@@ -12,8 +12,7 @@ from starnotation.cli.output import writing
 from starnotation.problems.problem import Problem
 from starnotation.rules.board import COLOURS
 from starnotation_viewer.scene import Scene
-from starnotation_viewer.terminal.appearance import Appearance
-from starnotation_viewer.terminal.board_drawing import draw_board
+from starnotation_viewer.terminal.board_drawing import Appearance, draw_board
 
 _MIN_WIDTH_FOR_TWO_COLUMNS = 76
 

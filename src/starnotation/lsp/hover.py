@@ -13,7 +13,7 @@ from starnotation.problems.wording import describe_outcome
 from starnotation.rules import board
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
-from starnotation_viewer.pictures.svg import svg_thumbnail
+from starnotation_viewer.pictures.drawing import svg_thumbnail
 
 Style = Literal["plain", "markdown", "picture"]
 # VS Code cuts a hover off at 250 pixels, which is too few for the 18 lines of a diagram.

@@ -14,10 +14,9 @@ from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import CannotHold
 from starnotation.rules.board import Seat
 from starnotation_viewer import palette
-from starnotation_viewer.advantage import Advantage
 from starnotation_viewer.pictures import drawing
-from starnotation_viewer.pictures.shapes import Disc, Label, Point, Shape
-from starnotation_viewer.scene import Scene
+from starnotation_viewer.pictures.drawing import Disc, Label, Point, Shape
+from starnotation_viewer.scene import Advantage, Scene
 
 # Pillow does not anti-alias shapes, so images are drawn large and then halved.
 _PNG_SCALE, _GIF_SCALE = 3.0, 1.6

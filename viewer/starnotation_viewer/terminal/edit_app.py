@@ -1,8 +1,11 @@
-"""The editor, which is the viewer's screen with an input line."""
+"""Set up a position by moving any piece to any empty hole, and choosing the seat to move.
+
+The editor, which is the viewer's screen with an input line.
+"""
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from textual import events
 from textual.app import ComposeResult
@@ -13,15 +16,47 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
 from starnotation.editing.typed_commands import colour_named, enter
 from starnotation.files.errors import ChangedMeanwhile, error_reason
+from starnotation.problems.wording import one_of
 from starnotation.record.arrows import COLOURS, Arrow, Ring
 from starnotation.record.game import Game
 from starnotation.rewriting.stored_game import StoredGame
+from starnotation.rules.position import Position
 from starnotation_viewer import captions
+from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal import help_text
-from starnotation_viewer.terminal.appearance import Appearance
-from starnotation_viewer.terminal.base_app import BoardApp
+from starnotation_viewer.terminal.app import BoardApp
+from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.screen import ViewState
-from starnotation_viewer.terminal.setup_editor import SetupEditor
+
+
+@dataclass
+class SetupEditor:
+    position: Position
+    selected: int | None = None
+
+    @property
+    def scene(self) -> Scene:
+        return Scene(self.position, selected=self.selected)
+
+    @property
+    def instructions(self) -> str:
+        how = "click a piece, then any empty hole. Type a colour to give it the move"
+        return f"setting up, {self.position.seat} to move: {how}. Enter keeps it, and Esc does not."
+
+    def click(self, hole: int) -> None:
+        if self.position.cells[hole]:
+            self.selected = None if hole == self.selected else hole
+        elif self.selected is not None:
+            moved = self.position.after_route(bytes((self.selected, hole)))
+            self.position = replace(moved, played=self.position.played)
+            self.selected = None
+
+    def set_seat_to_move(self, colour: str) -> None:
+        seats = self.position.rules.seats
+        round_start = self.position.played - self.position.place
+        played = round_start + seats.index(one_of(colour, seats))
+        self.position = replace(self.position, played=played)
+
 
 _KEYS = ("k3-m5 move", "# comment", "^Z undo", "←→ step", "h hints", "F1 help", "^Q quit")
 # While the input line has text, these keys move its caret.

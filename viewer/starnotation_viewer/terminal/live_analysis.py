@@ -9,7 +9,7 @@ from starnotation.analysis.hints import Hint, hints_for
 from starnotation.analysis.limits import Limit
 from starnotation.rules.position import Position
 from starnotation_viewer import captions, palette
-from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.panel import Row
 
 MOVES_SHOWN = 3

@@ -7,7 +7,7 @@ from itertools import islice
 from rich.text import Text
 
 from starnotation_viewer import palette
-from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.game_list import GameList
 from starnotation_viewer.terminal.help_text import LEGEND
 from starnotation_viewer.terminal.screen import Frame, ViewState, key_line, message_lines, wrap_text

@@ -12,7 +12,7 @@ from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation_viewer import captions
 from starnotation_viewer.terminal import help_text
-from starnotation_viewer.terminal.appearance import Appearance
+from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.edit_app import EditApp
 from starnotation_viewer.terminal.screen import ViewState
 

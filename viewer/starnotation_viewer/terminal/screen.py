@@ -15,12 +15,9 @@ from starnotation.rules import board
 from starnotation_viewer import captions, palette
 from starnotation_viewer.scene import RoutedArrow, Scene
 from starnotation_viewer.terminal import panel
-from starnotation_viewer.terminal.appearance import Appearance
-from starnotation_viewer.terminal.board_drawing import draw_board
-from starnotation_viewer.terminal.board_geometry import hole_at
-from starnotation_viewer.terminal.graph import cached_graph
+from starnotation_viewer.terminal.board_drawing import Appearance, draw_board, hole_at
 from starnotation_viewer.terminal.live_analysis import analysis_rows
-from starnotation_viewer.terminal.panel import Row
+from starnotation_viewer.terminal.panel import Row, cached_graph
 
 MIN_WIDTH, MIN_HEIGHT = 54, 22
 _CONSOLE = Console(width=80, height=24)  # `Text.wrap` needs one; nothing is printed to it.

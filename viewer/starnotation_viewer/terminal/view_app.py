@@ -17,8 +17,8 @@ from starnotation.rules.move import Move
 from starnotation_viewer import captions
 from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal import help_text, overlays
-from starnotation_viewer.terminal.appearance import Appearance
-from starnotation_viewer.terminal.base_app import BoardApp
+from starnotation_viewer.terminal.app import BoardApp
+from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.game_list import GameList
 from starnotation_viewer.terminal.practice import Practice, best_answer, judge_attempt
 from starnotation_viewer.terminal.screen import ViewState

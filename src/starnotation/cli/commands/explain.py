@@ -64,8 +64,7 @@ def example_lines(code: str) -> list[str]:
     lines = example.splitlines()
     if problem.position and code != "round-number":
         from starnotation_viewer.scene import Scene
-        from starnotation_viewer.terminal.appearance import Appearance
-        from starnotation_viewer.terminal.board_drawing import draw_board
+        from starnotation_viewer.terminal.board_drawing import Appearance, draw_board
 
         drawn = draw_board(Scene.of_problem(problem.position, problem), Appearance(False, True))
         rows = [board.COORDINATES[hole][1] for hole in problem.holes]

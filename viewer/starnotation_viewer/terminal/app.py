@@ -1,18 +1,28 @@
-"""The Textual app that the viewer and the editor share: keys, mouse, timers and resizing."""
+"""The Textual widget that paints the screen's lines.
+
+The Textual app that the viewer and the editor share: keys, mouse, timers and resizing.
+"""
 
 import asyncio
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from itertools import groupby
 from typing import ClassVar, TypeVar
 
+from rich.segment import Segment
+from rich.style import Style, StyleType
 from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.strip import Strip
 from textual.timer import Timer
+from textual.widget import Widget
 
 from starnotation.analysis.annotation import annotated
 from starnotation.analysis.hints import Hint
@@ -26,8 +36,7 @@ from starnotation.rules import board
 from starnotation_viewer.review_data import next_mark
 from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal import overlays
-from starnotation_viewer.terminal.appearance import Appearance
-from starnotation_viewer.terminal.frame_widget import FrameWidget
+from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.live_analysis import LiveAnalysis
 from starnotation_viewer.terminal.screen import (
     MIN_HEIGHT,
@@ -37,6 +46,47 @@ from starnotation_viewer.terminal.screen import (
     draw_screen,
     wrap_text,
 )
+
+
+class FrameWidget(Widget):
+    """Displays a frame that is already laid out."""
+
+    DEFAULT_CSS = "FrameWidget { height: 1fr; }"
+    ALLOW_SELECT = False
+    frame = Frame([])
+
+    def redraw(self, frame: Frame) -> None:
+        """Show a new frame, repainting only the lines that changed."""
+        before, self.frame = self.frame.lines, frame
+        if len(before) != len(frame.lines):
+            self.refresh()
+        for y, (old, new) in enumerate(zip(before, frame.lines, strict=False)):
+            if old != new or old.style != new.style:
+                self.refresh(Region(0, y, self.size.width, 1))
+
+    def render_line(self, y: int) -> Strip:
+        line = self.frame.lines[y] if y < len(self.frame.lines) else Text()
+        base = self.rich_style
+        return Strip(segments_of(line, base)).adjust_cell_length(self.size.width, base)
+
+
+def segments_of(line: Text, base: Style) -> Iterator[Segment]:
+    """Split a line by style. `Text.render` does too, but combines the styles anew for each line."""
+    text = line.plain
+    layers: list[tuple[StyleType, ...]] = [(line.style,)] * len(text)
+    for start, end, style in line.spans:
+        layers[start:end] = [(*under, style) for under in layers[start:end]]
+    start = 0
+    for styles, run in groupby(layers):
+        end = start + len([*run])
+        yield Segment(text[start:end], _combined(base, *styles))
+        start = end
+
+
+@lru_cache(maxsize=1024)
+def _combined(*styles: StyleType) -> Style:
+    return Style.combine(Style.parse(one) if isinstance(one, str) else one for one in styles)
+
 
 Result = TypeVar("Result")
 _SECONDS_PER_HOP = 0.14
