@@ -315,8 +315,7 @@ def svg_of_move(verdict: Verdict, number: int, bottom: Seat, question: str = "")
 def svg_of_scene(scene: Scene, move: Move | None = None) -> str:
     state = f"{scene.position.seat} to move" if not scene.position.outcome else "The game is over"
     state = f"{move.seat} {move}" if move else state
-    board_shapes = board_shapes(scene)
-    return document([*background(), *board_shapes, *caption_shapes("", state)], state)
+    return document([*background(), *board_shapes(scene), *caption_shapes("", state)], state)
 
 
 def svg_thumbnail(position: Position, move: Move | None, height: int) -> str:
