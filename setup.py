@@ -1,7 +1,11 @@
-"""Compiles each module that has a `.pxd` beside it. Without a C compiler they run as they are."""
+"""Compiles each module that has a `.pxd` beside it.
+
+Without a C compiler, or on a free-threaded Python, the modules run as they are.
+"""
 
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -11,6 +15,10 @@ from setuptools.command.build_ext import build_ext
 SOURCE = Path("src")
 # For fuzzing: every index into a Python object is checked; AddressSanitizer checks the rest.
 IS_CHECKED = bool(os.environ.get("STARNOTATION_CHECKED"))
+
+# The compiled classes take no locks, so loading them would turn the GIL on for the whole process.
+IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+COMPILED = [] if IS_FREE_THREADED else sorted(SOURCE.rglob("*.pxd"))
 
 
 class BuildIfPossible(build_ext):
@@ -43,7 +51,7 @@ setup(
     cmdclass={"build_ext": BuildIfPossible},
     options={"build_ext": {"parallel": os.cpu_count()}},
     ext_modules=cythonize(
-        [extension(types) for types in sorted(SOURCE.rglob("*.pxd"))],
+        [extension(types) for types in COMPILED],
         build_dir="build/c",
         include_path=[str(SOURCE)],
         quiet=True,

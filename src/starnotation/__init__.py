@@ -6,7 +6,6 @@ The names in `__all__`, with the members that docs/api.md lists, are the public 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from starnotation import gil as _gil  # noqa: F401 (before any compiled module)
 from starnotation.archive.batch import check_files
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
