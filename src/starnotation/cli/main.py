@@ -7,8 +7,9 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import wraps
+from contextlib import contextmanager, suppress
+from enum import EnumMeta
+from functools import partial, wraps
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -32,9 +33,17 @@ _SECTIONS = {
     "Work in a text editor": ("lsp",),
 }
 COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
+_LARGEST_NUMBER = 10**15
 
 
 class _SectionedHelp(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _convert_quickly(self.get_params(ctx))
+        return super().parse_args(ctx, args)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        return super().get_command(ctx, "view" if cmd_name == "replay" else cmd_name)
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))
         for section, names in _SECTIONS.items():
@@ -52,7 +61,37 @@ class _Command(TyperCommand):
             if times > 1 and has_one_value and not ctx.resilient_parsing:
                 name = max(option.opts, key=len)
                 output.print_message(f"{name} is given {times} times, and only the last one counts")
-        return super().parse_args(ctx, args)
+        _convert_quickly(self.get_params(ctx))
+        rest = super().parse_args(ctx, args)
+        for parameter in self.params:
+            value = ctx.params.get(parameter.name)
+            is_huge = isinstance(value, int | float) and abs(value) > _LARGEST_NUMBER
+            if is_huge and parameter.name != "seed":
+                raise typer.BadParameter(f"{value} is too large", ctx, parameter)
+        return rest
+
+
+def _convert_quickly(parameters: list[Any]) -> None:
+    """From 0.29, Typer loads Pydantic to convert any value, which adds half to a short run."""
+    for parameter in parameters:
+        if hasattr(parameter, "type_descriptor"):
+            parameter.process_value = partial(_converted, parameter)
+
+
+def _converted(parameter: Any, ctx: Any, value: Any) -> Any:
+    """Convert an ordinary value here, and leave any other, and every error, to Typer."""
+    kind = parameter.type_descriptor.annotation
+    if value is None and not parameter.required:
+        return None
+    if value is not None and not parameter.callback:
+        if kind == list[str]:
+            return list(value)
+        if kind in (str, int) or isinstance(kind, EnumMeta):
+            with suppress(ValueError):
+                found = kind(value)
+                if kind is not int or (parameter.min or 0) <= found <= (parameter.max or found):
+                    return found
+    return type(parameter).process_value(parameter, ctx, value)
 
 
 def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
@@ -127,7 +166,13 @@ def _unwind_on_signals() -> None:
     for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda number, _: sys.exit(128 + number))
+            signal.signal(number, _exit_on_signal)
+
+
+def _exit_on_signal(number: int, _: object) -> None:
+    if not sys.stdout.isatty() and not sys.stdout.seekable():
+        output.discard(sys.stdout)  # or the last flush would wait for a pipe's reader
+    sys.exit(128 + number)
 
 
 def main() -> None:

@@ -1,7 +1,6 @@
 """The arguments and options that several commands share."""
 
 import io
-import re
 from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import wraps
@@ -11,7 +10,6 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from starnotation.analysis.limits import Limit
-from starnotation.checking.move_numbers import MOVE_PATTERN
 from starnotation.cli.output import Failure
 from starnotation.files.decode import Decoder
 from starnotation.files.errors import describe_file_error
@@ -21,12 +19,6 @@ from starnotation.formats.registry import readable
 from starnotation.problems.wording import listed
 
 Word = TypeVar("Word", bound=str)
-
-
-def checked_move(move: str | None) -> str | None:
-    if move is not None and not re.fullmatch(MOVE_PATTERN, move.strip()):
-        raise typer.BadParameter(f"{move!r} is neither a number nor a round, as in 37. and 37...")
-    return move
 
 
 class ReportFormat(str, Enum):
@@ -107,7 +99,6 @@ MoveNumber = Annotated[
     typer.Option(
         "--move",
         metavar="N",
-        callback=checked_move,
         help="After N moves, where 0 is the start; or after a move given by round, as 37. or 37...",
     ),
 ]

@@ -1,5 +1,8 @@
 """Problems as one line each, for editors and CI systems."""
 
+import os
+from pathlib import Path
+
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Problem, advice_for
 
@@ -13,7 +16,18 @@ def concise_line(file: str, problem: Problem) -> str:
     return one_line(f"{place}: {problem.severity}[{problem.code}]: {problem.message}")
 
 
+def _in_repository(file: str) -> str:
+    """GitHub attaches a problem only to a path that starts at the repository's root."""
+    path = Path(os.path.realpath(os.path.dirname(file)), os.path.basename(file))
+    checkouts = [folder for folder in path.parents if os.path.exists(folder / ".git")]
+    for root in (*checkouts, os.path.realpath(os.environ.get("GITHUB_WORKSPACE", "."))):
+        if file != "-" and path.is_relative_to(root):
+            return path.relative_to(root).as_posix()
+    return file
+
+
 def github_line(file: str, problem: Problem) -> str:
+    file = _in_repository(file)
     properties = {
         "file": file,
         "line": problem.line,
