@@ -39,9 +39,8 @@ if TYPE_CHECKING:
     from starnotation.editing.repair import Repair, repair
     from starnotation.editing.repairer import Change
     from starnotation.editing.stripping import strip
-    from starnotation.formats.arrays import Arrays, to_arrays
+    from starnotation.formats.arrays import Arrays, EncodedPosition, encode, to_arrays
     from starnotation.formats.json.writer import to_json
-    from starnotation.formats.position_encoding import EncodedPosition, encode
     from starnotation.matches.run import Match, match
     from starnotation.ratings.standings import Standing
     from starnotation.rewriting.write_games import write_games
@@ -53,17 +52,16 @@ else:
         "analysis.reviewed_game": ("Review",),
         "archive.api": ("explore", "find", "puzzles", "stats"),
         "archive.explorer": ("BookMove", "Exploration"),
-        "ratings.standings": ("Standing",),
         "archive.statistics": ("Statistics",),
         "editing.merging": ("merge",),
         "editing.nodes": ("Node", "edit"),
         "editing.repair": ("Repair", "repair"),
         "editing.repairer": ("Change",),
         "editing.stripping": ("strip",),
-        "formats.arrays": ("Arrays", "to_arrays"),
+        "formats.arrays": ("Arrays", "to_arrays", "EncodedPosition", "encode"),
         "formats.json.writer": ("to_json",),
-        "formats.position_encoding": ("EncodedPosition", "encode"),
         "matches.run": ("Match", "match"),
+        "ratings.standings": ("Standing",),
         "rewriting.write_games": ("write_games",),
     }
 

@@ -1,5 +1,4 @@
-from starnotation.formats.detection import detect_format
-from starnotation.formats.registry import FORMATS, Format
+from starnotation.formats.registry import FORMATS, Format, detect_format
 from starnotation.notation.source import Window
 
 

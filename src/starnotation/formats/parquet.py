@@ -19,7 +19,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import result_reached, written_tags
 from starnotation.formats.export import ExportOptions, Part, Writer
 from starnotation.formats.json.writer import json_line, rules_json
-from starnotation.formats.move_columns import (
+from starnotation.formats.tabular import (
     COLUMNS,
     marks_and_comments,
     route_columns,

@@ -12,9 +12,8 @@ from starnotation.files import folders
 from starnotation.files.decode import Decoder
 from starnotation.files.opening import binary_reader, decompressed, open_input
 from starnotation.files.paths import StrPath
-from starnotation.formats.detection import detect_format, move_in_another_notation
 from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.registry import FORMATS
+from starnotation.formats.registry import FORMATS, detect_format, move_in_another_notation
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText, Window
 from starnotation.notation.split import split_games

@@ -12,8 +12,8 @@ from starnotation.files.decode import Decoder, with_lf
 from starnotation.files.locks import locked
 from starnotation.files.opening import open_input
 from starnotation.files.replacing import append_in_place, can_replace, is_compressed, replace_file
-from starnotation.formats.detection import detect_format
 from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.registry import detect_format
 from starnotation.notation.boundaries import ends_with_result
 from starnotation.notation.source import Window
 from starnotation.rewriting import not_a_record

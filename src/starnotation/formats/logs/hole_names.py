@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from starnotation.formats.detection import ID
+from starnotation.formats.registry import ID
 from starnotation.problems.wording import shortened
 from starnotation.rules import board
 

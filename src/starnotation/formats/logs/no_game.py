@@ -2,9 +2,9 @@
 
 import re
 
-from starnotation.formats.detection import without_log_noise
 from starnotation.formats.json.scanner import members
 from starnotation.formats.logs.rows import MAX_UNSAMPLED_SIZE, Offsets
+from starnotation.formats.registry import without_log_noise
 from starnotation.record.game import Game
 
 _OUR_KEY = re.compile(r'"(?:moves|tags|format)"\s*:')

@@ -1,22 +1,64 @@
-"""Write a table of moves as CSV, for spreadsheets."""
+"""The columns that CSV and Parquet share, with one row for each move.
+
+Write a table of moves as CSV, for spreadsheets.
+"""
 
 import csv
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from starnotation.checking.verdict import Verdict
-from starnotation.formats.export import ExportOptions, Part, Writer
-from starnotation.formats.move_columns import (
-    COLUMNS,
-    marks_and_comments,
-    route_columns,
-    table_warnings,
-)
+from starnotation.editing.compose import start_tags
+from starnotation.formats.export import ExportOptions, Part, Writer, annotations, omission_warnings
 from starnotation.problems.printable import printable
-from starnotation.rules.move import ROUTE_CACHE_SIZE
+from starnotation.rules import board
+from starnotation.rules.move import ROUTE_CACHE_SIZE, kind_of, route_text
 from starnotation.rules.position import CELL_SIGNS
+
+COLUMNS = (
+    *("game", "move", "round", "seat", "player", "kind", "from", "to", "route", "hops"),
+    *("mark", "comments", "winner", "ending"),
+)
+
+
+class RouteColumns(NamedTuple):
+    kind: str
+    start: str | None
+    end: str | None
+    route: str
+    hops: int
+
+
+def route_columns(route: bytes) -> RouteColumns:
+    kind = kind_of(route)
+    start, end = (board.NAMES[route[0]], board.NAMES[route[-1]]) if route else (None, None)
+    return RouteColumns(kind, start, end, route_text(route), len(route) - 1 if kind == "hop" else 0)
+
+
+def marks_and_comments(verdict: Verdict) -> tuple[dict[int, str], dict[int, str]]:
+    """Return the marks and the comments, each keyed by the index of its move."""
+    written = verdict.line.written
+    comments = {index: "\n".join(texts) for index, texts in written.comments.items()}
+    return written.marks, {index: text for index, text in comments.items() if text and index >= 0}
+
+
+def table_warnings(verdict: Verdict, *, holds_tags: bool = False) -> Sequence[str]:
+    game, kinds = verdict.game, []
+    if not holds_tags and "tags" in annotations(verdict, board.COLOURS):
+        kinds.append("tags")
+    if verdict.line.variations:
+        kinds.append("variations")
+    if game.comments or game.closing_comments:
+        kinds.append("comments on the whole game")
+    if not holds_tags and verdict.start and start_tags(verdict.start):
+        kinds.append("rule tags and setups")
+    if not verdict.line.routes:
+        kinds.append("games with no moves")
+    return omission_warnings("a table of moves", kinds)
+
 
 # A reader that splits at semicolons or tabs starts a cell after those too, whatever the quoting.
 _FORMULA_START = re.compile(
