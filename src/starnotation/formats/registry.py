@@ -27,6 +27,7 @@ class Format(NamedTuple):
     `signature` holds regular expressions that the first part of a file must all match.
     `options` names the fields of `ExportOptions` that the writer uses.
     `needs` is the name of an optional extra, followed by the modules that it installs.
+    `magic` is how a binary file starts. Its reader is given the stream in place of a window.
     With `has_runs`, the reader takes a fourth argument that says when it may yield a `Run`.
     """
 
@@ -39,6 +40,7 @@ class Format(NamedTuple):
     options: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
     has_runs: bool = False
+    magic: bytes = b""
 
     def load(self, member: str | None) -> Callable[..., Any]:
         require_extra(self.name, self.needs)
@@ -60,6 +62,14 @@ def readable() -> list[str]:
 
 def writable() -> list[str]:
     return [name for name, row in FORMATS.items() if row.writer]
+
+
+def binary_format(head: bytes, named: str | None) -> Format | None:
+    """Return the binary format that is named, or else that a file with these first bytes has."""
+    for row in FORMATS.values():
+        if row.magic and (row.name == named if named else head.startswith(row.magic)):
+            return row
+    return None
 
 
 def format_of_extension(path: StrPath) -> str | None:

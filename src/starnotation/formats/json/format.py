@@ -12,7 +12,7 @@ from starnotation.record.game import MAX_BYTES
 
 
 def read_json(
-    window: Window, file: str, _: ReadOptions, may_run: Callable[[], bool]
+    window: Window, file: str, _: ReadOptions, may_run: Callable[[], bool] = bool
 ) -> Iterator[Segment]:
     from starnotation.formats.json.split import split_json  # writers need not load msgspec
 
