@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from starnotation.analysis.hints import Hint
     from starnotation.analysis.reviewed_game import Review
     from starnotation.archive.api import explore, find, puzzles, stats
-    from starnotation.archive.explorer import BookMove, Exploration
+    from starnotation.archive.explore import BookMove, Exploration
     from starnotation.archive.statistics import Statistics
     from starnotation.editing.merging import merge
     from starnotation.editing.nodes import Node, edit
@@ -51,14 +51,14 @@ else:
         "analysis.hints": ("Hint",),
         "analysis.reviewed_game": ("Review",),
         "archive.api": ("explore", "find", "puzzles", "stats"),
-        "archive.explorer": ("BookMove", "Exploration"),
+        "archive.explore": ("BookMove", "Exploration"),
         "archive.statistics": ("Statistics",),
         "editing.merging": ("merge",),
         "editing.nodes": ("Node", "edit"),
         "editing.repair": ("Repair", "repair"),
         "editing.repairer": ("Change",),
         "editing.stripping": ("strip",),
-        "formats.arrays": ("Arrays", "to_arrays", "EncodedPosition", "encode"),
+        "formats.arrays": ("Arrays", "EncodedPosition", "encode", "to_arrays"),
         "formats.json.writer": ("to_json",),
         "matches.run": ("Match", "match"),
         "ratings.standings": ("Standing",),

@@ -8,7 +8,7 @@ import pytest
 from harness.players import won_game
 from harness.terminal import RIGHT, Terminal
 from starnotation import Position, Rules, check, explore, find, merge, new_game, strip, to_text
-from starnotation.archive.book import Book
+from starnotation.archive.explore import Book
 from support import ends, run, sample, verdict, verdicts, written
 
 GAMES = """

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from harness.terminal import Terminal
-from starnotation.archive.workers import Workers
+from starnotation.archive.batch import Workers
 from starnotation.cli import output
 from starnotation.files import replacing
 from starnotation_viewer.pictures import raster

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import IO, Any
 
-from starnotation.archive.explorer import Exploration, PositionSearch
-from starnotation.archive.puzzle_set import PuzzleSet
-from starnotation.archive.query import Query
+from starnotation.archive.explore import Exploration, PositionSearch
+from starnotation.archive.find import Query
+from starnotation.archive.puzzles import PuzzleSet
 from starnotation.archive.statistics import Statistics, game_summary
 from starnotation.checking.check import verdict_of
 from starnotation.checking.findings import Findings

@@ -7,13 +7,15 @@ from typing import BinaryIO
 
 from starnotation.archive.batch import (
     CleanGames,
+    OrderedMap,
     Segments,
     Task,
     Value,
+    Workers,
+    cores,
     report_batches,
     run_batches,
 )
-from starnotation.archive.workers import OrderedMap, Workers, cores
 from starnotation.checking.findings import Findings
 from starnotation.cli.output import (
     CANNOT_RUN,

@@ -14,8 +14,8 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
+from starnotation.archive.batch import interrupts_held
 from starnotation.archive.statistics import Statistics, game_summary
-from starnotation.archive.workers import interrupts_held
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict

@@ -6,7 +6,7 @@ from dataclasses import replace
 from textual import events
 from textual.timer import Timer
 
-from starnotation.archive.book import Book
+from starnotation.archive.explore import Book
 from starnotation.checking.check import check
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.illegal_moves import legal_move

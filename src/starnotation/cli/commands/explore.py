@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from starnotation.archive.conditions import BadCondition
-from starnotation.archive.explorer import Exploration, PositionSearch, rules_in
+from starnotation.archive.explore import Exploration, PositionSearch, rules_in
+from starnotation.archive.find import BadCondition
 from starnotation.cli import options, tables
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from starnotation.archive.conditions import BadCondition
-from starnotation.archive.query import Query
+from starnotation.archive.find import BadCondition, Query
 from starnotation.cli import options
 from starnotation.cli.destination import destination, require_name_for
 from starnotation.cli.inputs import Inputs

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from starnotation.archive.workers import OrderedMap
+from starnotation.archive.batch import OrderedMap
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs, ordered_mapping
 from starnotation.cli.output import emit_all, print_message

@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from starnotation.archive.workers import Workers
+from starnotation.archive.batch import Workers
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, tables
 from starnotation.cli.output import Failure, emit, print_message

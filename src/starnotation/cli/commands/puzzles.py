@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from starnotation import Game, to_text
-from starnotation.archive.puzzle_set import PuzzleSet
+from starnotation.archive.puzzles import PuzzleSet
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import emit, print_message

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from starnotation.archive.book import Book
+from starnotation.archive.explore import Book
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.move_numbers import move_number
 from starnotation.cli import options, output
