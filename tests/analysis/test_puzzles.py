@@ -199,3 +199,23 @@ def test_the_unsolved_record_keeps_only_the_start():
 )
 def test_a_record_that_cannot_be_solved_is_no_puzzle(text):
     assert puzzle_of(verdict(text)) is None
+
+
+SLOW_FINISH = (
+    '[Setup "Blue: o13 j14 l14 n14 p14 m15 o15 l16 n16 m17; Coral: m1 l2 n2 m3 o3 j4 l4 n4 p4 j6"]'
+    " 1. o13-p12 j6-k5 *"
+)
+
+
+def test_puzzles_are_written_to_a_file_but_never_over_the_games():
+    path = written("game.txt", SLOW_FINISH)
+    assert run("puzzles", path, "-o", path).exit_code == 2
+    assert path.read_text() == SLOW_FINISH
+    assert run("puzzles", path, "-o", "set.txt").exit_code == 0
+    printed = run("puzzles", path).stdout
+    assert "[Puzzle " in printed
+    assert (path.parent / "set.txt").read_text() == printed
+
+
+def test_an_absurd_limit_is_a_usage_error():
+    assert run("puzzles", "-", "--limit", 10**19, stdin=SLOW_FINISH).exit_code == 2

@@ -9,7 +9,7 @@ import pytest
 from harness.players import level_move, played_game
 from starnotation import check, new_game, strip, to_text
 from starnotation.analysis import api
-from support import json_rows, run, sample, verdict, written
+from support import json_rows, run, sample, verdict, verdicts, written
 
 
 def reviewed(text, *options):
@@ -43,16 +43,7 @@ def test_a_review_keeps_the_authors_notes_and_adds_nothing_twice():
 def test_again_replaces_a_review_and_leaves_the_rest():
     fresh = reviewed(with_a_blunder(), "--again")
     assert reviewed(reviewed(with_a_blunder(), "--nodes", 3), "--again") == fresh
-    by_the_first_release = (
-        "1. k3-m5? {Mine [%clk 0:01] [%eval 7.7]} (1. l4-m5) o15-m13?? {[%eval 7.7]} "
-        "{review: a longer chain missed: k15-i13 gains 9 holes.} "
-        "(1... n14-m13 {Mine}) (1... k15-i13) *"
-    )
-    first, second = verdict(reviewed(by_the_first_release, "--again")).moves
-    assert (first.mark, len(first.variations)) == ("?", 1)
-    assert first.comments[0] == "Mine [%clk 0:01] [%own-eval 7.7]"
-    assert (second.mark, len(second.comments), len(second.variations)) == (None, 1, 1)
-    assert "7.7" not in (first.data["eval"], second.data["eval"])
+    assert "[%own-eval 9]" in fresh
 
 
 def test_a_part_of_a_game_and_the_same_as_data():
@@ -225,3 +216,29 @@ def test_merging_reviewed_games_keeps_a_shared_comment_once():
     assert "[%cal" in once
     merged = run("convert", "-", "--merge", "--to", "text", stdin=once + "\n" + once).stdout
     assert merged.count("This move wastes") == once.count("This move wastes")
+
+
+def test_the_review_can_replace_its_input_and_keeps_an_invalid_game_as_typed():
+    broken = '[Event "Slip"]\nOur notes\n1. k3-l4   o15-m13 *'
+    path = written("games.txt", f"Club night\n1. k3-m5 *\n\n{broken}\n\n{with_a_blunder()}")
+    done = run("review", path, "--nodes", 5, "-o", path)
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert broken in path.read_text()
+    first, _, last = verdicts(path.read_text())
+    assert first.game.comments == ["Club night"]
+    assert "win" in last.moves[0].data
+
+
+@pytest.mark.parametrize("options", [["--format", "json"], ["--game", 1]])
+def test_the_input_is_not_replaced_by_less_than_its_games(options):
+    path = written("games.txt", "1. k3-m5 *\n\n1. l4-m5 *\n")
+    assert run("review", path, "--nodes", 5, "-o", path, *options).exit_code == 2
+    assert path.read_text() == "1. k3-m5 *\n\n1. l4-m5 *\n"
+
+
+def test_another_file_gets_what_would_be_printed_unless_there_is_no_review():
+    out = written("out.txt", "old")
+    assert run("review", "-", "-o", out, stdin="1. k3-l4 *").exit_code == 1
+    assert out.read_text() == "old"
+    assert reviewed("1. k3-m5 *", "-o", out) == ""
+    assert out.read_text() == reviewed("1. k3-m5 *")

@@ -6,21 +6,10 @@ import starnotation as star
 from harness.terminal import RIGHT, Terminal
 from starnotation.editing.editor import Editor
 from starnotation.editing.legal_part import legal_part
-from starnotation.editing.review_notes import MARKS, remove_assessment
 from starnotation.editing.typed_commands import enter
-from starnotation.record.moves import WrittenMove
 from support import sample, verdict, verdicts, written
 
 ON_TIME = '[Termination "time"] 1. l4-k5 n14-m13 {[%clk 9]} 2. k5-l6 0-1 {Flag fell [%clk 0]}'
-REVIEWED = """
-1. l4-k5 {[%eval 0.1] [%win 0.51]} n14-m13 {[%eval 0.9] [%win 0.60]}
-2. j4-i5?! {Mine} {[%eval -0.2] [%win 0.48] [%clk 7]}
-{review: Blue's chance falls from 60% to 48%; better is k5-l6.} (2. k5-l6 m13-l12) (2. p4-q5)
-j14-i13?? {[%eval 4]} {[%win 0.70]}
-{review: Coral's chance falls from 52% to 30%; better is m13-l12.} (2... m13-l12 {I agree})
-3. p4-q5 {[%eval 0.3] [%win 0.52] [%emt 0.100]}
-* {Adjourned} {review: Blue: accuracy 50%, 1 slip. Coral: accuracy 40%, 1 mistake.}
-"""
 
 
 def game_of(text):
@@ -123,96 +112,6 @@ def test_by_default_a_node_returns_the_moves_that_it_cuts():
     assert one_line(game) == "1. p4-q5 n14-m13 *"
 
 
-def test_replacing_takes_off_the_review_from_there_and_leaves_the_authors_notes():
-    game = game_of(REVIEWED)
-    star.edit(game, 3).replace("k5-l6")
-    assert one_line(game) == (
-        "1. l4-k5 {[%eval 0.1] [%win 0.51]} 1... n14-m13 {[%eval 0.9] [%win 0.60]} "
-        "2. k5-l6 {Mine} {[%clk 7]} (2. p4-q5) "
-        "2... j14-i13?? {[%eval 4]} (2... m13-l12 {I agree}) "
-        "3. p4-q5 {[%eval 0.3] [%win 0.52] [%emt 0.100]} * {Adjourned}"
-    )
-    star.edit(game, 1).replace("l4-m5")
-    assert one_line(game).startswith("1. l4-m5 n14-m13 ")
-
-
-def test_replacing_a_move_by_itself_changes_nothing():
-    assert star.edit(game := game_of(REVIEWED), 3).replace("j4-i5") == []
-    assert one_line(game) == one_line(game_of(REVIEWED))
-
-
-def test_a_refused_edit_leaves_the_review_and_the_ending():
-    game = game_of(REVIEWED)
-    with pytest.raises(ValueError, match="a mark is"):
-        star.edit(game).play("m13-l12", mark="+")
-    assert one_line(game) == one_line(game_of(REVIEWED))
-
-
-def test_a_review_without_chances_is_taken_off_too():
-    game = game_of(
-        "l4-k5 {[%eval 0.2]} n14-m13? {[%eval 1.5]} {review: j14-i13 is better.} (j14-i13)"
-    )
-    star.edit(game, 1).replace("p4-q5")
-    assert one_line(game) == "1. p4-q5 n14-m13 *"
-
-
-def test_a_real_review_is_taken_off_whole_even_after_a_promotion():
-    moves = [played.move for played in verdict(sample("annotated")).moves[:18]]
-    game = star.review(star.new_game([*moves, "o9-m7-o5"]), nodes=500)
-    assert game.moves[-1].mark
-    star.edit(game, 18).play("l2-k3").promote()
-    editor = editor_at(star.to_text(game), 0)
-    enter(editor, '[MoveLimit "300"]')
-    *earlier, last = editor.cursor.verdict.game.moves
-    assert not any(move.mark or move.comments or move.variations for move in earlier)
-    assert [(str(one.moves[0]), one.moves[0].comments) for one in last.variations] == [
-        ("o9-m7-o5", [])
-    ]
-    assert "The review is taken off" in editor.notices[0]
-
-
-@pytest.mark.parametrize(("mark", "loss"), MARKS.items())
-def test_each_mark_of_a_review_is_recognised_at_its_threshold(mark, loss):
-    for lost, left in ((loss, None), (loss - 1, mark)):
-        comment = f"review: Blue's chance falls from 60% to {60 - lost}%; better is l4-k5."
-        remove_assessment(move := WrittenMove(("k3", "m5"), mark, [comment]))
-        assert (move.mark, move.comments) == (left, [])
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda game: star.edit(game).replace("k5-l6"),
-        lambda game: star.edit(game).delete(),
-        lambda game: star.edit(game, 4).play("k5-l6").promote(),
-    ],
-)
-def test_the_summary_goes_when_the_main_line_changes(change):
-    change(game := game_of(REVIEWED))
-    text = one_line(game)
-    assert ("accuracy" in text, "Adjourned" in text, "better is k5-l6" in text) == (
-        False,
-        True,
-        True,
-    )
-
-
-def test_the_summary_stays_while_it_is_true():
-    game = game_of(REVIEWED.replace("review: Blue:", "review: moves 1 to 4. Blue:"))
-    star.edit(game, 5).replace("k5-l6")
-    star.edit(game, 1).play("j14-i13")
-    assert "accuracy" in one_line(game)
-    star.edit(game, 4).delete()
-    assert "accuracy" not in one_line(game)
-
-
-def test_the_summary_says_which_moves_it_covers_once_the_game_goes_on():
-    star.edit(game := game_of(REVIEWED)).play("m13-l12").play("q5-r6")
-    assert game.closing_comments[1].startswith("review: moves 1 to 5. Blue: accuracy 50%")
-    (summary,) = star.review(game, nodes=5).closing_comments[1:]
-    assert summary.startswith("review: Blue: accuracy")
-
-
 def test_deleting_keeps_an_ending_off_the_board_in_a_comment():
     enter(editor := editor_at(ON_TIME, 2), "delete")
     assert one_line(editor.cursor.verdict) == (
@@ -224,30 +123,10 @@ def test_deleting_keeps_an_ending_off_the_board_in_a_comment():
     assert "Termination time" in game.comments[0]
 
 
-def test_a_repair_takes_off_the_review_from_the_first_move_that_it_changes():
-    outcome = star.repair(game_of(REVIEWED.replace("j4-i5?!", "j4-i6?!")))
-    text = one_line(outcome.game)
-    assert text.startswith("1. l4-k5 {[%eval 0.1] [%win 0.51]} 1... n14-m13 {[%eval 0.9] [%win")
-    assert ("review:" in text, "0.48" in text, "?!" in text) == (False, False, False)
-    assert all(words in text for words in ("{Mine}", "(2. p4-q5)", "I agree", "Adjourned"))
-    assert "the review is taken off" in outcome.remark
-
-
-def test_a_repair_that_changes_no_move_leaves_the_review():
-    outcome = star.repair(game_of(REVIEWED.replace("1. l4-k5", "1. l4-k5 l4-k5")))
-    assert (outcome.valid, one_line(outcome.game).count("review:")) == (True, 3)
-
-
 def test_rewording_keeps_escaped_brackets_and_each_comments_data():
     editor = editor_at(r"l4-k5 {Type \[%x] [%eval 4]} {[%win 0.70]}", 1)
     editor.reword(editor.words + " here")
     assert editor.cursor.last.comments == [r"Type \[%x] here", "[%eval 4]", "[%win 0.70]"]
-
-
-def test_a_new_review_in_the_editor_keeps_the_games_own_scores():
-    editor = editor_at(REVIEWED, 0)
-    editor.adopt(star.review(game_of(REVIEWED), nodes=50, again=True))
-    assert sum("own-eval" in move.data for move in editor.cursor.verdict.moves) == 2
 
 
 def test_the_editor_says_what_a_new_ending_replaces():

@@ -1,11 +1,14 @@
-"""Read the chances, scores, marks and better moves that a review has written into a record."""
+"""Read the chances, scores, marks and better moves that a review has written into a record.
+
+Showing goes by what is written, so an author's annotations of the same form are shown alike.
+"""
 
 import math
 import re
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.played import PlayedMove
-from starnotation.editing.review_notes import REVIEW_PREFIX, is_review_comment
+from starnotation.editing.review_notes import REVIEW_PREFIX, labels_in
 from starnotation.record.move_data import data_in
 from starnotation.rules.move import Move
 
@@ -48,16 +51,17 @@ def chance_text(cursor: Cursor) -> str:
 
 
 def better_move(played: PlayedMove) -> Move | None:
-    """Return the move suggested for a mistake. A review puts it in the last variation."""
-    lines = (
-        [line for line in played.variations if line.moves] if played.mark in MISTAKE_MARKS else []
-    )
+    """Return the move suggested for a mistake: that of a review's variation, or of the last one."""
+    if played.mark not in MISTAKE_MARKS:
+        return None
+    lines = [line for line in played.variations if line.moves]
+    lines = [line for line in lines if labels_in(line.comments)] or lines
     return lines[-1].moves[0].move if lines else None
 
 
 def review_reason(played: PlayedMove) -> str:
     """Return the reason that a review gives for its mark, as in `a straggler: ...`, or ""."""
-    for comment in filter(is_review_comment, played.comments):
+    for comment in played.comments:
         if found := re.match(rf"{REVIEW_PREFIX} ([a-z].*?)\.(?: |$)", comment):
             return found[1]
     return ""

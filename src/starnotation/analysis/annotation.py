@@ -8,19 +8,19 @@ from starnotation.analysis.review_summary import moves_text, summary_of
 from starnotation.analysis.reviewed_game import Review, ReviewedMove
 from starnotation.editing.lines import all_moves
 from starnotation.editing.review_notes import (
-    AUTHORS_MARK,
     REVIEW_PREFIX,
-    is_assessed,
-    is_reviewed,
-    remove_review_of,
-    set_scores_aside,
+    Note,
+    add_note,
+    is_scored,
+    labels_in,
+    summary_comment,
     summed_up_moves,
+    take_note,
 )
 from starnotation.editing.tidy import tidy
 from starnotation.record.arrows import Arrow, drawings_comment
 from starnotation.record.game import Game
-from starnotation.record.move_data import data_comment
-from starnotation.record.moves import Variation, WrittenMove
+from starnotation.record.moves import WrittenMove
 
 
 def annotated(review: Review, *, again: bool = False) -> Game:
@@ -30,23 +30,15 @@ def annotated(review: Review, *, again: bool = False) -> Game:
     """
     game = tidy(review.verdict)
     game.source, game.notes = replace(game.source), [*game.notes]
-    written = [game.moves[reviewed.number - 1] for reviewed in review.moves]
-    was_reviewed = is_reviewed(game)
-    summed_up = {
-        number for one in game.closing_comments for number in summed_up_moves(one, len(game.moves))
-    }
-    if not was_reviewed:
-        # Include the moves that are not reviewed now, or their scores could pass for a review's.
-        for move in all_moves(game.moves):
-            if "win" in move.data:
-                set_scores_aside(move)
-    elif again:
-        remove_review_of(game, written)
-    for move, reviewed in zip(written, review.moves, strict=True):
-        # Skip moves that an earlier review judged: a new mark could contradict its scores.
-        is_judged = is_assessed(move) or (reviewed.number in summed_up and "win" in move.data)
-        if again or not was_reviewed or not is_judged:
-            _annotate(move, reviewed, replaces_eval=again)
+    for reviewed in review.moves:
+        move = game.moves[reviewed.number - 1]
+        if again or not is_scored(move):
+            take_note(move)
+            add_note(move, _note(reviewed), replaces_eval=again)
+    # A record shows one set of scores, so those of the other moves are set aside too.
+    for move in all_moves(game.moves):
+        if not labels_in(move.comments):
+            add_note(move, Note())
     if review.moves:
         _add_summary(game, review, again=again)
     return game
@@ -54,13 +46,17 @@ def annotated(review: Review, *, again: bool = False) -> Game:
 
 def _add_summary(game: Game, review: Review, *, again: bool) -> None:
     """Add the closing comment, unless an earlier one covers it, and remove those it outdates."""
-    new = {reviewed.number for reviewed in review.moves}
-    earlier = {one: summed_up_moves(one, len(game.moves)) for one in game.closing_comments}
-    if not again and any(new <= moves for moves in earlier.values()):
-        return
-    outdated = {one for one, moves in earlier.items() if moves & new and (again or moves <= new)}
-    kept = [one for one in game.closing_comments if one not in outdated]
-    game.closing_comments[:] = [*kept, f"{REVIEW_PREFIX} {summary_of(review)}"]
+    new = range(review.moves[0].number, review.moves[-1].number + 1)
+    kept = []
+    for comment in game.closing_comments:
+        old = summed_up_moves(comment)
+        shared = sum(number in old for number in new)
+        if shared == len(new) and not again:
+            return
+        is_outdated = shared and (again or shared == len(old))
+        if not is_outdated:
+            kept.append(comment)
+    game.closing_comments[:] = [*kept, summary_comment(summary_of(review), new)]
 
 
 def score_data(outlook: Outlook) -> dict[str, str]:
@@ -71,19 +67,13 @@ def score_data(outlook: Outlook) -> dict[str, str]:
     return {"eval": f"{lead:.1f}", "win": win}
 
 
-def _annotate(move: WrittenMove, reviewed: ReviewedMove, *, replaces_eval: bool) -> None:
-    if replaces_eval or "win" in move.data:
-        set_scores_aside(move)
-    scores = score_data(reviewed.after).items()
-    move.comments.append(data_comment(pair for pair in scores if pair[0] not in move.data))
-    if not reviewed.mark:
-        return
-    parts = [REVIEW_PREFIX, *_sentences(reviewed)]
-    if move.mark == reviewed.mark:
-        parts.append(AUTHORS_MARK)
-    move.mark = move.mark or reviewed.mark
-    move.comments.append(" ".join([*parts, drawings_comment(_arrows(reviewed))]).rstrip())
-    move.variations.append(Variation([], [WrittenMove(step.route) for step in reviewed.better]))
+def _note(reviewed: ReviewedMove) -> Note:
+    note = Note(score_data(reviewed.after), reviewed.mark)
+    if reviewed.mark:
+        parts = [REVIEW_PREFIX, *_sentences(reviewed), drawings_comment(_arrows(reviewed))]
+        note.comments.append(" ".join(parts).rstrip())
+        note.lines.append([WrittenMove(step.route) for step in reviewed.better])
+    return note
 
 
 def _sentences(reviewed: ReviewedMove) -> list[str]:

@@ -1,192 +1,316 @@
-"""Recognising and removing the annotations that a review wrote.
+"""Adding a review's annotations to a game, with labels, and removing what is so labelled.
 
-Only a review's comments have a prefix. Its arrows are inside them, and its scores, marks and
-variations are recognised by their form and by what those comments say. Lists are changed in place,
-because nodes refer to them.
+A *label* is move data that names something as a review's. It also records what the review wrote,
+so whatever the author has changed since then is the author's, and stays:
+
+    [%review eval 0.3, win 0.52]  these pairs, in the label's own comment
+    [%review-mark ?!]             the move's mark
+    [%review-own]                 the `own-` in front of the names of the move's own scores
+    [%review-text CHECKSUM]       the comment that the label is in
+    [%review-line CHECKSUM]       the variation that the label opens
+    [%review-moves 1-40]          in a summary: the moves that it sums up
+
+A *note* is all that a review adds to one move, and a *summary* is its closing comment. Nothing is
+recognised by its wording or form. Lists are changed in place, because nodes refer to them.
 """
 
-import math
 import re
+from binascii import crc32
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from starnotation.editing.lines import all_moves
 from starnotation.record.game import Game
-from starnotation.record.move_data import MOVE_DATA, data_in, renamed_data, without_data
+from starnotation.record.move_data import (
+    data_comment,
+    data_in,
+    only_data,
+    pairs_in,
+    renamed_data,
+    without_data,
+    without_pairs,
+)
 from starnotation.record.moves import Variation, WrittenMove
 
 REVIEW_PREFIX = "review:"
 SCORE_NAMES = ("eval", "win")
-# The names under which a game's own scores are kept while it has a review's.
 OWN_SCORE_NAMES = {name: f"own-{name}" for name in SCORE_NAMES}
-# A review's comment says this where it would otherwise seem to have given the move's mark.
-AUTHORS_MARK = "The mark was there before."
 ReviewMark = Literal["?!", "?", "??"]
 # The smallest loss of winning chance that earns each mark, in percentage points.
 MARKS: dict[ReviewMark, int] = {"??": 35, "?": 20, "?!": 10}
 # The fewest moves wasted that earn a mark, whatever the chances.
 _MIN_WASTED: dict[ReviewMark, float] = {"?": 1.8, "?!": 0.7}
 
-_EVAL = r"\[%eval -?\d+\.\d\]"
-_WIN = r"\[%win \d\.\d\d(?: \d\.\d\d)*\]"
-_CHANCES = re.compile(r"chance (?:falls from (\d{1,3})% to (\d{1,3})|stays at \d{1,3})%")
-_WASTED = re.compile(r"This move wastes (\d{1,3}(?:\.\d)?) ")
-# Every comment of a review gives a percentage or names a move.
-_REVIEW_COMMENT = re.compile(rf"{REVIEW_PREFIX}.*?(?:\d%|\d-[a-y]\d|\bpass\b)", re.S)
-_PARTIAL_SUMMARY = re.compile(rf"{REVIEW_PREFIX} moves (\d{{1,9}}) to (\d{{1,9}})\b")
+# Each label's name, and the values that it takes. Any other pair is the author's.
+_LABELS = {
+    "review": r"(eval \S+, )?win [0-9. ]+",
+    "review-mark": r"[?!]+",
+    "review-own": "",
+    "review-text": "[0-9a-f]{8}",
+    "review-line": "[0-9a-f]{8}",
+    "review-moves": "[0-9]{1,9}-[0-9]{1,9}",
+}
+# Scores that are set aside gain an `own-`, even if they have one, so that it can be undone.
+_SCORE_NAME = re.compile("(own-)*(eval|win)")
 
 
 def mark_for(points_lost: int, wasted: float) -> ReviewMark | None:
     for mark, least in MARKS.items():
-        if points_lost >= least or wasted >= _MIN_WASTED.get(mark, math.inf):
+        if points_lost >= least or wasted >= _MIN_WASTED.get(mark, float("inf")):
             return mark
     return None
 
 
+@dataclass
+class Note:
+    """What a review says of one move, without labels."""
+
+    scores: dict[str, str] = field(default_factory=dict)
+    mark: str | None = None
+    comments: list[str] = field(default_factory=list)
+    lines: list[list[WrittenMove]] = field(default_factory=list)
+
+
+def is_label(name: str, value: str) -> bool:
+    return name in _LABELS and bool(re.fullmatch(_LABELS[name], value.strip()))
+
+
+def labels_in(comments: Iterable[str]) -> dict[str, str]:
+    pairs = (pair for comment in comments if "[%review" in comment for pair in pairs_in(comment))
+    return {name: value for name, value in pairs if is_label(name, value)}
+
+
+def without_labels(comments: Iterable[str]) -> list[str]:
+    """Remove the labels, and drop the comments that this leaves empty."""
+    return without_pairs(comments, is_label)
+
+
+def labelled(comment: str) -> str:
+    """Return the comment with a label that names it as a review's."""
+    return f"{comment} [%review-text {_checksum(comment)}]"
+
+
 def is_review_comment(comment: str) -> bool:
-    return comment.startswith(REVIEW_PREFIX) and bool(_REVIEW_COMMENT.match(comment))
+    """Whether a review wrote this whole comment, and nobody has changed it."""
+    checksum = labels_in([comment]).get("review-text")
+    return checksum is not None and checksum == _checksum(_without_checksum(comment))
 
 
-def summed_up_moves(comment: str, move_count: int) -> set[int]:
-    """Return the numbers of the moves that a closing comment sums up, if it is a review's."""
-    if part := _PARTIAL_SUMMARY.match(comment):
-        return {*range(int(part[1]), min(int(part[2]), move_count) + 1)}
-    return {*range(1, move_count + 1)} if is_review_comment(comment) else set()
+def without_words(comment: str) -> list[str]:
+    """Keep only a comment's move data. What is left of a review's comment is still labelled."""
+    if is_review_comment(comment):
+        return [*map(labelled, only_data(without_labels([comment])))]
+    return only_data([comment])
+
+
+def _without_checksum(comment: str) -> str:
+    return "".join(without_data([comment], ["review-text"]))
+
+
+def _checksum(text: str) -> str:
+    """White space is ignored, so that a text editor may wrap a long comment."""
+    words = " ".join(text.split())
+    return f"{crc32(words.encode(errors='replace')):08x}"
+
+
+def _line_label(moves: Iterable[WrittenMove]) -> str:
+    # Only a move's ends count, as it can be written with or without its hops.
+    ends = ["-".join(move.route[:1] + move.route[-1:]) or "pass" for move in moves]
+    return f"[%review-line {_checksum(' '.join(ends))}]"
+
+
+def _is_review_line(line: Variation) -> bool:
+    """Whether a review wrote this variation, and nobody has changed or annotated it."""
+    if not labels_in(line.comments) or line.comments != [_line_label(line.moves)]:
+        return False
+    return not any(move.mark or move.comments or move.variations for move in line.moves)
+
+
+def is_scored(move: WrittenMove) -> bool:
+    """Whether a review has judged the move."""
+    return "review" in labels_in(move.comments)
 
 
 def is_reviewed(game: Game) -> bool:
-    comments = [*game.closing_comments, *(one for move in game.moves for one in move.comments)]
-    has_scores_aside = any(f"[%{OWN_SCORE_NAMES['win']} " in comment for comment in comments)
-    return has_scores_aside or any(map(is_review_comment, comments))
+    """Whether the game has any label."""
+    if labels_in(game.closing_comments):
+        return True
+    return any(_has_label(move) for move in all_moves(game.moves))
 
 
-def remove_summary(game: Game, unchanged_moves: int = 0) -> None:
-    """Remove the review's summary, unless it covers only the first `unchanged_moves`."""
-
-    def is_still_true(summary: str) -> bool:
-        part = _PARTIAL_SUMMARY.match(summary)
-        return part is not None and int(part[2]) <= unchanged_moves
-
-    game.closing_comments[:] = [
-        one for one in game.closing_comments if not is_review_comment(one) or is_still_true(one)
-    ]
+def _has_label(move: WrittenMove) -> bool:
+    return bool(labels_in(move.comments)) or any(labels_in(v.comments) for v in move.variations)
 
 
-def limit_summary(game: Game, reviewed_moves: int) -> None:
-    """Make the summary of a whole game say which moves it covers, now that more follow."""
-    for at, comment in enumerate(game.closing_comments):
-        if is_review_comment(comment) and not _PARTIAL_SUMMARY.match(comment):
-            rest = comment.removeprefix(REVIEW_PREFIX)
-            game.closing_comments[at] = f"{REVIEW_PREFIX} moves 1 to {reviewed_moves}.{rest}"
+def add_note(move: WrittenMove, note: Note, *, replaces_eval: bool = False) -> None:
+    """Write a note on a move. A mark that the move has already stays.
 
-
-def remove_review(game: Game, line: Sequence[WrittenMove], first: int = 0) -> bool:
-    """Remove the review from a line of the game, starting with the move at `first`.
-
-    The variations of that move stay reviewed, as they start from the position before it. Returns
-    whether anything was removed.
+    The move's own scores are set aside if they include `win`, or with `replaces_eval`.
     """
-    return remove_review_of(game, [line[first], *all_moves(line[first + 1 :])])
+    own, labels = move.data, []
+    if "win" in own or (replaces_eval and "eval" in own):
+        _rename_scores(move, sets_aside=True)
+        labels.append("[%review-own]")
+    if note.mark and not move.mark:
+        move.mark = note.mark
+        labels.append(f"[%review-mark {note.mark}]")
+    scores = [(name, value) for name, value in note.scores.items() if name not in move.data]
+    if scores:
+        names = ", ".join(f"{name} {value}" for name, value in scores)
+        labels.insert(0, data_comment([*scores, ("review", names)]))
+    if labels:
+        move.comments.append(" ".join(labels))
+    move.comments.extend(map(labelled, note.comments))
+    move.variations.extend(Variation([_line_label(line)], line) for line in note.lines)
 
 
-def remove_whole_review(game: Game) -> None:
-    remove_review_of(game, [*all_moves(game.moves)])
-    remove_summary(game)
+def take_note(move: WrittenMove) -> Note:
+    """Remove from a move what is labelled as a review's, and all labels. Returns what it was."""
+    note, labels = Note(), labels_in(move.comments)
+    if labels:
+        if move.mark == labels.get("review-mark"):
+            note.mark, move.mark = move.mark, None
+        move.comments[:] = _take_comments(move.comments, note)
+        if "review-own" in labels:
+            _rename_scores(move, sets_aside=False)
+    for at, line in reversed([*enumerate(move.variations)]):
+        if _is_review_line(line):
+            note.lines.insert(0, [*line.moves])
+            del move.variations[at]
+        elif labels_in(line.comments):
+            line.comments[:] = without_labels(line.comments)
+    return note
 
 
-def remove_assessment(move: WrittenMove) -> None:
-    """Remove the review's comment on this move, with the mark and variation that it added."""
-    comments = _review_comments([move])
-    _remove_better_line(move, comments)
-    if move.mark in _marks_given_by(comments):
-        move.mark = None
-    move.comments[:] = [one for one in move.comments if not is_review_comment(one)]
+def authors_comments(comments: Iterable[str]) -> list[str]:
+    """Return the comments without a review's comments, scores and labels."""
+    return _take_comments(comments, Note())
 
 
-def is_assessed(move: WrittenMove) -> bool:
-    """Whether the move has a review's comment or scores."""
-    has_scores = _without_scores(move, has_lone_evals=False) != [*move.comments]
-    return has_scores or any(map(is_review_comment, move.comments))
-
-
-def set_scores_aside(move: WrittenMove) -> None:
-    """Rename the move's own scores, so that a review's are the only ones shown."""
-    move.comments[:] = renamed_data(move.comments, OWN_SCORE_NAMES)
-
-
-def remove_review_of(game: Game, moves: list[WrittenMove]) -> bool:
-    """Remove the review from these moves, and give them back their own scores."""
-    # The oldest reviews gave no chances, and so wrote `[%eval]` alone.
-    has_lone_evals = any("%" not in one for one in _review_comments(all_moves(game.moves)))
-    before = [[*move.comments] for move in moves]
-    original_names = {own: name for name, own in OWN_SCORE_NAMES.items()}
-    move_ids = {id(move) for move in moves}
-    for move in moves:
-        # Once a variation is promoted, the reviewed move and its better line are siblings.
-        siblings = [other.moves[0] for other in move.variations if other.moves]
-        _remove_better_line(move, _review_comments(one for one in siblings if id(one) in move_ids))
-    for move in moves:
-        move.comments[:] = _without_scores(move, has_lone_evals)
-        remove_assessment(move)
-        move.comments[:] = renamed_data(move.comments, original_names)
-    return before != [move.comments for move in moves]
-
-
-def _review_comments(moves: Iterable[WrittenMove]) -> list[str]:
-    return [one for move in moves for one in move.comments if is_review_comment(one)]
-
-
-def _without_scores(move: WrittenMove, has_lone_evals: bool) -> list[str]:
-    """Return the move's comments without the scores that a review wrote.
-
-    A review adds the scores that a move lacks, in a comment with no other text. A match writes its
-    scores in the same form, but always with `[%emt]` beside them.
-    """
-    kept: list[str] = []
-    earlier: set[str] = set()
-    for comment in move.comments:
-        names = data_in([comment]).keys()
-        if "eval" in earlier:
-            form = _WIN
-        elif "win" in earlier or has_lone_evals:
-            form = _EVAL
+def _take_comments(comments: Iterable[str], note: Note) -> list[str]:
+    """Put the review's comments and scores in `note`, and return the rest without labels."""
+    kept = []
+    for comment in comments:
+        if not labels_in([comment]):
+            kept.append(comment)
+        elif is_review_comment(comment):
+            note.comments.append(_without_checksum(comment))
         else:
-            form = f"{_EVAL} {_WIN}"
-        has_words = MOVE_DATA.sub("", comment).strip()
-        is_review_data = re.match(form, comment) and not has_words and "emt" not in names
-        earlier.update(names)
-        kept += without_data([comment], SCORE_NAMES) if is_review_data else [comment]
+            kept += without_labels(_take_scores(comment, note))
     return kept
 
 
-def _marks_given_by(comments: list[str]) -> list[str]:
-    """Return the marks that fit the figures in these comments. Any other is the author's."""
-    marks: list[str] = []
-    for comment in comments:
-        if "%" not in comment:
-            marks += MARKS
-        elif (chances := _CHANCES.search(comment)) and AUTHORS_MARK not in comment:
-            lost, wasted = int(chances[1] or 0) - int(chances[2] or 0), _WASTED.search(comment)
-            # A long chain missed is a slip even if it wastes too little to earn a mark.
-            mark = (mark_for(lost, float(wasted[1])) or "?!") if wasted else mark_for(lost, 0)
-            marks += [mark] if mark else []
-    return marks
+def _take_scores(comment: str, note: Note) -> list[str]:
+    named = labels_in([comment]).get("review", "").split(", ")
+
+    def take(name: str, value: str) -> bool:
+        if f"{name} {value}" not in named:
+            return False
+        named.remove(f"{name} {value}")
+        note.scores[name] = value
+        return True
+
+    return without_pairs([comment], take)
 
 
-def _remove_better_line(move: WrittenMove, comments: list[str]) -> None:
-    """Remove the last matching variation, since a review adds its own after the author's."""
-    for comment in comments:
-        matching = [at for at, one in enumerate(move.variations) if _is_better_line(one, comment)]
-        if matching:
-            del move.variations[matching[-1]]
+def _rename_scores(move: WrittenMove, *, sets_aside: bool) -> None:
+    names = filter(_SCORE_NAME.fullmatch, data_in(move.comments))
+    new = {name: f"own-{name}" if sets_aside else name.removeprefix("own-") for name in names}
+    move.comments[:] = renamed_data(move.comments, new)
 
 
-def _is_better_line(variation: Variation, comment: str) -> bool:
-    """Whether it has no annotations, and starts with the move that the comment recommends."""
-    moves = variation.moves
-    if not moves or variation.comments or any(m.mark or m.comments or m.variations for m in moves):
-        return False
-    if "%" in comment:
-        return f"better is {moves[0]}." in comment
-    # The oldest reviews gave one move, and no line.
-    return len(moves) == 1 and bool(re.search(rf"(?<![\w-]){moves[0]}(?![\w-])", comment))
+def set_mark(move: WrittenMove, mark: str | None) -> None:
+    """Give a move the author's mark, which no label then claims, even if a review gave the same."""
+    move.mark = mark
+    if "review-mark" in labels_in(move.comments):
+        move.comments[:] = without_data(move.comments, ["review-mark"])
+
+
+def remove_review(game: Game, line: Sequence[WrittenMove], first: int = 0) -> bool:
+    return remove_notes(line, first)
+
+
+def remove_notes(line: Sequence[WrittenMove], first: int = 0) -> bool:
+    """Remove the notes from a line, starting at index `first`. Returns whether there were any.
+
+    The author's variations of that move stay reviewed, as they start from the position before it.
+    """
+    moves = [*line[first : first + 1], *all_moves(line[first + 1 :])]
+    noted = [*filter(_has_label, moves)]
+    for move in noted:
+        take_note(move)
+    return bool(noted)
+
+
+def remove_whole_review(game: Game) -> None:
+    for move in [*all_moves(game.moves)]:
+        take_note(move)
+    game.closing_comments[:] = authors_comments(game.closing_comments)
+
+
+def summary_comment(text: str, moves: range) -> str:
+    """Return the labelled summary of the moves with these numbers."""
+    return labelled(f"{REVIEW_PREFIX} {text} [%review-moves {moves[0]}-{moves[-1]}]")
+
+
+def summed_up_moves(comment: str) -> range:
+    """Return the numbers of the moves that a comment sums up: none, unless it is a summary."""
+    moves = labels_in([comment]).get("review-moves")
+    if not moves or not is_review_comment(comment):
+        return range(0)
+    first, last = moves.split("-")
+    return range(int(first), int(last) + 1)
+
+
+def remove_summary(game: Game, unchanged_moves: int = 0) -> bool:
+    """Keep the summaries true when the main line changes after its first `unchanged_moves`.
+
+    One that covers a later move is removed, and the result says whether any was. A summary of what
+    was the whole game now says which moves it covers.
+    """
+    kept = []
+    for comment in game.closing_comments:
+        moves = summed_up_moves(comment)
+        if not moves or moves[-1] <= unchanged_moves:
+            kept.append(_with_moves_stated(comment, moves) if moves else comment)
+    is_removed = len(kept) < len(game.closing_comments)
+    game.closing_comments[:] = kept
+    return is_removed
+
+
+def _with_moves_stated(summary: str, moves: range) -> str:
+    stated = f"{REVIEW_PREFIX} moves {moves[0]} to {moves[-1]}"
+    if summary.startswith(stated):
+        return summary
+    return labelled(_without_checksum(summary).replace(REVIEW_PREFIX, f"{stated}.", 1))
+
+
+def limit_summary(game: Game, reviewed_moves: int) -> None:
+    remove_summary(game, reviewed_moves)
+
+
+def move_review(game: Game, tree: Game) -> None:
+    """Take the review off a game, and put it on a tree that has all the game's other moves.
+
+    Both must be in the written form. A move that is scored already keeps its note. The summary goes
+    on the game's last move.
+    """
+    last = _move_notes(game.moves, tree.moves)
+    if last:
+        summaries = filter(is_review_comment, game.closing_comments)
+        last.comments.extend([one for one in summaries if one not in last.comments])
+
+
+def _move_notes(line: Sequence[WrittenMove], tree: Sequence[WrittenMove]) -> WrittenMove | None:
+    """Both lines start from the same position. Returns the tree's move for the last in `line`."""
+    same = None
+    for move in line:
+        note = take_note(move)
+        for variation in move.variations:
+            _move_notes(variation.moves, tree)
+        branches = [tree, *(variation.moves for variation in tree[0].variations)]
+        same, *tree = next(branch for branch in branches if branch[0].route == move.route)
+        if note.scores and not is_scored(same):
+            add_note(same, note)
+    return same

@@ -6,11 +6,16 @@ from typing import Literal, get_args
 
 from starnotation.checking.check import verdict_of
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.review_notes import is_reviewed, remove_whole_review
+from starnotation.editing.review_notes import (
+    labels_in,
+    remove_whole_review,
+    set_mark,
+    without_words,
+)
 from starnotation.problems.wording import one_of
 from starnotation.record.game import Game
-from starnotation.record.move_data import data_in, only_data, without_data
-from starnotation.record.moves import Variation, WrittenMove
+from starnotation.record.move_data import data_in, without_data
+from starnotation.record.moves import WrittenMove
 
 Annotation = Literal["comments", "variations", "data", "marks", "review"]
 ANNOTATIONS: tuple[Annotation, ...] = get_args(Annotation)
@@ -20,53 +25,45 @@ def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Gam
     """Return a new game without these kinds of annotation.
 
     `comments` means the text of comments, and `data` means the move data in them. `review` means
-    whatever a review wrote, and nothing else.
+    what is labelled as a review's, and nothing else.
     """
     removed = {one_of(kind, ANNOTATIONS) for kind in ([kinds] if isinstance(kinds, str) else kinds)}
     old = verdict_of(game).game
-    if "review" in removed and is_reviewed(old):
-        old = _stripped(old, ())
-        remove_whole_review(old)
-    return _stripped(old, removed)
-
-
-def _stripped(old: Game, removed: Collection[Annotation]) -> Game:
-    return replace(
+    new = replace(
         old,
         tag_list=[*map(replace, old.tag_list)],
-        comments=_comments(old.comments, removed),
-        moves=_stripped_moves(old.moves, removed),
-        closing_comments=_comments(old.closing_comments, removed),
+        comments=[*old.comments],
+        moves=[move.copy() for move in old.moves],
+        closing_comments=[*old.closing_comments],
         source=replace(old.source),
         problems=[*old.problems],
         notes=[*old.notes],
     )
+    if "review" in removed:
+        remove_whole_review(new)
+    _strip_comments(new.comments, removed)
+    _strip_line(new.moves, removed)
+    _strip_comments(new.closing_comments, removed)
+    return new
 
 
-def _stripped_moves(
-    moves: Iterable[WrittenMove], removed: Collection[Annotation]
-) -> list[WrittenMove]:
-    def stripped_variation(old: Variation) -> Variation:
-        return Variation(_comments(old.comments, removed), _stripped_moves(old.moves, removed))
-
-    def keeps_variations(move: WrittenMove) -> bool:
-        return "variations" not in removed and move.index in move.line.variations
-
-    return [
-        WrittenMove(
-            move.route,
-            None if "marks" in removed else move.mark,
-            _comments(move.comments, removed) if move.comments else None,
-            [*map(stripped_variation, move.variations)] if keeps_variations(move) else (),
-            *move.place_in_text(),
-        )
-        for move in moves
-    ]
+def _strip_line(moves: Iterable[WrittenMove], removed: Collection[Annotation]) -> None:
+    for move in moves:
+        if "marks" in removed:
+            set_mark(move, None)
+        if "variations" in removed:
+            move.variations.clear()
+        _strip_comments(move.comments, removed)
+        for variation in move.variations:
+            _strip_comments(variation.comments, removed)
+            _strip_line(variation.moves, removed)
 
 
-def _comments(comments: list[str], removed: Collection[Annotation]) -> list[str]:
-    kept = without_data(comments, data_in(comments)) if "data" in removed else [*comments]
-    if "comments" not in removed:
-        return kept
-    pairs = " ".join(only_data(kept))
-    return [pairs] if pairs else []
+def _strip_comments(comments: list[str], removed: Collection[Annotation]) -> None:
+    if "data" in removed:
+        comments[:] = without_data(comments, data_in(comments))
+    if "comments" in removed:
+        comments[:] = [rest for comment in comments for rest in without_words(comment)]
+        # A label speaks of the comment that it is in, so labelled comments stay apart.
+        if comments and not labels_in(comments):
+            comments[:] = [" ".join(comments)]

@@ -10,8 +10,9 @@ import typer
 from starnotation import Game, to_text
 from starnotation.archive.puzzles import PuzzleSet
 from starnotation.cli import options
+from starnotation.cli.destination import destination, require_name_for
 from starnotation.cli.inputs import Inputs
-from starnotation.cli.output import emit, print_message
+from starnotation.cli.output import print_message
 from starnotation.cli.report import Reporter
 from starnotation.files.folders import Selection
 from starnotation.formats.read_options import ReadOptions
@@ -25,8 +26,9 @@ def puzzles(
         list[str] | None, typer.Option(metavar="NAME", help="Use only this player's mistakes.")
     ] = None,
     limit: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Stop after N puzzles.")
+        int | None, typer.Option(min=1, max=10**9, metavar="N", help="Stop after N puzzles.")
     ] = None,
+    out: options.Output = None,
     include: options.Include = None,
     exclude: options.Exclude = None,
     *,
@@ -42,11 +44,13 @@ def puzzles(
             if verdict.valid:
                 yield from puzzle_set.from_game(verdict)
 
-    count = 0
-    for count, puzzle in enumerate(islice(found(), limit), 1):
-        emit(("\n" if count > 1 else "") + to_text(puzzle))
-    if player and not puzzle_set.games_searched:
-        print_message(f"no valid game has a player named {listed(player)}")
-    elif puzzle_set.games_searched and not count:
-        print_message(f"no puzzles were found in {counted(puzzle_set.games_searched, 'game')}")
-    return inputs.status(reporter.has_errors)
+    require_name_for("text", out)
+    with destination(out, paths) as target:
+        for puzzle in islice(found(), limit):
+            target.add_game(to_text(puzzle))
+        searched = puzzle_set.games_searched
+        if player and not searched:
+            print_message(f"no valid game has a player named {listed(player)}")
+        elif searched and not target.games:
+            print_message(f"no puzzles were found in {counted(searched, 'game')}")
+        return target.settle(inputs.status(reporter.has_errors), has_result=target.games > 0)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from starnotation import check, to_text
+from starnotation import to_text
 from starnotation.analysis.annotation import annotated
 from starnotation.analysis.limits import Limit
 from starnotation.analysis.review import DEFAULT_LIMIT, review_game
@@ -16,6 +16,7 @@ from starnotation.checking.move_numbers import MoveRange
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
+from starnotation.cli.destination import destination, require_name_for
 from starnotation.cli.inputs import ordered_mapping
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter
@@ -45,20 +46,25 @@ def review(
     engine: options.Engine = None,
     report_format: options.Format = options.ReportFormat.text,
     jobs: options.Jobs = None,
+    out: options.Output = None,
     *,
     read: ReadOptions,
 ) -> int:
     """Print the record with scores, and with each mistake marked and explained."""
     limit = options.search_limit(seconds, nodes, DEFAULT_LIMIT)
     move_range = MoveRange() if moves is None else MoveRange.parse(moves)
-    reporter, players, gap = Reporter(sys.stderr), PlayerTotals(), ""
+    is_json = report_format is options.ReportFormat.json
+    require_name_for("json" if is_json else "text", out)
+    reporter, players = Reporter(sys.stderr), PlayerTotals()
     with (
+        destination(out, [path], None if is_json else read) as target,
         advisor_from(engine, options.search_limit(seconds, nodes, _EXTERNAL_LIMIT)) as advisor,
         ordered_mapping(jobs, done_here=4) as ordered_map,
         ProgressBar() as bar,
     ):
         for verdict in selected_games(path, read, game):
-            reporter.errors(findings := Findings.of(verdict))
+            findings = Findings.of(verdict)
+            reporter.errors(findings)
             found = None
             if verdict.valid:
                 found = review_game(
@@ -70,17 +76,20 @@ def review(
                     progress=partial(_draw_progress, bar, verdict),
                 )
                 players.add(found)
-            if report_format is options.ReportFormat.json:
+            if is_json:
                 report = findings.to_json()
                 row = {key: report[key] for key in ("file", "game", "valid", "problems")}
                 row |= found.to_json() if found else _NO_REVIEW
-                output.emit(json_line(row) + "\n")
+                target.write(json_line(row) + "\n")
             elif found:
-                output.emit(gap + to_text(check(annotated(found, again=again))))
-                gap = "\n"
+                target.add_game(to_text(annotated(found, again=again)))
+            else:
+                target.pass_over(verdict)
+        status = output.FOUND_PROBLEMS if reporter.has_errors else 0
+        target.settle(status, has_result=is_json or players.games > 0)
     if players.games > 1:
         print(*players.report(), sep="\n", file=sys.stderr)
-    return output.FOUND_PROBLEMS if reporter.has_errors else 0
+    return status
 
 
 def _draw_progress(bar: ProgressBar, verdict: Verdict, fraction: float) -> None:
