@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.timing import WORK
 from harness.players import play_out, won_game
 from starnotation import Game, check, read_games, to_json, to_text
-from starnotation.files.replacing import replace_file
+from starnotation.files.replace import replace_file
 from starnotation.formats.json.writer import game_text
 from starnotation.record.moves import Variation, WrittenMove
 

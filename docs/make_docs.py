@@ -8,8 +8,7 @@ from pathlib import Path
 from docs.screen_picture import picture_of
 from starnotation.checking.cursor import Cursor
 from starnotation.cli.commands.explain import example_lines
-from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import single_games, split_file
+from starnotation.formats.reading import ReadOptions, single_games, split_file
 from starnotation.problems.explanations import EXPLANATIONS
 from starnotation.problems.problem import ERRORS, WARNINGS
 from starnotation.rules import board

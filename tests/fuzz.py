@@ -23,8 +23,7 @@ with atheris.instrument_imports(include=["starnotation"]):
     from starnotation import check, parse_games, to_json, to_text
     from starnotation.editing.legal_part import legal_part
     from starnotation.formats.json.writer import json_line
-    from starnotation.formats.read_options import ReadOptions
-    from starnotation.formats.reading import split_stream, to_games
+    from starnotation.formats.reading import ReadOptions, split_stream, to_games
 
 
 STATED = [

@@ -39,11 +39,11 @@ if TYPE_CHECKING:
     from starnotation.editing.repair import Repair, repair
     from starnotation.editing.repairer import Change
     from starnotation.editing.stripping import strip
+    from starnotation.files.write import write_games
     from starnotation.formats.arrays import Arrays, EncodedPosition, encode, to_arrays
     from starnotation.formats.json.writer import to_json
     from starnotation.matches.run import Match, match
     from starnotation.ratings.standings import Standing
-    from starnotation.rewriting.write_games import write_games
 else:
     # These are imported on first use, so a program that only checks games starts quickly.
     _LAZY_EXPORTS = {
@@ -62,7 +62,7 @@ else:
         "formats.json.writer": ("to_json",),
         "matches.run": ("Match", "match"),
         "ratings.standings": ("Standing",),
-        "rewriting.write_games": ("write_games",),
+        "files.write": ("write_games",),
     }
 
     def __getattr__(name: str) -> object:

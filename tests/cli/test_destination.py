@@ -8,7 +8,7 @@ import pytest
 
 from starnotation import check, read_games, to_text
 from starnotation.cli.destination import destination
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 from support import OPENING, run, run_installed, small_disk, written
 
 ANN = f'[Blue "Ann"]\n\n{OPENING}*\n'

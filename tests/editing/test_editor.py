@@ -2,8 +2,8 @@ import pytest
 
 from starnotation.editing.editor import Editor
 from starnotation.editing.typed_commands import enter
-from starnotation.formats.read_options import ReadOptions
-from starnotation.rewriting.stored_game import StoredGame
+from starnotation.files.rewrite import StoredGame
+from starnotation.formats.reading import ReadOptions
 from support import OPENING, sample, verdict, verdicts, written
 
 

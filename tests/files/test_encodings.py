@@ -3,8 +3,8 @@
 import pytest
 
 from starnotation import read_games
-from starnotation.formats.read_options import ReadOptions
-from starnotation.rewriting.stored_game import StoredGame
+from starnotation.files.rewrite import StoredGame
+from starnotation.formats.reading import ReadOptions
 from support import places, run, verdict, verdicts, written
 
 TYPED = '[Event "Club"]\n1. K3xM5 o15m13 2. m1-i5'

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import starnotation as star
-from starnotation.formats.read_options import ReadOptions
-from starnotation.rewriting.stored_game import StoredGame
+from starnotation.files.rewrite import StoredGame
+from starnotation.formats.reading import ReadOptions
 from support import OPENING, ROOT, run, verdict, written
 
 PATH = Path("games.txt")

@@ -12,8 +12,8 @@ from starnotation.archive.statistics import Statistics, game_summary
 from starnotation.checking.check import verdict_of
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
-from starnotation.files.paths import StrPath
 from starnotation.formats.reading import read_games
+from starnotation.paths import StrPath
 from starnotation.record.game import Game
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move

@@ -16,13 +16,12 @@ from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from starnotation import paths as folders
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
-from starnotation.files import folders
-from starnotation.files.paths import StrPath
-from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import Segment, split_file, to_games
+from starnotation.formats.reading import ReadOptions, Segment, split_file, to_games
+from starnotation.paths import StrPath
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future

@@ -17,11 +17,10 @@ from starnotation.checking.verdict import Verdict
 from starnotation.cli.output import CANNOT_RUN, Failure, emit, writing
 from starnotation.editing.stripping import strip
 from starnotation.editing.tidy import to_text
-from starnotation.files.paths import extension_of, same_file
-from starnotation.files.replacing import replace_file
-from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import parse_games, to_game
+from starnotation.files.replace import replace_file
+from starnotation.formats.reading import ReadOptions, parse_games, to_game
 from starnotation.formats.registry import format_of_extension
+from starnotation.paths import extension_of, same_file
 from starnotation.record.game import Game
 
 _DOCUMENT_EXTENSIONS = (".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".jpg", ".zip")
@@ -89,7 +88,7 @@ def destination(
 
 @contextmanager
 def _rewritten(path: str, options: ReadOptions) -> Iterator[BinaryIO]:
-    from starnotation.rewriting.record_file import RecordFile, Refused
+    from starnotation.files.rewrite import RecordFile, Refused
 
     file, stream = RecordFile(path, options), io.BytesIO()
     try:

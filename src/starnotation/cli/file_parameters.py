@@ -21,8 +21,7 @@ from starnotation.cli.output import (
     is_redirected_to,
     print_message,
 )
-from starnotation.files.folders import Selection
-from starnotation.files.overwriting import refuse_to_overwrite
+from starnotation.paths import Selection, refuse_to_overwrite
 
 # Windows shells leave wildcards and ~ to the program.
 _SHELL_EXPANDS = sys.platform != "win32"

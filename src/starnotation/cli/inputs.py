@@ -25,10 +25,8 @@ from starnotation.cli.output import (
     print_message,
 )
 from starnotation.cli.progress import ProgressBar
-from starnotation.files.errors import describe_file_error
-from starnotation.files.folders import Selection, search_folder
-from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import split_file
+from starnotation.formats.reading import ReadOptions, split_file
+from starnotation.paths import Selection, describe_file_error, search_folder
 from starnotation.problems.wording import counted, listed
 
 # Below this, starting workers costs more than they save.

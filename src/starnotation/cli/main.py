@@ -19,7 +19,7 @@ from typer.core import TyperCommand, TyperGroup
 from starnotation import __version__
 from starnotation.cli import output
 from starnotation.cli.file_parameters import with_file_parameters
-from starnotation.files.errors import HardLinkWarning
+from starnotation.paths import HardLinkWarning
 from starnotation.problems.problem import UsageError
 from starnotation.rules import kernel
 

@@ -12,10 +12,10 @@ import typer
 from starnotation.analysis.limits import Limit
 from starnotation.cli.output import Failure
 from starnotation.files.decode import Decoder
-from starnotation.files.errors import describe_file_error
-from starnotation.files.opening import open_input
-from starnotation.formats.read_options import ReadOptions
+from starnotation.files.read import open_input
+from starnotation.formats.reading import ReadOptions
 from starnotation.formats.registry import readable
+from starnotation.paths import describe_file_error
 from starnotation.problems.wording import listed
 
 Word = TypeVar("Word", bound=str)

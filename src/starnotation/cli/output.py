@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TextIO
 
-from starnotation.files.errors import error_reason
-from starnotation.files.paths import same_file
+from starnotation.paths import error_reason, same_file
 from starnotation.problems.printable import one_line, printable
 
 if TYPE_CHECKING:

@@ -7,13 +7,18 @@ from typing import TYPE_CHECKING
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.cli.output import FOUND_PROBLEMS, Failure
-from starnotation.files.errors import describe_file_error
-from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import single_games, split_file, split_file_for_selection, to_game
+from starnotation.formats.reading import (
+    ReadOptions,
+    single_games,
+    split_file,
+    split_file_for_selection,
+    to_game,
+)
+from starnotation.paths import describe_file_error
 from starnotation.problems.wording import counted
 
 if TYPE_CHECKING:
-    from starnotation.rewriting.stored_game import StoredGame
+    from starnotation.files.rewrite import StoredGame
 
 
 @contextmanager
@@ -47,7 +52,7 @@ def selected_games(path: str, options: ReadOptions, number: int | None) -> Itera
 
 def open_stored_game(path: str, number: int | None, options: ReadOptions) -> "StoredGame":
     """Open game `number` for editing, or a new game if it is None."""
-    from starnotation.rewriting.stored_game import StoredGame
+    from starnotation.files.rewrite import StoredGame
 
     try:
         with reading(path):

@@ -25,7 +25,7 @@ from starnotation.formats.export import (
 )
 from starnotation.formats.metadata_tags import tags_from_siblings
 from starnotation.formats.other_endings import OtherEnding
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed, shortened

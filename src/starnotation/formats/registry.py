@@ -9,9 +9,9 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-from starnotation.files.paths import StrPath, extension_of
 from starnotation.notation.source import Window
 from starnotation.notation.split import why_not_text
+from starnotation.paths import StrPath, extension_of
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened
 from starnotation.rules import board

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import to_text
 from starnotation.formats.export import ExportOptions, Part, Writer
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 from starnotation.notation.source import GameText, Window
 from starnotation.notation.split import GameRun, split_games
 

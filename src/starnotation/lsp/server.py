@@ -8,13 +8,13 @@ from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
+from starnotation.files.rewrite import Refused
 from starnotation.lsp import colouring, completion, edits, outline
 from starnotation.lsp.columns import Columns
 from starnotation.lsp.diagnostics import diagnostics
 from starnotation.lsp.document import Document
 from starnotation.lsp.hover import hover
 from starnotation.problems.printable import one_line
-from starnotation.rewriting.record_file import Refused
 from starnotation.version import __version__
 
 

@@ -14,20 +14,26 @@ from typing import IO, cast
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
-from starnotation.files.errors import WriteError, as_write_error, error_reason
-from starnotation.files.locks import locked
-from starnotation.files.overwriting import refuse_to_overwrite
-from starnotation.files.paths import STANDARD_INPUT, StrPath, file_version, same_file
-from starnotation.files.replacing import append_in_place
+from starnotation.files import safeguards as not_a_record
+from starnotation.files.replace import append_in_place, locked
+from starnotation.files.rewrite import Refused
+from starnotation.files.write import append_to
 from starnotation.formats.reading import parse_games, read_games
 from starnotation.formats.registry import format_of_extension
 from starnotation.matches.protocol import WriteLine
+from starnotation.paths import (
+    STANDARD_INPUT,
+    StrPath,
+    WriteError,
+    as_write_error,
+    error_reason,
+    file_version,
+    refuse_to_overwrite,
+    same_file,
+)
 from starnotation.problems.problem import UsageError
 from starnotation.record.game import MAX_BYTES
 from starnotation.record.tag_names import MATCH_SOURCE
-from starnotation.rewriting import not_a_record
-from starnotation.rewriting.appending import append_to
-from starnotation.rewriting.record_file import Refused
 
 HEADING = b'[Source "starnote match"]\n'
 

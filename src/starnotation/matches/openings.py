@@ -14,11 +14,11 @@ from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
 from starnotation.files.decode import Decoder
-from starnotation.files.opening import open_input
-from starnotation.files.paths import StrPath
+from starnotation.files.read import open_input
 from starnotation.formats.cczero.common import read_position
 from starnotation.formats.json.nodes import InvalidJson, Node
 from starnotation.formats.reading import parse_games, read_games
+from starnotation.paths import StrPath
 from starnotation.problems.problem import Span, UsageError
 from starnotation.record.game import Game
 from starnotation.rules.distance import gain

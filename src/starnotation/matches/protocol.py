@@ -23,8 +23,8 @@ from typing import IO, NamedTuple
 
 from starnotation.analysis.limits import Limit
 from starnotation.checking.rule_tags import tags_for
-from starnotation.files.errors import error_reason
 from starnotation.matches.process import PipeReader, ProcessTree, split_command
+from starnotation.paths import error_reason
 from starnotation.problems.printable import one_line, printable
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened

@@ -19,8 +19,6 @@ from starnotation.archive.statistics import Statistics, game_summary
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
-from starnotation.files.overwriting import refuse_to_overwrite
-from starnotation.files.paths import StrPath
 from starnotation.formats.reading import parse_games
 from starnotation.matches.match_file import MatchFile, open_log, open_match_file
 from starnotation.matches.openings import Openings
@@ -35,6 +33,7 @@ from starnotation.matches.players import (
 from starnotation.matches.protocol import DEFAULT_TIMEOUT, WriteLine
 from starnotation.matches.referee import Pairing, PlayedGame
 from starnotation.matches.schedule import GameKey, Schedule, named_players
+from starnotation.paths import StrPath, refuse_to_overwrite
 from starnotation.problems.printable import one_line
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted, listed, shortened

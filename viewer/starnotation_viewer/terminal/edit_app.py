@@ -15,11 +15,11 @@ from textual.widgets import Input, Label
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
 from starnotation.editing.typed_commands import colour_named, enter
-from starnotation.files.errors import ChangedMeanwhile, error_reason
+from starnotation.files.rewrite import StoredGame
+from starnotation.paths import ChangedMeanwhile, error_reason
 from starnotation.problems.wording import one_of
 from starnotation.record.arrows import COLOURS, Arrow, Ring
 from starnotation.record.game import Game
-from starnotation.rewriting.stored_game import StoredGame
 from starnotation.rules.position import Position
 from starnotation_viewer import captions
 from starnotation_viewer.scene import Scene

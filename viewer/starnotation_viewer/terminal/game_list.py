@@ -7,14 +7,12 @@ from pathlib import PurePath
 from starnotation.analysis.solving import puzzle_of
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
-from starnotation.files.errors import error_reason
-from starnotation.files.folders import Selection, search_folder
-from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import SplitGame, split_file_for_selection, to_game
+from starnotation.files.safeguards import by_name
+from starnotation.formats.reading import ReadOptions, SplitGame, split_file_for_selection, to_game
 from starnotation.formats.registry import format_of_extension
+from starnotation.paths import Selection, error_reason, search_folder
 from starnotation.problems.printable import isolated
 from starnotation.problems.wording import shortened
-from starnotation.rewriting.not_a_record import by_name
 from starnotation_viewer import captions
 
 _LOOK_AHEAD = 9

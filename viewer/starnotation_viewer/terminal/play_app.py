@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from starnotation.checking.cursor import Cursor
-from starnotation.rewriting.stored_game import StoredGame
+from starnotation.files.rewrite import StoredGame
 from starnotation.rules.board import Seat
 from starnotation.rules.distance import distance_left
 from starnotation.rules.move import Move

@@ -17,13 +17,11 @@ from starnotation.cli.output import Failure, print_message, writing
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import no_such_game, reading
 from starnotation.editing.stripping import ANNOTATIONS
-from starnotation.files.folders import Selection
-from starnotation.files.paths import extension_of
 from starnotation.formats.export import ExportOptions, Part
 from starnotation.formats.other_endings import OtherEndings
-from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import split_file_for_selection, to_game
+from starnotation.formats.reading import ReadOptions, split_file_for_selection, to_game
 from starnotation.formats.registry import FORMATS, format_of_extension, writable
+from starnotation.paths import Selection, extension_of
 from starnotation.problems.wording import listed
 from starnotation.rules.board import COLOURS
 

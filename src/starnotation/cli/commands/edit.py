@@ -9,7 +9,7 @@ import typer
 from starnotation.cli import options, output
 from starnotation.cli.select_game import open_stored_game
 from starnotation.editing.tidy import text_of
-from starnotation.files.paths import STANDARD_INPUT
+from starnotation.paths import STANDARD_INPUT
 
 
 def edit(

@@ -11,9 +11,9 @@ from starnotation.cli import options, tables
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Reporter
-from starnotation.files.folders import Selection
 from starnotation.formats.json.writer import json_line
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
+from starnotation.paths import Selection
 
 
 @options.with_read_options

@@ -11,8 +11,8 @@ from starnotation.cli.destination import destination, require_name_for
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure
 from starnotation.cli.report import Reporter, title
-from starnotation.files.folders import Selection
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
+from starnotation.paths import Selection
 from starnotation.problems.printable import one_line
 
 

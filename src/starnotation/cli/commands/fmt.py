@@ -12,12 +12,9 @@ from starnotation.cli.inputs import Inputs, ordered_mapping
 from starnotation.cli.output import emit_all, print_message
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter, title
-from starnotation.files.folders import RECORD_EXTENSIONS, Selection
-from starnotation.files.paths import STANDARD_INPUT
+from starnotation.files.rewrite import Draft, RecordFile, Refused, format_games
+from starnotation.paths import RECORD_EXTENSIONS, STANDARD_INPUT, Selection
 from starnotation.problems.wording import counted
-from starnotation.rewriting.draft import Draft
-from starnotation.rewriting.format_file import format_games
-from starnotation.rewriting.record_file import RecordFile, Refused
 
 _BATCHES_BEFORE_WORKERS = 4
 

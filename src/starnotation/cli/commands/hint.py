@@ -20,7 +20,7 @@ from starnotation.cli.inputs import ordered_mapping
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import selected_games
 from starnotation.formats.json.writer import Json, json_line
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 

@@ -14,12 +14,12 @@ from starnotation.cli import options, tables
 from starnotation.cli.output import Failure, emit, print_message
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Line, Reporter
-from starnotation.files.errors import WriteError, describe_file_error
 from starnotation.formats.json.writer import json_line
 from starnotation.matches import run
 from starnotation.matches.match_file import LogError
 from starnotation.matches.protocol import DEFAULT_TIMEOUT
 from starnotation.matches.run import Match
+from starnotation.paths import WriteError, describe_file_error
 from starnotation.problems.printable import isolated, one_line
 from starnotation.problems.wording import counted, shortened
 from starnotation.ratings.sprt import ERROR_RATE, LLR_BOUND, Sprt

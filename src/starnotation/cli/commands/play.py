@@ -13,11 +13,11 @@ from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
 from starnotation.cli.select_game import open_stored_game
 from starnotation.editing.tidy import text_of
-from starnotation.files.paths import STANDARD_INPUT
+from starnotation.files.rewrite import StoredGame
 from starnotation.matches.players import level_name, opponent_setup
 from starnotation.matches.process import program_name
 from starnotation.matches.protocol import require_ccp_rules
-from starnotation.rewriting.stored_game import StoredGame
+from starnotation.paths import STANDARD_INPUT
 from starnotation.rules.ruleset import DEFAULT_RULES
 
 _DEFAULT_FILE = "my-games.txt"

@@ -14,8 +14,8 @@ from starnotation.cli.destination import destination, require_name_for
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import print_message
 from starnotation.cli.report import Reporter
-from starnotation.files.folders import Selection
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
+from starnotation.paths import Selection
 from starnotation.problems.wording import counted, listed
 
 

@@ -22,7 +22,7 @@ from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import selected_games
 from starnotation.formats.json.writer import json_line
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 
 # Every engine supports a time limit, but not all support a node limit.
 _EXTERNAL_LIMIT = Limit(seconds=0.1)

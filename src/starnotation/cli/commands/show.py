@@ -11,7 +11,7 @@ from starnotation.checking.move_numbers import move_number
 from starnotation.cli import options, output
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import selected_games
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 
 
 @options.with_read_options

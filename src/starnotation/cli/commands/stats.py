@@ -12,11 +12,11 @@ from starnotation.cli import options, tables
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit, writing
 from starnotation.cli.report import Line, Reporter
-from starnotation.files.folders import Selection
-from starnotation.files.replacing import replace_file
+from starnotation.files.replace import replace_file
 from starnotation.formats.json.writer import json_line
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 from starnotation.formats.registry import format_of_extension
+from starnotation.paths import Selection
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted
 

@@ -14,9 +14,9 @@ from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
 from starnotation.cli.report import Line, Reporter
 from starnotation.cli.tool_reports import concise_line, github_line
-from starnotation.files.folders import Selection
 from starnotation.formats.json.writer import json_line
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
+from starnotation.paths import Selection
 from starnotation.problems.problem import ERRORS, WARNINGS
 from starnotation.problems.wording import counted, listed
 

@@ -15,11 +15,13 @@ from starnotation.cli.commands.show import print_positions
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.select_game import no_such_game, open_stored_game, reading
 from starnotation.editing.compose import start_tags
-from starnotation.files.folders import Selection
-from starnotation.files.opening import open_input
-from starnotation.files.paths import STANDARD_INPUT
-from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import split_file_for_selection, split_stream_for_selection
+from starnotation.files.read import open_input
+from starnotation.formats.reading import (
+    ReadOptions,
+    split_file_for_selection,
+    split_stream_for_selection,
+)
+from starnotation.paths import STANDARD_INPUT, Selection
 
 _CONTINUATION_FILE = "played-on.txt"
 

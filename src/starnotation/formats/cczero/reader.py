@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from starnotation.formats.cczero.match_log import read_match_log
 from starnotation.formats.cczero.training_records import read_training_record
 from starnotation.formats.json.nodes import InvalidJson
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import MAX_BYTES, Game, Source

@@ -6,7 +6,7 @@ from starnotation.formats.cczero import common
 from starnotation.formats.cczero.common import PLAYERS
 from starnotation.formats.json.nodes import InvalidJson, Node, json_excerpt
 from starnotation.formats.metadata_tags import tag_value_for
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import shortened
 from starnotation.record.game import Game, Source, Tag

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import CannotHold, ExportOptions, Part, Writer
 from starnotation.formats.json.writer import game_text
-from starnotation.formats.read_options import ReadOptions
-from starnotation.formats.reading import Segment, parse_games
+from starnotation.formats.reading import ReadOptions, Segment, parse_games
 from starnotation.notation.source import Window
 from starnotation.record.game import MAX_BYTES
 

@@ -9,7 +9,7 @@ from starnotation.formats.json.document import NOT_STRICT, decode_prefix, decode
 from starnotation.formats.json.fast_reader import read_own_output
 from starnotation.formats.json.reader import game_from_json
 from starnotation.formats.json.scanner import BETWEEN_LINES, skip_value
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 from starnotation.notation.source import Places, Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import Game, Source

@@ -31,7 +31,7 @@ from starnotation.formats.logs.rows import MAX_UNSAMPLED_SIZE, Extractor, Logged
 from starnotation.formats.logs.rule_inference import RuleFitter
 from starnotation.formats.logs.text_log import TextLog
 from starnotation.formats.logs.unread_moves import UnreadMoves, unread_list
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 from starnotation.notation.source import Places, Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed, shortened

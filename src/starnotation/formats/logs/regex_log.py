@@ -12,7 +12,7 @@ from starnotation.formats.logs.hole_names import NUMBERS, Naming, by_name
 from starnotation.formats.logs.metadata import Metadata
 from starnotation.formats.logs.ranking import SCREENING_MOVES, MoveList, quality_of
 from starnotation.formats.logs.rows import LoggedMove, is_placement
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.notation.spelling import fold
 from starnotation.record.game import Game, Source

@@ -6,9 +6,9 @@ import time
 from itertools import count
 
 import starnotation as star
-from starnotation.files.errors import ChangedMeanwhile
-from starnotation.formats.read_options import ReadOptions
-from starnotation.rewriting.stored_game import StoredGame
+from starnotation.files.rewrite import StoredGame
+from starnotation.formats.reading import ReadOptions
+from starnotation.paths import ChangedMeanwhile
 
 
 def report(text):

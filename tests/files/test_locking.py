@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import starnotation as star
-from starnotation.files.errors import ChangedMeanwhile
-from starnotation.formats.read_options import ReadOptions
-from starnotation.rewriting.stored_game import StoredGame
+from starnotation.files.rewrite import StoredGame
+from starnotation.formats.reading import ReadOptions
+from starnotation.paths import ChangedMeanwhile
 from support import OPENING, run, verdict, written
 
 

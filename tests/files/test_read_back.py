@@ -5,9 +5,11 @@ import os
 import pytest
 
 import starnotation as star
-from starnotation.formats.read_options import ReadOptions
-from starnotation.rewriting import format_file, repair_file, stored_game
-from starnotation.rewriting.stored_game import StoredGame
+from starnotation.files import rewrite as format_file
+from starnotation.files import rewrite as repair_file
+from starnotation.files import rewrite as stored_game
+from starnotation.files.rewrite import StoredGame
+from starnotation.formats.reading import ReadOptions
 from support import OPENING, run, verdict, written
 
 TYPED = (

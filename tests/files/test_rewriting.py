@@ -16,9 +16,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starnotation import read_games
-from starnotation.formats.read_options import ReadOptions
-from starnotation.rewriting.diff import UnifiedDiff
-from starnotation.rewriting.stored_game import StoredGame
+from starnotation.files.rewrite import StoredGame, UnifiedDiff
+from starnotation.formats.reading import ReadOptions
 from support import OPENING, not_on_windows, run, run_installed, small_disk, symlink, written
 
 TYPED = '[Event "Club"]\n1. K3xM5 o15m13 2. m1-i5'

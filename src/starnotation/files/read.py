@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 from typing import IO, Any, BinaryIO, cast
 
-from starnotation.files.paths import STANDARD_INPUT, StrPath
+from starnotation.paths import STANDARD_INPUT, StrPath
 
 GZIP_MAGIC = b"\x1f\x8b"
 
