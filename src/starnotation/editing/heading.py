@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from starnotation.checking.verdict import Verdict
-from starnotation.notation.lenient.prose import as_comment
+from starnotation.notation.lenient import as_comment
 from starnotation.notation.source import Places
 from starnotation.notation.spelling import fold
 from starnotation.problems.problem import Span

@@ -4,7 +4,7 @@ import re
 from typing import cast
 
 from starnotation.editing.editor import Editor
-from starnotation.notation.lenient.tags import tags_on_line
+from starnotation.notation.lenient import tags_on_line
 from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
 from starnotation.problems.wording import Word, one_of, shortened

@@ -19,7 +19,6 @@ from starnotation.editing.heading import move_to_tags, player_lines
 from starnotation.editing.review_notes import OWN_SCORE_NAMES, SCORE_NAMES, is_review_comment
 from starnotation.editing.tidy import written_tags
 from starnotation.formats.reading import ReadOptions, SplitGame, to_game
-from starnotation.notation.lenient.wide import fold
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText
 from starnotation.notation.split import CONTROL, why_not_text
@@ -30,6 +29,7 @@ from starnotation.record.game import Game
 from starnotation.record.move_data import without_data
 from starnotation.record.packed import PackedLine
 from starnotation.record.tag_names import CHECKED_TAGS
+from starnotation.record.wide import fold
 
 _EXTENSIONS_BY_KIND = {
     "a document": "md markdown mdx rst adoc asciidoc org tex bib rtf doc docx odt pdf epub eml "

@@ -11,7 +11,6 @@ from starnotation.checking.position_at import position_at
 from starnotation.lsp.columns import parser_text
 from starnotation.lsp.document import Document
 from starnotation.notation.escapes import write_tag_value
-from starnotation.notation.lenient.wide import fold
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText
 from starnotation.notation.split import games_in
@@ -20,6 +19,7 @@ from starnotation.notation.tokens import Token, strict_tokens, tokens_of
 from starnotation.problems.printable import one_line
 from starnotation.record import tag_names
 from starnotation.record.game import Game, Tag
+from starnotation.record.wide import fold
 from starnotation.rules import results
 from starnotation.rules.board import COLOURS
 from starnotation.rules.position import Position

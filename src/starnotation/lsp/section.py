@@ -10,10 +10,10 @@ from lsprotocol import types
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.lsp.columns import Columns, leading_bom_count
-from starnotation.notation.lenient.wide import fold
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText, Places
 from starnotation.problems.problem import Problem, Span
+from starnotation.record.wide import fold
 
 _LINE_NUMBER = re.compile(r"\blines? [0-9]")
 Result = TypeVar("Result")

@@ -9,11 +9,8 @@ large to hold, and `end_of_run` and `ends_with_result` for a look at just a part
 
 import re
 
-from starnotation.notation.lenient import prose
-from starnotation.notation.lenient.comments import comment_end
-from starnotation.notation.lenient.normaliser import Normaliser
-from starnotation.notation.lenient.tags import find_tag, tags_on_line
-from starnotation.notation.lenient.wide import fold
+from starnotation.notation import lenient
+from starnotation.notation.lenient import Normaliser, comment_end, find_tag, tags_on_line
 from starnotation.notation.parser import Parser
 from starnotation.notation.patterns import (
     BLANK_LINES,
@@ -41,6 +38,7 @@ from starnotation.notation.terminals import (
 from starnotation.problems.problem import Problem, Span
 from starnotation.record import tag_names
 from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Source
+from starnotation.record.wide import fold
 
 # How far the shortcuts look ahead at a time, in characters.
 _REACH = 1 << 16
@@ -82,7 +80,7 @@ _TOKEN = lazy(
 _BROKEN_TAG = lazy(rf"\[ *({TAG_NAME})[^\]\n]*")
 _LONGEST_INDENT = 256
 _CLOSES_VARIATION = lazy(r"\s*\)")
-_NEXT_GAME = lazy(rf"{GAP}*(?:{TAG_START}|{ROUND}{GAP}*{MOVE}|{ROUTE}|{prose.PASSES})")
+_NEXT_GAME = lazy(rf"{GAP}*(?:{TAG_START}|{ROUND}{GAP}*{MOVE}|{ROUTE}|{lenient.PASSES})")
 _END_OF_PROSE = lazy(rf"\n|{COMMENT_START}|{TAG_START}|(?<![\w.])1[.)] *{MOVE}")
 _BEFORE_TAG_OR_ROUND = lazy(rf"\n(?={GAP}*[\[01])")
 # Lines that start with a move and hold only round numbers, moves and simple comments.
@@ -188,8 +186,8 @@ class _Scanner:
             self._skip_rows_of_moves()
         if self.offset >= self._looked_ahead_to and not self.depth:
             after_moves = self.moves > 0 and not self.result
-            context = prose.Context(after_moves, self._is_after_move, self._may_pass())
-            ahead = prose.look_ahead(self.window, self.offset, context)
+            context = lenient.Context(after_moves, self._is_after_move, self._may_pass())
+            ahead = lenient.look_ahead(self.window, self.offset, context)
             self._looked_ahead_to = ahead.end + 1
             self.end = self._end_within(ahead)
             if not after_moves or ahead.next == "end":
@@ -218,7 +216,7 @@ class _Scanner:
         is_free = fold(self.tags.get("Passes", "")).strip().lower() == "free"
         return not self.result and (is_free or ("Setup" in self.tags and not self.moves))
 
-    def _end_within(self, ahead: prose.LookAhead) -> int | None:
+    def _end_within(self, ahead: lenient.LookAhead) -> int | None:
         """Where the next game starts, if that is within these lines or directly after them."""
         if self.result:
             return _end_after_result(self.window, self.offset, ahead)
@@ -287,11 +285,11 @@ class _Scanner:
             limit = cell_end if start < cell_end else len(folded)
             stop = _END_OF_PROSE.search(folded, start + 1, limit)
             self.offset = stop.start() if stop else limit
-            if prose.may_be_prose(folded[start : self.offset]):
+            if lenient.may_be_prose(folded[start : self.offset]):
                 self._normaliser.add_prose(start, self.offset)
 
 
-def _end_after_result(window: Window, offset: int, ahead: prose.LookAhead) -> int | None:
+def _end_after_result(window: Window, offset: int, ahead: lenient.LookAhead) -> int | None:
     """Where the next game starts, given the offset of the line after a result.
 
     Returns None for the last game, which takes the rest of the file.
@@ -358,7 +356,7 @@ def _strict_game(window: Window, source: Source) -> GameText | None:
     text = window.text[start:end]
     if not parser.is_complete or _is_too_long(text):
         return None
-    if parser.has_unusual_token and prose.has_doubtful_line(text):
+    if parser.has_unusual_token and lenient.has_doubtful_line(text):
         return None
     source.text = text
     window.advance(end, lexer.line - source.line)
@@ -375,7 +373,7 @@ def _end_of_strict_game(window: Window, parser: Parser) -> int | None:
     gap = _GAP_AT_THE_END.match(window.text, line_end)
     if gap and not window.reaches(gap.end()):
         return gap.end()
-    ahead = prose.look_ahead(window, line_end + 1, prose.Context())
+    ahead = lenient.look_ahead(window, line_end + 1, lenient.Context())
     return _end_after_result(window, line_end + 1, ahead)
 
 

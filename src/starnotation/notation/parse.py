@@ -1,6 +1,6 @@
 """One game's text to a record, with the problems that are met on the way."""
 
-from starnotation.notation.lenient import prose
+from starnotation.notation import lenient
 from starnotation.notation.lexer import Lexer
 from starnotation.notation.parser import Parser
 from starnotation.notation.source import GameText, Places
@@ -27,14 +27,14 @@ def _parse_strict(text: GameText, strict: str) -> Game:
     problems = []
     for start, end in text.prose:
         parser.read(start)
-        parser.add_prose(prose.as_comment(typed[start:end]))
-        problems.append(prose.warning(places.span(end - len(typed[start:end].lstrip()), end)))
+        parser.add_prose(lenient.as_comment(typed[start:end]))
+        problems.append(lenient.warning(places.span(end - len(typed[start:end].lstrip()), end)))
     parser.read(len(strict))
     game = parser.game(strict, text.is_plain)
     game.problems, game.whole = problems, parser.is_complete and not text.is_cut_short
     if parser.has_failed or not (parser.is_complete or text.is_cut_short):
         # Imported here because loading Lark takes longer than checking a game.
-        from starnotation.notation.syntax_errors import explain
+        from starnotation.notation.errors import explain
 
         error = explain(strict, parser.offset)
         problems.append(error.problem(typed, places))

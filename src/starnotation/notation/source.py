@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from starnotation.notation.lenient.wide import fold
 from starnotation.notation.lexer import Lexer
 from starnotation.problems.problem import MultilineSpan, Problem, Span
 from starnotation.record.game import MAX_BYTES, Game, Source
+from starnotation.record.wide import fold
 
 _MOST_HELD_BEHIND = 1 << 15
 

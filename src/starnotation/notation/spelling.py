@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from starnotation.notation import terminals
 from starnotation.notation.escapes import read_tag_value
-from starnotation.notation.lenient.wide import fold as fold
 from starnotation.notation.patterns import MOVE, lazy
 from starnotation.problems.wording import shortened
+from starnotation.record.wide import fold as fold
 from starnotation.rules.board import OFF_BOARD
 from starnotation.rules.move import ROUTE_CACHE_SIZE, route_named, route_text
 

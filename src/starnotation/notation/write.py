@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from starnotation.notation import escapes
-from starnotation.notation.lenient.tags import tags_on_line
+from starnotation.notation.lenient import tags_on_line
 from starnotation.problems.problem import UsageError
 from starnotation.record.game import MAX_BYTES, Game
 from starnotation.record.packed import OPENING, PackedLine, RoundNumber

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from starnotation.notation.lenient.wide import fold
 from starnotation.notation.terminals import TAG_NAME
 from starnotation.problems.wording import shortened
 from starnotation.record.move_data import text_of_value
+from starnotation.record.wide import fold
 from starnotation.rules.board import COLOURS
 from starnotation.rules.outcome import Ending
 from starnotation.rules.ruleset import RULE_TAGS

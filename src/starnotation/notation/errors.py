@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
-from starnotation.notation.lenient.prose import is_in_a_move_list
+from starnotation.notation.lenient import is_in_a_move_list
 from starnotation.notation.look_alikes import holes_like
 from starnotation.notation.source import Places
 from starnotation.notation.spelling import indent_of_round
