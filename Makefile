@@ -42,7 +42,7 @@ SANITIZERS = -fsanitize=address,bounds -fno-sanitize-recover=all
 FUZZ = PYTHONPATH=build/fuzz/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 	LD_PRELOAD="$$(cc -print-file-name=libasan.so) $$(cc -print-file-name=libstdc++.so)" \
 	$(BIN)/python tests/fuzz_compiled.py
-fuzz: $(VENV)/.arrays
+fuzz: $(VENV)/.product
 	rm -rf build/fuzz
 	mkdir -p build/fuzz/source
 	git ls-files -z | xargs -0 cp --parents -t build/fuzz/source
@@ -60,7 +60,7 @@ docs: $(VENV)/.product
 terminals: $(VENV)/.product
 	$(BIN)/python -m grammar.make_terminals
 
-weights: $(VENV)/.arrays
+weights: $(VENV)/.product
 	$(BIN)/python -m training.fit_weights
 	$(BIN)/python -m training.fit_chances
 

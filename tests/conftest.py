@@ -1,3 +1,4 @@
+import os
 import signal
 
 import pytest
@@ -25,3 +26,9 @@ def folder(tmp_path, monkeypatch):
     leaves a file in the checkout."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture(autouse=True, scope="session")
+def state_folder(tmp_path_factory):
+    """Keeps the key that `match` makes out of the user's own folders."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))

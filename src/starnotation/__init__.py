@@ -10,7 +10,7 @@ from starnotation.archive.batch import check_files
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.checking.illegal_moves import IllegalMoveError, play
-from starnotation.checking.played import PlayedLine, PlayedMove
+from starnotation.checking.replay import PlayedLine, PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import to_text

@@ -119,3 +119,16 @@ def test_variations_are_played_whether_or_not_they_have_a_flaw():
     assert [str(one.move) for one in flawed.moves] == ["n14-m13"]
     assert flawed.fault
     assert flawed.moves[0].variations[0].fault
+
+
+def test_an_abandoned_game_is_unfinished_unless_it_has_a_winner():
+    text = '[Termination "Abandoned"]\n\n1. l4-k5\n'
+    broken_off = verdict(text + "*")
+    assert (broken_off.problems, broken_off.ending) == ([], None)
+    assert to_text(broken_off) == text.replace("Ab", "ab") + "*\n"
+    assert to_text(verdict(text + "0-1")).startswith('[Termination "forfeit"]')
+
+
+def test_a_wrong_termination_is_quoted_as_it_was_typed():
+    (problem,) = verdict('[Termination "illegal move"] l4-k5 *').problems
+    assert problem.message.startswith('Termination cannot be "illegal move"')

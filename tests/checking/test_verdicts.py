@@ -5,7 +5,7 @@ import pickle
 from starnotation import Findings, Outcome
 from starnotation.checking.check import verdict_of
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.played import PASS_ENDS
+from starnotation.checking.replay import PASS_ENDS
 from support import OPENING, codes, places, sample, verdict, verdicts
 
 
@@ -73,11 +73,8 @@ def test_a_cursor_leaves_a_nested_variation_for_the_move_that_it_replaces():
     assert start.end().choose(1) == start.end()
 
 
-def test_a_verdict_is_reused_until_its_game_changes():
+def test_a_verdict_whose_game_has_changed_is_checked_again():
     checked = verdict(OPENING)
-    assert verdict_of(checked) is checked
-    assert len(checked.game.moves) == 4
-    assert verdict_of(checked) is checked
     del checked.game.moves[-1]
     assert len(verdict_of(checked).moves) == 3
 

@@ -1,11 +1,9 @@
 """Adding a move at the end of a game, which does not replay the moves before it."""
 
-import random
-
 import pytest
 
 import starnotation as star
-from starnotation.editing import nodes
+from starnotation.editing import nodes, tidy
 from starnotation.record.game import MAX_BYTES
 from support import sample, verdict
 
@@ -17,22 +15,23 @@ def recorded(*moves):
     return node
 
 
-def test_appending_gives_the_same_game_as_a_full_check_of_each_move(monkeypatch):
-    def record():
-        rng, node = random.Random(0), star.edit(star.new_game(tags={"Result": "*"}))
-        for played in verdict(sample("filled-win")).moves:
-            node = node.play(
-                played.move,
-                comment=rng.choice([None, "", " a } b ", "[%eval 1] c"]),
-                mark=rng.choice([None, "!?"]),
-                data=rng.choice([None, {}, {"eval": 0.5, "clk": "0:01"}]),
-            )
-            assert node.position == played.after
-        return node.game
+def test_a_game_that_is_recorded_move_by_move_gets_its_result():
+    node = star.edit(star.new_game(tags={"Result": "*"}))
+    for played in verdict(sample("filled-win")).moves:
+        node = node.play(played.move, comment=" a } b ", data={"eval": 0.5})
+        assert (node.position, node.comments) == (played.after, ["a } b", "[%eval 0.5]"])
+    assert (star.check(node.game).problems, node.game.tags["Result"]) == ([], "1-0")
 
-    quick = record()
-    monkeypatch.setattr(nodes, "open_end", lambda verdict: None)
-    assert (quick, quick.result) == (record(), "1-0")
+
+def test_an_edit_does_not_check_the_whole_game(monkeypatch):
+    game = recorded("l4-k5", "n14-m13").game
+    for module in (nodes, tidy):
+        monkeypatch.delattr(module, "check")
+    node = star.edit(game, 0).play("j4-i5", comment="a").play("j14-i13", mark="!")
+    node.data["eval"] = 1
+    node.promote()
+    node.delete()
+    assert [str(move) for move in game.moves] == ["j4-i5"]
 
 
 @pytest.mark.parametrize("notes", [{"mark": "+"}, {"comment": 5}, {"data": {"eval": "]"}}])
@@ -43,9 +42,9 @@ def test_a_refused_move_is_not_added(notes):
     assert len(node.game.moves) == 1
 
 
-def test_a_move_that_was_changed_directly_is_noticed():
+def test_a_move_that_was_replaced_through_another_node_is_noticed():
     node = recorded("l4-k5", "n14-m13")
-    node.game.moves[0].route = ("j4", "i5")
+    star.edit(node.game, 1).replace("j4-i5")
     with pytest.raises(star.IllegalMoveError):
         node.play("k5-l6")
     assert star.check(node.play("i5-j6").game).valid

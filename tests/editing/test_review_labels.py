@@ -10,7 +10,6 @@ import pytest
 import starnotation as star
 from harness.players import play_out
 from starnotation.editing.editor import Editor
-from starnotation.editing.lines import all_moves
 from starnotation.editing.review_notes import (
     is_review_comment,
     is_reviewed,
@@ -19,7 +18,7 @@ from starnotation.editing.review_notes import (
 )
 from starnotation.editing.typed_commands import enter
 from starnotation.notation.write import write
-from starnotation.record.moves import MARKS, Variation, WrittenMove
+from starnotation.record.moves import MARKS, Variation, WrittenMove, all_moves
 from starnotation_viewer.review_data import better_move, chances_after, review_reason
 from support import run, verdict, written
 

@@ -7,7 +7,7 @@ from starnotation.analysis.hints import Hint
 from starnotation.analysis.solving import Puzzle, Step
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.move_numbers import round_label
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.printable import isolated
 from starnotation.problems.wording import counted, describe_outcome, listed, shortened

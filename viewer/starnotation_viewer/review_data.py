@@ -7,7 +7,7 @@ import math
 import re
 
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.editing.review_notes import REVIEW_PREFIX, labels_in
 from starnotation.record.move_data import data_in
 from starnotation.rules.move import Move

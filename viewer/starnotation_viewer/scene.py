@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import Problem
 from starnotation.record.arrows import Arrow, Ring, drawings_in

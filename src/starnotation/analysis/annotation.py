@@ -6,7 +6,6 @@ from itertools import pairwise
 from starnotation.analysis.hints import Outlook
 from starnotation.analysis.review_summary import moves_text, summary_of
 from starnotation.analysis.reviewed_game import Review, ReviewedMove
-from starnotation.editing.lines import all_moves
 from starnotation.editing.review_notes import (
     REVIEW_PREFIX,
     Note,
@@ -20,7 +19,7 @@ from starnotation.editing.review_notes import (
 from starnotation.editing.tidy import tidy
 from starnotation.record.arrows import Arrow, drawings_comment
 from starnotation.record.game import Game
-from starnotation.record.moves import WrittenMove
+from starnotation.record.moves import WrittenMove, all_moves
 
 
 def annotated(review: Review, *, again: bool = False) -> Game:

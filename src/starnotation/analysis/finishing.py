@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from starnotation.analysis.engine import engine_for
 from starnotation.analysis.limits import Limit
 from starnotation.analysis.race_solver import Line
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.rules import board
 from starnotation.rules.move import Move, move_of
 from starnotation.rules.position import Position

@@ -4,7 +4,7 @@ from starnotation.analysis.comparison import Comparison
 from starnotation.analysis.hints import Hint, Outlook, lead_in_moves
 from starnotation.analysis.reasons import reason_for, shown_line
 from starnotation.analysis.reviewed_game import ReviewedMove
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.editing.review_notes import mark_for
 from starnotation.rules.distance import gain
 from starnotation.rules.move import Move

@@ -12,7 +12,7 @@ from starnotation.analysis.review import review_game
 from starnotation.analysis.reviewed_game import ReviewedMove
 from starnotation.analysis.solving import BEST_MOVE, PUZZLE_TAG
 from starnotation.checking.check import check
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.checking.setup import write_setup
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import add_result_reached, new_game

@@ -23,7 +23,7 @@ from starnotation.analysis.limits import Limit
 from starnotation.analysis.marking import LONG_CHAIN, judge_moves
 from starnotation.analysis.race_solver import Line
 from starnotation.analysis.reviewed_game import Review, ReviewedMove
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
 from starnotation.problems.problem import UsageError

@@ -7,7 +7,7 @@ from starnotation.analysis.finishing import Finishing
 from starnotation.analysis.reasons import KIND_NAMES, ReasonKind
 from starnotation.analysis.reviewed_game import Review, ReviewedMove, costliest, kinds_of_mistake
 from starnotation.checking.move_numbers import round_label
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted, listed, shortened
 from starnotation.rules.board import Seat

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from starnotation.analysis.finishing import Finishing
 from starnotation.analysis.hints import Outlook
 from starnotation.analysis.reasons import Reason, ReasonKind
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import MARKS, ReviewMark
 from starnotation.rules.board import Seat

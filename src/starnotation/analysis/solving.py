@@ -12,7 +12,7 @@ from typing import NamedTuple
 from starnotation.analysis.engine import Ends
 from starnotation.analysis.finish_search import FinishSearch
 from starnotation.checking.check import check
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
 from starnotation.problems.wording import counted

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from starnotation.archive.find import PositionPattern, parse_condition, parse_opening
 from starnotation.checking.illegal_moves import legal_move
-from starnotation.checking.played import PASS_ENDS
+from starnotation.checking.replay import PASS_ENDS
 from starnotation.checking.rule_tags import read_rules, tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import UsageError

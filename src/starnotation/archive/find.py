@@ -56,10 +56,9 @@ def parse_opening(text: str) -> list[bytes]:
     if others or game.problems or game.tag_list:
         reason = next((p.message for p in game.problems if p.code == "syntax"), None)
         raise ValueError(reason or f'"{shortened(text)}" is not a move; write one as k3-m5')
-    line = game.movetext.line
-    for name in {name for names in line.misnamed.values() for name in names} - {*board.NAMES}:
+    for name in {name for move in game.moves for name in move.route} - {*board.NAMES}:
         raise ValueError(f"{shortened(name)} is not a hole")
-    return line.routes
+    return [move.holes for move in game.moves]
 
 
 _EMPTY = "empty"
@@ -196,7 +195,6 @@ class Query:
     unique: bool = False
     wants_text: bool = True
     wants_summary: bool = False
-    has_supplied_tags: bool = False
 
     @classmethod
     def of(
@@ -254,7 +252,7 @@ class Query:
             if made is None:
                 return None
         return Hit(
-            _text(verdict, not self.has_supplied_tags) if self.wants_text else "",
+            _text(verdict) if self.wants_text else "",
             _digest(verdict, self.mirror) if self.unique else b"",
             _summary(verdict, made) if self.wants_summary else "",
         )
@@ -332,11 +330,9 @@ def _start_keys(start: Position) -> tuple[bytes, ...]:
     )
 
 
-def _text(verdict: Verdict, as_typed: bool) -> str:
+def _text(verdict: Verdict) -> str:
     """The text that `find` prints: a valid game in the written form, an invalid one as typed."""
     game, source = verdict.game, verdict.game.source
-    if game.movetext.is_plain and not verdict.found and as_typed:
-        return source.text.rstrip() + "\n"
     if verdict.valid:
         with suppress(TooLargeToWrite):
             return write(tidy(verdict))

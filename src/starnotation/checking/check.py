@@ -6,20 +6,16 @@ from os import PathLike
 
 from starnotation.checking.ending import check_ending, result_of, stated_results
 from starnotation.checking.move_problems import problem_of
-from starnotation.checking.played import Flaw, PlayedLine
-from starnotation.checking.replay import replay
+from starnotation.checking.replay import Flaw, PlayedLine, replay
 from starnotation.checking.tag_values import check_tags
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import Problem
 from starnotation.record.game import Game
-from starnotation.record.packed import SpanFinder
 from starnotation.record.tag_names import CHECKED_TAGS
 from starnotation.rules.faults import MOVE_ERRORS
 from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
 
-# These warnings are dropped for imported games, since other programs have no canonical routes.
-_ROUTE_WARNINGS = ("non-canonical", "route-omitted")
 _CHECKED = frozenset(CHECKED_TAGS)
 _TAG_CACHE_SIZE = 256
 _MAX_CACHED_TAGS = 64
@@ -35,7 +31,6 @@ class _CheckedTags:
 
     start: Position | None
     problems: list[Problem]
-    key: object
     endings: dict[object, tuple[str, Outcome | None]] = field(default_factory=dict)
 
 
@@ -47,24 +42,33 @@ def check(game: Game) -> Verdict:
     """Replay a record through the rules. Any problem is in the verdict; the game is unchanged."""
     if not isinstance(game, Game):
         raise ValueError(f"expected one Game, not {type(game).__name__}")
-    return _replayed(game)
+    tags = _checked_tags(game)
+    problems = game.problems + tags.problems
+    if not tags.start:
+        line = PlayedLine(Position.start(), [], [])
+        return Verdict(game, None, line, result_of(stated_results(game, 2)), None, problems, [])
+    flaws: list[Flaw] = []
+    line = replay(tags.start, game.comments, game.moves, flaws)
+    warnings = []
+    for flaw in flaws:
+        if flaw.code in MOVE_ERRORS:
+            flaw.line.fault = problem_of(flaw)
+            problems.append(flaw.line.fault)
+        elif not game.source.is_imported:  # other programs have no canonical routes
+            warnings.append(flaw)
+    result, outcome = _ending(game, tags, line, problems)
+    if game.source.is_imported:
+        problems = [_as_imported(problem, game) for problem in problems]
+    return Verdict(game, tags.start, line, result, outcome, problems, warnings)
 
 
 def verdict_of(game: Game | Verdict) -> Verdict:
-    """Check a game. A verdict is reused, unless its game has changed since it was checked."""
+    """Check a game. A verdict's game is checked again, since it may have been edited."""
     if not isinstance(game, Verdict):
         return check(game)
-    return game if _is_current(game) else check(game.game)
-
-
-def _is_current(verdict: Verdict) -> bool:
-    game, line = verdict.game, verdict.line
-    if verdict.checked_against != (_checked_tags(game).key, game.result):
-        return False
-    movetext = game.movetext
-    if not movetext.is_editable:
-        return movetext is line.finder.movetext
-    return line.is_replay_of(movetext.line)
+    if game.line.has_changed_list:
+        raise ValueError("this verdict's list of moves was changed; edit(game) changes a game")
+    return check(game.game)
 
 
 def verdicts_of(games: Iterable[Game | Verdict] | Game | Verdict) -> Iterator[Verdict]:
@@ -73,46 +77,23 @@ def verdicts_of(games: Iterable[Game | Verdict] | Game | Verdict) -> Iterator[Ve
     return map(verdict_of, [games] if isinstance(games, Game | Verdict) else games)
 
 
+def needs_termination(game: Game) -> bool:
+    """Whether the game states a result that its moves do not reach, and does not say why."""
+    return any(problem.code == "unearned-result" for problem in check(game).found)
+
+
 def start_of(game: Game) -> Position | None:
     """Return the start position, or None if the game's tags do not determine one."""
     return _checked_tags(game).start
-
-
-def _replayed(game: Game) -> Verdict:
-    tags = _checked_tags(game)
-    found: list[Problem | Flaw] = [*game.problems, *tags.problems]
-    if not tags.start:
-        result = result_of(stated_results(game, 2))
-        return Verdict(game, _adapt_to_import(found, game), None, PlayedLine.empty(), result, None)
-    movetext = game.movetext
-    flaws: list[Flaw] = []
-    line = replay(tags.start, SpanFinder(movetext), movetext.line, flaws)
-    line.opening = game.comments
-    found += (
-        [flaw if flaw[0] != "illegal" else _record_fault(flaw) for flaw in flaws] if flaws else ()
-    )
-    result, outcome = _ending(game, tags, line, found)
-    verdict = Verdict(game, found, tags.start, line, result, outcome)
-    verdict.checked_against = tags.key, game.result
-    if found:
-        verdict.found = _adapt_to_import(found, game)
-        verdict.outcome = outcome if verdict.valid else None
-    return verdict
-
-
-def _record_fault(flaw: Flaw) -> Problem:
-    """Return the problem for an illegal move, and store it as the fault of its line."""
-    flaw[1].fault = problem = problem_of(flaw)
-    return problem
 
 
 def _checked_tags(game: Game) -> _CheckedTags:
     key = tuple(
         [(tag.name, tag.value) if tag.name in _CHECKED else tag.name for tag in game.tag_list]
     )
-    if known := _tag_cache.get(key):
-        return known
-    tags = _CheckedTags(*check_tags(game.tag_list), key)
+    if key in _tag_cache:
+        return _tag_cache[key]
+    tags = _CheckedTags(*check_tags(game.tag_list))
     if not tags.problems and len(key) < _MAX_CACHED_TAGS:
         if len(_tag_cache) >= _TAG_CACHE_SIZE:
             _tag_cache.clear()
@@ -121,40 +102,29 @@ def _checked_tags(game: Game) -> _CheckedTags:
 
 
 def _ending(
-    game: Game, tags: _CheckedTags, line: PlayedLine, found: list[Problem | Flaw]
+    game: Game, tags: _CheckedTags, line: PlayedLine, problems: list[Problem]
 ) -> tuple[str, Outcome | None]:
-    reached = line.outcome
-    ending = (game.result, reached.winner, reached.ending) if reached else game.result
+    """Return the stated result and the verified outcome, and add what is wrong to `problems`."""
+    key = game.result, line.outcome
     is_fully_replayed = game.whole and not line.fault
-    if is_fully_replayed and (known := tags.endings.get(ending)):
-        return known
+    if is_fully_replayed and key in tags.endings:
+        return tags.endings[key]
     stated = stated_results(game, len(line.start.rules.seats))
     spans = [tag.span for tag in game.tag_list if tag.name in ("Result", "Termination")]
-    if not is_fully_replayed or any(p.code == "bad-tag" and p.span in spans for p in tags.problems):
+    has_bad_tag = any(one.code == "bad-tag" and one.span in spans for one in tags.problems)
+    if has_bad_tag or not is_fully_replayed:
         return result_of(stated), None
-    made = len(line.routes)
-    needs_last = made and line.outcome and not game.result
-    last = line.spans(made - 1)[0] if needs_last else game.result_span
-    outcome, problems = check_ending(game, stated, line.position(made), last)
-    found += problems
-    if not problems:
-        tags.endings[ending] = result_of(stated), outcome
+    outcome, found = check_ending(game, stated, line.position(len(line.routes)))
+    problems += found
+    if not found:
+        tags.endings[key] = result_of(stated), outcome
     return result_of(stated), outcome
 
 
-def _adapt_to_import(found: list[Problem | Flaw], game: Game) -> list[Problem | Flaw]:
-    """For an imported game, add the importer's remarks and drop the suggestions.
-
-    A suggestion is text in our notation, which cannot be put into another program's file.
-    """
-    if not game.source.is_imported:
-        return found
-    kept = (one for one in found if isinstance(one, Problem) or one[0] not in _ROUTE_WARNINGS)
-    problems: list[Problem | Flaw] = []
-    for problem in (one if isinstance(one, Problem) else problem_of(one) for one in kept):
-        if game.failed_guess and problem.code in MOVE_ERRORS:
-            problem = game.failed_guess.added_to(problem)
-        runs_on = game.why_play_continues and problem.code == "game-over"
-        why = f"; {game.why_play_continues}" if runs_on else ""
-        problems.append(replace(problem, message=problem.message + why, suggestion=None))
-    return problems
+def _as_imported(problem: Problem, game: Game) -> Problem:
+    """Add the importer's remarks, and drop the suggestion, which is text in our notation."""
+    if game.failed_guess and problem.code in MOVE_ERRORS:
+        problem = game.failed_guess.added_to(problem)
+    if game.why_play_continues and problem.code == "game-over":
+        problem = replace(problem, message=f"{problem.message}; {game.why_play_continues}")
+    return replace(problem, suggestion=None)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from starnotation.checking.played import PlayedLine, PlayedMove
+from starnotation.checking.replay import PlayedLine, PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import Problem
 from starnotation.rules.position import Position

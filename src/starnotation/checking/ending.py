@@ -52,32 +52,33 @@ def result_of(stated: list[StatedResult]) -> str:
 
 
 def check_ending(
-    game: Game, stated: list[StatedResult], final: Position, last_move: Span
+    game: Game, stated: list[StatedResult], final: Position
 ) -> tuple[Outcome | None, list[Problem]]:
-    """Return how the game ended, and any problems with its result and `Termination`.
-
-    `last_move` is where a missing result is reported if no `*` follows the moves.
-    """
+    """Return how the game ended, and any problems with its result and `Termination`."""
     rules, reached = final.rules, final.outcome
     tag = game.tag("Termination")
     termination = _value_if_allowed(tag) if tag else ""
-    if problem := _wrong_result(stated, final, reached) or (
-        None if reached else _unearned_result(stated, final, termination)
-    ):
+    if termination == tag_names.ABANDONED:
+        termination = "forfeit" if stated or reached else ""
+    problem = _wrong_result(stated, final, reached)
+    if not problem and not reached:
+        problem = _unearned_result(stated, final, termination)
+    if problem:
         return None, [problem]
 
     result = result_of(stated)
     outcome, problems = reached, []
     if reached and not stated:
         message = f"{describe_outcome(reached)}, but the record states no result"
-        span = game.result_span if game.result else last_move
+        span = game.result_span if game.result else game.moves[-1].span
         expected = results.result_for(rules, reached.winner)
         advice = None if game.result else f"write {expected} after the last move"
         problems.append(Problem("missing-result", message, span, game.result and expected, advice))
     elif stated and not reached:
         outcome = Outcome(results.winner_of(rules, result), cast(Ending, termination))
-    if tag and (why := _why_wrong_termination(termination, reached, result)):
-        message = f'Termination cannot be "{termination}": {why}'
+    why = why_wrong_termination(termination, reached, result)
+    if tag and why:
+        message = f'Termination cannot be "{tag.value}": {why}'
         fix = f'[Termination "{reached.ending}"]' if reached else None
         problems.append(Problem("wrong-termination", message, tag.span, fix))
     return outcome, problems
@@ -138,7 +139,7 @@ def _unearned_result(
     return Problem("unearned-result", message, claim.span, help=advice, position=final)
 
 
-def _why_wrong_termination(termination: str, reached: Outcome | None, result: str) -> str | None:
+def why_wrong_termination(termination: str, reached: Outcome | None, result: str) -> str | None:
     """Return the reason why this `Termination` is wrong, or None if it is right."""
     if termination in ("", *tag_names.UNSPECIFIED_ENDINGS):
         return None

@@ -33,10 +33,10 @@ class Findings:
     def of(cls, verdict: Verdict, *, in_full: bool = True) -> "Findings":
         game, moves = verdict.game, len(verdict.line.routes)
         findings = cls(game.source, moves, verdict.result, verdict.outcome, [], game.notes)
-        if verdict.found and in_full:
-            findings.problems = verdict.problems
-        elif verdict.found:
+        if verdict.flaws and not in_full:
             findings.problems, findings.repeats = verdict.first_of_each()
+        elif verdict.flaws or verdict.found:
+            findings.problems = verdict.problems
         return findings
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from starnotation.notation.spelling import route_of
-from starnotation.problems.problem import Problem, Span
+from starnotation.problems.problem import NOWHERE, Problem, Span
 from starnotation.problems.wording import counted, describe_outcome, listed, rule_hint, shortened
-from starnotation.record.moves import NOWHERE
 from starnotation.rules import board
 from starnotation.rules.legality import Fault, judge
 from starnotation.rules.move import Move

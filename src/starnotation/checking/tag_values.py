@@ -64,7 +64,7 @@ def written_value(name: str, value: str) -> str:
     elif name == "Termination":
         endings = (*tag_names.ON_BOARD, *tag_names.OFF_BOARD)
         written = tag_names.written_termination(fold(value))
-        if written in (*endings, *tag_names.UNSPECIFIED_ENDINGS):
+        if written in (*endings, *tag_names.UNSPECIFIED_ENDINGS, tag_names.ABANDONED):
             return written
         allowed = listed(endings)
     else:

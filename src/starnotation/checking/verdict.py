@@ -1,10 +1,9 @@
 """The result of checking a record."""
 
-from functools import lru_cache
-from typing import cast
+from functools import cached_property, lru_cache
 
 from starnotation.checking.move_problems import problem_of
-from starnotation.checking.played import Flaw, PlayedLine, PlayedMove
+from starnotation.checking.replay import Flaw, PlayedLine, PlayedMove
 from starnotation.problems.problem import Code, Problem
 from starnotation.problems.wording import counted, describe_outcome
 from starnotation.record.game import Game
@@ -17,57 +16,45 @@ class Verdict:
     """A checked game, with its problems, its legal moves and its ending.
 
     `result` is what the record states, and `outcome` is what was verified in a valid game. `start`
-    is None if the tags do not determine a start position. In `found`, a warning about a move is
-    still a `Flaw` with no message, since a game may have dozens and a report shows one of each.
+    is None if the tags do not determine a start position. The warnings about moves are `flaws`,
+    which are worded only when they are asked for, and `found` has all the other problems.
     """
 
     def __init__(
         self,
         game: Game,
-        found: list[Problem | Flaw],
         start: Position | None,
         line: PlayedLine,
         result: str,
         outcome: Outcome | None,
+        found: list[Problem],
+        flaws: list[Flaw],
     ) -> None:
-        self.game, self.found, self.start, self.line = game, found, start, line
-        self.result, self.outcome = result, outcome
-        self.checked_against: object = None  # the tags and the result, to detect later edits
-        self._problems: list[Problem] | None = None
+        self.game = game
+        self.start = start
+        self.line = line
+        self.result = result
+        self.found = found
+        self.flaws = flaws
+        self.first_error = _first_error(found) if found else None
+        self.valid = self.first_error is None
+        self.outcome = outcome if self.valid else None
 
-    @property
+    @cached_property
     def problems(self) -> list[Problem]:
-        if self._problems is None:
-            for one in self.found:
-                # Build and cache the line's moves, which is quicker than replaying up to each flaw.
-                if isinstance(one, tuple):
-                    _ = one[1].moves
-            self._problems = _in_text_order([_as_problem(one) for one in self.found])
-        return self._problems
+        return _in_text_order(self.found + [problem_of(flaw) for flaw in self.flaws])
 
     def first_of_each(self) -> tuple[list[Problem], dict[Code, int]]:
         """Return the problems without repeated move warnings, and the number left out by code."""
-        kept: list[Problem] = []
+        kept = self.found.copy()
         left_out: dict[Code, int] = {}
-        for one in self.found:
-            if not isinstance(one, tuple):
-                kept.append(one)
-            elif (code := cast(Code, one[0])) in left_out:
-                left_out[code] += 1
+        for flaw in self.flaws:
+            if flaw.code in left_out:
+                left_out[flaw.code] += 1
             else:
-                kept.append(problem_of(one))
-                left_out[code] = 0
+                kept.append(problem_of(flaw))
+                left_out[flaw.code] = 0
         return _in_text_order(kept), left_out
-
-    @property
-    def valid(self) -> bool:
-        return not self.found or self.first_error is None
-
-    @property
-    def first_error(self) -> Problem | None:
-        problems = [one for one in self.found if not isinstance(one, tuple)]
-        errors = [problem for problem in problems if problem.severity == "error"]
-        return _in_text_order(errors)[0] if errors else None
 
     @property
     def moves(self) -> list[PlayedMove]:
@@ -109,8 +96,9 @@ class Verdict:
         return page(self)
 
 
-def _as_problem(one: Problem | Flaw) -> Problem:
-    return problem_of(one) if isinstance(one, tuple) else one
+def _first_error(problems: list[Problem]) -> Problem | None:
+    errors = [problem for problem in _in_text_order(problems) if problem.severity == "error"]
+    return errors[0] if errors else None
 
 
 def _in_text_order(problems: list[Problem]) -> list[Problem]:

@@ -1,7 +1,6 @@
 """The model behind the terminal editor. Each edit is saved at once and can be undone."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import replace
 from itertools import filterfalse
 
@@ -10,10 +9,9 @@ from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.tag_values import checked_tag
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.nodes import Node, edit
-from starnotation.editing.review_notes import is_review_comment, is_reviewed
+from starnotation.editing.review_notes import is_review_comment, is_reviewed, remove_whole_review
 from starnotation.editing.stated_result import stated_ending
 from starnotation.editing.tidy import text_of, tidy
-from starnotation.editing.transaction import transaction
 from starnotation.problems.printable import one_line
 from starnotation.record.arrows import Drawing, toggled, without_drawings
 from starnotation.record.game import Game
@@ -82,7 +80,8 @@ class Editor:
 
         def change(node: Node) -> Node:
             game, number = node.game, node.number
-            game.moves, game.closing_comments = annotated.moves, annotated.closing_comments
+            game.moves = annotated.moves
+            game.closing_comments = annotated.closing_comments
             return edit(game, min(number, len(game.moves)))
 
         self._change(change)
@@ -107,12 +106,20 @@ class Editor:
         """Set a tag. An empty value removes it."""
 
         def change(node: Node) -> None:
-            with transaction(game := node.game):
-                game.set_tag(*checked_tag(name, value) if value else (name, ""))
-                if not value:
-                    game.remove_tag(name)
-                if name.lower() == "result":
-                    game.result = None
+            game, old = node.game, self.cursor.verdict
+            game.set_tag(*checked_tag(name, value) if value else (name, ""))
+            if not value:
+                game.remove_tag(name)
+            if name.lower() == "result":
+                game.result = None
+            new = check(game)
+            # A game that is invalid already may be changed in any way that keeps its legal moves.
+            is_worse = old.valid or not new.start or len(new.line.routes) < len(old.line.routes)
+            if new.first_error and is_worse:
+                raise ValueError(new.first_error.message)
+            # Only a valid game can be reviewed, so correcting an invalid one keeps its review.
+            if old.valid and new.start != old.start:
+                remove_whole_review(game)
 
         self._change(change)
 
@@ -165,7 +172,7 @@ class Editor:
         `change` may return the node that the cursor goes to, or notices for the user.
         """
         old = self.cursor.verdict
-        game = tidy(old) if old.valid else replace(deepcopy(old.game), problems=[])
+        game = tidy(old) if old.valid else replace(old.game.copy(), problems=[])
         node = Node.at(game, self.cursor)
         outcome = change(node)
         node = outcome if isinstance(outcome, Node) else node

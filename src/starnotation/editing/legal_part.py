@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from starnotation.checking.check import check
-from starnotation.checking.played import PlayedLine
+from starnotation.checking.replay import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import Problem
 from starnotation.record.game import Game, Tag
@@ -41,11 +41,10 @@ def legal_part(verdict: Verdict) -> Verdict:
 def _legal_moves(line: PlayedLine) -> list[WrittenMove]:
     moves = []
     for played in line.moves:
-        variations = [*map(_legal_variation, played.variations)]
-        place = played.written.place_in_text()
-        moves.append(
-            WrittenMove(played.move.route, played.mark, [*played.comments], variations, *place)
-        )
+        move = WrittenMove(played.move.route, played.mark, played.comments.copy())
+        move.span = played.written.span
+        move.variations = [_legal_variation(other) for other in played.variations]
+        moves.append(move)
     return moves
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from starnotation.checking.check import verdicts_of
-from starnotation.checking.played import PlayedLine
+from starnotation.checking.check import check, verdicts_of
+from starnotation.checking.replay import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import add_result_reached, start_tags
-from starnotation.editing.tidy import require_valid, result_reached, to_text
+from starnotation.editing.review_notes import is_reviewed, move_review
+from starnotation.editing.stripping import strip
+from starnotation.editing.tidy import require_valid, result_reached, tidy, to_text
 from starnotation.problems.problem import UsageError
 from starnotation.record.arrows import DRAWING_NAMES
 from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source, Tag
@@ -88,8 +90,13 @@ class _Tree:
     def __init__(self, start: Position, source: Source) -> None:
         self._start, self._source, self._root, self._size = start, source, _Node(), 0
         self._games: list[tuple[_Node, dict[str, str], str]] = []
+        self._reviewed: list[Game] = []
 
     def add(self, verdict: Verdict) -> None:
+        # Merge what the authors wrote. The reviews are laid over the finished tree.
+        if is_reviewed(verdict.game):
+            self._reviewed.append(tidy(verdict))
+            verdict = check(strip(verdict, "review"))
         number, game = len(self._games) + 1, verdict.game
         self._root.annotate(number, verdict.line.comments)
         end = self._add_line(number, self._root, verdict.line, [])
@@ -106,7 +113,6 @@ class _Tree:
 
     def _add_line(self, number: int, node: _Node, line: PlayedLine, opening: list[str]) -> _Node:
         """A variation's `opening` comments go to its first move, which other games may share."""
-        written = line.written
         for index, route in enumerate(line.routes):
             before = node
             if route not in before.next:
@@ -115,8 +121,8 @@ class _Tree:
                 if self._size > MAX_BYTES:
                     raise UsageError(_TOO_LARGE)
             node = before.next[route]
-            comments = [*(() if index else opening), *written.comments.get(index, ())]
-            node.annotate(number, comments, written.marks.get(index))
+            comments = [*(() if index else opening), *line.written[index].comments]
+            node.annotate(number, comments, line.written[index].mark)
             for other in line.variations.get(index, ()):
                 if other.routes:
                     self._add_line(number, before, other, other.comments)
@@ -137,6 +143,8 @@ class _Tree:
         game = Game([Tag(*pair) for pair in tags.items()], self._root.comments, source=self._source)
         game.moves = _line([*self._root.next.items()], 0)
         add_result_reached(game)
+        for reviewed in self._reviewed:
+            move_review(reviewed, game)
         if len(to_text(game).encode()) > MAX_BYTES:
             raise UsageError(_TOO_LARGE)
         return game

@@ -1,37 +1,44 @@
-"""Editing a game through nodes. There is a node before the first move and after each move."""
+"""Edit a game through nodes. A *node* is a place in a game: the start of a line, or after a move.
 
-from collections.abc import Iterable, Mapping, MutableSequence
+Each edit checks what it changes before it changes anything, so a refused edit needs no undoing, and
+its cost does not depend on the size of the game.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, MutableSequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from starnotation.checking.check import check, start_of
 from starnotation.checking.cursor import Cursor, Path
+from starnotation.checking.ending import why_wrong_termination
 from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.appending import OpenEnd, append_move, open_end
-from starnotation.editing.lines import alternatives, depth
 from starnotation.editing.replacing import replace_move
-from starnotation.editing.review_notes import remove_review
+from starnotation.editing.review_notes import remove_notes, remove_summary, set_mark
 from starnotation.editing.stated_result import (
     ending_as_comments,
     reopen,
     state_result,
+    state_result_reached,
     stated_ending,
 )
-from starnotation.editing.transaction import checked_comment, transaction
+from starnotation.editing.tidy import reserve
+from starnotation.notation.write import checked_comment, size_of_comments
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import MAX_DEPTH, Game
-from starnotation.record.list_view import ListView
-from starnotation.record.move_data import MoveData, Value
-from starnotation.record.moves import MARKS, Mark, MoveList, Variation, WrittenMove
-from starnotation.record.packed import OPENING, PackedLine
-from starnotation.record.tag_names import OFF_BOARD
+from starnotation.record.move_data import MoveData, Value, with_data
+from starnotation.record.moves import MARKS, Mark, Variation, WrittenMove, plain_move
+from starnotation.record.tag_names import OFF_BOARD, is_off_board
 from starnotation.rules import results
 from starnotation.rules.board import Seat
-from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
 from starnotation.rules.outcome import Ending, Outcome
 from starnotation.rules.position import Position
+
+# Enough bytes for a round number, a mark and the brackets of a variation, or for a result.
+_BYTES_AROUND_A_MOVE = 64
+_BYTES_PER_HOLE = 4
 
 
 def edit(game: Game | Verdict, move: int | None = None) -> "Node":
@@ -40,27 +47,58 @@ def edit(game: Game | Verdict, move: int | None = None) -> "Node":
     Edits change the game itself.
     """
     game = game.game if isinstance(game, Verdict) else game
-    verdict = check(game)
-    if (error := verdict.first_error) and not (game.whole and verdict.start):
-        raise ValueError(f"this game could not be read whole: {error.message}")
-    last = len(verdict.line.routes)
+    if not isinstance(game, Game):
+        raise ValueError(f"expected one Game, not {type(game).__name__}")
+    start = start_of(game)
+    if not start or not game.whole:
+        error = check(game).first_error
+        raise ValueError(f"this game could not be read whole: {error and error.message}")
+    last = _after(start, game.moves).played - start.played
     if move is not None and (type(move) is bool or move not in range(last + 1)):
         raise ValueError(f"there is no move {move!r}: moves run from 0 (the start) to {last}")
-    made = last if move is None else int(move)
-    end = open_end(verdict) if made == last else None
-    return Node(game, game.moves[made - 1] if made else None, end)
+    return Node(game, _Line(game), last if move is None else int(move))
 
 
-class _Location(NamedTuple):
-    """Where a node is: the lines from the main line inward, and the moves made in the last."""
+def _after(position: Position, moves: Iterable[WrittenMove]) -> Position:
+    """Return the position after these moves, or before the first illegal one."""
+    board = position.board()
+    for move in moves:
+        if board.judge(move.holes):
+            break
+        board.play(move.holes)
+    return Position(position.rules, board.snapshot(), board.played)
 
-    lines: tuple[PackedLine, ...]
-    path: Path
-    made: int
 
-    @property
-    def moves(self) -> MoveList:
-        return MoveList(self.lines[-1])
+@dataclass(slots=True)
+class _Line:
+    """The main line, or a variation of the move at index `at` in the `outer` line."""
+
+    owner: Game | Variation
+    outer: "_Line | None" = None
+    at: int = 0
+    depth: int = 0
+
+    def variations(self, at: int) -> list["_Line"]:
+        others = self.owner.moves[at].variations
+        return [_Line(other, self, at, self.depth + 1) for other in others]
+
+    def alternatives(self, at: int) -> Iterator[tuple["_Line", int]]:
+        """Yield the line and index of the move at `at`, and of each move that can replace it."""
+        yield self, at
+        for other in self.variations(at):
+            if other.owner.moves:
+                yield from other.alternatives(0)
+
+    def first_moves(self, count: int) -> list[WrittenMove]:
+        """Return the moves from the start of the game up to that many of this line's."""
+        earlier = self.outer.first_moves(self.at) if self.outer else []
+        return earlier + self.owner.moves[:count]
+
+    def path(self) -> Path:
+        if not self.outer:
+            return ()
+        owners = [id(other.owner) for other in self.outer.variations(self.at)]
+        return (*self.outer.path(), (self.at, owners.index(id(self.owner))))
 
 
 class Node:
@@ -69,101 +107,135 @@ class Node:
     An edit that would make the game invalid raises `ValueError` and changes nothing.
     """
 
-    __slots__ = (
-        "_anchor",
-        "_end",
-        "game",
-    )  # a mistyped attribute raises an error
+    # With slots, a mistyped attribute raises an error.
+    __slots__ = ("_anchor", "_line", "_made", "_position", "_revision", "game")
 
     def __init__(
-        self, game: Game, anchor: WrittenMove | PackedLine | None, end: OpenEnd | None = None
+        self, game: Game, line: _Line, made: int, position: Position | None = None
     ) -> None:
-        """`anchor` is the move just made, a variation at its start, or None at the game's start."""
-        self.game, self._anchor, self._end = game, anchor, end
+        self.game = game
+        # The move just made, or else the line. It is how the node is found after an edit.
+        self._anchor = line.owner.moves[made - 1] if made else line.owner
+        self._line = line
+        self._made = made
+        self._position = position
+        self._revision = game.revision
 
     @classmethod
     def at(cls, game: Game, cursor: Cursor) -> "Node":
-        line = game.moves.line
+        line = _Line(game)
         for move, variation in cursor.path:
-            line = line.variations[move][variation]
-        if cursor.made:
-            return cls(game, line.views[cursor.made - 1])
-        return cls(game, line if cursor.path else None)
+            line = line.variations(move)[variation]
+        return cls(game, line, cursor.made)
+
+    def _locate(self) -> tuple[_Line, int]:
+        """Return the node's line, and the number of moves made in it."""
+        if self._revision != self.game.revision:
+            self._line, self._made = self._search()
+            self._position = None
+            self._revision = self.game.revision
+        return self._line, self._made
+
+    def _search(self) -> tuple[_Line, int]:
+        lines = [_Line(self.game)]
+        for line in lines:
+            if line.owner is self._anchor:
+                return line, 0
+            for at, move in enumerate(line.owner.moves):
+                if move is self._anchor:
+                    return line, at + 1
+                if move.is_annotated:
+                    lines += line.variations(at)
+        raise ValueError("this node's move has been deleted from the game")
 
     @property
     def place(self) -> tuple[Path, int]:
         """The path and the number of moves made, as in a `Cursor`."""
-        return self._location()[1:]
+        line, made = self._locate()
+        return line.path(), made
 
     @property
     def position(self) -> Position:
-        if end := self._known_end():
-            return end.position
-        place, start = self._location(), start_of(self.game)
-        if start is None:
-            raise ValueError("the game's tags give no position to start from")
-        board = start.board()
-        for line, made in zip(
-            place.lines, [*(at for at, _ in place.path), place.made], strict=True
-        ):
-            for index, route in enumerate(line.routes[:made]):
-                if board.judge(route):
-                    raise ValueError(f"{line.views[index]}, on the way to this node, is illegal")
-                board.play(board.canonical)
-        return Position(start.rules, board.snapshot(), board.played)
+        line, made = self._locate()
+        if self._position is None:
+            start = start_of(self.game)
+            if start is None:
+                raise ValueError("the game's tags give no position to start from")
+            moves = line.first_moves(made)
+            position = _after(start, moves)
+            legal = position.played - start.played
+            if legal < len(moves):
+                raise ValueError(f"{moves[legal]}, on the way to this node, is illegal")
+            self._position = position
+        return self._position
 
     @property
     def outcome(self) -> Outcome | None:
         """How the game ends at this node, on the board or off it, or None if play can go on."""
-        if self._known_end():
-            return None
-        return (check(self.game).outcome if self._is_last else None) or self.position.outcome
+        if self._may_end_off_board():
+            return check(self.game).outcome or self.position.outcome
+        return self.position.outcome
+
+    def _is_last(self) -> bool:
+        line, made = self._locate()
+        return not line.outer and made == len(self.game.moves)
+
+    def _may_end_off_board(self) -> bool:
+        tag = self.game.tag("Termination") if self._is_last() else None
+        return tag is not None and is_off_board(tag.value)
 
     @property
     def move(self) -> Move | None:
         """The move just made, or None at the start."""
-        parent, written = self.parent, self._written_move
-        return legal_move(parent.position, str(written)) if parent and written else None
+        parent = self.parent
+        if parent and isinstance(self._anchor, WrittenMove):
+            return legal_move(parent.position, str(self._anchor))
+        return None
 
     @property
     def number(self) -> int:
         """The number of moves made since the start of the record."""
-        place = self._location()
-        return sum(at for at, _ in place.path) + place.made
+        line, made = self._locate()
+        return len(line.first_moves(made))
 
     @property
     def is_main_line(self) -> bool:
-        return not self._location().path
+        line, _ = self._locate()
+        return not line.outer
 
     @property
     def parent(self) -> "Node | None":
         """The node one move earlier, or None at the start."""
-        lines, path, made = self._location()
-        if not made and not path:
+        line, made = self._locate()
+        if not made and not line.outer:
             return None
         made = max(0, made - 1)
-        while not made and path:
-            lines, made, path = lines[:-1], path[-1][0], path[:-1]
-        return Node(self.game, lines[-1].views[made - 1] if made else None)
+        while not made and line.outer:
+            line, made = line.outer, line.at
+        return Node(self.game, line, made)
 
     @property
     def children(self) -> list["Node"]:
         """The nodes one move later: first this line's next move, then its variations."""
-        place = self._location()
-        following = place.moves[place.made : place.made + 1]
-        return [Node(self.game, move) for first in following for move in alternatives(first)]
+        line, made = self._locate()
+        if made == len(line.owner.moves):
+            return []
+        return [Node(self.game, other, at + 1) for other, at in line.alternatives(made)]
 
     @property
     def mark(self) -> Mark | None:
-        return cast(Mark | None, self._written_move and self._written_move.mark)
+        if isinstance(self._anchor, WrittenMove):
+            return cast(Mark | None, self._anchor.mark)
+        return None
 
     @mark.setter
     def mark(self, mark: Mark | None) -> None:
         _check_mark(mark)
-        if not self._location().made or not self._written_move:
+        self._locate()
+        if not isinstance(self._anchor, WrittenMove):
             raise ValueError("there is no move here to mark")
-        with transaction(self.game):
-            self._written_move.mark = mark
+        reserve(self.game, len(mark or ""))
+        set_mark(self._anchor, mark)
 
     @property
     def comments(self) -> MutableSequence[str]:
@@ -174,22 +246,24 @@ class Node:
     def comments(self, comments: Iterable[str]) -> None:
         if isinstance(comments, str):
             raise ValueError("comments is a list of texts, not one text")
-        checked = [*map(checked_comment, comments)]
-        with transaction(self.game):
-            self._comments[:] = checked
+        checked = [checked_comment(comment) for comment in comments]
+        stored = self._stored_comments()
+        growth = size_of_comments(checked) - size_of_comments(stored)
+        reserve(self.game, growth + _BYTES_AROUND_A_MOVE)
+        stored[:] = checked
+
+    def _stored_comments(self) -> list[str]:
+        self._locate()
+        return self._anchor.comments
 
     @property
-    def data(self) -> dict[str, Any]:
+    def data(self) -> MoveData:
         """The `[%name value]` pairs in the comments. Numbers can be set, and read back as text."""
-        return MoveData(self._comments, partial(setattr, self, "comments"))
+        return MoveData(self._stored_comments(), partial(setattr, self, "comments"))
 
     @data.setter
     def data(self, data: Mapping[str, Value]) -> None:
-        new, current = {**data}, self.data
-        with transaction(self.game):
-            for name in [*current.keys() - new.keys()]:
-                del current[name]
-            current.update(new)
+        self.data.change(dict(data), removed=self.data.keys() - data.keys())
 
     def play(
         self,
@@ -200,39 +274,73 @@ class Node:
         data: Mapping[str, Value] | None = None,
     ) -> "Node":
         """Return the node after a move. A new move extends the line or starts a variation."""
-        if self._is_last and (end := self._known_end() or open_end(check(self.game))):
-            legal = legal_move(end.position, move)
-            written = _annotated_move(legal, comment, mark, data)
-            if new_end := append_move(self.game, end, legal, written):
-                return Node(self.game, written, new_end)
-        with transaction(self.game):
-            node = self._child(legal_move(self.position, move))
-            if mark is not None:
-                node.mark = mark
-            if comment is not None:
-                node.comments.append(comment)
-            if data is not None:
-                node.data.update(data)
-        return node
+        legal = legal_move(self.position, move)
+        route = bytes(legal.numbers)
+        _check_mark(mark)
+        place = self._place_of(route)
+        written = place[0].owner.moves[place[1]] if place else plain_move(route)
+        growth = 0 if place else _BYTES_PER_HOLE * len(route)
+        comments = None
+        if comment is not None or data is not None:
+            comments = _with_notes(written.comments, comment, data)
+            growth += size_of_comments(comments) - size_of_comments(written.comments)
+        reserve(self.game, growth + _BYTES_AROUND_A_MOVE)
 
-    def _child(self, move: Move) -> "Node":
-        place, position = self._location(), self.position
-        if place.made == len(place.moves):
-            if not place.path and (ending := check(self.game).ending):
+        after = self.position.after_route(route)
+        line, at = place or self._add(written, after)
+        stored = line.owner.moves[at]
+        if comments is not None:
+            # A move that takes the place of an illegal one keeps that one's comments.
+            stored.comments[:] = comments if stored is written else stored.comments + comments
+        if mark:
+            set_mark(stored, mark)
+        return Node(self.game, line, at + 1, after)
+
+    def _place_of(self, route: bytes) -> tuple[_Line, int] | None:
+        """Return the line and index of this next move, if the game has it already."""
+        line, made = self._locate()
+        if made == len(line.owner.moves):
+            return None
+        board = self.position.board()
+        if board.judge(line.owner.moves[made].holes):
+            return None
+        for other, at in line.alternatives(made):
+            if not board.judge(other.owner.moves[at].holes) and board.canonical == route:
+                return other, at
+        return None
+
+    def _add(self, written: WrittenMove, after: Position) -> tuple[_Line, int]:
+        """Put a new move after this node, and return its line and index."""
+        game = self.game
+        line, made = self._locate()
+        moves = line.owner.moves
+        if made == len(moves):
+            if self._may_end_off_board() and check(game).valid:
+                ending = game.tags["Termination"]
                 raise ValueError(f"the game ended by {ending}; take that back first")
-            place.moves.append(WrittenMove(move.route))
-            return Node(self.game, place.moves[-1])
-        following = place.moves[place.made]
-        if not isinstance(judge(position, following.route), Move):
-            remove_review(self.game, place.moves, place.made)
-            following.route = move.route  # the new move replaces the illegal one
-        for other in alternatives(following):
-            if judge(position, other.route) == move:
-                return Node(self.game, other)
-        if len(place.path) == MAX_DEPTH:
+            moves.append(written)
+            if not line.outer:
+                remove_summary(game, made)
+                state_result_reached(game, after)
+            return line, made
+        if self.position.board().judge(moves[made].holes):
+            remove_notes(moves, made)
+            moves[made].route = written.route
+            self._changed_from(line, made)
+            return line, made
+        if line.depth == MAX_DEPTH:
             raise ValueError(f"variations go at most {MAX_DEPTH} deep")
-        following.variations.append(Variation([], [written := WrittenMove(move.route)]))
-        return Node(self.game, written)
+        variation = Variation([], [written])
+        moves[made].variations.append(variation)
+        return _Line(variation, line, made, line.depth + 1), 0
+
+    def _changed_from(self, line: _Line, index: int) -> None:
+        """Bring the rest of the game up to date, after a change to this line's moves."""
+        self.game.revision += 1
+        start = start_of(self.game)
+        if start and not line.outer:
+            remove_summary(self.game, index)
+            state_result_reached(self.game, _after(start, self.game.moves))
 
     def replace(self, move: Move | str, *, keep_cut: bool = False) -> list[str]:
         """Put another move in this one's place. Later moves stay, up to one that is now illegal.
@@ -240,35 +348,43 @@ class Node:
         A review is removed from this move on. A result that no longer holds is kept in a comment,
         and with `keep_cut` so are annotated moves that are cut. Returns a sentence for each effect.
         """
-        place, parent = self._location(), self.parent
-        if not place.made or not parent:
+        line, made = self._locate()
+        parent = self.parent
+        if not made or not parent:
             raise ValueError("there is no move here to replace")
-        legal = legal_move(before := parent.position, move)
-        with transaction(self.game):
-            line, index = Variation.viewing(place.lines[-1]), place.made - 1
-            return replace_move(self.game, line, index, legal, before, keep_cut)
+        before = parent.position
+        legal = legal_move(before, move)
+        old_end = _after(before, line.owner.moves[made - 1 :])
+        if _after(before, line.owner.moves[made - 1 : made]) == before.after(legal):
+            return []
+        notices = replace_move(self.game, line.owner, made - 1, legal, before, old_end, keep_cut)
+        self._changed_from(line, made - 1)
+        return notices
 
     def delete(self) -> "Node":
         """Delete this move, its variations and all later moves, and return the previous node.
 
         An off-board ending is kept in a comment there. A result on the board is deleted too.
         """
-        place, parent = self._location(), self.parent
+        game = self.game
+        line, made = self._locate()
+        parent = self.parent
         if not parent:
             raise ValueError("there is no move here to delete")
-        with transaction(self.game):
-            if not place.path and stated_ending(self.game) and not check(self.game).line.outcome:
-                lead_in = f"Before {self._written_move} was deleted, the record ended with"
-                parent._comments.extend(ending_as_comments(self.game, lead_in))
-            if place.path and place.made <= 1:
-                at, variation = place.path[-1]
-                # Variations of a variation's first move start from the same position, so they stay.
-                others = place.moves[0].variations[:] if place.moves else []
-                place.lines[-2].views[at].variations[variation : variation + 1] = others
-            else:
-                del place.moves[place.made - 1 :]
-            if not place.path:
-                reopen(self.game)
+        moves = line.owner.moves
+        if line.outer and made <= 1:
+            # Variations of a variation's first move start from the same position, so they stay.
+            _, index = line.path()[-1]
+            others = moves[0].variations if moves else []
+            line.outer.owner.moves[line.at].variations[index : index + 1] = others
+        else:
+            if not line.outer:
+                if stated_ending(game) and not _after(parent.position, moves[made - 1 :]).outcome:
+                    lead_in = f"Before {self._anchor} was deleted, the record ended with"
+                    parent._stored_comments().extend(ending_as_comments(game, lead_in))
+                reopen(game)
+            del moves[made - 1 :]
+        self._changed_from(line, made - 1)
         return parent
 
     def promote(self) -> list[str]:
@@ -277,93 +393,66 @@ class Node:
         The old main line keeps its result and closing comments as comments on its last move.
         Returns a sentence that says so, if it had any.
         """
-        place = self._location()
-        if not place.path or not place.moves:
+        line, _ = self._locate()
+        outer, at = line.outer, line.at
+        chosen = line.owner.moves
+        if not outer or not chosen:
             raise ValueError("promote takes a variation with a move; go into one first")
-        at, variation = place.path[-1]
-        moves, chosen = MoveList(place.lines[-2]), Variation.viewing(place.lines[-1])
-        with transaction(self.game):
-            is_main = len(place.path) == 1
-            moved = stated_ending(self.game) or "The closing words"
-            ending = (
-                ending_as_comments(self.game, "This was the main line, with") if is_main else []
-            )
-            moves[-1].comments += [one for one in ending if one not in moves[-1].comments]
-            others = moves[at].variations.copy()
-            moves[at].variations.clear()
-            demoted, promoted = moves.take_from(at), chosen.moves.take_from(0)
-            others[variation] = Variation([], demoted)
-            promoted[0].comments[:0] = chosen.comments
-            promoted[0].variations[:0] = others
-            moves.extend(promoted)
-            if depth(self.game.moves) > MAX_DEPTH:
-                raise ValueError(f"variations go at most {MAX_DEPTH} deep")
-        if self._anchor is chosen.line:
-            self._anchor = moves[at]
+        moves = outer.owner.moves
+        if line.depth + _depth(moves[at + 1 :]) > MAX_DEPTH:
+            raise ValueError(f"variations go at most {MAX_DEPTH} deep")
+        reserve(self.game, _BYTES_AROUND_A_MOVE)
+        moved = stated_ending(self.game) or "The closing words"
+        ending = []
+        if not outer.outer:
+            ending = ending_as_comments(self.game, "This was the main line, with")
+        moves[-1].comments += [one for one in ending if one not in moves[-1].comments]
+
+        _, index = line.path()[-1]
+        others = moves[at].variations
+        moves[at].variations = []
+        others[index] = Variation([], moves[at:])
+        chosen[0].comments[:0] = line.owner.comments
+        chosen[0].variations[:0] = others
+        moves[at:] = chosen
+        if self._anchor is line.owner:
+            self._anchor = chosen[0]
+        self._changed_from(outer, at)
         return [f"{moved} moved to a comment at the end of the old line."] if ending else []
 
     def finish(self, winner: Seat | None, ending: Ending) -> None:
         """End the game here, off the board. A winner of None means a draw."""
-        place, rules = self._location(), self.position.rules
-        if place.path or place.made < len(place.moves):
+        if not self._is_last():
             raise ValueError("a game ends after the last move of its main line")
+        rules = self.position.rules
         if winner not in (None, *rules.seats):
             raise ValueError(f"the winner is {listed([*rules.seats, 'None'])}, not {winner!r}")
         if ending not in OFF_BOARD:
             raise ValueError(f"an ending off the board is {listed(OFF_BOARD)}, not {ending!r}")
-        with transaction(self.game):
-            self.game.set_tag("Result", result := results.result_for(rules, winner))
-            self.game.set_tag("Termination", ending)
-            state_result(self.game, result)
+        result = results.result_for(rules, winner)
+        why = why_wrong_termination(ending, self.position.outcome, result)
+        if why:
+            raise ValueError(f'Termination cannot be "{ending}": {why}')
+        reserve(self.game, 2 * _BYTES_AROUND_A_MOVE)
+        self.game.set_tag("Result", result)
+        self.game.set_tag("Termination", ending)
+        state_result(self.game, result)
 
     def reopen(self) -> None:
         """Remove an off-board ending."""
-        with transaction(self.game):
-            reopen(self.game)
-
-    @property
-    def _is_last(self) -> bool:
-        """Whether this is the end of the main line."""
-        moves = self.game.moves.line.views
-        return self._anchor is (moves[-1] if moves else None)
-
-    def _known_end(self) -> OpenEnd | None:
-        """Return what this node knows of the game's end, unless an edit has outdated it."""
-        end = self._end
-        return end if end and self._is_last and end.is_end_of(self.game) else None
-
-    @property
-    def _written_move(self) -> WrittenMove | None:
-        return self._anchor if isinstance(self._anchor, WrittenMove) else None
-
-    @property
-    def _comments(self) -> list[str]:
-        self._location()
-        if isinstance(self._anchor, PackedLine):
-            return self._anchor.comments_at(OPENING)
-        return self._anchor.comments if self._anchor else self.game.comments
-
-    def _location(self) -> _Location:
-        anchor, waiting = self._anchor, [_Location((self.game.moves.line,), (), 0)]
-        for place in waiting:
-            line = place.lines[-1]
-            if anchor is None or anchor is line:
-                return place
-            if isinstance(anchor, WrittenMove) and anchor.line is line:
-                return place._replace(made=anchor.index + 1)
-            for at, variations in line.variations.items():
-                for index, other in enumerate(variations):
-                    waiting.append(_Location((*place.lines, other), (*place.path, (at, index)), 0))
-        raise ValueError("this node's move has been deleted from the game")
+        reopen(self.game)
+        state_result_reached(self.game, edit(self.game).position)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Node) and self.game is other.game and self._anchor is other._anchor
+        return isinstance(other, Node) and self._anchor is other._anchor
 
     def __hash__(self) -> int:
         return id(self._anchor)
 
     def __repr__(self) -> str:
-        return f"<Node after {self._written_move}>" if self._written_move else "<Node at the start>"
+        if isinstance(self._anchor, WrittenMove):
+            return f"<Node after {self._anchor}>"
+        return "<Node at the start>"
 
     def _repr_svg_(self) -> str:
         from starnotation_viewer.notebook import picture
@@ -372,34 +461,59 @@ class Node:
         return picture(self.position, self.move, self.comments, parent.position if parent else None)
 
 
+def _depth(line: list[WrittenMove]) -> int:
+    """Return how deeply the line's variations are nested."""
+    return max((1 + _depth(other.moves) for move in line for other in move.variations), default=0)
+
+
 def _check_mark(mark: object) -> None:
-    if mark not in (None, *MARKS):
+    if mark is not None and mark not in MARKS:
         raise ValueError(f"a mark is {listed([*MARKS, 'None'])}, not {shortened(repr(mark))}")
 
 
-def _annotated_move(
-    move: Move, comment: str | None, mark: Mark | None, data: Mapping[str, Value] | None
-) -> WrittenMove:
-    _check_mark(mark)
-    comments = [] if comment is None else [checked_comment(comment)]
-    if data is not None:
-        MoveData(comments).update(data)
-    return WrittenMove(move.route, mark, [*map(checked_comment, comments)])
+def _with_notes(
+    comments: list[str], comment: str | None, data: Mapping[str, Value] | None
+) -> list[str]:
+    if comment is not None:
+        comments = [*comments, checked_comment(comment)]
+    for name, value in dict(data or {}).items():
+        comments = with_data(comments, name, value)
+    return comments
 
 
-class _Comments(ListView[str]):
-    """A node's comments, with each change checked."""
+class _Comments(MutableSequence[str]):
+    """A node's comments. Each change is made to a copy, which the node then checks and stores."""
 
     def __init__(self, node: Node) -> None:
         self._node = node
 
-    def _read(self) -> list[str]:
-        return self._node._comments
+    def __getitem__(self, index: Any) -> Any:
+        return self._node._stored_comments()[index]
 
-    def _write(self, items: list[str]) -> None:
-        self._node.comments = items
+    def __len__(self) -> int:
+        return len(self._node._stored_comments())
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        comments = self[:]
+        comments[index] = value
+        self._node.comments = comments
+
+    def __delitem__(self, index: Any) -> None:
+        del self._node._stored_comments()[index]
+
+    def insert(self, index: int, value: str) -> None:
+        self[index:index] = [value]
 
     def extend(self, values: Iterable[str]) -> None:
         if isinstance(values, str):
             raise ValueError("extend takes a list of texts; append takes one")
         self[len(self) :] = values
+
+    def __add__(self, other: Iterable[str]) -> list[str]:
+        return [*self, *other]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | _Comments) and self[:] == other[:]
+
+    def __repr__(self) -> str:
+        return repr(self[:])

@@ -161,7 +161,7 @@ def _seating_advice(verdict: Verdict) -> str | None:
     game, start = verdict.game, verdict.start
     if not start or not verdict.line.fault or game.tag("Setup"):
         return None
-    routes = [route for route in game.movetext.line.routes[: seating.MAX_OPENING_MOVES] if route]
+    routes = [move.holes for move in game.moves[: seating.MAX_OPENING_MOVES] if move.holes]
     head = [None if board.OFF_BOARD in route else route for route in routes]
     tried = []
     for pieces in [start.rules.pieces] if game.tag("Pieces") else [10, 15]:

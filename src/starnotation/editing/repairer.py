@@ -24,7 +24,7 @@ from starnotation.editing.unreadable import ReadableGame
 from starnotation.problems.problem import Span
 from starnotation.problems.wording import listed
 from starnotation.record.game import Game
-from starnotation.record.moves import MoveList, WrittenMove
+from starnotation.record.moves import WrittenMove
 from starnotation.record.tag_names import OFF_BOARD, written_termination
 from starnotation.rules import board, results
 from starnotation.rules.legality import judge
@@ -82,7 +82,7 @@ def _may_end_with_the_forfeit(verdict: Verdict) -> bool:
     return scores[place : place + 1] == ["0"]
 
 
-def _edits_from_round_numbers(start: Position, moves: MoveList) -> list[Edit]:
+def _edits_from_round_numbers(start: Position, moves: list[WrittenMove]) -> list[Edit]:
     """Return a missing round where the numbers skip one, and a swap where two are exchanged."""
     seats = len(start.rules.seats)
     numbered = [
@@ -150,7 +150,9 @@ class Repairer:
             last, f"{typed} moved into a comment", "the illegal move of a forfeit", []
         )
 
-    def repair_line(self, start: Position, moves: MoveList, goal: Goal, max_errors: int) -> bool:
+    def repair_line(
+        self, start: Position, moves: list[WrittenMove], goal: Goal, max_errors: int
+    ) -> bool:
         """Repair the moves in place, then their variations. Returns whether all were repaired."""
         known = _edits_from_round_numbers(start, moves)
         found = fewest_edits(start, [move.route for move in moves], goal, max_errors, known)
@@ -164,7 +166,7 @@ class Repairer:
                 )
                 move.comments.append(f"repair: typed as {self._as_typed(move)}")
         other_moves = [edit.at for edit, _ in found if _changes_the_move(edit, written)]
-        if other_moves and moves.line is self.game.moves.line:
+        if other_moves and moves is self.game.moves:
             self._remove_review(min(other_moves))
         rivals_of = [[self._describe(r, written, edit) for r in rivals] for edit, rivals in found]
         sources = dict(pair for edit, _ in found for pair in edit.moved)
@@ -192,7 +194,7 @@ class Repairer:
             self.has_removed_review |= len(game.closing_comments) < summaries
 
     def _apply(
-        self, edit: Edit, rivals: list[str], moves: MoveList, written: list[WrittenMove]
+        self, edit: Edit, rivals: list[str], moves: list[WrittenMove], written: list[WrittenMove]
     ) -> None:
         near = written[min(edit.at, len(written) - 1)] if written else WrittenMove(())
         named = rivals[:_MAX_RIVALS_NAMED]

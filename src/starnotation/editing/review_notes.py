@@ -20,7 +20,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from starnotation.editing.lines import all_moves
 from starnotation.record.game import Game
 from starnotation.record.move_data import (
     data_comment,
@@ -31,7 +30,7 @@ from starnotation.record.move_data import (
     without_data,
     without_pairs,
 )
-from starnotation.record.moves import Variation, WrittenMove
+from starnotation.record.moves import Variation, WrittenMove, all_moves
 
 REVIEW_PREFIX = "review:"
 SCORE_NAMES = ("eval", "win")

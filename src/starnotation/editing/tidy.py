@@ -1,14 +1,13 @@
 """Putting a valid game in the written form, with canonical routes, round numbers and result."""
 
-from itertools import count, repeat
-
-from starnotation.checking.check import verdict_of
-from starnotation.checking.played import PlayedLine
+from starnotation.checking.check import check, verdict_of
+from starnotation.checking.replay import PlayedLine
 from starnotation.checking.tag_values import written_value
 from starnotation.checking.verdict import Verdict
 from starnotation.notation.write import write
-from starnotation.record.game import Game, Tag
-from starnotation.record.packed import Movetext, PackedLine, RoundNumber
+from starnotation.record.game import MAX_BYTES, Game, Tag
+from starnotation.record.moves import Variation, WrittenMove, plain_move
+from starnotation.record.tag_names import ABANDONED
 from starnotation.rules import results
 from starnotation.rules.position import Position
 
@@ -18,13 +17,13 @@ def tidy(verdict: Verdict) -> Game:
     require_valid(verdict)
     game = verdict.game
     return Game(
-        written_tags(verdict),
-        list(game.comments),
-        Movetext(_numbered(verdict.line)),
-        result_reached(verdict),
-        list(game.closing_comments),
-        game.result_span,
-        game.source,
+        tag_list=written_tags(verdict),
+        comments=game.comments.copy(),
+        moves=_numbered(verdict.line),
+        result=result_reached(verdict),
+        closing_comments=game.closing_comments.copy(),
+        result_span=game.result_span,
+        source=game.source,
         notes=game.notes,
     )
 
@@ -39,12 +38,22 @@ def text_of(verdict: Verdict) -> str:
     return write(tidy(verdict) if verdict.valid else verdict.game)
 
 
+def reserve(game: Game, size: int) -> None:
+    """Count that many more bytes towards the game's size limit, or raise `ValueError`.
+
+    The game is measured only when the room that it is known to have runs out.
+    """
+    if size > game.room:
+        game.room = MAX_BYTES - len(text_of(check(game)).encode())
+    if size > game.room:
+        raise ValueError("a game holds at most 4 MiB of text")
+    game.room -= size
+
+
 def require_valid(verdict: Verdict) -> tuple[Position, Position]:
     """Return the start and final positions. Raises `ValueError` if the game is invalid."""
-    if verdict.found and (error := verdict.first_error):
-        raise ValueError(f"this game is invalid: {error.message}")
-    if verdict.line.has_changed_list:
-        raise ValueError("this verdict's list of moves was changed; edit(game) changes a game")
+    if verdict.first_error:
+        raise ValueError(f"this game is invalid: {verdict.first_error.message}")
     final = verdict.final
     assert verdict.start and final
     return verdict.start, final
@@ -57,28 +66,35 @@ def result_reached(verdict: Verdict) -> str:
 
 
 def written_tags(verdict: Verdict) -> list[Tag]:
-    result = result_reached(verdict)
-    return [
-        Tag(tag.name, result if tag.name == "Result" else written_value(tag.name, tag.value))
-        for tag in verdict.game.tag_list
-    ]
+    tags = []
+    for tag in verdict.game.tag_list:
+        value = written_value(tag.name, tag.value)
+        if tag.name == "Result":
+            value = result_reached(verdict)
+        elif tag.name == "Termination" and value == ABANDONED:
+            value = verdict.ending or value
+        tags.append(Tag(tag.name, value))
+    return tags
 
 
-def _numbered(played: PlayedLine) -> PackedLine:
-    written, start, size = played.written, played.start, len(played.routes)
-    seats = len(start.rules.seats)
-    rounds: list[RoundNumber | None] = [None] * size
-    openers = range(-start.place % seats, size, seats)
-    numbers = zip(count(start.round + bool(start.place)), repeat(True, len(openers)))
-    rounds[openers.start :: seats] = numbers
-    line = PackedLine(played.routes, rounds)
-    line.marks = dict(written.marks)
-    line.comments = {at: list(comments) for at, comments in written.comments.items() if comments}
-    line.variations = {
-        at: [*map(_numbered, others)] for at, others in played.variations.items() if others
-    }
-    # Repeat the round number before a move that follows a comment or a variation.
-    for at in (-1, *line.comments, *line.variations):
-        if at + 1 < size and not rounds[at + 1]:
-            rounds[at + 1] = ((start.played + at + 1) // seats + 1, False)
-    return line
+def _numbered(line: PlayedLine) -> list[WrittenMove]:
+    """Copy a line with its canonical routes, and with round numbers where the written form has."""
+    seats = len(line.start.rules.seats)
+    moves = []
+    is_interrupted = True  # by the start of the line, a comment or a variation
+    for index, route in enumerate(line.routes):
+        move = plain_move(route)
+        played = line.start.played + index
+        move.opens_round = played % seats == 0
+        if move.opens_round or is_interrupted:
+            move.round = played // seats + 1
+        is_interrupted = False
+        written = line.written[index]
+        if written.is_annotated:
+            move.mark = written.mark
+            move.comments = written.comments.copy()
+            for other in line.variations.get(index, ()):
+                move.variations.append(Variation(other.comments.copy(), _numbered(other)))
+            is_interrupted = bool(move.comments or move.variations)
+        moves.append(move)
+    return moves

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from starnotation.checking.check import check
-from starnotation.checking.played import PlayedLine
+from starnotation.checking.replay import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.heading import move_to_tags, player_lines
 from starnotation.editing.review_notes import OWN_SCORE_NAMES, SCORE_NAMES, is_review_comment
@@ -27,7 +27,7 @@ from starnotation.paths import extension_of
 from starnotation.problems.wording import shortened
 from starnotation.record.game import Game
 from starnotation.record.move_data import without_data
-from starnotation.record.packed import PackedLine
+from starnotation.record.moves import WrittenMove, all_moves
 from starnotation.record.tag_names import CHECKED_TAGS
 from starnotation.record.wide import fold
 
@@ -169,7 +169,7 @@ def _damage(was: Verdict, now: Verdict) -> str | None:
 
 def _tree(line: PlayedLine) -> tuple[object, ...]:
     variations = {at: [*map(_tree, others)] for at, others in line.variations.items() if others}
-    return line.routes, line.written.marks, variations
+    return line.routes, [move.mark for move in line.written], variations
 
 
 def _words_to_keep(verdict: Verdict) -> Counter[str]:
@@ -203,12 +203,12 @@ def _comment_tokens(comments: list[str]) -> Counter[str]:
 
 
 def _comments(game: Game) -> list[str]:
-    return [*game.comments, *_comments_in(game.movetext.line), *game.closing_comments]
+    return [
+        *game.comments,
+        *(one for move in all_moves(game.moves) for one in _comments_of(move)),
+        *game.closing_comments,
+    ]
 
 
-def _comments_in(line: PackedLine) -> Iterator[str]:
-    for comments in line.comments.values():
-        yield from comments
-    for others in line.variations.values():
-        for other in others:
-            yield from _comments_in(other)
+def _comments_of(move: WrittenMove) -> list[str]:
+    return move.comments + [one for other in move.variations for one in other.comments]

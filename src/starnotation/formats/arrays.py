@@ -19,12 +19,12 @@ from numpy.typing import NDArray
 
 from starnotation.checking.check import verdicts_of
 from starnotation.checking.illegal_moves import legal_move
-from starnotation.checking.played import PlayedLine
+from starnotation.checking.replay import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
 from starnotation.problems.wording import counted, shortened
 from starnotation.record.game import Game
-from starnotation.record.move_data import data_in, number_of
+from starnotation.record.move_data import number_of
 from starnotation.rules import board
 from starnotation.rules.move import ROUTE_CACHE_SIZE, Move
 from starnotation.rules.outcome import Ending
@@ -168,9 +168,8 @@ class NumericData:
     def add(self, line: PlayedLine, game_number: int) -> None:
         if not self._columns:
             return
-        comments = line.written.comments
         for index in range(len(line.routes)):
-            data = data_in(comments[index]) if index in comments else {}
+            data = line.written[index].data
             for name, column in self._columns.items():
                 number = number_of(data[name]) if name in data else math.nan
                 column.numbers.append(math.nan if number is None else number)

@@ -106,15 +106,15 @@ class ExportOptions:
 
 def annotations(verdict: Verdict, held_tags: Collection[str] = ()) -> list[str]:
     """List the kinds of annotation in a game. Tags in `held_tags` do not count."""
-    game, written = verdict.game, verdict.line.written
-    comments = [comment for comments in written.comments.values() for comment in comments]
+    game, written = verdict.game, verdict.line.annotated().values()
+    comments = [comment for move in written for comment in move.comments]
     has_words = any(MOVE_DATA.sub("", comment).strip() for comment in comments)
     present = {
         "tags": any(t.name not in CHECKED_TAGS and t.name not in held_tags for t in game.tag_list),
         "comments": game.comments or game.closing_comments or has_words,
         "move data": any(data_in([comment]) for comment in comments),
-        "marks": written.marks,
-        "variations": written.variations,
+        "marks": any(move.mark for move in written),
+        "variations": verdict.line.variations,
     }
     return [kind for kind, is_present in present.items() if is_present]
 
@@ -122,7 +122,7 @@ def annotations(verdict: Verdict, held_tags: Collection[str] = ()) -> list[str]:
 def route_warnings(verdict: Verdict, what: str) -> list[str]:
     """Warn if a written route was replaced by the canonical one, which changes the output."""
     line = verdict.line
-    pairs = enumerate(zip(line.written.routes, line.routes, strict=True), 1)
+    pairs = enumerate(zip([move.holes for move in line.written], line.routes, strict=True), 1)
     changed = [number for number, (given, route) in pairs if len(given) > 2 and given != route]
     how = f"{counted(len(changed), 'chain')}, from move {changed[0]} on," if changed else ""
     return [f"{how} took the canonical route, so the {what} differ from those read"] if how else []

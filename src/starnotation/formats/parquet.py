@@ -25,9 +25,9 @@ from starnotation.formats.tabular import (
     route_columns,
     table_warnings,
 )
-from starnotation.record.move_data import data_in
 from starnotation.rules import board
 from starnotation.rules.move import ROUTE_CACHE_SIZE
+from starnotation.rules.position import CELL_SIGNS
 from starnotation.rules.ruleset import RULE_TAGS, Rules
 
 _ROW_GROUP_SIZE = 50_000
@@ -108,12 +108,12 @@ class Parquet(Writer):
         marks, comments = marks_and_comments(verdict)
         rows = _Rows(
             line.routes,
-            line.cell_texts(),
+            bytearray().join(line.cells()).translate(CELL_SIGNS),
             line.start.played,
             {seat: tags.get(seat) for seat in line.start.rules.seats},
             marks,
             comments,
-            {index: [*data_in(line.written.comments[index]).items()] for index in comments},
+            {index: [*line.written[index].data.items()] for index in comments},
             {
                 **_rule_columns(line.start.rules),
                 "winner": verdict.winner,

@@ -40,9 +40,9 @@ def route_columns(route: bytes) -> RouteColumns:
 
 def marks_and_comments(verdict: Verdict) -> tuple[dict[int, str], dict[int, str]]:
     """Return the marks and the comments, each keyed by the index of its move."""
-    written = verdict.line.written
-    comments = {index: "\n".join(texts) for index, texts in written.comments.items()}
-    return written.marks, {index: text for index, text in comments.items() if text and index >= 0}
+    moves = verdict.line.annotated().items()
+    marks = {index: move.mark for index, move in moves if move.mark}
+    return marks, {index: "\n".join(move.comments) for index, move in moves if any(move.comments)}
 
 
 def table_warnings(verdict: Verdict, *, holds_tags: bool = False) -> Sequence[str]:

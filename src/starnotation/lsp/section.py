@@ -55,7 +55,7 @@ class Section:
 
     @cached_property
     def problem_count(self) -> int:
-        return sum(len(game.verdict.found) for game in self.games)
+        return sum(len(game.verdict.found) + len(game.verdict.flaws) for game in self.games)
 
     @cached_property
     def errors(self) -> list[Problem]:

@@ -360,8 +360,7 @@ def _strict_game(window: Window, source: Source) -> GameText | None:
         return None
     source.text = text
     window.advance(end, lexer.line - source.line)
-    is_plain = parser.is_plain
-    return GameText(source, text, parser.game(text, is_plain), is_plain)
+    return GameText(source, text, parser.game())
 
 
 def _end_of_strict_game(window: Window, parser: Parser) -> int | None:

@@ -5,8 +5,8 @@ from starnotation.notation.lexer import Lexer
 from starnotation.notation.parser import Parser
 from starnotation.notation.source import GameText, Places
 from starnotation.notation.spelling import written_result
+from starnotation.problems.problem import NOWHERE
 from starnotation.record.game import Game
-from starnotation.record.moves import NOWHERE
 
 
 def parse(text: GameText) -> Game:
@@ -30,7 +30,7 @@ def _parse_strict(text: GameText, strict: str) -> Game:
         parser.add_prose(lenient.as_comment(typed[start:end]))
         problems.append(lenient.warning(places.span(end - len(typed[start:end].lstrip()), end)))
     parser.read(len(strict))
-    game = parser.game(strict, text.is_plain)
+    game = parser.game()
     game.problems, game.whole = problems, parser.is_complete and not text.is_cut_short
     if parser.has_failed or not (parser.is_complete or text.is_cut_short):
         # Imported here because loading Lark takes longer than checking a game.

@@ -4,17 +4,14 @@ It decides nothing about syntax. The lexer and the LALR table, both generated fr
 accept or refuse each token, and this module only puts accepted tokens into the record.
 """
 
-from collections.abc import Iterator, Mapping
-from functools import partial
-from typing import Any
+from collections.abc import Mapping
 
 from starnotation.notation import lalr, spelling
 from starnotation.notation.escapes import read_comment
 from starnotation.notation.lexer import NAMES, Lexer, kind_of
-from starnotation.problems.problem import Span
+from starnotation.problems.problem import NOWHERE
 from starnotation.record.game import MAX_DEPTH, Game, Source, Tag, with_canonical_names
-from starnotation.record.moves import NOWHERE
-from starnotation.record.packed import NOTHING, OPENING, Movetext, PackedLine, RoundNumber
+from starnotation.record.moves import Variation, WrittenMove, plain_move
 from starnotation.record.tag_names import known_spelling
 
 _ROUTE, _PASS, _ROUND, _BARE_ROUND = map(kind_of, ("ROUTE", "PASS", "ROUND", "BARE_ROUND"))
@@ -72,32 +69,25 @@ class Parser:
         self._stack, self._start, self._originals = _EMPTY_STACK, start, originals
         self.offset = start
         self.has_failed = self.has_unusual_token = self._needs_canonical_names = False
-        self._is_plain = True
         self._tags: list[Tag] = []
         self._end_of_tags = start
         self._comments: list[str] = []
         self._closing_comments: list[str] = []
-        self._line = self._main_line = PackedLine([], [])
-        self._outer_lines: list[PackedLine] = []
-        self._shared_lists: dict[tuple[object, ...], list[Any]] = {}
-        self._round: RoundNumber | None = None
+        self._line = self._main_line = Variation(self._comments)
+        self._outer_lines: list[Variation] = []
+        self._next = plain_move(b"")
         self.has_result = False
         self._result: str | None = None
         self._result_span = NOWHERE
 
     @property
     def has_moves(self) -> bool:
-        return bool(self._main_line.routes)
+        return bool(self._main_line.moves)
 
     @property
     def is_complete(self) -> bool:
         """Whether the grammar accepts what has been read as a whole game."""
         return not self.has_failed and self._stack.can_end
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether what has been read is in the written form, apart from its layout."""
-        return self._is_plain and not self._lexer.has_other_gaps
 
     def read(self, until: int, pauses: bool = False) -> None:
         """Parse the tokens that start before `until`, or up to the first that is refused.
@@ -109,7 +99,6 @@ class Parser:
             return
         lexer, stack = self._lexer, self._stack
         while True:
-            before = lexer.end
             kind = lexer.next(until)
             if kind < 0:
                 self.has_failed, self.offset = lexer.end < until, lexer.end
@@ -121,19 +110,30 @@ class Parser:
                 self.has_failed, self.offset = True, lexer.start
                 break
             stack = following
-            if lexer.start == before and before > self._start and kind != _MARK:
-                self._is_plain = False  # nothing separates it from the token before
             line, value = self._line, lexer.value
             if kind in (_ROUTE, _PASS):
-                line.routes.append(self._route() if value is None else value)
-                line.rounds.append(self._round)
-                self._round = None
+                move = self._next
+                if value is None:
+                    self._set_route(move)
+                else:
+                    move.holes = value
+                move._line, move._length = lexer.line, lexer.end - lexer.start
+                move._column = lexer.start - lexer._line_start + 1
+                line.moves.append(move)
+                self._next = plain_move(b"")
                 continue
             if kind == _COMMENT:
                 self._add_comment(self._braced_comment(value))
                 continue
             if kind in (_ROUND, _BARE_ROUND):
-                self._round = number = self._round_number() if value is None else value
+                number = self._round_number() if value is None else value
+                move = self._next
+                move.round, move.opens_round = number
+                start = lexer.start
+                if value is None:
+                    start += spelling.indent_of_round(self._text[start : lexer.end])
+                move._round_line, move._round_length = lexer.line, lexer.end - start
+                move._round_column = start - lexer._line_start + 1
                 stated = number[0]
                 may_end = stated == 1 and number[1] and self.has_moves and not self._outer_lines
             else:
@@ -145,16 +145,15 @@ class Parser:
 
     def add_prose(self, words: str) -> None:
         """Keep text from outside the moves as a comment that opens or closes the game."""
-        is_closing = self._main_line.routes or self.has_result
+        is_closing = self._main_line.moves or self.has_result
         (self._closing_comments if is_closing else self._comments).append(words)
 
-    def game(self, strict: str, is_plain: bool) -> Game:
-        """The record so far. `strict` is its part of the lexer's text."""
+    def game(self) -> Game:
+        """The record so far."""
         source, tags = self._source, self._tags
         if self._needs_canonical_names:
             tags = with_canonical_names(tags)
-        find_spans = partial(spans_of_moves, strict, source.line, source.column)
-        moves = Movetext(self._main_line, find_spans, is_plain)
+        moves = self._main_line.moves
         result, closing, span = self._result, self._closing_comments, self._result_span
         return Game(tags, self._comments, moves, result, closing, span, source, [], True, [])
 
@@ -166,16 +165,15 @@ class Parser:
         if kind == _RESULT and not self.has_result and not self._outer_lines:
             token = self._text[start:end]
             self._result, self._result_span = spelling.written_result(token), self._lexer.span()
-            self.has_result, self._is_plain = True, self._is_plain and token == self._result
+            self.has_result = True
             return True
-        if kind == _MARK and line.routes and len(line.routes) - 1 not in line.marks:
-            self._add_mark(self._text[start:end])
+        if kind == _MARK and line.moves and not line.moves[-1].mark:
+            line.moves[-1].mark = spelling.written_mark(self._text[start:end])
         else:
-            self._is_plain = False
-            if kind == _OPEN and line.routes:
+            if kind == _OPEN and line.moves:
                 self._open_variation()
             elif kind == _CLOSE and self._outer_lines:
-                self._close_variation()
+                self._line = self._outer_lines.pop()
             elif kind == _LINE_COMMENT:
                 self._add_comment(self._original(start) or self._text[start + 1 : end].strip())
             else:
@@ -183,22 +181,14 @@ class Parser:
                 self._add_comment(self._text[start:end].strip())
         return False
 
-    def _route(self) -> bytes:
-        token, line = self._text[self._lexer.start : self._lexer.end], self._line
-        route, is_written, is_on_board = spelling.packed_route(token)
-        self._is_plain = self._is_plain and is_written
-        self.has_unusual_token = self.has_unusual_token or not route or not is_on_board
-        if not is_on_board:
-            if line.misnamed is NOTHING:
-                line.misnamed = {}
-            line.misnamed[len(line.routes)] = spelling.holes_in(token)
-        return route
+    def _set_route(self, move: WrittenMove) -> None:
+        move.route = names = spelling.holes_in(self._text[self._lexer.start : self._lexer.end])
+        self.has_unusual_token = self.has_unusual_token or not names or bool(move._misnamed)
 
-    def _round_number(self) -> RoundNumber:
+    def _round_number(self) -> tuple[int, bool]:
         token = self._text[self._lexer.start : self._lexer.end]
         is_bare = token[-1].isdigit()
         self.has_unusual_token = self.has_unusual_token or is_bare
-        self._is_plain = self._is_plain and not is_bare and token.rstrip(".").isdigit()
         return spelling.round_number(token)
 
     def _original(self, start: int) -> str | None:
@@ -219,13 +209,6 @@ class Parser:
         gap, self._end_of_tags = start - self._end_of_tags, end
         return gap > 1
 
-    def _add_mark(self, token: str) -> None:
-        line, mark = self._line, spelling.written_mark(token)
-        self._is_plain = self._is_plain and mark == token
-        if line.marks is NOTHING:
-            line.marks = {}
-        line.marks[len(line.routes) - 1] = mark
-
     def _braced_comment(self, simple: str | None) -> str:
         """`simple` is its text, if the lexer has found that it has one line and no escapes."""
         if simple is not None and self._originals is None:
@@ -233,50 +216,21 @@ class Parser:
         start = self._lexer.start
         comment = self._text[start + 1 : self._lexer.end - 1]
         if "\\" in comment or "\n" in comment:
-            self._is_plain = False
             self.has_unusual_token = self.has_unusual_token or "[" in comment.partition("\n")[2]
             comment = read_comment(comment)
         return self._original(start) or comment.strip()
 
     def _add_comment(self, comment: str) -> None:
         line = self._line
-        index = len(line.routes) - 1
         if self.has_result:
             self._closing_comments.append(comment)
-        elif index == OPENING and line is self._main_line:
-            self._comments.append(comment)
-        elif index in line.comments:
-            line.comments[index].append(comment)
+        elif line.moves:
+            line.moves[-1].comments.append(comment)
         else:
-            if line.comments is NOTHING:
-                line.comments = {}
-            line.comments[index] = [comment]
+            line.comments.append(comment)
 
     def _open_variation(self) -> None:
-        line = self._line
-        if line.variations is NOTHING:
-            line.variations = {}
-        self._outer_lines.append(line)
-        self._line = PackedLine([], [])
-        line.variations.setdefault(len(line.routes) - 1, []).append(self._line)
-
-    def _close_variation(self) -> None:
-        # A game can hold half a million short variations, most of them equal. They share lists.
-        line, shared = self._line, self._shared_lists
-        line.routes = shared.setdefault(tuple(line.routes), line.routes)
-        line.rounds = shared.setdefault(tuple(line.rounds), line.rounds)
-        self._line = self._outer_lines.pop()
-
-
-def spans_of_moves(strict: str, line: int, column: int) -> Iterator[tuple[Span, Span]]:
-    """The place of each move and of the last round number before it, in the order of the text."""
-    lexer, round_span = Lexer(strict), NOWHERE
-    lexer.seek(0, line, column)
-    while (kind := lexer.next(len(strict))) >= 0:
-        if kind in (_ROUND, _BARE_ROUND):
-            round_span = lexer.span()
-            if indent := spelling.indent_of_round(strict[lexer.start : lexer.end]):
-                line, column, length = round_span
-                round_span = Span(line, column + indent, length - indent)
-        elif kind in (_ROUTE, _PASS):
-            yield lexer.span(), round_span
+        self._outer_lines.append(self._line)
+        variation = Variation()
+        self._line.moves[-1].variations.append(variation)
+        self._line = variation

@@ -128,8 +128,6 @@ class GameText:
     source: Source
     strict: str | None
     game: Game | None = None
-    # Whether the text is in the written form, apart from its layout.
-    is_plain: bool = False
     problems: list[Problem] = field(default_factory=list)
     # The real text of tag values and comments, which may be blanked in `strict`, by their offsets.
     originals: Mapping[int, str] | None = None
@@ -142,4 +140,4 @@ class GameText:
     def __reduce__(self) -> tuple[object, ...]:
         """Leave out `game`, which is quicker to parse again than to send to a worker."""
         scanned = self.originals, self.prose, self.result, self.is_cut_short
-        return GameText, (self.source, self.strict, None, self.is_plain, self.problems, *scanned)
+        return GameText, (self.source, self.strict, None, self.problems, *scanned)

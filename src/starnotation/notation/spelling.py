@@ -8,8 +8,7 @@ from starnotation.notation.escapes import read_tag_value
 from starnotation.notation.patterns import MOVE, lazy
 from starnotation.problems.wording import shortened
 from starnotation.record.wide import fold as fold
-from starnotation.rules.board import OFF_BOARD
-from starnotation.rules.move import ROUTE_CACHE_SIZE, route_named, route_text
+from starnotation.rules.move import ROUTE_CACHE_SIZE
 
 _VULGAR_FRACTIONS = {"½": "1/2", "⅓": "1/3", "¼": "1/4", "⅕": "1/5", "⅙": "1/6", "0.5": "1/2"}
 _OTHER_MARKS = {
@@ -48,17 +47,10 @@ def tag_in(token: str) -> tuple[str, str]:
     return fold(token[1:-1].strip()), ""  # only if the grammar allows a tag with no value
 
 
+@lru_cache(maxsize=ROUTE_CACHE_SIZE)
 def holes_in(route: str) -> tuple[str, ...]:
     """The lower-case names in a move, which need not be holes of the board."""
     return tuple([name.lower() for name in _HOLE.findall(route)])
-
-
-@lru_cache(maxsize=ROUTE_CACHE_SIZE)
-def packed_route(token: str) -> tuple[bytes, bool, bool]:
-    """A move's hole numbers, whether it is a route in the written form, and if all are holes."""
-    route = route_named(holes_in(token))
-    is_on_board = OFF_BOARD not in route
-    return route, is_on_board and bool(route) and route_text(route) == token, is_on_board
 
 
 @lru_cache(maxsize=1024)
@@ -72,6 +64,7 @@ def indent_of_round(token: str) -> int:
     return len(token) - len(token.lstrip(" \t,;"))
 
 
+@lru_cache(maxsize=ROUTE_CACHE_SIZE)
 def route_of(text: str) -> tuple[str, ...]:
     """The names in one move, in any spelling that a record may use. Raises `ValueError`."""
     if not re.fullmatch(MOVE, folded := fold(text).strip()):

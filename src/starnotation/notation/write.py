@@ -1,14 +1,19 @@
 """Write a record as text. Nothing is checked or tidied here."""
 
-from functools import lru_cache
+import re
+from collections.abc import Iterable
 
 from starnotation.notation import escapes
 from starnotation.notation.lenient import tags_on_line
 from starnotation.problems.problem import UsageError
+from starnotation.problems.wording import shortened
 from starnotation.record.game import MAX_BYTES, Game
-from starnotation.record.packed import OPENING, PackedLine, RoundNumber
-from starnotation.rules.move import route_text
+from starnotation.record.moves import Variation, WrittenMove
 from starnotation.rules.results import UNFINISHED
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# A byte-order mark that opens a line is dropped when a file is read.
+_LINE_END = re.compile("(?:\r\n?|\n)\ufeff*")
 
 
 class TooLargeToWrite(UsageError):
@@ -42,8 +47,8 @@ def _text(game: Game) -> str:
     if lines:
         lines.append("")
     lines += map(braced, game.comments)
-    if moves := _moves(game.movetext.line, "\n"):
-        lines.append(moves)
+    if game.moves:
+        lines.append(movetext(game.moves, "\n"))
     lines.append(" ".join([game.result or UNFINISHED, *map(braced, game.closing_comments)]))
     return "\n".join(lines) + "\n"
 
@@ -60,29 +65,38 @@ def braced(comment: str) -> str:
     return "{" + "\n".join([first, *rest]) + "}"
 
 
-def _moves(line: PackedLine, between_rounds: str) -> str:
-    if line.misnamed:
-        words = ["-".join(line.names(index)) or "pass" for index in range(len(line.routes))]
-    else:
-        words = [*map(route_text, line.routes)]
-    for index, mark in line.marks.items():
-        words[index] += mark
-    for index, comments in line.comments.items():
-        if comments and index != OPENING:
-            words[index] = " ".join([words[index], *map(braced, comments)])
-    for index, others in line.variations.items():
-        words[index] = " ".join([words[index], *map(_bracketed, others)])
-    parts = words * 2
-    parts[::2] = [_before(number, between_rounds) if number else " " for number in line.rounds]
-    parts[1::2] = words
+def size_of_comments(comments: list[str]) -> int:
+    """Return the bytes that these comments take in a record."""
+    return sum([_size(braced(comment)) + 1 for comment in comments])
+
+
+def checked_comment(comment: object) -> str:
+    """Return a caller's comment as it will be read back. Raises `ValueError` if it cannot be."""
+    if not isinstance(comment, str) or _SURROGATE.search(comment):
+        raise ValueError(f"a comment is text, not {shortened(ascii(comment))}")
+    text = _LINE_END.sub("\n", comment).strip()
+    if "\n" in text and escapes.read_comment(braced(text)[1:-1]) != text:
+        raise ValueError("a line inside a comment cannot be a whole tag")
+    return text
+
+
+def movetext(line: Iterable[WrittenMove], between_rounds: str = " ") -> str:
+    """Write a line of play, with the round numbers that its moves have."""
+    parts = []
+    for move in line:
+        if move.round is None:
+            parts.append(f" {move}")
+        elif move.opens_round:
+            parts.append(f"{between_rounds}{move.round}. {move}")
+        else:
+            parts.append(f" {move.round}... {move}")
+        if move.is_annotated:
+            parts.append(move.mark or "")
+            parts += [f" {braced(comment)}" for comment in move.comments]
+            parts += [f" {_bracketed(variation)}" for variation in move.variations]
     return "".join(parts)[1:]
 
 
-@lru_cache(maxsize=1024)
-def _before(number: RoundNumber, between_rounds: str) -> str:
-    return f"{between_rounds}{number[0]}. " if number[1] else f" {number[0]}... "
-
-
-def _bracketed(line: PackedLine) -> str:
-    words = [*map(braced, line.comments.get(OPENING, ())), _moves(line, " ")]
+def _bracketed(variation: Variation) -> str:
+    words = [*map(braced, variation.comments), movetext(variation.moves)]
     return f"({' '.join(filter(None, words))})"

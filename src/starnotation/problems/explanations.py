@@ -142,6 +142,13 @@ EXPLANATIONS = {
         '{"moves": [{"route": ["k3", "m5"], "seat": "Coral"}]}',
         "Correct the key, or leave it out.",
     ),
+    "bad-table": Explanation(
+        "The rows of a CSV or Parquet table do not make a whole game.",
+        "A game's rows run from move 1 with none missing or repeated, and each column agrees with "
+        "the replay.",
+        "game,move,route\n1,1,k3-m5\n1,3,m1-k3",
+        "Select whole games, and keep every row of each.",
+    ),
     "no-game": Explanation(
         "The file holds no tag, move or result, and no log whose moves replay.",
         "A record has at least one tag, move or result. Another program's log needs a move that "

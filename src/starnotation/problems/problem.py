@@ -17,6 +17,7 @@ RecordError = Literal[
     "unearned-result",
     "wrong-termination",
     "bad-json",
+    "bad-table",
     "no-game",
     "too-large",
 ]
@@ -52,6 +53,10 @@ class Span(NamedTuple):
     def end(self) -> tuple[int, int]:
         """The line and column just past its last character."""
         return self.line, self.column + self.length
+
+
+# The span of something that was not read from a file.
+NOWHERE = Span(1, 1)
 
 
 class MultilineSpan(Span):

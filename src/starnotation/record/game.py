@@ -1,14 +1,11 @@
 """The `Game` class: a record's tags, moves and result, and where it was read."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, cast
+from dataclasses import dataclass, field, replace
 
 from starnotation.problems.printable import isolated, one_line
-from starnotation.problems.problem import Caveat, Problem, Span
+from starnotation.problems.problem import NOWHERE, Caveat, Problem, Span
 from starnotation.problems.wording import counted, shortened
-from starnotation.record.moves import NOWHERE, MoveList, WrittenMove, editable_moves, movetext_of
-from starnotation.record.packed import Movetext
+from starnotation.record.moves import WrittenMove
 from starnotation.record.tag_names import canonical_names, checked_pair, known_spelling
 from starnotation.rules.board import COLOURS
 
@@ -48,25 +45,7 @@ class Source:
         return self.format not in ("text", "json")
 
 
-class _MovesField:
-    """`Game.moves`, which is a view of `Game.movetext`."""
-
-    def __get__(self, game: "Game | None", _: object = None) -> MoveList:
-        if game is None:
-            return cast(MoveList, ())  # the dataclass asks for the field's default
-        return editable_moves(game.movetext)
-
-    def __set__(self, game: "Game", moves: Iterable[WrittenMove] | Movetext) -> None:
-        if isinstance(moves, Movetext):
-            game.movetext = moves
-            return
-        old: Movetext | None = getattr(game, "movetext", None)
-        # `game.moves += more` assigns the game's own list, which has been changed already.
-        if not (old and isinstance(moves, MoveList) and moves.line is old.line):
-            game.movetext = movetext_of(moves, old)
-
-
-@dataclass(repr=False)
+@dataclass(slots=True, repr=False)
 class Game:
     """One record. `result` is the result written after the moves, if there is one.
 
@@ -78,7 +57,7 @@ class Game:
 
     tag_list: list[Tag] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
-    moves: _MovesField = _MovesField()
+    moves: list[WrittenMove] = field(default_factory=list)
     result: str | None = None
     closing_comments: list[str] = field(default_factory=list)
     result_span: Span = NOWHERE
@@ -88,9 +67,10 @@ class Game:
     notes: list[str] = field(default_factory=list)
     why_play_continues: str | None = None
     failed_guess: Caveat | None = None
-
-    if TYPE_CHECKING:
-        movetext: Movetext = field(init=False)
+    # For `Node`: a count of the changes that can move a node or alter its position, and how many
+    # more bytes of text the game is known to have room for.
+    revision: int = field(default=0, init=False, compare=False)
+    room: int = field(default=0, init=False, compare=False)
 
     @classmethod
     def unreadable(cls, source: Source, problem: Problem) -> "Game":
@@ -117,21 +97,39 @@ class Game:
         Raises `ValueError` if it cannot be written as a tag. Its meaning is left to `check`.
         """
         name, value = checked_pair(name, value)
-        if tag := self.tag(name):
+        self.revision += 1
+        self.room = 0
+        tag = self.tag(name)
+        if tag:
             tag.value = value
         else:
             self.tag_list.append(Tag(name, value, Span(self.source.line, self.source.column)))
 
     def remove_tag(self, name: str) -> None:
         """Remove a tag. Raises `ValueError` if the game has no such tag."""
-        if not (found := self.tag(name) or self.tag(known_spelling(name))):
+        found = self.tag(name) or self.tag(known_spelling(name))
+        if not found:
             raise ValueError(f"the game has no tag {shortened(name)}")
+        self.revision += 1
         self.tag_list = [tag for tag in self.tag_list if tag.name != found.name]
+
+    def copy(self) -> "Game":
+        """Return a game that shares nothing with this one."""
+        return replace(
+            self,
+            tag_list=[replace(tag) for tag in self.tag_list],
+            comments=self.comments.copy(),
+            moves=[move.copy() for move in self.moves],
+            closing_comments=self.closing_comments.copy(),
+            source=replace(self.source),
+            problems=self.problems.copy(),
+            notes=self.notes.copy(),
+        )
 
     def __repr__(self) -> str:
         names = [tag.value for tag in self.tag_list if tag.name in COLOURS]
         players = [isolated(shortened(name, 20)) for name in names]
-        moves = counted(len(self.movetext.line.routes), "move")
+        moves = counted(len(self.moves), "move")
         words = [" v ".join(players), moves, self.result or self.tags.get("Result")]
         return f"<Game: {one_line(shortened(', '.join(filter(None, words)), 120))}>"
 

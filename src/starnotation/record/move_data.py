@@ -126,7 +126,7 @@ class MoveData(dict[str, Any]):
         super().__init__(data_in(comments))
         self._comments, self._store = comments, store
 
-    def _change(self, added: dict[str, Value], removed: Collection[str] = ()) -> None:
+    def change(self, added: dict[str, Value], removed: Collection[str] = ()) -> None:
         comments = without_data(self._comments, removed) if removed else self._comments
         for name, value in added.items():
             comments = with_data(comments, name, value)
@@ -139,13 +139,13 @@ class MoveData(dict[str, Any]):
         super().update(added)
 
     def __setitem__(self, name: str, value: Value) -> None:
-        self._change({name: value})
+        self.change({name: value})
 
     def __delitem__(self, name: str) -> None:
         self.pop(name)
 
     def update(self, *pairs: Any, **named: Value) -> None:
-        self._change(dict(*pairs, **named))
+        self.change(dict(*pairs, **named))
 
     def __ior__(self, pairs: Any) -> "MoveData":  # type: ignore[override,misc]
         self.update(pairs)
@@ -160,7 +160,7 @@ class MoveData(dict[str, Any]):
         if name not in self:
             return super().pop(name, *default)
         value = self[name]
-        self._change({}, [name])
+        self.change({}, [name])
         return value
 
     def popitem(self) -> tuple[str, Any]:
@@ -168,7 +168,7 @@ class MoveData(dict[str, Any]):
         return name, self.pop(name)
 
     def clear(self) -> None:
-        self._change({}, [*self])
+        self.change({}, [*self])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (dict(self),)

@@ -2,37 +2,24 @@
 
 cimport cython
 
-from starnotation.record.packed cimport PackedLine
-
 
 @cython.final
 cdef class WrittenMove:
-    cdef readonly PackedLine line
-    cdef readonly Py_ssize_t index
-    cdef public object span, round_span
-    cdef bint _is_in_list
+    cdef public bytes holes
+    cdef public object mark, round
+    cdef public bint opens_round
+    cdef tuple _misnamed
+    cdef object _span
+    cdef list _comments, _variations
+    cdef Py_ssize_t _line, _column, _length, _round_line, _round_column, _round_length
+
+    cdef _clear(self)
 
 
 @cython.final
 cdef class Variation:
-    cdef public PackedLine line
+    cdef public list comments, moves
 
 
-@cython.locals(move=WrittenMove, index=Py_ssize_t)
-cdef _make_views(PackedLine line, spans)
-
-@cython.locals(move=WrittenMove, index=Py_ssize_t)
-cdef _point_views_at(PackedLine line, bint is_in_list)
-
-@cython.locals(line=PackedLine)
-cdef PackedLine _line_of(moves)
-
-@cython.locals(scratch=PackedLine)
-cdef _set_moves(PackedLine line, list moves)
-
-cdef _require_move(value)
-
-@cython.locals(source=PackedLine)
-cdef _append(PackedLine line, WrittenMove move)
-
-cdef dict _updated(dict entries, index, value)
+@cython.locals(move=WrittenMove)
+cpdef WrittenMove plain_move(bytes holes)

@@ -33,10 +33,9 @@ OFF_BOARD: tuple[Ending, ...] = (
 )
 # PGN values that are read as if there were no `Termination` tag.
 UNSPECIFIED_ENDINGS = ("normal", "unterminated")
-_PGN_ENDINGS = {
-    "time forfeit": "time",
-    **dict.fromkeys(("abandoned", "rules infraction", "illegal move"), "forfeit"),
-}
+# PGN's value for a forfeit, and also for a game that was broken off and has no result.
+ABANDONED = "abandoned"
+_PGN_ENDINGS = {"time forfeit": "time", "rules infraction": "forfeit", "illegal move": "forfeit"}
 # Patterns that recognise an ending in prose.
 _ENDING_PATTERNS: dict[Ending, str] = {
     "resignation": r"resign|g[ai]ves? up|conced",
@@ -129,4 +128,8 @@ def ending_mentioned_in(words: str) -> Ending | None:
 
 def ended_off_board(tags: Mapping[str, str]) -> bool:
     """Whether these tags describe a finished game even without moves, such as a forfeit."""
-    return "Result" in tags and written_termination(tags.get("Termination", "")) in OFF_BOARD
+    return "Result" in tags and is_off_board(tags.get("Termination", ""))
+
+
+def is_off_board(termination: str) -> bool:
+    return written_termination(termination) in (*OFF_BOARD, ABANDONED)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from rich.text import Text
 
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation_viewer import captions, palette
 from starnotation_viewer.review_data import MISTAKE_MARKS, chance_text

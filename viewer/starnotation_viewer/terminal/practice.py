@@ -5,7 +5,7 @@ from starnotation.analysis.hints import hints_for
 from starnotation.analysis.review import DEFAULT_LIMIT
 from starnotation.analysis.review_summary import moves_text
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import mark_for
 from starnotation.rules.board import Seat

@@ -80,7 +80,6 @@ def find(
             unique=unique,
             wants_text=not count and not as_list,
             wants_summary=as_list,
-            has_supplied_tags=bool(read.tags),
         )
     except BadCondition as error:
         raise Failure(f"--{error.condition.replace('tags', 'tag-is')}: {error.reason}") from None

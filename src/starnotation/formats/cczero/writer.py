@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from starnotation.checking.played import PlayedMove
+from starnotation.checking.replay import PlayedMove
 from starnotation.checking.rule_tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid

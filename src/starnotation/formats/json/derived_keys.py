@@ -6,7 +6,7 @@ from itertools import islice
 
 from starnotation.checking.check import check, start_of
 from starnotation.checking.ending import stated_results
-from starnotation.checking.played import PlayedLine
+from starnotation.checking.replay import PlayedLine
 from starnotation.checking.setup import read_setup, write_setup
 from starnotation.checking.tag_values import written_value
 from starnotation.checking.verdict import Verdict
@@ -124,7 +124,7 @@ def _mismatches_in_line(line: PlayedLine, node: Node) -> Iterator[Problem]:
 def _mismatches_in_move(
     move: Node, line: PlayedLine, index: int, cells: bytes
 ) -> Iterator[Problem]:
-    seats, route, given = line.start.rules.seats, line.routes[index], line.written.routes[index]
+    seats, route, given = line.start.rules.seats, line.routes[index], line.written[index].holes
     rounds_done, place = divmod(line.start.played + index, len(seats))
     actual_values = {
         "round": rounds_done + 1,

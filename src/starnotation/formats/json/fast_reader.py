@@ -15,14 +15,13 @@ from starnotation.checking.tag_values import written_value
 from starnotation.formats.json.document import NOT_STRICT
 from starnotation.formats.json.fast_moves import routes_and_annotated
 from starnotation.formats.json.nodes import InvalidJson, Node
-from starnotation.formats.json.reader import clean_comments, moves_located_in, read_tags
+from starnotation.formats.json.reader import clean_comments, read_tags
 from starnotation.formats.json.scanner import object_offsets
 from starnotation.formats.json.writer import FORMAT, game_text
 from starnotation.notation.source import Places
 from starnotation.problems.problem import Span
 from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source
-from starnotation.record.moves import MARKS
-from starnotation.record.packed import OPENING, PackedLine
+from starnotation.record.moves import MARKS, Variation, plain_move
 from starnotation.rules.board import HOLES
 
 _ON_ONE_LINE = f'{{"format": "{FORMAT}", "tags": {{'
@@ -81,8 +80,8 @@ def _game(decoded: _Game, source: Source) -> Game:
     line = _line(decoded, 0)
     return Game(
         read_tags(Node(decoded.tags, lambda _: tags_span)),
-        line.comments.pop(OPENING),
-        moves_located_in(source, line),
+        line.comments,
+        line.moves,
         written_value("Result", decoded.result),
         clean_comments(decoded.closing_comments),
         Span(source.line, source.column, 1),
@@ -90,19 +89,17 @@ def _game(decoded: _Game, source: Source) -> Game:
     )
 
 
-def _line(decoded: _Line, depth: int) -> PackedLine:
+def _line(decoded: _Line, depth: int) -> Variation:
     if depth > MAX_DEPTH:
         raise ValueError("the variations are nested too deeply")
     routes, annotated = routes_and_annotated(decoded.moves)
-    line = PackedLine(routes, [None] * len(routes))
-    line.marks, line.variations = {}, {}
-    line.comments = {OPENING: clean_comments(decoded.comments)}
+    line = Variation(clean_comments(decoded.comments), map(plain_move, routes))
     for index in annotated:
         move = decoded.moves[index]
         if move.mark:
-            line.marks[index] = MARKS[MARKS.index(move.mark)]  # ValueError if it is no mark
+            line.moves[index].mark = MARKS[MARKS.index(move.mark)]  # ValueError if it is no mark
         if move.comments:
-            line.comments[index] = clean_comments(move.comments)
+            line.moves[index].comments = clean_comments(move.comments)
         if move.variations:
-            line.variations[index] = [_line(other, depth + 1) for other in move.variations]
+            line.moves[index].variations = [_line(other, depth + 1) for other in move.variations]
     return line

@@ -2,15 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable
 
 from starnotation.checking.tag_values import written_value
 from starnotation.files.decode import with_lf
 from starnotation.formats.json import derived_keys
 from starnotation.formats.json.document import Document
-from starnotation.formats.json.fast_moves import MOVE_KEYS, plain_routes
-from starnotation.formats.json.nodes import InvalidJson, Node, Object, json_excerpt
+from starnotation.formats.json.fast_moves import MOVE_KEYS
+from starnotation.formats.json.nodes import InvalidJson, Node, json_excerpt
 from starnotation.formats.json.writer import FORMAT, rules_json
 from starnotation.notation.terminals import HOLE
 from starnotation.notation.write import fits
@@ -18,12 +17,10 @@ from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed
 from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source, Tag, with_canonical_names
 from starnotation.record.move_data import data_in
-from starnotation.record.moves import MARKS, NOWHERE
-from starnotation.record.packed import OPENING, Movetext, PackedLine
+from starnotation.record.moves import MARKS, Variation, WrittenMove
 from starnotation.record.tag_names import OFF_BOARD as OFF_BOARD_ENDINGS
 from starnotation.record.tag_names import is_tag_name
-from starnotation.rules.board import HOLES, NAMES, OFF_BOARD
-from starnotation.rules.move import route_named
+from starnotation.rules.board import HOLES, NAMES
 from starnotation.rules.rule_values import Limit
 from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS
 
@@ -70,8 +67,8 @@ class _Reader:
         if start := node.take("start", dict):
             self._note_unknown(start, "holes next played")
         line = self._line(node, 0, _GAME_KEYS)
-        game.comments = line.comments.pop(OPENING)
-        game.moves = moves_located_in(game.source, line)
+        game.comments = line.comments
+        game.moves = line.moves
         game.closing_comments = _comments(node, "closing_comments")
         game.result_span = Span(*node.span[:2])
         if result := node.take("result", str):
@@ -119,7 +116,7 @@ class _Reader:
             else:
                 self._game.tag_list.append(Tag(name, written, rules.span))
 
-    def _line(self, node: Node, depth: int, keys: str) -> PackedLine:
+    def _line(self, node: Node, depth: int, keys: str) -> Variation:
         if depth > MAX_DEPTH:
             message = f"this game's variations are more than {MAX_DEPTH} deep"
             raise InvalidJson(message, node.span, "too-large")
@@ -128,14 +125,10 @@ class _Reader:
             raise InvalidJson(f'this object has no "moves"{where}', node.span)
         self._note_unknown(node, keys)
         moves = node.take_all("moves", dict)
-        line = PackedLine(routes := plain_routes(moves), [None] * len(moves))
-        line.marks, line.comments, line.variations, line.misnamed = {}, {}, {}, {}
-        for index in [at for at, route in enumerate(routes) if not route] if b"" in routes else ():
-            self._move(node.inner(moves[index]), line, index, depth)
-        line.comments[OPENING] = _comments(node, "comments")
-        return line
+        line = [self._move(node.inner(move), depth) for move in moves]
+        return Variation(_comments(node, "comments"), line)
 
-    def _move(self, node: Node, line: PackedLine, index: int, depth: int) -> None:
+    def _move(self, node: Node, depth: int) -> WrittenMove:
         self._note_unknown(node, " ".join(MOVE_KEYS))
         names = tuple(map(_hole_name, node.take("route", list) or ()))
         if node.get("route") is None or len(names) == 1 or not all(map(_HOLE.fullmatch, names)):
@@ -144,41 +137,23 @@ class _Reader:
                 "with numbers from 0 to 120, or [] to pass"
             )
             raise InvalidJson(message, node.span)
-        line.routes[index] = route_named(names)
-        if OFF_BOARD in line.routes[index]:
-            line.misnamed[index] = names
+        move = WrittenMove(names, span=node.span)
         if mark := node.take("mark", str):
             if mark not in MARKS:
                 raise InvalidJson(f'"mark" is {listed(MARKS)}, not {json_excerpt(mark)}', node.span)
-            line.marks[index] = mark
+            move.mark = mark
         if others := [*map(node.inner, node.take_all("variations", dict))]:
-            line.variations[index] = [self._line(o, depth + 1, "comments moves") for o in others]
-        line.comments[index] = _comments(node, "comments")
+            move.variations = [self._line(o, depth + 1, "comments moves") for o in others]
+        move.comments = _comments(node, "comments")
         if data := node.take("data", dict):
-            _add_data(line.comments[index], data)
+            _add_data(move.comments, data)
+        return move
 
 
 def _hole_name(hole: object) -> str:
     if type(hole) is int and hole in HOLES:
         return NAMES[hole]
     return hole.strip().lower() if isinstance(hole, str) else ""
-
-
-def moves_located_in(source: Source, line: PackedLine) -> Movetext:
-    return Movetext(line, partial(_spans_of_moves, source.text, source.line, source.column))
-
-
-def _spans_of_moves(text: str, line: int, column: int) -> Iterator[tuple[Span, Span]]:
-    """Decode the text again, so that a game need not keep its decoded JSON to locate an error."""
-    document = Document(Source(line=line, column=column, text=text))
-
-    def in_line(moves: Object) -> Iterator[tuple[Span, Span]]:
-        for move in moves.get("moves") or ():
-            yield document.locate(move), NOWHERE
-            for other in move.get("variations") or ():
-                yield from in_line(other)
-
-    return in_line(document.value)
 
 
 def read_tags(node: Node) -> list[Tag]:

@@ -10,13 +10,12 @@ from functools import lru_cache
 from typing import Any
 
 from starnotation.checking.check import verdict_of
-from starnotation.checking.played import PlayedLine
+from starnotation.checking.replay import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid, result_reached, written_tags
 from starnotation.formats.json.fast_moves import holes_text, route_keys
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_in
-from starnotation.record.packed import OPENING
 from starnotation.rules.move import ROUTE_CACHE_SIZE
 from starnotation.rules.position import CELL_SIGNS, Position
 from starnotation.rules.ruleset import Rules
@@ -81,17 +80,17 @@ def _move_prefixes(seats: tuple[str, ...], first: int, count: int) -> list[str]:
 
 
 def _moves(line: PlayedLine, positions: bool, between: str) -> str:
-    count, written, start = len(line.routes), line.written, line.start
+    count, start = len(line.routes), line.start
     # Round the count up, so that games of similar length share one cached list of prefixes.
     enough = 1 << count.bit_length() if 16 < count < 1024 else count
     parts = [_NOT_ANNOTATED, "}" + between] * (2 * count)
     parts[0::4] = _move_prefixes(start.rules.seats, start.played, enough)[:count]
     parts[1::4] = map(_route_keys, line.routes)
-    for index in {*written.marks, *written.comments, *line.variations} - {OPENING}:
-        comments = written.comments.get(index, [])
+    for index, written in line.annotated().items():
+        comments = written.comments
         others = [_variation(other, positions) for other in line.variations.get(index, ())]
         parts[4 * index + 2] = (
-            f'"mark": {_nullable(written.marks.get(index))}, "comments": {_strings(comments)}, '
+            f'"mark": {_nullable(written.mark)}, "comments": {_strings(comments)}, '
             f'"data": {json_line(data_in(comments))}, "variations": [{", ".join(others)}]'
         )
     if positions:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache, partial
 
 from starnotation.checking import seating
@@ -18,12 +17,11 @@ from starnotation.formats.logs.rule_inference import MIN_JOINED_CHAINS, Reading
 from starnotation.formats.logs.split_games import GameSegment
 from starnotation.formats.metadata_tags import tag_name_for, tag_value_for
 from starnotation.notation.source import Places
-from starnotation.problems.problem import Caveat, Code, Problem, Span
+from starnotation.problems.problem import NOWHERE, Caveat, Code, Problem, Span
 from starnotation.problems.wording import counted, describe_outcome, shortened
 from starnotation.record import tag_names
 from starnotation.record.game import Game, Source, Tag
-from starnotation.record.moves import NOWHERE
-from starnotation.record.packed import Movetext, PackedLine
+from starnotation.record.moves import plain_move
 from starnotation.rules import results
 from starnotation.rules.move import route_text
 from starnotation.rules.ruleset import DEFAULT_RULES, MAX_MOVE_LIMIT, Rules
@@ -54,8 +52,11 @@ class GameBuilder:
         if route:
             routes, entries = [*routes, route], [*entries, reading.end]
         offsets = [items[entry][1:3] for entry in entries]
-        find_spans = partial(_spans, replace(game.source), self._offset, offsets)
-        game.moves = Movetext(PackedLine(routes, [None] * len(routes)), find_spans)
+        game.moves = [*map(plain_move, routes)]
+        for move, (span, _) in zip(
+            game.moves, _spans(game.source, self._offset, offsets), strict=True
+        ):
+            move.span = span
         if part.is_broken:
             self._report_failure(game, items, part, is_a_route=bool(route))
             return game

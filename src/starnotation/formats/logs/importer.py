@@ -256,7 +256,7 @@ def _report_unread_list(
     span = builder.places.span(rest.first.start, rest.first.end)
     message = f"this reading leaves out what look like moves, from line {span.line}"
     # JSON often has a short list of other moves beside the game, such as a planned line.
-    if is_json and not rest.is_a_game and 2 * rest.size < len(last.movetext.line.routes):
+    if is_json and not rest.is_a_game and 2 * rest.size < len(last.moves):
         last.notes.append(f"{message}; {log.advice}")
         return
     advice = "--key PATH, given for each list, joins them" if is_json else log.advice
