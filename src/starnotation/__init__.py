@@ -31,8 +31,10 @@ if TYPE_CHECKING:
     from starnotation.analysis.api import analyse, appraise, review
     from starnotation.analysis.hints import Hint
     from starnotation.analysis.reviewed_game import Review
-    from starnotation.archive.api import explore, find, puzzles, stats
-    from starnotation.archive.explore import BookMove, Exploration
+    from starnotation.archive.api import stats
+    from starnotation.archive.explore import BookMove, Exploration, explore
+    from starnotation.archive.find import find
+    from starnotation.archive.puzzles import puzzles
     from starnotation.archive.statistics import Statistics
     from starnotation.editing.merging import merge
     from starnotation.editing.nodes import Node, edit
@@ -50,8 +52,10 @@ else:
         "analysis.api": ("analyse", "appraise", "review"),
         "analysis.hints": ("Hint",),
         "analysis.reviewed_game": ("Review",),
-        "archive.api": ("explore", "find", "puzzles", "stats"),
-        "archive.explore": ("BookMove", "Exploration"),
+        "archive.api": ("stats",),
+        "archive.explore": ("BookMove", "Exploration", "explore"),
+        "archive.find": ("find",),
+        "archive.puzzles": ("puzzles",),
         "archive.statistics": ("Statistics",),
         "editing.merging": ("merge",),
         "editing.nodes": ("Node", "edit"),

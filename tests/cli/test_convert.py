@@ -68,3 +68,25 @@ def test_a_write_that_fails_midway_leaves_no_half_file(folder, name):
     assert result.stderr.endswith(f"starnote: cannot write {name}: file too large\n")
     assert "Traceback" not in result.stderr
     assert list(folder.iterdir()) == []
+
+
+def test_a_remark_on_many_games_is_made_once_with_their_count():
+    games = f'[Event "Open"]\n{OPENING}{{Well played}} *\n'
+    result = run(
+        "convert",
+        written("a.txt", games * 30),
+        written("b.txt", games),
+        "--to",
+        "openspiel-histories",
+    )
+    (remark,) = [line for line in result.stderr.splitlines() if "no place" in line]
+    assert "a.txt, game 1: " in remark
+    assert "30 more games: a.txt, game 2; " in remark
+
+
+def test_games_that_a_format_cannot_hold_give_status_1_and_one_message():
+    games = f'[Jumps "long"]\n{OPENING}*\n' * 30
+    result = run("convert", "-", "--to", "cczero", stdin=f"{OPENING}*\n{games}")
+    assert (result.exit_code, result.stderr.count("game 2: left out")) == (1, 1)
+    assert "29 more games" in result.stderr
+    assert "game 3: left out" not in result.stderr

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from harness.terminal import Terminal
-from starnotation.archive.batch import Workers
 from starnotation.cli import output
 from starnotation.files import replacing
 from starnotation_viewer.pictures import raster
@@ -65,11 +64,11 @@ def test_an_unknown_ending_is_told():
     assert Path("page.htm").read_text().lower().startswith("<!doctype html")
 
 
-def test_windows_has_its_own_closed_pipe_and_limit_on_workers(monkeypatch):
+def test_windows_has_its_own_closed_pipe(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     with pytest.raises(output.Failure) as raised, output.writing():
         raise OSError(errno.EINVAL, "Invalid argument")
-    assert (raised.value.status, Workers(200)._count) == (output.PIPE_CLOSED, 61)
+    assert raised.value.status == output.PIPE_CLOSED
 
 
 def test_a_rewrite_waits_for_a_reader_to_close_the_file():

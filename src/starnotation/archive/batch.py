@@ -1,8 +1,8 @@
-"""An ordered `map` over an executor, and a process pool that never outlives its parent.
+"""Check many games, in this process or on any executor, with the results in input order.
 
-Check many games in batches, in this process or on any executor, with results in input order.
-
-A worker does not know how many games came before its batch, so games are numbered on their return.
+A *segment* is one game or a run of games, cut from a file but not yet parsed. A *batch* is the
+segments that a worker gets at a time. A *task* computes a value from each game's verdict. A worker
+does not know how many games came before its batch, so games are numbered on their return.
 """
 
 import os
@@ -10,153 +10,50 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from queue import SimpleQueue
+from threading import Thread
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from starnotation import paths as folders
-from starnotation.checking.check import check
+from starnotation.checking.check import check, verdict_of
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
-from starnotation.formats.reading import ReadOptions, Segment, split_file, to_games
+from starnotation.formats.reading import ReadOptions, Segment, read_games, split_file, to_games
 from starnotation.paths import StrPath
+from starnotation.record.game import Game
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
-_MAX_WORKERS_ON_WINDOWS = 61
-
-
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-@dataclass(frozen=True)
-class OrderedMap:
-    """A `map` whose results come in input order.
-
-    The first `done_here` items are done in this process, so a small job never starts the executor.
-    After them, at most `in_flight` are submitted at a time, so memory does not grow with the input.
-    """
-
-    executor: "Callable[[], Executor] | None"
-    in_flight: int
-    done_here: int = 0
-
-    def __call__(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        items = iter(items)
-        yield from map(work, islice(items, self.done_here if self.executor else None))
-        if not self.executor:
-            return
-        pending: deque[Future[Result]] = deque()
-        try:
-            for item in items:
-                executor = self.executor()
-                with interrupts_held():
-                    pending.append(executor.submit(work, item))
-                if len(pending) >= self.in_flight:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        finally:
-            for future in pending:
-                future.cancel()
-
-
-@contextmanager
-def interrupts_held() -> Iterator[None]:
-    """Block Ctrl-C. A process started meanwhile inherits that, so its start is not interrupted."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-class Workers:
-    """A process pool that starts when this object is first called, and is returned by that call.
-
-    With `is_abrupt`, `close` kills the workers instead of waiting for their tasks.
-    """
-
-    def __init__(self, count: int, is_abrupt: bool = False) -> None:
-        self._is_abrupt = is_abrupt
-        self._count = min(count, _MAX_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
-        self._pool: Executor | None = None
-
-    def __call__(self) -> "Executor":
-        if self._pool is None:
-            from concurrent.futures import ProcessPoolExecutor
-
-            self._pool = ProcessPoolExecutor(self._count, initializer=_start_worker)
-        return self._pool
-
-    @property
-    def failures(self) -> tuple[type[Exception], ...]:
-        """The exceptions that tell the parent that a worker has died."""
-        if self._pool is None:
-            return ()
-        from concurrent.futures import BrokenExecutor
-
-        return (BrokenExecutor,)
-
-    def close(self) -> None:
-        if self._pool and self._is_abrupt:
-            import multiprocessing
-
-            for worker in multiprocessing.active_children():
-                worker.kill()
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    import multiprocessing
-    import threading
-
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
-    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
-        if hasattr(signal, name) and callable(signal.getsignal(getattr(signal, name))):
-            signal.signal(getattr(signal, name), signal.SIG_DFL)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
 Value = TypeVar("Value")
-# What to compute from each game besides its findings. It must pickle, and cannot rely on the
-# game's number.
+# A task must pickle, and cannot rely on the game's number.
 Task = Callable[[Verdict], Value]
 # The segments of one file after another, with None in front of each file's.
 Segments = Iterable[Segment | None]
+Sources = Iterable[StrPath | Game | Verdict] | StrPath | IO[Any]
 
 # Batch sizes are in characters. Without workers, a batch should fit in the processor's cache. With
-# them, it should outweigh the cost of sending it, and can be larger if the results are small.
-_LOCAL_BATCH_SIZE, _BATCH_SIZE, _REPORT_BATCH_SIZE = 1 << 13, 1 << 17, 1 << 19
+# them, it should outweigh the cost of sending it.
+_LOCAL_BATCH_SIZE = 1 << 13
+_BATCH_SIZE = 1 << 18
 _MIN_SEGMENT_SIZE = 256
+STOP_SIGNALS = [
+    number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+]
 
 
-class CleanGames(NamedTuple):
-    """Consecutive games of a file that have no problem or note, each with its line of a report."""
-
-    file: str
-    first_number: int
-    lines: list[str]
+def verdicts_in(sources: Sources) -> Iterator[Verdict]:
+    """Check a game, a verdict, a path or a file object, or each of several."""
+    is_single = isinstance(sources, str | os.PathLike | Game | Verdict) or hasattr(sources, "read")
+    each: Any = [sources] if is_single else sources
+    for source in each:
+        is_game = isinstance(source, Game | Verdict)
+        yield from map(verdict_of, [source] if is_game else read_games(source))
 
 
 def check_files(
@@ -177,24 +74,25 @@ def check_files(
     if isinstance(paths, str | os.PathLike) or not isinstance(paths, Iterable):
         paths = [paths]
     options = ReadOptions(encoding, tags or {})
-    names = (name for path in paths for name in folders.files_in(_checked_path(path)))
-    files = (chain([None], split_file(name, options, in_runs=True)) for name in names)
-    ordered_map = OrderedMap(None if executor is None else lambda: executor, in_flight)
-    results = run_batches(chain.from_iterable(files), _no_task, options, ordered_map, in_full=True)
+    segments = _segments_in(paths, options)
+    results = run_batches(segments, None, options, OrderedMap(executor, in_flight), in_full=True)
     return (findings for findings, _ in results)
 
 
-def _checked_path(path: StrPath) -> StrPath:
-    if not isinstance(path, str | os.PathLike):
-        raise ValueError(f"check_files takes paths, not {type(path).__name__}")
-    return path
+def _segments_in(paths: Iterable[StrPath], options: ReadOptions) -> Segments:
+    for path in paths:
+        if not isinstance(path, str | os.PathLike):
+            raise ValueError(f"check_files takes paths, not {type(path).__name__}")
+        for name in folders.files_in(path):
+            yield None
+            yield from split_file(name, options, in_runs=True)
 
 
 def run_batches(
     segments: Segments,
-    task: Task[Value],
+    task: Task[Value] | None,
     options: ReadOptions,
-    ordered_map: OrderedMap,
+    ordered_map: "OrderedMap",
     *,
     in_full: bool = False,
 ) -> Iterator[tuple[Findings, Value]]:
@@ -206,81 +104,168 @@ def run_batches(
         if result is None:
             number = 0
             continue
-        if result[0].source.number:
-            result[0].source.number = number = number + 1
+        source = result[0].source
+        if source.number:
+            number += 1
+            source.number = number
         yield result
 
 
-def report_batches(
-    segments: Segments,
-    describe: Callable[[Findings], str],
-    options: ReadOptions,
-    ordered_map: OrderedMap,
-    *,
-    in_full: bool,
-) -> Iterator[Findings | CleanGames]:
-    """Yield the findings of each game that has a problem or a note, and group the other games.
-
-    The workers call `describe` for those, so this process does almost nothing for a clean game.
-    """
-    work = partial(_report_batch, describe, options, in_full)
-    batches = _batches(segments, _REPORT_BATCH_SIZE if ordered_map.executor else _LOCAL_BATCH_SIZE)
-    number = 0
-    for result in chain.from_iterable(ordered_map(work, batches)):
-        if result is None:
-            number = 0
-        elif isinstance(result, CleanGames):
-            yield CleanGames(result.file, number + 1, result.lines)
-            number += len(result.lines)
-        else:
-            if result.source.number:
-                result.source.number = number = number + 1
-            yield result
-
-
-def _no_task(_: Verdict) -> None:
-    pass
-
-
 def _check_batch(
-    task: Task[Value], options: ReadOptions, in_full: bool, batch: Segments
-) -> list[tuple[Findings, Value] | None]:
-    results: list[tuple[Findings, Value] | None] = []
+    task: Task[Any] | None, options: ReadOptions, in_full: bool, batch: Segments
+) -> list[Any]:
+    results: list[Any] = []
     for segment in batch:
         if segment is None:
             results.append(None)
             continue
         for verdict in map(check, to_games([segment], options)):
-            value, findings = task(verdict), Findings.of(verdict, in_full=in_full)
+            value = task and task(verdict)
+            findings = Findings.of(verdict, in_full=in_full)
             if not findings.problems:
                 findings.source.text = ""  # only the report of a problem quotes it
             results.append((findings, value))
     return results
 
 
-def _report_batch(
-    describe: Callable[[Findings], str], options: ReadOptions, in_full: bool, batch: Segments
-) -> list[Findings | CleanGames | None]:
-    results: list[Findings | CleanGames | None] = []
-    for result in _check_batch(_no_task, options, in_full, batch):
-        findings = result[0] if result else None
-        if not findings or findings.problems or findings.notes:
-            results.append(findings)
-        elif results and isinstance(results[-1], CleanGames):
-            results[-1].lines.append(describe(findings))
-        else:
-            results.append(CleanGames(findings.source.file, 0, [describe(findings)]))
-    return results
-
-
 def _batches(segments: Segments, size: int) -> Iterator[Segments]:
-    batch: list[Segment | None] = []
+    batch = []
     total = 0
     for segment in segments:
         batch.append(segment)
-        total += max(_MIN_SEGMENT_SIZE, len(segment.source.text)) if segment else 0
+        if segment:
+            total += max(_MIN_SEGMENT_SIZE, len(segment.source.text))
         if total >= size:
             yield batch
             batch, total = [], 0
     if batch:
         yield batch
+
+
+@dataclass(frozen=True)
+class OrderedMap:
+    """A `map` whose results come in input order.
+
+    The first `done_here` items are done in this process, so a small job starts no worker. After
+    them, at most `in_flight` are submitted at a time, so memory does not grow with the input.
+    """
+
+    executor: "Executor | Workers | None"
+    in_flight: int
+    done_here: int = 0
+
+    def __call__(self, work: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
+        if not self.executor:
+            yield from map(work, items)
+            return
+        items = iter(items)
+        yield from map(work, islice(items, self.done_here))
+        pending: deque[Future[Value]] = deque()
+        try:
+            for item in items:
+                pending.append(self.executor.submit(work, item))
+                if len(pending) >= self.in_flight:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()
+
+
+class WorkerFailed(RuntimeError):
+    """A worker process could not be started, or died before it answered."""
+
+
+class Workers:
+    """Processes that start at the first `submit`, and that `close` kills at once.
+
+    A `ProcessPoolExecutor` hangs if a worker dies while it sends a result, because its workers
+    share one pipe. Here each has its own, and a thread waits on it.
+    """
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._processes: list[Any] = []
+        self._idle_pipes: SimpleQueue[Any] = SimpleQueue()
+        self._threads: Executor | None = None
+
+    def submit(self, work: Callable[..., Value], *arguments: object) -> "Future[Value]":
+        with interrupts_held():
+            self._threads = self._threads or self._start()
+            return self._threads.submit(self._run, partial(work, *arguments))
+
+    def _start(self) -> "Executor":
+        from concurrent.futures import ThreadPoolExecutor
+        from multiprocessing import Pipe, Process
+
+        try:
+            for _ in range(self._count):
+                ours, theirs = Pipe()
+                process = Process(target=_serve, args=[theirs], daemon=True)
+                process.start()
+                theirs.close()
+                self._processes.append(process)
+                self._idle_pipes.put(ours)
+        except OSError as error:
+            raise WorkerFailed(error) from None
+        return ThreadPoolExecutor(self._count)
+
+    def _run(self, work: Callable[[], Any]) -> Any:
+        pipe = self._idle_pipes.get()
+        try:
+            pipe.send(work)
+            result = pipe.recv()
+        except (EOFError, OSError):
+            raise WorkerFailed("it ended abruptly") from None
+        finally:
+            self._idle_pipes.put(pipe)
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.kill()
+            process.join()
+        if self._threads:
+            self._threads.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def interrupts_held() -> Iterator[None]:
+    """Block the stop signals. A thread or process that is started meanwhile inherits that."""
+    before = _set_signal_mask(STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        _set_signal_mask(before)
+
+
+def _set_signal_mask(numbers: Iterable[int]) -> Iterable[int]:
+    return () if sys.platform == "win32" else signal.pthread_sigmask(signal.SIG_SETMASK, numbers)
+
+
+def _serve(pipe: Any) -> None:
+    """A worker's life: answer each piece of work with its result or its exception."""
+    for number in STOP_SIGNALS:
+        if callable(signal.getsignal(number)):
+            signal.signal(number, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
+    _set_signal_mask(())
+    Thread(target=_exit_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):  # the parent has died
+        while True:
+            work = pipe.recv()
+            try:
+                result = work()
+            except Exception as error:
+                result = error
+            pipe.send(result)
+
+
+def _exit_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    parent_process().join()  # type: ignore[union-attr]
+    os._exit(1)

@@ -1,348 +1,337 @@
-"""Parse the conditions of a search, and name the condition in any error.
+"""Find the games that meet some conditions.
 
-A whole or partial position to search for, independent of the rule set.
-
-The query behind `find`: which games match, and which are duplicates.
+A *query* is a set of conditions, and a *hit* is a game that meets them all. A *pattern* is a whole
+or partial position, whatever the rule set. A move's *ends* are its start and its destination.
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import chain
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
+from starnotation.archive.batch import Sources, verdicts_in
 from starnotation.checking.check import check
+from starnotation.checking.move_numbers import round_label
 from starnotation.checking.setup import setup_parts
 from starnotation.checking.tag_values import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.tidy import tidy
+from starnotation.editing.tidy import to_text
 from starnotation.files.decode import with_lf
 from starnotation.notation.parse import parse
 from starnotation.notation.split import games_in
 from starnotation.notation.write import TooLargeToWrite, write
 from starnotation.problems.printable import isolated, one_line
-from starnotation.problems.wording import listed, one_of, shortened
+from starnotation.problems.wording import one_of, shortened
 from starnotation.ratings.standings import player_key
+from starnotation.record.game import Game
 from starnotation.record.tag_names import OFF_BOARD, ON_BOARD, is_rule
 from starnotation.rules import board
 from starnotation.rules.board import Seat
-from starnotation.rules.move import route_named, route_text
+from starnotation.rules.move import Move, route_named, route_text
+from starnotation.rules.outcome import Ending
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import RULE_TAGS, Rules
 
 Parsed = TypeVar("Parsed")
+Opening = str | Iterable[Move | str]
+_MIRRORED_HOLES = bytes([*board.MIRRORED, *range(len(board.HOLES), 256)])
+
+
+def find(
+    sources: Sources,
+    *,
+    player: str | Sequence[str] = (),
+    won_by: str | None = None,
+    lost_by: str | None = None,
+    tags: Mapping[str, str | int] | None = None,
+    winner: Seat | None = None,
+    ending: Ending | None = None,
+    min_moves: int = 0,
+    max_moves: int | None = None,
+    opening: Opening = "",
+    position: Position | str | None = None,
+    pattern: str | None = None,
+    valid: bool | None = None,
+    unique: bool = False,
+    mirror: bool = False,
+) -> Iterator[Game]:
+    """The games of some files, folders or games that meet every condition, as `starnote find`."""
+    conditions = locals() | {"tags": (tags or {}).items()}
+    del conditions["sources"]
+    query = Query(**conditions)
+    seen: set[bytes] = set()
+    return (verdict.game for verdict in verdicts_in(sources) if is_new(query(verdict), seen))
 
 
 class BadCondition(ValueError):
-    def __init__(self, condition: str, reason: str) -> None:
-        super().__init__(f"{condition}: {reason}")
-        self.condition, self.reason = condition, reason
+    """The message starts with the condition's name and a colon."""
 
 
-def parse_condition(condition: str, parser: Callable[[Any], Parsed], value: object) -> Parsed:
+def parse_condition(name: str, parser: Callable[[Any], Parsed], value: object) -> Parsed | None:
+    """Parse the value of a condition, which is None if it is not set."""
     try:
-        return parser(value)
+        return None if value is None else parser(value)
     except ValueError as error:
-        raise BadCondition(condition, str(error)) from None
+        raise BadCondition(f"{name}: {error}") from None
 
 
-def parse_opening(text: str) -> list[bytes]:
-    """Parse moves that are written as in a record, and return their routes. Raises `ValueError`."""
+def player_keys(player: str | Sequence[str]) -> set[str]:
+    names = [*player] if isinstance(player, Iterable) and not isinstance(player, str) else [player]
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError(f"player is a text or a list of texts, not {player!r}")
+    return {*map(player_key, names)}
+
+
+def parse_opening(opening: Opening) -> tuple[bytes, ...]:
+    """The routes of moves that are written as in a record. Raises `ValueError`."""
+    text = opening if isinstance(opening, str) else " ".join(map(str, opening))
     if not text.strip():
-        return []
+        return ()
     game, *others = map(parse, games_in(with_lf(text)))
     if others or game.problems or game.tag_list:
         reason = next((p.message for p in game.problems if p.code == "syntax"), None)
         raise ValueError(reason or f'"{shortened(text)}" is not a move; write one as k3-m5')
-    for name in {name for move in game.moves for name in move.route} - {*board.NAMES}:
-        raise ValueError(f"{shortened(name)} is not a hole")
-    return [move.holes for move in game.moves]
+    return tuple(_holes_named(move.route) for move in game.moves)
 
 
-_EMPTY = "empty"
+def _holes_named(names: Sequence[str]) -> bytes:
+    for name in names:
+        if name not in board.NUMBERS:
+            raise ValueError(f"{shortened(name)} is not a hole")
+    return route_named(tuple(names))
 
 
-class PositionPattern(NamedTuple):
+class Pattern(NamedTuple):
     """The holes of each seat's pieces, and the seat to move, or None for any.
 
-    In a partial pattern, other pieces may stand anywhere except on the `empty` holes.
+    Unless the pattern is whole, other pieces may stand anywhere except on the `empty` holes.
     """
 
-    holes: tuple[tuple[Seat, frozenset[int]], ...]
+    holes: tuple[tuple[Seat, bytes], ...]
     seat: Seat | None
-    empty: frozenset[int] = frozenset()
-    is_partial: bool = False
+    empty: bytes = b""
+    is_whole: bool = False
 
     @classmethod
-    def of(cls, position: Position) -> "PositionPattern":
-        seats = enumerate(position.rules.seats)
-        return cls(
-            tuple((seat, frozenset(position.pieces(index))) for index, seat in seats), position.seat
-        )
-
-    @classmethod
-    def parse(cls, setup: str) -> "PositionPattern":
+    def whole(cls, setup: Position | str) -> "Pattern":
         """Parse the value of a `Setup` tag, ignoring `played`. Raises `ValueError`."""
-        pattern = cls.parse_partial(setup)
+        pattern = cls.partial(setup.setup if isinstance(setup, Position) else setup)
         sizes = {len(holes) for _, holes in pattern.holes}
         if len(pattern.holes) < 2 or sizes not in ({10}, {15}) or pattern.empty:
             raise ValueError("every seat needs its 10 or 15 pieces, on different holes")
-        return pattern._replace(is_partial=False)
+        return pattern._replace(is_whole=True)
 
     @classmethod
-    def parse_partial(cls, text: str) -> "PositionPattern":
-        """Like `parse`, with any number of pieces, and `empty:` for holes that must be empty."""
+    def partial(cls, text: str) -> "Pattern":
+        """Like `whole`, with any number of pieces, and `empty:` for holes that must be empty."""
         parts = setup_parts(text)
         parts.pop("played", None)
-        seat = " ".join(parts.pop("next", [])) or None
-        names = [name for listed_names in parts.values() for name in listed_names]
-        empty = parts.pop(next((label for label in parts if label.lower() == _EMPTY), ""), [])
-        for word in (*parts, *filter(None, [seat])):
-            if word not in board.COLOURS:
-                raise ValueError(f'"{shortened(word)}" is not {listed(board.COLOURS)}')
-        for name in {*names} - {*board.NAMES}:
-            raise ValueError(f"{shortened(name)} is not a hole")
+        to_move = " ".join(parts.pop("next", []))
+        names = [*chain(*parts.values())]
+        empty = _holes_named(parts.pop("Empty", []))
+        holes = tuple((_colour(seat), _holes_named(parts[seat])) for seat in parts)
         if not names:
             raise ValueError("it names no hole; a pattern is like Blue: m9 n10; empty: l8")
         if len({*names}) < len(names):
             raise ValueError("the pieces must be on different holes, as in Blue: m9 n10; Coral: l8")
-        holes = [(c, frozenset(route_named(tuple(parts[c])))) for c in board.COLOURS if c in parts]
-        return cls(
-            tuple(holes), cast(Seat | None, seat), frozenset(route_named(tuple(empty))), True
-        )
+        return cls(holes, _colour(to_move) if to_move else None, empty)
 
-    def mirrored(self) -> "PositionPattern":
-        def mirror(holes: frozenset[int]) -> frozenset[int]:
-            return frozenset(board.MIRRORED[hole] for hole in holes)
-
-        holes = tuple(
-            (board.mirrored_seat(seat), mirror(seat_holes)) for seat, seat_holes in self.holes
-        )
+    def mirrored(self) -> "Pattern":
+        holes = tuple((board.mirrored_seat(seat), _mirrored(own)) for seat, own in self.holes)
         seat = self.seat and board.mirrored_seat(self.seat)
-        return PositionPattern(holes, seat, mirror(self.empty), self.is_partial)
+        return self._replace(holes=holes, seat=seat, empty=_mirrored(self.empty))
 
     def reached_at(self, verdict: Verdict) -> int | None:
         """The number of main-line moves after which the game first matches, or None."""
         start = verdict.start
-        if not start or not (matcher := _matcher(self, start.rules)):
+        wanted = start and _cells_for(self, start.rules)
+        if not start or not wanted:
             return None
-        (select, expected), seats = matcher, start.rules.seats
-        if not select and start.cells == expected and self.seat in (None, start.seat):
-            return 0
-        boards: list[Any] = [*map(select, verdict.line.cells())] if select else verdict.line.cells()
-        if expected not in boards:
-            return None
-        for made in range(boards.index(expected), len(boards)):
-            to_move = seats[(start.played + made) % len(seats)]
-            if boards[made] == expected and self.seat in (None, to_move):
+        select = itemgetter(*self.empty, *chain(*dict(self.holes).values()))
+        expected = select(wanted)
+        for made, cells in enumerate(verdict.line.cells()):
+            if select(cells) == expected and self.seat in (None, seat_after(start, made)):
                 return made
         return None
 
 
-@lru_cache(maxsize=64)
-def _matcher(
-    pattern: PositionPattern, rules: Rules
-) -> tuple[Callable[[bytes], Any] | None, Any] | None:
-    """A function that selects the cells to compare (None for all), and their expected values.
-
-    Returns None if the pattern has a seat that the rule set lacks.
-    """
-    holes = dict(pattern.holes)
-    if not holes.keys() <= {*rules.seats}:
+@lru_cache
+def _cells_for(pattern: Pattern, rules: Rules) -> bytes | None:
+    """The cells of a board with just the pattern's pieces, or None if the rules cannot have it."""
+    holes = dict.fromkeys(rules.seats, b"") | dict(pattern.holes)
+    has_other_seats = len(holes) > len(rules.seats)
+    if has_other_seats or (pattern.is_whole and {*map(len, holes.values())} != {rules.pieces}):
         return None
-    cells = Position.arranged(rules, dict.fromkeys(rules.seats, frozenset[int]()) | holes).cells
-    if not pattern.is_partial:
-        return None, cells
-    select = itemgetter(*pattern.empty.union(*holes.values()))
-    return select, select(cells)
+    return Position.arranged(rules, holes).cells
 
 
-_MIRRORED_HOLES = bytes([*board.MIRRORED, *range(len(board.HOLES), 256)])
-_parse_colour = partial(one_of, allowed=board.COLOURS)
-_parse_ending = partial(one_of, allowed=ON_BOARD + OFF_BOARD)
+def seat_after(start: Position, made: int) -> Seat:
+    seats = start.rules.seats
+    return seats[(start.played + made) % len(seats)]
 
 
-def _ends(route: bytes) -> bytes:
+def _colour(word: str) -> Seat:
+    return one_of(word, board.COLOURS)
+
+
+def _mirrored(holes: bytes) -> bytes:
+    return holes.translate(_MIRRORED_HOLES)
+
+
+def ends_of(route: bytes) -> bytes:
     return route[:1] + route[-1:]
 
 
 class Hit(NamedTuple):
-    """A matching game. `summary` names the players, the result and the move that matched."""
+    """`digest` is empty unless duplicates are dropped."""
 
     text: str
     digest: bytes
-    summary: str
+
+
+def is_new(hit: Hit | None, seen: set[bytes]) -> bool:
+    """Whether a game matched and is no duplicate. Its digest is added to `seen`."""
+    if not hit or hit.digest in seen:
+        return False
+    if hit.digest:
+        seen.add(hit.digest)
+    return True
 
 
 @dataclass
 class Query:
-    """A game matches if it meets every condition that is set. Call it on a checked game."""
+    """The conditions of `find`. Call it on a verdict. Raises `BadCondition` for a wrong one.
 
-    tags: Sequence[tuple[str, str]] = ()
-    players: Sequence[str] = ()
-    won_by: str | None = None
-    lost_by: str | None = None
-    winner: str | None = None
-    ending: str | None = None
-    min_moves: int = 0
-    max_moves: int | None = None
-    opening: list[bytes] = field(default_factory=list)
-    patterns: Sequence[PositionPattern] = ()
-    valid: bool | None = None
-    mirror: bool = False
-    unique: bool = False
-    wants_text: bool = True
-    wants_summary: bool = False
+    `describe` gives a hit's text, from its verdict and the number of the move that matched.
+    """
 
-    @classmethod
-    def of(
-        cls,
-        *,
-        tags: Sequence[tuple[str, object]],
-        winner: str | None,
-        ending: str | None,
-        opening: str,
-        position: str | None,
-        pattern: str | None,
-        **other_fields: Any,
-    ) -> "Query":
-        """Build a query from conditions given as text. Raises `BadCondition`."""
-        patterns = []
-        if position is not None:
-            patterns.append(parse_condition("position", PositionPattern.parse, position))
-        if pattern is not None:
-            patterns.append(parse_condition("pattern", PositionPattern.parse_partial, pattern))
-        return cls(
-            tags=[parse_condition("tags", lambda pair: checked_tag(*pair), pair) for pair in tags],
-            winner=winner and parse_condition("winner", _parse_colour, winner),
-            ending=ending and parse_condition("ending", _parse_ending, ending),
-            opening=parse_condition("opening", parse_opening, opening),
-            patterns=patterns,
-            **other_fields,
-        )
-
-    def is_new(self, match: Hit | None) -> bool:
-        """Whether a game matched and, if duplicates are dropped, has not been seen before."""
-        if match is None or match.digest in self._seen:
-            return False
-        if self.unique:
-            self._seen.add(match.digest)
-        return True
-
-    def __getstate__(self) -> dict[str, object]:
-        return {**self.__dict__, "_seen": set()}  # workers do not need the digests
+    player: str | Sequence[str]
+    won_by: str | None
+    lost_by: str | None
+    tags: Iterable[tuple[str, object]]
+    winner: str | None
+    ending: str | None
+    min_moves: int
+    max_moves: int | None
+    opening: Opening
+    position: Position | str | None
+    pattern: str | None
+    valid: bool | None
+    unique: bool
+    mirror: bool
+    describe: Callable[[Verdict, int | None], str] | None = None
 
     def __post_init__(self) -> None:
-        self._seen: set[bytes] = set()
-        self._openings = [[_ends(route) for route in self.opening]]
-        self._alternatives = [[pattern] for pattern in self.patterns]
-        if self.mirror:
-            self._openings.append([ends.translate(_MIRRORED_HOLES) for ends in self._openings[0]])
-            self._alternatives = [[pattern, pattern.mirrored()] for pattern in self.patterns]
+        self._players = player_keys(self.player)
+        self._tags = parse_condition("tags", _checked_tags, self.tags) or []
+        self.winner = parse_condition("winner", _colour, self.winner)
+        self.ending = parse_condition("ending", _ending, self.ending)
+        opening = [*map(ends_of, parse_condition("opening", parse_opening, self.opening) or ())]
+        self._openings = [opening, [*map(_mirrored, opening)]] if self.mirror else [opening]
+        position = parse_condition("position", Pattern.whole, self.position)
+        pattern = parse_condition("pattern", Pattern.partial, self.pattern)
+        # A game must reach one pattern of each list.
+        self._patterns = [
+            [one, one.mirrored()] if self.mirror else [one] for one in (position, pattern) if one
+        ]
 
     def __call__(self, verdict: Verdict) -> Hit | None:
         if not verdict.game.source.number or not self._matches(verdict):
             return None
-        made = len(self.opening) or None
-        for patterns in self._alternatives:
+        made = len(self._openings[0]) or None
+        for patterns in self._patterns:
             reached = (pattern.reached_at(verdict) for pattern in patterns)
             made = min((moves for moves in reached if moves is not None), default=None)
             if made is None:
                 return None
-        return Hit(
-            _text(verdict) if self.wants_text else "",
-            _digest(verdict, self.mirror) if self.unique else b"",
-            _summary(verdict, made) if self.wants_summary else "",
-        )
+        text = self.describe(verdict, made) if self.describe else ""
+        return Hit(text, _digest(verdict, self.mirror) if self.unique else b"")
 
     def _matches(self, verdict: Verdict) -> bool:
-        routes = verdict.line.routes
+        routes, tags, winner = verdict.line.routes, verdict.game.tags, verdict.winner
+        players = {seat: player_key(tags[seat]) for seat in board.COLOURS if seat in tags}
+        losers = [players.get(seat) for seat in verdict.line.start.rules.seats if seat != winner]
+        if self.won_by is not None and not (
+            winner and players.get(winner) == player_key(self.won_by)
+        ):
+            return False
+        if self.lost_by is not None and not (winner and player_key(self.lost_by) in losers):
+            return False
         return (
             self.valid in (None, verdict.valid)
-            and self.winner in (None, verdict.winner)
+            and self.winner in (None, winner)
             and self.ending in (None, verdict.ending)
             and self.min_moves <= len(routes)
             and (self.max_moves is None or len(routes) <= self.max_moves)
-            and all(_has_tag(verdict, name, value) for name, value in self.tags)
-            and all(_has_player(verdict, player) for player in self.players)
-            and [_ends(route) for route in routes[: len(self.opening)]] in self._openings
-            and (self.won_by is None or _has_result(verdict, self.won_by, has_won=True))
-            and (self.lost_by is None or _has_result(verdict, self.lost_by, has_won=False))
+            and self._players <= {*players.values()}
+            and all(_has_tag(verdict, *tag) for tag in self._tags)
+            and [*map(ends_of, routes[: len(self._openings[0])])] in self._openings
         )
+
+
+def _checked_tags(tags: Iterable[tuple[str, object]]) -> list[tuple[str, str]]:
+    return [checked_tag(*tag) for tag in tags]
+
+
+def _ending(word: str) -> str:
+    return one_of(word, ON_BOARD + OFF_BOARD)
 
 
 def _has_tag(verdict: Verdict, name: str, value: str) -> bool:
     if is_rule(name, value) and verdict.start:  # a default counts, written or not
         return RULE_TAGS[name].text_in(verdict.start.rules) == value
     return any(
-        tag_name.lower() == name.lower() and same_value(name, tag_value, value)
-        for tag_name, tag_value in verdict.game.tags.items()
+        tag.name.lower() == name.lower() and same_value(name, tag.value, value)
+        for tag in verdict.game.tag_list
     )
-
-
-def _has_player(verdict: Verdict, player: str) -> bool:
-    names = (name for colour, name in verdict.game.tags.items() if colour in board.COLOURS)
-    return player_key(player) in map(player_key, names)
-
-
-def _has_result(verdict: Verdict, player: str, has_won: bool) -> bool:
-    tags, winner = verdict.game.tags, verdict.winner
-    seats = (
-        seat for seat in verdict.line.start.rules.seats if winner and (seat == winner) == has_won
-    )
-    return any(seat in tags and player_key(tags[seat]) == player_key(player) for seat in seats)
-
-
-def _summary(verdict: Verdict, made: int | None) -> str:
-    line, tags = verdict.line, verdict.game.tags
-    players = " v ".join(isolated(tags.get(seat) or seat) for seat in line.start.rules.seats)
-    parts = [players, verdict.result if verdict.valid else "invalid"]
-    if made:
-        before = line.position(made - 1)
-        move = f"{before.round}{'...' if before.place else '.'} {route_text(line.routes[made - 1])}"
-        parts.append(f"move {made} ({move})")
-    return ", ".join([*parts, "at the start"] if made == 0 else parts)
 
 
 def _digest(verdict: Verdict, mirror: bool) -> bytes:
     """A digest of the rule set, the start and the moves; for an invalid game, of its text."""
-    start, source = verdict.start, verdict.game.source
+    start, source, line = verdict.start, verdict.game.source, verdict.line
     if not start or not verdict.valid:
-        text = source.text.strip() or f"{source.file}:{source.line}:{source.column}"
-        key = text.encode(errors="replace")
-    elif not mirror:
-        key = _start_keys(start)[0] + b"\xff".join(verdict.line.routes)
-    else:
+        key = repr(source.text.strip() or (source.file, source.line, source.column)).encode()
+    elif mirror:
         # A canonical route's mirror image need not be canonical, so only the ends count.
-        ends = verdict.line.ends()
-        original, mirrored = _start_keys(start)
-        key = min(original + ends, mirrored + ends.translate(_MIRRORED_HOLES))
-    return hashlib.blake2b(key + b"%d" % len(verdict.line.routes), digest_size=16).digest()
+        ends = line.ends()
+        key = min(_start_key(start) + ends, _start_key(start.mirrored()) + _mirrored(ends))
+    else:
+        key = _start_key(start) + line.ends()
+    return hashlib.blake2b(key, digest_size=16).digest()
 
 
-@lru_cache(maxsize=64)
-def _start_keys(start: Position) -> tuple[bytes, ...]:
-    return tuple(
-        repr((position.rules, position.cells, position.played)).encode()
-        for position in (start, start.mirrored())
-    )
+@lru_cache
+def _start_key(start: Position) -> bytes:
+    return repr((start.rules, start.cells, start.played)).encode()
 
 
-def _text(verdict: Verdict) -> str:
-    """The text that `find` prints: a valid game in the written form, an invalid one as typed."""
+def summary_line(verdict: Verdict, made: int | None) -> str:
+    """The players, the result and the move that matched."""
+    line, tags = verdict.line, verdict.game.tags
+    players = " v ".join(isolated(tags.get(seat) or seat) for seat in line.start.rules.seats)
+    summary = f"{players}, {verdict.result if verdict.valid else 'invalid'}"
+    if made:
+        move = f"{round_label(line.position(made - 1))} {route_text(line.routes[made - 1])}"
+        return f"{summary}, move {made} ({move})"
+    return f"{summary}, at the start" if made == 0 else summary
+
+
+def record_text(verdict: Verdict, _: int | None) -> str:
+    """A valid game in the written form, or an invalid one as it was typed."""
     game, source = verdict.game, verdict.game.source
     if verdict.valid:
         with suppress(TooLargeToWrite):
-            return write(tidy(verdict))
+            return to_text(verdict)
     if source.format == "text" and source.text:
         return source.text.rstrip() + ("\n" if game.result else "\n*\n")
-    written = write(game)
-    if check(replace(game, problems=[], whole=True)).valid and (error := verdict.first_error):
+    error = verdict.first_error
+    if error and check(replace(game, problems=[], whole=True)).valid:
         # Mark the readable part, so that it is not mistaken for a complete, valid game.
-        place = f"{one_line(source.file)}:{error.line}"
-        game = replace(game, closing_comments=[*game.closing_comments, f"{place}: {error.message}"])
+        remark = f"{one_line(source.file)}:{error.line}: {error.message}"
+        game = replace(game, closing_comments=[*game.closing_comments, remark])
         game.set_tag("Termination", "unreadable")
-        written = write(game)
-    return written
+    return write(game)

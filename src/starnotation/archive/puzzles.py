@@ -1,18 +1,31 @@
-"""Collect the puzzles of many games."""
+"""Collect the puzzles of many games, with no position set twice."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from starnotation.analysis.puzzle_maker import puzzles_in
+from starnotation.archive.batch import Sources, verdicts_in
+from starnotation.archive.find import player_keys
 from starnotation.checking.verdict import Verdict
 from starnotation.ratings.standings import player_key
 from starnotation.record.game import Game
 
 
+def puzzles(
+    sources: Sources, *, player: str | Sequence[str] = (), limit: int | None = None
+) -> Iterator[Game]:
+    """Puzzles from the mistakes in the valid games, as `starnote puzzles` makes them."""
+    if limit is not None and (type(limit) is not int or limit < 1):
+        raise ValueError(f"limit is a whole number from 1, not {limit!r}")
+    valid = (verdict for verdict in verdicts_in(sources) if verdict.valid)
+    return islice(chain.from_iterable(map(PuzzleSet(player).from_game, valid)), limit)
+
+
 class PuzzleSet:
     """Makes puzzles from the mistakes of some players, or of all. No position is set twice."""
 
-    def __init__(self, players: Sequence[str] = ()) -> None:
-        self._players = {*map(player_key, players)}
+    def __init__(self, players: str | Sequence[str]) -> None:
+        self._players = player_keys(players)
         self._positions: set[str] = set()
         self.games_searched = 0
 

@@ -1,19 +1,17 @@
 """Read and check the files that are named on the command line."""
 
 import os
-from collections.abc import Callable, Generator, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import BinaryIO
 
 from starnotation.archive.batch import (
-    CleanGames,
     OrderedMap,
     Segments,
     Task,
     Value,
+    WorkerFailed,
     Workers,
-    cores,
-    report_batches,
     run_batches,
 )
 from starnotation.checking.findings import Findings
@@ -38,12 +36,18 @@ _BATCHES_BEFORE_WORKERS = 8
 @contextmanager
 def ordered_mapping(jobs: int | None, done_here: int) -> Iterator[OrderedMap]:
     """A `map` over `jobs` processes, by default one for each core."""
-    count = jobs or cores()
+    count = jobs or _cores()
     with closing(Workers(count)) as workers:
         try:
             yield OrderedMap(workers if count > 1 else None, 2 * count + 1, done_here)
-        except workers.failures as error:
+        except WorkerFailed as error:
             raise Failure(f"a worker process failed, so games are missing: {error}") from None
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class Inputs:
@@ -54,7 +58,7 @@ class Inputs:
         self.failed = 0
         self.names = [name for path in paths for name in self._files_in(path, selection)]
         self._stream: BinaryIO | None = None
-        self._bytes_done = self._total_bytes = 0
+        self._bytes_done = 0
 
     def _files_in(self, path: str, selection: Selection) -> list[str]:
         found = search_folder(path, selection)
@@ -78,32 +82,18 @@ class Inputs:
         print_message(describe_file_error(name, error))
 
     def checked(
-        self, task: Task[Value], jobs: int | None
+        self, task: Task[Value] | None, jobs: int | None, *, in_full: bool = False
     ) -> Generator[tuple[Findings, Value], None, None]:
         """Yield each game's findings and the value of `task`, in order, however many `jobs` run."""
-        with self._mapping(jobs) as ordered_map, ProgressBar() as bar:
-            results = run_batches(self._segments(ordered_map), task, self.options, ordered_map)
+        total = sum(map(_size, self.names))
+        done_here = 0 if jobs or total >= _MIN_BYTES_FOR_WORKERS else _BATCHES_BEFORE_WORKERS
+        with ordered_mapping(jobs, done_here) as ordered_map, ProgressBar() as bar:
+            segments = self._segments(ordered_map)
+            results = run_batches(segments, task, self.options, ordered_map, in_full=in_full)
             for games, result in enumerate(results, 1):
                 yield result
-                self._show_progress(bar, games)
-
-    def reported(
-        self, describe: Callable[[Findings], str], jobs: int | None, *, in_full: bool
-    ) -> Iterator[Findings | CleanGames]:
-        """Like `checked`, but games with nothing to report come in groups; see `report_batches`."""
-        with self._mapping(jobs) as ordered_map, ProgressBar() as bar:
-            segments, games = self._segments(ordered_map), 0
-            for one in report_batches(
-                segments, describe, self.options, ordered_map, in_full=in_full
-            ):
-                yield one
-                games += len(one.lines) if isinstance(one, CleanGames) else 1
-                self._show_progress(bar, games)
-
-    def _mapping(self, jobs: int | None) -> AbstractContextManager[OrderedMap]:
-        self._total_bytes = sum(map(_size, self.names))
-        is_large = bool(jobs) or self._total_bytes >= _MIN_BYTES_FOR_WORKERS
-        return ordered_mapping(jobs, 0 if is_large else _BATCHES_BEFORE_WORKERS)
+                if bar.is_on_a_terminal and bar.is_due:
+                    bar.draw(counted(games, "game"), self._bytes_read(), total or None)
 
     def _segments(self, ordered_map: OrderedMap) -> Segments:
         in_runs = ordered_map.executor is not None
@@ -115,10 +105,6 @@ class Inputs:
                 self.fail(name, error)
             self._stream = None
             self._bytes_done += _size(name)
-
-    def _show_progress(self, bar: ProgressBar, games: int) -> None:
-        if bar.is_due:
-            bar.draw(counted(games, "game"), self._bytes_read(), self._total_bytes or None)
 
     def _watch(self, stream: BinaryIO) -> None:
         self._stream = stream

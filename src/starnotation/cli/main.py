@@ -17,6 +17,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from starnotation import __version__
+from starnotation.archive.batch import STOP_SIGNALS
 from starnotation.cli import output
 from starnotation.cli.file_parameters import with_file_parameters
 from starnotation.paths import HardLinkWarning
@@ -163,9 +164,8 @@ def _starnote(
 
 def _unwind_on_signals() -> None:
     """Exit by an exception, so that temporary files are removed. Ignored signals stay ignored."""
-    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
-        number = getattr(signal, name, None)
-        if number and signal.getsignal(number) != signal.SIG_IGN:
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _exit_on_signal)
 
 

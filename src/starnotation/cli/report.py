@@ -38,14 +38,13 @@ class Reporter:
             plain = ["".join([text for text, _ in line]) + "\n" for line in lines]
             output.print_text("".join(plain), self._stream)
 
-    def ok(self, file: str, first_number: int, summaries: Sequence[str]) -> None:
-        """Print a line for each of some consecutive valid games."""
-        name, numbered = one_line(file), enumerate(summaries, first_number)
-        lines = [f"{name}, game {number}: {summary}" for number, summary in numbered]
+    def ok(self, findings: Findings) -> None:
+        source = findings.source
+        line = f"{one_line(source.file)}, game {source.number}: {findings!s}"
         if self._console:
-            self.print(*([("ok ", "bold green"), (line, "")] for line in lines))
+            self.print([("ok ", "bold green"), (line, "")])
         else:
-            output.print_text("ok " + "\nok ".join(lines) + "\n", self._stream)
+            output.print_text(f"ok {line}\n", self._stream)
 
     def notes(self, source: Source, notes: Sequence[str]) -> None:
         """Print notes on standard error, each once for a file."""
@@ -53,9 +52,6 @@ class Reporter:
             if (key := f"{source.file}: {note}") not in self._printed_notes:
                 self._printed_notes.add(key)
                 output.print_message(f"{title(source)}: {note}")
-
-    def refusal(self, source: Source, reason: str) -> None:
-        output.print_message(f"{title(source)}: left out: {reason}")
 
     def reading_problems(self, findings: Findings) -> None:
         """Print only how the file was read, for commands that just count invalid games."""

@@ -1,6 +1,8 @@
 """`starnote convert`"""
 
+import re
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
@@ -14,7 +16,7 @@ from starnotation.cli import options
 from starnotation.cli.destination import destination
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, print_message, writing
-from starnotation.cli.report import Reporter
+from starnotation.cli.report import Reporter, title
 from starnotation.cli.select_game import no_such_game, reading
 from starnotation.editing.stripping import ANNOTATIONS
 from starnotation.formats.export import ExportOptions, Part
@@ -22,11 +24,13 @@ from starnotation.formats.other_endings import OtherEndings
 from starnotation.formats.reading import ReadOptions, split_file_for_selection, to_game
 from starnotation.formats.registry import FORMATS, format_of_extension, writable
 from starnotation.paths import Selection, extension_of
-from starnotation.problems.wording import listed
+from starnotation.problems.wording import counted, listed
+from starnotation.record.game import Source
 from starnotation.rules.board import COLOURS
 
 # The content of a game that is written later, as a part of a merged tree.
 _MERGED = object()
+_MAX_GAMES_NAMED = 6
 
 
 @options.with_read_options
@@ -82,11 +86,12 @@ def convert(
         parts = inputs.checked(export, jobs)
 
     reporter, is_incomplete = Reporter(sys.stderr), False
-    other_endings = OtherEndings()
+    other_endings, remarks = OtherEndings(), _Remarks()
     with (
         destination(out, paths) as target,
         writing(out) if out else writing(),
         closing(parts),
+        closing(remarks),
         closing(
             writer_class(target.stream if writer_class.is_binary else cast(BinaryIO, target))
         ) as writer,
@@ -94,10 +99,11 @@ def convert(
         for findings, part in parts:
             reporter.errors(findings)
             if part and part.content is None:
-                reporter.refusal(findings.source, part.remarks[0])
+                remarks.add(findings.source, f"left out: {part.remarks[0]}")
             elif part and part.content is not _MERGED:
                 source = findings.source
-                reporter.notes(source, part.remarks)
+                for remark in part.remarks:
+                    remarks.add(source, remark)
                 other_endings.add(source.file, source.number or 1, part.other_endings)
                 writer.add(part.content)
             is_incomplete = is_incomplete or not findings.valid
@@ -109,6 +115,30 @@ def convert(
     for warning in (*other_endings.warnings(), *writer.warnings()):
         print_message(warning)
     return status
+
+
+class _Remarks:
+    """Prints each kind of remark once, when it is closed, with the games that it is about."""
+
+    def __init__(self) -> None:
+        self._games: Counter[str] = Counter()
+        self._examples: dict[str, list[str]] = defaultdict(list)
+        self._first: dict[str, str] = {}
+
+    def add(self, source: Source, remark: str) -> None:
+        kind = re.sub(r"\d[\d,]*( \w+)?", "", remark)  # without its counts
+        self._games[kind] += 1
+        self._first.setdefault(kind, remark)
+        if self._games[kind] <= _MAX_GAMES_NAMED:
+            self._examples[kind].append(title(source))
+
+    def close(self) -> None:
+        for kind, games in self._games.items():
+            first, *others = self._examples[kind]
+            message = f"{first}: {self._first[kind]}"
+            if others:
+                message += f". Likewise {counted(games - 1, 'more game')}: {'; '.join(others)}"
+            print_message(message + ("; ..." if games > _MAX_GAMES_NAMED else ""))
 
 
 def _export_options(

@@ -1,12 +1,14 @@
 """`starnote explore`"""
 
 import sys
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
-from starnotation.archive.explore import Exploration, PositionSearch, rules_in
+from starnotation.archive.explore import Exploration, PositionSearch, Visit
 from starnotation.archive.find import BadCondition
+from starnotation.checking.rule_tags import read_rules
 from starnotation.cli import options, tables
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
@@ -14,6 +16,8 @@ from starnotation.cli.report import Reporter
 from starnotation.formats.json.writer import json_line
 from starnotation.formats.reading import ReadOptions
 from starnotation.paths import Selection
+from starnotation.record.game import Tag
+from starnotation.rules.ruleset import DEFAULT_RULES
 
 
 @options.with_read_options
@@ -34,19 +38,20 @@ def explore(
     read: ReadOptions,
 ) -> int:
     """List the moves played from a position, with their scores."""
-    rules = rules_in(read.tags)
-    reporter, exploration = Reporter(sys.stderr), Exploration(rules)
-    try:
-        search = PositionSearch.of(opening, position, mirror)
-        inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
+    rules, _ = read_rules([Tag(*pair) for pair in read.tags.items()])
+    exploration, reporter = Exploration(rules or DEFAULT_RULES), Reporter(sys.stderr)
+    inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
+
+    def visits() -> Iterator[Visit | str | None]:
         for findings, visit in inputs.checked(search, jobs):
             reporter.reading_problems(findings)
-            exploration.add(visit)
-            exploration.invalid += not findings.valid and bool(findings.source.number)
-        if not exploration.games:
-            search.require_legal_opening(rules)
+            yield visit
+
+    try:
+        search = PositionSearch.of(opening, position, mirror)
+        search.fill(exploration, visits())
     except BadCondition as error:
-        raise Failure(f"--{error.condition}: {error.reason}") from None
+        raise Failure(f"--{error}") from None
     if report_format is options.ReportFormat.json:
         emit(json_line(exploration.to_json()) + "\n")
     else:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from starnotation.archive.find import BadCondition, Query
+from starnotation.archive.find import BadCondition, Query, is_new, record_text, summary_line
 from starnotation.cli import options
 from starnotation.cli.destination import destination, require_name_for
 from starnotation.cli.inputs import Inputs
@@ -62,10 +62,11 @@ def find(
         raise Failure("--valid and --invalid rule each other out")
     if count and as_list:
         raise Failure("--count and --list rule each other out")
+    describe = summary_line if as_list else record_text
     try:
-        query = Query.of(
+        query = Query(
             tags=[options.name_and_value(pair, "--tag-is") for pair in tag_is or ()],
-            players=player or (),
+            player=player or (),
             won_by=won_by,
             lost_by=lost_by,
             winner=winner,
@@ -78,21 +79,21 @@ def find(
             valid=valid if valid or invalid else None,
             mirror=mirror,
             unique=unique,
-            wants_text=not count and not as_list,
-            wants_summary=as_list,
+            describe=None if count else describe,
         )
     except BadCondition as error:
-        raise Failure(f"--{error.condition.replace('tags', 'tag-is')}: {error.reason}") from None
+        raise Failure(f"--{error}".replace("--tags:", "--tag-is:")) from None
     require_name_for("text", out)
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter, matches = Reporter(sys.stderr), 0
-    with destination(out, paths, read if query.wants_text else None) as target:
+    seen: set[bytes] = set()
+    with destination(out, paths, None if count or as_list else read) as target:
         for findings, match in inputs.checked(query, jobs):
             reporter.reading_problems(findings)
-            if not match or not query.is_new(match):
+            if not match or not is_new(match, seen):
                 continue
             if as_list:
-                target.write(f"{title(findings.source)}: {one_line(match.summary)}\n")
+                target.write(f"{title(findings.source)}: {one_line(match.text)}\n")
             elif not count:
                 target.add_game(match.text)
             matches += 1

@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
-from typing import Annotated, TypeVar
+from typing import Annotated, TypeVar, cast
 
 import typer
 
-from starnotation.archive.batch import Workers
+from starnotation.archive.batch import WorkerFailed, Workers
 from starnotation.checking.verdict import Verdict
 from starnotation.cli import options, tables
 from starnotation.cli.output import Failure, emit, print_message
@@ -86,7 +87,7 @@ def match(
             f"--name is given once for each of the {len(engines)} engines, each different"
         )
     printed: set[str] = set()
-    with closing(Workers(jobs, is_abrupt=True)) as workers, ProgressBar() as bar:
+    with closing(Workers(jobs)) as workers, ProgressBar() as bar:
         try:
             state = run.match(
                 dict(zip(names, engines, strict=False)) if names else engines,
@@ -102,7 +103,7 @@ def match(
                 gauntlet=gauntlet,
                 log=log,
                 tags=options.read_options(tags=tags).tags,
-                executor=workers() if jobs > 1 else None,
+                executor=cast(Executor, workers) if jobs > 1 else None,
                 in_flight=jobs,
                 on_game=partial(_show_progress, bar, out, printed),
             )
@@ -111,7 +112,7 @@ def match(
         except OSError as error:
             path = out if isinstance(error, WriteError) else error.filename or openings or out
             raise Failure(describe_file_error(path, error)) from None
-        except workers.failures as error:
+        except WorkerFailed as error:
             raise Failure(f"a worker process failed; run it again to resume: {error}") from None
     _print_new_notes(state, printed)
     if report_format is options.ReportFormat.json:

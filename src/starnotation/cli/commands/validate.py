@@ -7,8 +7,6 @@ from typing import Annotated
 
 import typer
 
-from starnotation.archive.batch import CleanGames
-from starnotation.checking.findings import Findings
 from starnotation.cli import options
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit
@@ -58,53 +56,36 @@ def validate(
     ignored = _warning_codes(ignore or [])
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter = Reporter(sys.stdout)
-    games: Counter[bool] = Counter()
+    valid = invalid = 0
     codes: Counter[str] = Counter()
-    is_text, is_json = report_format is Report.text, report_format is Report.json
+    is_text = report_format is Report.text
     lists_games = is_text and not quiet
-    describe = _json_after_number if is_json else str
-    for findings in inputs.reported(describe, jobs, in_full=not is_text):
-        if isinstance(findings, CleanGames):
-            games[True] += len(findings.lines)
-            if is_json:
-                _emit_json(findings)
-            elif lists_games:
-                reporter.ok(*findings)
-            continue
+    for findings, _ in inputs.checked(None, jobs, in_full=not is_text):
+        source = findings.source
+        if findings.notes:
+            reporter.notes(source, findings.notes)
         if findings.problems:
             findings.problems = [one for one in findings.problems if one.code not in ignored]
-            for problem in findings.problems:
-                codes[problem.code] += 1
-            for code, more in (findings.repeats or {}).items():
-                if code not in ignored:
-                    codes[code] += more
-        games[is_valid := findings.valid] += bool(findings.source.number)
-        if findings.notes:
-            reporter.notes(findings.source, findings.notes)
-        if is_json:
+            codes.update(problem.code for problem in findings.problems)
+            codes.update(
+                {code: n for code, n in (findings.repeats or {}).items() if code not in ignored}
+            )
+            if is_text:
+                reporter.problems(source, findings.problems, findings.repeats)
+            elif report_format in _PROBLEM_LINES:
+                for problem in findings.problems:
+                    emit(_PROBLEM_LINES[report_format](source.file, problem) + "\n")
+        if not is_text and report_format is Report.json:
             emit(json_line(findings.to_json()) + "\n")
-        elif is_text:
-            reporter.problems(findings.source, findings.problems, findings.repeats)
-        else:
-            as_line, file = _PROBLEM_LINES[report_format], findings.source.file
-            emit("".join([as_line(file, problem) + "\n" for problem in findings.problems]))
-        if is_valid and lists_games:
-            reporter.ok(findings.source.file, findings.source.number or 0, [str(findings)])
-    if lists_games and games.total():
-        reporter.print(*_summary(games, codes))
+        if findings.valid:
+            valid += 1
+            if lists_games:
+                reporter.ok(findings)
+        elif source.number:
+            invalid += 1
+    if lists_games and valid + invalid:
+        reporter.print(*_summary(valid, invalid, codes))
     return inputs.status(any(strict or code in ERRORS for code in codes))
-
-
-def _json_after_number(findings: Findings) -> str:
-    """Return the part of the JSON report that does not depend on the game's number."""
-    keys = findings.to_json()
-    del keys["file"], keys["game"]
-    return json_line(keys).removeprefix("{")
-
-
-def _emit_json(games: CleanGames) -> None:
-    file, lines = json_line(games.file), enumerate(games.lines, games.first_number)
-    emit("".join([f'{{"file": {file}, "game": {number}, {rest}\n' for number, rest in lines]))
 
 
 def _warning_codes(given: list[str]) -> set[str]:
@@ -115,8 +96,8 @@ def _warning_codes(given: list[str]) -> set[str]:
     return codes
 
 
-def _summary(games: Counter[bool], codes: Counter[str]) -> list[Line]:
-    total = f"{counted(games.total(), 'game')}: {games[True]:,} valid, {games[False]:,} invalid"
+def _summary(valid: int, invalid: int, codes: Counter[str]) -> list[Line]:
+    total = f"{counted(valid + invalid, 'game')}: {valid:,} valid, {invalid:,} invalid"
     lines: list[Line] = [[(total, "bold")]]
     for label, catalogue, style in (("errors", ERRORS, "red"), ("warnings", WARNINGS, "yellow")):
         if counts := [f"{n:,} {code}" for code, n in codes.most_common() if code in catalogue]:
