@@ -1,13 +1,12 @@
-"""Repairing the slips that are made on a paper score sheet, and the sheet's heading."""
+"""Repairing the slips that are made on a paper score sheet."""
 
 import random
-from pathlib import Path
 
 import pytest
 
 from harness.typing_errors import SHEET_KINDS, sheet_with_slip
 from starnotation import check, repair
-from support import OPENING, json_rows, run, sample, verdict, written
+from support import sample, verdict
 
 TRUE = verdict(sample("filled-win"))
 HEADING = "Thursday league\nBlue: Window seat\nCoral: Door seat\n\n"
@@ -71,40 +70,3 @@ def test_a_move_keeps_its_notes_when_it_changes_places():
     mended = check(repair(verdict("1. o15-m13! {Coral's} k3-m5 {Blue's} 2. m1-i5 *")).game)
     notes = [(played.mark, played.comments[0]) for played in mended.moves[:2]]
     assert notes == [(None, "Blue's"), ("!", "Coral's")]
-
-
-@pytest.mark.parametrize("moves", [OPENING, "1. k3-m5 o15-m13\n2. m17-q13 m1-i5\n"])
-def test_the_heading_names_the_players(moves):
-    path = written("sheet.txt", HEADING + moves)
-    (report,) = json_rows(run("repair", path, "--format", "json").stdout)
-    assert [(one["line"], one["change"]) for one in report["changes"][:2]] == [
-        (2, 'Blue: Window seat becomes [Blue "Window seat"]'),
-        (3, 'Coral: Door seat becomes [Coral "Door seat"]'),
-    ]
-    assert run("repair", path, "--write").exit_code == 0
-    game = verdict(Path(path).read_text()).game
-    assert game.tags == {"Blue": "Window seat", "Coral": "Door seat"}
-    assert game.comments == ["Thursday league"]
-
-
-@pytest.mark.parametrize(
-    ("heading", "tags"),
-    [
-        ("blue = A, coral = B", {"Blue": "A", "Coral": "B"}),
-        ("Blue: A vs Coral: B", {"Blue": "A", "Coral": "B"}),
-        ('Blue;A "1" \\', {"Blue": 'A "1" \\'}),
-        ("Round;Blue;Coral", {}),
-        ("Blue: ____", {}),
-        ("Blue: A   Date: 3 May", {}),
-        ("Blue: A, table=4", {}),
-        ("Blue: 2", {}),
-        ("Blue: resigned", {}),
-        ("Green: A", {}),
-        ("Blue: A\nBlue: B", {}),
-        ("Then Blue: A", {}),
-        ("{Blue: A}", {}),
-        ('[Blue "B"]\nBlue: A', {"Blue": "B"}),
-    ],
-)
-def test_only_a_line_that_plainly_names_a_seat_becomes_a_tag(heading, tags):
-    assert repair(verdict(f"{heading}\n{OPENING}")).game.tags == tags

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from starnotation.checking.move_order import Names, max_span, reordered, reorderings
-from starnotation.notation.look_alikes import holes_like
+from starnotation.notation.errors import holes_like
 from starnotation.rules import board
 from starnotation.rules.legality import judge
 from starnotation.rules.move import Move

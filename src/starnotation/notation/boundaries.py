@@ -9,7 +9,7 @@ large to hold, and `end_of_run` and `ends_with_result` for a look at just a part
 
 import re
 
-from starnotation.notation import lenient
+from starnotation.notation import fields, lenient
 from starnotation.notation.lenient import Normaliser, comment_end, find_tag, tags_on_line
 from starnotation.notation.parser import Parser
 from starnotation.notation.patterns import (
@@ -190,7 +190,8 @@ class _Scanner:
             ahead = lenient.look_ahead(self.window, self.offset, context)
             self._looked_ahead_to = ahead.end + 1
             self.end = self._end_within(ahead)
-            if not after_moves or ahead.next == "end":
+            has_fields = self._place_fields(ahead)
+            if not after_moves or ahead.next == "end" or has_fields:
                 self._normaliser.prose_ends.update(ahead.prose)
         prose_end = self._normaliser.prose_ends.get(self.offset)
         if prose_end is not None and (self.end is None or self.offset < self.end):
@@ -228,6 +229,25 @@ class _Scanner:
             if tag_names.ended_off_board(self.tags) or not names.isdisjoint(self.tags):
                 return ahead.after_blank
         return None
+
+    def _place_fields(self, ahead: lenient.LookAhead) -> bool:
+        """Move `end` so that each sheet keeps its fields. Returns whether there are any to read."""
+        window = self.window
+        blocks = fields.blocks_in(window.text, ahead.prose)
+        if not any(block.values for block in blocks):
+            return False
+        if not self.moves and not self.result:
+            self.has_content |= any(block.values.get("Result") for block in blocks)
+            if self.end is None:
+                tags = self._names_in_tag_block(ahead.end)
+                self.end = fields.end_of_unplayed_sheet(window, blocks, tags)
+        elif self.result or ahead.next != "movetext":
+            heading = fields.blocks_in(window.text, self._normaliser.prose_before(self.offset))
+            gap = fields.Gap(window, self.offset, ahead, self.tags)
+            self.end = gap.next_game(heading, blocks, self.end or blocks[0].start)
+        else:  # among the moves, fields can stand only before the result
+            return lenient.is_result_line(window.folded, ahead.end)
+        return True
 
     def _names_in_tag_block(self, offset: int) -> set[str]:
         names: set[str] = set()
@@ -373,7 +393,7 @@ def _end_of_strict_game(window: Window, parser: Parser) -> int | None:
     if gap and not window.reaches(gap.end()):
         return gap.end()
     ahead = lenient.look_ahead(window, line_end + 1, lenient.Context())
-    return _end_after_result(window, line_end + 1, ahead)
+    return None if ahead.prose else _end_after_result(window, line_end + 1, ahead)
 
 
 # A game that is too large

@@ -1,34 +1,59 @@
-"""Explain why the parser refused a text. Lark parses it again to find the tokens at fault."""
+"""Explain why the parser refused a text. Lark parses it again to find the tokens at fault.
+
+A *look-alike* is a character that was typed for one that it resembles, as in `ml` for `m1`.
+"""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.resources import files
+from functools import cache
+from typing import TYPE_CHECKING
 
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
-
-from starnotation.notation.lenient import is_in_a_move_list
-from starnotation.notation.look_alikes import holes_like
+from starnotation.notation.lenient import RESULT_AS_A_DATE, is_in_a_move_list
+from starnotation.notation.patterns import lazy
 from starnotation.notation.source import Places
 from starnotation.notation.spelling import indent_of_round
+from starnotation.notation.terminals import LINK
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import shortened
 from starnotation.rules import board
 
+if TYPE_CHECKING:
+    from lark import Lark, Token
 
-class _NoTree:
-    """Keeps Lark from building a tree, which for a large game would take much memory."""
+# Cyrillic and Greek letters come from a wrong keyboard layout, and the rest from handwriting.
+_OTHER_SCRIPTS = str.maketrans("авсекмнорхуіјтαβεικνορτυχ", "abcekmhopxyijtabeikvoptux")
+_FILES_LIKE = {"0": "o", "5": "s", "8": "b", "6": "b", "9": "gq", **dict.fromkeys("1li|", "li")}
+_AS_RANK = str.maketrans("li|osz", "111052")
 
-    def game(self, _: object) -> None: ...
-
-    move = variation = game
-
-
-_GRAMMAR = files("starnotation.grammar").joinpath("star.lark").read_text(encoding="utf-8")
-_LARK = Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_NoTree())
-_WORD = re.compile(r"[^\s,;(){}]+|.")
-_HOLE = re.compile(r"[a-z][0-9]{1,2}(?!\w)", re.IGNORECASE)
-_LOOSE_LINK = re.compile(r" *to *|[^\w\n(){}#!?]{1,3}", re.IGNORECASE)
+# The grammar's signs between holes, but for a letter, which may belong to a name.
+_SIGN = lazy(rf"(?!\w){LINK}")
+_CHESS_SIGN = lazy(r"\$[0-9]+|[-+=]/?[-+=]|[+=±∓⩲⩱∞□]")
+_WORD = lazy(r"[^\s,;(){}]+|.")
+_HOLE = lazy(r"[a-z][0-9]{1,2}(?!\w)", re.IGNORECASE)
+_LOOSE_LINK = lazy(r" *to *|[^\w\n(){}#!?]{1,3}", re.IGNORECASE)
 _MOVE_ADVICE = "write a move as its holes joined by dashes, as in k3-m5, and words in { braces }"
+
+
+def names_in(word: str) -> list[str]:
+    """The parts of a mistyped move, between the signs that can join holes."""
+    return _SIGN.sub(" ", word).split(" ")
+
+
+def holes_like(typed: Iterable[str]) -> tuple[str, ...] | None:
+    """Return the holes that these names resemble, or None if any name resembles no hole.
+
+    A file that could be `l` or `i` is not ambiguous, because no rank has holes on both.
+    """
+    holes: list[str] = []
+    for name in typed:
+        latin = name.lower().translate(_OTHER_SCRIPTS)
+        files, rank = _FILES_LIKE.get(latin[:1], latin[:1]), latin[1:].translate(_AS_RANK)
+        alike = [file + rank for file in files if file + rank in board.NUMBERS]
+        if not alike:
+            return None
+        holes.append(alike[0])
+    return tuple(holes)
 
 
 @dataclass(frozen=True)
@@ -49,9 +74,30 @@ class SyntaxFault:
         )
 
 
+class _NoTree:
+    """Keeps Lark from building a tree, which for a large game would take much memory."""
+
+    def game(self, _: object) -> None: ...
+
+    move = variation = game
+
+
+@cache
+def _lark() -> "Lark":
+    # Imported here because loading Lark takes longer than checking a game.
+    from importlib.resources import files
+
+    from lark import Lark
+
+    grammar = files("starnotation.grammar").joinpath("star.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", transformer=_NoTree())
+
+
 def explain(text: str, refused_at: int) -> SyntaxFault:
     """The first error in a strict text, which the parser has refused at that offset."""
-    parser = _LARK.parse_interactive(text)
+    from lark import UnexpectedCharacters, UnexpectedToken
+
+    parser = _lark().parse_interactive(text)
     before: Token | None = None
     openings: list[Token] = []
     try:
@@ -64,15 +110,31 @@ def explain(text: str, refused_at: int) -> SyntaxFault:
                 del openings[-1:]
         parser.feed_eof(before)
     except UnexpectedCharacters as error:
-        return _unknown_text(text, error.pos_in_stream or 0)
+        # The start of a date such as 1.Jan is a round number.
+        date = before and before.type == "ROUND" and result_as_a_date(text, before.start_pos or 0)
+        return date or _unknown_text(text, error.pos_in_stream or 0)
     except UnexpectedToken as error:
         return _misplaced(text, error.token, before, openings)
     # Lark accepts more than the parser only past the limit on nesting, or if the tables are stale.
     return SyntaxFault(refused_at, min(refused_at + 1, len(text)), "{} cannot stand here")
 
 
+def result_as_a_date(text: str, start: int) -> SyntaxFault | None:
+    """The fault, if the cell at `start` is what a spreadsheet makes of a result."""
+    date = RESULT_AS_A_DATE.match(text, start)
+    if not date:
+        return None
+    typed, result = ("1-0", "1-0") if date["win"] else ("1/2", "1/2-1/2")
+    message = f"{{}} is no result: a spreadsheet turned {typed} into a date"
+    advice = "format the cell as text before you type the result"
+    return SyntaxFault(start, date.end(), message, advice, result)
+
+
 def _unknown_text(text: str, start: int) -> SyntaxFault:
     """The fault for text at `start` that is not a token."""
+    fault = result_as_a_date(text, start)
+    if fault:
+        return fault
     word = _WORD.match(text, start)
     end = word.end() if word else start + 1
     typed = text[start:end]
@@ -85,12 +147,15 @@ def _unknown_text(text: str, start: int) -> SyntaxFault:
     if typed.startswith("#"):
         advice = "write a round number as 1. and put a space after the # of a comment"
         return SyntaxFault(start, end, "{} is neither a round number nor a comment", advice)
+    if _CHESS_SIGN.fullmatch(typed):
+        advice = "put it in { braces }; the marks are !, ?, !!, ??, !? and ?!"
+        return SyntaxFault(start, end, "{} is a chess sign, which the notation lacks", advice)
     if is_in_a_move_list(text, text.rfind("\n", 0, start) + 1):
         advice = "for moves in another program's coordinates, give --from moves"
         return SyntaxFault(start, end, "{} is not a move in the notation", advice)
     route = typed.rstrip("!?")
-    parts = re.split(r"--?>?|=?>|→", route)
-    if len(parts) > 1 and (meant := holes_like(parts)):
+    meant = holes_like(names_in(route))
+    if meant and len(meant) > 1:
         message = "{} is not a move: a hole is a Latin letter and a number"
         return SyntaxFault(start, start + len(route), message, suggestion="-".join(meant))
     if typed[0].isdigit() and not re.search(r"[^\W\d]", typed):
@@ -100,12 +165,14 @@ def _unknown_text(text: str, start: int) -> SyntaxFault:
     if len(names) > 1:
         message = "{} is not a move: its holes must be joined by dashes"
         return SyntaxFault(start, loose_end, message, suggestion="-".join(names))
-    if _HOLE.fullmatch(typed.rstrip("->")):
+    if _HOLE.fullmatch(_SIGN.sub(" ", typed).rstrip()):
         return SyntaxFault(start, end, "{} is half a move: it has no destination", _MOVE_ADVICE)
     return SyntaxFault(start, end, "{} is not a move", _MOVE_ADVICE)
 
 
-def _misplaced(text: str, token: Token, before: Token | None, openings: list[Token]) -> SyntaxFault:
+def _misplaced(
+    text: str, token: "Token", before: "Token | None", openings: list["Token"]
+) -> SyntaxFault:
     """The fault for a token, or an end of the text, that the grammar does not allow there."""
     kind = token.type
     if kind == "RESULT" and openings and text[token.end_pos :].lstrip().startswith(")"):
@@ -125,7 +192,7 @@ def _misplaced(text: str, token: Token, before: Token | None, openings: list[Tok
     return _at(token, messages.get(kind, "{} cannot stand here"))
 
 
-def _at(token: Token, message: str, advice: str | None = None) -> SyntaxFault:
+def _at(token: "Token", message: str, advice: str | None = None) -> SyntaxFault:
     start = (token.start_pos or 0) + indent_of_round(token)
     return SyntaxFault(start, token.end_pos or 0, message, advice)
 
@@ -134,7 +201,10 @@ def _loosely_joined(text: str, start: int) -> tuple[list[str], int]:
     """The holes of a move written as `k3 m5`, `k3/m5` or `k3 to m5`, and where it ends."""
     names: list[str] = []
     end = start
-    while (hole := _HOLE.match(text, start)) and len(names) < 32:
+    while len(names) < 32:
+        hole = _HOLE.match(text, start)
+        if not hole:
+            break
         if len(names) > 1 and not (_is_hop(*names[-2:]) and _is_hop(names[-1], hole[0].lower())):
             break
         names.append(hole[0].lower())

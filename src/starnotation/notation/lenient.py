@@ -26,12 +26,13 @@ from starnotation.notation.patterns import (
     TAG_START,
     lazy,
 )
-from starnotation.notation.source import GameText, Window
+from starnotation.notation.source import GameText, Places, Window
 from starnotation.notation.spelling import DRAW, tag_in, written_result
 from starnotation.notation.terminals import (
     BLANK,
     COMMENT,
     LINE_COMMENT,
+    LINK,
     MARK,
     PASS,
     RESULT,
@@ -40,9 +41,11 @@ from starnotation.notation.terminals import (
     SEPARATOR,
     TAG,
 )
-from starnotation.problems.problem import Problem, Span
+from starnotation.problems.problem import Problem
 from starnotation.record.game import MAX_BYTES, Source
 from starnotation.rules import board, results
+
+# Tags
 
 _CLOSING = rf"{BLANK}*\]"
 _STRICT = lazy(TAG)
@@ -92,6 +95,8 @@ def tags_on_line(typed: str, folded: str, start: int) -> tuple[list[FoundTag], b
     return tags, bool(tags) and folded[start : start + 1] in ("", "\n")
 
 
+# Comments
+
 _COMMENT = lazy(COMMENT)
 _BRACE = lazy(r"(?<!\\)[{}]")
 _BEFORE_BRACKET_LINE = lazy(rf"\n(?={GAP}*\[)")
@@ -127,49 +132,62 @@ def _holds_a_loose_tag_line(text: str, start: int, end: int) -> bool:
     return False
 
 
+# Prose
+
+# The grammar's signs between holes, less those that would fit inside a word or across a space.
+_SIGN = rf"(?![\w ])(?-x:{LINK})(?<![ ])"
 _SHORT_WORD = r"[^\W_]{1,3}"
-_NUMBERED_MOVE = lazy(
-    rf"{GAP}*[0-9]+(?:[.)…]{{1,8}}{GAP}*|{GAP}+)(?:[.…]{{1,8}}{GAP}*)?"
-    rf"(?:[^\W\d_][0-9]|(?![0-9]+-[0-9]+[-./]){_SHORT_WORD}(?:--?>?|=?>|→){_SHORT_WORD}\b)"
-)
 _HOLE = r"([a-z][0-9]{1,2})(?![0-9])"
+_DOTS = "[.)…]{1,8}"
+# A line that opens like this is a tag or a move, however mistyped.
+_NO_PROSE = lazy(
+    rf"""{GAP}*
+    (?: \[
+      | [0-9]+ (?:{_DOTS}{GAP}*|{GAP}+) (?:[.…]{{1,8}}{GAP}*)?    # a round number, then
+        (?: [^\W\d_][0-9]                                         # a letter and a digit,
+          | (?![0-9]+-[0-9]+[-./])                                # or, unless it is a date,
+            {_SHORT_WORD}{_SIGN}{_SHORT_WORD}\b )                 # two short words joined
+      | [0-9]+{_DOTS}{GAP}*                                       # a number with its dot, then
+        (?i: (?:{_SHORT_WORD}[\W_]+){{1,2}}{_HOLE}                # short words and a hole,
+           | [a-y][ ][0-9]{{1,2}}[ ]?-[ ]?[a-y][ ]?[0-9]          # a move with spaces in it,
+           | pas+\b )                                             # or a misspelt pass
+      | [^\W\x00-\x7f][0-9]{{1,2}}-[^\W\d][0-9]                   # a move in another script
+    )""",
+    re.VERBOSE,
+)
 _TWO_HOLES = lazy(rf"(?<![^\W_])(?={_HOLE}(?:[\W_]*(?:to|x)[\W_]*|[\W_]*){_HOLE})", re.IGNORECASE)
 _HALF_A_MOVE = lazy(
     rf"{GAP}*(?:{_HOLE}-(?:{_SHORT_WORD})?|{_SHORT_WORD}-{_HOLE})(?!\w)", re.IGNORECASE
 )
-# A round number with its punctuation, then a few short words and a hole, or a misspelt pass.
-_NUMBERED_FRAGMENTS = lazy(
-    rf"{GAP}*[0-9]+[.)…]{{1,8}}{GAP}*(?:(?:{_SHORT_WORD}[\W_]+){{1,2}}{_HOLE}"
-    r"|[a-y] [0-9]{1,2} ?- ?[a-y] ?[0-9]|pas+\b)",
-    re.IGNORECASE,
-)
-_OTHER_SCRIPT = lazy(rf"{GAP}*[^\W\x00-\x7f][0-9]{{1,2}}-[^\W\d][0-9]")
 _TWO_NUMBERS = lazy(r"[^\w\n]*[0-9]+(?:[^\w\n]+| *(?:x|to) *)[0-9]+[^\w\n]*")
 _LEAST_LINES_OF_A_LIST = 4
-_BRACKET = lazy(rf"{GAP}*\[")
+# What a spreadsheet makes of a result, as a cell of its own.
+RESULT_AS_A_DATE = lazy(
+    r"""(?: (?P<win> 0?1[-.][ ]?jan\.? | jan[-. ]+00                 # 1-0
+                   | 0?1[-./]0?1[-./](?:20)?00 | 2000-01-01 )
+          | 0?1[-.][ ]?feb\.? | 0?2[-.][ ]?jan\.?                    # 1/2
+        ) (?=[ ]*(?:[,;\t"\n]|\Z))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_GAPS = lazy(f"{GAP}*")
 
 _AFTER_PASSES = rf"(?:(?=\n|\Z)|{COMMENT_START}|\(|{RESULT})"
 # Passes with no round number. When other words follow, "pass" is an ordinary word.
 PASSES = rf"(?:{PASS}[!?]*{GAP}*)+{_AFTER_PASSES}"
-_OPENS_WITH_MOVE = lazy(
-    rf'{GAP}*(?:{ROUND}[\s,;"]*(?:{MOVE}|{COMMENT_START})|[0-9]{{1,3}}[\s,;"]*{MOVE}'
-    rf"|{ROUTE}|{PASSES})"
-)
+_NUMBERED = rf'{ROUND}[\s,;"]*(?:{MOVE}|{COMMENT_START})|[0-9]{{1,3}}[\s,;"]*{MOVE}'
+_OPENS_WITH_MOVE = lazy(rf"{GAP}*(?:{_NUMBERED}|{ROUTE}|{PASSES})")
 _BRACKETS_AND_MARKS = rf"[!?()](?:{GAP}|[!?()]|{ROUND}|{PASS})*"
 _END_OF_MOVES = rf"(?:(?=\n|\Z)|{COMMENT_START}|{RESULT})"
 _CONTINUES_MOVES = lazy(rf"{GAP}*(?:{_BRACKETS_AND_MARKS}{_END_OF_MOVES}|{RESULT})")
 # Lines such as "$5" and "Pass !" are part of the game only where a mark or a pass could stand.
 _MARK_LINE = lazy(rf"{GAP}*{MARK}(?:{GAP}|[!?()]|\$[1-6]|{ROUND}|{PASS})*{_END_OF_MOVES}")
-_MARKED_PASSES = lazy(
-    rf"(?:{GAP}|[()]|{ROUND})*"
-    rf"(?:{PASS}{GAP}*(?:{MARK})?(?:{GAP}|[()]|{ROUND})*)+{_END_OF_MOVES}"
-)
+_FILLER = rf"(?:{GAP}|[()]|{ROUND})*"
+_MARKED_PASSES = lazy(rf"{_FILLER}(?:{PASS}{GAP}*(?:{MARK})?{_FILLER})+{_END_OF_MOVES}")
 _RESULT_ALONE = lazy(rf"{GAP}*({RESULT}){GAP}*(?:$|\[|{COMMENT_START})", re.MULTILINE)
 _TAGS = lazy(rf"(?:{TAG}\s?)*")
-_DOUBTFUL_LINE = lazy(
-    rf"\n(?!{SEPARATOR}*(?:(?:{ROUND}|[0-9]{{1,3}}{SEPARATOR}){SEPARATOR}*{MOVE}"
-    rf"|{ROUTE}|{RESULT}|{COMMENT_START}|\n|\Z))"
-)
+_SURE_NUMBER = rf"(?:{ROUND}|[0-9]{{1,3}}{SEPARATOR}){SEPARATOR}*"
+_SURE_OPENING = rf"{_SURE_NUMBER}{MOVE}|{ROUTE}|{RESULT}|{COMMENT_START}|\n|\Z"
+_DOUBTFUL_LINE = lazy(rf"\n(?!{SEPARATOR}*(?:{_SURE_OPENING}))")
 
 
 def has_doubtful_line(game: str) -> bool:
@@ -195,16 +213,15 @@ def as_comment(paragraph: str) -> str:
     return "\n".join(line.rstrip(" \t") for line in paragraph.split("\n")).strip()
 
 
-def warning(span: Span) -> Problem:
+def warning(typed: str, places: Places, start: int, end: int) -> Problem:
+    span = places.span(end - len(typed[start:end].lstrip()), end)
     message = "this text is no tag, move or comment; it is kept as a comment"
     return Problem("loose-text", message, span, help="put it in braces, or start its line with #")
 
 
 def may_be_prose(text: str) -> bool:
     """False for text that looks like a tag or a move, however mistyped."""
-    if any(
-        sign.match(text) for sign in (_BRACKET, _NUMBERED_MOVE, _NUMBERED_FRAGMENTS, _OTHER_SCRIPT)
-    ):
+    if _NO_PROSE.match(text):
         return False
     suspects = [*_TWO_HOLES.finditer(text), *filter(None, [_HALF_A_MOVE.match(text)])]
     names = (name for found in suspects for name in found.groups() if name)
@@ -256,6 +273,11 @@ def _is_movetext(folded: str, start: int, context: Context) -> bool:
         return True
     if context.after_moves:
         return bool(_CONTINUES_MOVES.match(folded, start))
+    return is_result_line(folded, start)
+
+
+def is_result_line(folded: str, start: int) -> bool:
+    """Whether the line at `start` is a possible result, with no words after it."""
     found = _RESULT_ALONE.match(folded, start)
     result = written_result(found[1]) if found else ""
     return result == DRAW or results.is_possible(result)
@@ -295,6 +317,8 @@ def look_ahead(window: Window, offset: int, context: Context) -> LookAhead:
             break
         elif _is_movetext(folded, start, context):
             break
+        elif start == offset and context.after_moves and _opens_with_a_date(folded, start):
+            break  # it stands in the result's place, so it is an error and not a heading
         elif TAG_LINE.match(folded, start):
             ahead.next = "tag"
             break
@@ -311,6 +335,11 @@ def look_ahead(window: Window, offset: int, context: Context) -> LookAhead:
     return ahead
 
 
+def _opens_with_a_date(folded: str, start: int) -> bool:
+    gaps = _GAPS.match(folded, start)
+    return bool(gaps and RESULT_AS_A_DATE.match(folded, gaps.end()))
+
+
 def _end_of_comment_lines(window: Window, start: int) -> int | None:
     """The next line's start, if only whole comments stand between `start` and it."""
     offset: int | None = start
@@ -321,6 +350,8 @@ def _end_of_comment_lines(window: Window, start: int) -> int | None:
         offset = comment_end(window, found.start(1))
     return None
 
+
+# Strict text
 
 _CELL = lazy(r'"[^"]*(?:""[^"]*)*"(?= *(?:[,;\t\n]|\Z))')
 _LONGEST_CELL = 1 << 16
@@ -402,13 +433,13 @@ class Normaliser:
 
     def restore_move_lists(self, end: int) -> bool:
         """Take back prose that looks like another program's moves, so that it is an error."""
-        listed = lines_of_a_move_list(self._window.folded, self._prose_before(end))
+        listed = lines_of_a_move_list(self._window.folded, self.prose_before(end))
         for start in listed:
             del self.prose_ends[start]
             self._replacements.pop(start, None)
         return bool(listed)
 
-    def _prose_before(self, end: int) -> list[tuple[int, int]]:
+    def prose_before(self, end: int) -> list[tuple[int, int]]:
         return sorted(line for line in self.prose_ends.items() if line[0] < end)
 
     def game_text(self, source: Source) -> GameText:
@@ -421,6 +452,6 @@ class Normaliser:
                 done = start + len(replacement)
         text = GameText(source, "".join([*pieces, folded[done:end]]))
         text.originals = {start - origin: real for start, real in self._originals.items()}
-        lines = [(first - origin, last - origin) for first, last in self._prose_before(end)]
+        lines = [(first - origin, last - origin) for first, last in self.prose_before(end)]
         text.prose = paragraphs(folded[origin:end], lines)
         return text

@@ -1,6 +1,6 @@
 """One game's text to a record, with the problems that are met on the way."""
 
-from starnotation.notation import lenient
+from starnotation.notation import errors, fields, lenient
 from starnotation.notation.lexer import Lexer
 from starnotation.notation.parser import Parser
 from starnotation.notation.source import GameText, Places
@@ -28,16 +28,15 @@ def _parse_strict(text: GameText, strict: str) -> Game:
     for start, end in text.prose:
         parser.read(start)
         parser.add_prose(lenient.as_comment(typed[start:end]))
-        problems.append(lenient.warning(places.span(end - len(typed[start:end].lstrip()), end)))
+        problems.append(lenient.warning(typed, places, start, end))
     parser.read(len(strict))
     game = parser.game()
     game.problems, game.whole = problems, parser.is_complete and not text.is_cut_short
     if parser.has_failed or not (parser.is_complete or text.is_cut_short):
-        # Imported here because loading Lark takes longer than checking a game.
-        from starnotation.notation.errors import explain
-
-        error = explain(strict, parser.offset)
+        error = errors.explain(strict, parser.offset)
         problems.append(error.problem(typed, places))
+    if text.prose:
+        fields.read_fields(game, text)
     if not game.whole:  # the parser may not have reached the result that the scanner found
         game.result = text.result and written_result(typed[slice(*text.result)])
         game.result_span = places.span(*text.result) if text.result else NOWHERE

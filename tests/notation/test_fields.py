@@ -1,0 +1,194 @@
+"""The fields of the printed score sheet are tags, and each stays with its own game."""
+
+import itertools
+
+import pytest
+
+from support import OPENING, codes, places, verdict, verdicts
+
+HEADING = "Event: Spring cup\nDate: 2.5.2027\nBlue: Window seat\nCoral: Door seat\nResult: 0-1\n"
+TAGS = {
+    "Event": "Spring cup",
+    "Date": "2.5.2027",
+    "Blue": "Window seat",
+    "Coral": "Door seat",
+    "Result": "0-1",
+    "Termination": "time",
+}
+FOOT = "Ended by: time\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{HEADING}\n{OPENING}{FOOT}",
+        f"{HEADING}{FOOT}{OPENING}",
+        f"{OPENING}\n{HEADING}{FOOT}",
+        f"{HEADING}{OPENING}0-1\n\n{FOOT}",
+        f"{HEADING}{OPENING}0-1 {FOOT}",
+        f"{HEADING}{OPENING}{FOOT}0-1\n",
+        f"{HEADING}{OPENING}{FOOT}".replace(": ", "："),
+        f"{HEADING}{OPENING}{FOOT}".replace(": ", ";").replace("\n", ";;\r\n"),
+        f"{HEADING}{OPENING}{FOOT}".replace(": ", ","),
+        f"{HEADING}{OPENING}{FOOT}".replace(": ", ":\t"),
+        f"{HEADING}{OPENING}{FOOT}".replace(": ", "    "),
+        f"{HEADING}{OPENING}{FOOT}".replace(": ", " ____"),
+        f"{' '.join(HEADING.splitlines())}\n{OPENING}ENDED BY Time.",
+    ],
+)
+def test_a_sheet_is_the_same_game_as_with_tags(text):
+    checked = verdict(text)
+    assert (checked.game.tags, codes(checked)) == (TAGS, [])
+    assert (checked.winner, checked.ending, len(checked.moves)) == ("Coral", "time", 4)
+    assert checked.game.comments == checked.game.closing_comments == []
+
+
+@pytest.mark.parametrize(
+    ("line", "tags", "rest"),
+    [
+        ("blue = A, CORAL = B", {"Blue": "A", "Coral": "B"}, ""),
+        ("Blue: Henry V vs Coral: B Jr.", {"Blue": "Henry V", "Coral": "B Jr."}, ""),
+        ("Blue: A Green;Coral: White", {"Blue": "A Green", "Coral": "White"}, ""),
+        ("Blue:;White;Coral:;B", {"Blue": "White", "Coral": "B"}, ""),
+        ('"Blue","A, ""the"" B","Coral","C;D"', {"Blue": 'A, "the" B', "Coral": "C;D"}, ""),
+        ('Blue;A "1" \\', {"Blue": 'A "1" \\'}, ""),
+        ("Blue: A,B", {"Blue": "A,B"}, ""),
+        ("Blue: level:3", {"Blue": "level:3"}, ""),
+        ("Blue：甲，Coral：乙（丙）", {"Blue": "甲", "Coral": "乙（丙）"}, ""),
+        ("| Blue | a_b_ |", {"Blue": "a_b_"}, ""),
+        ("Event: Cup: the final", {"Event": "Cup: the final"}, ""),
+        ("Date 2027-05-02 19:30", {"Date": "2027-05-02 19:30"}, ""),
+        ("Event: ____   Date: 3 May", {"Date": "3 May"}, "Event: ____"),
+        ("Round: 3, Blue: A Table: 4", {"Blue": "A"}, "Round: 3, Table: 4"),
+        ("Blue;;Coral;B", {"Coral": "B"}, "Blue"),
+        ("Title\nBlue: A\nMore", {"Blue": "A"}, "Title\nMore"),
+        ("Blue: A\nBlue: B", {"Blue": "A"}, "Blue: B"),
+        ("Blue: A\nCoral: B\n\nBlue: C", {"Blue": "C"}, "Blue: A\nCoral: B"),
+        ('blue: A\nCoral: C\n[Blue "B"]', {"Coral": "C", "Blue": "B"}, "blue: A"),
+    ],
+)
+def test_what_is_no_field_stays_a_comment(line, tags, rest):
+    checked = verdict(f"{line}\n{OPENING}")
+    assert [*checked.game.tags.items()] == [*tags.items()]
+    assert checked.game.comments == ([rest] if rest else [])
+    assert codes(checked) == (["loose-text"] if rest else [])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Round;Blue;Coral",
+        ";Blue;Coral;;Blue;Coral",
+        "Blue - Coral",
+        "Event:",
+        "Blue: ______   Coral: ......",
+        "Date: __/__/____",
+        "Result: ___-___",
+        "Blue: 12:30",
+        "Blue: resigned",
+        "Blue resigned",
+        "Then Blue: A",
+        "The result 1-0 was in doubt",
+        "Result: Blue won",
+        "Result: 1-0 / 0-1",
+        "Ended by: the caretaker",
+        "Ended by filled resignation time",
+    ],
+)
+def test_an_empty_field_and_one_that_can_be_no_tag_are_prose(line):
+    for text in (f"{line}\n{OPENING}", f"{OPENING}{line}\n"):
+        checked = verdict(text)
+        assert (checked.valid, checked.game.tags) == (True, {})
+        assert checked.game.comments + checked.game.closing_comments == [line]
+
+
+def test_the_warning_says_what_a_field_can_hold():
+    (warning,) = verdict(f"Blue: A\nResult: Blue won\n{OPENING}").problems
+    assert (warning.line, "1-0" in warning.help) == (2, True)
+
+
+def test_a_remark_can_follow_the_result_and_the_ending():
+    checked = verdict(f"{OPENING}Result: 1 - 0 (just)\nEnded by: resignation of Coral\n")
+    assert (checked.winner, checked.game.closing_comments) == ("Blue", ["(just)\nof Coral"])
+
+
+def test_fields_are_checked_like_tags():
+    assert places(verdict(f"Blue: A  Result: 1-0\n{OPENING}")) == [("unearned-result", 1, 10)]
+    assert codes(verdict(f"Result: 1-0\n{OPENING}Result: 0-1\n{FOOT}")) == ["bad-tag"]
+    assert verdict(f"Result: ___\n{OPENING}Result: 0-1\n{FOOT}").winner == "Coral"
+
+
+def test_a_comment_holds_no_fields():
+    assert verdict(f"{{{HEADING}}}\n{OPENING}# {FOOT}").game.tags == {}
+
+
+SHEETS = [
+    {"Event": "Cup", "Blue": "A", "Coral": "B", "Result": "1-0", "Termination": "resignation"},
+    {"Event": "Cup", "Blue": "C", "Coral": "D"},
+    {"Event": "Cup", "Blue": "E", "Coral": "F", "Result": "1-0", "Termination": "time"},
+    {"Event": "Cup", "Blue": "E", "Coral": "F", "Result": "1-0", "Termination": "forfeit"},
+]
+
+
+def typed(tags, names):
+    lines = [f"{name}: {tags[name]}\n" for name in names if name in tags]
+    return "".join(lines).replace("Termination", "Ended by")
+
+
+@pytest.mark.parametrize("in_heading", range(6))
+@pytest.mark.parametrize("has_result", [False, True])
+def test_each_sheet_of_a_file_keeps_its_own_fields(in_heading, has_result):
+    names = [*SHEETS[0]]
+    for above, below, between in itertools.product(["", "\n"], repeat=3):
+        if (above or below) and not between:
+            continue
+        sheets = []
+        for tags in SHEETS:
+            moves = OPENING + (f"{tags.get('Result', '*')}\n" if has_result else "")
+            heading, foot = typed(tags, names[:in_heading]), typed(tags, names[in_heading:])
+            sheets.append(heading + above + moves + below + foot)
+        text = between.join(sheets)
+        assert [one.game.tags for one in verdicts(text)] == SHEETS, text
+
+
+@pytest.mark.parametrize("at", range(4))
+def test_a_sheet_with_no_moves_is_a_game_of_its_own(at):
+    sheets = [typed(tags, tags) + OPENING for tags in SHEETS[:3]]
+    forfeit = {"Event": "Cup", "Blue": "G", "Result": "0-1", "Termination": "forfeit"}
+    sheets.insert(at, typed(forfeit, forfeit))
+    found = verdicts("\n".join(sheets))
+    assert [one.game.tags for one in found] == [*SHEETS[:at], forfeit, *SHEETS[at:3]]
+    assert all(one.valid for one in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        (f"{OPENING}*\n\nBlue: A\n\n{OPENING}", [{}, {"Blue": "A"}]),
+        (f"{OPENING}Blue: A\n\n{OPENING}", [{"Blue": "A"}, {}]),
+        (f"Blue: A\n1. k3-m5\nBlue: B\n{OPENING}", [{"Blue": "A"}, {"Blue": "B"}]),
+        (f'{OPENING}\nBlue: A\n\n[Blue "B"]\n{OPENING}', [{"Blue": "A"}, {"Blue": "B"}]),
+        (f'[Blue "A"]\n{OPENING}*\nBlue: B\n\n{OPENING}', [{"Blue": "A"}, {"Blue": "B"}]),
+        (f"Blue: A\n{OPENING}\nBlue: B\nDate: today\n", [{"Blue": "A"}]),
+    ],
+)
+def test_sheets_among_other_games(text, tags):
+    assert [one.game.tags for one in verdicts(text)] == tags
+
+
+@pytest.mark.parametrize("row", ["1-Jan;;", ";Jan-00;", '"01. Jan"', "1/1/2000", "Result;01-Jan"])
+def test_a_result_that_a_spreadsheet_made_a_date(row):
+    checked = verdict(f'[Termination "time"]\n1;k3-m5;o15-m13\n{row}\n')
+    (error,) = [one for one in checked.problems if one.severity == "error"]
+    assert "a spreadsheet turned 1-0 into a date" in error.message
+    assert (error.line, error.suggestion) == (3, "1-0")
+
+
+def test_a_date_in_a_heading_is_no_result():
+    assert [one.valid for one in verdicts(f"1-Jan\n{OPENING}\n2-Jan\n{OPENING}")] == [True, True]
+
+
+@pytest.mark.parametrize("sign", ["$18", "∓", "+-", "+/=", "∞"])
+def test_a_chess_sign_is_named(sign):
+    error = verdict(f"1. k3-m5 {sign} o15-m13").first_error
+    assert error.message.startswith(f'"{sign}" is a chess sign')
