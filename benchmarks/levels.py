@@ -5,7 +5,7 @@ from functools import partial
 
 from benchmarks.matches import match
 from harness.players import greedy_move, level_move
-from starnotation.analysis.levels import LEVELS
+from starnotation.engine.levels import LEVELS
 
 
 def main(games: int = 200) -> None:

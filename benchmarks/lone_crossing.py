@@ -2,8 +2,8 @@
 
 from benchmarks.timing import report
 from starnotation import Position
-from starnotation.analysis.finishing import finish_from
-from starnotation.analysis.limits import Limit
+from starnotation.engine.limits import Limit
+from starnotation.reviewing.finishing import finish_from
 from starnotation.rules import board
 
 # On the central 81 holes: Bell, "The shortest game of Chinese Checkers and related problems", 2009.

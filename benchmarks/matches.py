@@ -14,8 +14,8 @@ from itertools import repeat
 from benchmarks.timing import report
 from harness.players import greedy_move
 from starnotation import Move, Position, Rules
-from starnotation.analysis.hints import hints_for
-from starnotation.analysis.limits import Limit
+from starnotation.engine.hints import hints_for
+from starnotation.engine.limits import Limit
 from starnotation.matches.protocol import SubprocessEngine
 from starnotation.rules.distance import gain
 

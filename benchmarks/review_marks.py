@@ -4,8 +4,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.timing import report
 from harness.players import HELD_OUT_SEEDS, club_game
-from starnotation.analysis.review import DEFAULT_LIMIT, review_game
-from starnotation.analysis.reviewed_game import ReviewedMove
+from starnotation.reviewing.review import DEFAULT_LIMIT, ReviewedMove, review_game
 
 
 def reviewed_twice(seed: int) -> list[tuple[ReviewedMove, ReviewedMove]]:

@@ -9,9 +9,9 @@ from benchmarks.timing import WORK, least_seconds, report
 from harness.paths import STARNOTE
 from harness.players import greedy_move, level_move, mixed_game, played_game
 from starnotation import Move, Position, check, new_game, to_text
-from starnotation.analysis.hints import hints_for
-from starnotation.analysis.limits import Limit
-from starnotation.analysis.review import DEFAULT_LIMIT, review_game
+from starnotation.engine.hints import hints_for
+from starnotation.engine.limits import Limit
+from starnotation.reviewing.review import DEFAULT_LIMIT, review_game
 
 _SURE = Limit(nodes=400_000)
 _SERIOUS = ("?", "??")

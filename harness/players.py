@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from starnotation import Move, Position, Rules, Verdict, check, new_game, to_text
-from starnotation.analysis.levels import Opponent
+from starnotation.engine.levels import Opponent
 from starnotation.rules import board
 from starnotation.rules.distance import depths, gain
 

@@ -10,9 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 from harness.players import mixed_game
-from starnotation.analysis.hints import WIN_SCORE, hints_for
-from starnotation.analysis.review import DEFAULT_LIMIT
-from starnotation.analysis.win_chance import STAGES, compress_lead, stage_weights
+from starnotation.engine.evaluation import STAGES, compress_lead, stage_weights
+from starnotation.engine.hints import WIN_SCORE, hints_for
+from starnotation.reviewing.review import DEFAULT_LIMIT
 from training.fit_weights import FOLDER
 
 SEEDS = range(1_000_000, 1_001_600)

@@ -16,13 +16,13 @@ from typing import NamedTuple
 import numpy as np
 
 from starnotation import Position, Rules
-from starnotation.analysis.engine import Engine
-from starnotation.analysis.evaluation import Evaluator, Weights
-from starnotation.analysis.limits import Limit
+from starnotation.engine.evaluation import Evaluator, Weights
+from starnotation.engine.hints import Engine
+from starnotation.engine.limits import Limit
 from starnotation.rules import board
 from training.model import Model
 
-FOLDER = Path("src/starnotation/analysis/weights")
+FOLDER = Path("src/starnotation/engine/weights")
 # Each round is a number of games and a number of nodes for each move.
 _FIRST_ROUNDS = [(400, 20)] * 6 + [(1000, 60)] * 4
 ROUNDS = {

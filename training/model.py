@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from starnotation import Rules
-from starnotation.analysis.evaluation import UNITS_PER_MOVE, Weights
+from starnotation.engine.evaluation import UNITS_PER_MOVE, Weights
 from starnotation.rules import board
 
 _X = [x - 12 for x, _ in board.COORDINATES]

@@ -28,9 +28,6 @@ from starnotation.rules.ruleset import Rules
 from starnotation.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from starnotation.analysis.api import analyse, appraise, review
-    from starnotation.analysis.hints import Hint
-    from starnotation.analysis.reviewed_game import Review
     from starnotation.archive.api import stats
     from starnotation.archive.explore import BookMove, Exploration, explore
     from starnotation.archive.find import find
@@ -41,17 +38,20 @@ if TYPE_CHECKING:
     from starnotation.editing.repair import Repair, repair
     from starnotation.editing.repairer import Change
     from starnotation.editing.stripping import strip
+    from starnotation.engine.hints import Hint, analyse
     from starnotation.files.write import write_games
     from starnotation.formats.arrays import Arrays, EncodedPosition, encode, to_arrays
     from starnotation.formats.json.writer import to_json
     from starnotation.matches.run import Match, match
     from starnotation.ratings.standings import Standing
+    from starnotation.reviewing.notes import review
+    from starnotation.reviewing.review import Review, appraise
 else:
     # These are imported on first use, so a program that only checks games starts quickly.
     _LAZY_EXPORTS = {
-        "analysis.api": ("analyse", "appraise", "review"),
-        "analysis.hints": ("Hint",),
-        "analysis.reviewed_game": ("Review",),
+        "engine.hints": ("analyse", "Hint"),
+        "reviewing.review": ("appraise", "Review"),
+        "reviewing.notes": ("review",),
         "archive.api": ("stats",),
         "archive.explore": ("BookMove", "Exploration", "explore"),
         "archive.find": ("find",),
@@ -62,11 +62,11 @@ else:
         "editing.repair": ("Repair", "repair"),
         "editing.repairer": ("Change",),
         "editing.stripping": ("strip",),
+        "files.write": ("write_games",),
         "formats.arrays": ("Arrays", "EncodedPosition", "encode", "to_arrays"),
         "formats.json.writer": ("to_json",),
         "matches.run": ("Match", "match"),
         "ratings.standings": ("Standing",),
-        "files.write": ("write_games",),
     }
 
     def __getattr__(name: str) -> object:

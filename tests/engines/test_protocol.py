@@ -12,7 +12,7 @@ import pytest
 from small_engines import forward_step
 
 from starnotation import Position, new_game, to_text
-from starnotation.analysis.limits import Limit
+from starnotation.engine.limits import Limit
 from starnotation.matches import process as pipe_reader
 from starnotation.matches import protocol as subprocess_engine
 from starnotation.matches.process import program_name, split_for_windows

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from starnotation.analysis.hints import Hint
-from starnotation.analysis.solving import Puzzle, Step
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.move_numbers import round_label
 from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
+from starnotation.engine.hints import Hint
 from starnotation.problems.printable import isolated
 from starnotation.problems.wording import counted, describe_outcome, listed, shortened
 from starnotation.record.arrows import is_malformed_drawing
 from starnotation.record.game import Game
 from starnotation.record.move_data import MOVE_DATA, data_in, without_pairs
+from starnotation.reviewing.puzzles import Puzzle, Step
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position

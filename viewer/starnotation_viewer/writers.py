@@ -58,7 +58,7 @@ class Gif(Png):
 
 def _subject(verdict: Verdict, options: ExportOptions) -> tuple[Verdict, int, Seat, str]:
     """Return what to draw. A puzzle shows only its question, unless a later move is asked for."""
-    from starnotation.analysis.solving import puzzle_of
+    from starnotation.reviewing.puzzles import puzzle_of
 
     number = move_number(verdict, options.move)
     if (options.move is None or not number) and (puzzle := puzzle_of(verdict)):

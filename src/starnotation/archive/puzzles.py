@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from starnotation.analysis.puzzle_maker import puzzles_in
 from starnotation.archive.batch import Sources, verdicts_in
 from starnotation.archive.find import player_keys
 from starnotation.checking.verdict import Verdict
 from starnotation.ratings.standings import player_key
 from starnotation.record.game import Game
+from starnotation.reviewing.puzzles import puzzles_in
 
 
 def puzzles(

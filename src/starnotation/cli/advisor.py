@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from starnotation.analysis.limits import Limit
 from starnotation.cli.output import Failure
+from starnotation.engine.limits import Limit
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from starnotation.analysis.limits import Limit
 from starnotation.cli.output import Failure
+from starnotation.engine.limits import Limit
 from starnotation.files.decode import Decoder
 from starnotation.files.read import open_input
 from starnotation.formats.reading import ReadOptions

@@ -17,12 +17,11 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from starnotation.analysis.annotation import score_data
-from starnotation.analysis.hints import hints_for
-from starnotation.analysis.levels import LEVELS, MAX_LEVEL, Opponent
-from starnotation.analysis.limits import Limit
 from starnotation.checking.illegal_moves import IllegalMoveError, legal_move
 from starnotation.checking.verdict import Verdict
+from starnotation.engine.hints import hints_for
+from starnotation.engine.levels import LEVELS, MAX_LEVEL, Opponent
+from starnotation.engine.limits import Limit
 from starnotation.matches.protocol import (
     Clock,
     Clocks,
@@ -35,6 +34,7 @@ from starnotation.matches.protocol import (
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted, listed, shortened
 from starnotation.record.move_data import data_in, with_data
+from starnotation.reviewing.notes import score_data
 from starnotation.rules.board import COLOURS, Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position

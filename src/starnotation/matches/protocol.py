@@ -21,8 +21,8 @@ from datetime import datetime
 from functools import lru_cache
 from typing import IO, NamedTuple
 
-from starnotation.analysis.limits import Limit
 from starnotation.checking.rule_tags import tags_for
+from starnotation.engine.limits import Limit
 from starnotation.matches.process import PipeReader, ProcessTree, split_command
 from starnotation.paths import error_reason
 from starnotation.problems.printable import one_line, printable

@@ -7,9 +7,9 @@ import re
 import threading
 from collections.abc import Callable, Iterable
 
-from starnotation.analysis.hints import Hint, hints_for
-from starnotation.analysis.levels import LEVELS, Opponent
-from starnotation.analysis.limits import Limit
+from starnotation.engine.hints import Hint, hints_for
+from starnotation.engine.levels import LEVELS, Opponent
+from starnotation.engine.limits import Limit
 from starnotation.matches.protocol import Clock, move_text, read_position
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import listed, shortened

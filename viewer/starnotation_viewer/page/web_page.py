@@ -13,7 +13,6 @@ from functools import lru_cache
 from importlib.resources import files
 from pathlib import PurePath
 
-from starnotation.analysis.solving import Puzzle, Step, puzzle_of
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.move_numbers import round_label
 from starnotation.checking.rule_tags import tags_for
@@ -25,6 +24,7 @@ from starnotation.notation.write import write
 from starnotation.problems.printable import isolated, one_line, printable
 from starnotation.record.arrows import COLOURS
 from starnotation.record.move_data import pairs_in
+from starnotation.reviewing.puzzles import Puzzle, Step, puzzle_of
 from starnotation.rules import board
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position

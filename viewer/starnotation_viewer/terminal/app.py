@@ -24,14 +24,14 @@ from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
-from starnotation.analysis.annotation import annotated
-from starnotation.analysis.hints import Hint
-from starnotation.analysis.review import review_game
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import is_reviewed
+from starnotation.engine.hints import Hint
 from starnotation.matches.protocol import EngineError
 from starnotation.record.game import Game
+from starnotation.reviewing.notes import annotated
+from starnotation.reviewing.review import review_game
 from starnotation.rules import board
 from starnotation_viewer.review_data import next_mark
 from starnotation_viewer.scene import Scene

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePath
 
-from starnotation.analysis.solving import puzzle_of
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.files.safeguards import by_name
@@ -13,6 +12,7 @@ from starnotation.formats.registry import format_of_extension
 from starnotation.paths import Selection, error_reason, search_folder
 from starnotation.problems.printable import isolated
 from starnotation.problems.wording import shortened
+from starnotation.reviewing.puzzles import puzzle_of
 from starnotation_viewer import captions
 
 _LOOK_AHEAD = 9

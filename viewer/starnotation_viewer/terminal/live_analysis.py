@@ -5,8 +5,8 @@ from typing import Any
 
 from rich.text import Text
 
-from starnotation.analysis.hints import Hint, hints_for
-from starnotation.analysis.limits import Limit
+from starnotation.engine.hints import Hint, hints_for
+from starnotation.engine.limits import Limit
 from starnotation.rules.position import Position
 from starnotation_viewer import captions, palette
 from starnotation_viewer.terminal.board_drawing import Appearance

@@ -1,13 +1,13 @@
 """Practice mode: step through one seat's mistakes, and judge the moves tried in their place."""
 
-from starnotation.analysis.comparison import compare_moves
-from starnotation.analysis.hints import hints_for
-from starnotation.analysis.review import DEFAULT_LIMIT
-from starnotation.analysis.review_summary import moves_text
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import mark_for
+from starnotation.engine.hints import hints_for
+from starnotation.reviewing.comparison import compare_moves
+from starnotation.reviewing.notes import moves_text
+from starnotation.reviewing.review import DEFAULT_LIMIT
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation_viewer.review_data import MISTAKE_MARKS, better_move, review_reason

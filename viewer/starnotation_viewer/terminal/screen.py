@@ -9,8 +9,8 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from starnotation.analysis.hints import Hint
 from starnotation.checking.cursor import Cursor
+from starnotation.engine.hints import Hint
 from starnotation.rules import board
 from starnotation_viewer import captions, palette
 from starnotation_viewer.scene import RoutedArrow, Scene

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from starnotation.analysis.levels import LEVELS
 from starnotation.cli import output
+from starnotation.engine.levels import LEVELS
 from starnotation.matches.server import EngineServer
 
 _MAX_LINE_BYTES = 1 << 16

@@ -8,8 +8,6 @@ from typing import Annotated
 
 import typer
 
-from starnotation.analysis.hints import DEFAULT_LIMIT, Hint, hint_json, hints_led_by
-from starnotation.analysis.limits import Limit
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.findings import Findings
 from starnotation.checking.move_numbers import move_number
@@ -19,6 +17,8 @@ from starnotation.cli.advisor import advisor_from
 from starnotation.cli.inputs import ordered_mapping
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import selected_games
+from starnotation.engine.hints import DEFAULT_LIMIT, Hint, hint_json, hints_led_by
+from starnotation.engine.limits import Limit
 from starnotation.formats.json.writer import Json, json_line
 from starnotation.formats.reading import ReadOptions
 from starnotation.rules.move import Move

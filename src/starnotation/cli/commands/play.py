@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from starnotation.analysis.levels import MAX_LEVEL, Opponent
-from starnotation.analysis.limits import Limit
 from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
 from starnotation.cli.select_game import open_stored_game
 from starnotation.editing.tidy import text_of
+from starnotation.engine.levels import MAX_LEVEL, Opponent
+from starnotation.engine.limits import Limit
 from starnotation.files.rewrite import StoredGame
 from starnotation.matches.players import level_name, opponent_setup
 from starnotation.matches.process import program_name

@@ -7,10 +7,6 @@ from typing import Annotated
 import typer
 
 from starnotation import to_text
-from starnotation.analysis.annotation import annotated
-from starnotation.analysis.limits import Limit
-from starnotation.analysis.review import DEFAULT_LIMIT, review_game
-from starnotation.analysis.review_summary import PlayerTotals
 from starnotation.checking.findings import Findings
 from starnotation.checking.move_numbers import MoveRange
 from starnotation.checking.verdict import Verdict
@@ -21,8 +17,11 @@ from starnotation.cli.inputs import ordered_mapping
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import selected_games
+from starnotation.engine.limits import Limit
 from starnotation.formats.json.writer import json_line
 from starnotation.formats.reading import ReadOptions
+from starnotation.reviewing.notes import PlayerTotals, annotated
+from starnotation.reviewing.review import DEFAULT_LIMIT, review_game
 
 # Every engine supports a time limit, but not all support a node limit.
 _EXTERNAL_LIMIT = Limit(seconds=0.1)

@@ -38,8 +38,8 @@ def print_positions(
     ascii_only: bool,
     read: ReadOptions,
 ) -> int:
-    from starnotation.analysis.solving import puzzle_of
     from starnotation.cli.rich_output import appearance_for, print_lines
+    from starnotation.reviewing.puzzles import puzzle_of
     from starnotation_viewer.terminal.screen import ViewState, draw_printout
 
     if show_all and move is not None:

@@ -1,12 +1,12 @@
 """Find one seat's shortest finish, assuming that the other seats do not move.
 
 A beam search finds a short finish. An exhaustive search then either finds a shorter one or proves
-that there is none. Cython compiles this module with `race_solver.pxd`.
+that there is none. Cython compiles this module with `race.pxd`.
 """
 
 from array import array
 
-from starnotation.analysis.search_board import SearchBoard, zeros
+from starnotation.engine.search import SearchBoard, zeros
 
 _HOLES, _ROW_SIZE, _MAX_PIECES = 121, 128, 15
 _MAX_LENGTH = 64

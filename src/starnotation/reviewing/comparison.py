@@ -4,7 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from starnotation.analysis.finishing import (
+from starnotation.engine.hints import Outlook, final_outlook, hints_for, lead_in_moves, race_hint
+from starnotation.engine.limits import Limit
+from starnotation.engine.race import Line
+from starnotation.reviewing.finishing import (
     BEFORE_BLAME,
     Finish,
     ends_of,
@@ -12,9 +15,6 @@ from starnotation.analysis.finishing import (
     has_passed,
     solo_moves,
 )
-from starnotation.analysis.hints import Outlook, final_outlook, hints_for, lead_in_moves, race_hint
-from starnotation.analysis.limits import Limit
-from starnotation.analysis.race_solver import Line
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 

@@ -9,10 +9,10 @@ from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from starnotation.analysis.engine import engine_for
-from starnotation.analysis.limits import Limit
-from starnotation.analysis.race_solver import Line
 from starnotation.checking.replay import PlayedMove
+from starnotation.engine.hints import engine_for
+from starnotation.engine.limits import Limit
+from starnotation.engine.race import Line
 from starnotation.rules import board
 from starnotation.rules.move import Move, move_of
 from starnotation.rules.position import Position

@@ -9,11 +9,11 @@ from reason_replay import replay_reason
 
 from harness.players import HELD_OUT_SEEDS, club_game, level_move, played_game
 from starnotation import Position, analyse, appraise, check, new_game, strip, to_text
-from starnotation.analysis import search
-from starnotation.analysis.annotation import annotated
-from starnotation.analysis.comparison import Comparison, positions_along
-from starnotation.analysis.hints import Outlook
-from starnotation.analysis.marking import judge_moves
+from starnotation.engine import search
+from starnotation.engine.hints import Outlook
+from starnotation.reviewing.comparison import Comparison, positions_along
+from starnotation.reviewing.notes import annotated
+from starnotation.reviewing.review import judge_moves
 from support import sample, verdict
 
 # Uncompiled, the default review of a game takes minutes.

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
-from starnotation.analysis.comparison import Comparison, positions_along
-from starnotation.analysis.evaluation import rotation_to_blue
+from starnotation.engine.evaluation import rotation_to_blue
 from starnotation.problems.wording import counted
+from starnotation.reviewing.comparison import Comparison, positions_along
 from starnotation.rules import board
 from starnotation.rules.distance import depths, gain
 from starnotation.rules.move import Move, move_of

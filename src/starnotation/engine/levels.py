@@ -5,8 +5,8 @@ import random
 from dataclasses import replace
 from typing import NamedTuple
 
-from starnotation.analysis.hints import Hint, hints_for
-from starnotation.analysis.limits import Limit
+from starnotation.engine.hints import Hint, hints_for
+from starnotation.engine.limits import Limit
 from starnotation.problems.problem import UsageError
 from starnotation.rules.distance import depths, gain
 from starnotation.rules.move import Move

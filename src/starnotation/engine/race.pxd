@@ -1,8 +1,8 @@
-# The C types for race_solver.py.
+# The C types for race.py.
 
 cimport cython
 
-from starnotation.analysis.search_board cimport Key, SearchBoard
+from starnotation.engine.search cimport Key, SearchBoard
 from starnotation.rules.kernel cimport Board
 
 cdef int _HOLES, _ROW_SIZE, _MAX_PIECES, _MAX_LENGTH, _CANDIDATES_PER_MEMBER, _BUCKETS, _MIN_GAIN

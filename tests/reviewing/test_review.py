@@ -7,8 +7,7 @@ from itertools import pairwise
 import pytest
 
 from harness.players import level_move, played_game
-from starnotation import check, new_game, strip, to_text
-from starnotation.analysis import api
+from starnotation import check, new_game, review, strip, to_text
 from support import json_rows, run, sample, verdict, verdicts, written
 
 
@@ -79,8 +78,8 @@ def test_an_invalid_game_gets_its_problem_not_a_review():
 
 
 def test_a_second_review_fills_in_the_rest_and_changes_no_scored_move():
-    part = api.review(verdict(sample("filled-win")), nodes=300, moves=(20, 40))
-    whole = api.review(part, nodes=50)
+    part = review(verdict(sample("filled-win")), nodes=300, moves=(20, 40))
+    whole = review(part, nodes=50)
     assert [move.comments for move in whole.moves[19:40]] == [
         move.comments for move in part.moves[19:40]
     ]
@@ -185,7 +184,7 @@ def test_stripping_a_review_keeps_an_equal_mark_and_line_of_the_authors():
     (*_, last) = verdict(reviewed(with_a_blunder())).moves
     better = last.variations[0].moves[0].move
     text = with_a_blunder().replace("o9-m7-o5", f"o9-m7-o5{last.mark} {{review: me}} ({better})")
-    game = api.review(verdict(text), nodes=1500)
+    game = review(verdict(text), nodes=1500)
     assert to_text(strip(game, "review")) == to_text(verdict(text))
     assert "[%win" in to_text(game)
 

@@ -7,9 +7,9 @@ from reason_replay import Shown, holes, play, with_turn
 
 from harness.players import club_game, level_move, played_game
 from starnotation import Position, appraise, new_game, review
-from starnotation.analysis import limits
-from starnotation.analysis.finishing import finish_from
-from starnotation.analysis.limits import Limit
+from starnotation.engine import limits
+from starnotation.engine.limits import Limit
+from starnotation.reviewing.finishing import finish_from
 
 CORAL = "Coral: m1 l2 n2 k3 m3 o3 j4 l4 m7 o7; played: 70"
 # Blue can finish in three: k11-m13, l12-n14 and m13-k15.

@@ -4,8 +4,8 @@ import pytest
 from reason_replay import replay_reason
 
 from starnotation import Position, Rules, appraise, new_game
-from starnotation.analysis.comparison import Comparison, positions_along
-from starnotation.analysis.reasons import reason_for
+from starnotation.reviewing.comparison import Comparison, positions_along
+from starnotation.reviewing.reasons import reason_for
 from support import ONE_HOLE_LEFT, diagram
 
 CLASSIC_MISTAKES = [

@@ -7,13 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starnotation import Position, Rules, play
-from starnotation.analysis import limits
-from starnotation.analysis.evaluation import evaluator_for
-from starnotation.analysis.hints import hints_for
-from starnotation.analysis.levels import LEVELS, Opponent, noticed_moves
-from starnotation.analysis.limits import Limit
-from starnotation.analysis.search import Search
-from starnotation.analysis.search_board import SearchBoard
+from starnotation.engine import limits
+from starnotation.engine.evaluation import evaluator_for
+from starnotation.engine.hints import hints_for
+from starnotation.engine.levels import LEVELS, Opponent, noticed_moves
+from starnotation.engine.limits import Limit
+from starnotation.engine.search import Search, SearchBoard
 from starnotation.rules import board
 from strategies import positions
 from support import ONE_HOLE_LEFT, OPENING, diagram, json_rows, run, sample, verdict

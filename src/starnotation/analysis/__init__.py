@@ -1,1 +1,0 @@
-"""The engine, hints and game review. Scores are estimates, measured in holes of progress."""
