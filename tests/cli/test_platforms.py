@@ -12,7 +12,7 @@ import pytest
 
 from harness.terminal import Terminal
 from starnotation.cli import output
-from starnotation.files import replacing
+from starnotation.files import replace as replacing
 from starnotation_viewer.pictures import raster
 from support import OPENING, only_on_windows, run, run_installed, written
 
