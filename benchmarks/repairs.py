@@ -11,7 +11,7 @@ from benchmarks.timing import report
 from harness.players import won_game
 from harness.typing_errors import KINDS, SHEET_KINDS, sheet_with_slip, with_typos
 from starnotation import Verdict, check, parse_games
-from starnotation.editing.repair import repair
+from starnotation.repairing.apply import repair
 
 GAMES = 600
 

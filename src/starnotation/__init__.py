@@ -35,8 +35,6 @@ if TYPE_CHECKING:
     from starnotation.archive.statistics import Statistics
     from starnotation.editing.merging import merge
     from starnotation.editing.nodes import Node, edit
-    from starnotation.editing.repair import Repair, repair
-    from starnotation.editing.repairer import Change
     from starnotation.editing.stripping import strip
     from starnotation.engine.hints import Hint, analyse
     from starnotation.files.write import write_games
@@ -44,14 +42,12 @@ if TYPE_CHECKING:
     from starnotation.formats.json.writer import to_json
     from starnotation.matches.run import Match, match
     from starnotation.ratings.standings import Standing
+    from starnotation.repairing.apply import Change, Repair, repair
     from starnotation.reviewing.notes import review
     from starnotation.reviewing.review import Review, appraise
 else:
     # These are imported on first use, so a program that only checks games starts quickly.
     _LAZY_EXPORTS = {
-        "engine.hints": ("analyse", "Hint"),
-        "reviewing.review": ("appraise", "Review"),
-        "reviewing.notes": ("review",),
         "archive.api": ("stats",),
         "archive.explore": ("BookMove", "Exploration", "explore"),
         "archive.find": ("find",),
@@ -59,14 +55,16 @@ else:
         "archive.statistics": ("Statistics",),
         "editing.merging": ("merge",),
         "editing.nodes": ("Node", "edit"),
-        "editing.repair": ("Repair", "repair"),
-        "editing.repairer": ("Change",),
+        "repairing.apply": ("Repair", "repair", "Change"),
         "editing.stripping": ("strip",),
+        "engine.hints": ("Hint", "analyse"),
         "files.write": ("write_games",),
         "formats.arrays": ("Arrays", "EncodedPosition", "encode", "to_arrays"),
         "formats.json.writer": ("to_json",),
         "matches.run": ("Match", "match"),
         "ratings.standings": ("Standing",),
+        "reviewing.notes": ("review",),
+        "reviewing.review": ("Review", "appraise"),
     }
 
     def __getattr__(name: str) -> object:

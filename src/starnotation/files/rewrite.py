@@ -33,7 +33,6 @@ from typing import NamedTuple
 from starnotation.checking.check import check
 from starnotation.checking.findings import Findings
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.repair import Repair, repair_with_tags
 from starnotation.editing.tidy import text_of, to_text
 from starnotation.files import safeguards as not_a_record
 from starnotation.files.decode import BOM, UNDECODED, Decoder, with_lf
@@ -62,6 +61,7 @@ from starnotation.paths import (
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import shortened
 from starnotation.record.game import Game, Source
+from starnotation.repairing.apply import Repair, repair_with_tags
 
 _LINE_END = re.compile(r"\r\n?|\n")
 

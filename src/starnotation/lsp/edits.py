@@ -6,7 +6,6 @@ from itertools import islice
 from lsprotocol import types
 
 from starnotation.editing.heading import NAME_IN_PROSE
-from starnotation.editing.repair import Repair, repair
 from starnotation.files.rewrite import Refused, formatted_text, repaired_text
 from starnotation.lsp.columns import parser_text
 from starnotation.lsp.diagnostics import diagnostic
@@ -14,6 +13,7 @@ from starnotation.lsp.document import Document
 from starnotation.lsp.section import Section
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted
+from starnotation.repairing.apply import Repair, repair
 
 # A selection can cover a whole archive, and a repair can take seconds.
 _MAX_SUGGESTIONS, _MAX_SECTIONS_REPAIRED = 50, 3

@@ -12,12 +12,12 @@ from starnotation.cli import options
 from starnotation.cli.output import FOUND_PROBLEMS, Failure, emit, emit_all
 from starnotation.cli.report import Reporter, title
 from starnotation.cli.select_game import reading
-from starnotation.editing.repair import Repair
 from starnotation.files.rewrite import Draft, RecordFile, Refused, repair_games
 from starnotation.formats.json.writer import json_line
 from starnotation.paths import STANDARD_INPUT
 from starnotation.problems.printable import one_line
 from starnotation.problems.wording import counted, listed
+from starnotation.repairing.apply import Repair
 
 
 def repair(

@@ -1,0 +1,1 @@
+"""Mending the typing errors in a record."""
