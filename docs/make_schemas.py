@@ -4,8 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from starnotation.rules.rule_values import Choice, Limit, Seating, Switch
-from starnotation.rules.ruleset import RULE_TAGS
+from starnotation.rules.ruleset import RULE_TAGS, Choice, Limit, Seating, Switch
 
 PACKAGE = Path(__file__).parent.parent / "src" / "starnotation"
 _INDENT = " " * 8

@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["starnotation"]):
     import starnotation.notation.boundaries
     import starnotation.notation.parse  # noqa: F401
     from starnotation import check, parse_games, to_json, to_text
-    from starnotation.editing.legal_part import legal_part
+    from starnotation.editing.compose import legal_part
     from starnotation.formats.json.writer import json_line
     from starnotation.formats.reading import ReadOptions, split_stream, to_games
 

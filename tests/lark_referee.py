@@ -2,11 +2,11 @@
 
 from lark import Token, UnexpectedInput
 
-from starnotation.notation import spelling
-from starnotation.notation.escapes import read_comment
+from starnotation import spelling
 from starnotation.notation.lexer import Lexer
 from starnotation.notation.parser import Parser
 from starnotation.record.game import Source
+from starnotation.spelling import read_comment
 
 
 def by_lark(lark, text):

@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING
 
 from starnotation.archive.batch import check_files
 from starnotation.checking.check import check
-from starnotation.checking.findings import Findings
-from starnotation.checking.illegal_moves import IllegalMoveError, play
 from starnotation.checking.replay import PlayedLine, PlayedMove
-from starnotation.checking.verdict import Verdict
+from starnotation.checking.verdict import Findings, Verdict
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import to_text
 from starnotation.formats.reading import parse_games, read_games
@@ -21,9 +19,10 @@ from starnotation.record.moves import Mark
 from starnotation.rules.board import COORDINATES as HOLE_COORDINATES
 from starnotation.rules.board import HOLE_NUMBERS, Seat
 from starnotation.rules.board import NAMES as HOLES
+from starnotation.rules.legality import IllegalMoveError
 from starnotation.rules.move import Move
-from starnotation.rules.outcome import Ending, Outcome
-from starnotation.rules.position import Position
+from starnotation.rules.position import Position, play
+from starnotation.rules.results import Ending, Outcome
 from starnotation.rules.ruleset import Rules
 from starnotation.version import __version__ as __version__
 
@@ -33,7 +32,7 @@ if TYPE_CHECKING:
     from starnotation.archive.find import find
     from starnotation.archive.puzzles import puzzles
     from starnotation.archive.statistics import Statistics
-    from starnotation.editing.merging import merge
+    from starnotation.editing.merge import merge
     from starnotation.editing.nodes import Node, edit
     from starnotation.editing.stripping import strip
     from starnotation.engine.hints import Hint, analyse
@@ -53,7 +52,7 @@ else:
         "archive.find": ("find",),
         "archive.puzzles": ("puzzles",),
         "archive.statistics": ("Statistics",),
-        "editing.merging": ("merge",),
+        "editing.merge": ("merge",),
         "editing.nodes": ("Node", "edit"),
         "repairing.apply": ("Repair", "repair", "Change"),
         "editing.stripping": ("strip",),

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from starnotation import check_files
-from starnotation.checking.setup import write_setup
 from starnotation.cli.commands import stats
 from starnotation.notation import split
 from starnotation.ratings.elo import elo_difference
+from starnotation.rules.position import write_setup
 from strategies import damaged
 from support import OPENING, SAMPLES, json_rows, run, sample, verdict, verdicts, written
 

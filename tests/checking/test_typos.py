@@ -2,7 +2,7 @@
 
 import pytest
 
-from starnotation.checking.typos import likely_move, possible_corrections
+from starnotation.checking.messages import likely_move, possible_corrections
 from support import diagram, verdict
 
 # Blue's only piece can step, or hop along its rank to i9, m9 and q9.

@@ -5,8 +5,7 @@ import json
 import pytest
 
 import starnotation as star
-from starnotation.editing.editor import Editor
-from starnotation.editing.typed_commands import enter
+from starnotation.editing.editor import Editor, enter
 from starnotation.record.arrows import drawings_in
 from support import run, verdict
 

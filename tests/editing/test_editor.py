@@ -1,7 +1,6 @@
 import pytest
 
-from starnotation.editing.editor import Editor
-from starnotation.editing.typed_commands import enter
+from starnotation.editing.editor import Editor, enter
 from starnotation.files.rewrite import StoredGame
 from starnotation.formats.reading import ReadOptions
 from support import OPENING, sample, verdict, verdicts, written

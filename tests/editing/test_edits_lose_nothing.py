@@ -4,9 +4,8 @@ import pytest
 
 import starnotation as star
 from harness.terminal import RIGHT, Terminal
-from starnotation.editing.editor import Editor
-from starnotation.editing.legal_part import legal_part
-from starnotation.editing.typed_commands import enter
+from starnotation.editing.compose import legal_part
+from starnotation.editing.editor import Editor, enter
 from support import sample, verdict, verdicts, written
 
 ON_TIME = '[Termination "time"] 1. l4-k5 n14-m13 {[%clk 9]} 2. k5-l6 0-1 {Flag fell [%clk 0]}'

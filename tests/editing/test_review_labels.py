@@ -9,14 +9,13 @@ import pytest
 
 import starnotation as star
 from harness.players import play_out
-from starnotation.editing.editor import Editor
+from starnotation.editing.editor import Editor, enter
 from starnotation.editing.review_notes import (
     is_review_comment,
     is_reviewed,
     move_review,
     without_labels,
 )
-from starnotation.editing.typed_commands import enter
 from starnotation.notation.write import write
 from starnotation.record.moves import MARKS, Variation, WrittenMove, all_moves
 from starnotation_viewer.review_data import better_move, chances_after, review_reason

@@ -3,9 +3,8 @@
 import pytest
 
 import starnotation as star
-from starnotation.editing.editor import Editor
+from starnotation.editing.editor import Editor, enter
 from starnotation.editing.review_notes import Note, add_note, summary_comment, without_labels
-from starnotation.editing.typed_commands import enter
 from starnotation.record.moves import WrittenMove
 from support import sample, verdict
 

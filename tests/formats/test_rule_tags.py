@@ -12,8 +12,7 @@ import pytest
 from starnotation import Position, Rules, check, new_game, to_arrays, to_json, to_text
 from starnotation.formats.registry import FORMATS, writable
 from starnotation.matches.protocol import require_ccp_rules
-from starnotation.rules.rule_values import Choice, Limit, Seating, Switch
-from starnotation.rules.ruleset import RULE_TAGS
+from starnotation.rules.ruleset import RULE_TAGS, Choice, Limit, Seating, Switch
 from support import run, verdict, written
 
 each_rule = pytest.mark.parametrize("rule", RULE_TAGS.values(), ids=RULE_TAGS)

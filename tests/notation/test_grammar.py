@@ -154,7 +154,7 @@ def test_the_product_follows_an_edit_to_the_grammar(tmp_path, old, new, reversed
     shutil.copytree(ROOT / "grammar", package / "grammar", dirs_exist_ok=True)
     (package / "grammar/star.lark").write_text(grammar, encoding="utf-8")
     for name, text in make_terminals.modules(grammar).items():
-        (package / "notation" / name).write_text(text, encoding="utf-8")
+        (package / name).write_text(text, encoding="utf-8")
 
     texts = {moves: f"1. {moves}\n" for moves in MOVES}
     output = subprocess.check_output(

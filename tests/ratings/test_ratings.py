@@ -12,9 +12,9 @@ import pytest
 
 from harness.simulated_matches import coverage, single_games
 from starnotation import Position, stats
-from starnotation.checking.setup import write_setup
 from starnotation.ratings import bradley_terry
 from starnotation.ratings import bradley_terry as ratings
+from starnotation.rules.position import write_setup
 from support import run, verdicts, written
 
 MAIN = "from starnotation.cli.main import main; main()"

@@ -7,8 +7,8 @@ import pytest
 
 from harness.players import won_game
 from starnotation import Position, Rules, analyse, check, new_game, puzzles, to_text
-from starnotation.checking.illegal_moves import legal_move
 from starnotation.reviewing.puzzles import puzzle_of
+from starnotation.rules.legality import legal_move
 from support import run, sample, verdict, verdicts, written
 
 # Blue needs l12-j14 and k13-l14, in either order, or the same holes filled the other way round.

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 
 from starnotation import IllegalMoveError, Move, Position, Rules
+from starnotation.problems.problem import FAULTS
 from starnotation.rules import board
 from starnotation.rules.distance import gain
-from starnotation.rules.faults import FAULTS
 from starnotation.rules.kernel import Board, KernelRules
 from strategies import positions
 from support import diagram

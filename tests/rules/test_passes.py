@@ -5,8 +5,7 @@ import json
 import pytest
 
 from starnotation import Position, Rules, analyse, check, new_game, review, to_json, to_text
-from starnotation.editing.editor import Editor
-from starnotation.editing.typed_commands import enter
+from starnotation.editing.editor import Editor, enter
 from support import codes, run, verdict
 
 FREE = '[Passes "free"]\n\n1. k3-m5 pass\n2. pass o15-m13\n*\n'

@@ -17,8 +17,7 @@ from starnotation import (
     to_json,
     to_text,
 )
-from starnotation.editing.editor import Editor
-from starnotation.editing.typed_commands import enter
+from starnotation.editing.editor import Editor, enter
 from starnotation.rules import board
 from strategies import positions
 from support import codes, diagram, run, verdict, written

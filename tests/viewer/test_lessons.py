@@ -8,9 +8,9 @@ import pytest
 from harness.terminal import DOWN, HOME, LEFT, RIGHT, Terminal, place_of_hole
 from starnotation import read_games
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.illegal_moves import legal_move
 from starnotation.engine.hints import hints_for
 from starnotation.engine.limits import Limit
+from starnotation.rules.legality import legal_move
 from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.practice import judge_attempt
 from starnotation_viewer.terminal.screen import ViewState, draw_screen

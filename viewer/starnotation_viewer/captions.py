@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from starnotation.checking.cursor import Cursor
-from starnotation.checking.move_numbers import round_label
+from starnotation.checking.cursor import Cursor, round_label
 from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.engine.hints import Hint
-from starnotation.problems.printable import isolated
-from starnotation.problems.wording import counted, describe_outcome, listed, shortened
+from starnotation.problems.wording import counted, isolated, listed, shortened
 from starnotation.record.arrows import is_malformed_drawing
 from starnotation.record.game import Game
 from starnotation.record.move_data import MOVE_DATA, data_in, without_pairs
@@ -17,6 +15,7 @@ from starnotation.reviewing.puzzles import Puzzle, Step
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
+from starnotation.rules.results import describe_outcome
 from starnotation_viewer.scene import squatters
 
 

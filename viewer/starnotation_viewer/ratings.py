@@ -9,8 +9,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from starnotation.problems.printable import one_line
-from starnotation.problems.wording import counted, listed
+from starnotation.problems.wording import counted, listed, one_line
 from starnotation.ratings.elo import MIN_GAMES_FOR_INTERVAL
 
 Figures = dict[str, Any]

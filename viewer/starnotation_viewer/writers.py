@@ -2,7 +2,7 @@
 
 from typing import Any, BinaryIO
 
-from starnotation.checking.move_numbers import move_number
+from starnotation.checking.cursor import move_number
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import ExportOptions, Part, Writer
 from starnotation.rules.board import Seat

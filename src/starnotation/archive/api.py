@@ -2,7 +2,7 @@
 
 from starnotation.archive.batch import Sources, verdicts_in
 from starnotation.archive.statistics import Statistics, game_summary
-from starnotation.checking.findings import Findings
+from starnotation.checking.verdict import Findings
 
 
 def stats(sources: Sources) -> Statistics:

@@ -22,17 +22,17 @@ from starnotation.archive.find import (
     parse_opening,
     seat_after,
 )
-from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.replay import PASS_ENDS
-from starnotation.checking.rule_tags import tags_for
+from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted
 from starnotation.rules import board
 from starnotation.rules.board import Seat
+from starnotation.rules.legality import legal_move
 from starnotation.rules.move import Move, move_of, route_text
-from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
+from starnotation.rules.results import Outcome
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 
 _HASH_SIZE = 8

@@ -15,25 +15,23 @@ from typing import Any, NamedTuple, TypeVar
 
 from starnotation.archive.batch import Sources, verdicts_in
 from starnotation.checking.check import check
-from starnotation.checking.move_numbers import round_label
-from starnotation.checking.setup import setup_parts
-from starnotation.checking.tag_values import checked_tag, same_value
+from starnotation.checking.cursor import round_label
+from starnotation.checking.tags import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import to_text
 from starnotation.files.decode import with_lf
 from starnotation.notation.parse import parse
 from starnotation.notation.split import games_in
 from starnotation.notation.write import TooLargeToWrite, write
-from starnotation.problems.printable import isolated, one_line
-from starnotation.problems.wording import one_of, shortened
+from starnotation.problems.wording import isolated, one_line, one_of, shortened
 from starnotation.ratings.standings import player_key
 from starnotation.record.game import Game
-from starnotation.record.tag_names import OFF_BOARD, ON_BOARD, is_rule
+from starnotation.record.tags import OFF_BOARD, ON_BOARD, is_rule
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move, route_named, route_text
-from starnotation.rules.outcome import Ending
-from starnotation.rules.position import Position
+from starnotation.rules.position import Position, setup_parts
+from starnotation.rules.results import Ending
 from starnotation.rules.ruleset import RULE_TAGS, Rules
 
 Parsed = TypeVar("Parsed")

@@ -5,11 +5,10 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from starnotation.checking.findings import Findings
-from starnotation.checking.verdict import Verdict
+from starnotation.checking.verdict import Findings, Verdict
 from starnotation.ratings.elo import DigestSet, Lead
 from starnotation.ratings.standings import Standing, Standings, player_key
-from starnotation.record.tag_names import MATCH_SOURCE
+from starnotation.record.tags import MATCH_SOURCE
 from starnotation.rules import board
 from starnotation.rules.move import kind_of, route_text
 from starnotation.rules.position import Position

@@ -5,16 +5,15 @@ from dataclasses import dataclass, field, replace
 from os import PathLike
 
 from starnotation.checking.ending import check_ending, result_of, stated_results
-from starnotation.checking.move_problems import problem_of
+from starnotation.checking.messages import problem_of
 from starnotation.checking.replay import Flaw, PlayedLine, replay
-from starnotation.checking.tag_values import check_tags
+from starnotation.checking.tags import check_tags
 from starnotation.checking.verdict import Verdict
-from starnotation.problems.problem import Problem
+from starnotation.problems.problem import MOVE_ERRORS, Problem
 from starnotation.record.game import Game
-from starnotation.record.tag_names import CHECKED_TAGS
-from starnotation.rules.faults import MOVE_ERRORS
-from starnotation.rules.outcome import Outcome
+from starnotation.record.tags import CHECKED_TAGS
 from starnotation.rules.position import Position
+from starnotation.rules.results import Outcome
 
 _CHECKED = frozenset(CHECKED_TAGS)
 _TAG_CACHE_SIZE = 256

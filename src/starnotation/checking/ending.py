@@ -2,16 +2,15 @@
 
 from typing import NamedTuple, cast
 
-from starnotation.checking.tag_values import written_value
-from starnotation.notation.spelling import DRAW
+from starnotation.checking.tags import written_value
 from starnotation.problems.problem import Problem, Span
-from starnotation.problems.wording import counted, describe_outcome, rule_hint
-from starnotation.record import tag_names
+from starnotation.problems.wording import counted
+from starnotation.record import tags as tag_names
 from starnotation.record.game import Game, Tag
 from starnotation.rules import results
-from starnotation.rules.outcome import Ending, Outcome
 from starnotation.rules.position import Position
-from starnotation.rules.results import UNFINISHED
+from starnotation.rules.results import UNFINISHED, Ending, Outcome, describe_outcome, rule_hint
+from starnotation.spelling import DRAW
 
 # The kind of result that each off-board ending requires.
 _REQUIRED_RESULT = {

@@ -1,8 +1,8 @@
 """The position at a place in a game's text, which may be unfinished or have errors after it."""
 
-from starnotation.checking.illegal_moves import IllegalMoveError
 from starnotation.notation.source import GameText
 from starnotation.notation.tokens import tokens_of
+from starnotation.rules.legality import IllegalMoveError
 from starnotation.rules.position import Position
 
 

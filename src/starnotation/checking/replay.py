@@ -8,15 +8,14 @@ Cython compiles this module with `replay.pxd`.
 
 from itertools import cycle, islice
 
-from starnotation.problems.problem import Code, Problem
+from starnotation.problems.problem import FAULTS, Code, Problem
 from starnotation.record.move_data import MoveData
 from starnotation.record.moves import WrittenMove
 from starnotation.rules.board import Seat
-from starnotation.rules.faults import FAULTS
 from starnotation.rules.kernel import Board
 from starnotation.rules.move import MOVES_OF, Move
-from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position, outcome_on
+from starnotation.rules.results import Outcome
 
 PASS_ENDS = b"\xfe\xfe"
 _MOST_REPLAYED = 128

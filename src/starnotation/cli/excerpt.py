@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
 
-from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Span
+from starnotation.problems.wording import one_line
 from starnotation.record.game import Source
 
 

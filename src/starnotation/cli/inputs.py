@@ -14,7 +14,7 @@ from starnotation.archive.batch import (
     Workers,
     run_batches,
 )
-from starnotation.checking.findings import Findings
+from starnotation.checking.verdict import Findings
 from starnotation.cli.output import (
     CANNOT_RUN,
     FOUND_PROBLEMS,

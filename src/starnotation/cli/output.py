@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TextIO
 
 from starnotation.paths import error_reason, same_file
-from starnotation.problems.printable import one_line, printable
+from starnotation.problems.wording import one_line, printable
 
 if TYPE_CHECKING:
     from rich.console import Console

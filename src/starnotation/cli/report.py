@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TextIO
 
-from starnotation.checking.findings import Findings
+from starnotation.checking.verdict import Findings
 from starnotation.cli import output
-from starnotation.problems.printable import one_line
-from starnotation.problems.problem import Code, Problem
-from starnotation.problems.wording import counted
+from starnotation.problems.problem import MOVE_ERRORS, Code, Problem
+from starnotation.problems.wording import counted, one_line
 from starnotation.record.game import Source
-from starnotation.rules.faults import MOVE_ERRORS
 
 # A line is a list of pieces of text, each with its Rich style.
 Line = list[tuple[str, str]]

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from rich.cells import cell_len, set_cell_size
 
 from starnotation.cli.report import Line
-from starnotation.problems.printable import isolated, one_line
-from starnotation.problems.wording import counted
+from starnotation.problems.wording import counted, isolated, one_line
 from starnotation_viewer import ratings as words
 from starnotation_viewer.ratings import Figures
 

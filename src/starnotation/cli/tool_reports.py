@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Problem, advice_for
+from starnotation.problems.wording import one_line
 
 # GitHub's workflow commands escape these in a message, and two more in a property.
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from starnotation.checking.verdict import Verdict
 from starnotation.notation.lenient import as_comment
 from starnotation.notation.source import Places
-from starnotation.notation.spelling import fold
 from starnotation.problems.problem import Span
 from starnotation.record.game import Game
-from starnotation.record.tag_names import ending_mentioned_in
+from starnotation.record.tags import ending_mentioned_in
 from starnotation.rules.board import COLOURS
+from starnotation.spelling import fold
 
 NAME_IN_PROSE = "a player named outside a tag"
 _COLOUR = "|".join(COLOURS)

@@ -12,13 +12,12 @@ from typing import Any, cast
 from starnotation.checking.check import check, start_of
 from starnotation.checking.cursor import Cursor, Path
 from starnotation.checking.ending import why_wrong_termination
-from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.replacing import replace_move
 from starnotation.editing.review_notes import remove_notes, remove_summary, set_mark
-from starnotation.editing.stated_result import (
+from starnotation.editing.side_effects import (
     ending_as_comments,
     reopen,
+    replace_move,
     state_result,
     state_result_reached,
     stated_ending,
@@ -29,12 +28,13 @@ from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import MAX_DEPTH, Game
 from starnotation.record.move_data import MoveData, Value, with_data
 from starnotation.record.moves import MARKS, Mark, Variation, WrittenMove, plain_move
-from starnotation.record.tag_names import OFF_BOARD, is_off_board
+from starnotation.record.tags import OFF_BOARD, is_off_board
 from starnotation.rules import results
 from starnotation.rules.board import Seat
+from starnotation.rules.legality import legal_move
 from starnotation.rules.move import Move
-from starnotation.rules.outcome import Ending, Outcome
 from starnotation.rules.position import Position
+from starnotation.rules.results import Ending, Outcome
 
 # Enough bytes for a round number, a mark and the brackets of a variation, or for a result.
 _BYTES_AROUND_A_MOVE = 64

@@ -2,12 +2,12 @@
 
 from starnotation.checking.check import check, verdict_of
 from starnotation.checking.replay import PlayedLine
-from starnotation.checking.tag_values import written_value
+from starnotation.checking.tags import written_value
 from starnotation.checking.verdict import Verdict
 from starnotation.notation.write import write
 from starnotation.record.game import MAX_BYTES, Game, Tag
 from starnotation.record.moves import Variation, WrittenMove, plain_move
-from starnotation.record.tag_names import ABANDONED
+from starnotation.record.tags import ABANDONED
 from starnotation.rules import results
 from starnotation.rules.position import Position
 

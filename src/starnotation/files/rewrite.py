@@ -31,8 +31,7 @@ from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from starnotation.checking.check import check
-from starnotation.checking.findings import Findings
-from starnotation.checking.verdict import Verdict
+from starnotation.checking.verdict import Findings, Verdict
 from starnotation.editing.tidy import text_of, to_text
 from starnotation.files import safeguards as not_a_record
 from starnotation.files.decode import BOM, UNDECODED, Decoder, with_lf

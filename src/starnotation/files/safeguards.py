@@ -22,14 +22,14 @@ from starnotation.formats.reading import ReadOptions, SplitGame, to_game
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText
 from starnotation.notation.split import CONTROL, why_not_text
-from starnotation.notation.terminals import SCORE
 from starnotation.paths import extension_of
 from starnotation.problems.wording import shortened
 from starnotation.record.game import Game
 from starnotation.record.move_data import without_data
 from starnotation.record.moves import WrittenMove, all_moves
-from starnotation.record.tag_names import CHECKED_TAGS
-from starnotation.record.wide import fold
+from starnotation.record.tags import CHECKED_TAGS
+from starnotation.spelling import fold
+from starnotation.terminals import SCORE
 
 _EXTENSIONS_BY_KIND = {
     "a document": "md markdown mdx rst adoc asciidoc org tex bib rtf doc docx odt pdf epub eml "

@@ -16,7 +16,7 @@ from typing import IO, Any, BinaryIO, cast
 
 from starnotation.checking.check import verdicts_of
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.legal_part import legal_part
+from starnotation.editing.compose import legal_part
 from starnotation.editing.tidy import require_valid
 from starnotation.files import safeguards as not_a_record
 from starnotation.files.decode import Decoder, with_lf

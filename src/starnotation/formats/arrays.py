@@ -18,7 +18,6 @@ import numpy
 from numpy.typing import NDArray
 
 from starnotation.checking.check import verdicts_of
-from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.replay import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
@@ -26,9 +25,10 @@ from starnotation.problems.wording import counted, shortened
 from starnotation.record.game import Game
 from starnotation.record.move_data import number_of
 from starnotation.rules import board
+from starnotation.rules.legality import legal_move
 from starnotation.rules.move import ROUTE_CACHE_SIZE, Move
-from starnotation.rules.outcome import Ending
 from starnotation.rules.position import Position
+from starnotation.rules.results import Ending
 from starnotation.rules.ruleset import Rules
 
 View = Literal["board", "mover"]

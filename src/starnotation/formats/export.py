@@ -14,7 +14,7 @@ from starnotation.notation.write import TooLargeToWrite
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted, listed
 from starnotation.record.move_data import MOVE_DATA, data_in
-from starnotation.record.tag_names import CHECKED_TAGS
+from starnotation.record.tags import CHECKED_TAGS
 from starnotation.rules.board import Seat
 
 
@@ -91,7 +91,7 @@ class ExportOptions:
         if self.strip and (verdict.valid or self.partial):
             verdict = check(strip(verdict, self.strip))
         if self.partial:
-            from starnotation.editing.legal_part import legal_part
+            from starnotation.editing.compose import legal_part
 
             return legal_part(verdict)
         return verdict

@@ -5,9 +5,9 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from starnotation.checking.tag_values import intended_tag_name
+from starnotation.checking.tags import intended_tag_name
 from starnotation.files.decode import UNDECODED
-from starnotation.record import tag_names
+from starnotation.record import tags as tag_names
 
 _MAX_OBJECTS_TRIED = 16
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from starnotation.checking.check import check
-from starnotation.checking.rule_tags import tags_for
+from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import add_result_reached
 from starnotation.editing.tidy import require_valid

@@ -12,8 +12,13 @@ from itertools import chain
 from typing import IO, Any, BinaryIO, Protocol, cast
 
 from starnotation import paths as folders
-from starnotation.checking import rule_tags
-from starnotation.checking.tag_values import check_tags, checked_tag, intended_tag_name, same_value
+from starnotation.checking.tags import (
+    check_tags,
+    checked_tag,
+    intended_tag_name,
+    read_rules,
+    same_value,
+)
 from starnotation.files.decode import Decoder
 from starnotation.files.encodings import check_encoding
 from starnotation.files.read import binary_reader, decompressed, open_input
@@ -25,7 +30,7 @@ from starnotation.paths import StrPath
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import Game, Source, Tag
-from starnotation.record.tag_names import NEWER_RULES
+from starnotation.record.tags import NEWER_RULES
 
 
 @dataclass
@@ -53,7 +58,7 @@ class ReadOptions:
             check_encoding(self.encoding)
         self.tags = dict(checked_tag(name, value) for name, value in self.tags.items())
         tags = [Tag(name, value) for name, value in self.tags.items()]
-        for problem in (*rule_tags.read_rules(tags)[1], *check_tags(tags)[1]):
+        for problem in (*read_rules(tags)[1], *check_tags(tags)[1]):
             if problem.code == "bad-tag":
                 raise ValueError(problem.message)
         for name in self.tags:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import start_tags
 from starnotation.formats.export import ExportOptions, Part, Writer, annotations, omission_warnings
-from starnotation.problems.printable import printable
+from starnotation.problems.wording import printable
 from starnotation.rules import board
 from starnotation.rules.move import ROUTE_CACHE_SIZE, kind_of, route_text
 from starnotation.rules.position import CELL_SIGNS

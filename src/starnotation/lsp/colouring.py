@@ -8,8 +8,8 @@ from lsprotocol import types
 
 from starnotation.lsp.document import Document, common_ends
 from starnotation.lsp.section import CheckedGame, Section
-from starnotation.notation.terminals import TAG_NAME
 from starnotation.notation.tokens import tokens_of
+from starnotation.terminals import TAG_NAME
 
 # Standard types, so that every theme has colours for them.
 _TYPES = ("function", "number", "keyword", "operator", "comment", "type", "string")

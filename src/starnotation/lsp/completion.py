@@ -10,20 +10,19 @@ from starnotation.checking.check import start_of
 from starnotation.checking.position_at import position_at
 from starnotation.lsp.columns import parser_text
 from starnotation.lsp.document import Document
-from starnotation.notation.escapes import write_tag_value
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText
 from starnotation.notation.split import games_in
-from starnotation.notation.terminals import TAG, TAG_NAME
 from starnotation.notation.tokens import Token, strict_tokens, tokens_of
-from starnotation.problems.printable import one_line
-from starnotation.record import tag_names
+from starnotation.problems.wording import one_line
+from starnotation.record import tags as tag_names
 from starnotation.record.game import Game, Tag
-from starnotation.record.wide import fold
 from starnotation.rules import results
 from starnotation.rules.board import COLOURS
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import RULE_TAGS
+from starnotation.spelling import fold, write_tag_value
+from starnotation.terminals import TAG, TAG_NAME
 
 TRIGGERS = ("[", '"', "-")
 _COMMON_TAGS = ("Event", "Site", "Date", "Round")

@@ -6,9 +6,8 @@ from starnotation.lsp.columns import parser_text
 from starnotation.lsp.document import Document
 from starnotation.lsp.section import Section
 from starnotation.notation.split import games_in
-from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Problem, advice_for
-from starnotation.problems.wording import counted
+from starnotation.problems.wording import counted, one_line
 
 # Every keystroke sends the whole list again, and a typed archive has dozens of warnings a game.
 MAX_WARNINGS = 200

@@ -11,8 +11,7 @@ from starnotation.lsp.columns import parser_text
 from starnotation.lsp.diagnostics import diagnostic
 from starnotation.lsp.document import Document
 from starnotation.lsp.section import Section
-from starnotation.problems.printable import one_line
-from starnotation.problems.wording import counted
+from starnotation.problems.wording import counted, one_line
 from starnotation.repairing.apply import Repair, repair
 
 # A selection can cover a whole archive, and a repair can take seconds.

@@ -5,14 +5,14 @@ from typing import Literal
 
 from lsprotocol import types
 
-from starnotation.checking.illegal_moves import IllegalMoveError, legal_move
 from starnotation.checking.position_at import position_at
 from starnotation.lsp.document import Document
 from starnotation.notation.tokens import tokens_of
-from starnotation.problems.wording import describe_outcome
 from starnotation.rules import board
+from starnotation.rules.legality import IllegalMoveError, legal_move
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
+from starnotation.rules.results import describe_outcome
 from starnotation_viewer.pictures.drawing import svg_thumbnail
 
 Style = Literal["plain", "markdown", "picture"]

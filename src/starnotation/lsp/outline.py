@@ -8,9 +8,8 @@ from starnotation.checking.verdict import Verdict
 from starnotation.lsp.document import Document
 from starnotation.lsp.section import CheckedGame, Section
 from starnotation.notation.tokens import tokens_of
-from starnotation.problems.printable import one_line
 from starnotation.problems.problem import Span
-from starnotation.problems.wording import shortened
+from starnotation.problems.wording import one_line, shortened
 from starnotation.rules.board import COLOURS
 
 _Fold = types.FoldingRangeKind

@@ -13,7 +13,7 @@ from starnotation.lsp.columns import Columns, leading_bom_count
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText, Places
 from starnotation.problems.problem import Problem, Span
-from starnotation.record.wide import fold
+from starnotation.spelling import fold
 
 _LINE_NUMBER = re.compile(r"\blines? [0-9]")
 Result = TypeVar("Result")

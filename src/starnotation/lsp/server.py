@@ -14,7 +14,7 @@ from starnotation.lsp.columns import Columns
 from starnotation.lsp.diagnostics import diagnostics
 from starnotation.lsp.document import Document
 from starnotation.lsp.hover import hover
-from starnotation.problems.printable import one_line
+from starnotation.problems.wording import one_line
 from starnotation.version import __version__
 
 

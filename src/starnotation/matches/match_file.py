@@ -33,7 +33,7 @@ from starnotation.paths import (
 )
 from starnotation.problems.problem import UsageError
 from starnotation.record.game import MAX_BYTES
-from starnotation.record.tag_names import MATCH_SOURCE
+from starnotation.record.tags import MATCH_SOURCE
 
 HEADING = b'[Source "starnote match"]\n'
 

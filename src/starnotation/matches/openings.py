@@ -10,7 +10,7 @@ from itertools import count
 from typing import NamedTuple
 
 from starnotation.checking.check import verdict_of
-from starnotation.checking.rule_tags import tags_for
+from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
 from starnotation.files.decode import Decoder

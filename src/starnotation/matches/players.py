@@ -17,7 +17,6 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from starnotation.checking.illegal_moves import IllegalMoveError, legal_move
 from starnotation.checking.verdict import Verdict
 from starnotation.engine.hints import hints_for
 from starnotation.engine.levels import LEVELS, MAX_LEVEL, Opponent
@@ -36,6 +35,7 @@ from starnotation.problems.wording import counted, listed, shortened
 from starnotation.record.move_data import data_in, with_data
 from starnotation.reviewing.notes import score_data
 from starnotation.rules.board import COLOURS, Seat
+from starnotation.rules.legality import IllegalMoveError, legal_move
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 

@@ -21,13 +21,12 @@ from datetime import datetime
 from functools import lru_cache
 from typing import IO, NamedTuple
 
-from starnotation.checking.rule_tags import tags_for
+from starnotation.checking.tags import tags_for
 from starnotation.engine.limits import Limit
 from starnotation.matches.process import PipeReader, ProcessTree, split_command
 from starnotation.paths import error_reason
-from starnotation.problems.printable import one_line, printable
 from starnotation.problems.problem import UsageError
-from starnotation.problems.wording import shortened
+from starnotation.problems.wording import one_line, printable, shortened
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.legality import judge

@@ -21,7 +21,7 @@ from starnotation.matches.players import (
     open_player,
 )
 from starnotation.matches.protocol import Clock, WriteLine
-from starnotation.problems.printable import one_line
+from starnotation.problems.wording import one_line
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_comment
 from starnotation.record.moves import WrittenMove

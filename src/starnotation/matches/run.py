@@ -17,8 +17,7 @@ from typing import Any, NamedTuple
 from starnotation.archive.batch import interrupts_held
 from starnotation.archive.statistics import Statistics, game_summary
 from starnotation.checking.check import check
-from starnotation.checking.findings import Findings
-from starnotation.checking.verdict import Verdict
+from starnotation.checking.verdict import Findings, Verdict
 from starnotation.formats.reading import parse_games
 from starnotation.matches.match_file import MatchFile, open_log, open_match_file
 from starnotation.matches.openings import Openings
@@ -34,9 +33,8 @@ from starnotation.matches.protocol import DEFAULT_TIMEOUT, WriteLine
 from starnotation.matches.referee import Pairing, PlayedGame
 from starnotation.matches.schedule import GameKey, Schedule, named_players
 from starnotation.paths import StrPath, refuse_to_overwrite
-from starnotation.problems.printable import one_line
 from starnotation.problems.problem import UsageError
-from starnotation.problems.wording import counted, listed, shortened
+from starnotation.problems.wording import counted, listed, one_line, shortened
 from starnotation.ratings.elo import Lead
 from starnotation.ratings.sprt import Pairs, Sprt
 from starnotation.record.move_data import data_in

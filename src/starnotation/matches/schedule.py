@@ -23,11 +23,10 @@ from starnotation.matches.players import (
 )
 from starnotation.matches.protocol import EngineError, Transcript, WriteLine, require_ccp_rules
 from starnotation.matches.referee import Pairing
-from starnotation.problems.printable import one_line
 from starnotation.problems.problem import UsageError
-from starnotation.problems.wording import counted, listed
+from starnotation.problems.wording import counted, listed, one_line
 from starnotation.ratings.standings import player_key
-from starnotation.record import tag_names
+from starnotation.record import tags as tag_names
 from starnotation.rules.board import COLOURS
 from starnotation.rules.ruleset import Rules
 

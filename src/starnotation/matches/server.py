@@ -11,8 +11,7 @@ from starnotation.engine.hints import Hint, hints_for
 from starnotation.engine.levels import LEVELS, Opponent
 from starnotation.engine.limits import Limit
 from starnotation.matches.protocol import Clock, move_text, read_position
-from starnotation.problems.printable import one_line
-from starnotation.problems.wording import listed, shortened
+from starnotation.problems.wording import listed, one_line, shortened
 from starnotation.rules.position import Position
 from starnotation.version import __version__
 

@@ -12,7 +12,11 @@ import re
 from starnotation.notation import fields, lenient
 from starnotation.notation.lenient import Normaliser, comment_end, find_tag, tags_on_line
 from starnotation.notation.parser import Parser
-from starnotation.notation.patterns import (
+from starnotation.notation.source import GameText, Places, Window
+from starnotation.problems.problem import Problem, Span
+from starnotation.record import tags as tag_names
+from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Source
+from starnotation.spelling import (
     BLANK_LINES,
     COMMENT_START,
     FIRST_ROUND,
@@ -21,10 +25,10 @@ from starnotation.notation.patterns import (
     MOVE,
     TAG_LINE,
     TAG_START,
+    fold,
     lazy,
 )
-from starnotation.notation.source import GameText, Places, Window
-from starnotation.notation.terminals import (
+from starnotation.terminals import (
     COMMENT,
     HASH,
     MARK,
@@ -35,10 +39,6 @@ from starnotation.notation.terminals import (
     TAG,
     TAG_NAME,
 )
-from starnotation.problems.problem import Problem, Span
-from starnotation.record import tag_names
-from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Source
-from starnotation.record.wide import fold
 
 # How far the shortcuts look ahead at a time, in characters.
 _REACH = 1 << 16

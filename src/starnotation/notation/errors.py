@@ -10,13 +10,12 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from starnotation.notation.lenient import RESULT_AS_A_DATE, is_in_a_move_list
-from starnotation.notation.patterns import lazy
 from starnotation.notation.source import Places
-from starnotation.notation.spelling import indent_of_round
-from starnotation.notation.terminals import LINK
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import shortened
 from starnotation.rules import board
+from starnotation.spelling import indent_of_round, lazy
+from starnotation.terminals import LINK
 
 if TYPE_CHECKING:
     from lark import Lark, Token

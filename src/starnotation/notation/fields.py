@@ -12,15 +12,13 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from starnotation.notation import errors, lenient
-from starnotation.notation.patterns import BLANK_LINES, GAP, lazy
 from starnotation.notation.source import GameText, Places, Window
-from starnotation.notation.spelling import DRAW, written_result
-from starnotation.notation.terminals import RESULT
-from starnotation.record import tag_names
+from starnotation.record import tags as tag_names
 from starnotation.record.game import Game, Tag
-from starnotation.record.wide import fold
 from starnotation.rules import results
 from starnotation.rules.board import COLOURS
+from starnotation.spelling import BLANK_LINES, DRAW, GAP, fold, lazy, written_result
+from starnotation.terminals import RESULT
 
 Range = tuple[int, int]
 

@@ -13,22 +13,28 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from starnotation.notation.escapes import read_comment, read_tag_value
-from starnotation.notation.patterns import (
+from starnotation.notation.source import GameText, Places, Window
+from starnotation.problems.problem import Problem
+from starnotation.record.game import MAX_BYTES, Source
+from starnotation.rules import board, results
+from starnotation.spelling import (
     ANY_QUOTE,
     BEFORE_TAG_VALUE,
     BLANK_LINES,
     COMMENT_START,
+    DRAW,
     FIRST_ROUND_LINE,
     GAP,
     MOVE,
     TAG_LINE,
     TAG_START,
     lazy,
+    read_comment,
+    read_tag_value,
+    tag_in,
+    written_result,
 )
-from starnotation.notation.source import GameText, Places, Window
-from starnotation.notation.spelling import DRAW, tag_in, written_result
-from starnotation.notation.terminals import (
+from starnotation.terminals import (
     BLANK,
     COMMENT,
     LINE_COMMENT,
@@ -41,9 +47,6 @@ from starnotation.notation.terminals import (
     SEPARATOR,
     TAG,
 )
-from starnotation.problems.problem import Problem
-from starnotation.record.game import MAX_BYTES, Source
-from starnotation.rules import board, results
 
 # Tags
 

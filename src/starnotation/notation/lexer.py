@@ -14,9 +14,9 @@ from itertools import repeat
 from typing import Any
 
 from starnotation.notation import tables
-from starnotation.notation.patterns import lazy
 from starnotation.problems.problem import Span
 from starnotation.rules import board
+from starnotation.spelling import lazy
 
 # The kind of a token is its index in this list.
 NAMES = list(tables.TOKENS)

@@ -4,9 +4,9 @@ from starnotation.notation import errors, fields, lenient
 from starnotation.notation.lexer import Lexer
 from starnotation.notation.parser import Parser
 from starnotation.notation.source import GameText, Places
-from starnotation.notation.spelling import written_result
 from starnotation.problems.problem import NOWHERE
 from starnotation.record.game import Game
+from starnotation.spelling import written_result
 
 
 def parse(text: GameText) -> Game:

@@ -6,13 +6,14 @@ accept or refuse each token, and this module only puts accepted tokens into the 
 
 from collections.abc import Mapping
 
-from starnotation.notation import lalr, spelling
-from starnotation.notation.escapes import read_comment
+from starnotation import spelling
+from starnotation.notation import lalr
 from starnotation.notation.lexer import NAMES, Lexer, kind_of
 from starnotation.problems.problem import NOWHERE
 from starnotation.record.game import MAX_DEPTH, Game, Source, Tag, with_canonical_names
 from starnotation.record.moves import Variation, WrittenMove, plain_move
-from starnotation.record.tag_names import known_spelling
+from starnotation.record.tags import known_spelling
+from starnotation.spelling import read_comment
 
 _ROUTE, _PASS, _ROUND, _BARE_ROUND = map(kind_of, ("ROUTE", "PASS", "ROUND", "BARE_ROUND"))
 _COMMENT, _LINE_COMMENT, _MARK = map(kind_of, ("COMMENT", "LINE_COMMENT", "MARK"))

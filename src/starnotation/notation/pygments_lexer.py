@@ -7,7 +7,7 @@ from pygments.lexer import RegexLexer, bygroups
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
 
 from starnotation.notation import tables
-from starnotation.notation.terminals import BLANK, TAG, TAG_NAME, TAG_VALUE
+from starnotation.terminals import BLANK, TAG, TAG_NAME, TAG_VALUE
 
 _TAG_PARTS = rf"(?={TAG})(\[{BLANK}*)({TAG_NAME})({BLANK}*)({TAG_VALUE})({BLANK}*\])"
 _TYPES = {

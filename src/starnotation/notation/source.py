@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from starnotation.notation.lexer import Lexer
 from starnotation.problems.problem import MultilineSpan, Problem, Span
 from starnotation.record.game import MAX_BYTES, Game, Source
-from starnotation.record.wide import fold
+from starnotation.spelling import fold
 
 _MOST_HELD_BEHIND = 1 << 15
 

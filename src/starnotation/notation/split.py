@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from starnotation.notation import terminals
+from starnotation import terminals
 from starnotation.notation.boundaries import end_of_run, next_game
 from starnotation.notation.source import GameText, Window
 from starnotation.record.game import Game, Source

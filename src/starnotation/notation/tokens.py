@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from starnotation.notation.lexer import NAMES, Lexer
 from starnotation.notation.source import GameText
-from starnotation.notation.spelling import indent_of_round
+from starnotation.spelling import indent_of_round
 
 _UNKNOWN = re.compile(r"\[[^\]\n]*\]?|[^\s,;(){}]+|.")
 

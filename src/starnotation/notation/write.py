@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from starnotation.notation import escapes
 from starnotation.notation.lenient import tags_on_line
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened
 from starnotation.record.game import MAX_BYTES, Game
 from starnotation.record.moves import Variation, WrittenMove
 from starnotation.rules.results import UNFINISHED
+from starnotation.spelling import read_comment, write_comment, write_tag_value
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # A byte-order mark that opens a line is dropped when a file is read.
@@ -43,7 +43,7 @@ def _size(text: str) -> int:
 
 
 def _text(game: Game) -> str:
-    lines = [f'[{tag.name} "{escapes.write_tag_value(tag.value)}"]' for tag in game.tag_list]
+    lines = [f'[{tag.name} "{write_tag_value(tag.value)}"]' for tag in game.tag_list]
     if lines:
         lines.append("")
     lines += map(braced, game.comments)
@@ -54,7 +54,7 @@ def _text(game: Game) -> str:
 
 
 def braced(comment: str) -> str:
-    text = escapes.write_comment(comment)
+    text = write_comment(comment)
     if "\n" not in text:
         return f"{{{text}}}"
     first, *rest = text.split("\n")
@@ -75,7 +75,7 @@ def checked_comment(comment: object) -> str:
     if not isinstance(comment, str) or _SURROGATE.search(comment):
         raise ValueError(f"a comment is text, not {shortened(ascii(comment))}")
     text = _LINE_END.sub("\n", comment).strip()
-    if "\n" in text and escapes.read_comment(braced(text)[1:-1]) != text:
+    if "\n" in text and read_comment(braced(text)[1:-1]) != text:
         raise ValueError("a line inside a comment cannot be a whole tag")
     return text
 
@@ -93,10 +93,10 @@ def movetext(line: Iterable[WrittenMove], between_rounds: str = " ") -> str:
         if move.is_annotated:
             parts.append(move.mark or "")
             parts += [f" {braced(comment)}" for comment in move.comments]
-            parts += [f" {_bracketed(variation)}" for variation in move.variations]
+            parts += [f" {variation_text(variation)}" for variation in move.variations]
     return "".join(parts)[1:]
 
 
-def _bracketed(variation: Variation) -> str:
+def variation_text(variation: Variation) -> str:
     words = [*map(braced, variation.comments), movetext(variation.moves)]
     return f"({' '.join(filter(None, words))})"

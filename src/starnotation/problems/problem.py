@@ -1,12 +1,31 @@
-"""Problems as data, and their codes."""
+"""Problems as data, and their codes.
+
+A *problem* is an error, which makes its game invalid, or a warning, which does not.
+"""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
-from starnotation.problems.printable import one_line
-from starnotation.problems.wording import shortened
-from starnotation.rules.faults import MOVE_ERRORS, MoveError
-from starnotation.rules.position import Position
+from starnotation.problems.wording import one_line, shortened
+
+# The rules that a move can break, in the order in which they are checked.
+MoveError = Literal[
+    "game-over",
+    "illegal-pass",
+    "no-such-hole",
+    "no-piece",
+    "wrong-side",
+    "revisit",
+    "occupied",
+    "mixed-move",
+    "leaves-target",
+    "cannot-hop",
+    "closed-corner",
+]
+MOVE_ERRORS: tuple[MoveError, ...] = get_args(MoveError)
+# The kernel reports a fault as its index here, so 0 is a legal move.
+FAULTS = (None, *MOVE_ERRORS)
+
 
 RecordError = Literal[
     "syntax",
@@ -79,7 +98,7 @@ class MultilineSpan(Span):
 class Problem:
     """Something wrong with a record. `suggestion` is text to put in place of the text at fault.
 
-    A problem with a move also has the `position` before it and the `holes` to highlight. If
+    A problem with a move also has the `Position` before it and the `holes` to highlight. If
     adding rule tags would make the move legal, `other_rules` has those tags.
     """
 
@@ -88,7 +107,7 @@ class Problem:
     span: Span
     suggestion: str | None = None
     help: str | None = None
-    position: Position | None = field(default=None, repr=False)
+    position: Any = field(default=None, repr=False)
     holes: tuple[int, ...] = field(default=(), repr=False)
     other_rules: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 

@@ -1,31 +1,11 @@
-"""Phrases and formatting that messages share."""
+"""Phrases that messages share, and escapes that make a record's text safe to print."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeVar
-
-from starnotation.rules.outcome import Outcome
-
-_ENDING_PHRASES = {
-    "filled": "by filling the target",
-    "time": "on time",
-    "move-limit": "at the move limit",
-}
+from unicodedata import bidirectional
 
 Word = TypeVar("Word", bound=str)
-
-
-def describe_outcome(outcome: Outcome) -> str:
-    """Return a phrase such as `Blue wins by anti-blocking` or `drawn at the move limit`."""
-    how = _ENDING_PHRASES.get(outcome.ending, f"by {outcome.ending}")
-    return f"{outcome.winner} wins {how}" if outcome.winner else f"drawn {how}"
-
-
-def rule_hint(outcome: Outcome) -> str:
-    """Return a clause that names the tag to turn this ending off, or "" if there is none."""
-    return {
-        "anti-blocking": '; add [AntiBlocking "off"] if you played without that rule',
-        "move-limit": '; add [MoveLimit "none"] if you played with no limit',
-    }.get(outcome.ending, "")
 
 
 def listed(words: Sequence[str], last: str = "or") -> str:
@@ -49,3 +29,30 @@ def one_of(given: str, allowed: Sequence[Word]) -> Word:
         if word.lower() == str(given).lower():
             return word
     raise ValueError(f'"{shortened(str(given))}" is not {listed(allowed)}')
+
+
+_CONTROL_CHARACTERS = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+LEFT_TO_RIGHT_MARK = "\u200e"
+
+
+def printable(text: str) -> str:
+    """Escape control characters, as in `\\x1b`. Tabs and newlines are kept."""
+    return _CONTROL_CHARACTERS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str) -> str:
+    """Like `printable`, but also replace tabs and newlines with spaces."""
+    return text if text.isprintable() else printable(text).replace("\t", " ").replace("\n", " ")
+
+
+def isolated(text: str) -> str:
+    """Fence off right-to-left text, which would otherwise reverse a `1-0` that follows it.
+
+    This uses marks rather than Unicode's isolates: they need not be paired, so text can be cut.
+    Use it for display only.
+    """
+    if text.isascii() or {"R", "AL", "AN"}.isdisjoint(map(bidirectional, text)):
+        return text
+    return f"{LEFT_TO_RIGHT_MARK}{text.strip(LEFT_TO_RIGHT_MARK)}{LEFT_TO_RIGHT_MARK}"

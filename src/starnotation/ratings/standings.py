@@ -8,8 +8,7 @@ from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
-from starnotation.problems.printable import isolated
-from starnotation.problems.wording import counted, listed, shortened
+from starnotation.problems.wording import counted, isolated, listed, shortened
 from starnotation.ratings.elo import Lead, Result, Samples, SampleScores, elo_difference, scores_by
 from starnotation.rules.board import COLOURS
 

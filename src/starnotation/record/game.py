@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 
-from starnotation.problems.printable import isolated, one_line
 from starnotation.problems.problem import NOWHERE, Caveat, Problem, Span
-from starnotation.problems.wording import counted, shortened
+from starnotation.problems.wording import counted, isolated, one_line, shortened
 from starnotation.record.moves import WrittenMove
-from starnotation.record.tag_names import canonical_names, checked_pair, known_spelling
+from starnotation.record.tags import canonical_names, checked_pair, known_spelling
 from starnotation.rules.board import COLOURS
 
 MAX_BYTES = 4 * 1024 * 1024

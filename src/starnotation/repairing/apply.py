@@ -12,17 +12,16 @@ from itertools import pairwise
 
 from starnotation.checking import seating
 from starnotation.checking.check import check, verdict_of
-from starnotation.checking.move_order import swapped_rounds
+from starnotation.checking.messages import swapped_rounds
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.heading import NAME_IN_PROSE, move_to_tags, player_lines
 from starnotation.editing.review_notes import is_reviewed, remove_review, remove_summary
 from starnotation.editing.tidy import tidy, to_text
-from starnotation.notation.escapes import write_tag_value
 from starnotation.problems.problem import Span
 from starnotation.problems.wording import counted, listed
 from starnotation.record.game import Game, Tag
 from starnotation.record.moves import WrittenMove
-from starnotation.record.tag_names import OFF_BOARD, ending_mentioned_in, written_termination
+from starnotation.record.tags import OFF_BOARD, ending_mentioned_in, written_termination
 from starnotation.repairing.search import (
     DUPLICATE_MOVE,
     MAX_EDITS,
@@ -39,8 +38,9 @@ from starnotation.repairing.unreadable import ReadableGame
 from starnotation.rules import board, results
 from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
-from starnotation.rules.outcome import Ending
 from starnotation.rules.position import Position
+from starnotation.rules.results import Ending
+from starnotation.spelling import write_tag_value
 
 _MAX_RIVALS_NAMED = 4
 

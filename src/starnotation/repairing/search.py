@@ -10,10 +10,15 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from starnotation.checking import move_order
-from starnotation.checking.move_order import Moved, Names
-from starnotation.checking.tag_values import is_one_typo_apart
-from starnotation.checking.typos import ILLEGIBLE, LOOK_ALIKES, possible_corrections
+from starnotation.checking import messages as move_order
+from starnotation.checking.messages import (
+    ILLEGIBLE,
+    LOOK_ALIKES,
+    Moved,
+    Names,
+    possible_corrections,
+)
+from starnotation.checking.tags import is_one_typo_apart
 from starnotation.rules import board
 from starnotation.rules.distance import gain
 from starnotation.rules.legality import judge

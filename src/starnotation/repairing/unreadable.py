@@ -5,15 +5,15 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 
-from starnotation.checking.typos import ILLEGIBLE, UNREADABLE_HOLE
+from starnotation.checking.messages import ILLEGIBLE, UNREADABLE_HOLE
 from starnotation.notation.parse import parse
 from starnotation.notation.source import Places
-from starnotation.notation.spelling import fold
 from starnotation.notation.split import games_in
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import Game
 from starnotation.record.moves import WrittenMove
 from starnotation.rules import board
+from starnotation.spelling import fold
 
 _MAX_UNREADABLE_MOVES = 400
 _GAP = r'[\s,;"]'

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from starnotation.checking.move_numbers import round_label
+from starnotation.checking.cursor import round_label
 from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import (
@@ -22,8 +22,7 @@ from starnotation.editing.review_notes import (
 )
 from starnotation.editing.tidy import tidy
 from starnotation.engine.hints import Outlook
-from starnotation.problems.printable import one_line
-from starnotation.problems.wording import counted, listed, shortened
+from starnotation.problems.wording import counted, listed, one_line, shortened
 from starnotation.record.arrows import Arrow, drawings_comment
 from starnotation.record.game import Game
 from starnotation.record.moves import WrittenMove, all_moves

@@ -14,21 +14,19 @@ from typing import NamedTuple
 
 from starnotation.checking.check import check
 from starnotation.checking.replay import PlayedMove
-from starnotation.checking.setup import write_setup
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import add_result_reached, new_game
 from starnotation.editing.tidy import tidy
 from starnotation.engine.hints import PROVED_LENGTH, Ends, FinishSearch, hints_for
 from starnotation.engine.limits import Limit
-from starnotation.problems.printable import one_line
-from starnotation.problems.wording import counted
+from starnotation.problems.wording import counted, one_line
 from starnotation.record.game import Game
 from starnotation.record.moves import Variation, WrittenMove
 from starnotation.reviewing.finishing import has_passed
 from starnotation.reviewing.review import ReviewedMove, review_game
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move, move_of
-from starnotation.rules.position import Position
+from starnotation.rules.position import Position, write_setup
 
 PUZZLE_TAG = "Puzzle"
 BEST_MOVE = "best move"

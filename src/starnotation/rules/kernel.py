@@ -9,8 +9,8 @@ its index in turn order. A cell (or a `piece`) is that place plus one, and 0 for
 
 from typing import TYPE_CHECKING
 
+from starnotation.problems.problem import FAULTS
 from starnotation.rules import board
-from starnotation.rules.faults import FAULTS
 
 if TYPE_CHECKING:
     from starnotation.rules.ruleset import Rules

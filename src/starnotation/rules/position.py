@@ -1,17 +1,24 @@
-"""A position: the pieces, whose turn it is, and the moves that follow from it."""
+"""A position: the pieces, whose turn it is, and the moves that follow from it.
 
+A *setup* is a position as text, which is the value of a `Setup` tag.
+"""
+
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from numbers import Integral
 from typing import cast
 
+from starnotation.problems.wording import counted, listed, shortened
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.kernel import ENDINGS, Board
+from starnotation.rules.legality import legal_move
 from starnotation.rules.move import MOVES_OF, Move
-from starnotation.rules.outcome import Ending, Outcome
+from starnotation.rules.results import Ending, Outcome
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
+from starnotation.spelling import fold
 
 CELL_SIGNS = bytes.maketrans(bytes(range(7)), b".012345")
 _outcome = cache(Outcome)
@@ -46,7 +53,6 @@ class Position:
     @classmethod
     def from_setup(cls, setup: str, rules: Rules = DEFAULT_RULES) -> "Position":
         """Parse the value of a `Setup` tag, even for a finished game. Raises `ValueError`."""
-        from starnotation.checking.setup import read_setup
 
         return read_setup(setup, rules)
 
@@ -102,7 +108,6 @@ class Position:
     @property
     def setup(self) -> str:
         """The position as the value of a `Setup` tag."""
-        from starnotation.checking.setup import write_setup
 
         return write_setup(self)
 
@@ -152,8 +157,6 @@ class Position:
                     return Position(self.rules, kernel_board.snapshot(), kernel_board.played)
             except (ValueError, TypeError):
                 pass
-        from starnotation.checking.illegal_moves import legal_move
-
         return self.after(legal_move(self, move))
 
     def after(self, move: Move) -> "Position":
@@ -187,3 +190,66 @@ class Position:
     def __str__(self) -> str:
         """Draw the board with its ranks and files. Each piece is shown by its colour's initial."""
         return board.diagram((self.owner(hole) or ".")[0] for hole in board.HOLES)
+
+
+def setup_parts(value: str) -> dict[str, list[str]]:
+    """Map each label to the words after it, with letter case normalised. Raises `ValueError`."""
+    parts: dict[str, list[str]] = {}
+    for part in filter(str.strip, fold(value).lower().split(";")):
+        label, colon, words = (text.strip() for text in part.partition(":"))
+        if not colon:
+            raise ValueError(f'"{shortened(label)}" has no label, as in "Blue: m1 l2 ..."')
+        label = label if label in ("next", "played") else label.title()
+        if label in parts:
+            raise ValueError(f"{shortened(label)} is given twice")
+        parts[label] = (words.title() if label == "next" else words).replace(",", " ").split()
+    return parts
+
+
+def read_setup(value: str, rules: Rules) -> Position:
+    """Return the position that a setup describes, even a finished one. Raises `ValueError`."""
+    parts = setup_parts(value)
+    for label in parts:
+        if label not in (*rules.seats, "next", "played"):
+            labels = listed([*rules.seats, "next", "played"])
+            raise ValueError(f'"{shortened(label)}" is not one of {labels}')
+    taken: set[str] = set()
+    for seat in rules.seats:
+        names = parts.get(seat, [])
+        for name in names:
+            if name not in board.NUMBERS:
+                raise ValueError(f"{shortened(name)} is not a hole")
+            if name in taken:
+                raise ValueError(f"{name} is listed twice")
+            taken.add(name)
+        if len(names) != rules.pieces:
+            raise ValueError(f"{seat} has {counted(len(names), 'piece')}, not {rules.pieces}")
+    holes = {seat: [board.NUMBERS[name] for name in parts[seat]] for seat in rules.seats}
+    return Position.arranged(rules, holes, _played(parts, rules))
+
+
+def _played(parts: dict[str, list[str]], rules: Rules) -> int:
+    seat = " ".join(parts.get("next", rules.seats[:1]))
+    if seat not in rules.seats:
+        raise ValueError(f'next is {listed(rules.seats)}, not "{shortened(seat)}"')
+    if "played" not in parts:
+        return rules.seats.index(seat)
+    number = " ".join(parts["played"])
+    if not re.fullmatch(r"[0-9]{1,9}", number):
+        raise ValueError(f'played is a whole number of moves, not "{shortened(number)}"')
+    to_move = rules.seats[int(number) % len(rules.seats)]
+    if "next" in parts and to_move != seat:
+        raise ValueError(
+            f"after {counted(int(number), 'move')} it is {to_move}'s turn, not {seat}'s"
+        )
+    return int(number)
+
+
+def write_setup(position: Position) -> str:
+    seats = [f"{seat}: {' '.join(position.holes(seat))}" for seat in position.rules.seats]
+    return "; ".join([*seats, f"next: {position.seat}", f"played: {position.played}"])
+
+
+def play(position: Position, move: Move | str) -> Position:
+    """Return the position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
+    return position.play(move)

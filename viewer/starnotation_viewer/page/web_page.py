@@ -13,15 +13,14 @@ from functools import lru_cache
 from importlib.resources import files
 from pathlib import PurePath
 
-from starnotation.checking.cursor import Cursor, Path
-from starnotation.checking.move_numbers import round_label
-from starnotation.checking.rule_tags import tags_for
+from starnotation.checking.cursor import Cursor, Path, round_label
+from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import is_review_comment
 from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.writer import Json
 from starnotation.notation.write import write
-from starnotation.problems.printable import isolated, one_line, printable
+from starnotation.problems.wording import isolated, one_line, printable
 from starnotation.record.arrows import COLOURS
 from starnotation.record.move_data import pairs_in
 from starnotation.reviewing.puzzles import Puzzle, Step, puzzle_of

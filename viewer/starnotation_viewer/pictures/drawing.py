@@ -21,8 +21,7 @@ from typing import NamedTuple
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
-from starnotation.problems.printable import one_line
-from starnotation.problems.wording import shortened
+from starnotation.problems.wording import one_line, shortened
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move

@@ -26,7 +26,7 @@ from itertools import groupby, pairwise, product
 
 from rich.text import Text
 
-from starnotation.problems.printable import LEFT_TO_RIGHT_MARK, isolated, one_line
+from starnotation.problems.wording import LEFT_TO_RIGHT_MARK, isolated, one_line
 from starnotation.record.arrows import COLOURS
 from starnotation.rules import board
 from starnotation.rules.board import Seat

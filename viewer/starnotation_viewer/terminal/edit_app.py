@@ -13,8 +13,7 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Label
 
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.editor import Editor
-from starnotation.editing.typed_commands import colour_named, enter
+from starnotation.editing.editor import Editor, colour_named, enter
 from starnotation.files.rewrite import StoredGame
 from starnotation.paths import ChangedMeanwhile, error_reason
 from starnotation.problems.wording import one_of

@@ -10,8 +10,7 @@ from starnotation.files.safeguards import by_name
 from starnotation.formats.reading import ReadOptions, SplitGame, split_file_for_selection, to_game
 from starnotation.formats.registry import format_of_extension
 from starnotation.paths import Selection, error_reason, search_folder
-from starnotation.problems.printable import isolated
-from starnotation.problems.wording import shortened
+from starnotation.problems.wording import isolated, shortened
 from starnotation.reviewing.puzzles import puzzle_of
 from starnotation_viewer import captions
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.wording import counted
 from starnotation.reviewing.puzzles import Puzzle, Step, puzzle_of
+from starnotation.rules.legality import legal_move
 from starnotation.rules.move import Move
 from starnotation_viewer import captions
 from starnotation_viewer.scene import Scene

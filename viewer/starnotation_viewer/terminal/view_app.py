@@ -9,10 +9,10 @@ from textual.timer import Timer
 from starnotation.archive.explore import Book
 from starnotation.checking.check import check
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.illegal_moves import legal_move
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
 from starnotation.record.game import Game
+from starnotation.rules.legality import legal_move
 from starnotation.rules.move import Move
 from starnotation_viewer import captions
 from starnotation_viewer.scene import Scene

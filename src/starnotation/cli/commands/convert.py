@@ -11,7 +11,7 @@ from typing import Annotated, BinaryIO, cast
 import typer
 
 from starnotation.checking.check import check
-from starnotation.checking.findings import Findings
+from starnotation.checking.verdict import Findings
 from starnotation.cli import options
 from starnotation.cli.destination import destination
 from starnotation.cli.inputs import Inputs
@@ -181,7 +181,7 @@ def _merged(
     inputs: Inputs, export: ExportOptions
 ) -> Generator[tuple[Findings, Part | None], None, None]:
     """Yield each game's findings with nothing to write, and then the merged trees."""
-    from starnotation.editing.merging import Merger
+    from starnotation.editing.merge import Merger
 
     merger = Merger()
     for findings, verdict in inputs.checked(export.prepared, jobs=1):

@@ -8,7 +8,7 @@ import typer
 
 from starnotation.archive.explore import Exploration, PositionSearch, Visit
 from starnotation.archive.find import BadCondition
-from starnotation.checking.rule_tags import read_rules
+from starnotation.checking.tags import read_rules
 from starnotation.cli import options, tables
 from starnotation.cli.inputs import Inputs
 from starnotation.cli.output import Failure, emit

@@ -13,7 +13,7 @@ from starnotation.cli.output import Failure
 from starnotation.cli.report import Reporter, title
 from starnotation.formats.reading import ReadOptions
 from starnotation.paths import Selection
-from starnotation.problems.printable import one_line
+from starnotation.problems.wording import one_line
 
 
 @options.with_read_options

@@ -8,10 +8,8 @@ from typing import Annotated
 
 import typer
 
-from starnotation.checking.cursor import Cursor
-from starnotation.checking.findings import Findings
-from starnotation.checking.move_numbers import move_number
-from starnotation.checking.verdict import Verdict
+from starnotation.checking.cursor import Cursor, move_number
+from starnotation.checking.verdict import Findings, Verdict
 from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
 from starnotation.cli.inputs import ordered_mapping

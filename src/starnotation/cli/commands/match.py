@@ -21,8 +21,7 @@ from starnotation.matches.match_file import LogError
 from starnotation.matches.protocol import DEFAULT_TIMEOUT
 from starnotation.matches.run import Match
 from starnotation.paths import WriteError, describe_file_error
-from starnotation.problems.printable import isolated, one_line
-from starnotation.problems.wording import counted, shortened
+from starnotation.problems.wording import counted, isolated, one_line, shortened
 from starnotation.ratings.sprt import ERROR_RATE, LLR_BOUND, Sprt
 
 Value = TypeVar("Value")

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from starnotation.checking.findings import Findings
-from starnotation.checking.verdict import Verdict
+from starnotation.checking.verdict import Findings, Verdict
 from starnotation.cli import options
 from starnotation.cli.output import FOUND_PROBLEMS, Failure, emit, emit_all
 from starnotation.cli.report import Reporter, title
@@ -15,8 +14,7 @@ from starnotation.cli.select_game import reading
 from starnotation.files.rewrite import Draft, RecordFile, Refused, repair_games
 from starnotation.formats.json.writer import json_line
 from starnotation.paths import STANDARD_INPUT
-from starnotation.problems.printable import one_line
-from starnotation.problems.wording import counted, listed
+from starnotation.problems.wording import counted, listed, one_line
 from starnotation.repairing.apply import Repair
 
 

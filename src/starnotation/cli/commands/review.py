@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 from starnotation import to_text
-from starnotation.checking.findings import Findings
-from starnotation.checking.move_numbers import MoveRange
-from starnotation.checking.verdict import Verdict
+from starnotation.checking.cursor import MoveRange
+from starnotation.checking.verdict import Findings, Verdict
 from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
 from starnotation.cli.destination import destination, require_name_for

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from starnotation.checking.cursor import Cursor
-from starnotation.checking.findings import Findings
-from starnotation.checking.move_numbers import move_number
+from starnotation.checking.cursor import Cursor, move_number
+from starnotation.checking.verdict import Findings
 from starnotation.cli import options, output
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import selected_games

@@ -17,8 +17,7 @@ from starnotation.formats.json.writer import json_line
 from starnotation.formats.reading import ReadOptions
 from starnotation.formats.registry import format_of_extension
 from starnotation.paths import Selection
-from starnotation.problems.printable import one_line
-from starnotation.problems.wording import counted
+from starnotation.problems.wording import counted, one_line
 
 _BAR_WIDTH = 40
 

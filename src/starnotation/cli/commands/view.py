@@ -8,8 +8,7 @@ from typing import Annotated
 import typer
 
 from starnotation.archive.explore import Book
-from starnotation.checking.cursor import Cursor
-from starnotation.checking.move_numbers import move_number
+from starnotation.checking.cursor import Cursor, move_number
 from starnotation.cli import options, output
 from starnotation.cli.commands.show import print_positions
 from starnotation.cli.inputs import Inputs

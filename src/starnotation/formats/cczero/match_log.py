@@ -8,7 +8,7 @@ from starnotation.formats.json.nodes import InvalidJson, Node, json_excerpt
 from starnotation.formats.metadata_tags import tag_value_for
 from starnotation.formats.reading import ReadOptions
 from starnotation.problems.problem import Problem
-from starnotation.record import tag_names
+from starnotation.record import tags as tag_names
 from starnotation.record.game import Game, Source, Tag
 from starnotation.rules.position import Position
 

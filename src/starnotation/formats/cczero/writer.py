@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from starnotation.checking.replay import PlayedMove
-from starnotation.checking.rule_tags import tags_for
+from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
 from starnotation.formats.cczero import common
@@ -25,8 +25,8 @@ from starnotation.formats.export import (
 from starnotation.formats.json.writer import Json, json_line
 from starnotation.formats.other_endings import OtherEnding
 from starnotation.rules import board
-from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
+from starnotation.rules.results import Outcome
 from starnotation.rules.ruleset import DEFAULT_RULES
 
 # CCZero's other reasons are more specific than our endings, so they cannot be inferred.

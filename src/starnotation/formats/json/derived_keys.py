@@ -7,20 +7,18 @@ from itertools import islice
 from starnotation.checking.check import check, start_of
 from starnotation.checking.ending import stated_results
 from starnotation.checking.replay import PlayedLine
-from starnotation.checking.setup import read_setup, write_setup
-from starnotation.checking.tag_values import written_value
+from starnotation.checking.tags import written_value
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.json.fast_moves import unconfirmed_moves
 from starnotation.formats.json.nodes import InvalidJson, Node, json_excerpt
 from starnotation.formats.json.writer import holes_json, rules_json, start_json
 from starnotation.problems.problem import Problem
 from starnotation.record.game import Game, Tag
-from starnotation.record.tag_names import OFF_BOARD
+from starnotation.record.tags import OFF_BOARD
 from starnotation.rules.move import kind_of, names_of, over_of
-from starnotation.rules.position import CELL_SIGNS, Position
+from starnotation.rules.position import CELL_SIGNS, Position, read_setup, write_setup
 from starnotation.rules.results import UNFINISHED
-from starnotation.rules.rule_values import Limit
-from starnotation.rules.ruleset import RULE_TAGS
+from starnotation.rules.ruleset import RULE_TAGS, Limit
 
 _rules_json, _start_json = lru_cache(maxsize=64)(rules_json), lru_cache(maxsize=64)(start_json)
 

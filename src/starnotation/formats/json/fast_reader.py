@@ -11,7 +11,7 @@ from typing import Annotated
 import msgspec
 
 from starnotation.checking.check import check
-from starnotation.checking.tag_values import written_value
+from starnotation.checking.tags import written_value
 from starnotation.formats.json.document import NOT_STRICT
 from starnotation.formats.json.fast_moves import routes_and_annotated
 from starnotation.formats.json.nodes import InvalidJson, Node

@@ -4,25 +4,24 @@ import math
 import re
 from collections.abc import Callable, Iterable
 
-from starnotation.checking.tag_values import written_value
+from starnotation.checking.tags import written_value
 from starnotation.files.decode import with_lf
 from starnotation.formats.json import derived_keys
 from starnotation.formats.json.document import Document
 from starnotation.formats.json.fast_moves import MOVE_KEYS
 from starnotation.formats.json.nodes import InvalidJson, Node, json_excerpt
 from starnotation.formats.json.writer import FORMAT, rules_json
-from starnotation.notation.terminals import HOLE
 from starnotation.notation.write import fits
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed
 from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source, Tag, with_canonical_names
 from starnotation.record.move_data import data_in
 from starnotation.record.moves import MARKS, Variation, WrittenMove
-from starnotation.record.tag_names import OFF_BOARD as OFF_BOARD_ENDINGS
-from starnotation.record.tag_names import is_tag_name
+from starnotation.record.tags import OFF_BOARD as OFF_BOARD_ENDINGS
+from starnotation.record.tags import is_tag_name
 from starnotation.rules.board import HOLES, NAMES
-from starnotation.rules.rule_values import Limit
-from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS
+from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS, Limit
+from starnotation.terminals import HOLE
 
 _GAME_KEYS = "format tags rules start comments moves final closing_comments result winner ending"
 _DEFAULTS = rules_json(DEFAULT_RULES)

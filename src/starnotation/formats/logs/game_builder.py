@@ -6,8 +6,7 @@ from functools import lru_cache, partial
 
 from starnotation.checking import seating
 from starnotation.checking.check import check
-from starnotation.checking.rule_tags import tags_for
-from starnotation.checking.tag_values import written_value
+from starnotation.checking.tags import tags_for, written_value
 from starnotation.formats.logs.coordinates import Scheme
 from starnotation.formats.logs.metadata import Metadata
 from starnotation.formats.logs.no_game import help_with_options
@@ -18,12 +17,13 @@ from starnotation.formats.logs.split_games import GameSegment
 from starnotation.formats.metadata_tags import tag_name_for, tag_value_for
 from starnotation.notation.source import Places
 from starnotation.problems.problem import NOWHERE, Caveat, Code, Problem, Span
-from starnotation.problems.wording import counted, describe_outcome, shortened
-from starnotation.record import tag_names
+from starnotation.problems.wording import counted, shortened
+from starnotation.record import tags as tag_names
 from starnotation.record.game import Game, Source, Tag
 from starnotation.record.moves import plain_move
 from starnotation.rules import results
 from starnotation.rules.move import route_text
+from starnotation.rules.results import describe_outcome
 from starnotation.rules.ruleset import DEFAULT_RULES, MAX_MOVE_LIMIT, Rules
 
 _CONTEXT_CHARACTERS = 200

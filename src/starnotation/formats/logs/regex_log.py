@@ -14,9 +14,9 @@ from starnotation.formats.logs.ranking import SCREENING_MOVES, MoveList, quality
 from starnotation.formats.logs.rows import LoggedMove, is_placement
 from starnotation.formats.reading import ReadOptions
 from starnotation.notation.source import Window
-from starnotation.notation.spelling import fold
 from starnotation.record.game import Game, Source
 from starnotation.rules.ruleset import MAX_MOVE_LIMIT
+from starnotation.spelling import fold
 
 _MOVE_GROUPS = (("start", "destination"), ("from", "to"), ("start", "end"), ("route",))
 # When both limits are exceeded, the game whose last move is oldest is taken to be over.

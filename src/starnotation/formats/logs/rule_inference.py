@@ -7,13 +7,12 @@ from itertools import combinations
 from typing import Any
 
 from starnotation.checking import seating
-from starnotation.checking.rule_tags import read_rules
-from starnotation.checking.tag_values import check_tags
+from starnotation.checking.tags import check_tags, read_rules
+from starnotation.problems.problem import FAULTS
 from starnotation.record.game import Tag
 from starnotation.rules.board import Seat
-from starnotation.rules.faults import FAULTS
-from starnotation.rules.outcome import Outcome
 from starnotation.rules.position import Position
+from starnotation.rules.results import Outcome
 from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS, Rules
 
 _RELAXED_RULES: dict[str, Any] = {

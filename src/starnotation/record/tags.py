@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from starnotation.notation.terminals import TAG_NAME
 from starnotation.problems.wording import shortened
 from starnotation.record.move_data import text_of_value
-from starnotation.record.wide import fold
 from starnotation.rules.board import COLOURS
-from starnotation.rules.outcome import Ending
+from starnotation.rules.results import Ending
 from starnotation.rules.ruleset import RULE_TAGS
+from starnotation.spelling import fold
+from starnotation.terminals import TAG_NAME
 
 CHECKED_TAGS = (*RULE_TAGS, "Setup", "Result", "Termination")
 _KNOWN = {name.lower(): name for name in (*CHECKED_TAGS, *COLOURS)}

@@ -15,7 +15,7 @@ from starnotation.record.arrows import DRAWING_NAMES
 from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source, Tag
 from starnotation.record.move_data import escape_data, pairs_in, without_data
 from starnotation.record.moves import Variation, WrittenMove
-from starnotation.record.tag_names import is_rule, written_termination
+from starnotation.record.tags import is_rule, written_termination
 from starnotation.rules.move import names_of
 from starnotation.rules.position import Position
 

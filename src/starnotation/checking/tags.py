@@ -1,18 +1,49 @@
-"""Check a game's tags, and find the position that it starts from."""
+"""Check a game's tags, and find the rules and the position that it starts from."""
 
 from functools import lru_cache
 
-from starnotation.checking import rule_tags, setup
-from starnotation.notation.escapes import write_tag_value
-from starnotation.notation.spelling import DRAW, fold, written_result
 from starnotation.problems.problem import Problem
-from starnotation.problems.wording import describe_outcome, listed, rule_hint, shortened
-from starnotation.record import tag_names
+from starnotation.problems.wording import listed, shortened
+from starnotation.record import tags as tag_names
 from starnotation.record.game import Tag
+from starnotation.record.tags import is_rule, rule_value
 from starnotation.rules import results
 from starnotation.rules.board import COLOURS, Seat
-from starnotation.rules.position import Position
-from starnotation.rules.ruleset import RULE_TAGS
+from starnotation.rules.position import Position, read_setup, setup_parts
+from starnotation.rules.results import describe_outcome, rule_hint
+from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS, Rules
+from starnotation.spelling import DRAW, fold, write_tag_value, written_result
+
+
+def read_rules(tags: list[Tag]) -> tuple[Rules | None, list[Problem]]:
+    """Return the rule set that these tags state, or None and the problems with them."""
+    fields, problems, last = {}, [], None
+    for tag in tags:
+        if is_rule(tag.name, tag.value):
+            last = tag if tag.name in ("Seats", "Pieces") else last
+            try:
+                fields[RULE_TAGS[tag.name].key] = rule_value(tag.name, tag.value)
+            except ValueError as error:
+                problems.append(Problem("bad-tag", str(error), tag.span))
+    if problems:
+        return None, problems
+    try:
+        return Rules(**fields) if fields else DEFAULT_RULES, []
+    except ValueError as error:
+        # Each value is allowed by itself, so Seats and Pieces conflict. Blame the later tag.
+        assert last
+        message = f"{error}: Pieces is 10, or 15 if no two seats are neighbours"
+        return None, [Problem("bad-tag", message, last.span)]
+
+
+def tags_for(rules: Rules) -> dict[str, str]:
+    """Return the tags that a record needs for these rules: those that are not defaults."""
+    return {
+        name: rule.text_in(rules)
+        for name, rule in RULE_TAGS.items()
+        if getattr(rules, rule.key) != rule.default
+    }
+
 
 _cached_start = lru_cache(maxsize=64)(Position.start)
 
@@ -32,7 +63,7 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
         first[tag.name] = tag
         if problem := _problem_with(tag):
             problems.append(problem)
-    rules, rule_problems = rule_tags.read_rules(list(first.values()))
+    rules, rule_problems = read_rules(list(first.values()))
     problems += rule_problems
     if rules is None or is_ambiguous:
         return None, problems
@@ -40,7 +71,7 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
     if "Setup" not in first:
         return _cached_start(rules), problems
     try:
-        start = setup.read_setup(first["Setup"].value, rules)
+        start = read_setup(first["Setup"].value, rules)
         if outcome := start.outcome:
             raise ValueError(f"its game is over: {describe_outcome(outcome)}{rule_hint(outcome)}")
     except ValueError as error:
@@ -54,7 +85,7 @@ def written_value(name: str, value: str) -> str:
     if tag_names.is_rule(name, value):
         return RULE_TAGS[name].values.text(tag_names.rule_value(name, value))
     if name == "Setup":
-        parts = setup.setup_parts(value).items()
+        parts = setup_parts(value).items()
         return "; ".join(f"{label}: {' '.join(words)}" for label, words in parts)
     if name == "Result":
         written = written_result(value)
