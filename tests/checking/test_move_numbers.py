@@ -27,7 +27,7 @@ def test_rounds_follow_the_setup_and_the_number_of_seats():
 
 @pytest.mark.parametrize(
     ("move", "cause"),
-    [("0.", "moves run from 1. to 1..."), ("2.", "no move 2. here"), ("1..", "nor a round")],
+    [("0.", "moves run from 1. to 1..."), ("2.", "no move 2. here"), ("1..", "or a round")],
 )
 def test_a_round_that_the_game_lacks_is_refused(move, cause):
     done = run("show", "-", "--move", move, stdin="1. k3-m5 o15-m13 *")

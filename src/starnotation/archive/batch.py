@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
+from operator import itemgetter
 from queue import SimpleQueue
 from threading import Thread
 from typing import IO, TYPE_CHECKING, Any, TypeVar
@@ -74,8 +75,8 @@ def check_files(
         paths = [paths]
     options = ReadOptions(encoding, tags or {})
     segments = _segments_in(paths, options)
-    results = run_batches(segments, None, options, OrderedMap(executor, in_flight), in_full=True)
-    return (findings for findings, _ in results)
+    ordered_map = OrderedMap(executor, in_flight)
+    return map(itemgetter(0), run_batches(segments, None, options, ordered_map, in_full=True))
 
 
 def _segments_in(paths: Iterable[StrPath], options: ReadOptions) -> Segments:

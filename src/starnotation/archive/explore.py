@@ -79,7 +79,8 @@ def _result_for(seat: Seat, outcome: Outcome | None) -> str:
     return {seat: "wins", None: "draws"}.get(outcome.winner, "losses")
 
 
-class PositionSearch(NamedTuple):
+@dataclass(frozen=True)
+class PositionSearch:
     """Looks for a `setup`, or else for the position after `opening` under each game's own rules."""
 
     opening: tuple[bytes, ...]

@@ -18,7 +18,7 @@ from starnotation.checking.check import check
 from starnotation.checking.cursor import round_label
 from starnotation.checking.tags import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.tidy import to_text
+from starnotation.editing.tidy import tidy
 from starnotation.files.decode import with_lf
 from starnotation.notation.parse import parse
 from starnotation.notation.split import games_in
@@ -58,7 +58,7 @@ def find(
     mirror: bool = False,
 ) -> Iterator[Game]:
     """The games of some files, folders or games that meet every condition, as `starnote find`."""
-    conditions = locals() | {"tags": (tags or {}).items()}
+    conditions: dict[str, Any] = {**locals(), "tags": (tags or {}).items()}
     del conditions["sources"]
     query = Query(**conditions)
     seen: set[bytes] = set()
@@ -323,7 +323,7 @@ def record_text(verdict: Verdict, _: int | None) -> str:
     game, source = verdict.game, verdict.game.source
     if verdict.valid:
         with suppress(TooLargeToWrite):
-            return to_text(verdict)
+            return write(tidy(verdict))
     if source.format == "text" and source.text:
         return source.text.rstrip() + ("\n" if game.result else "\n*\n")
     error = verdict.first_error

@@ -68,7 +68,7 @@ class _Command(TyperCommand):
             value = ctx.params.get(parameter.name)
             is_huge = isinstance(value, int | float) and abs(value) > _LARGEST_NUMBER
             if is_huge and parameter.name != "seed":
-                raise typer.BadParameter(f"{value} is too large", ctx, parameter)
+                raise typer.BadParameter(f"{value} is too large", ctx, param_hint=parameter.opts[0])
         return rest
 
 
@@ -120,7 +120,8 @@ def _with_exit_status(command: Callable[..., int]) -> Callable[..., None]:
             with output.writing():
                 sys.stdout.flush()
         except output.Failure as failure:
-            output.print_message(str(failure))
+            if str(failure):
+                output.print_message(str(failure))
             status = failure.status
         except UsageError as error:
             output.print_message(str(error))

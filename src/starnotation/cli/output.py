@@ -18,7 +18,7 @@ _OUTPUT = "the output"
 
 
 class Failure(Exception):
-    """Ends the command; the message is printed as one line."""
+    """Ends the command; a message, unless it is empty, is printed as one line."""
 
     def __init__(self, message: str, status: int = CANNOT_RUN) -> None:
         super().__init__(message)

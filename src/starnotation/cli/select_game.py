@@ -1,5 +1,6 @@
 """Select the game that `--game` names, and turn errors into a `Failure`."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.cli.output import FOUND_PROBLEMS, Failure
+from starnotation.cli.report import Reporter
 from starnotation.formats.reading import (
     ReadOptions,
     single_games,
@@ -41,7 +43,8 @@ def selected_games(path: str, options: ReadOptions, number: int | None) -> Itera
     with reading(path):
         for count, unit in enumerate(units, 1):
             if not unit.source.number:
-                raise Failure(f"{path}: {unit.problems[0].message}", FOUND_PROBLEMS)
+                Reporter(sys.stderr).problems(unit.source, unit.problems)
+                raise Failure("", FOUND_PROBLEMS)
             if number in (None, count):
                 yield check(to_game(unit, options))
             if number == count:

@@ -20,7 +20,7 @@ def _in_repository(file: str) -> str:
     """GitHub attaches a problem only to a path that starts at the repository's root."""
     path = Path(os.path.realpath(os.path.dirname(file)), os.path.basename(file))
     checkouts = [folder for folder in path.parents if os.path.exists(folder / ".git")]
-    for root in (*checkouts, os.path.realpath(os.environ.get("GITHUB_WORKSPACE", "."))):
+    for root in (*checkouts, Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()):
         if file != "-" and path.is_relative_to(root):
             return path.relative_to(root).as_posix()
     return file
