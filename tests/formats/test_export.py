@@ -47,7 +47,7 @@ def test_parquet_is_written_in_batches(monkeypatch):
     [
         ("cczero", "tags, comments, marks, variations"),
         ("openspiel", "tags, comments, marks, variations"),
-        ("csv", "tags, variations, comments on the whole game"),
+        ("csv", "variations, comments on the whole game"),
     ],
 )
 def test_what_a_format_cannot_hold_is_warned_of(target, lost):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from starnotation import to_json, to_text
-from starnotation.formats.json import split
+from starnotation.formats.json import stream
 from strategies import records
 from support import OPENING, codes, each_valid_sample, places, run, sample, verdict, verdicts
 
@@ -87,14 +87,12 @@ def test_an_ending_that_does_not_fit(keys, code):
 
 @pytest.mark.parametrize("name", ["annotated", "setup", "variants/three-seats"])
 @pytest.mark.parametrize("to", [["json"], ["jsonl"], ["jsonl", "--positions"]])
-def test_our_own_output_needs_no_general_reader(name, to, monkeypatch):
-    monkeypatch.delattr(split, "game_from_json")
+def test_our_own_output_comes_back(name, to):
     written = run("convert", "-", "--to", *to, stdin=sample(name)).stdout
     assert to_text(verdict(written)) == sample(name)
 
 
-def test_output_from_before_a_rule_was_added_needs_no_general_reader(monkeypatch):
-    monkeypatch.delattr(split, "game_from_json")
+def test_output_from_before_a_rule_was_added_comes_back():
     game = to_json(verdict(OPENING))
     game["rules"].popitem()
     assert to_text(verdict(json.dumps(game) + "\n")) == to_text(verdict(OPENING))
@@ -122,7 +120,7 @@ def test_a_key_that_would_be_lost_is_warned_of():
         {"moves": [{"route": ["k3", "m5"], "mark": "!!!"}]},
         {"tags": {"Two words": "x"}},
         {"tags": {"Event": "two\nlines"}},
-        {"tags": {"Event": 3}},
+        {"tags": {"Event": True}},
         {"comments": ["\ud800"]},
         {"rules": {"pieces": 12}},
         {"rules": {"seats": [1, 2]}},
@@ -174,7 +172,7 @@ def test_problems_point_into_the_json():
     ids=["cut", "bracket", "twice", "number", "deep", "long"],
 )
 def test_a_bad_line_costs_no_other(bad, code, monkeypatch):
-    monkeypatch.setattr(split, "MAX_CHARACTERS", 300_000)
+    monkeypatch.setattr(stream, "MAX_CHARACTERS", 300_000)
     assert [codes(one) for one in verdicts(f"{BARE}\n{bad}\n{BARE}\n")] == [[], [code], []]
 
 

@@ -65,13 +65,11 @@ def test_a_rule_through_a_format(name, rule):
         return
     assert result.exit_code == 0
     assert output.read_bytes()
-    if name in ("text", "json", "jsonl"):
+    if name in ("text", "json", "jsonl", "csv"):
         assert verdict(output.read_bytes()).final == game.final
-    elif FORMATS[name].reader:
+    elif name in ("cczero", "openspiel"):
         final = verdict(output.read_bytes()).final  # OpenSpiel may mirror the board
         assert game.final.cells in (final.cells, final.mirrored().cells)
-    elif name == "csv":
-        assert "rule tags" in result.stderr
     elif name == "parquet":
         rows = pytest.importorskip("pyarrow.parquet").read_table(output).to_pylist()
         value = rule.text_in(rules) if rule.name == "Seats" else other_value(rule)

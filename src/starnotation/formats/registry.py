@@ -1,10 +1,12 @@
-"""The registry of formats. A format's module is imported only when the format is used.
+"""The formats that can be read and written, and which of them a file is in.
 
-Detect a file's format from its first characters.
+Each format is a row of `FORMATS`, and its module is imported only when it is used. Detection looks
+at the *head* of a file, its first 64 KiB. It only chooses a reader, which then reports any errors.
 """
 
+import csv
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple
@@ -80,6 +82,7 @@ def format_of_extension(path: StrPath) -> str | None:
 
 
 _PACKAGE = "starnotation.formats"
+_JSON_MODULE = f"{_PACKAGE}.json.stream"
 _POSITIONS = ("positions",)
 _CCZERO = (
     r'"type"\s*:\s*"(?:(?:ccp_)?game_start|(?:selfplay|training)_position)"',
@@ -92,31 +95,17 @@ _IMAGES = ("images", "PIL", "font_source_sans_pro")
 
 _ROWS = (
     Format("text", f"{_PACKAGE}.text", "read_text", "Text", ("txt", "star")),
-    Format(
-        "json",
-        f"{_PACKAGE}.json.format",
-        "read_json",
-        "JsonArray",
-        options=_POSITIONS,
-        has_runs=True,
-    ),
-    Format(
-        "jsonl",
-        f"{_PACKAGE}.json.format",
-        "read_json",
-        "JsonLines",
-        ("ndjson",),
-        options=_POSITIONS,
-        has_runs=True,
-    ),
-    Format("csv", f"{_PACKAGE}.tabular", None, "Csv", options=_POSITIONS),
+    Format("json", _JSON_MODULE, "read_json", "JsonArray", options=_POSITIONS),
+    Format("jsonl", _JSON_MODULE, "read_json", "JsonLines", ("ndjson",), options=_POSITIONS),
+    Format("csv", f"{_PACKAGE}.tabular", "read_csv", "Csv", options=_POSITIONS),
     Format(
         "parquet",
         f"{_PACKAGE}.parquet",
-        None,
+        "read_parquet",
         "Parquet",
         options=_POSITIONS,
         needs=("parquet", "pyarrow"),
+        magic=b"PAR1\x15",
     ),
     Format("cczero", f"{_PACKAGE}.cczero", "read_cczero", "Cczero", signature=_CCZERO),
     Format(
@@ -133,104 +122,130 @@ FORMATS = {row.name: row for row in _ROWS}
 
 
 _HEAD_SIZE = 1 << 16
-_TAG = r'(?m)^[ \t,;"]*\[ *[^\W\d][\w.-]* *["“](?:[^"\\\n]|\\.){0,9999}["”] *\][ \t,;"]*(?:$|\[)'
-_NAME_OR_ROUTE = r"(?<![a-z0-9])([a-y][0-9]+)(?: {0,3}[-=>→x]{0,3} {0,3}([a-y][0-9]+))?"
 _MIN_HOLE_NAMES = 6
-# Parts of a hash or a UUID can look like hole names.
-_HEX = "[0-9a-fA-F]"
-_NO_ROUTE = rf"(?!(?:[a-fA-F][0-9][0-9]?)+\b(?!-{_HEX}{{4}}-))"
-ID = rf"(?<![\w.])(?={_HEX}{{8}}){_NO_ROUTE}{_HEX}+(?:-{_HEX}{{4,}})*\b"
-# A line that starts with a date or a time in brackets, which no tag does.
-_TIMESTAMPED_LINE = r"(?m)^[ \t]*\[[ \t]*[0-9]{1,4}(?:[-/.][0-9]{1,2}[-/.]|:[0-9])[0-9].*"
-_JSON = r'\s*(?:\[\s*(?:[\[{\]"]|-?[0-9.]+\s*[,\]]|null|true|false|\Z)|\{\s*(?:"[^"\n]*"\s*:|\}))'
-_COMMENTS_THEN_TEXT = (
-    r"(?s)(?:\s*\{[^{}\\]*(?:\\.[^{}\\]*)*\}){1,1000}\s*(?:[a-zA-Z][0-9]|[0-9*#]|pass|\[\w)"
-)
-# No line of JSON starts like these.
-_LINE_OF_TEXT = r'(?m)^[ \t]*(?:\[ *[^\W\d][\w.-]* *["“]|1[.)] *[a-yA-Y][0-9])'
-_NO_MOVES = r"(?s)\{.*\}\n\*|\* \{"  # how a game with comments and no moves is written
-_OUR_JSON = r'"starnotation/|"route"\s*:\s*\[\s*"[a-zA-Z]'
-_OURS_BY_NUMBER = (
-    r'"moves"\s*:\s*\[\s*\{[^{}]{0,400}"route"\s*:\s*\[\s*[0-9]',
-    r'"(?:tags|rules|start|final)"\s*:\s*\{|"result"\s*:\s*"[01*][^"]*"|"ending"\s*:\s*"'
-    rf'|"winner"\s*:\s*"(?:{"|".join(board.COLOURS)})"',
-)
+_LINES_ABOVE_A_HEADER = 8
+
+_TAG = r"""(?mx)
+    ^ [ \t,;"]*                                  # a spreadsheet may have put it in a cell
+    \[ \ * [^\W\d][\w.-]* \ *                    # the name
+    ["“] (?: [^"\\\n] | \\. ){0,9999} ["”] \ * \]
+    [ \t,;"]* (?: $ | \[ )
+"""
+_STARTS_LIKE_JSON = r"""(?x) \s* (?:
+      \[ \s* (?: [\[{\]"] | -?[0-9.]+ \s* [,\]] | null | true | false | \Z )
+    | \{ \s* (?: "[^"\n]*" \s* : | \} )
+)"""
+_TEXT_AFTER_A_COMMENT = r"""(?msx) (?= \s* \{ ) (?:
+      (?: \s* \{ [^{}\\]* (?: \\. [^{}\\]* )* \} ){1,1000}   # comments,
+      \s* (?: [a-zA-Z][0-9] | [0-9*\#] | pass | \[\w )       # then a token of the notation
+    | .*? ^ [ \t]* (?: \[ \ * [^\W\d][\w.-]* \ * ["“]        # or a line that opens with a tag
+                     | 1[.)] \ * [a-yA-Y][0-9] )             # or with the first round
+)"""
+_ONLY_COMMENTS = r"(?s)\{.*\}\n\*|\* \{"  # how a game with no tags and no moves is written
+_OUR_JSON = rf"""(?sx)
+      (?= .* (?: "starnotation/ | "route" \s*:\s* \[ \s* "[a-zA-Z] ) )
+    | # Other programs have routes of numbers too, so it takes another key of ours.
+      (?= .* "moves" \s*:\s* \[ \s* (?: \] | \{{ [^{{}}]{{0,400}} "route" \s*:\s* \[ \s* [0-9\]] ) )
+      (?= .* (?: "(?:tags|rules|start|final|data)" \s*:\s* \{{
+               | "(?:comments|variations)" \s*:\s* \[
+               | "(?:ending|mark)" \s*:\s* "
+               | "result" \s*:\s* "[01*]
+               | "winner" \s*:\s* "(?:{"|".join(board.COLOURS)})" ) )
+"""
+_OUR_FORMAT_KEY = r'\{\s*"format": "starnotation/[0-9]+",\s*"tags": \{'
+_NAME_OR_ROUTE = r"(?<![a-z0-9])([a-y][0-9]+)(?: {0,3}[-=>→x]{0,3} {0,3}([a-y][0-9]+))?"
 _NAMES_JOINED = r"(?<![\w.])[a-z][0-9]{1,2}(?: {0,3}[-=>→x:/ ]{0,3} {0,3}[a-z][0-9]{1,2})+(?!\w)"
 _FIRST_MOVE = r"(?m)^1\. ([a-y][0-9]+)-([a-y][0-9]+)"
-_OUR_FORMAT_KEY = r'\{\s*"format": "starnotation/[0-9]+",\s*"tags": \{'
-_OUR_COLUMNS = {"game", "move", "round", "seat", "player", "kind", "from", "to"}
-_LINES_ABOVE_A_HEADER = 5
+# A hash or a UUID, parts of which can look like hole names.
+ID = r"""(?x:
+    (?<![\w.]) (?= [0-9a-fA-F]{8} )
+    (?! (?: [a-fA-F][0-9][0-9]? )+ \b (?! -[0-9a-fA-F]{4}- ) )   # but not a route, as c5e7c9e11
+    [0-9a-fA-F]+ (?: -[0-9a-fA-F]{4,} )* \b
+)"""
+# A line that starts with a date or a time in brackets, which no tag does.
+_TIMESTAMPED_LINE = r"(?m)^[ \t]*\[[ \t]*[0-9]{1,4}(?:[-/.][0-9]{1,2}[-/.]|:[0-9])[0-9].*"
+# In a header, whichever of these two columns comes first is followed by the separator.
+_AFTER_A_COLUMN = r"""(?ix)
+    \b (?: game | move ) (?P<quote> ["']? ) \ * (?P<separator> [^\w"'.] ) (?P<space> \ ? )
+"""
+
+
+class CsvHeader(NamedTuple):
+    """The header line of our CSV. `dialect` has the options of `csv.reader`."""
+
+    text: str
+    names: list[str]
+    lines_above: int
+    dialect: dict[str, Any]
 
 
 def detect_format(window: Window) -> list[str]:
     """Return the formats to try in order: one, or `moves` and then a fallback."""
     window.reaches(_HEAD_SIZE)
     head = window.text[:_HEAD_SIZE]
-    for row in FORMATS.values():
-        # A format's own header takes precedence over any hole names or tags after it.
-        if row.signature and re.match(row.signature[0], head) and _has_signature(head, row):
-            return [row.name]
-    if re.match(_JSON, head) and not _is_text_after_a_comment(head):
-        if re.search(_OUR_JSON, head) or all(
-            re.search(pattern, head) for pattern in _OURS_BY_NUMBER
-        ):
+    signed = next((row for row in FORMATS.values() if _has_signature(head, row)), None)
+    # A format's own header takes precedence over any hole names or tags after it.
+    if signed and re.match(signed.signature[0], head):
+        return [signed.name]
+    if re.match(_STARTS_LIKE_JSON, head) and not re.match(_TEXT_AFTER_A_COMMENT, head):
+        if re.match(_OUR_JSON, head):
             return ["json"]
-        return _by_signature(head) or ["moves", "json"]
-    if re.match(_NO_MOVES, head):
+        return [signed.name] if signed else ["moves", "json"]
+    if _is_our_csv(window):
+        return ["csv"]
+    folded = window.folded[:_HEAD_SIZE]
+    if re.match(_ONLY_COMMENTS, head) or re.search(_TAG, folded):
         return ["text"]
-    if _is_our_csv(head):
-        return ["moves"]
-    if re.search(_OUR_FORMAT_KEY, head) and not re.search(_TAG, head):
+    if re.search(_OUR_FORMAT_KEY, head):
         return ["json"]  # the JSON reader will report the text in front of it
-    if (
-        re.search(_TAG, folded := window.folded[:_HEAD_SIZE])
-        or _has_hole_names(folded)
-        or why_not_text(head[:4096])
-    ):
+    if _has_hole_names(folded) or why_not_text(head[:4096]):
         return ["text"]
-    return _by_signature(head) or ["moves", "text"]
+    return [signed.name] if signed else ["moves", "text"]
+
+
+def _has_signature(head: str, row: Format) -> bool:
+    return bool(row.signature) and all(re.search(pattern, head) for pattern in row.signature)
+
+
+def _is_our_csv(window: Window) -> bool:
+    header = csv_header(window)
+    if not header:
+        return False
+    if {"seat", "kind", "hops", "ending"}.issubset(header.names):
+        return True
+    # A few columns with such names may be a sentence, or another program's log.
+    return header.dialect["delimiter"] != " " and _has_hole_names(window.text[:_HEAD_SIZE])
+
+
+def csv_header(window: Window) -> CsvHeader | None:
+    """Find the header of our CSV, with any separator and quoting, even below a title."""
+    window.reaches(_HEAD_SIZE)
+    lines = window.text[:4096].split("\n")[: _LINES_ABOVE_A_HEADER + 1]
+    for lines_above, text in enumerate(lines):
+        if re.search(r'\{|\[\w+ "|[a-y][0-9]+-[a-y][0-9]|\0', text):
+            break  # this is no title, but a part of a record
+        if found := re.search(_AFTER_A_COLUMN, text):
+            dialect: dict[str, Any] = {
+                "delimiter": found["separator"],
+                "quotechar": found["quote"] or '"',
+                "skipinitialspace": bool(found["space"]),
+            }
+            names = [name.strip().lower() for name in next(csv.reader([text], **dialect))]
+            if is_our_table(names):
+                return CsvHeader(text, names, lines_above, dialect)
+    return None
+
+
+def is_our_table(columns: Collection[str]) -> bool:
+    """Whether games can be read from a table with these columns."""
+    return {"game", "move", "route"}.issubset(columns) or {"game", "move", "from", "to"}.issubset(
+        columns
+    )
 
 
 def without_log_noise(text: str) -> str:
     """Remove ids and time-stamped lines, parts of which can look like moves or tags."""
     return re.sub(ID, " ", re.sub(_TIMESTAMPED_LINE, "", text))
-
-
-def _is_our_csv(head: str) -> bool:
-    """Detect the header of our CSV, with any separator or quoting, even below a title."""
-    lines = head[:4096].lower().split("\n")[: _LINES_ABOVE_A_HEADER + 1]
-    has_header = any({*re.split(r'[\s,;"]+', line)} >= _OUR_COLUMNS for line in lines)
-    return has_header and not re.search(_TAG, head[:_HEAD_SIZE])
-
-
-def _is_text_after_a_comment(head: str) -> bool:
-    is_brace = head.lstrip().startswith("{")
-    return is_brace and bool(re.match(_COMMENTS_THEN_TEXT, head) or re.search(_LINE_OF_TEXT, head))
-
-
-def move_in_another_notation(window: Window) -> str | None:
-    """Return the first move if the text has no tag and too many of its names are not holes."""
-    head = window.folded[:4096]
-    if "[" in head and re.search(_TAG, head):
-        return None
-    moves = re.findall(_NAMES_JOINED, re.sub(r"\{[^}]*\}|#.*", "", head.lower()))
-    routes = [re.findall("[a-z][0-9]+", move) for move in moves]
-    names = {name for route in routes for name in route}
-    if len(names) <= _MIN_HOLE_NAMES or len(names & {*board.NAMES}) > 0.7 * len(names):
-        return None
-    has_legal_first_move = isinstance(judge(Position.start(), routes[0]), Move) or any(
-        isinstance(judge(Position.start(), route), Move) for route in re.findall(_FIRST_MOVE, head)
-    )
-    return None if has_legal_first_move else shortened(moves[0])
-
-
-def _by_signature(head: str) -> list[str]:
-    rows = (row for row in FORMATS.values() if row.signature and _has_signature(head, row))
-    return [row.name for row in rows][:1]
-
-
-def _has_signature(head: str, row: Format) -> bool:
-    return all(re.search(pattern, head) for pattern in row.signature)
 
 
 def _has_hole_names(head: str) -> bool:
@@ -242,3 +257,19 @@ def _has_hole_names(head: str) -> bool:
         if len(holes) == 2 or len(seen) >= _MIN_HOLE_NAMES:
             return True
     return False
+
+
+def move_in_another_notation(window: Window) -> str | None:
+    """Return the first move if the text has no tag and too many of its names are not holes."""
+    head = window.folded[:4096]
+    if "[" in head and re.search(_TAG, head):
+        return None
+    moves = re.findall(_NAMES_JOINED, re.sub(r"\{[^}]*\}|#.*", "", head.lower()))
+    routes = [re.findall("[a-z][0-9]+", move) for move in moves]
+    names = {name for route in routes for name in route}
+    if len(names) <= _MIN_HOLE_NAMES or len(names.intersection(board.NAMES)) > 0.7 * len(names):
+        return None
+    for route in routes[0], *re.findall(_FIRST_MOVE, head):
+        if isinstance(judge(Position.start(), route), Move):
+            return None
+    return shortened(moves[0])

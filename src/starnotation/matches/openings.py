@@ -16,7 +16,7 @@ from starnotation.editing.compose import new_game
 from starnotation.files.decode import Decoder
 from starnotation.files.read import open_input
 from starnotation.formats.cczero.common import read_position
-from starnotation.formats.json.nodes import InvalidJson, Node
+from starnotation.formats.json.reader import InvalidJson, Node
 from starnotation.formats.reading import parse_games, read_games
 from starnotation.paths import StrPath
 from starnotation.problems.problem import Span, UsageError

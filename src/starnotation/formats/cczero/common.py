@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from starnotation.checking.check import check
-from starnotation.formats.json.nodes import InvalidJson, Node
+from starnotation.formats.json.reader import InvalidJson, Node
 from starnotation.formats.metadata_tags import tag_name_for, tag_value_for
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import Game, Source, Tag

@@ -4,7 +4,7 @@ from starnotation.checking.check import check
 from starnotation.editing.compose import start_tags
 from starnotation.formats.cczero import common
 from starnotation.formats.cczero.common import ENDINGS, EQUAL_TURNS, MOVE_KEYS, PLAYERS
-from starnotation.formats.json.nodes import InvalidJson, Node, json_excerpt
+from starnotation.formats.json.reader import InvalidJson, Node, json_excerpt
 from starnotation.formats.metadata_tags import tag_value_for
 from starnotation.formats.reading import ReadOptions
 from starnotation.problems.problem import Problem

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from starnotation.formats.cczero.match_log import read_match_log
 from starnotation.formats.cczero.training_records import read_training_record
-from starnotation.formats.json.nodes import InvalidJson
+from starnotation.formats.json.reader import InvalidJson
 from starnotation.formats.reading import ReadOptions
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span

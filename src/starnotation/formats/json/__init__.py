@@ -1,1 +1,1 @@
-"""Read and write games as JSON."""
+"""Games as JSON: `writer` and `reader` handle one game, and `stream` a file of them."""

@@ -1,202 +1,367 @@
-"""Read any game's JSON, and report what is wrong with it. Only `moves[].route` is required."""
+"""Make a game of one decoded JSON object. `input.schema.json` describes what is accepted.
 
-import math
+Only the routes are required, and a null is an absent value. `rules`, `start`, `result`, `winner`
+and `ending` take effect where the tags are silent. Every other derived key is a *claim*, which
+must agree with the replay. The reader of tables builds the same objects from its rows.
+"""
+
+import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from typing import Any
 
-from starnotation.checking.tags import written_value
+from starnotation.checking.check import check, needs_termination, start_of
+from starnotation.checking.ending import stated_results
+from starnotation.checking.replay import PlayedLine
+from starnotation.checking.setup import read_setup, write_setup
+from starnotation.checking.tag_values import written_value
+from starnotation.checking.verdict import Verdict
 from starnotation.files.decode import with_lf
-from starnotation.formats.json import derived_keys
-from starnotation.formats.json.document import Document
-from starnotation.formats.json.fast_moves import MOVE_KEYS
-from starnotation.formats.json.nodes import InvalidJson, Node, json_excerpt
-from starnotation.formats.json.writer import FORMAT, rules_json
-from starnotation.notation.write import fits
-from starnotation.problems.problem import Problem, Span
-from starnotation.problems.wording import listed
-from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source, Tag, with_canonical_names
-from starnotation.record.move_data import data_in
+from starnotation.formats.json.writer import FORMAT, Json, holes_json, route_json, start_json
+from starnotation.formats.reading import ReadOptions
+from starnotation.notation.terminals import HOLE
+from starnotation.problems.problem import Code, Problem, Span
+from starnotation.problems.wording import listed, shortened
+from starnotation.record.game import MAX_DEPTH, Game, Source, Tag, with_canonical_names
+from starnotation.record.move_data import data_in, number_of, text_of_value
 from starnotation.record.moves import MARKS, Variation, WrittenMove
-from starnotation.record.tags import OFF_BOARD as OFF_BOARD_ENDINGS
-from starnotation.record.tags import is_tag_name
-from starnotation.rules.board import HOLES, NAMES
-from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS, Limit
-from starnotation.terminals import HOLE
+from starnotation.record.tag_names import OFF_BOARD, checked_pair, rule_value
+from starnotation.rules import board
+from starnotation.rules.move import ROUTE_CACHE_SIZE
+from starnotation.rules.position import Position
+from starnotation.rules.results import result_for
+from starnotation.rules.rule_values import Limit
+from starnotation.rules.ruleset import RULE_TAGS
+
+# Gives the place in the file of an object of the game.
+Locate = Callable[[Json], Span]
 
 _GAME_KEYS = "format tags rules start comments moves final closing_comments result winner ending"
-_DEFAULTS = rules_json(DEFAULT_RULES)
-_DEFAULT_TAGS = {rule.key: (name, rule.text_in(DEFAULT_RULES)) for name, rule in RULE_TAGS.items()}
-_HOLE = re.compile(HOLE)
+_MOVE_KEYS = {"route", "round", "seat", "kind", "numbers", "over", "cells"}
+_NO_ANNOTATIONS: Json = {"mark": None, "comments": [], "data": {}, "variations": []}
+_DRAWN_ENDINGS = ("agreement", "repetition", "move-limit")
+_KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "an array"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
-SupplyTags = Callable[[Game, dict[str, str]], None]
+
+class InvalidJson(Exception):
+    """The JSON cannot be read as a game."""
+
+    def __init__(self, message: str, span: Span, code: Code = "bad-json") -> None:
+        self.problem = Problem(code, message, span)
 
 
-def game_from_json(source: Source, value: object, supply_tags: SupplyTags) -> Game:
-    """Read the game. `value` is its decoded JSON, or None to decode `source.text` here."""
+class Node(dict[str, Any]):
+    """An object that knows its place in the file, and checks the type of each value taken."""
+
+    def __init__(self, value: Json, locate: Locate) -> None:
+        super().__init__(value)
+        self.locate = locate
+        self.span = locate(value)
+
+    def inner(self, value: Json) -> "Node":
+        return Node(value, self.locate)
+
+    def present(self) -> list[str]:
+        """Return the keys whose values are not null."""
+        return [key for key, value in self.items() if value is not None]
+
+    def take(self, key: str, kind: type) -> Any:
+        """Return the value, or None if it is absent or null. An object comes as a `Node`."""
+        value = self.get(key)
+        if value is None:
+            return None
+        self._require(kind, value, key)
+        return self.inner(value) if kind is dict else value
+
+    def take_all(self, key: str, kind: type) -> list[Any]:
+        """Return an array's items, or [] if it is absent or null."""
+        items: list[Any] = self.take(key, list) or []
+        for item in items:
+            self._require(kind, item, key, "each item of ")
+        return items
+
+    def _require(self, kind: type, value: Any, key: str, which: str = "") -> None:
+        if type(value) is not kind:
+            why = f"must be {_KINDS.get(kind, 'an object')}, not {json_excerpt(value)}"
+        elif kind is str and _SURROGATE.search(value):
+            why = "holds half of a surrogate pair, which is no text"
+        else:
+            return
+        raise InvalidJson(f"{which}{json_excerpt(key)} {why}", self.span)
+
+
+def json_excerpt(value: object) -> str:
+    """Return the value as JSON, shortened to fit in a message."""
     try:
-        document = Document(source, value)
-        if not isinstance(document.value, dict):
-            message = f'a game is an object with "moves", not {json_excerpt(document.value)}'
+        return shortened(json.dumps(value), 60)
+    except RecursionError:
+        return "something deeply nested"
+
+
+def read_game(value: object, source: Source, locate: Locate, options: ReadOptions) -> Verdict:
+    """Return the verdict from before its claims were compared. A false one is in its `game`."""
+    try:
+        if not isinstance(value, dict):
+            message = f'a game is an object with "moves", not {json_excerpt(value)}'
             raise InvalidJson(message, Span(source.line, source.column))
-        node, reader = Node(document.value, document.locate), _Reader(source)
-        game = reader.read(node)
-        supply_tags(game, reader.implied)
-        derived_keys.apply_derived_keys(game, node)
+        node = Node(value, locate)
+        verdict = check(_Reader(source).read(node, options))
+        verdict.game.problems += islice(_false_claims(verdict, node), 1)
     except InvalidJson as refusal:
-        return Game.unreadable(source, refusal.problem)
-    return game
+        return check(Game.unreadable(source, refusal.problem))
+    return verdict
 
 
 class _Reader:
     def __init__(self, source: Source) -> None:
-        self._game = Game(source=source)
-        self._unknown: dict[str, Span] = {}
-        # The tags that the JSON implies with other keys, so that --tag cannot replace them.
-        self.implied: dict[str, str] = {}
+        self._game = Game(source=source, result_span=Span(source.line, source.column))
+        self._unknown_keys: dict[str, Span] = {}
 
-    def read(self, node: Node) -> Game:
+    def read(self, node: Node, options: ReadOptions) -> Game:
         game = self._game
         if node.take("format", str) not in (None, FORMAT):
             message = f'the format is {json_excerpt(node["format"])}; this version reads "{FORMAT}"'
             raise InvalidJson(message, node.span)
+        if {"moves", "tags", "format"}.isdisjoint(node.present()):
+            message = 'this object has no "moves"; if they have another key, --key PATH names it'
+            raise InvalidJson(message, node.span)
+        self._note_unknown(node, _GAME_KEYS.split())
         if tags := node.take("tags", dict):
-            game.tag_list = read_tags(tags)
-        if rules := node.take("rules", dict):
-            self._apply_rules(rules)
-        if start := node.take("start", dict):
-            self._note_unknown(start, "holes next played")
-        line = self._line(node, 0, _GAME_KEYS)
-        game.comments = line.comments
-        game.moves = line.moves
+            game.tag_list = with_canonical_names([_tag(tags, name) for name in tags.present()])
+        game.comments = _comments(node, "comments")
+        game.moves = self._moves(node, 0)
         game.closing_comments = _comments(node, "closing_comments")
-        game.result_span = Span(*node.span[:2])
+
+        rules = node.take("rules", dict)
+        rule_tags = self._apply_rules(rules) if rules else {}
+        off_board = {"Termination": node["ending"]} if node.get("ending") in OFF_BOARD else {}
+        options.supply_tags(game, rule_tags | off_board)
+        if start := start_of(game):
+            for name, text in rule_tags.items():
+                if RULE_TAGS[name].text_in(start.rules) != text:
+                    message = f'"{RULE_TAGS[name].key}" disagrees with the {name} tag'
+                    raise InvalidJson(message, rules.span)
+            self._apply_start(node.take("start", dict), start)
+            self._apply_outcome(node, start)
+
+        if self._unknown_keys:
+            keys = listed([json_excerpt(key) for key in self._unknown_keys][:8], "and")
+            message = f"not part of {FORMAT}, and so left out: {keys}"
+            advice = 'keep other facts in "tags", or in a move\'s "data"'
+            span = Span(*min(self._unknown_keys.values())[:2])
+            game.problems.append(Problem("loose-text", message, span, help=advice))
+        return game
+
+    def _note_unknown(self, node: Node, known: list[str]) -> None:
+        for key in node.present():
+            if key not in known:
+                self._unknown_keys.setdefault(key, node.span)
+
+    def _moves(self, line: Node, depth: int) -> list[WrittenMove]:
+        if depth > MAX_DEPTH:
+            message = f"this game's variations are more than {MAX_DEPTH} deep"
+            raise InvalidJson(message, line.span, "too-large")
+        moves = []
+        for value in line.take_all("moves", dict):
+            span = line.locate(value)
+            move = WrittenMove(_route(value.get("route"), span), span=span)
+            for key, member in value.items():
+                if key not in _MOVE_KEYS and member != _NO_ANNOTATIONS.get(key):
+                    self._annotate(move, line.inner(value), depth)
+                    break
+            moves.append(move)
+        return moves
+
+    def _annotate(self, move: WrittenMove, node: Node, depth: int) -> None:
+        self._note_unknown(node, [*_MOVE_KEYS, *_NO_ANNOTATIONS])
+        move.mark = node.take("mark", str) or None
+        if move.mark not in (None, *MARKS):
+            message = f'"mark" is {listed(MARKS)}, not {json_excerpt(move.mark)}'
+            raise InvalidJson(message, node.span)
+        move.comments = _comments(node, "comments")
+        if data := node.take("data", dict):
+            move.comments += _missing_data(data, data_in(move.comments))
+        for line in map(node.inner, node.take_all("variations", dict)):
+            if line.get("moves") is None:
+                raise InvalidJson('this variation has no "moves"', line.span)
+            self._note_unknown(line, ["comments", "moves"])
+            moves = self._moves(line, depth + 1)
+            move.variations.append(Variation(_comments(line, "comments"), moves))
+
+    def _apply_rules(self, rules: Node) -> dict[str, str]:
+        """Add a tag for each rule that needs one. Return every rule that is given, as a tag."""
+        self._note_unknown(rules, [rule.key for rule in RULE_TAGS.values()])
+        given = {}
+        for name, rule in RULE_TAGS.items():
+            value = rules.get(rule.key)
+            if value is None and not (rule.key in rules and isinstance(rule.values, Limit)):
+                continue
+            text = given[name] = _rule_text(name, value, rules.span)
+            if text != rule.values.text(rule.default) and not self._game.tag(name):
+                self._game.tag_list.append(Tag(name, text, rules.span))
+        return given
+
+    def _apply_start(self, node: Node | None, tagged: Position) -> None:
+        """Add a `Setup` tag, or compare with it. `tagged` is the start that the tags give."""
+        if not node or (node == start_json(tagged) and node.take("played", int) == tagged.played):
+            return
+        self._note_unknown(node, ["holes", "next", "played"])
+        holes = _holes(node.take("holes", dict)) or holes_json(tagged)
+        parts = {seat: " ".join(names) for seat, names in holes.items()}
+        parts |= {"next": node.take("next", str), "played": node.take("played", int)}
+        setup = "; ".join(f"{label}: {text}" for label, text in parts.items() if text is not None)
+        has_tag = self._game.tag("Setup")
+        try:
+            start = read_setup(setup, tagged.rules)
+        except ValueError as error:
+            message = f'"start" is no position to start from: {error}'
+            raise InvalidJson(message, node.span, "bad-json" if has_tag else "bad-setup") from None
+        if not has_tag:
+            if start != tagged:
+                self._game.tag_list.append(Tag("Setup", write_setup(start), node.span))
+        elif any(
+            start_json(start).get(key) != start_json(tagged).get(key) for key in node.present()
+        ):
+            raise InvalidJson('"start" disagrees with the Setup tag', node.span)
+
+    def _apply_outcome(self, node: Node, start: Position) -> None:
+        game, seats = self._game, start.rules.seats
+        winner, ending = node.get("winner"), node.get("ending")
         if result := node.take("result", str):
             try:
                 game.result = written_value("Result", result)
             except ValueError as error:
                 raise InvalidJson(str(error), node.span) from None
-        if node.get("ending") in OFF_BOARD_ENDINGS:
-            self.implied["Termination"] = node["ending"]
-        if len(game.source.text) > MAX_BYTES // 8 and not fits(game):
-            raise InvalidJson("this game is more than 4 MiB of text", game.result_span, "too-large")
-        if self._unknown:
-            keys = listed([json_excerpt(key) for key in self._unknown][:8], "and")
-            message = f"not part of {FORMAT}, and so left out: {keys}"
-            advice = 'keep other facts in "tags", or in a move\'s "data"'
-            span = Span(*min(self._unknown.values())[:2])
-            game.problems.append(Problem("loose-text", message, span, help=advice))
-        return game
-
-    def _note_unknown(self, node: Node, known: str) -> None:
-        for key in sorted(node.keys() - known.split()):
-            self._unknown.setdefault(key, node.span)
-
-    def _apply_rules(self, rules: Node) -> None:
-        are_defaults = rules.items() <= _DEFAULTS.items()
-        if are_defaults and all(type(rules[key]) is type(_DEFAULTS[key]) for key in rules):
-            self.implied |= (_DEFAULT_TAGS[key] for key in rules)
-            return
-        self._note_unknown(rules, " ".join(_DEFAULTS))
-        for name, rule in RULE_TAGS.items():
-            default = _DEFAULTS[rule.key]
-            value = rules.take(rule.key, type(default))
-            if value is None and not (rule.key in rules and isinstance(rule.values, Limit)):
-                continue
-            if isinstance(default, list):
-                rules.take_all(rule.key, str)
-            try:
-                written = written_value(name, rule.values.text(value))
-            except ValueError as error:
-                raise InvalidJson(f'in "rules", {error}', rules.span) from None
-            if self._game.tag(name):
-                continue
-            if written == rule.values.text(default):
-                self.implied[name] = written
-            else:
-                self._game.tag_list.append(Tag(name, written, rules.span))
-
-    def _line(self, node: Node, depth: int, keys: str) -> Variation:
-        if depth > MAX_DEPTH:
-            message = f"this game's variations are more than {MAX_DEPTH} deep"
-            raise InvalidJson(message, node.span, "too-large")
-        if node.get("moves") is None and (depth or not node.keys() & {"format", "tags"}):
-            where = "" if depth else "; if they stand under another key, --key PATH names it"
-            raise InvalidJson(f'this object has no "moves"{where}', node.span)
-        self._note_unknown(node, keys)
-        moves = node.take_all("moves", dict)
-        line = [self._move(node.inner(move), depth) for move in moves]
-        return Variation(_comments(node, "comments"), line)
-
-    def _move(self, node: Node, depth: int) -> WrittenMove:
-        self._note_unknown(node, " ".join(MOVE_KEYS))
-        names = tuple(map(_hole_name, node.take("route", list) or ()))
-        if node.get("route") is None or len(names) == 1 or not all(map(_HOLE.fullmatch, names)):
-            message = (
-                'a move needs a "route" of two or more holes, as in ["k3", "m5"] or [3, 16] '
-                "with numbers from 0 to 120, or [] to pass"
-            )
-            raise InvalidJson(message, node.span)
-        move = WrittenMove(names, span=node.span)
-        if mark := node.take("mark", str):
-            if mark not in MARKS:
-                raise InvalidJson(f'"mark" is {listed(MARKS)}, not {json_excerpt(mark)}', node.span)
-            move.mark = mark
-        if others := [*map(node.inner, node.take_all("variations", dict))]:
-            move.variations = [self._line(o, depth + 1, "comments moves") for o in others]
-        move.comments = _comments(node, "comments")
-        if data := node.take("data", dict):
-            _add_data(move.comments, data)
-        return move
+        results = {stated.result for stated in stated_results(game, len(seats))}
+        if len(results) > 1:
+            raise InvalidJson('"result" disagrees with the Result tag', game.result_span)
+        if not results:
+            if winner not in seats and ending not in _DRAWN_ENDINGS:
+                return
+            game.result = result_for(start.rules, winner if winner in seats else None)
+        if ending in OFF_BOARD and not game.tag("Termination") and needs_termination(game):
+            game.tag_list.append(Tag("Termination", ending, game.result_span))
 
 
-def _hole_name(hole: object) -> str:
-    if type(hole) is int and hole in HOLES:
-        return NAMES[hole]
-    return hole.strip().lower() if isinstance(hole, str) else ""
+def _tag(tags: Node, name: str) -> Tag:
+    try:
+        return Tag(name, checked_pair(name, tags[name])[1], tags.span)
+    except ValueError as error:
+        raise InvalidJson(str(error), tags.span) from None
 
 
-def read_tags(node: Node) -> list[Tag]:
-    tags, span = [], node.span
-    for name in node:
-        value = node.take(name, str) or ""
-        if not is_tag_name(name):
-            raise InvalidJson(f"{json_excerpt(name)} is no tag name: that is one word", span)
-        if "\n" in value or "\r" in value:
-            raise InvalidJson(f"the tag {name} has a line break, and a tag is one line", span)
-        tags.append(Tag(name, value, span))
-    return with_canonical_names(tags)
+def _rule_text(name: str, value: object, span: Span) -> str:
+    """Return a rule's value as its tag spells it."""
+    rule = RULE_TAGS[name]
+    with suppress(TypeError, ValueError):
+        parsed = rule_value(name, rule.values.text(value))
+        # A tag is only text, so make sure that the value had the rule's type: "10" is not 10.
+        given = tuple(value) if isinstance(value, list) else value
+        if repr(given).lower() == repr(parsed).lower():
+            return rule.values.text(parsed)
+    allowed = "true or false" if isinstance(rule.default, bool) else rule.values.description
+    raise InvalidJson(f'"{rule.key}" is {allowed}, not {json_excerpt(value)}', span)
+
+
+def _route(value: object, span: Span) -> tuple[str, ...]:
+    if type(value) is not list or len(value) == 1:
+        raise InvalidJson('a move needs a "route" of two or more holes, or of none to pass', span)
+    return _names(value, span)
+
+
+def _names(holes: list[object], span: Span) -> tuple[str, ...]:
+    """Return lower-case names, which need not be on the board."""
+    try:
+        return _cached_names(*holes)
+    except (TypeError, ValueError):
+        message = f'a hole is a name like "k3" or a number from 0 to 120: {json_excerpt(holes)}'
+        raise InvalidJson(message, span) from None
+
+
+@lru_cache(maxsize=ROUTE_CACHE_SIZE, typed=True)
+def _cached_names(*holes: object) -> tuple[str, ...]:
+    names = []
+    for hole in holes:
+        if type(hole) is int and hole in board.HOLES:
+            names.append(board.NAMES[hole])
+        elif isinstance(hole, str) and re.fullmatch(HOLE, hole.strip()):
+            names.append(hole.strip().lower())
+        else:
+            raise ValueError(hole)
+    return tuple(names)
+
+
+def _holes(seats: Node | None) -> dict[str, list[str]]:
+    """Read each seat's holes, in no particular order."""
+    if not seats:
+        return {}
+    return {seat: sorted(_names(seats.take(seat, list), seats.span)) for seat in seats.present()}
 
 
 def _comments(node: Node, key: str) -> list[str]:
-    return clean_comments(node.take_all(key, str))
+    return [with_lf(comment).strip() for comment in node.take_all(key, str)]
 
 
-def clean_comments(comments: Iterable[str]) -> list[str]:
-    return [with_lf(comment).strip() for comment in comments]
-
-
-def _is_number(text: str | None, number: float) -> bool:
-    try:
-        return float(text or "") == number
-    except ValueError:
-        return False
-
-
-def _add_data(comments: list[str], data: Node) -> None:
-    """Add to the comments any move data that they lack."""
-    in_comments = data_in(comments)
-    for name in data:
-        if type(number := data[name]) in (int, float) and abs(number) < math.inf:
-            # The number 0.4 matches the text "0.40" in a comment.
-            value = in_comments[name] if _is_number(in_comments.get(name), number) else str(number)
-        else:
-            value = (data.take(name, str) or "").strip()
+def _missing_data(data: Node, in_comments: dict[str, str]) -> Iterator[str]:
+    """Yield a comment for each pair of `data` that the move's comments lack."""
+    for name in data.present():
+        try:
+            value = text_of_value(data[name], f"the value of {json_excerpt(name)}").strip()
+        except ValueError as error:
+            raise InvalidJson(str(error), data.span) from None
         if name not in in_comments:
-            comments.append(f"[%{name} {value}]")
-        if data_in(comments).get(name) != value or "\r" in value:
-            why = (
-                "disagrees with the comments"
-                if name in in_comments
-                else "cannot be held in a comment"
-            )
+            comment = f"[%{name} {value}]"
+            if data_in([comment]) != {name: value} or re.search("[\r\ud800-\udfff]", value):
+                why = "cannot be held in a comment"
+                raise InvalidJson(f'{json_excerpt(name)} in "data" {why}', data.span)
+            yield comment
+        # The number 0.4 agrees with the text "0.40".
+        elif value != in_comments[name] and data[name] != number_of(in_comments[name]):
+            why = "disagrees with the comments"
             raise InvalidJson(f'{json_excerpt(name)} in "data" {why}', data.span)
+
+
+def _false_claims(verdict: Verdict, node: Node) -> Iterator[Problem]:
+    yield from _false_claims_in(verdict.line, node)
+    if not verdict.valid or not verdict.final:
+        return
+    if final := _holes(node.take("final", dict)):
+        reached = holes_json(verdict.final)
+        if final != {seat: sorted(names) for seat, names in reached.items()}:
+            message = '"final" is not the position that the replay reaches'
+            yield Problem("bad-json", message, node.locate(node["final"]))
+    for key, actual in (("winner", verdict.winner), ("ending", verdict.ending)):
+        if node.get(key) not in (None, actual):
+            yield _false_claim(node, key, actual)
+
+
+def _false_claims_in(line: PlayedLine, node: Node) -> Iterator[Problem]:
+    # The line has only the moves before its first illegal one.
+    moves = zip(node.get("moves") or (), line.rounds(), line.seats(), line.routes, strict=False)
+    for index, (move, round_, seat, route) in enumerate(moves):
+        derived = {"round": round_, "seat": seat, **route_json(route)}
+        del derived["route"]
+        if move.get("cells") is not None:
+            derived["cells"] = line.moves[index].after.cell_text
+        for key, actual in derived.items():
+            claim = move.get(key)
+            differs = claim is True or claim not in (None, actual)  # to Python, True is 1
+            if differs and claim != _as_given(line.written[index].holes).get(key):
+                yield _false_claim(node.inner(move), key, actual)
+        if index in line.variations:
+            for played, given in zip(line.variations[index], move["variations"], strict=True):
+                yield from _false_claims_in(played, node.inner(given))
+
+
+def _as_given(route: bytes) -> Json:
+    """Return what a legal move may claim of its route as it was given, if that is not canonical."""
+    return route_json(route) if len(route) > 2 else {"numbers": list(route)}
+
+
+def _false_claim(node: Node, key: str, actual: object) -> Problem:
+    message = f'"{key}" is {json_excerpt(node[key])}, but the replay gives {json_excerpt(actual)}'
+    return Problem("bad-json", message, node.span)

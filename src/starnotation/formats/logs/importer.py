@@ -6,8 +6,7 @@ from functools import partial
 from itertools import islice
 
 from starnotation.checking.check import check
-from starnotation.formats.json import scanner as json_scanner
-from starnotation.formats.logs import ranking
+from starnotation.formats.logs import json_scanner, ranking
 from starnotation.formats.logs.coordinates import NAMED, SCHEMES, Scheme, scheme_named
 from starnotation.formats.logs.game_builder import GameBuilder
 from starnotation.formats.logs.hole_names import NUMBERS, by_name

@@ -7,9 +7,9 @@ from functools import cache, cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
-from starnotation.formats.json.scanner import Member, members, value_of
 from starnotation.formats.logs import extractors
 from starnotation.formats.logs.hole_names import Naming
+from starnotation.formats.logs.json_scanner import Member, members, value_of
 from starnotation.formats.logs.ranking import Candidate, SearchableLog
 from starnotation.formats.logs.rows import Extractor, Offsets, Path, Row, Shape, Table, sample_of
 

@@ -2,7 +2,7 @@
 
 import re
 
-from starnotation.formats.json.scanner import members
+from starnotation.formats.logs.json_scanner import members
 from starnotation.formats.logs.rows import MAX_UNSAMPLED_SIZE, Offsets
 from starnotation.formats.registry import without_log_noise
 from starnotation.record.game import Game

@@ -1,0 +1,236 @@
+"""Read and write a file of games in JSON: an array of them, or one after another.
+
+The file is decoded one game at a time. No decoder says where a value stands, and finding that out
+costs more than reading the game. So it is done only for a game that has a problem to point at.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from starnotation.checking.verdict import Verdict
+from starnotation.formats.export import CannotHold, ExportOptions, Part, Writer
+from starnotation.formats.json.reader import InvalidJson, json_excerpt, read_game
+from starnotation.formats.json.writer import Json, game_text
+from starnotation.formats.reading import ReadOptions
+from starnotation.notation.source import Places, Window
+from starnotation.notation.write import fits
+from starnotation.problems.problem import Code, Problem, Span
+from starnotation.record.game import MAX_BYTES, Game, Source
+
+# JSON is far longer than the notation. This leaves room for 100,000 moves with positions.
+MAX_CHARACTERS = 32 * 1024 * 1024
+# Each array or object takes far more memory than its text.
+_MAX_BRACKETS = 2_000_000
+_READ_AHEAD = 1 << 17
+_TOO_LARGE = "this game is more than 32 MiB of JSON or 4 MiB of text, or is nested too deeply"
+_NOT_A_SEPARATOR = re.compile(r"[^\s,]|\Z")
+_STRING_OR_BRACE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]')
+_SPACE_BEFORE_COLON = re.compile(r":(?<=\s:)")
+
+
+class _Decoded(NamedTuple):
+    """A value, the offset of its end, and the number of keys in all its objects."""
+
+    value: Any
+    end: int
+    keys: int
+
+
+@dataclass(slots=True)
+class JsonText:
+    """Well-formed JSON that should be one game."""
+
+    source: Source
+    decoded: _Decoded | None = None
+    problems: list[Problem] = field(default_factory=list)
+
+    def read(self, options: ReadOptions) -> Game:
+        source = self.source
+        start = Span(source.line, source.column)
+        try:
+            game = self._read_unlocated(start, options) or self._read_located(options)
+            if len(source.text) > MAX_BYTES // 8 and not fits(game):
+                raise InvalidJson(_TOO_LARGE, start, "too-large")
+        except InvalidJson as refusal:
+            game = Game.unreadable(source, refusal.problem)
+        except RecursionError:
+            game = Game.unreadable(source, Problem("too-large", _TOO_LARGE, start))
+        game.problems += self.problems
+        return game
+
+    def _read_unlocated(self, start: Span, options: ReadOptions) -> Game | None:
+        """Return the game if it is sure to have no problem. All its parts are placed at `start`."""
+        text = self.source.text
+        decoded = self.decoded or _decode(text, 0)
+        self.decoded = None  # it is many times the size of its text
+        # A decoder keeps only the last of a repeated key, so the text then has more keys.
+        if text.count('":') != decoded.keys or _SPACE_BEFORE_COLON.search(text):
+            return None
+        verdict = read_game(decoded.value, self.source, lambda _: start, options)
+        return None if verdict.found or verdict.flaws or verdict.game.problems else verdict.game
+
+    def _read_located(self, options: ReadOptions) -> Game:
+        closed = _object_spans(self.source)
+        spans = {}
+
+        def located(pairs: list[tuple[str, Any]]) -> Json:
+            members = dict(pairs)
+            span = spans[id(members)] = next(closed)
+            if len(members) < len(pairs):
+                key, _ = Counter(key for key, _ in pairs).most_common(1)[0]
+                raise InvalidJson(f"the key {json_excerpt(key)} is given twice", span)
+            return members
+
+        value = json.loads(self.source.text, object_pairs_hook=located, parse_float=_number)
+        return read_game(value, self.source, lambda members: spans[id(members)], options).game
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Leave out the value, which is quicker to decode again than to send to a worker."""
+        return JsonText, (self.source, None, self.problems)
+
+
+def _decode(text: str, start: int) -> _Decoded:
+    keys = 0
+
+    def counted(members: Json) -> Json:
+        nonlocal keys
+        keys += len(members)
+        return members
+
+    decoder = json.JSONDecoder(object_hook=counted, parse_float=_number)
+    value, end = decoder.raw_decode(text, start)
+    return _Decoded(value, end, keys)
+
+
+def _number(text: str) -> float:
+    """JSON does not distinguish 10.0 from 10, and some writers add the point."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def _object_spans(source: Source) -> Iterator[Span]:
+    """Yield the place of every object in the order in which they close, as a decoder makes them."""
+    places = Places(source)
+    opened = []
+    for found in _STRING_OR_BRACE.finditer(source.text):
+        if found[0] == "{":
+            opened.append(found.start())
+        elif found[0] == "}":
+            yield places.span(opened.pop(), found.end())
+
+
+def read_json(window: Window, file: str, _: ReadOptions) -> Iterator[JsonText | Game]:
+    """Yield each value in order. One that cannot be decoded comes as a game that says why."""
+    last: JsonText | Game | None = None
+    number = 0
+    in_array = False
+    while character := _next_character(window):
+        if character == ("]" if in_array else "["):
+            in_array = not in_array
+            window.advance(window.start + 1)
+            continue
+        number += 1
+        last = _next_value(window, Source(file, number, window.line, window.column, format="json"))
+        yield last
+    # A malformed game may have taken the closing bracket with it.
+    if in_array and not isinstance(last, Game):
+        message = "the JSON ends before its closing ]; the file may be cut short"
+        problem = Problem("bad-json", message, Span(window.line, window.column))
+        yield Game.unreadable(Source(file, number + 1, window.line, format="json"), problem)
+    elif not number:
+        yield Game.absent(file, "its JSON is empty")
+
+
+def _next_character(window: Window) -> str:
+    """Skip white space and commas, and return the next character, or "" at the end of the file."""
+    while window.reaches(window.start):
+        found = _NOT_A_SEPARATOR.search(window.text, window.start)
+        assert found
+        window.advance(found.start())
+        if found[0]:
+            return found[0]
+    return ""
+
+
+def _next_value(window: Window, source: Source) -> JsonText | Game:
+    """Decode the next value, reading more of the file for as long as it is incomplete."""
+    start = window.start
+    window.reaches(start + _READ_AHEAD)
+    while True:
+        try:
+            decoded = _decode(window.text, start)
+        except RecursionError:
+            break
+        except ValueError as error:
+            offset = getattr(error, "pos", start)
+            reason = getattr(error, "msg", "Number too long")
+            held = len(window.text) - start
+            is_incomplete = offset > len(window.text) - 16 or reason.startswith("Unterminated")
+            if is_incomplete and held > MAX_CHARACTERS:
+                break
+            if not is_incomplete or not window.more(held):
+                reason = reason.lower().removesuffix(" at").removesuffix(" starting")
+                return _skip(window, source, "bad-json", f"this is not JSON: {reason}", offset)
+            if sum(window.text.count(bracket, start) for bracket in "[{") > _MAX_BRACKETS:
+                break
+        else:
+            if decoded.end - start > MAX_CHARACTERS:
+                break
+            source.text = window.text[start : decoded.end]
+            window.advance(decoded.end)
+            return JsonText(source, decoded)
+    return _skip(window, source, "too-large", _TOO_LARGE, start)
+
+
+def _skip(window: Window, source: Source, code: Code, message: str, offset: int) -> Game:
+    """Report a value that cannot be decoded, and move on to what looks like the next game."""
+    next_game = re.compile(
+        rf"""
+          \n [ \t]{{0,{min(source.column - 1, 64)}}} (?=\{{)  # a brace that is indented no further
+        | (?= \{{ \s* "format": )
+        """,
+        re.VERBOSE,
+    )
+    start = window.start
+    found = next_game.search(window.text, start + 1)
+    source.text = window.text[start : found.start() if found else None].rstrip()
+    at = min(offset - start, len(source.text) - 1)
+    while not found:
+        # Keep the end of the text, where the start of a match may be.
+        window.advance(max(window.start + 1, len(window.text) - 80))
+        if not window.more():
+            message += "; nothing after it could be read"
+            break
+        found = next_game.search(window.text, window.start)
+    window.advance(found.end() if found else len(window.text))
+    return Game.unreadable(source, Problem(code, message, Places(source).span(at, at + 1)))
+
+
+class JsonArray(Writer):
+    opening, between, closing, empty = "[\n", ",\n", "\n]\n", "[]\n"
+
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        return _readable(game_text(verdict, positions=options.positions, laid_out=True))
+
+
+class JsonLines(Writer):
+    can_be_appended = True
+
+    @staticmethod
+    def part(verdict: Verdict, options: ExportOptions) -> Part:
+        return _readable(game_text(verdict, positions=options.positions) + "\n")
+
+
+def _readable(text: str) -> Part:
+    """Raises `CannotHold` if the reader would refuse this game as too large."""
+    if len(text) > MAX_BYTES // 4:
+        read = next(read_json(Window([text]), "", ReadOptions()))
+        game = read if isinstance(read, Game) else read.read(ReadOptions())
+        if not game.whole:
+            raise CannotHold(f"it could not be read back, since {_TOO_LARGE}")
+    return Part(text)
