@@ -24,8 +24,8 @@ from starnotation.formats.json.writer import Json, route_json, tags_text
 from starnotation.formats.reading import ReadOptions
 from starnotation.formats.registry import csv_header, is_our_table
 from starnotation.notation.source import Window
-from starnotation.problems.printable import printable
 from starnotation.problems.problem import Problem, Span
+from starnotation.problems.wording import printable
 from starnotation.record.game import MAX_BYTES, Game, Source
 from starnotation.rules.board import NAMES
 from starnotation.rules.move import route_text

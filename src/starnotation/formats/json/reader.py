@@ -16,25 +16,23 @@ from typing import Any
 from starnotation.checking.check import check, needs_termination, start_of
 from starnotation.checking.ending import stated_results
 from starnotation.checking.replay import PlayedLine
-from starnotation.checking.setup import read_setup, write_setup
-from starnotation.checking.tag_values import written_value
+from starnotation.checking.tags import written_value
 from starnotation.checking.verdict import Verdict
 from starnotation.files.decode import with_lf
 from starnotation.formats.json.writer import FORMAT, Json, holes_json, route_json, start_json
 from starnotation.formats.reading import ReadOptions
-from starnotation.notation.terminals import HOLE
 from starnotation.problems.problem import Code, Problem, Span
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import MAX_DEPTH, Game, Source, Tag, with_canonical_names
 from starnotation.record.move_data import data_in, number_of, text_of_value
 from starnotation.record.moves import MARKS, Variation, WrittenMove
-from starnotation.record.tag_names import OFF_BOARD, checked_pair, rule_value
+from starnotation.record.tags import OFF_BOARD, checked_pair, rule_value
 from starnotation.rules import board
 from starnotation.rules.move import ROUTE_CACHE_SIZE
-from starnotation.rules.position import Position
+from starnotation.rules.position import Position, read_setup, write_setup
 from starnotation.rules.results import result_for
-from starnotation.rules.rule_values import Limit
-from starnotation.rules.ruleset import RULE_TAGS
+from starnotation.rules.ruleset import RULE_TAGS, Limit
+from starnotation.terminals import HOLE
 
 # Gives the place in the file of an object of the game.
 Locate = Callable[[Json], Span]
