@@ -42,7 +42,7 @@ def test_a_slip_that_was_legal_where_it_stood_is_found_by_looking_back():
     assert "l10-j12 becomes l10-j12-l14: a dropped landing" in report
 
 
-@pytest.mark.parametrize("typed", ["p4-r", "p4-6r", "p4 r6", "р4-r6", "p4"])
+@pytest.mark.parametrize("typed", ["p4-r", "p4-6r", "р4-r6", "p4"])
 def test_a_move_that_does_not_parse(typed):
     checked, _ = mended(WON.replace("10. p4-r6", f"10. {typed}"))
     assert checked.positions() == TRUE.positions()

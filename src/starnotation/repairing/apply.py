@@ -1,35 +1,35 @@
-"""Applying the edits that the repair search finds to a record, and describing each of them.
+"""Repair the typing errors in a record: apply the edits that the search finds, and describe them.
 
-Repairing typing errors in a record. A repair is accepted if the whole game then replays.
+A *slip* is one error of the typist, and a *change* corrects it. A *rival* is another change that
+would fit as well. A repair is accepted only if the whole game then replays, and it keeps all that
+the author wrote: whatever is taken out of the moves goes into a comment.
 """
 
 import re
-from collections.abc import Callable
-from copy import copy, deepcopy
-from dataclasses import dataclass, field
-from functools import partial
+from bisect import bisect
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from starnotation.checking import seating
 from starnotation.checking.check import check, verdict_of
 from starnotation.checking.messages import swapped_rounds
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.heading import NAME_IN_PROSE, move_to_tags, player_lines
-from starnotation.editing.review_notes import is_reviewed, remove_review, remove_summary
+from starnotation.editing.review_notes import remove_notes, remove_summary, take_note
 from starnotation.editing.tidy import tidy, to_text
+from starnotation.notation.write import movetext
 from starnotation.problems.problem import Span
 from starnotation.problems.wording import counted, listed
 from starnotation.record.game import Game, Tag
-from starnotation.record.moves import WrittenMove
+from starnotation.record.move_data import escape_data
+from starnotation.record.moves import WrittenMove, all_moves
 from starnotation.record.tags import OFF_BOARD, ending_mentioned_in, written_termination
 from starnotation.repairing.search import (
     DUPLICATE_MOVE,
     MAX_EDITS,
-    MISSING_MOVE,
-    MISSING_ROUND,
     NO_MOVE,
     Edit,
     Goal,
+    Line,
     blank_round,
     fewest_edits,
     reordering_edit,
@@ -40,9 +40,17 @@ from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation.rules.results import Ending
-from starnotation.spelling import write_tag_value
+from starnotation.spelling import fold, holes_in, write_tag_value
 
 _MAX_RIVALS_NAMED = 4
+_MIN_MOVES_GAINED_BY_SEATING = 8
+_NOTHING_FOUND = (
+    f"a bounded search found no set of up to {MAX_EDITS} slips that makes the game replay"
+)
+_LOSES = "(?:has )?(?:resign|g[ai]ves? up|conced|los[et]|forfeit)"
+
+# A stray word may stand for an illegible move. This has its place, by the index of the next move.
+Signs = dict[int, tuple[int, int]]
 
 
 @dataclass
@@ -63,227 +71,6 @@ class Change:
         return self.span.column
 
 
-def endings_for(result: str) -> tuple[Ending, ...]:
-    is_won = "1" in result.split("-")
-    return ("resignation", "time", "forfeit") if is_won else ("agreement", "repetition")
-
-
-def _goal(verdict: Verdict) -> Goal:
-    """Return a test that the final position agrees with the stated result."""
-    ending = verdict.game.tags.get("Termination", "")
-    is_off_board = written_termination(ending) in OFF_BOARD
-
-    def suspect_holes(final: Position) -> set[int] | None:
-        outcome, rules = final.outcome, final.rules
-        reached = results.result_for(rules, outcome.winner) if outcome else None
-        is_met = not outcome if is_off_board else verdict.result in (results.UNFINISHED, reached)
-        return None if is_met else set(board.HOLES)
-
-    return suspect_holes
-
-
-def _may_end_with_the_forfeit(verdict: Verdict) -> bool:
-    """Whether the game was forfeited, and its last move is not the winner's."""
-    game, start = verdict.game, verdict.line.start
-    if written_termination(game.tags.get("Termination", "")) != "forfeit" or not game.moves:
-        return False
-    scores = verdict.result.split("-")
-    place = (start.played + len(game.moves) - 1) % len(start.rules.seats)
-    return scores[place : place + 1] == ["0"]
-
-
-def _edits_from_round_numbers(start: Position, moves: list[WrittenMove]) -> list[Edit]:
-    """Return a missing round where the numbers skip one, and a swap where two are exchanged."""
-    seats = len(start.rules.seats)
-    numbered = [
-        (at, move.round) for at, move in enumerate(moves) if move.round and move.opens_round
-    ]
-    numbered.insert(0, (-seats - start.place, start.round - 1))
-    steps = [
-        (at, at - before, number - last) for (before, last), (at, number) in pairwise(numbered)
-    ]
-    edits: list[Edit] = []
-    swapped_until = -1
-    for (at, *step), (_, *following) in pairwise([*steps, (len(moves), seats, 1)]):
-        if step != [seats, 2] or at <= swapped_until:
-            continue
-        if following == [seats, -1] and at + 2 * seats <= len(moves):
-            edits.append(reordering_edit(swapped_rounds(at, seats)))
-            swapped_until = at + 2 * seats
-        elif following[1] > 0:  # a mistyped number goes up, and the next one comes down again
-            edits += blank_round(at, seats)
-    return edits
-
-
-class Repairer:
-    """Repairs its own copy of a game, and lists what it did in `changes`."""
-
-    def __init__(self, game: Game, supply_tags: Callable[[Game], None]) -> None:
-        self.changes: list[Change] = []
-        self.has_removed_review = False
-        self._readable = ReadableGame(game, supply_tags)
-        self.game, self._as_typed = self._readable.game, self._readable.as_typed
-
-    def add_termination(self, ending: Ending) -> None:
-        game, others = self.game, endings_for(check(self.game).result)
-        game.set_tag("Termination", ending)
-        game.closing_comments.append("repair: Termination is a guess from the words at the end")
-        change, rivals = f'[Termination "{ending}"] added', [str(e) for e in others if e != ending]
-        self.changes.append(Change(game.result_span, change, "the words at the end say so", rivals))
-
-    def repair_main_line(self, read: Verdict) -> bool:
-        start, moves = read.line.start, self.game.moves
-        if _may_end_with_the_forfeit(read):
-            last = moves.pop()
-            if not self.repair_line(start, moves, _goal(read), MAX_EDITS):
-                return False
-            self._restore_forfeit_move(last)
-            return True
-        is_won_wrongly = not read.line.fault and read.line.outcome
-        return self.repair_line(start, moves, _goal(read), 1 if is_won_wrongly else MAX_EDITS)
-
-    def _restore_forfeit_move(self, last: WrittenMove) -> None:
-        """Put the last move back. If it is illegal, it caused the forfeit and goes in a comment."""
-        game, final = self.game, check(self.game).final
-        assert final
-        typed = self._as_typed(last)
-        if isinstance(judge(final, last.route), Move) and typed == str(last):
-            last.round = None
-            game.moves.append(last)
-            return
-        comments = game.moves[-1].comments if game.moves else game.comments
-        comments.append(
-            f"repair: {final.seat} forfeited with the illegal move {typed}{last.mark or ''}"
-        )
-        comments += last.comments + _variations_as_comments(last)
-        self._record_change(
-            last, f"{typed} moved into a comment", "the illegal move of a forfeit", []
-        )
-
-    def repair_line(
-        self, start: Position, moves: list[WrittenMove], goal: Goal, max_errors: int
-    ) -> bool:
-        """Repair the moves in place, then their variations. Returns whether all were repaired."""
-        known = _edits_from_round_numbers(start, moves)
-        found = fewest_edits(start, [move.route for move in moves], goal, max_errors, known)
-        if found is None:
-            return False
-        written, changed = list(moves), {edit.at for edit, _ in found if edit.replaces}
-        for index, move in enumerate(written):
-            if index not in changed and self._readable.is_stand_in(move):
-                self._record_change(
-                    move, f"{self._as_typed(move)} becomes {move}", "a mistyped move", []
-                )
-                move.comments.append(f"repair: typed as {self._as_typed(move)}")
-        other_moves = [edit.at for edit, _ in found if _changes_the_move(edit, written)]
-        if other_moves and moves is self.game.moves:
-            self._remove_review(min(other_moves))
-        rivals_of = [[self._describe(r, written, edit) for r in rivals] for edit, rivals in found]
-        sources = dict(pair for edit, _ in found for pair in edit.moved)
-        moves[:] = [written[sources.get(index, index)] for index in range(len(written))]
-        for (edit, _), rivals in reversed([*zip(found, rivals_of, strict=True)]):
-            self._apply(edit, rivals, moves, written)
-        position = start
-        for move in moves:
-            for variation in move.variations:
-                if not self.repair_line(position, variation.moves, lambda _: None, MAX_EDITS // 2):
-                    return False
-            played = judge(position, move.route)
-            assert isinstance(played, Move)
-            position, move.round = position.after(played), None
-        return True
-
-    def _remove_review(self, first: int) -> None:
-        """Remove the review from move `first` on, because it judged other moves than these."""
-        game = self.game
-        if is_reviewed(game):
-            if first < len(game.moves):
-                self.has_removed_review = remove_review(game, game.moves, first)
-            summaries = len(game.closing_comments)
-            remove_summary(game, first)
-            self.has_removed_review |= len(game.closing_comments) < summaries
-
-    def _apply(
-        self, edit: Edit, rivals: list[str], moves: list[WrittenMove], written: list[WrittenMove]
-    ) -> None:
-        near = written[min(edit.at, len(written) - 1)] if written else WrittenMove(())
-        named = rivals[:_MAX_RIVALS_NAMED]
-        named += [f"{len(rivals) - len(named)} more"] * (len(rivals) > len(named))
-        caveat = f"; a guess, as {listed(named)} would fit too" if rivals else ""
-        self._record_change(near, self._describe(edit, written), edit.kind, named)
-        if edit.moved:
-            for index, source in edit.moved:
-                comment = f"repair: written in the place of {self._as_typed(written[index])}"
-                written[source].comments.append(comment + caveat * (index == edit.at))
-        elif edit.kind == NO_MOVE:
-            notes = [f"repair: {self._as_typed(near)} was taken out{caveat}", *near.comments]
-            moves[edit.at - 1].comments += notes + _variations_as_comments(near)
-            del moves[edit.at]
-        elif edit.kind in (MISSING_MOVE, MISSING_ROUND):
-            comment = f"repair: this move was left out{caveat}"
-            before = written[edit.at - 1] if edit.at else None
-            if before and (sign := self._readable.separate_question_mark(before)):
-                comment, before.mark = f"repair: typed as {sign}{caveat}", None
-            moves.insert(edit.at, WrittenMove(edit.names, comments=[comment], span=near.span))
-        elif edit.kind == DUPLICATE_MOVE:
-            original = next(one for one in reversed(written[: edit.at]) if one.route == near.route)
-            original.comments += [c for c in near.comments if c not in original.comments]
-            original.comments.append(f"repair: {near} was typed twice{caveat}")
-            original.variations += near.variations
-            original.mark = original.mark or near.mark
-            del moves[edit.at]
-        else:
-            near.comments.append(f"repair: typed as {self._as_typed(near)}{caveat}")
-            near.route = edit.names
-
-    def _record_change(self, move: WrittenMove, change: str, slip: str, rivals: list[str]) -> None:
-        self.changes.append(Change(self._readable.span_as_typed(move.span), change, slip, rivals))
-
-    def _describe(self, edit: Edit, written: list[WrittenMove], beside: Edit | None = None) -> str:
-        """Describe an edit. With `beside`, word it briefly, as an alternative to that edit."""
-        route = "-".join(edit.names) or "pass"
-        if edit.moved:
-            moved = [self._as_typed(written[index]) for index, _ in edit.moved]
-            if len(moved) == 2:
-                pair = listed(moved, "and")
-                return f"exchanging {pair}" if beside else f"{pair} change places"
-            order = " ".join(self._as_typed(written[source]) for _, source in edit.moved)
-            return f"the order {order}" if beside else f"{' '.join(moved)} becomes {order}"
-        if beside and beside[:2] == edit[:2] and not edit.removes:
-            return route
-        if edit.kind in (MISSING_MOVE, MISSING_ROUND):
-            is_last = edit.at == len(written)
-            return f"{route} put in {'at the end' if is_last else f'before {written[edit.at]}'}"
-        typed = self._as_typed(written[edit.at])
-        if beside:
-            return f"{'nothing' if edit.removes else route} for {typed}"
-        if edit.removes:
-            return f"{'the second ' * (edit.kind == DUPLICATE_MOVE)}{typed} taken out"
-        return f"{typed} becomes {route}"
-
-
-def _variations_as_comments(move: WrittenMove) -> list[str]:
-    """Keep the variations of a move that is taken out, since they have nothing left to replace."""
-    return [
-        " ".join(
-            ["Instead:", *other.comments, *(w for m in other.moves for w in (str(m), *m.comments))]
-        )
-        for other in move.variations
-    ]
-
-
-def _changes_the_move(edit: Edit, written: list[WrittenMove]) -> bool:
-    """Return false for an edit that only corrects landings or removes a duplicate move."""
-    if edit.moved or edit.kind in (MISSING_MOVE, MISSING_ROUND):
-        return True
-    old, new = written[edit.at].route, edit.names
-    return not edit.removes and old[:1] + old[-1:] != new[:1] + new[-1:]
-
-
-_MIN_MOVES_GAINED_BY_SEATING = 8
-_LOSES = "(?:has )?(?:resign|g[ai]ves? up|conced|los[et]|forfeit)"
-
-
 @dataclass(repr=False)
 class Repair:
     """The outcome of a repair, which `remark` explains.
@@ -298,10 +85,10 @@ class Repair:
 
     def to_json(self) -> dict[str, object]:
         """Return the object that `starnote repair --format json` prints."""
-        keys, source = ("line", "column", "change", "slip", "rivals"), self.game.source
+        keys = ("line", "column", "change", "slip", "rivals")
         return {
-            "file": source.file,
-            "game": source.number,
+            "file": self.game.source.file,
+            "game": self.game.source.number,
             "valid": self.valid,
             "changes": [{key: getattr(one, key) for key in keys} for one in self.changes],
             "remark": self.remark,
@@ -312,79 +99,292 @@ class Repair:
         return f"<Repair: {counted(len(self.changes), 'change') if self.valid else 'not mended'}>"
 
 
+class _NotMended(Exception):
+    """The message says why."""
+
+
 def repair(game: Game | Verdict) -> Repair:
     """Correct the typing errors in a game. The `Repair` always holds a new game object."""
     verdict = verdict_of(game)
-    outcome = repair_with_tags(verdict, partial(_keep_tags, verdict.game))
-    if outcome.game is verdict.game:
-        outcome.game = deepcopy(verdict.game)
-    return outcome
-
-
-def _keep_tags(original: Game, read_again: Game) -> None:
-    """Copy the tags, because those that a caller supplied or set are not in the source text."""
-    read_again.tag_list = deepcopy(original.tag_list)
-
-
-def repair_with_tags(verdict: Verdict, supply_tags: Callable[[Game], None]) -> Repair:
-    """Like `repair`, but an unchanged game is not copied, so the caller must not edit it."""
-    lines = player_lines(verdict)
-    if not verdict.valid:
-        outcome = _repair_moves(verdict, supply_tags)
-    elif lines:
-        outcome = Repair(tidy(verdict), True, [], "its moves need no mending")
-    else:
-        return Repair(verdict.game, True)
-    if outcome.valid:
-        move_to_tags(outcome.game, lines)
-        outcome.changes[:0] = [
-            Change(line.span, f"{line.text} becomes {_tags_text(line.players)}", NAME_IN_PROSE)
-            for line in lines
-        ]
-    return outcome
-
-
-def _repair_moves(verdict: Verdict, supply_tags: Callable[[Game], None]) -> Repair:
-    if advice := _seating_advice(verdict):
-        return Repair(verdict.game, False, [], advice)
-    attempt = partial(_repaired, verdict, supply_tags)
-    if not (ending := _ending_in_comments(verdict)):
-        return attempt(None)
-    if len((with_ending := attempt(ending)).changes) == 1:
-        return with_ending
+    if verdict.valid:
+        return Repair(verdict.game.copy(), True)
+    readable = ReadableGame(verdict.game)
+    ending = _ending_in_comments(check(readable.game))
+    outcomes = []
     # The comment may be about something else, so also try to reach the result on the board.
-    return min(with_ending, attempt(None), key=lambda one: (not one.valid, len(one.changes)))
+    for guess in [ending, None] if ending else [None]:
+        repairer = _Repairer(readable)
+        try:
+            outcomes.append(repairer.run(guess))
+        except _NotMended as reason:
+            outcomes.append(Repair(verdict.game.copy(), False, [], str(reason)))
+        if outcomes[-1].valid and not repairer.edits:
+            break
+    return min(outcomes, key=lambda one: (not one.valid, len(one.changes)))
 
 
-def _repaired(
-    verdict: Verdict, supply_tags: Callable[[Game], None], ending: Ending | None
-) -> Repair:
-    failed = partial(Repair, verdict.game, False, [])
-    repairer = Repairer(verdict.game, supply_tags)
-    game = repairer.game
-    if ending:
-        repairer.add_termination(ending)
-    read = check(game)
-    unrepairable = (p for p in read.problems if p.severity == "error" and not p.position)
-    if (error := next(unrepairable, None)) and not (
-        game.whole and error.code == "wrong-termination"
-    ):
-        return failed(f"{error.code} is no slip in a move, and must be put right by hand")
-    tag = _missing_rule_tag(read)
-    if repairer.repair_main_line(read):
-        repaired = check(game)
-        if tag and len(repairer.changes) > 1:
-            return failed(f"no move needs mending if the game has the tag {tag}")
-        if repaired.valid:
-            repairer.changes.sort(key=lambda change: change.span)
-            other = f"; but with the tag {tag} it needs no mending" if tag else ""
-            if repairer.has_removed_review:
-                other += "; the review is taken off from the first changed move on"
-            return Repair(tidy(repaired), True, repairer.changes, _evidence(repaired) + other)
-    if tag:
-        return failed(f"no move needs mending if the game has the tag {tag}")
-    reason = f"a bounded search found no set of up to {MAX_EDITS} slips that makes the game replay"
-    return failed(reason)
+def repair_with_tags(verdict: Verdict, supply_tags: object) -> Repair:
+    return repair(verdict)
+
+
+class _Repairer:
+    """Repairs its own copy of a game. `edits` counts those that the search has found."""
+
+    def __init__(self, readable: ReadableGame) -> None:
+        self._readable, self._as_typed = readable, readable.as_typed
+        self._game = readable.game.copy()
+        self._changes: list[Change] = []
+        self._strays = readable.replacements.copy()
+        for move in all_moves(self._game.moves):
+            self._strays.pop((move.span.line, move.span.column), None)
+        self._has_removed_review = False
+        self.edits = 0
+
+    def run(self, ending: Ending | None) -> Repair:
+        if ending:
+            self._add_termination(ending)
+        if self._strays and not self._game.moves:
+            raise _NotMended("it has no move that can be read")
+        read = check(self._game)
+        _require_right_seating(read)
+        error = next((p for p in read.problems if p.severity == "error" and not p.position), None)
+        if error and error.code != "wrong-termination":
+            raise _NotMended(f"{error.code} is no slip in a move, and must be put right by hand")
+        tag = _missing_rule_tag(read)
+        is_mended = self._repair_main_line(read)
+        repaired = check(self._game)
+        is_mended = is_mended and repaired.valid
+        if tag and (self.edits > 1 or not is_mended):
+            raise _NotMended(f"no move needs mending if the game has the tag {tag}")
+        if not is_mended:
+            raise _NotMended(_NOTHING_FOUND)
+        for place, stray in self._strays.items():
+            change = f"{stray.typed} becomes {'a comment' if stray.comment else stray.text}"
+            self._record(Span(*place), change, "text that is no move")
+        self._changes.sort(key=lambda change: change.span)
+        remark = _evidence(repaired)
+        if tag:
+            remark += f"; but with the tag {tag} it needs no mending"
+        if self._has_removed_review:
+            remark += "; the review is taken off from the first changed move on"
+        return Repair(tidy(repaired), True, self._changes, remark)
+
+    def _record(self, span: Span, change: str, slip: str, *rivals: str) -> None:
+        self._changes.append(Change(self._readable.span_as_typed(span), change, slip, [*rivals]))
+
+    def _add_termination(self, ending: Ending) -> None:
+        game = self._game
+        others = [other for other in _endings_for(check(game).result) if other != ending]
+        game.set_tag("Termination", ending)
+        game.closing_comments.append("repair: Termination is a guess from the words at the end")
+        change = f'[Termination "{ending}"] added'
+        self._record(game.result_span, change, "the words at the end say so", *others)
+
+    def _repair_main_line(self, read: Verdict) -> bool:
+        game, start = self._game, read.line.start
+        termination = written_termination(game.tags.get("Termination", ""))
+
+        def fits_result(final: Position) -> bool:
+            if termination in OFF_BOARD:
+                return not final.outcome
+            reached = final.outcome and results.result_for(final.rules, final.outcome.winner)
+            return read.result in (results.UNFINISHED, reached)
+
+        last_seat = (start.played + len(game.moves) - 1) % len(start.rules.seats)
+        loser_moved_last = read.result.split("-")[last_seat : last_seat + 1] == ["0"]
+        last = None
+        if termination == "forfeit" and game.moves and loser_moved_last:
+            last = game.moves.pop()
+        is_won_wrongly = not last and not read.line.fault and read.line.outcome
+        max_errors = 1 if is_won_wrongly else MAX_EDITS
+        is_mended = self._repair_line(start, game.moves, fits_result, max_errors)
+        if is_mended and last:
+            self._end_with(last)
+        return is_mended
+
+    def _end_with(self, last: WrittenMove) -> None:
+        """Put a forfeit's last move back. If it is illegal, it was the cause and is a comment."""
+        game, final = self._game, check(self._game).final
+        assert final
+        typed = self._as_typed(last)
+        if isinstance(judge(final, last.route), Move) and holes_in(fold(typed)) == last.route:
+            game.moves.append(last)
+            self._record_stand_in(last)
+            return
+        comments = game.moves[-1].comments if game.moves else game.comments
+        comments += self._taken_out(last, f"{final.seat} forfeited with the illegal move {{}}")
+        self._record(last.span, f"{typed} moved into a comment", "the illegal move of a forfeit")
+
+    def _repair_line(
+        self, start: Position, moves: list[WrittenMove], goal: Goal, max_errors: int
+    ) -> bool:
+        """Repair the moves in place, then their variations. Returns whether all were repaired."""
+        written = moves.copy()
+        routes = [move.route for move in moves]
+        other_readings = [*map(self._readable.other_reading, moves)]
+        signs = self._signs_among(moves)
+        line = Line(start, routes, other_readings, signs.keys(), goal)
+        found = fewest_edits(line, max_errors, _edits_from_round_numbers(start, moves))
+        if found is None:
+            return False
+        self.edits += len(found)
+        # A review judged other moves than these.
+        changed = [edit.at for edit in found if _changes_the_move(edit, routes)]
+        if changed and moves is self._game.moves:
+            self._has_removed_review |= remove_notes(moves, min(changed))
+            self._has_removed_review |= remove_summary(self._game, min(changed))
+        replaced = {edit.at for edit in found if edit.replaces}
+        for index, move in enumerate(written):
+            if index not in replaced:
+                self._record_stand_in(move)
+        caveats = [self._record_edit(edit, rivals, written) for edit, rivals in found.items()]
+        for edit in found:
+            for index, source in edit.moved:
+                moves[index] = written[source]
+        for edit, caveat in reversed([*zip(found, caveats, strict=True)]):
+            self._apply(edit, caveat, moves, written, signs)
+        position = start
+        for move in moves:
+            for variation in move.variations:
+                if not self._repair_line(position, variation.moves, lambda _: True, MAX_EDITS // 2):
+                    return False
+            played = judge(position, move.route)
+            assert isinstance(played, Move)
+            position = position.after(played)
+        return True
+
+    def _record_stand_in(self, move: WrittenMove) -> None:
+        """List a stand-in that fits as it is. Only other names than those typed get a comment."""
+        if self._readable.stand_in(move):
+            typed = self._as_typed(move)
+            self._record(move.span, f"{typed} becomes {move}", "a mistyped move")
+            if holes_in(fold(typed)) != move.route:
+                move.comments.append(f"repair: typed as {typed}")
+
+    def _record_edit(self, edit: Edit, rivals: list[Edit], written: list[WrittenMove]) -> str:
+        """List an edit. Returns what its comment must say of its rivals."""
+        named = [self._describe(rival, written, edit) for rival in rivals[:_MAX_RIVALS_NAMED]]
+        if len(rivals) > len(named):
+            named.append(f"{len(rivals) - len(named)} more")
+        span = written[min(edit.at, len(written) - 1)].span if written else self._game.result_span
+        self._record(span, self._describe(edit, written), edit.kind, *named)
+        return f"; a guess, as {listed(named)} would fit too" if named else ""
+
+    def _apply(
+        self,
+        edit: Edit,
+        caveat: str,
+        moves: list[WrittenMove],
+        written: list[WrittenMove],
+        signs: Signs,
+    ) -> None:
+        at = edit.at
+        if edit.moved:
+            for index, source in edit.moved:
+                place = self._as_typed(written[index])
+                written[source].comments.append(f"repair: written in the place of {place}{caveat}")
+                caveat = ""
+        elif edit.inserts:
+            sign = self._take_sign(written[at - 1] if at else None, signs.pop(at, None))
+            comment = f"typed as {sign}" if sign else "this move was left out"
+            moves.insert(at, WrittenMove(edit.names, comments=[f"repair: {comment}{caveat}"]))
+        elif edit.kind == NO_MOVE:
+            taken = moves.pop(at)
+            moves[at - 1].comments += self._taken_out(taken, f"{{}} was taken out{caveat}")
+        elif edit.kind == DUPLICATE_MOVE:
+            second = moves.pop(at)
+            first = next(one for one in reversed(written[:at]) if one.route == second.route)
+            take_note(second)
+            first.comments += second.comments
+            first.comments.append(f"repair: {second}{second.mark or ''} was typed twice{caveat}")
+            first.variations += second.variations
+            first.mark = first.mark or second.mark
+        else:
+            written[at].comments.append(f"repair: typed as {self._as_typed(written[at])}{caveat}")
+            written[at].route = edit.names
+
+    def _signs_among(self, moves: list[WrittenMove]) -> Signs:
+        starts = [(move.span.line, move.span.column) for move in moves]
+        words = (place for place, stray in self._strays.items() if " " not in stray.typed)
+        return {bisect(starts, place): place for place in words}
+
+    def _take_sign(self, before: WrittenMove | None, place: tuple[int, int] | None) -> str | None:
+        """Remove and return the `?` or the stray word that stands where a move is missing."""
+        if before and self._readable.has_separate_question_mark(before):
+            sign, before.mark = before.mark, None
+            return sign
+        comments = before.comments if before else self._game.comments
+        if place and self._strays[place].comment in comments:
+            comments.remove(self._strays[place].comment)
+            return self._strays.pop(place).typed
+        return None
+
+    def _taken_out(self, move: WrittenMove, reason: str) -> list[str]:
+        """The comments that keep a move which is taken out. `reason` has `{}` for the move."""
+        for one in [*all_moves([move])]:
+            take_note(one)
+        typed = self._as_typed(move) + (move.mark or "")
+        others = [["Instead:", *one.comments, movetext(one.moves)] for one in move.variations]
+        lines = [escape_data(" ".join(words)) for words in others]
+        return [f"repair: {reason.replace('{}', typed, 1)}", *move.comments, *lines]
+
+    def _describe(self, edit: Edit, written: list[WrittenMove], beside: Edit | None = None) -> str:
+        """Describe an edit. With `beside`, word it briefly, as a rival of that edit."""
+        route = "-".join(edit.names) or "pass"
+        if edit.moved:
+            moved = [self._as_typed(written[index]) for index, _ in edit.moved]
+            if len(moved) == 2:
+                pair = listed(moved, "and")
+                return f"exchanging {pair}" if beside else f"{pair} change places"
+            order = " ".join(self._as_typed(written[source]) for _, source in edit.moved)
+            return f"the order {order}" if beside else f"{' '.join(moved)} becomes {order}"
+        if beside and beside.place == edit.place and not edit.removes:
+            return route
+        if edit.inserts:
+            where = f"before {written[edit.at]}" if edit.at < len(written) else "at the end"
+            return f"{route} put in {where}"
+        typed = self._as_typed(written[edit.at])
+        if beside:
+            return f"{'nothing' if edit.removes else route} for {typed}"
+        if edit.kind == DUPLICATE_MOVE:
+            return f"the second {typed} taken out"
+        return f"{typed} taken out" if edit.removes else f"{typed} becomes {route}"
+
+
+def _changes_the_move(edit: Edit, routes: list[tuple[str, ...]]) -> bool:
+    """Return false for an edit that only corrects landings or removes what was no move."""
+    if not edit.replaces:
+        return True
+    old, new = routes[edit.at], edit.names
+    return not edit.removes and old[:1] + old[-1:] != new[:1] + new[-1:]
+
+
+def _edits_from_round_numbers(start: Position, moves: list[WrittenMove]) -> list[Edit]:
+    """Return a missing round where the numbers skip one, and a swap where two are exchanged."""
+    seats = len(start.rules.seats)
+    numbered = [(at, one.round) for at, one in enumerate(moves) if one.round and one.opens_round]
+    numbered.insert(0, (-seats - start.place, start.round - 1))
+    # For each number: its move's index, and the moves and the rounds since the number before.
+    steps = [(at, at - old, number - last) for (old, last), (at, number) in pairwise(numbered)]
+    edits: list[Edit] = []
+    swapped_until = -1
+    for (at, *step), (_, *following) in pairwise([*steps, (len(moves), seats, 1)]):
+        if step != [seats, 2] or at <= swapped_until:
+            continue
+        if following == [seats, -1] and at + 2 * seats <= len(moves):
+            edits.append(reordering_edit(swapped_rounds(at, seats)))
+            swapped_until = at + 2 * seats
+        elif following[1] > 0:  # a mistyped number goes up, and the next one comes down again
+            edits += blank_round(at, seats)
+    return edits
+
+
+# The ending, and tags that may be missing
+
+
+def _endings_for(result: str) -> tuple[Ending, ...]:
+    is_won = "1" in result.split("-")
+    return ("resignation", "time", "forfeit") if is_won else ("agreement", "repetition")
 
 
 def _ending_in_comments(verdict: Verdict) -> Ending | None:
@@ -392,20 +392,20 @@ def _ending_in_comments(verdict: Verdict) -> Ending | None:
     game = verdict.game
     if verdict.result == results.UNFINISHED or game.tag("Termination") or verdict.line.outcome:
         return None
-    words = [*(game.moves[-1].comments if game.moves else ()), *game.closing_comments]
-    ending = ending_mentioned_in(text := " ".join(words))
+    last_comments = game.moves[-1].comments if game.moves else []
+    text = " ".join(last_comments + game.closing_comments)
+    scores = zip(verdict.result.split("-"), verdict.line.start.rules.seats, strict=False)
+    winner = dict(scores).get("1", "")
     # "1-0 Blue resigned" has an error in the result or in the name, and we cannot tell which.
-    scores = zip(verdict.line.start.rules.seats, verdict.result.split("-"), strict=False)
-    winners = (
-        name for seat, score in scores if score == "1" for name in (seat, game.tags.get(seat))
-    )
-    if any(name and re.search(rf"(?i)\b{re.escape(name)} {_LOSES}", text) for name in winners):
-        return None
-    return ending if ending in endings_for(verdict.result) else None
+    for name in filter(None, [winner, game.tags.get(winner)]):
+        if re.search(rf"(?i)\b{re.escape(name)} {_LOSES}", text):
+            return None
+    ending = ending_mentioned_in(text)
+    return ending if ending in _endings_for(verdict.result) else None
 
 
 def _evidence(repaired: Verdict) -> str:
-    if repaired.final and repaired.final.outcome:
+    if repaired.line.outcome:
         return f"the game now replays to its result: {repaired}"
     moves = counted(len(repaired.moves), "move")
     return f"its {moves} now replay, but with no end on the board to confirm them: check each mend"
@@ -416,34 +416,33 @@ def _missing_rule_tag(verdict: Verdict) -> str | None:
     return _tags_text(tags) if tags and _with_tags(verdict.game, tags).valid else None
 
 
-def _seating_advice(verdict: Verdict) -> str | None:
-    """Suggest a missing `Seats` or `Pieces` tag if it makes all or many more moves legal."""
-    game, start = verdict.game, verdict.start
-    if not start or not verdict.line.fault or game.tag("Setup"):
-        return None
+def _require_right_seating(verdict: Verdict) -> None:
+    """Stop if a missing `Seats` or `Pieces` tag makes all or many more moves legal."""
+    game, rules = verdict.game, verdict.line.start.rules
+    if not verdict.line.fault or game.tag("Setup"):
+        return
     routes = [move.holes for move in game.moves[: seating.MAX_OPENING_MOVES] if move.holes]
     head = [None if board.OFF_BOARD in route else route for route in routes]
     tried = []
-    for pieces in [start.rules.pieces] if game.tag("Pieces") else [10, 15]:
-        for seats in [start.rules.seats] if game.tag("Seats") else seating.candidates(head, pieces):
-            tags = {"Seats": " ".join(seats)} if seats != start.rules.seats else {}
-            tags |= {"Pieces": str(pieces)} if pieces != start.rules.pieces else {}
-            if tags:
-                other = _with_tags(game, tags)
-                tried.append((other.valid, len(other.line.routes), -len(tags), _tags_text(tags)))
+    for pieces in [rules.pieces] if game.tag("Pieces") else [10, 15]:
+        for seats in [rules.seats] if game.tag("Seats") else seating.candidates(head, pieces):
+            tags = {"Seats": " ".join(seats)} if seats != rules.seats else {}
+            if pieces != rules.pieces:
+                tags["Pieces"] = str(pieces)
+            other = _with_tags(game, tags)
+            tried.append((other.valid, len(other.line.routes), -len(tags), _tags_text(tags)))
     is_valid, moves, _, written = max(tried, default=(False, 0, 0, ""))
     gain = moves - len(verdict.line.routes)
     if is_valid and gain > 1:
-        return f"no move needs mending if the game has the tag {written}"
-    further = f"{counted(moves, 'move')} replay if the game has the tag {written}"
-    return f"{further}; add it, and try again" if gain >= _MIN_MOVES_GAINED_BY_SEATING else None
+        raise _NotMended(f"no move needs mending if the game has the tag {written}")
+    if gain >= _MIN_MOVES_GAINED_BY_SEATING:
+        advice = f"if the game has the tag {written}; add it, and try again"
+        raise _NotMended(f"{moves} moves replay {advice}")
 
 
 def _with_tags(game: Game, tags: dict[str, str]) -> Verdict:
-    other = copy(game)
-    other.tag_list = [tag for tag in game.tag_list if tag.name not in tags]
-    other.tag_list += [Tag(*pair) for pair in tags.items()]
-    return check(other)
+    kept = [tag for tag in game.tag_list if tag.name not in tags]
+    return check(replace(game, tag_list=kept + [Tag(*pair) for pair in tags.items()]))
 
 
 def _tags_text(tags: dict[str, str]) -> str:

@@ -1,22 +1,29 @@
 """The search for the fewest edits that make a line of play legal.
 
-This is a best-first search. A trial scores the number of moves that it replays, less a cost for
-each edit. Where a trial fails, the search tries editing that move, and every earlier move that
+This is a best-first search. A *plan* is a set of edits, and a *trial* is the replay of the line
+with a plan. A trial scores the number of moves that it replays, less a cost for each error that
+it assumes. Where a trial fails, the search tries editing that move, and every earlier move that
 could change a hole involved in the failure, and other orders of the moves around it.
 """
 
 import heapq
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from starnotation.checking import messages as move_order
 from starnotation.checking.messages import (
     ILLEGIBLE,
     LOOK_ALIKES,
+    SWAPPED_ROUNDS,
+    WRONG_COLUMNS,
+    WRONG_ROUND,
     Moved,
     Names,
+    Reordering,
+    max_span,
     possible_corrections,
+    reordered,
+    reorderings,
 )
 from starnotation.checking.tags import is_one_typo_apart
 from starnotation.rules import board
@@ -25,25 +32,25 @@ from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
-MISSING_MOVE, DUPLICATE_MOVE, MISSING_ROUND = (
-    "a move left out",
-    "a move written twice",
-    "a round left out",
-)
-ILLEGIBLE_MOVE, NO_MOVE = "an illegible move", "a sign that stands for no move"
+MISSING_MOVE = "a move left out"
+MISSING_ROUND = "a round left out"
+DUPLICATE_MOVE = "a move written twice"
+NO_MOVE = "a sign that stands for no move"
 # Slots order the edits at one index. The moves of a missing round have negative slots.
 INSERT_SLOT, REPLACE_SLOT, REORDER_SLOT = 0, 1, 2
 # A missing round is one error, but it can explain more than a single move, so it costs more.
 _ERRORS_PER_MISSING_ROUND = 1.5
 MAX_EDITS = 8
 _COST_PER_ERROR = 4
+# The work is counted in moves tried. A short line has few plans worth trying, so it gets less.
 _MAX_MOVES_TRIED = 400_000
+_MAX_MOVES_TRIED_FOR_EACH = 4_000
 _MAX_MOVES_TRIED_TO_IMPROVE = 25_000
 _MAX_MOVES_BACK = 150
 _ORDER_PENALTIES = {
-    move_order.WRONG_COLUMNS: 0.0,
-    move_order.WRONG_ROUND: 0.5,
-    move_order.SWAPPED_ROUNDS: 0.6,
+    WRONG_COLUMNS: 0.0,
+    WRONG_ROUND: 0.5,
+    SWAPPED_ROUNDS: 0.6,
 }
 _PENALTY_PER_HOLE_PASSED_UP = 0.1
 
@@ -63,8 +70,12 @@ class Edit(NamedTuple):
     moved: Moved = ()
 
     @property
-    def key(self) -> tuple[object, ...]:
-        return self.at, self.slot, self.kind, self.names, self.moved
+    def place(self) -> tuple[int, int]:
+        return self.at, self.slot
+
+    @property
+    def inserts(self) -> bool:
+        return self.slot <= INSERT_SLOT
 
     @property
     def removes(self) -> bool:
@@ -79,47 +90,64 @@ class Edit(NamedTuple):
         return self.kind == MISSING_ROUND and not self.names
 
 
-Plan = dict[tuple[int, int], Edit]
-Solution = list[tuple[Edit, list[Edit]]]
+Plan = tuple[Edit, ...]  # in order
+ByPlace = dict[tuple[int, int], Edit]
+Solution = dict[Edit, list[Edit]]  # each edit in order, with the rivals that fit as well
+Goal = Callable[[Position], bool]
 
 
-def error_count(edits: Sequence[Edit]) -> float:
-    rounds = {edit.at for edit in edits if edit.kind == MISSING_ROUND}
-    return sum(edit.kind != MISSING_ROUND for edit in edits) + _ERRORS_PER_MISSING_ROUND * len(
-        rounds
-    )
+class Line(NamedTuple):
+    """What is to be repaired. `goal` says whether a final position agrees with the record.
+
+    `other_readings` has, for each route, another way to read what was typed, or no names.
+    `signs` are the indexes before which a word stands, perhaps for an illegible move.
+    """
+
+    start: Position
+    routes: list[Names]
+    other_readings: list[Names]
+    signs: Collection[int]
+    goal: Goal
 
 
-def fewest_edits(
-    start: Position, routes: Sequence[Names], goal: "Goal", max_errors: int, known: Sequence[Edit]
-) -> Solution | None:
-    """Return each edit with the alternatives that fit as well, or None if the search fails.
+def fewest_edits(line: Line, max_errors: int, known: list[Edit]) -> Solution | None:
+    """Return the likeliest edits that make the line legal, or None if the search fails.
 
     `known` are the edits that the round numbers call for. They are dropped if they lead nowhere.
     """
-    seats = len(start.rules.seats)
-    if known and (found := RepairSearch(start, routes, goal, tuple(sorted(known))).run(max_errors)):
+    found = _Search(line, _plan(*known)).run(max_errors) if known else None
+    if found:
         return found
-    found = RepairSearch(start, routes, goal).run(max_errors)
-    if found is not None and not 1 < len(found) <= seats:
+    found = _Search(line).run(max_errors)
+    if found is not None and not 1 < len(found) <= len(line.start.rules.seats):
         return found
     fewer = len(found) - 0.5 if found else max_errors
-    return RepairSearch(start, routes, goal, tries_rounds=True).run(fewer) or found
+    return _Search(line, tries_rounds=True).run(fewer) or found
+
+
+def _plan(*edits: Edit) -> Plan:
+    return tuple(sorted(edits))
+
+
+def _error_count(plan: Plan) -> float:
+    rounds = {edit.at for edit in plan if edit.kind == MISSING_ROUND}
+    others = [edit for edit in plan if edit.kind != MISSING_ROUND]
+    return len(others) + _ERRORS_PER_MISSING_ROUND * len(rounds)
 
 
 def blank_round(at: int, seats: int) -> list[Edit]:
     return [Edit(at, slot, MISSING_ROUND, (), 0) for slot in range(-seats, 0)]
 
 
-def reordering_edit(reordering: move_order.Reordering) -> Edit:
+def reordering_edit(reordering: Reordering) -> Edit:
     slip, moved = reordering
     return Edit(moved[0][0], REORDER_SLOT, slip, (), _ORDER_PENALTIES[slip], moved)
 
 
 class Trial(NamedTuple):
-    """One replay with edits. `before[n]` is the position before move n and any insertions there."""
+    """`before[n]` is the position before move n and any insertions there."""
 
-    edits: tuple[Edit, ...]
+    plan: Plan
     before: list[Position]
     last_position: Position
     failed_route: Names | None  # None at the end of the line
@@ -129,236 +157,231 @@ class Trial(NamedTuple):
     def reached(self) -> int:
         return len(self.before) - 1
 
+    @property
+    def blanks(self) -> int:
+        return len([edit for edit in self.plan if edit.is_blank])
 
-# Returns None if a final position agrees with the record, or else the holes that may be wrong.
-Goal = Callable[[Position], set[int] | None]
 
+class _Search:
+    """With `tries_rounds`, it also tries a missing round where no round number calls for one."""
 
-class RepairSearch:
-    def __init__(
-        self,
-        start: Position,
-        routes: Sequence[Names],
-        goal: Goal,
-        known: tuple[Edit, ...] = (),
-        tries_rounds: bool = False,
-    ) -> None:
-        self._routes, self._goal, self._tries_rounds = routes, goal, tries_rounds
-        self._seats = len(start.rules.seats)
-        self._writes_landings = any(len(route) > 2 for route in routes)
-        self._tried, self._known = 0, known
-        self._first = self._trial(known, [start], 0)
+    def __init__(self, line: Line, known: Plan = (), *, tries_rounds: bool = False) -> None:
+        self._line, self._routes, self._known = line, line.routes, known
+        self._tries_rounds = tries_rounds
+        self._seats = len(line.start.rules.seats)
+        self._writes_landings = any(len(route) > 2 for route in line.routes)
+        self._tried = 0
 
-    def run(self, max_errors: float = MAX_EDITS) -> Solution | None:
-        best = self._first if self._first.is_solved else None
-        order, limit = count(), _MAX_MOVES_TRIED // (1 + self._tries_rounds)
-        queue, seen = [(0.0, next(order), self._first)], set()
-        while queue and self._tried < limit and not self._first.is_solved:
-            trial = heapq.heappop(queue)[2]
-            budget = error_count(best.edits) - 0.5 if best else max_errors
-            for edits, at in self._neighbours(trial) if error_count(trial.edits) <= budget else ():
-                key = tuple(edit.key for edit in edits)
-                if key in seen or (errors := error_count(edits)) > budget:
+    def run(self, max_errors: float) -> Solution | None:
+        first = self._trial(self._known)
+        if first.is_solved:
+            return self._likeliest(first.plan)
+        limit = min(_MAX_MOVES_TRIED, _MAX_MOVES_TRIED_FOR_EACH * (len(self._routes) + 1))
+        if self._tries_rounds:
+            limit //= 2
+        best, order, seen = None, count(), set()
+        queue = [(0.0, next(order), first)]
+        while queue and self._tried < limit:
+            _, _, trial = heapq.heappop(queue)
+            if _error_count(trial.plan) > max_errors:
+                continue
+            for plan, at in self._neighbours(trial):
+                errors = _error_count(plan)
+                if errors > max_errors or plan in seen:
                     continue
-                seen.add(key)
-                child = self._trial(edits, trial.before, at)
+                seen.add(plan)
+                child = self._trial(plan, trial.before[: at + 1])
                 if child.is_solved:
-                    best, budget = child, errors - 0.5
+                    best, max_errors = plan, errors - 0.5
                     limit = min(limit, self._tried + _MAX_MOVES_TRIED_TO_IMPROVE)
                 elif _makes_progress(child, trial):
-                    cost = errors * _COST_PER_ERROR + sum(e.penalty / 4 + e.is_blank for e in edits)
+                    penalties = sum(edit.penalty for edit in plan)
+                    cost = errors * _COST_PER_ERROR + penalties / 4 + child.blanks
                     heapq.heappush(queue, (cost - child.reached, next(order), child))
-        return self._likeliest(best.edits) if best else None
+        return self._likeliest(best) if best else None
 
-    def _likeliest(self, edits: tuple[Edit, ...]) -> Solution:
+    def _likeliest(self, plan: Plan) -> Solution:
         """Replace each edit in turn with the likeliest edit that also solves the line."""
-        settled: dict[Edit, list[Edit]] = {}
-        for edit in edits:
-            rest = tuple(other for other in edits if other != edit)
+        rivals = {}
+        for edit in plan:
+            rest = tuple(other for other in plan if other != edit)
             blank = [edit._replace(names=(), penalty=0)] if edit.kind == MISSING_ROUND else []
-            without = self._trial(tuple(sorted((*rest, *blank))), self._first.before, 0)
+            without = self._trial(_plan(*rest, *blank))
             if without.is_solved:
                 return self._likeliest(rest)
-            if edit.moved and edit in self._known:
-                settled[edit] = []
-                continue
-            fitting = {edit.key: (self._trial(edits, without.before, 0), edit)}
-            for changed, at in self._neighbours(without):
-                is_added = len(changed) == len(edits) and len(new := {*changed} - {*rest}) == 1
-                if is_added and (trial := self._trial(changed, without.before, at)).is_solved:
-                    fitting |= {one.key: (trial, one) for one in new}
-            chosen, *rivals = _ranked([*fitting.values()])
-            edits = tuple(sorted((*rest, chosen)))
-            settled[chosen] = rivals
-        return sorted(
-            (one, [*rivals, *self._shifted_rounds(one, edits)]) for one, rivals in settled.items()
-        )
+            fitting = {edit: self._trial(plan)}
+            is_certain = edit.moved and edit in self._known
+            for changed, at in () if is_certain else self._neighbours(without):
+                new = {*changed} - {*rest}
+                if len(changed) == len(plan) and len(new) == 1:
+                    trial = self._trial(changed, without.before[: at + 1])
+                    if trial.is_solved:
+                        fitting[new.pop()] = trial
+            chosen, *others = _ranked(fitting)
+            rivals[chosen] = others
+            plan = _plan(*rest, chosen)
+        return {edit: [*rivals[edit], *self._shifted_rounds(edit, plan)] for edit in plan}
 
-    def _shifted_rounds(self, edit: Edit, edits: tuple[Edit, ...]) -> Iterator[Edit]:
+    def _shifted_rounds(self, edit: Edit, plan: Plan) -> Iterator[Edit]:
         """Yield the edit one round earlier or later if that fits too and no number fixes it."""
         if edit.kind != MISSING_ROUND or not self._tries_rounds:
             return
         for at in (edit.at - self._seats, edit.at + self._seats):
-            moved = (
-                e._replace(at=at) if e.at == edit.at and e.slot < INSERT_SLOT else e for e in edits
-            )
-            is_inside = 0 <= at <= len(self._routes)
-            if is_inside and self._trial(tuple(sorted(moved)), self._first.before, 0).is_solved:
+            shifted = [
+                one._replace(at=at) if one.at == edit.at and one.kind == MISSING_ROUND else one
+                for one in plan
+            ]
+            if 0 <= at <= len(self._routes) and self._trial(_plan(*shifted)).is_solved:
                 yield edit._replace(at=at)
 
-    def _trial(self, edits: tuple[Edit, ...], known: list[Position], at: int) -> Trial:
-        """Replay from move `at`, reusing the `known` positions before it."""
-        before, position = known[:at], known[at]
-        planned, edited = {edit[:2]: edit for edit in edits}, {edit.at for edit in edits}
-        routes = move_order.reordered(self._routes, _moved_by(edits))
-        for index in range(at, len(routes) + 1):
+    def _trial(self, plan: Plan, known: Sequence[Position] = ()) -> Trial:
+        """Replay the line, going on from the `known` positions before its first moves."""
+        *before, position = known or [self._line.start]
+        edited = {edit.at for edit in plan}
+        routes = reordered(self._routes, _moved_by(plan))
+        for index in range(len(before), len(routes) + 1):
             before.append(position)
             written = routes[index : index + 1]
-            for names in self._played_at(index, planned, written) if index in edited else written:
+            for names in _played_at(index, plan, written) if index in edited else written:
                 self._tried += 1
                 if names is None:
                     position = position.after_route(b"")
-                elif isinstance(move := judge(position, names), Move):
-                    position = position.after(move)
-                else:
-                    return Trial(edits, before, position, names, False)
-        is_solved = self._goal(position) is None and not any(edit.is_blank for edit in edits)
-        return Trial(edits, before, position, None, is_solved)
+                    continue
+                move = judge(position, names)
+                if not isinstance(move, Move):
+                    return Trial(plan, before, position, names, is_solved=False)
+                position = position.after(move)
+        is_solved = self._line.goal(position) and not any(edit.is_blank for edit in plan)
+        return Trial(plan, before, position, None, is_solved)
 
-    def _played_at(self, index: int, planned: Plan, written: list[Names]) -> Iterator[Names | None]:
-        """Yield the routes played at this index, with None for a move not yet chosen."""
-        for slot in range(-self._seats, REPLACE_SLOT):
-            if added := planned.get((index, slot)):
-                yield None if added.is_blank else added.names
-        if changed := planned.get((index, REPLACE_SLOT)):
-            if not changed.removes:
-                yield changed.names
-        else:
-            yield from written
-
-    def _neighbours(self, trial: Trial) -> Iterator[tuple[tuple[Edit, ...], int]]:
-        """Yield the trial's edits with one added or changed, and the first index that differs."""
-        here, suspects = trial.reached, self._suspect_holes(trial)
-        planned = {edit[:2]: edit for edit in trial.edits}
-        moved = {index for index, _ in _moved_by(trial.edits)}
-        yield from self._reorderings(trial, moved | {e.at for e in trial.edits if e.replaces})
+    def _neighbours(self, trial: Trial) -> Iterator[tuple[Plan, int]]:
+        """Yield the plan with one edit added or changed, and the first index that differs."""
+        here, suspects = trial.reached, _suspect_holes(trial)
+        planned = {edit.place: edit for edit in trial.plan}
+        moved = {index for index, _ in _moved_by(trial.plan)}
+        yield from self._reorderings(trial, moved | {e.at for e in trial.plan if e.replaces})
         for index in range(here, max(-1, here - _MAX_MOVES_BACK), -1):
             wanted = None if index == here else suspects
-            position: Position | None = trial.before[index]
-            assert position
+            start = trial.before[index]
+            position: Position | None = start
             if (index, -1) in planned:
-                position = yield from self._round_edits(planned, index, position, wanted)
-            elif self._tries_rounds and not position.place and error_count(trial.edits) < 3:
-                blank = {edit[:2]: edit for edit in blank_round(index, self._seats)}
-                yield from self._round_edits(planned | blank, index, position, suspects)
+                position = yield from self._round_edits(planned, index, start, wanted)
+            elif self._tries_rounds and not start.place and _error_count(trial.plan) < 3:
+                blank = {edit.place: edit for edit in blank_round(index, self._seats)}
+                yield from self._round_edits(planned | blank, index, start, suspects)
             added = planned.get((index, INSERT_SLOT))
             if position and (added or index == here):
                 yield from _plans_with(planned, self._insertions(index, position), added, wanted)
-            position = _after(position, added) if position and added else position
+            if position and added:
+                position = _after(position, added)
             if position and index < len(self._routes) and index not in moved:
                 written = Edit(index, REPLACE_SLOT, "", self._routes[index], 0)
-                old = planned.get((index, REPLACE_SLOT), written)
+                old = planned.get(written.place, written)
                 yield from _plans_with(planned, self._replacements(index, position), old, wanted)
 
-    def _reorderings(self, trial: Trial, fixed: set[int]) -> Iterator[tuple[tuple[Edit, ...], int]]:
+    def _reorderings(self, trial: Trial, fixed: set[int]) -> Iterator[tuple[Plan, int]]:
         """Yield plans that reorder the moves around the failure, except those that are `fixed`."""
         here = trial.reached
-        for at in range(max(0, here + 1 - move_order.max_span(trial.last_position)), here + 1):
-            for one in move_order.reorderings(trial.before[at], self._routes, at):
-                if one.moved[-1][0] >= here and fixed.isdisjoint(index for index, _ in one.moved):
-                    yield tuple(sorted((*trial.edits, reordering_edit(one)))), at
+        for at in range(max(0, here + 1 - max_span(trial.last_position)), here + 1):
+            for one in reorderings(trial.before[at], self._routes, at):
+                if one.moved[-1][0] >= here and fixed.isdisjoint(dict(one.moved)):
+                    yield _plan(*trial.plan, reordering_edit(one)), at
 
     def _round_edits(
-        self, planned: Plan, index: int, start: Position, wanted: set[int] | None
-    ) -> Generator[tuple[tuple[Edit, ...], int], None, Position | None]:
+        self, planned: ByPlace, index: int, start: Position, wanted: set[int] | None
+    ) -> Generator[tuple[Plan, int], None, Position | None]:
         """Yield plans that vary each move of a missing round, and return the position after it."""
         position: Position | None = start
         for slot in range(-self._seats, INSERT_SLOT):
             if position:
-                moves = self._insertions(index, position)
-                options = (
-                    move._replace(slot=slot, kind=MISSING_ROUND) for move in moves if move.names
-                )
+                moves = (move for move in self._insertions(index, position) if move.names)
+                options = (move._replace(slot=slot, kind=MISSING_ROUND) for move in moves)
                 yield from _plans_with(planned, options, planned[index, slot], wanted)
                 position = _after(position, planned[index, slot])
         return position
 
-    def _suspect_holes(self, trial: Trial) -> set[int] | None:
-        """Return the holes whose contents make the move fail, or None if it could be any."""
-        position, names = trial.last_position, trial.failed_route
-        if names is None:
-            return self._goal(position)
-        if position.outcome or not names:
-            return None
-        if not all(name in board.NUMBERS for name in names):
-            return set()
-        holes = [board.NUMBERS[name] for name in names]
-        if position.cells[holes[0]] != position.place + 1:
-            return {holes[0]}
-        if taken := {hole for hole in holes[1:] if position.cells[hole]}:
-            return taken
-        if len(holes) == 2:  # the landings may be omitted, so any hole could matter
-            return None
-        return {hole for leg in pairwise(holes) for hole in board.between(*leg) or ()}
-
     def _insertions(self, index: int, position: Position) -> Iterator[Edit]:
         self._tried += 20
+        usual = -0.5 if index in self._line.signs else 1.5
         for move in position.legal_moves():
-            yield Edit(
-                index,
-                INSERT_SLOT,
-                MISSING_MOVE,
-                move.ends,
-                1.5 - gain(move.seat, move.numbers) / 20,
-            )
+            penalty = usual - gain(move.seat, move.numbers) / 20
+            yield Edit(index, INSERT_SLOT, MISSING_MOVE, move.ends, penalty)
 
     def _replacements(self, index: int, position: Position) -> Iterator[Edit]:
         self._tried += 8
         names = self._routes[index]
         if names == ILLEGIBLE:
             for edit in self._insertions(index, position):
-                yield edit._replace(slot=REPLACE_SLOT, kind=ILLEGIBLE_MOVE)
+                yield edit._replace(slot=REPLACE_SLOT, kind="an illegible move")
             # Nothing tells what a last move was, and sheets often end with a dash in an empty cell.
             if index and self._routes[index - 1] != ILLEGIBLE:
                 is_last = index + 1 == len(self._routes)
                 yield Edit(index, REPLACE_SLOT, NO_MOVE, (), 0 if is_last else 2)
             return
-        if names in self._routes[max(0, index - len(position.rules.seats)) : index]:
+        if names in self._routes[max(0, index - self._seats) : index]:
             yield Edit(index, REPLACE_SLOT, DUPLICATE_MOVE, (), 0.0)
-        for near in possible_corrections(position, names):
-            is_out_of_style = self._writes_landings and near.names != near.move.route
-            penalty = 1 + is_out_of_style - gain(near.move.seat, near.move.numbers) / 20
-            is_far = (
-                not is_one_typo_apart("-".join(names), "-".join(near.names))
-                and "wrong" in near.typo
-            )
-            penalty += -1 if near.typo == LOOK_ALIKES else is_far / 2
+        corrections = [*possible_corrections(position, names)]
+        other = self._line.other_readings[index]
+        for near in corrections or possible_corrections(position, other):
+            penalty = 1 - gain(near.move.seat, near.move.numbers) / 20
+            if self._writes_landings and near.names != near.move.route:
+                penalty += 1
+            is_near = is_one_typo_apart("-".join(names), "-".join(near.names))
+            if near.typo == LOOK_ALIKES:
+                penalty -= 1
+            elif "wrong" in near.typo and not is_near:
+                penalty += 0.5
             yield Edit(index, REPLACE_SLOT, near.typo, near.names, penalty)
 
 
-def _moved_by(edits: Sequence[Edit]) -> Moved:
-    return tuple(pair for edit in edits for pair in edit.moved)
+def _played_at(index: int, plan: Plan, written: list[Names]) -> Iterator[Names | None]:
+    """Yield the routes played at this index, with None for a move not yet chosen."""
+    for edit in plan:
+        if edit.at == index and edit.inserts:
+            yield None if edit.is_blank else edit.names
+        elif edit.at == index and edit.replaces:
+            written = [] if edit.removes else [edit.names]
+    yield from written
 
 
-def _ranked(fitting: list[tuple[Trial, Edit]]) -> list[Edit]:
+def _suspect_holes(trial: Trial) -> set[int] | None:
+    """Return the holes whose contents make the trial fail, or None if it could be any."""
+    position, names = trial.last_position, trial.failed_route
+    if position.outcome or not names:
+        return None
+    if not all(name in board.NUMBERS for name in names):
+        return set()
+    start, *landings = holes = [board.NUMBERS[name] for name in names]
+    if position.cells[start] != position.place + 1:
+        return {start}
+    taken = {hole for hole in landings if position.cells[hole]}
+    if taken or len(landings) == 1:  # with the hops left out, any hole could matter
+        return taken or None
+    return {hole for leg in pairwise(holes) for hole in board.between(*leg) or ()}
+
+
+def _moved_by(plan: Plan) -> Moved:
+    return tuple(pair for edit in plan for pair in edit.moved)
+
+
+def _ranked(fitting: dict[Edit, Trial]) -> list[Edit]:
     """Sort rival edits, the likeliest first.
 
     Other orders have the same moves, so the likeliest is the one in which the players passed up
     the least: a long chain that is open is seldom left for a round.
     """
-    indexes = [index for _, edit in fitting for index, _ in edit.moved]
+    indexes = [index for edit in fitting for index, _ in edit.moved]
     offered = {
         edit: sum(map(_best_gain, trial.before[min(indexes) : max(indexes) + 1]))
-        for trial, edit in fitting
+        for edit, trial in fitting.items()
         if edit.moved
     }
     least = min(offered.values(), default=0)
-    return sorted(
-        (edit for _, edit in fitting),
-        key=lambda one: (
-            one.penalty + _PENALTY_PER_HOLE_PASSED_UP * (offered.get(one, least) - least)
-        ),
-    )
+
+    def cost(edit: Edit) -> float:
+        return edit.penalty + _PENALTY_PER_HOLE_PASSED_UP * (offered.get(edit, least) - least)
+
+    return sorted(fitting, key=cost)
 
 
 def _best_gain(position: Position) -> int:
@@ -366,18 +389,15 @@ def _best_gain(position: Position) -> int:
 
 
 def _plans_with(
-    planned: Plan,
-    options: Iterator[Edit],
-    old: Edit | None,
-    wanted: set[int] | None,
-) -> Iterator[tuple[tuple[Edit, ...], int]]:
+    planned: ByPlace, options: Iterator[Edit], old: Edit | None, wanted: set[int] | None
+) -> Iterator[tuple[Plan, int]]:
     """Yield the plan with each option that changes a `wanted` hole. None means any hole."""
-    if wanted is not None and not wanted:
+    if wanted == set():
         return
     was = _ends(old) if old else set()
     for edit in options:
         if wanted is None or not wanted.isdisjoint(was ^ _ends(edit)):
-            yield tuple(sorted((planned | {edit[:2]: edit}).values())), edit.at
+            yield _plan(*(planned | {edit.place: edit}).values()), edit.at
 
 
 def _ends(edit: Edit) -> set[int]:
@@ -395,8 +415,7 @@ def _makes_progress(child: Trial, parent: Trial) -> bool:
     """Whether the child replays further, fills in a missing round, or plays an inserted move."""
     if child.reached != parent.reached:
         return child.reached > parent.reached
-    blanks, before = (sum(edit.is_blank for edit in trial.edits) for trial in (child, parent))
-    is_fuller = blanks < before and child.failed_route is None
-    return is_fuller or (
-        blanks <= before and child.last_position.played > parent.last_position.played
-    )
+    if child.blanks < parent.blanks and child.failed_route is None:
+        return True
+    plays_more = child.last_position.played > parent.last_position.played
+    return plays_more and child.blanks <= parent.blanks
