@@ -8,7 +8,8 @@ from pathlib import Path
 from docs.screen_picture import picture_of
 from starnotation.checking.cursor import Cursor
 from starnotation.cli.commands.explain import example_lines
-from starnotation.formats.reading import ReadOptions, single_games, split_file
+from starnotation.formats.reading import ReadOptions
+from starnotation.paths import Selection
 from starnotation.problems.explanations import EXPLANATIONS
 from starnotation.problems.problem import ERRORS, WARNINGS
 from starnotation.rules import board
@@ -18,9 +19,8 @@ from starnotation_viewer.pictures.drawing import Disc, Label, Shape
 from starnotation_viewer.pictures.drawing import Path as Line
 from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal.board_drawing import Appearance
-from starnotation_viewer.terminal.game_list import GameList
 from starnotation_viewer.terminal.screen import draw_screen
-from starnotation_viewer.terminal.view_app import ViewApp
+from starnotation_viewer.terminal.view_app import GameList, ViewApp
 
 FOLDER = Path(__file__).parent
 A4 = (794, 1123)
@@ -40,9 +40,8 @@ def _clarity(cursor: Cursor) -> tuple[bool, bool, int]:
 
 def viewer() -> str:
     """The viewer's own screen, at a mistake in a reviewed game."""
-    options = ReadOptions()
-    games = single_games(split_file(FOLDER.parent / "samples" / "reviewed.txt", options))
-    game_list = GameList(games, options)
+    sample = str(FOLDER.parent / "samples" / "reviewed.txt")
+    game_list = GameList(sample, Selection((), ()), ReadOptions())
     verdict = game_list.verdict(1)
     moves = range(1, len(verdict.moves) + 1)
     pictured = max(moves, key=lambda made: _clarity(Cursor(verdict, made=made)))

@@ -11,7 +11,7 @@ import pytest
 
 from harness.paths import STARNOTE
 from starnotation.rules import board
-from starnotation_viewer.terminal.board_drawing import Appearance, cell_of
+from starnotation_viewer.terminal.board_drawing import Appearance
 
 LEFT, RIGHT, UP, DOWN, HOME, END = (f"\x1b[{letter}" for letter in "DCABHF")
 _PATIENCE = 30
@@ -106,5 +106,5 @@ class Terminal:
 
 
 def place_of_hole(name):
-    column, line = cell_of(board.NUMBERS[name], Appearance())
+    column, line = Appearance().cell_of(board.NUMBERS[name])
     return column, line + 1

@@ -12,7 +12,7 @@ from starnotation.engine.hints import hints_for
 from starnotation.engine.limits import Limit
 from starnotation.rules.legality import legal_move
 from starnotation_viewer.terminal.board_drawing import Appearance
-from starnotation_viewer.terminal.practice import judge_attempt
+from starnotation_viewer.terminal.lessons import judge_attempt
 from starnotation_viewer.terminal.screen import ViewState, draw_screen
 from support import OPENING, SAMPLES, run, verdict, written
 

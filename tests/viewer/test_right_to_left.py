@@ -25,7 +25,7 @@ def test_a_name_is_fenced_off(command):
 
 def test_a_name_that_is_cut_is_still_fenced_off():
     appearance = Appearance()
-    cut = appearance.fit_width(appearance.safe_text(NAME * 9), 12)
+    cut = appearance.fitted(appearance.safe_text(NAME * 9), 12)
     assert cut.cell_len == 12
     assert not UNFENCED.search(f"{cut.plain} 3/10")
     assert not UNFENCED.search(repr(verdict(GAME).game))

@@ -2,20 +2,21 @@ import re
 
 import pytest
 from rich.console import Console
-from rich.style import Style
-from rich.text import Text
 
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
 from starnotation_viewer.scene import Scene
-from starnotation_viewer.terminal.app import segments_of
-from starnotation_viewer.terminal.board_drawing import Appearance, cell_of, draw_board, hole_at
-from starnotation_viewer.terminal.overlays import comments_overlay
-from starnotation_viewer.terminal.screen import ViewState, draw_screen, fit_to_size
+from starnotation_viewer.terminal.board_drawing import Appearance, draw_board
+from starnotation_viewer.terminal.screen import (
+    ViewState,
+    comments_overlay,
+    draw_screen,
+    fit_to_size,
+)
 from support import OPENING, SAMPLES, run, sample, verdict
 
 PLAIN = Appearance(colour=False)
-KEYS = ("←→ move", "? help", "q quit")
+KEYS = "←→ move|? help|q quit"
 
 
 def screen(text, made, size=(80, 24), appearance=PLAIN):
@@ -45,6 +46,8 @@ def test_screens_without_colour(name, made, size, appearance, snapshot):
 
 def test_the_screen_in_colour(snapshot):
     lines = screen(sample("annotated"), 19, appearance=Appearance()).lines
+    for line in lines:  # Leave out the metadata that says where a click leads.
+        line.spans = [span for span in line.spans if isinstance(span.style, str)]
     assert "\n".join(line.markup for line in lines) == snapshot
 
 
@@ -67,10 +70,10 @@ def test_awkward_text_stays_text_and_keeps_the_layout(size, appearance):
 @pytest.mark.parametrize(("across", "down"), [(1, 1), (2, 1), (3, 2), (4, 3)])
 def test_every_hole_can_be_clicked_however_the_board_is_turned(bottom, across, down):
     appearance = Appearance(across=across, down=down, bottom=bottom)
-    assert [hole_at(*cell_of(hole, appearance), appearance) for hole in board.HOLES] == list(
+    assert [appearance.hole_at(*appearance.cell_of(hole)) for hole in board.HOLES] == list(
         board.HOLES
     )
-    assert cell_of(board.tip(bottom), appearance)[1] == appearance.top + 16 * appearance.down
+    assert appearance.cell_of(board.tip(bottom))[1] == appearance.top + 16 * appearance.down
 
 
 def test_a_chain_in_flight_has_the_piece_on_its_landing():
@@ -141,7 +144,7 @@ def test_clocks_have_their_own_place_and_c_shows_all_move_data():
     assert move_line.endswith("  Blue 9:55  Coral took 0.0 s")
     assert comment == " Slow."
     overlay = comments_overlay(ViewState(Cursor(verdict(text), made=2)), PLAIN, 80)
-    assert overlay.rows(0, 1)[0].plain == " Slow. (emt 0.000) (depth 7)"
+    assert overlay.rows(1)[0].plain == " Slow. (emt 0.000) (depth 7)"
 
 
 DRAWINGS = "k3-m5 {[%cal Gm1i5,Ro15m13,Ya13y5,Bs9g9] [%csl Gm5,Rm9,Yj4]}"
@@ -158,9 +161,9 @@ def test_no_number_of_arrows_hides_a_piece(size, appearance):
     arrows = ",".join(f"R{start}{end}" for start in ("m1", "a5", "y13") for end in ("m17", "e9"))
     rings = ",".join(f"Y{name}" for name in board.NAMES)
     drawn = screen(f"{{[%cal {arrows}] [%csl {rings}]}} *", 0, size, appearance)
-    position, (left, top) = verdict("*").start, drawn.origin
+    position, (left, top) = verdict("*").start, drawn[2:]
     for hole in (*position.pieces(0), *position.pieces(1)):
-        column, line = cell_of(hole, drawn.appearance)
+        column, line = drawn.appearance.cell_of(hole)
         assert drawn.lines[top + line].plain[left + column] == position.owner(hole)[0]
     assert re.search(r"\+ ?1[0-9]{2}", plain(drawn))  # The key counts those that it cannot list.
     assert plain(drawn).isascii() == appearance.ascii
@@ -192,18 +195,8 @@ def test_a_better_move_that_has_an_arrow_is_drawn_once():
 
 def test_an_arrow_shows_each_landing_of_its_chain():
     drawn = screen("l4-m5 l14-m13 {[%cal Gn2n6]}", 2)
-    (left, top), signs = drawn.origin, []
+    (left, top), signs = drawn[2:], []
     for name in ("l4", "n6"):
-        column, line = cell_of(board.NUMBERS[name], drawn.appearance)
+        column, line = drawn.appearance.cell_of(board.NUMBERS[name])
         signs.append(drawn.lines[top + line].plain[left + column])
     assert signs == ["↗", "◥"]
-
-
-@pytest.mark.parametrize("size", [(80, 24), (124, 42)])
-def test_the_widget_gives_each_character_the_style_that_rich_would(size):
-    def characters(segments):
-        return [(sign, segment.style or Style()) for segment in segments for sign in segment.text]
-
-    for line in screen(f"{DRAWINGS} o15-m13? {{Slow.}} (l14-k13)", 1, size, Appearance()).lines:
-        expected = Text.assemble(line).render(Console())
-        assert characters(segments_of(line, Style())) == characters(expected)

@@ -8,9 +8,10 @@ import pytest
 
 from harness.players import greedy_move
 from harness.terminal import DOWN, LEFT, UP, Terminal, place_of_hole
-from starnotation import check, read_games
+from starnotation import check, new_game, read_games
 from starnotation.checking.cursor import Cursor
 from starnotation.editing.editor import Editor
+from starnotation.editing.review_notes import labelled
 from starnotation_viewer import palette, review_data
 from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.screen import ViewState, draw_screen
@@ -49,7 +50,8 @@ def test_play_is_killed_with_nothing_lost_and_goes_on():
     options = ["--seat", "Yellow", "--tag", "Seats=Blue Yellow Purple"]
     with Terminal("play", "game.txt", *options) as terminal:
         terminal.wait_for("move 1/1")
-        terminal.send(f"{saved().final.legal_moves()[0]}\r", "move 4/4")
+        step = check(new_game(["k3-m5"], tags={"Seats": "Blue Yellow Purple"})).final.legal_moves()
+        terminal.send(f"{next(move for move in step if move.kind == 'step')}\r", "move 4/4")
         terminal.child.kill(signal.SIGKILL)
     assert (run("validate", "--strict", "game.txt").exit_code, len(saved().moves)) == (0, 4)
     with Terminal("play", "game.txt") as terminal:
@@ -90,12 +92,13 @@ def test_a_replacement_says_what_it_costs():
 
 
 def test_the_editor_keeps_the_authors_words_apart_from_a_review():
-    game = "k3-m5 {Mine} {review: better is l4-m5.} o15-m13 * {review: Blue: accuracy 90%}"
+    note, summary = map(labelled, ["review: better is l4-m5.", "review: Blue: accuracy 90%"])
+    game = f"k3-m5 {{Mine}} {{{note}}} o15-m13 * {{{summary}}}"
     editor = Editor(verdict(game), lambda text: written("game.txt", text))
     editor.cursor = editor.cursor.at(1)
     editor.reword(f"{editor.words} too")
-    assert saved().moves[0].comments == ["Mine too", "review: better is l4-m5."]
-    assert saved().game.closing_comments == ["review: Blue: accuracy 90%"]
+    assert saved().moves[0].comments == ["Mine too", note]
+    assert saved().game.closing_comments == [summary]
     editor.delete()
     assert saved().game.closing_comments == []
 
@@ -159,7 +162,7 @@ def test_the_editor_mends_replaces_and_rewords():
 def test_a_position_is_set_up_by_clicking():
     with Terminal("edit", "game.txt") as terminal:
         terminal.wait_for("A new game")
-        terminal.send("setup\r", "etting up")
+        terminal.send("setup\r", "Setting up")
         terminal.click(*place_of_hole("m1"), "<B>")
         terminal.click(*place_of_hole("m9"))
         terminal.send("coral\r", "up, Coral to move")
@@ -179,7 +182,7 @@ def test_the_trail_is_unbroken_and_the_screen_centred(size):
     assert lines == [*range(lines[0], lines[-1] + 1)]
     assert len(lines) >= 7 * screen.appearance.down
     assert 0.5 < screen.appearance.width / size[0] < 0.7
-    assert size[0] < 200 or screen.origin[0] > 10
+    assert size[0] < 200 or screen.left > 10
 
 
 @pytest.mark.parametrize("pieces", [palette.PIECE, palette.PIECE_ON_WOOD])

@@ -18,7 +18,7 @@ def test_stepping():
         terminal.send("G", "move 94/94", "Coral wins by filling the target")
         terminal.send(HOME, "move 0/94")
         terminal.send("19\r", "move 19/94", "A ladder of 4 hops")
-        terminal.send("99\r", "moves run from 0 to 94")
+        terminal.send("99\r", "moves run from 0 (the start) to 94")
         terminal.send("f", "y x w v u")
         terminal.send("?", "choose among variations")
         terminal.send("\r" + END + "gq")

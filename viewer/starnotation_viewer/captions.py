@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from starnotation.checking.cursor import Cursor, round_label
+from starnotation.checking.cursor import Cursor, move_number, round_label
 from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.engine.hints import Hint
@@ -11,12 +11,26 @@ from starnotation.problems.wording import counted, isolated, listed, shortened
 from starnotation.record.arrows import is_malformed_drawing
 from starnotation.record.game import Game
 from starnotation.record.move_data import MOVE_DATA, data_in, without_pairs
-from starnotation.reviewing.puzzles import Puzzle, Step
+from starnotation.reviewing.puzzles import Puzzle, Step, puzzle_of
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation.rules.results import describe_outcome
 from starnotation_viewer.scene import squatters
+
+
+def chosen_position(
+    verdict: Verdict, move: int | str | None, hides_answer: bool = True
+) -> tuple[Cursor, str]:
+    """Return where `--move` leads, and the question if that is the start of a puzzle.
+
+    With no move, that is the end of a game, or the start of a puzzle.
+    """
+    made = move_number(verdict, move)
+    puzzle = hides_answer and (move is None or not made) and puzzle_of(verdict)
+    if puzzle:
+        return Cursor(puzzle.unsolved), puzzle.question
+    return Cursor(verdict, made=made), ""
 
 
 def title(verdict: Verdict) -> str:
@@ -32,6 +46,10 @@ def players(verdict: Verdict, max_length: int = 200) -> str:
 
 def short_move_text(move: Move) -> str:
     return "-".join(move.ends) or "pass"
+
+
+def move_label(played: PlayedMove) -> str:
+    return short_move_text(played.move) + (played.mark or "")
 
 
 def _hop_count_text(move: Move) -> str:
@@ -113,7 +131,7 @@ def remark_on(puzzle: Puzzle, step: Step, move: Move) -> str:
 
 def review_summary(reviewed: Game) -> str:
     """Return the text of a review's closing comment."""
-    return f"reviewed. {reviewed.closing_comments[-1].partition(': ')[2]}"
+    return f"Reviewed. {for_people(reviewed.closing_comments)[-1].partition(': ')[2]}"
 
 
 def variation_text(cursor: Cursor) -> str:

@@ -1,6 +1,7 @@
-"""A description of one picture of the board, independent of how it is drawn.
+"""What is shown of a game, whichever way it is drawn.
 
-Compute who is ahead after each move of a game, for the graph.
+A *scene* is one picture of the board: a position and the holes that stand out. The *advantage* is
+the data for the graph of who is ahead.
 """
 
 import math
@@ -44,6 +45,11 @@ class Scene:
     better: tuple[int, ...] = ()  # The route that should have been played instead.
     arrows: tuple[RoutedArrow, ...] = ()
     rings: tuple[Ring, ...] = ()
+
+    @property
+    def pieces(self) -> dict[int, Seat]:
+        seats = self.position.rules.seats
+        return {hole: seats[cell - 1] for hole, cell in enumerate(self.position.cells) if cell}
 
     @classmethod
     def of_move(cls, position: Position, move: Move | None) -> "Scene":

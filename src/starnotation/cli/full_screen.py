@@ -2,8 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from textual.app import App
 
@@ -16,22 +14,13 @@ def run_app(app: App[int]) -> int:
             os.dup2(os.open("CONIN$" if sys.platform == "win32" else "/dev/tty", os.O_RDWR), 0)
         except OSError:
             raise Failure("there is no terminal to read keys from; try starnote show") from None
-    with _errors_on_the_terminal():
-        return app.run() or app.return_code or 0
-
-
-@contextmanager
-def _errors_on_the_terminal() -> Iterator[None]:
-    """Textual draws on standard error, so point that at the terminal while it runs."""
-    if os.isatty(2):
-        yield
-        return
+    # Textual draws on standard error, so point that at the terminal while it runs.
     sys.stderr.flush()
-    redirected = os.dup(2)
-    os.dup2(1, 2)
+    errors = os.dup(2)
+    if not os.isatty(2):
+        os.dup2(1, 2)
     try:
-        yield
+        return app.run() or app.return_code or 0
     finally:
-        sys.stderr.flush()
-        os.dup2(redirected, 2)
-        os.close(redirected)
+        os.dup2(errors, 2)
+        os.close(errors)

@@ -16,7 +16,7 @@ from pathlib import PurePath
 from starnotation.checking.cursor import Cursor, Path, round_label
 from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.review_notes import is_review_comment
+from starnotation.editing.review_notes import REVIEW_PREFIX, without_labels
 from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.writer import Json
 from starnotation.notation.write import write
@@ -300,7 +300,7 @@ def _frame(cursor: Cursor) -> Json:
         "caption": captions.last_move_text(cursor),
         "ending": ending,
         "comments": _paragraphs(captions.comments_at(cursor)),
-        "data": _data_text(cursor.comments),
+        "data": _data_text(without_labels(cursor.comments)),
         "chance": chance_text(cursor),
         "branch": captions.variation_text(cursor),
     }
@@ -317,7 +317,7 @@ def _paragraphs(comments: list[str]) -> list[str]:
         printable(captions.comment_text(paragraph))
         for comment in comments
         for paragraph in (
-            _SUMMARY_TOPIC.split(comment) if is_review_comment(comment) else [comment]
+            _SUMMARY_TOPIC.split(comment) if comment.startswith(REVIEW_PREFIX) else [comment]
         )
     ]
 

@@ -1,20 +1,20 @@
-"""The Textual widget that paints the screen's lines.
+"""What the viewer and the editor share: drawing, the mouse, and the commands that change nothing.
 
-The Textual app that the viewer and the editor share: keys, mouse, timers and resizing.
+A method named `action_...` is run by a row of the table in `commands.py`. Like any other answer
+to a key or a click, it refuses by raising `ValueError`, whose text the user then sees.
 """
 
 import asyncio
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import lru_cache
-from itertools import groupby
-from typing import ClassVar, TypeVar
+from functools import partial
+from itertools import zip_longest
+from typing import ClassVar
 
 from rich.segment import Segment
-from rich.style import Style, StyleType
 from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
@@ -24,74 +24,56 @@ from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
-from starnotation.checking.cursor import Cursor
+from starnotation.checking.cursor import Cursor, move_number
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import is_reviewed
-from starnotation.engine.hints import Hint
-from starnotation.matches.protocol import EngineError
+from starnotation.engine.hints import Hint, hints_for
+from starnotation.engine.limits import Limit
+from starnotation.paths import ChangedMeanwhile, error_reason
 from starnotation.record.game import Game
 from starnotation.reviewing.notes import annotated
 from starnotation.reviewing.review import review_game
 from starnotation.rules import board
+from starnotation.rules.position import Position
 from starnotation_viewer.review_data import next_mark
 from starnotation_viewer.scene import Scene
-from starnotation_viewer.terminal import overlays
 from starnotation_viewer.terminal.board_drawing import Appearance
-from starnotation_viewer.terminal.live_analysis import LiveAnalysis
+from starnotation_viewer.terminal.commands import Mode, action_for, help_lines
+from starnotation_viewer.terminal.panel import HINTS_SHOWN
 from starnotation_viewer.terminal.screen import (
     MIN_HEIGHT,
     MIN_WIDTH,
     Frame,
+    Overlay,
     ViewState,
+    comments_overlay,
     draw_screen,
-    wrap_text,
+    wrapped,
 )
 
+SECONDS_PER_HOP = 0.14
+# Live analysis shows a quick answer first, and then a better one.
+_ANALYSIS_LIMITS = (Limit(seconds=0.25), Limit(seconds=2))
 
-class FrameWidget(Widget):
+
+class _FrameWidget(Widget):
     """Displays a frame that is already laid out."""
 
-    DEFAULT_CSS = "FrameWidget { height: 1fr; }"
+    DEFAULT_CSS = "_FrameWidget { height: 1fr; }"
     ALLOW_SELECT = False
     frame = Frame([])
 
     def redraw(self, frame: Frame) -> None:
         """Show a new frame, repainting only the lines that changed."""
-        before, self.frame = self.frame.lines, frame
-        if len(before) != len(frame.lines):
-            self.refresh()
-        for y, (old, new) in enumerate(zip(before, frame.lines, strict=False)):
-            if old != new or old.style != new.style:
+        before, self.frame = self.frame, frame
+        for y, (old, new) in enumerate(zip_longest(before.lines, frame.lines)):
+            if old != new:
                 self.refresh(Region(0, y, self.size.width, 1))
 
     def render_line(self, y: int) -> Strip:
         line = self.frame.lines[y] if y < len(self.frame.lines) else Text()
-        base = self.rich_style
-        return Strip(segments_of(line, base)).adjust_cell_length(self.size.width, base)
-
-
-def segments_of(line: Text, base: Style) -> Iterator[Segment]:
-    """Split a line by style. `Text.render` does too, but combines the styles anew for each line."""
-    text = line.plain
-    layers: list[tuple[StyleType, ...]] = [(line.style,)] * len(text)
-    for start, end, style in line.spans:
-        layers[start:end] = [(*under, style) for under in layers[start:end]]
-    start = 0
-    for styles, run in groupby(layers):
-        end = start + len([*run])
-        yield Segment(text[start:end], _combined(base, *styles))
-        start = end
-
-
-@lru_cache(maxsize=1024)
-def _combined(*styles: StyleType) -> Style:
-    return Style.combine(Style.parse(one) if isinstance(one, str) else one for one in styles)
-
-
-Result = TypeVar("Result")
-_SECONDS_PER_HOP = 0.14
-_SCROLL_STEPS = {"up": -1, "down": 1, "pageup": -20, "pagedown": 20, "space": 20}
-_SCROLL_STEPS |= dict.fromkeys(("home", "g"), -(1 << 40)) | dict.fromkeys(("end", "G"), 1 << 40)
+        segments = Segment.apply_style(line.render(self.app.console), self.rich_style)
+        return Strip(segments).adjust_cell_length(self.size.width, self.rich_style)
 
 
 class BoardApp(App[int]):
@@ -101,19 +83,21 @@ class BoardApp(App[int]):
     CSS = "Screen { background: ansi_default; color: ansi_default; overflow: hidden; }"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
     ROWS_BELOW = 0
-    HELP = ""
 
-    def __init__(self, cursor: Cursor, appearance: Appearance) -> None:
+    mode: Mode
+    state: ViewState
+    overlay: Overlay | None = None
+    speed = 1.0
+    wants_hints = False
+    _animation: Timer | None = None
+    _hovered: int | None = None
+    _review_status = ""
+    _analysed: Position | None = None
+    _hints: list[Hint] | None = None
+
+    def __init__(self, appearance: Appearance) -> None:
         super().__init__(ansi_color=True)
-        self.state, self.appearance = ViewState(cursor), appearance
-        self.overlay: overlays.Overlay | None = None
-        self.speed = 1.0
-        self._widget = FrameWidget()
-        self._animation: Timer | None = None
-        self._hovered: int | None = None
-        self._review_status = ""
-        self._is_analysing = False
-        self._analysis = LiveAnalysis(self.run_in_background, self.redraw)
+        self.appearance, self._widget = appearance, _FrameWidget()
 
     @property
     def cursor(self) -> Cursor:
@@ -127,261 +111,244 @@ class BoardApp(App[int]):
         with suppress(NotImplementedError, AttributeError, RuntimeError):
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
                 asyncio.get_running_loop().add_signal_handler(number, self.exit, 128 + number)
-        self.redraw()
 
     def on_resize(self) -> None:
+        """This is also sent at the start."""
         self.call_next(self.redraw)
 
     def action_interrupt(self) -> None:
         self.exit(128 + signal.SIGINT)
 
+    # What a subclass provides.
+
+    def describe(self, state: ViewState) -> None:
+        """Add the game's label, the status and the key hints to the state that will be drawn."""
+
+    def shows_hints(self) -> bool:
+        return self.wants_hints
+
+    def submit_move(self, move: str) -> None:
+        """Take a move that the user has made on the board."""
+
+    # Drawing.
+
     def full_state(self) -> ViewState:
-        """Return the state to draw. A subclass adds its game label, status and key hints."""
-        return self.state
+        self._analyse(self.cursor.position if self.shows_hints() else None)
+        state = replace(self.state, hovered=self._hovered, hints=self._hints)
+        self.describe(state)
+        state.status = self._review_status or state.status
+        return state
 
     def redraw(self) -> None:
-        width, height = self.size.width, self.size.height - self.ROWS_BELOW
-        if width < MIN_WIDTH or height < MIN_HEIGHT:
-            needs = f"{MIN_WIDTH}x{MIN_HEIGHT + self.ROWS_BELOW}"
-            size = f"{width}x{self.size.height}"
-            text = f"The board needs {needs}; this terminal is too small, at {size}."
-            frame = Frame([*map(Text, wrap_text(text, max(2, width)))])
+        if not self._widget.is_mounted:
+            return
+        width, height = self.size
+        needed = MIN_HEIGHT + self.ROWS_BELOW
+        if width < MIN_WIDTH or height < needed:
+            text = f"The board needs {MIN_WIDTH}x{needed}; this terminal has {width}x{height}."
+            frame = Frame(wrapped(text, self.appearance, width))
         elif self.overlay:
-            frame = self.overlay.draw(self.appearance, width, height)
+            frame = self.overlay.draw(self.appearance, width, height - self.ROWS_BELOW)
         else:
-            state = self.full_state()
-            status = state.status or self._review_status
-            state = replace(state, hovered=self._hovered, status=status, hints=self._hints())
-            frame = draw_screen(state, self.appearance, width, height)
+            frame = draw_screen(self.full_state(), self.appearance, width, height - self.ROWS_BELOW)
         self._widget.redraw(frame)
 
-    def may_analyse(self) -> bool:
-        """Return False while hints would give an answer away, or take time from an opponent."""
-        return True
-
-    def _hints(self) -> list[Hint] | None:
-        is_on = self._is_analysing and self.may_analyse()
-        hints = self._analysis.follow(self.cursor.position if is_on else None)
-        return hints if is_on else None
-
-    def toggle_analysis(self) -> None:
-        self._is_analysing = not self._is_analysing
-        self.redraw()
-
     def set_state(self, state: ViewState) -> None:
-        """Show a new state, and stop any animation."""
+        """Go to a new state, and stop any animation."""
         if self._animation:
             self._animation.stop()
         self.state = state
-        self.redraw()
 
     def go_to(self, cursor: Cursor) -> None:
         self.set_state(ViewState(cursor))
 
-    def show_notice(
-        self, notice: str, *, is_error: bool = False, scene: Scene | None = None
-    ) -> None:
-        notice = notice[:1].upper() + notice[1:] if notice.split(" ")[0].isalpha() else notice
+    def tell(self, notice: str, scene: Scene | None = None, is_error: bool = False) -> None:
         self.set_state(ViewState(self.cursor, scene=scene, notice=notice, is_error=is_error))
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        """Surround the answer to an event: show why it failed, if it did, and redraw."""
+        try:
+            yield
+        except ValueError as error:
+            self.tell(f"refused: {error}", is_error=True)
+        except ChangedMeanwhile:
+            notice = "not saved: the file was changed by someone else; reload takes it as it is"
+            self.tell(notice, is_error=True)
+        except OSError as error:
+            self.tell(f"not done: {error_reason(error)}", is_error=True)
+        self.redraw()
 
     def animate_move(self, cursor: Cursor, hops: int = 1) -> None:
         """Go to a move, showing its chain one hop at a time."""
-        played = cursor.last
-        if not played or hops >= len(played.move.numbers) - 1:
-            self.go_to(cursor)
-            return
-        self.set_state(ViewState(cursor, scene=Scene.mid_chain(played, hops)))
-        self._animation = self.set_timer(
-            _SECONDS_PER_HOP / self.speed, lambda: self.animate_move(cursor, hops + 1)
-        )
+        self.go_to(cursor)
+        if cursor.last and hops < len(cursor.last.move.numbers) - 1:
+            self.state.scene = Scene.mid_chain(cursor.last, hops)
+            next_hop = partial(self.animate_move, cursor, hops + 1)
+            self._animation = self.set_timer(SECONDS_PER_HOP / self.speed, next_hop)
+        self.redraw()
 
-    def go_to_number(self, number: int) -> None:
-        last = self.cursor.end().number
-        if number > last:
-            self.show_notice(
-                f"there is no move {number}: moves run from 0 to {last}", is_error=True
-            )
-        else:
-            self.go_to(self.cursor.at(number))
+    # Searching, while the keys still work.
 
-    def go_to_round(self, number: int) -> None:
-        """Go to the first move of a round."""
-        start, end = self.cursor.verdict.line.start, self.cursor.end()
-        last = end.last.before.round if end.last else start.round
-        if start.round <= number <= last:
-            first_move = (number - 1) * len(start.rules.seats) - start.played + 1
-            self.go_to(self.cursor.at(max(1, first_move)))
-        else:
-            notice = f"there is no round {number}: they run from {start.round} to {last}"
-            self.show_notice(notice, is_error=True)
-
-    def _go_to_mark(self, step: int) -> None:
-        if found := next_mark(self.cursor, step):
-            self.go_to(found)
-        elif any(played.mark for played in self.cursor.moves()):
-            self.show_notice(f"there is no {'later' if step > 0 else 'earlier'} mark")
-        else:
-            self.show_notice("no move is marked; a review marks the mistakes")
-
-    def handle_common_key(self, key: str) -> bool:
-        """Handle a key that all the apps share, and return whether it was one."""
-        cursor = self.cursor
-        destinations = {
-            "left": cursor.back,
-            "up": lambda: cursor.choose(-1),
-            "down": lambda: cursor.choose(1),
-            "pageup": lambda: cursor.at(cursor.number - 10),
-            "pagedown": lambda: cursor.at(cursor.number + 10),
-            "escape": lambda: cursor.parent() if cursor.path else cursor,
-            **dict.fromkeys(("home", "g"), lambda: cursor.at(0)),
-            **dict.fromkeys(("end", "G"), cursor.end),
-        }
-        if key in destinations:
-            self.go_to(destinations[key]())
-        elif key == "right" and cursor.is_at_end:
-            self.go_to(cursor.forward())
-        elif key == "right":
-            self.animate_move(cursor.forward())
-        elif key in ("left_square_bracket", "right_square_bracket"):
-            self._go_to_mark(1 if key.startswith("right") else -1)
-        elif key == "r":
-            self._review()
-        elif key in ("f", "t"):
-            self._rotate(flip=key == "f")
-        elif key == "h":
-            self.toggle_analysis()
-        elif key == "c":
-            self.show_overlay(
-                overlays.comments_overlay(self.state, self.appearance, self.size.width)
-            )
-        elif key in ("question_mark", "f1"):
-            self.show_overlay(overlays.help_overlay(self.HELP, self.appearance))
-        else:
-            return False
-        return True
-
-    def run_in_background(
-        self, work: Callable[[], Result], callback: Callable[[Result], None]
-    ) -> None:
-        """Run `work` on a daemon thread, and pass its result to `callback` on the UI thread."""
+    def in_background(self, work: Callable[[], None]) -> None:
+        """Run `work` on a thread that does not delay the exit. It reports through `report`."""
 
         def run() -> None:
             with suppress(RuntimeError):  # This is raised if the app has exited in the meantime.
-                try:
-                    self.call_from_thread(callback, work())
-                except (EngineError, ValueError) as error:
-                    self.call_from_thread(self.background_failed, error)
+                work()
 
         threading.Thread(target=run, daemon=True).start()
 
-    def background_failed(self, error: Exception) -> None:
-        self.show_notice(str(error), is_error=True)
+    def report(self, answer: Callable[..., None], *arguments: object) -> None:
+        """Call `answer` on the app's own thread."""
+        self.call_from_thread(self.answering()(answer), *arguments)
 
-    def _review(self) -> None:
-        verdict = self.cursor.verdict
+    def _analyse(self, position: Position | None) -> None:
+        """Search this position for hints, and stop the search of any other."""
+        if position == self._analysed:
+            return
+        self._analysed, self._hints = position, None
+        if not position:
+            return
+        found = self._hints = []
+
+        def search() -> None:
+            for limit in _ANALYSIS_LIMITS:
+                found[:] = hints_for(
+                    position, limit, HINTS_SHOWN, is_stopped=lambda: self._hints is not found
+                )
+                self.call_from_thread(self.redraw)
+
+        self.in_background(search)
+
+    def start_review(self, verdict: Verdict, on_finish: Callable[[Game], None]) -> None:
         if self._review_status:
-            self.show_notice("a review is under way")
-            return
+            raise ValueError("a review is under way")
         if not verdict.valid or not verdict.moves:
-            self.show_notice("only a valid game's moves can be reviewed")
-            return
+            raise ValueError("only a valid game's moves can be reviewed")
 
-        def progress(fraction: float) -> None:
-            self.call_from_thread(self._show_progress, fraction)
+        def show_progress(fraction: float) -> None:
+            self._review_status = f"reviewing {fraction:.0%}"
 
-        def done(game: Game) -> None:
+        def review() -> None:
+            found = review_game(verdict, progress=partial(self.report, show_progress))
             self._review_status = ""
-            self.review_finished(verdict, game)
+            self.report(on_finish, annotated(found, again=is_reviewed(verdict.game)))
 
-        self._show_progress(0)
-        again = is_reviewed(verdict.game)
-        self.run_in_background(
-            lambda: annotated(review_game(verdict, progress=progress), again=again), done
-        )
+        show_progress(0)
+        self.in_background(review)
 
-    def _show_progress(self, fraction: float) -> None:
-        self._review_status = f"reviewing {fraction:.0%}"
-        self.redraw()
+    # Commands.
 
-    def review_finished(self, verdict: Verdict, game: Game) -> None:
-        """Handle the end of a review of `verdict`. `game` is the annotated result."""
-        raise NotImplementedError
+    async def run_command(self, name: str) -> bool:
+        """Run the command with this name, and return whether the mode has one."""
+        action = action_for(self.mode, name)
+        return bool(action and await self.run_action(action))
 
-    def submit_move(self, move: str) -> None:
-        """Handle a move that the user has made on the board."""
-        raise NotImplementedError
+    def press_in_overlay(self, key: str, character: str | None = None) -> None:
+        if self.overlay and not self.overlay.press(key, character):
+            self.overlay = None
 
-    def _rotate(self, *, flip: bool) -> None:
+    def go_to_number(self, text: str) -> None:
+        """Go to a move of the main line by its number, as in `23`, or its round, as in `12.`."""
+        verdict = self.cursor.verdict
+        self.go_to(Cursor(verdict, made=move_number(verdict, text)))
+
+    def action_step_back(self) -> None:
+        self.go_to(self.cursor.back())
+
+    def action_step_forward(self) -> None:
+        if not self.cursor.is_at_end:
+            self.animate_move(self.cursor.forward())
+
+    def action_skip(self, moves: int) -> None:
+        self.go_to(self.cursor.at(self.cursor.number + moves))
+
+    def action_start(self) -> None:
+        self.go_to(self.cursor.at(0))
+
+    def action_end(self) -> None:
+        self.go_to(self.cursor.end())
+
+    def action_choose(self, step: int) -> None:
+        self.go_to(self.cursor.choose(step))
+
+    def action_leave(self) -> None:
+        self.go_to(self.cursor.parent() if self.cursor.path else self.cursor)
+
+    def action_mark(self, step: int) -> None:
+        found = next_mark(self.cursor, step)
+        if found:
+            self.go_to(found)
+        else:
+            side = "later" if step > 0 else "earlier"
+            self.tell(f"No {side} move is marked. A review marks the mistakes.")
+
+    def action_flip(self) -> None:
+        self.appearance = replace(self.appearance, bottom=board.opposite(self.appearance.bottom))
+
+    def action_turn(self) -> None:
         seats, bottom = self.cursor.position.rules.seats, self.appearance.bottom
-        following = seats[(seats.index(bottom) + 1) % len(seats)] if bottom in seats else seats[0]
-        self.appearance = replace(
-            self.appearance, bottom=board.opposite(bottom) if flip else following
-        )
-        self.redraw()
+        place = seats.index(bottom) + 1 if bottom in seats else 0
+        self.appearance = replace(self.appearance, bottom=seats[place % len(seats)])
 
-    def show_overlay(self, overlay: overlays.Overlay | None) -> None:
-        self.overlay = overlay
-        self.redraw()
+    def action_hints(self) -> None:
+        self.wants_hints = not self.wants_hints
 
-    def handle_overlay_key(
-        self, overlay: overlays.Overlay, key: str, character: str | None = None
-    ) -> None:
-        if overlay.set_filter and (key == "backspace" or (character and character.isprintable())):
-            overlay.type_character(key if key == "backspace" else str(character))
-            self.redraw()
-            return
-        if key in _SCROLL_STEPS:
-            overlay.scroll(_SCROLL_STEPS[key], self.size.height - self.ROWS_BELOW)
-            self.redraw()
-            return
-        self.show_overlay(None)
-        if key == "enter" and overlay.on_select:
-            overlay.on_select(overlay.selected)
+    def action_comments(self) -> None:
+        self.overlay = comments_overlay(self.state, self.appearance, self.size.width)
 
-    def on_mouse_scroll_down(self) -> None:
-        if self.overlay:
-            self.handle_overlay_key(self.overlay, "down")
-        else:
-            self.handle_common_key("right")
+    def action_help(self) -> None:
+        self.overlay = Overlay("Help", help_lines(self.mode))
 
-    def on_mouse_scroll_up(self) -> None:
-        if self.overlay:
-            self.handle_overlay_key(self.overlay, "up")
-        else:
-            self.handle_common_key("left")
+    # The mouse.
+
+    async def on_mouse_scroll_down(self) -> None:
+        await self._turn_wheel("down" if self.overlay else "right")
+
+    async def on_mouse_scroll_up(self) -> None:
+        await self._turn_wheel("up" if self.overlay else "left")
+
+    async def _turn_wheel(self, key: str) -> None:
+        with self.answering():
+            if self.overlay:
+                self.overlay.press(key)
+            else:
+                await self.run_command(key)
 
     def hole_under(self, event: events.MouseEvent) -> int | None:
-        target = self._widget.frame.target_at(event.screen_x, event.screen_y)
-        return target if isinstance(target, int) else None
+        _, look, left, top = self._widget.frame
+        return look.hole_at(event.screen_x - left, event.screen_y - top) if look else None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if (hole := self.hole_under(event)) != self._hovered:
+        hole = self.hole_under(event)
+        if hole != self._hovered:
             self._hovered = hole
             self.redraw()
 
     def on_click(self, event: events.Click) -> None:
-        if overlay := self.overlay:
-            row = overlay.top + event.screen_y - 1
-            self.show_overlay(None)
-            if overlay.on_select and event.screen_y > 0 and row < overlay.count(row + 1):
-                overlay.on_select(row)
-            return
-        target = self._widget.frame.target_at(event.screen_x, event.screen_y)
-        if isinstance(target, Cursor):
-            self.go_to(target)
-        elif target is not None:
-            self.click_hole(target)
+        hole, place = self.hole_under(event), event.style.meta.get("place")
+        with self.answering():
+            if self.overlay:
+                overlay, self.overlay = self.overlay, None
+                overlay.click(event.screen_y)
+            elif hole is not None:
+                self.click_hole(hole)
+            elif place and self.mode != "solve":  # A solver's move is judged at the last position.
+                self.go_to(Cursor(self.cursor.verdict, *place))
 
     def click_hole(self, hole: int) -> None:
         """Select a piece and show where it can go, or move the selected piece to an empty hole."""
-        position, scene = self.cursor.position, self.state.scene
-        if scene and scene.selected is not None and not position.cells[hole]:
-            self.submit_move(f"{board.NAMES[scene.selected]}-{board.NAMES[hole]}")
-            return
-        if not position.cells[hole] or (scene and scene.selected == hole):
-            self.show_notice("" if position.cells[hole] else f"that hole is {board.NAMES[hole]}")
-            return
-        ends = sorted(position.routes_from(hole))
-        reach = f"can go to {' '.join(board.NAMES[end] for end in ends)}" if ends else "cannot move"
-        scene = Scene(position, destinations=tuple(ends), selected=hole)
-        self.show_notice(f"the piece on {board.NAMES[hole]} {reach}", scene=scene)
+        position, name = self.cursor.position, board.NAMES[hole]
+        selected = self.state.scene.selected if self.state.scene else None
+        if hole == selected:
+            self.tell("")
+        elif position.owner(hole):
+            ends = tuple(sorted(position.routes_from(hole)))
+            names = " ".join(board.NAMES[end] for end in ends)
+            notice = f"The piece on {name} " + (f"can go to {names}" if ends else "cannot move")
+            self.tell(notice, Scene(position, destinations=ends, selected=hole))
+        elif selected is None:
+            self.tell(f"That hole is {name}")
+        else:
+            self.submit_move(f"{board.NAMES[selected]}-{name}")

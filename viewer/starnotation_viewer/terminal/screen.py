@@ -1,25 +1,33 @@
-"""Lay out the whole screen as lines of text, as a pure function of the state and the size."""
+"""Lay out the whole screen as lines of text, as a pure function of the state and the size.
+
+From the top, the screen has a header, the board with a panel beside it, the last move, the
+messages and a line of key hints. An *overlay*, such as the help, takes the place of all these.
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.console import Console
 from rich.text import Text
 
 from starnotation.checking.cursor import Cursor
+from starnotation.editing.review_notes import without_labels
 from starnotation.engine.hints import Hint
 from starnotation.rules import board
-from starnotation_viewer import captions, palette
+from starnotation_viewer import captions
+from starnotation_viewer.palette import FAULT, MUTED, ROUTE
 from starnotation_viewer.scene import RoutedArrow, Scene
 from starnotation_viewer.terminal import panel
-from starnotation_viewer.terminal.board_drawing import Appearance, draw_board, hole_at
-from starnotation_viewer.terminal.live_analysis import analysis_rows
-from starnotation_viewer.terminal.panel import Row, cached_graph
+from starnotation_viewer.terminal.board_drawing import Appearance, draw_board
+from starnotation_viewer.terminal.panel import padded
 
 MIN_WIDTH, MIN_HEIGHT = 54, 22
+# An overlay's keys. A step beyond either end stops there.
+SCROLL_STEPS = {"up": -1, "down": 1, "pageup": -20, "pagedown": 20, "space": 20}
+SCROLL_STEPS |= {"home": -(10**9), "g": -(10**9), "end": 10**9, "G": 10**9}
 _CONSOLE = Console(width=80, height=24)  # `Text.wrap` needs one; nothing is printed to it.
 _GAP = 2
 _MIN_PANEL_WIDTH, _MAX_PANEL_WIDTH = 22, 56
@@ -28,11 +36,11 @@ _MAX_MESSAGE_LINES = 6
 _SIZES = ((4, 3), (3, 2), (2, 1), (1, 1))
 
 
-@dataclass(frozen=True)
+@dataclass
 class ViewState:
     """Everything that the screen shows.
 
-    `scene` replaces the scene at the cursor, and `notice` is shown above the comments. With a
+    `notice` is shown above the comments, and `scene` replaces the scene at the cursor. With a
     puzzle's `question`, the graph and the game's length and result are left out.
     """
 
@@ -42,215 +50,202 @@ class ViewState:
     notice: str = ""
     is_error: bool = False
     status: str = ""
-    keys: tuple[str, ...] = ()
+    keys: str = ""  # Hints between `|` signs. Each is a key, a space, and what the key does.
     hovered: int | None = None  # The hole under the mouse.
     book: Sequence[Mapping[str, Any]] | None = None  # The opening book's moves from here.
     hints: Sequence[Hint] | None = None  # The best moves found so far, if live analysis is on.
     question: str = ""
 
 
-@dataclass
-class Frame:
-    """A drawn screen. `origin` is the column and line of the board's top left corner."""
+class Frame(NamedTuple):
+    """A drawn screen. If it has a board, that is of this appearance and at this place."""
 
     lines: list[Text]
     appearance: Appearance | None = None
-    panel_rows: list[Row] = field(default_factory=list)
-    origin: tuple[int, int] = (0, 1)
-
-    def target_at(self, column: int, line: int) -> Cursor | int | None:
-        """Return the move or the hole that is drawn at a place on the screen."""
-        column, line = column - self.origin[0], line - self.origin[1]
-        if not self.appearance or not 0 <= line < self.appearance.height:
-            return None
-        if column < self.appearance.width:
-            return hole_at(column, line, self.appearance)
-        row = self.panel_rows[line] if line < len(self.panel_rows) else Row(Text())
-        return row.cursor_at(column - self.appearance.width - _GAP)
+    left: int = 0
+    top: int = 0
 
 
-def fit_to_size(appearance: Appearance, width: int, height: int) -> Appearance:
+def fit_to_size(look: Appearance, width: int, height: int) -> Appearance:
     """Choose the largest board that fits beside the panel, or else the smallest."""
     for across, down in _SIZES:
-        sized = replace(appearance, across=across, down=down)
-        fits_width = sized.width + _GAP + _MIN_PANEL_WIDTH <= width
-        if fits_width and sized.height + 4 <= max(height, MIN_HEIGHT):
+        look = replace(look, across=across, down=down)
+        if look.width + _GAP + _MIN_PANEL_WIDTH <= width and look.height + 4 <= height:
             break
-    return sized
+    return look
 
 
-def draw_screen(state: ViewState, appearance: Appearance, width: int, height: int) -> Frame:
-    appearance = fit_to_size(appearance, width, height)
-    panel_width = min(width - appearance.width - _GAP, _MAX_PANEL_WIDTH)
-    used = appearance.width + _GAP + panel_width
-    rows = min(height - appearance.height - 3, _MAX_MESSAGE_LINES)
-    left, above = (width - used) // 2, (height - appearance.height - 3 - rows) // 2
-    panel_rows = _side_panel(state, appearance, panel_width)
-    messages = message_lines(state, appearance, used, rows + 1)
-    if len(messages) > rows > 0:
-        more = Text(appearance.symbols(" … c: all"), palette.MUTED)
-        messages[rows - 1 :] = [
-            appearance.fit_width(messages[rows - 1], used - len(more)).append(more)
-        ]
-    lines = [
-        *[Text()] * above,
-        *_board_section(state, appearance, used, panel_rows),
-        *messages[:rows],
-    ]
-    lines += [*[Text()] * (height - 1 - len(lines)), key_line(state.keys, appearance, used)]
-    centred = [Text(" " * left).append_text(line) if left else line for line in lines]
-    return Frame(
-        [appearance.fit_width(line, width) for line in centred],
-        appearance,
-        panel_rows,
-        (left, above + 1),
-    )
+def draw_screen(state: ViewState, look: Appearance, width: int, height: int) -> Frame:
+    look = fit_to_size(look, width, height)
+    used = min(width, look.width + _GAP + _MAX_PANEL_WIDTH)
+    spare = height - look.height - 3
+    rows = min(spare, _MAX_MESSAGE_LINES)
+    left, above = (width - used) // 2, (spare - rows) // 2
+    messages = _message_lines(state, look, used, max_length=(rows + 1) * used)
+    if len(messages) > rows:
+        more = Text(" … c: all", MUTED)
+        messages[rows - 1 :] = [look.fitted(messages[rows - 1], used - len(more)) + more]
+    beside = _side_panel(state, look, used - look.width - _GAP)
+    lines = [*padded([], above), *_board_section(state, look, used, beside), *messages]
+    lines = [*padded(lines, height - 1), _key_line(state.keys, used)]
+    return Frame(_fitted(lines, look, width, left), look, left, above + 1)
 
 
-def _side_panel(state: ViewState, appearance: Appearance, panel_width: int) -> list[Row]:
-    cursor, blank = state.cursor, Row(Text())
-    seats = panel.seat_rows(cursor, appearance, panel_width)
-    half_height = 2 * appearance.down if len(seats) < 5 or appearance.down > 1 else 1
-    graph = cached_graph(cursor.verdict, appearance, panel_width - 1, half_height).rows(cursor)
-    spare = appearance.height - len(seats) - len(graph)
-    advice: list[Row] = []
-    if state.hints is not None:
-        advice = analysis_rows(cursor.position, state.hints, appearance, panel_width)
-    elif state.book is not None:
-        height = len(graph) + (spare - 2 * appearance.down) // 4
-        advice = panel.book_rows(state.book, panel_width - 1, height)
-        advice = advice[: spare // 2] if appearance.down > 1 else advice
-    # Advice replaces the graph on a small screen, and part of the move list on a large one.
-    if state.question:
-        foot = []
-    elif advice:
-        foot = advice if appearance.down == 1 else [*advice, blank, *graph]
-    else:
-        foot = graph
-    spare = appearance.height - len(seats) - len(foot)
-    gap = [blank] if spare > 8 else []
-    moves = panel.move_rows(
-        cursor, appearance, panel_width, spare - len(gap) * (1 + (appearance.down > 1))
-    )
-    return [*seats, *gap, *moves, *[blank] * (spare - len(gap) - len(moves)), *foot]
+def _fitted(lines: list[Text], look: Appearance, width: int, left: int = 0) -> list[Text]:
+    return [look.fitted(Text(" " * left) + line, width) for line in lines]
 
 
-def draw_printout(state: ViewState, appearance: Appearance, width: int) -> list[Text]:
+def draw_printout(state: ViewState, look: Appearance, width: int) -> list[Text]:
     """Lay out a position for printing, with every comment in full and no move list or keys."""
-    appearance = fit_to_size(appearance, width, 0)
-    panel_width = min(width - appearance.width - _GAP, _MAX_PANEL_WIDTH)
-    seats = panel.seat_rows(state.cursor, appearance, panel_width) if panel_width > 16 else []
-    return [
-        *_board_section(state, appearance, width, seats),
-        *message_lines(state, appearance, width),
-    ]
+    width = max(width, 30)
+    look = fit_to_size(look, width, MIN_HEIGHT)
+    panel_width = width - look.width - _GAP
+    seats = panel.seat_rows(state.cursor, look, panel_width) if panel_width > 16 else []
+    return _board_section(state, look, width, seats) + _message_lines(state, look, width)
+
+
+def _side_panel(state: ViewState, look: Appearance, width: int) -> list[Text]:
+    cursor, is_small = state.cursor, look.down == 1
+    seats = panel.seat_rows(cursor, look, width)
+    half_height = 1 if is_small and len(seats) > 4 else 2 * look.down
+    foot = [] if state.question else panel.graph_rows(cursor, look, width - 1, half_height)
+    room = look.height - len(seats)
+    advice = []
+    if state.hints is not None:
+        advice = panel.hint_rows(cursor.position, state.hints, look, width)
+    elif state.book is not None:
+        advice = panel.book_rows(state.book, width - 1, room // 2 if is_small else room // 3)
+    if advice:  # It replaces the graph on a small screen, and part of the list on a large one.
+        foot = advice if is_small else [*advice, Text(), *foot]
+    room -= len(foot)
+    if room > 8:
+        seats.append(Text())
+        room -= 1 if is_small else 2
+    moves = panel.move_rows(cursor, width, room)
+    return padded(seats + moves, look.height - len(foot)) + foot
 
 
 def _board_section(
-    state: ViewState, appearance: Appearance, width: int, panel_rows: list[Row]
+    state: ViewState, look: Appearance, width: int, beside: list[Text]
 ) -> list[Text]:
-    middle = [
-        Text.assemble(left, " " * _GAP, right.text) if right else left
-        for left, right in zip_longest(draw_board(_scene(state), appearance), panel_rows)
+    scene = state.scene or Scene.at(state.cursor)
+    if state.hints and state.hints[0].move.numbers and not state.scene:
+        best = RoutedArrow("B", state.hints[0].move.numbers)
+        scene = replace(scene, arrows=(*scene.arrows, best))
+    rows = [
+        Text.assemble(left, " " * _GAP, right)
+        for left, right in zip_longest(draw_board(scene, look), beside, fillvalue="")
     ]
     if state.hovered is not None:
-        middle[0] = Text.assemble(
-            middle[0][:4], (f"{board.NAMES[state.hovered]:3}", "bold"), middle[0][7:]
-        )
-    return [_header(state, appearance, width), *middle, _move_line(state, appearance, width)]
+        name = board.NAMES[state.hovered].ljust(3), "bold"
+        rows[0] = Text.assemble(rows[0][:4], name, rows[0][7:])
+    return [_header(state, look, width), *rows, _move_line(state, look, width)]
 
 
-def _scene(state: ViewState) -> Scene:
-    """Live analysis adds its best move to the scene at the cursor, as a blue arrow."""
-    scene = state.scene or Scene.at(state.cursor)
-    if state.scene or not state.hints or not (best := state.hints[0].move.numbers):
-        return scene
-    return replace(scene, arrows=(*scene.arrows, RoutedArrow("B", best)))
+def _header(state: ViewState, look: Appearance, width: int) -> Text:
+    cursor, verdict = state.cursor, state.cursor.verdict
+    in_round = f", round {cursor.last.before.round}" if cursor.last and width > 70 else ""
+    progress = f"move {cursor.number}/{cursor.end().number}{in_round}"
+    result = Text(f"{verdict.result} {verdict.ending or 'unfinished'}".removeprefix("* "))
+    if not verdict.valid:
+        result = Text("invalid", f"bold {FAULT}")
+    facts = [Text("puzzle")] if state.question else [Text(progress), result]
+    facts = [*filter(None, [Text(state.game), *facts, Text(state.status, ROUTE)])]
+    name = look.safe_text(
+        captions.title(verdict) or PurePath(verdict.game.source.file).name, "bold"
+    )
+    name_width = min(name.cell_len, width - 1 - sum(len(fact) + 3 for fact in facts))
+    if name_width > 3:
+        facts.insert(0, look.fitted(name, name_width))
+    return Text(" ") + Text("   ").join(facts)
 
 
-def _move_line(state: ViewState, appearance: Appearance, width: int) -> Text:
+def _move_line(state: ViewState, look: Appearance, width: int) -> Text:
     """Return the line below the board: the last move, and as many clocks as there is room for."""
     cursor = state.cursor
-    line = appearance.safe_text(f" {state.question or captions.last_move_text(cursor)}", "bold")
+    line = look.safe_text(f" {state.question or captions.last_move_text(cursor)}", "bold")
     if cursor.path:
         exit_hint = "; Esc leaves" if state.keys else ""
-        line.append(f"  {captions.variation_text(cursor)}{exit_hint}", f"not bold {palette.ROUTE}")
+        line.append(f"  {captions.variation_text(cursor)}{exit_hint}", f"not bold {ROUTE}")
+    room = width - line.cell_len - 1
     # The latest clock comes first, so it is the last to be dropped.
     clocks, seats = captions.clocks_at(cursor), cursor.position.rules.seats
     while clocks:
         text = "".join(f"  {seat} {clocks[seat]}" for seat in seats if seat in clocks)
-        if len(text) < (room := width - line.cell_len):
-            return line.append(text.rjust(room - 1), f"not bold {palette.MUTED}")
+        if len(text) <= room:
+            return line.append(text.rjust(room), f"not bold {MUTED}")
         clocks.popitem()
     return line
 
 
-def _header(state: ViewState, appearance: Appearance, width: int) -> Text:
-    cursor, verdict = state.cursor, state.cursor.verdict
-    round_ = f", round {cursor.last.before.round}" if cursor.last and width > 70 else ""
-    result = f"{verdict.result} {verdict.ending or 'unfinished'}".removeprefix("* ")
-    facts = Text(f"{state.game}   " if state.game else "")
-    if state.question:
-        facts.append("puzzle")
-    else:
-        facts.append(f"move {cursor.number}/{cursor.end().number}{round_}   ")
-        facts.append(*((result,) if verdict.valid else ("invalid", f"bold {palette.FAULT}")))
-    facts.append(f"   {state.status}" if state.status else "", palette.ROUTE)
-    name = appearance.safe_text(
-        captions.title(verdict) or PurePath(verdict.game.source.file).name, "bold"
-    )
-    name_width = min(name.cell_len, width - len(facts) - 4)
-    return Text.assemble(
-        " ", appearance.fit_width(name, name_width).append("   ") if name_width > 3 else "", facts
-    )
-
-
-def message_lines(
+def _message_lines(
     state: ViewState,
-    appearance: Appearance,
+    look: Appearance,
     width: int,
-    max_lines: int | None = None,
+    max_length: int | None = None,
     with_data: bool = False,
 ) -> list[Text]:
-    """Wrap the notice, the problem, the ending and the comments into at most `max_lines`."""
-    cursor, error_style = state.cursor, f"bold {palette.FAULT}"
-    messages = [(state.notice, error_style if state.is_error else f"bold {palette.ROUTE}")]
-    if fault := cursor.fault:
+    """Wrap the notice, the problem, the ending and the comments, each cut to `max_length`."""
+    cursor, fault = state.cursor, state.cursor.fault
+    messages = [(state.notice, f"bold {FAULT if state.is_error else ROUTE}")]
+    if fault:
         fix = f"Perhaps {fault.suggestion}." if fault.suggestion else fault.help
-        messages += [
-            (f"error[{fault.code}] on line {fault.line}: {fault.message}", error_style),
-            (fix or "", ""),
-        ]
-    messages.append((captions.ending_text(cursor), "bold"))
-    max_length = None if max_lines is None else max_lines * width
-    shown = cursor.comments if with_data else captions.comments_at(cursor)
-    comments = " ".join(captions.comment_text(comment[:max_length]) for comment in shown)
-    lines = [
-        Text(f" {line}", style)
-        for text, style in (*messages, (comments, ""))
-        for line in wrap_text(appearance.safe_text(text[:max_length]).plain, width - 2)
+        error = f"error[{fault.code}] on line {fault.line}: {fault.message}"
+        messages += [(error, f"bold {FAULT}"), (fix or "", "")]
+    shown = without_labels(cursor.comments) if with_data else captions.for_people(cursor.comments)
+    comments = " ".join(map(captions.comment_text, shown))
+    messages += [(captions.ending_text(cursor), "bold"), (comments, "")]
+    return [
+        line for text, style in messages for line in wrapped(text[:max_length], look, width, style)
     ]
-    return lines[:max_lines]
 
 
-def wrap_text(text: str, width: int) -> list[str]:
-    """Wrap text to a width in terminal cells, collapsing runs of white space."""
-    if not text:
-        return []
-    lines = Text(" ".join(text.split())).wrap(_CONSOLE, width)
-    return [stripped for line in lines if (stripped := line.plain.strip())]
+def wrapped(text: str, look: Appearance, width: int, style: str = "") -> list[Text]:
+    """Wrap any text between margins of one column, collapsing runs of white space."""
+    lines = look.safe_text(" ".join(text.split())).wrap(_CONSOLE, max(2, width - 2))
+    return [Text(f" {line.plain.strip()}", style) for line in lines if line.plain.strip()]
 
 
-def key_line(keys: tuple[str, ...], appearance: Appearance, width: int) -> Text:
-    """Return the line of key hints, dropping those before the last two until it fits.
-
-    Each entry of `keys` is a key, a space, and what the key does.
-    """
-    visible = list(keys)
+def _key_line(keys: str, width: int) -> Text:
+    """Return the line of key hints, dropping those before the last two until it fits."""
+    visible = keys.split("|")
     while len(visible) > 2 and len("  ".join(visible)) >= width:
         del visible[-3]
-    entries = (appearance.symbols(entry).partition(" ") for entry in visible)
-    parts = [
-        Text.assemble((key, "bold"), (f" {action}", palette.MUTED)) for key, _, action in entries
-    ]
-    return Text.assemble(" ", Text("  ").join(parts))
+    entries = (entry.partition(" ") for entry in visible)
+    parts = (Text.assemble((key, "bold"), (f" {action}", MUTED)) for key, _, action in entries)
+    return Text(" ") + Text("  ").join(parts)
+
+
+class Overlay:
+    """Lines that scroll, under a heading."""
+
+    keys = "↑↓ scroll|Esc back"
+    subheading = Text()
+    top = 0
+
+    def __init__(self, heading: str, lines: list[Text]) -> None:
+        self._heading, self._lines = heading, lines
+
+    def press(self, key: str, character: str | None = None) -> bool:
+        """Take a key, and return whether the overlay stays open."""
+        self.top += SCROLL_STEPS.get(key, 0)
+        return key in SCROLL_STEPS
+
+    def click(self, line: int) -> None:
+        """Take a click on a line of the screen, which also closes the overlay."""
+
+    def rows(self, height: int) -> list[Text]:
+        self.top = max(0, min(self.top, len(self._lines) - height))
+        return self._lines[self.top :][:height]
+
+    def draw(self, look: Appearance, width: int, height: int) -> Frame:
+        rows = padded(self.rows(height - 2), height - 2)
+        heading = Text.assemble((f" {self._heading}", f"bold {ROUTE}"), self.subheading)
+        return Frame(_fitted([heading, *rows, _key_line(self.keys, width)], look, width))
+
+
+def comments_overlay(state: ViewState, look: Appearance, width: int) -> Overlay:
+    lines = [*_message_lines(state, look, width, with_data=True), Text()]
+    for name, value in state.cursor.verdict.game.tags.items():
+        lines += wrapped(f"{name}: {value}", look, width)
+    return Overlay("Comments and tags", lines)

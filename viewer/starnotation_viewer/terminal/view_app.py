@@ -1,8 +1,18 @@
-"""The viewer, for stepping through a file's games, reviewing them and practising."""
+"""The viewer: step through the games of a file or a folder, review them, and learn from them.
 
+Viewing never changes a record. A move that the user tries, or makes in a puzzle, goes into a
+record of its own, and Esc goes back *home*: to the latest cursor in the game as it was read.
+"""
+
+import os
+import sys
+from collections.abc import Iterator
 from copy import copy
-from dataclasses import replace
+from functools import cache
+from itertools import count, islice, takewhile
+from pathlib import PurePath
 
+from rich.text import Text
 from textual import events
 from textual.timer import Timer
 
@@ -11,281 +21,392 @@ from starnotation.checking.check import check
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
+from starnotation.files.safeguards import by_name
+from starnotation.formats.reading import ReadOptions, SplitGame, split_file_for_selection, to_game
+from starnotation.formats.registry import format_of_extension
+from starnotation.paths import STANDARD_INPUT, Selection, describe_file_error, search_folder
+from starnotation.problems.wording import isolated, shortened
 from starnotation.record.game import Game
-from starnotation.rules.legality import legal_move
-from starnotation.rules.move import Move
+from starnotation.reviewing.puzzles import puzzle_of
+from starnotation.rules.position import Position
 from starnotation_viewer import captions
-from starnotation_viewer.scene import Scene
-from starnotation_viewer.terminal import help_text, overlays
-from starnotation_viewer.terminal.app import BoardApp
+from starnotation_viewer.palette import MUTED
+from starnotation_viewer.terminal.app import SECONDS_PER_HOP, BoardApp
 from starnotation_viewer.terminal.board_drawing import Appearance
-from starnotation_viewer.terminal.game_list import GameList
-from starnotation_viewer.terminal.practice import Practice, best_answer, judge_attempt
-from starnotation_viewer.terminal.screen import ViewState
+from starnotation_viewer.terminal.lessons import Attempt, Practice
+from starnotation_viewer.terminal.screen import SCROLL_STEPS, Overlay, ViewState
 
-_KEYS = (
-    "←→ move",
-    "[] marks",
-    "r review",
-    "x practise",
-    "h hints",
-    "l games",
-    "↑↓ line",
-    "space play",
-    "? help",
-    "q quit",
-)
-_TYPING_KEYS = ("k3-m5 or click: a move", "Enter go on", "Esc stop")
-_SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
-_SECONDS_PER_MOVE = 1.0
+# The key hints. A narrow screen drops those before the last two.
+_KEYS = "←→ move|[] marks|r review|x practise|h hints|l games|↑↓ line|space play|? help|q quit"
+_TYPING_KEYS = "k3-m5 or click: a move|Enter go on|Esc stop"
+_SOLVING_KEYS = " or type:|answer|next|help|quit"
+_ANSWERED_KEYS = "Enter next|x try again|←→ move|h hints|l list|? help|q quit"
+_KEYS_WHILE_PLAYING = ("space", "plus", "equals_sign", "minus", "f", "t")
+_MIN_SPEED, _MAX_SPEED = 0.25, 8
 _MAX_TYPED = 60
+_LOOK_AHEAD = 9
+
+
+def _after_key(typed: str, key: str, character: str | None) -> str | None:
+    """Return the typed text after a key, or None if that key does not type."""
+    if key == "backspace":
+        return typed[:-1]
+    return (typed + character)[:_MAX_TYPED] if character and character.isprintable() else None
+
+
+class GameList:
+    """The games of a file or a folder, which are numbered from 1 and read only when needed.
+
+    `read_error` says why some are missing, if they are. If the system could not read a file, as
+    opposed to its text being at fault, `is_unreadable` is set too.
+    """
+
+    read_error = ""
+    is_unreadable = _is_complete = False
+
+    def __init__(self, path: str, selection: Selection, options: ReadOptions) -> None:
+        self.is_folder = path != STANDARD_INPUT and os.path.isdir(path)
+        self._unread, self._options = self._read(path, selection), options
+        self._games: list[SplitGame] = []
+        self.reviewed: dict[int, Verdict] = {}
+        self.label, self._is_puzzle = cache(self._label), cache(self._has_puzzle)
+
+    def _read(self, path: str, selection: Selection) -> Iterator[SplitGame]:
+        names = [path]
+        if self.is_folder:
+            found = search_folder(path, selection)
+            names = [name for name in found.names if format_of_extension(name) or not by_name(name)]
+            for error in found.errors:
+                self._cannot_read(error.filename, error)
+        for name in names:
+            try:
+                for game in split_file_for_selection(name, self._options):
+                    if game.source.number:
+                        yield game
+                    elif not self.is_folder or game.problems[0].code != "no-game":
+                        self.read_error = f"{name}: {game.problems[0].message}"
+            except OSError as error:
+                self._cannot_read(name, error)
+        self._is_complete = True
+
+    def _cannot_read(self, name: str, error: OSError) -> None:
+        self.read_error, self.is_unreadable = describe_file_error(name, error), True
+
+    def count(self, wanted: int = sys.maxsize) -> int:
+        """Read as far as game `wanted`, and return how many games have been read."""
+        self._games += islice(self._unread, max(0, min(wanted, sys.maxsize) - len(self._games)))
+        return len(self._games)
+
+    def has(self, number: int) -> bool:
+        return 1 <= number <= self.count(number)
+
+    def counts(self, number: int, of_puzzles: bool = False) -> str:
+        """Return `7`, or `11+` if the games long after game `number` have not been read yet."""
+        known = self.count(number + _LOOK_AHEAD)
+        if of_puzzles:
+            known = sum(map(self._is_puzzle, range(1, known + 1)))
+        return f"{known}{'' if self._is_complete else '+'}"
+
+    def verdict(self, number: int) -> Verdict:
+        self.count(number)
+        return self.reviewed.get(number) or check(to_game(self._games[number - 1], self._options))
+
+    def _has_puzzle(self, number: int) -> bool:
+        return bool(puzzle_of(self.verdict(number)))
+
+    def _label(self, number: int) -> str:
+        verdict = self.verdict(number)
+        tags, puzzle = verdict.game.tags, puzzle_of(verdict)
+        result = verdict.result if verdict.valid else "invalid"
+        file = PurePath(verdict.game.source.file).name if self.is_folder else ""
+        names = [captions.players(verdict, 20), tags.get("Date"), tags.get("Event"), file]
+        summary = f"{result:>7} {len(verdict.line.routes):4} moves"
+        if puzzle:
+            summary, names = " puzzle", [puzzle.question, *names, tags.get("Source")]
+        return "  ".join([summary, *(isolated(shortened(name, 70)) for name in names if name)])
+
+    def matching(self, words: str) -> Iterator[int]:
+        """Yield the numbers of the games whose labels contain every word, ignoring case."""
+        for number in takewhile(self.has, count(1)):
+            if all(word in self.label(number).casefold() for word in words.casefold().split()):
+                yield number
+
+
+class _GameMenu(Overlay):
+    """The list of games. They are read and filtered only as far as it is scrolled."""
+
+    keys = "↑↓ choose|Enter open|Esc back"
+    _filter = ""
+
+    def __init__(self, app: "ViewApp") -> None:
+        super().__init__("Games", [])
+        self._app, self._selected = app, app.number - 1
+        self._shown: list[int] = []
+
+    def press(self, key: str, character: str | None = None) -> bool:
+        typed = _after_key(self._filter, key, character)
+        if typed is not None:
+            self._filter, self._selected = typed, 0
+            return True
+        if key == "enter":
+            self.click(self._selected - self.top + 1)
+        self._selected += SCROLL_STEPS.get(key, 0)
+        return key in SCROLL_STEPS
+
+    def click(self, line: int) -> None:
+        if 1 <= line <= len(self._shown):
+            self._app.open(self._shown[line - 1])
+
+    def rows(self, height: int) -> list[Text]:
+        games, look = self._app.games, self._app.appearance
+        words = f"{self._filter}_" if self._filter else "type to filter"
+        self.subheading = look.safe_text(
+            f"   {words}   {games.read_error}", "" if self._filter else MUTED
+        )
+        found = [*islice(games.matching(self._filter), max(0, self._selected) + height)]
+        self._selected = max(0, min(self._selected, len(found) - 1))
+        self.top = min(self._selected, max(self.top, self._selected - height + 1))
+        self._shown = found[self.top :][:height]
+        rows = []
+        for index, number in enumerate(self._shown, self.top):
+            sign, style = (">", "reverse") if index == self._selected else (" ", "")
+            rows.append(look.safe_text(f"{sign}{number:5}  {games.label(number)}", style))
+        return rows or [Text(" No game has those words.", MUTED)]
 
 
 class ViewApp(BoardApp):
-    """If `play_from` is set when the app exits, the user wants to play on from that cursor."""
+    """If `play_from` is set when the app exits, the user wants to play on from there."""
 
-    HELP = help_text.VIEW_HELP
+    play_from: Position | None = None
+    _autoplay: Timer | None = None
+    _digits = ""
+    _typed: str | None = None  # The move or command being typed, if keys go to such a line.
+    _lesson: Practice | Attempt | None = None
 
     def __init__(
         self,
-        game_list: GameList,
+        games: GameList,
         number: int,
         move: int | None,
         appearance: Appearance,
-        opens_list: bool = False,
         book: Book | None = None,
     ) -> None:
-        super().__init__(initial_cursor(game_list.verdict(number), move), appearance)
-        self.play_from: Cursor | None = None
-        self._game_list, self._number, self._book = game_list, number, book
-        self._autoplay: Timer | None = None
-        self._digits = ""
-        self._typed: str | None = None  # The move being typed, or None outside move entry.
-        self._tried_from: Cursor | None = None
-        self._practice: Practice | None = None
-        game = self.cursor.verdict.game
-        warnings = [f"line {p.line}: {p.message}" for p in game.problems if p.code == "encoding"]
-        self.state = replace(self.state, notice="; ".join([*warnings, *game.notes]))
-        if opens_list:
-            self.overlay = self._games_overlay()
-        self.game_opened(is_at_start=not move)
+        super().__init__(appearance)
+        self.games, self._book = games, book
+        self._attempts: dict[int, Attempt] = {}
+        self.open(number, move)
 
-    def game_opened(self, *, is_at_start: bool) -> None:
-        """Called before a game is first drawn. It may replace `state`."""
+    def open(self, number: int, move: int | None = None) -> None:
+        """Open a game at `move`, or else at its start, its puzzle or its error."""
+        verdict = self.games.verdict(number)
+        if not verdict.start:  # The tags give no position, so show the problem on a usual board.
+            verdict = copy(verdict)
+            verdict.start = verdict.line.start
+        self.number, self._home = number, Cursor(verdict).at(move or 0)
+        if move is None and not verdict.valid:
+            self._home = self._home.end()
+        self._set_lesson(None)
+        self.go_to(self._home)
+        puzzle = puzzle_of(verdict)
+        if puzzle:
+            self._attempts.setdefault(number, Attempt(puzzle)).puzzle = puzzle
+            if not move:
+                self.action_practise()
+        self.state.notice += " " + "; ".join(verdict.game.notes)
 
-    def may_analyse(self) -> bool:
-        return not self._practice
+    def set_state(self, state: ViewState) -> None:
+        super().set_state(state)
+        if not self._is_away:
+            self._home = state.cursor
 
-    def full_state(self) -> ViewState:
-        keys = _KEYS if self._typed is None else (f"move> {self._typed}_", *_TYPING_KEYS)
-        game = self._game_list.counter_text(self._number)
-        book = self._book.moves_from(self.cursor.position) if self._book else None
-        return replace(self.state, game=game, status=self._status(), keys=keys, book=book)
+    @property
+    def _is_away(self) -> bool:
+        return self.cursor.verdict is not self._home.verdict
 
-    def _status(self) -> str:
+    def shows_hints(self) -> bool:
+        return self.wants_hints and not self._lesson
+
+    def describe(self, state: ViewState) -> None:
+        attempt = self._attempts.get(self.number)
+        state.game = f"game {self.number}/{self.games.counts(self.number)}"
         if self._digits:
-            return f"go to {self._digits}_"
-        if self._tried_from:
-            return "trying moves; Esc goes back"
-        return f"playing x{self.speed:g}" if self._autoplay else ""
+            state.status = f"go to {self._digits}_"
+        elif self._autoplay:
+            state.status = f"playing x{self.speed:g}"
+        elif attempt:
+            state.status = self._score()
+        elif self._is_away:
+            state.status = "trying moves; Esc goes back"
+        state.keys = _ANSWERED_KEYS if attempt else _KEYS
+        line = f"move> {self._typed}_".ljust(15)
+        if attempt and self._lesson:
+            state.question, state.keys = attempt.puzzle.question, f"{line}|{_SOLVING_KEYS}"
+        elif self._typed is not None:
+            state.keys = f"{line}|{_TYPING_KEYS}"
+        if self._book and not state.question:
+            state.book = self._book.moves_from(self.cursor.position)
 
-    def on_key(self, event: events.Key) -> None:
+    def _results(self, *wanted: str) -> int:
+        return sum(attempt.result in wanted for attempt in self._attempts.values())
+
+    def _score(self) -> str:
+        total = self.games.counts(self.number, of_puzzles=True)
+        return f"solved {self._results('first', 'retried')} of {total}"
+
+    async def on_key(self, event: events.Key) -> None:
         key = event.key
         digits, self._digits = self._digits, ""
-        if self.overlay and (key != "q" or self.overlay.set_filter):
-            self.handle_overlay_key(self.overlay, key, event.character)
-        elif self._typed is not None:
-            self._handle_typing(self._typed, key, event.character)
-        elif key in ("plus", "equals_sign", "minus"):
-            self._change_speed(-1 if key == "minus" else 1)
-        elif key == "space" and not self._autoplay:
-            self.go_to(self.cursor.at(0) if self.cursor.is_at_end else self.cursor)
-            self._autoplay_step()
-        else:
-            if key not in ("f", "t"):
-                self._pause()
-            self._handle_key(key, digits)
+        if key not in _KEYS_WHILE_PLAYING:
+            self._pause()
+        with self.answering():
+            if self.overlay and (key != "q" or isinstance(self.overlay, _GameMenu)):
+                self.press_in_overlay(key, event.character)
+            elif self._typed is not None and not self.overlay:
+                await self._type(self._typed, key, event.character)
+            elif key.isdecimal() or (digits and key == "backspace"):
+                # Jump after every digit. Enter only ends the number.
+                self._digits = _after_key(digits[-7:], key, key) or ""
+                self.go_to_number(self._digits or digits)
+            elif digits and key == "full_stop":
+                self.go_to_number(f"{digits}.")
+            elif not digits or key != "enter":
+                await self.run_command(key)
 
-    def _handle_key(self, key: str, digits: str) -> None:
-        if key == "q":
-            self.exit(0)
-        elif key in tuple("0123456789") or (digits and key == "backspace"):
-            # Jump after every digit. Enter only ends the number.
-            self._digits = digits[:-1] if key == "backspace" else (digits + key)[-7:]
-            self.go_to_number(int(self._digits or self.cursor.number))
-        elif key == "full_stop" and digits:
-            self.go_to_round(int(digits))
-        elif key in ("n", "p"):
-            self._open(self._number + (1 if key == "n" else -1))
-        elif key == "l":
-            self.show_overlay(self._games_overlay())
-        elif key == "m":
+    async def _type(self, typed: str, key: str, character: str | None) -> None:
+        is_solving = self.mode == "solve"
+        if key == "enter":
+            self._typed = "" if self._lesson else None
+            if not (is_solving and await self.run_command(typed.strip().lower())):
+                self.submit_move(typed.strip())
+        elif key == "escape" and not is_solving:
+            self._set_lesson(None)
+            self.tell("")
+        elif key == "escape":
             self._typed = ""
-            self.show_notice(
-                f"type a move for {self.cursor.position.seat} to try; nothing is saved"
-            )
-        elif key == "x":
-            self._start_practice()
-        elif key == "P":
-            self._leave_to_play()
-        elif key == "escape" and self._tried_from:
-            back, self._tried_from = self._tried_from, None
-            self.go_to(back)
-        elif not self.handle_common_key(key):
-            self.redraw()
-
-    def _games_overlay(self) -> overlays.Overlay:
-        return overlays.games_overlay(self._game_list, self.appearance, self._number, self._open)
-
-    def _leave_to_play(self) -> None:
-        if self.cursor.position.outcome:
-            self.show_notice("the game is over here; go back to play on", is_error=True)
+            if not typed:
+                self.action_practise()
+        elif key == "f1":
+            self.action_help()
         else:
-            self.play_from = self.cursor
-            self.exit(0)
+            after = _after_key(typed, key, character)
+            self._typed = typed if after is None else after
 
-    def _handle_typing(self, typed: str, key: str, character: str | None) -> None:
-        if key == "escape":
-            self._typed = self._practice = None
-            self.go_to(self.cursor)
-        elif key == "enter":
-            self._typed = "" if self._practice else None
-            self.submit_move(typed.strip())
-        else:
-            if key == "backspace":
-                self._typed = typed[:-1]
-            elif character and character.isprintable():
-                self._typed = (typed + character)[:_MAX_TYPED]
-            self.redraw()
+    def _set_lesson(self, lesson: Practice | Attempt | None) -> None:
+        self._lesson, self._typed = lesson, "" if lesson else None
+        self.mode = "solve" if isinstance(lesson, Attempt) else "view"
 
     def submit_move(self, move: str) -> None:
-        try:
-            if self._practice:
-                self._practise(self._practice, move)
-            elif move:
-                self._try_move(move)
+        cursor = self.cursor
+        if self._lesson:
+            self.set_state(self._lesson.submit(move))
+            if self._lesson.is_over:
+                self._set_lesson(None)
+        elif move:
+            editor = Editor(cursor.verdict, lambda _: None)
+            editor.cursor = cursor
+            ends_here = cursor.is_at_end and not cursor.path and cursor.verdict.outcome
+            if ends_here and not cursor.position.outcome:
+                editor.delete()  # Remove an ending such as a resignation, so that play can go on.
+            editor.play(move)
+            self._typed = None
+            self.go_to(editor.cursor)
+        else:
+            self.tell("")
+
+    def action_try_move(self) -> None:
+        self._typed = ""
+        self.tell(f"Type a move for {self.cursor.position.seat} to try; nothing is saved.")
+
+    def action_leave(self) -> None:
+        if self._is_away:
+            self.go_to(self._home)
+        else:
+            super().action_leave()
+
+    def action_practise(self) -> None:
+        """Start this game's puzzle again or, if it is none, go through its mistakes."""
+        seats, bottom = self.cursor.position.rules.seats, self.appearance.bottom
+        seat = bottom if bottom in seats else seats[0]
+        lesson = self._attempts.get(self.number) or Practice(self._home.verdict, seat)
+        self._set_lesson(lesson)
+        self.set_state(lesson.start())
+
+    def action_answer(self) -> None:
+        self.set_state(self._attempts[self.number].give_up())
+        self._set_lesson(None)
+
+    def action_refuse_hints(self) -> None:
+        self.tell("Hints are off until the puzzle is solved, or you type answer.")
+
+    def action_next_puzzle(self) -> None:
+        if self.number not in self._attempts:
+            return
+        if self.games.has(self.number + 1):
+            self.open(self.number + 1)
+        else:
+            at_once = f"{self._results('first')} at the first try"
+            self.tell(f"That was the last puzzle. You {self._score()}, {at_once}.")
+
+    def action_open(self, step: int) -> None:
+        if self.games.has(self.number + step):
+            self.open(self.number + step)
+        elif step > 0 and self.games.read_error:
+            self.tell(f"No more games: {self.games.read_error}", is_error=True)
+        else:
+            self.tell(f"This is the {'last' if step > 0 else 'first'} game of the file.")
+
+    def action_list(self) -> None:
+        self.overlay = _GameMenu(self)
+
+    def action_play_on(self) -> None:
+        if self.cursor.position.outcome:
+            raise ValueError("the game is over here; go back to play on")
+        self.play_from = self.cursor.position
+        self.exit()
+
+    def action_review(self) -> None:
+        number = self.number
+
+        def keep(game: Game) -> None:
+            reviewed = self.games.reviewed[number] = check(game)
+            if number != self.number:
+                return
+            was_away = self._is_away
+            self._home = Cursor(reviewed).at(self._home.number)
+            if was_away or self._lesson:
+                self.tell("The review is done; Esc goes back to it.")
             else:
-                self.go_to(self.cursor)
-        except ValueError as error:
-            self.show_notice(f"refused: {error}", is_error=True)
+                self.go_to(self._home)
+                self.tell(
+                    f"{captions.review_summary(game)} ] goes to the next mark, and x practises."
+                )
 
-    def _try_move(self, move: str) -> None:
-        editor = Editor(self.cursor.verdict, lambda _: None)
-        editor.cursor = self.cursor
-        if (
-            self.cursor.is_at_end
-            and self.cursor.verdict.outcome
-            and not self.cursor.position.outcome
-        ):
-            editor.delete()  # Remove an ending such as a resignation, so that play can go on.
-        editor.play(move)
-        self._tried_from, self._typed = self._tried_from or self.cursor, None
-        self.go_to(editor.cursor)
+        self.start_review(self._home.verdict, keep)
 
-    def _start_practice(self) -> None:
-        seats = self.cursor.position.rules.seats
-        seat = self.appearance.bottom if self.appearance.bottom in seats else seats[0]
-        practice = Practice(self.cursor.verdict, seat)
-        if practice.count:
-            self._practice, self._typed = practice, ""
-            self._show_question(practice)
-        else:
-            self.show_notice(
-                f"no move of {seat}'s is marked as a mistake: r reviews, and t changes seat"
-            )
+    def action_speed(self, factor: float) -> None:
+        self.speed = max(_MIN_SPEED, min(self.speed * factor, _MAX_SPEED))
+        self.tell(f"Speed x{self.speed:g}")
 
-    def _show_question(self, practice: Practice) -> None:
-        practice.is_answered = False
-        self.go_to(practice.cursor)
-        self.show_notice(practice.question)
-
-    def _practise(self, practice: Practice, move: str) -> None:
-        mistake = practice.mistake
-
-        def show(answer: tuple[Move, bool, str]) -> None:
-            tried, is_good, text = answer
-            if self._practice is practice and practice.mistake is mistake:
-                if is_good and move and not practice.is_answered:
-                    practice.found += 1
-                practice.is_answered |= is_good
-                self.go_to(practice.cursor)
-                then = "Enter goes on" if practice.is_answered else "Try again"
-                notice = " ".join(filter(None, [f"{text}. {then}.", practice.reason]))
-                self.show_notice(notice, scene=Scene.of_move(mistake.before, tried))
-
-        if move:
-            tried = legal_move(mistake.before, move)
-            self.run_in_background(lambda: (tried, *judge_attempt(mistake, tried)), show)
-        elif not practice.is_answered:
-            self.run_in_background(
-                lambda: (best := best_answer(mistake), True, f"better is {best}"), show
-            )
-        elif practice.number < practice.count:
-            practice.number += 1
-            self._show_question(practice)
-        else:
-            self._typed = self._practice = None
-            self.show_notice(f"that was the last: you found {practice.found} of {practice.count}")
-
-    def review_finished(self, verdict: Verdict, game: Game) -> None:
-        if self._tried_from and self._tried_from.verdict is verdict:
-            self._tried_from = Cursor(check(game)).at(self._tried_from.number)
-            self._game_list.keep_review(self._number, self._tried_from.verdict)
-            self.show_notice("the review is done; Esc goes back to it")
+    def action_autoplay(self) -> None:
+        if self._autoplay:
+            self._pause()
             return
-        if self.cursor.verdict is not verdict:
-            self.show_notice("the review is dropped, as another game is shown")
-            return
-        self.go_to(Cursor(check(game)).at(self.cursor.number))
-        if not self._tried_from:
-            self._game_list.keep_review(self._number, self.cursor.verdict)
-        self.show_notice(
-            f"{captions.review_summary(game)} ] goes to the next mark, and x practises."
-        )
+        if self.cursor.is_at_end:
+            self.action_start()
+        self._play_next()
 
-    def _open(self, number: int) -> None:
-        count = self._game_list.count(number)
-        if 1 <= number <= count:
-            self._number, self._tried_from = number, None
-            self.state = ViewState(initial_cursor(self._game_list.verdict(number), None))
-            self.game_opened(is_at_start=True)
-            self.set_state(self.state)
-        elif number > count and self._game_list.read_error:
-            self.show_notice(
-                f"the rest cannot be read: {self._game_list.read_error}", is_error=True
-            )
-        else:
-            self.show_notice(
-                f"this is the {'last' if number > count else 'first'} game of the file"
-            )
-
-    def _change_speed(self, step: int) -> None:
-        self.speed = _SPEEDS[max(0, min(len(_SPEEDS) - 1, _SPEEDS.index(self.speed) + step))]
-        self.show_notice(f"speed x{self.speed:g}")
-
-    def _autoplay_step(self) -> None:
+    def _play_next(self) -> None:
         cursor = self.cursor.forward()
-        hops = max(0, len(cursor.last.move.numbers) - 2) if cursor.last else 0
-        seconds = _SECONDS_PER_MOVE * (1 + hops / 7) / self.speed
-        self._autoplay = None if cursor.is_at_end else self.set_timer(seconds, self._autoplay_step)
+        self._autoplay = None
+        if cursor.last and not cursor.is_at_end:
+            seconds = 1 + SECONDS_PER_HOP * (len(cursor.last.move.numbers) - 2)
+            self._autoplay = self.set_timer(seconds / self.speed, self._play_next)
         self.animate_move(cursor)
 
     def _pause(self) -> None:
         if self._autoplay:
             self._autoplay.stop()
-            self._autoplay = None
+        self._autoplay = None
 
     def on_mouse_down(self) -> None:
         self._pause()
-
-
-def initial_cursor(verdict: Verdict, move: int | None) -> Cursor:
-    """Start at `move` if given, or else at the start, or at the error of an invalid game."""
-    # If the tags give no valid position, use a default board so that the problem can be shown.
-    if not verdict.start:
-        verdict = copy(verdict)
-        verdict.start = verdict.line.start
-    cursor = Cursor(verdict)
-    if move is not None:
-        return cursor.at(move)
-    return cursor if verdict.valid else cursor.end()

@@ -2,7 +2,6 @@
 
 import random
 import sys
-from datetime import date
 from typing import Annotated
 
 import typer
@@ -10,18 +9,15 @@ import typer
 from starnotation.cli import options, output
 from starnotation.cli.advisor import advisor_from
 from starnotation.cli.select_game import open_stored_game
-from starnotation.editing.tidy import text_of
 from starnotation.engine.levels import MAX_LEVEL, Opponent
 from starnotation.engine.limits import Limit
 from starnotation.files.rewrite import StoredGame
-from starnotation.matches.players import level_name, opponent_setup
+from starnotation.matches.against_computer import Players, game_to_continue
 from starnotation.matches.process import program_name
 from starnotation.matches.protocol import require_ccp_rules
 from starnotation.paths import STANDARD_INPUT
-from starnotation.rules.ruleset import DEFAULT_RULES
 
 _DEFAULT_FILE = "my-games.txt"
-_DEFAULT_LEVEL = 3
 # Uncompiled, the strongest level would otherwise take half a minute for a move.
 _BUILT_IN_LIMIT = Limit(seconds=3)
 _EXTERNAL_LIMIT = Limit(seconds=1)
@@ -57,40 +53,34 @@ def play(
     stored = open_stored_game(path, None, read)
     if stored.count and not tags:
         last = open_stored_game(path, stored.count, read)
-        if error := last.verdict.first_error:
+        error = last.verdict.first_error
+        if error:
             message = f"cannot play on: line {error.line} of {path}: {error.message}"
             raise output.Failure(message, output.FOUND_PROBLEMS)
         stored = stored if last.verdict.outcome else last
-    return play_stored_game(stored, level, seat, engine, ascii_only)
+    return play_stored_game(stored, ascii_only, seat, level, engine)
 
 
 def play_stored_game(
-    stored: StoredGame, level: int | None, seat: str | None, engine: str | None, ascii_only: bool
+    stored: StoredGame,
+    ascii_only: bool,
+    seat: str | None,
+    level: int | None = None,
+    engine: str | None = None,
 ) -> int:
     from starnotation.cli.full_screen import run_app
     from starnotation.cli.rich_output import appearance_for
     from starnotation_viewer.terminal.play_app import PlayApp
 
     rules = stored.verdict.line.start.rules
-    program = program_name(engine) if engine else None
-    recorded = opponent_setup(stored.verdict, program)
-    user_seat = options.one_of("--seat", seat, rules.seats) or recorded.seat
-    level = level or recorded.level or _DEFAULT_LEVEL
     if engine:
         require_ccp_rules(rules)
-    appearance = appearance_for(output.console(sys.stdout), ascii_only=ascii_only, seat=user_seat)
-    opponent = Opponent(level, random.Random())
+    seat = options.one_of("--seat", seat, rules.seats)
+    players = Players.of(stored.verdict, seat, level, engine and program_name(engine))
+    appearance = appearance_for(
+        output.console(sys.stdout), ascii_only=ascii_only, seat=players.seat
+    )
+    opponent = Opponent(players.level, random.Random())
     with advisor_from(engine, _EXTERNAL_LIMIT) as external:
-        tags = {"Date": f"{date.today():%Y.%m.%d}"}
-        # After a game that was resumed, the next one has the usual seats.
-        if stored.is_new or rules.seats == DEFAULT_RULES.seats:
-            name = program or level_name(level)
-            tags |= {other: name for other in rules.seats if other != user_seat}
-        stored.set_default_tags(tags)
-        if stored.is_new:
-            with output.writing(stored.path):
-                stored.save(text_of(stored.verdict))
-        elif recorded.level and (program or level != recorded.level):
-            stored.verdict.game.notes.append(f"The record still names level {recorded.level}.")
         choose = external or (lambda position: opponent.hint(position, _BUILT_IN_LIMIT).move)
-        return run_app(PlayApp(stored, appearance, user_seat, choose))
+        return run_app(PlayApp(game_to_continue(stored, players), appearance, players, choose))

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from starnotation.checking.cursor import Cursor, move_number
 from starnotation.checking.verdict import Findings
 from starnotation.cli import options, output
 from starnotation.cli.report import Reporter
@@ -25,36 +24,33 @@ def show(
     read: ReadOptions,
 ) -> int:
     """Print a position: by default the last, or a puzzle's question."""
-    return print_positions(path, game, move, show_all, seat, ascii_only, read)
+    if show_all and move is not None:
+        raise output.Failure("--move and --all rule each other out")
+    return print_positions(path, read, game, move, seat, ascii_only, show_all)
 
 
 def print_positions(
     path: str,
+    read: ReadOptions,
     game: int | None,
     move: str | None,
-    show_all: bool,
     seat: str | None,
     ascii_only: bool,
-    read: ReadOptions,
+    show_all: bool = False,
 ) -> int:
     from starnotation.cli.rich_output import appearance_for, print_lines
-    from starnotation.reviewing.puzzles import puzzle_of
+    from starnotation_viewer.captions import chosen_position
     from starnotation_viewer.terminal.screen import ViewState, draw_printout
 
-    if show_all and move is not None:
-        raise output.Failure("--move and --all rule each other out")
     (verdict,) = selected_games(path, read, 1 if game is None else game)
-    last = move_number(verdict, move)
-    question = notice = ""
-    if not show_all and (move is None or not last) and (puzzle := puzzle_of(verdict)):
-        verdict, last, question = puzzle.unsolved, 0, puzzle.question
-        notice = "starnote show --all prints the answer."
     console = output.console(sys.stdout)
     appearance = appearance_for(console, ascii_only=ascii_only, seat=seat)
-    for made in range(0 if show_all else last, last + 1) if verdict.start else ():
-        label = f"game {verdict.game.source.number}"
-        state = ViewState(Cursor(verdict, made=made), label, notice=notice, question=question)
-        lines = draw_printout(state, appearance, max(console.width, 30))
-        print_lines(console, [*lines, *([[]] if made < last else [])])
+    last, question = chosen_position(verdict, move, hides_answer=not show_all)
+    notice = question and "starnote show --all prints the answer."
+    for made in range(0 if show_all else last.made, last.made + 1) if verdict.start else ():
+        state = ViewState(last.at(made), f"game {game or 1}", notice=notice, question=question)
+        if show_all and made:
+            print_lines(console, [[]])
+        print_lines(console, draw_printout(state, appearance, console.width))
     Reporter(sys.stderr).errors(Findings.of(verdict))
     return 0 if verdict.valid else output.FOUND_PROBLEMS

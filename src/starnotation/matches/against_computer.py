@@ -1,0 +1,186 @@
+"""The record of a person's game against the computer, which is what `play` keeps.
+
+The player tags must stay true, so a game is continued in place only by the players that it names,
+and only if `play` started it. Any other goes on in a *copy*: a new game with the same main line,
+whose `CopiedMoves` tag says how many of its moves were made by the players in `CopiedFrom`.
+"""
+
+from datetime import date
+from functools import partial
+from typing import NamedTuple
+
+from starnotation.checking.check import check
+from starnotation.checking.cursor import Cursor
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.compose import new_game, start_tags
+from starnotation.editing.editor import Editor
+from starnotation.engine.levels import LEVELS
+from starnotation.files.rewrite import StoredGame
+from starnotation.notation.parse import parse
+from starnotation.notation.split import games_in
+from starnotation.rules.board import Seat
+from starnotation.rules.distance import distance_left
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+
+_DEFAULT_LEVEL = 3
+_LEVELS_BY_NAME = {f"starnote level {level}": level for level in LEVELS}
+
+
+class Players(NamedTuple):
+    """The person's seat, and the computer that has all the others: a program, or else a level."""
+
+    seat: Seat
+    level: int
+    program: str | None
+
+    @classmethod
+    def of(
+        cls, verdict: Verdict, seat: Seat | None, level: int | None, program: str | None
+    ) -> "Players":
+        """Take a seat or a level that is not given from the game's player tags."""
+        seats = verdict.line.start.rules.seats
+        names = {one: verdict.game.tags.get(one, "") for one in seats}
+        free = [one for one in seats if names[one] not in (program, *_LEVELS_BY_NAME)]
+        levels = [_LEVELS_BY_NAME[name] for name in names.values() if name in _LEVELS_BY_NAME]
+        return cls(seat or (free or seats)[0], level or (levels or [_DEFAULT_LEVEL])[0], program)
+
+    @property
+    def computer(self) -> str:
+        return self.program or f"starnote level {self.level}"
+
+    def are_named_in(self, verdict: Verdict) -> bool:
+        """Whether the tags give the computer every seat but the person's."""
+        seats, tags = verdict.line.start.rules.seats, verdict.game.tags
+        others = {tags.get(seat) for seat in seats if seat != self.seat}
+        return self.seat in seats and others == {self.computer}
+
+    def started(self, verdict: Verdict) -> bool:
+        """Whether this is a game of theirs. A match, too, can have a name against a level."""
+        tags = verdict.game.tags
+        is_person = tags.get("HumanSeat") == self.seat or not tags.get(self.seat)
+        return is_person and self.are_named_in(verdict)
+
+
+def game_to_continue(stored: StoredGame, players: Players) -> StoredGame:
+    """Return the game itself if these players may add to it, and otherwise an unsaved copy."""
+    original = stored.verdict
+    if stored.is_new or players.started(original):
+        return stored
+    copy, start = stored.another(None), original.line.start
+    game = copy.verdict.game
+    game.moves = new_game([played.move for played in original.moves]).moves
+    names = " v ".join(original.game.tags.get(seat) or seat for seat in start.rules.seats)
+    origin = {"CopiedFrom": f"game {stored.number}, {names}", "CopiedMoves": str(len(game.moves))}
+    for name, value in {**start_tags(start), **origin}.items():
+        game.set_tag(name, value)
+    return copy
+
+
+class Sitting:
+    """A stored game, with the `editor` through which the person and the computer move.
+
+    Nothing is written until the person has moved, after which the game `has_begun`. A game of
+    other players can only be looked at.
+    """
+
+    _is_replying = False
+
+    def __init__(self, stored: StoredGame, players: Players) -> None:
+        self._stored, self._players = stored, players
+        verdict = self._with_players() if stored.is_new else stored.verdict
+        self._is_theirs = self._players.started(verdict)
+        self.has_begun = bool(self._own_moves(verdict))
+        self.editor = Editor(verdict, self._save)
+        self.editor.before_a_move = self._require_turn
+
+    def _with_players(self) -> Verdict:
+        game = self._stored.verdict.game
+        seats = check(game).line.start.rules.seats
+        if self._players.seat not in seats:
+            self._players = self._players._replace(seat=seats[0])
+        game.set_tag("Date", game.tags.get("Date") or f"{date.today():%Y.%m.%d}")
+        for seat in seats:
+            if seat == self._players.seat:
+                continue
+            if game.tags.get(seat, self._players.computer) != self._players.computer:
+                game.notes.append(f"The computer plays {seat}, so that seat has its name.")
+            game.set_tag(seat, self._players.computer)
+        game.set_tag("HumanSeat", self._players.seat)
+        return check(game)
+
+    @property
+    def has_computer(self) -> bool:
+        """False once an edit of the tags has left a seat without a player."""
+        return self._players.are_named_in(self.editor.cursor.verdict)
+
+    def introduction(self) -> str:
+        stored, game = self._stored, self.editor.cursor.verdict.game
+        if not self._is_theirs:
+            return "This game has other players, so play does not change it."
+        saved = f"The game is saved in {stored.path}"
+        if stored.is_new and "CopiedFrom" in game.tags:
+            saved = f"Play goes on in a copy, which is added to {stored.path}"
+        saved += "." if self.has_begun else " at your first move."
+        how = f"You are {self._players.seat}. Type a move, or click a piece and then a hole."
+        return " ".join([how, saved, *game.notes])
+
+    def _own_moves(self, verdict: Verdict) -> list[int]:
+        """Return the numbers of the moves that the person has made."""
+        copied = verdict.game.tags.get("CopiedMoves", "")
+        first = int(copied[:9]) if copied.isdecimal() else 0
+        moves = enumerate(verdict.moves[first:], first + 1)
+        return [number for number, played in moves if played.move.seat == self._players.seat]
+
+    def _save(self, text: str) -> None:
+        if not self._is_theirs:
+            raise ValueError("this game has other players; starnote edit can change it")
+        if self.has_begun or self._own_moves(check(parse(games_in(text)[0]))):
+            self._stored.save(text)
+            self.has_begun = True
+
+    @property
+    def _end(self) -> Cursor:
+        return Cursor(self.editor.cursor.verdict).end()
+
+    def awaited_position(self) -> Position | None:
+        """Return the last position, if the computer is to move in it."""
+        end = self._end
+        is_open = self._is_theirs and self.has_computer and end.verdict.valid
+        if is_open and not end.verdict.outcome and end.position.seat != self._players.seat:
+            return end.position
+        return None
+
+    def _require_turn(self) -> None:
+        awaited, cursor = self.awaited_position(), self.editor.cursor
+        if awaited and cursor.is_at_end and not cursor.path and not self._is_replying:
+            raise ValueError(f"it is {awaited.seat}'s turn")
+
+    def reply(self, move: Move) -> None:
+        """Make the computer's move."""
+        self.editor.cursor, self._is_replying = self._end, True
+        try:
+            self.editor.play(move)
+        finally:
+            self._is_replying = False
+
+    def take_back(self) -> None:
+        """Take back a variation's move, a resignation, or the person's move with its replies."""
+        end = self._end
+        own = self._own_moves(end.verdict)
+        if self.editor.cursor.path:
+            pass
+        elif end.verdict.outcome and not end.position.outcome:
+            self.editor.cursor = end
+        elif own:
+            self.editor.cursor = end.at(own[-1])
+        else:
+            raise ValueError("you have made no move to take back")
+        self.editor.delete()
+
+    def resign(self) -> None:
+        """Give the game to the opponent who is furthest ahead."""
+        position = self._end.position
+        seats = position.rules.seats
+        places = [place for place, seat in enumerate(seats) if seat != self._players.seat]
+        self.editor.finish(seats[min(places, key=partial(distance_left, position))], "resignation")
