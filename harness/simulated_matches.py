@@ -11,12 +11,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, count, cycle, islice, permutations
 from typing import NamedTuple
 
-from starnotation.ratings.bradley_terry import fit
-from starnotation.ratings.elo import Lead, Result, Sample, Samples
-from starnotation.ratings.sprt import Pairs, Sprt
+from starnotation.ratings.bradley_terry import Fit
+from starnotation.ratings.elo import Z_95, Result, Sample
+from starnotation.ratings.sprt import Z_AFTER_VERDICT, Series, Sprt
+from starnotation.ratings.standings import Lead, Standings
 
 _ADVANTAGE = 30
 _SEATS = ("Blue", "Coral")
+_WINNERS = {1: "Blue", 0.5: None, 0: "Coral"}
 
 # An opening, and the first player's points from it when moving first and when moving second.
 Pair = tuple[int, float, float]
@@ -68,7 +70,7 @@ def coverage(trials: int, draws: float, players: int = 5, games: int = 20) -> fl
             results = [points(lead, draws, rng) for _ in range(games // 2)]
             duels[one, other] = [*map(results.count, (1, 0.5, 0))]
         mean = sum(true.values()) / players
-        rated = fit(single_games(duels)).players
+        rated = Fit(single_games(duels), Z_95).players
         held += sum(r.low <= true[name] - mean <= r.high for name, r in rated.items())
     return 100 * held / (trials * players)
 
@@ -107,24 +109,25 @@ def play(
     book_size: int,
     test: Sprt | None = None,
     names: tuple[str, str] = ("A", "B"),
-    samples: Samples | None = None,
+    standings: Standings | None = None,
 ) -> Lead:
     """Count the pairs as a match does, until the test has a verdict or the games only repeat."""
-    samples, in_order = samples or Samples(), Pairs(book_size, test)
+    standings, series = standings or Standings(), Series(names[0], book_size, test)
     for number, (opening, first, second) in enumerate(pairs, 1):
-        for order, own in ((names, first), (names[::-1], second)):
-            digest = _digest(opening, order)
-            result = Result(order, _SEATS, own if order == names else 1 - own)
-            samples.add(result, str(number), digest)
-            in_order.add(number, own, digest)
-        if in_order.only_repeat or (test and test.accepted):
+        for order, blues in ((names, first), (names[::-1], 1 - second)):
+            players, winner = dict(zip(_SEATS, order, strict=True)), _WINNERS[blues]
+            pair = standings.add_result(players, winner, str(number), _digest(opening, order))
+        series.add(number, pair)
+        if test and test.accepted:
+            standings.quantile = Z_AFTER_VERDICT
             break
-    has_verdict = bool(test and test.accepted)
-    return Lead.of([*names], samples.scores_against(*names), after_verdict=has_verdict)
+        if series.only_repeats:
+            break
+    return standings.lead(*names)
 
 
 def _percent_held(leads: Iterable[Lead], truth: float) -> float | None:
-    held = [lead.low <= truth <= lead.high for lead in leads if lead.low is not None]
+    held = [one.lead_low <= truth <= one.lead_high for one in leads if one.lead_low is not None]
     return 100 * sum(held) / len(held) if held else None
 
 
@@ -139,10 +142,10 @@ def paired_coverage(trials: int, book: Book, pairs: int, players: int) -> float:
     """The percent of equal players' rating intervals that hold 0, in round robins of pairs."""
     rng, held = random.Random(0), 0
     for _ in range(trials):
-        samples = Samples()
+        standings = Standings()
         for names in combinations(map(str, range(players)), 2):
-            play(islice(_pairs(0, book, rng), pairs), book.size, None, names, samples)
-        held += sum(r.low <= 0 <= r.high for r in fit(samples.counts()).players.values())
+            play(islice(_pairs(0, book, rng), pairs), book.size, None, names, standings)
+        held += sum(r.rating_low <= 0 <= r.rating_high for r in standings.players.values())
     return 100 * held / (trials * players)
 
 

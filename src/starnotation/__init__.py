@@ -27,11 +27,10 @@ from starnotation.rules.ruleset import Rules
 from starnotation.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from starnotation.archive.api import stats
     from starnotation.archive.explore import BookMove, Exploration, explore
     from starnotation.archive.find import find
     from starnotation.archive.puzzles import puzzles
-    from starnotation.archive.statistics import Statistics
+    from starnotation.archive.statistics import Statistics, stats
     from starnotation.editing.merge import merge
     from starnotation.editing.nodes import Node, edit
     from starnotation.editing.stripping import strip
@@ -47,14 +46,12 @@ if TYPE_CHECKING:
 else:
     # These are imported on first use, so a program that only checks games starts quickly.
     _LAZY_EXPORTS = {
-        "archive.api": ("stats",),
+        "archive.statistics": ("stats", "Statistics"),
         "archive.explore": ("BookMove", "Exploration", "explore"),
         "archive.find": ("find",),
         "archive.puzzles": ("puzzles",),
-        "archive.statistics": ("Statistics",),
         "editing.merge": ("merge",),
         "editing.nodes": ("Node", "edit"),
-        "repairing.apply": ("Repair", "repair", "Change"),
         "editing.stripping": ("strip",),
         "engine.hints": ("Hint", "analyse"),
         "files.write": ("write_games",),
@@ -62,6 +59,7 @@ else:
         "formats.json.writer": ("to_json",),
         "matches.run": ("Match", "match"),
         "ratings.standings": ("Standing",),
+        "repairing.apply": ("Change", "Repair", "repair"),
         "reviewing.notes": ("review",),
         "reviewing.review": ("Review", "appraise"),
     }

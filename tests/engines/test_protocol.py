@@ -13,8 +13,7 @@ from small_engines import forward_step
 
 from starnotation import Position, new_game, to_text
 from starnotation.engine.limits import Limit
-from starnotation.matches import process as pipe_reader
-from starnotation.matches import protocol as subprocess_engine
+from starnotation.matches import protocol
 from starnotation.matches.process import program_name, split_for_windows
 from starnotation.matches.protocol import (
     EngineError,
@@ -105,7 +104,7 @@ def test_hint_and_review_take_their_moves_from_another_engine():
     [
         (small_engine("crash"), 'ended with status 1, saying "out of memory"'),
         (small_engine("illegal"), "played 0-120 (m1-m17), which is illegal"),
-        (small_engine("nonsense"), 'answered "e2e4"'),
+        (small_engine("nonsense"), 'no move, saying "e2e4"'),
         (small_engine("flood"), "flooded"),
         (small_engine("flood-errors"), "flooded"),
         ("no-such-engine; touch harm", "cannot start"),
@@ -134,7 +133,7 @@ def test_a_route_is_judged_by_its_ends(word):
 
 @pytest.mark.parametrize("word", ["", "none", "3", "3-", "3-121", "3-16-3", "3-m5"])
 def test_an_answer_without_two_legal_ends_is_refused(word):
-    with pytest.raises(ValueError, match=r"which is (no move|illegal)"):
+    with pytest.raises(EngineError, match=r"which is (no move|illegal)"):
         read_move(Position.start(), word)
 
 
@@ -155,7 +154,7 @@ def test_an_engine_that_ignores_a_limit_in_nodes_is_told_of_once(engine, evidenc
 def test_an_engine_that_keeps_to_its_nodes_gets_no_warning():
     with closing(SubprocessEngine(small_engine("steps", "nodes 600"), timeout=60)) as engine:
         engine.move(Position.start(), Limit(nodes=500))
-        assert engine.warning is None
+        assert not engine.warning
 
 
 def test_silence_after_go_nodes_is_put_down_to_that_command():
@@ -186,29 +185,8 @@ def test_an_engine_that_hangs_is_ended_with_all_that_it_started():
     assert any(not is_running(child) or time.sleep(0.05) for _ in range(100))
 
 
-def test_last_words_that_come_with_the_end_of_the_output_are_kept(monkeypatch):
-    class OutputEndsFirst(pipe_reader.ThreadReader):
-        """Holds standard error back, and hands it over just behind the end of the output."""
-
-        def __init__(self, *pipes):
-            super().__init__(*pipes)
-            self.errors, self.held = pipes[1], []
-
-        def read(self, seconds):
-            chunks = super().read(seconds)
-            self.held += [(pipe, data) for pipe, data in chunks if not data or pipe is self.errors]
-            if sum(not data for _, data in self.held) < 2:
-                return [one for one in chunks if one not in self.held]
-            held, self.held = self.held, []
-            return sorted(held, key=lambda one: one[0] is self.errors)
-
-    monkeypatch.setattr(pipe_reader, "PipeReader", OutputEndsFirst)
-    result = run("hint", "-", "--engine", small_engine("crash"), stdin=OPENING)
-    assert 'ended with status 1, saying "out of memory"' in result.stderr
-
-
 def test_an_engine_that_closes_its_output_and_lives_on_is_ended(monkeypatch):
-    monkeypatch.setattr(subprocess_engine, "_SECONDS_TO_EXIT", 0.1)
+    monkeypatch.setattr(protocol, "_SECONDS_TO_EXIT", 0.1)
     result = run("hint", "-", "--engine", small_engine("mute"), stdin=OPENING)
     assert "closed its output" in result.stderr
     assert not is_running(int(Path("asked").read_text()))

@@ -17,7 +17,6 @@ from harness.paths import STARNOTE
 from harness.players import greedy_move
 from harness.terminal import Terminal
 from starnotation import Position, Rules, check, match, read_games
-from starnotation.matches import process as pipe_reader
 from support import (
     IS_WINDOWS,
     OPENING,
@@ -38,7 +37,7 @@ def greedy(position):
 
 def test_every_pair_plays_each_opening_from_both_seats(monkeypatch):
     # On a slow machine, the engine would be ended while the two levels play each other.
-    monkeypatch.setattr("starnotation.matches.players._SECONDS_IDLE", 600)
+    monkeypatch.setattr("starnotation.matches.referee._SECONDS_IDLE", 600)
     done = played(
         "level:1",
         "level:3",
@@ -90,25 +89,17 @@ def test_the_same_seed_gives_the_same_moves_on_any_number_of_jobs():
     ("how", "cause"),
     [
         ("illegal", "played 0-120 (m1-m17), which is illegal"),
-        ("nonsense", 'answered "e2e4", which is no move'),
+        ("nonsense", 'gave an answer which is no move, saying "e2e4"'),
         ("names", 'answered "k3-m5" in hole names, where CCP takes hole numbers: 3-16'),
-        ("error", 'reported "error no network is loaded"'),
+        ("error", 'reported an error, saying "error no network is loaded"'),
         ("crash", 'ended with status 1, saying "out of memory"'),
-        ("crash-slowly", 'ended with status 1, saying "out of memory"'),
+        ("crash-slowly", 'ended with status 1, saying "in search / out of memory"'),
         ("hang", "gave no bestmove within"),
         ("flood", "flooded its output"),
         ("flood-errors", "flooded its output"),
     ],
 )
-@pytest.mark.parametrize(
-    "listener",
-    [
-        pytest.param(pipe_reader.SelectorReader, marks=not_on_windows("select on pipes")),
-        pipe_reader.ThreadReader,
-    ],
-)
-def test_a_fault_forfeits_the_game_with_its_cause(how, cause, listener, monkeypatch):
-    monkeypatch.setattr(pipe_reader, "PipeReader", listener)
+def test_a_fault_forfeits_the_game_with_its_cause(how, cause):
     timeout = 1 if how == "hang" else 30
     done = played(small_engine(how), "level:1", "--games", 2, "--time", 0.01, "--timeout", timeout)
     found = games()
@@ -116,7 +107,9 @@ def test_a_fault_forfeits_the_game_with_its_cause(how, cause, listener, monkeypa
         0,
         [("Coral", "forfeit"), ("Blue", "forfeit")],
     )
-    assert all(cause in one.game.closing_comments[0] for one in found)
+    kind = cause.partition(", saying")[0]
+    assert all(kind in one.game.closing_comments[0] for one in found)
+    assert "saying" not in Path("games.txt").read_text()
     assert cause in done.stderr
     assert f"{how} forfeited 2 games." in done.stdout
     wait_until(lambda: not any(map(is_running, pids())))
@@ -149,6 +142,7 @@ def test_an_engine_is_started_again_after_a_crash():
         (["level:1"] * 2 + ["--clock", 5, "--time", 1], "rule each other out"),
         (["level:1"] * 2 + ["--time", 1] * 3, "once for each of the 2 engines"),
         (["level:1"] * 2 + ["--time", "nan"], "above 0"),
+        (["level:1"] * 2 + ["--nodes", 10**20], "at most"),
         (["level:1"] * 2 + ["--nodes", 1.5], "takes a whole number"),
         (["level:1"] * 2 + ["--tag", "BlueTimeControl=5"], "sets BlueTimeControl itself"),
         (["level:1"] * 2 + ["--log", "games.txt"], "name another for the log"),
@@ -278,8 +272,8 @@ def test_an_engine_is_started_once_for_its_name_and_its_games():
 
 
 def test_a_refused_match_leaves_no_engine():
-    with pytest.raises(ValueError, match="between two players"):
-        match([small_engine("counted"), "level:1", "level:2"], "games.txt", sprt=(0, 10))
+    with pytest.raises(ValueError, match="rule each other out"):
+        match([small_engine("counted"), "level:1"], "games.txt", seconds=1, nodes=9)
     assert not is_running(int(Path("started").read_text()))
 
 
@@ -395,6 +389,7 @@ def test_a_terminal_shows_the_standing_score():
         9999,
     ) as terminal:
         terminal.wait_for("/9,999  [b]ig ", ", small ")
+        wait_until(lambda: os.path.getsize("games.txt"))
         terminal.send("\x03", "interrupted")
         assert terminal.status() == 130
     assert games()

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
@@ -79,7 +80,7 @@ def test_the_simulation_counts_as_a_real_match_does(claims, accepted):
     pairs = [(number, *points) for number, points in enumerate(results)] * 3
     lead = simulated_matches.play(pairs, len(book), test := Sprt(*claims))
     assert (real.accepted, real.llr) == (accepted, test.llr)
-    assert (real.lead, real.lead_low, real.lead_high) == (lead.elo, lead.low, lead.high)
+    assert (real.lead, real.lead_low, real.lead_high) == lead[:3]
     assert real.lead_low < real.lead < real.lead_high
 
 
@@ -91,7 +92,6 @@ def test_a_match_whose_games_only_repeat_stops_undecided(jobs):
     report = run_installed(*command).stdout
     assert "Undecided: stopped after" in report
     assert "after 1 pair," in report
-    assert "may be too narrow" not in report
     count = len(games())
     again = json.loads(run(*command, "--format", "json").stdout)
     assert (again["games"], again["repeated"], count % 2) == (count, count - 2, 0)
@@ -153,8 +153,15 @@ def test_the_likelihood_ratio_agrees_with_scipy(pairs):
         multiplier = brentq(lambda m: counts @ (gaps / (1 + m * gaps)), low, high)
         return -counts @ np.log(1 + multiplier * gaps)
 
-    test = Sprt(-5, 20, [*pairs])
-    last = pairs.index(max(pairs))
+    test = Sprt(-5, 20, Counter({halves / 2: count for halves, count in enumerate(pairs)}))
+    last = pairs.index(max(pairs)) / 2
     test.pairs[last] -= 1
-    test.add(last / 2)
+    test.add(last)
     assert test.llr == pytest.approx(log_likelihood(20) - log_likelihood(-5), abs=1e-6)
+
+
+def test_a_verdict_widens_the_intervals_of_the_ratings_too():
+    state = match(["level:4", "level:1"], "games.txt", sprt=(0, 200), nodes=100)
+    rows = [one.players["level:4"] for one in (state.statistics, stats("games.txt"))]
+    after_verdict, plain = (row.rating_high - row.rating for row in rows)
+    assert (state.accepted, after_verdict / plain) == ("H1", pytest.approx(1.14, abs=0.01))

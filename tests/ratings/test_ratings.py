@@ -5,7 +5,8 @@ import math
 import random
 import subprocess
 import sys
-from itertools import pairwise, permutations
+from collections import Counter
+from itertools import cycle, pairwise, permutations
 from pathlib import Path
 
 import pytest
@@ -13,26 +14,33 @@ import pytest
 from harness.simulated_matches import coverage, single_games
 from starnotation import Position, stats
 from starnotation.ratings import bradley_terry
-from starnotation.ratings import bradley_terry as ratings
+from starnotation.ratings.elo import Z_95, Score, elo_difference
 from starnotation.rules.position import write_setup
-from support import run, verdicts, written
+from support import OPENING, run, sample, verdicts, written
 
 MAIN = "from starnotation.cli.main import main; main()"
 ELO = 400 / math.log(10)
 
 
 def archive(*results):
-    """Each is the two names, and how often Blue won, drew and lost."""
+    """Each is the two names, and how often Blue won, drew and lost. No game repeats another."""
+    start = Position.start()
+    rounds = cycle(
+        f"{move} {reply}"
+        for move in start.legal_moves()
+        for reply in start.after(move).legal_moves()
+    )
     endings = (("1-0", "resignation"), ("draw", "agreement"), ("0-1", "resignation"))
     return "".join(
-        f'[Blue "{blue}"][Coral "{coral}"][Termination "{how}"] k3-m5 {result}\n' * times
+        f'[Blue "{blue}"][Coral "{coral}"][Termination "{how}"] {next(rounds)} {result}\n'
         for blue, coral, *counts in results
         for (result, how), times in zip(endings, counts, strict=True)
+        for _ in range(times)
     )
 
 
 def fit(duels):
-    return ratings.fit(single_games(duels))
+    return bradley_terry.Fit(single_games(duels), Z_95)
 
 
 def figures(*results):
@@ -92,7 +100,7 @@ def test_perfect_scores_and_groups_that_never_met():
         for one in table["players"].values()
         for end in ("", "_low", "_high")
     )
-    report = run("stats", "-", "--crosstable", stdin=archive(*results)).stdout
+    report = run("stats", "-", "--crosstable", "--by", "rating", stdin=archive(*results)).stdout
     assert all(
         words in report
         for words in ("2 groups that never met", "Ace won every game", "Not rated: 1 game", "5-0-0")
@@ -109,8 +117,8 @@ def test_names_that_differ_in_case_or_spacing_are_one_player():
 
 
 def test_the_first_move_is_whoever_makes_it():
-    text = archive(("A", "B", 0, 0, 9), ("B", "A", 0, 0, 9)).replace("k3-m5 0-1", "o15-m13 1-0")
-    checked = verdicts(text.replace("[Blue", '[Seats "Coral Blue"][Blue'))
+    game = '[Seats "Coral Blue"][Blue "{}"][Coral "{}"][Termination "adjudication"] 1-0\n'
+    checked = verdicts(9 * (game.format("A", "B") + game.format("B", "A")))
     assert stats(checked).to_json()["first_move"]["rating_low"] > 0
 
 
@@ -144,8 +152,8 @@ def test_a_note_on_perfect_scores_is_true_of_everyone_it_names():
     cycle = [("A", "B", 1, 0, 0), ("B", "C", 1, 0, 0), ("C", "A", 1, 0, 0)]
     rest = [("A", "Y", 1, 0, 0), ("Solo", "Z", 2, 0, 0), ("Y", "Z", 0, 1, 0)]
     top, bottom = figures(*cycle, *rest)["rating_notes"]
-    assert top.startswith("Solo won every game. A, B and C lost points only to each other. That")
-    assert bottom.startswith("Y and Z took points only from each other. That")
+    assert top.startswith("A, B, C and Solo won every game against the rest. That")
+    assert bottom.startswith("Y and Z lost every game against the rest. That")
 
 
 def test_points_are_shown_and_a_draw_is_shared_among_the_seats():
@@ -171,10 +179,9 @@ def test_invalid_games_are_left_out_with_their_causes():
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_stats_warns_of_repeated_games(jobs):
-    path = written("games.txt", archive(("A", "B", 3, 0, 1), ("B", "A", 1, 0, 0)))
+    path = written("games.txt", 3 * archive(("A", "B", 1, 0, 0)) + archive(("B", "A", 1, 0, 1)))
     report = run("stats", path, "-j", jobs).stdout
     assert "2 games went just as an earlier one did" in report
-    assert "count 2 repeated games as new evidence" in report
     run("stats", path, "-o", "table.html")
     assert "2 games went just" in Path("table.html").read_text(encoding="utf-8")
 
@@ -193,25 +200,26 @@ def test_two_players_get_a_lead_and_three_do_not():
 
 
 def test_games_from_one_setup_with_swapped_seats_are_a_pair():
-    setup = write_setup(Position.start().play("l4-k5").play("l14-k13"))
-    pair = archive(("A", "B", 1, 0, 0), ("B", "A", 0, 1, 0))
-    pair = pair.replace("[Blue", f'[Setup "{setup}"][Blue')
+    pair = f'{SETUP}[Blue "A"][Coral "B"][Termination "time"] j4-i5 1-0\n'
+    pair += f'{SETUP}[Blue "B"][Coral "A"][Termination "agreement"] j4-i5 draw\n'
     once, thrice = (stats(verdicts(pair * times)).to_json() for times in (1, 3))
     assert (thrice["pentanomial"], thrice["repeated_pairs"]) == ([0, 0, 0, 1, 0], 2)
     assert thrice["players"]["A"]["rating_high"] == once["players"]["A"]["rating_high"]
 
 
-def test_the_fit_without_a_matrix_gives_the_same_ratings(monkeypatch):
+def test_too_many_players_get_ratings_with_no_intervals(monkeypatch):
     rng = random.Random(2)
     results = {
         (f"{group}{one}", f"{group}{other}"): [rng.randint(0, 3), 0, rng.randint(1, 3)]
         for group in "ab"
         for one, other in (rng.sample(range(30), 2) for _ in range(60))
     }
-    with_matrix = [one.value for one in fit(results).players.values()]
-    monkeypatch.setattr(bradley_terry, "_MAX_PLAYERS_FOR_MATRIX", 0)
-    without = [one.value for one in fit(results).players.values()]
-    assert without == pytest.approx(with_matrix, abs=0.11)
+    with_intervals = [one.value for one in fit(results).players.values()]
+    monkeypatch.setattr(bradley_terry, "MAX_PLAYERS_FOR_INTERVALS", 1)
+    assert [*fit(results).players.values()] == [(value, None, None) for value in with_intervals]
+    text = archive(("A", "B", 9, 0, 3))
+    assert "too many players" in run("stats", "-", stdin=text).stdout
+    assert run("stats", "-", "-o", "table.html", stdin=text).exit_code == 0
 
 
 @pytest.mark.parametrize(("opponent", "is_loaded"), [("A", False), ("B", True)])
@@ -230,3 +238,89 @@ def test_a_page_keeps_names_as_text_and_no_input_is_overwritten():
     run("stats", path, "-o", "table.json")
     assert json.loads(Path("table.json").read_text())["games"] == 4
     assert [run("stats", path, "-o", name).exit_code for name in (path, "table.png")] == [2, 2]
+
+
+def test_elo_difference():
+    def difference(counts):
+        return elo_difference(Counter(counts))
+
+    # 75 of 100 is 400 log10(3); Wilson's interval for it is 0.6570 to 0.8245.
+    win, draw, loss = Score(1, 1), Score(1, 0.5), Score(1, 0)
+    assert difference({win: 75, loss: 25}) == (190.8, 112.9, 268.8)
+    assert difference({win: 3})[::2] == (None, None)
+    with_draws = difference({win: 25, draw: 50, loss: 25})
+    assert 0 < with_draws.high < difference({win: 50, loss: 50}).high
+    assert difference({Score(2, 2): 3}) == difference({win: 6})
+
+
+SETUP = f'[Setup "{write_setup(Position.start().play("m3-k5").play("m15-k13"))}"]'
+
+
+def elo_figures(text):
+    table = stats(verdicts(text)).to_json()
+    rows = [*table["players"].values(), *table["seats"].values(), table["first_move"], table]
+    return [
+        {key: row[key] for key in row if key.startswith(("elo", "rat", "lead"))} for row in rows
+    ]
+
+
+@pytest.mark.parametrize("setup", ["", SETUP])
+@pytest.mark.parametrize("second", [("A", "B"), ("B", "A")])
+def test_copies_of_two_games_are_no_new_evidence(setup, second):
+    one, other = (
+        f'{setup}[Blue "{blue}"][Coral "{coral}"][Termination "time"] {moves}\n'
+        for (blue, coral), moves in ((("A", "B"), "j4-i5 1-0"), (second, "p4-q5 0-1"))
+    )
+    copied = one * 50 + other * 30
+    assert elo_figures(copied) == elo_figures(one + other)
+    report = run("stats", "-", stdin=copied).stdout
+    assert ("78 games went just as" in report, "95%" in report) == (True, False)
+
+
+def test_shuffled_copies_of_a_few_games_make_no_new_pairs():
+    games = [
+        f'{SETUP}[Blue "{blue}"][Coral "{coral}"][Termination "time"] {moves}\n'
+        for blue, coral in ("AB", "BA")
+        for moves in ("j4-i5 1-0", "p4-q5 0-1", "j4-i5 0-1", "p4-q5 1-0", "n4-o5 1-0")
+    ]
+    table = stats(verdicts("".join(random.Random(1).choices(games, k=400)))).to_json()
+    assert (table["lead_low"], table["players"]["A"]["rated_games"] <= 20) == (None, True)
+
+
+def order_in(text, names):
+    return sorted(names, key=text.index)
+
+
+def test_a_few_games_each_are_ranked_by_points_with_no_intervals():
+    # Zed's one win gives the best rating, and Amy has the most points.
+    text = archive(("Zed", "Amy", 1, 0, 0), ("Amy", "Bob", 2, 0, 1), ("Bob", "Cat", 0, 1, 0))
+    by_points, by_rating = ["Amy", "Bob", "Zed", "Cat"], ["Zed", "Amy", "Bob", "Cat"]
+    for options, expected in (([], by_points), (["--by", "rating"], by_rating)):
+        run("stats", "-", *options, "-o", "table.html", stdin=text)
+        page = Path("table.html").read_text(encoding="utf-8")
+        report = run("stats", "-", "--crosstable", *options, stdin=text).stdout
+        for shown, crosstable in ((report, "Won-drawn"), (page, "Who beat")):
+            assert order_in(shown, expected) == expected
+            assert order_in(shown.partition(crosstable)[2], expected) == expected
+            assert ("95% interval" in shown) == bool(options)
+    table = json.loads(run("stats", "-", "--by", "points", "--format", "json", stdin=text).stdout)
+    assert [*table["players"]] == by_rating
+    assert run("stats", "-", "--by", "luck", stdin=text).exit_code == 2
+
+
+@pytest.mark.parametrize(("games", "has_ratings"), [(9, False), (10, True)])
+def test_ratings_are_shown_once_the_median_player_has_ten_rated_games(games, has_ratings):
+    text = archive(("A", "B", games - 4, 0, 4), ("A", "Guest", 1, 0, 0), ("B", "", 5, 0, 0))
+    assert ("95% interval" in run("stats", "-", stdin=text).stdout) == has_ratings
+    assert "95% interval" not in run("stats", "-", "--by", "points", stdin=text).stdout
+
+
+def test_the_whole_report(snapshot):
+    names = ["filled-win", "annotated", "anti-blocking-win", "draw-600", "broken/occupied"]
+    path = written("games.txt", "".join(map(sample, names)) + OPENING)
+    table = json.loads(run("stats", path, "--format", "json").stdout)
+    assert (table["games"], table["invalid"], table["draws"]) == (5, 1, 1)
+    assert table["wins"] == {"Blue": 2, "Coral": 1}
+    assert table["players"]["Greedy 1"]["score"] == 2.5 / 4
+    assert sum(bar["games"] for bar in table["lengths"]) == 5
+    assert run("stats", path, "--by", "rating").stdout == snapshot

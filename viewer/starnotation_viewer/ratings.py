@@ -1,39 +1,78 @@
-"""Format ratings as text, for both the terminal and the web page.
+"""The standings for people: their order, cells and sentences, and a web page that has no script.
 
-A web page with the ratings and the crosstable. It has no script and needs no network.
+*Figures* are the JSON report of `stats`, or a part of it. The terminal's tables use the same cells
+and sentences as the page.
 """
 
 from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
+from statistics import median
 from string import Template
 from typing import Any
 
 from starnotation.problems.wording import counted, listed, one_line
-from starnotation.ratings.elo import MIN_GAMES_FOR_INTERVAL
+from starnotation.ratings.standings import MIN_GAMES_FOR_INTERVAL
 
 Figures = dict[str, Any]
+# A row of a table: the text of each cell, by its column's heading.
+Cells = dict[str, str]
+
+_MIN_RATED_GAMES = 10
 # A wider interval for the first move's value says nothing. It occurs if seats were never swapped.
 _MAX_USEFUL_INTERVAL = 800
+_MAX_CROSSTABLE_PLAYERS = 40
 
 
-def signed(value: float | None) -> str:
+def ranked(figures: Figures, by: str | None = None) -> Figures:
+    """Return the figures with the players in order of "points" or "rating", which `by` then names.
+
+    By default, ratings are used only if the median player has enough rated games.
+    """
+    players = figures["players"]
+    if by is None:
+        games = [row["rated_games"] for row in players.values()]
+        by = "points" if games and median(games) < _MIN_RATED_GAMES else "rating"
+    if by == "points":
+        order = sorted(players, key=lambda name: (-players[name]["points"], players[name]["games"]))
+        players = {name: players[name] for name in order}
+    crosstable = figures.get("crosstable", {})
+    crosstable = {name: crosstable[name] for name in players if name in crosstable}
+    return figures | {"players": players, "crosstable": crosstable, "by": by}
+
+
+def result_cells(row: Figures) -> Cells:
+    keys = {"games": "games", "won": "wins", "drawn": "draws", "lost": "losses"}
+    cells = {heading: f"{row[key]:,}" for heading, key in keys.items()}
+    if "points" in row:
+        cells["points"] = f"{row['points']:,.2f}".rstrip("0").rstrip(".")
+    cells["score"] = "-" if row["score"] is None else f"{row['score']:.1%}"
+    return cells
+
+
+def standing_cells(figures: Figures, sides: str) -> dict[str, Cells]:
+    """The rows of the "players" or the "seats". Standings by points have no Elo figures."""
+    key, heading = ("rating", "rating") if sides == "players" else ("elo", "Elo")
+    has_groups = any(row.get("group") == 2 for row in figures[sides].values())
+    rows = {}
+    for name, row in figures[sides].items():
+        cells = rows[name] = result_cells(row)
+        if figures["by"] == "rating":
+            cells |= {heading: _signed(row[key]), "95% interval": _interval(row, key)}
+            if has_groups:
+                cells["group"] = str(row["group"] or "-")
+    return rows
+
+
+def _signed(value: float | None) -> str:
     return "-" if value is None else f"{round(value):+}"
 
 
-def interval(figures: Figures, key: str) -> str:
+def _interval(figures: Figures, key: str) -> str:
     low, high = figures[f"{key}_low"], figures[f"{key}_high"]
-    if low is None and high is None:
-        return "-"
     if high is None:
-        return f"above {signed(low)}"
-    if low is None:
-        return f"below {signed(high)}"
-    return f"{signed(low)} to {signed(high)}"
-
-
-def points(figures: Figures) -> str:
-    return f"{figures['points']:,.2f}".rstrip("0").rstrip(".")
+        return "-" if low is None else f"above {_signed(low)}"
+    return f"below {_signed(high)}" if low is None else f"{_signed(low)} to {_signed(high)}"
 
 
 def record(cell: Figures | None) -> str:
@@ -41,17 +80,15 @@ def record(cell: Figures | None) -> str:
     return f"{cell['wins']}-{cell['draws']}-{cell['losses']}" if cell else ""
 
 
-def notes(figures: Figures) -> Iterator[str]:
-    first = figures["first_move"]
-    is_rated = first["rating"] is not None
-    if is_rated and first["rating_high"] - first["rating_low"] <= _MAX_USEFUL_INTERVAL:
-        yield f"The first move is worth {signed(first['rating'])} ({interval(first, 'rating')})."
-    yield from figures["rating_notes"]
+def invalid_games(figures: Figures) -> str:
+    """The end of a report's first line."""
+    return f"; {counted(figures['invalid'], 'invalid game')} left out" if figures["invalid"] else ""
 
 
 def warnings(figures: Figures) -> Iterator[str]:
     """What a reader must know before trusting the figures: invalid games, and repeated ones."""
-    if codes := figures["invalid_codes"]:
+    codes = figures["invalid_codes"]
+    if codes:
         causes = listed([f"{code} ({games:,})" for code, games in codes.items()], "and")
         yield f"Left out for {causes}; starnote validate shows where."
     if "unearned-result" in codes:
@@ -59,14 +96,23 @@ def warnings(figures: Figures) -> Iterator[str]:
             'To record a result with no moves, add [Termination "adjudication"] to the game, or '
             "give --tag Termination=adjudication."
         )
-    repeated, pairs = figures["repeated"], figures["repeated_pairs"]
-    if repeated:
-        yield f"{counted(repeated, 'game')} went just as an earlier one did."
-    if pairs:
-        yield f"The ratings and intervals leave out {counted(pairs, 'repeated pair')} of games."
-    if (still_counted := repeated - 2 * pairs) > 0:
-        games = counted(still_counted, "repeated game")
-        yield f"The intervals count {games} as new evidence, so they may be too narrow."
+    if figures["repeated"]:
+        yield (
+            f"{counted(figures['repeated'], 'game')} went just as an earlier one did. "
+            "The Elo figures rest on the distinct games and pairs."
+        )
+
+
+def notes(figures: Figures) -> Iterator[str]:
+    """What goes under the table of players."""
+    if figures["by"] == "points":
+        yield "In order of points; starnote stats --by rating gives ratings."
+        return
+    first = figures["first_move"]
+    low, high = first["rating_low"], first["rating_high"]
+    if low is not None and high - low <= _MAX_USEFUL_INTERVAL:
+        yield f"The first move is worth {_signed(first['rating'])} ({_interval(first, 'rating')})."
+    yield from figures["rating_notes"]
 
 
 def lead(figures: Figures) -> Iterator[str]:
@@ -74,112 +120,87 @@ def lead(figures: Figures) -> Iterator[str]:
     if figures["lead"] is None:
         return
     one, other = figures["lead_players"]
-    result = f"{one} scores {signed(figures['lead'])} Elo against {other}"
+    result = f"{one} scores {_signed(figures['lead'])} Elo against {other}"
     if figures["lead_low"] is None:
         needed = f"{MIN_GAMES_FOR_INTERVAL} distinct games, with results that vary"
         yield f"{result}. An interval needs {needed}."
     else:
-        yield f"{result}, with a 95% interval of {interval(figures, 'lead')}."
-    if any(pairs := figures["pentanomial"]):
-        counts = ", ".join(map(str, pairs))
-        yield f"Pairs of games in which {one} scored 0, 0.5, 1, 1.5 and 2 points: [{counts}]"
-
-
-_MAX_CROSSTABLE_PLAYERS = 40
-_COUNTS = {"Games": "games", "Won": "wins", "Drawn": "draws", "Lost": "losses"}
+        yield f"{result}, with a 95% interval of {_interval(figures, 'lead')}."
+    pairs = figures["pentanomial"]
+    if any(pairs):
+        yield f"Pairs of games in which {one} scored 0, 0.5, 1, 1.5 and 2 points: {pairs}"
 
 
 def ratings_page(figures: Figures) -> str:
-    """Build the page from the JSON report of `stats`, which must include the crosstable."""
+    """The page for figures that are `ranked`."""
     page = files("starnotation_viewer.page").joinpath("ratings.html").read_text(encoding="utf-8")
-    return Template(page).substitute(body="\n".join(_body(figures)))
+    title = "Ratings" if figures["by"] == "rating" else "Standings"
+    return Template(page).substitute(title=title, body="\n".join(_body(figures)))
+
+
+def _body(figures: Figures) -> Iterator[str]:
+    players, crosstable = figures["players"], figures["crosstable"]
+    games = counted(figures["games"], "game")
+    yield f"<p>{games}, {counted(len(players), 'player')}{invalid_games(figures)}.</p>"
+    yield from map(_paragraph, warnings(figures))
+    if not players:
+        yield "<p>No finished game names its players.</p>"
+        return
+    rows = {}
+    for name, cells in standing_cells(figures, "players").items():
+        rows[name] = "".join(f'<td class="{key}">{text}</td>' for key, text in cells.items())
+    if figures["by"] == "rating":
+        yield "<p>Ratings are Elo points from one fit of all games, and average 0.</p>"
+        _add_bars(rows, players)
+    yield _table("ratings", [f'<th class="{key}">{key}</th>' for key in cells], rows)
+    yield from map(_paragraph, [*notes(figures), *lead(figures)])
+    if crosstable:
+        names = [*crosstable][:_MAX_CROSSTABLE_PLAYERS]
+        yield "<h2>Who beat whom</h2><p>The wins, draws and losses of the player in each row.</p>"
+        headings = [f'<th title="{_text(name)}">{n}</th>' for n, name in enumerate(names, 1)]
+        rows = {one: "".join(_cell(crosstable[one].get(other)) for other in names) for one in names}
+        yield _table("cross", headings, rows)
+        if len(crosstable) > len(names):
+            yield f"<p>The first {len(names)} of {len(crosstable):,} players.</p>"
 
 
 def _text(text: str) -> str:
     return escape(one_line(text))
 
 
-def _name(name: str) -> str:
-    return f'<th class="name" scope="row" title="{_text(name)}"><bdi>{_text(name)}</bdi></th>'
+def _paragraph(text: str) -> str:
+    return f"<p>{_text(text)}</p>"
 
 
-def _table(kind: str, headings: list[str], rows: list[str]) -> str:
-    body = "\n".join(f'<tr><td class="muted">{n}</td>{row}</tr>' for n, row in enumerate(rows, 1))
-    head = f'<thead><tr><th></th><th class="name">Player</th>{"".join(headings)}</tr></thead>'
+def _table(kind: str, headings: list[str], rows: dict[str, str]) -> str:
+    body = "\n".join(
+        f'<tr><td class="place">{place}</td>'
+        f'<th class="name" scope="row"><bdi>{_text(name)}</bdi></th>{rows[name]}</tr>'
+        for place, name in enumerate(rows, 1)
+    )
+    head = f'<thead><tr><th></th><th class="name">player</th>{"".join(headings)}</tr></thead>'
     return f'<div class="wide"><table class="{kind}">{head}\n<tbody>{body}</tbody></table></div>'
 
 
-def _body(figures: Figures) -> Iterator[str]:
-    players = figures["players"]
-    invalid = (
-        f"; {counted(figures['invalid'], 'invalid game')} left out" if figures["invalid"] else ""
-    )
-    yield "<h1>Ratings</h1>"
-    yield f"<p>{counted(figures['games'], 'game')}, {counted(len(players), 'player')}{invalid}.</p>"
-    yield from (f"<p>{_text(warning)}</p>" for warning in warnings(figures))
-    if not players:
-        yield "<p>No finished game names its players.</p>"
-        return
-    yield _ratings(players)
-    for note in [
-        "Ratings are Elo points from one fit of all games, and average 0.",
-        *notes(figures),
-        *lead(figures),
-    ]:
-        yield f"<p>{_text(note)}</p>"
-    if figures["crosstable"]:
-        yield "<h2>Who beat whom</h2><p>The wins, draws and losses of the player in each row.</p>"
-        yield _crosstable(figures["crosstable"])
-
-
-def _ratings(players: Figures) -> str:
-    rated = [player for player in players.values() if player["rating"] is not None]
-    lowest = min((player["rating_low"] for player in rated), default=0)
-    span = max((player["rating_high"] for player in rated), default=0) - lowest or 1
-    has_groups = any(player["group"] > 1 for player in rated)
-    rows = []
-    for name, player in players.items():
-        bar = ""
-        if player["rating"] is not None:
-            low, middle, high = (
-                100 * (player[f"rating{end}"] - lowest) / span for end in ("_low", "", "_high")
-            )
-            bar = f'<i style="left:{low:.1f}%;width:{high - low:.1f}%"></i>'
-            bar += f'<b style="left:{middle:.1f}%"></b>'
-        cells = [
-            _name(name),
-            f"<td>{player['group'] or '-'}</td>" if has_groups else "",
-            f'<td class="rating">{signed(player["rating"])}</td>',
-            f'<td class="muted">{interval(player, "rating")}</td>',
-            f'<td class="range"><div>{bar}</div></td>',
-            *(f'<td class="more">{player[key]:,}</td>' for key in _COUNTS.values()),
-            f"<td>{points(player)}</td>",
-            f"<td>{player['score']:.1%}</td>",
-        ]
-        rows.append("".join(cells))
-    headings = ["<th>Group</th>" if has_groups else "", "<th>Rating</th><th>95% interval</th>"]
-    headings += ['<th class="range"></th>', *(f'<th class="more">{name}</th>' for name in _COUNTS)]
-    return _table("ratings", [*headings, "<th>Points</th><th>Score</th>"], rows)
-
-
-def _crosstable(table: Figures) -> str:
-    names = [*table][:_MAX_CROSSTABLE_PLAYERS]
-    headings = [f'<th title="{_text(name)}">{n}</th>' for n, name in enumerate(names, 1)]
-    rows = [
-        _name(name) + "".join(_cell(table[name].get(other)) for other in names) for name in names
-    ]
-    more = (
-        f"<p>The first {len(names)} of {len(table):,} players.</p>"
-        if len(table) > len(names)
-        else ""
-    )
-    return _table("cross", headings, rows) + more
+def _add_bars(rows: dict[str, str], players: Figures) -> None:
+    """Draw each interval, on a scale that has 0 in its middle."""
+    intervals = {
+        name: (row["rating_low"], row["rating"], row["rating_high"])
+        for name, row in players.items()
+        if row["rating_low"] is not None
+    }
+    reach = max([1, *(abs(elo) for interval in intervals.values() for elo in interval)])
+    for name, interval in intervals.items():
+        low, middle, high = (50 + 50 * elo / reach for elo in interval)
+        rows[name] += (
+            f'<td class="range"><div><i style="left:{low:.1f}%;width:{high - low:.1f}%"></i>'
+            f'<b style="left:{middle:.1f}%"></b></div></td>'
+        )
 
 
 def _cell(cell: Figures | None) -> str:
     if not cell:
         return "<td></td>"
-    lead = (cell["wins"] - cell["losses"]) / sum(cell.values())
-    colour = "46,160,67" if lead > 0 else "229,72,77"
-    style = f"background:rgba({colour},{0.45 * abs(lead):.2f})"
-    return f'<td style="{style}">{record(cell)}</td>'
+    margin = (cell["wins"] - cell["losses"]) / sum(cell.values())
+    colour = "46,160,67" if margin > 0 else "229,72,77"
+    return f'<td style="background:rgba({colour},{0.45 * abs(margin):.2f})">{record(cell)}</td>'

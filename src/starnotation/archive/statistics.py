@@ -1,15 +1,16 @@
-"""Statistics of many games, collected in one pass."""
+"""Statistics of many games, collected in one pass: the standings, endings, lengths and openings."""
 
 import hashlib
 from collections import Counter
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from starnotation.archive.batch import Sources, verdicts_in
 from starnotation.checking.verdict import Findings, Verdict
-from starnotation.ratings.elo import DigestSet, Lead
-from starnotation.ratings.standings import Standing, Standings, player_key
+from starnotation.ratings.elo import Sample
+from starnotation.ratings.standings import Standings, player_key
 from starnotation.record.tags import MATCH_SOURCE
-from starnotation.rules import board
+from starnotation.rules.board import COLOURS, Seat
 from starnotation.rules.move import kind_of, route_text
 from starnotation.rules.position import Position
 
@@ -20,11 +21,10 @@ _MAX_BARS = 12
 class GameSummary(NamedTuple):
     """What the statistics need from a valid game besides its findings. Workers send this back."""
 
-    players: dict[str, str | None]  # by seat, in turn order from the first mover
-    opening: str
-    longest_chain: str
-    longest_chain_move: int  # the move at which the longest chain was played
-    pair: str  # the same in the two games of one opening; empty if the game is in no such pair
+    players: dict[str, str]  # by seat, in turn order from the first mover
+    first_round: str
+    longest_chain: dict[str, Any]  # its `hops`, its `route` and the number of its `move`
+    opening: str  # the same in the two games of a pair; empty if the game is in none
     digest: bytes  # the same in games with the same players, start, moves and result
 
 
@@ -34,24 +34,29 @@ def game_summary(verdict: Verdict, opening_moves: int = 0) -> GameSummary | None
     if not start or not verdict.valid:
         return None
     tags, seats = verdict.game.tags, start.rules.seats
-    has_opening = not start.played and len(routes) >= len(seats) and "Setup" not in tags
+    players: dict[str, str] = {
+        seat: tags.get(seat, "") for seat in seats[start.place :] + seats[: start.place]
+    }
+    first_round = ""
+    if len(routes) >= len(seats) and "Setup" not in tags:
+        first_round = " ".join(map(route_text, routes[: len(seats)]))
+
     longest = max(routes, key=len, default=b"")
     if len(longest) == 2:  # a step has two holes too
         longest = next((route for route in routes if kind_of(route) == "hop"), b"")
-    in_turn = seats[start.place :] + seats[: start.place]
-    players: dict[str, str | None] = {seat: tags.get(seat) for seat in in_turn}
+    chain: dict[str, Any] = {"hops": len(longest) - 1}
+    if longest:
+        chain |= {"route": route_text(longest), "move": routes.index(longest) + 1}
+
     is_from_match = tags.get("Source") == MATCH_SOURCE
-    names = [player_key(name or "") for name in players.values()]
-    heading = f"{_position_key(verdict.line.position(opening_moves))} {names} {verdict.winner}"
-    played = b"\xff".join([heading.encode(), *routes[opening_moves:]])
-    return GameSummary(
-        players,
-        " ".join(map(route_text, routes[: len(seats)])) if has_opening else "",
-        route_text(longest) if longest else "",
-        routes.index(longest) + 1 if longest else 0,
-        tags.get("Round", "") if is_from_match else tags.get("Setup", ""),
-        hashlib.blake2b(played, digest_size=8).digest() if routes or is_from_match else b"",
-    )
+    digest = b""  # two results with no moves may well be two games
+    if routes or is_from_match:
+        names = [*map(player_key, players.values())]
+        heading = f"{_position_key(verdict.line.position(opening_moves))} {names} {verdict.winner}"
+        played = b"\xff".join([heading.encode(), *routes[opening_moves:]])
+        digest = hashlib.blake2b(played, digest_size=8).digest()
+    opening = tags.get("Round" if is_from_match else "Setup", "")
+    return GameSummary(players, first_round, chain, opening, digest)
 
 
 @lru_cache(maxsize=64)
@@ -59,112 +64,83 @@ def _position_key(position: Position) -> str:
     return f"{position.rules} {position.key}"
 
 
-class Statistics:
-    """Statistics of the valid games. `invalid` counts the others.
-
-    `repeated` counts the finished games that have the players, moves and result of an earlier one.
-    """
+class Statistics(Standings):
+    """Statistics of the valid games. `invalid` counts the others."""
 
     def __init__(self) -> None:
-        self.invalid = self.draws = self.unfinished = self.repeated = 0
+        super().__init__()
+        self.games = self.moves = self.invalid = self.draws = self.unfinished = 0
+        self._seats_used: set[str] = set()
         self._invalid_codes: Counter[str] = Counter()
-        self._digests = DigestSet()
-        self._wins: Counter[str] = Counter()
         self._endings: Counter[str] = Counter()
         self._lengths: Counter[int] = Counter()
-        self._openings: Counter[str] = Counter()
-        self._players = Standings()
-        self._longest: dict[str, Any] | None = None
+        self._first_rounds: Counter[str] = Counter()
+        self._longest: dict[str, Any] = {}
 
-    def add(self, findings: Findings, summary: GameSummary | None) -> None:
+    def add(self, findings: Findings, summary: GameSummary | None) -> Sample | None:
+        """Returns what `add_result` does, for a finished game."""
+        source = findings.source
         if summary is None:
-            if findings.source.number:
+            if source.number:
                 self.invalid += 1
                 errors = [one.code for one in findings.problems if one.severity == "error"]
                 self._invalid_codes.update(errors[:1])
-            return
+            return None
+        self.games += 1
+        self.moves += findings.moves
         self._lengths[findings.moves] += 1
-        if summary.opening:
-            self._openings[summary.opening] += 1
-        if (hops := summary.longest_chain.count("-")) > (
-            self._longest["hops"] if self._longest else 0
-        ):
-            place = {"file": findings.source.file, "game": findings.source.number}
-            self._longest = {
-                "hops": hops,
-                "route": summary.longest_chain,
-                **place,
-                "move": summary.longest_chain_move,
-            }
-        winner = findings.winner
-        self.unfinished += not findings.ending
-        for seat in summary.players:
-            self._wins[seat] += seat == winner
-        if findings.ending:
-            self._players.add(summary.players, winner, summary.pair, summary.digest)
-            if findings.moves and findings.ending != "forfeit":
-                self.repeated += not self._digests.add(summary.digest)
-            self._endings[findings.ending] += 1
-            self.draws += not winner
+        self._seats_used.update(summary.players)
+        if summary.first_round:
+            self._first_rounds[summary.first_round] += 1
+        if summary.longest_chain["hops"] > self._longest.get("hops", 0):
+            self._longest = summary.longest_chain | {"file": source.file, "game": source.number}
+        if not findings.ending:
+            self.unfinished += 1
+            return None
+        self._endings[findings.ending] += 1
+        if not findings.winner:
+            self.draws += 1
+        return self.add_result(summary.players, findings.winner, summary.opening, summary.digest)
 
     @property
-    def games(self) -> int:
-        return self._lengths.total()
-
-    @property
-    def moves(self) -> int:
-        return sum(length * games for length, games in self._lengths.items())
-
-    @property
-    def wins(self) -> dict[board.Seat, int]:
-        return {seat: self._wins[seat] for seat in board.COLOURS if seat in self._wins}
-
-    @property
-    def players(self) -> dict[str, Standing]:
-        """The players by name, in order of rating. Each access fits the ratings again."""
-        return self._players.ranked()
-
-    def points(self, player: str) -> float:
-        return self._players.points(player)
-
-    def lead(self, player: str, opponent: str, *, after_verdict: bool = False) -> Lead:
-        """`after_verdict` says that a sequential test chose when the games stopped."""
-        return self._players.lead(player, opponent, after_verdict=after_verdict)
+    def wins(self) -> dict[Seat, int]:
+        return {seat: self._seats[seat]["wins"] for seat in COLOURS if seat in self._seats_used}
 
     def __repr__(self) -> str:
         return f"<Statistics: {self.games:,} games, {self.moves:,} moves>"
 
     def to_json(self, *, crosstable: bool = False) -> dict[str, Any]:
         """The object that `starnote stats --format json` prints."""
+        openings = self._first_rounds.most_common(_MAX_OPENINGS)
         return {
             "games": self.games,
             "invalid": self.invalid,
             "invalid_codes": dict(self._invalid_codes.most_common()),
-            "repeated": self.repeated,
             "wins": self.wins,
             "draws": self.draws,
             "unfinished": self.unfinished,
-            **self._players.to_json(crosstable),
+            **super().to_json(crosstable=crosstable),
             "endings": dict(self._endings.most_common()),
             "moves": self.moves,
-            "lengths": self._histogram(),
-            "openings": [
-                {"moves": moves, "games": games}
-                for moves, games in self._openings.most_common(_MAX_OPENINGS)
-            ],
-            "longest_chain": self._longest,
+            "lengths": self._histogram() if self.games else [],
+            "openings": [{"moves": moves, "games": games} for moves, games in openings],
+            "longest_chain": self._longest or None,
         }
 
     def _histogram(self) -> list[dict[str, int]]:
-        if not self._lengths:
-            return []
         shortest, longest = min(self._lengths), max(self._lengths)
         widths = (digit * 10**power for power in range(9) for digit in (1, 2, 5))
-        width = next(w for w in widths if longest // w - shortest // w < _MAX_BARS)
-        bars: Counter[int] = Counter()
-        for length, games in self._lengths.items():
-            bars[length // width] += games
+        width = next(one for one in widths if longest // one - shortest // one < _MAX_BARS)
+        bars = Counter(length // width for length in self._lengths.elements())
         return [
             {"from": bar * width, "to": (bar + 1) * width - 1, "games": bars[bar]}
             for bar in range(shortest // width, longest // width + 1)
         ]
+
+
+def stats(sources: Sources) -> Statistics:
+    """Results, endings, lengths and openings, as `starnote stats` gives them."""
+    statistics = Statistics()
+    for verdict in verdicts_in(sources):
+        statistics.add(Findings.of(verdict, in_full=False), game_summary(verdict))
+    return statistics

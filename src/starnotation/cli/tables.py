@@ -2,130 +2,106 @@
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len, set_cell_size
 
 from starnotation.cli.report import Line
 from starnotation.problems.wording import counted, isolated, one_line
-from starnotation_viewer import ratings as words
-from starnotation_viewer.ratings import Figures
+from starnotation_viewer import ratings
+from starnotation_viewer.ratings import Cells, Figures
 
 _MAX_PLAYERS, _MAX_CROSSTABLE_PLAYERS, _MAX_NAME_WIDTH = 30, 12, 24
 
 
-def table(headings: list[str], rows: list[list[str]]) -> Iterator[Line]:
+def styled(style: str, sentences: Iterable[str]) -> list[Line]:
+    return [[(one_line(sentence), style)] for sentence in sentences]
+
+
+def table(rows: list[Cells], left_out: int = 0) -> list[Line]:
     """A blank line, then a table with the first column aligned left and the others right.
 
     Importing and rendering `rich.table` would add a quarter to the time of a short `stats` run
     in a pipe.
     """
     if not rows:
-        return
-    widths = [max(map(cell_len, column)) for column in zip(headings, *rows, strict=True)]
-    yield []
-    for row in (headings, *rows):
-        cells = [set_cell_size(row[0], widths[0])]
-        for cell, width in zip(row[1:], widths[1:], strict=True):
-            cells.append(cell.rjust(width))  # numbers, so ASCII
-        yield [("  ".join(cells).rstrip(), "bold" if row is headings else "")]
+        return []
+    grid = [[*rows[0]], *([*row.values()] for row in rows)]
+    name_width, *widths = (max(map(cell_len, column)) for column in zip(*grid, strict=True))
+    heading, *body = (
+        "  ".join([set_cell_size(name, name_width), *map(str.rjust, numbers, widths)])
+        for name, *numbers in grid
+    )
+    if left_out > 0:
+        body.append(f"and {left_out:,} more; --format json has them all")
+    return [[], [(heading, "bold")], *styled("", body)]
 
 
-def with_bars(table_lines: Iterator[Line], shares: list[float], full_width: int) -> Iterator[Line]:
-    """Add a bar to each row of a table."""
+def histogram(rows: list[Cells], shares: list[float], full_width: int) -> list[Line]:
+    """A table with a share and a bar at the end of each row."""
     block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
-    bars = ["", ""] + [block * math.ceil(full_width * share) for share in shares]
-    for line, bar in zip(table_lines, bars, strict=False):
-        yield [*line, (f"  {bar}" if bar else "", "blue")]
+    lines = table(
+        [row | {"share": f"{share:.1%}"} for row, share in zip(rows, shares, strict=True)]
+    )
+    for line, share in zip(lines[2:], shares, strict=True):
+        if share:
+            line.append((f"  {block * math.ceil(full_width * share)}", "blue"))
+    return lines
 
 
 def _short_name(name: str) -> str:
-    """Cut out the middle, because engine commands often differ only at the end."""
-    if cell_len(name := one_line(name)) <= _MAX_NAME_WIDTH:
-        return isolated(name)
-    half = _MAX_NAME_WIDTH // 2
-    return isolated(f"{set_cell_size(name, half - 3)}...{set_cell_size(name[::-1], half)[::-1]}")
+    """Cut out the middle, because engines' names often differ only at the end."""
+    name = one_line(name)
+    if cell_len(name) > _MAX_NAME_WIDTH:
+        half = _MAX_NAME_WIDTH // 2
+        name = f"{set_cell_size(name, half - 3)}...{set_cell_size(name[::-1], half)[::-1]}"
+    return isolated(name)
 
 
-def _result_cells(score: Figures, *points: str) -> list[str]:
-    share = "-" if score["score"] is None else f"{score['score']:.1%}"
-    return [*(f"{score[key]:,}" for key in ("games", "wins", "draws", "losses")), *points, share]
-
-
-def scores(heading: str, rows: Figures, key: str, label: str) -> Iterator[Line]:
-    has_groups = any((row.get("group") or 1) > 1 for row in rows.values())
-    cells = [
-        [_short_name(name), *_result_cells(row, words.points(row))]
-        + [words.signed(row[key]), words.interval(row, key)]
-        + ([str(row["group"] or "-")] if has_groups else [])
-        for name, row in [*rows.items()][:_MAX_PLAYERS]
+def standings(figures: Figures, sides: str, heading: str) -> list[Line]:
+    rows = [
+        {heading: _short_name(name), **cells}
+        for name, cells in ratings.standing_cells(figures, sides).items()
     ]
-    headings = [heading, "games", "won", "drawn", "lost", "points", "score", label, "95% interval"]
-    yield from table(headings + (["group"] if has_groups else []), cells)
-    if len(rows) > len(cells):
-        yield [(f"and {len(rows) - len(cells):,} more; --format json has them all", "")]
+    return table(rows[:_MAX_PLAYERS], len(rows) - _MAX_PLAYERS)
 
 
 def players(figures: Figures) -> Iterator[Line]:
-    yield from scores("Player", figures["players"], "rating", "rating")
-    yield from ([(one_line(note), "dim")] for note in words.notes(figures))
-
-
-def warnings(figures: Figures) -> Iterator[Line]:
-    return ([(warning, "yellow")] for warning in words.warnings(figures))
-
-
-def lead(figures: Figures) -> Iterator[Line]:
-    if sentences := [*map(one_line, words.lead(figures))]:
-        yield []
-        yield [(sentences[0], "bold")]
-        yield from ([(sentence, "")] for sentence in sentences[1:])
-
-
-def crosstable(results: Figures) -> Iterator[Line]:
-    names = [*results][:_MAX_CROSSTABLE_PLAYERS]
+    """The standings with their notes, the crosstable and the lead, of figures that are ranked."""
+    yield from standings(figures, "players", "Player")
+    yield from styled("dim", ratings.notes(figures))
+    results = figures["crosstable"]
+    names = dict(enumerate([*results][:_MAX_CROSSTABLE_PLAYERS], 1))
     rows = [
-        [
-            f"{n:{len(str(len(names)))}} {_short_name(name)}",
-            *(words.record(results[name].get(other)) or "." for other in names),
-        ]
-        for n, name in enumerate(names, 1)
+        {"Won-drawn-lost against": f"{number:2} {_short_name(name)}"}
+        | {str(n): ratings.record(results[name].get(names[n])) or "." for n in names}
+        for number, name in names.items()
     ]
-    yield from table(["Won-drawn-lost against", *map(str, range(1, len(names) + 1))], rows)
-    if len(results) > len(names):
-        yield [(f"and {len(results) - len(names):,} more; --format json has them all", "")]
+    yield from table(rows, len(results) - len(names))
+    lead = [*ratings.lead(figures)]
+    if lead:
+        yield from [[], *styled("bold", lead[:1]), *styled("", lead[1:])]
 
 
 def exploration(figures: Figures) -> Iterator[Line]:
     moves, games = figures["moves"], figures["games"]
-    seats = [*dict.fromkeys(move["seat"] for move in moves)]
-    facts = [f"{seats[0]} to move"] if len(seats) == 1 else []
+    seats = {move["seat"] for move in moves}
+    facts = f"; {moves[0]['seat']} to move" if len(seats) == 1 else ""
     if figures["ended"]:
-        facts.append(f"{figures['ended']:,} went no further")
-    if figures["invalid"]:
-        facts.append(f"{counted(figures['invalid'], 'invalid game')} left out")
-    yield [
-        (f"{counted(games, 'game')} reached this position", "bold"),
-        ("".join(f"; {fact}" for fact in facts), ""),
-    ]
-    yield from _explored_rules(figures)
-    rows = [
-        [
-            f"{move['seat']} {move['move']}" if len(seats) > 1 else move["move"],
-            *_result_cells(move),
-            f"{move['games'] / games:.1%}",
-        ]
-        for move in moves
-    ]
-    lines = table(["Move", "games", "won", "drawn", "lost", "score", "share"], rows)
-    yield from with_bars(lines, [move["games"] / games for move in moves], 20)
-
-
-def _explored_rules(figures: Figures) -> Iterator[Line]:
+        facts += f"; {figures['ended']:,} went no further"
+    facts += ratings.invalid_games(figures)
+    yield [(f"{counted(games, 'game')} reached this position", "bold"), (facts, "")]
     tags = " ".join(f'[{name} "{value}"]' for name, value in figures["rule_tags"].items())
-    if tags or figures["other_rules"]:
+    others = figures["other_rules"]
+    if tags or others:
         yield [(f"Rules: {tags or 'default'}", "")]
-    if others := figures["other_rules"]:
+    if others:
         advice = "To explore them, select them first, for example:"
         yield [(f"Left out: {counted(others, 'game')} under other rules. {advice}", "")]
         yield [("  starnote find FILE --tag-is Jumps=long | starnote explore -", "dim")]
+    rows = [
+        {"Move": f"{move['seat']} {move['move']}" if len(seats) > 1 else move["move"]}
+        | ratings.result_cells(move)
+        for move in moves
+    ]
+    yield from histogram(rows, [move["games"] / games for move in moves], 20)

@@ -1,30 +1,49 @@
-"""Splitting an engine's command into its program and arguments.
+"""Running another program: its command line, its pipes, and the end of all that it started.
 
-Kill a subprocess and all its descendants, on request or when this process dies.
-
-Reading a subprocess's standard output and standard error together, with a timeout.
+A *stream* is named by its sign in a log: `<` for what the program is sent, `>` for its standard
+output and `!` for its standard error. Nothing here knows the engine protocol.
 """
 
 import os
 import queue
 import re
-import selectors
 import shlex
 import signal
 import subprocess
 import sys
 import threading
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from subprocess import DEVNULL, PIPE
-from typing import IO
+from subprocess import DEVNULL, PIPE, Popen
+from typing import IO, cast
 
-_ESCAPE = r'\\[\\"]|\\(?![\\"])'
-# An apostrophe quotes only a whole word, since a path such as C:\Users\O'Neil may hold one.
+from starnotation.problems.wording import shortened
+
+# Takes one line of a log, with no line end.
+Log = Callable[[str], object]
+
+_SENT, _OUTPUT, _ERRORS = "<", ">", "!"
+_MAX_LINE_BYTES, _MAX_QUEUED_LINES = 1 << 16, 256
+# These two limits hold from one `send` to the next. Each stream has its own room in the log, so
+# that a flood on standard error cannot hide the answer.
+_MAX_BYTES, _MAX_LOGGED_BYTES = 1 << 23, 1 << 18
+# Each line counts for more than its length, so that a flood of short lines is stopped sooner.
+_BYTES_FOR_A_LINE = 64
+# The cause of a crash is often followed by a stack trace.
+_ERROR_LINES_KEPT = 20
+_SECONDS_TO_QUIT = 0.5
+
 _WINDOWS_WORD = re.compile(
-    rf"""
-      '(?P<literal>[^']*)'(?!\S)
-    | (?P<plain>(?: {_ESCAPE} | "(?:{_ESCAPE}|[^"\\])*" | [^\s"\\] )+)
-    | "
+    r"""
+      '(?P<literal>[^']*)'(?!\S)        # only a whole word, since C:\Users\O'Neil is a path
+    | (?P<plain>(?:
+          \\[\\"] | \\(?![\\"])         # a backslash, and what it escapes
+        | "(?: \\. | [^"\\] )*"         # a part in quotes
+        | [^\s"\\]
+      )+)
+    | "                                 # a quote that is not closed
     """,
     re.VERBOSE,
 )
@@ -45,7 +64,8 @@ def split_for_windows(command: str) -> list[str]:
         if word["literal"] is not None:
             words.append(word["literal"])
         elif word["plain"]:
-            words.append(re.sub(r'(\\*)"', _unescape_quote, word["plain"]))
+            # Before a quote, two backslashes stand for one, and an odd one keeps the quote.
+            words.append(re.sub(r'\\(\\(?=\\*")|")|"', r"\1", word["plain"]))
         else:
             raise ValueError("no closing quotation")
     if words:
@@ -54,126 +74,144 @@ def split_for_windows(command: str) -> list[str]:
     return words
 
 
-def _unescape_quote(found: re.Match[str]) -> str:
-    backslashes, is_escaped = divmod(len(found[1]), 2)
-    return "\\" * backslashes + '"' * is_escaped
-
-
 def program_name(command: str) -> str | None:
     """The file name of the command's program; None if the command cannot be split."""
-    try:
+    with suppress(ValueError):
         return os.path.basename(split_command(command)[0])
-    except ValueError:
-        return None
+    return None
 
 
 if sys.platform == "win32":
-    from starnotation.matches.windows_job import CREATE_SUSPENDED, Job
-
-    class ProcessTree:
-        """The tree is a job object, which Windows kills when our handle to it closes."""
-
-        def __init__(self, words: list[str]) -> None:
-            # Suspended, so that it starts nothing before it is in the job. In a new group, so
-            # that Ctrl-C reaches only us.
-            flags = CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
-            self.process = subprocess.Popen(
-                words, stdin=PIPE, stdout=PIPE, stderr=PIPE, creationflags=flags
-            )
-            try:
-                self._job = Job(self.process.pid)
-            except BaseException:
-                with self.process:
-                    self.process.kill()
-                raise
-
-        def kill(self) -> None:
-            self._job.kill()
-            self.process.wait()
-
+    from starnotation.matches.windows_job import CREATION_FLAGS, ProcessTree
 else:
-    _GUARD = "import posix, sys; posix.read(0, 1); posix.killpg(int(sys.argv[1]), 9)"
+    CREATION_FLAGS = 0
 
     class ProcessTree:
-        """The tree is a process group. A guard process kills it if we die, even by SIGKILL."""
+        """A process group. A guard process kills it if we die, even by SIGKILL."""
 
-        def __init__(self, words: list[str]) -> None:
-            self.process = subprocess.Popen(
-                words, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
-            )
-            guard = [sys.executable, "-I", "-S", "-c", _GUARD, str(self.process.pid)]
-            self._guard = subprocess.Popen(
-                guard, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
+        def __init__(self, pid: int) -> None:
+            self._pid = pid
+            guard = f"import posix; posix.read(0, 1); posix.killpg({pid}, 9)"
+            words = [sys.executable, "-ISc", guard]
+            self._guard = Popen(
+                words, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
             )
 
         def kill(self) -> None:
             with suppress(OSError):
-                os.killpg(self.process.pid, signal.SIGKILL)
+                os.killpg(self._pid, signal.SIGKILL)
             with self._guard:
                 self._guard.kill()
                 self._guard.wait()
-            self.process.kill()
-            self.process.wait()
 
 
-_READ_SIZE = 1 << 16
+class Process:
+    """Starts `command` with no shell. Raises `OSError` or `ValueError` if it cannot.
 
-# A pipe and the bytes read from it. Empty bytes mean that the pipe has closed.
-Chunk = tuple[IO[bytes], bytes]
+    Each pipe is read on a thread of its own, because Windows cannot `select` on a pipe.
+    """
 
-
-class SelectorReader:
-    """Waits with `select`, which is faster than waking a thread for every answer."""
-
-    def __init__(self, *pipes: IO[bytes]) -> None:
-        self._pipes, self._selector = pipes, selectors.DefaultSelector()
-        for pipe in pipes:
-            self._selector.register(pipe, selectors.EVENT_READ, pipe)
-
-    def read(self, seconds: float) -> list[Chunk]:
-        """Return what has arrived, or an empty list if nothing arrives in time."""
+    def __init__(self, command: str, log: Log | None) -> None:
+        self.log = log
+        self.popen = Popen(
+            split_command(command),
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=PIPE,
+            start_new_session=True,
+            creationflags=CREATION_FLAGS,
+        )
         try:
-            ready = self._selector.select(seconds)
-            chunks = [(key.data, os.read(key.fd, _READ_SIZE)) for key, _ in ready]
-            for pipe, data in chunks:
-                if not data:
-                    self._selector.unregister(pipe)
-        except (OSError, ValueError, KeyError):  # another thread has closed it
-            return [(pipe, b"") for pipe in self._pipes]
-        return chunks
+            self._tree = ProcessTree(self.popen.pid)
+        except BaseException:
+            self.popen.kill()
+            raise
+        self._input = cast(IO[bytes], self.popen.stdin)
+        self._open_pipes = {_OUTPUT: self.popen.stdout, _ERRORS: self.popen.stderr}
+        self._queue: queue.Queue[tuple[str, bytes]] = queue.Queue(_MAX_QUEUED_LINES)
+        self._sizes: Counter[str] = Counter()
+        self._error_lines: deque[str] = deque(maxlen=_ERROR_LINES_KEPT)
+        for stream_and_pipe in self._open_pipes.items():
+            threading.Thread(target=self._queue_lines, args=stream_and_pipe, daemon=True).start()
 
-    def close(self) -> None:
-        self._selector.close()
-        for pipe in self._pipes:
-            pipe.close()
-
-
-class ThreadReader:
-    """Reads each pipe on its own thread, because Windows cannot `select` on a pipe."""
-
-    def __init__(self, *pipes: IO[bytes]) -> None:
-        self._chunks: queue.Queue[Chunk] = queue.Queue(maxsize=16)
-        self._is_closed = False
-        for pipe in pipes:
-            threading.Thread(target=self._read_until_closed, args=[pipe], daemon=True).start()
-
-    def _read_until_closed(self, pipe: IO[bytes]) -> None:
+    def _queue_lines(self, stream: str, pipe: IO[bytes]) -> None:
+        """The last that it queues is empty."""
         with pipe:
-            data = b"first"
-            while data and not self._is_closed:
-                self._chunks.put((pipe, data := os.read(pipe.fileno(), _READ_SIZE)))
+            for line in iter(lambda: pipe.readline(_MAX_LINE_BYTES), b""):
+                self._queue.put((stream, line))
+        self._queue.put((stream, b""))
 
-    def read(self, seconds: float) -> list[Chunk]:
-        with suppress(queue.Empty):
-            return [self._chunks.get(timeout=seconds)]
-        return []
+    @property
+    def has_output(self) -> bool:
+        return _OUTPUT in self._open_pipes
 
-    def close(self) -> None:
-        self._is_closed = True
-        while self.read(0):  # a thread may be blocked on the full queue
-            pass
+    @property
+    def has_flooded(self) -> bool:
+        return self._sizes.total() > _MAX_BYTES
 
+    @property
+    def last_words(self) -> str:
+        """The end of its standard error, on one line."""
+        return " / ".join(shortened(line, 200) for line in dict.fromkeys(self._error_lines) if line)
 
-PipeReader: type[SelectorReader | ThreadReader] = (
-    SelectorReader if os.name == "posix" else ThreadReader
-)
+    def send(self, *lines: str) -> None:
+        self._sizes.clear()
+        # If the program has exited, the end of its output is found by whoever reads it.
+        with suppress(OSError, ValueError):
+            self._input.write("\n".join([*lines, ""]).encode())
+            self._input.flush()
+        for line in lines:
+            self._record(_SENT, line)
+
+    def output(self, seconds: float) -> Iterator[str]:
+        """Yield lines of standard output, until it ends or floods, or the time is up."""
+        deadline = time.monotonic() + seconds
+        while self.has_output and not self.has_flooded and time.monotonic() < deadline:
+            yield self._next_line()
+
+    def _next_line(self) -> str:
+        """Return the next line if it comes at once and on standard output, and otherwise ""."""
+        try:
+            stream, data = self._queue.get(timeout=0.01)
+        except queue.Empty:
+            return ""
+        if not data:
+            del self._open_pipes[stream]
+            return ""
+        line = data.decode(errors="replace").rstrip()
+        self._record(stream, line)
+        if stream == _OUTPUT:
+            return line.lstrip()
+        self._error_lines.append(line.lstrip())
+        return ""
+
+    def _record(self, stream: str, line: str) -> None:
+        has_room = self._sizes[stream] < _MAX_LOGGED_BYTES
+        self._sizes[stream] += len(line) + _BYTES_FOR_A_LINE
+        if self.log and has_room:
+            self.log(f"{stream} {line}")
+            if self._sizes[stream] >= _MAX_LOGGED_BYTES:
+                self.log(f"{stream} [more output is left out of the log]")
+
+    def wait(self, seconds: float) -> int | None:
+        """Read both pipes to their ends, and return the exit status if it comes in time."""
+        deadline = time.monotonic() + seconds
+        while self._open_pipes and time.monotonic() < deadline:
+            self._next_line()
+        with suppress(subprocess.TimeoutExpired):
+            self.popen.wait(deadline - time.monotonic())
+        return self.popen.returncode
+
+    def close(self, farewell: str) -> None:
+        """Send a last line, allow a moment, and kill the program with all its descendants."""
+        if self._input.closed:
+            return
+        try:
+            with suppress(OSError), self._input:
+                self.send(farewell)
+            self.wait(_SECONDS_TO_QUIT)
+        finally:
+            self._tree.kill()
+            self.popen.kill()
+            self.popen.wait()
+        self.wait(_SECONDS_TO_QUIT)

@@ -1,117 +1,252 @@
-"""Playing one game of a match under our rules, and writing its record."""
+"""Playing one game of a match under our rules, in any process, and writing its record.
+
+A player with a fault *forfeits*. The record gives only the kind of fault, since it may be shared.
+What the player said goes to the log, and back to the caller.
+"""
 
 import random
+import threading
 import time
-from contextlib import ExitStack
-from dataclasses import dataclass
-from datetime import date
-from functools import partial
-from itertools import starmap
-from typing import NamedTuple
+import traceback
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import to_text
-from starnotation.matches.openings import Opening
-from starnotation.matches.players import (
-    Answer,
-    Conditions,
-    Entrant,
-    Forfeit,
-    OutOfTime,
-    open_player,
-)
-from starnotation.matches.protocol import Clock, WriteLine
-from starnotation.problems.wording import one_line
+from starnotation.engine.hints import hints_for
+from starnotation.engine.levels import Opponent
+from starnotation.engine.limits import Limit
+from starnotation.matches.players import Entrant, PlayerFunction, level_of
+from starnotation.matches.process import Log, program_name
+from starnotation.matches.protocol import Clock, EngineError, EngineTimeout, SubprocessEngine
+from starnotation.problems.problem import UsageError
+from starnotation.problems.wording import one_line, shortened
 from starnotation.record.game import Game
-from starnotation.record.move_data import data_comment
+from starnotation.record.move_data import data_comment, data_in, with_data
 from starnotation.record.moves import WrittenMove
-from starnotation.rules import results
+from starnotation.reviewing.notes import score_data
+from starnotation.rules.board import Seat
+from starnotation.rules.legality import IllegalMoveError, legal_move
+from starnotation.rules.move import Move
+from starnotation.rules.position import Position
+from starnotation.rules.results import result_for
 
-# The text of each warning, by its player's name and its cause.
-Warnings = dict[tuple[str, str], str]
+# A move, and the move data that its player gave with it, such as a score.
+Answer = tuple[Move, dict[str, str]]
+
+_SECONDS_IDLE = 2.0
+
+
+class EnginePool:
+    """Keeps a match's engines running between games, since a start can take longer than a game.
+
+    Each process has its own pool for a `run`. A worker on another machine is never told that the
+    match is over, so a pool closes its engines once none has been in use for a while.
+    """
+
+    def __init__(self, run: bytes, timeout: float) -> None:
+        self._run, self._timeout = run, timeout
+        self._lock, self._busy = threading.Lock(), 0
+        self._idle: dict[str, list[SubprocessEngine]] = defaultdict(list)
+        self._timer = threading.Timer(0, self.close)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pool_for, (self._run, self._timeout)
+
+    @contextmanager
+    def engine(self, command: str, name: str, log: Log | None) -> Iterator[SubprocessEngine]:
+        own_log = log and partial(_log_with_time, log, name)
+        with self._lock:
+            self._busy += 1
+            self._timer.cancel()
+            engine = self._idle[command].pop() if self._idle[command] else None
+        try:
+            if not engine or not engine.is_running:
+                engine = SubprocessEngine(command, self._timeout, own_log)
+            engine.process.log, engine.warning = own_log, ""
+            yield engine
+        finally:
+            with self._lock:
+                if engine:
+                    self._idle[command].append(engine)
+                self._busy -= 1
+                if not self._busy:
+                    self._timer = threading.Timer(_SECONDS_IDLE, self.close)
+                    self._timer.daemon = True
+                    self._timer.start()
+
+    def engine_name(self, log: Log | None, command: str) -> str:
+        """Start an engine, so that a bad command fails at once. Raises `UsageError`."""
+        try:
+            with self.engine(command, program_name(command) or "", log) as engine:
+                return engine.name
+        except EngineError as error:
+            raise UsageError(f'cannot start the engine "{command}": it {error.fault}') from None
+
+    def close(self) -> None:
+        with self._lock:
+            self._timer.cancel()
+            for engines in self._idle.values():
+                while engines:
+                    engines.pop().close()
+
+
+@cache
+def pool_for(run: bytes, timeout: float) -> EnginePool:
+    return EnginePool(run, timeout)
+
+
+def _log_with_time(log: Log, name: str, line: str) -> None:
+    log(f"{datetime.now().time().isoformat('milliseconds')} {name} {line}")
+
+
+class Opening(NamedTuple):
+    start: Position
+    moves: list[Move]
+    final: Position
 
 
 class PlayedGame(NamedTuple):
-    """What a worker sends back. `log` has the lines for the caller to add to the log file."""
+    """What a worker sends back.
+
+    `forfeit` is the whole cause of one. `warnings` are by their player and cause. `log` has the
+    lines that could not be written at once, since a worker may not reach the file.
+    """
 
     text: str
-    warnings: Warnings
-    log: tuple[str, ...] = ()
+    forfeit: str
+    warnings: dict[str, str]
+    log: list[str]
 
 
-@dataclass(frozen=True)
-class Pairing:
-    """One game, which can be played in any process. `entrants` are in the order of the seats."""
+@dataclass
+class Referee:
+    """Plays one game. `entrants` are by seat."""
 
-    entrants: tuple[Entrant, Entrant]
+    entrants: dict[Seat, Entrant]
     opening: Opening
     tags: dict[str, str]
-    conditions: Conditions
+    pool: EnginePool
     seed: str
+    _clocks: dict[Seat, Clock] = field(default_factory=dict)
+    _warnings: dict[str, str] = field(default_factory=dict)
 
-    def play(self, log: WriteLine | None = None) -> PlayedGame:
-        start, (one, other) = self.opening.start, (entrant.name for entrant in self.entrants)
-        names: dict[str, str] = dict(zip(start.rules.seats, (one, other), strict=True))
-        tags = {**self.tags, "Date": f"{date.today():%Y.%m.%d}", **names, "Result": "*"}
-        game = new_game(self.opening.moves, tags=tags, start=start)
-        warnings: Warnings = {}
-        if log:
-            log(one_line(f"# Round {tags['Round']}: {one} against {other}"))
-        self._play_moves(game, warnings, log)
-        if log and game.closing_comments:
-            log(f"# {game.closing_comments[0]}")
-        return PlayedGame(to_text(game), warnings)
-
-    def play_with_log(self) -> PlayedGame:
-        """Play, and return the log's lines too, since a worker may not reach the log file."""
+    def play(self, log: Log | None = None, keep_log: bool = False) -> PlayedGame:
         lines: list[str] = []
-        return self.play(lines.append)._replace(log=tuple(lines))
+        if keep_log:
+            log = lines.append
+        names: dict[str, str] = {seat: entrant.name for seat, entrant in self.entrants.items()}
+        tags = self.tags | {"Date": f"{date.today():%Y.%m.%d}", **names, "Result": "*"}
+        game = new_game(self.opening.moves, tags=tags, start=self.opening.start)
+        if log:
+            log(f"# Round {tags['Round']}: {' against '.join(names.values())}")
+        forfeit = self._play_moves(game, log)
+        if log and forfeit:
+            log(f"# {forfeit}")
+        return PlayedGame(to_text(game), forfeit, self._warnings, lines)
 
-    def _play_moves(self, game: Game, warnings: Warnings, log: WriteLine | None) -> None:
-        position, place = self.opening.final, 0
-        seats = position.rules.seats
-        clocks = {
-            seat: entrant.control
-            for seat, entrant in zip(seats, self.entrants, strict=True)
-            if isinstance(entrant.control, Clock)
-        }
-        # The moves are formatted after the game, so that no engine waits for that.
-        answers: list[tuple[Answer, float, Clock | None]] = []
+    def _play_moves(self, game: Game, log: Log | None) -> str:
+        """Returns the cause of a forfeit or a loss on time, or ""."""
+        position, players = self.opening.final, {}
         with ExitStack() as stack:
             try:
-                ask_for_move = []
-                for place, entrant in enumerate(self.entrants):
-                    rng = random.Random(f"{self.seed} {place}")
-                    warn = partial(_add_warning, warnings, entrant.name)
-                    player = open_player(
-                        entrant, self.conditions, start=position, rng=rng, warn=warn, log=log
-                    )
-                    ask_for_move.append(stack.enter_context(player))
+                for seat in self.entrants:
+                    players[seat] = self._seat_player(seat, stack, log)
                 while not position.outcome:
-                    began, place = time.perf_counter(), position.place
-                    answer = ask_for_move[place](position, clocks)
-                    seconds = time.perf_counter() - began
-                    if clock := clocks.get(seats[place]):
-                        if seconds > clock.seconds:
-                            raise OutOfTime(f"took {seconds:.3f} s with {clock.seconds:.3f} left")
-                        clock = clocks[seats[place]] = clock.after_move(seconds)
-                    answers.append((answer, seconds, clock))
-                    position = position.after(answer[0])
-            except Forfeit as fault:
-                is_time_loss = isinstance(fault, OutOfTime)
-                game.set_tag("Result", results.result_for(position.rules, seats[1 - place]))
-                game.set_tag("Termination", "time" if is_time_loss else "forfeit")
-                loses = "loses on time" if is_time_loss else "forfeits"
-                why = f"{seats[place]} ({self.entrants[place].name}) {loses}: it {fault}."
-                game.closing_comments.append(one_line(why))
-        game.moves.extend(starmap(_written_move, answers))
+                    seat, began = position.seat, time.perf_counter()
+                    move, data = players[seat](position)
+                    data = data | self._time_data(seat, time.perf_counter() - began)
+                    game.moves.append(
+                        WrittenMove(move.route, comments=[data_comment(data.items())])
+                    )
+                    position = position.after(move)
+            except EngineError as error:
+                is_on_time = isinstance(error, EngineTimeout) and seat in self._clocks
+                (winner,) = self.entrants.keys() - {seat}
+                game.set_tag("Result", result_for(position.rules, winner))
+                game.set_tag("Termination", "time" if is_on_time else "forfeit")
+                loses = "loses on time" if is_on_time else "forfeits"
+                loss = f"{seat} ({self.entrants[seat].name}) {loses}: it"
+                game.closing_comments.append(one_line(f"{loss} {error.kind}."))
+                return one_line(f"{loss} {error.fault}.")
+        return ""
 
+    def _time_data(self, seat: Seat, seconds: float) -> dict[str, str]:
+        data, clock = {"emt": f"{seconds:.3f}"}, self._clocks.get(seat)
+        if clock:
+            if seconds > clock.seconds:
+                raise EngineTimeout(f"took {seconds:.3f} s with {clock.seconds:.3f} left")
+            clock = self._clocks[seat] = clock.after_move(seconds)
+            data["clk"] = clock.reading()
+        return data
 
-def _add_warning(warnings: Warnings, name: str, cause: str, text: str) -> None:
-    warnings.setdefault((name, cause), text)
+    def _seat_player(
+        self, seat: Seat, stack: ExitStack, log: Log | None
+    ) -> Callable[[Position], Answer]:
+        entrant = self.entrants[seat]
+        player, level = entrant.player, level_of(entrant.player)
+        if entrant.clock:
+            self._clocks[seat] = entrant.clock
+        if level:
+            # Load the search now, so that the first move is not charged for it.
+            hints_for(self.opening.final, Limit(nodes=1))
+            return partial(self._level_move, Opponent(level, random.Random(f"{self.seed} {seat}")))
+        if callable(player):
+            return partial(self._function_move, player)
+        try:
+            engine = stack.enter_context(self.pool.engine(player, entrant.name, log))
+        except (EngineError, UsageError) as error:
+            raise EngineError("could not be started again", str(error)) from None
+        return partial(self._engine_move, engine)
 
+    def _level_move(self, opponent: Opponent, position: Position) -> Answer:
+        clock = self._clocks.get(position.seat)
+        limit = Limit(clock.seconds_for_move()) if clock else self.entrants[position.seat].limit
+        hint = opponent.hint(position, limit)
+        return hint.move, score_data(hint.outlook)
 
-def _written_move(answer: Answer, seconds: float, clock: Clock | None) -> WrittenMove:
-    move, data = answer
-    data = {**data, "emt": f"{seconds:.3f}"} | ({"clk": clock.reading()} if clock else {})
-    return WrittenMove(move.route, comments=[data_comment(data.items())])
+    def _engine_move(self, engine: SubprocessEngine, position: Position) -> Answer:
+        move = engine.move(position, self.entrants[position.seat].limit or self._clocks)
+        if engine.warning:
+            self._warn(position, "nodes", engine.warning)
+        return move, engine.last_info
+
+    def _function_move(self, function: PlayerFunction, position: Position) -> Answer:
+        warn = partial(self._warn, position)
+        try:
+            answer = function(position)
+        except Exception as error:
+            where = traceback.format_tb(error.__traceback__)
+            warn(
+                f"{type(error)} {where}",
+                f"forfeits each game in which it raises this:\n{traceback.format_exc()}",
+            )
+            raise EngineError(
+                f"raised {type(error).__name__}", shortened(str(error), 400)
+            ) from None
+        given, pairs = answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, {})
+        try:
+            move = legal_move(position, given)
+        except IllegalMoveError as error:
+            warn("illegal", f"forfeits each game in which it plays an illegal move: {error}")
+            raise EngineError("played an illegal move", shortened(str(given))) from None
+        # Bad data does not forfeit the game, since that would bias the match.
+        if not isinstance(pairs, Mapping):
+            warn("data", f"returned {shortened(repr(pairs))} with its move; data is a dictionary")
+            pairs = {}
+        data: dict[str, str] = {}
+        for name, value in pairs.items():
+            try:
+                data |= data_in(with_data([], name, value))
+            except ValueError as error:
+                warn(f"data {name}", f"returned move data that is left out: {error}")
+        return move, data
+
+    def _warn(self, position: Position, cause: str, text: str) -> None:
+        name = one_line(self.entrants[position.seat].name)
+        self._warnings.setdefault(f"{name} {cause}", f"{name} {text}".rstrip())

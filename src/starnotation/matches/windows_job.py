@@ -4,19 +4,21 @@ Walking the tree of parents would miss those, and could not be done once we have
 """
 
 import ctypes
+import subprocess
 import sys
 from ctypes import wintypes
 
 assert sys.platform == "win32"
 
-CREATE_SUSPENDED = 0x4
+# Suspended, so that it starts nothing before it is in the job. In a new group, so that Ctrl-C
+# reaches only us.
+CREATION_FLAGS = 0x4 | subprocess.CREATE_NEW_PROCESS_GROUP
 _KILL_ON_JOB_CLOSE = 0x2000
 _EXTENDED_LIMIT_INFORMATION = 9
-_PROCESS_TERMINATE, _PROCESS_SET_QUOTA, _PROCESS_SUSPEND_RESUME = 0x1, 0x100, 0x800
+_ACCESS = 0x901  # to terminate, set quotas and resume
 
 _kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
 _kernel32.CreateJobObjectW.restype = _kernel32.OpenProcess.restype = wintypes.HANDLE
-_ntdll = ctypes.WinDLL("ntdll")
 
 
 class _BasicLimits(ctypes.Structure):
@@ -26,8 +28,7 @@ class _BasicLimits(ctypes.Structure):
         ("WorkingSetSizes", ctypes.c_size_t * 2),
         ("ActiveProcessLimit", wintypes.DWORD),
         ("Affinity", ctypes.c_size_t),
-        ("PriorityClass", wintypes.DWORD),
-        ("SchedulingClass", wintypes.DWORD),
+        ("PriorityAndSchedulingClasses", wintypes.DWORD * 2),
     )
 
 
@@ -39,43 +40,32 @@ class _ExtendedLimits(ctypes.Structure):
     )
 
 
-class Job:
-    """Puts a suspended process into a new job object, and resumes it. Raises `OSError`."""
+class ProcessTree:
+    """Puts a suspended process into a new job object, and resumes it. Raises `OSError`.
+
+    Windows kills the job when our handle to it closes.
+    """
 
     def __init__(self, pid: int) -> None:
-        self._handle = wintypes.HANDLE(_checked(_kernel32.CreateJobObjectW(None, None)))
-        try:
-            self._kill_on_close()
-            self._assign_and_resume(pid)
-        except BaseException:
-            self.kill()
-            raise
-
-    def _kill_on_close(self) -> None:
+        self._job = wintypes.HANDLE(_checked(_kernel32.CreateJobObjectW(None, None)))
         limits = _ExtendedLimits(_BasicLimits(LimitFlags=_KILL_ON_JOB_CLOSE))
         _checked(
             _kernel32.SetInformationJobObject(
-                self._handle,
-                _EXTENDED_LIMIT_INFORMATION,
-                ctypes.byref(limits),
-                ctypes.sizeof(limits),
+                self._job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
             )
         )
-
-    def _assign_and_resume(self, pid: int) -> None:
-        access = _PROCESS_TERMINATE | _PROCESS_SET_QUOTA | _PROCESS_SUSPEND_RESUME
-        process = wintypes.HANDLE(_checked(_kernel32.OpenProcess(access, False, pid)))
+        process = wintypes.HANDLE(_checked(_kernel32.OpenProcess(_ACCESS, False, pid)))
         try:
-            _checked(_kernel32.AssignProcessToJobObject(self._handle, process))
+            _checked(_kernel32.AssignProcessToJobObject(self._job, process))
             # subprocess closes the thread's handle, which ResumeThread would need.
-            if status := _ntdll.NtResumeProcess(process):
-                raise ctypes.WinError(_ntdll.RtlNtStatusToDosError(status))
+            if ctypes.WinDLL("ntdll").NtResumeProcess(process):
+                raise OSError("the process cannot be resumed")
         finally:
             _kernel32.CloseHandle(process)
 
     def kill(self) -> None:
-        _kernel32.TerminateJobObject(self._handle, 1)
-        _kernel32.CloseHandle(self._handle)
+        _kernel32.TerminateJobObject(self._job, 1)
+        _kernel32.CloseHandle(self._job)
 
 
 def _checked(result: int | None) -> int:

@@ -1,37 +1,42 @@
-"""The sequential probability ratio test (SPRT), which stops a match once its result is clear.
+"""When two players have played enough: the sequential probability ratio test (SPRT), and repeats.
 
-This is the generalised, pentanomial form. One sample is an opening played from both seats, because
-those two results are correlated. The likelihood of a hypothesis is that of the best-fitting
-distribution of pair scores that has its mean.
-
-Pair up two players' games, to feed the SPRT and to notice when they keep repeating games.
+The test is the generalised, pentanomial form. One sample is a pair of games, which scores 0, ½, 1,
+1½ or 2 points. The likelihood of a hypothesis is that of the best-fitting distribution of those
+scores that has its mean. The *LLR* is the log-likelihood ratio of the two hypotheses.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
-from typing import Literal
 
 from starnotation.problems.problem import UsageError
+from starnotation.ratings.elo import Sample, scores_by
 
 ERROR_RATE = 0.05
 # Wald's bound of 2.94 is wrong 5.5% of the time in simulation, as the variance is estimated.
 LLR_BOUND = 3.2
-_PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
+# A test stops when the score is at an extreme, which about doubles the chance that an interval
+# misses. So after a verdict, intervals take the normal quantile for 97.5%.
+Z_AFTER_VERDICT = 2.2414
 # A score that has not come up yet must still be possible.
 _PSEUDO_COUNT = 1e-3
 _MAX_ELO = 1000
-_MAX_STEPS, _TOLERANCE = 100, 1e-11
+# With very few openings, even players who vary their moves can repeat every opening by chance.
+_MIN_REPEATS_TO_STOP = 5
 
 
 @dataclass
 class Sprt:
-    """Whether the first player is stronger by `elo0` at most, or by `elo1` at least."""
+    """Whether the first player is stronger by `elo0` at most ("H0"), or by `elo1` at least ("H1").
+
+    `pairs` counts the pairs by the first player's points.
+    """
 
     elo0: float
     elo1: float
-    pairs: list[int] = field(default_factory=lambda: [0] * len(_PAIR_SCORES))
+    pairs: Counter[float] = field(default_factory=Counter)
     llr: float = 0.0
+    accepted: str | None = None
 
     def __post_init__(self) -> None:
         if not -_MAX_ELO <= self.elo0 < self.elo1 <= _MAX_ELO:
@@ -39,73 +44,56 @@ class Sprt:
                 f"the test takes two Elo differences, the lower first, within ±{_MAX_ELO}"
             )
 
-    @property
-    def accepted(self) -> Literal["H0", "H1"] | None:
-        return "H1" if self.llr >= LLR_BOUND else "H0" if self.llr <= -LLR_BOUND else None
-
     def add(self, points: float) -> None:
         """Add the first player's points in one pair. Pairs after a verdict are ignored."""
-        if not self.accepted:
-            self.pairs[round(2 * points)] += 1
-            self.llr = self._log_likelihood(self.elo1) - self._log_likelihood(self.elo0)
+        if self.accepted:
+            return
+        self.pairs[points] += 1
+        self.llr = self._log_likelihood(self.elo1) - self._log_likelihood(self.elo0)
+        if abs(self.llr) >= LLR_BOUND:
+            self.accepted = "H1" if self.llr > 0 else "H0"
 
     def _log_likelihood(self, elo: float) -> float:
-        """Up to a constant."""
+        """Up to a constant. The Lagrange multiplier of the best fit is found by bisection."""
         mean = 1 / (1 + 10 ** (-elo / 400))
-        parts = [
-            (count or _PSEUDO_COUNT, score - mean)
-            for count, score in zip(self.pairs, _PAIR_SCORES, strict=True)
-        ]
-        multiplier = _lagrange_multiplier(parts, -1 / (1 - mean), 1 / mean)
-        return -sum(count * math.log(1 + multiplier * gap) for count, gap in parts)
+        counts_by_gap = {
+            points / 2 - mean: self.pairs[points] or _PSEUDO_COUNT for points in (0, 0.5, 1, 1.5, 2)
+        }.items()
+        low, high = -1 / (1 - mean), 1 / mean
+        for _ in range(32):
+            multiplier = (low + high) / 2
+            if sum(count * gap / (1 + multiplier * gap) for gap, count in counts_by_gap) > 0:
+                low = multiplier
+            else:
+                high = multiplier
+        return -sum(count * math.log(1 + multiplier * gap) for gap, count in counts_by_gap)
 
 
-def _lagrange_multiplier(parts: list[tuple[float, float]], low: float, high: float) -> float:
-    """For each score's count and its gap from the mean. Newton's method, kept within the bounds."""
-    multiplier = 0.0
-    for _ in range(_MAX_STEPS):
-        slope = curvature = 0.0
-        for count, gap in parts:
-            share = gap / (1 + multiplier * gap)
-            slope += count * share
-            curvature += count * share * share
-        if abs(step := slope / curvature) < _TOLERANCE:
-            break
-        low, high = (multiplier, high) if step > 0 else (low, multiplier)
-        multiplier = multiplier + step if low < multiplier + step < high else (low + high) / 2
-    return multiplier
+@dataclass
+class Series:
+    """Takes two players' pairs in the order of their numbers, and feeds `player`'s to the test.
 
-
-# With very few openings, even players who vary their moves can repeat every opening by chance.
-_MIN_STREAK_TO_STOP = 5
-
-
-class Pairs:
-    """The pairs of games between two players. A pair is one opening, played from both seats.
-
-    `only_repeat` becomes true after an unbroken run of repeated pairs that covers every opening.
+    Taking them as they end would put short games first, and so bias the test. `only_repeats`
+    becomes true after an unbroken run of repeated pairs that covers all the `openings`.
     """
 
-    def __init__(self, opening_count: int, test: Sprt | None) -> None:
-        self.only_repeat = False
-        self._test, self._streak_to_stop = test, max(opening_count, _MIN_STREAK_TO_STOP)
-        self._waiting: dict[int, list[tuple[bytes, float]]] = defaultdict(list)
-        self._seen: set[tuple[bytes, bytes]] = set()
-        self._next_number, self._repeat_streak = 1, 0
+    player: str
+    openings: int
+    test: Sprt | None
+    only_repeats: bool = False
+    _early: dict[int, Sample] = field(default_factory=dict)
+    _next_number: int = 1
+    _repeats: int = 0
 
-    def add(self, number: int, points: float, digest: bytes) -> None:
-        """Add one game of pair `number`, in which the test's first player scored `points`.
-
-        `digest` is equal for games that repeat each other.
-        """
-        self._waiting[number].append((digest, points))
-        # Count pairs in schedule order. Counting them as they end would put short games first,
-        # and so bias the test.
-        while len(self._waiting[self._next_number]) == 2:
-            digests, both_points = zip(*sorted(self._waiting.pop(self._next_number)), strict=True)
+    def add(self, number: int, pair: Sample) -> None:
+        """`pair` is what `Samples.add` returned, and so is empty if it is a repeat."""
+        self._early[number] = pair
+        while self._next_number in self._early:
+            pair = self._early.pop(self._next_number)
             self._next_number += 1
-            self._repeat_streak = self._repeat_streak + 1 if digests in self._seen else 0
-            self.only_repeat |= self._repeat_streak >= self._streak_to_stop
-            self._seen.add(digests)
-            if self._test and not self._repeat_streak:
-                self._test.add(sum(both_points))
+            self._repeats = 0 if pair else self._repeats + 1
+            if self._repeats >= max(self.openings, _MIN_REPEATS_TO_STOP):
+                self.only_repeats = True
+            if self.test and pair:
+                (score,) = scores_by({pair: 1})[self.player]
+                self.test.add(score.points)

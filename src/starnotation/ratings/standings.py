@@ -1,50 +1,45 @@
-"""The players' scores, ratings and crosstable."""
+"""The standings: each seat's and each player's results, the ratings, and the crosstable.
 
-import math
+A game is *rated* if it has two seats with different names, and is part of a sample. The *lead* is
+the Elo difference that two players' games against each other imply.
+"""
+
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from unicodedata import normalize
 
 from starnotation.problems.wording import counted, isolated, listed, shortened
-from starnotation.ratings.elo import Lead, Result, Samples, SampleScores, elo_difference, scores_by
+from starnotation.ratings.elo import (
+    Z_95,
+    DigestSet,
+    Estimate,
+    Result,
+    Sample,
+    Samples,
+    Score,
+    Trial,
+    elo_difference,
+    games_in,
+    scores_by,
+)
 from starnotation.rules.board import COLOURS
 
+if TYPE_CHECKING:
+    from starnotation.ratings.bradley_terry import Fit
+
+# With fewer games than this, intervals do not hold the truth 93% to 97% of the time in simulation.
+MIN_GAMES_FOR_INTERVAL = 30
 _MAX_NAMES_IN_NOTE = 4
-# The names of two builds of an engine are long, and often differ only at their ends.
-_MAX_NAME_LENGTH = 80
-_RESULT_KEYS = {1.0: "wins", 0.5: "draws", 0.0: "losses"}
+_COLUMNS = ("wins", "draws", "losses")
 
 
 @lru_cache(maxsize=4096)
 def player_key(name: str) -> str:
     """A key that is the same for names that differ only in case or spacing."""
     return "".join(normalize("NFKC", name).casefold().split())
-
-
-@dataclass
-class Score:
-    """The results of a seat or a player."""
-
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
-    points: float = 0.0
-
-    def add(self, won: bool, drawn: bool, seats: int) -> None:
-        self.wins += won
-        self.draws += drawn
-        self.losses += not won and not drawn
-        self.points += won + drawn / seats
-
-    def to_json(self, samples: SampleScores) -> dict[str, Any]:
-        games = self.wins + self.draws + self.losses
-        elo, low, high = elo_difference(samples)
-        counts = {"games": games, "wins": self.wins, "draws": self.draws, "losses": self.losses}
-        score = {"points": round(self.points, 4), "score": round(self.points / games, 4)}
-        return counts | score | {"elo": elo, "elo_low": low, "elo_high": high}
 
 
 @dataclass(frozen=True)
@@ -60,144 +55,179 @@ class Standing:
     rating_low: float | None
     rating_high: float | None
     group: int | None
-    points: float = 0.0
+    points: float
+
+
+class Lead(NamedTuple):
+    """`pentanomial` counts the pairs in which the first player scored 0, ½, 1, 1½ and 2 points."""
+
+    lead: float | None = None
+    lead_low: float | None = None
+    lead_high: float | None = None
+    lead_players: list[str] | None = None
+    pentanomial: list[int] | None = None
 
 
 class Standings:
-    """The results of all seats and players. A player is listed under their first spelling."""
+    """The results of finished games. A player is listed under their first spelling.
+
+    `repeated` counts the games that have the players, moves and result of an earlier one.
+    `quantile` sets the width of every interval.
+    """
 
     def __init__(self) -> None:
-        self._names: dict[str, str] = {}
-        self._scores: dict[str, Score] = defaultdict(Score)
-        self._seats: dict[str, Score] = defaultdict(Score)
-        self._results: Counter[Result] = Counter()
-        self._samples = Samples()
-        self._unrated = 0
+        self.repeated = self._unrated = 0
+        self.quantile = Z_95
+        self._spellings = {"": ""}
+        self._players: dict[str, Counter[str]] = defaultdict(Counter)
+        self._seats: dict[str, Counter[str]] = defaultdict(Counter)
+        self._duels: Counter[tuple[str, str, str]] = Counter()  # by player, opponent and column
+        self._digests, self._samples = DigestSet(), Samples()
 
-    def add(
-        self, players: Mapping[str, str | None], winner: str | None, opening: str, digest: bytes
-    ) -> None:
-        """Add a finished game. `players` maps seats to names, starting with the first mover.
-
-        `opening` and `digest` are as for `Samples.add`.
+    def add_result(
+        self, players: Mapping[str, str], winner: str | None, opening: str, digest: bytes
+    ) -> Sample | None:
+        """`players` maps seats to names, from the first mover on. `digest` is the same for games
+        that repeat each other, and empty if that cannot be told. The rest is as in `Samples.add`.
         """
-        seats, names = tuple(players), tuple(map(self._display_name, players.values()))
-        for seat, name in zip(seats, names, strict=True):
-            self._seats[seat].add(seat == winner, not winner, len(seats))
-            if name:
-                self._scores[name].add(seat == winner, not winner, len(seats))
-        if len(seats) == 2:
-            if names[0] == names[1]:
-                names = (None, None)  # such a game tells of the seats only
-            result = Result(names, seats, float(winner == seats[0]) if winner else 0.5)
-            self._samples.add(result, opening, digest)
-        if len(seats) == 2 and None not in names:
-            self._results[result] += 1
-        else:
+        is_new = self._digests.add(digest)
+        if not is_new:
+            self.repeated += 1
+        names = tuple(map(self.spelling, players.values()))
+        is_duel = len(names) == len({*names} - {""}) == 2
+        if not is_duel:
             self._unrated += 1
+        shares = []
+        for seat, name, opponent in zip(players, names, reversed(names), strict=True):
+            if winner:
+                column, share = ("wins", 1.0) if seat == winner else ("losses", 0.0)
+            else:
+                column, share = "draws", 1 / len(names)
+            shares.append(share)
+            for row in self._seats[seat], self._players[name]:
+                row[column] += 1
+                row["points"] += share  # type: ignore[assignment]
+            if is_duel:
+                self._duels[name, opponent, column] += 1
+        if len(names) != 2:
+            return None
+        if names[0] == names[1]:
+            names = ("", "")  # such a game tells of the seats only
+        result = Result(names, tuple(players), shares[0])
+        return self._samples.add(Trial(result, digest, is_new), opening)
 
-    def _display_name(self, name: str | None) -> str | None:
-        key = player_key(name or "")
-        return self._names.setdefault(key, name or "") if key else None
+    def spelling(self, name: str) -> str:
+        return self._spellings.setdefault(player_key(name), name)
 
-    def points(self, name: str) -> float:
-        score = self._scores.get(self._names.get(player_key(name), ""))
-        return score.points if score else 0.0
+    def points(self, player: str) -> float:
+        return self._players[self.spelling(player)]["points"]
 
-    def lead(self, player: str, opponent: str, *, after_verdict: bool = False) -> Lead:
-        spellings = (self._names.get(player_key(name), name) for name in (player, opponent))
-        scores = self._samples.scores_against(*spellings)
-        return Lead.of([player, opponent], scores, after_verdict=after_verdict)
-
-    def ranked(self) -> dict[str, Standing]:
-        names, rows = [field.name for field in fields(Standing)], self.to_json(False)["players"]
-        return {player: Standing(*map(row.get, names)) for player, row in rows.items()}
-
-    def to_json(self, crosstable: bool) -> dict[str, Any]:
+    def lead(self, *names: str) -> Lead:
+        """The lead of the first of two players. Any other number of players have none."""
+        if len(names) != 2:
+            return Lead()
+        both = {*map(self.spelling, names)}
         samples = self._samples.counts()
-        by_player = scores_by(samples, lambda result: result.names)
-        by_seat = scores_by(samples, lambda result: result.seats)
-        from starnotation.ratings.bradley_terry import fit
+        duels = {sample: samples[sample] for sample in samples if {*sample[0].names} == both}
+        scores = scores_by(duels)[self.spelling(names[0])]
+        pentanomial = [scores[Score(2, halves / 2)] for halves in range(5)]
+        lead, low, high = elo_difference(scores, self.quantile)
+        results_vary = len({points / games for games, points in scores}) > 1
+        if games_in(scores) < MIN_GAMES_FOR_INTERVAL or not results_vary:
+            low = high = None
+        if scores and lead is None:  # a perfect score gets one more draw, as in the ratings
+            scores[Score(1, 0.5)] = 1
+            lead = elo_difference(scores).value
+        return Lead(lead, low, high, [*names], pentanomial)
 
-        ratings = fit(samples)
-        groups = {name: index for index, group in enumerate(ratings.groups, 1) for name in group}
+    @property
+    def players(self) -> dict[str, Standing]:
+        """The players by name, in order of rating. Each access fits the ratings again."""
+        return {
+            name: Standing(*(row[field.name] for field in fields(Standing)))
+            for name, row in self.to_json()["players"].items()
+        }
+
+    def to_json(self, *, crosstable: bool = False) -> dict[str, Any]:
+        samples = self._samples.counts()
+        rated = {sample: samples[sample] for sample in samples if all(sample[0].names)}
+        ratings, groups, first_move, notes = {}, {}, Estimate(), []
+        if rated:
+            from starnotation.ratings.bradley_terry import Fit
+
+            fit = Fit(rated, self.quantile)
+            ratings, first_move, notes = fit.players, fit.first_move, [*_notes(fit)]
+            groups = {name: n for n, group in enumerate(fit.groups, 1) for name in group}
+
+        rated_scores = scores_by(rated)
+        rows = self._rows(self._players, scores_by(samples))
+        for name, row in rows.items():
+            row |= ratings.get(name, Estimate()).to_json("rating")
+            row |= {"group": groups.get(name), "rated_games": games_in(rated_scores[name])}
 
         def rank(name: str) -> tuple[float, float, float, str]:
-            rating = ratings.players.get(name)
-            return (
-                groups.get(name, math.inf),
-                -rating.value if rating else 0,
-                -self._scores[name].points,
-                name,
-            )
+            row = rows[name]
+            return row["group"] or len(rows) + 1, -(row["rating"] or 0), -row["points"], name
 
-        names = sorted(self._scores, key=rank)
-        players = {
-            name: self._scores[name].to_json(by_player[name])
-            | _rating_json(ratings.players.get(name))
-            | {"group": groups.get(name)}
-            for name in names
-        }
-        rated = [name for name in self._names.values() if name in ratings.players]
+        if self._unrated and rows:
+            games = counted(self._unrated, "game")
+            notes.append(f"Not rated: {games} that did not have two seats with different names.")
+        ranking = sorted(rows, key=rank)
+        seats = self._rows(self._seats, scores_by(samples, "seats"))
         report = {
-            "seats": {s: self._seats[s].to_json(by_seat[s]) for s in COLOURS if s in self._seats},
-            "players": players,
-            "first_move": _rating_json(ratings.first_move),
-            "rating_notes": [*self._notes(ratings)],
+            "repeated": self.repeated,
+            "seats": {seat: seats[seat] for seat in COLOURS if seat in seats},
+            "players": {name: rows[name] for name in ranking},
+            "first_move": first_move.to_json("rating"),
+            "rating_notes": notes,
             "repeated_pairs": self._samples.repeated_pairs,
-            **(self.lead(*rated) if len(rated) == 2 else Lead()).to_json(),
+            **self.lead(*(name for name in self._spellings.values() if name in ratings))._asdict(),
         }
-        return report | {"crosstable": self._crosstable(names)} if crosstable else report
+        if crosstable:
+            report["crosstable"] = self._crosstable(ranking)
+        return report
 
-    def _crosstable(self, names: list[str]) -> dict[str, dict[str, dict[str, int]]]:
-        table: dict[str, dict[str, dict[str, int]]] = {name: {} for name in names}
-        for (players, _, points), count in self._results.items():
-            first, second = map(str, players)
-            for name, against, own in ((first, second, points), (second, first, 1 - points)):
-                cell = table[name].setdefault(against, {"wins": 0, "draws": 0, "losses": 0})
-                cell[_RESULT_KEYS[own]] += count
-        rank = {name: index for index, name in enumerate(names)}
-        return {
-            name: {second: row[second] for second in sorted(row, key=rank.__getitem__)}
-            for name, row in table.items()
-            if row
-        }
+    def _rows(
+        self, results: dict[str, Counter[str]], scores: dict[str, Counter[Score]]
+    ) -> dict[str, dict[str, Any]]:
+        rows = {}
+        for side, result in results.items():
+            counts = {column: result[column] for column in _COLUMNS}
+            games = sum(counts.values())
+            if side and games:
+                rows[side] = {
+                    "games": games,
+                    **counts,
+                    "points": round(result["points"], 4),
+                    "score": round(result["points"] / games, 4),
+                    **elo_difference(scores[side], self.quantile).to_json("elo"),
+                }
+        return rows
 
-    def _notes(self, ratings: Any) -> Iterator[str]:
-        if len(ratings.groups) > 1:
-            yield (
-                f"The players fall into {len(ratings.groups):,} groups that never met; "
-                "ratings compare only within a group."
-            )
-        yield from _perfect_score_notes(ratings.unbeaten, "won", "lost points only to", "higher")
-        yield from _perfect_score_notes(ratings.winless, "lost", "took points only from", "lower")
-        if self._unrated and self._scores:
-            yield (
-                f"Not rated: {counted(self._unrated, 'game')} that did not have two seats with "
-                "different names."
-            )
+    def _crosstable(self, ranking: list[str]) -> dict[str, dict[str, dict[str, int]]]:
+        place = {name: number for number, name in enumerate(ranking)}
+        table: dict[str, dict[str, dict[str, int]]] = {}
+        for name, other, _ in sorted(self._duels, key=lambda key: (place[key[0]], place[key[1]])):
+            cell = {column: self._duels[name, other, column] for column in _COLUMNS}
+            table.setdefault(name, {})[other] = cell
+        return table
 
 
-def _perfect_score_notes(
-    sets: list[list[str]], alone: str, together: str, direction: str
-) -> Iterator[str]:
-    """`alone` says what a player with a perfect score did, and `together` what a set did."""
-    singles = [players[0] for players in sets if len(players) == 1]
-    in_sets = [name for players in sets if len(players) > 1 for name in players]
-    facts = [f"{_some_names(singles)} {alone} every game."] if singles else []
-    facts += [f"{_some_names(in_sets)} {together} each other."] if in_sets else []
-    if facts:
+def _notes(fit: "Fit") -> Iterator[str]:
+    if len(fit.groups) > 1:
         yield (
-            f"{' '.join(facts)} That gives no finite rating, so one draw is added; the truth may "
-            f"be far {direction}."
+            f"The players fall into {len(fit.groups):,} groups that never met; "
+            "ratings compare only within a group."
         )
-
-
-def _some_names(names: list[str]) -> str:
-    shown = [isolated(shortened(name, _MAX_NAME_LENGTH)) for name in names[:_MAX_NAMES_IN_NOTE]]
-    more = len(names) - len(shown)
-    return listed([*shown, f"{more:,} more"] if more else shown, "and")
-
-
-def _rating_json(rating: Any) -> dict[str, float | None]:
-    return dict(zip(("rating", "rating_low", "rating_high"), rating or [None] * 3, strict=True))
+    if fit.first_move.low is None:
+        yield "There are too many players for the ratings to have intervals."
+    for names, did, direction in (fit.unbeaten, "won", "higher"), (fit.winless, "lost", "lower"):
+        # The names of two builds of an engine are long, and often differ only at their ends.
+        shown = [isolated(shortened(name, 80)) for name in names[:_MAX_NAMES_IN_NOTE]]
+        if len(names) > len(shown):
+            shown.append(f"{len(names) - len(shown):,} more")
+        if shown:
+            yield (
+                f"{listed(shown, 'and')} {did} every game against the rest. That gives no finite "
+                f"rating, so one draw is added; the truth may be far {direction}."
+            )

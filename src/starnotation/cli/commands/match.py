@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
-from typing import Annotated, TypeVar, cast
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -17,14 +17,13 @@ from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Line, Reporter
 from starnotation.formats.json.writer import json_line
 from starnotation.matches import run
-from starnotation.matches.match_file import LogError
 from starnotation.matches.protocol import DEFAULT_TIMEOUT
 from starnotation.matches.run import Match
 from starnotation.paths import WriteError, describe_file_error
 from starnotation.problems.wording import counted, isolated, one_line, shortened
 from starnotation.ratings.sprt import ERROR_RATE, LLR_BOUND, Sprt
+from starnotation_viewer import ratings
 
-Value = TypeVar("Value")
 _EACH = " Give it once, or once for each engine, with - for none."
 
 
@@ -85,16 +84,15 @@ def match(
         raise Failure(
             f"--name is given once for each of the {len(engines)} engines, each different"
         )
-    printed: set[str] = set()
     with closing(Workers(jobs)) as workers, ProgressBar() as bar:
         try:
             state = run.match(
                 dict(zip(names, engines, strict=False)) if names else engines,
                 out,
                 games=games,
-                seconds=_per_engine("--time", seconds, float, len(engines)),
-                nodes=_per_engine("--nodes", nodes, int, len(engines)),
-                clock=_per_engine("--clock", clock, str, len(engines)),
+                seconds=_per_engine("--time", seconds, float),
+                nodes=_per_engine("--nodes", nodes, int),
+                clock=_per_engine("--clock", clock, str),
                 timeout=timeout,
                 seed=seed,
                 openings=openings,
@@ -104,16 +102,14 @@ def match(
                 tags=options.read_options(tags=tags).tags,
                 executor=cast(Executor, workers) if jobs > 1 else None,
                 in_flight=jobs,
-                on_game=partial(_show_progress, bar, out, printed),
+                on_game=partial(_show_progress, bar, out),
             )
-        except LogError as error:
-            raise Failure(describe_file_error(str(log), error)) from None
         except OSError as error:
-            path = out if isinstance(error, WriteError) else error.filename or openings or out
+            path = error.filename or (out if isinstance(error, WriteError) else openings or out)
             raise Failure(describe_file_error(path, error)) from None
         except WorkerFailed as error:
             raise Failure(f"a worker process failed; run it again to resume: {error}") from None
-    _print_new_notes(state, printed)
+    _print_notes(state)
     if report_format is options.ReportFormat.json:
         emit(json_line(state.to_json()) + "\n")
     else:
@@ -121,72 +117,46 @@ def match(
     return 0
 
 
-def _per_engine(
-    option: str, given: list[str] | None, convert: Callable[[str], Value], engines: int
-) -> list[Value | None] | None:
-    if not given:
-        return None
-    if len(given) not in (1, engines):
-        raise Failure(
-            f"{option} is given {len(given)} times; give it once, or once for each of the "
-            f"{engines} engines"
-        )
-    values: list[Value | None] = []
-    for text in given:
+def _per_engine(option: str, given: list[str] | None, convert: Callable[[str], object]) -> Any:
+    """One value for all the engines, or a list of them."""
+    values = []
+    for text in given or ["-"]:
         try:
             values.append(None if text == "-" else convert(text))
         except ValueError:
             kind = "a whole number" if convert is int else "a number"
             raise Failure(f'{option} takes {kind}, not "{shortened(text)}"') from None
-    return values * (engines // len(values))
+    return values if len(values) > 1 else values[0]
 
 
-def _print_new_notes(state: Match, printed: set[str]) -> None:
-    for note in state.notes:
-        if note not in printed:
-            printed.add(note)
-            print_message(note)
+def _print_notes(state: Match) -> None:
+    while state.notes:
+        print_message(state.notes.pop(0))
 
 
-def _show_progress(
-    bar: ProgressBar, path: str, printed: set[str], state: Match, verdict: Verdict | None
-) -> None:
-    _print_new_notes(state, printed)
-    if verdict is None and state.resumed:
+def _show_progress(bar: ProgressBar, path: str, state: Match, verdict: Verdict | None) -> None:
+    _print_notes(state)
+    if not verdict and state.resumed:
         print_message(f"{path} has {state.resumed:,} of the games already")
-    elif verdict and verdict.ending in ("forfeit", "time"):
-        print_message(f"{path}, game {state.statistics.games}: {verdict.game.closing_comments[0]}")
     if bar.is_on_a_terminal:
-        points = sorted(
-            ((state.statistics.points(name), name) for name in state.names), reverse=True
-        )
-        standing = ", ".join(
-            f"{isolated(shortened(one_line(name), 14))} {score:g}" for score, name in points[:3]
-        )
-        test = "" if state.llr is None else f"  LLR {state.llr:+.2f}"
-        bar.draw(
-            f"{state.played:,}/{state.planned:,}  {standing}{test}", state.played, state.planned
-        )
+        points = state.statistics.points
+        leaders = sorted(state.names, key=points, reverse=True)[:3]
+        standing = ", ".join(f"{_shown(shortened(name, 14))} {points(name):g}" for name in leaders)
+        test = f"  LLR {state.llr:+.2f}" if state.test else ""
+        label = f"{state.played:,}/{state.planned:,}  {standing}{test}"
+        bar.draw(label, state.played, state.planned)
 
 
 def _report(state: Match, path: str) -> Iterator[Line]:
-    figures = state.to_json()
-    forfeits, on_time = figures["endings"].get("forfeit"), figures["endings"].get("time")
-    yield [
-        (f"{counted(figures['games'], 'game')} in {one_line(path)}", "bold"),
-        (f", {forfeits:,} by forfeit" if forfeits else "", ""),
-        (f", {on_time:,} on time" if on_time else "", ""),
-    ]
-    yield from tables.warnings(figures)
-    yield from ([(fault, "yellow")] for fault in _faults(state))
+    figures = ratings.ranked(state.to_json())
+    if len(figures["crosstable"]) < 3:
+        figures["crosstable"] = {}
+    yield [(f"{counted(figures['games'], 'game')} in {one_line(path)}", "bold")]
+    yield from tables.styled("yellow", [*ratings.warnings(figures), *_faults(state)])
     yield from tables.players(figures)
-    if len(figures["crosstable"]) > 2:
-        yield from tables.crosstable(figures["crosstable"])
-    yield from tables.lead(figures)
-    if state.test or state.only_repeats:
-        yield []
     if state.only_repeats:
         stopped = f"Undecided: stopped after {state.played:,} of {counted(state.planned, 'game')}"
+        yield []
         yield [(stopped, "bold"), (", since the openings ran out and the games only repeat.", "")]
         yield [("Play again into a new file, with more openings or with random ones.", "")]
     if state.test:
@@ -215,6 +185,9 @@ def _sprt(state: Match, test: Sprt) -> Iterator[Line]:
         "H0": f"H0 accepted: {lead} {test.elo0:g} Elo at most, rather than {test.elo1:g}",
         None: "undecided" if state.only_repeats else "undecided; raise --games to go on",
     }[test.accepted]
+    yield []
     yield [(f"SPRT {verdict}", "bold")]
     bounds = f"±{LLR_BOUND:.2f} at {ERROR_RATE:.0%} error each way"
-    yield [(f"LLR {test.llr:+.2f} after {counted(sum(test.pairs), 'pair')}, against {bounds}", "")]
+    yield [
+        (f"LLR {test.llr:+.2f} after {counted(test.pairs.total(), 'pair')}, against {bounds}", "")
+    ]
