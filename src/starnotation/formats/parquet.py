@@ -7,7 +7,7 @@ import io
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
+from itertools import count, islice
 from typing import Any, BinaryIO
 
 import pyarrow
@@ -16,10 +16,11 @@ import pyarrow.parquet
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import result_reached
 from starnotation.formats.export import ExportOptions, Part, Writer
-from starnotation.formats.json.writer import tags_text
+from starnotation.formats.json.writer import cell_texts, tags_text
 from starnotation.formats.reading import ReadOptions
 from starnotation.formats.tabular import (
     CSV_COLUMNS,
+    READ_COLUMNS,
     GameRows,
     Row,
     move_columns,
@@ -28,10 +29,10 @@ from starnotation.formats.tabular import (
     table_warnings,
 )
 from starnotation.record.game import Game, Source
-from starnotation.rules.position import CELL_SIGNS
 from starnotation.rules.ruleset import RULE_TAGS
 
 _ROW_GROUP_SIZE = 20_000
+_ROWS_AT_A_TIME = 2_000
 _TEXT, _NUMBER = pyarrow.string(), pyarrow.int32()
 _RULE_TYPES = {int: _NUMBER, bool: pyarrow.bool_()}
 _TYPES = {
@@ -57,9 +58,10 @@ class Parquet(Writer):
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         line = verdict.line
         start = line.start
-        boards = [cells.translate(CELL_SIGNS).decode() for cells in line.cells()]
+        boards = cell_texts(line)
         routes = line.routes or [b""]
-        by_game = asdict(start.rules) | {
+        by_game = {
+            **{rule.key: getattr(start.rules, rule.key) for rule in RULE_TAGS.values()},
             "seats": " ".join(start.rules.seats),
             "result": result_reached(verdict),
             "tags": tags_text(verdict),
@@ -107,7 +109,7 @@ def read_parquet(stream: BinaryIO, file: str, _: ReadOptions) -> Iterator[GameRo
         table = pyarrow.parquet.ParquetFile(
             stream if stream.seekable() else io.BytesIO(stream.read())
         )
-        names = [name for name in table.schema_arrow.names if name in _TYPES]
+        names = [name for name in table.schema_arrow.names if name in READ_COLUMNS]
         yield from split_rows(_rows(table, names), names, Source(file, format="parquet"))
     except pyarrow.ArrowException as error:
         raise OSError(f"it is not a Parquet table of moves, or is damaged ({error})") from error
@@ -115,10 +117,7 @@ def read_parquet(stream: BinaryIO, file: str, _: ReadOptions) -> Iterator[GameRo
 
 def _rows(table: Any, names: list[str]) -> Iterator[Row]:
     """Read every cell as text, since other tools change the columns' types."""
-    names = [name for name in names if name not in ("numbers", "data")]
-    line = 0
-    for batch in table.iter_batches(_ROW_GROUP_SIZE // 10, columns=names):
+    lines = count(1)
+    for batch in table.iter_batches(_ROWS_AT_A_TIME, columns=names):
         columns = [batch[name].cast(_TEXT).fill_null("").to_pylist() for name in names]
-        for cells in zip(*columns, strict=True):
-            line += 1
-            yield Row(dict(zip(names, cells, strict=True)), line)
+        yield from zip(islice(lines, len(batch)), *columns, strict=True)

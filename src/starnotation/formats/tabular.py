@@ -8,21 +8,24 @@ the rows into a game's JSON, whose reader compares the other columns with the re
 """
 
 import csv
+import io
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import groupby, islice, zip_longest
+from itertools import chain, groupby, islice, zip_longest
+from operator import itemgetter
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import ExportOptions, Part, Writer, omission_warnings
+from starnotation.formats.json.moves import route_json
 from starnotation.formats.json.reader import json_excerpt, read_game
-from starnotation.formats.json.writer import Json, route_json, tags_text
+from starnotation.formats.json.writer import Json, cell_texts, tags_text
 from starnotation.formats.reading import ReadOptions
-from starnotation.formats.registry import csv_header, is_our_table
+from starnotation.formats.registry import CsvHeader, csv_header, is_our_table
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import printable
@@ -32,15 +35,23 @@ from starnotation.rules.move import route_text
 from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS
 
 Columns = dict[str, Sequence[Any]]
+# A row's line, or in Parquet its number, and then its cells as text.
+Row = Sequence[Any]
 
 CSV_COLUMNS = (
     *("game", "move", "round", "seat", "player", "kind", "from", "to", "route", "hops"),
     *("mark", "comments", "winner", "ending", "cells", "tags", "moves"),
 )
+READ_COLUMNS = {
+    *CSV_COLUMNS,
+    *("result", "cells_before", "played"),
+    *(rule.key for rule in RULE_TAGS.values()),
+}
 _FREE_TEXT = ("player", "comments", "tags")
 _NO_COLUMNS = (
     'its table needs the columns "game", "move" and "route", or "from" and "to" for a route'
 )
+_LINE = "line number"
 _SWITCHES = {"true": "on", "false": "off"}
 # A quote goes where a spreadsheet would start a formula, even after a quote, so that reading can
 # always take one away.
@@ -102,7 +113,7 @@ class Csv(Writer):
         header = Csv.empty
         if options.positions:
             header = header.replace("tags", "cells,tags")
-            columns["cells"] = [played.after.cell_text for played in verdict.moves]
+            columns["cells"] = cell_texts(verdict.line)[1:]
         columns["tags"] = [tags_text(verdict)]
         for name in _FREE_TEXT:
             columns[name] = [text and _escaped(text) for text in columns[name]]
@@ -129,44 +140,21 @@ def _unescaped(text: str) -> str:
     return re.sub(rf"\\({_ESCAPE})", lambda found: chr(int(found[1][1:], 16)), text)
 
 
-class Row(NamedTuple):
-    """A row's cells by column, as text. In CSV, `text` is its first line as typed."""
-
-    cells: Json
-    line: int
-    text: str = ""
-
-    @property
-    def span(self) -> Span:
-        return Span(self.line, 1, len(self.text))
-
-    def number(self, column: str) -> int | None:
-        """Return None for an empty cell. A column that has one may have points, as in `3.0`."""
-        cell = self.cells.get(column)
-        try:
-            return int(cell.removesuffix(".0")) if cell else None
-        except ValueError:
-            raise _BadRow(self, f'"{column}" is a whole number, not {json_excerpt(cell)}') from None
-
-
-class _BadRow(Exception):
-    def __init__(self, row: Row, message: str, advice: str | None = None) -> None:
-        self.problem = Problem("bad-table", message, row.span, help=advice)
-
-
 @dataclass
 class GameRows:
-    """The rows that should be one game."""
+    """The rows that should be one game, and the `names` of their items."""
 
     source: Source
+    names: list[str]
     rows: list[Row]
     problems: list[Problem] = field(default_factory=list)
 
     def read(self, options: ReadOptions) -> Game:
         try:
             game = self._game(options)
-        except _BadRow as refusal:
-            game = Game.unreadable(self.source, refusal.problem)
+        except ValueError as error:
+            problem = Problem("bad-table", str(error), Span(self.source.line, 1))
+            game = Game.unreadable(self.source, problem)
         for index, problem in enumerate(game.problems):
             if problem.code == "bad-json":
                 game.problems[index] = replace(problem, code="bad-table")
@@ -174,35 +162,41 @@ class GameRows:
         return game
 
     def _game(self, options: ReadOptions) -> Game:
-        rows, gap = _first_run(self.rows)
-        value = _game_json(rows, options)
-        spans = {id(move): row.span for move, row in zip(value["moves"], rows, strict=False)}
-        first = rows[0].span
-        verdict = read_game(value, self.source, lambda part: spans.get(id(part), first), options)
+        place = self.names.index("move")
+        rows = sorted(self.rows, key=lambda row: _number(row[place]) or 0)
+        columns: Columns = dict(zip(self.names, zip(*rows, strict=False), strict=False))
+        size, gap = _first_run(columns)
+        columns = {name: cells[:size] for name, cells in columns.items()}
+        if self.source.format == "csv":
+            for name in columns.keys() & _FREE_TEXT:
+                columns[name] = [text and _unescaped(text) for text in columns[name]]
+
+        value = _game_json(columns, options)
+        lines = dict(zip(map(id, value["moves"]), columns[_LINE], strict=False))
+        first = self.source.line
+        verdict = read_game(
+            value, self.source, lambda part: Span(lines.get(id(part), first), 1), options
+        )
         game = verdict.game
         if not game.problems:
-            _name_players(verdict, rows)
+            _name_players(verdict, columns.get("player", ()))
         if gap:
             game.whole = False
-            game.problems.append(gap.problem)
+            game.problems.append(gap)
         return game
 
 
-def split_rows(
-    rows: Iterable[Row], names: Collection[str], table: Source
-) -> Iterator[GameRows | Game]:
-    """Yield the rows of each game. `names` are the table's columns."""
-    if not is_our_table(names):
+def split_rows(rows: Iterable[Row], columns: list[str], table: Source) -> Iterator[GameRows | Game]:
+    """Yield the rows of each game."""
+    if not is_our_table(columns):
         yield Game.absent(table.file, _NO_COLUMNS)
         return
+    names = [_LINE, *columns]
+    key = itemgetter(*[names.index(name) for name in ("game", "moves") if name in names])
     number = 0
-    groups = groupby(rows, lambda row: (row.cells.get("game"), row.cells.get("moves")))
-    for number, (_, group) in enumerate(groups, 1):
+    for number, (_, group) in enumerate(groupby(rows, key), 1):
         own = list(group)
-        texts = {row.line: row.text for row in own}
-        lines = [texts.get(line, "") for line in range(own[0].line, own[-1].line + 1)]
-        text = "\n".join(lines).rstrip("\n")
-        yield GameRows(replace(table, number=number, line=own[0].line, text=text), own)
+        yield GameRows(replace(table, number=number, line=own[0][0]), names, own)
     if not number:
         yield Game.absent(table.file, "its table has no rows")
 
@@ -212,136 +206,161 @@ def read_csv(window: Window, file: str, _: ReadOptions) -> Iterator[GameRows | G
     if not header:
         yield Game.absent(file, _NO_COLUMNS)
         return
-    # The limit is shared by the whole process, and by default is less than a comment can be.
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_BYTES))
-    held: list[tuple[int, str]] = []  # the numbered lines of the row that is being read
-
-    def lines() -> Iterator[str]:
-        for number, text in islice(window.lines(), header.lines_above, None):
-            held.append((number, text))
-            yield text + "\n"
-
-    def rows() -> Iterator[Row]:
-        for values in csv.reader(lines(), strict=True, **header.dialect):
-            # The header comes again where two files were joined.
-            if any(values) and held[0][1] != header.text:
-                cells = dict(zip(header.names, values, strict=False))
-                for name in _FREE_TEXT:
-                    cells[name] = _unescaped(cells.get(name, ""))
-                yield Row(cells, *held[0])
-            held.clear()
-
-    table = Source(file, 0, format="csv")
+    table = _CsvFile(window, header)
+    source = Source(file, 0, format="csv")
     games = 0
     try:
-        for game in split_rows(rows(), header.names, table):
+        for game in split_rows(table.rows(), header.names, source):
+            if isinstance(game, GameRows):
+                game.source.text = table.take_text(game.source.line, game.rows[-1][0])
             games += 1
             yield game
     except csv.Error as error:
-        line, text = held[0]
         message = f"this row is not CSV: {error}; nothing after it could be read"
-        source = replace(table, number=games + 1, line=line, text=text)
-        yield Game.unreadable(source, Problem("bad-table", message, Span(line, 1, len(text))))
+        text = table.take_text(table.line, table.line)
+        source = replace(source, number=games + 1, line=table.line, text=text)
+        yield Game.unreadable(source, Problem("bad-table", message, Span(table.line, 1)))
 
 
-def _first_run(rows: list[Row]) -> tuple[list[Row], _BadRow | None]:
-    """Return a game's rows in order up to the first gap, and the error if it has more moves."""
-    rows = sorted(rows, key=lambda row: row.number("move") or 0)
-    numbers = [row.number("move") or 0 for row in rows]
+class _CsvFile:
+    """Reads rows, and holds their lines until they are taken. The next row starts on `line`."""
+
+    def __init__(self, window: Window, header: CsvHeader) -> None:
+        self._window = window
+        self._header = header
+        self._held: list[str] = []
+        self._first_held = self.line = 1
+
+    def rows(self) -> Iterator[Row]:
+        # The limit is shared by the whole process, and by default is less than a comment can be.
+        csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_BYTES))
+        above, names = self._header.lines_above, self._header.names
+        lines = islice(chain.from_iterable(self._blocks()), above, None)
+        reader = csv.reader(lines, strict=True, **self._header.dialect)
+        heading = next(reader)
+        self.line = above + 2
+        for cells in reader:
+            # The header comes again where two files were joined.
+            if any(cells) and cells != heading:
+                yield [self.line, *cells] + [""] * (len(names) - len(cells))
+            self.line = above + reader.line_num + 1
+
+    def _blocks(self) -> Iterator[list[str]]:
+        window = self._window
+        while window.reaches(window.start):
+            end = window.line_end(len(window.text) - 1)
+            lines = list(io.StringIO(window.text[window.start : end + 1]))
+            window.advance(min(end + 1, len(window.text)))
+            self._held += lines
+            yield lines
+
+    def take_text(self, first: int, last: int) -> str:
+        text = "".join(self._held[first - self._first_held : last + 1 - self._first_held])
+        del self._held[: last + 1 - self._first_held]
+        self._first_held = last + 1
+        return text
+
+
+def _first_run(columns: Columns) -> tuple[int, Problem | None]:
+    """Count the rows before the first gap, and return the error if the game has other moves."""
+    numbers = [_number(cell) or 0 for cell in columns["move"]]
     size = 1
-    while size < len(rows) and numbers[size] == numbers[0] + size:
+    while size < len(numbers) and numbers[size] == numbers[0] + size:
         size += 1
-    length = max(rows[0].number("moves") or 0, numbers[-1])
-    if size == len(rows) and size >= length:
-        return rows, None
+    length = max(_number(_shared_cell(columns, "moves")) or 0, numbers[-1])
+    if size == len(numbers) and size >= length:
+        return size, None
     last = numbers[size - 1]
     if numbers[0] > 1:
-        row, message = rows[0], f"this game's rows start at move {numbers[0]}"
+        message = f"this game's rows start at move {numbers[0]}"
+        if "cells_before" not in columns:
+            raise ValueError(f'{message}, and have no "cells_before" to start from')
     elif last in numbers[size:]:
-        row, message = rows[size], f"move {last} of this game is given twice"
+        message = f"move {last} of this game is given twice"
     else:
-        row, message = rows[min(size, len(rows) - 1)], f"move {last + 1} of this game is missing"
+        message = f"move {last + 1} of this game's {length} is missing"
     advice = "a game needs all its rows, together; convert --partial writes them up to the gap"
-    if numbers[0] > 1 and not row.cells.get("cells_before"):
-        raise _BadRow(row, f'{message}, and have no "cells_before" to start from')
-    return rows[:size], _BadRow(row, message, advice)
+    line = columns[_LINE][0] if numbers[0] > 1 else columns[_LINE][: size + 1][-1]
+    return size, Problem("bad-table", message, Span(line, 1), help=advice)
 
 
-def _game_json(rows: list[Row], options: ReadOptions) -> Json:
-    first = rows[0]
-    game = {key: _shared_cell(rows, key) for key in ("tags", "winner", "ending", "result")}
-    if game["ending"] and not game["winner"] and "winner" in first.cells:
+def _game_json(columns: Columns, options: ReadOptions) -> Json:
+    first = {name: cells[0] for name, cells in columns.items()}
+    game: Json = {key: _shared_cell(columns, key) for key in ("winner", "ending", "result")}
+    if game["ending"] and not game["winner"] and "winner" in columns:
         game["result"] = game["result"] or "draw"
-    has_moves = first.number("move") or first.cells.get("route") or first.cells.get("from")
-    game["moves"] = [_move_json(row) for row in rows] if has_moves else []
+    number = _number(first["move"]) or 0
+    has_moves = number or first.get("route") or first.get("from")
+    game["moves"] = _moves_json(columns) if has_moves else []
+    tags = _shared_cell(columns, "tags")
+    try:
+        game["tags"] = dict(json.loads(tags or "{}"))
+    except (TypeError, ValueError, RecursionError):
+        raise ValueError(f'"tags" is a JSON object, not {json_excerpt(tags)}') from None
 
     rules = game["rules"] = {}
-    if not game["tags"]:
-        # What the rows show of the rules: the turn order, once a seat has moved again, and a limit.
-        seats = list(dict.fromkeys(row.cells.get("seat") for row in rows))
-        if 1 < len(seats) < len(rows) and "Seats" not in options.tags:
+    played = _number(first.get("played"))
+    if not tags:
+        # The rows show the turn order, once a seat has moved again, and a limit that was reached.
+        seats = list(dict.fromkeys(columns.get("seat", ())))
+        if 1 < len(seats) < len(game["moves"]) and "Seats" not in options.tags:
             rules["seats"] = seats
         if game["ending"] == "move-limit" and "MoveLimit" not in options.tags:
-            rules["move_limit"] = (first.number("played") or 0) + len(rows)
+            rules["move_limit"] = (played or 0) + len(game["moves"])
     for rule in RULE_TAGS.values():
-        if rule.key in first.cells:
-            text = (_shared_cell(rows, rule.key) or "").lower().removesuffix(".0")
+        if rule.key in columns:
+            text = (_shared_cell(columns, rule.key) or "").lower().removesuffix(".0")
             rules[rule.key] = rule.values.parse(_SWITCHES.get(text, text)) if text else None
 
-    is_late = (first.number("move") or 0) > 1
-    if first.cells.get("cells_before") and (is_late or not game["tags"]):
-        game["start"] = _start_json(first, rules.get("seats") or DEFAULT_RULES.seats)
-    try:
-        game["tags"] = dict(json.loads(game["tags"] or "{}"))
-    except (TypeError, ValueError, RecursionError):
-        raise _BadRow(first, f'"tags" is a JSON object, not {json_excerpt(game["tags"])}') from None
-    if is_late:
+    if "cells_before" in columns and (number > 1 or not tags):
         game["tags"].pop("Setup", None)
+        holes = {}
+        for place, seat in enumerate(rules.get("seats") or DEFAULT_RULES.seats):
+            holes[seat] = [
+                at for at, sign in enumerate(first["cells_before"]) if sign == str(place)
+            ]
+        game["start"] = {"holes": holes, "next": first.get("seat") or None, "played": played}
     return game
 
 
-def _move_json(row: Row) -> Json:
-    cells = row.cells
-    ends = [cells[end] for end in ("from", "to") if cells.get(end)]
-    route = ends
-    if "route" in cells:
-        route = [] if cells["route"] == "pass" else cells["route"].split("-")
-        if len(ends) == 2 and ends != route[:1] + route[-1:]:
-            raise _BadRow(row, '"from" and "to" are not the ends of "route"')
-    move = {"route": route, "round": row.number("round")}
-    for key in ("seat", "kind", "mark", "cells"):
-        move[key] = cells.get(key) or None
-    if cells.get("comments"):
-        move["comments"] = [cells["comments"]]
-    return move
+def _moves_json(columns: Columns) -> list[Json]:
+    ends = list(zip(columns.get("from", ()), columns.get("to", ()), strict=False))
+    if "route" in columns:
+        routes = [[] if text == "pass" else text.split("-") for text in columns["route"]]
+        for number, route, given in zip(columns["move"], routes, ends, strict=False):
+            if given != ((route[0], route[-1]) if route else ("", "")):
+                raise ValueError(f'"from" and "to" are not the ends of "route" in move {number}')
+    else:
+        routes = [list(pair) if any(pair) else [] for pair in ends]
+    moves: list[Json] = [{"route": route} for route in routes]
+    for key in ("round", "seat", "kind", "cells", "mark", "comments"):
+        cells = map(_number, columns.get(key, ())) if key == "round" else columns.get(key, ())
+        for move, cell in zip(moves, cells, strict=False):
+            if cell:
+                move[key] = [cell] if key == "comments" else cell
+    return moves
 
 
-def _start_json(row: Row, seats: Sequence[str]) -> Json:
-    board = list(zip(NAMES, row.cells["cells_before"], strict=False))
-    holes = {}
-    for place, seat in enumerate(seats):
-        holes[seat] = [name for name, sign in board if sign == str(place)]
-    return {"holes": holes, "next": row.cells.get("seat") or None, "played": row.number("played")}
-
-
-def _name_players(verdict: Verdict, rows: list[Row]) -> None:
+def _name_players(verdict: Verdict, players: Sequence[str]) -> None:
     """The `player` column outweighs `tags`, since that is where a user would change a name."""
     seat_count = len(verdict.line.start.rules.seats)
     for turn, seat in enumerate(verdict.line.seats()[:seat_count]):
-        if name := _shared_cell(rows[turn::seat_count], "player"):
-            try:
-                verdict.game.set_tag(seat, name)
-            except ValueError as error:
-                raise _BadRow(rows[turn], str(error)) from None
+        if name := _shared_cell({"player": players[turn::seat_count]}, "player"):
+            verdict.game.set_tag(seat, name)
 
 
-def _shared_cell(rows: list[Row], column: str) -> str | None:
-    """Return the value that these rows have in a column, apart from those where it is empty."""
-    value = None
-    for row in rows:
-        cell = row.cells.get(column)
-        if cell and value and cell != value:
-            message = f'"{column}" changes from {json_excerpt(value)} to {json_excerpt(cell)}'
-            raise _BadRow(row, f"{message} within a game")
-        value = value or cell
-    return value or None
+def _shared_cell(columns: Columns, name: str) -> str | None:
+    """Return the one value that a column has, apart from empty cells. Raises `ValueError`."""
+    values = sorted(set(columns.get(name, ())) - {""})
+    if len(values) > 1:
+        raise ValueError(f'"{name}" changes within this game: {json_excerpt(values[:2])}')
+    return values[0] if values else None
+
+
+@lru_cache(maxsize=1024)
+def _number(cell: str | None) -> int | None:
+    """Return None for an empty cell. pandas writes `3.0` in a column that has one."""
+    try:
+        return int(cell.removesuffix(".0")) if cell else None
+    except ValueError:
+        raise ValueError(f"a column of whole numbers has {json_excerpt(cell)}") from None

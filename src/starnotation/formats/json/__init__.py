@@ -1,1 +1,1 @@
-"""Games as JSON: `writer` and `reader` handle one game, and `stream` a file of them."""
+"""Games as JSON: `moves` handles a move, `writer` and `reader` a game, and `stream` a file."""

@@ -7,9 +7,8 @@ must agree with the replay. The reader of tables builds the same objects from it
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -19,7 +18,14 @@ from starnotation.checking.replay import PlayedLine
 from starnotation.checking.tags import written_value
 from starnotation.checking.verdict import Verdict
 from starnotation.files.decode import with_lf
-from starnotation.formats.json.writer import FORMAT, Json, holes_json, route_json, start_json
+from starnotation.formats.json.moves import (
+    MOVE_KEYS,
+    differences,
+    has_more_keys,
+    route_json,
+    usual_move,
+)
+from starnotation.formats.json.writer import FORMAT, Json, holes_json, start_json
 from starnotation.formats.reading import ReadOptions
 from starnotation.problems.problem import Code, Problem, Span
 from starnotation.problems.wording import listed, shortened
@@ -28,7 +34,6 @@ from starnotation.record.move_data import data_in, number_of, text_of_value
 from starnotation.record.moves import MARKS, Variation, WrittenMove
 from starnotation.record.tags import OFF_BOARD, checked_pair, rule_value
 from starnotation.rules import board
-from starnotation.rules.move import ROUTE_CACHE_SIZE
 from starnotation.rules.position import Position, read_setup, write_setup
 from starnotation.rules.results import result_for
 from starnotation.rules.ruleset import RULE_TAGS, Limit
@@ -38,8 +43,6 @@ from starnotation.terminals import HOLE
 Locate = Callable[[Json], Span]
 
 _GAME_KEYS = "format tags rules start comments moves final closing_comments result winner ending"
-_MOVE_KEYS = {"route", "round", "seat", "kind", "numbers", "over", "cells"}
-_NO_ANNOTATIONS: Json = {"mark": None, "comments": [], "data": {}, "variations": []}
 _DRAWN_ENDINGS = ("agreement", "repetition", "move-limit")
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "an array"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -78,8 +81,9 @@ class Node(dict[str, Any]):
     def take_all(self, key: str, kind: type) -> list[Any]:
         """Return an array's items, or [] if it is absent or null."""
         items: list[Any] = self.take(key, list) or []
-        for item in items:
-            self._require(kind, item, key, "each item of ")
+        if kind is str or set(map(type, items)) != {kind}:
+            for item in items:
+                self._require(kind, item, key, "each item of ")
         return items
 
     def _require(self, kind: type, value: Any, key: str, which: str = "") -> None:
@@ -154,9 +158,9 @@ class _Reader:
             game.problems.append(Problem("loose-text", message, span, help=advice))
         return game
 
-    def _note_unknown(self, node: Node, known: list[str]) -> None:
-        for key in node.present():
-            if key not in known:
+    def _note_unknown(self, node: Node, known: Iterable[str]) -> None:
+        for key in sorted(node.keys() - known):
+            if node[key] is not None:
                 self._unknown_keys.setdefault(key, node.span)
 
     def _moves(self, line: Node, depth: int) -> list[WrittenMove]:
@@ -165,28 +169,28 @@ class _Reader:
             raise InvalidJson(message, line.span, "too-large")
         moves = []
         for value in line.take_all("moves", dict):
-            span = line.locate(value)
-            move = WrittenMove(_route(value.get("route"), span), span=span)
-            for key, member in value.items():
-                if key not in _MOVE_KEYS and member != _NO_ANNOTATIONS.get(key):
-                    self._annotate(move, line.inner(value), depth)
-                    break
+            move = usual_move(value) or WrittenMove(_route(line.inner(value)))
+            move.span = line.locate(value)
+            if has_more_keys(value):
+                self._annotate(move, line.inner(value), depth)
             moves.append(move)
         return moves
 
     def _annotate(self, move: WrittenMove, node: Node, depth: int) -> None:
-        self._note_unknown(node, [*_MOVE_KEYS, *_NO_ANNOTATIONS])
+        self._note_unknown(node, MOVE_KEYS)
         move.mark = node.take("mark", str) or None
-        if move.mark not in (None, *MARKS):
+        if move.mark and move.mark not in MARKS:
             message = f'"mark" is {listed(MARKS)}, not {json_excerpt(move.mark)}'
             raise InvalidJson(message, node.span)
         move.comments = _comments(node, "comments")
-        if data := node.take("data", dict):
-            move.comments += _missing_data(data, data_in(move.comments))
-        for line in map(node.inner, node.take_all("variations", dict)):
+        in_comments = move.data
+        if node.get("data") not in (None, in_comments):
+            move.comments += _missing_data(node.take("data", dict), in_comments)
+        for value in node.take_all("variations", dict):
+            line = node.inner(value)
             if line.get("moves") is None:
                 raise InvalidJson('this variation has no "moves"', line.span)
-            self._note_unknown(line, ["comments", "moves"])
+            self._note_unknown(line, {"comments", "moves"})
             moves = self._moves(line, depth + 1)
             move.variations.append(Variation(_comments(line, "comments"), moves))
 
@@ -265,39 +269,32 @@ def _rule_text(name: str, value: object, span: Span) -> str:
     raise InvalidJson(f'"{rule.key}" is {allowed}, not {json_excerpt(value)}', span)
 
 
-def _route(value: object, span: Span) -> tuple[str, ...]:
-    if type(value) is not list or len(value) == 1:
-        raise InvalidJson('a move needs a "route" of two or more holes, or of none to pass', span)
-    return _names(value, span)
+def _route(move: Node) -> list[str]:
+    route = move.take("route", list)
+    if route is None or len(route) == 1:
+        message = 'a move needs a "route" of two or more holes, or of none to pass'
+        raise InvalidJson(message, move.span)
+    return [_name(hole, move.span) for hole in route]
 
 
-def _names(holes: list[object], span: Span) -> tuple[str, ...]:
-    """Return lower-case names, which need not be on the board."""
-    try:
-        return _cached_names(*holes)
-    except (TypeError, ValueError):
-        message = f'a hole is a name like "k3" or a number from 0 to 120: {json_excerpt(holes)}'
-        raise InvalidJson(message, span) from None
-
-
-@lru_cache(maxsize=ROUTE_CACHE_SIZE, typed=True)
-def _cached_names(*holes: object) -> tuple[str, ...]:
-    names = []
-    for hole in holes:
-        if type(hole) is int and hole in board.HOLES:
-            names.append(board.NAMES[hole])
-        elif isinstance(hole, str) and re.fullmatch(HOLE, hole.strip()):
-            names.append(hole.strip().lower())
-        else:
-            raise ValueError(hole)
-    return tuple(names)
+def _name(hole: object, span: Span) -> str:
+    """Return a lower-case name, which need not be on the board."""
+    if type(hole) is int and hole in board.HOLES:
+        return board.NAMES[hole]
+    if isinstance(hole, str) and re.fullmatch(HOLE, hole.strip()):
+        return hole.strip().lower()
+    message = f'a hole is a name like "k3" or a number from 0 to 120, not {json_excerpt(hole)}'
+    raise InvalidJson(message, span)
 
 
 def _holes(seats: Node | None) -> dict[str, list[str]]:
-    """Read each seat's holes, in no particular order."""
+    """Read each seat's holes, and sort them by name."""
     if not seats:
         return {}
-    return {seat: sorted(_names(seats.take(seat, list), seats.span)) for seat in seats.present()}
+    holes = {}
+    for seat in seats.present():
+        holes[seat] = sorted([_name(hole, seats.span) for hole in seats.take(seat, list)])
+    return holes
 
 
 def _comments(node: Node, key: str) -> list[str]:
@@ -327,32 +324,24 @@ def _false_claims(verdict: Verdict, node: Node) -> Iterator[Problem]:
     yield from _false_claims_in(verdict.line, node)
     if not verdict.valid or not verdict.final:
         return
-    if final := _holes(node.take("final", dict)):
-        reached = holes_json(verdict.final)
-        if final != {seat: sorted(names) for seat, names in reached.items()}:
-            message = '"final" is not the position that the replay reaches'
-            yield Problem("bad-json", message, node.locate(node["final"]))
+    reached = holes_json(verdict.final)
+    final = node.get("final") != reached and _holes(node.take("final", dict))
+    if final and final != {seat: sorted(names) for seat, names in reached.items()}:
+        message = '"final" is not the position that the replay reaches'
+        yield Problem("bad-json", message, node.locate(node["final"]))
     for key, actual in (("winner", verdict.winner), ("ending", verdict.ending)):
         if node.get(key) not in (None, actual):
             yield _false_claim(node, key, actual)
 
 
 def _false_claims_in(line: PlayedLine, node: Node) -> Iterator[Problem]:
-    # The line has only the moves before its first illegal one.
-    moves = zip(node.get("moves") or (), line.rounds(), line.seats(), line.routes, strict=False)
-    for index, (move, round_, seat, route) in enumerate(moves):
-        derived = {"round": round_, "seat": seat, **route_json(route)}
-        del derived["route"]
-        if move.get("cells") is not None:
-            derived["cells"] = line.moves[index].after.cell_text
-        for key, actual in derived.items():
-            claim = move.get(key)
-            differs = claim is True or claim not in (None, actual)  # to Python, True is 1
-            if differs and claim != _as_given(line.written[index].holes).get(key):
-                yield _false_claim(node.inner(move), key, actual)
-        if index in line.variations:
-            for played, given in zip(line.variations[index], move["variations"], strict=True):
-                yield from _false_claims_in(played, node.inner(given))
+    moves = node.get("moves") or []
+    for index, key, actual in differences(moves, line):
+        if moves[index][key] != _as_given(line.written[index].holes).get(key):
+            yield _false_claim(node.inner(moves[index]), key, actual)
+    for index, others in line.variations.items():
+        for other, value in zip(others, moves[index]["variations"], strict=True):
+            yield from _false_claims_in(other, node.inner(value))
 
 
 def _as_given(route: bytes) -> Json:

@@ -1,7 +1,8 @@
 """Read and write a file of games in JSON: an array of them, or one after another.
 
-The file is decoded one game at a time. No decoder says where a value stands, and finding that out
-costs more than reading the game. So it is done only for a game that has a problem to point at.
+The file is decoded one game at a time. No decoder says where a value stands. For a game that has
+every derived key, finding that out costs more than reading it, and so is done only if the game has
+a problem to point at.
 """
 
 import json
@@ -63,12 +64,14 @@ class JsonText:
         return game
 
     def _read_unlocated(self, start: Span, options: ReadOptions) -> Game | None:
-        """Return the game if it is sure to have no problem. All its parts are placed at `start`."""
+        """Return a game that has derived keys and no problem, with all its parts at `start`."""
         text = self.source.text
-        decoded = self.decoded or _decode(text, 0)
+        decoded = self.decoded
         self.decoded = None  # it is many times the size of its text
-        # A decoder keeps only the last of a repeated key, so the text then has more keys.
-        if text.count('":') != decoded.keys or _SPACE_BEFORE_COLON.search(text):
+        if '"over"' not in text:
+            return None
+        decoded = decoded or _decode(text, 0)
+        if _may_repeat_a_key(text, decoded.keys):
             return None
         verdict = read_game(decoded.value, self.source, lambda _: start, options)
         return None if verdict.found or verdict.flaws or verdict.game.problems else verdict.game
@@ -104,6 +107,13 @@ def _decode(text: str, start: int) -> _Decoded:
     decoder = json.JSONDecoder(object_hook=counted, parse_float=_number)
     value, end = decoder.raw_decode(text, start)
     return _Decoded(value, end, keys)
+
+
+def _may_repeat_a_key(text: str, keys: int) -> bool:
+    """A decoder keeps only the last of a repeated key, so the text has more keys than the value."""
+    if text.count(":") == keys:
+        return False
+    return text.count('":') != keys or bool(_SPACE_BEFORE_COLON.search(text))
 
 
 def _number(text: str) -> float:

@@ -1,9 +1,6 @@
 """Write a valid game as JSON, with every key present and every default spelled out.
 
-A *derived* key, such as a move's `over` or the game's `final`, follows from the tags and the
-routes. The reader compares such keys with the values that this module gives.
-
-The text is joined from pieces, since most of a move depends only on its route and can be cached.
+The text is joined from pieces, since most of them are the same in many games and can be cached.
 """
 
 import json
@@ -16,8 +13,8 @@ from starnotation.checking.check import verdict_of
 from starnotation.checking.replay import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid, result_reached, written_tags
+from starnotation.formats.json.moves import NOT_ANNOTATED, cell_texts, move_texts, plain_text
 from starnotation.record.game import Game
-from starnotation.rules.move import ROUTE_CACHE_SIZE, kind_of, names_of, over_of
 from starnotation.rules.position import Position
 
 FORMAT = "starnotation/1"
@@ -26,7 +23,6 @@ Json = dict[str, Any]
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # JSON allows these unescaped, but a terminal obeys some, and line readers split at others.
 _UNSAFE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-_NOT_ANNOTATED = '"mark": null, "comments": [], "data": {}, "variations": []'
 
 
 def to_json(verdict: Game | Verdict, *, positions: bool = False) -> Json:
@@ -45,11 +41,11 @@ def game_text(verdict: Verdict, *, positions: bool = False, laid_out: bool = Fal
         *_rules_and_start(start),
         f'"comments": {json_line(verdict.game.comments)}',
         f'"moves": [{_joined(moves, "  " if laid_out else "")}]',
-        f'"final": {json_line(holes_json(final))}',
+        f'"final": {plain_text(holes_json(final))}',
         f'"closing_comments": {json_line(verdict.game.closing_comments)}',
         f'"result": "{result_reached(verdict)}"',
-        f'"winner": {json_line(verdict.winner)}',
-        f'"ending": {json_line(verdict.ending)}',
+        f'"winner": {plain_text(verdict.winner)}',
+        f'"ending": {plain_text(verdict.ending)}',
     ]
     indent = " " if laid_out else ""
     return f"{indent}{{{_joined(members, indent)}}}"
@@ -76,41 +72,21 @@ def start_json(start: Position) -> Json:
     return {"holes": holes_json(start), "next": start.seat, "played": start.played}
 
 
-@lru_cache(maxsize=ROUTE_CACHE_SIZE)
-def route_json(route: bytes) -> Json:
-    """Return the keys of a move that depend only on its route, which must be legal."""
-    return {
-        "kind": kind_of(route),
-        "route": list(names_of(route)),
-        "numbers": list(route),
-        "over": list(names_of(over_of(route))),
-    }
-
-
-@lru_cache(maxsize=ROUTE_CACHE_SIZE)
-def _route_members(route: bytes) -> str:
-    return _encode(route_json(route))[1:-1]
-
-
 @lru_cache(maxsize=64)
 def _rules_and_start(start: Position) -> tuple[str, str]:
     return f'"rules": {_encode(asdict(start.rules))}', f'"start": {_encode(start_json(start))}'
 
 
 def _moves(line: PlayedLine, positions: bool) -> list[str]:
-    notes = [_NOT_ANNOTATED] * len(line.routes)
+    notes = [NOT_ANNOTATED] * len(line.routes)
     for index, move in line.annotated().items():
         keys = {"mark": move.mark, "comments": move.comments, "data": move.data}
         others = [_variation(other, positions) for other in line.variations.get(index, ())]
         notes[index] = f'{json_line(keys)[1:-1]}, "variations": [{", ".join(others)}]'
     if positions:
-        for index, played in enumerate(line.moves):
-            notes[index] += f', "cells": "{played.after.cell_text}"'
-    moves = zip(line.rounds(), line.seats(), map(_route_members, line.routes), notes, strict=True)
-    return [
-        f'{{"round": {round_}, "seat": "{seat}", {route}, {note}}}'
-        for round_, seat, route, note in moves
-    ]
+        for index, cells in enumerate(cell_texts(line)[1:]):
+            notes[index] += f', "cells": "{cells}"'
+    return move_texts(line, notes)
 
 
 def _variation(line: PlayedLine, positions: bool) -> str:
