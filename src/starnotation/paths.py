@@ -1,10 +1,6 @@
-"""The errors of reading and writing files, and their messages.
+"""Paths, the files below a folder, and the errors of reading and writing files.
 
-Small questions about a path: its extension, its identity, and whether it has changed.
-
-List the files below a folder.
-
-Refuse an output file that is also one of the inputs.
+Nothing here opens a file or knows a format, so every layer can use it.
 """
 
 import os
@@ -17,6 +13,10 @@ from fnmatch import fnmatch
 
 from starnotation.problems.problem import UsageError
 
+STANDARD_INPUT = "-"
+RECORD_EXTENSIONS = (".txt", ".star")
+StrPath = str | os.PathLike[str]
+
 
 class WriteError(OSError):
     """A failed write. It lets a caller that both reads and writes tell the two failures apart."""
@@ -27,8 +27,11 @@ class ChangedMeanwhile(WriteError):
         super().__init__("it was changed meanwhile by someone else, and is left as it is")
 
 
-class HardLinkWarning(UserWarning):
-    """A file with several hard links is being replaced under only one of its names."""
+class RewriteWarning(UserWarning):
+    """A rewrite has a side effect: it splits a hard link, or turns the file into UTF-8."""
+
+
+HardLinkWarning = RewriteWarning
 
 
 @contextmanager
@@ -54,10 +57,6 @@ def error_reason(error: OSError) -> str:
     return text[:1].lower() + text[1:]
 
 
-STANDARD_INPUT = "-"
-StrPath = str | os.PathLike[str]
-
-
 def extension_of(path: StrPath) -> str:
     """The extension in lower case, ignoring `.gz`: `.txt` for `a.txt` and for `A.TXT.GZ`."""
     return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
@@ -72,16 +71,13 @@ def file_version(path: StrPath) -> tuple[int, int, int] | None:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def same_file(one: StrPath, other: StrPath) -> bool:
-    """Whether two paths lead to the same regular file. `-` is the file on standard input."""
+def same_file(one: StrPath, other: StrPath | int) -> bool:
+    """Whether both are the same regular file. `-` is standard input; a number is a descriptor."""
     try:
-        first = os.fstat(sys.stdin.fileno()) if one == STANDARD_INPUT else os.stat(one)
+        first = os.stat(sys.stdin.fileno() if one == STANDARD_INPUT else one)
         return stat.S_ISREG(first.st_mode) and os.path.samestat(first, os.stat(other))
     except (OSError, AttributeError):
         return False
-
-
-RECORD_EXTENSIONS = (".txt", ".star")
 
 
 @dataclass(frozen=True)
@@ -109,25 +105,23 @@ def search_folder(path: StrPath, selection: Selection) -> FolderContents:
     if path == STANDARD_INPUT or not os.path.isdir(path):
         return FolderContents([path])
     found = FolderContents()
-    stack = [(entry, entry.name) for entry in _entries(path, found)]
+    include, extensions = selection.include, selection.extensions
+    stack = _entries(path, found)
     while stack:
-        entry, relative = stack.pop()
+        entry = stack.pop()
+        relative = entry.path.removeprefix(path).lstrip(os.sep)
         if _matches(relative, selection.exclude):
             found.skipped_by_glob += 1
         elif entry.is_dir(follow_symlinks=False):
-            stack += [(inner, f"{relative}/{inner.name}") for inner in _entries(entry.path, found)]
-        elif os.path.exists(entry) and not os.path.isfile(entry):
+            stack += _entries(entry.path, found)
+        elif os.path.exists(entry) and not entry.is_file():
             continue  # a linked folder could form a cycle, and a pipe could block forever
-        elif selection.include and not _matches(relative, selection.include):
+        elif include and not _matches(relative, include):
             found.skipped_by_glob += 1
-        elif (
-            selection.include
-            or not selection.extensions
-            or extension_of(relative) in selection.extensions
-        ):
-            found.names.append(entry.path)
-        else:
+        elif not include and extensions and extension_of(relative) not in extensions:
             found.skipped_by_extension += 1
+        else:
+            found.names.append(entry.path)
     return found
 
 
@@ -142,20 +136,18 @@ def files_in(path: StrPath) -> Iterator[str]:
 def _entries(folder: str, found: FolderContents) -> list[os.DirEntry[str]]:
     """The visible entries in reverse name order, ready to be popped from a stack."""
     try:
-        with os.scandir(folder) as entries:
-            visible = [entry for entry in entries if not entry.name.startswith(".")]
+        visible = [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
     except OSError as error:
         found.errors.append(error)
         return []
-    return sorted(visible, key=lambda entry: entry.name, reverse=True)
+    return sorted(visible, key=os.fspath, reverse=True)
 
 
 def _matches(relative: str, globs: Sequence[str]) -> bool:
-    parts = relative.split("/")
-    suffixes = ["/".join(parts[start:]) for start in range(len(parts))]
+    """Whether a glob matches the path, or a part of it that starts after a folder."""
     # As in other tools, "**/" also matches no folder at all, and "old/" matches the folder.
     patterns = (glob.removeprefix("./").removeprefix("**/").rstrip("/") for glob in globs)
-    return any(fnmatch(tail, pattern) for pattern in patterns for tail in suffixes)
+    return any(fnmatch(f"/{relative}", f"*/{pattern}") for pattern in patterns)
 
 
 def refuse_to_overwrite(

@@ -1,12 +1,14 @@
 import gzip
+import os
+import random
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
-from starnotation import to_json
-from strategies import records, scraps
-from support import OPENING, SAMPLES, run, sample, verdicts, written
+from starnotation import to_json, write_games
+from strategies import SCRAPS, records, scraps
+from support import OPENING, SAMPLES, run, sample, verdict, verdicts, written
 
 UNTIDY = "Club night\r\n[jumps “SHORT”]\r\n3) K3xM5! o15m13 # good\r\n4) m1-i5 (l4-k5)"
 TIDY = '[Jumps "short"]\n\n{Club night}\n1. k3-m5! o15-m13 {good}\n2. m1-k3-i5 (2. l4-k5)\n*\n'
@@ -49,7 +51,7 @@ def test_a_game_too_large_to_read_keeps_its_bytes():
     assert run("fmt", "-", stdin=deep + UNTIDY).stdout == deep + TIDY
 
 
-def test_a_guessed_encoding_blocks_the_rewrite():
+def test_an_unnamed_encoding_blocks_the_rewrite():
     data = '[Blue "Zoë"] k3m5'.encode("cp1252")
     path = written("game.txt", data)
     assert (run("fmt", path).exit_code, path.read_bytes()) == (1, data)
@@ -72,12 +74,58 @@ def test_json_is_not_turned_into_text():
     assert "convert --to text" in result.stderr
 
 
-@given(st.lists(records | scraps | st.sampled_from([UNTIDY, BROKEN, OPENING]), max_size=4))
-def test_fmt_is_idempotent_and_loses_nothing(parts):
-    def content(data):
-        return [to_json(one) if one.valid else one.first_error.code for one in verdicts(data)]
+def content(data):
+    return [to_json(one) if one.valid else one.first_error.code for one in verdicts(data)]
 
-    typed = "\n".join(['[Event "first"]', *parts]).encode()
+
+def assert_one_run_is_enough_and_changes_no_verdict(typed):
     once = run("fmt", "-", stdin=typed).stdout_bytes
-    assert run("fmt", "-", stdin=once).stdout_bytes == once
     assert content(once) == content(typed)
+    assert run("fmt", "-", stdin=once).stdout_bytes == once
+
+
+def test_a_broken_game_does_not_become_valid_when_its_line_is_split():
+    # The quotes are those of a spreadsheet's cell only if nothing else follows on the line.
+    typed = b'"1;l4-m5" [Event "Cup"]\n1. K3M5 *\n\n1. O3M5 *\n'
+    assert_one_run_is_enough_and_changes_no_verdict(typed)
+    assert run("fmt", "-", stdin=typed).stdout.endswith("\n1. o3-m5\n*\n")
+
+
+@given(st.lists(records | scraps | st.sampled_from([UNTIDY, BROKEN, OPENING]), max_size=4))
+@example(["{\n1. k3-m5\rx", '[TargetLock "off"]\n1. k3-m5\n*\n'])
+def test_fmt_is_idempotent_and_loses_nothing(parts):
+    assert_one_run_is_enough_and_changes_no_verdict("\n".join(['[Event "first"]', *parts]).encode())
+
+
+PIECES = [
+    *(UNTIDY, BROKEN, OPENING, '[Event "Cup"]', '"1;k3-m5"', '"*"', "1. k3-m55 o15-m13", "k3m5"),
+    *("*", "{a note}", "# a remark", "Club night", "Blue: Ann", "1. k3-l4"),
+]
+
+
+def jumble(rng):
+    """Games and scraps that share lines, so that each depends on its neighbours."""
+    pieces = [
+        rng.choice(PIECES if rng.random() < 0.85 else SCRAPS) for _ in range(rng.randint(2, 7))
+    ]
+    return "".join(piece + rng.choice([" ", "\n", "\n", "\n\n"]) for piece in pieces).encode()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("STARNOTATION_SEEDS", 5))))
+def test_no_rewrite_changes_the_verdict_of_another_game(seed):
+    rng = random.Random(seed)
+    for _ in range(20):
+        typed = jumble(rng)
+        assert_one_run_is_enough_and_changes_no_verdict(typed)
+        before = content(typed)
+
+        run("repair", "--write", path := written("games.txt", typed))
+        for old, new in zip(before, content(path.read_bytes()), strict=True):
+            assert new == old or (isinstance(old, str) and isinstance(new, dict)), typed
+
+        try:
+            write_games(written(path, typed), added := verdict(TIDY), append=True)
+        except ValueError:
+            assert path.read_bytes() == typed
+        else:
+            assert content(path.read_bytes()) == [*before, to_json(added)], typed

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import starnotation as star
-from starnotation.files.rewrite import StoredGame
+from starnotation.files.write import StoredGame
 from starnotation.formats.reading import ReadOptions
 from starnotation.paths import ChangedMeanwhile
 from support import OPENING, run, verdict, written

@@ -5,10 +5,8 @@ import os
 import pytest
 
 import starnotation as star
-from starnotation.files import rewrite as format_file
-from starnotation.files import rewrite as repair_file
-from starnotation.files import rewrite as stored_game
-from starnotation.files.rewrite import StoredGame
+from starnotation.files import rewrite, write
+from starnotation.files.write import StoredGame
 from starnotation.formats.reading import ReadOptions
 from support import OPENING, run, verdict, written
 
@@ -35,7 +33,7 @@ TYPED = (
     ],
 )
 def test_fmt_refuses_what_a_faulty_writer_would_lose(right, wrong, cause, monkeypatch):
-    monkeypatch.setattr(format_file, "text_of", lambda one: star.to_text(one).replace(right, wrong))
+    monkeypatch.setattr(rewrite, "text_of", lambda one: star.to_text(one).replace(right, wrong))
     path = written("games.txt", TYPED)
     result = run("fmt", path)
     assert (result.exit_code, path.read_text(), os.listdir()) == (1, TYPED, ["games.txt"])
@@ -73,15 +71,13 @@ def test_fmt_may_respell_a_fraction_in_a_result(seats, typed, result):
 
 
 def test_fmt_refuses_to_lose_a_fraction_in_a_comment(monkeypatch):
-    monkeypatch.setattr(format_file, "text_of", lambda one: star.to_text(one).replace("½ ", ""))
+    monkeypatch.setattr(rewrite, "text_of", lambda one: star.to_text(one).replace("½ ", ""))
     result = run("fmt", written("games.txt", "k3-m5 {½ each}\n"))
     assert (result.exit_code, 'would lose "½"' in result.stderr) == (1, True)
 
 
 def test_repair_refuses_to_lose_a_comment(monkeypatch):
-    monkeypatch.setattr(
-        repair_file, "to_text", lambda one: star.to_text(one).replace("{quick}", "")
-    )
+    monkeypatch.setattr(rewrite, "to_text", lambda one: star.to_text(one).replace("{quick}", ""))
     path = written("games.txt", text := OPENING.replace("q13", "q31 {quick}"))
     result = run("repair", "--write", path)
     assert (result.exit_code, path.read_text()) == (1, text)
@@ -97,7 +93,7 @@ def test_repair_may_take_off_a_review():
 
 
 def test_the_editor_does_not_open_a_game_that_saving_would_damage(monkeypatch):
-    monkeypatch.setattr(stored_game, "text_of", lambda _: "1. l4-m5\n*\n")
+    monkeypatch.setattr(write, "text_of", lambda _: "1. l4-m5\n*\n")
     with pytest.raises(ValueError, match='game 2 would lose "second"'):
         StoredGame(str(written("games.txt", TYPED)), 2, ReadOptions())
 

@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starnotation import read_games
-from starnotation.files.rewrite import StoredGame, UnifiedDiff
+from starnotation.files.write import StoredGame
 from starnotation.formats.reading import ReadOptions
 from support import OPENING, not_on_windows, run, run_installed, small_disk, symlink, written
 
@@ -47,6 +47,35 @@ def other_kinds(game):
     }
     packed = {"backup.tar.gz": gzip.compress(tar_of(game)), "archive.txt": tar_of(game)}
     return {name: text.encode() for name, text in texts.items()} | packed
+
+
+PROGRAMS = [
+    'load("a.star", "b")\n\ndef build(\n    name,\n    *,\n    size = 1):\n    return name\n',
+    "def later():\n    pass\n\ndef pick(\n  *,\n  n2, n1):\n    return n2 - n1  # k3-m5\n",
+    "Date: Monday\n\n*\n",
+    "1. e2-e4 e7-e5\n*\n\nnext week\n*\n",
+]
+
+
+@pytest.mark.parametrize("text", PROGRAMS, ids=range(4))
+def test_a_file_with_no_tag_and_no_legal_route_is_refused(text):
+    path = written("rules.star", text)
+    for command in (["fmt"], ["fmt", "--tag", "Event=Cup"], ["repair", "--write"]):
+        result = run(*command, path)
+        assert (result.exit_code, path.read_text()) == (1, text)
+        assert "no game with a tag or a legal route" in result.stderr
+    piped = run("fmt", "-", stdin=text)
+    assert (piped.exit_code, piped.stdout) == (1, text)
+    with pytest.raises(ValueError, match="no game with a tag or a legal route"):
+        StoredGame("rules.star", None, ReadOptions())
+
+
+@pytest.mark.parametrize("text", ["1. k3-m55\n", "ml-k3 o15-m13 k3-m5\n", "l4-m55 k15-m13\n"])
+def test_a_slip_in_the_first_move_does_not_hide_a_record(text):
+    path = written("game.txt", text)
+    result = run("repair", "--write", path)
+    assert "is left as it is" not in result.stderr
+    assert path.read_text() == run("repair", "-", stdin=text).stdout
 
 
 @pytest.mark.parametrize("name", other_kinds(TYPED))
@@ -152,17 +181,13 @@ def test_a_hang_up_leaves_no_temporary_file(name):
     assert (status, os.listdir(), path.read_text()) == (128 + sent, ["game.txt"], TYPED)
 
 
-lines = st.lists(st.sampled_from([b"a\n", b"b\n", b"\n", b"c"]), max_size=9).map(b"".join)
+scraps = st.sampled_from([TIDY, TIDY * 2, TYPED, "k3m5 * ", "1. k3-l4 *", "\n", "\r\n", "{\\}"])
 
 
-@given(st.lists(st.one_of(st.tuples(lines, lines), lines.map(lambda same: (same, same)))))
-def test_the_difference_applies(parts):
-    difference = UnifiedDiff(b"f", (patch := io.BytesIO()).write)
-    for old, new in parts:
-        difference.add(old, new)
-    difference.finish()
-    old, new = (b"".join(part[side] for part in parts) for side in (0, 1))
-    assert patched(old, patch.getvalue()) == new
+@given(st.lists(scraps, max_size=12).map("".join))
+def test_the_difference_applies(text):
+    patch = run("fmt", "--diff", "-", stdin=text).stdout_bytes
+    assert patched(text.encode(), patch) == run("fmt", "-", stdin=text).stdout_bytes
 
 
 def patched(old, patch):
@@ -223,7 +248,9 @@ def test_a_mixed_folder_loses_nothing(made, others, options):
         assert set(club.iterdir()) == {*kept, *said}
         assert {path: path.read_bytes() for path in kept} == kept
         for path, texts in said.items():
-            games = read_games(path, encoding="cp1252")
+            games = [*read_games(path)]
+            if not games[0].tags:
+                games = read_games(path, encoding="cp1252")
             assert [(g.tags["Event"], [" ".join(g.comments[0].split())]) for g in games] == texts
 
     run("fmt", club, *options)

@@ -75,6 +75,54 @@ def test_a_game_is_appended_whatever_the_last_one_ends_with(old):
     assert texts(path) == [*before, f"{OPENING}*\n", f"{OPENING}*\n"]
 
 
+@pytest.mark.parametrize("new", [OPENING, f'[Event "Next"] {OPENING}', f"{{Opens.}} {OPENING}"])
+@pytest.mark.parametrize(
+    "old",
+    [
+        "1. l4-m5 *\n{To be resumed.}\n",
+        "1. l4-m5\r\n* {First.}\r\n\r\n# To be resumed.",
+        "1. l4-m5\n* # First.\n{To be resumed.}",
+        "1. l4-m5\n*\nTo be resumed.\n",
+        "1. l4-m5\n\nTo be resumed.\n",
+        '"1","l4-m5"\n"*"\n{To be resumed.}',
+        "1. l4-m6 *\n{To be resumed.}\n",
+    ],
+)
+def test_a_closing_comment_stays_with_its_game(old, new):
+    star.write_games(path := written("a.txt", old), verdict(new), append=True)
+    first, second = star.read_games(path)
+    assert first.closing_comments == verdict(old).game.closing_comments
+    assert not first.moves[0].comments
+    assert first.closing_comments[-1] == "To be resumed."
+    assert star.to_text(second) == star.to_text(verdict(new))
+
+
+def test_moving_a_closing_comment_up_keeps_the_rest_as_typed():
+    path = written("a.txt", "1) L4xM5  *\r\n{Late.}\r\n")
+    star.write_games(path, verdict("k3-m5"), append=True)
+    assert path.read_bytes() == b"1) L4xM5  * {Late.}\r\n\r\n1. k3-m5\r\n*\r\n"
+
+
+def test_what_to_json_gives_is_read_back():
+    data = star.to_json(GAME)
+    assert [*map(star.to_text, star.parse_games(data))] == [TEXT]
+    assert [*map(star.to_text, star.parse_games([data, data]))] == [TEXT] * 2
+    for wrong in ({"moves": {1}}, 5, None, Path("a.txt")):
+        with pytest.raises(ValueError, match="JSON"):
+            star.parse_games(wrong)
+
+
+@pytest.mark.parametrize("format", ["text", "jsonl"])
+def test_a_supplied_termination_goes_only_to_the_games_that_need_one(format):
+    games = [verdict(sample("filled-win")), verdict(OPENING)]
+    star.write_games("games", games, format=format)
+    with open("games", "a") as file:
+        file.write('[Result "0-1"]' if format == "text" else '{"result": "0-1", "moves": []}')
+    read = map(star.check, star.read_games("games", tags={"Termination": "adjudication"}))
+    endings = [(one.valid, one.ending) for one in read]
+    assert endings == [(True, "filled"), (True, None), (True, "adjudication")]
+
+
 def test_what_a_format_leaves_out_is_a_warning():
     with pytest.warns(UserWarning, match="variations"):
         star.write_games("a.csv", GAME)

@@ -6,7 +6,7 @@ import time
 from itertools import count
 
 import starnotation as star
-from starnotation.files.rewrite import StoredGame
+from starnotation.files.write import StoredGame
 from starnotation.formats.reading import ReadOptions
 from starnotation.paths import ChangedMeanwhile
 

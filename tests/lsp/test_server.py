@@ -111,6 +111,30 @@ def test_a_repair_is_a_quick_fix_that_does_what_the_command_does(each_editor):
     assert fixes(editor, position, only=["refactor"]) == {}
 
 
+@pytest.mark.parametrize(
+    ("text", "preferred"),
+    [
+        ("1. k3-m5 o15-m13 2. m1-|i5", True),
+        ("1. k3 |m5", True),
+        ("1. k3-m5 o15-m13 2. 12-|k3", False),
+        (sample("broken/slip").replace("j12-m14", "j12|-m14"), False),
+        ('[Jump| "long"] k3-m5', False),
+    ],
+    ids=range(5),
+)
+def test_only_a_certain_fix_is_preferred(editor, text, preferred):
+    position = open_at(editor, text)
+    where = {"start": position, "end": position}
+    actions = editor.ask("codeAction", range=where, context={"diagnostics": []})
+    assert actions[0]["isPreferred"] == preferred
+    assert not any(action["isPreferred"] for action in actions[1:])
+
+
+def test_the_fix_at_the_cursor_comes_first(editor):
+    position = open_at(editor, "1. k3-m5 o15-m13 2. m1-i5 m17|-q13")
+    assert [*fixes(editor, position)] == ["Write m17-o15-q13", "Write m1-k3-i5"]
+
+
 def test_a_selection_offers_the_repair_of_a_move_after_games_with_warnings(editor):
     warned = "1. k3-m5 o15-m13 2. m1-i5 *\n\n"
     slip = sample("broken/slip").partition("\n")[2]
@@ -119,7 +143,7 @@ def test_a_selection_offers_the_repair_of_a_move_after_games_with_warnings(edito
     actions = editor.ask("codeAction", range=whole, context={"diagnostics": []})
     titles = [action["title"] for action in actions]
     assert titles.count("Write m1-k3-i5") == 5
-    assert titles[-1] == "Repair the game: l10-j12-m14 becomes l10-j12-l14, and 1 more change"
+    assert titles[-1] == "Repair the game: l10-j12-m14 becomes l10-j12-l14"
 
 
 @pytest.mark.parametrize(
@@ -137,12 +161,14 @@ def test_formatting_is_that_of_fmt(each_editor, text):
     assert each_editor.ask("formatting", options={"tabSize": 2, "insertSpaces": True}) == []
 
 
-@pytest.mark.parametrize("text", ["<p>\nk3m5 *\n</p>", '{"moves": []}', "k3m5 {\ud800}"])
+@pytest.mark.parametrize(
+    "text", ["<p>\nk3m5 *\n</p>", '{"moves": []}', "def f(\n  *,\n  b):\n  pass\n", "k3m5 {\ud800}"]
+)
 def test_what_fmt_refuses_is_left_with_a_reason(editor, text):
     editor.open(text)
     editor.messages.clear()
     assert formatted(editor) == text
-    assert editor.messages[0].startswith("The text is left as it is: it ")
+    assert editor.messages[0].startswith("The text is left as it is: ")
 
 
 def test_hovering_shows_the_board_after_the_move(each_editor):

@@ -17,8 +17,9 @@ from starnotation.checking.verdict import Verdict
 from starnotation.cli.output import CANNOT_RUN, Failure, emit, writing
 from starnotation.editing.stripping import strip
 from starnotation.editing.tidy import to_text
+from starnotation.files.read import parse_games
 from starnotation.files.replace import replace_file
-from starnotation.formats.reading import ReadOptions, parse_games, to_game
+from starnotation.formats.reading import ReadOptions, to_game
 from starnotation.formats.registry import format_of_extension
 from starnotation.paths import extension_of, same_file
 from starnotation.record.game import Game
@@ -88,12 +89,12 @@ def destination(
 
 @contextmanager
 def _rewritten(path: str, options: ReadOptions) -> Iterator[BinaryIO]:
-    from starnotation.files.rewrite import RecordFile, Refused
+    from starnotation.files.rewrite import RecordFile
+    from starnotation.files.safeguards import Refused
 
     file, stream = RecordFile(path, options), io.BytesIO()
     try:
         old = [_content(to_game(raw.game, options), raw.text) for raw in file.games()]
-        file.require_rewritable()
     except (Refused, OSError) as error:
         raise _would_destroy(path, str(error)) from None
     yield stream
@@ -103,7 +104,7 @@ def _rewritten(path: str, options: ReadOptions) -> Iterator[BinaryIO]:
         if before != after:
             raise _would_destroy(path, f"game {number} would be dropped or changed")
     with writing(path):
-        file.rewrite([text], file.games_in([text], keep_encoding=False), keep_encoding=False)
+        file.save([text])
 
 
 def _content(game: Game, typed: str) -> list[str]:

@@ -11,8 +11,7 @@ import typer
 
 from starnotation.cli.output import Failure
 from starnotation.engine.limits import Limit
-from starnotation.files.decode import Decoder
-from starnotation.files.read import open_input
+from starnotation.files.read import open_input, text_in
 from starnotation.formats.reading import ReadOptions
 from starnotation.formats.registry import readable
 from starnotation.paths import describe_file_error
@@ -156,7 +155,7 @@ def _read_hole_names(path: str) -> list[str]:
 
     try:
         with open_input(path) as stream:
-            return parse_hole_names("".join(Decoder(io.BytesIO(stream.read(1 << 16)))))
+            return parse_hole_names("".join(text_in(io.BytesIO(stream.read(1 << 16)))))
     except OSError as error:
         raise Failure(describe_file_error(path, error)) from None
 

@@ -9,18 +9,13 @@ from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.cli.output import FOUND_PROBLEMS, Failure
 from starnotation.cli.report import Reporter
-from starnotation.formats.reading import (
-    ReadOptions,
-    single_games,
-    split_file,
-    split_file_for_selection,
-    to_game,
-)
+from starnotation.files.read import split_file
+from starnotation.formats.reading import ReadOptions, single_games, to_game
 from starnotation.paths import describe_file_error
 from starnotation.problems.wording import counted
 
 if TYPE_CHECKING:
-    from starnotation.files.rewrite import StoredGame
+    from starnotation.files.write import StoredGame
 
 
 @contextmanager
@@ -35,11 +30,7 @@ def reading(path: str) -> Iterator[None]:
 def selected_games(path: str, options: ReadOptions, number: int | None) -> Iterator[Verdict]:
     """Check game `number` without reading further, or every game if it is None."""
     count = 0
-    units = (
-        single_games(split_file(path, options))
-        if number is None
-        else split_file_for_selection(path, options)
-    )
+    units = single_games(split_file(path, options))
     with reading(path):
         for count, unit in enumerate(units, 1):
             if not unit.source.number:
@@ -55,7 +46,7 @@ def selected_games(path: str, options: ReadOptions, number: int | None) -> Itera
 
 def open_stored_game(path: str, number: int | None, options: ReadOptions) -> "StoredGame":
     """Open game `number` for editing, or a new game if it is None."""
-    from starnotation.files.rewrite import StoredGame
+    from starnotation.files.write import StoredGame
 
     try:
         with reading(path):

@@ -1,1 +1,1 @@
-"""Open, decode, lock and replace files, and search folders."""
+"""Read games from files, write them, and rewrite a user's file without harming it."""

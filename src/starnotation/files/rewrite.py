@@ -1,458 +1,76 @@
-"""A game's exact text in its file, and what must separate it from a new game.
+"""Rewrite a record file: what `fmt`, `repair` and the language server do to a whole file.
 
-Read a record file and rewrite it safely. No other code replaces a record.
-
-A unified diff made game by game, so that its cost is linear in the size of the file.
-
-The new contents of a file, collected in temporary files so that memory stays small.
-
-What `fmt` does: put each valid game of a file in the written form.
-
-What `repair` does to a file: repair its broken games, and keep the bytes of the rest.
-
-What `fmt` and `repair` do, for text that an editor holds. No file is read or written.
-
-Load one game from a file, and save it back without changing the other games.
+A `RecordFile` cuts a file into its games as typed, and is the only code that replaces a record. A
+`Draft` collects the new text game by game, and reads it back before it is saved. The new text is
+always UTF-8.
 """
 
+import codecs
+import difflib
 import errno
 import hashlib
 import io
 import os
 import re
 import tempfile
+import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from difflib import SequenceMatcher
 from functools import partial
-from itertools import chain, islice, pairwise, takewhile
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Findings, Verdict
 from starnotation.editing.tidy import text_of, to_text
-from starnotation.files import safeguards as not_a_record
-from starnotation.files.decode import BOM, UNDECODED, Decoder, with_lf
-from starnotation.files.encodings import Encoding
-from starnotation.files.read import open_input, reader_of_chunks
-from starnotation.files.replace import hard_link_warning, is_compressed, locked, replace_file
-from starnotation.files.safeguards import first_loss
-from starnotation.formats.reading import (
-    ReadOptions,
-    SplitGame,
-    single_games,
-    split_decoded,
-    split_stream,
-    to_game,
+from starnotation.files.decode import BOM, with_lf
+from starnotation.files.read import (
+    USUAL_ENCODINGS,
+    EncodingError,
+    chunks_of,
+    codec_for,
+    decode,
+    normalised,
+    open_input,
 )
+from starnotation.files.replace import append_in_place, is_compressed, locked, replace_with
+from starnotation.files.safeguards import (
+    Refused,
+    by_name,
+    by_start,
+    by_text,
+    first_loss,
+    shows_a_record,
+)
+from starnotation.formats.reading import ReadOptions, Segment, split_text, to_game
 from starnotation.notation.source import GameText
 from starnotation.notation.split import games_in
 from starnotation.notation.write import TooLargeToWrite
 from starnotation.paths import (
     STANDARD_INPUT,
     ChangedMeanwhile,
+    RewriteWarning,
     WriteError,
     as_write_error,
     error_reason,
 )
-from starnotation.problems.problem import Problem
-from starnotation.problems.wording import shortened
-from starnotation.record.game import Game, Source
-from starnotation.repairing.apply import Repair, repair_with_tags
+from starnotation.record.game import Game
+from starnotation.repairing.apply import Repair, repair
 
+HEAD_SIZE = 1 << 12
+# It ends a game that has no result.
+CLOSING = "\n*\n\n"
+_MAX_BYTES_IN_MEMORY = 1 << 23
+_CHUNK_SIZE = 1 << 16
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-class RawGame(NamedTuple):
-    """`text` runs up to the next game, with the file's line endings and undecoded bytes."""
-
-    game: GameText
-    text: str
-    is_last: bool
-
-    def with_same_line_endings(self, text: str) -> str:
-        line_end = _LINE_END.search(self.text)
-        return text.replace("\n", line_end[0]) if line_end else text
-
-    @property
-    def byte_order_mark(self) -> str:
-        """The byte-order mark that it starts with, if any."""
-        return BOM if self.text.startswith(BOM) else ""
-
-
-class UnclaimedText:
-    """A buffer of the text that has been read but not yet assigned to a game."""
-
-    def __init__(self) -> None:
-        self._blocks: list[str] = []
-        self._text, self._start = "", 0
-        self._line, self._column = 1, 1
-
-    def add(self, block: str) -> None:
-        self._blocks.append(block)
-
-    def take_rest(self) -> str:
-        return self._text[self._start :] + "".join(self._blocks)
-
-    def take_until(self, line: int, column: int) -> str:
-        if self._blocks:
-            self._text, self._start, self._blocks = self.take_rest(), 0, []
-        start = end = self._start
-        for line_end in islice(_LINE_END.finditer(self._text, start), line - self._line):
-            end, self._column = line_end.end(), 1
-        while self._column == 1 < column and self._text.startswith(BOM, end):
-            end += 1  # the parser's columns do not count byte-order marks
-        end += column - self._column
-        self._start, self._line, self._column = end, line, column
-        return self._text[start:end]
-
-
-def stays_apart(before: str, game: str) -> bool:
-    """Whether `game` would still be parsed as a separate, whole game if it followed `before`."""
-    return _second_game(before, game) == game
-
-
-def _second_game(before: str, game: str) -> str:
-    games = games_in(with_lf(UNDECODED.sub("?", before)) + game)
-    return games[-1].source.text if len(games) > 1 else ""
-
-
-def gap_after(text: str) -> str:
-    """The newlines to add so that one blank line follows this text."""
-    ending = with_lf(text[len(text.rstrip()) :])
-    return "\n" * max(0, 2 - ending.count("\n"))
-
-
-def separator_before(before: str, game: str, *, is_closed: bool = False) -> str:
-    """The text to put between two games. `is_closed` says that the first ends with a result."""
-    # The encoding is chosen line by line, so a new game must not share a line that is not UTF-8.
-    separator = "\n" if UNDECODED.search(before) and not before.endswith(("\n", "\r")) else ""
-    # Close `before` with "*" only if the games would merge. Its trailing prose may be read as part
-    # of the new game (hence `endswith`), because a "*" after that prose would be an error.
-    if not before or is_closed or _second_game(before + separator, game).endswith(game):
-        return separator
-    return "\n*\n\n"
-
-
-_HEAD_SIZE = 4096
-_HASHED_AT_ONCE = 1 << 20
-_VALID_NON_ASCII = re.compile(f"[^\x00-\x7f\ud800-\udfff{BOM}]")
-
-
-class Refused(ValueError):
-    """The file was not rewritten. The message says why."""
-
-
-class _HashingReader(io.BufferedIOBase):
-    """A stream that hashes the bytes as they are read."""
-
-    def __init__(self, stream: io.BufferedIOBase) -> None:
-        self._stream, self.hash = stream, hashlib.sha256()
-
-    def read(self, size: int | None = -1) -> bytes:
-        self.hash.update(data := self._stream.read(size))
-        return data
-
-    def read1(self, size: int = -1) -> bytes:
-        self.hash.update(data := self._stream.read1(size))
-        return data
-
-
-class RecordFile:
-    """Iterate over `games` to the end before calling `rewrite`, which may be called repeatedly."""
-
-    def __init__(self, path: str, options: ReadOptions, *, may_be_new: bool = False) -> None:
-        self.path, self.options = path, options
-        self.encoding = Encoding.of(b"", options.encoding)
-        self._encoding_warning: Problem | None = None
-        self._may_be_new = may_be_new
-        self._digest: bytes | None = None  # of the file as last read or written, if there is one
-        self._why_not_a_record: str | None = None
-        self._ambiguous_line: str | None = None
-        self._lines_read = 0
-        self._has_seen_start = self._has_utf8_lines = self._has_other_lines = False
-        self._has_games = self._has_tag_or_move = False
-        self._round_trips = True
-
-    def games(self, *, require_record: bool = True) -> Iterator[RawGame]:
-        """Yield the games with their raw texts, which together make up the whole file.
-
-        Raises `OSError` if the file cannot be read or is in another format. With `require_record`,
-        raises `Refused` as soon as the file turns out to be something other than a record.
-        """
-        if self._may_be_new and not os.path.exists(self.path):
-            yield from self._games_in(io.BytesIO(), require_record)
-            self._digest = None
-        else:
-            with open_input(self.path) as stream:
-                yield from self._games_in(stream, require_record)
-
-    def _games_in(self, stream: io.BufferedIOBase, require_record: bool) -> Iterator[RawGame]:
-        hashed, unclaimed, written_back = _HashingReader(stream), UnclaimedText(), hashlib.sha256()
-
-        def on_block(block: str) -> None:
-            self._inspect_block(block)
-            if self._why_not_a_record and require_record:
-                raise Refused(self._why_not_a_record)
-            unclaimed.add(block)
-            written_back.update(self.original_bytes(block))
-
-        decoder = Decoder(hashed, self.options.encoding, on_block)
-        self.encoding = decoder.encoding
-        blocks = iter(decoder)
-        units = single_games(split_decoded(decoder, blocks, self.path, self.options))
-        for game, following in pairwise(chain(units, [None])):
-            if isinstance(game, Game) and not game.source.number:
-                game = GameText(game.source, None, problems=game.problems)
-            if not isinstance(game, GameText):
-                advice = "starnote convert --to text makes it so"
-                raise OSError(f"it is not in the notation's text; {advice}")
-            if following:
-                text = unclaimed.take_until(following.source.line, following.source.column)
-            else:
-                for _ in blocks:
-                    pass
-                text = unclaimed.take_rest()
-            self._inspect_game(game, text)
-            if self._why_not_a_record and require_record:
-                raise Refused(self._why_not_a_record)
-            yield RawGame(game, text, following is None)
-        self._encoding_warning, self._digest = decoder.problem, hashed.hash.digest()
-        self._round_trips = written_back.digest() == self._digest
-        is_only_prose = self._has_games and not self._has_tag_or_move
-        if is_only_prose and not self.refusal and self.path != STANDARD_INPUT:
-            self._why_not_a_record = "it has no tag and no move, so it is not plainly a record"
-            if require_record:
-                raise Refused(self._why_not_a_record)
-
-    def _inspect_block(self, block: str) -> None:
-        if not self._has_seen_start and (head := block.lstrip(f"{BOM}\r\n")[:_HEAD_SIZE]):
-            self._has_seen_start, self._why_not_a_record = True, not_a_record.by_start(head)
-        if self.options.encoding and not block.isascii():
-            self._has_utf8_lines |= bool(_VALID_NON_ASCII.search(block))
-            self._has_other_lines |= bool(UNDECODED.search(block))
-            self._ambiguous_line = self._ambiguous_line or self._find_ambiguous_line(block)
-        if self.options.encoding:
-            self._lines_read += with_lf(block).count("\n")
-
-    def _find_ambiguous_line(self, block: str) -> str | None:
-        """Describe the first line that reads differently in the named encoding and in UTF-8."""
-        name = self.options.encoding
-        for number, line in enumerate(with_lf(block).split("\n"), self._lines_read + 1):
-            if not line.isascii() and (readings := self.encoding.overlap_with_utf8(line)):
-                as_named, as_utf8 = map(shortened, readings)
-                return (
-                    f"line {number} could be garbled: {name} reads {as_named} where UTF-8 reads "
-                    f"{as_utf8}. If {name} is right, starnote convert {self.path} --encoding "
-                    f"{name} --to text -o NEW.txt copies the valid games as UTF-8"
-                )
-        return None
-
-    def _inspect_game(self, game: GameText, text: str) -> None:
-        if not self._has_games and self.path != STANDARD_INPUT:
-            self._why_not_a_record = self._why_not_a_record or not_a_record.by_name(self.path)
-        self._why_not_a_record = self._why_not_a_record or not_a_record.by_text(text)
-        if game.source.number:
-            self._has_games = True
-            self._has_tag_or_move = self._has_tag_or_move or not_a_record.has_tag_or_move(game)
-        elif text.lstrip(BOM).strip() and self._may_be_new:
-            self._why_not_a_record = self._why_not_a_record or "it holds no game, yet is not empty"
-
-    def original_bytes(self, text: str) -> bytes:
-        """Return the bytes from which this piece of the file was decoded."""
-        codec = self.encoding.codec
-        return text.encode(codec, "surrogateescape" if codec == "utf-8" else "replace")
-
-    def utf8_bytes(self, text: str) -> bytes:
-        """Encode a piece of the file as UTF-8, with the characters that it was read as."""
-        return self.encoding.apply_fallback(text).encode(errors="replace")
-
-    def new_bytes(self, text: str) -> bytes:
-        """Encode new text in the file's encoding. Raises `WriteError` if it does not fit."""
-        codec, fallback = self.encoding
-        if fallback and self._has_other_lines and not self._has_utf8_lines:
-            return b"".join(_encode_line(fallback, line) for line in text.splitlines(keepends=True))
-        try:
-            return text.encode(codec)
-        except UnicodeError:
-            raise WriteError(f"its encoding, {codec}, cannot hold the new text") from None
-
-    @property
-    def refusal(self) -> str | None:
-        """The reason not to rewrite the file, or None for a record whose encoding is certain."""
-        if self._why_not_a_record:
-            return self._why_not_a_record
-        if warning := self._encoding_warning:
-            return f"line {warning.line} is not {self.encoding.codec.upper()}; {warning.help}"
-        return self._ambiguous_line
-
-    def require_rewritable(self, *, keep_encoding: bool = False) -> None:
-        if self.refusal:
-            raise Refused(self.refusal)
-        if keep_encoding and not self._round_trips:
-            raise Refused(
-                f"{self.encoding.codec} would not give its other bytes back; "
-                "starnote fmt with the same --encoding makes it UTF-8"
-            )
-
-    def games_in(self, chunks: Iterable[bytes], *, keep_encoding: bool) -> Iterator[SplitGame]:
-        """Split bytes into games as if they were this file's contents."""
-        codec, fallback = self.encoding
-        named = (self.options.encoding and fallback) or codec
-        options = replace(self.options, encoding=named if keep_encoding else None, format="text")
-        return single_games(split_stream(reader_of_chunks(chunks), self.path, options))
-
-    def require_nothing_lost(
-        self, new: Iterable[bytes], expected: Iterable[SplitGame], *, keep_encoding: bool
-    ) -> None:
-        read_back = self.games_in(new, keep_encoding=keep_encoding)
-        if loss := first_loss(expected, read_back, self.options):
-            raise Refused(loss)
-
-    def rewrite(
-        self,
-        new: Iterable[bytes],
-        expected: Iterable[SplitGame],
-        *,
-        keep_encoding: bool,
-        before: bytes = b"",
-        after: bytes = b"",
-    ) -> None:
-        """Replace the file whole. Raises `Refused` or `WriteError`, and then changes nothing.
-
-        `new` is first parsed, and must hold everything that the `expected` games hold. `before`
-        and `after` are parts of the file that stay as they are, and are not parsed again.
-        """
-        self.require_rewritable(keep_encoding=keep_encoding)
-        self.require_nothing_lost(new, expected, keep_encoding=keep_encoding)
-        written = hashlib.sha256()
-        with as_write_error(), locked(self.path):
-            if os.path.exists(self.path) and not os.path.isfile(self.path):
-                raise OSError(errno.EINVAL, "it is not a regular file")
-            if self._digest_on_disk() != self._digest:
-                raise ChangedMeanwhile
-            compressed = is_compressed(self.path)
-            with replace_file(self.path, compressed=compressed) as stream:
-                for chunk in chain([before], new, [after]):
-                    written.update(chunk)
-                    stream.write(chunk)
-        self._digest = written.digest()
-
-    def _digest_on_disk(self) -> bytes | None:
-        if not os.path.exists(self.path):
-            return None
-        with open_input(self.path) as stream:
-            hashed = _HashingReader(stream)
-            while hashed.read(_HASHED_AT_ONCE):
-                pass
-        return hashed.hash.digest()
-
-
-def _encode_line(single_byte: str, line: str) -> bytes:
-    """Use the single-byte encoding if the line would read back the same, and otherwise UTF-8."""
-    try:
-        data = line.encode(single_byte)
-    except UnicodeError:
-        return line.encode()
-    return data if UNDECODED.search(data.decode(errors="surrogateescape")) else line.encode()
-
-
-_CONTEXT = 3
-# difflib is quadratic, so a larger change is shown as one replaced block.
-_MAX_LINE_PAIRS = 400_000
-
-
-class UnifiedDiff:
-    """Give `add` the old and new bytes of each part in turn, then call `finish`."""
-
-    def __init__(self, name: bytes, write: Callable[[bytes], object]) -> None:
-        self._heading, self._write = b"--- %s\n+++ %s\n" % (name, name), write
-        self._old, self._new = bytearray(), bytearray()
-        self._old_lines = self._new_lines = 0  # before the hunk
-        self._hunk: list[bytes] = []
-        self._unchanged: deque[bytes] = deque()
-
-    def add(self, old: bytes, new: bytes) -> None:
-        self._old += old
-        self._new += new
-        if self._old.endswith(b"\n") and self._new.endswith(b"\n"):
-            self._compare()
-
-    def finish(self) -> None:
-        self._compare()
-        self._end_hunk()
-
-    def _compare(self) -> None:
-        old, new = (io.BytesIO(data).readlines() for data in (self._old, self._new))
-        self._old, self._new = bytearray(), bytearray()
-        for line in _diff_lines(old, new):
-            if line.startswith(b" "):
-                self._add_unchanged(line)
-            else:
-                self._hunk += [*self._unchanged, line]
-                self._unchanged.clear()
-
-    def _add_unchanged(self, line: bytes) -> None:
-        self._unchanged.append(line)
-        if len(self._unchanged) > 2 * _CONTEXT:
-            self._end_hunk()
-        while not self._hunk and len(self._unchanged) > _CONTEXT:
-            self._unchanged.popleft()
-            self._old_lines += 1
-            self._new_lines += 1
-
-    def _end_hunk(self) -> None:
-        if not self._hunk:
-            return
-        hunk, self._hunk = self._hunk, []
-        hunk += [self._unchanged.popleft() for _ in range(min(_CONTEXT, len(self._unchanged)))]
-        old, new = (sum(not line.startswith(sign) for line in hunk) for sign in (b"+", b"-"))
-        ranges = _range(self._old_lines, old), _range(self._new_lines, new)
-        self._write(self._heading + b"@@ -%s +%s @@\n" % ranges)
-        for line in hunk:
-            self._write(
-                line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
-            )
-        self._heading = b""
-        self._old_lines += old
-        self._new_lines += new
-
-
-def _range(before: int, count: int) -> bytes:
-    return b"%d" % (before + 1) if count == 1 else b"%d,%d" % (before + bool(count), count)
-
-
-def _diff_lines(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
-    head = _common_prefix_length(old, new)
-    tail = _common_prefix_length(old[head:][::-1], new[head:][::-1])
-    removed, added = old[head : len(old) - tail], new[head : len(new) - tail]
-    blocks = [(len(removed), len(added), 0)]
-    if 0 < len(removed) * len(added) <= _MAX_LINE_PAIRS:
-        blocks = [*SequenceMatcher(None, removed, added).get_matching_blocks()]
-    yield from (b" " + line for line in old[:head])
-    old_at = new_at = 0
-    for old_start, new_start, size in blocks:
-        yield from (b"-" + line for line in removed[old_at:old_start])
-        yield from (b"+" + line for line in added[new_at:new_start])
-        old_at, new_at = old_start + size, new_start + size
-        yield from (b" " + line for line in removed[old_start:old_at])
-    yield from (b" " + line for line in old[len(old) - tail :])
-
-
-def _common_prefix_length(one: list[bytes], other: list[bytes]) -> int:
-    return sum(takewhile(bool, map(bytes.__eq__, one, other)))
-
-
-_MAX_BYTES_IN_MEMORY = 1 << 23
-_BLOCK = 1 << 16
-
-
 class Spool:
-    """A temporary file that can be read repeatedly, in whole lines. Raises `WriteError`."""
+    """Bytes that can be read repeatedly, in whole lines. Many bytes go to a temporary file."""
 
-    def __init__(self, in_memory: bool = False) -> None:
+    def __init__(self, *, in_memory: bool = False) -> None:
         limit = 0 if in_memory else _MAX_BYTES_IN_MEMORY  # 0 means no limit
         self._file = tempfile.SpooledTemporaryFile(limit)  # noqa: SIM115
         self.size = 0
@@ -466,76 +84,319 @@ class Spool:
     def __iter__(self) -> Iterator[bytes]:
         with as_write_error():
             self._file.seek(0)
-            while block := self._file.read(_BLOCK) + self._file.readline():
-                yield block
+            while chunk := self._file.read(_CHUNK_SIZE) + self._file.readline():
+                yield chunk
 
-    def close(self) -> None:
+    def __del__(self) -> None:
         with suppress(OSError):
             self._file.close()
 
 
-class Draft:
-    """The new contents of a file, built by calling `keep` or `replace` for each game in order.
+class RawGame(NamedTuple):
+    """A game, and its `text` up to the next game, with the file's own line ends."""
 
-    The result is UTF-8, unless `keep_encoding` is set.
+    game: GameText
+    text: str
+    is_last: bool
+
+    def with_same_line_ends(self, text: str) -> str:
+        line_end = _LINE_END.search(self.text)
+        return text.replace("\n", line_end[0]) if line_end else text
+
+    def replaced_by(self, text: str) -> str:
+        """Give a game's new text the line ends, byte-order mark and gap that its place needs."""
+        mark = BOM if self.text.startswith(BOM) else ""
+        return mark + self.with_same_line_ends(text if self.is_last else f"{text}\n")
+
+
+class _Uncut:
+    """The text that has been read, but not yet given to a game."""
+
+    def __init__(self) -> None:
+        self._blocks: list[str] = []
+        self._text, self._start = "", 0
+        self._line = self._column = 1
+
+    def add(self, block: str) -> str:
+        self._blocks.append(block)
+        return block
+
+    def rest(self) -> str:
+        return self._text[self._start :] + "".join(self._blocks)
+
+    def cut_before(self, line: int, column: int) -> str:
+        if self._blocks:
+            self._text, self._start, self._blocks = self.rest(), 0, []
+        start = end = self._start
+        for line_end in islice(_LINE_END.finditer(self._text, start), line - self._line):
+            end, self._column = line_end.end(), 1
+        while self._column == 1 < column and self._text.startswith(BOM, end):
+            end += 1  # the parser's columns do not count byte-order marks
+        end += column - self._column
+        self._start, self._line, self._column = end, line, column
+        return self._text[start:end]
+
+
+class RecordFile:
+    """A file to rewrite, or with `data` the bytes that stand for one. Read all its `games` first.
+
+    `old` is a copy of its bytes, and `is_recoded` says whether they differ in UTF-8.
+    """
+
+    def __init__(self, path: str, options: ReadOptions, data: bytes | None = None) -> None:
+        self.path, self.options, self._data = path, options, data
+        self.new_spool = partial(Spool, in_memory=data is not None)
+        self.old = self.new_spool()
+        self.is_recoded = False
+        self._codec = "utf-8"
+        self._digest = b""  # of the file as last read or written
+
+    def games(self, *, require_record: bool = True) -> Iterator[RawGame]:
+        """Yield the games, whose texts make up the whole file. A file with none gives one too.
+
+        Raises `OSError` if the file cannot be read or is in another format, and `Refused` if it
+        cannot be decoded or, with `require_record`, turns out to be no record.
+        """
+        self._copy(require_record)
+        self._require_decodable()
+        is_record = not require_record
+        for raw in self._cut():
+            if require_record and (reason := by_text(raw.text)):
+                raise Refused(reason)
+            if not is_record:
+                is_record = not raw.game.source.number or shows_a_record(raw.game, self.options)
+            yield raw
+        if require_record and (reason := by_name(self.path)):
+            raise Refused(reason)
+        if not is_record:
+            raise Refused("it has no game with a tag or a legal route, so it may be no record")
+
+    def _copy(self, require_record: bool) -> None:
+        with open_input(self.path) if self._data is None else io.BytesIO(self._data) as stream:
+            head = stream.read(HEAD_SIZE)
+            self._codec = codec_for(head, self.options.encoding)
+            reason = require_record and by_start(normalised(head.decode(self._codec, "replace")))
+            if not reason or self.path == STANDARD_INPUT:  # a filter passes on what it refuses
+                for chunk in chain([head], chunks_of(stream)):
+                    self.old.write(chunk)
+        if reason:
+            raise Refused(reason)
+        self._digest = _digest(self.old)
+
+    def _require_decodable(self) -> None:
+        named = codecs.lookup(self.options.encoding or "utf-8").name
+        if not named.startswith("utf-8") and _is_utf8_beyond_ascii(self.old):
+            raise Refused(
+                f"it is UTF-8 already, so leave out --encoding. If {named} is right, starnote "
+                f"convert {self.path} --encoding {named} --to text -o NEW.txt copies the valid "
+                "games as UTF-8"
+            )
+        try:
+            self.is_recoded = self._digest != _digest(map(str.encode, self._blocks()))
+        except EncodingError as error:
+            raise Refused(f"error[encoding]: {error}; {USUAL_ENCODINGS}") from None
+
+    def _blocks(self) -> Iterator[str]:
+        return decode(self.old, self._codec)
+
+    def _cut(self) -> Iterator[RawGame]:
+        uncut = _Uncut()
+        blocks = map(uncut.add, self._blocks())
+        for game, following in pairwise(chain(self.split(blocks), [None])):
+            if isinstance(game, Game) and not game.source.number:
+                game = GameText(game.source, None, problems=game.problems)
+            if not isinstance(game, GameText):
+                advice = "starnote convert --to text makes it so"
+                raise OSError(f"it is not in the notation's text; {advice}")
+            if following:
+                text = uncut.cut_before(following.source.line, following.source.column)
+            else:
+                text = uncut.rest() + "".join(blocks)
+            yield RawGame(game, text, following is None)
+
+    def split(self, blocks: Iterable[str]) -> Iterable[Segment]:
+        return split_text(map(normalised, blocks), self.path, self.options)
+
+    def require_nothing_lost(self, new: Iterable[bytes], mended: set[int]) -> None:
+        """Read `new` as this file, and raise `Refused` unless it has the same games."""
+        old_games, new_games = self.split(self._blocks()), self.split(decode(new, "utf-8"))
+        if loss := first_loss(old_games, new_games, self.options, mended):
+            raise Refused(loss)
+
+    def save(self, new: Iterable[bytes], added: bytes = b"") -> None:
+        """Replace the file by `new`. Raises `WriteError`, and then changes nothing.
+
+        `added` says that `new` is the old bytes and these, which are then appended in place.
+        """
+        with as_write_error(), locked(self.path):
+            if self._digest_on_disk() != self._digest:
+                raise ChangedMeanwhile
+            compress = is_compressed(self.path)
+            if added and not compress:
+                append_in_place(self.path, [added])
+            else:
+                replace_with(self.path, new, compress=compress)
+        if self.is_recoded:
+            message = f"{self.path} was {self._codec}, and is now UTF-8: read it with no --encoding"
+            warnings.warn(message, RewriteWarning, stacklevel=1)
+        self._digest, self.is_recoded = _digest(new), False
+        self.options = replace(self.options, encoding=None)
+
+    def _digest_on_disk(self) -> bytes:
+        if not os.path.exists(self.path):
+            return _digest([])
+        if not os.path.isfile(self.path):
+            raise OSError(errno.EINVAL, "it is not a regular file")
+        with open_input(self.path) as stream:
+            return _digest(chunks_of(stream))
+
+
+def _digest(chunks: Iterable[bytes]) -> bytes:
+    digest = hashlib.sha256()
+    for chunk in chunks:
+        digest.update(chunk)
+    return digest.digest()
+
+
+def _is_utf8_beyond_ascii(chunks: Iterable[bytes]) -> bool:
+    try:
+        return False in {block.isascii() for block in decode(chunks, "utf-8")}
+    except EncodingError:
+        return False
+
+
+class Draft:
+    """The new text of a file, built by a call of `add` for each game in order.
+
+    `mended` has the numbers of the games that are meant to change from invalid to valid.
     """
 
     def __init__(
-        self, file: RecordFile, *, keep_encoding: bool, with_diff: bool, in_memory: bool = False
+        self, file: RecordFile, *, with_diff: bool = False, keep_encoding: bool = False
     ) -> None:
-        self.file, self._keep_encoding = file, keep_encoding
-        self.old, self.new, self.difference = (Spool(in_memory) for _ in range(3))
-        self._differs = self._has_replaced = False
-        self._comparison = None
-        if with_diff:
-            self._comparison = UnifiedDiff(os.fsencode(file.path), self.difference.write)
+        self.file, self.new = file, file.new_spool()
+        self.is_changed = False
+        self.mended: set[int] = set()
+        self._diff = _Diff() if with_diff else None
+
+    def add(self, old: RawGame, new: str) -> None:
+        self.is_changed |= new != old.text
+        self.new.write(new.encode())
+        if self._diff:
+            self._diff.add(old, new)
 
     @property
-    def is_changed(self) -> bool:
-        return self._differs and self._has_replaced
-
-    def lock(self) -> AbstractContextManager[None]:
-        """Take the write lock early, so that no other writer changes the file before `save`."""
-        return locked(self.file.path) if os.path.isfile(self.file.path) else nullcontext()
-
-    def keep(self, game: RawGame) -> None:
-        encoded = self.file.original_bytes if self._keep_encoding else self.file.utf8_bytes
-        self._add(game, game.text, encoded(game.text))
-
-    def replace(self, game: RawGame, text: str) -> None:
-        self._has_replaced = True
-        self._add(game, text, self.file.new_bytes(text) if self._keep_encoding else text.encode())
-
-    def _add(self, game: RawGame, text: str, new: bytes) -> None:
-        old = self.file.original_bytes(game.text)
-        self._differs |= old != new
-        self.new.write(new)
-        self.old.write(old)
-        if self._comparison:
-            if self.file.encoding.is_wide:  # a diff in UTF-16 would be unreadable
-                old, new = self.file.utf8_bytes(game.text), self.file.utf8_bytes(text)
-            self._comparison.add(old, new)
-            if game.is_last:
-                self._comparison.finish()
+    def difference(self) -> Iterable[bytes]:
+        return self._diff.lines(os.fsencode(self.file.path)) if self._diff else []
 
     def require_nothing_lost(self) -> None:
-        """Run the checks of `save` without writing, for a printed draft. Raises `Refused`."""
-        self.file.require_rewritable(keep_encoding=self._keep_encoding)
-        if self.is_changed:
-            old = self.file.games_in(self.old, keep_encoding=True)
-            self.file.require_nothing_lost(self.new, old, keep_encoding=self._keep_encoding)
+        self.file.require_nothing_lost(self.new, self.mended)
 
     def save(self) -> None:
-        old = self.file.games_in(self.old, keep_encoding=True)
-        self.file.rewrite(self.new, old, keep_encoding=self._keep_encoding)
+        """Raises `Refused` or `WriteError`, and then changes nothing."""
+        self.require_nothing_lost()
+        self.file.save(self.new)
 
     def close(self) -> None:
-        for spool in (self.old, self.new, self.difference):
-            spool.close()
+        pass
 
+
+# Changed lines with at most six others between them, and three lines of context around them.
+_HUNK = re.compile(rb" {0,3}[-+]+(?: {1,6}[-+]+)* {0,3}")
+# It ends a stored line that has no line end. The byte 0xff is never in UTF-8.
+_NO_LINE_END = b"\xff\n"
+# difflib is quadratic, so a larger game is shown as one replaced block.
+_MAX_LINES_COMPARED = 2000
+
+
+class _Diff:
+    """A unified diff. difflib compares each game, so the cost is linear in the size of the file."""
+
+    def __init__(self) -> None:
+        self._old, self._new = bytearray(), bytearray()
+        self._lines = Spool()  # every line of both texts, after its sign: a space, - or +
+        self._signs = bytearray()
+
+    def add(self, old: RawGame, new: str) -> None:
+        self._old += old.text.encode()
+        self._new += new.encode()
+        if not old.is_last and not (self._old.endswith(b"\n") and self._new.endswith(b"\n")):
+            return  # the next game shares a line with this one
+        before, after = io.BytesIO(self._old).readlines(), io.BytesIO(self._new).readlines()
+        self._old, self._new = bytearray(), bytearray()
+        changes = [("replace", 0, len(before), 0, len(after))]
+        if before == after:
+            changes = [("equal", 0, len(before), 0, 0)]
+        elif len(before) <= _MAX_LINES_COMPARED:
+            changes = [*difflib.SequenceMatcher(None, before, after).get_opcodes()]
+        for kind, old_start, old_end, new_start, new_end in changes:
+            if kind == "equal":
+                self._add_lines(b" ", before[old_start:old_end])
+            else:
+                self._add_lines(b"-", before[old_start:old_end])
+                self._add_lines(b"+", after[new_start:new_end])
+
+    def _add_lines(self, sign: bytes, lines: list[bytes]) -> None:
+        self._signs += sign * len(lines)
+        for line in lines:
+            self._lines.write(sign + line if line.endswith(b"\n") else sign + line + _NO_LINE_END)
+
+    def lines(self, name: bytes) -> Iterator[bytes]:
+        lines = chain.from_iterable(map(io.BytesIO, self._lines))
+        passed = added = removed = 0
+        for hunk in _HUNK.finditer(self._signs):
+            if not passed:
+                yield b"--- %s\n+++ %s\n" % (name, name)
+            start, end = hunk.span()
+            old = _range(start - added, hunk[0].replace(b"+", b""))
+            new = _range(start - removed, hunk[0].replace(b"-", b""))
+            yield b"@@ -%s +%s @@\n" % (old, new)
+            for line in islice(lines, start - passed, end - passed):
+                yield line.replace(_NO_LINE_END, b"\n\\ No newline at end of file\n")
+            passed = end
+            added += hunk[0].count(b"+")
+            removed += hunk[0].count(b"-")
+
+
+def _range(lines_before: int, signs: bytes) -> bytes:
+    first = lines_before + 1 if signs else lines_before
+    return b"%d" % first if len(signs) == 1 else b"%d,%d" % (first, len(signs))
+
+
+def kept_apart(
+    before: GameText, choices: Iterable[str], text: str, options: ReadOptions
+) -> str | None:
+    """Return the first of these texts of a game after which `text` can stand, or None.
+
+    Both must then read as they do now: they must not merge, trade a comment or change a verdict.
+    """
+    expected = [before, *games_in(text)]
+    for choice in choices:
+        if not first_loss(expected, games_in(normalised(choice) + text), options):
+            return choice
+    return None
+
+
+def gap_after(text: str) -> str:
+    """The newlines to add so that one blank line follows this text."""
+    ending = with_lf(text[len(text.rstrip()) :])
+    line_end = "\r" if text.endswith("\r") else "\n"  # an LF would only complete a CR
+    return line_end * (2 - ending.count("\n"))
+
+
+def separator(before: RawGame | None, text: str, options: ReadOptions) -> str:
+    """What a game's new text needs in front, so that it does not run into the game before."""
+    if not before:
+        return ""
+    choices = (before.text + end for end in ("", gap_after(before.text), CLOSING))
+    if not (chosen := kept_apart(before.game, choices, text, options)):
+        raise Refused(f"game {before.game.source.number} and the next would run together")
+    return before.with_same_line_ends(chosen.removeprefix(before.text))
+
+
+# fmt
 
 _BATCH_SIZE = 32
-_RUNS_TOGETHER = "tidied, it would run into the game before it, which is left as it is"
 
 
 class FormattedGame(NamedTuple):
@@ -547,226 +408,77 @@ class FormattedGame(NamedTuple):
     refusal: str = ""
 
 
-Work = Callable[[list[RawGame]], list[FormattedGame]]
-
-
 def format_games(
-    draft: Draft,
-    map_batches: Callable[[Work, Iterator[list[RawGame]]], Iterable[list[FormattedGame]]],
+    draft: Draft, map_batches: Callable[..., Iterable[list[FormattedGame]]] = map
 ) -> Iterator[FormattedGame]:
-    """Fill the draft, and yield what became of each game."""
-    games = draft.file.games(require_record=draft.file.path != STANDARD_INPUT)
+    """Fill the draft with each valid game in the written form, and yield what became of each."""
+    games, options = draft.file.games(), draft.file.options
     batches = iter(lambda: list(islice(games, _BATCH_SIZE)), [])
-    kept = ""  # the game before, if it was left as it is
-    for tidied in chain.from_iterable(
-        map_batches(partial(_format_batch, draft.file.options), batches)
-    ):
-        game, text = tidied.game, tidied.text
-        gap = gap_after(kept) if kept else ""
-        if text and (not kept or stays_apart(kept + gap, text)):
-            draft.replace(game, gap + text + ("" if game.is_last else "\n"))
-            kept = ""
-            yield tidied
+    kept = None  # the game before, if it was left as it is
+    for formatted in chain.from_iterable(map_batches(partial(_format_batch, options), batches)):
+        game, text = formatted.game, formatted.text
+        gap = gap_after(kept.text) if kept else ""
+        if text and kept and not kept_apart(kept.game, [kept.text + gap], text, options):
+            refusal = "tidied, it would change the game before it, which is left as it is"
+            formatted = FormattedGame(game, formatted.findings, refusal=refusal)
+        if formatted.text:
+            draft.add(game, gap + text if game.is_last else f"{gap}{text}\n")
+            kept = None
         else:
-            draft.keep(game)
-            kept = game.text
-            yield tidied._replace(text="", refusal=_RUNS_TOGETHER) if text else tidied
+            draft.add(game, game.text)
+            kept = game
+        yield formatted
+    draft.is_changed |= draft.file.is_recoded
 
 
 def _format_batch(options: ReadOptions, batch: list[RawGame]) -> list[FormattedGame]:
-    return [_format_game(options, game) for game in batch]
+    formatted = []
+    for game in batch:
+        verdict = check(to_game(game.game, options))
+        findings = Findings.of(verdict, in_full=False)
+        try:
+            text = text_of(verdict) if verdict.valid else ""
+            formatted.append(FormattedGame(game, findings, text))
+        except TooLargeToWrite as error:
+            formatted.append(FormattedGame(game, findings, refusal=str(error)))
+    return formatted
 
 
-def _format_game(options: ReadOptions, game: RawGame) -> FormattedGame:
-    verdict = check(to_game(game.game, options))
-    findings = Findings.of(verdict, in_full=False)
+def formatted_text(text: str) -> str:
+    """Return what `starnote fmt -` prints for this text, and touch no file. Raises `Refused`."""
+    draft = Draft(RecordFile(STANDARD_INPUT, ReadOptions(), text.encode(errors="surrogatepass")))
     try:
-        return FormattedGame(game, findings, text_of(verdict) if verdict.valid else "")
-    except TooLargeToWrite as error:
-        return FormattedGame(game, findings, refusal=str(error))
+        deque(format_games(draft), 0)
+    except OSError as error:  # the text is in another format
+        raise Refused(str(error)) from None
+    if draft.is_changed:
+        draft.require_nothing_lost()
+    return b"".join(draft.new).decode()
+
+
+# repair
 
 
 def repair_games(draft: Draft, *, require_record: bool) -> Iterator[tuple[Verdict, Repair]]:
     """Fill the draft, and yield each game's verdict with the outcome of its repair."""
-    options, before = draft.file.options, ""
-    for game in draft.file.games(require_record=require_record):
+    options = draft.file.options
+    kept = None  # the game before, if it was left as it is
+    for number, game in enumerate(draft.file.games(require_record=require_record), 1):
         verdict = check(to_game(game.game, options))
-        outcome = repair_with_tags(verdict, options.supply_tags)
+        outcome = Repair(verdict.game, True) if verdict.valid else repair(verdict)
         if outcome.changes:
-            mended = to_text(outcome.game)
-            # The game's leading prose is now a comment, which could attach to the previous game.
-            text = separator_before(before, mended) + mended + ("" if game.is_last else "\n")
-            before = game.byte_order_mark + game.with_same_line_endings(text)
-            draft.replace(game, before)
+            draft.mended.add(number)
+            draft.add(game, repaired_text(kept, game, outcome, options))
+            kept = None
         else:
-            before = game.text
-            draft.keep(game)
+            draft.add(game, game.text)
+            kept = game
         yield verdict, outcome
 
 
-class _RecordText(RecordFile):
-    def __init__(self, text: str) -> None:
-        super().__init__(STANDARD_INPUT, ReadOptions())
-        self._text = text
-
-    def games(self, *, require_record: bool = True) -> Iterator[RawGame]:
-        return self._games_in(io.BytesIO(self._text.encode()), require_record)
-
-
-def formatted_text(text: str) -> str:
-    """Return what `starnote fmt -` prints for this text. Raises `Refused`."""
-    if UNDECODED.search(text):
-        raise Refused("it has a character that is not valid Unicode")
-    draft = Draft(_RecordText(text), keep_encoding=False, with_diff=False, in_memory=True)
-    with closing(draft):
-        try:
-            for _ in format_games(draft, map):
-                pass
-        except OSError as error:  # the text is in another format
-            raise Refused(str(error)) from None
-        draft.require_nothing_lost()
-        return b"".join(draft.new).decode() if draft.is_changed else text
-
-
-def repaired_text(before: str, game: GameText, outcome: Repair, *, is_last: bool) -> str:
-    """Return the replacement for a game that follows the text `before`. Raises `Refused`."""
-    mended = to_text(outcome.game)
-    if loss := first_loss([game], games_in(mended), ReadOptions()):
-        raise Refused(loss)
-    return separator_before(before, mended) + mended + ("" if is_last else "\n")
-
-
-class StoredGame:
-    """Game `number` of a file. None, or the number after the last, makes a new game at the end.
-
-    Raises `OSError` if the file cannot be read, `IndexError` with the number of games if there is
-    no such game, and `ValueError` if it could not be saved without loss.
-    """
-
-    def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
-        self.path, self._options = path, options
-        self._default_tags: Mapping[str, str] = {}
-        self._snapshot = _FileSnapshot(path, number, options)
-        self.is_new = self._snapshot.is_new
-        self.verdict = check(self._snapshot.game())
-        game = self.verdict.game
-        if (error := self.verdict.first_error) and not (game.whole and self.verdict.start):
-            raise ValueError(f"game {self.number} is broken at line {error.line}: {error.message}")
-        # The game as last read or saved, to detect whether another writer has changed it.
-        self._stored_text = None if self.is_new else text_of(self.verdict)
-        if self._stored_text and (
-            loss := first_loss([self._snapshot.own.game], games_in(self._stored_text), options)
-        ):
-            raise Refused(loss)
-        if warning := hard_link_warning(path):
-            game.notes.append(f"{warning}.")
-
-    @property
-    def number(self) -> int:
-        return self._snapshot.number
-
-    @property
-    def count(self) -> int:
-        return self._snapshot.count
-
-    def set_default_tags(self, tags: Mapping[str, str]) -> None:
-        """Give these tags to this game if it is new, and to later new games, unless already set."""
-        self._default_tags = tags
-        if self.is_new:
-            game = self.verdict.game
-            for name, value in tags.items():
-                if not game.tag(name):
-                    game.set_tag(name, value)
-            self.verdict = check(game)
-
-    def another(self, number: int | None) -> "StoredGame":
-        """Read the file again and open another game. Only a new game gets the options' tags."""
-        options = self._options if number is None else replace(self._options, tags={})
-        stored = StoredGame(self.path, number, options)
-        stored.set_default_tags(self._default_tags)
-        return stored
-
-    def save(self, text: str) -> None:
-        """Write `text` as this game, keeping what others have since written to the other games.
-
-        Raises `ChangedMeanwhile` if they changed this game, another `OSError` if the file cannot be
-        written, and `Refused` if something would be lost.
-        """
-        with as_write_error(), locked(self.path):
-            try:
-                self._snapshot.write(text)
-            except ChangedMeanwhile:
-                self._snapshot = self._reread()
-                self._snapshot.write(text)
-        self._stored_text = text
-
-    def _reread(self) -> "_FileSnapshot":
-        """Read the changed file again. Raises `ChangedMeanwhile` if this game has changed too."""
-        try:
-            snapshot = _FileSnapshot(
-                self.path, self.number if self._stored_text else None, self._options
-            )
-            if not self._stored_text or text_of(check(snapshot.game())) == self._stored_text:
-                return snapshot
-        except (IndexError, ValueError):
-            pass
-        raise ChangedMeanwhile
-
-
-class _FileSnapshot:
-    """A file as it was read, cut into one game, its two neighbours, and the bytes around them."""
-
-    def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
-        self._file = file = RecordFile(path, options, may_be_new=True)
-        games = list(file.games())
-        file.require_rewritable(keep_encoding=True)
-        self.count = sum(bool(stored.game.source.number) for stored in games)
-        self.number = self.count + 1 if number is None else number
-        if not 1 <= self.number <= self.count + 1:
-            raise IndexError(self.count)
-        self.is_new = self.number > self.count
-        index = len(games) if self.is_new else self.number - 1
-        # A new game has no text yet, so it copies the line endings of the file's last game.
-        self.own = games[min(index, len(games) - 1)]
-        first = max(0, index - 1)
-        self._previous, self._next = games[first:index], games[index + 1 : index + 2]
-        self._before, self._after = self._bytes(games[:first]), self._bytes(games[index + 2 :])
-
-    def _bytes(self, games: list[RawGame]) -> bytes:
-        return self._file.original_bytes("".join(stored.text for stored in games))
-
-    def game(self) -> Game:
-        options = self._file.options
-        if not self.is_new:
-            return to_game(self.own.game, options)
-        game = Game(source=Source(self._file.path, self.number))
-        options.supply_tags(game)
-        game.set_tag("Result", game.tags.get("Result", "*"))
-        return game
-
-    def write(self, text: str) -> None:
-        games = games_in(text)
-        separator = self._separator(games[0].source.text)
-        own = self.own.with_same_line_endings(separator + text + ("\n" if self._next else ""))
-        mark = b"" if self.is_new else self._file.original_bytes(self.own.byte_order_mark)
-        self._file.rewrite(
-            [self._bytes(self._previous), mark, self._file.new_bytes(own), self._bytes(self._next)],
-            [
-                *(stored.game for stored in self._previous),
-                *games,
-                *(stored.game for stored in self._next),
-            ],
-            keep_encoding=True,
-            before=self._before,
-            after=self._after,
-        )
-        self.count = max(self.count, self.number)
-
-    def _separator(self, text: str) -> str:
-        """What must stand before `text` so that it does not run into the previous game."""
-        if self.number == 1:
-            return ""
-        (previous,) = self._previous
-        gap = gap_after(previous.text) if self.is_new else ""
-        is_closed = bool(to_game(previous.game, self._file.options).result)
-        return separator_before(previous.text + gap, text, is_closed=is_closed) or gap
+def repaired_text(
+    before: RawGame | None, game: RawGame, outcome: Repair, options: ReadOptions
+) -> str:
+    """The text that replaces a game which follows `before`. Raises `Refused`."""
+    text = to_text(outcome.game)
+    return separator(before, text, options) + game.replaced_by(text)

@@ -1,92 +1,114 @@
-"""Signs that a file is not a record, even though a game may stand somewhere in it.
+"""The reasons not to rewrite a file: it is no record, or the new text would lose something.
 
-Comparing the games that are about to be written with the games that they replace.
+A *record* is a file in which some game has a tag or a legal route. Other kinds of file can quote a
+whole game, so their names and their first bytes count against them too.
 
-This is a safety net under the parser and the writer, so it looks at the raw text as well as at
-what the parser made of it.
+The comparison of the old games with the new is a safety net under the parser and the writer. It
+therefore looks at the typed text as well as at what the parser made of it.
 """
 
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable
 from itertools import zip_longest
 
 from starnotation.checking.check import check
 from starnotation.checking.replay import PlayedLine
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.heading import move_to_tags, player_lines
-from starnotation.editing.review_notes import OWN_SCORE_NAMES, SCORE_NAMES, is_review_comment
+from starnotation.editing.review_notes import authors_comments
 from starnotation.editing.tidy import written_tags
-from starnotation.formats.reading import ReadOptions, SplitGame, to_game
+from starnotation.formats.reading import ReadOptions, Segment, to_game, to_games
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText
 from starnotation.notation.split import CONTROL, why_not_text
 from starnotation.paths import extension_of
 from starnotation.problems.wording import shortened
 from starnotation.record.game import Game
-from starnotation.record.move_data import without_data
-from starnotation.record.moves import WrittenMove, all_moves
+from starnotation.record.moves import all_moves
 from starnotation.record.tags import CHECKED_TAGS
 from starnotation.spelling import fold
 from starnotation.terminals import SCORE
 
-_EXTENSIONS_BY_KIND = {
-    "a document": "md markdown mdx rst adoc asciidoc org tex bib rtf doc docx odt pdf epub eml "
-    "mbox ipynb srt vtt po",
-    "a page": "html htm xhtml xml svg css scss vue jsx tsx php",
-    "a settings file": "ini cfg conf config toml yaml yml properties env lock plist reg desktop "
-    "service json jsonl ndjson",
-    "program text": "py pyi pyx pxd js mjs ts c h cc cpp hpp cs java kt scala go rs rb pl lua r "
-    "jl hs swift sh bash zsh fish bat cmd ps1 sql mk cmake lark patch diff ambr",
-    "an archive": "tar tgz zip bz2 xz zst 7z rar jar whl",
-    "a picture": "png jpg jpeg gif webp bmp ico",
-    "a binary file": "exe dll so o a bin pyc db sqlite parquet npy npz pkl xls xlsx ods",
-    "another game's record": "pgn sgf pdn",
-}
-_KIND_BY_EXTENSION = {
-    f".{end}": kind for kind, ends in _EXTENSIONS_BY_KIND.items() for end in ends.split()
-}
-_BACKUP_SUFFIX = re.compile(r"(?i)(?:~|\.(?:bak|old|orig|[0-9]+))+$")
 
-_FILE_STARTS = (
-    (re.compile(r"\s*<(?:[!?]|[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>)"), "it is markup, such as HTML"),
-    (re.compile(r"#!\s*/"), "it is a script"),
-    (re.compile(r"---\r?\n[\w-]+:|\s*\\(?:documentclass|begin)\b"), "it is a document in markup"),
-    (re.compile(r"diff --git |--- .*\n\+\+\+ .*\n@@ "), "it is a patch"),
-    (
-        re.compile(r'(?:\s*[#;].*\n)*\s*\[[\w .-]+(?:"[^"\n]*")?\]\s*\n\s*[\w.-]+ *=[^>]'),
-        "it is a settings file",
-    ),
+class Refused(ValueError):
+    """The file was not rewritten. The message says why."""
+
+
+# Is it a record?
+
+_OTHER_EXTENSION = re.compile(
+    r"""\.(?:
+      md|markdown|mdx|rst|adoc|asciidoc|org|tex|bib|rtf|docx?|odt|pdf|epub  # documents
+    | eml|mbox|ipynb|srt|vtt|po
+    | x?html|htm|xml|svg|s?css|vue|jsx|tsx|php  # pages
+    | ini|cfg|conf|config|toml|ya?ml|properties|env|lock|plist|reg|desktop|service  # settings
+    | json|jsonl|ndjson
+    | py[ix]?|pxd|m?js|ts|c|h|cc|cpp|hpp|cs|java|kt|scala|go|rs|rb|pl|lua|r|jl|hs|swift  # programs
+    | sh|bash|zsh|fish|bat|cmd|ps1|sql|mk|cmake|lark|patch|diff|ambr
+    | tar|tgz|zip|bz2|xz|zst|7z|rar|jar|whl  # archives
+    | png|jpe?g|gif|webp|bmp|ico  # pictures
+    | exe|dll|so|o|a|bin|pyc|db|sqlite|parquet|np[yz]|pkl|xlsx?|ods  # binary files
+    | pgn|sgf|pdn  # the records of other games
+    )""",
+    re.VERBOSE,
+)
+_BACKUP_SUFFIX = re.compile(r"(?i)(?:~|\.(?:bak|old|orig|[0-9]+))+$")
+_OTHER_START = re.compile(
+    r"""
+      \s*<(?:[!?]|[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>)  # HTML or XML
+    | \#!\s*/  # a script
+    | ---\n[\w-]+: | \s*\\(?:documentclass|begin)\b  # Markdown's front matter, or TeX
+    | diff[ ]--git[ ] | ---[ ].*\n\+\+\+[ ].*\n@@[ ]  # a patch
+    | (?:\s*[\#;].*\n)* \s*\[[\w .-]+(?:"[^"\n]*")?\]\s*\n \s*[\w.-]+[ ]*=[^>]  # settings
+    """,
+    re.VERBOSE,
 )
 _MARKUP = re.compile(r"</[A-Za-z][\w:-]*>|```|\]\(https?:")
 _TAG_OR_COMMENT = re.compile(
     r'\[[\w.-]+ *".*"\s*\]|\{[^{}\\]*(?:\\[\s\S][^{}\\]*)*\}|#(?![0-9])[^\r\n]*'
 )
-_ROUTE = re.compile(r"(?i)\b[a-z][0-9]+ ?-+>? ?[a-z][0-9]")
+_TAG_IN_BRACKETS = re.compile(r'\[\s*[\w.-]+\s*["“„«]')
+# A slip in the first move leaves no move to replay, so these count as legal routes too.
+_FIRST_ROUND = re.compile(
+    r"""
+      ^[ \t"]*1[.);,\t][ \t"]*(?:[jlnp]4|[kmo]3|[ln]2|m1)  # round 1, with one of Blue's pieces
+    | \b(?:[jlnp]14|[kmo]15)-[i-q]13\b  # a first move of Coral's
+    """,
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+)
+
+
+def shows_a_record(text: GameText, options: ReadOptions) -> bool:
+    """Whether a game has a legal route, or a tag of its own in brackets.
+
+    Prose, `*` and `pass` show nothing, since program text has them. Nor does `Date: 3 May`.
+    """
+    typed = fold(text.source.text)
+    if parse(text).tag_list and _TAG_IN_BRACKETS.search(typed):
+        return True
+    has_legal_route = any(check(to_game(text, options)).line.routes)
+    return has_legal_route or bool(_FIRST_ROUND.search(_TAG_OR_COMMENT.sub("", typed)))
 
 
 def by_name(path: str) -> str | None:
     """Say why this file name is not that of a record. A link's target is checked too."""
-    for ending in (
-        extension_of(_BACKUP_SUFFIX.sub("", name)) for name in (path, os.path.realpath(path))
-    ):
-        if kind := _KIND_BY_EXTENSION.get(ending):
-            return f"a name that ends in {ending} is that of {kind}"
+    for name in (path, os.path.realpath(path)):
+        ending = extension_of(_BACKUP_SUFFIX.sub("", name))
+        if _OTHER_EXTENSION.fullmatch(ending):
+            return f"a name that ends in {ending} is that of another kind of file"
     return None
 
 
 def by_start(head: str) -> str | None:
     """Say why a file that starts with this text is not a record."""
-    signs = (reason for pattern, reason in _FILE_STARTS if pattern.match(head))
-    return why_not_text(head) or next(signs, None)
+    if _OTHER_START.match(head.lstrip("\n")):
+        return "it starts like markup, a script, a patch or a settings file"
+    return why_not_text(head)
 
 
 def by_text(text: str) -> str | None:
-    """Say why this text is not part of a record: it has binary data or markup.
-
-    Tags and comments are ignored, because they may hold anything.
-    """
+    """Say why this text is no part of a record. Its tags and comments may hold anything."""
     if not CONTROL.search(text) and not any(sign in text for sign in ("</", "```", "](")):
         return None
     outside = _TAG_OR_COMMENT.sub("", text)
@@ -96,119 +118,103 @@ def by_text(text: str) -> str | None:
     return f"it holds markup, such as {found[0]}" if found else None
 
 
-def has_tag_or_move(text: GameText) -> bool:
-    game = parse(text)
-    if game.tags or game.moves:
-        return True
-    # A typo can stop the parser before the first move.
-    return not game.whole and bool(_ROUTE.search(text.source.text) or not text.source.text)
-
+# Would anything be lost?
 
 _WORD = re.compile(r"\b[^\W\d_]+\b")
 _IN_BRACES = re.compile(r"\{\s*([^{}]*)\}")
 # The words of the notation itself, which the written form may spell in another way. A score such
 # as ½ is among them, because `re` takes a fraction character for a letter.
 _KEYWORD = re.compile(f"pass|draw|{SCORE}")
+# A review keeps the author's scores under other names, which its removal changes back.
+_SET_ASIDE = re.compile(r"(?<=\[%)(?:own-)+")
 
 
 def first_loss(
-    old: Iterable[SplitGame], new: Iterable[SplitGame], options: ReadOptions
+    old: Iterable[Segment],
+    new: Iterable[Segment],
+    options: ReadOptions,
+    mended: Container[int] = (),
 ) -> str | None:
-    """What would be lost if `new` took the place of `old`, or None if nothing would be."""
-    # A comment after the last game's result moves into a game that is added after it.
-    moved: Counter[str] = Counter()
-    number = 0
-    for before, after in zip_longest(_games_only(old), _games_only(new)):
+    """What would be lost or changed if `new` took the place of `old`; None if nothing.
+
+    Every game must keep its verdict, except for the `mended` ones, which must become valid.
+    """
+    pairs = zip_longest(to_games(old, options), to_games(new, options))
+    for number, (before, after) in enumerate(pairs, 1):
         if not before or not after:
             return "its games would not all be read back as separate games"
-        old_words: Counter[str] = Counter()
-        new_words: Counter[str] = Counter()
-        if before.source.text.strip() != after.source.text.strip():
-            was, now = (check(to_game(game, options)) for game in (before, after))
-            _follow_players_into_tags(was, now)
-            if damage := _damage(was, now):
-                return f"game {before.source.number} would {damage}"
-            old_words, new_words = _words_to_keep(was), _all_words(now.game)
-        if moved - (new_words - old_words):
-            break
-        moved, number = old_words - new_words, before.source.number or 0
-    return f'game {number} would lose "{shortened(next(iter(moved)))}"' if moved else None
-
-
-def _games_only(games: Iterable[SplitGame]) -> Iterator[SplitGame]:
-    """Leave out the placeholder for a file that has no game."""
-    return (game for game in games if game.source.number)
-
-
-def _follow_players_into_tags(was: Verdict, now: Verdict) -> None:
-    """A line of prose such as `Blue: Ann` is not lost if it has become that tag."""
-    tags = now.game.tags.items()
-    move_to_tags(was.game, [line for line in player_lines(was) if line.players.items() <= tags])
-
-
-def _damage(was: Verdict, now: Verdict) -> str | None:
-    """Say what the new game has lost, apart from words, or return None.
-
-    If the old game was invalid, its moves and checked tags are not compared: a repair changes them.
-    """
-    if was.valid and (error := now.first_error):
-        return f"become invalid: {error.message}"
-    if was.valid:
-        tags = written_tags(was)
-    else:
-        tags = [tag for tag in was.game.tag_list if tag.name not in CHECKED_TAGS]
-    kept = {(tag.name, tag.value) for tag in now.game.tag_list}
-    if was.valid:
-        kept |= {(tag.name, tag.value) for tag in written_tags(now)}
-    if lost := [tag.name for tag in tags if (tag.name, tag.value) not in kept]:
-        return f"lose its tag {shortened(lost[0])}"
-    if was.valid and (_tree(was.line), was.outcome) != (_tree(now.line), now.outcome):
-        return "lose a move, a mark, a variation or its result"
+        compare = _loss_in_repair if number in mended else _loss
+        if loss := compare(check(before), check(after)):
+            return f"game {before.source.number} would {loss}"
     return None
 
 
-def _tree(line: PlayedLine) -> tuple[object, ...]:
+def _loss(was: Verdict, now: Verdict) -> str | None:
+    old_error, new_error = was.first_error, now.first_error
+    if new_error and not old_error:
+        return f"become invalid: {new_error.message}"
+    if old_error and not (new_error and new_error.code == old_error.code):
+        return "get another verdict"
+    kept = {(tag.name, tag.value) for tag in written_tags(now)}
+    for tag in written_tags(was):
+        if (tag.name, tag.value) not in kept:
+            return f"lose its tag {shortened(tag.name)}"
+    if _play(was) != _play(now):
+        return "lose a move, a mark, a variation or its result"
+    # Tags can be spelt in many ways, and have been compared.
+    old, new = was.game, now.game
+    tag_lines = {tag.span.line for tag in old.tag_list}
+    lines = enumerate(old.source.text.split("\n"), old.source.line)
+    typed = " ".join(line for number, line in lines if number not in tag_lines)
+    if loss := _lost_words(_comments(old), typed, new):
+        return loss
+    if (old.comments, old.closing_comments) != (new.comments, new.closing_comments):
+        return "have other comments before or after its moves"
+    return None
+
+
+def _loss_in_repair(was: Verdict, now: Verdict) -> str | None:
+    """A repair changes moves and the tags that are checked, and takes off a review."""
+    if error := now.first_error:
+        return f"stay invalid: {error.message}"
+    for name, value in was.game.tags.items():
+        if name not in CHECKED_TAGS and now.game.tags.get(name) != value:
+            return f"lose its tag {shortened(name)}"
+    # The parser may have stopped before some of the comments.
+    in_braces = authors_comments(_IN_BRACES.findall(was.game.source.text))
+    return _lost_words(authors_comments(_comments(was.game)), " ".join(in_braces), now.game)
+
+
+def _play(verdict: Verdict) -> object:
+    marks = [move.mark for move in all_moves(verdict.game.moves)]
+    return _tree(verdict.line), marks, verdict.outcome
+
+
+def _tree(line: PlayedLine) -> object:
     variations = {at: [*map(_tree, others)] for at, others in line.variations.items() if others}
-    return line.routes, [move.mark for move in line.written], variations
-
-
-def _words_to_keep(verdict: Verdict) -> Counter[str]:
-    game = verdict.game
-    if verdict.valid:
-        respelled = " ".join(tag.value for tag in game.tag_list if tag.name in CHECKED_TAGS)
-        return _all_words(game) - _words(respelled)
-    # Require only the comments of an invalid game. A repair replaces mistyped moves, which can look
-    # like words, and removes the comments that `review` wrote.
-    in_braces = _without_review(_IN_BRACES.findall(game.source.text))
-    return _comment_tokens(_without_review(_comments(game))) + _words(" ".join(in_braces))
-
-
-def _without_review(comments: list[str]) -> list[str]:
-    others = (one for one in comments if not is_review_comment(one))
-    return without_data(others, [*SCORE_NAMES, *OWN_SCORE_NAMES.values()])
-
-
-def _all_words(game: Game) -> Counter[str]:
-    return _comment_tokens(_comments(game)) + _words(game.source.text)
-
-
-def _words(text: str) -> Counter[str]:
-    words = _WORD.findall(fold(text).lower())
-    return Counter(word for word in words if not _KEYWORD.fullmatch(word))
-
-
-def _comment_tokens(comments: list[str]) -> Counter[str]:
-    """Count the tokens between white space, so that numbers and punctuation are compared too."""
-    return Counter(" ".join(comments).split())
+    return line.routes, variations
 
 
 def _comments(game: Game) -> list[str]:
-    return [
-        *game.comments,
-        *(one for move in all_moves(game.moves) for one in _comments_of(move)),
-        *game.closing_comments,
-    ]
+    comments = game.comments + game.closing_comments
+    for move in all_moves(game.moves):
+        comments += move.comments
+        for variation in move.variations:
+            comments += variation.comments
+    return comments
 
 
-def _comments_of(move: WrittenMove) -> list[str]:
-    return move.comments + [one for other in move.variations for one in other.comments]
+def _lost_words(comments: list[str], typed: str, new: Game) -> str | None:
+    """Name a part of the comments, or a word of the typed text, that the new game lacks."""
+    lost = _parts(comments) - _parts(_comments(new)) or _words(typed) - _words(new.source.text)
+    return f'lose "{shortened(next(iter(lost)))}"' if lost else None
+
+
+def _parts(comments: list[str]) -> Counter[str]:
+    """Count the parts between white space, so that numbers and punctuation are compared too."""
+    return Counter(_SET_ASIDE.sub("", " ".join(comments)).split())
+
+
+def _words(text: str) -> Counter[str]:
+    words = _WORD.findall(fold(_SET_ASIDE.sub("", text)).lower())
+    return Counter(word for word in words if not _KEYWORD.fullmatch(word))

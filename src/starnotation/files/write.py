@@ -1,125 +1,63 @@
-"""Appending games to a file, all of them or none, usually without reading the whole file.
-
-Writing games to a file or a stream, in any format, one at a time.
-"""
+"""Write games: as a whole file, at the end of a file, or in place of one game of a file."""
 
 import codecs
 import gzip
 import io
 import os
-import shutil
+import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from dataclasses import replace
+from itertools import chain
 from types import SimpleNamespace
 from typing import IO, Any, BinaryIO, cast
 
-from starnotation.checking.check import verdicts_of
+from starnotation.checking.check import check, verdicts_of
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import legal_part
-from starnotation.editing.tidy import require_valid
-from starnotation.files import safeguards as not_a_record
-from starnotation.files.decode import Decoder, with_lf
-from starnotation.files.read import open_input
+from starnotation.editing.tidy import require_valid, text_of
+from starnotation.files.read import (
+    EncodingError,
+    chunks_of,
+    codec_for,
+    normalised,
+    open_input,
+    text_in,
+)
 from starnotation.files.replace import (
     append_in_place,
     can_replace,
+    hard_link_warning,
     is_compressed,
     locked,
     replace_file,
+    replace_with,
 )
-from starnotation.files.rewrite import Refused, Spool, StoredGame, gap_after
+from starnotation.files.rewrite import (
+    CLOSING,
+    HEAD_SIZE,
+    RawGame,
+    RecordFile,
+    Spool,
+    gap_after,
+    kept_apart,
+    separator,
+)
+from starnotation.files.safeguards import Refused, by_name, by_start, first_loss
 from starnotation.formats.export import ExportOptions
 from starnotation.formats.other_endings import OtherEndings
-from starnotation.formats.reading import ReadOptions
+from starnotation.formats.reading import ReadOptions, to_game
 from starnotation.formats.registry import FORMATS, detect_format, format_of_extension, writable
-from starnotation.notation.boundaries import ends_with_result
+from starnotation.notation.parse import parse
 from starnotation.notation.source import Window
-from starnotation.paths import StrPath
+from starnotation.notation.split import games_in
+from starnotation.notation.write import braced
+from starnotation.paths import ChangedMeanwhile, StrPath, as_write_error
 from starnotation.problems.wording import listed
-from starnotation.record.game import Game
-
-_TAIL = 1 << 12
-# A killed process can leave a long write unfinished, so a larger append is made to a copy of the
-# file, which then replaces it.
-_LONG_WRITE = 1 << 16
-# If the file is this many times larger than the append, copying costs too much and is skipped.
-_MAX_COPY_RATIO = 100
-
-
-@contextmanager
-def append_to(path: str, format: str) -> Iterator[BinaryIO]:
-    """A stream whose bytes are added if the block ends without an exception.
-
-    Raises `ValueError` if the file holds anything but that format.
-    """
-    with closing(Spool()) as added:
-        yield cast(BinaryIO, added)
-        # The lock is taken only now, so that a slow source of games keeps nobody waiting.
-        try:
-            with locked(path):
-                _append(path, format, added)
-        except Refused as refusal:
-            raise Refused(f"{path} is left as it is: {refusal}") from None
-
-
-def _append(path: str, format: str, added: Spool) -> None:
-    if not os.path.isfile(path):
-        with replace_file(path) as stream:
-            stream.writelines(added)
-        return
-    size = os.path.getsize(path)
-    separator = _separator(path, format) if size else b""
-    if not added.size:
-        return
-    if separator is None:  # only a look at the whole file shows where its last game ends
-        StoredGame(path, None, ReadOptions()).save(b"".join(added).decode())
-        return
-    blocks = _blocks(separator, added, is_compressed(path))
-    if added.size > max(_LONG_WRITE, size // _MAX_COPY_RATIO) and can_replace(path):
-        with replace_file(path, compressed=False) as stream, open(path, "rb") as old:
-            shutil.copyfileobj(old, stream)
-            stream.writelines(blocks)
-    else:
-        append_in_place(path, blocks)
-
-
-def _blocks(separator: bytes, added: Spool, is_compressed: bool) -> Iterator[bytes]:
-    for block in added:
-        yield gzip.compress(separator + block, mtime=0) if is_compressed else separator + block
-        separator = b""
-
-
-def _separator(path: str, format: str) -> bytes | None:
-    """Return the bytes to put before the new games, or None if the whole file must be parsed.
-
-    Raises `Refused` if the file is not in that format.
-    """
-    with open_input(path) as stream:
-        window = Window(decoder := Decoder(stream))
-        held = detect_format(window)[-1]
-        head = window.text[:_TAIL]
-    if reason := not_a_record.by_start(head) or (format == "text" and not_a_record.by_name(path)):
-        raise Refused(reason)
-    if held != format.replace("jsonl", "json") or (format != "text" and head.lstrip()[:1] != "{"):
-        raise Refused(f"what it holds is not {format}")
-    is_utf8 = decoder.encoding.codec == "utf-8" and not decoder.problem
-    if format == "text":
-        tail = with_lf(_tail(path).decode(errors="replace"))
-        return gap_after(tail).encode() if is_utf8 and ends_with_result(tail) else None
-    if not is_utf8:
-        raise Refused("it is not UTF-8")
-    return b"" if _tail(path).endswith(b"\n") else b"\n"
-
-
-def _tail(path: str) -> bytes:
-    with open_input(path) as stream:
-        if isinstance(stream, io.BufferedReader):
-            stream.seek(max(0, os.path.getsize(path) - _TAIL))
-        tail = b""
-        while block := stream.read(1 << 20):
-            tail = (tail + block)[-_TAIL:]
-    return tail
+from starnotation.record.game import Game, Source
+from starnotation.terminals import COMMENT, RESULT
 
 
 def write_games(
@@ -205,3 +143,232 @@ def _opened(target: StrPath | IO[Any], options: ExportOptions, append: bool) -> 
         raise ValueError(f"{options.format} is not text; open the file in binary mode")
     else:
         yield cast(BinaryIO, SimpleNamespace(write=lambda data: target.write(data.decode())))
+
+
+# Appending
+
+# A killed process can leave a long write unfinished, so a larger append is made to a copy of the
+# file, which then replaces it.
+_LONG_WRITE = 1 << 16
+# If the file is this many times larger than the append, copying costs too much and is skipped.
+_MAX_COPY_RATIO = 100
+# The end of a game in the written form, with a move, a bracket or a tag on the line before its
+# result. A result anywhere else could be a part of a comment.
+_LAST_RESULT = re.compile(
+    rf'(?m)(?:^[0-9]+\.+ (?:[a-y][0-9]|pass).*|[}})]|"\])\n+{RESULT}(?: {COMMENT})*\s*\Z'
+)
+
+
+@contextmanager
+def append_to(path: str, format: str) -> Iterator[BinaryIO]:
+    """A stream whose bytes are all added to the file if the block ends without an exception.
+
+    Raises `Refused` if the file holds anything but that format.
+    """
+    added = Spool()
+    yield cast(BinaryIO, added)
+    # The lock is taken only now, so that a slow source of games keeps nobody waiting.
+    try:
+        with locked(path):
+            _append(path, format, added)
+    except (Refused, EncodingError) as refusal:
+        raise Refused(f"{path} is left as it is: {refusal}") from None
+
+
+def _append(path: str, format: str, added: Spool) -> None:
+    if not os.path.isfile(path):
+        with replace_file(path) as stream:
+            stream.writelines(added)
+        return
+    old = os.stat(path)
+    gap = _gap_at_end(path, format, added) if old.st_size else ""
+    if not added.size:
+        return
+    if gap is None:
+        StoredGame(path, None, ReadOptions()).save(b"".join(added).decode())
+        return
+    chunks: Iterable[bytes] = chain([gap.encode()], added)
+    if is_compressed(path):
+        chunks = (gzip.compress(chunk, mtime=0) for chunk in chunks)
+    if added.size > max(_LONG_WRITE, old.st_size // _MAX_COPY_RATIO) and can_replace(path):
+        replace_with(path, chain(_bytes_of(path), chunks), compress=False)
+    else:
+        append_in_place(path, chunks)
+
+
+def _bytes_of(path: str) -> Iterator[bytes]:
+    with open(path, "rb") as file:
+        yield from chunks_of(file)
+
+
+def _gap_at_end(path: str, format: str, added: Spool) -> str | None:
+    """What to put before the new games, or None if only reading all the old ones can tell.
+
+    Raises `Refused` if the file is not in that format, or `EncodingError`.
+    """
+    with open_input(path) as stream:
+        codec = codec_for(stream.peek(4), None)
+        blocks = text_in(stream)
+        window = Window(blocks)
+        held = detect_format(window)[-1]
+        head = window.text[:HEAD_SIZE]
+        if not all(map(bytes.isascii, added)):
+            deque(blocks, 0)  # UTF-8 must not be added to a file in another encoding
+    if reason := by_start(head) or (format == "text" and by_name(path)):
+        raise Refused(reason)
+    if held != format.replace("jsonl", "json") or (format != "text" and head.lstrip()[:1] != "{"):
+        raise Refused(f"what it holds is not {format}")
+    tail = _tail(path)
+    if format == "text":
+        return gap_after(tail) if codec == "utf-8" and _LAST_RESULT.search(tail) else None
+    if codec != "utf-8":
+        raise Refused("it is not UTF-8")
+    return "" if tail.endswith("\n") else "\n"
+
+
+def _tail(path: str) -> str:
+    with open_input(path) as stream:
+        if not is_compressed(path):
+            stream.seek(max(0, os.path.getsize(path) - HEAD_SIZE))
+        tail = b""
+        for chunk in chunks_of(stream):
+            tail = (tail + chunk)[-HEAD_SIZE:]
+    return normalised(tail.decode(errors="replace"))
+
+
+# One game of a file
+
+
+class StoredGame:
+    """Game `number` of a file. None, or the number after the last, makes a new game at the end.
+
+    Raises `OSError` if the file cannot be read, `IndexError` with the number of games if there is
+    no such game, and `ValueError` if it could not be saved without loss.
+    """
+
+    def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
+        self.path = path
+        self._default_tags: Mapping[str, str] = {}
+        self._file = RecordFile(path, options, None if os.path.exists(path) else b"")
+        self._games = list(self._file.games())
+        if not self._games[0].game.source.number and normalised(self._games.pop().text).strip():
+            raise Refused("it holds no game, yet is not empty")
+        self.count = len(self._games)
+        self.number = self.count + 1 if number is None else number
+        if not 1 <= self.number <= self.count + 1:
+            raise IndexError(self.count)
+        self.is_new = self.number > self.count
+        # The game as last read or saved, to tell whether another writer has changed it.
+        self._stored_text = ""
+        if self.is_new:
+            game = Game(source=Source(path, self.number))
+            options.supply_tags(game)
+            game.set_tag("Result", game.tags.get("Result", "*"))
+            self.verdict = check(game)
+        else:
+            self._open(self._games[self.number - 1], options)
+        if warning := hard_link_warning(path):
+            self.verdict.game.notes.append(f"{warning}.")
+        if self._file.is_recoded:
+            self.verdict.game.notes.append(f"Saving turns {path} into UTF-8.")
+
+    def _open(self, own: RawGame, options: ReadOptions) -> None:
+        self.verdict = check(to_game(own.game, options))
+        error = self.verdict.first_error
+        if error and not (self.verdict.game.whole and self.verdict.start):
+            raise ValueError(
+                f"game {self.number} is broken at line {error.line}: {error.message}; "
+                f"starnote repair {self.path} may mend it"
+            )
+        self._stored_text = text_of(self.verdict)
+        if loss := first_loss([own.game], games_in(self._stored_text), options):
+            raise Refused(loss)
+
+    def set_default_tags(self, tags: Mapping[str, str]) -> None:
+        """Give these tags to this game if it is new, and to later new games, unless already set."""
+        self._default_tags = tags
+        if self.is_new:
+            game = self.verdict.game
+            for name, value in tags.items():
+                if not game.tag(name):
+                    game.set_tag(name, value)
+            self.verdict = check(game)
+
+    def another(self, number: int | None) -> "StoredGame":
+        """Read the file again and open another game. Only a new game gets the options' tags."""
+        options = self._file.options
+        stored = StoredGame(
+            self.path, number, options if number is None else replace(options, tags={})
+        )
+        stored.set_default_tags(self._default_tags)
+        return stored
+
+    def save(self, text: str) -> None:
+        """Write `text` as this game, keeping what others have since written to the other games.
+
+        Raises `ChangedMeanwhile` if they changed this game, another `OSError` if the file cannot be
+        written, and `Refused` if something would be lost.
+        """
+        with as_write_error(), locked(self.path):
+            try:
+                self._write(text)
+            except ChangedMeanwhile:
+                self._read_again()
+                self._write(text)
+        self._stored_text = text
+        self.count = max(self.count, self.number)
+
+    def _read_again(self) -> None:
+        number = self.number if self._stored_text else None
+        try:
+            fresh = StoredGame(self.path, number, self._file.options)
+        except (IndexError, ValueError):
+            raise ChangedMeanwhile from None
+        if fresh._stored_text != self._stored_text:
+            raise ChangedMeanwhile
+        self._file, self._games = fresh._file, fresh._games
+        self.number, self.count = fresh.number, fresh.count
+
+    def _write(self, text: str) -> None:
+        texts = [game.text for game in self._games]
+        if self.number <= len(texts):
+            texts[self.number - 1] = self._in_place(text)
+        elif texts:
+            texts[-1] = _followed_by(self._games[-1], text, self._file.options)
+        else:
+            texts = [text]
+        new = "".join(texts).encode()
+        old = b"" if self._stored_text else b"".join(self._file.old)
+        self._file.save([new], added=new[len(old) :] if old and new.startswith(old) else b"")
+
+    def _in_place(self, text: str) -> str:
+        """Return what takes the place of this game's old text. The next game must not change."""
+        index, options = self.number - 1, self._file.options
+        before = self._games[index - 1] if index else None
+        new = self._games[index].replaced_by(text)
+        for following in self._games[index + 1 : index + 2]:
+            expected = [*games_in(text), following.game]
+            if loss := first_loss(expected, games_in(normalised(new + following.text)), options):
+                raise Refused(loss)
+        return separator(before, text, options) + new
+
+
+def _followed_by(last: RawGame, text: str, options: ReadOptions) -> str:
+    """Return the text of a file's last game, and new games after it. Raises `Refused`."""
+    if closed := kept_apart(last.game, _closed_forms(last), text, options):
+        return closed + last.with_same_line_ends(text)
+    raise Refused(f"its game {last.game.source.number} would run into the new game")
+
+
+def _closed_forms(last: RawGame) -> Iterator[str]:
+    """Yield ways to end a file's last game before another follows, the least changed first."""
+    for end in (gap_after(last.text), CLOSING):
+        yield last.text + last.with_same_line_ends(end)
+    # Comments and prose below the result close only a last game, so they move up to its line.
+    typed = normalised(last.text) + '\n\n[Event ""]'
+    below = games_in(typed)[-1]
+    above = typed.removesuffix(below.source.text).rstrip()
+    comments = " ".join(map(braced, parse(below).comments))
+    for form in (f"{above} {comments}\n", f"{above}\n* {comments}\n"):
+        yield last.replaced_by(f"{form}\n")
+    yield last.replaced_by(text_of(check(parse(last.game))) + "\n")

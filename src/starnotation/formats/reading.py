@@ -1,17 +1,14 @@
-"""The caller's options for reading, including the tags to add to each game.
+"""Turn a file's text into games, in whatever format it has, with the caller's options.
 
-Read a file's games in two steps. Splitting is sequential, but any process can do the parsing.
+Reading takes two steps. *Splitting* cuts the text into games, in order; any process can then parse
+each piece. A *run* is the text of several whole games, which the process that gets it will split.
 """
 
-import io
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from itertools import chain
-from typing import IO, Any, BinaryIO, Protocol, cast
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
 
-from starnotation import paths as folders
+from starnotation.checking.check import check
 from starnotation.checking.tags import (
     check_tags,
     checked_tag,
@@ -19,18 +16,15 @@ from starnotation.checking.tags import (
     read_rules,
     same_value,
 )
-from starnotation.files.decode import Decoder
-from starnotation.files.encodings import check_encoding
-from starnotation.files.read import binary_reader, decompressed, open_input
 from starnotation.formats.registry import FORMATS, detect_format, move_in_another_notation, readable
 from starnotation.notation.parse import parse
 from starnotation.notation.source import GameText, Window
-from starnotation.notation.split import split_games
-from starnotation.paths import StrPath
+from starnotation.notation.split import GameRun, split_games
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import Game, Source, Tag
 from starnotation.record.tags import NEWER_RULES
+from starnotation.rules.results import UNFINISHED
 
 
 @dataclass
@@ -55,7 +49,10 @@ class ReadOptions:
 
             scheme_named(self.coordinates)
         if self.encoding is not None:
-            check_encoding(self.encoding)
+            try:
+                b"a".decode(self.encoding, "replace")
+            except (LookupError, ValueError):
+                raise ValueError(f"{self.encoding!r} is not a known text encoding") from None
         self.tags = dict(checked_tag(name, value) for name, value in self.tags.items())
         tags = [Tag(name, value) for name, value in self.tags.items()]
         for problem in (*read_rules(tags)[1], *check_tags(tags)[1]):
@@ -93,15 +90,15 @@ class ReadOptions:
             return
         own = {**(implied or {}), **game.tags}
         for name, value in self.tags.items():
-            if name not in own:
+            if name not in own and name != "Termination":  # `to_game` decides on that one
                 game.set_tag(name, value)
-            elif not same_value(name, own[name], value):
+            elif name in own and not same_value(name, own[name], value):
                 kept = f'[{name} "{shortened(own[name])}"]'
                 game.notes.append(f"the record's own {kept} stands, not {name}={shortened(value)}")
 
 
 class UnparsedGame(Protocol):
-    """The text of one game in a format other than the notation. A worker calls `read`."""
+    """The text of one game in a format other than the notation."""
 
     source: Source
     problems: list[Problem]
@@ -111,159 +108,34 @@ class UnparsedGame(Protocol):
 
 # One game that has been split from its file. It may not have been parsed yet.
 SplitGame = GameText | UnparsedGame | Game
+# What splitting yields.
+Segment = SplitGame | GameRun
 
 
-class Run(Protocol):
-    """The text of several whole games, which a worker splits."""
-
-    source: Source
-
-    def games(self) -> Iterator[SplitGame]: ...
-
-
-# What splitting yields: one game, or a run of games.
-Segment = SplitGame | Run
-
-
-def read_games(
-    path: StrPath | IO[Any],
-    *,
-    encoding: str | None = None,
-    tags: Mapping[str, str] | None = None,
-    format: str | None = None,
-    coordinates: str | None = None,
-    match: str | None = None,
-    keys: Sequence[str] = (),
-    holes: Sequence[str] | None = None,
-) -> Iterator[Game]:
-    """Yield the games of a file, a folder or a file object, one at a time.
-
-    `tags` are supplied to games that lack them. Raises `OSError` if a file cannot be read. An
-    error in a record raises nothing; `check` reports it.
-    """
-    options = ReadOptions(encoding, tags or {}, format, coordinates, match, keys, holes)
-    if hasattr(path, "read"):
-        return to_games(_split_file_object(cast(IO[Any], path), options), options)
-    if not isinstance(path, str | bytes | os.PathLike):
-        raise ValueError(f"expected one path or a file object, not {type(path).__name__}")
-    names = folders.files_in(os.fsdecode(path))
-    return to_games(chain.from_iterable(split_file(name, options) for name in names), options)
-
-
-def parse_games(data: str | bytes, *, tags: Mapping[str, str] | None = None) -> Iterator[Game]:
-    """Yield the games in a string, or in the bytes of a file."""
-    if isinstance(data, os.PathLike) or hasattr(data, "read"):
-        raise ValueError("parse_games takes text or bytes; read_games reads a file")
-    options = ReadOptions(tags=tags or {})
-    stream = io.BytesIO(data.encode(errors="surrogatepass") if isinstance(data, str) else data)
-    return to_games(split_stream(stream, "", options), options)
-
-
-def _split_file_object(file: IO[Any], options: ReadOptions) -> Iterator[Segment]:
-    if isinstance(file.read(0), str):  # decoded already
-        options = replace(options, encoding=None)
-    name = getattr(file, "name", "")
-    with decompressed(binary_reader(file)) as stream:
-        yield from split_stream(stream, name if isinstance(name, str) else "", options)
-
-
-def split_file(
-    path: StrPath,
-    options: ReadOptions,
-    *,
-    in_runs: bool = False,
-    watch: Callable[[BinaryIO], object] = id,
-) -> Iterator[Segment]:
-    """Yield the file's games, some of them in runs if `in_runs`. Raises `OSError`.
-
-    `watch` is given the open file, so that the caller can show progress.
-    """
-    with open_input(path, watch) as stream:
-        yield from split_stream(stream, os.fspath(path), options, in_runs=in_runs)
-
-
-def split_file_for_selection(path: StrPath, options: ReadOptions) -> Iterator[SplitGame]:
-    """Give every game the file's `encoding` warning, since the user will see only one of them."""
-    warning = _encoding_warning(path, options)
-    with open_input(path) as stream:
-        yield from split_stream_for_selection(stream, os.fspath(path), options, warning)
-
-
-def split_stream_for_selection(
-    stream: io.BufferedIOBase, name: str, options: ReadOptions, warning: Problem | None = None
-) -> Iterator[SplitGame]:
-    decoder = Decoder(stream, options.encoding)
-    for item in single_games(_split(Window(decoder), name, options, lambda: False)):
-        if item.source.number and (warning := warning or decoder.problem):
-            item.problems.append(warning)
-        yield item
-
-
-def _encoding_warning(path: StrPath, options: ReadOptions) -> Problem | None:
-    """Scan the file for its warning. A pipe cannot be read twice, so it is not scanned."""
-    if options.encoding or not os.path.isfile(path):
-        return None
-    # A read error is reported later, if the caller reads that far.
-    with suppress(OSError), open_input(path) as stream:
-        decoder = Decoder(stream)
-        return next((decoder.problem for _ in decoder if decoder.problem), None)
-    return None
-
-
-def split_stream(
-    stream: io.BufferedIOBase, name: str, options: ReadOptions, *, in_runs: bool = False
-) -> Iterator[Segment]:
-    decoder = Decoder(stream, options.encoding)
-    return split_decoded(decoder, iter(decoder), name, options, in_runs=in_runs)
-
-
-def split_decoded(
-    decoder: Decoder,
-    blocks: Iterator[str],
-    name: str,
-    options: ReadOptions,
-    *,
-    in_runs: bool = False,
-) -> Iterator[Segment]:
-    window = Window(blocks)
-    is_attached = False
-
-    def may_run() -> bool:
-        """Do not yield a run until the encoding warning is attached to its game."""
-        return in_runs and (is_attached or not decoder.problem)
-
-    for segment in _split(window, name, options, may_run):
-        warning = None if is_attached else decoder.problem
-        if warning and segment.source.number and not hasattr(segment, "games"):
-            is_attached = warning.span[:2] < (window.line, window.column)
-            if is_attached:
-                segment.problems.append(warning)
-        yield segment
-
-
-def _split(
-    window: Window, name: str, options: ReadOptions, may_run: Callable[[], bool]
+def split_text(
+    blocks: Iterable[str], name: str, options: ReadOptions, *, in_runs: bool = False
 ) -> Iterable[Segment]:
-    first, *fallback = [options.format] if options.format else detect_format(window)
+    """Split the text of the file `name`, which comes in blocks of whole lines that end in LF."""
+    window = Window(blocks)
+    chosen, *fallback = [options.format] if options.format else detect_format(window)
     if fallback:
         from starnotation.formats.logs.importer import read_move_lists
 
-        if games := read_move_lists(window, name, options, fallback[0]):
+        chosen = fallback[0]
+        if games := read_move_lists(window, name, options, chosen):
             return games
-    row = FORMATS[fallback[0] if fallback else first]
-    if row.name == "text" and not options.format and (move := move_in_another_notation(window)):
+    if chosen != "text":
+        row = FORMATS[chosen]
+        return row.load(row.reader)(window, name, options)  # type: ignore[no-any-return]
+    if not options.format and (move := move_in_another_notation(window)):
         reason = f'moves such as "{move}" are in another notation; --holes FILE names its holes'
         return [Game.absent(name, reason)]
-    if row.name == "text":  # called directly, because its module also imports the writer
-        return split_games(window, name, may_run)
-    extra = [may_run] if row.has_runs else []
-    segments: Iterable[Segment] = row.load(row.reader)(window, name, options, *extra)
-    return segments
+    return split_games(window, name, lambda: in_runs)
 
 
 def single_games(segments: Iterable[Segment]) -> Iterator[SplitGame]:
     for segment in segments:
-        yield from segment.games() if hasattr(segment, "games") else [segment]
+        yield from segment.games() if isinstance(segment, GameRun) else [segment]
 
 
 def to_games(segments: Iterable[Segment], options: ReadOptions) -> Iterator[Game]:
@@ -274,5 +146,11 @@ def to_game(item: SplitGame, options: ReadOptions) -> Game:
     if isinstance(item, GameText):
         game = parse(item)
         options.supply_tags(game)
-        return game
-    return item if isinstance(item, Game) else item.read(options)
+    else:
+        game = item if isinstance(item, Game) else item.read(options)
+    if "Termination" in options.tags and not game.tag("Termination"):
+        # It would make a game invalid that is won on the board, or unfinished.
+        verdict = check(game)
+        if not verdict.valid and verdict.result != UNFINISHED:
+            game.set_tag("Termination", options.tags["Termination"])
+    return game

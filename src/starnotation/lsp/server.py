@@ -108,11 +108,9 @@ def _close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
 def _quick_fixes(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
     if params.context.only and types.CodeActionKind.QuickFix not in params.context.only:
         return []
-    first, last = sorted([params.range.start.line, params.range.end.line])
     # Some editors ask whenever the cursor moves. Typing must not wait for a repair's search.
     is_asked_for = params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
-    lines = range(first, last + 1)
-    return [*edits.quick_fixes(ls.document(params), lines, with_repairs=is_asked_for)]
+    return [*edits.quick_fixes(ls.document(params), params.range, with_repairs=is_asked_for)]
 
 
 @_server.feature(types.TEXT_DOCUMENT_FORMATTING)

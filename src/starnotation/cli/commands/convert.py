@@ -19,9 +19,10 @@ from starnotation.cli.output import Failure, print_message, writing
 from starnotation.cli.report import Reporter, title
 from starnotation.cli.select_game import no_such_game, reading
 from starnotation.editing.stripping import ANNOTATIONS
+from starnotation.files.read import split_file
 from starnotation.formats.export import ExportOptions, Part
 from starnotation.formats.other_endings import OtherEndings
-from starnotation.formats.reading import ReadOptions, split_file_for_selection, to_game
+from starnotation.formats.reading import ReadOptions, single_games, to_game
 from starnotation.formats.registry import FORMATS, format_of_extension, writable
 from starnotation.paths import Selection, extension_of
 from starnotation.problems.wording import counted, listed
@@ -165,7 +166,7 @@ def _one_game(
     for path in inputs.names:
         chosen, count = None, 0
         with reading(path):
-            for count, unit in enumerate(split_file_for_selection(path, inputs.options), 1):
+            for count, unit in enumerate(single_games(split_file(path, inputs.options)), 1):
                 if chosen:
                     raise Failure(f"{export.format} holds one game; choose it with --game N")
                 chosen = unit if number in (None, count) or not unit.source.number else None

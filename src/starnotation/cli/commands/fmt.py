@@ -1,7 +1,8 @@
 """`starnote fmt`"""
 
+import os
 import sys
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -12,6 +13,7 @@ from starnotation.cli.inputs import Inputs, ordered_mapping
 from starnotation.cli.output import emit_all, print_message
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter, title
+from starnotation.files.replace import locked
 from starnotation.files.rewrite import Draft, RecordFile, Refused, format_games
 from starnotation.paths import RECORD_EXTENSIONS, STANDARD_INPUT, Selection
 from starnotation.problems.wording import counted
@@ -37,17 +39,23 @@ def fmt(
     reporter, has_problems = Reporter(sys.stderr), False
     with ordered_mapping(jobs, _BATCHES_BEFORE_WORKERS) as ordered_map, ProgressBar() as bar:
         for path in inputs.names:
-            draft = Draft(RecordFile(path, read), keep_encoding=False, with_diff=diff)
-            with closing(draft):
-                try:
-                    with nullcontext() if check or diff else draft.lock():
-                        has_problems |= _format_into(draft, ordered_map, reporter, bar)
-                        has_problems |= _finish(draft, check, diff)
-                except Refused as refusal:
-                    print_message(f"{path} is left as it is: {refusal}")
-                    has_problems = True
-                except OSError as error:
-                    inputs.fail(path, error)
+            draft = Draft(RecordFile(path, read), with_diff=diff)
+            # Holding the lock from the start makes other writers wait, where they would be refused.
+            will_save = os.path.isfile(path) and not (check or diff)
+            is_filter = path == STANDARD_INPUT and not (check or diff)
+            output = draft.file.old
+            try:
+                with locked(path) if will_save else nullcontext():
+                    has_problems |= _format_into(draft, ordered_map, reporter, bar)
+                    has_problems |= draft.is_changed and _finish(draft, check, diff)
+                    output = draft.new
+            except Refused as refusal:
+                print_message(f"{path} is left as it is: {refusal}")
+                has_problems = True
+            except OSError as error:
+                inputs.fail(path, error)
+            if is_filter:  # even after a refusal, or an editor would be left with an empty buffer
+                emit_all(output)
     return inputs.status(has_problems or reporter.has_errors)
 
 
@@ -67,28 +75,17 @@ def _format_into(
 
 
 def _finish(draft: Draft, check: bool, diff: bool) -> bool:
-    """Save or report the draft, and return whether the file is still not in the written form."""
+    """Save or report a changed draft, and return whether the file is not in the written form."""
     path = draft.file.path
-    if path == STANDARD_INPUT and not (check or diff):
-        _print_filtered(draft)
-    draft.file.require_rewritable()
-    if not draft.is_changed:
-        return False
     if diff:
         emit_all(draft.difference)
     elif check:
         print_message(f"{path} is not in the written form")
-    elif path != STANDARD_INPUT:
+    elif path == STANDARD_INPUT:
+        draft.require_nothing_lost()
+    else:
         draft.save()
         print_message(f"{path} is rewritten")
+    if draft.file.is_recoded:
+        print_message(f"{path} is not UTF-8, as the written form is")
     return check or diff
-
-
-def _print_filtered(draft: Draft) -> None:
-    """Print the text even after a refusal, or an editor would replace its buffer with nothing."""
-    try:
-        draft.require_nothing_lost()
-    except Refused:
-        emit_all(draft.old)
-        raise
-    emit_all(draft.new if draft.is_changed else draft.old)
