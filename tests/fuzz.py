@@ -22,8 +22,9 @@ with atheris.instrument_imports(include=["starnotation"]):
     import starnotation.notation.parse  # noqa: F401
     from starnotation import check, parse_games, to_json, to_text
     from starnotation.editing.compose import legal_part
+    from starnotation.files.read import split_stream
     from starnotation.formats.json.writer import json_line
-    from starnotation.formats.reading import ReadOptions, split_stream, to_games
+    from starnotation.formats.reading import ReadOptions, to_games
 
 
 STATED = [

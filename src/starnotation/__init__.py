@@ -12,7 +12,7 @@ from starnotation.checking.replay import PlayedLine, PlayedMove
 from starnotation.checking.verdict import Findings, Verdict
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import to_text
-from starnotation.formats.reading import parse_games, read_games
+from starnotation.files.read import parse_games, read_games
 from starnotation.problems.problem import Code, Problem
 from starnotation.record.game import Game
 from starnotation.record.moves import Mark

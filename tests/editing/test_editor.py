@@ -1,7 +1,7 @@
 import pytest
 
 from starnotation.editing.editor import Editor, enter
-from starnotation.files.rewrite import StoredGame
+from starnotation.files.write import StoredGame
 from starnotation.formats.reading import ReadOptions
 from support import OPENING, sample, verdict, verdicts, written
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import starnotation as star
-from starnotation.files.rewrite import StoredGame
+from starnotation.files.write import StoredGame
 from starnotation.formats.reading import ReadOptions
 from support import OPENING, ROOT, run, verdict, written
 

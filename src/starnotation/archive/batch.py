@@ -22,7 +22,8 @@ from typing import IO, TYPE_CHECKING, Any, TypeVar
 from starnotation import paths as folders
 from starnotation.checking.check import check, verdict_of
 from starnotation.checking.verdict import Findings, Verdict
-from starnotation.formats.reading import ReadOptions, Segment, read_games, split_file, to_games
+from starnotation.files.read import read_games, split_file
+from starnotation.formats.reading import ReadOptions, Segment, to_games
 from starnotation.paths import StrPath
 from starnotation.record.game import Game
 

@@ -23,7 +23,8 @@ from starnotation.cli.output import (
     print_message,
 )
 from starnotation.cli.progress import ProgressBar
-from starnotation.formats.reading import ReadOptions, split_file
+from starnotation.files.read import split_file
+from starnotation.formats.reading import ReadOptions
 from starnotation.paths import Selection, describe_file_error, search_folder
 from starnotation.problems.wording import counted, listed
 

@@ -15,7 +15,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game, start_tags
 from starnotation.editing.editor import Editor
 from starnotation.engine.levels import LEVELS
-from starnotation.files.rewrite import StoredGame
+from starnotation.files.write import StoredGame
 from starnotation.notation.parse import parse
 from starnotation.notation.split import games_in
 from starnotation.rules.board import Seat

@@ -13,10 +13,10 @@ from datetime import datetime
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.files import safeguards as not_a_record
+from starnotation.files.read import parse_games, read_games
 from starnotation.files.replace import append_in_place, locked
 from starnotation.files.rewrite import Refused
 from starnotation.files.write import append_to
-from starnotation.formats.reading import parse_games, read_games
 from starnotation.formats.registry import format_of_extension
 from starnotation.matches.process import Log
 from starnotation.paths import STANDARD_INPUT, WriteError, as_write_error, file_version, same_file

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 from starnotation.archive.statistics import Statistics, game_summary
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Findings, Verdict
+from starnotation.files.read import parse_games
 from starnotation.files.replace import locked
-from starnotation.formats.reading import parse_games
 from starnotation.matches.match_file import MatchFile, open_log, open_match_file
 from starnotation.matches.players import PerPlayer, Players, entrants_for, with_controls
 from starnotation.matches.process import Log

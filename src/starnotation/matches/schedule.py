@@ -18,8 +18,7 @@ from starnotation.checking.check import check, verdict_of
 from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game
-from starnotation.files.read import open_input
-from starnotation.formats.reading import parse_games, read_games
+from starnotation.files.read import open_input, parse_games, read_games
 from starnotation.matches.players import DEFAULT_LIMIT, NO_LIMIT, Entrant
 from starnotation.matches.protocol import PLAYERS, SWAP_PLAYERS, require_ccp_rules
 from starnotation.matches.referee import EnginePool, Opening, Referee

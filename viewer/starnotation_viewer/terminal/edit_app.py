@@ -15,7 +15,7 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Label
 
 from starnotation.editing.editor import Editor, enter
-from starnotation.files.rewrite import StoredGame
+from starnotation.files.write import StoredGame
 from starnotation.problems.wording import one_of
 from starnotation.record.arrows import COLOURS, Arrow, Ring
 from starnotation.record.game import Game

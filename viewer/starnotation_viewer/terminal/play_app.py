@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from starnotation.files.rewrite import StoredGame
+from starnotation.files.write import StoredGame
 from starnotation.matches.against_computer import Players, Sitting
 from starnotation.matches.protocol import EngineError
 from starnotation.rules.move import Move

@@ -21,8 +21,9 @@ from starnotation.checking.check import check
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
+from starnotation.files.read import split_file_for_selection
 from starnotation.files.safeguards import by_name
-from starnotation.formats.reading import ReadOptions, SplitGame, split_file_for_selection, to_game
+from starnotation.formats.reading import ReadOptions, SplitGame, to_game
 from starnotation.formats.registry import format_of_extension
 from starnotation.paths import STANDARD_INPUT, Selection, describe_file_error, search_folder
 from starnotation.problems.wording import isolated, shortened

@@ -11,7 +11,7 @@ from starnotation.cli.advisor import advisor_from
 from starnotation.cli.select_game import open_stored_game
 from starnotation.engine.levels import MAX_LEVEL, Opponent
 from starnotation.engine.limits import Limit
-from starnotation.files.rewrite import StoredGame
+from starnotation.files.write import StoredGame
 from starnotation.matches.against_computer import Players, game_to_continue
 from starnotation.matches.process import program_name
 from starnotation.matches.protocol import require_ccp_rules
