@@ -83,6 +83,31 @@ def test_write_changes_only_the_broken_game(snapshot):
     assert run("validate", path).exit_code == 0
 
 
+def test_output_goes_to_another_file_or_to_the_input():
+    text = f"Title\n{OPENING}*\n\n1. k3-m5 (sure) 015-m13 *\n\n{OPENING}1-0\n"
+    path, printed = written("games.txt", text), run("repair", "-", stdin=text).stdout
+    assert printed != text
+    for out in (written("other.txt", "old"), path):
+        assert path.read_text() == text
+        done = run("repair", path, "-o", out)
+        assert (done.exit_code, done.stdout, out.read_text()) == (1, "", printed)
+
+
+@pytest.mark.parametrize(
+    "more", [["--diff"], ["--format", "json"], ["--write", "-o", "b.txt"], ["-o", "b.html"]]
+)
+def test_output_that_would_not_be_the_games_is_refused(more):
+    path = written("game.txt", "1. k3-n5 *")
+    assert run("repair", path, "-o", path, *more).exit_code == 2
+    assert path.read_text() == "1. k3-n5 *"
+
+
+def test_a_file_with_no_game_leaves_the_output_as_it_was():
+    out = written("out.txt", OPENING)
+    assert run("repair", written("empty.txt", ""), "-o", out).exit_code == 1
+    assert out.read_text() == OPENING
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [

@@ -34,7 +34,7 @@ TRUE = verdict(sample("filled-win"))
 def test_stray_text_becomes_a_comment_and_the_slips_are_mended(round_3, comments):
     outcome = repair(verdict(f"{OPENING.replace('k3-m5', 'k3-n5')}{round_3}\n*"))
     moves = outcome.game.moves
-    assert moves and [move.route for move in moves] == [
+    assert [move.route for move in moves] == [
         move.route for move in verdict(f"{OPENING}3. l4-k5 n14-o13").game.moves
     ]
     assert [one for move in moves[1:] for one in move.comments] == comments
@@ -105,7 +105,8 @@ def test_a_result_that_became_a_date_is_put_back(row):
 def test_a_move_that_is_taken_out_leaves_its_notes():
     text = '[Termination "forfeit"] k3-m5 o15-m13 m1-m9!? {a} (m1-i5! {[%eval 1]} (l4-k5?)) 0-1'
     last = repair(verdict(text)).game.moves[-1]
-    assert last.comments[0].endswith("m1-m9!?") and not last.data
+    assert last.comments[0].endswith("m1-m9!?")
+    assert not last.data
     assert last.comments[1:] == ["a", r"Instead: m1-i5! {\[%eval 1]} (l4-k5?)"]
     first = repair(verdict("k3-m5! {a} k3-m5?? {a} o15-m13")).game.moves[0]
     assert (first.mark, first.comments) == ("!", ["a", "a", "repair: k3-m5?? was typed twice"])
