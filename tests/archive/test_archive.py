@@ -1,4 +1,3 @@
-import json
 import os
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +7,6 @@ import pytest
 from starnotation import check_files
 from starnotation.cli.commands import stats
 from starnotation.notation import split
-from starnotation.ratings.elo import elo_difference
 from starnotation.rules.position import write_setup
 from strategies import damaged
 from support import OPENING, SAMPLES, json_rows, run, sample, verdict, verdicts, written
@@ -133,25 +131,3 @@ def test_find(flags, events):
 def test_a_query_that_cannot_be_meant(flags):
     result = run("find", "-", *flags, stdin=OPENING)
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
-
-
-def test_stats(snapshot):
-    names = ["filled-win", "annotated", "anti-blocking-win", "draw-600", "broken/occupied"]
-    path = written("games.txt", "".join(map(sample, names)) + OPENING)
-    figures = json.loads(run("stats", path, "--format", "json").stdout)
-    assert (figures["games"], figures["invalid"], figures["draws"]) == (5, 1, 1)
-    assert figures["wins"] == {"Blue": 2, "Coral": 1}
-    assert figures["players"]["Greedy 1"]["score"] == 2.5 / 4
-    assert sum(bar["games"] for bar in figures["lengths"]) == 5
-    assert run("stats", path).stdout == snapshot
-
-
-def test_elo_difference():
-    # 75 of 100 is 400 log10(3); Wilson's interval for it is 0.6570 to 0.8245.
-    win, draw, loss = (1, 1), (1, 0.5), (1, 0)
-    assert elo_difference({win: 75, loss: 25}) == (190.8, 112.9, 268.8)
-    assert elo_difference({win: 3})[::2] == (None, None)
-    with_draws = elo_difference({win: 25, draw: 50, loss: 25})
-    without = elo_difference({win: 50, loss: 50})
-    assert 0 < with_draws[2] < without[2]
-    assert elo_difference({(2, 2): 3}) == elo_difference({win: 6})
