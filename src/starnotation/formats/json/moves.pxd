@@ -4,8 +4,7 @@ cimport cython
 
 from starnotation.record.moves cimport plain_move
 
-cdef set _PLAIN_KEYS
-cdef dict _NO_ANNOTATIONS
+cdef dict _HOLE_NUMBERS
 
 
 @cython.locals(leg=Py_ssize_t, over=list, kind=str)
@@ -16,8 +15,6 @@ cpdef list move_texts(line, endings)
 
 @cython.locals(holes=bytearray)
 cpdef usual_move(dict value)
-
-cpdef bint has_more_keys(dict value) except -1
 
 @cython.locals(index=Py_ssize_t, value=dict, derived=dict)
 cpdef list differences(values, line)

@@ -10,14 +10,18 @@ from functools import lru_cache
 from typing import Any
 
 from starnotation.checking.replay import PlayedLine
-from starnotation.record.moves import WrittenMove, plain_move
-from starnotation.rules.board import HALFWAY, NAMES, NEIGHBOURS, NUMBERS
+from starnotation.record.move_data import data_in
+from starnotation.record.moves import MARKS, WrittenMove, plain_move
+from starnotation.rules.board import HALFWAY, HOLES, NAMES, NEIGHBOURS, NUMBERS
 from starnotation.rules.move import ROUTE_CACHE_SIZE
 from starnotation.rules.position import CELL_SIGNS
 
-_PLAIN_KEYS = {"route", "round", "seat", "kind", "numbers", "over", "cells"}
-_NO_ANNOTATIONS: dict[str, Any] = {"mark": None, "comments": [], "data": {}, "variations": []}
-MOVE_KEYS = {*_PLAIN_KEYS, *_NO_ANNOTATIONS}
+MOVE_KEYS = {
+    *("route", "round", "seat", "kind", "numbers", "over", "cells"),
+    *("mark", "comments", "data", "variations"),
+}
+NOT_ANNOTATED = '"mark": null, "comments": [], "data": {}, "variations": []'
+_HOLE_NUMBERS = {**NUMBERS, **dict(enumerate(HOLES))}
 
 
 def route_json(route: bytes) -> dict[str, Any]:
@@ -43,9 +47,6 @@ def plain_text(value: object) -> str:
     return repr(value).replace("'", '"').replace("None", "null")
 
 
-NOT_ANNOTATED = plain_text(_NO_ANNOTATIONS)[1:-1]
-
-
 @lru_cache(maxsize=2 * ROUTE_CACHE_SIZE)
 def _route_members(route: bytes) -> str:
     return plain_text(route_json(route))[1:-1]
@@ -61,24 +62,31 @@ def move_texts(line: PlayedLine, endings: list[str]) -> list[str]:
 
 
 def usual_move(value: dict[str, Any]) -> WrittenMove | None:
-    """Return the move without annotations, if its route is of names in the written form."""
+    """Return the move if it has no variation, and nothing in it needs tidying or is wrong."""
     route = value.get("route")
     if type(route) is not list or len(route) == 1:
         return None
+    if not MOVE_KEYS.issuperset(value) or value.get("variations") not in (None, []):
+        return None
     holes = bytearray()
-    for name in route:
-        if type(name) is not str or name not in NUMBERS:
+    for hole in route:
+        if type(hole) not in (str, int) or hole not in _HOLE_NUMBERS:
             return None
-        holes.append(NUMBERS[name])
-    return plain_move(bytes(holes))
+        holes.append(_HOLE_NUMBERS[hole])
+    move = plain_move(bytes(holes))
+    move.mark = value.get("mark")
+    if move.mark is not None and move.mark not in MARKS:
+        return None
+    comments, data = value.get("comments"), {}
+    if comments not in (None, []):
+        if type(comments) is not list or not all(map(_is_tidy, comments)):
+            return None
+        move.comments, data = comments, data_in(comments)
+    return move if value.get("data") in (None, data) else None
 
 
-def has_more_keys(value: dict[str, Any]) -> bool:
-    """Whether a move has annotations, or keys that are unknown."""
-    for key, member in value.items():
-        if key not in _PLAIN_KEYS and member is not None and member != _NO_ANNOTATIONS.get(key):
-            return True
-    return False
+def _is_tidy(comment: object) -> bool:
+    return type(comment) is str and comment.isprintable() and comment == comment.strip()
 
 
 def differences(values: list[dict[str, Any]], line: PlayedLine) -> list[tuple[int, str, object]]:

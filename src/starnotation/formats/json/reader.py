@@ -21,7 +21,6 @@ from starnotation.files.decode import with_lf
 from starnotation.formats.json.moves import (
     MOVE_KEYS,
     differences,
-    has_more_keys,
     route_json,
     usual_move,
 )
@@ -169,23 +168,25 @@ class _Reader:
             raise InvalidJson(message, line.span, "too-large")
         moves = []
         for value in line.take_all("moves", dict):
-            move = usual_move(value) or WrittenMove(_route(line.inner(value)))
+            move = usual_move(value) or self._move(line.inner(value), depth)
             move.span = line.locate(value)
-            if has_more_keys(value):
-                self._annotate(move, line.inner(value), depth)
             moves.append(move)
         return moves
 
-    def _annotate(self, move: WrittenMove, node: Node, depth: int) -> None:
+    def _move(self, node: Node, depth: int) -> WrittenMove:
         self._note_unknown(node, MOVE_KEYS)
+        route = node.take("route", list)
+        if route is None or len(route) == 1:
+            message = 'a move needs a "route" of two or more holes, or of none to pass'
+            raise InvalidJson(message, node.span)
+        move = WrittenMove([_name(hole, node.span) for hole in route])
         move.mark = node.take("mark", str) or None
         if move.mark and move.mark not in MARKS:
             message = f'"mark" is {listed(MARKS)}, not {json_excerpt(move.mark)}'
             raise InvalidJson(message, node.span)
         move.comments = _comments(node, "comments")
-        in_comments = move.data
-        if node.get("data") not in (None, in_comments):
-            move.comments += _missing_data(node.take("data", dict), in_comments)
+        if data := node.take("data", dict):
+            move.comments += _missing_data(data, move.data)
         for value in node.take_all("variations", dict):
             line = node.inner(value)
             if line.get("moves") is None:
@@ -193,6 +194,7 @@ class _Reader:
             self._note_unknown(line, {"comments", "moves"})
             moves = self._moves(line, depth + 1)
             move.variations.append(Variation(_comments(line, "comments"), moves))
+        return move
 
     def _apply_rules(self, rules: Node) -> dict[str, str]:
         """Add a tag for each rule that needs one. Return every rule that is given, as a tag."""
@@ -267,14 +269,6 @@ def _rule_text(name: str, value: object, span: Span) -> str:
             return rule.values.text(parsed)
     allowed = "true or false" if isinstance(rule.default, bool) else rule.values.description
     raise InvalidJson(f'"{rule.key}" is {allowed}, not {json_excerpt(value)}', span)
-
-
-def _route(move: Node) -> list[str]:
-    route = move.take("route", list)
-    if route is None or len(route) == 1:
-        message = 'a move needs a "route" of two or more holes, or of none to pass'
-        raise InvalidJson(message, move.span)
-    return [_name(hole, move.span) for hole in route]
 
 
 def _name(hole: object, span: Span) -> str:

@@ -29,7 +29,13 @@ _MAX_BRACKETS = 2_000_000
 _READ_AHEAD = 1 << 17
 _TOO_LARGE = "this game is more than 32 MiB of JSON or 4 MiB of text, or is nested too deeply"
 _NOT_A_SEPARATOR = re.compile(r"[^\s,]|\Z")
-_STRING_OR_BRACE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]')
+_UP_TO_A_BRACE = re.compile(
+    r"""
+    [^"{}]* (?: " [^"\\]* (?: \\. [^"\\]* )* " [^"{}]* )*   # anything, with its strings whole
+    [{}]
+    """,
+    re.VERBOSE,
+)
 _SPACE_BEFORE_COLON = re.compile(r":(?<=\s:)")
 
 
@@ -126,11 +132,12 @@ def _object_spans(source: Source) -> Iterator[Span]:
     """Yield the place of every object in the order in which they close, as a decoder makes them."""
     places = Places(source)
     opened = []
-    for found in _STRING_OR_BRACE.finditer(source.text):
-        if found[0] == "{":
-            opened.append(found.start())
-        elif found[0] == "}":
-            yield places.span(opened.pop(), found.end())
+    for found in _UP_TO_A_BRACE.finditer(source.text):
+        end = found.end()
+        if source.text[end - 1] == "{":
+            opened.append(end - 1)
+        else:
+            yield places.span(opened.pop(), end)
 
 
 def read_json(window: Window, file: str, _: ReadOptions) -> Iterator[JsonText | Game]:
