@@ -10,8 +10,8 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 from harness.players import mixed_game
-from starnotation.engine.evaluation import STAGES, compress_lead, stage_weights
-from starnotation.engine.hints import WIN_SCORE, hints_for
+from starnotation.engine.evaluation import STAGES, WIN_SCORE, compress_lead, stage_weights
+from starnotation.engine.hints import hints_for
 from starnotation.reviewing.review import DEFAULT_LIMIT
 from training.fit_weights import FOLDER
 
@@ -31,9 +31,7 @@ def sample_rows(seed: int) -> list[tuple[bool, list[float], bool]]:
             lead = [
                 share * compress_lead(coral - blue) for share in stage_weights(min(blue, coral))
             ]
-            rows.append(
-                (bool(hint.finishes) and all(hint.finishes), lead, verdict.winner == "Blue")
-            )
+            rows.append((bool(hint.race), lead, verdict.winner == "Blue"))
     return rows
 
 

@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from starnotation import Position, Rules
-from starnotation.engine.evaluation import Evaluator, Weights
+from starnotation.engine.evaluation import Weights
 from starnotation.engine.hints import Engine
-from starnotation.engine.limits import Limit
+from starnotation.engine.limits import Limit, SearchBudget
 from starnotation.rules import board
 from training.model import Model
 
@@ -44,16 +44,16 @@ class SelfPlayGame(NamedTuple):
     random_moves: list[bool]
 
 
-def play(engine: Engine, rng: random.Random, nodes: int) -> SelfPlayGame | None:
+def play(engine: Engine, rules: Rules, rng: random.Random, nodes: int) -> SelfPlayGame | None:
     """Play one game. Some moves are random, so that careless players' positions are learned."""
-    position, limit = Position.start(engine.evaluator.rules), Limit(nodes=nodes)
+    position, limit = Position.start(rules), Limit(nodes=nodes)
     game = SelfPlayGame([], [], [])
     random_share = rng.choice([0.01, 0.03, 0.06, 0.25])
     while not position.outcome:
         is_random = position.played < 4 or rng.random() < random_share
-        choices = [] if is_random else engine.best_moves(position, limit)
+        choices = [] if is_random else engine.using(SearchBudget(limit)).hints(position)
         if choices:
-            route = bytes(choices[0].line[0])
+            route = bytes(choices[0].move.numbers)
         else:
             routes = position.board().legal_routes()
             forward = 1 - 2 * position.place
@@ -67,11 +67,10 @@ def play(engine: Engine, rng: random.Random, nodes: int) -> SelfPlayGame | None:
         return None
     # The loser finishes alone, which shows how many moves it still needed.
     loser = 1 - position.rules.seats.index(position.outcome.winner)
-    if position.outcome.ending != "filled" or not (
-        finish := engine.shortest_finish(position, loser, limit)
-    ):
+    finish = engine.using(SearchBudget(limit)).finish(position, loser)
+    if position.outcome.ending != "filled" or not finish:
         return None
-    for ends in finish:
+    for ends in finish.line:
         game.cells.append(position.cells)
         game.movers.append(loser)
         game.random_moves.append(False)
@@ -83,8 +82,8 @@ def play(engine: Engine, rng: random.Random, nodes: int) -> SelfPlayGame | None:
 
 
 def play_batch(rules: Rules, weights: Weights, nodes: int, seed: int) -> list[SelfPlayGame]:
-    engine, rng = Engine(Evaluator(rules, weights)), random.Random(seed)
-    games = (play(engine, rng, nodes) for _ in range(_GAMES_PER_TASK))
+    engine, rng = Engine(rules, weights), random.Random(seed)
+    games = (play(engine, rules, rng, nodes) for _ in range(_GAMES_PER_TASK))
     return [game for game in games if game]
 
 

@@ -13,7 +13,6 @@ from starnotation.editing.editor import Editor, enter
 from starnotation.editing.review_notes import (
     is_review_comment,
     is_reviewed,
-    move_review,
     without_labels,
 )
 from starnotation.notation.write import write
@@ -101,6 +100,7 @@ def test_an_edit_gives_the_author_the_same_game_with_or_without_a_review(seed):
         lambda one: star.edit(one, number).replace(other),
         lambda one: star.edit(one, number).delete(),
         lambda one: star.edit(one).play(following),
+        lambda one: setattr(star.edit(one, number), "mark", reviewed.moves[number - 1].mark),
         lambda one: star.edit(one, number).comments.append("[%eval 0.1] [%win 0.51]"),
     ]
     for change in edits:
@@ -232,9 +232,7 @@ def test_without_its_data_a_review_is_the_authors():
 def test_a_merge_keeps_reviews_apart_from_what_the_authors_wrote(seed):
     games = [imitating_game(seed + offset) for offset in (0, 6, 1)]
     reviewed = [star.review(game, nodes=NODES) for game in games]
-    (plain,), (tree,) = star.merge(games), star.merge(games)
-    for game in reviewed:
-        move_review(game_of(star.to_text(game)), tree)
+    (plain,), (tree,) = star.merge(games), star.merge(reviewed)
     assert star.to_text(star.strip(tree, "review")) == star.to_text(plain)
     for game in (reviewed[0], reviewed[2]):
         comments = [one for move in game.moves[2:] for one in move.comments]

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from starnotation import Position, Rules, play
 from starnotation.engine import limits
-from starnotation.engine.evaluation import evaluator_for
-from starnotation.engine.hints import hints_for
+from starnotation.engine.evaluation import weights_for
+from starnotation.engine.hints import finish_from, hints_for
 from starnotation.engine.levels import LEVELS, Opponent, noticed_moves
 from starnotation.engine.limits import Limit
 from starnotation.engine.search import Search, SearchBoard
@@ -42,11 +42,11 @@ def test_every_hint_is_legal_and_canonical_and_the_same_every_run(position, node
 
 def test_a_gain_is_the_change_in_the_lead():
     position = verdict(sample("annotated")).moves[30].before
-    search = Search(search_board := SearchBoard(evaluator_for(position.rules)))
-    search_board.set_position(position, None)
+    search = Search(search_board := SearchBoard(position.rules, weights_for(position.rules)))
+    search_board.set_position(position)
     lead = search.begin(1, True)
     for gain, *ends in search_board.root_moves():
-        search_board.set_position(position.after_route(bytes(ends)), None)
+        search_board.set_position(position.after_route(bytes(ends)))
         assert -search.begin(0, True) == lead + gain
 
 
@@ -95,6 +95,14 @@ def test_the_hint_keeps_the_shortest_finish_whatever_its_limit(seeds):
         assert shortest_finish(own_move(position, hint.move), moves - 1) == moves - 1
 
 
+def test_a_finish_of_a_given_length_is_found_or_proved_absent_whatever_the_limit():
+    for position, moves in map(endgame, range(12)):
+        assert finish_from(position, 0, Limit(nodes=1), moves - 1) is None
+        for longest in (moves, 6):
+            line, is_exact = finish_from(position, 0, Limit(nodes=1), longest)
+            assert (len(line), is_exact) == (moves, True)
+
+
 def test_a_move_that_hands_over_an_anti_blocking_win_is_never_hinted():
     hints = hints_for(diagram(ONE_HOLE_LEFT, played=1), QUICK, top=20)
     assert [(str(hint.move), hint.score) for hint in hints if hint.score == -100] == [
@@ -116,10 +124,7 @@ def test_a_race_is_solved_for_both():
         position = play(position, move)
     assert (position.outcome.winner, hint.exact) == (hint.race.winner, True)
     loser = 1 - position.rules.seats.index(hint.race.winner)
-    assert (
-        hint.finishes[loser] - sum(m.seat != hint.race.winner for m in hint.line)
-        == hint.race.margin
-    )
+    assert len(finish_from(position, loser, Limit(nodes=20_000)).line) == hint.race.margin
     assert (hint.win > 0.5) == (hint.race.winner == before.seat)
 
 

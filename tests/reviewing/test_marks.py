@@ -59,7 +59,7 @@ def test_reasons_are_borne_out_under_other_rules(name):
 def test_a_one_sided_game_is_judged_to_its_end():
     game = played_game(3, partial(level_move, 1), partial(level_move, 6))
     review = appraise(game, nodes=2_000)
-    hopeless = [one for one in review.moves_of("Blue") if one.win_percentages[0] <= 2]
+    hopeless = [one for one in review.moves_of("Blue") if one.before.percent(0) <= 2]
     comments = [check(annotated(review)).moves[one.number - 1].comments[-1] for one in hopeless]
     assert sum(bool(re.search(r"This move wastes \d", comment)) for comment in comments) >= 3
 
@@ -67,7 +67,7 @@ def test_a_one_sided_game_is_judged_to_its_end():
 def test_a_small_edge_in_the_opening_is_no_turning_point():
     review = appraise(new_game(["p4-q5", "j14-k13"]))
     first = review.moves[0]
-    assert first.win_percentages[0] > 50 > first.win_percentages[1]
+    assert first.before.percent(0) > 50 > first.after.percent(0)
     assert review.turning_point is None
 
 
@@ -90,7 +90,7 @@ def test_a_slow_move_near_the_end_is_marked_before_the_sides_have_passed():
 def test_a_move_that_only_changes_the_order_of_the_better_line_is_not_marked():
     game = check(new_game(["j4-k5", "o15-m13", "p4-o5"]))
     step, reply, other_step = (played.move for played in game.moves)
-    expected, worse = (Outlook.estimated((left, 40), is_race=False) for left in (39, 42))
+    expected, worse = (Outlook.estimated([left, 40]) for left in (39, 42))
     best = dict.fromkeys([1, 2, 3], analyse(game.start, nodes=10)[0])
 
     def mark_against(better):

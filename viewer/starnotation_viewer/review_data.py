@@ -9,7 +9,6 @@ import re
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.replay import PlayedMove
 from starnotation.editing.review_notes import REVIEW_PREFIX, labels_in
-from starnotation.record.move_data import data_in
 from starnotation.rules.move import Move
 
 MISTAKE_MARKS = ("?!", "?", "??")
@@ -29,7 +28,7 @@ def score_after(played: PlayedMove) -> float | None:
 
 
 def _numbers(played: PlayedMove, name: str) -> list[float]:
-    value = data_in(played.comments).get(name, "").partition(",")[0]
+    value = played.data.get(name, "").partition(",")[0]
     try:
         numbers = [float(word) for word in value.split()]
     except ValueError:
@@ -39,9 +38,11 @@ def _numbers(played: PlayedMove, name: str) -> list[float]:
 
 def chance_text(cursor: Cursor) -> str:
     """Describe the mover's chance, as in `Blue 68%, was 81%`, or failing that the score."""
-    if not (played := cursor.last):
+    played = cursor.last
+    if not played:
         return ""
-    if not (chances := chances_after(played)):
+    chances = chances_after(played)
+    if not chances:
         score = score_after(played)
         return "" if score is None else f"eval {max(-999, min(score, 999)):+.1f}"
     earlier, place = cursor.back().last, played.before.place
@@ -61,16 +62,12 @@ def better_move(played: PlayedMove) -> Move | None:
 
 def review_reason(played: PlayedMove) -> str:
     """Return the reason that a review gives for its mark, as in `a straggler: ...`, or ""."""
-    for comment in played.comments:
-        if found := re.match(rf"{REVIEW_PREFIX} ([a-z].*?)\.(?: |$)", comment):
-            return found[1]
-    return ""
+    found = re.search(rf"^{REVIEW_PREFIX} ([a-z].*?)\.(?: |$)", "\n".join(played.comments), re.M)
+    return found[1] if found else ""
 
 
 def next_mark(cursor: Cursor, step: int) -> Cursor | None:
     """Find the next marked move in this line of play, or the previous one if `step` is -1."""
     moves = cursor.moves()
-    numbers = (
-        range(cursor.number + 1, len(moves) + 1) if step > 0 else range(cursor.number - 1, 0, -1)
-    )
+    numbers = range(cursor.number + step, len(moves) + 1 if step > 0 else 0, step)
     return next((cursor.at(number) for number in numbers if moves[number - 1].mark), None)

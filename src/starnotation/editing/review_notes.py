@@ -16,14 +16,13 @@ recognised by its wording or form. Lists are changed in place, because nodes ref
 
 import re
 from binascii import crc32
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from itertools import chain, filterfalse
 
 from starnotation.record.game import Game
 from starnotation.record.move_data import (
     data_comment,
-    data_in,
     only_data,
     pairs_in,
     renamed_data,
@@ -35,12 +34,6 @@ from starnotation.record.moves import Variation, WrittenMove, all_moves
 REVIEW_PREFIX = "review:"
 SCORE_NAMES = ("eval", "win")
 OWN_SCORE_NAMES = {name: f"own-{name}" for name in SCORE_NAMES}
-ReviewMark = Literal["?!", "?", "??"]
-# The smallest loss of winning chance that earns each mark, in percentage points.
-MARKS: dict[ReviewMark, int] = {"??": 35, "?": 20, "?!": 10}
-# The fewest moves wasted that earn a mark, whatever the chances.
-_MIN_WASTED: dict[ReviewMark, float] = {"?": 1.8, "?!": 0.7}
-
 # Each label's name, and the values that it takes. Any other pair is the author's.
 _LABELS = {
     "review": r"(eval \S+, )?win [0-9. ]+",
@@ -52,13 +45,6 @@ _LABELS = {
 }
 # Scores that are set aside gain an `own-`, even if they have one, so that it can be undone.
 _SCORE_NAME = re.compile("(own-)*(eval|win)")
-
-
-def mark_for(points_lost: int, wasted: float) -> ReviewMark | None:
-    for mark, least in MARKS.items():
-        if points_lost >= least or wasted >= _MIN_WASTED.get(mark, float("inf")):
-            return mark
-    return None
 
 
 @dataclass
@@ -93,7 +79,7 @@ def labelled(comment: str) -> str:
 def is_review_comment(comment: str) -> bool:
     """Whether a review wrote this whole comment, and nobody has changed it."""
     checksum = labels_in([comment]).get("review-text")
-    return checksum is not None and checksum == _checksum(_without_checksum(comment))
+    return bool(checksum) and checksum == _checksum(_without_checksum(comment))
 
 
 def without_words(comment: str) -> list[str]:
@@ -121,9 +107,8 @@ def _line_label(moves: Iterable[WrittenMove]) -> str:
 
 def _is_review_line(line: Variation) -> bool:
     """Whether a review wrote this variation, and nobody has changed or annotated it."""
-    if not labels_in(line.comments) or line.comments != [_line_label(line.moves)]:
-        return False
-    return not any(move.mark or move.comments or move.variations for move in line.moves)
+    is_plain = not any(move.is_annotated for move in line.moves)
+    return is_plain and line.comments == [_line_label(line.moves)]
 
 
 def is_scored(move: WrittenMove) -> bool:
@@ -133,13 +118,13 @@ def is_scored(move: WrittenMove) -> bool:
 
 def is_reviewed(game: Game) -> bool:
     """Whether the game has any label."""
-    if labels_in(game.closing_comments):
-        return True
-    return any(_has_label(move) for move in all_moves(game.moves))
+    return bool(labels_in(game.closing_comments)) or any(map(_has_label, all_moves(game.moves)))
 
 
 def _has_label(move: WrittenMove) -> bool:
-    return bool(labels_in(move.comments)) or any(labels_in(v.comments) for v in move.variations)
+    if not move.is_annotated:
+        return False
+    return bool(labels_in(chain(move.comments, *(line.comments for line in move.variations))))
 
 
 def add_note(move: WrittenMove, note: Note, *, replaces_eval: bool = False) -> None:
@@ -149,7 +134,7 @@ def add_note(move: WrittenMove, note: Note, *, replaces_eval: bool = False) -> N
     """
     own, labels = move.data, []
     if "win" in own or (replaces_eval and "eval" in own):
-        _rename_scores(move, sets_aside=True)
+        _rename_scores(move, "own-{}".format)
         labels.append("[%review-own]")
     if note.mark and not move.mark:
         move.mark = note.mark
@@ -167,29 +152,21 @@ def add_note(move: WrittenMove, note: Note, *, replaces_eval: bool = False) -> N
 def take_note(move: WrittenMove) -> Note:
     """Remove from a move what is labelled as a review's, and all labels. Returns what it was."""
     note, labels = Note(), labels_in(move.comments)
-    if labels:
-        if move.mark == labels.get("review-mark"):
-            note.mark, move.mark = move.mark, None
-        move.comments[:] = _take_comments(move.comments, note)
-        if "review-own" in labels:
-            _rename_scores(move, sets_aside=False)
-    for at, line in reversed([*enumerate(move.variations)]):
-        if _is_review_line(line):
-            note.lines.insert(0, [*line.moves])
-            del move.variations[at]
-        elif labels_in(line.comments):
-            line.comments[:] = without_labels(line.comments)
+    if move.mark == labels.get("review-mark"):
+        note.mark, move.mark = move.mark, None
+    move.comments[:] = authors_comments(move.comments, note)
+    if "review-own" in labels:
+        _rename_scores(move, lambda name: name.removeprefix("own-"))
+    note.lines = [line.moves for line in move.variations if _is_review_line(line)]
+    move.variations[:] = filterfalse(_is_review_line, move.variations)
+    for line in move.variations:
+        line.comments[:] = authors_comments(line.comments)
     return note
 
 
-def authors_comments(comments: Iterable[str]) -> list[str]:
-    """Return the comments without a review's comments, scores and labels."""
-    return _take_comments(comments, Note())
-
-
-def _take_comments(comments: Iterable[str], note: Note) -> list[str]:
-    """Put the review's comments and scores in `note`, and return the rest without labels."""
-    kept = []
+def authors_comments(comments: Iterable[str], note: Note | None = None) -> list[str]:
+    """Return the comments without labels, and without what they name, which goes in `note`."""
+    kept, note = [], note or Note()
     for comment in comments:
         if not labels_in([comment]):
             kept.append(comment)
@@ -213,10 +190,9 @@ def _take_scores(comment: str, note: Note) -> list[str]:
     return without_pairs([comment], take)
 
 
-def _rename_scores(move: WrittenMove, *, sets_aside: bool) -> None:
-    names = filter(_SCORE_NAME.fullmatch, data_in(move.comments))
-    new = {name: f"own-{name}" if sets_aside else name.removeprefix("own-") for name in names}
-    move.comments[:] = renamed_data(move.comments, new)
+def _rename_scores(move: WrittenMove, rename: Callable[[str], str]) -> None:
+    names = filter(_SCORE_NAME.fullmatch, move.data)
+    move.comments[:] = renamed_data(move.comments, {name: rename(name) for name in names})
 
 
 def set_mark(move: WrittenMove, mark: str | None) -> None:
@@ -224,10 +200,6 @@ def set_mark(move: WrittenMove, mark: str | None) -> None:
     move.mark = mark
     if "review-mark" in labels_in(move.comments):
         move.comments[:] = without_data(move.comments, ["review-mark"])
-
-
-def remove_review(game: Game, line: Sequence[WrittenMove], first: int = 0) -> bool:
-    return remove_notes(line, first)
 
 
 def remove_notes(line: Sequence[WrittenMove], first: int = 0) -> bool:
@@ -243,7 +215,7 @@ def remove_notes(line: Sequence[WrittenMove], first: int = 0) -> bool:
 
 
 def remove_whole_review(game: Game) -> None:
-    for move in [*all_moves(game.moves)]:
+    for move in filter(_has_label, [*all_moves(game.moves)]):
         take_note(move)
     game.closing_comments[:] = authors_comments(game.closing_comments)
 
@@ -271,22 +243,18 @@ def remove_summary(game: Game, unchanged_moves: int = 0) -> bool:
     kept = []
     for comment in game.closing_comments:
         moves = summed_up_moves(comment)
-        if not moves or moves[-1] <= unchanged_moves:
-            kept.append(_with_moves_stated(comment, moves) if moves else comment)
+        stated = f"{REVIEW_PREFIX} moves {moves.start} to {moves.stop - 1}"
+        if moves.stop - 1 > unchanged_moves:
+            continue
+        if not moves or comment.startswith(stated):
+            kept.append(comment)
+        else:
+            kept.append(
+                labelled(_without_checksum(comment).replace(REVIEW_PREFIX, f"{stated}.", 1))
+            )
     is_removed = len(kept) < len(game.closing_comments)
     game.closing_comments[:] = kept
     return is_removed
-
-
-def _with_moves_stated(summary: str, moves: range) -> str:
-    stated = f"{REVIEW_PREFIX} moves {moves[0]} to {moves[-1]}"
-    if summary.startswith(stated):
-        return summary
-    return labelled(_without_checksum(summary).replace(REVIEW_PREFIX, f"{stated}.", 1))
-
-
-def limit_summary(game: Game, reviewed_moves: int) -> None:
-    remove_summary(game, reviewed_moves)
 
 
 def move_review(game: Game, tree: Game) -> None:

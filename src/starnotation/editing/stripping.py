@@ -1,7 +1,6 @@
 """Removing annotations from a game."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from typing import Literal, get_args
 
 from starnotation.checking.check import verdict_of
@@ -28,17 +27,7 @@ def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Gam
     what is labelled as a review's, and nothing else.
     """
     removed = {one_of(kind, ANNOTATIONS) for kind in ([kinds] if isinstance(kinds, str) else kinds)}
-    old = verdict_of(game).game
-    new = replace(
-        old,
-        tag_list=[*map(replace, old.tag_list)],
-        comments=[*old.comments],
-        moves=[move.copy() for move in old.moves],
-        closing_comments=[*old.closing_comments],
-        source=replace(old.source),
-        problems=[*old.problems],
-        notes=[*old.notes],
-    )
+    new = verdict_of(game).game.copy()
     if "review" in removed:
         remove_whole_review(new)
     _strip_comments(new.comments, removed)

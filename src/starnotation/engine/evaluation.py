@@ -1,31 +1,31 @@
-"""The evaluation function, which estimates how many moves a seat needs to finish.
+"""How many moves each seat has left, and what that makes its chance to win.
 
-The estimate is a sum of weights: one for each piece, each pair of the seat's pieces, and each pair
-of its piece and an opponent's. The weights are fitted by self-play for Blue, in hundredths of a
-move. For another seat the board is rotated.
+A seat's *moves left* is estimated as a sum of weights: one for each piece, each pair of its pieces,
+and each pair of its piece and an opponent's. The weights are fitted by self-play for Blue, in
+hundredths of a move. For another seat the board is rotated.
 
-Convert the moves that each seat has left into its chance to win.
-
-A lead of one move means little at the start of a game and decides it at the end. So the logistic
-curve has one slope for each stage of the game, fitted on games between players of mixed strength.
+A seat's *lead* is how many fewer moves it has left than the best other seat. A lead of one move
+means little at the start of a game and decides it at the end. So the logistic curve of chances has
+one slope for each *stage*, which is named by the moves that the leader has left.
 """
 
 import json
 import math
-from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import NamedTuple
+from itertools import combinations_with_replacement, pairwise
+from operator import mul
+from typing import Any, NamedTuple
 
 from starnotation.rules import board
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 
 UNITS_PER_MOVE = 100
-# A row of weights is padded from 121 to 128, so that the C compiler can vectorise loops over it.
-ROW_SIZE = 128
-Matrix = list[list[int]]
+STAGES = (0, 2, 4, 7, 10, 14, 19, 25, 32, 40)
+WIN_SCORE = 100.0
+_HOLES_PER_MOVE = 2.2
 
 
 class Weights(NamedTuple):
@@ -35,63 +35,28 @@ class Weights(NamedTuple):
     `opponent[a][b]` is for Blue's piece on `a` and the opposite seat's piece on `b`.
     """
 
-    own: Matrix
-    opponent: Matrix
-
-
-def _weights_name(rules: Rules) -> str:
-    return f"{rules.jumps}-{rules.pieces}"
-
-
-@cache
-def _load_weights(name: str) -> Weights:
-    stored = json.loads(files(__package__).joinpath(f"weights/{name}.json").read_bytes())
-    half = stored["own"]  # The matrix is symmetric, so only its lower triangle is stored.
-    own = [half[a] + [half[b][a] for b in board.HOLES[a + 1 :]] for a in board.HOLES]
-    return Weights(own, stored["opponent"])
-
-
-class Evaluator:
-    """The weights of one rule set, rotated for each seat and flattened into arrays.
-
-    `single_weights[seat * ROW_SIZE + a]` is for one piece, and `pair_weights[(seat * 121 + a) *
-    ROW_SIZE + b]` for a pair. `opponent_weights` is indexed like `pair_weights`, and holds what the
-    seat's piece on `a` adds to the cost of the other seat's piece on `b`. It is empty unless the
-    game has exactly two seats and they are opposite.
-    """
-
-    def __init__(self, rules: Rules, weights: Weights) -> None:
-        self.rules = rules
-        self.has_opposite_seats = rules.seats[1:] == (board.opposite(rules.seats[0]),)
-        rotations = [rotation_to_blue(seat) for seat in rules.seats]
-        padding = [0] * (ROW_SIZE - len(board.HOLES))
-        self.single_weights: list[int] = []
-        self.pair_weights: list[int] = []
-        for rotation in rotations:
-            self.single_weights += [weights.own[rotated][rotated] for rotated in rotation] + padding
-            for hole, rotated in enumerate(rotation):
-                self.pair_weights += [*map(weights.own[rotated].__getitem__, rotation), *padding]
-                self.pair_weights[hole - ROW_SIZE] = 0  # A piece does not pair with itself.
-        self.opponent_weights: list[int] = []
-        if self.has_opposite_seats:
-            for ours, theirs in (rotations, rotations[::-1]):
-                for a in board.HOLES:
-                    # The search compares leads, so our own cost counts as the opponent's gain.
-                    our_row, their_column = weights.opponent[ours[a]], theirs[a]
-                    self.opponent_weights += [
-                        weights.opponent[their_b][their_column] - our_row[our_b]
-                        for our_b, their_b in zip(ours, theirs, strict=True)
-                    ]
-                    self.opponent_weights += padding
+    own: list[list[int]]
+    opponent: list[list[int]]
 
     def moves_left(self, position: Position, place: int) -> float:
         """Estimate the moves that a seat needs to finish, as if it were alone on the board."""
-        holes, rows = position.pieces(place), place * len(board.HOLES)
-        total = sum([self.single_weights[place * ROW_SIZE + hole] for hole in holes])
-        for index, hole in enumerate(holes):
-            row = (rows + hole) * ROW_SIZE
-            total += sum([self.pair_weights[row + other] for other in holes[:index]])
-        return total / UNITS_PER_MOVE
+        rotation = rotation_to_blue(position.rules.seats[place])
+        holes = [rotation[hole] for hole in position.pieces(place)]
+        pairs = combinations_with_replacement(holes, 2)
+        return sum([self.own[a][b] for a, b in pairs]) / UNITS_PER_MOVE
+
+
+@cache
+def _fitted(name: str) -> Any:
+    return json.loads(files(__package__).joinpath(f"weights/{name}.json").read_bytes())
+
+
+@lru_cache(maxsize=8)
+def weights_for(rules: Rules) -> Weights:
+    stored = _fitted(f"{rules.jumps}-{rules.pieces}")
+    half = stored["own"]  # The matrix is symmetric, so only its lower triangle is stored.
+    own = [half[a] + [half[b][a] for b in board.HOLES[a + 1 :]] for a in board.HOLES]
+    return Weights(own, stored["opponent"])
 
 
 @cache
@@ -100,23 +65,32 @@ def rotation_to_blue(seat: board.Seat) -> list[int]:
     return [board.turn(hole, -board.COLOURS.index(seat)) for hole in board.HOLES]
 
 
-@lru_cache(maxsize=8)
-def evaluator_for(rules: Rules) -> Evaluator:
-    return Evaluator(rules, _load_weights(_weights_name(rules)))
+@cache
+def rows_from_home(seat: board.Seat) -> list[int]:
+    """Return the row of each hole, counted from the seat's home."""
+    return [board.COORDINATES[hole][1] for hole in rotation_to_blue(seat)]
 
 
-# A stage of the game is named by the number of moves that the leader has left.
-STAGES = (0, 2, 4, 7, 10, 14, 19, 25, 32, 40)
+def has_passed(position: Position, place: int, stragglers: int = 0) -> bool:
+    """Whether every other piece is behind all of this seat's, or is in its own target.
+
+    This many `stragglers` of each seat are ignored.
+    """
+    rows = rows_from_home(position.rules.seats[place])
+    rear = sorted(rows[hole] for hole in position.pieces(place))[stragglers]
+    return all(
+        sum(rows[hole] >= rear and hole not in target for hole in position.pieces(other))
+        <= stragglers
+        for other, target in enumerate(position.rules.targets)
+        if other != place
+    )
 
 
 def stage_weights(moves_left: float) -> list[float]:
     """Return a weight for each stage, interpolating linearly between the two nearest."""
-    moves_left = min(max(moves_left, 0), STAGES[-1] - 1e-9)
-    below = bisect_right(STAGES, moves_left) - 1
-    fraction = (moves_left - STAGES[below]) / (STAGES[below + 1] - STAGES[below])
-    weights = [0.0] * len(STAGES)
-    weights[below], weights[below + 1] = 1 - fraction, fraction
-    return weights
+    # How much of each gap between two stages lies below `moves_left`.
+    covered = [min(max((moves_left - low) / (high - low), 0), 1) for low, high in pairwise(STAGES)]
+    return [this - following for this, following in pairwise([1, *covered, 0])]
 
 
 def compress_lead(lead: float) -> float:
@@ -124,17 +98,70 @@ def compress_lead(lead: float) -> float:
     return math.copysign(2 * math.log1p(abs(lead) / 2), lead)
 
 
-@cache
-def _slopes() -> dict[str, list[float]]:
-    stored = files(__package__).joinpath("weights/chance.json").read_bytes()
-    slopes: dict[str, list[float]] = json.loads(stored)
-    return slopes
+def lead_in_moves(moves_left: Sequence[float], place: int) -> float:
+    return min([*moves_left[:place], *moves_left[place + 1 :]]) - moves_left[place]
 
 
-def chances(moves_left: Sequence[float], *, is_race: bool) -> tuple[float, ...]:
-    """Return each seat's chance to win, in the order of `moves_left`."""
-    fewest = min(moves_left)
-    pairs = zip(stage_weights(fewest), _slopes()["race" if is_race else "search"], strict=True)
-    slope = sum(weight * value for weight, value in pairs)
-    odds = [math.exp(-slope * compress_lead(own - fewest)) for own in moves_left]
-    return tuple(value / sum(odds) for value in odds)
+class Outlook(NamedTuple):
+    """The evaluation of a position. Each field has one value for each seat, in turn order.
+
+    `moves_left` includes a fraction of a move for the wait until the seat's turn. `leads` are in
+    holes. `chances` are those to win; a draw gives each seat an equal share.
+    """
+
+    moves_left: list[float]
+    leads: list[float]
+    chances: list[float]
+
+    @classmethod
+    def decided(cls, seats: int, winner: int | None) -> "Outlook":
+        """Return the outlook of a game whose result is certain. A `winner` of None is a draw."""
+        if winner is None:
+            return cls([0.0] * seats, [0.0] * seats, [1 / seats] * seats)
+        moves_left, leads, chances = [1.0] * seats, [-WIN_SCORE] * seats, [0.0] * seats
+        moves_left[winner], leads[winner], chances[winner] = 0.0, WIN_SCORE, 1.0
+        return cls(moves_left, leads, chances)
+
+    @classmethod
+    def final(cls, position: Position) -> "Outlook":
+        """Return the outlook of a game that is over."""
+        seats, winner = position.rules.seats, position.outcome and position.outcome.winner
+        return cls.decided(len(seats), seats.index(winner) if winner else None)
+
+    @classmethod
+    def estimated(cls, moves_left: list[float], curve: str = "search") -> "Outlook":
+        """The `curve` is "race" if the moves left are counted, and not estimated."""
+        most, fewest = WIN_SCORE - 1, min(moves_left)
+        leads = [lead_in_moves(moves_left, place) for place in range(len(moves_left))]
+        in_holes = [max(-most, min(most, _HOLES_PER_MOVE * lead)) for lead in leads]
+        slope = sum(map(mul, stage_weights(fewest), _fitted("chance")[curve]))
+        odds = [math.exp(-slope * compress_lead(own - fewest)) for own in moves_left]
+        return cls(moves_left, in_holes, [value / sum(odds) for value in odds])
+
+    @property
+    def winner(self) -> int | None:
+        """The place of the seat that wins by force, if one does."""
+        return self.leads.index(WIN_SCORE) if WIN_SCORE in self.leads else None
+
+    @property
+    def is_decided(self) -> bool:
+        return WIN_SCORE in self.leads or not any(self.moves_left)
+
+    def lead(self, place: int) -> float:
+        """Return a seat's lead in moves."""
+        return lead_in_moves(self.moves_left, place)
+
+    def score(self, place: int) -> float:
+        """Return a seat's lead in holes, as it is printed."""
+        return round(self.leads[place], 1) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
+
+    def percent(self, place: int) -> int:
+        """Return a seat's chance, as it is printed."""
+        return round(100 * self.chances[place])
+
+
+def score_data(outlook: Outlook) -> dict[str, str]:
+    """Return the values of `[%eval]` and `[%win]`. Two seats need only the first seat's chance."""
+    seats = len(outlook.chances)
+    wins = [f"{outlook.percent(place) / 100:.2f}" for place in range(seats if seats > 2 else 1)]
+    return {"eval": f"{outlook.score(0):.1f}", "win": " ".join(wins)}

@@ -1,4 +1,7 @@
-"""Opponents at eight levels. A weak one errs as people do, by overlooking some of its moves."""
+"""Opponents at eight levels. A weak one errs as people do, by overlooking some of its moves.
+
+A *level* is a whole number. An opponent's *strength* in one game lies between two levels.
+"""
 
 import math
 import random
@@ -58,40 +61,37 @@ class Opponent:
         if is_new_game and self._level < MAX_LEVEL:
             self._strength = _interpolate(self._rng.gauss(self._level, _STRENGTH_DEVIATION))
         self._last_ply = position.played
-        limit = limit or Limit()
-        nodes = min(self._strength.nodes, limit.nodes or self._strength.nodes)
-        noticed = noticed_moves(position, self._strength, self._rng)
-        return hints_for(position, replace(limit, nodes=nodes), among=noticed)[0]
+        limit, nodes = limit or Limit(), self._strength.nodes
+        limit = replace(limit, nodes=min(nodes, limit.nodes or nodes))
+        return hints_for(position, limit, among=noticed_moves(position, self._strength, self._rng))[
+            0
+        ]
 
 
 def _interpolate(level: float) -> Level:
     below = min(max(math.floor(level), 0), MAX_LEVEL - 1)
     fraction = min(max(level - below, 0), 1)
     low, high = LEVELS.get(below, _LEVEL_ZERO), LEVELS[below + 1]
-    return Level(
-        round(low.nodes * (high.nodes / low.nodes) ** fraction),
-        low.hop_chance + (high.hop_chance - low.hop_chance) * fraction,
-        low.forget_chance + (high.forget_chance - low.forget_chance) * fraction,
-    )
+    nodes = round(low.nodes * (high.nodes / low.nodes) ** fraction)
+    chances = (a + (b - a) * fraction for a, b in zip(low[1:], high[1:], strict=True))
+    return Level(nodes, *chances)
 
 
-def noticed_moves(position: Position, level: Level, rng: random.Random) -> list[Move] | None:
-    """Return the moves that a player of this level notices, or None for all legal moves.
+def noticed_moves(position: Position, level: Level, rng: random.Random) -> list[Move]:
+    """Return the moves that a player of this level notices, or none to mean all legal moves.
 
     A player who notices no forward move looks again, and sees them all.
     """
     if level.hop_chance == 1 and not level.forget_chance:
-        return None
+        return []
     rear = max(position.pieces(position.place), key=depths(position.seat).__getitem__)
     forgotten = rear if rng.random() < level.forget_chance else None
-    is_noticed: dict[tuple[int, ...], bool] = {}
-    noticed = []
+    overlooked, noticed = set(), []
     # Overlooking a chain also hides every longer chain that starts with it.
     for move in sorted(position.legal_moves(), key=lambda move: len(move.numbers)):
         route = move.numbers
-        is_noticed[route] = len(route) <= 2 or (
-            is_noticed.get(route[:-1], True) and rng.random() < level.hop_chance
-        )
-        if route and is_noticed[route] and route[0] != forgotten:
+        if len(route) > 2 and (route[:-1] in overlooked or rng.random() >= level.hop_chance):
+            overlooked.add(route)
+        elif route and route[0] != forgotten:
             noticed.append(move)
-    return noticed if any(gain(move.seat, move.numbers) > 0 for move in noticed) else None
+    return noticed if any(gain(move.seat, move.numbers) > 0 for move in noticed) else []

@@ -1,4 +1,7 @@
-"""Limits on the time, nodes and depth of a search."""
+"""Limits on the time, nodes and depth of a search.
+
+A *limit* is what a caller allows, and a *budget* counts what one search has used of it.
+"""
 
 import math
 import time
@@ -29,8 +32,7 @@ class Limit:
     def __post_init__(self) -> None:
         if self.seconds is not None and not 0 < self.seconds < math.inf:
             raise UsageError(f"the time is a number of seconds above 0, not {self.seconds!r}")
-        for name in ("nodes", "depth"):
-            value = getattr(self, name)
+        for name, value in (("nodes", self.nodes), ("depth", self.depth)):
             if value is not None and (isinstance(value, bool) or not value >= 1):
                 raise UsageError(f"{name} is a whole number from 1, not {value!r}")
 
@@ -38,6 +40,14 @@ class Limit:
         """Return this limit with its time and nodes multiplied."""
         seconds, nodes = self.seconds, self.nodes
         return Limit(seconds and seconds * factor, nodes and math.ceil(nodes * factor), self.depth)
+
+
+def choose_limit(seconds: float | None, nodes: int | None, default: Limit) -> Limit:
+    if seconds is None and nodes is None:
+        return default
+    if seconds is not None and nodes is not None:
+        raise UsageError("a limit in time and one in nodes rule each other out")
+    return Limit(seconds, nodes)
 
 
 class SearchBudget:
@@ -57,13 +67,11 @@ class SearchBudget:
 
     def grant(self) -> int:
         """Return how many nodes may be searched before the next call, or 0 to stop."""
-        if self._is_stopped():
+        now, seconds, max_nodes = time.monotonic(), self.limit.seconds, self.limit.nodes
+        is_late = seconds and now - self._start_time >= seconds * self.fraction * _USABLE_TIME
+        if is_late or self._is_stopped():
             return 0
-        now = time.monotonic()
-        seconds, max_nodes = self.limit.seconds, self.limit.nodes
-        if seconds is not None and now - self._start_time >= seconds * self.fraction * _USABLE_TIME:
-            return 0
-        if seconds is None or now - self._last_check < _CLOCK_INTERVAL:
+        if not seconds or now - self._last_check < _CLOCK_INTERVAL:
             self._batch = min(2 * self._batch, _MAX_BATCH)
         self._last_check = now
         if max_nodes is None:

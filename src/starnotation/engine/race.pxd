@@ -11,7 +11,8 @@ cdef int _HOLES, _ROW_SIZE, _MAX_PIECES, _MAX_LENGTH, _CANDIDATES_PER_MEMBER, _B
 @cython.final
 cdef class RaceSolver:
     cdef SearchBoard _search_board
-    cdef int _seat, _piece_count, _noise, _max_width, _slots
+    cdef int _seat, _piece_count, _longest, _noise, _max_width, _slots
+    cdef list _best
     cdef Key _generation
     cdef unsigned char[::1] _beam_holes, _failed_depths
     cdef int[::1] _beam_scores, _candidates, _candidate_scores, _history
@@ -20,11 +21,16 @@ cdef class RaceSolver:
 
     cdef _allocate(self, int width)
 
-    cdef _begin(self, int seat)
+    @cython.locals(search_board=SearchBoard)
+    cpdef shortest_finish(self, int seat, double fraction, longest)
 
-    @cython.locals(search_board=SearchBoard, index=int, size=int, depth=int, current=int, count=int,
-                   member=int)
-    cpdef beam_search(self, int seat, int width, int fewer_than, bint obey_budget, int noise=*)
+    cdef _keep(self, list line)
+
+    @cython.locals(search_board=SearchBoard, first=int, index=int, size=int, depth=int, current=int,
+                   count=int, member=int)
+    cdef _beam_search(self, int width, bint obey_budget)
+
+    cdef _start_beam(self, list holes)
 
     @cython.locals(search_board=SearchBoard, first=int, index=int, wanted=int)
     cdef void _load_member(self, int member) noexcept
@@ -45,7 +51,7 @@ cdef class RaceSolver:
     @cython.locals(earlier=int)
     cdef list _trace_line(self, int depth, int candidate)
 
-    cpdef exhaustive_search(self, int seat, int max_moves, bint obey_budget)
+    cdef _prove(self, int certain)
 
     @cython.locals(search_board=SearchBoard, board=Board, seat=int, spare_moves=int, key=Key,
                    slot=int, top=int, index=int, start=int, is_outside=bint, at=int, end=int,

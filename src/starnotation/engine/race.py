@@ -1,23 +1,41 @@
 """Find one seat's shortest finish, assuming that the other seats do not move.
 
-A beam search finds a short finish. An exhaustive search then either finds a shorter one or proves
-that there is none. Cython compiles this module with `race.pxd`.
+A *finish* is a line of the seat's own moves that wins, and each move is its start and its end.
+A beam search finds a short one. An exhaustive search then either finds a shorter one or proves
+that there is none, which makes the finish *exact*. Cython compiles this module with `race.pxd`.
 """
 
 from array import array
+from typing import NamedTuple
 
 from starnotation.engine.search import SearchBoard, zeros
 
 _HOLES, _ROW_SIZE, _MAX_PIECES = 121, 128, 15
 _MAX_LENGTH = 64
-# The solver keeps room for a beam of the usual width, and allocates a wider one while it runs.
-USUAL_BEAM_WIDTH = 2048
-# The widest beam takes about 150 MB, and its members' numbers just fit into a candidate.
-MAX_BEAM_WIDTH = 131072
+ANY_LENGTH = _MAX_LENGTH  # Compiled, `_MAX_LENGTH` is a C variable, which Python cannot import.
+# Under a node limit, a finish of this many moves is found even if that overruns the limit.
+_CERTAIN_LENGTH = 4
+# So is one of up to this many, if no longer one is wanted.
+PROVED_LENGTH = 6
+# Up to this length a proof is within reach, and a wider beam would hardly ever find less.
+_SHORT_FINISH = 8
+_LONGEST_PROOF = 12
+# For a finish that is not short, the attempt at a proof ends when this share of the budget is used.
+_PROOF_SHARE = 0.5
+# The solver keeps room for a beam of the usual width, and allocates a wider one while it runs. The
+# widest takes about 150 MB, and its members' numbers just fit into a candidate.
+_MIN_WIDTH, _USUAL_WIDTH, _MAX_WIDTH = 6, 2048, 131072
+# Once the widest beam has been tried, it is repeated with more and more noise, up to this much.
+_MAX_NOISE = 40
 _CANDIDATES_PER_MEMBER = 64
 _BUCKETS = 2048
 _MIN_GAIN = -70
 Line = list[tuple[int, int]]
+
+
+class Finish(NamedTuple):
+    line: Line
+    is_exact: bool = False
 
 
 def _zeroed(type_code: str, size: int) -> "array[int]":
@@ -29,9 +47,9 @@ class RaceSolver:
         if search_board is None:
             raise ValueError("a race solver needs a search board")
         self._search_board = search_board
-        self._seat = self._piece_count = self._generation = self._noise = 0
+        self._generation = 0
         self._histogram = zeros(_BUCKETS)
-        self._allocate(USUAL_BEAM_WIDTH)
+        self._allocate(_USUAL_WIDTH)
 
     def _allocate(self, width: int) -> None:
         """Make room for a beam of this width, which is a power of two."""
@@ -49,51 +67,82 @@ class RaceSolver:
         # The positions visited. The exhaustive search also stores the depth that was too small.
         self._hash_keys, self._failed_depths = _zeroed("q", self._slots), _zeroed("B", self._slots)
 
-    def _begin(self, seat: int) -> None:
-        if not 0 <= seat < self._search_board.board.rules.seats:
-            raise ValueError(f"there is no seat {seat}")
-        self._seat, self._piece_count = seat, self._search_board.piece_counts[seat]
-        self._generation += 1  # This is added to every key, so it clears the hash table.
+    def shortest_finish(self, seat: int, fraction: float, longest: int) -> Finish | None:
+        """Return the shortest finish found, of at most `longest` moves.
 
-    def beam_search(
-        self, seat: int, width: int, fewer_than: int, obey_budget: bool, noise: int = 0
-    ) -> Line | None:
-        """Look for a finish in under `fewer_than` moves, keeping `width` positions a depth.
-
-        Up to `noise` hundredths of a move are added to each gain, so that a repeated search keeps
-        other positions.
+        Beam searches of growing width find a finish, and exhaustive searches try to prove it.
+        Failing that, wider beams run until this `fraction` of the budget is used.
         """
-        self._begin(seat)
-        search_board, width = self._search_board, max(1, min(width, MAX_BEAM_WIDTH))
-        self._noise = max(0, noise)
-        if width > USUAL_BEAM_WIDTH:
-            self._allocate(1 << int.bit_length(width - 1))
-        original_holes = [
-            search_board.pieces[seat * _MAX_PIECES + index] for index in range(self._piece_count)
-        ]
-        for index in range(self._piece_count):
-            self._beam_holes[index] = original_holes[index]
-        self._beam_scores[0], size, line = 0, 1, None
-        try:
-            for depth in range(min(fewer_than - 1, _MAX_LENGTH)):
-                current, count = (depth & 1) * self._max_width, 0
-                for member in range(size):
-                    self._load_member(current + member)
-                    count = self._expand(member, self._beam_scores[current + member], count, width)
-                    if count < 0 or (search_board.is_exhausted and obey_budget):
-                        break
-                if count < 0:
-                    line = self._trace_line(depth, -count)
-                if count <= 0 or (search_board.is_exhausted and obey_budget):
+        search_board = self._search_board
+        if not 0 <= seat < search_board.board.rules.seats:
+            raise ValueError(f"there is no seat {seat}")
+        self._seat, self._piece_count = seat, search_board.piece_counts[seat]
+        # Each search looks for a line of at most `_longest` moves, which would beat `_best`.
+        self._best: Line = []
+        self._longest, self._noise = min(longest, _MAX_LENGTH), 0
+        certain = longest if longest <= PROVED_LENGTH else _CERTAIN_LENGTH
+        # A depth limit caps the beam's width, so that the search ends without any other limit.
+        depth = search_board.budget.limit.depth
+        width, usual = _MIN_WIDTH, min(4**depth if depth else _USUAL_WIDTH, _USUAL_WIDTH)
+        search_board.allow(fraction)
+        self._beam_search(width, False)
+        while width < usual and self._longest > certain and not search_board.is_exhausted:
+            width = min(4 * width, usual)
+            self._beam_search(width, True)
+        if not self._best and self._longest >= _LONGEST_PROOF:
+            return None
+        if depth or self._longest < _SHORT_FINISH or search_board.is_exhausted:
+            is_exact = self._prove(certain)
+        else:
+            search_board.budget.fraction *= _PROOF_SHARE
+            is_exact = self._prove(certain)
+            search_board.allow(fraction)
+            while not is_exact and not search_board.is_exhausted:
+                if width == _MAX_WIDTH:
+                    self._noise = self._noise % _MAX_NOISE + 5
+                width = min(4 * width, _MAX_WIDTH)
+                self._allocate(width)
+                try:
+                    self._beam_search(width, True)
+                finally:
+                    self._allocate(_USUAL_WIDTH)
+        search_board.sync_budget()
+        return Finish(self._best, is_exact) if self._best else None
+
+    def _keep(self, line: Line) -> None:
+        self._best, self._longest = line, len(line) - 1
+
+    def _beam_search(self, width: int, obey_budget: bool) -> None:
+        """Look for a better finish, keeping `width` positions at each depth.
+
+        Up to `_noise` hundredths of a move are added to each gain, so that a repeated search keeps
+        other positions. The board is left as it was.
+        """
+        search_board, first = self._search_board, self._seat * _MAX_PIECES
+        self._generation += 1  # This is added to every key, so it clears the hash table.
+        holes = [search_board.pieces[first + index] for index in range(self._piece_count)]
+        self._start_beam(holes)
+        size = 1
+        for depth in range(self._longest):
+            current, count = (depth & 1) * self._max_width, 0
+            for member in range(size):
+                self._load_member(current + member)
+                count = self._expand(member, self._beam_scores[current + member], count, width)
+                if count < 0 or (search_board.is_exhausted and obey_budget):
                     break
-                size = self._keep_best(depth, count, width)
-        finally:
-            for index in range(self._piece_count):
-                self._beam_holes[index] = original_holes[index]
-            self._load_member(0)
-            if width > USUAL_BEAM_WIDTH:
-                self._allocate(USUAL_BEAM_WIDTH)
-        return line
+            if count < 0:
+                self._keep(self._trace_line(depth, -count))
+            if count <= 0 or (search_board.is_exhausted and obey_budget):
+                break
+            size = self._keep_best(depth, count, width)
+        self._start_beam(holes)
+
+    def _start_beam(self, holes: list[int]) -> None:
+        """Make these holes the beam's first member, and put the seat's pieces on them."""
+        for index, hole in enumerate(holes):
+            self._beam_holes[index] = hole
+        self._beam_scores[0] = 0
+        self._load_member(0)
 
     def _load_member(self, member: int) -> None:
         """Put the seat's pieces on a member's holes, in the member's order."""
@@ -186,20 +235,23 @@ class RaceSolver:
 
     def _trace_line(self, depth: int, candidate: int) -> Line:
         """Follow `_history` back from a candidate, and return the moves that lead to it."""
-        line = [(candidate >> 7 & 127, candidate & 127)]
-        for earlier in range(depth - 1, -1, -1):
+        candidates = [candidate]
+        for earlier in reversed(range(depth)):
             candidate = self._history[earlier * self._max_width + (candidate >> 14)]
-            line.insert(0, (candidate >> 7 & 127, candidate & 127))
-        return line
+            candidates.append(candidate)
+        return [divmod(move & 16383, 128) for move in reversed(candidates)]
 
-    def exhaustive_search(self, seat: int, max_moves: int, obey_budget: bool) -> Line | None:
-        """Return a finish of at most `max_moves` moves.
-
-        None proves that there is no such finish, unless the budget was exhausted.
-        """
-        self._begin(seat)
-        line: Line = []
-        return line if self._depth_first(min(max_moves, 16), 0, line, obey_budget) else None
+    def _prove(self, certain: int) -> bool:
+        """Shorten the finish by exhaustive searches, and return whether none is shorter."""
+        limit = self._search_board.budget.limit
+        while self._longest < min(_LONGEST_PROOF, limit.depth or _LONGEST_PROOF):
+            obey_budget = self._longest > certain or limit.seconds is not None
+            line: Line = []
+            self._generation += 1
+            if not self._depth_first(self._longest, 0, line, obey_budget):
+                return not (obey_budget and self._search_board.is_exhausted and self._longest)
+            self._keep(line)
+        return False
 
     def _depth_first(self, max_moves: int, base: int, line: Line, obey_budget: bool) -> bool:
         search_board, seat = self._search_board, self._seat
@@ -229,10 +281,8 @@ class RaceSolver:
             is_found = winner == seat
             if winner < 0 and max_moves > 1:
                 search_board.move_piece(seat, start, end)
-                try:
-                    is_found = self._depth_first(max_moves - 1, top, line, obey_budget)
-                finally:
-                    search_board.move_piece(seat, end, start)
+                is_found = self._depth_first(max_moves - 1, top, line, obey_budget)
+                search_board.move_piece(seat, end, start)
             if is_found:
                 line.insert(0, (start, end))
             if is_found or (search_board.is_exhausted and obey_budget):

@@ -12,7 +12,8 @@ cdef int _HOLES, _MAX_PIECES, _MOVE_STACK_SIZE, _WIN, _ROW_SIZE
 
 @cython.final
 cdef class SearchBoard:
-    cdef readonly object evaluator, budget
+    cdef readonly object rules
+    cdef public object budget
     cdef readonly bint is_exhausted
     cdef bint has_opposite_seats
     cdef Board board
@@ -28,13 +29,13 @@ cdef class SearchBoard:
     cdef int[32768] moves
     cdef long long _nodes_granted, _nodes_left
 
-    @cython.locals(at=int, owner=int, hole=int, cell=int, seat=int, row=int)
-    cpdef set_position(self, position, budget)
+    @cython.locals(at=int, owner=int, hole=int, seat=int, row=int)
+    cpdef set_position(self, position)
 
     cdef int lead(self, int seat, int opponent) noexcept
 
-    @cython.locals(total=int, index=int, other=int, row=int)
-    cdef int _moves_left(self, int seat, bint with_opponent) noexcept
+    @cython.locals(total=int, index=int, at=int)
+    cdef int _doubled_moves_left(self, int seat) noexcept
 
     cpdef sync_budget(self)
 
@@ -43,6 +44,7 @@ cdef class SearchBoard:
     @cython.locals(board=Board)
     cdef void move_piece(self, int seat, int start, int end) noexcept
 
+    @cython.locals(indexes=cython.p_int)
     cdef void swap_piece_indexes(self, int first, int second) noexcept
 
     @cython.locals(costs=cython.p_short, weights=cython.p_short, own_row=Py_ssize_t,
@@ -97,7 +99,7 @@ cdef class Search:
                                   int base, int alpha, int beta) except? -99999
 
     @cython.locals(search_board=SearchBoard, key=Key, entry=Key, hash_move=int, slot=int, value=int,
-                   top=int, best=int, original_alpha=int, move_index=int, move=int, start=int,
+                   top=int, best_gain=int, best=int, original_alpha=int, move_index=int, move=int, start=int,
                    end=int, child_lead=int, reduced_depth=int, bounds=int)
     cdef int _negamax(self, int seat, int lead, int depth, int ply, int base, int alpha,
                       int beta) except? -99999

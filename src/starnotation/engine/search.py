@@ -1,33 +1,57 @@
-"""The board that the alpha-beta search and the race solver work on.
+"""The board that the searches work on, and the alpha-beta search.
 
-It wraps the kernel's board, and updates a Zobrist hash and the evaluation incrementally. A move's
-gain is how much it improves the mover's evaluation, in hundredths of a move.
+The board wraps the kernel's, and updates a Zobrist hash and the evaluation incrementally. A move's
+*gain* is how much it improves the mover's evaluation, in hundredths of a move. A generated move is
+packed into one integer, `gain * 16384 + start * 128 + end`, so that moves sort by gain.
 
-A generated move is packed into one integer, `gain * 16384 + start * 128 + end`, so that moves sort
-by gain. Cython compiles this module with `search_board.pxd`.
-
-Alpha-beta search between the seat to move and one opponent.
-
-It is a negamax principal variation search with a transposition table, late move reductions and
-futility pruning. Any other seat is a bystander, and plays the move with the largest gain.
-
-A value is the lead of the side to move, in hundredths of a move. Cython compiles this module with
-`search.pxd`.
+The search is between the seat to move and one opponent. Any other seat is a *bystander*, and plays
+the move with the largest gain. It is a negamax principal variation search with a transposition
+table, late move reductions and futility pruning. A *value* is the lead of the side to move, in
+hundredths of a move. Cython compiles this module with `search.pxd`.
 """
 
 import random
 
-from starnotation.engine.evaluation import Evaluator
-from starnotation.engine.limits import SearchBudget
+from starnotation.engine.evaluation import Weights, rotation_to_blue
+from starnotation.engine.limits import Limit, SearchBudget
+from starnotation.rules.board import opposite
 from starnotation.rules.kernel import Board
 from starnotation.rules.position import Position
+from starnotation.rules.ruleset import Rules
 
+# A row of weights is padded from 121 to 128, so that the C compiler can vectorise loops over it.
 _HOLES, _ROW_SIZE, _MAX_PIECES = 121, 128, 15
 _MOVE_STACK_SIZE = 32768
 _WIN = 30000
 WIN = _WIN  # Compiled, `_WIN` is a C variable, which Python cannot import.
+_TEMPO = 50  # Having the move is worth half a move.
+_HASH_SIZE = 1 << 17
+_MAX_PLY = 96
+# Above this index, the move stack may not have room for another list of moves.
+_MAX_STACK_BASE = 32768 - 15 * 121
+_LOWER_BOUND, _UPPER_BOUND = 1, 2
+# Below the root, moves that gain less than this are not searched.
+_MIN_GAIN = -60
+# Near the leaves, a move is assumed to be worth at most this much more than its gain.
+_FUTILITY_MARGIN = 25
+# The first moves of a node are searched without a reduction.
+_FULL_DEPTH_MOVES = 2
+# A node searches at most this many moves, plus two for each ply of remaining depth.
+_BASE_MOVE_COUNT = 8
 # A legal move at the root of the search: its gain, start and end.
 RootMove = tuple[int, int, int]
+
+
+def _gain(move: int) -> int:
+    return move >> 14
+
+
+def _start(move: int) -> int:
+    return move >> 7 & 127
+
+
+def _end(move: int) -> int:
+    return move & 127
 
 
 def zeros(size: int) -> list[int]:
@@ -35,17 +59,29 @@ def zeros(size: int) -> list[int]:
     return [0] * size
 
 
-def _padded(values: list[int], size: int) -> list[int]:
-    return values + zeros(size - len(values))
-
-
 class SearchBoard:
-    def __init__(self, evaluator: Evaluator) -> None:
-        self.evaluator = evaluator
-        self.has_opposite_seats = evaluator.has_opposite_seats
-        self.single_weights = _padded(evaluator.single_weights, 6 * _ROW_SIZE)
-        self.pair_weights = _padded(evaluator.pair_weights, 6 * _HOLES * _ROW_SIZE)
-        self.opponent_weights = _padded(evaluator.opponent_weights, 2 * _HOLES * _ROW_SIZE)
+    def __init__(self, rules: Rules, weights: Weights) -> None:
+        self.rules, self.budget = rules, SearchBudget(Limit())
+        self._nodes_granted = self._nodes_left = 0
+        self.has_opposite_seats = rules.seats[1:] == (opposite(rules.seats[0]),)
+        # The weights, rotated for each seat. A piece's is at `seat * _ROW_SIZE + a`, and a pair's
+        # at `(seat * _HOLES + a) * _ROW_SIZE + b`. An opponent weight is what the seat's piece on
+        # `a` adds to the cost of the opposite seat's piece on `b`.
+        self.single_weights = zeros(6 * _ROW_SIZE)
+        self.pair_weights = zeros(6 * _HOLES * _ROW_SIZE)
+        self.opponent_weights = zeros(2 * _HOLES * _ROW_SIZE)
+        own, opposed = weights
+        for seat, colour in enumerate(rules.seats):
+            ours, theirs = rotation_to_blue(colour), rotation_to_blue(opposite(colour))
+            for a in range(_HOLES):
+                row = (seat * _HOLES + a) * _ROW_SIZE
+                self.single_weights[seat * _ROW_SIZE + a] = own[ours[a]][ours[a]]
+                for b in range(_HOLES):
+                    self.pair_weights[row + b] = own[ours[a]][ours[b]] if a != b else 0
+                    if self.has_opposite_seats:
+                        # The search compares leads, so our own cost counts as the opponent's gain.
+                        their_cost = opposed[theirs[b]][theirs[a]]
+                        self.opponent_weights[row + b] = their_cost - opposed[ours[a]][ours[b]]
         rng = random.Random(0)
         # One row of keys for each seat's pieces, and a last row for the seat to move.
         self.zobrist_keys = [rng.getrandbits(62) for _ in range(7 * _ROW_SIZE)]
@@ -57,27 +93,23 @@ class SearchBoard:
         # Indexed by seat + 1. Index 0 counts the holes that are in no target.
         self.empty_in_target = zeros(7)
         self.moves = zeros(_MOVE_STACK_SIZE)
-        self.set_position(Position.start(evaluator.rules), None)
+        self.set_position(Position.start(rules))
 
-    def set_position(self, position: Position, budget: SearchBudget | None) -> None:
-        rules = self.evaluator.rules.kernel_rules
-        if position.rules != self.evaluator.rules or max(position.cells) > rules.seats:
+    def set_position(self, position: Position) -> None:
+        rules = self.rules.kernel_rules
+        if position.rules != self.rules or max(position.cells) > rules.seats:
             raise ValueError("this position is not of these rules")
         self.board = Board(rules, position.cells, position.played)
-        self.budget = budget
-        self._nodes_granted = 0
-        self._nodes_left = 0
-        self.is_exhausted = False
         self.hash_key, self.piece_counts = 0, zeros(6)
         for at in range(rules.seats * _ROW_SIZE):
             self.costs[at] = self.single_weights[at]
         for owner in range(7):
             self.empty_in_target[owner] = 0
         for hole in range(_HOLES):
-            if not (cell := self.board.cells[hole]):
+            seat = self.board.cells[hole] - 1
+            if seat < 0:
                 self.empty_in_target[self.board.rules.target_of[hole]] += 1
                 continue
-            seat = cell - 1
             if self.piece_counts[seat] == _MAX_PIECES:
                 raise ValueError(f"a seat has at most {_MAX_PIECES} pieces")
             self.piece_index[hole] = seat * _MAX_PIECES + self.piece_counts[seat]
@@ -92,32 +124,30 @@ class SearchBoard:
 
     def lead(self, seat: int, opponent: int) -> int:
         """Return the opponent's moves left minus the seat's, in hundredths of a move."""
-        # The opponent weights already hold the effect on both seats, so they are added once.
-        return self._moves_left(opponent, False) - self._moves_left(seat, True)
+        return (self._doubled_moves_left(opponent) - self._doubled_moves_left(seat)) // 2
 
-    def _moves_left(self, seat: int, with_opponent: bool) -> int:
+    def _doubled_moves_left(self, seat: int) -> int:
+        """`costs` count a pair of pieces for each of the two, so a single piece is added again."""
         total = 0
         for index in range(self.piece_counts[seat]):
-            row = (seat * _HOLES + self.pieces[seat * _MAX_PIECES + index]) * _ROW_SIZE
-            total += self.single_weights[seat * _ROW_SIZE + self.pieces[seat * _MAX_PIECES + index]]
-            for other in range(index):
-                total += self.pair_weights[row + self.pieces[seat * _MAX_PIECES + other]]
-            if self.has_opposite_seats and with_opponent:
-                for other in range(self.piece_counts[1 - seat]):
-                    total -= self.opponent_weights[
-                        row + self.pieces[(1 - seat) * _MAX_PIECES + other]
-                    ]
+            at = seat * _ROW_SIZE + self.pieces[seat * _MAX_PIECES + index]
+            total += self.costs[at] + self.single_weights[at]
         return total
 
-    def sync_budget(self) -> None:
-        """Report the nodes used to the budget, and give up the rest of the current batch."""
-        if self.budget is not None:
-            self.budget.nodes += self._nodes_granted - self._nodes_left
+    def sync_budget(self) -> int:
+        """Give up the rest of the current batch of nodes, and return how many have been used."""
+        self.budget.nodes += self._nodes_granted - self._nodes_left
         self._nodes_granted, self._nodes_left, self.is_exhausted = 0, 0, False
+        return self.budget.nodes
+
+    def allow(self, fraction: float) -> None:
+        """Let the searches run until this fraction of the budget is used."""
+        self.sync_budget()
+        self.budget.fraction = fraction
 
     def count_node(self) -> None:
         """Count one node, and ask the budget for another batch when this one is used up."""
-        if self._nodes_left <= 0 and not self.is_exhausted and self.budget is not None:
+        if self._nodes_left <= 0 and not self.is_exhausted:
             self.sync_budget()
             self._nodes_granted = self._nodes_left = self.budget.grant()
             self.is_exhausted = not self._nodes_granted
@@ -137,12 +167,9 @@ class SearchBoard:
 
     def swap_piece_indexes(self, first: int, second: int) -> None:
         """Swap the entries of two occupied holes in `pieces`. The position does not change."""
-        self.piece_index[first], self.piece_index[second] = (
-            self.piece_index[second],
-            self.piece_index[first],
-        )
-        self.pieces[self.piece_index[first]] = first
-        self.pieces[self.piece_index[second]] = second
+        indexes = self.piece_index
+        indexes[first], indexes[second] = indexes[second], indexes[first]
+        self.pieces[indexes[first]], self.pieces[indexes[second]] = first, second
 
     def make_move(self, seat: int, start: int, end: int) -> None:
         """Move a piece and update `costs`. To undo it, swap `start` and `end`."""
@@ -191,7 +218,8 @@ class SearchBoard:
             for at in range(1, board.find_destinations(start)):
                 end = reached[at]
                 gain = start_cost - costs[seat * _ROW_SIZE + end] + pair_weights[row + end]
-                if may_end_game and (winner := self.winner_after(start, end)) >= 0:
+                winner = self.winner_after(start, end) if may_end_game else -1
+                if winner >= 0:
                     gain = _WIN if winner == seat else -_WIN
                 moves[top] = gain * 16384 + start * 128 + end
                 top += gain >= min_gain  # This keeps or drops the move without a branch.
@@ -200,36 +228,9 @@ class SearchBoard:
     def root_moves(self) -> list[RootMove]:
         """Return the legal moves of the seat to move, with the largest gain first."""
         top = self.list_moves(self.board.place, 0, -_WIN)
+        self._nodes_left += 1  # Even a limit of one node allows for listing them.
         listed = sorted([self.moves[at] for at in range(top)], reverse=True)
-        return [(move >> 14, move >> 7 & 127, move & 127) for move in listed]
-
-
-_TEMPO = 50  # Having the move is worth half a move.
-_HASH_SIZE = 1 << 17
-_MAX_PLY = 96
-# Above this index, the move stack may not have room for another list of moves.
-_MAX_STACK_BASE = 32768 - 15 * 121
-_LOWER_BOUND, _UPPER_BOUND = 1, 2
-# Below the root, moves that gain less than this are not searched.
-_MIN_GAIN = -60
-# Near the leaves, a move is assumed to be worth at most this much more than its gain.
-_FUTILITY_MARGIN = 25
-# The first moves of a node are searched without a reduction.
-_FULL_DEPTH_MOVES = 2
-# A node searches at most this many moves, plus two for each ply of remaining depth.
-_BASE_MOVE_COUNT = 8
-
-
-def _gain(move: int) -> int:
-    return move >> 14
-
-
-def _start(move: int) -> int:
-    return move >> 7 & 127
-
-
-def _end(move: int) -> int:
-    return move & 127
+        return [(_gain(move), _start(move), _end(move)) for move in listed]
 
 
 class Search:
@@ -284,7 +285,8 @@ class Search:
             seat = self._next_seat(seat)
             if is_over or len(line) >= min(max_length, self._plies_left):
                 break
-            if not (top := search_board.list_moves(seat, 0, -_WIN)):
+            top = search_board.list_moves(seat, 0, -_WIN)
+            if not top:
                 break
             key = self._position_key(seat)
             slot = key & (_HASH_SIZE - 1)
@@ -355,14 +357,11 @@ class Search:
         if top == base:
             return lead + _MIN_GAIN - _TEMPO
         self._pick_next_move(base, top, 0)
-        if _gain(search_board.moves[base]) == _WIN:
+        best_gain = _gain(search_board.moves[base])
+        if best_gain == _WIN:
             return _WIN - ply - 1
         if depth <= 1:
-            return (
-                0
-                if ply + 1 >= self._plies_left
-                else lead + _gain(search_board.moves[base]) - _TEMPO
-            )
+            return 0 if ply + 1 >= self._plies_left else lead + best_gain - _TEMPO
         if hash_move:
             self._pick_next_move(base, top, hash_move)
         best, original_alpha = -_WIN, alpha
@@ -400,7 +399,9 @@ class Search:
                 alpha = max(alpha, value)
                 if alpha >= beta:
                     break
-        bounds = _LOWER_BOUND * (best > original_alpha) + _UPPER_BOUND * (best < beta)
+        bounds = _LOWER_BOUND if best > original_alpha else 0
+        if best < beta:
+            bounds |= _UPPER_BOUND
         entry = best  # Compiled, this widens the value to 64 bits before it is shifted.
         self._hash_keys[slot] = key + self._generation
         self._hash_entries[slot] = (

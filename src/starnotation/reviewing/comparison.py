@@ -1,20 +1,19 @@
-"""Compare two moves of one position, by searching both in the same way."""
+"""Compare the move played with a better one, by searching both in the same way.
+
+The difference is the moves *wasted*. In the middle of a game it is the search's *estimate*. Near
+the end it is a *count*: how much longer the mover's shortest finish has become.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from operator import eq
 from typing import NamedTuple
 
-from starnotation.engine.hints import Outlook, final_outlook, hints_for, lead_in_moves, race_hint
+from starnotation.engine.evaluation import Outlook, has_passed
+from starnotation.engine.hints import ends_of, finish_from, hints_for, race_hint
 from starnotation.engine.limits import Limit
-from starnotation.engine.race import Line
-from starnotation.reviewing.finishing import (
-    BEFORE_BLAME,
-    Finish,
-    ends_of,
-    finish_from,
-    has_passed,
-    solo_moves,
-)
+from starnotation.engine.race import Finish
+from starnotation.reviewing.finishing import BEFORE_BLAME, solo_moves
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
@@ -31,26 +30,12 @@ _SAME = 0.25
 _FINISH_SHARE = 0.2
 
 
-class FinishComparison(NamedTuple):
-    """The mover's finish with the better move, and how many moves it takes with the move played.
-
-    `is_exact` means that no shorter finish starts with the move played.
-    """
-
-    moves: tuple[Move, ...]
-    played_length: int
-    is_exact: bool
-
-    @property
-    def wasted(self) -> float:
-        return float(self.played_length - len(self.moves))
-
-
 class Comparison(NamedTuple):
     """The lines expected after the move played and after a better one, each starting with it.
 
-    `wasted` is how many moves the better line gains, and `outlook` is where it leads. `finish` is
-    given if `wasted` is its count, and not an estimate. In a race, the better line follows it.
+    `outlook` is where the better line leads. If `wasted` is a count, `finish` is the mover's with
+    the better move, and `is_exact` means that the move played allows none shorter than was counted.
+    In a race, the better line follows `finish`.
     """
 
     before: Position
@@ -58,13 +43,20 @@ class Comparison(NamedTuple):
     better: tuple[Move, ...]
     wasted: float
     outlook: Outlook
-    finish: FinishComparison | None = None
+    finish: Sequence[Move] = ()
+    is_exact: bool = False
     is_race: bool = False
 
-    def transposes(self, continuation: Iterable[Move]) -> bool:
+    def transposes(self, line: Iterable[Move]) -> bool:
         """Whether the better line reaches a position of this other line, at the same move."""
-        lines = (positions_along(self.before, line) for line in (self.better, continuation))
-        return any(one == other for one, other in zip(*lines, strict=False))
+        better, other = (positions_along(self.before, one) for one in (self.better, line))
+        return any(map(eq, better, other))
+
+    def counted(self, quick: Finish, slow: Finish) -> "Comparison":
+        """Count by the finish that starts with the better move, and the one after the other."""
+        finish = solo_moves(self.before, self.before.place, quick.line)
+        wasted = 1.0 + len(slow.line) - len(finish)
+        return self._replace(wasted=wasted, finish=finish, is_exact=slow.is_exact)
 
 
 class _Expected(NamedTuple):
@@ -79,48 +71,61 @@ def positions_along(start: Position, line: Iterable[Move]) -> list[Position]:
 
 def compare_moves(position: Position, played: Move, better: Move, limit: Limit) -> Comparison:
     """Search two different legal moves to the same depth. They share `limit`."""
-    place, half = position.place, limit.scaled(0.5)
+    place, seats, half = position.place, len(position.rules.seats), limit.scaled(0.5)
     if better.numbers and has_passed(position, place):
-        slow, quick = (finish_from(position.after(move), place, half) for move in (played, better))
+        slow, quick = _finishes(position, played, better, half)
         if slow and quick:
-            seats = range(len(position.rules.seats))
-            others = (finish_from(position, other, half) for other in seats if other != place)
-            finishes = [finish and finish.line for finish in others]
-            finishes.insert(place, ends_of(better) + quick.line)
-            return race_comparison(position, played, slow, finishes)
-    with_played, with_better = _search_both(position, played, better, limit)
-    actual, outlook = with_played.outlook, with_better.outlook
-    winner = actual.winner
-    if winner is not None and winner == _race_winner(position, with_better.line, half):
+            others = [finish_from(position, (place + n) % seats, half) for n in range(1, seats)]
+            return race_comparison(position, played, slow, [quick, *others])
+    (played_line, actual), (better_line, outlook) = _search_both(position, played, better, limit)
+    if actual.winner is not None and actual.winner == _race_winner(position, better_line, half):
         outlook = actual
-    estimate = 0.0
-    if not actual.is_decided and not outlook.is_decided:
-        leads = [lead_in_moves(one.moves_left, place) for one in (outlook, actual)]
-        estimate = leads[0] - leads[1]
-    searched = Comparison(position, with_played.line, with_better.line, estimate, outlook)
-    return _with_finishes(searched, actual, limit.scaled(_FINISH_SHARE))
+    is_decided = actual.is_decided or outlook.is_decided
+    estimate = 0.0 if is_decided else outlook.lead(place) - actual.lead(place)
+    searched = Comparison(position, played_line, better_line, estimate, outlook)
 
-
-def _with_finishes(searched: Comparison, actual: Outlook, limit: Limit) -> Comparison:
-    """Late in a game, correct the search by the mover's own finish after each of the two moves.
-
-    `actual` is the outlook after the move played.
-    """
-    place, outlook, estimate = searched.before.place, searched.outlook, searched.wasted
+    # Late in a game, correct the search by the mover's own finish after each of the two moves.
     is_settled = _is_settled(actual) and _is_settled(outlook)
     is_late = is_settled or outlook.moves_left[place] <= _LATE
-    if not is_late or (abs(estimate) < _SAME and searched.transposes(searched.played)):
+    if not is_late or (abs(estimate) < _SAME and searched.transposes(played_line)):
         return searched
-    finish = _compare_finishes(searched.before, searched.played[0], searched.better[0], limit)
-    if not finish:
+    share = limit.scaled(_FINISH_SHARE)
+    slow, quick = _finishes(position, played, better, share)
+    if not slow or not quick:
         return searched
-    counted = searched._replace(wasted=finish.wasted, finish=finish)
-    if is_settled or actual.is_decided or outlook.is_decided:
+    if len(slow.line) >= len(quick.line) and not slow.is_exact:
+        again = finish_from(position.after(played), place, share.scaled(4 * BEFORE_BLAME))
+        slow = again if again and len(again.line) < len(slow.line) else slow
+    counted = searched.counted(quick, slow)
+    if is_settled or is_decided:
         is_played_safer = actual.chances[place] > outlook.chances[place] + _SETTLED_CHANCE
         return searched if is_played_safer else counted
-    if outlook.moves_left[place] <= _NEAR_FINISH and 0 <= estimate <= finish.wasted:
+    if outlook.moves_left[place] <= _NEAR_FINISH and 0 <= estimate <= counted.wasted:
         return counted
-    return searched._replace(wasted=(estimate + finish.wasted) / 2)
+    return searched._replace(wasted=(estimate + counted.wasted) / 2)
+
+
+def _finishes(
+    position: Position, played: Move, better: Move, limit: Limit
+) -> tuple[Finish | None, Finish | None]:
+    """Return the mover's finish after the move played, and one that starts with the better move."""
+    slow, quick = (finish_from(position.after(m), position.place, limit) for m in (played, better))
+    return slow, quick and Finish(ends_of(better) + quick.line)
+
+
+def race_comparison(
+    position: Position, played: Move, slow: Finish, finishes: Sequence[Finish | None]
+) -> Comparison:
+    """Compare the `slow` finish after the move played with the mover's shortest.
+
+    That is the first of `finishes`, and the others are those of the seats that move next.
+    """
+    quick, *others = finishes
+    assert quick, "the mover has a finish"
+    better, actual = race_hint(position, quick, others), Finish(ends_of(played) + slow.line)
+    line = race_hint(position, actual, others).line if played.numbers else (played,)
+    raced = Comparison(position, line, better.line, 0.0, better.outlook, is_race=True)
+    return raced.counted(quick, slow)
 
 
 def is_counted(outlook: Outlook, place: int) -> bool:
@@ -145,38 +150,6 @@ def faster_move(position: Position, played: Move, limit: Limit) -> Move | None:
     return solo_moves(position, place, finish.line)[0] if is_faster else None
 
 
-def _compare_finishes(
-    position: Position, played: Move, better: Move, limit: Limit
-) -> FinishComparison | None:
-    place = position.place
-    slow, quick = (finish_from(position.after(move), place, limit) for move in (played, better))
-    if not slow or not quick:
-        return None
-    if len(slow.line) > len(quick.line) and not slow.is_exact:
-        again = finish_from(position.after(played), place, limit.scaled(4 * BEFORE_BLAME))
-        slow = again if again and len(again.line) < len(slow.line) else slow
-    moves = (better, *solo_moves(position.after(better), place, quick.line))
-    return FinishComparison(moves, 1 + len(slow.line), slow.is_exact)
-
-
-def race_comparison(
-    position: Position, played: Move, finish_after_played: Finish, finishes: Sequence[Line | None]
-) -> Comparison:
-    """Compare the move played with the mover's shortest finish. `finishes` has each seat's."""
-    place = position.place
-    better = race_hint(position, finishes)
-    others = [*finishes]
-    others[place] = ends_of(played) + finish_after_played.line
-    played_line = race_hint(position, others).line if played.numbers else (played,)
-    moves = tuple(solo_moves(position, place, finishes[place] or []))
-    finish = FinishComparison(
-        moves, 1 + len(finish_after_played.line), finish_after_played.is_exact
-    )
-    return Comparison(
-        position, played_line, better.line, finish.wasted, better.outlook, finish, is_race=True
-    )
-
-
 def _search_both(position: Position, played: Move, better: Move, limit: Limit) -> list[_Expected]:
     if not played.numbers or not better.numbers:
         # The search never passes by choice, so search the position after each move.
@@ -190,7 +163,7 @@ def _search_after(position: Position, move: Move, limit: Limit) -> _Expected:
     after = position.after(move)
     for reply in hints_for(after, limit):
         return _Expected((move, *reply.line), reply.outlook)
-    return _Expected((move,), final_outlook(after))
+    return _Expected((move,), Outlook.final(after))
 
 
 def _race_winner(position: Position, line: Iterable[Move], limit: Limit) -> int | None:

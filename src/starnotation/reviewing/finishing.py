@@ -1,235 +1,152 @@
 """Judge how each seat finished, from the move at which it had passed the others.
 
-A finish assumes that the other seats' pieces stand still.
+A finish assumes that the other seats' pieces stand still. A move is *wasted* if the shortest finish
+known after it is no shorter than the one before it. Moves are keyed by their number in the game.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial, reduce
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 from starnotation.checking.replay import PlayedMove
-from starnotation.engine.hints import engine_for
+from starnotation.engine.evaluation import has_passed
+from starnotation.engine.hints import ends_of, finish_from
 from starnotation.engine.limits import Limit
-from starnotation.engine.race import Line
+from starnotation.engine.race import Finish, Line
 from starnotation.rules import board
 from starnotation.rules.move import Move, move_of
 from starnotation.rules.position import Position
 
-# Runs searches and yields their results in order, perhaps in parallel.
-RunSearches = Callable[[Sequence[Callable[[], Any]]], Iterable[Any]]
-
-
+# Runs searches, perhaps in parallel. It returns their results by the same keys, except any None.
+RunSearches = Callable[[Mapping[int, Callable[[], Any]]], dict[int, Any]]
 # A long finish is seldom proved. So before a move is blamed for one, the search for a shorter
 # finish after that move gets this many times the limit.
 BEFORE_BLAME = 2
 
 
-class Finish(NamedTuple):
-    """One seat's moves to the end. `is_exact` means that no shorter finish exists."""
-
-    line: Line
-    is_exact: bool = False
-
-
-def finish_from(position: Position, place: int, limit: Limit) -> Finish | None:
-    """Return the shortest finish found for a seat, which is empty if it has won."""
-    if position.outcome and position.outcome.winner == position.rules.seats[place]:
-        return Finish([], True)
-    with engine_for(position.rules) as engine:
-        line, is_exact = engine.solve_finish(position, place, limit)
-    return Finish(line, is_exact) if line else None
-
-
-def has_passed(position: Position, place: int, stragglers: int = 0) -> bool:
-    with engine_for(position.rules) as engine:
-        return engine.is_race(position, place, stragglers)
-
-
-def ends_of(move: Move) -> Line:
-    """Return a move as a line of one move. A pass is an empty line."""
-    return [(move.numbers[0], move.numbers[-1])] if move.numbers else []
-
-
-def _play_solo(position: Position, place: int, line: Line) -> tuple[list[Move], Position]:
-    """Play one seat's line while the others stand still, up to its first illegal move."""
-    moves = []
-    for start, end in line:
-        route = position.cells[start] == place + 1 and position.routes_from(start).get(end)
-        if not route:
-            break
-        moves.append(move_of(position.rules.seats[place], bytes(route)))
-        cells = bytearray(position.cells)
-        cells[start], cells[end] = 0, place + 1
-        position = replace(position, cells=bytes(cells))
-    return moves, position
+def move_on(position: Position, seat: board.Seat, route: Sequence[int]) -> Move | None:
+    """Return the seat's move between the route's ends on this board, whoever is to move."""
+    if not route or position.owner(route[0]) != seat:
+        return None
+    found = position.routes_from(route[0]).get(route[-1])
+    return move_of(seat, bytes(found)) if found else None
 
 
 def solo_moves(position: Position, place: int, line: Line) -> list[Move]:
-    """Return the legal start of one seat's line, if the others stand still."""
-    return _play_solo(position, place, line)[0]
+    """Return one seat's line up to its first illegal move, if the others stand still."""
+    moves = []
+    for ends in line:
+        move = move_on(position, position.rules.seats[place], ends)
+        if not move:
+            break
+        moves.append(move)
+        position = position.after(move)
+    return moves
 
 
-def _is_finish(position: Position, place: int, line: Line) -> bool:
-    moves, end = _play_solo(position, place, line)
-    winner = end.outcome and end.outcome.winner
-    return len(moves) == len(line) and winner == position.rules.seats[place]
-
-
-@dataclass
 class Finishing:
-    """One seat's moves since it passed the others, and their `numbers` in the game.
+    """One seat's `moves` since it passed the others. There are none if it has not.
 
-    `positions` has the position before each move, and then the last one. `finishes` has the
-    shortest finish known from each. `finishes_after_own_move` has, for some indexes, a finish from
-    the position after that move and before any reply.
+    `finishes` has the shortest finish known before each move, and from the last position, which
+    has the number of the seat's next turn.
     """
 
-    place: int
-    numbers: list[int]
-    moves: list[PlayedMove]
-    positions: list[Position]
-    finishes: list[Finish]
-    finishes_after_own_move: dict[int, Finish] = field(default_factory=dict)
+    def __init__(
+        self, game: dict[int, PlayedMove], place: int, run: RunSearches, quick: Limit, deep: Limit
+    ) -> None:
+        """Solve every position with the `quick` limit, and those that matter with the `deep`."""
+        final = game[max(game)].after
+        self._place, self._run, self._seats = place, run, len(final.rules.seats)
+        own = [number for number in reversed(game) if game[number].before.place == place]
+        numbers = [*takewhile(lambda one: has_passed(game[one].before, place), own)]
+        if not numbers and final.board().winner >= 0:
+            # Beginners often leave a piece so far behind that the game ends before it is passed.
+            numbers = [*takewhile(lambda one: has_passed(game[one].before, place, 1), own)]
+        self._positions = {number + self._seats: final for number in numbers[:1]}
+        self._positions |= {number: game[number].before for number in numbers}
+        found = self._solve(self._positions, quick)
+        # Another seat's piece can bar every finish. Start after the last position where one does.
+        solved = sorted(takewhile(found.__contains__, self._positions))
+        self.moves = {number: game[number] for number in solved[:-1]}
+        self.finishes = {number: found[number] for number in solved if self.moves}
+        # For some moves, a finish from the position after it and before any reply.
+        self._before_reply: dict[int, Finish] = {}
+        self._check_wasted_moves(deep)
 
-    @property
-    def still_needed(self) -> int:
-        return len(self.finishes[-1].line)
-
-    @property
-    def shortest(self) -> Finish:
-        return self.finishes[0]
-
-    def finish_after(self, index: int) -> Finish:
-        """Return the shortest finish known after the seat's move at this index.
+    def finish_after(self, number: int) -> Finish:
+        """Return the shortest finish known after a move.
 
         Another seat's reply can shorten or spoil a finish, and the mover is blamed for neither.
         """
-        later = Finish(self.finishes[index + 1].line)
-        return min(
-            self.finishes_after_own_move.get(index, later), later, key=lambda one: len(one.line)
-        )
+        later = Finish(self.finishes[number + self._seats].line)
+        return min(self._before_reply.get(number, later), later, key=lambda one: len(one.line))
 
-    def wasted_by(self, index: int) -> int:
-        """Return how many moves the seat's move at this index added to its finish."""
-        return max(0, 1 + len(self.finish_after(index).line) - len(self.finishes[index].line))
+    def _wasted_by(self, number: int) -> int:
+        return max(0, 1 + len(self.finish_after(number).line) - len(self.finishes[number].line))
 
-    @property
-    def wasted(self) -> dict[int, int]:
-        """The moves wasted, by the number of the move that wasted them."""
-        wasted = map(self.wasted_by, range(len(self.moves)))
-        return {number: count for number, count in zip(self.numbers, wasted, strict=True) if count}
+    def _solve(self, starts: dict[int, Position], limit: Limit) -> dict[int, Finish]:
+        solve = partial(finish_from, place=self._place, limit=limit)
+        return self._run({number: partial(solve, start) for number, start in starts.items()})
 
-    @property
-    def fill_order(self) -> list[str]:
-        """The target's holes, in the order in which the shortest finish fills them for good."""
-        target = self.moves[0].before.rules.targets[self.place]
-        filled: list[int] = []
-        for start, end in self.shortest.line:
-            filled = [*(hole for hole in filled if hole != start), end]
-        return [board.NAMES[hole] for hole in filled if hole in target]
+    def _check_wasted_moves(self, limit: Limit) -> None:
+        """Solve the start again, and the positions before and after each move that seems wasted."""
+        unchecked = [*self.moves]
+        while True:
+            self._propagate()
+            suspects = [n for n in unchecked if n == min(self.moves) or self._wasted_by(n)]
+            if not suspects:
+                return
+            unchecked = [number for number in unchecked if number not in suspects]
+            before = {n: self._positions[n] for n in suspects if not self.finishes[n].is_exact}
+            for number, finish in self._solve(before, limit).items():
+                self._keep_unless_longer(number, finish)
+            self._propagate()
+            after = {n: self.moves[n].after for n in suspects if self._wasted_by(n)}
+            self._before_reply |= self._solve(after, limit.scaled(BEFORE_BLAME))
 
-    def propagate_finishes(self) -> None:
+    def _propagate(self) -> None:
         """Give each position its neighbours' finishes, where those work there and are no longer."""
-        for index, played in enumerate(self.moves):
-            rest = [*self.finishes[index].line]
-            if (ends := ends_of(played.move)) and ends[0] in rest:
+        for number, played in self.moves.items():
+            line, is_exact = self.finishes[number]
+            ends, rest = ends_of(played.move), [*line]
+            if ends and ends[0] in rest:
                 rest.remove(ends[0])
-                if _is_finish(played.after, self.place, rest):
-                    self.finishes_after_own_move[index] = Finish(
-                        rest, self.finishes[index].is_exact
-                    )
-            self.keep_unless_longer(index + 1, Finish(self.finish_after(index).line))
-        for index, played in reversed([*enumerate(self.moves)]):
-            self.keep_unless_longer(
-                index, Finish(ends_of(played.move) + self.finish_after(index).line)
-            )
+                if self._works(played.after, rest):
+                    self._before_reply[number] = Finish(rest, is_exact)
+            self._keep_unless_longer(number + self._seats, Finish(self.finish_after(number).line))
+        for number, played in reversed(self.moves.items()):
+            line = ends_of(played.move) + self.finish_after(number).line
+            self._keep_unless_longer(number, Finish(line))
 
-    def keep_unless_longer(self, index: int, finish: Finish) -> None:
-        """Take a finish for the position at this index, if it works and is no longer."""
-        known = self.finishes[index]
-        is_equal = len(finish.line) == len(known.line)
-        if len(finish.line) <= len(known.line) and _is_finish(
-            self.positions[index], self.place, finish.line
-        ):
-            is_exact = finish.is_exact or (is_equal and known.is_exact)
-            self.finishes[index] = Finish(finish.line, is_exact)
+    def _keep_unless_longer(self, number: int, finish: Finish) -> None:
+        known = self.finishes[number]
+        saved = len(known.line) - len(finish.line)
+        if saved >= 0 and self._works(self._positions[number], finish.line):
+            is_exact = finish.is_exact or (known.is_exact and not saved)
+            self.finishes[number] = Finish(finish.line, is_exact)
+
+    def _works(self, position: Position, line: Line) -> bool:
+        moves = solo_moves(position, self._place, line)
+        end = reduce(Position.after, moves, position)
+        return len(moves) == len(line) and end.board().winner == self._place
 
     def to_json(self) -> dict[str, Any]:
+        first = min(self.moves)
+        line, is_exact = self.finishes[first]
+        target = self._positions[first].rules.targets[self._place]
+        # The holes in the order in which the shortest finish fills them for good.
+        filled: list[int] = []
+        for start, end in line:
+            filled = [*(hole for hole in filled if hole != start), end]
+        wasteful = filter(self._wasted_by, self.moves)
         return {
-            "from": self.numbers[0],
+            "from": first,
             "took": len(self.moves),
-            "needed": self.still_needed,
-            "shortest": len(self.shortest.line),
-            "exact": self.shortest.is_exact,
-            "wasted": [{"move": number, "wasted": count} for number, count in self.wasted.items()],
-            "order": self.fill_order,
-            "line": [[board.NAMES[hole] for hole in ends] for ends in self.shortest.line],
+            "needed": len(self.finishes[max(self.finishes)].line),
+            "shortest": len(line),
+            "exact": is_exact,
+            "wasted": [{"move": number, "wasted": self._wasted_by(number)} for number in wasteful],
+            "order": [board.NAMES[hole] for hole in filled if hole in target],
+            "line": [[board.NAMES[hole] for hole in ends] for ends in line],
         }
-
-
-def _moves_since_passing(moves: dict[int, PlayedMove], place: int, stragglers: int) -> list[int]:
-    own = (number for number in reversed(moves) if moves[number].before.place == place)
-    return sorted(takewhile(lambda one: has_passed(moves[one].before, place, stragglers), own))
-
-
-def judge_finishing(
-    moves: dict[int, PlayedMove], place: int, limits: tuple[Limit, Limit], run: RunSearches
-) -> Finishing | None:
-    """Judge a seat's last moves, of those given by number, or return None if it has not passed.
-
-    Every position is solved with the first limit, and those that matter again with the second.
-    """
-    numbers = _moves_since_passing(moves, place, stragglers=0)
-    outcome = moves[max(moves)].after.outcome
-    if not numbers and outcome and outcome.winner:
-        # Beginners often leave a piece so far behind that the game ends before it is passed.
-        numbers = _moves_since_passing(moves, place, stragglers=1)
-    if not numbers:
-        return None
-    positions = [*(moves[number].before for number in numbers), moves[max(moves)].after]
-
-    def solve(starts: Iterable[Position], limit: Limit) -> list[Finish | None]:
-        return [*run([partial(finish_from, start, place, limit) for start in starts])]
-
-    quick, deep = limits
-    found = solve(positions, quick)
-    # Another seat's piece can bar every finish. Start after the last position where one does.
-    first = max((index + 1 for index, finish in enumerate(found) if not finish), default=0)
-    if not (numbers := numbers[first:]):
-        return None
-    own = [moves[number] for number in numbers]
-    report = Finishing(place, numbers, own, positions[first:], [*filter(None, found[first:])])
-    _check_wasted_moves(report, solve, deep)
-    return report
-
-
-def _check_wasted_moves(
-    report: Finishing,
-    solve: Callable[[Iterable[Position], Limit], list[Finish | None]],
-    limit: Limit,
-) -> None:
-    """Solve the start again, and the positions before and after each move that seems wasted."""
-    checked: set[int] = set()
-    while True:
-        report.propagate_finishes()
-        wasteful = {*filter(report.wasted_by, range(len(report.moves)))}
-        if not (indexes := sorted({0, *wasteful} - checked)):
-            return
-        checked.update(indexes)
-        inexact = [index for index in indexes if not report.finishes[index].is_exact]
-        for index, finish in zip(
-            inexact, solve([report.positions[one] for one in inexact], limit), strict=True
-        ):
-            if finish:
-                report.keep_unless_longer(index, finish)
-        report.propagate_finishes()
-        indexes = [*filter(report.wasted_by, indexes)]
-        for index, finish in zip(
-            indexes,
-            solve([report.moves[one].after for one in indexes], limit.scaled(BEFORE_BLAME)),
-            strict=True,
-        ):
-            if finish:
-                report.finishes_after_own_move[index] = finish

@@ -1,14 +1,13 @@
-"""Judge attempts at a record that has a `Puzzle` tag.
+"""Puzzles: making them from a game's mistakes, and judging attempts at them.
 
-The solver has the seat that moves first, and the other seats reply as in the main line.
-
-Turn the positions in which a player went wrong into puzzle records.
+A *puzzle* is a record with a `Puzzle` tag, which gives the *task*. The *solver* has the seat that
+moves first, and the other seats *reply* as in the main line.
 """
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -17,25 +16,34 @@ from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import add_result_reached, new_game
 from starnotation.editing.tidy import tidy
-from starnotation.engine.hints import PROVED_LENGTH, Ends, FinishSearch, hints_for
-from starnotation.engine.limits import Limit
+from starnotation.engine.evaluation import has_passed
+from starnotation.engine.hints import engine_for, finish_from, hints_for
+from starnotation.engine.limits import Limit, SearchBudget
+from starnotation.engine.race import PROVED_LENGTH
 from starnotation.problems.wording import counted, one_line
 from starnotation.record.game import Game
 from starnotation.record.moves import Variation, WrittenMove
-from starnotation.reviewing.finishing import has_passed
-from starnotation.reviewing.review import ReviewedMove, review_game
+from starnotation.reviewing.finishing import move_on, solo_moves
 from starnotation.rules.board import Seat
+from starnotation.rules.legality import judge
 from starnotation.rules.move import Move, move_of
-from starnotation.rules.position import Position, write_setup
+from starnotation.rules.position import Position
 
 PUZZLE_TAG = "Puzzle"
 BEST_MOVE = "best move"
-_FINISH_IN = re.compile(r"finish in ([1-9][0-9]?)\b")
+_FINISH_IN = re.compile(r"finish in ([1-9][0-9]?)\b", re.IGNORECASE)
 _GOOD_MARKS = ("!", "!!")
 # Limits for `accepted_moves`. A puzzle that allows more moves than it needs can have too many
 # solutions to list.
 _MAX_LISTED_STEPS = 2000
 _MAX_LISTING_NODES = 5_000_000
+# A search for a finish of up to `PROVED_LENGTH` moves ignores this limit, so finding nothing proves
+# that there is none. A longer search can miss one.
+_FINISH_LIMIT = Limit(nodes=50_000)
+_SHORTEST_FINISH = 2
+# Each entry is a search's limit, and the holes by which the best move must beat the second best;
+# 1.2 is about half a move. The quick search can reject a position before the slow one has to run.
+_SEARCHES = ((Limit(nodes=40_000), 0.6), (Limit(nodes=400_000), 1.2))
 
 
 class Step(NamedTuple):
@@ -73,14 +81,16 @@ class Puzzle:
         self.verdict, self.task = verdict, task
         self.start = verdict.line.start
         self.seat = self.start.seat
-        self._seats = len(self.start.rules.seats)
+        self._seats, self._nodes = len(self.start.rules.seats), 0
         self._recorded = solution = tuple(played.move for played in verdict.moves)
         self.is_finish = self._has_won(verdict.line.position(len(solution)))
+        stated = _FINISH_IN.match(task)
         if task.lower() == BEST_MOVE:
             solution, self.is_finish = solution[:1], False
-        elif not self.is_finish and (finish := self._stated_finish()):
+        elif stated and not self.is_finish:
             # The author left the solution out, or stopped before its end.
-            solution, self.is_finish = finish, True
+            finish = self._finish(self.start, int(stated[1]), [])
+            solution, self.is_finish = finish or solution, bool(finish)
         self.length = len(solution[:: self._seats])
         self.first = Step(self.start, (), solution, self.length)
 
@@ -101,17 +111,20 @@ class Puzzle:
 
     def attempt(self, step: Step, move: Move) -> Step | None:
         """Return the step after a legal move and the replies to it, or None if it is wrong."""
-        after = step.position.after(move)
-        if self._has_won(after):
-            return Step(after, (*step.moves, move), ())
-        if move.ends == step.rest[0].ends:
-            return self._after_one_round(step, step.rest)
-        if self.is_finish:
-            line = self._finish(step.position, step.moves_left, move)
-            return self._after_one_round(step, line) if line else None
-        alternative = self.alternative(step, move)
-        is_good = alternative is not None and alternative.mark in _GOOD_MARKS
-        return Step(after, (*step.moves, move), ()) if is_good else None
+        solved = Step(step.position.after(move), (*step.moves, move), ())
+        if self._has_won(solved.position):
+            return solved
+        line = step.rest
+        if move.ends != line[0].ends:
+            if not self.is_finish:
+                other = self.alternative(step, move)
+                return solved if other and other.mark in _GOOD_MARKS else None
+            line = self._finish(step.position, step.moves_left - 1, [move])
+            if not line:
+                return None
+        made, rest = line[: self._seats], line[self._seats :]
+        position = reduce(Position.after, made, step.position)
+        return Step(position, step.moves + made, rest, step.moves_left - 1)
 
     def alternative(self, step: Step, move: Move) -> PlayedMove | None:
         """Return this move as the record gives it in a variation, with the author's comments."""
@@ -123,8 +136,7 @@ class Puzzle:
 
     def record(self, moves: Sequence[Move]) -> Verdict:
         """Return the record with these moves as its only line."""
-        game = self.unsolved.game
-        attempt = replace(game, tag_list=[*map(replace, game.tag_list)])
+        attempt = self.unsolved.game.copy()
         attempt.moves = new_game(moves, start=self.start).moves
         if not all(move.numbers for move in moves):
             attempt.set_tag("Passes", "free")
@@ -138,98 +150,70 @@ class Puzzle:
         """
         steps, accepted = [self.first], []
         indexes: dict[Position, int] = {}
-        node_limit = self._search.nodes + _MAX_LISTING_NODES if self.is_finish else 0
+        self._nodes = 0
         for step in steps:  # The list grows as it is read.
-            is_too_large = self.is_finish and (
-                len(steps) > _MAX_LISTED_STEPS or self._search.nodes > node_limit
-            )
-            keeps_one_solution = step.is_solved or is_too_large
+            is_too_large = len(steps) > _MAX_LISTED_STEPS or self._nodes > _MAX_LISTING_NODES
+            keeps_one_solution = step.is_solved or (self.is_finish and is_too_large)
             moves: dict[Move, int] = {}
             for move in step.rest[:1] if keeps_one_solution else step.position.legal_moves():
-                if following := self.attempt(step, move):
+                following = self.attempt(step, move)
+                if following:
                     moves[move] = indexes.setdefault(following.position, len(steps))
                     if moves[move] == len(steps):
                         steps.append(following)
             accepted.append(moves)
         return steps, accepted
 
-    def _after_one_round(self, step: Step, line: tuple[Move, ...]) -> Step:
-        """Play the solver's move and the replies that start `line`, and keep the rest for later."""
-        position = step.position
-        for move in line[: self._seats]:
-            position = position.after(move)
-        moves, rest = step.moves + line[: self._seats], line[self._seats :]
-        return Step(position, moves, rest, step.moves_left - 1)
-
-    def _stated_finish(self) -> tuple[Move, ...] | None:
-        """Search for the finish that a tag of "finish in N" promises."""
-        stated = _FINISH_IN.match(self.task.lower())
-        return self._finish(self.start, int(stated[1])) if stated else None
-
     def _has_won(self, position: Position) -> bool:
-        outcome = position.outcome
-        return outcome is not None and outcome.winner == self.seat
+        return position.board().winner == self.start.place
 
-    @cached_property
-    def _search(self) -> FinishSearch:
-        return FinishSearch(self.start.rules)
+    def _finish(self, start: Position, length: int, opening: list[Move]) -> tuple[Move, ...]:
+        """Return a winning line with its replies, or an empty one if none is found.
 
-    def _finish(
-        self, position: Position, length: int, first: Move | None = None
-    ) -> tuple[Move, ...] | None:
-        """Return a winning line, replies included, with at most `length` moves by the solver.
-
-        If `first` is given, the line starts with that move, which counts towards `length`.
-        """
-        opening = [first.numbers[:1] + first.numbers[-1:]] if first else []
-        after = position.after(first) if first else position
-        if after.outcome:
-            return None
-        for solver_moves in self._candidates(after, length - len(opening)):
-            if line := self._with_replies(position, [*opening, *solver_moves]):
-                return line
-        return None
-
-    def _candidates(self, position: Position, length: int) -> Iterator[Sequence[Ends]]:
-        """Yield finishes that may work against the replies.
+        The solver makes the `opening` move, if there is one, and then at most `length` moves.
 
         The search cannot move the other seats' pieces. So the solver passes while the recorded
         replies are played, and the search is run on each new position that they lead to. If the
         other seats only pass, there is just one such position, and no finish can be missed.
         """
-        searched = set()
+        position, place = reduce(Position.after, opening, start), self.start.place
+        if position.outcome:
+            return ()
+        searched: set[bytes] = set()
         while True:
-            if position.place == self.start.place and position.cells not in searched:
+            if position.place == place and position.cells not in searched:
                 searched.add(position.cells)
-                if line := self._search.within(position, self.start.place, length):
-                    yield line
+                budget = SearchBudget(_FINISH_LIMIT)
+                finish = engine_for(start.rules, budget).finish(position, place, longest=length)
+                self._nodes += budget.nodes
+                own = finish and opening + solo_moves(position, place, finish.line)
+                line = own and self._with_replies(start, own)
+                if line:
+                    return line
             if position.played > self.start.played + len(self._recorded) and searched:
-                return
-            is_own_turn = position.place == self.start.place
-            position = position.after_route(b"" if is_own_turn else self._reply(position))
+                return ()
+            position = position.after(self._reply(position))
 
-    def _reply(self, position: Position) -> bytes:
-        """Return the route of the recorded reply, or a pass if there is no legal one."""
-        made, board = position.played - self.start.played, position.board()
-        route = self._recorded[made].numbers if made < len(self._recorded) else ()
-        is_legal = route and not board.judge(bytes((route[0], route[-1])))
-        return board.canonical if is_legal else b""
+    def _reply(self, position: Position) -> Move:
+        """Return the recorded reply, or a pass if it is not legal or if it is the solver's turn."""
+        made, reply = position.played - self.start.played, None
+        if made < len(self._recorded) and position.seat != self.seat:
+            reply = move_on(position, position.seat, self._recorded[made].numbers)
+        return reply or move_of(position.seat, b"")
 
-    def _with_replies(
-        self, position: Position, solver_moves: Sequence[Sequence[int]]
-    ) -> tuple[Move, ...] | None:
+    def _with_replies(self, position: Position, own: list[Move]) -> tuple[Move, ...]:
         """Play the solver's moves and the replies, and return them all if the solver wins."""
-        line, remaining = [], [*solver_moves]
-        while remaining and not position.outcome:
-            if position.place != self.start.place:
-                route = self._reply(position)
-            elif (board := position.board()).judge(bytes(remaining.pop(0))):
-                return None
-            else:
-                route = board.canonical
-            line.append(move_of(position.seat, route))
-            position = position.after_route(route)
-        return tuple(line) if self._has_won(position) else None
+        line = []
+        while own and not position.outcome:
+            move = self._reply(position)
+            if position.seat == self.seat:
+                legal = judge(position, own.pop(0).ends)
+                if not isinstance(legal, Move):
+                    return ()
+                move = legal
+            line.append(move)
+            position = position.after(move)
+        return tuple(line) if self._has_won(position) else ()
 
 
 def puzzle_of(verdict: Verdict) -> Puzzle | None:
@@ -242,90 +226,69 @@ def puzzle_of(verdict: Verdict) -> Puzzle | None:
     return None if puzzle.first.is_solved else puzzle
 
 
-_SHORTEST_FINISH = 2
-# Each entry is a search's limit, and the holes by which the best move must beat the second best;
-# 1.2 is about half a move. The quick search can reject a position before the slow one has to run.
-_SEARCHES = ((Limit(nodes=40_000), 0.6), (Limit(nodes=400_000), 1.2))
-
-
 def puzzles_in(verdict: Verdict, seats: Collection[Seat]) -> Iterator[Game]:
     """Yield puzzles from these seats' mistakes, in the order of play. The game must be valid.
 
     The searches are limited in nodes, so a game gives the same puzzles on every run.
     """
-    rules = verdict.line.start.rules
-    search = FinishSearch(rules)
+    # Solving a puzzle needs none of the review, so the viewer starts without it.
+    from starnotation.reviewing.review import review_game
+
     for reviewed in review_game(verdict).moves:
         played = reviewed.played
         if played.move.seat not in seats or not played.move.numbers:
             continue
-        is_race = has_passed(played.before, played.before.place)
+        is_race = has_passed(played.before, reviewed.place)
         # While the others can interfere, a slower finish is a mistake only if the review says so.
-        puzzle = _finish_puzzle(played, search) if is_race or reviewed.mark else None
+        puzzle = _finish_puzzle(played) if is_race or reviewed.mark else None
         # A race gives a best-move puzzle only for a missed win. If the finish is further off, no
         # search proves that the other moves are slower.
-        if not puzzle and (not is_race or _misses_win(reviewed)):
-            puzzle = _best_move_puzzle(reviewed)
+        reason = reviewed.reason
+        if not puzzle and reason and (not is_race or reason.kind == "win-missed"):
+            puzzle = _best_move_puzzle(played, reviewed.better, reason.text)
         if puzzle:
             puzzle.set_tag("Source", _source(verdict, played.before))
             add_result_reached(puzzle)
             yield tidy(check(puzzle))
 
 
-def _misses_win(reviewed: ReviewedMove) -> bool:
-    return reviewed.reason is not None and reviewed.reason.kind == "win-missed"
-
-
-def _finish_puzzle(played: PlayedMove, search: FinishSearch) -> Game | None:
+def _finish_puzzle(played: PlayedMove) -> Game | None:
     """Make a puzzle if the move is not the start of any shortest finish."""
-    place = played.before.place
-    line = search.shortest(played.before, place, PROVED_LENGTH)
-    if not line or len(line) < _SHORTEST_FINISH:
+    start, place = played.before, played.before.place
+    finish = finish_from(start, place, _FINISH_LIMIT, PROVED_LENGTH)
+    own = solo_moves(start, place, finish.line) if finish else []
+    length, seats = len(own), len(start.rules.seats)
+    if length < _SHORTEST_FINISH or finish_from(played.after, place, _FINISH_LIMIT, length - 1):
         return None
-    if search.within(played.after, place, len(line) - 1):
-        return None
-    start = replace(played.before, rules=replace(played.before.rules, passes="free"))
-    position = start
-    moves: list[Move] = []
-    while not position.outcome:
-        route = b""
-        if position.place == place:
-            start_hole, end_hole = line[len(moves) // len(start.rules.seats)]
-            route = bytes(position.routes_from(start_hole)[end_hole])
-        moves.append(move_of(position.seat, route))
-        position = position.after_route(route)
-    if position.outcome.winner != start.seat:  # The move limit ended the game before the finish.
-        return None
-    explanation = f"After it there is no finish in {len(line)}."
-    return _record(f"finish in {len(line)}", start, moves, played.move, explanation)
+    # The other seats pass between the solver's moves.
+    solution: list[Move | str] = ["pass"] * ((length - 1) * seats + 1)
+    solution[::seats] = own
+    start = replace(start, rules=replace(start.rules, passes="free"))
+    why = f"After it there is no finish in {length}."
+    puzzle = _record(f"finish in {length}", start, solution, played.move, why)
+    # The move limit can end the game before the finish.
+    return puzzle if check(puzzle).valid else None
 
 
-def _best_move_puzzle(reviewed: ReviewedMove) -> Game | None:
+def _best_move_puzzle(played: PlayedMove, better: Sequence[Move], reason: str) -> Game | None:
     """Make a puzzle if a deep search finds the review's better move to be the only good one."""
-    if not reviewed.mark or not reviewed.reason:
-        return None
-    start = reviewed.played.before
     for limit, margin in _SEARCHES:
-        best, *others = hints_for(start, limit, top=2)
-        if best.move.ends != reviewed.better[0].ends:
+        best, *others = hints_for(played.before, limit, top=2)
+        if best.move.ends != better[0].ends or not others or best.score - others[0].score < margin:
             return None
-        if not others or best.score - others[0].score < margin:
-            return None
-    reason = reviewed.reason.text
-    explanation = f"{reason[0].upper()}{reason[1:]}."
-    return _record(BEST_MOVE, start, [*reviewed.better], reviewed.played.move, explanation)
+    why = f"{reason[0].upper()}{reason[1:]}."
+    return _record(BEST_MOVE, played.before, better, played.move, why)
 
 
-def _record(task: str, start: Position, solution: list[Move], played: Move, why: str) -> Game:
+def _record(
+    task: str, start: Position, solution: Sequence[Move | str], played: Move, why: str
+) -> Game:
     game = new_game(solution, tags={PUZZLE_TAG: task}, start=start)
-    game.set_tag("Setup", write_setup(start))
+    game.set_tag("Setup", start.setup)
     first = game.moves[0]
-    first.mark = "!"
-    first.comments.append(f"The game went {played}. {why}")
-    mistake = WrittenMove(played.route)
-    mistake.mark = "?"
-    mistake.comments.append("This was played in the game.")
-    first.variations.append(Variation([], [mistake]))
+    first.mark, first.comments = "!", [f"The game went {played}. {why}"]
+    mistake = WrittenMove(played.route, "?", ["This was played in the game."])
+    first.variations = [Variation([], [mistake])]
     return game
 
 

@@ -9,13 +9,12 @@ from typing import Literal
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.review_notes import mark_for
 from starnotation.engine.hints import hints_for
 from starnotation.problems.wording import counted
 from starnotation.reviewing.comparison import compare_moves
 from starnotation.reviewing.notes import moves_text
 from starnotation.reviewing.puzzles import Puzzle
-from starnotation.reviewing.review import DEFAULT_LIMIT
+from starnotation.reviewing.review import DEFAULT_LIMIT, mark_for
 from starnotation.rules.board import Seat
 from starnotation.rules.legality import legal_move
 from starnotation.rules.move import Move

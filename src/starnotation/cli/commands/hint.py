@@ -1,28 +1,25 @@
 """`starnote hint`"""
 
 import sys
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
+from itertools import tee
 from typing import Annotated
 
 import typer
 
 from starnotation.checking.cursor import Cursor, move_number
-from starnotation.checking.verdict import Findings, Verdict
+from starnotation.checking.verdict import Findings
 from starnotation.cli import options, output
-from starnotation.cli.advisor import advisor_from
+from starnotation.cli.advisor import advisor_from, json_report
 from starnotation.cli.inputs import ordered_mapping
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import selected_games
-from starnotation.engine.hints import DEFAULT_LIMIT, Hint, hint_json, hints_led_by
-from starnotation.engine.limits import Limit
-from starnotation.formats.json.writer import Json, json_line
+from starnotation.engine.hints import DEFAULT_LIMIT, Hint, call, hints_led_by
+from starnotation.formats.json.writer import Json
 from starnotation.formats.reading import ReadOptions
-from starnotation.rules.move import Move
-from starnotation.rules.position import Position
 
-_NO_HINT = {**dict.fromkeys(("route", "score", "finish", "win", "line", "race")), "exact": False}
+_NO_HINT = dict.fromkeys(("seat", "route", "score", "finish", "win", "line", "race"))
 
 
 @options.with_read_options
@@ -42,47 +39,32 @@ def hint(
 ) -> int:
     """Suggest a move, by default for the last position of each game."""
     limit = options.search_limit(seconds, nodes, DEFAULT_LIMIT)
-    pending: deque[tuple[Verdict, int]] = deque()
-
-    def positions() -> Iterator[Position | None]:
-        for verdict in selected_games(path, read, game):
-            made = move_number(verdict, move) if verdict.valid else 0
-            pending.append((verdict, made))
-            is_over = verdict.outcome and made == len(verdict.moves)
-            yield verdict.positions()[made] if verdict.valid and not is_over else None
-
+    cursors, asked = tee(
+        Cursor(verdict, made=move_number(verdict, move) if verdict.valid else 0)
+        for verdict in selected_games(path, read, game)
+    )
     reporter = Reporter(sys.stderr)
     with advisor_from(engine, limit) as advisor, ordered_mapping(jobs, done_here=2) as ordered_map:
-        requests = (
-            (position, advisor(position) if position and advisor else None)
-            for position in positions()
-        )
-        for hints in ordered_map(partial(_hints, limit, top), requests):
-            verdict, made = pending.popleft()
-            reporter.errors(Findings.of(verdict))
+
+        def search(cursor: Cursor) -> Callable[[], list[Hint]]:
+            if not cursor.verdict.valid or (cursor.verdict.outcome and cursor.is_at_end):
+                return list
+            advised = advisor(cursor.position) if advisor else None
+            return partial(hints_led_by, advised, cursor.position, limit, top)
+
+        for hints, cursor in zip(ordered_map(call, map(search, asked)), cursors, strict=True):
+            reporter.errors(Findings.of(cursor.verdict))
             if report_format is options.ReportFormat.json:
-                output.emit(json_line(_as_json(verdict, made, hints)) + "\n")
-            elif verdict.valid:
-                _draw(Cursor(verdict, made=made), hints, ascii_only)
+                output.emit(json_report(cursor.verdict, _as_json(cursor, hints)))
+            elif cursor.verdict.valid:
+                _draw(cursor, hints, ascii_only)
     return output.FOUND_PROBLEMS if reporter.has_errors else 0
 
 
-def _hints(limit: Limit, top: int, request: tuple[Position | None, Move | None]) -> list[Hint]:
-    position, advised = request
-    return hints_led_by(advised, position, limit, top) if position else []
-
-
-def _as_json(verdict: Verdict, made: int, hints: list[Hint]) -> Json:
-    rows = [hint_json(hint) for hint in hints]
-    report = Findings.of(verdict).to_json()
-    return {
-        **{key: report[key] for key in ("file", "game", "valid")},
-        "move": made if verdict.valid else None,
-        "seat": hints[0].move.seat if hints else None,
-        **(rows[0] if rows else _NO_HINT),
-        "top": rows,
-        "problems": report["problems"],
-    }
+def _as_json(cursor: Cursor, hints: list[Hint]) -> Json:
+    rows = [hint.to_json() for hint in hints]
+    best = {"seat": cursor.position.seat, **rows[0]} if rows else {**_NO_HINT, "exact": False}
+    return {"move": cursor.made if cursor.verdict.valid else None, **best, "top": rows}
 
 
 def _draw(cursor: Cursor, hints: list[Hint], ascii_only: bool) -> None:
@@ -96,14 +78,13 @@ def _draw(cursor: Cursor, hints: list[Hint], ascii_only: bool) -> None:
     if not hints:
         print_lines(console, [[(f"{name} is over: {cursor.verdict}", "")]])
         return
-    state = ViewState(cursor, name, Scene.of_move(position, hints[0].move))
+    best, *others = hints
+    over = f"; over {' '.join(best.move.over)}" if best.move.over else ""
+    rows = [(f" Hint for {position.seat}: ", hint_text(best) + over)]
+    if len(best.line) > 1:
+        rows.append((" Expected: ", line_text(position, best.line)))
+    rows += [(" Or: ", hint_text(other)) for other in others]
+    state = ViewState(cursor, name, Scene.of_move(position, best.move))
     appearance = appearance_for(console, ascii_only=ascii_only)
-    lines = [
-        [(f" Hint for {position.seat}: " if not rank else " Or: ", "bold"), (hint_text(one), "")]
-        for rank, one in enumerate(hints)
-    ]
-    if over := hints[0].move.over:
-        lines[0].append((f"; over {' '.join(over)}", ""))
-    if len(hints[0].line) > 1:
-        lines.insert(1, [(" Expected: ", "bold"), (line_text(position, hints[0].line), "")])
+    lines = [[(label, "bold"), (text, "")] for label, text in rows]
     print_lines(console, [*draw_printout(state, appearance, max(console.width, 30)), *lines, []])

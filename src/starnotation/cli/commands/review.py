@@ -10,14 +10,13 @@ from starnotation import to_text
 from starnotation.checking.cursor import MoveRange
 from starnotation.checking.verdict import Findings, Verdict
 from starnotation.cli import options, output
-from starnotation.cli.advisor import advisor_from
+from starnotation.cli.advisor import advisor_from, json_report
 from starnotation.cli.destination import destination, require_name_for
 from starnotation.cli.inputs import ordered_mapping
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter
 from starnotation.cli.select_game import selected_games
 from starnotation.engine.limits import Limit
-from starnotation.formats.json.writer import json_line
 from starnotation.formats.reading import ReadOptions
 from starnotation.reviewing.notes import PlayerTotals, annotated
 from starnotation.reviewing.review import DEFAULT_LIMIT, review_game
@@ -61,8 +60,7 @@ def review(
         ProgressBar() as bar,
     ):
         for verdict in selected_games(path, read, game):
-            findings = Findings.of(verdict)
-            reporter.errors(findings)
+            reporter.errors(Findings.of(verdict))
             found = None
             if verdict.valid:
                 found = review_game(
@@ -75,10 +73,7 @@ def review(
                 )
                 players.add(found)
             if is_json:
-                report = findings.to_json()
-                row = {key: report[key] for key in ("file", "game", "valid", "problems")}
-                row |= found.to_json() if found else _NO_REVIEW
-                target.write(json_line(row) + "\n")
+                target.write(json_report(verdict, found.to_json() if found else _NO_REVIEW))
             elif found:
                 target.add_game(to_text(annotated(found, again=again)))
             else:
@@ -86,7 +81,7 @@ def review(
         status = output.FOUND_PROBLEMS if reporter.has_errors else 0
         target.settle(status, has_result=is_json or players.games > 0)
     if players.games > 1:
-        print(*players.report(), sep="\n", file=sys.stderr)
+        print(players, file=sys.stderr)
     return status
 
 
