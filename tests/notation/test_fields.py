@@ -4,7 +4,8 @@ import itertools
 
 import pytest
 
-from support import OPENING, codes, places, verdict, verdicts
+import starnotation as star
+from support import OPENING, codes, places, run, verdict, verdicts, written
 
 HEADING = "Event: Spring cup\nDate: 2.5.2027\nBlue: Window seat\nCoral: Door seat\nResult: 0-1\n"
 TAGS = {
@@ -30,6 +31,7 @@ FOOT = "Ended by: time\n"
         f"{HEADING}{OPENING}{FOOT}".replace(": ", "："),
         f"{HEADING}{OPENING}{FOOT}".replace(": ", ";").replace("\n", ";;\r\n"),
         f"{HEADING}{OPENING}{FOOT}".replace(": ", ","),
+        f"{HEADING}{OPENING}{FOOT}".replace(": ", ", ").replace("\n", ",\n"),
         f"{HEADING}{OPENING}{FOOT}".replace(": ", ":\t"),
         f"{HEADING}{OPENING}{FOOT}".replace(": ", "    "),
         f"{HEADING}{OPENING}{FOOT}".replace(": ", " ____"),
@@ -52,6 +54,9 @@ def test_a_sheet_is_the_same_game_as_with_tags(text):
         ("Blue:;White;Coral:;B", {"Blue": "White", "Coral": "B"}, ""),
         ('"Blue","A, ""the"" B","Coral","C;D"', {"Blue": 'A, "the" B', "Coral": "C;D"}, ""),
         ('Blue;A "1" \\', {"Blue": 'A "1" \\'}, ""),
+        ("Blue, White Knight ,", {"Blue": "White Knight"}, ""),
+        ("Event ,Cup ,Date, 2.5.2027", {"Event": "Cup", "Date": "2.5.2027"}, ""),
+        (f"Blue: A{'_' * 200}z", {"Blue": f"A{'_' * 200}z"}, ""),
         ("Blue: A,B", {"Blue": "A,B"}, ""),
         ("Blue: level:3", {"Blue": "level:3"}, ""),
         ("Blue：甲，Coral：乙（丙）", {"Blue": "甲", "Coral": "乙（丙）"}, ""),
@@ -174,6 +179,14 @@ def test_a_sheet_with_no_moves_is_a_game_of_its_own(at):
 )
 def test_sheets_among_other_games(text, tags):
     assert [one.game.tags for one in verdicts(text)] == tags
+
+
+def test_fmt_writes_the_fields_as_tags():
+    path = written("sheets.txt", f"Top board\n{HEADING}\n{OPENING}{FOOT}\n" * 2)
+    assert run("fmt", path).exit_code == 0
+    found = [(game.tags, game.comments) for game in star.read_games(path)]
+    assert found == [(TAGS, ["Top board"])] * 2
+    assert "Ended by" not in path.read_text()
 
 
 @pytest.mark.parametrize("row", ["1-Jan;;", ";Jan-00;", '"01. Jan"', "1/1/2000", "Result;01-Jan"])

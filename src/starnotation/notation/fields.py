@@ -33,11 +33,13 @@ _MOST_READ_AHEAD = 1 << 20
 _ENDED_BY = "ended[ _-]?by"
 _NAMES = "|".join(["event", "date", "result", _ENDED_BY, *COLOURS])
 _ANY_NAME = lazy(rf"(?:{_NAMES})(?![^\W_])", re.IGNORECASE)
+_ONLY_A_NAME = lazy(rf"(?:{_NAMES})[\W\d]*", re.IGNORECASE)
 _LABEL = lazy(
     rf"""(?<![^\s,;/])
     (?: (?P<colon>{_NAMES}) [ .]* [:=] \s*
       # These need no sign, since their values tell them from a sentence.
-      | (?P<known> result(?=[\s_]+(?-x:{RESULT})) | {_ENDED_BY}\b | date(?=[ ]\d+[-./ ]) ) \s*
+      | (?P<known> result(?=[\s_,]+(?-x:{RESULT})) | {_ENDED_BY}\b | date(?=,?[ ]\d+[-./ ])
+        ) [\s,]*
       # The end of a cell, a wide gap, a dash, or the printed line.
       | (?P<bare>{_NAMES}) (?: [ ]*(?:\t|$) | [ ]{{2}} | [ ]-[ ] | ;[ ] | (?=[ ]?__) )
     )""",
@@ -48,11 +50,11 @@ _CELL_START = lazy(r"(?:\t *|  )\Z")
 _QUOTED_CELL = r'(?<![^,;\t]) *"(?:[^"]|"")*"(?= *(?:[,;\t]|$))'
 _SEPARATOR = r";(?! )|(?<!\S)\|(?!\S)"
 # A comma parts cells only where it stands as a spreadsheet puts it, since names hold commas too.
-_HAS_COMMA_CELLS = lazy(rf'^,|(?:(?:{_NAMES}):?|"),(?! )', re.IGNORECASE)
-_PRINTED_LINE = r"(?:[ …]|_(?=_)|(?<=_)_|\.(?=\.)|(?<=\.)\.)"
+_HAS_COMMA_CELLS = lazy(rf'^,|(?:(?:{_NAMES}):?|") *,(?! )|^(?:{_NAMES}),.*, *$', re.IGNORECASE)
+_PRINTED_LINE = r"(?:[ …]|_(?=_)|(?<=_)_(?!_)|\.(?=\.)|(?<=\.)\.(?!\.))"
 _VALUE = lazy(
     rf"""{_PRINTED_LINE}* (?P<value>.*?)
-    (?: {_PRINTED_LINE} | [,;/] | (?<=[ ])(?:-|v\.?|(?i:vs\.?|versus)) )*
+    (?: {_PRINTED_LINE} | [,;/] | (?<=[ ])(?:-|v\.?|(?i:vs\.?|versus))(?=[ ]) )*
     (?= $ | \t | \{{ | [ ]\#[ ]             # the end of its cell, or a comment
       | (?:,[ ]*|[ ]{{2}}) [^\W\d_]+ [ ]?[:=]  # a field that our sheet lacks
     )""",
@@ -94,7 +96,7 @@ def fields_in(text: str, start: int, end: int) -> Iterator[Field]:
             value, length = _ending(name, found["value"])
             if length < len(typed) or not value:
                 last = found.start("value") + length
-        elif label["bare"] and _ANY_NAME.match(typed):  # a header, as in "Blue - Coral"
+        elif label["bare"] and _ONLY_A_NAME.fullmatch(typed):  # a header, as in "Blue - Coral"
             value = ""
         else:
             value = _free_text(name, typed, is_in_quotes=cells.count('"') < line.count('"'))
@@ -109,7 +111,7 @@ def _with_tabs_between_cells(line: str) -> str:
             return "\t"
         return found[0][:-1].replace('"', " ", 1) + " "
 
-    comma = "|,(?! )" if _HAS_COMMA_CELLS.search(line) else ""
+    comma = "|," if _HAS_COMMA_CELLS.search(line) else ""
     return re.sub(f"(?P<quoted>{_QUOTED_CELL})|{_SEPARATOR}{comma}", replacement, line)
 
 
@@ -134,7 +136,8 @@ def _free_text(name: str, typed: str, *, is_in_quotes: bool) -> str:
     """The value of an event, a date or a player, or "" if this is a blank or something else."""
     value = typed.replace('""', '"') if is_in_quotes else typed
     value = re.sub(r'^"([^"]*)"$', r"\1", value)
-    if value.endswith(":") or not any(map(str.isalnum, value)):
+    is_cut_cell = value.startswith('"') and value.count('"') == 1
+    if is_cut_cell or value.endswith(":") or not any(map(str.isalnum, value)):
         return ""
     # "Blue: 12:30" and "Blue: resigned" name nobody.
     is_remark = value[0].islower() and tag_names.ending_mentioned_in(value)

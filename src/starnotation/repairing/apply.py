@@ -123,10 +123,6 @@ def repair(game: Game | Verdict) -> Repair:
     return min(outcomes, key=lambda one: (not one.valid, len(one.changes)))
 
 
-def repair_with_tags(verdict: Verdict, supply_tags: object) -> Repair:
-    return repair(verdict)
-
-
 class _Repairer:
     """Repairs its own copy of a game. `edits` counts those that the search has found."""
 

@@ -44,6 +44,7 @@ MAX_EDITS = 8
 _COST_PER_ERROR = 4
 # The work is counted in moves tried. A short line has few plans worth trying, so it gets less.
 _MAX_MOVES_TRIED = 400_000
+_LEAST_MOVES_TRIED = 60_000
 _MAX_MOVES_TRIED_FOR_EACH = 4_000
 _MAX_MOVES_TRIED_TO_IMPROVE = 25_000
 _MAX_MOVES_BACK = 150
@@ -176,7 +177,9 @@ class _Search:
         first = self._trial(self._known)
         if first.is_solved:
             return self._likeliest(first.plan)
-        limit = min(_MAX_MOVES_TRIED, _MAX_MOVES_TRIED_FOR_EACH * (len(self._routes) + 1))
+        limit = min(
+            _MAX_MOVES_TRIED, _LEAST_MOVES_TRIED + _MAX_MOVES_TRIED_FOR_EACH * len(self._routes)
+        )
         if self._tries_rounds:
             limit //= 2
         best, order, seen = None, count(), set()

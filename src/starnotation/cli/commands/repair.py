@@ -39,7 +39,7 @@ def repair(
         raise Failure("--write and -o rule each other out")
     require_name_for("json" if is_json else "text", out)
     file, reporter = RecordFile(path, options.read_options(encoding, tags)), Reporter(sys.stderr)
-    draft, status, has_game = Draft(file, keep_encoding=True, with_diff=diff), 0, False
+    draft, status, has_game = Draft(file, with_diff=diff), 0, False
     with destination(out, [path]) as target, reading(path):
         try:
             for verdict, outcome in repair_games(draft, require_record=write):
