@@ -98,7 +98,7 @@ def test_a_name_need_not_be_the_hole_that_it_looks_like():
 
 @pytest.mark.parametrize("row", ["Jan-00;;", "Result;1-Jan"])
 def test_a_result_that_became_a_date_is_put_back(row):
-    outcome = repair(verdict(f"{OPENING}{row}\n", tags={"Termination": "time"}))
+    outcome = repair(verdict(f'[Termination "time"]\n{OPENING}{row}\n'))
     assert (check(outcome.game).winner, len(outcome.changes)) == ("Blue", 1)
 
 
