@@ -39,7 +39,7 @@ def test_a_malformed_pair_draws_nothing_and_is_shown_as_text(pair):
     scene = Scene.at(cursor)
     assert not scene.arrows
     assert [*map(str, scene.rings)] == ["Rm1"]
-    assert captions.comments_at(cursor) == [f"Look [%{pair}]"]
+    assert captions.for_people(cursor.comments) == [f"Look [%{pair}]"]
 
 
 def test_toggling_adds_recolours_and_removes_but_keeps_other_text():

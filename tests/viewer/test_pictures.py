@@ -26,9 +26,9 @@ def test_a_notebook_draws_the_same_arrows_as_a_picture():
 
 def test_the_graph_draws_nothing_for_moves_that_were_not_reviewed():
     def axis_length(text):
-        (axis,) = (line for line in lines_in(picture(text)) if line["stroke"] == drawing.MUTED)
-        left, right = (float(point.split(",")[0]) for point in axis["points"].split())
-        return right - left
+        lines = [line for line in lines_in(picture(text)) if line["stroke"] == drawing.MUTED]
+        xs = [float(point.split(",")[0]) for line in lines for point in line["points"].split()]
+        return max(xs) - min(xs)
 
     half = "k3-m5 {[%win 0.6]} o15-m13 {[%win 0.6]} m5-l6 m13-l12"
     assert 2 * axis_length(half) == axis_length(f"{half} {{[%win 0.6]}}")

@@ -5,7 +5,7 @@ from rich.console import Console
 
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
-from starnotation_viewer.scene import Scene
+from starnotation_viewer.scene import Scene, scenes_in_flight
 from starnotation_viewer.terminal.board_drawing import Appearance, draw_board
 from starnotation_viewer.terminal.screen import (
     ViewState,
@@ -77,7 +77,7 @@ def test_every_hole_can_be_clicked_however_the_board_is_turned(bottom, across, d
 
 
 def test_a_chain_in_flight_has_the_piece_on_its_landing():
-    scene = Scene.mid_chain(verdict(OPENING).moves[2], 1)
+    (scene,) = scenes_in_flight(Cursor(verdict(OPENING), made=3))
     assert "k3" in scene.position.holes("Blue")
     assert [board.NAMES[hole] for hole in scene.hopped] == ["l2"]
 

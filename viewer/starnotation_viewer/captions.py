@@ -74,15 +74,11 @@ def ending_text(cursor: Cursor) -> str:
     if not outcome or not cursor.is_at_end:
         return ""
     text = describe_outcome(outcome)
-    if holes := squatters(position):
+    holes = squatters(position)
+    if holes:
         owners = listed(sorted({str(position.owner(hole)) for hole in holes}), "and")
         text += f", with {counted(len(holes), f'{owners} piece')} still in its target"
     return f"{text[0].upper()}{text[1:]}."
-
-
-def comments_at(cursor: Cursor) -> list[str]:
-    """Return the comments at the cursor that are for people."""
-    return for_people(cursor.comments)
 
 
 def for_people(comments: Iterable[str]) -> list[str]:
@@ -93,22 +89,20 @@ def for_people(comments: Iterable[str]) -> list[str]:
 def clocks_at(cursor: Cursor) -> dict[Seat, str]:
     """Return each seat's clock after its latest move, or failing that the time the move took."""
     clocks = {}
-    for _ in cursor.position.rules.seats:
-        if (played := cursor.last) and (clock := _clock_text(data_in(played.comments))):
+    for played in reversed(cursor.moves()[: cursor.number][-len(cursor.position.rules.seats) :]):
+        data = data_in(played.comments)
+        clock = _time_text(data.get("clk", "")) or _time_text(data.get("emt", ""), "took ")
+        if clock:
             clocks[played.move.seat] = clock
-        cursor = cursor.back()
     return clocks
 
 
-def _clock_text(data: dict[str, str]) -> str:
-    """Format `[%clk]` as `9:55` and `[%emt]` as `took 1.2 s`. Other values give ""."""
-    for name, prefix in (("clk", ""), ("emt", "took ")):
-        value = data.get(name, "")
-        if found := re.fullmatch(r"(?:0+:0?)?([0-9]{1,3}(?::[0-9]{2}){1,2})(?:\.[0-9]+)?", value):
-            return f"{prefix}{found[1]}"
-        if re.fullmatch(r"[0-9]{1,6}(?:\.[0-9]+)?", value):
-            return f"{prefix}{float(value):.1f} s"
-    return ""
+def _time_text(value: str, prefix: str = "") -> str:
+    """Format `0:09:55.2` as `9:55`, and `1.23` as `1.2 s`. Other values give ""."""
+    if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", value):
+        return f"{prefix}{float(value):.1f} s"
+    found = re.fullmatch(r"(?:0+:0?)?([0-9]{1,3}(?::[0-9]{2}){1,2})(?:\.[0-9]+)?", value)
+    return prefix + found[1] if found else ""
 
 
 def answer_text(puzzle: Puzzle) -> str:

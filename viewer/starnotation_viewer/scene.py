@@ -11,7 +11,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import Problem
 from starnotation.record.arrows import Arrow, Ring, drawings_in
@@ -60,20 +59,18 @@ class Scene:
     @classmethod
     def at(cls, cursor: Cursor) -> "Scene":
         """Show the last move made or, where an illegal move ends the line, that illegal move."""
-        if (fault := cursor.fault) and fault.holes and fault is cursor.line.fault:
+        fault, played = cursor.line.fault, cursor.last
+        if fault and fault.holes and cursor.is_at_end:
             return cls.of_problem(cursor.position, fault)
-        played = cursor.last
-        scene = cls.of_move(cursor.position, played.move if played else None)
-        better = better_move(played) if played else None
-        if better:
-            scene = replace(scene, better=better.numbers)
-        return scene.with_drawings(cursor.comments, played.before if played else None)
+        if not played:
+            return cls.of_move(cursor.position, None).with_drawings(cursor.comments, None)
+        scene = cls.of_move(played.after, played.move).with_drawings(cursor.comments, played.before)
+        better = better_move(played)
+        return replace(scene, better=better.numbers) if better else scene
 
     def with_drawings(self, comments: Iterable[str], before: Position | None) -> "Scene":
         """Add the comments' arrows and rings. `before` is the position before the last move."""
         drawings = drawings_in(comments)
-        if not drawings:
-            return self
         return replace(
             self,
             arrows=tuple(_routed(one, self, before) for one in drawings if isinstance(one, Arrow)),
@@ -81,43 +78,45 @@ class Scene:
         )
 
     @classmethod
-    def mid_chain(cls, played: PlayedMove, hops: int) -> "Scene":
-        """Show a chain after its first `hops` hops, as one frame of an animation."""
-        part = move_of(played.move.seat, bytes(played.move.numbers[: hops + 1]))
-        return cls(played.before.after(part), part.numbers, part.over_numbers)
-
-    @classmethod
     def of_problem(cls, position: Position, problem: Problem) -> "Scene":
         """Show the position before an illegal move, and its route up to the offending hole."""
-        holes = problem.holes
-        if problem.code == "no-such-hole" or problem.severity == "warning" or not holes:
-            return cls(position, holes, squatters=squatters(position))
-        return cls(position, holes[:-1], fault=holes[-1], squatters=squatters(position))
+        scene = replace(cls.of_move(position, None), route=problem.holes)
+        if scene.route and problem.severity == "error" and problem.code != "no-such-hole":
+            return replace(scene, route=scene.route[:-1], fault=scene.route[-1])
+        return scene
+
+
+def scenes_in_flight(cursor: Cursor) -> list[Scene]:
+    """Show the move just made after each of its hops but the last, for an animation."""
+    played = cursor.last
+    if not played:
+        return []
+    seat, route = played.move.seat, bytes(played.move.numbers)
+    parts = (move_of(seat, route[:end]) for end in range(2, len(route)))
+    return [Scene(played.before.after(part), part.numbers, part.over_numbers) for part in parts]
 
 
 def _routed(arrow: Arrow, scene: Scene, before: Position | None) -> RoutedArrow:
     """Follow the move just made, or a chain that is legal now or was legal before that move."""
-    ends = arrow.start, arrow.end
-    if scene.route[:1] + scene.route[-1:] == ends:
-        return RoutedArrow(arrow.colour, scene.route)
-    for position in (scene.position, before) if before else (scene.position,):
-        if position.owner(arrow.start) and (
-            chain := position.routes_from(arrow.start).get(arrow.end)
-        ):
-            return RoutedArrow(arrow.colour, chain)
-    return RoutedArrow(arrow.colour, ends)
+    colour, start, end = arrow
+    if scene.route[:1] + scene.route[-1:] == (start, end):
+        return RoutedArrow(colour, scene.route)
+    for position in filter(None, (scene.position, before)):
+        if position.owner(start) and end in position.routes_from(start):
+            return RoutedArrow(colour, position.routes_from(start)[end])
+    return RoutedArrow(colour, (start, end))
 
 
 def squatters(position: Position) -> tuple[int, ...]:
     """Return the holes of other seats' pieces in the winner's target, in an anti-blocking win."""
-    outcome = position.outcome
-    if not outcome or not outcome.winner:
+    winner = position.outcome and position.outcome.winner
+    if not winner:
         return ()
-    target = position.rules.targets[position.rules.seats.index(outcome.winner)]
-    return tuple(hole for hole in sorted(target) if position.owner(hole) != outcome.winner)
+    targets = target_owners(position.rules).items()
+    return tuple(hole for hole, seat in targets if seat == winner != position.owner(hole))
 
 
-def target_owners(rules: Rules) -> dict[int, board.Seat]:
+def target_owners(rules: Rules) -> dict[int, Seat]:
     """Map each target hole to the seat that is heading for it."""
     return {
         hole: seat
@@ -126,7 +125,7 @@ def target_owners(rules: Rules) -> dict[int, board.Seat]:
     }
 
 
-def grid_position(hole: int, bottom: board.Seat) -> tuple[int, int]:
+def grid_position(hole: int, bottom: Seat) -> tuple[int, int]:
     """Return a hole's file and its row from the top, with the corner `bottom` at the bottom."""
     x, row = board.COORDINATES[board.turn(hole, -board.COLOURS.index(bottom))]
     return x, 16 - row
@@ -150,32 +149,26 @@ class Advantage(NamedTuple):
 
 def advantage_of(verdict: Verdict) -> Advantage:
     """Use the review's chances if there are any, then scores, and otherwise the lead in holes."""
-    positions, moves = verdict.positions(), verdict.moves
-    seats = positions[0].rules.seats
+    moves, seats = verdict.moves, verdict.line.start.rules.seats
     chances, scores = [*map(chances_after, moves)], [*map(score_after, moves)]
-    title = "chance to win" if any(chances) else "score" if any(scores) else "lead in holes"
-    values: list[float | None] = [0.0]
-    leaders = [seats[0]]
-    for position, chance, score in zip(positions[1:], chances, scores, strict=True):
-        strengths = chance or _progress(position)
-        opponent = max(range(1, len(seats)), key=strengths.__getitem__)
-        lead = strengths[0] - strengths[opponent]
-        value: float | None
-        if title == "lead in holes":
-            value = math.tanh(lead / _LARGE_PROGRESS)
-        elif title == "score":
-            value = None if score is None else math.tanh(score / _LARGE_SCORE)
-        else:
-            value = lead / (strengths[0] + strengths[opponent] or 1) if chance else None
+    title = "score" if any(scores) else "lead in holes"
+    advantage = Advantage("chance to win" if any(chances) else title, [0.0], [seats[0]])
+    _, values, leaders = advantage
+    for played, chance, score in zip(moves, chances, scores, strict=True):
+        first, *others = chance or [-distance_left(played.after, at) for at in range(len(seats))]
+        rival, value = max(others), None
+        if advantage.title == "lead in holes":
+            value = math.tanh((first - rival) / _LARGE_PROGRESS)
+        elif chance:
+            value = (first - rival) / (first + rival or 1)
+        elif advantage.title == "score" and score is not None:
+            value = math.tanh(score / _LARGE_SCORE)
         values.append(value)
-        leaders.append(seats[0 if (value or 0) >= 0 else opponent])
+        leaders.append(seats[1 + others.index(rival) if value and value < 0 else 0])
     # In a match only one player may give scores. A gap of less than a round is bridged.
     scored = [number for number, value in enumerate(values) if value is not None]
     for earlier, later in pairwise(scored):
-        for number in range(earlier + 1, later) if later - earlier <= len(seats) else ():
-            values[number], leaders[number] = values[earlier], leaders[earlier]
-    return Advantage(title, values, leaders)
-
-
-def _progress(position: Position) -> list[float]:
-    return [-distance_left(position, place) for place in range(len(position.rules.seats))]
+        if later - earlier <= len(seats):
+            for number in range(earlier + 1, later):
+                values[number], leaders[number] = values[earlier], leaders[earlier]
+    return advantage

@@ -2,25 +2,22 @@
 
 from typing import Any, BinaryIO
 
-from starnotation.checking.cursor import move_number
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import ExportOptions, Part, Writer
-from starnotation.rules.board import Seat
+from starnotation_viewer.captions import chosen_position, last_move_text
+from starnotation_viewer.page.web_page import game_json, page_template
+from starnotation_viewer.pictures.drawing import document, game_picture
 
 
 class Page(Writer):
     between, needs_a_game = ",", True
 
     def __init__(self, stream: BinaryIO) -> None:
-        from starnotation_viewer.page.web_page import page_template
-
         super().__init__(stream)
         self.opening, self.closing = page_template()
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        from starnotation_viewer.page.web_page import game_json
-
         return Part(game_json(verdict))
 
     def add(self, content: Any) -> None:
@@ -33,34 +30,23 @@ class Svg(Writer):
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        from starnotation_viewer.pictures.drawing import svg_of_move
+        cursor, question = chosen_position(verdict, options.move)
+        return Part(document(game_picture(cursor, question, options.seat), last_move_text(cursor)))
 
-        return Part(svg_of_move(*_subject(verdict, options)))
 
-
-class Png(Writer):
-    holds_one_game = needs_a_game = is_binary = True
+class Png(Svg):
+    is_binary = True
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        from starnotation_viewer.pictures.raster import png_of_move
+        from starnotation_viewer.pictures.raster import png  # Pillow is optional.
 
-        return Part(png_of_move(*_subject(verdict, options)))
+        return Part(png(*chosen_position(verdict, options.move), options.seat))
 
 
 class Gif(Png):
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        from starnotation_viewer.pictures.raster import gif_of_game
+        from starnotation_viewer.pictures.raster import gif
 
-        return Part(gif_of_game(*_subject(verdict, options)))
-
-
-def _subject(verdict: Verdict, options: ExportOptions) -> tuple[Verdict, int, Seat, str]:
-    """Return what to draw. A puzzle shows only its question, unless a later move is asked for."""
-    from starnotation.reviewing.puzzles import puzzle_of
-
-    number = move_number(verdict, options.move)
-    if (options.move is None or not number) and (puzzle := puzzle_of(verdict)):
-        return puzzle.unsolved, 0, options.seat, puzzle.question
-    return verdict, number, options.seat, ""
+        return Part(gif(*chosen_position(verdict, options.move), options.seat))

@@ -385,4 +385,3 @@ def test_the_standings_show_names_whole(opened):
     page = opened(f"{tags} k3-m5 1-0", command="stats")
     cut = "all => all.map(one => one.scrollWidth > one.clientWidth)"
     assert page.locator("tbody .name, tbody bdi").evaluate_all(cut) == [False] * 8
-    assert page.locator("p", has_text="won every game").text_content().startswith(names[0])

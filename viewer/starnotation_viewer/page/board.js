@@ -1,4 +1,4 @@
-// Draws the shapes that board_data.py computed.
+// Draws the shapes that web_page.py computed.
 
 const HOP_MS = 190;
 const MAX_TAP_DISTANCE = 30;
@@ -12,15 +12,15 @@ function paint(colour) {
 
 function drawShapes(parent, shapes, place = (point) => point) {
   const draw = {
-    disc(centre, r, fill, outline, width) {
+    Disc(centre, r, fill, outline, width) {
       const [cx, cy] = place(centre);
       add(parent, "circle", { cx, cy, r, fill: paint(fill), stroke: paint(outline), "stroke-width": width });
     },
-    label(centre, text, size, colour, isBold) {
+    Label(centre, text, size, colour, isBold) {
       const [x, y] = place(centre);
       add(parent, "text", { x, y, dy: "0.36em", fill: paint(colour), "font-size": size, "font-weight": isBold ? "bold" : "normal" }, text);
     },
-    path(points, colour, width, isFilled) {
+    Path(points, colour, width, isFilled) {
       const style = { fill: paint(isFilled && colour), stroke: paint(colour), "stroke-width": width };
       add(parent, isFilled ? "polygon" : "polyline", { points: points.map(place).join(" "), ...style });
     },

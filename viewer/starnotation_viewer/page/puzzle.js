@@ -1,4 +1,4 @@
-// Solving a puzzle. puzzle_data.py lists the legal moves and the right ones, so none is judged here.
+// Solving a puzzle. web_page.py lists the legal moves and the right ones, so none is judged here.
 
 const REPLY_MS = 700;
 const puzzles = games.filter((game) => game.puzzle);

@@ -1,22 +1,30 @@
 """Draw shapes as PNG and GIF. This needs Pillow."""
 
 import io
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
-from itertools import chain
+from itertools import chain, product
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from starnotation.checking.cursor import Cursor
-from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import CannotHold
 from starnotation.rules.board import Seat
-from starnotation_viewer import palette
-from starnotation_viewer.pictures import drawing
-from starnotation_viewer.pictures.drawing import Disc, Label, Point, Shape
-from starnotation_viewer.scene import Advantage, Scene
+from starnotation_viewer.palette import PICTURE, PIECE, PIECE_LETTER, SEAT
+from starnotation_viewer.pictures.drawing import (
+    HEIGHT,
+    PAPER,
+    WIDTH,
+    Disc,
+    Label,
+    Point,
+    Shape,
+    game_picture,
+)
+from starnotation_viewer.scene import scenes_in_flight
 
 # Pillow does not anti-alias shapes, so images are drawn large and then halved.
 _PNG_SCALE, _GIF_SCALE = 3.0, 1.6
@@ -25,39 +33,26 @@ _SYSTEM_FONTS = ("DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "msyh.ttc", "Arial
 _MAX_GIF_MOVES = 1000  # Every frame is kept in memory until the last one is drawn.
 
 
-def png_of_move(verdict: Verdict, number: int, bottom: Seat, question: str = "") -> bytes:
-    cursor = Cursor(verdict, made=number)
-    advantage = drawing.reviewed_advantage(verdict)
+def png(cursor: Cursor, question: str, bottom: Seat) -> bytes:
     data = io.BytesIO()
-    picture = _picture(Scene.at(cursor), cursor, advantage, bottom, _PNG_SCALE, question)
-    picture.save(data, "PNG")
+    _image(game_picture(cursor, question, bottom), _PNG_SCALE).save(data, "PNG")
     return data.getvalue()
 
 
-def gif_of_game(verdict: Verdict, last: int, bottom: Seat, question: str = "") -> bytes:
-    """Animate the game up to move `last`, one hop at a time."""
-    if last > _MAX_GIF_MOVES:
+def gif(last: Cursor, question: str, bottom: Seat) -> bytes:
+    """Animate the game up to `last`, one hop at a time."""
+    if last.made > _MAX_GIF_MOVES:
         raise CannotHold(f"a GIF holds up to {_MAX_GIF_MOVES} moves; name its last with --move")
-    frames, colours = list(_frames(verdict, last)), _gif_colours()
-    advantage = drawing.reviewed_advantage(verdict)
-    first, *rest = (
-        _picture(scene, cursor, advantage, bottom, _GIF_SCALE, question).quantize(
-            palette=colours, dither=Image.Dither.NONE
-        )
-        for scene, cursor, _ in frames
-    )
-    durations = [milliseconds for _, _, milliseconds in frames[:-1]] + [_END_MS]
+    frames, durations, colours = [], [], _gif_colours()
+    for cursor in map(last.at, range(last.made + 1)):
+        for scene in (*scenes_in_flight(cursor), None):
+            image = _image(game_picture(cursor, question, bottom, scene), _GIF_SCALE)
+            frames.append(image.quantize(palette=colours, dither=Image.Dither.NONE))
+            durations.append(_HOP_MS if scene else _MOVE_MS)
+    durations[-1] = _END_MS
     data = io.BytesIO()
-    first.save(data, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    frames[0].save(data, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return data.getvalue()
-
-
-def _frames(verdict: Verdict, last: int) -> Iterator[tuple[Scene, Cursor, int]]:
-    for cursor in (Cursor(verdict, made=made) for made in range(last + 1)):
-        if played := cursor.last:
-            for hops in range(1, len(played.move.numbers) - 1):
-                yield Scene.mid_chain(played, hops), cursor, _HOP_MS
-        yield Scene.at(cursor), cursor, _MOVE_MS
 
 
 def _gif_colours() -> Image.Image:
@@ -65,10 +60,9 @@ def _gif_colours() -> Image.Image:
 
     It blends each foreground colour with each background, for anti-aliased edges.
     """
-    backgrounds = [palette.PICTURE[name] for name in ("paper", "wood", "hole")]
-    inks = [*palette.SEAT.values(), *palette.PIECE.values(), *palette.PICTURE.values()]
-    pairs = [(background_colour, ink) for background_colour in backgrounds for ink in inks]
-    pairs += [(palette.PIECE[seat], letter) for seat, letter in palette.PIECE_LETTER.items()]
+    backgrounds = [PICTURE[name] for name in ("paper", "wood", "hole")]
+    pairs = [*product(backgrounds, [*SEAT.values(), *PIECE.values(), *PICTURE.values()])]
+    pairs += zip(PIECE.values(), PIECE_LETTER.values(), strict=True)
     blends = dict.fromkeys(
         tuple(
             round(first + (second - first) * step / 3)
@@ -82,51 +76,22 @@ def _gif_colours() -> Image.Image:
     return colours
 
 
-def _picture(
-    scene: Scene,
-    cursor: Cursor,
-    advantage: Advantage | None,
-    bottom: Seat,
-    scale: float,
-    question: str,
-) -> Image.Image:
-    image = _background(bottom, scale).copy()
-    graph = drawing.graph(advantage, cursor.made)
-    captions = drawing.captions_at(cursor, question)
-    _draw(image, chain(drawing.board_shapes(scene, bottom), captions, graph), scale)
-    return image.reduce(2)
-
-
 @cache
-def _background(bottom: Seat, scale: float) -> Image.Image:
-    size = round(drawing.WIDTH * scale), round(drawing.HEIGHT * scale)
-    image = Image.new("RGB", size, drawing.PAPER)
-    _draw(image, drawing.background(bottom), scale)
-    return image
-
-
-@cache
-def _font(size: int, bold: bool, text: str) -> ImageFont.FreeTypeFont:
-    """Return the bundled font, or a system font if the bundled one lacks a glyph of `text`."""
+def _font(size: int, bold: bool, beyond_ascii: str) -> ImageFont.FreeTypeFont:
+    """Return the bundled font, or else the first system font that has all these characters."""
     name = f"SourceSansPro-{'Bold' if bold else 'Regular'}.ttf"
-    bundled = ImageFont.truetype(str(files("font_source_sans_pro") / "files" / name), size)
-    if _has_glyphs(bundled, text):
-        return bundled
-    for name in _SYSTEM_FONTS:
+    bundled = str(files("font_source_sans_pro") / "files" / name)
+    for name in (bundled, *_SYSTEM_FONTS):
         with suppress(OSError):
-            if _has_glyphs(font := ImageFont.truetype(name, size), text):
+            font = ImageFont.truetype(name, size)
+            missing = bytes(font.getmask("\uffff"))
+            if all(bytes(font.getmask(character)) != missing for character in beyond_ascii):
                 return font
-    return bundled
+    return ImageFont.truetype(bundled, size)
 
 
-def _has_glyphs(font: ImageFont.FreeTypeFont, text: str) -> bool:
-    missing_glyph = bytes(font.getmask("\uffff"))
-    return all(
-        character.isascii() or bytes(font.getmask(character)) != missing_glyph for character in text
-    )
-
-
-def _draw(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
+def _image(shapes: Iterable[Shape], scale: float) -> Image.Image:
+    image = Image.new("RGB", (round(WIDTH * scale), round(HEIGHT * scale)), PAPER)
     draw = ImageDraw.Draw(image)
 
     def box(centre: Point, radius: float) -> list[float]:
@@ -138,11 +103,9 @@ def _draw(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
             outer = box(shape.centre, shape.radius + width / 2)
             draw.ellipse(outer, shape.fill, shape.outline, round(width * scale))
         elif isinstance(shape, Label):
-            x, y = box(shape.centre, 0)[:2]
-            font = _font(
-                round(shape.size * scale), shape.bold, "" if shape.text.isascii() else shape.text
-            )
-            draw.text((x, y), shape.text, shape.colour, font, anchor="mm")
+            x, y = shape.centre
+            font = _font(round(shape.size * scale), shape.bold, re.sub("[ -~]", "", shape.text))
+            draw.text((x * scale, y * scale), shape.text, shape.colour, font, anchor="mm")
         else:
             points = [(x * scale, y * scale) for x, y in shape.points]
             if shape.fill:
@@ -151,3 +114,4 @@ def _draw(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
             draw.line(points, shape.colour, round(shape.width * scale))
             for corner in shape.points:
                 draw.ellipse(box(corner, shape.width / 2), shape.colour)
+    return image.reduce(2)

@@ -36,7 +36,7 @@ from starnotation.reviewing.review import review_game
 from starnotation.rules import board
 from starnotation.rules.position import Position
 from starnotation_viewer.review_data import next_mark
-from starnotation_viewer.scene import Scene
+from starnotation_viewer.scene import Scene, scenes_in_flight
 from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.commands import Mode, action_for, help_lines
 from starnotation_viewer.terminal.panel import HINTS_SHOWN
@@ -179,11 +179,12 @@ class BoardApp(App[int]):
             self.tell(f"not done: {error_reason(error)}", is_error=True)
         self.redraw()
 
-    def animate_move(self, cursor: Cursor, hops: int = 1) -> None:
+    def animate_move(self, cursor: Cursor, hops: int = 0) -> None:
         """Go to a move, showing its chain one hop at a time."""
         self.go_to(cursor)
-        if cursor.last and hops < len(cursor.last.move.numbers) - 1:
-            self.state.scene = Scene.mid_chain(cursor.last, hops)
+        scenes = scenes_in_flight(cursor)
+        if hops < len(scenes):
+            self.state.scene = scenes[hops]
             next_hop = partial(self.animate_move, cursor, hops + 1)
             self._animation = self.set_timer(SECONDS_PER_HOP / self.speed, next_hop)
         self.redraw()

@@ -32,6 +32,7 @@ from starnotation.reviewing.puzzles import puzzle_of
 from starnotation.rules.position import Position
 from starnotation_viewer import captions
 from starnotation_viewer.palette import MUTED
+from starnotation_viewer.scene import scenes_in_flight
 from starnotation_viewer.terminal.app import SECONDS_PER_HOP, BoardApp
 from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.lessons import Attempt, Practice
@@ -399,8 +400,8 @@ class ViewApp(BoardApp):
     def _play_next(self) -> None:
         cursor = self.cursor.forward()
         self._autoplay = None
-        if cursor.last and not cursor.is_at_end:
-            seconds = 1 + SECONDS_PER_HOP * (len(cursor.last.move.numbers) - 2)
+        if not cursor.is_at_end:
+            seconds = 1 + SECONDS_PER_HOP * len(scenes_in_flight(cursor))
             self._autoplay = self.set_timer(seconds / self.speed, self._play_next)
         self.animate_move(cursor)
 
