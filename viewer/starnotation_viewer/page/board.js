@@ -30,7 +30,7 @@ function drawShapes(parent, shapes, place = (point) => point) {
 
 function cellsAfter(before, route) {
   const cells = [...before];
-  const [start, end] = [route[0], route[route.length - 1]];
+  const [start, end] = [route[0], route.at(-1)];
   if (route.length) [cells[start], cells[end]] = [cells[end], cells[start]];
   return cells.join("");
 }
@@ -69,7 +69,7 @@ class Board {
       if (!seat) return;
       const piece = this.drawAt(pieceLayer, hole, board.pieces[seat.colour]);
       piece.firstChild.classList.add("piece");
-      if (hole === route[route.length - 1]) moved = piece;
+      if (hole === route.at(-1)) moved = piece;
     });
     moved?.firstChild.classList.add("moved");
     if (moved && isAnimated && !prefersReducedMotion) {

@@ -8,10 +8,6 @@ function alternative(step) {
   return frame.choices[frame.choices.indexOf(frame) + step] ?? (step < 0 ? frame.replaced : undefined);
 }
 
-function openIfAny(other) {
-  if (other) openGame(other);
-}
-
 // "23" is the 23rd move of the main line, "12." the first move of round 12 and "12..." its second.
 function goTo(text) {
   const [, digits, dots] = /^(\d+)\s*([.,…]*)$/.exec(text.trim()) ?? [];
@@ -83,8 +79,8 @@ const actions = {
   restart: () => openGame(game),
   retry: () => openGame(game),
   answer: () => attempt.end("shown"),
-  skip: () => openIfAny(nextPuzzle(game)),
-  "next-puzzle": () => openIfAny(nextPuzzle(game)),
+  skip: () => openGame(nextPuzzle(game)),
+  "next-puzzle": () => openGame(nextPuzzle(game)),
 };
 const keys = {
   Home: actions.first,
@@ -101,8 +97,8 @@ const keys = {
   " ": actions.play,
   f: actions.flip,
   c: toggleDetails,
-  n: () => openIfAny(neighbouringGame(game, 1)),
-  p: () => openIfAny(neighbouringGame(game, -1)),
+  n: () => openGame(neighbouringGame(game, 1)),
+  p: () => openGame(neighbouringGame(game, -1)),
   "/": () => byId("search").focus(),
 };
 
@@ -147,7 +143,7 @@ byId("games").onchange = ({ target }) => {
 byId("search").oninput = () => drawPicker(game);
 onEnter("search", () => {
   byId("search").blur();
-  openIfAny(matchingGames()[0]);
+  openGame(matchingGames()[0]);
 });
 
 let firstTouch;

@@ -20,5 +20,5 @@ function emptied(id) {
 }
 
 function onEnter(id, action) {
-  byId(id).addEventListener("keydown", (event) => event.key === "Enter" && action(byId(id).value));
+  byId(id).addEventListener("keydown", (event) => event.key === "Enter" && action());
 }

@@ -13,11 +13,8 @@ function matchingGames() {
   });
 }
 
-function gameLabel({ number, title, players, result, puzzle }) {
-  if (puzzle) return `${number}. ${RESULT_SIGNS[puzzle.result] ?? ""} ${puzzle.question}`;
-  const names = [...new Set([players, title])].filter(Boolean).join(", ");
-  // The mark closes a right-to-left title that was cut, which would otherwise reverse the result.
-  return `${number}. ${names.length > 140 ? `${names.slice(0, 140)}\u200e…` : names} ${result}`;
+function gameLabel({ number, names, result, puzzle }) {
+  return `${number}. ${puzzle ? `${RESULT_SIGNS[puzzle.result] ?? ""} ${puzzle.question}` : `${names} ${result}`}`;
 }
 
 function drawPicker(current) {
@@ -34,5 +31,5 @@ function drawPicker(current) {
 // The next or previous game among those that match the search.
 function neighbouringGame(current, step) {
   const found = matchingGames().filter((game) => (game.number - current.number) * step > 0);
-  return found[step > 0 ? 0 : found.length - 1];
+  return found.at(step > 0 ? 0 : -1);
 }

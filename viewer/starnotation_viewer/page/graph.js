@@ -9,36 +9,22 @@ const graphX = (game, number) => 8 + ((GRAPH_WIDTH - 16) * number) / Math.max(1,
 const graphY = (game, number) => -40 * (game.graph.values[number] ?? 0);
 const markedMoves = (game) => game.moves.filter((move) => move.mark);
 
-// Splits the move numbers into runs that all have a value, or all have none.
-function graphRuns(values) {
-  const runs = [];
-  values.forEach((value, number) => {
-    const isKnown = value !== null;
-    if (runs[runs.length - 1]?.isKnown !== isKnown) runs.push({ isKnown, numbers: [] });
-    runs[runs.length - 1].numbers.push(number);
-  });
-  return runs;
-}
-
 function drawGraph(game) {
   const svg = emptied("graph");
   const { title, values, leaders } = game.graph;
   svg.setAttribute("aria-label", title);
-  for (const { isKnown, numbers } of graphRuns(values)) {
-    const [first, last] = [numbers[0], numbers[numbers.length - 1]];
-    const [left, right] = [graphX(game, first), graphX(game, last)];
-    if (!isKnown) {
-      const x = graphX(game, first - 1);
-      const end = last === game.moves.length ? GRAPH_WIDTH : graphX(game, last + 1);
-      add(svg, "rect", { class: "unknown", x, width: end - x, y: -50, height: 100 });
-      continue;
-    }
-    game.seats.forEach((seat, place) => {
-      const points = numbers.map((number) => [graphX(game, number), leaders[number] === place ? graphY(game, number) : 0]);
-      add(svg, "polygon", { fill: seat.fill, points: [[left, 0], ...points, [right, 0]].join(" ") });
-    });
-    add(svg, "line", { class: "even", x1: left, x2: right, y1: 0, y2: 0 });
-  }
+  const known = [...values.keys()].filter((number) => values[number] !== null);
+  game.seats.forEach(({ fill }, place) => {
+    const points = known.map((number) => [graphX(game, number), leaders[number] === place ? graphY(game, number) : 0]);
+    add(svg, "polygon", { fill, points: [...points, [points.at(-1)[0], 0]].join(" ") });
+  });
+  add(svg, "line", { class: "even", x2: GRAPH_WIDTH });
+  // Moves that were not reviewed are covered, or they would look dead even.
+  known.forEach((number, index) => {
+    if (values[number + 1] !== null) return;
+    const [x, next] = [graphX(game, number), known[index + 1]];
+    add(svg, "rect", { class: "unknown", x, width: (next ? graphX(game, next) : GRAPH_WIDTH) - x, y: -50, height: 100 });
+  });
   add(svg, "line", { class: "here", y1: -50, y2: 50 });
   // The small dots go on top, where no large one can hide them.
   for (const { number, mark } of markedMoves(game).sort((one, other) => DOT_SIZES[other.mark] - DOT_SIZES[one.mark])) {

@@ -2,13 +2,12 @@
 
 // A move in a comment, with its round if it has one. The parentheses make `split` keep it.
 const MOVE_IN_TEXT = /\b((?:\d+\.(?:\.\.)? )?[a-y]\d\d?(?:-[a-y]\d\d?)+)\b/;
-const MAX_UNBROKEN_LENGTH = 26;
 
-// Adds a paragraph in which no line breaks inside a move, unless it is a long chain.
+// Adds a paragraph in which no line breaks inside a move, unless it is longer than a line.
 function addParagraph(parent, text) {
   const paragraph = add(parent, "p");
   text.split(MOVE_IN_TEXT).forEach((part, index) => {
-    if (index % 2) add(paragraph, "span", { class: part.length > MAX_UNBROKEN_LENGTH ? "move" : "move short" }, part);
+    if (index % 2) add(paragraph, "span", { class: "move" }, part);
     else paragraph.append(part);
   });
 }

@@ -43,7 +43,7 @@ function printGame(sheet, game, isFlipped) {
     addDiagram(columns, game, start, isFlipped, start.caption, start.comments);
   }
   printLine(columns, game, moves, isFlipped);
-  const last = moves[moves.length - 1] ?? start;
+  const last = moves.at(-1) ?? start;
   add(columns, "p", { class: "line result" }, moves.length && hasDiagram(last) ? game.result : `${game.result} ${last.ending}`);
 }
 

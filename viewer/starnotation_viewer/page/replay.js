@@ -7,6 +7,7 @@ let isFlipped = false;
 let isPlaying = false;
 
 function openGame(chosen) {
+  if (!chosen) return;
   game = chosen;
   linkGame(game);
   setPlaying(false);

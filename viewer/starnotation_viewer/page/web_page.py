@@ -19,7 +19,7 @@ from starnotation.editing.review_notes import REVIEW_PREFIX, without_labels
 from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.writer import Json
 from starnotation.notation.write import write
-from starnotation.problems.wording import isolated, one_line, printable
+from starnotation.problems.wording import isolated, one_line, printable, shortened
 from starnotation.record.arrows import COLOURS
 from starnotation.record.move_data import pairs_in
 from starnotation.reviewing.puzzles import Puzzle, Step, puzzle_of
@@ -115,10 +115,11 @@ def game_json(verdict: Verdict) -> str:
     advantage, puzzle = advantage_of(verdict), puzzle_of(verdict)
     # The browser replaces what a file's name may not hold.
     stem = _EXTENSION.sub("", PurePath(verdict.game.source.file).name, count=1)
+    names = captions.players(verdict, 40), tags.get("Event")
     game = {
         **_opening(verdict),
         "title": _name(captions.title(verdict)),
-        "players": one_line(captions.players(verdict, 40)),
+        "names": ", ".join(_name(shortened(name, 90)) for name in names if name),
         "file": printable(stem).strip("<.->") or "game",
         "graph": {
             "title": advantage.title,

@@ -6,15 +6,16 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
-from itertools import chain, product
+from itertools import repeat
 
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 from starnotation.checking.cursor import Cursor
 from starnotation.formats.export import CannotHold
 from starnotation.rules.board import Seat
-from starnotation_viewer.palette import PICTURE, PIECE, PIECE_LETTER, SEAT
+from starnotation_viewer.palette import PICTURE, SEAT
 from starnotation_viewer.pictures.drawing import (
+    CENTRES,
     HEIGHT,
     PAPER,
     WIDTH,
@@ -43,7 +44,11 @@ def gif(last: Cursor, question: str, bottom: Seat) -> bytes:
     """Animate the game up to `last`, one hop at a time."""
     if last.made > _MAX_GIF_MOVES:
         raise CannotHold(f"a GIF holds up to {_MAX_GIF_MOVES} moves; name its last with --move")
-    frames, durations, colours = [], [], _gif_colours()
+    # One palette for all frames keeps colours from flickering. It comes from the last picture,
+    # with a swatch of each colour that only an earlier one may need.
+    swatches = map(Disc, CENTRES[::5], repeat(15), [*SEAT.values(), *PICTURE.values()])
+    colours = _image([*game_picture(last, question, bottom), *swatches], _GIF_SCALE).quantize()
+    frames, durations = [], []
     for cursor in map(last.at, range(last.made + 1)):
         for scene in (*scenes_in_flight(cursor), None):
             image = _image(game_picture(cursor, question, bottom, scene), _GIF_SCALE)
@@ -53,27 +58,6 @@ def gif(last: Cursor, question: str, bottom: Seat) -> bytes:
     data = io.BytesIO()
     frames[0].save(data, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return data.getvalue()
-
-
-def _gif_colours() -> Image.Image:
-    """Build one palette for all frames, so that colours do not flicker.
-
-    It blends each foreground colour with each background, for anti-aliased edges.
-    """
-    backgrounds = [PICTURE[name] for name in ("paper", "wood", "hole")]
-    pairs = [*product(backgrounds, [*SEAT.values(), *PIECE.values(), *PICTURE.values()])]
-    pairs += zip(PIECE.values(), PIECE_LETTER.values(), strict=True)
-    blends = dict.fromkeys(
-        tuple(
-            round(first + (second - first) * step / 3)
-            for first, second in zip(*map(ImageColor.getrgb, pair), strict=True)
-        )
-        for pair in pairs
-        for step in range(4)
-    )
-    colours = Image.new("P", (1, 1))
-    colours.putpalette([*chain.from_iterable(blends)])
-    return colours
 
 
 @cache

@@ -241,22 +241,22 @@ class BoardApp(App[int]):
 
     # Commands.
 
-    async def run_command(self, name: str) -> bool:
-        """Run the command with this name, and return whether the mode has one."""
+    async def run_command(self, name: str, character: str | None = None) -> bool:
+        """Run the command with this name, and return whether the mode has one.
+
+        An overlay takes every key instead, with the character that it types.
+        """
+        if self.overlay:
+            if not self.overlay.press(name, character):
+                self.overlay = None
+            return True
         action = action_for(self.mode, name)
         return bool(action and await self.run_action(action))
-
-    def press_in_overlay(self, key: str, character: str | None = None) -> None:
-        if self.overlay and not self.overlay.press(key, character):
-            self.overlay = None
 
     def go_to_number(self, text: str) -> None:
         """Go to a move of the main line by its number, as in `23`, or its round, as in `12.`."""
         verdict = self.cursor.verdict
         self.go_to(Cursor(verdict, made=move_number(verdict, text)))
-
-    def action_step_back(self) -> None:
-        self.go_to(self.cursor.back())
 
     def action_step_forward(self) -> None:
         if not self.cursor.is_at_end:
@@ -264,12 +264,6 @@ class BoardApp(App[int]):
 
     def action_skip(self, moves: int) -> None:
         self.go_to(self.cursor.at(self.cursor.number + moves))
-
-    def action_start(self) -> None:
-        self.go_to(self.cursor.at(0))
-
-    def action_end(self) -> None:
-        self.go_to(self.cursor.end())
 
     def action_choose(self, step: int) -> None:
         self.go_to(self.cursor.choose(step))
@@ -305,17 +299,12 @@ class BoardApp(App[int]):
     # The mouse.
 
     async def on_mouse_scroll_down(self) -> None:
-        await self._turn_wheel("down" if self.overlay else "right")
+        with self.answering():
+            await self.run_command("down" if self.overlay else "right")
 
     async def on_mouse_scroll_up(self) -> None:
-        await self._turn_wheel("up" if self.overlay else "left")
-
-    async def _turn_wheel(self, key: str) -> None:
         with self.answering():
-            if self.overlay:
-                self.overlay.press(key)
-            else:
-                await self.run_command(key)
+            await self.run_command("up" if self.overlay else "left")
 
     def hole_under(self, event: events.MouseEvent) -> int | None:
         _, look, left, top = self._widget.frame

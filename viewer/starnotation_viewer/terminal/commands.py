@@ -60,10 +60,10 @@ COMMANDS = (
     Command(_EDITS, "setup copy", "set up a position by clicking; copy this one", {
         "setup": "setup", "copy": "copy_setup"}),
     Command(_FREE, "← →", "a move back or forward; so does the wheel", {
-        "left": "step_back", "right": "step_forward",
+        "left": "skip(-1)", "right": "step_forward",
         "pageup": "skip(-10)", "pagedown": "skip(10)"}),
     Command(_FREE, "g G", "the start, the end; so do Home and End", {
-        "g|home": "start", "G|end": "end"}),
+        "g|home": "skip(-999_999_999)", "G|end": "skip(999_999_999)"}),
     Command(_FREE, "12  12.", "go to move 12 (#12 in the list); to round 12"),
     Command(_FREE, "↑ ↓ Esc", "choose among variations (+ in the list); leave", {
         "up": "choose(-1)", "down": "choose(1)", "escape": "leave"}),

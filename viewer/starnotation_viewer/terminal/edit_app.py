@@ -125,14 +125,14 @@ class EditApp(BoardApp):
             self.overlay = None
             return False
         with self.answering():
-            if self.overlay:
-                self.press_in_overlay(key)
-            elif key == "backspace":
+            if self.overlay or key not in ("backspace", "enter", *_CARET_KEYS):
+                return await self.run_command(key)
+            if key == "backspace":
                 self._input.action_delete_left()
             elif key == "enter":
                 await self._submit(self._input.value.strip())
-            elif (self._input.value and key in _CARET_KEYS) or not await self.run_command(key):
-                return False
+            else:
+                return not self._input.value and await self.run_command(key)
         return True
 
     async def _submit(self, text: str) -> None:

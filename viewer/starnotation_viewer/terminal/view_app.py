@@ -71,7 +71,8 @@ class GameList:
         self._unread, self._options = self._read(path, selection), options
         self._games: list[SplitGame] = []
         self.reviewed: dict[int, Verdict] = {}
-        self.label, self._is_puzzle = cache(self._label), cache(self._has_puzzle)
+        self.label = cache(self._label)
+        self._is_puzzle = cache(lambda number: bool(puzzle_of(self.verdict(number))))
 
     def _read(self, path: str, selection: Selection) -> Iterator[SplitGame]:
         names = [path]
@@ -112,9 +113,6 @@ class GameList:
     def verdict(self, number: int) -> Verdict:
         self.count(number)
         return self.reviewed.get(number) or check(to_game(self._games[number - 1], self._options))
-
-    def _has_puzzle(self, number: int) -> bool:
-        return bool(puzzle_of(self.verdict(number)))
 
     def _label(self, number: int) -> str:
         verdict = self.verdict(number)
@@ -261,9 +259,9 @@ class ViewApp(BoardApp):
         if key not in _KEYS_WHILE_PLAYING:
             self._pause()
         with self.answering():
-            if self.overlay and (key != "q" or isinstance(self.overlay, _GameMenu)):
-                self.press_in_overlay(key, event.character)
-            elif self._typed is not None and not self.overlay:
+            if self.overlay:
+                await self.run_command(key, event.character)
+            elif self._typed is not None:
                 await self._type(self._typed, key, event.character)
             elif key.isdecimal() or (digits and key == "backspace"):
                 # Jump after every digit. Enter only ends the number.
@@ -394,7 +392,7 @@ class ViewApp(BoardApp):
             self._pause()
             return
         if self.cursor.is_at_end:
-            self.action_start()
+            self.go_to(self.cursor.at(0))
         self._play_next()
 
     def _play_next(self) -> None:
