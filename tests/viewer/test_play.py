@@ -7,6 +7,7 @@ import pytest
 from harness.terminal import Terminal
 from starnotation import check, read_games
 from starnotation.cli.select_game import open_stored_game
+from starnotation.editing.editor import enter
 from starnotation.formats.reading import ReadOptions
 from starnotation.matches.against_computer import Players, Sitting, game_to_continue
 from support import OPENING, verdict, written
@@ -129,6 +130,27 @@ def test_the_computers_seat_never_has_a_persons_name():
     sitting.editor.tag("Coral", "Window seat")
     move(sitting)
     assert (len(games()[0].moves), sitting.awaited_position()) == (3, None)
+
+
+@pytest.mark.parametrize(
+    ("made", "lines"),
+    [
+        (2, ["delete"]),
+        (3, ["replace j4-i5"]),
+        (4, ["replace p14-q13"]),
+        (3, ["p14-q13", "promote"]),
+    ],
+)
+def test_no_edit_gives_a_move_to_another_player(made, lines):
+    written("game.txt", ADJOURNED)
+    move(sitting := sit())
+    before = games()[1].positions()
+    sitting.editor.cursor = sitting.editor.cursor.at(made)
+    for line in lines[:-1]:
+        enter(sitting.editor, line)
+    with pytest.raises(ValueError, match=r"other players'|the computer has that seat"):
+        enter(sitting.editor, lines[-1])
+    assert games()[1].positions() == before
 
 
 def test_no_file_is_made_before_the_first_move():

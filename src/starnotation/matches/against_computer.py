@@ -90,9 +90,10 @@ class Sitting:
         self._stored, self._players = stored, players
         verdict = self._with_players() if stored.is_new else stored.verdict
         self._is_theirs = self._players.started(verdict)
+        copied = verdict.game.tags.get("CopiedMoves", "")
+        self._copied = int(copied[:9]) if copied.isdecimal() else 0
         self.has_begun = bool(self._own_moves(verdict))
         self.editor = Editor(verdict, self._save)
-        self.editor.before_a_move = self._require_turn
 
     def _with_players(self) -> Verdict:
         game = self._stored.verdict.game
@@ -127,15 +128,26 @@ class Sitting:
 
     def _own_moves(self, verdict: Verdict) -> list[int]:
         """Return the numbers of the moves that the person has made."""
-        copied = verdict.game.tags.get("CopiedMoves", "")
-        first = int(copied[:9]) if copied.isdecimal() else 0
-        moves = enumerate(verdict.moves[first:], first + 1)
+        moves = enumerate(verdict.moves[self._copied :], self._copied + 1)
         return [number for number, played in moves if played.move.seat == self._players.seat]
 
     def _save(self, text: str) -> None:
+        """Refuse any edit after which the tags would not say who made the main line's moves."""
         if not self._is_theirs:
             raise ValueError("this game has other players; starnote edit can change it")
-        if self.has_begun or self._own_moves(check(parse(games_in(text)[0]))):
+        verdict = check(parse(games_in(text)[0]))
+        old, new = ([played.move for played in one.moves] for one in (self._end.verdict, verdict))
+        kept = 0
+        while kept < min(len(old), len(new)) and old[kept] == new[kept]:
+            kept += 1
+        if kept < min(self._copied, len(old)):
+            raise ValueError("the copied moves are other players'")
+        for move in new[kept:]:
+            if move.seat != self._players.seat and not self._is_replying:
+                raise ValueError(
+                    f"it is {move.seat}'s turn at {move}, and the computer has that seat"
+                )
+        if self.has_begun or self._own_moves(verdict):
             self._stored.save(text)
             self.has_begun = True
 
@@ -150,11 +162,6 @@ class Sitting:
         if is_open and not end.verdict.outcome and end.position.seat != self._players.seat:
             return end.position
         return None
-
-    def _require_turn(self) -> None:
-        awaited, cursor = self.awaited_position(), self.editor.cursor
-        if awaited and cursor.is_at_end and not cursor.path and not self._is_replying:
-            raise ValueError(f"it is {awaited.seat}'s turn")
 
     def reply(self, move: Move) -> None:
         """Make the computer's move."""

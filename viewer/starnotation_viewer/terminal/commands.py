@@ -47,7 +47,7 @@ COMMANDS = (
         "reword|ctrl+e": "reword"}),
     Command("edit", "arrow k3-m5", "an arrow; or: ring m9. Add red, yellow or blue."),
     Command("edit", "", "Again takes it off, and the word alone all"),
-    Command(_EDITS, "pen", "or pen red: draw with the left button, as with the right", {
+    Command(_EDITS, "right-drag", "an arrow. After pen, or pen red, a left one too", {
         "pen|pen green": "pen('G')", "pen red": "pen('R')", "pen yellow": "pen('Y')",
         "pen blue": "pen('B')"}),
     Command("edit", '[Blue "A"]', "set a tag; an empty value takes it off"),
