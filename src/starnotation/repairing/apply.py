@@ -7,7 +7,7 @@ the author wrote: whatever is taken out of the moves goes into a comment.
 
 import re
 from bisect import bisect
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import pairwise
 
 from starnotation.checking import seating
@@ -57,18 +57,11 @@ Signs = dict[int, tuple[int, int]]
 class Change:
     """One correction. `slip` names the kind of error, and `rivals` are other edits that fit."""
 
-    span: Span = field(repr=False)
+    line: int
+    column: int
     change: str
     slip: str
     rivals: list[str] = field(default_factory=list)
-
-    @property
-    def line(self) -> int:
-        return self.span.line
-
-    @property
-    def column(self) -> int:
-        return self.span.column
 
 
 @dataclass(repr=False)
@@ -85,12 +78,11 @@ class Repair:
 
     def to_json(self) -> dict[str, object]:
         """Return the object that `starnote repair --format json` prints."""
-        keys = ("line", "column", "change", "slip", "rivals")
         return {
             "file": self.game.source.file,
             "game": self.game.source.number,
             "valid": self.valid,
-            "changes": [{key: getattr(one, key) for key in keys} for one in self.changes],
+            "changes": [*map(asdict, self.changes)],
             "remark": self.remark,
             "text": to_text(self.game) if self.valid else None,
         }
@@ -132,7 +124,7 @@ class _Repairer:
         self._changes: list[Change] = []
         self._strays = readable.replacements.copy()
         for move in all_moves(self._game.moves):
-            self._strays.pop((move.span.line, move.span.column), None)
+            self._strays.pop(move.span[:2], None)
         self._has_removed_review = False
         self.edits = 0
 
@@ -157,7 +149,7 @@ class _Repairer:
         for place, stray in self._strays.items():
             change = f"{stray.typed} becomes {'a comment' if stray.comment else stray.text}"
             self._record(Span(*place), change, "text that is no move")
-        self._changes.sort(key=lambda change: change.span)
+        self._changes.sort(key=lambda change: (change.line, change.column))
         remark = _evidence(repaired)
         if tag:
             remark += f"; but with the tag {tag} it needs no mending"
@@ -166,7 +158,8 @@ class _Repairer:
         return Repair(tidy(repaired), True, self._changes, remark)
 
     def _record(self, span: Span, change: str, slip: str, *rivals: str) -> None:
-        self._changes.append(Change(self._readable.span_as_typed(span), change, slip, [*rivals]))
+        column = self._readable.column_as_typed(span)
+        self._changes.append(Change(span.line, column, change, slip, [*rivals]))
 
     def _add_termination(self, ending: Ending) -> None:
         game = self._game
@@ -300,7 +293,7 @@ class _Repairer:
             written[at].route = edit.names
 
     def _signs_among(self, moves: list[WrittenMove]) -> Signs:
-        starts = [(move.span.line, move.span.column) for move in moves]
+        starts = [move.span[:2] for move in moves]
         words = (place for place, stray in self._strays.items() if " " not in stray.typed)
         return {bisect(starts, place): place for place in words}
 

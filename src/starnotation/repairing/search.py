@@ -36,6 +36,7 @@ MISSING_MOVE = "a move left out"
 MISSING_ROUND = "a round left out"
 DUPLICATE_MOVE = "a move written twice"
 NO_MOVE = "a sign that stands for no move"
+_BLANK = ("?",)  # the names of a missing round's move that is not chosen yet
 # Slots order the edits at one index. The moves of a missing round have negative slots.
 INSERT_SLOT, REPLACE_SLOT, REORDER_SLOT = 0, 1, 2
 # A missing round is one error, but it can explain more than a single move, so it costs more.
@@ -59,8 +60,8 @@ _PENALTY_PER_HOLE_PASSED_UP = 0.1
 class Edit(NamedTuple):
     """Inserts the move `names` before move `at`, replaces that move, or reorders from it on.
 
-    A lower `penalty` means a likelier edit. A missing round is one edit for each seat, and each has
-    no names until the search needs a move there. A move that is `moved` gets no other edit.
+    A lower `penalty` means a likelier edit. A missing round is one edit for each seat, and each is
+    blank until the search needs a move there. A move that is `moved` gets no other edit.
     """
 
     at: int
@@ -85,10 +86,6 @@ class Edit(NamedTuple):
     @property
     def replaces(self) -> bool:
         return self.slot == REPLACE_SLOT
-
-    @property
-    def is_blank(self) -> bool:
-        return self.kind == MISSING_ROUND and not self.names
 
 
 Plan = tuple[Edit, ...]  # in order
@@ -137,7 +134,7 @@ def _error_count(plan: Plan) -> float:
 
 
 def blank_round(at: int, seats: int) -> list[Edit]:
-    return [Edit(at, slot, MISSING_ROUND, (), 0) for slot in range(-seats, 0)]
+    return [Edit(at, slot, MISSING_ROUND, _BLANK, 0) for slot in range(-seats, 0)]
 
 
 def reordering_edit(reordering: Reordering) -> Edit:
@@ -160,7 +157,7 @@ class Trial(NamedTuple):
 
     @property
     def blanks(self) -> int:
-        return len([edit for edit in self.plan if edit.is_blank])
+        return [edit.names for edit in self.plan].count(_BLANK)
 
 
 class _Search:
@@ -208,7 +205,7 @@ class _Search:
         rivals = {}
         for edit in plan:
             rest = tuple(other for other in plan if other != edit)
-            blank = [edit._replace(names=(), penalty=0)] if edit.kind == MISSING_ROUND else []
+            blank = [edit._replace(names=_BLANK, penalty=0)] if edit.kind == MISSING_ROUND else []
             without = self._trial(_plan(*rest, *blank))
             if without.is_solved:
                 return self._likeliest(rest)
@@ -247,14 +244,11 @@ class _Search:
             written = routes[index : index + 1]
             for names in _played_at(index, plan, written) if index in edited else written:
                 self._tried += 1
-                if names is None:
-                    position = position.after_route(b"")
-                    continue
-                move = judge(position, names)
-                if not isinstance(move, Move):
+                after = _after(position, names)
+                if not after:
                     return Trial(plan, before, position, names, is_solved=False)
-                position = position.after(move)
-        is_solved = self._line.goal(position) and not any(edit.is_blank for edit in plan)
+                position = after
+        is_solved = self._line.goal(position) and all(edit.names != _BLANK for edit in plan)
         return Trial(plan, before, position, None, is_solved)
 
     def _neighbours(self, trial: Trial) -> Iterator[tuple[Plan, int]]:
@@ -276,7 +270,7 @@ class _Search:
             if position and (added or index == here):
                 yield from _plans_with(planned, self._insertions(index, position), added, wanted)
             if position and added:
-                position = _after(position, added)
+                position = _after(position, added.names)
             if position and index < len(self._routes) and index not in moved:
                 written = Edit(index, REPLACE_SLOT, "", self._routes[index], 0)
                 old = planned.get(written.place, written)
@@ -300,7 +294,7 @@ class _Search:
                 moves = (move for move in self._insertions(index, position) if move.names)
                 options = (move._replace(slot=slot, kind=MISSING_ROUND) for move in moves)
                 yield from _plans_with(planned, options, planned[index, slot], wanted)
-                position = _after(position, planned[index, slot])
+                position = _after(position, planned[index, slot].names)
         return position
 
     def _insertions(self, index: int, position: Position) -> Iterator[Edit]:
@@ -337,11 +331,11 @@ class _Search:
             yield Edit(index, REPLACE_SLOT, near.typo, near.names, penalty)
 
 
-def _played_at(index: int, plan: Plan, written: list[Names]) -> Iterator[Names | None]:
-    """Yield the routes played at this index, with None for a move not yet chosen."""
+def _played_at(index: int, plan: Plan, written: list[Names]) -> Iterator[Names]:
+    """Yield the routes played at this index."""
     for edit in plan:
         if edit.at == index and edit.inserts:
-            yield None if edit.is_blank else edit.names
+            yield edit.names
         elif edit.at == index and edit.replaces:
             written = [] if edit.removes else [edit.names]
     yield from written
@@ -407,10 +401,10 @@ def _ends(edit: Edit) -> set[int]:
     return {board.NUMBERS.get(name, -1) for name in edit.names[:1] + edit.names[-1:]}
 
 
-def _after(position: Position, edit: Edit) -> Position | None:
-    if edit.is_blank:
+def _after(position: Position, names: Names) -> Position | None:
+    if names == _BLANK:
         return position.after_route(b"")
-    move = judge(position, edit.names)
+    move = judge(position, names)
     return position.after(move) if isinstance(move, Move) else None
 
 

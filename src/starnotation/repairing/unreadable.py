@@ -86,7 +86,7 @@ class ReadableGame:
             self._keep_tags_of(game)
 
     def stand_in(self, move: WrittenMove) -> Replacement | None:
-        return self.replacements.get((move.span.line, move.span.column))
+        return self.replacements.get(move.span[:2])
 
     def as_typed(self, move: WrittenMove) -> str:
         stand_in = self.stand_in(move)
@@ -104,15 +104,13 @@ class ReadableGame:
         end = Places(source).offset(move.span) + move.span.length
         return bool(re.match(r'[\s,;"]+\?', fold(source.text[end:])))
 
-    def span_as_typed(self, span: Span) -> Span:
+    def column_as_typed(self, span: Span) -> int:
         """Undo the effect of the replacements, which can be longer or shorter than the text."""
-        column, length = span.column, span.length
+        column = span.column
         for (line, start), (typed, text, _) in self.replacements.items():
             if line == span.line and start < span.column:
                 column += len(typed) - len(text)
-            elif (line, start) == (span.line, span.column):
-                length = len(typed)
-        return Span(span.line, column, length)
+        return column
 
     def _replace_next(self) -> bool:
         source = self.game.source

@@ -73,7 +73,7 @@ def _report(verdict: Verdict, outcome: Repair, reporter: Reporter) -> None:
             )
         return
     for change in outcome.changes:
-        place = f"{one_line(source.file)}:{change.span.line}:{change.span.column}"
+        place = f"{one_line(source.file)}:{change.line}:{change.column}"
         label = ("guess ", "bold yellow") if change.rivals else ("mend ", "bold green")
         reporter.print([label, (one_line(f"{place}: {change.change}: {change.slip}"), "")])
         if change.rivals:
