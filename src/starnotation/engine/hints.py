@@ -181,18 +181,17 @@ class Engine:
         moves = [move for move in self._board.root_moves() if not allowed or move[1:] in allowed]
         if not moves:
             left = _rounds_to_finish(position.after_route(b""))
-            return [_hint(position, [()], Outlook.estimated(left))]
-        hints: list[Hint] = []
+            return [_hint(position, [()], Outlook.estimated(left), depth=0)]
         if has_passed(position, position.place):
             hints = self._solve_race(position, moves, top, has_every_move=not allowed)
-        hints = hints or self._deepen(position, moves, top)
-        nodes = self._board.sync_budget()
-        return [replace(hint, nodes=nodes) for hint in hints]
+            if hints:
+                return [replace(hint, nodes=self._board.sync_budget()) for hint in hints]
+            self._board.set_position(position)
+            self._board.allow(1.0)
+        return self._deepen(position, moves, top)
 
     def _deepen(self, position: Position, moves: list[RootMove], top: int) -> list[Hint]:
         """Search the moves one ply deeper each time, the best so far first."""
-        self._board.set_position(position)
-        self._board.allow(1.0)
         limit, rows = self._board.budget.limit, rows_from_home(position.seat)
         others = [place for place in range(len(position.rules.seats)) if place != position.place]
         leader = min(others, key=lambda place: self._weights.moves_left(position, place))
@@ -221,7 +220,7 @@ class Engine:
             value = values[move] if max(map(abs, last_two)) > _FORCED_WIN else sum(last_two) // 2
             line = self._search.principal_variation(*move[1:], plies)
             outlook = _searched_outlook(position, position.after_route(bytes(line[0])), value)
-            hints.append(replace(_hint(position, line, outlook), depth=depth))
+            hints.append(_hint(position, line, outlook, depth, self._board.sync_budget()))
         return hints
 
     def _search_root(
@@ -300,8 +299,8 @@ def race_hint(position: Position, own: Finish, others: Iterable[Finish | None]) 
         outlook = Outlook.decided(seats, None)
     elif all(lines):
         race = RaceResult(rules.seats[leader], math.ceil(second - first))
-    hint = _hint(position, expected, outlook)
-    return replace(hint, finish=len(own.line), exact=own.is_exact, race=race, depth=len(expected))
+    hint = _hint(position, expected, outlook, len(expected))
+    return replace(hint, finish=len(own.line), exact=own.is_exact, race=race)
 
 
 def _rounds_to_finish(position: Position, lines: Sequence[Line] = ([],) * 6) -> list[float]:
@@ -334,7 +333,9 @@ def _searched_outlook(position: Position, after: Position, value: int) -> Outloo
     return Outlook.estimated(corrected)
 
 
-def _hint(position: Position, line: Iterable[Sequence[int]], outlook: Outlook) -> Hint:
+def _hint(
+    position: Position, line: Iterable[Sequence[int]], outlook: Outlook, depth: int, nodes: int = 0
+) -> Hint:
     """Build the hint for a line, up to its first illegal move.
 
     In a race each seat's moves are found separately, so they can collide when interleaved.
@@ -346,9 +347,10 @@ def _hint(position: Position, line: Iterable[Sequence[int]], outlook: Outlook) -
         moves.append(move_of(position.rules.seats[board.place], board.canonical))
         board.play(board.canonical)
     after = position.after(moves[0])
+    wins_at_once = False
     if after.outcome:
         outlook = Outlook.final(after)
-    wins_at_once = after.board().winner == mover
+        wins_at_once = outlook.winner == mover
     return Hint(
         move=moves[0],
         score=outlook.score(mover),
@@ -357,4 +359,6 @@ def _hint(position: Position, line: Iterable[Sequence[int]], outlook: Outlook) -
         outlook=outlook,
         finish=1 if wins_at_once else None,
         exact=wins_at_once,
+        depth=depth,
+        nodes=nodes,
     )

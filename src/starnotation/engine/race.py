@@ -76,6 +76,8 @@ class RaceSolver:
         search_board = self._search_board
         if not 0 <= seat < search_board.board.rules.seats:
             raise ValueError(f"there is no seat {seat}")
+        if search_board.empty_in_target[seat + 1] > longest:
+            return None
         self._seat, self._piece_count = seat, search_board.piece_counts[seat]
         # Each search looks for a line of at most `_longest` moves, which would beat `_best`.
         self._best: Line = []

@@ -16,7 +16,7 @@ from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
 from starnotation.engine.evaluation import Outlook
-from starnotation.engine.hints import Hint, call, finish_from, hints_for, race_hint
+from starnotation.engine.hints import Hint, call, hints_for, race_hint
 from starnotation.engine.limits import Limit, choose_limit
 from starnotation.problems.problem import UsageError
 from starnotation.record.game import Game
@@ -27,7 +27,7 @@ from starnotation.reviewing.comparison import (
     is_counted,
     race_comparison,
 )
-from starnotation.reviewing.finishing import Finishing, RunSearches, solo_moves
+from starnotation.reviewing.finishing import Finishing, RunSearches
 from starnotation.reviewing.reasons import Reason, reason_for, shown_line
 from starnotation.rules.board import Seat
 from starnotation.rules.distance import gain
@@ -321,13 +321,8 @@ def _from_finishes(
 
 def _best_move(position: Position, limit: Limit, advised: Move | None) -> Hint:
     (hint,) = hints_for(position, limit, among=[advised] if advised else [])
-    if advised or hint.finish or hint.win == 1:
+    if advised or hint.finish or hint.win == 1 or hint.outlook.is_decided:
         return hint
-    if hint.outlook.is_decided:
-        # No move changes the result, so the best is the one that finishes soonest.
-        finish = finish_from(position, position.place, limit)
-        fastest = finish and solo_moves(position, position.place, finish.line[:1])
-        return hints_for(position, limit, among=fastest)[0] if fastest else hint
     # Of two moves that are about equally good, a player learns more from a much longer chain.
     least = max(_LONG_CHAIN, gain(position.seat, hint.move.numbers)) + _MUCH_LONGER
     chains = [move for move in position.legal_moves() if gain(move.seat, move.numbers) >= least]
