@@ -1,8 +1,7 @@
-"""A position and its moves as numbers for a model, as the board stands or as the mover sees it.
+"""Games and positions as NumPy arrays, for training a model and letting it play.
 
-Collect move data as columns of numbers, with a row for each main-line move.
-
-Convert games to NumPy arrays for training, with a row for each move.
+An *action* is a move as one number: start * 121 + destination, or 14641 for a pass. A *view* is how
+the board is presented: as it stands, or turned so that the mover's home is at the bottom.
 """
 
 import math
@@ -10,8 +9,8 @@ import operator
 import warnings
 from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple, SupportsIndex, get_args
 
 import numpy
@@ -26,10 +25,22 @@ from starnotation.record.game import Game
 from starnotation.record.move_data import number_of
 from starnotation.rules import board
 from starnotation.rules.legality import legal_move
-from starnotation.rules.move import ROUTE_CACHE_SIZE, Move
+from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation.rules.results import Ending
 from starnotation.rules.ruleset import Rules
+
+_Columns = dict[str, NDArray[Any]]
+_TYPES = {
+    "cells": "uint8",
+    "seat": "int8",
+    "played": "int32",
+    "action": "int64",
+    "outcome": "int8",
+    "finished": "bool",
+    "game": "int32",
+    "mirrored": "bool",
+}
 
 View = Literal["board", "mover"]
 HOLE_COUNT = len(board.HOLES)
@@ -85,7 +96,6 @@ def require_view(view: object) -> None:
         raise ValueError(f'view is "board" or "mover", not {shortened(repr(view))}')
 
 
-@lru_cache(maxsize=ROUTE_CACHE_SIZE)
 def action_of(route: bytes) -> int:
     """Return a route's action on the board as it stands."""
     return route[0] * HOLE_COUNT + route[-1] if route else PASS_ACTION
@@ -148,60 +158,6 @@ def encode(position: Position, *, view: View = "board") -> EncodedPosition:
     return EncodedPosition(position, view)
 
 
-@dataclass
-class _Column:
-    numbers: "array[float]" = field(default_factory=lambda: array("d"))
-    is_on_any_move: bool = False
-    unreadable: int = 0
-    first_unreadable: str = ""
-
-
-class NumericData:
-    def __init__(self, names: Iterable[str] | str) -> None:
-        given = [*names] if isinstance(names, Iterable) and not isinstance(names, str) else [names]
-        if not all(isinstance(name, str) for name in given):
-            raise ValueError(
-                f'data is a list of names, as in ["eval"], not {shortened(repr(names))}'
-            )
-        self._columns = {name: _Column() for name in given}
-
-    def add(self, line: PlayedLine, game_number: int) -> None:
-        if not self._columns:
-            return
-        for index in range(len(line.routes)):
-            data = line.written[index].data
-            for name, column in self._columns.items():
-                number = number_of(data[name]) if name in data else math.nan
-                column.numbers.append(math.nan if number is None else number)
-                column.is_on_any_move |= name in data
-                if number is None:
-                    place = f"move {index + 1} of game {game_number}"
-                    column.unreadable += 1
-                    column.first_unreadable = (
-                        column.first_unreadable or f"{shortened(repr(data[name]))} at {place}"
-                    )
-
-    def columns(self) -> dict[str, NDArray[numpy.float64]]:
-        """Return each name's column. Warn if no move has the name, or a value is not a number."""
-        for name, column in self._columns.items():
-            if column.unreadable:
-                warnings.warn(
-                    f"[%{name}] is not one number on {counted(column.unreadable, 'move')}, and is "
-                    f"loaded as NaN there; the first is {column.first_unreadable}",
-                    stacklevel=3,  # the caller of `to_arrays`
-                )
-            elif column.numbers and not column.is_on_any_move:
-                warnings.warn(f"no move has [%{name}], so it is loaded as NaN", stacklevel=3)
-        return {
-            name: numpy.array(one.numbers, numpy.float64) for name, one in self._columns.items()
-        }
-
-
-_Columns = dict[str, NDArray[Any]]
-# Turning the rows in batches avoids a second copy of all the boards.
-_ROWS_AT_A_TIME = 1 << 14
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class Arrays:
     """Each array has a row for each move. `game` is a row's index into `rules` and `ending`.
@@ -223,10 +179,10 @@ class Arrays:
     finished: NDArray[numpy.bool_]
     game: NDArray[numpy.int32]
     mirrored: NDArray[numpy.bool_]
-    rules: list[Rules] = field(default_factory=list)
-    ending: list[Ending | None] = field(default_factory=list)
-    data: dict[str, NDArray[numpy.float64]] = field(default_factory=dict)
-    view: View = "board"
+    rules: list[Rules]
+    ending: list[Ending | None]
+    data: dict[str, NDArray[numpy.float64]]
+    view: View
 
     def position(self, row: SupportsIndex) -> Position:
         """Return the position on the real board, whatever the view."""
@@ -272,59 +228,71 @@ def to_arrays(
     `data` names the move data to load as numbers. Raises `ValueError` for a game that is invalid.
     """
     require_view(view)
-    numbers = NumericData(data)
-    columns, rules, endings = _read(games, numbers)
-    data_columns = numbers.columns()
-    if mirror:
-        columns = _with_mirror_images(columns, rules, endings)
-        data_columns = {name: numpy.tile(column, 2) for name, column in data_columns.items()}
-    if view != "board":
-        _turn_to_view(columns, rules, view)
-    return Arrays(**columns, rules=rules, ending=endings, data=data_columns, view=view)
-
-
-def _read(
-    games: Iterable[Game | Verdict] | Game | Verdict, numbers: NumericData
-) -> tuple[_Columns, list[Rules], list[Ending | None]]:
-    cells, actions, rules, endings = bytearray(), array("h"), [], []
-    # Five numbers for each game: moves, moves before the start, seats, winner, whether it ended.
-    per_game = array("q")
-    for number, verdict in enumerate(verdicts_of(games), 1):
+    names = [*data] if isinstance(data, Iterable) and not isinstance(data, str) else [data]
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError(f'data is a list of names, as in ["eval"], not {shortened(repr(data))}')
+    numbers = {name: _NumericData(name) for name in names}
+    buffers = {name: bytearray() for name in _TYPES}
+    rules, endings = [], []
+    for index, verdict in enumerate(verdicts_of(games)):
         try:
             start, _ = require_valid(verdict)
         except ValueError as error:
-            raise ValueError(f"game {number} cannot be trained on: {error}") from None
-        line, seats = verdict.line, start.rules.seats
-        cells += b"".join(line.cells()[:-1])
-        actions.fromlist([*map(action_of, line.routes)])
-        numbers.add(line, number)
+            raise ValueError(f"game {index + 1} cannot be trained on: {error}") from None
+        for name, values in _rows(verdict, index, view).items():
+            buffers[name] += values.astype(_TYPES[name]).tobytes()
+        for column in numbers.values():
+            column.add(verdict.line, index + 1)
         rules.append(start.rules)
         endings.append(verdict.ending)
-        winner = seats.index(verdict.winner) if verdict.winner else -1
-        per_game.extend((len(line.routes), start.played, len(seats), winner, bool(verdict.outcome)))
 
-    moves, first, seat_counts, winners, ended = numpy.array(per_game, numpy.int32).reshape(-1, 5).T
-    game = numpy.repeat(numpy.arange(len(rules), dtype=numpy.int32), moves)
-    played = (numpy.arange(len(game)) + (first - moves.cumsum() + moves)[game]).astype(numpy.int32)
-    seat = (played % seat_counts[game]).astype(numpy.int8)
-    outcome = numpy.where(winners[game] == seat, 1, -1) * (winners[game] >= 0)
-    columns = {
-        "cells": numpy.frombuffer(cells, numpy.uint8).reshape(-1, HOLE_COUNT),
+    columns = {name: numpy.frombuffer(buffers[name], kind) for name, kind in _TYPES.items()}
+    columns["cells"] = columns["cells"].reshape(-1, HOLE_COUNT)
+    loaded = {}
+    for name, column in numbers.items():
+        if warning := column.warning():
+            warnings.warn(warning, stacklevel=2)
+        loaded[name] = numpy.tile(column.numbers, 2 if mirror else 1)
+    if mirror:
+        columns = _with_mirror_images(columns, rules, endings)
+    return Arrays(**columns, rules=rules, ending=endings, data=loaded, view=view)
+
+
+def _rows(verdict: Verdict, index: int, view: View) -> _Columns:
+    line = verdict.line
+    rules, count = line.start.rules, len(line.routes)
+    played = line.start.played + numpy.arange(count)
+    seat = played % len(rules.seats)
+    cells = numpy.frombuffer(bytearray().join(line.cells()[:-1]), "uint8").reshape(-1, HOLE_COUNT)
+    action = numpy.array([action_of(route) for route in line.routes], "int64")
+    if view != "board":
+        for place in range(len(rules.seats)):
+            transform = transform_for(view, rules, place)
+            own = seat == place
+            cells[own] = transform.cells(cells[own])
+            action[own] = transform.actions[action[own]]
+    outcome = numpy.zeros(count)
+    if verdict.winner:
+        outcome = numpy.where(seat == rules.seats.index(verdict.winner), 1, -1)
+    return {
+        "cells": cells,
         "seat": seat,
         "played": played,
-        "action": numpy.array(actions, numpy.int64),
-        "outcome": outcome.astype(numpy.int8),
-        "finished": ended[game].astype(bool),
-        "game": game,
-        "mirrored": numpy.zeros(len(game), bool),
+        "action": action,
+        "outcome": outcome,
+        "finished": numpy.full(count, bool(verdict.outcome)),
+        "game": numpy.full(count, index),
+        "mirrored": numpy.zeros(count),
     }
-    return columns, rules, endings
 
 
 def _with_mirror_images(
     columns: _Columns, rules: list[Rules], endings: list[Ending | None]
 ) -> _Columns:
-    """An image whose seats differ from its game's is added to `rules` and `endings` as a game."""
+    """An image whose seats differ from its game's is added to `rules` and `endings` as a game.
+
+    The mirror's axis runs through the bottom corner, so it serves for either view.
+    """
     image_games = numpy.arange(len(rules), dtype=numpy.int32)
     for game, own in enumerate(rules.copy()):
         if own.mirrored() != own:
@@ -340,15 +308,30 @@ def _with_mirror_images(
     return {name: numpy.concatenate([columns[name], images[name]]) for name in columns}
 
 
-def _turn_to_view(columns: _Columns, rules: list[Rules], view: View) -> None:
-    """Transform the cells and actions in place, a group of rows at a time."""
-    seatings = {own.seats: own for own in rules}
-    for seats, own in seatings.items():
-        has_seating = numpy.array([other.seats == seats for other in rules])[columns["game"]]
-        for place in range(len(seats)):
-            transform = transform_for(view, own, place)
-            rows = numpy.flatnonzero(has_seating & (columns["seat"] == place))
-            columns["action"][rows] = transform.actions[columns["action"][rows]]
-            for first in range(0, len(rows), _ROWS_AT_A_TIME):
-                batch = rows[first : first + _ROWS_AT_A_TIME]
-                columns["cells"][batch] = transform.cells(columns["cells"][batch])
+class _NumericData:
+    """One name of move data as numbers, with NaN where a move has none."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.numbers = array("d")
+        self._unreadable: list[str] = []
+
+    def add(self, line: PlayedLine, game_number: int) -> None:
+        for move_number, move in enumerate(line.written, 1):
+            text = move.data.get(self.name)
+            number = math.nan if text is None else number_of(text)
+            if number is None:
+                number = math.nan
+                place = f"move {move_number} of game {game_number}"
+                self._unreadable.append(f"{shortened(repr(text))} at {place}")
+            self.numbers.append(number)
+
+    def warning(self) -> str | None:
+        if self._unreadable:
+            return (
+                f"[%{self.name}] is not one number on {counted(len(self._unreadable), 'move')}, "
+                f"and is loaded as NaN there; the first is {self._unreadable[0]}"
+            )
+        if self.numbers and all(map(math.isnan, self.numbers)):
+            return f"no move has [%{self.name}], so it is loaded as NaN"
+        return None

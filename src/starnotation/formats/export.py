@@ -1,4 +1,8 @@
-"""The base class of writers, their options, and warnings about what a format cannot hold."""
+"""The base class of writers, their options, and warnings about what a format cannot hold.
+
+A *part* is one game's share of the output. It is made apart from the file, so that workers can
+make parts while one process writes them in order.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -112,7 +116,7 @@ def annotations(verdict: Verdict, held_tags: Collection[str] = ()) -> list[str]:
     present = {
         "tags": any(t.name not in CHECKED_TAGS and t.name not in held_tags for t in game.tag_list),
         "comments": game.comments or game.closing_comments or has_words,
-        "move data": any(data_in([comment]) for comment in comments),
+        "move data": data_in(comments),
         "marks": any(move.mark for move in written),
         "variations": verdict.line.variations,
     }
@@ -122,10 +126,14 @@ def annotations(verdict: Verdict, held_tags: Collection[str] = ()) -> list[str]:
 def route_warnings(verdict: Verdict, what: str) -> list[str]:
     """Warn if a written route was replaced by the canonical one, which changes the output."""
     line = verdict.line
-    pairs = enumerate(zip([move.holes for move in line.written], line.routes, strict=True), 1)
-    changed = [number for number, (given, route) in pairs if len(given) > 2 and given != route]
-    how = f"{counted(len(changed), 'chain')}, from move {changed[0]} on," if changed else ""
-    return [f"{how} took the canonical route, so the {what} differ from those read"] if how else []
+    changed = []
+    for number, (move, route) in enumerate(zip(line.written, line.routes, strict=True), 1):
+        if len(move.holes) > 2 and move.holes != route:
+            changed.append(number)
+    if not changed:
+        return []
+    how = f"{counted(len(changed), 'chain')}, from move {changed[0]} on,"
+    return [f"{how} took the canonical route, so the {what} differ from those read"]
 
 
 def omission_warnings(name: str, kinds: list[str]) -> list[str]:

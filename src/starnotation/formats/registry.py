@@ -30,7 +30,6 @@ class Format(NamedTuple):
     `options` names the fields of `ExportOptions` that the writer uses.
     `needs` is the name of an optional extra, followed by the modules that it installs.
     `magic` is how a binary file starts. Its reader is given the stream in place of a window.
-    With `has_runs`, the reader takes a fourth argument that says when it may yield a `Run`.
     """
 
     name: str
@@ -41,7 +40,6 @@ class Format(NamedTuple):
     signature: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
-    has_runs: bool = False
     magic: bytes = b""
 
     def load(self, member: str | None) -> Callable[..., Any]:
@@ -238,9 +236,8 @@ def csv_header(window: Window) -> CsvHeader | None:
 
 def is_our_table(columns: Collection[str]) -> bool:
     """Whether games can be read from a table with these columns."""
-    return {"game", "move", "route"}.issubset(columns) or {"game", "move", "from", "to"}.issubset(
-        columns
-    )
+    has_routes = "route" in columns or ("from" in columns and "to" in columns)
+    return has_routes and "game" in columns and "move" in columns
 
 
 def without_log_noise(text: str) -> str:
