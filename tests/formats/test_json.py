@@ -1,12 +1,16 @@
+import copy
 import json
+import re
+import subprocess
+import sys
 from importlib.resources import files
 
 import jsonschema
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from starnotation import to_json, to_text
+from starnotation import check, parse_games, to_json, to_text
 from starnotation.formats.json import stream
 from strategies import records
 from support import OPENING, codes, each_valid_sample, places, run, sample, verdict, verdicts
@@ -219,6 +223,151 @@ def test_the_schema_for_input_takes_the_least_and_the_most():
         INPUT.validate(game)
     assert verdict(json.dumps(least)).moves[0].data == {"eval": "0.4", "depth": "7"}
     assert not any(map(INPUT.is_valid, ({}, {"moves": [{}]}, {"moves": [{"route": ["k3"]}]})))
+
+
+def test_a_null_tag_or_datum_is_absent():
+    """A database gives every game the keys that any game has."""
+    first = {"route": ["k3", "m5"], "comments": ["[%emt 2]"], "data": {"emt": "2", "eval": None}}
+    second = {"route": ["o15", "m13"], "mark": None, "data": {"emt": None}, "other": None}
+    game = {"tags": {"Site": "x", "Termination": None, "Jumps": None}, "moves": [first, second]}
+    checked = verdict(json.dumps(game))
+    assert (checked.problems, checked.game.tags) == ([], {"Site": "x"})
+    assert [played.comments for played in checked.moves] == [["[%emt 2]"], []]
+
+
+def test_a_null_seat_winner_or_ending_is_absent():
+    game = to_json(verdict(sample("filled-win"))) | {"winner": None, "ending": None}
+    game["final"]["Green"] = None
+    game["start"] = game["start"] | {"holes": game["start"]["holes"] | {"Green": None}}
+    checked = verdict(json.dumps(game))
+    assert (checked.problems, checked.winner) == ([], "Blue")
+
+
+@pytest.mark.parametrize(
+    ("keys", "result"),
+    [
+        ({"winner": "Coral", "ending": "time"}, "0-1"),
+        ({"winner": "Blue", "ending": "resignation", "result": "*"}, "1-0"),
+        ({"winner": "Blue", "tags": {"Termination": "forfeit"}}, "1-0"),
+        ({"ending": "agreement"}, "1/2-1/2"),
+        ({"winner": "Green", "ending": "time", "tags": {"Seats": "Blue Green White"}}, "0-1-0"),
+    ],
+    ids=str,
+)
+def test_the_winner_and_the_ending_give_the_result(keys, result):
+    checked = verdict(json.dumps(json.loads(BARE) | keys))
+    assert (checked.problems, checked.result, checked.winner) == ([], result, keys.get("winner"))
+    assert verdict(to_text(checked)).outcome == checked.outcome
+
+
+def test_a_number_in_a_tag_is_text():
+    game = json.loads(BARE) | {"tags": {"Round": 3, "Clock": 1.5, "MoveLimit": 80.0}}
+    checked = verdict(json.dumps(game))
+    assert checked.game.tags == {"Round": "3", "Clock": "1.5", "MoveLimit": "80"}
+    assert checked.start.rules.move_limit == 80
+
+
+def test_routes_by_number_keep_their_annotations():
+    checked = verdict('{"moves": [{"route": [3, 16], "mark": "!"}]}')
+    assert "k3-m5!" in to_text(checked)
+
+
+@pytest.mark.parametrize("laid_out", [False, True])
+def test_a_problem_in_a_full_game_points_at_its_move(laid_out):
+    game = to_json(verdict(OPENING))
+    game["moves"][2]["seat"] = "Coral"
+    text = json.dumps(game, indent=2 if laid_out else None)
+    (problem,) = verdict(text).problems
+    rest = "\n".join(text.split("\n")[problem.line - 1 :])[problem.column - 1 :]
+    assert json.JSONDecoder().raw_decode(rest)[0] == game["moves"][2]
+
+
+@pytest.mark.parametrize("colon", [":", " :"])
+def test_a_repeated_key_in_a_full_game(colon):
+    text = json.dumps(to_json(verdict("k3-m5 {[%clk 0:01:00]} *")))
+    text = text.replace('"mark":', f'"mark"{colon} "!", "mark":')
+    assert "given twice" in verdict(text).first_error.message
+
+
+def test_json_needs_only_the_standard_library():
+    program = (
+        "import sys, starnotation as star; before = set(sys.modules);"
+        f"star.to_json(next(star.parse_games({BARE!r})));"
+        "print(*{name.split('.')[0] for name in set(sys.modules) - before})"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert set(loaded) - sys.stdlib_module_names == {"starnotation"}
+
+
+VALUES = [
+    None,
+    True,
+    False,
+    0,
+    1,
+    15,
+    -1,
+    121,
+    1.5,
+    "",
+    "x",
+    "x\n",
+    "10",
+    "a]",
+    [],
+    {},
+    [None],
+    [[]],
+]
+VALUES += ["LONG", " long", "off", "Blue", "coral", "Blue Coral", "k3", " K3", "!", "hop", "time"]
+VALUES += ["1-0", "0:1", "1-1", "draw", "½-½", "1/3-1/3", "*", ["x"], [3], [3, 16], [True, 16]]
+VALUES += [["coral", "BLUE"], ["Blue", "Blue"], ["Blue Coral"], {"x": 1}, {"x": None}, {"x": []}]
+KEYS_TO_ADD = ["Two words", "1st", "Größe", "名前", "a.b-c_d", "Ｅvent", "x\n", "", "€", "pieces"]
+KEYS_TO_ADD += ["Jumps", "MoveLimit", "Seats", "targetlock", "Passes", "Result", "Termination"]
+# What no schema can know: whether one key is true of the others.
+CONTRADICTION = "disagrees|the replay|no position to start from"
+
+
+def _paths(value, path=()):
+    members = value.items() if isinstance(value, dict) else ()
+    for key, member in enumerate(value[:1]) if isinstance(value, list) else members:
+        yield (*path, key)
+        yield from _paths(member, (*path, key))
+
+
+FULL = to_json(verdict('[Event "x"] k3-m5! {[%eval 1]} (l4-m5) *'), positions=True)
+LEAST = json.loads(BARE) | {"tags": {}, "rules": {}}
+LEAST["moves"][0]["data"] = {}
+CHANGES = [(FULL, path) for path in _paths(FULL) if len(path) < 6]
+CHANGES += [(LEAST, ("rules", key)) for key in FULL["rules"]]
+CHANGES += [(LEAST, (key,)) for key in FULL] + [({}, (key,)) for key in FULL]
+CHANGES += [(LEAST, (*at, key)) for at in [("tags",), ("moves", 0, "data")] for key in KEYS_TO_ADD]
+
+
+def _disagreement(original, path, value):
+    game = inner = copy.deepcopy(original)
+    for key in path[:-1]:
+        inner = inner[key]
+    inner[path[-1]] = value
+    error = check(next(parse_games(game))).first_error
+    if not INPUT.is_valid(game):
+        return None if error else "only the schema refuses it"
+    is_malformed = error and error.code in ("bad-json", "bad-tag")
+    return error.message if is_malformed and not re.search(CONTRADICTION, error.message) else None
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(CHANGES), st.sampled_from(VALUES))
+def test_the_input_schema_accepts_what_the_reader_accepts(change, value):
+    assert _disagreement(*change, value) is None
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [(("rules", "jumps"), "sideways"), (("tags", "Two words"), "x"), (("tags", "Round"), 3)],
+)
+def test_the_schema_and_the_reader_agree_on(path, value):
+    assert _disagreement(LEAST, path, value) is None
 
 
 def test_the_input_schema_says_what_a_null_move_limit_means():

@@ -172,10 +172,10 @@ class GameRows:
                 columns[name] = [text and _unescaped(text) for text in columns[name]]
 
         value = _game_json(columns, options)
-        lines = dict(zip(map(id, value["moves"]), columns[_LINE], strict=False))
-        first = self.source.line
+        spans = [Span(line, 1) for line in columns[_LINE]]
+        places = dict(zip(map(id, value["moves"]), spans, strict=False))
         verdict = read_game(
-            value, self.source, lambda part: Span(lines.get(id(part), first), 1), options
+            value, self.source, lambda part: places.get(id(part), spans[0]), options
         )
         game = verdict.game
         if not game.problems:
@@ -234,15 +234,16 @@ class _CsvFile:
     def rows(self) -> Iterator[Row]:
         # The limit is shared by the whole process, and by default is less than a comment can be.
         csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_BYTES))
-        above, names = self._header.lines_above, self._header.names
+        above = self._header.lines_above
         lines = islice(chain.from_iterable(self._blocks()), above, None)
         reader = csv.reader(lines, strict=True, **self._header.dialect)
         heading = next(reader)
+        padding = [""] * len(heading)
         self.line = above + 2
         for cells in reader:
             # The header comes again where two files were joined.
             if any(cells) and cells != heading:
-                yield [self.line, *cells] + [""] * (len(names) - len(cells))
+                yield [self.line, *cells, *padding[len(cells) :]]
             self.line = above + reader.line_num + 1
 
     def _blocks(self) -> Iterator[list[str]]:
