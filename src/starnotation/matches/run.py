@@ -19,11 +19,11 @@ from starnotation.checking.verdict import Findings, Verdict
 from starnotation.files.read import parse_games
 from starnotation.files.replace import locked
 from starnotation.matches.match_file import MatchFile, open_log, open_match_file
+from starnotation.matches.openings import Book, GameKey, Openings, Schedule
 from starnotation.matches.players import PerPlayer, Players, entrants_for, with_controls
 from starnotation.matches.process import Log
 from starnotation.matches.protocol import DEFAULT_TIMEOUT
 from starnotation.matches.referee import EnginePool, PlayedGame, Referee, pool_for
-from starnotation.matches.schedule import Book, GameKey, Openings, Schedule
 from starnotation.paths import StrPath, refuse_to_overwrite
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import counted, listed, one_line, shortened
