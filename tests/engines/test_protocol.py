@@ -131,7 +131,7 @@ def test_a_route_is_judged_by_its_ends(word):
     assert str(read_move(verdict("k3-m5 o15-m13").final, word)) == "m1-k3-i5"
 
 
-@pytest.mark.parametrize("word", ["", "none", "3", "3-", "3-121", "3-16-3", "3-m5"])
+@pytest.mark.parametrize("word", ["", "none", "3", "3-", "3-121", "3-16-3", "k3-16"])
 def test_an_answer_without_two_legal_ends_is_refused(word):
     with pytest.raises(EngineError, match=r"which is (no move|illegal)"):
         read_move(Position.start(), word)
@@ -222,7 +222,7 @@ def test_an_unclosed_quote_is_refused_on_windows_too():
 
 def test_play_names_an_engine_by_its_whole_file_name():
     assert program_name('"my engines/star bot" --fast') == "star bot"
-    assert program_name('"star bot') is None
+    assert program_name('"star bot') == ""
 
 
 def test_a_game_that_ccp_cannot_state_is_refused():

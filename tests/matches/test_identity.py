@@ -145,7 +145,8 @@ def test_a_changed_function_is_refused_until_it_is_named(one, same, other):
     assert play_games([same, "level:1"], games=2).resumed == 1
     with pytest.raises(ValueError, match="its code changed"):
         play_games([other, "level:1"], games=3)
-    assert play_games({name: other, "level:1": "level:1"}, games=3).resumed == 2
+    with pytest.warns(UserWarning, match="its name says that it is the same"):
+        assert play_games({name: other, "level:1": "level:1"}, games=3).resumed == 2
 
 
 NAMELESS = """

@@ -90,7 +90,7 @@ def test_the_same_seed_gives_the_same_moves_on_any_number_of_jobs():
     [
         ("illegal", "played 0-120 (m1-m17), which is illegal"),
         ("nonsense", 'gave an answer which is no move, saying "e2e4"'),
-        ("names", 'answered "k3-m5" in hole names, where CCP takes hole numbers: 3-16'),
+        ("names", 'answered in hole names, where CCP takes hole numbers, saying "k3-m5"'),
         ("error", 'reported an error, saying "error no network is loaded"'),
         ("crash", 'ended with status 1, saying "out of memory"'),
         ("crash-slowly", 'ended with status 1, saying "in search / out of memory"'),

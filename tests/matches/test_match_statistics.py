@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple
 from functools import partial
 from itertools import islice
 
@@ -80,7 +81,7 @@ def test_the_simulation_counts_as_a_real_match_does(claims, accepted):
     pairs = [(number, *points) for number, points in enumerate(results)] * 3
     lead = simulated_matches.play(pairs, len(book), test := Sprt(*claims))
     assert (real.accepted, real.llr) == (accepted, test.llr)
-    assert (real.lead, real.lead_low, real.lead_high) == lead[:3]
+    assert (real.lead, real.lead_low, real.lead_high) == astuple(lead)[:3]
     assert real.lead_low < real.lead < real.lead_high
 
 

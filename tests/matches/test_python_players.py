@@ -16,6 +16,10 @@ def with_a_typo(position):
     return position.legal_move()[0]
 
 
+def corrected(position):
+    return position.legal_moves()[0]
+
+
 def test_an_exception_gives_one_warning_with_its_traceback_and_is_counted():
     with pytest.warns(UserWarning, match="Mine forfeits") as caught:
         state = play(with_a_typo)
@@ -24,8 +28,8 @@ def test_an_exception_gives_one_warning_with_its_traceback_and_is_counted():
     assert "in with_a_typo\n    return position.legal_move()[0]" in str(warning.message)
     assert "AttributeError" in str(warning.message)
     assert state.forfeits == state.to_json()["forfeits"] == {"Mine": 4}
-    with pytest.warns(UserWarning, match="forfeited 4 games that the file already has") as caught:
-        assert repr(state) == repr(play(with_a_typo)) == "<Match: 4 of 4 games, 4 forfeited>"
+    with pytest.warns(UserWarning, match="Mine is not as it was") as caught:
+        assert repr(state) == repr(play(corrected)) == "<Match: 4 of 4 games, 4 forfeited>"
     assert [warning.filename for warning in caught] == [__file__]
 
 

@@ -42,8 +42,12 @@ def ranked(figures: Figures, by: str | None = None) -> Figures:
 
 
 def result_cells(row: Figures) -> Cells:
-    keys = {"games": "games", "won": "wins", "drawn": "draws", "lost": "losses"}
-    cells = {heading: f"{row[key]:,}" for heading, key in keys.items()}
+    cells = {
+        "games": f"{row['games']:,}",
+        "won": f"{row['wins']:,}",
+        "drawn": f"{row['draws']:,}",
+        "lost": f"{row['losses']:,}",
+    }
     if "points" in row:
         cells["points"] = f"{row['points']:,.2f}".rstrip("0").rstrip(".")
     cells["score"] = "-" if row["score"] is None else f"{row['score']:.1%}"
@@ -133,7 +137,7 @@ def lead(figures: Figures) -> Iterator[str]:
 
 def ratings_page(figures: Figures) -> str:
     """The page for figures that are `ranked`."""
-    page = files("starnotation_viewer.page").joinpath("ratings.html").read_text(encoding="utf-8")
+    page = (files("starnotation_viewer.page") / "ratings.html").read_text("utf-8")
     title = "Ratings" if figures["by"] == "rating" else "Standings"
     return Template(page).substitute(title=title, body="\n".join(_body(figures)))
 
@@ -184,23 +188,18 @@ def _table(kind: str, headings: list[str], rows: dict[str, str]) -> str:
 
 def _add_bars(rows: dict[str, str], players: Figures) -> None:
     """Draw each interval, on a scale that has 0 in its middle."""
-    intervals = {
-        name: (row["rating_low"], row["rating"], row["rating_high"])
-        for name, row in players.items()
-        if row["rating_low"] is not None
-    }
-    reach = max([1, *(abs(elo) for interval in intervals.values() for elo in interval)])
-    for name, interval in intervals.items():
-        low, middle, high = (50 + 50 * elo / reach for elo in interval)
+    rated = {name: row for name, row in players.items() if row["rating_low"] is not None}
+    reach = max([1, *(max(row["rating_high"], -row["rating_low"]) for row in rated.values())])
+    for name, row in rated.items():
         rows[name] += (
-            f'<td class="range"><div><i style="left:{low:.1f}%;width:{high - low:.1f}%"></i>'
-            f'<b style="left:{middle:.1f}%"></b></div></td>'
+            f'<td class="range"><svg viewBox="{-reach} 0 {2 * reach} 1" preserveAspectRatio="none">'
+            f'<path d="M{row["rating_low"]} 0H{row["rating_high"]}" stroke-width="6" opacity=".4"/>'
+            f'<path d="M{row["rating"]} 0h.001" stroke-width="12"/></svg></td>'
         )
 
 
 def _cell(cell: Figures | None) -> str:
-    if not cell:
-        return "<td></td>"
-    margin = (cell["wins"] - cell["losses"]) / sum(cell.values())
-    colour = "46,160,67" if margin > 0 else "229,72,77"
-    return f'<td style="background:rgba({colour},{0.45 * abs(margin):.2f})">{record(cell)}</td>'
+    """Green for a good record, and red for a bad one."""
+    margin = (cell["wins"] - cell["losses"]) / sum(cell.values()) if cell else 0
+    colour = f"hsl({130 if margin > 0 else 0} 65% 50% / {0.45 * abs(margin):.2f})"
+    return f'<td style="background:{colour}">{record(cell)}</td>'

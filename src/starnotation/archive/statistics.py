@@ -2,7 +2,6 @@
 
 import hashlib
 from collections import Counter
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from starnotation.archive.batch import Sources, verdicts_in
@@ -12,7 +11,6 @@ from starnotation.ratings.standings import Standings, player_key
 from starnotation.record.tags import MATCH_SOURCE
 from starnotation.rules.board import COLOURS, Seat
 from starnotation.rules.move import kind_of, route_text
-from starnotation.rules.position import Position
 
 _MAX_OPENINGS = 10
 _MAX_BARS = 12
@@ -52,16 +50,12 @@ def game_summary(verdict: Verdict, opening_moves: int = 0) -> GameSummary | None
     digest = b""  # two results with no moves may well be two games
     if routes or is_from_match:
         names = [*map(player_key, players.values())]
-        heading = f"{_position_key(verdict.line.position(opening_moves))} {names} {verdict.winner}"
+        position = verdict.line.position(opening_moves)
+        heading = f"{position.rules} {position.key} {names} {verdict.winner}"
         played = b"\xff".join([heading.encode(), *routes[opening_moves:]])
         digest = hashlib.blake2b(played, digest_size=8).digest()
     opening = tags.get("Round" if is_from_match else "Setup", "")
     return GameSummary(players, first_round, chain, opening, digest)
-
-
-@lru_cache(maxsize=64)
-def _position_key(position: Position) -> str:
-    return f"{position.rules} {position.key}"
 
 
 class Statistics(Standings):
@@ -104,7 +98,7 @@ class Statistics(Standings):
 
     @property
     def wins(self) -> dict[Seat, int]:
-        return {seat: self._seats[seat]["wins"] for seat in COLOURS if seat in self._seats_used}
+        return {seat: self._seats[seat][1] for seat in COLOURS if seat in self._seats_used}
 
     def __repr__(self) -> str:
         return f"<Statistics: {self.games:,} games, {self.moves:,} moves>"

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
+from pathlib import Path
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
@@ -22,7 +23,6 @@ from starnotation.matches.process import Log
 from starnotation.paths import STANDARD_INPUT, WriteError, as_write_error, file_version, same_file
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import printable
-from starnotation.record.game import MAX_BYTES
 from starnotation.record.tags import MATCH_SOURCE
 
 _FIRST_LINE = f'[Source "{MATCH_SOURCE}"]\n'.encode()
@@ -97,15 +97,11 @@ class MatchFile:
         On resuming, any other game but a torn one raises `UsageError`. Later, it is passed over.
         """
         self._version, self._ends_with_own_game = file_version(self.path), False
-        size = self._size_without_torn_game() if self._version else 0
-        if not size:
-            return
-        games = read_games(self.path, format="text")
-        if size < os.path.getsize(self.path):
-            with open(self.path, "rb") as stream:
-                head = io.BytesIO(stream.read(size))
-            head.name = self.path
-            games = read_games(head, format="text")
+        data = Path(self.path).read_bytes() if self._version else b""
+        self._whole_size = _size_without_torn_game(data)
+        stream = io.BytesIO(data[: self._whole_size])
+        stream.name = self.path
+        games = read_games(stream, format="text") if self._whole_size else ()
         for verdict in map(check, games):
             if verdict.game.tags.get("Source") != MATCH_SOURCE:
                 reason = "it holds something other than a match's games"
@@ -118,29 +114,13 @@ class MatchFile:
                 raise UsageError(f"{self.path} is left as it is: {reason}")
 
     def drop_torn_game(self) -> bool:
-        size = self._size_without_torn_game()
-        is_torn = size < os.path.getsize(self.path)
+        """Returns whether `games` found one."""
+        is_torn = self._whole_size < os.path.getsize(self.path)
         if is_torn:
             with as_write_error():
-                os.truncate(self.path, size)
+                os.truncate(self.path, self._whole_size)
             self._version = file_version(self.path)
         return is_torn
-
-    def _size_without_torn_game(self) -> int:
-        size = os.path.getsize(self.path)
-        with open(self.path, "rb") as stream:
-            origin = stream.seek(max(0, size - MAX_BYTES))
-            tail = b"\n" + stream.read()
-        last_line = tail.rfind(b"\n")
-        last_game = tail.rfind(b"\n" + _FIRST_LINE)
-        if last_game >= 0 and _UNFINISHED_WRITE.fullmatch(tail, last_game + 1):
-            # The result is also in a tag, so a game can be cut off and still be valid and decided.
-            verdict = check(next(parse_games(tail[last_game + 1 :].decode(errors="replace"))))
-            if not verdict.outcome:
-                return origin + last_game
-            if any(problem.code == "loose-text" for problem in verdict.problems):
-                return origin + last_line  # it holds only the start of a result or a round number
-        return origin + last_line if _FIRST_LINE.startswith(tail[last_line + 1 :]) else size
 
     def add(self, text: str) -> bool:
         """Append a game. Returns false if someone else has changed the file, too."""
@@ -158,9 +138,22 @@ class MatchFile:
         return is_as_we_left_it
 
 
-@contextmanager
-def open_log(path: str, match_file: MatchFile) -> Iterator[Log]:
-    """Yield a function that appends a line to the log.
+def _size_without_torn_game(data: bytes) -> int:
+    last_line = data.rfind(b"\n") + 1
+    last_game = data.rfind(b"\n" + _FIRST_LINE) + 1
+    text = data[last_game:]
+    if text.startswith(_FIRST_LINE) and _UNFINISHED_WRITE.fullmatch(text):
+        # The result is also in a tag, so a game can be cut off and still be valid and decided.
+        verdict = check(next(parse_games(text.decode(errors="replace"))))
+        if not verdict.outcome:
+            return last_game
+        if any(problem.code == "loose-text" for problem in verdict.problems):
+            return last_line  # it holds only the start of a result or a round number
+    return last_line if _FIRST_LINE.startswith(data[last_line:]) else len(data)
+
+
+def open_log(path: str, match_file: MatchFile) -> Log:
+    """Return a function that appends a line to the log.
 
     Raises `UsageError` unless the file is new, empty or an earlier log, and `WriteError`.
     """
@@ -170,21 +163,13 @@ def open_log(path: str, match_file: MatchFile) -> Iterator[Log]:
         with open(path, "rb") as old:
             if old.read(len(_LOG_HEADING)) not in (b"", _LOG_HEADING.encode()):
                 raise UsageError(f"{path} is not a match's log, and is left as it is")
-    with _as_log_error(path):
-        stream = open(path, "ab", buffering=0)  # noqa: SIM115
 
     def write(line: str) -> None:
-        with _as_log_error(path):
-            stream.write(f"{printable(line)}\n".encode())
+        try:
+            with open(path, "ab") as stream:
+                stream.write(f"{printable(line)}\n".encode())
+        except OSError as error:
+            raise WriteError(error.errno, error.strerror, path) from error
 
-    with stream:
-        write(f"{_LOG_HEADING}, {datetime.now():%Y-%m-%d %H:%M:%S}")
-        yield write
-
-
-@contextmanager
-def _as_log_error(path: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise WriteError(error.errno, error.strerror, path) from error
+    write(f"{_LOG_HEADING}, {datetime.now():%Y-%m-%d %H:%M:%S}")
+    return write

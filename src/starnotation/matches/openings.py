@@ -1,8 +1,6 @@
-"""What a match plays: its openings, and the order of its games.
+"""The openings of a match: random ones, or those that the user gives.
 
-The *book* is the openings, numbered from 1, with the tags that all games share. Two *opponents*
-play each opening from both seats. A game's *key* is its opening's number, which is its `Round` tag,
-and its players' names in turn order.
+The *book* is the openings, numbered from 1, with the tags that all the match's games share.
 """
 
 import json
@@ -11,17 +9,15 @@ import random
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import combinations, count, cycle
-from typing import NamedTuple
+from itertools import count, cycle
 
 from starnotation.checking.check import check, verdict_of
 from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.compose import new_game
+from starnotation.editing.compose import new_game, start_tags
 from starnotation.files.read import open_input, parse_games, read_games
-from starnotation.matches.players import DEFAULT_LIMIT, NO_LIMIT, Entrant
-from starnotation.matches.protocol import PLAYERS, SWAP_PLAYERS, require_ccp_rules
-from starnotation.matches.referee import EnginePool, Opening, Referee
+from starnotation.matches.protocol import PLAYERS, SWAP_PLAYERS
+from starnotation.matches.referee import Opening
 from starnotation.paths import StrPath
 from starnotation.problems.problem import UsageError
 from starnotation.record.game import Game
@@ -29,7 +25,7 @@ from starnotation.record.tags import MATCH_SOURCE, is_rule
 from starnotation.rules.board import COLOURS
 from starnotation.rules.distance import gain
 from starnotation.rules.position import Position
-from starnotation.rules.ruleset import RULE_TAGS
+from starnotation.rules.ruleset import MAX_MOVE_LIMIT
 
 Openings = StrPath | Iterable[Game | Verdict | Position]
 
@@ -84,9 +80,7 @@ class Book:
     def _random_openings(self) -> Iterator[Opening]:
         """Yield openings for ever, each of a few random forward moves, to a new position."""
         rng, used, start = random.Random(self.seed), set(), Position.start(self._rules)
-        length = _RANDOM_OPENING_MOVES
-        if self._rules.move_limit:
-            length = min(length, self._rules.move_limit - 1)
+        length = min(_RANDOM_OPENING_MOVES, (self._rules.move_limit or MAX_MOVE_LIMIT) - 1)
         for tries in count(1):
             position, moves = start, []
             for _ in range(length):
@@ -115,117 +109,34 @@ class Book:
         """Parse one line of a CCERL opening file, which is a JSON object."""
         try:
             fields = json.loads(line)
-            cells, ply, seats = fields["cells"], fields.get("ply") or 0, PLAYERS
-            if fields.get("player") == 1 - ply % 2:
+            cells, ply, seats = fields["cells"], fields.get("ply", 0), PLAYERS
+            if PLAYERS[fields.get("player", ply % 2)] != PLAYERS[ply % 2]:
                 cells, seats = cells.translate(SWAP_PLAYERS), PLAYERS[::-1]
-            elif fields.get("player") not in (None, ply % 2):
-                raise ValueError("the player is 0 or 1")
             return Position.from_cells(cells, replace(self._rules, seats=seats), ply)
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-            why = error if isinstance(error, ValueError) else "it needs cells, player and ply"
-            raise UsageError(f"the opening on line {number} cannot be read: {why}") from None
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+            raise UsageError(f"the opening on line {number} is no position: {error}") from None
 
     def _checked(self, given: Game | Verdict | Position, number: int) -> Opening:
         """The match's rule tags apply wherever the opening has the default rule."""
         verdict = verdict_of(new_game(start=given) if isinstance(given, Position) else given)
+        if verdict.valid:
+            tags = tags_for(self._rules)
+            for name, value in start_tags(verdict.line.start).items():
+                if name in self._rule_tags and tags.get(name) != value:
+                    raise UsageError(f"opening {number} has another {name} than the match")
+                tags[name] = value
+            verdict = check(new_game([str(played.move) for played in verdict.moves], tags=tags))
         error = verdict.first_error
         if error:
-            place = f"line {error.line} of {verdict.game.source.file or 'its text'}"
-            raise UsageError(f"opening {number} is invalid, at {place}: {error.message}")
-        start = verdict.line.start
-        for name in self._rule_tags:
-            key = RULE_TAGS[name].key
-            rules = replace(start.rules, **{key: getattr(self._rules, key)})
-            if rules != start.rules and name in ("Seats", "Pieces", *tags_for(start.rules)):
-                raise UsageError(f"opening {number} has another {name} than the match")
-            start = Position(rules, start.cells, start.played)
-        verdict = check(new_game([played.move for played in verdict.moves], start=start))
-        error = verdict.first_error
-        if error:
-            raise UsageError(
-                f"opening {number} is invalid under the match's rules: {error.message}"
-            )
+            raise UsageError(f"opening {number} is invalid, at line {error.line}: {error.message}")
         if not verdict.final or verdict.final.outcome:
             raise UsageError(f"opening {number} is a game that is over")
-        return Opening(start, [played.move for played in verdict.moves], verdict.final)
+        return Opening(verdict.line.start, [played.move for played in verdict.moves], verdict.final)
 
-
-class GameKey(NamedTuple):
-    number: int
-    names: tuple[str, ...]
-
-
-class Schedule:
-    """The games in order: by opening, then by opponents, then by seat."""
-
-    def __init__(self, entrants: Iterable[Entrant], book: Book, games: int, gauntlet: bool) -> None:
-        self.entrants = {entrant.name: entrant for entrant in entrants}
-        self.book, self._games = book, games
-        self.opponents: list[tuple[str, ...]] = [*combinations(self.entrants, 2)]
-        if gauntlet:
-            del self.opponents[len(self.entrants) - 1 :]
-        self.size = games * len(self.opponents)
-        if any(entrant.command for entrant in self.entrants.values()):
-            for rules in book.rule_sets:
-                require_ccp_rules(rules)
-
-    def pairs(self, number: int) -> Iterator[list[GameKey]]:
-        """The games of each two opponents from one opening: two, or one to end an odd number."""
-        for names in self.opponents:
-            keys = GameKey(number, names), GameKey(number, names[::-1])
-            yield [*filter(self.has, keys)]
-
-    def has(self, key: GameKey) -> bool:
-        if key.names in self.opponents:
-            return 0 < 2 * key.number - 1 <= self._games
-        return key.names[::-1] in self.opponents and 0 < 2 * key.number <= self._games
-
-    def referee(self, key: GameKey, pool: EnginePool) -> Referee:
-        opening = self.book.opening(key.number)
-        entrants = dict(
-            zip(opening.start.rules.seats, map(self.entrants.__getitem__, key.names), strict=True)
-        )
-        controls = {entrant.control for entrant in entrants.values()}
-        tags = dict(self.book.tags)
-        limits = controls - {NO_LIMIT}
-        if len(limits) == len(controls) == 1 or limits == {DEFAULT_LIMIT}:
-            (tags["TimeControl"],) = limits
-        for seat, entrant in entrants.items():
-            if len(controls) > 1:
-                tags[f"{seat}TimeControl"] = entrant.control
-            if entrant.name not in entrant.fingerprint:  # a level's own name says it all
-                tags[f"{seat}Engine"] = " ".join(entrant.fingerprint)
-        tags["Round"] = str(key.number)
-        return Referee(entrants, opening, tags, pool, f"{self.book.seed} {key}")
-
-    def opening_length(self, key: GameKey, verdict: Verdict) -> int:
-        """Raises `UsageError` if a stored game had other controls, or another opening or rules."""
-        played = verdict.line.routes
-        start, routes = verdict.start, []
-        if key.number:
-            opening = self.book.opening(key.number)
-            start, routes = opening.start, [bytes(move.numbers) for move in opening.moves]
-        length = min(len(routes), len(played))
+    def began(self, verdict: Verdict, number: int) -> bool:
+        """Whether a stored game has this opening and its rules."""
+        opening, played = self.opening(number), verdict.line.routes
         if verdict.ending in ("forfeit", "time"):  # valid even if a kill cut it off in the opening
-            routes = routes[: max(0, len(played) - 1)]
-        if not self._has_same_controls(key, verdict):
-            other = "another limit for a move, or another clock"
-        elif verdict.start != start or played[: len(routes)] != routes:
-            other = "another seed, or other openings or rules"
-        else:
-            return length
-        source = verdict.game.source
-        raise UsageError(
-            f"game {source.number} of {source.file} was played with {other}; "
-            "give the same options to resume, or name another file"
-        )
-
-    def _has_same_controls(self, key: GameKey, verdict: Verdict) -> bool:
-        """If neither player is in this match, each must have had the control of one who is."""
-        tags, ours = verdict.game.tags, self.entrants.keys() & key.names
-        for seat, name in zip(verdict.line.start.rules.seats, key.names, strict=True):
-            stored = tags.get(f"{seat}TimeControl") or tags.get("TimeControl")
-            entrants = [self.entrants[name]] if name in ours else self.entrants.values()
-            if (name in ours or not ours) and not any(one.had(stored) for one in entrants):
-                return False
-        return True
+            played = played[:-1]
+        routes = zip(opening.moves, played, strict=False)
+        return verdict.start == opening.start and all(bytes(one.numbers) == r for one, r in routes)

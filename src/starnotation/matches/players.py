@@ -13,15 +13,16 @@ import hashlib
 import os
 import re
 import shutil
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from types import CodeType
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from starnotation.checking.verdict import Verdict
-from starnotation.engine.levels import LEVELS, MAX_LEVEL
+from starnotation.engine.levels import MAX_LEVEL
 from starnotation.engine.limits import Limit
 from starnotation.matches.process import program_name, split_command
 from starnotation.matches.protocol import Clock
@@ -30,7 +31,6 @@ from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import listed, one_line, shortened
 from starnotation.ratings.standings import player_key
 from starnotation.record.tags import checked_pair
-from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
@@ -46,7 +46,8 @@ _KEY_BYTES = 32
 _MAX_LIMIT = 10**15
 
 
-class Entrant(NamedTuple):
+@dataclass
+class Entrant:
     """`fingerprint` has what each digest stands for, in words, by that digest."""
 
     name: str
@@ -54,6 +55,9 @@ class Entrant(NamedTuple):
     fingerprint: dict[str, str]
     limit: Limit | None = None
     clock: Clock | None = None
+
+    def __str__(self) -> str:
+        return one_line(self.name)
 
     @property
     def command(self) -> str:
@@ -74,6 +78,19 @@ class Entrant(NamedTuple):
         default = DEFAULT_LIMIT if self.command else NO_LIMIT
         return self.control == (control or default)
 
+    def changes_since(self, fingerprints: set[str]) -> str:
+        """What differs from its stored games, in words. Nothing does if it still has every part
+        that it had in one of them, since a file may be new because the engine wrote it.
+        """
+        parts = self.fingerprint
+        stored = [{*text.split()} for text in fingerprints if text]
+        if not stored or any(digests <= parts.keys() for digests in stored):
+            return ""
+        changed = [parts[digest] for digest in parts if digest not in set.union(*stored)]
+        if len(changed) == len(parts) > 1:
+            return "the engine, the user or the machine"
+        return listed(changed, "and") or "a file"
+
 
 def level_of(player: Player) -> int | None:
     """The N of `level:N`, or None for another player. Raises `UsageError` if N is no level."""
@@ -84,35 +101,35 @@ def level_of(player: Player) -> int | None:
     return int(player[-1])
 
 
-def entrants_for(players: Players, engine_name: Callable[[str], str]) -> list[Entrant]:
+def entrants_for(players: Players, engine_name: Callable[[str], str]) -> dict[str, Entrant]:
     """Give each player a distinct name. `engine_name` starts a command, and asks for its own."""
     if isinstance(players, str) or len(players) < 2:
         raise UsageError("a match needs a list of two or more players")
-    listed_players = players.values() if isinstance(players, Mapping) else players
-    entrants = [_entrant(player, engine_name) for player in listed_players]
     if isinstance(players, Mapping):
-        names = [checked_pair("Blue", name)[1] for name in players]
-        if len({*map(player_key, names)} - {""}) < len(names):
-            raise UsageError("each player needs a name of its own")
+        entrants = [_entrant(player, engine_name) for player in players.values()]
+        for entrant, name in zip(entrants, players, strict=True):
+            _, entrant.name = checked_pair("Blue", name)
     else:
-        names = _distinct_names(entrants)
-    return [one._replace(name=name) for one, name in zip(entrants, names, strict=True)]
+        entrants = [_entrant(player, engine_name) for player in players]
+        _tell_apart(entrants)
+    if len({player_key(entrant.name) for entrant in entrants} - {""}) < len(entrants):
+        raise UsageError("each player needs a name of its own")
+    return {entrant.name: entrant for entrant in entrants}
 
 
-def _distinct_names(entrants: list[Entrant]) -> list[str]:
+def _tell_apart(entrants: list[Entrant]) -> None:
     """Two builds of an engine report one name, so their programs' names are tried, then numbers."""
-    names: dict[str, str] = {}
+    programs: dict[str, set[str]] = defaultdict(set)
     for entrant in entrants:
-        name = entrant.name
-        programs = {program_name(one.command) for one in entrants if one.name == name}
-        if len(programs) > 1:
-            name = program_name(entrant.command) or name
-        distinct, number = name, 1
-        while player_key(distinct) in names:
-            number += 1
-            distinct = f"{name} ({number})"
-        names[player_key(distinct)] = one_line(distinct)[:200]
-    return [*names.values()]
+        programs[entrant.name].add(program_name(entrant.command))
+    times: Counter[str] = Counter()
+    for entrant in entrants:
+        if len(programs[entrant.name]) > 1 and entrant.command:
+            entrant.name = program_name(entrant.command)
+        key = player_key(entrant.name)
+        times[key] += 1
+        if times[key] > 1:
+            entrant.name += f" ({times[key]})"
 
 
 def _entrant(player: Player, engine_name: Callable[[str], str]) -> Entrant:
@@ -121,11 +138,11 @@ def _entrant(player: Player, engine_name: Callable[[str], str]) -> Entrant:
         return Entrant(f"level:{level}", player, {f"level:{level}": "its level"})
     if callable(player):
         name = getattr(player, "__name__", type(player).__name__)
-        return Entrant(name, player, {_digest([_code_text(player).encode()]): "its code"})
+        return Entrant(name, player, {_function_digest(player): "its code"})
     if not isinstance(player, str):
         raise UsageError(f"a player is a command, level:N or a function, not {player!r}")
     versions = {path: file_version(path) for path in _files_named_by(player)}
-    name = engine_name(player)
+    name = one_line(engine_name(player))[:200]
     fingerprint = {_digest([repr(split_command(player)).encode()]): "its command line"}
     for path, version in versions.items():
         if file_version(path) == version:  # or else the engine writes it, as it does a log
@@ -146,22 +163,25 @@ def _files_named_by(command: str) -> Iterator[str]:
         yield from filter(os.path.isfile, paths)
 
 
-def _code_text(value: Any, is_player: bool = True) -> str:
-    """A player's code with the plain values that are bound to it, and not its place in a file."""
-    parts: Iterable[object]
+def _function_digest(function: Any) -> str:
+    """Of its code and the plain values that are bound to it, and not of its place in a file."""
+    bound = []
+    if isinstance(function, partial):
+        function, bound = function.func, [*function.args, *function.keywords.items()]
+    if not hasattr(function, "__code__"):
+        function = function.__call__
+    with suppress(AttributeError):  # a compiled function has none of these
+        bound += function.__code__, function.__defaults__
+        bound += [cell.cell_contents for cell in function.__closure__ or ()]
+    return _digest([_plain_text(tuple(bound)).encode()])
+
+
+def _plain_text(value: object) -> str:
     if isinstance(value, CodeType):
-        parts = value.co_code, value.co_names, value.co_consts
-    elif isinstance(value, tuple):
-        parts = value
-    elif isinstance(value, partial):
-        return _code_text(value.func) + _code_text((*value.args, *value.keywords.items()), False)
-    elif is_player:
-        function = value if hasattr(value, "__code__") else value.__call__
-        cells = [cell.cell_contents for cell in getattr(function, "__closure__", None) or ()]
-        parts = getattr(function, "__code__", ""), getattr(function, "__defaults__", ""), *cells
-    else:
-        return repr(value) if isinstance(value, str | bytes | int | float) else ""
-    return repr([_code_text(part, False) for part in parts])
+        value = value.co_code, value.co_names, value.co_consts
+    if isinstance(value, tuple):
+        return " ".join(map(_plain_text, value))
+    return repr(value) if isinstance(value, str | bytes | int | float) else ""
 
 
 def _digest(blocks: Iterable[bytes]) -> str:
@@ -176,71 +196,48 @@ def _private_key() -> bytes:
     folder = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
     path, key = Path(folder, "starnotation", "match-key"), os.urandom(_KEY_BYTES)
     with suppress(OSError):
-        if not path.exists() or not path.stat().st_size:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(0o600)
-            with path.open("ab") as stream:  # of two matches that begin at once, the first wins
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+        with path.open("ab") as stream:  # of two matches that begin at once, the first wins
+            if not stream.tell():
                 stream.write(key)
-        key = path.read_bytes()[:_KEY_BYTES]
+    with suppress(OSError):
+        key = path.read_bytes()[:_KEY_BYTES] or key
     return key
 
 
-def with_controls(
-    entrants: list[Entrant], seconds: PerPlayer[float], nodes: PerPlayer[int], clock: PerPlayer[str]
-) -> Iterator[Entrant]:
+def set_controls(
+    entrants: dict[str, Entrant],
+    seconds: PerPlayer[float],
+    nodes: PerPlayer[int],
+    clock: PerPlayer[str],
+) -> None:
     """Raises `UsageError` for a bad value, or if a player has more than one kind of control."""
-    names = [entrant.name for entrant in entrants]
-    options = {"a limit in time": seconds, "a limit in nodes": nodes, "a clock": clock}
-    columns = [_per_player(given, kind, names) for kind, given in options.items()]
-    for entrant, *values in zip(entrants, *columns, strict=True):
-        kinds = [kind for kind, value in zip(options, values, strict=True) if value is not None]
-        if len(kinds) > 1:
-            raise UsageError(f"{listed(kinds, 'and')} rule each other out, for {entrant.name}")
-        if kinds == ["a clock"]:
-            yield entrant._replace(clock=Clock.parse(values[2]))
-        elif kinds:
-            if max(value or 0 for value in values) > _MAX_LIMIT:
-                raise UsageError(f"{kinds[0]} is at most {_MAX_LIMIT:,}")
-            yield entrant._replace(limit=Limit(*values))
+    columns = [_per_player(given, [*entrants]) for given in (seconds, nodes, clock)]
+    for entrant, *values in zip(entrants.values(), *columns, strict=True):
+        own_seconds, own_nodes, own_clock = values
+        if values.count(None) < 2:
+            raise UsageError(f"time, nodes and a clock rule each other out, for {entrant.name}")
+        if own_clock is not None:
+            entrant.clock = Clock.parse(own_clock)
+        elif values.count(None) == 2:
+            entrant.limit = Limit(own_seconds, own_nodes)
+            if (own_seconds or own_nodes) > _MAX_LIMIT:
+                raise UsageError(f"a limit is at most {_MAX_LIMIT:,}")
         elif entrant.command:
-            yield entrant._replace(limit=Limit(seconds=0.1))
-        else:
-            yield entrant
+            entrant.limit = Limit(seconds=0.1)
 
 
-def _per_player(given: object, kind: str, names: list[str]) -> Sequence[Any]:
+def _per_player(given: object, names: list[str]) -> Sequence[Any]:
     if isinstance(given, Mapping):
-        for name in given.keys() - names:
-            raise UsageError(f"{kind} names {name!r}; the players are {listed(names, 'and')}")
+        if given.keys() - names:
+            raise UsageError(f"a limit is for {[*given]}, and the players are {names}")
         return [*map(given.get, names)]
     if isinstance(given, str) or not isinstance(given, Sequence):
         return [given] * len(names)
     if len(given) != len(names):
         raise UsageError(
-            f"{kind} has {len(given)} values; give it once, or once for each of the "
+            f"a limit has {len(given)} values; give it once, or once for each of the "
             f"{len(names)} engines"
         )
     return given
-
-
-class OpponentSetup(NamedTuple):
-    """The person's `seat`, and the computer's `level` if it is named."""
-
-    seat: Seat
-    level: int | None
-
-
-def level_name(level: int) -> str:
-    return f"starnote level {level}"
-
-
-def opponent_setup(verdict: Verdict, program: str | None) -> OpponentSetup:
-    """Read from the player tags which seat the person plays, and at what level the computer does.
-
-    The person has the first seat whose player is neither one of our levels nor `program`.
-    """
-    seats, levels = verdict.line.start.rules.seats, {level_name(level): level for level in LEVELS}
-    names = {seat: verdict.game.tags.get(seat, "") for seat in seats}
-    free = (seat for seat, name in names.items() if name not in levels and name != program)
-    named = (levels[name] for name in names.values() if name in levels)
-    return OpponentSetup(next(free, seats[0]), next(named, None))

@@ -19,8 +19,6 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, cast
 
-from starnotation.problems.wording import shortened
-
 # Takes one line of a log, with no line end.
 Log = Callable[[str], object]
 
@@ -74,11 +72,11 @@ def split_for_windows(command: str) -> list[str]:
     return words
 
 
-def program_name(command: str) -> str | None:
-    """The file name of the command's program; None if the command cannot be split."""
+def program_name(command: str) -> str:
+    """The file name of the command's program, or "" if the command cannot be split."""
     with suppress(ValueError):
         return os.path.basename(split_command(command)[0])
-    return None
+    return ""
 
 
 if sys.platform == "win32":
@@ -100,15 +98,19 @@ else:
         def kill(self) -> None:
             with suppress(OSError):
                 os.killpg(self._pid, signal.SIGKILL)
-            with self._guard:
-                self._guard.kill()
-                self._guard.wait()
+            self._guard.kill()
+            self._guard.communicate()
+
+
+class Flood(Exception):
+    """The program wrote too much."""
 
 
 class Process:
     """Starts `command` with no shell. Raises `OSError` or `ValueError` if it cannot.
 
-    Each pipe is read on a thread of its own, because Windows cannot `select` on a pipe.
+    `error_lines` are the last lines of its standard error. Each pipe is read on a thread of its
+    own, because Windows cannot `select` on a pipe.
     """
 
     def __init__(self, command: str, log: Log | None) -> None:
@@ -130,7 +132,7 @@ class Process:
         self._open_pipes = {_OUTPUT: self.popen.stdout, _ERRORS: self.popen.stderr}
         self._queue: queue.Queue[tuple[str, bytes]] = queue.Queue(_MAX_QUEUED_LINES)
         self._sizes: Counter[str] = Counter()
-        self._error_lines: deque[str] = deque(maxlen=_ERROR_LINES_KEPT)
+        self.error_lines: deque[str] = deque(maxlen=_ERROR_LINES_KEPT)
         for stream_and_pipe in self._open_pipes.items():
             threading.Thread(target=self._queue_lines, args=stream_and_pipe, daemon=True).start()
 
@@ -141,48 +143,37 @@ class Process:
                 self._queue.put((stream, line))
         self._queue.put((stream, b""))
 
-    @property
-    def has_output(self) -> bool:
-        return _OUTPUT in self._open_pipes
-
-    @property
-    def has_flooded(self) -> bool:
-        return self._sizes.total() > _MAX_BYTES
-
-    @property
-    def last_words(self) -> str:
-        """The end of its standard error, on one line."""
-        return " / ".join(shortened(line, 200) for line in dict.fromkeys(self._error_lines) if line)
-
-    def send(self, *lines: str) -> None:
+    def send(self, text: str) -> None:
         self._sizes.clear()
         # If the program has exited, the end of its output is found by whoever reads it.
         with suppress(OSError, ValueError):
-            self._input.write("\n".join([*lines, ""]).encode())
+            self._input.write(f"{text}\n".encode())
             self._input.flush()
-        for line in lines:
+        for line in text.splitlines():
             self._record(_SENT, line)
 
     def output(self, seconds: float) -> Iterator[str]:
-        """Yield lines of standard output, until it ends or floods, or the time is up."""
+        """Yield lines of standard output until it ends. Raises `TimeoutError` and `Flood`."""
         deadline = time.monotonic() + seconds
-        while self.has_output and not self.has_flooded and time.monotonic() < deadline:
+        while _OUTPUT in self._open_pipes:
+            if self._sizes.total() > _MAX_BYTES:
+                raise Flood
+            if time.monotonic() > deadline:
+                raise TimeoutError
             yield self._next_line()
 
     def _next_line(self) -> str:
         """Return the next line if it comes at once and on standard output, and otherwise ""."""
-        try:
+        with suppress(queue.Empty):
             stream, data = self._queue.get(timeout=0.01)
-        except queue.Empty:
-            return ""
-        if not data:
-            del self._open_pipes[stream]
-            return ""
-        line = data.decode(errors="replace").rstrip()
-        self._record(stream, line)
-        if stream == _OUTPUT:
-            return line.lstrip()
-        self._error_lines.append(line.lstrip())
+            line = data.decode(errors="replace").rstrip()
+            if data:
+                self._record(stream, line)
+            else:
+                del self._open_pipes[stream]
+            if stream == _OUTPUT:
+                return line.lstrip()
+            self.error_lines.append(line.lstrip())
         return ""
 
     def _record(self, stream: str, line: str) -> None:
@@ -212,6 +203,5 @@ class Process:
             self.wait(_SECONDS_TO_QUIT)
         finally:
             self._tree.kill()
-            self.popen.kill()
             self.popen.wait()
         self.wait(_SECONDS_TO_QUIT)

@@ -8,13 +8,14 @@ import re
 import time
 import warnings
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from starnotation.checking.tags import tags_for
 from starnotation.engine.limits import Limit
-from starnotation.matches.process import Log, Process, program_name
+from starnotation.matches.process import Flood, Log, Process, program_name
 from starnotation.paths import error_reason
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened
@@ -61,14 +62,12 @@ class EngineError(Exception):
     `fault` adds what the engine said, which may be private. Both follow its name in a sentence.
     """
 
-    name = ""
-
     def __init__(self, kind: str, said: str = "") -> None:
         self.kind = kind
         self.fault = f'{kind}, saying "{said}"' if said else kind
 
     def __str__(self) -> str:
-        return f"the engine {self.name} {self.fault}"
+        return f"the engine {self.fault}"
 
 
 class EngineTimeout(EngineError):
@@ -153,11 +152,8 @@ def read_move(position: Position, word: str) -> Move:
     As with CCP's own referee, a comma may stand for a dash, and only the two ends must be right.
     """
     parts = re.split("[-,]", word.lower())
-    if len(parts) > 1 and all(part in board.NUMBERS for part in parts):
-        numbers = shortened("-".join(str(board.NUMBERS[part]) for part in parts))
-        raise EngineError(
-            f'answered "{shortened(word)}" in hole names, where CCP takes hole numbers: {numbers}'
-        )
+    if parts[-1] in board.NUMBERS:
+        raise EngineError("answered in hole names, where CCP takes hole numbers", shortened(word))
     names = [_HOLE_NAMES.get(part, "") for part in parts]
     ends = names[0], names[-1]
     if len(names) < 2 or not all(ends):
@@ -166,8 +162,9 @@ def read_move(position: Position, word: str) -> Move:
     if not isinstance(move, Move):
         move = judge(position, ends)
     if not isinstance(move, Move):
-        played = f"{parts[0]}-{parts[-1]} ({'-'.join(ends)})"
-        raise EngineError(f"played {played}, which is illegal: {move.code}")
+        raise EngineError(
+            f"played {parts[0]}-{parts[-1]} ({'-'.join(ends)}), which is illegal: {move.code}"
+        )
     return move
 
 
@@ -182,28 +179,27 @@ class SubprocessEngine:
     def __init__(
         self, command: str, timeout: float = DEFAULT_TIMEOUT, log: Log | None = None
     ) -> None:
+        # Never the command line, which may hold a secret, since a name goes into records.
+        self.name, self._command, self._timeout = program_name(command), command, timeout
+        self.warning, self._slow_moves = "", 0
+        self._start(log)
+
+    def _start(self, log: Log | None) -> None:
         try:
-            self.process = Process(command, log)
+            self._process = Process(self._command, log)
         except (OSError, ValueError) as error:
             why = error_reason(error) if isinstance(error, OSError) else str(error).lower()
-            raise UsageError(f'cannot start the engine "{command}": {why}') from None
-        # Never the command line, which may hold a secret, since a name goes into records.
-        self.name, self._timeout = program_name(command) or "", timeout
-        self.warning, self._slow_moves, self._has_moved = "", 0, False
-        timeout = max(timeout, DEFAULT_TIMEOUT)  # an engine may be slow to load
-        try:
-            self._ask(["ccp"], ("ccpok", "id ", "protocol "), timeout)
-            self._ask(["isready"], ("readyok",), timeout)
-        except BaseException:
-            self.close()
-            raise
+            raise UsageError(f'cannot start the engine "{self._command}": {why}') from None
+        seconds = max(self._timeout, DEFAULT_TIMEOUT)  # an engine may be slow to load
+        self._ask("ccp", ("ccpok", "id ", "protocol "), seconds)
+        self._ask("isready", ("readyok",), seconds)
 
-    @property
-    def is_running(self) -> bool:
-        if self.process.popen.poll() is None:
-            return True
-        self.close()
-        return False
+    def revive(self, log: Log | None = None) -> None:
+        """Start it again if it has ended, and use this log from now on."""
+        self._process.log = log
+        if self._process.popen.poll() is not None:
+            self.close()
+            self._start(log)
 
     def move(self, position: Position, limit: Limit | Clocks) -> Move:
         """Ask for a move in a game that is not over. Raises `EngineError`."""
@@ -213,27 +209,23 @@ class SubprocessEngine:
             return position.legal_moves()[0]
         if not isinstance(limit, Limit):
             clock = limit[position.seat]
-            go, seconds = _go_with_clocks(*(limit.get(s, clock) for s in PLAYERS)), clock.seconds
-        elif limit.nodes and not limit.seconds:
-            nodes = limit.nodes
-            go, seconds = f"go nodes {nodes}", nodes / _MIN_NODES_PER_SECOND + self._timeout
+            go, seconds = _clocks_text(*(limit.get(s, clock) for s in PLAYERS)), clock.seconds
+        elif limit.seconds:
+            go = f"movetime {max(1, round(1000 * limit.seconds))}"
+            seconds = limit.seconds + self._timeout
         else:
-            seconds = limit.seconds or 1
-            go = f"go movetime {max(1, round(1000 * seconds))}"
-            seconds += self._timeout
-        # `go movetime` is the only limit that an engine must know.
-        is_known = self._has_moved or "movetime" in go
-        advice = "" if is_known else f'; it may not support "go {go.split()[1]}"'
+            nodes = limit.nodes or 1
+            go, seconds = f"nodes {nodes}", nodes / _MIN_NODES_PER_SECOND + self._timeout
         began = time.monotonic()
-        answer = self._ask([line, go], ("bestmove",), seconds, advice)
-        self._has_moved = True
+        answer = self._ask(f"{line}\ngo {go}", ("bestmove",), seconds)
         searched = self.last_info.pop("nodes", "")
         if nodes and not self.warning:
             self._watch_node_limit(nodes, searched, time.monotonic() - began)
         try:
             return read_move(position, "".join(answer.split()[1:2]))
-        except EngineError as error:
-            raise self._stopped_by(error) from None
+        except EngineError:
+            self.close()
+            raise
 
     def _watch_node_limit(self, nodes: int, searched: str, seconds: float) -> None:
         is_slow = not searched and seconds > _SLOW_SECONDS + nodes / _SLOW_NODES_PER_SECOND
@@ -246,64 +238,59 @@ class SubprocessEngine:
             return
         self.warning = f'seems to ignore "go nodes {nodes}": {evidence}; limit its time instead'
 
-    def _ask(
-        self, lines: list[str], answers: tuple[str, ...], seconds: float, advice: str = ""
-    ) -> str:
-        process, self.last_info = self.process, {}
-        process.send(*lines)
-        for line in process.output(seconds):
-            if line.startswith("id name "):
-                self.name = line.removeprefix("id name ").strip()
-            if line.startswith(answers):
-                return line
-            if line.startswith("error "):
-                raise self._stopped_by(
-                    EngineError(f"reported an error{advice}", shortened(line, 400))
-                )
-            if line.startswith("info "):
-                fields = dict(_INFO_FIELD.findall(line.partition(" string ")[0]))
-                if fields.pop("multipv", "1") in ("0", "1"):  # the others are of worse moves
-                    self.last_info |= fields
-        if process.has_flooded:
-            raise self._stopped_by(EngineError("flooded its output"))
-        if process.has_output:
-            raise self._stopped_by(
-                EngineTimeout(f"gave no {answers[0]} within {seconds:.3g} seconds{advice}")
-            )
-        status = process.wait(_SECONDS_TO_EXIT)
-        kind = "closed its output" if status is None else f"ended with status {status}"
-        raise self._stopped_by(EngineError(kind, process.last_words))
+    def _ask(self, text: str, answers: tuple[str, ...], seconds: float) -> str:
+        # `go movetime` is the only limit that an engine must know.
+        advice = '; it may not support "go nodes"' if "go nodes" in text else ""
+        self.last_info = {}
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            self._process.send(text)
+            try:
+                for line in self._process.output(seconds):
+                    self._take_note(line)
+                    if line.startswith(answers):
+                        on_failure.pop_all()
+                        return line
+            except Flood:
+                raise EngineError("flooded its output") from None
+            except TimeoutError:
+                kind = f"gave no {answers[0]} within {seconds:.3g} seconds{advice}"
+                raise EngineTimeout(kind) from None
+            status = self._process.wait(_SECONDS_TO_EXIT)
+            kind = "closed its output" if status is None else f"ended with status {status}"
+            last_words = filter(None, dict.fromkeys(self._process.error_lines))
+            raise EngineError(kind, " / ".join(shortened(line, 200) for line in last_words))
 
-    def _stopped_by(self, error: EngineError) -> EngineError:
-        self.close()
-        error.name = self.name
-        return error
+    def _take_note(self, line: str) -> None:
+        if line.startswith("id name "):
+            self.name = line.removeprefix("id name ").strip()
+        elif line.startswith("error "):
+            raise EngineError("reported an error", shortened(line, 400))
+        elif line.startswith("info "):
+            fields = dict(_INFO_FIELD.findall(line.partition(" string ")[0]))
+            if fields.pop("multipv", "1") in ("0", "1"):  # the others are of worse moves
+                self.last_info |= fields
 
     def close(self) -> None:
-        self.process.close("quit")
+        self._process.close("quit")
 
 
-def _go_with_clocks(blue: Clock, coral: Clock) -> str:
+def _clocks_text(blue: Clock, coral: Clock) -> str:
     wtime, btime = (max(1, int(1000 * clock.seconds)) for clock in (blue, coral))
-    increments = f" winc {1000 * blue.increment:.0f} binc {1000 * coral.increment:.0f}"
-    return f"go wtime {wtime} btime {btime}{increments}".removesuffix(" winc 0 binc 0")
+    increments = f"winc {1000 * blue.increment:.0f} binc {1000 * coral.increment:.0f}"
+    return f"wtime {wtime} btime {btime} {increments}".removesuffix(" winc 0 binc 0")
 
 
 class RestartingEngine:
     """An engine for hints and play. After an `EngineError`, the next move gets a new process."""
 
     def __init__(self, command: str, limit: Limit) -> None:
-        self._command, self._limit = command, limit
-        self._engine = SubprocessEngine(command)
+        self._engine, self._limit = SubprocessEngine(command), limit
+        self.close = self._engine.close
 
     def move(self, position: Position) -> Move:
-        if not self._engine.is_running:
-            self._engine = SubprocessEngine(self._command)
-        engine = self._engine
-        move = engine.move(position, self._limit)
-        if engine.warning:
-            warnings.warn(f"the engine {engine.name} {engine.warning}", stacklevel=1)
+        self._engine.revive()
+        move = self._engine.move(position, self._limit)
+        if self._engine.warning:
+            warnings.warn(f"the engine {self._engine.warning}", stacklevel=1)
         return move
-
-    def close(self) -> None:
-        self._engine.close()

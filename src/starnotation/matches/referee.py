@@ -11,7 +11,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -21,9 +21,9 @@ from starnotation.editing.tidy import to_text
 from starnotation.engine.hints import hints_for
 from starnotation.engine.levels import Opponent
 from starnotation.engine.limits import Limit
-from starnotation.matches.players import Entrant, PlayerFunction, level_of
+from starnotation.matches.players import DEFAULT_LIMIT, NO_LIMIT, Entrant, level_of
 from starnotation.matches.process import Log, program_name
-from starnotation.matches.protocol import Clock, EngineError, EngineTimeout, SubprocessEngine
+from starnotation.matches.protocol import EngineError, EngineTimeout, SubprocessEngine
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import one_line, shortened
 from starnotation.record.game import Game
@@ -66,9 +66,9 @@ class EnginePool:
             self._timer.cancel()
             engine = self._idle[command].pop() if self._idle[command] else None
         try:
-            if not engine or not engine.is_running:
-                engine = SubprocessEngine(command, self._timeout, own_log)
-            engine.process.log, engine.warning = own_log, ""
+            engine = engine or SubprocessEngine(command, self._timeout, own_log)
+            engine.revive(own_log)
+            engine.warning = ""  # it may have been another player last
             yield engine
         finally:
             with self._lock:
@@ -83,7 +83,7 @@ class EnginePool:
     def engine_name(self, log: Log | None, command: str) -> str:
         """Start an engine, so that a bad command fails at once. Raises `UsageError`."""
         try:
-            with self.engine(command, program_name(command) or "", log) as engine:
+            with self.engine(command, program_name(command), log) as engine:
                 return engine.name
         except EngineError as error:
             raise UsageError(f'cannot start the engine "{command}": it {error.fault}') from None
@@ -133,30 +133,20 @@ class Referee:
     tags: dict[str, str]
     pool: EnginePool
     seed: str
-    _clocks: dict[Seat, Clock] = field(default_factory=dict)
-    _warnings: dict[str, str] = field(default_factory=dict)
 
     def play(self, log: Log | None = None, keep_log: bool = False) -> PlayedGame:
         lines: list[str] = []
-        if keep_log:
-            log = lines.append
-        names: dict[str, str] = {seat: entrant.name for seat, entrant in self.entrants.items()}
-        tags = self.tags | {"Date": f"{date.today():%Y.%m.%d}", **names, "Result": "*"}
-        game = new_game(self.opening.moves, tags=tags, start=self.opening.start)
-        if log:
-            log(f"# Round {tags['Round']}: {' against '.join(names.values())}")
-        forfeit = self._play_moves(game, log)
-        if log and forfeit:
-            log(f"# {forfeit}")
-        return PlayedGame(to_text(game), forfeit, self._warnings, lines)
-
-    def _play_moves(self, game: Game, log: Log | None) -> str:
-        """Returns the cause of a forfeit or a loss on time, or ""."""
-        position, players = self.opening.final, {}
-        with ExitStack() as stack:
-            try:
+        self._log = lines.append if keep_log else log
+        self._warnings: dict[str, str] = {}
+        self._clocks = {seat: one.clock for seat, one in self.entrants.items() if one.clock}
+        game = new_game(self.opening.moves, tags=self._tags(), start=self.opening.start)
+        one, other = self.entrants.values()
+        self._note(f"Round {self.tags['Round']}: {one} against {other}")
+        position, players, forfeit = self.opening.final, {}, ""
+        try:
+            with ExitStack() as stack:
                 for seat in self.entrants:
-                    players[seat] = self._seat_player(seat, stack, log)
+                    players[seat] = self._seat_player(self.entrants[seat], stack)
                 while not position.outcome:
                     seat, began = position.seat, time.perf_counter()
                     move, data = players[seat](position)
@@ -165,16 +155,40 @@ class Referee:
                         WrittenMove(move.route, comments=[data_comment(data.items())])
                     )
                     position = position.after(move)
-            except EngineError as error:
-                is_on_time = isinstance(error, EngineTimeout) and seat in self._clocks
-                (winner,) = self.entrants.keys() - {seat}
-                game.set_tag("Result", result_for(position.rules, winner))
-                game.set_tag("Termination", "time" if is_on_time else "forfeit")
-                loses = "loses on time" if is_on_time else "forfeits"
-                loss = f"{seat} ({self.entrants[seat].name}) {loses}: it"
-                game.closing_comments.append(one_line(f"{loss} {error.kind}."))
-                return one_line(f"{loss} {error.fault}.")
-        return ""
+        except EngineError as error:
+            forfeit = self._record_loss(game, seat, error)
+        return PlayedGame(to_text(game), forfeit, self._warnings, lines)
+
+    def _note(self, text: str) -> None:
+        if self._log:
+            self._log(f"# {text}")
+
+    def _tags(self) -> dict[str, str]:
+        tags = self.tags | {"Date": f"{date.today():%Y.%m.%d}", "Result": "*"}
+        controls = {entrant.control for entrant in self.entrants.values()}
+        for seat, entrant in self.entrants.items():
+            tags[seat] = entrant.name
+            if entrant.name not in entrant.fingerprint:  # a level's own name says it all
+                tags[f"{seat}Engine"] = " ".join(entrant.fingerprint)
+            if len(controls) > 1:
+                tags[f"{seat}TimeControl"] = entrant.control
+        if len(controls) == 1 or controls == {DEFAULT_LIMIT, NO_LIMIT}:
+            tags["TimeControl"] = max(controls)
+        return tags
+
+    def _record_loss(self, game: Game, seat: Seat, error: EngineError) -> str:
+        """Returns the whole cause."""
+        ending, loses = "forfeit", "forfeits"
+        if isinstance(error, EngineTimeout) and seat in self._clocks:
+            ending, loses = "time", "loses on time"
+        (winner,) = self.entrants.keys() - {seat}
+        game.set_tag("Result", result_for(self.opening.start.rules, winner))
+        game.set_tag("Termination", ending)
+        loss = f"{seat} ({self.entrants[seat]}) {loses}: it"
+        game.closing_comments.append(f"{loss} {error.kind}.")
+        cause = one_line(f"{loss} {error.fault}.")
+        self._note(cause)
+        return cause
 
     def _time_data(self, seat: Seat, seconds: float) -> dict[str, str]:
         data, clock = {"emt": f"{seconds:.3f}"}, self._clocks.get(seat)
@@ -185,50 +199,43 @@ class Referee:
             data["clk"] = clock.reading()
         return data
 
-    def _seat_player(
-        self, seat: Seat, stack: ExitStack, log: Log | None
-    ) -> Callable[[Position], Answer]:
-        entrant = self.entrants[seat]
+    def _seat_player(self, entrant: Entrant, stack: ExitStack) -> Callable[[Position], Answer]:
         player, level = entrant.player, level_of(entrant.player)
-        if entrant.clock:
-            self._clocks[seat] = entrant.clock
         if level:
             # Load the search now, so that the first move is not charged for it.
             hints_for(self.opening.final, Limit(nodes=1))
-            return partial(self._level_move, Opponent(level, random.Random(f"{self.seed} {seat}")))
+            opponent = Opponent(level, random.Random(f"{self.seed} {entrant}"))
+            return partial(self._level_move, opponent, entrant)
         if callable(player):
-            return partial(self._function_move, player)
+            return partial(self._function_move, player, entrant)
         try:
-            engine = stack.enter_context(self.pool.engine(player, entrant.name, log))
+            engine = stack.enter_context(self.pool.engine(player, entrant.name, self._log))
         except (EngineError, UsageError) as error:
             raise EngineError("could not be started again", str(error)) from None
-        return partial(self._engine_move, engine)
+        return partial(self._engine_move, engine, entrant)
 
-    def _level_move(self, opponent: Opponent, position: Position) -> Answer:
+    def _level_move(self, opponent: Opponent, entrant: Entrant, position: Position) -> Answer:
         clock = self._clocks.get(position.seat)
-        limit = Limit(clock.seconds_for_move()) if clock else self.entrants[position.seat].limit
-        hint = opponent.hint(position, limit)
+        hint = opponent.hint(position, Limit(clock.seconds_for_move()) if clock else entrant.limit)
         return hint.move, score_data(hint.outlook)
 
-    def _engine_move(self, engine: SubprocessEngine, position: Position) -> Answer:
-        move = engine.move(position, self.entrants[position.seat].limit or self._clocks)
+    def _engine_move(
+        self, engine: SubprocessEngine, entrant: Entrant, position: Position
+    ) -> Answer:
+        move = engine.move(position, entrant.limit or self._clocks)
         if engine.warning:
-            self._warn(position, "nodes", engine.warning)
+            self._warn(entrant, "nodes", engine.warning)
         return move, engine.last_info
 
-    def _function_move(self, function: PlayerFunction, position: Position) -> Answer:
-        warn = partial(self._warn, position)
+    def _function_move(self, function: Any, entrant: Entrant, position: Position) -> Answer:
+        warn = partial(self._warn, entrant)
         try:
             answer = function(position)
         except Exception as error:
-            where = traceback.format_tb(error.__traceback__)
-            warn(
-                f"{type(error)} {where}",
-                f"forfeits each game in which it raises this:\n{traceback.format_exc()}",
-            )
-            raise EngineError(
-                f"raised {type(error).__name__}", shortened(str(error), 400)
-            ) from None
+            kind, trace = f"raised {type(error).__name__}", traceback.format_exc().rstrip()
+            cause = f"{kind} {traceback.format_tb(error.__traceback__)}"
+            warn(cause, f"forfeits each game in which it raises this:\n{trace}")
+            raise EngineError(kind, shortened(str(error), 400)) from None
         given, pairs = answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, {})
         try:
             move = legal_move(position, given)
@@ -239,14 +246,13 @@ class Referee:
         if not isinstance(pairs, Mapping):
             warn("data", f"returned {shortened(repr(pairs))} with its move; data is a dictionary")
             pairs = {}
-        data: dict[str, str] = {}
+        comments: list[str] = []
         for name, value in pairs.items():
             try:
-                data |= data_in(with_data([], name, value))
+                comments = with_data(comments, name, value)
             except ValueError as error:
                 warn(f"data {name}", f"returned move data that is left out: {error}")
-        return move, data
+        return move, data_in(comments)
 
-    def _warn(self, position: Position, cause: str, text: str) -> None:
-        name = one_line(self.entrants[position.seat].name)
-        self._warnings.setdefault(f"{name} {cause}", f"{name} {text}".rstrip())
+    def _warn(self, entrant: Entrant, cause: str, text: str) -> None:
+        self._warnings.setdefault(f"{entrant} {cause}", f"{entrant} {text}")

@@ -1,4 +1,9 @@
-"""Running a match: it counts the games that its file has, and plays those that are missing."""
+"""Running a match: it counts the games that its file has, and plays those that are missing.
+
+Two *opponents* play each opening from both seats. The games are in order of opening, then of
+opponents, then of seat. A game's *key* is its opening's number, which is its `Round` tag, and its
+players' names in turn order.
+"""
 
 import math
 import os
@@ -7,10 +12,10 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import ExitStack, closing
-from dataclasses import dataclass, field, replace
+from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count, islice
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 from starnotation.archive.statistics import Statistics, game_summary
@@ -19,17 +24,18 @@ from starnotation.checking.verdict import Findings, Verdict
 from starnotation.files.read import parse_games
 from starnotation.files.replace import locked
 from starnotation.matches.match_file import MatchFile, open_log, open_match_file
-from starnotation.matches.openings import Book, GameKey, Openings, Schedule
-from starnotation.matches.players import PerPlayer, Players, entrants_for, with_controls
+from starnotation.matches.openings import Book, Openings
+from starnotation.matches.players import Entrant, PerPlayer, Players, entrants_for, set_controls
 from starnotation.matches.process import Log
-from starnotation.matches.protocol import DEFAULT_TIMEOUT
+from starnotation.matches.protocol import DEFAULT_TIMEOUT, require_ccp_rules
 from starnotation.matches.referee import EnginePool, PlayedGame, Referee, pool_for
 from starnotation.paths import StrPath, refuse_to_overwrite
 from starnotation.problems.problem import UsageError
-from starnotation.problems.wording import counted, listed, one_line, shortened
+from starnotation.problems.wording import counted, listed
 from starnotation.ratings.sprt import Z_AFTER_VERDICT, Series, Sprt
-from starnotation.ratings.standings import player_key
+from starnotation.ratings.standings import Lead, player_key
 from starnotation.record.move_data import number_of
+from starnotation.rules.board import Seat
 
 DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 100, 20_000
 # A move overruns if it takes longer than its limit times the factor, plus these seconds. The
@@ -44,8 +50,12 @@ class Overrun(NamedTuple):
     slowest: float
 
 
-@dataclass(repr=False)
-class Match:
+class _GameKey(NamedTuple):
+    number: int
+    names: tuple[str, ...]
+
+
+class Match(Lead):
     """The state of a match, which is also its result. `statistics` cover all the file's games.
 
     `played` is how many of the `planned` games are in the file, and `resumed` is how many were
@@ -54,17 +64,16 @@ class Match:
     games. `forfeits`, `time_losses` and `overruns` are by name, and leave out players with none.
     """
 
-    names: list[str]
-    planned: int
-    test: Sprt | None
-    resumed: int
-    notes: list[str]
-    statistics: Statistics = field(default_factory=Statistics)
-    played: int = 0
-    only_repeats: bool = False
-    forfeits: Counter[str] = field(default_factory=Counter)
-    time_losses: Counter[str] = field(default_factory=Counter)
-    overruns: dict[str, Overrun] = field(default_factory=dict)
+    def __init__(self, names: list[str], planned: int) -> None:
+        self.names, self.planned = names, planned
+        self.resumed, self.only_repeats = 0, False
+        self.notes: list[str] = []
+
+    def start_counting(self, test: Sprt | None) -> None:
+        self.test, self.statistics, self.played = test, Statistics(), 0
+        self.forfeits: Counter[str] = Counter()
+        self.time_losses: Counter[str] = Counter()
+        self.overruns: dict[str, Overrun] = {}
 
     @property
     def repeated(self) -> int:
@@ -86,42 +95,12 @@ class Match:
         """Whether the SPRT has no verdict, or the match stopped because its games only repeat."""
         return self.only_repeats or bool(self.test and not self.accepted)
 
-    @property
-    def pentanomial(self) -> list[int] | None:
-        """The numbers of distinct pairs in which the first player scored 0, ½, 1, 1½ and 2."""
-        return self.statistics.lead(*self.names).pentanomial
-
-    @property
-    def lead(self) -> float | None:
-        """The first player's lead in Elo, if the match has exactly two players."""
-        return self.statistics.lead(*self.names).lead
-
-    @property
-    def lead_low(self) -> float | None:
-        """The lower end of the lead's 95% interval, where the games can give one."""
-        return self.statistics.lead(*self.names).lead_low
-
-    @property
-    def lead_high(self) -> float | None:
-        return self.statistics.lead(*self.names).lead_high
-
     def to_json(self) -> dict[str, Any]:
         """The object that `starnote match --format json` prints."""
-        test = self.test
+        keys = (*vars(Lead()), "resumed", "undecided", "only_repeats", "forfeits", "time_losses")
         return self.statistics.to_json(crosstable=True) | {
-            "resumed": self.resumed,
-            **self.statistics.lead(*self.names)._asdict(),
-            "sprt": test
-            and {
-                "elo0": test.elo0,
-                "elo1": test.elo1,
-                "llr": round(test.llr, 3),
-                "accepted": test.accepted,
-            },
-            "undecided": self.undecided,
-            "only_repeats": self.only_repeats,
-            "forfeits": dict(self.forfeits),
-            "time_losses": dict(self.time_losses),
+            **{key: getattr(self, key) for key in keys},
+            "sprt": self.test and self.test.to_json(),
             "overruns": {name: overrun._asdict() for name, overrun in self.overruns.items()},
         }
 
@@ -167,189 +146,211 @@ def match(
     if isinstance(openings, str | os.PathLike):
         refuse_to_overwrite(path, [openings])
     book = Book(openings, tags or {}, seed)
-    with ExitStack() as stack:
-        file = stack.enter_context(open_match_file(os.fspath(path)))
-        write_log = stack.enter_context(open_log(os.fspath(log), file)) if log else None
-        pool = stack.enter_context(closing(pool_for(os.urandom(8), timeout)))
+    pool = pool_for(os.urandom(8), timeout)
+    with open_match_file(os.fspath(path)) as file, closing(pool):
+        write_log = open_log(os.fspath(log), file) if log else None
         entrants = entrants_for(players, partial(pool.engine_name, write_log))
+        set_controls(entrants, seconds, nodes, clock)
         if executor:  # its workers start their own engines, and must not inherit ours
             pool.close()
-        schedule = Schedule(with_controls(entrants, seconds, nodes, clock), book, games, gauntlet)
-        run = _Run(schedule, sprt, file, pool, write_log)
+        if any(entrant.command for entrant in entrants.values()):
+            for rules in book.rule_sets:
+                require_ccp_rules(rules)
+        opponents: list[tuple[str, ...]] = [*combinations(entrants, 2)]
+        if gauntlet:
+            del opponents[len(entrants) - 1 :]
+        state = Match([*entrants], games * len(opponents))
+        run = _Run(entrants, opponents, games, book, file, pool, sprt, state)
         run.resume(are_named=isinstance(players, Mapping))
-        if 0 < 2 * len(book.given) < games:
-            given = counted(len(book.given), "opening")
-            run.notes.append(f"with {given}, some are played more than once")
-        for verdict in run.play(executor, in_flight):
+        for verdict in run.play(partial(_play_all, executor, in_flight, write_log)):
             if on_game:
-                on_game(run.state, verdict)
-    return run.state
+                on_game(state, verdict)
+    return state
 
 
 @dataclass
 class _Run:
     """One run of a match. Its counts start afresh whenever it reads the file."""
 
-    schedule: Schedule
-    sprt: tuple[float, float] | None
+    entrants: dict[str, Entrant]
+    opponents: list[tuple[str, ...]]
+    games: int
+    book: Book
     file: MatchFile
     pool: EnginePool
-    log: Log | None
-    notes: list[str] = field(default_factory=list)
-    resumed: int = 0
+    sprt: tuple[float, float] | None
+    state: Match
 
     def _read(self, *, is_resuming: bool) -> None:
-        schedule, test = self.schedule, Sprt(*self.sprt) if self.sprt else None
-        self.state = Match([*schedule.entrants], schedule.size, test, self.resumed, self.notes)
-        # Earlier releases named some engines by their commands.
-        self._names = {player_key(one.command): one.name for one in schedule.entrants.values()}
-        self._names |= {player_key(name): name for name in schedule.entrants}
-        self._played: set[GameKey] = set()
+        test = Sprt(*self.sprt) if self.sprt else None
+        self.state.start_counting(test)
+        spellings = self.state.statistics.spellings
+        for name, entrant in self.entrants.items():
+            # Earlier releases named some engines by their commands.
+            spellings.setdefault(player_key(entrant.command), name)
+            spellings[player_key(name)] = name
+        self._played: set[_GameKey] = set()
         self._fingerprints: dict[str, set[str]] = defaultdict(set)
         self._series = {
-            frozenset(names): Series(names[0], len(schedule.book.given), test)
-            for names in schedule.opponents
+            frozenset(names): Series(names[0], len(self.book.given), test)
+            for names in self.opponents
         }
         for verdict in self.file.games(is_resuming=is_resuming):
             self._count(verdict)
+        self._update_lead()
+
+    def _update_lead(self) -> None:
+        state = self.state
+        if state.accepted:
+            state.statistics.quantile = Z_AFTER_VERDICT
+        vars(state).update(vars(state.statistics.lead(*state.names)))
 
     def resume(self, *, are_named: bool) -> None:
         """Raises `UsageError`, and changes nothing, if the file's games are not this match's."""
-        path, entrants = self.file.path, self.schedule.entrants
+        path, note, given = self.file.path, self.state.notes.append, len(self.book.given)
         with locked(path):
             self._read(is_resuming=True)
-            for name in entrants:
-                self._require_same_engine(name, are_named)
+            for name, entrant in self.entrants.items():
+                changes = entrant.changes_since(self._fingerprints.pop(name, set()))
+                if not changes:
+                    continue
+                other = f"{entrant} is not as it was in the games of {path} ({changes} changed)"
+                if not are_named:
+                    raise UsageError(
+                        f"{other}; name another file, or if it is the same engine, say so with "
+                        "--name for each engine, or with a dictionary of players"
+                    )
+                warnings.warn(f"{other}; its name says that it is the same", stacklevel=3)
             if self.file.drop_torn_game():
-                self.notes.append(f"the end of {path} was cut off, and the broken part is removed")
-        self.resumed = self.state.resumed = self.state.played
-        others = sorted(map(shortened, self._fingerprints.keys() - entrants))
-        if others:
-            self.notes.append(f"the file also has games of {listed(others[:4], 'and')}")
-        for name, games in self.state.forfeits.items():
-            # Without this, a function that has been corrected would seem to fail again.
-            if callable(entrants[name].player):
-                warnings.warn(
-                    f"{one_line(name)} forfeited {counted(games, 'game')} that the file already "
-                    "has; those still count, so use a new file to play them again",
-                    stacklevel=3,  # the caller of `match`
-                )
+                note(f"the end of {path} was cut off, and the broken part is removed")
+        self.state.resumed = self.state.played
+        if self._fingerprints:
+            note(f"the file also has games of {listed([*self._fingerprints][:4], 'and')}")
+        if 0 < 2 * given < self.games:
+            note(f"with {counted(given, 'opening')}, some are played more than once")
 
-    def _require_same_engine(self, name: str, is_named: bool) -> None:
-        """A player is the same if it still has every part that it had in one of its games."""
-        parts = self.schedule.entrants[name].fingerprint
-        stored = [{*text.split()} for text in self._fingerprints[name] if text]
-        if not stored or any(digests <= parts.keys() for digests in stored):
-            return
-        changed = [parts[digest] for digest in parts if digest not in set.union(*stored)]
-        if len(changed) == len(parts) > 1:
-            changed = ["the engine, the user or the machine"]
-        other = f"{name} is not as it was in the games of {self.file.path}"
-        other += f" ({listed(changed, 'and') or 'a file'} changed)"
-        if not is_named:
-            raise UsageError(
-                f"{other}; name another file, or if it is the same engine, say so with --name "
-                "for each engine, or with a dictionary of players"
-            )
-        self.notes.append(f"{other}; its name says that it is the same, so they still count")
-
-    def play(self, executor: Executor | None, in_flight: int) -> Iterator[Verdict | None]:
+    def play(self, play_all: Callable[..., Iterator[PlayedGame]]) -> Iterator[Verdict | None]:
         """Yield None, and then each new game once it is counted."""
         yield None
-        warned: set[str] = set()
-        has_lost_games = True
-        while has_lost_games:
-            has_lost_games = False
-            for game in _play_all(self._missing_games(), executor, in_flight, self.log):
-                record, number = next(parse_games(game.text)), self.state.statistics.games + 1
-                record.source = replace(record.source, file=self.file.path, number=number)
+        state, path, warned = self.state, self.file.path, set[str]()
+        self._are_games_due = True
+        while self._are_games_due:
+            self._are_games_due = False
+            for game in play_all(self._missing_games()):
+                record, number = next(parse_games(game.text)), state.statistics.games + 1
+                record.source = replace(record.source, file=path, number=number)
                 verdict = check(record)
                 if self.file.add(game.text):
                     self._count(verdict)
+                    self._update_lead()
                 else:
-                    has_lost_games |= self._read_again()
-                if self.log and game.log:
-                    self.log("\n".join(game.log))
+                    self._read_again()
                 if game.forfeit:
-                    self.notes.append(f"{self.file.path}, game {number}: {game.forfeit}")
+                    state.notes.append(f"{path}, game {number}: {game.forfeit}")
                 for cause in game.warnings.keys() - warned:
                     warnings.warn(game.warnings[cause], stacklevel=3)  # the caller of `match`
-                warned.update(game.warnings)
+                    warned.add(cause)
                 yield verdict
             if self.file.has_changed:
-                has_lost_games |= self._read_again()
+                self._read_again()
         # Nothing else leaves a planned game unplayed.
-        self.state.only_repeats = len(self._played) < self.schedule.size and not self.state.accepted
+        state.only_repeats = state.played < state.planned and not state.accepted
         for names, series in self._series.items():
-            if series.only_repeats and len(self._series) > 1:
-                self.notes.append(f"the games of {listed(sorted(names), 'and')} only repeat")
+            if series.only_repeats:
+                state.notes.append(f"the games of {listed(sorted(names), 'and')} only repeat")
 
-    def _read_again(self) -> bool:
-        """Returns whether a game that had been counted is no longer in the file."""
+    def _read_again(self) -> None:
         counted_before = self._played
         with locked(self.file.path):
             self._read(is_resuming=False)
         lost = counted_before - self._played
         note = f"{self.file.path} was changed during the match, and was read again"
         if lost:
+            self._are_games_due = True
             note += f"; {counted(len(lost), 'game')} that it no longer has will be played again"
-        self.notes.append(note)
-        return bool(lost)
+        self.state.notes.append(note)
+
+    def _is_missing(self, key: _GameKey) -> bool:
+        # With an odd number of games, the last opening is played from one seat only.
+        last = (self.games + 1) // 2 if key.names in self.opponents else self.games // 2
+        is_planned = frozenset(key.names) in self._series and 0 < key.number <= last
+        return is_planned and key not in self._played
 
     def _missing_games(self) -> Iterator[Referee]:
         """A pair of games is never split, since its first game alone would favour a player."""
-        for number in count(1):
-            for keys in self.schedule.pairs(number):
-                only_repeats = all(series.only_repeats for series in self._series.values())
-                if not keys or only_repeats or self.state.accepted:
+        for number in range(1, self.games // 2 + 2):
+            if all(series.only_repeats for series in self._series.values()):
+                return
+            for names in self.opponents:
+                if self.state.accepted:
                     return
-                if not self._series[frozenset(keys[0].names)].only_repeats:
-                    for key in keys:
-                        if key not in self._played:
-                            yield self.schedule.referee(key, self.pool)
+                if not self._series[frozenset(names)].only_repeats:
+                    keys = _GameKey(number, names), _GameKey(number, names[::-1])
+                    yield from map(self._referee, filter(self._is_missing, keys))
+
+    def _referee(self, key: _GameKey) -> Referee:
+        opening = self.book.opening(key.number)
+        seated = zip(opening.start.rules.seats, key.names, strict=True)
+        entrants = {seat: self.entrants[name] for seat, name in seated}
+        tags = self.book.tags | {"Round": str(key.number)}
+        return Referee(entrants, opening, tags, self.pool, f"{self.book.seed} {key}")
 
     def _count(self, verdict: Verdict) -> None:
-        state, tags = self.state, verdict.game.tags
-        names: dict[str, str] = {}
-        for seat in verdict.line.start.rules.seats:
-            stored = tags.get(seat, "")
-            name = names[seat] = self._names.get(player_key(stored), stored)
-            self._fingerprints[name].add(tags.get(f"{seat}Engine", ""))
-        number = re.fullmatch("[1-9][0-9]{0,5}", tags.get("Round", ""))
-        key = GameKey(int(number[0]) if number else 0, tuple(names.values()))
-        summary = game_summary(verdict, self.schedule.opening_length(key, verdict))
-        assert summary
-        summary.players.update(names)
+        state, tags, seats = self.state, verdict.game.tags, verdict.line.start.rules.seats
+        names = {seat: state.statistics.spelling(tags.get(seat, "")) for seat in seats}
+        found = re.fullmatch("[1-9][0-9]{0,5}", tags.get("Round", ""))
+        key = _GameKey(int(found[0]) if found else 0, tuple(names.values()))
+        self._require_same_terms(verdict, key.number, names)
+        opening = self.book.opening(key.number).moves if found else []
+        summary = game_summary(verdict, min(len(opening), len(verdict.line.routes)))
         pair = state.statistics.add(Findings.of(verdict, in_full=False), summary)
-        if not self.schedule.has(key) or key in self._played:
+        if not self._is_missing(key):
             return
         self._played.add(key)
         state.played += 1
-        for place, name in enumerate(summary.players.values()):
-            self._count_overruns(name, verdict, place)
-        for seat in names.keys() - {verdict.winner}:
-            if verdict.ending == "forfeit":
-                state.forfeits[names[seat]] += 1
-            elif verdict.ending == "time":
-                state.time_losses[names[seat]] += 1
+        for seat, name in names.items():
+            self._count_faults(verdict, seat, name)
         if pair is not None:
             self._series[frozenset(key.names)].add(key.number, pair)
-        if state.accepted:
-            state.statistics.quantile = Z_AFTER_VERDICT
 
-    def _count_overruns(self, name: str, verdict: Verdict, first_move: int) -> None:
-        limit, overruns = self.schedule.entrants[name].limit, self.state.overruns
+    def _require_same_terms(self, verdict: Verdict, number: int, names: dict[Seat, str]) -> None:
+        """If neither player is in this match, each must have had the control of one who is.
+
+        The fingerprints are only collected, since any one game can vouch for an engine.
+        """
+        tags, source, other = verdict.game.tags, verdict.game.source, ""
+        if number and not self.book.began(verdict, number):
+            other = "another seed, or other openings or rules"
+        are_strangers = self.entrants.keys().isdisjoint(names.values())
+        for seat, name in names.items():
+            self._fingerprints[name].add(tags.get(f"{seat}Engine", ""))
+            control = tags.get(f"{seat}TimeControl") or tags.get("TimeControl")
+            entrants = [one for one in self.entrants.values() if one.name == name or are_strangers]
+            if entrants and not any(one.had(control) for one in entrants):
+                other = "another limit for a move, or another clock"
+        if other:
+            raise UsageError(
+                f"game {source.number} of {source.file} was played with {other}; "
+                "give the same options to resume, or name another file"
+            )
+
+    def _count_faults(self, verdict: Verdict, seat: Seat, name: str) -> None:
+        state, limit = self.state, self.entrants[name].limit
+        if verdict.winner != seat and verdict.ending in ("forfeit", "time"):
+            losses = state.forfeits if verdict.ending == "forfeit" else state.time_losses
+            losses[name] += 1
         if not limit or not limit.seconds:
             return
-        for move in verdict.game.moves[first_move::2]:
+        first = 0 if verdict.line.start.seat == seat else 1
+        for move in verdict.game.moves[first::2]:
             seconds = number_of(move.data.get("emt", "")) or 0  # an opening's moves are not timed
             if seconds > _OVERRUN_FACTOR * limit.seconds + _OVERRUN_SECONDS:
-                moves, slowest = overruns.get(name, (0, 0))
-                overruns[name] = Overrun(moves + 1, max(slowest, seconds))
+                moves, slowest = state.overruns.get(name, (0, 0))
+                state.overruns[name] = Overrun(moves + 1, max(slowest, seconds))
 
 
 def _play_all(
-    referees: Iterator[Referee], executor: Executor | None, in_flight: int, log: Log | None
+    executor: Executor | None, in_flight: int, log: Log | None, referees: Iterator[Referee]
 ) -> Iterator[PlayedGame]:
     """Yield each game when it ends."""
     if executor is None:
@@ -365,7 +366,10 @@ def _play_all(
             done, pending = wait(pending, return_when=FIRST_COMPLETED)
             # A failure comes last, so that it costs no finished game.
             for future in sorted(done, key=lambda one: bool(one.exception())):
-                yield future.result()
+                game = future.result()
+                if log:
+                    log("\n".join(game.log))
+                yield game
     finally:
         for future in pending:
             future.cancel()

@@ -6,7 +6,8 @@ import random
 import re
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any
 
 from starnotation.engine.hints import hints_for
 from starnotation.engine.levels import MAX_LEVEL, Opponent
@@ -17,23 +18,25 @@ from starnotation.rules.position import Position
 from starnotation.version import __version__
 
 _SECONDS_BEFORE_QUITTING = 3
-_LIMITS = ("movetime", "nodes", "depth", "wtime", "btime", "winc", "binc")
+_PARAMETERS = ("movetime", "nodes", "depth", "wtime", "btime", "winc", "binc", "topk")
 _POLICY_TEMPERATURE = 0.7
 
 
 class EngineServer:
-    """Searches on a thread, so that `stop` and `isready` are answered meanwhile."""
+    """Searches on a thread, so that `stop` and `isready` are answered meanwhile.
 
-    def __init__(self, send: Callable[[str], None], level: int = MAX_LEVEL) -> None:
-        self._send_unlocked, self._output_lock = send, threading.Lock()
-        self._level, self._rng = level, random.Random(0)
+    So `send` is called from two threads, and must write its text in one piece.
+    """
+
+    def __init__(self, send: Callable[[str], None], level: int) -> None:
+        self._send, self._level, self._rng = send, level, random.Random(0)
         self._opponent = Opponent(level, self._rng)
         self._position: Position | None = read_position(["startpos"])
         self._thread, self._stop = ThreadPoolExecutor(1), threading.Event()
         self._is_infinite = False
         # Load the search now, so that the first move's time is not spent on it.
-        hints_for(self._position, Limit(nodes=1))
-        self._search = self._thread.submit(lambda: None)
+        self._search: Future[Any] = self._thread.submit(hints_for, self._position, Limit(nodes=1))
+        self._finish_search()
 
     def serve(self, lines: Iterable[str]) -> None:
         try:
@@ -51,8 +54,7 @@ class EngineServer:
                         self._send("bestmove none")
             self._finish_search()
         finally:
-            self._stop.set()
-            self._finish_search()
+            self._finish_search(at_once=True)
 
     def _handle(self, command: str, words: list[str]) -> None:
         if command in ("stop", "position", "setoption", "go", "analyze"):
@@ -94,38 +96,36 @@ class EngineServer:
         self._opponent = Opponent(self._level, self._rng)
 
     def _start_search(self, command: str, words: list[str]) -> None:
-        position = self._position
+        position, given = self._position, {}
         if not position:
             raise ValueError("there is no position")
-        self._stop.clear()
-        if command == "analyze":
-            given = _parameters(words, ("topk", *_LIMITS))
-            top = given.get("topk") or 1
-            self._search = self._thread.submit(
-                self._analyze, position, _limit(given, position), top
-            )
-            return
-        if position.outcome:
+        if position.outcome and command == "go":
             raise ValueError("the game is over")
-        self._is_infinite = words == ["infinite"]
-        limit = Limit() if self._is_infinite else _limit(_parameters(words, _LIMITS), position)
-        self._search = self._thread.submit(self._play, position, limit)
+        self._is_infinite = [command, *words] == ["go", "infinite"]
+        limit = Limit()
+        if not self._is_infinite:
+            given = _parameters(words)
+            limit = _limit(given, "wb"[position.place])
+        self._stop.clear()
+        if command == "go":
+            self._search = self._thread.submit(self._play, position, limit)
+        else:
+            self._search = self._thread.submit(self._analyze, position, limit, given.get("topk", 1))
 
     def _finish_search(self, at_once: bool = False) -> None:
         if at_once or self._is_infinite:
             self._stop.set()
         self._search.result()
-        self._is_infinite = False
 
     def _play(self, position: Position, limit: Limit) -> None:
         if self._level < MAX_LEVEL:
             hint = self._opponent.hint(position, limit)
         else:
             hint = hints_for(position, limit, is_stopped=self._stop.is_set)[0]
-        line = " ".join(map(move_text, hint.line))
-        score = f"score cp {round(100 * hint.score)}"
-        self._send(f"info depth {hint.depth} nodes {hint.nodes} {score} pv {line}")
-        self._send(f"bestmove {move_text(hint.move)}")
+        self._send(
+            f"info depth {hint.depth} nodes {hint.nodes} score cp {round(100 * hint.score)} "
+            f"pv {' '.join(map(move_text, hint.line))}\nbestmove {move_text(hint.move)}"
+        )
 
     def _analyze(self, position: Position, limit: Limit, top: int) -> None:
         """`value` is from -1 to 1 for the side to move. `policy` is a softmax of the scores."""
@@ -134,35 +134,30 @@ class EngineServer:
             value = 1.0 if position.outcome.winner == position.seat else -1.0
         else:
             value = round(2 * hints[0].win - 1, 2)
-        best = max((hint.score for hint in hints), default=0)
-        weights = {hint.move: math.exp((hint.score - best) / _POLICY_TEMPERATURE) for hint in hints}
+        weights = [math.exp((hint.score - hints[0].score) / _POLICY_TEMPERATURE) for hint in hints]
         moves = [
-            {"move": move_text(move), "policy": round(weight / sum(weights.values()), 4)}
-            for move, weight in weights.items()
+            {"move": move_text(hint.move), "policy": round(weight / sum(weights), 4)}
+            for hint, weight in zip(hints, weights, strict=True)
         ]
         self._send(
-            "analysis " + json.dumps({"value": value, "moves": moves}, separators=(",", ":"))
+            f"analysis {json.dumps({'value': value, 'moves': moves}, separators=(',', ':'))}"
         )
 
-    def _send(self, text: str) -> None:
-        with self._output_lock:
-            self._send_unlocked(text)
+
+def _parameters(words: list[str]) -> dict[str, int]:
+    """A number of 0 counts as 1."""
+    if not re.fullmatch(f"(?:(?:{'|'.join(_PARAMETERS)}) [0-9]{{1,12}}(?: |$))*", " ".join(words)):
+        raise ValueError(f"expected {listed(_PARAMETERS)}, each with a whole number")
+    return {name: int(value) or 1 for name, value in zip(words[::2], words[1::2], strict=True)}
 
 
-def _parameters(words: list[str], names: tuple[str, ...]) -> dict[str, int]:
-    pair = f"(?:{'|'.join(names)}) [0-9]{{1,12}}"
-    if words and not re.fullmatch(f"{pair}(?: {pair})*", " ".join(words)):
-        raise ValueError(f"expected {listed(names)}, each with a whole number")
-    return dict(zip(words[::2], map(int, words[1::2]), strict=True))
-
-
-def _limit(given: dict[str, int], position: Position) -> Limit:
-    """With no limit, a search takes a second. A limit of 0 counts as 1."""
-    side = "wb"[position.place]
-    nodes, depth = (max(1, given[name]) if name in given else None for name in ("nodes", "depth"))
+def _limit(given: dict[str, int], side: str) -> Limit:
+    """`side` is "w" or "b". With no limit, a search takes a second."""
+    nodes, depth = given.get("nodes"), given.get("depth")
+    seconds = None if nodes or depth else 1.0
     if "movetime" in given:
-        return Limit(max(1, given["movetime"]) / 1000, nodes, depth)
-    if f"{side}time" in given:
+        seconds = given["movetime"] / 1000
+    elif f"{side}time" in given:
         clock = Clock(given[f"{side}time"] / 1000, given.get(f"{side}inc", 0) / 1000)
-        return Limit(clock.seconds_for_move(), nodes, depth)
-    return Limit(None if nodes or depth else 1, nodes, depth)
+        seconds = clock.seconds_for_move()
+    return Limit(seconds, nodes, depth)

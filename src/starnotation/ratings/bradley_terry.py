@@ -9,7 +9,7 @@ NumPy is slow to load, so this module is imported only when there are games to r
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import compress
 from typing import Any
@@ -28,7 +28,7 @@ _ELO_PER_LOG_ODDS = 400 / math.log(10)
 # A weak prior, with a standard deviation of 400 Elo. It keeps the advantage finite when the
 # players never swapped seats.
 _ADVANTAGE_PRECISION = 1 / math.log(10) ** 2
-_MAX_NEWTON_STEPS, _MAX_STEP_SIZE = 100, 2.0
+_MAX_STEPS, _MAX_STEP_SIZE, _TOLERANCE = 100_000, 2.0, 1e-16
 # The variance of one imaginary game, which keeps a few equal results from looking certain.
 _PRIOR_VARIANCE = 0.25
 
@@ -36,85 +36,82 @@ _PRIOR_VARIANCE = 0.25
 class Fit:
     """The ratings that some samples give. `quantile` sets the width of their intervals.
 
-    `groups` come largest first. `unbeaten` are the players of the components that only swept
-    others, and `winless` those of the components that were only swept.
+    `groups` has the number of each player's group, from 1 for the largest. `unbeaten` are the
+    players of the components that only swept others, and `winless` of those that were only swept.
     """
 
     def __init__(self, samples: Mapping[Sample, int], quantile: float) -> None:
         names = sorted({name for sample in samples for name in sample[0].names})
         index = {name: number for number, name in enumerate(names)}
-        self._players = len(names)
+        self._players = players = len(names)
         # Each array has a row for each game of each distinct sample.
-        rows: list[tuple[Any, ...]] = [
+        rows: list[Any] = [
             (*map(index.get, result.names), result.points, count, number, len(sample) == 2)
             for number, (sample, count) in enumerate(samples.items())
             for result in sample
         ]
-        columns = map(np.array, zip(*rows, strict=True))
-        self._first, self._second, self._score, self._count, self._sample, self._paired = columns
+        first, second, score, count, self._sample, self._paired = map(
+            np.array, zip(*rows, strict=True)
+        )
+        self._first, self._second, self._score, self._count = first, second, score, count
 
-        took_from: Graph = defaultdict(set)
-        gave_to: Graph = defaultdict(set)
-        for first, second, score, *_ in rows:
-            for player, opponent, points in (first, second, score), (second, first, 1 - score):
-                if points:
-                    took_from[player].add(opponent)
-                    gave_to[opponent].add(player)
-        met = {player: took_from[player] | gave_to[player] for player in index.values()}
-        groups = self._components(met, met)
-        self._groups = [np.flatnonzero(groups == label) for label in np.unique(groups)]
-        self._groups.sort(key=len, reverse=True)
-        self.groups = [[names[player] for player in group] for group in self._groups]
+        took_points = {(one, other) for one, other, points, *_ in rows if points > 0}
+        took_points |= {(other, one) for one, other, points, *_ in rows if points < 1}
+        self._group = _components(players, took_points | {pair[::-1] for pair in took_points})
+        by_size = Counter(self._group).most_common()
+        numbers = {label: number for number, (label, _) in enumerate(by_size, 1)}
+        self.groups = {name: numbers[self._group[index[name]]] for name in names}
 
-        components = self._components(took_from, gave_to)
-        firsts, seconds = components[self._first], components[self._second]
-        is_sweep = firsts != seconds
-        winners = set(np.where(self._score, firsts, seconds)[is_sweep])
-        losers = set(np.where(self._score, seconds, firsts)[is_sweep])
-        self.unbeaten = [*compress(names, np.isin(components, [*winners - losers]))]
-        self.winless = [*compress(names, np.isin(components, [*losers - winners]))]
-
+        component = _components(players, took_points)
+        sweeps = count * (component[first] != component[second])
+        won, lost = (
+            np.bincount(component[np.where(score, *sides)], sweeps, players)[component]
+            for sides in ((first, second), (second, first))
+        )
+        self.unbeaten = [*compress(names, won * (lost == 0))]
+        self.winless = [*compress(names, lost * (won == 0))]
         # A sweep has no finite rating, so one extra draw is spread over a component's sweeps.
-        swept = is_sweep * self._count
-        totals = np.bincount(firsts, swept, len(names)) + np.bincount(seconds, swept, len(names))
-        draws = swept / np.maximum(totals[firsts], totals[seconds]).clip(1)
-        self._games = self._count + draws
-        self._points = self._count * self._score + draws / 2
+        totals = (won + lost).clip(1)
+        draws = sweeps / np.maximum(totals[first], totals[second])
 
-        *ratings, self.first_move = self._estimates(quantile)
+        *ratings, self.first_move = self._estimates(
+            count + draws, count * score + draws / 2, quantile
+        )
         self.players = dict(zip(names, ratings, strict=True))
 
-    def _components(self, forward: Graph, backward: Graph) -> NDArray[np.int_]:
-        """Label each player with the first of the players that they can reach both ways."""
-        labels = np.arange(self._players)
-        unlabelled = set(range(self._players))
-        for player in range(self._players):
-            if player in unlabelled:
-                component = _reached(player, backward, _reached(player, forward, unlabelled))
-                labels[[*component]] = player
-                unlabelled -= component
-        return labels
+    def _estimates(self, games: Floats, points: Floats, quantile: float) -> list[Estimate]:
+        """Find the likeliest parameters by conjugate gradients, in Polak and Ribière's form.
 
-    def _estimates(self, quantile: float) -> list[Estimate]:
-        """Find the likeliest parameters by Newton's method."""
-        parameters = np.zeros(self._players + 1)
-        for _ in range(_MAX_NEWTON_STEPS):
+        Newton's method would need a matrix, which for 20,000 players would take 3.2 GB.
+        """
+        parameters, direction, last_gradient = np.zeros((3, self._players + 1))
+        last_error = math.inf
+        for _ in range(_MAX_STEPS):
             # The first mover's expected score in each row, and the variance of the row's points.
-            self._expected = 0.5 + np.tanh(self._leads(parameters) / 2) / 2
-            self._weights = (self._games * self._expected * (1 - self._expected)).clip(1e-9)
-            gradient = self._sum_by_parameter(self._points - self._games * self._expected)
+            expected = 0.5 + np.tanh(self._leads(parameters) / 2) / 2
+            self._weights = (games * expected * (1 - expected)).clip(1e-9)
+            gradient = self._sum_by_parameter(points - games * expected)
             gradient[-1] -= _ADVANTAGE_PRECISION * parameters[-1]
-            step = self._newton_step(gradient)
-            # Along a ladder the strengths spread far apart, so the limit is on their differences.
-            size = abs(self._leads(step)).max()
-            if size < 1e-6:
+            scaled = gradient / self._sum_by_parameter(self._weights, second_sign=1)
+            error = gradient @ scaled
+            if error < _TOLERANCE:
                 break
-            parameters += min(1, _MAX_STEP_SIZE / size) * step
-        for group in self._groups:
-            parameters[group] -= parameters[group].mean()
+            direction = (
+                scaled + max(0, scaled @ (gradient - last_gradient) / last_error) * direction
+            )
+            last_gradient, last_error = gradient, error
+            step = (
+                direction
+                * (gradient @ direction)
+                / (direction @ self._information_times(direction))
+            )
+            # Along a ladder the strengths spread far apart, so the limit is on their differences.
+            parameters += step / max(1, abs(self._leads(step)).max() / _MAX_STEP_SIZE)
+        group, strengths = self._group, parameters[:-1]
+        strengths -= np.bincount(group, strengths)[group] / np.bincount(group)[group]
         figures = [parameters]
         if self._players <= MAX_PLAYERS_FOR_INTERVALS:
-            margins = quantile * np.sqrt(self._variances())
+            margins = quantile * np.sqrt(self._variances(expected, games.sum()))
             figures += [parameters - margins, parameters + margins]
         elo = (_ELO_PER_LOG_ODDS * np.transpose(figures)).round(1) + 0.0  # turns -0.0 into 0.0
         return [Estimate(*row) for row in elo.tolist()]
@@ -135,52 +132,48 @@ class Fit:
         product[-1] += _ADVANTAGE_PRECISION * vector[-1]
         return product
 
-    def _newton_step(self, residual: Floats) -> Floats:
-        """Solve by conjugate gradients, since a matrix for 20,000 players would take 3.2 GB."""
-        diagonal = self._sum_by_parameter(self._weights, second_sign=1)
-        step, direction = 0 * residual, residual / diagonal
-        error = residual @ direction
-        tolerance = 1e-10 * error + 1e-20
-        for _ in range(2 * self._players):
-            if error <= tolerance:
-                break
-            # The second term keeps rounding errors from shifting a whole group.
-            product = self._information_times(direction) + 1e-9 * diagonal * direction
-            length = error / (direction @ product)
-            step += length * direction
-            residual -= length * product
-            previous_error, error = error, residual @ (residual / diagonal)
-            direction = residual / diagonal + error / previous_error * direction
-        return step
-
-    def _variances(self) -> Floats:
+    def _variances(self, expected: Floats, games: float) -> Floats:
+        """The model's variances, scaled by how much the samples really vary."""
         matrix = np.apply_along_axis(self._information_times, 1, np.identity(self._players + 1))
-        for group in self._groups:
-            matrix[np.ix_(group, group)] += 1  # a penalty on the group's sum makes it invertible
-        variances: Floats = np.linalg.inv(matrix).diagonal().copy()
-        for group in self._groups:
-            variances[group] -= 1 / len(group) ** 2  # what the penalty added
+        # The pseudo-inverse holds each group's sum at 0.
+        variances: Floats = abs(np.linalg.pinv(matrix, 1e-12, hermitian=True).diagonal())
+        residuals = self._paired * np.sqrt(self._count) * (self._score - expected)
+        # The fit has used up some of the pairs' degrees of freedom.
+        freedom = max(0, 1 - 2 * (self._players - max(self.groups.values())) / games)
+        modelled = freedom * (self._weights @ self._paired)
+        modelled += self._count @ (~self._paired & (self._score == 0.5)) / 4  # a draw varies less
         # A pair tells of the players by the difference of its two first movers' points, and of
         # the first move by their sum.
-        variances[:-1] *= self._dispersion(np.sign(self._first - self._second))
-        variances[-1] *= self._dispersion(1)
-        return variances.clip(0)
+        for part, signs in (
+            (variances[:-1], np.sign(self._first - self._second)),
+            (variances[-1:], 1),
+        ):
+            by_pair = np.bincount(self._sample, signs * residuals)
+            excess = (by_pair @ by_pair - modelled) / (self._weights.sum() + _PRIOR_VARIANCE)
+            part *= max(0.05, 1 + excess)
+        return variances
 
-    def _dispersion(self, signs: Floats | int) -> float:
-        """How much the samples vary, relative to independent games with no draws."""
-        residuals = self._paired * signs * np.sqrt(self._count) * (self._score - self._expected)
-        by_pair = np.bincount(self._sample, residuals)
-        # The fit has used up some of the pairs' degrees of freedom.
-        freedom = max(0, 1 - 2 * (self._players - len(self._groups)) / self._games.sum())
-        excess = by_pair @ by_pair - freedom * (self._weights @ self._paired)
-        excess -= self._count @ (~self._paired & (self._score == 0.5)) / 4  # a draw varies less
-        return float(max(0.05, 1 + excess / (self._weights.sum() + _PRIOR_VARIANCE)))
+
+def _components(size: int, edges: set[tuple[int, int]]) -> NDArray[Any]:
+    """Label each node of a directed graph with the first node that it can reach both ways."""
+    forward: Graph = defaultdict(set)
+    backward: Graph = defaultdict(set)
+    for start, end in edges:
+        forward[start].add(end)
+        backward[end].add(start)
+    labels, unlabelled = np.arange(size), set(range(size))
+    for node in range(size):
+        if node in unlabelled:
+            component = _reached(node, backward, _reached(node, forward, unlabelled))
+            labels[[*component]] = node
+            unlabelled -= component
+    return labels
 
 
 def _reached(start: int, graph: Graph, within: set[int]) -> set[int]:
     reached, queue = {start}, [start]
-    for player in queue:
-        new = (graph[player] & within) - reached
+    for node in queue:
+        new = (graph[node] & within) - reached
         reached |= new
         queue += new
     return reached

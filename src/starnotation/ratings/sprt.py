@@ -53,6 +53,10 @@ class Sprt:
         if abs(self.llr) >= LLR_BOUND:
             self.accepted = "H1" if self.llr > 0 else "H0"
 
+    def to_json(self) -> dict[str, object]:
+        llr = round(self.llr, 3)
+        return {"elo0": self.elo0, "elo1": self.elo1, "llr": llr, "accepted": self.accepted}
+
     def _log_likelihood(self, elo: float) -> float:
         """Up to a constant. The Lagrange multiplier of the best fit is found by bisection."""
         mean = 1 / (1 + 10 ** (-elo / 400))

@@ -8,7 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from math import inf
+from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
 from starnotation.problems.wording import counted, isolated, listed, shortened
@@ -33,7 +34,10 @@ if TYPE_CHECKING:
 # With fewer games than this, intervals do not hold the truth 93% to 97% of the time in simulation.
 MIN_GAMES_FOR_INTERVAL = 30
 _MAX_NAMES_IN_NOTE = 4
-_COLUMNS = ("wins", "draws", "losses")
+
+# How many games gave each share of a point: 1 is a win, 0 a loss, and any other a draw.
+Shares = Counter[float]
+Json = dict[str, Any]
 
 
 @lru_cache(maxsize=4096)
@@ -58,7 +62,8 @@ class Standing:
     points: float
 
 
-class Lead(NamedTuple):
+@dataclass
+class Lead:
     """`pentanomial` counts the pairs in which the first player scored 0, ½, 1, 1½ and 2 points."""
 
     lead: float | None = None
@@ -72,16 +77,16 @@ class Standings:
     """The results of finished games. A player is listed under their first spelling.
 
     `repeated` counts the games that have the players, moves and result of an earlier one.
-    `quantile` sets the width of every interval.
+    `quantile` sets the width of every interval. `spellings` has the names by their keys.
     """
 
     def __init__(self) -> None:
         self.repeated = self._unrated = 0
         self.quantile = Z_95
-        self._spellings = {"": ""}
-        self._players: dict[str, Counter[str]] = defaultdict(Counter)
-        self._seats: dict[str, Counter[str]] = defaultdict(Counter)
-        self._duels: Counter[tuple[str, str, str]] = Counter()  # by player, opponent and column
+        self.spellings = {"": ""}
+        self._players: dict[str, Shares] = defaultdict(Counter)
+        self._seats: dict[str, Shares] = defaultdict(Counter)
+        self._duels: dict[tuple[str, ...], Shares] = defaultdict(Counter)  # by player and opponent
         self._digests, self._samples = DigestSet(), Samples()
 
     def add_result(
@@ -94,21 +99,18 @@ class Standings:
         if not is_new:
             self.repeated += 1
         names = tuple(map(self.spelling, players.values()))
-        is_duel = len(names) == len({*names} - {""}) == 2
-        if not is_duel:
+        if winner:
+            shares = [1.0 if seat == winner else 0.0 for seat in players]
+        else:
+            shares = [1 / len(names)] * len(names)
+        for seat, name, share in zip(players, names, shares, strict=True):
+            self._seats[seat][share] += 1
+            self._players[name][share] += 1
+        if len(names) == len({*names} - {""}) == 2:
+            self._duels[names][shares[0]] += 1
+            self._duels[names[::-1]][shares[1]] += 1
+        else:
             self._unrated += 1
-        shares = []
-        for seat, name, opponent in zip(players, names, reversed(names), strict=True):
-            if winner:
-                column, share = ("wins", 1.0) if seat == winner else ("losses", 0.0)
-            else:
-                column, share = "draws", 1 / len(names)
-            shares.append(share)
-            for row in self._seats[seat], self._players[name]:
-                row[column] += 1
-                row["points"] += share  # type: ignore[assignment]
-            if is_duel:
-                self._duels[name, opponent, column] += 1
         if len(names) != 2:
             return None
         if names[0] == names[1]:
@@ -117,19 +119,18 @@ class Standings:
         return self._samples.add(Trial(result, digest, is_new), opening)
 
     def spelling(self, name: str) -> str:
-        return self._spellings.setdefault(player_key(name), name)
+        return self.spellings.setdefault(player_key(name), name)
 
     def points(self, player: str) -> float:
-        return self._players[self.spelling(player)]["points"]
+        return _points(self._players[player])
 
     def lead(self, *names: str) -> Lead:
         """The lead of the first of two players. Any other number of players have none."""
         if len(names) != 2:
             return Lead()
-        both = {*map(self.spelling, names)}
         samples = self._samples.counts()
-        duels = {sample: samples[sample] for sample in samples if {*sample[0].names} == both}
-        scores = scores_by(duels)[self.spelling(names[0])]
+        duels = {sample: samples[sample] for sample in samples if {*sample[0].names} == {*names}}
+        scores = scores_by(duels)[names[0]]
         pentanomial = [scores[Score(2, halves / 2)] for halves in range(5)]
         lead, low, high = elo_difference(scores, self.quantile)
         results_vary = len({points / games for games, points in scores}) > 1
@@ -148,7 +149,7 @@ class Standings:
             for name, row in self.to_json()["players"].items()
         }
 
-    def to_json(self, *, crosstable: bool = False) -> dict[str, Any]:
+    def to_json(self, *, crosstable: bool = False) -> Json:
         samples = self._samples.counts()
         rated = {sample: samples[sample] for sample in samples if all(sample[0].names)}
         ratings, groups, first_move, notes = {}, {}, Estimate(), []
@@ -156,23 +157,22 @@ class Standings:
             from starnotation.ratings.bradley_terry import Fit
 
             fit = Fit(rated, self.quantile)
-            ratings, first_move, notes = fit.players, fit.first_move, [*_notes(fit)]
-            groups = {name: n for n, group in enumerate(fit.groups, 1) for name in group}
-
+            ratings, groups, first_move = fit.players, fit.groups, fit.first_move
+            notes += _notes(fit)
         rated_scores = scores_by(rated)
         rows = self._rows(self._players, scores_by(samples))
         for name, row in rows.items():
             row |= ratings.get(name, Estimate()).to_json("rating")
             row |= {"group": groups.get(name), "rated_games": games_in(rated_scores[name])}
 
-        def rank(name: str) -> tuple[float, float, float, str]:
-            row = rows[name]
-            return row["group"] or len(rows) + 1, -(row["rating"] or 0), -row["points"], name
+        def rank(name: str) -> tuple[Any, ...]:
+            return groups.get(name, inf), -(rows[name]["rating"] or 0), -self.points(name), name
 
         if self._unrated and rows:
             games = counted(self._unrated, "game")
             notes.append(f"Not rated: {games} that did not have two seats with different names.")
         ranking = sorted(rows, key=rank)
+        in_order_seen = dict.fromkeys(name for name in self.spellings.values() if name in ratings)
         seats = self._rows(self._seats, scores_by(samples, "seats"))
         report = {
             "repeated": self.repeated,
@@ -181,42 +181,47 @@ class Standings:
             "first_move": first_move.to_json("rating"),
             "rating_notes": notes,
             "repeated_pairs": self._samples.repeated_pairs,
-            **self.lead(*(name for name in self._spellings.values() if name in ratings))._asdict(),
+            **vars(self.lead(*in_order_seen)),
         }
         if crosstable:
             report["crosstable"] = self._crosstable(ranking)
         return report
 
-    def _rows(
-        self, results: dict[str, Counter[str]], scores: dict[str, Counter[Score]]
-    ) -> dict[str, dict[str, Any]]:
-        rows = {}
-        for side, result in results.items():
-            counts = {column: result[column] for column in _COLUMNS}
-            games = sum(counts.values())
-            if side and games:
-                rows[side] = {
-                    "games": games,
-                    **counts,
-                    "points": round(result["points"], 4),
-                    "score": round(result["points"] / games, 4),
-                    **elo_difference(scores[side], self.quantile).to_json("elo"),
-                }
-        return rows
+    def _rows(self, results: dict[str, Shares], scores: dict[str, Counter[Score]]) -> Json:
+        return {
+            side: {
+                "games": shares.total(),
+                **_record(shares),
+                "points": round(_points(shares), 4),
+                "score": round(_points(shares) / shares.total(), 4),
+                **elo_difference(scores[side], self.quantile).to_json("elo"),
+            }
+            for side, shares in results.items()
+            if side and shares
+        }
 
-    def _crosstable(self, ranking: list[str]) -> dict[str, dict[str, dict[str, int]]]:
+    def _crosstable(self, ranking: list[str]) -> Json:
         place = {name: number for number, name in enumerate(ranking)}
-        table: dict[str, dict[str, dict[str, int]]] = {}
-        for name, other, _ in sorted(self._duels, key=lambda key: (place[key[0]], place[key[1]])):
-            cell = {column: self._duels[name, other, column] for column in _COLUMNS}
-            table.setdefault(name, {})[other] = cell
+        table: Json = {}
+        for name, opponent in sorted(self._duels, key=lambda names: [*map(place.get, names)]):
+            table.setdefault(name, {})[opponent] = _record(self._duels[name, opponent])
         return table
 
 
+def _points(shares: Shares) -> float:
+    return sum(share * games for share, games in shares.items())
+
+
+def _record(shares: Shares) -> Json:
+    wins, losses = shares[1], shares[0]
+    return {"wins": wins, "draws": shares.total() - wins - losses, "losses": losses}
+
+
 def _notes(fit: "Fit") -> Iterator[str]:
-    if len(fit.groups) > 1:
+    groups = max(fit.groups.values())
+    if groups > 1:
         yield (
-            f"The players fall into {len(fit.groups):,} groups that never met; "
+            f"The players fall into {groups:,} groups that never met; "
             "ratings compare only within a group."
         )
     if fit.first_move.low is None:
