@@ -140,7 +140,7 @@ def test_an_answer_without_two_legal_ends_is_refused(word):
 @pytest.mark.parametrize(
     ("engine", "evidence"),
     [
-        (("steps", "nodes 80000"), "it reported 80,000 nodes"),
+        (("steps", "nodes 80000"), "it reported 80000 nodes"),
         (("very-slow",), "and reported no nodes"),
     ],
 )
@@ -153,8 +153,8 @@ def test_an_engine_that_ignores_a_limit_in_nodes_is_told_of_once(engine, evidenc
 
 def test_an_engine_that_keeps_to_its_nodes_gets_no_warning():
     with closing(SubprocessEngine(small_engine("steps", "nodes 600"), timeout=60)) as engine:
-        engine.move(Position.start(), Limit(nodes=500))
-        assert not engine.warning
+        engine.move(Position.start(), Limit(nodes=500), (warned := []).append)
+    assert warned == []
 
 
 def test_silence_after_go_nodes_is_put_down_to_that_command():

@@ -13,10 +13,9 @@ from pathlib import Path
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
-from starnotation.files import safeguards as not_a_record
 from starnotation.files.read import parse_games, read_games
 from starnotation.files.replace import append_in_place, locked
-from starnotation.files.rewrite import Refused
+from starnotation.files.safeguards import Refused, by_name
 from starnotation.files.write import append_to
 from starnotation.formats.registry import format_of_extension
 from starnotation.matches.process import Log
@@ -53,7 +52,7 @@ _UNFINISHED_WRITE = re.compile(
 @contextmanager
 def open_match_file(path: str) -> Iterator["MatchFile"]:
     """Raises `UsageError` if it is no plain text file or another match has it, and `OSError`."""
-    is_other = format_of_extension(path) not in (None, "text") or not_a_record.by_name(path)
+    is_other = format_of_extension(path) not in (None, "text") or by_name(path)
     if is_other or path.lower().endswith(".gz") or path == STANDARD_INPUT:
         raise UsageError(f"a match is written as plain text, not to {path}; convert it afterwards")
     if os.path.exists(path) and not os.path.isfile(path):

@@ -13,7 +13,7 @@ import hashlib
 import os
 import re
 import shutil
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ from starnotation.matches.process import program_name, split_command
 from starnotation.matches.protocol import Clock
 from starnotation.paths import file_version
 from starnotation.problems.problem import UsageError
-from starnotation.problems.wording import listed, one_line, shortened
+from starnotation.problems.wording import listed, one_line
 from starnotation.ratings.standings import player_key
 from starnotation.record.tags import checked_pair
 from starnotation.rules.move import Move
@@ -48,21 +48,21 @@ _MAX_LIMIT = 10**15
 
 @dataclass
 class Entrant:
-    """`fingerprint` has what each digest stands for, in words, by that digest."""
+    """A player has one of `level`, `command` and `function`.
+
+    `fingerprint` has what each digest stands for, in words, by that digest.
+    """
 
     name: str
-    player: Player
     fingerprint: dict[str, str]
+    level: int = 0
+    command: str = ""
+    function: Any = None
     limit: Limit | None = None
     clock: Clock | None = None
 
     def __str__(self) -> str:
         return one_line(self.name)
-
-    @property
-    def command(self) -> str:
-        """The command, or "" for another kind of player."""
-        return self.player if isinstance(self.player, str) and not level_of(self.player) else ""
 
     @property
     def control(self) -> str:
@@ -92,15 +92,6 @@ class Entrant:
         return listed(changed, "and") or "a file"
 
 
-def level_of(player: Player) -> int | None:
-    """The N of `level:N`, or None for another player. Raises `UsageError` if N is no level."""
-    if not isinstance(player, str) or not player.lower().startswith("level:"):
-        return None
-    if not re.fullmatch(f"(?i)level:[1-{MAX_LEVEL}]", player):
-        raise UsageError(f'a level is from level:1 to level:{MAX_LEVEL}, not "{shortened(player)}"')
-    return int(player[-1])
-
-
 def entrants_for(players: Players, engine_name: Callable[[str], str]) -> dict[str, Entrant]:
     """Give each player a distinct name. `engine_name` starts a command, and asks for its own."""
     if isinstance(players, str) or len(players) < 2:
@@ -119,12 +110,11 @@ def entrants_for(players: Players, engine_name: Callable[[str], str]) -> dict[st
 
 def _tell_apart(entrants: list[Entrant]) -> None:
     """Two builds of an engine report one name, so their programs' names are tried, then numbers."""
-    programs: dict[str, set[str]] = defaultdict(set)
-    for entrant in entrants:
-        programs[entrant.name].add(program_name(entrant.command))
+    builds = {(entrant.name, program_name(entrant.command)) for entrant in entrants}
+    programs = Counter(name for name, _ in builds)
     times: Counter[str] = Counter()
     for entrant in entrants:
-        if len(programs[entrant.name]) > 1 and entrant.command:
+        if programs[entrant.name] > 1 and entrant.command:
             entrant.name = program_name(entrant.command)
         key = player_key(entrant.name)
         times[key] += 1
@@ -133,14 +123,16 @@ def _tell_apart(entrants: list[Entrant]) -> None:
 
 
 def _entrant(player: Player, engine_name: Callable[[str], str]) -> Entrant:
-    level = level_of(player)
-    if level:
-        return Entrant(f"level:{level}", player, {f"level:{level}": "its level"})
     if callable(player):
         name = getattr(player, "__name__", type(player).__name__)
-        return Entrant(name, player, {_function_digest(player): "its code"})
+        return Entrant(name, {_function_digest(player): "its code"}, function=player)
     if not isinstance(player, str):
         raise UsageError(f"a player is a command, level:N or a function, not {player!r}")
+    name = player.lower()
+    if re.fullmatch(f"level:[1-{MAX_LEVEL}]", name):
+        return Entrant(name, {name: "its level"}, level=int(name[-1]))
+    if name.startswith("level:"):
+        raise UsageError(f'a level is from level:1 to level:{MAX_LEVEL}, not "{player}"')
     versions = {path: file_version(path) for path in _files_named_by(player)}
     name = one_line(engine_name(player))[:200]
     fingerprint = {_digest([repr(split_command(player)).encode()]): "its command line"}
@@ -148,16 +140,15 @@ def _entrant(player: Player, engine_name: Callable[[str], str]) -> Entrant:
         if file_version(path) == version:  # or else the engine writes it, as it does a log
             with suppress(OSError), open(path, "rb") as stream:
                 fingerprint[_digest(iter(partial(stream.read, 1 << 20), b""))] = path
-    return Entrant(name, player, fingerprint)
+    return Entrant(name, fingerprint, command=player)
 
 
 def _files_named_by(command: str) -> Iterator[str]:
     """The program, and each file that is an argument, part of one, or a module after `-m`."""
     with suppress(ValueError):  # starting the engine will report that
-        program, *arguments = split_command(command)
-        text = " ".join(arguments)
-        paths = [shutil.which(program) or program, *arguments, *re.split(r"[\s=]", text)]
-        for module in re.findall(r"-m (\S+)", text):
+        words = split_command(command)
+        paths = [shutil.which(words[0]) or "", *words[1:], *re.split(r"[\s='\"]", command)]
+        for module in re.findall(r"-m (\S+)", command):
             folder = module.replace(".", "/")
             paths += [f"{folder}.py", f"{folder}/__main__.py"]
         yield from filter(os.path.isfile, paths)
@@ -213,11 +204,11 @@ def set_controls(
     clock: PerPlayer[str],
 ) -> None:
     """Raises `UsageError` for a bad value, or if a player has more than one kind of control."""
-    columns = [_per_player(given, [*entrants]) for given in (seconds, nodes, clock)]
-    for entrant, *values in zip(entrants.values(), *columns, strict=True):
+    for name, entrant in entrants.items():
+        values = [_value_for(name, given, [*entrants]) for given in (seconds, nodes, clock)]
         own_seconds, own_nodes, own_clock = values
         if values.count(None) < 2:
-            raise UsageError(f"time, nodes and a clock rule each other out, for {entrant.name}")
+            raise UsageError(f"time, nodes and a clock rule each other out, for {entrant}")
         if own_clock is not None:
             entrant.clock = Clock.parse(own_clock)
         elif values.count(None) == 2:
@@ -228,16 +219,16 @@ def set_controls(
             entrant.limit = Limit(seconds=0.1)
 
 
-def _per_player(given: object, names: list[str]) -> Sequence[Any]:
+def _value_for(name: str, given: object, names: list[str]) -> Any:
     if isinstance(given, Mapping):
         if given.keys() - names:
             raise UsageError(f"a limit is for {[*given]}, and the players are {names}")
-        return [*map(given.get, names)]
+        return given.get(name)
     if isinstance(given, str) or not isinstance(given, Sequence):
-        return [given] * len(names)
+        return given
     if len(given) != len(names):
         raise UsageError(
             f"a limit has {len(given)} values; give it once, or once for each of the "
             f"{len(names)} engines"
         )
-    return given
+    return given[names.index(name)]

@@ -9,14 +9,13 @@ import queue
 import re
 import shlex
 import signal
-import subprocess
 import sys
 import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from subprocess import DEVNULL, PIPE, Popen
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from typing import IO, cast
 
 # Takes one line of a log, with no line end.
@@ -45,6 +44,10 @@ _WINDOWS_WORD = re.compile(
     """,
     re.VERBOSE,
 )
+
+
+def no_log(line: str) -> None:
+    """The log of a match that keeps none."""
 
 
 def split_command(command: str) -> list[str]:
@@ -113,7 +116,7 @@ class Process:
     own, because Windows cannot `select` on a pipe.
     """
 
-    def __init__(self, command: str, log: Log | None) -> None:
+    def __init__(self, command: str, log: Log) -> None:
         self.log = log
         self.popen = Popen(
             split_command(command),
@@ -139,9 +142,10 @@ class Process:
     def _queue_lines(self, stream: str, pipe: IO[bytes]) -> None:
         """The last that it queues is empty."""
         with pipe:
-            for line in iter(lambda: pipe.readline(_MAX_LINE_BYTES), b""):
+            line = None
+            while line != b"":
+                line = pipe.readline(_MAX_LINE_BYTES)
                 self._queue.put((stream, line))
-        self._queue.put((stream, b""))
 
     def send(self, text: str) -> None:
         self._sizes.clear()
@@ -179,7 +183,7 @@ class Process:
     def _record(self, stream: str, line: str) -> None:
         has_room = self._sizes[stream] < _MAX_LOGGED_BYTES
         self._sizes[stream] += len(line) + _BYTES_FOR_A_LINE
-        if self.log and has_room:
+        if has_room:
             self.log(f"{stream} {line}")
             if self._sizes[stream] >= _MAX_LOGGED_BYTES:
                 self.log(f"{stream} [more output is left out of the log]")
@@ -189,7 +193,7 @@ class Process:
         deadline = time.monotonic() + seconds
         while self._open_pipes and time.monotonic() < deadline:
             self._next_line()
-        with suppress(subprocess.TimeoutExpired):
+        with suppress(TimeoutExpired):
             self.popen.wait(deadline - time.monotonic())
         return self.popen.returncode
 

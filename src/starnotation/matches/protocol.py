@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from starnotation.checking.tags import tags_for
 from starnotation.engine.limits import Limit
-from starnotation.matches.process import Flood, Log, Process, program_name
+from starnotation.matches.process import Flood, Log, Process, no_log, program_name
 from starnotation.paths import error_reason
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened
@@ -172,19 +172,16 @@ class SubprocessEngine:
     """An engine that `command` starts. A move may take `timeout` seconds more than its limit.
 
     Raises `UsageError` if the command cannot start. After an `EngineError`, it has been stopped.
-    `last_info` has the score and depth that came with its last move. `warning` says, without the
-    engine's name, if it seems to ignore a limit in nodes.
+    `last_info` has the score and depth that came with its last move.
     """
 
-    def __init__(
-        self, command: str, timeout: float = DEFAULT_TIMEOUT, log: Log | None = None
-    ) -> None:
+    def __init__(self, command: str, timeout: float = DEFAULT_TIMEOUT, log: Log = no_log) -> None:
         # Never the command line, which may hold a secret, since a name goes into records.
         self.name, self._command, self._timeout = program_name(command), command, timeout
-        self.warning, self._slow_moves = "", 0
+        self._slow_moves = 0
         self._start(log)
 
-    def _start(self, log: Log | None) -> None:
+    def _start(self, log: Log) -> None:
         try:
             self._process = Process(self._command, log)
         except (OSError, ValueError) as error:
@@ -194,15 +191,18 @@ class SubprocessEngine:
         self._ask("ccp", ("ccpok", "id ", "protocol "), seconds)
         self._ask("isready", ("readyok",), seconds)
 
-    def revive(self, log: Log | None = None) -> None:
+    def revive(self, log: Log = no_log) -> None:
         """Start it again if it has ended, and use this log from now on."""
         self._process.log = log
         if self._process.popen.poll() is not None:
             self.close()
             self._start(log)
 
-    def move(self, position: Position, limit: Limit | Clocks) -> Move:
-        """Ask for a move in a game that is not over. Raises `EngineError`."""
+    def move(self, position: Position, limit: Limit | Clocks, warn: Log = no_log) -> Move:
+        """Ask for a move in a game that is not over. Raises `EngineError`.
+
+        If the engine seems to ignore a limit in nodes, `warn` is told, without the engine's name.
+        """
         line, nodes = position_line(position), 0
         if not position.board().judge(b""):  # CCP has no pass
             self.last_info: dict[str, str] = {}
@@ -219,24 +219,23 @@ class SubprocessEngine:
         began = time.monotonic()
         answer = self._ask(f"{line}\ngo {go}", ("bestmove",), seconds)
         searched = self.last_info.pop("nodes", "")
-        if nodes and not self.warning:
-            self._watch_node_limit(nodes, searched, time.monotonic() - began)
+        if nodes and self._ignores(nodes, searched, time.monotonic() - began):
+            evidence = (
+                f"reported {searched} nodes" if searched else "is slow, and reported no nodes"
+            )
+            warn(f'seems to ignore "go nodes {nodes}": it {evidence}; limit its time instead')
         try:
             return read_move(position, "".join(answer.split()[1:2]))
         except EngineError:
             self.close()
             raise
 
-    def _watch_node_limit(self, nodes: int, searched: str, seconds: float) -> None:
-        is_slow = not searched and seconds > _SLOW_SECONDS + nodes / _SLOW_NODES_PER_SECOND
+    def _ignores(self, nodes: int, searched: str, seconds: float) -> bool:
+        if searched.isdecimal():
+            return int(searched) > 2 * nodes + _SPARE_NODES
+        is_slow = seconds > _SLOW_SECONDS + nodes / _SLOW_NODES_PER_SECOND
         self._slow_moves = self._slow_moves + 1 if is_slow else 0
-        if searched.isdecimal() and int(searched) > 2 * nodes + _SPARE_NODES:
-            evidence = f"it reported {int(searched):,} nodes"
-        elif self._slow_moves >= _SLOW_MOVES:
-            evidence = f"it took {seconds:.2g} seconds, and reported no nodes"
-        else:
-            return
-        self.warning = f'seems to ignore "go nodes {nodes}": {evidence}; limit its time instead'
+        return self._slow_moves >= _SLOW_MOVES
 
     def _ask(self, text: str, answers: tuple[str, ...], seconds: float) -> str:
         # `go movetime` is the only limit that an engine must know.
@@ -286,11 +285,13 @@ class RestartingEngine:
 
     def __init__(self, command: str, limit: Limit) -> None:
         self._engine, self._limit = SubprocessEngine(command), limit
-        self.close = self._engine.close
+        self.close, self._has_warned = self._engine.close, False
 
     def move(self, position: Position) -> Move:
         self._engine.revive()
-        move = self._engine.move(position, self._limit)
-        if self._engine.warning:
-            warnings.warn(f"the engine {self._engine.warning}", stacklevel=1)
-        return move
+        return self._engine.move(position, self._limit, self._warn)
+
+    def _warn(self, text: str) -> None:
+        if not self._has_warned:
+            warnings.warn(f"the engine {text}", stacklevel=1)
+        self._has_warned = True

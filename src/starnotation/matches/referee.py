@@ -18,18 +18,18 @@ from typing import Any, NamedTuple
 
 from starnotation.editing.compose import new_game
 from starnotation.editing.tidy import to_text
+from starnotation.engine.evaluation import score_data
 from starnotation.engine.hints import hints_for
 from starnotation.engine.levels import Opponent
 from starnotation.engine.limits import Limit
-from starnotation.matches.players import DEFAULT_LIMIT, NO_LIMIT, Entrant, level_of
-from starnotation.matches.process import Log, program_name
+from starnotation.matches.players import DEFAULT_LIMIT, NO_LIMIT, Entrant
+from starnotation.matches.process import Log, no_log, program_name
 from starnotation.matches.protocol import EngineError, EngineTimeout, SubprocessEngine
 from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import one_line, shortened
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_comment, data_in, with_data
 from starnotation.record.moves import WrittenMove
-from starnotation.reviewing.notes import score_data
 from starnotation.rules.board import Seat
 from starnotation.rules.legality import IllegalMoveError, legal_move
 from starnotation.rules.move import Move
@@ -59,8 +59,8 @@ class EnginePool:
         return pool_for, (self._run, self._timeout)
 
     @contextmanager
-    def engine(self, command: str, name: str, log: Log | None) -> Iterator[SubprocessEngine]:
-        own_log = log and partial(_log_with_time, log, name)
+    def engine(self, command: str, name: str, log: Log) -> Iterator[SubprocessEngine]:
+        own_log = partial(_log_with_time, log, name)
         with self._lock:
             self._busy += 1
             self._timer.cancel()
@@ -68,7 +68,6 @@ class EnginePool:
         try:
             engine = engine or SubprocessEngine(command, self._timeout, own_log)
             engine.revive(own_log)
-            engine.warning = ""  # it may have been another player last
             yield engine
         finally:
             with self._lock:
@@ -80,7 +79,7 @@ class EnginePool:
                     self._timer.daemon = True
                     self._timer.start()
 
-    def engine_name(self, log: Log | None, command: str) -> str:
+    def engine_name(self, log: Log, command: str) -> str:
         """Start an engine, so that a bad command fails at once. Raises `UsageError`."""
         try:
             with self.engine(command, program_name(command), log) as engine:
@@ -114,14 +113,12 @@ class Opening(NamedTuple):
 class PlayedGame(NamedTuple):
     """What a worker sends back.
 
-    `forfeit` is the whole cause of one. `warnings` are by their player and cause. `log` has the
-    lines that could not be written at once, since a worker may not reach the file.
+    `forfeit` is the whole cause of one. `warnings` are by their player and cause.
     """
 
     text: str
     forfeit: str
     warnings: dict[str, str]
-    log: list[str]
 
 
 @dataclass
@@ -134,19 +131,18 @@ class Referee:
     pool: EnginePool
     seed: str
 
-    def play(self, log: Log | None = None, keep_log: bool = False) -> PlayedGame:
-        lines: list[str] = []
-        self._log = lines.append if keep_log else log
+    def play(self, log: Log) -> PlayedGame:
+        self._log = log
         self._warnings: dict[str, str] = {}
         self._clocks = {seat: one.clock for seat, one in self.entrants.items() if one.clock}
         game = new_game(self.opening.moves, tags=self._tags(), start=self.opening.start)
         one, other = self.entrants.values()
-        self._note(f"Round {self.tags['Round']}: {one} against {other}")
+        log(f"# Round {self.tags['Round']}: {one} against {other}")
         position, players, forfeit = self.opening.final, {}, ""
         try:
             with ExitStack() as stack:
-                for seat in self.entrants:
-                    players[seat] = self._seat_player(self.entrants[seat], stack)
+                for seat, entrant in self.entrants.items():
+                    players[seat] = self._seat_player(entrant, stack)
                 while not position.outcome:
                     seat, began = position.seat, time.perf_counter()
                     move, data = players[seat](position)
@@ -157,11 +153,12 @@ class Referee:
                     position = position.after(move)
         except EngineError as error:
             forfeit = self._record_loss(game, seat, error)
-        return PlayedGame(to_text(game), forfeit, self._warnings, lines)
+        return PlayedGame(to_text(game), forfeit, self._warnings)
 
-    def _note(self, text: str) -> None:
-        if self._log:
-            self._log(f"# {text}")
+    def play_elsewhere(self, keep_log: bool) -> tuple[PlayedGame, list[str]]:
+        """Return the log's lines too, since a worker may not reach the file."""
+        lines: list[str] = []
+        return self.play(lines.append if keep_log else no_log), lines
 
     def _tags(self) -> dict[str, str]:
         tags = self.tags | {"Date": f"{date.today():%Y.%m.%d}", "Result": "*"}
@@ -187,7 +184,7 @@ class Referee:
         loss = f"{seat} ({self.entrants[seat]}) {loses}: it"
         game.closing_comments.append(f"{loss} {error.kind}.")
         cause = one_line(f"{loss} {error.fault}.")
-        self._note(cause)
+        self._log(f"# {cause}")
         return cause
 
     def _time_data(self, seat: Seat, seconds: float) -> dict[str, str]:
@@ -200,16 +197,15 @@ class Referee:
         return data
 
     def _seat_player(self, entrant: Entrant, stack: ExitStack) -> Callable[[Position], Answer]:
-        player, level = entrant.player, level_of(entrant.player)
-        if level:
+        if entrant.level:
             # Load the search now, so that the first move is not charged for it.
             hints_for(self.opening.final, Limit(nodes=1))
-            opponent = Opponent(level, random.Random(f"{self.seed} {entrant}"))
+            opponent = Opponent(entrant.level, random.Random(f"{self.seed} {entrant}"))
             return partial(self._level_move, opponent, entrant)
-        if callable(player):
-            return partial(self._function_move, player, entrant)
+        if not entrant.command:
+            return partial(self._function_move, entrant)
         try:
-            engine = stack.enter_context(self.pool.engine(player, entrant.name, self._log))
+            engine = stack.enter_context(self.pool.engine(entrant.command, entrant.name, self._log))
         except (EngineError, UsageError) as error:
             raise EngineError("could not be started again", str(error)) from None
         return partial(self._engine_move, engine, entrant)
@@ -222,15 +218,13 @@ class Referee:
     def _engine_move(
         self, engine: SubprocessEngine, entrant: Entrant, position: Position
     ) -> Answer:
-        move = engine.move(position, entrant.limit or self._clocks)
-        if engine.warning:
-            self._warn(entrant, "nodes", engine.warning)
-        return move, engine.last_info
+        warn = partial(self._warn, entrant, "nodes")
+        return engine.move(position, entrant.limit or self._clocks, warn), engine.last_info
 
-    def _function_move(self, function: Any, entrant: Entrant, position: Position) -> Answer:
+    def _function_move(self, entrant: Entrant, position: Position) -> Answer:
         warn = partial(self._warn, entrant)
         try:
-            answer = function(position)
+            answer = entrant.function(position)
         except Exception as error:
             kind, trace = f"raised {type(error).__name__}", traceback.format_exc().rstrip()
             cause = f"{kind} {traceback.format_tb(error.__traceback__)}"

@@ -26,7 +26,7 @@ from starnotation.files.replace import locked
 from starnotation.matches.match_file import MatchFile, open_log, open_match_file
 from starnotation.matches.openings import Book, Openings
 from starnotation.matches.players import Entrant, PerPlayer, Players, entrants_for, set_controls
-from starnotation.matches.process import Log
+from starnotation.matches.process import Log, no_log
 from starnotation.matches.protocol import DEFAULT_TIMEOUT, require_ccp_rules
 from starnotation.matches.referee import EnginePool, PlayedGame, Referee, pool_for
 from starnotation.paths import StrPath, refuse_to_overwrite
@@ -148,7 +148,7 @@ def match(
     book = Book(openings, tags or {}, seed)
     pool = pool_for(os.urandom(8), timeout)
     with open_match_file(os.fspath(path)) as file, closing(pool):
-        write_log = open_log(os.fspath(log), file) if log else None
+        write_log = open_log(os.fspath(log), file) if log else no_log
         entrants = entrants_for(players, partial(pool.engine_name, write_log))
         set_controls(entrants, seconds, nodes, clock)
         if executor:  # its workers start their own engines, and must not inherit ours
@@ -192,8 +192,7 @@ class _Run:
         self._played: set[_GameKey] = set()
         self._fingerprints: dict[str, set[str]] = defaultdict(set)
         self._series = {
-            frozenset(names): Series(names[0], len(self.book.given), test)
-            for names in self.opponents
+            names: Series(names[0], len(self.book.given), test) for names in self.opponents
         }
         for verdict in self.file.games(is_resuming=is_resuming):
             self._count(verdict)
@@ -257,7 +256,7 @@ class _Run:
         state.only_repeats = state.played < state.planned and not state.accepted
         for names, series in self._series.items():
             if series.only_repeats:
-                state.notes.append(f"the games of {listed(sorted(names), 'and')} only repeat")
+                state.notes.append(f"the games of {listed(names, 'and')} only repeat")
 
     def _read_again(self) -> None:
         counted_before = self._played
@@ -272,19 +271,16 @@ class _Run:
 
     def _is_missing(self, key: _GameKey) -> bool:
         # With an odd number of games, the last opening is played from one seat only.
-        last = (self.games + 1) // 2 if key.names in self.opponents else self.games // 2
-        is_planned = frozenset(key.names) in self._series and 0 < key.number <= last
-        return is_planned and key not in self._played
+        game = 2 * key.number - 1 if key.names in self._series else 2 * key.number
+        return 0 < game <= self.games and key not in self._played
 
     def _missing_games(self) -> Iterator[Referee]:
         """A pair of games is never split, since its first game alone would favour a player."""
         for number in range(1, self.games // 2 + 2):
-            if all(series.only_repeats for series in self._series.values()):
+            if self.state.accepted or all(one.only_repeats for one in self._series.values()):
                 return
-            for names in self.opponents:
-                if self.state.accepted:
-                    return
-                if not self._series[frozenset(names)].only_repeats:
+            for names, series in self._series.items():
+                if not series.only_repeats:
                     keys = _GameKey(number, names), _GameKey(number, names[::-1])
                     yield from map(self._referee, filter(self._is_missing, keys))
 
@@ -304,14 +300,15 @@ class _Run:
         opening = self.book.opening(key.number).moves if found else []
         summary = game_summary(verdict, min(len(opening), len(verdict.line.routes)))
         pair = state.statistics.add(Findings.of(verdict, in_full=False), summary)
-        if not self._is_missing(key):
+        series = self._series.get(key.names) or self._series.get(key.names[::-1])
+        if not series or not self._is_missing(key):
             return
         self._played.add(key)
         state.played += 1
         for seat, name in names.items():
             self._count_faults(verdict, seat, name)
         if pair is not None:
-            self._series[frozenset(key.names)].add(key.number, pair)
+            series.add(key.number, pair)
 
     def _require_same_terms(self, verdict: Verdict, number: int, names: dict[Seat, str]) -> None:
         """If neither player is in this match, each must have had the control of one who is.
@@ -350,25 +347,24 @@ class _Run:
 
 
 def _play_all(
-    executor: Executor | None, in_flight: int, log: Log | None, referees: Iterator[Referee]
+    executor: Executor | None, in_flight: int, log: Log, referees: Iterator[Referee]
 ) -> Iterator[PlayedGame]:
     """Yield each game when it ends."""
     if executor is None:
         yield from (referee.play(log) for referee in referees)
         return
-    pending: set[Future[PlayedGame]] = set()
+    pending: set[Future[Any]] = set()
     try:
         while True:
             for referee in islice(referees, max(1, in_flight) - len(pending)):
-                pending.add(executor.submit(partial(referee.play, keep_log=bool(log))))
+                pending.add(executor.submit(referee.play_elsewhere, log is not no_log))
             if not pending:
                 return
             done, pending = wait(pending, return_when=FIRST_COMPLETED)
             # A failure comes last, so that it costs no finished game.
             for future in sorted(done, key=lambda one: bool(one.exception())):
-                game = future.result()
-                if log:
-                    log("\n".join(game.log))
+                game, lines = future.result()
+                log("\n".join(lines))
                 yield game
     finally:
         for future in pending:

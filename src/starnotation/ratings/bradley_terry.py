@@ -85,7 +85,7 @@ class Fit:
         Newton's method would need a matrix, which for 20,000 players would take 3.2 GB.
         """
         parameters, direction, last_gradient = np.zeros((3, self._players + 1))
-        last_error = math.inf
+        last_error: Any = math.inf
         for _ in range(_MAX_STEPS):
             # The first mover's expected score in each row, and the variance of the row's points.
             expected = 0.5 + np.tanh(self._leads(parameters) / 2) / 2
@@ -96,15 +96,11 @@ class Fit:
             error = gradient @ scaled
             if error < _TOLERANCE:
                 break
-            direction = (
-                scaled + max(0, scaled @ (gradient - last_gradient) / last_error) * direction
-            )
+            momentum = max(0.0, float(scaled @ (gradient - last_gradient) / last_error))
+            direction = scaled + momentum * direction
             last_gradient, last_error = gradient, error
-            step = (
-                direction
-                * (gradient @ direction)
-                / (direction @ self._information_times(direction))
-            )
+            curvature = direction @ self._information_times(direction)
+            step = direction * (gradient @ direction) / curvature
             # Along a ladder the strengths spread far apart, so the limit is on their differences.
             parameters += step / max(1, abs(self._leads(step)).max() / _MAX_STEP_SIZE)
         group, strengths = self._group, parameters[:-1]

@@ -75,11 +75,11 @@ class Trial(NamedTuple):
 
 
 class Samples:
-    """Groups games into samples. A game waits until the other game of its pair is added."""
+    """Groups games into samples. A game counts as a single one until its pair is complete."""
 
     def __init__(self) -> None:
         self.repeated_pairs = 0
-        self._complete: Counter[Sample] = Counter()
+        self._counts: Counter[Sample] = Counter()
         self._waiting: dict[object, Trial] = {}
         self._seen_pairs = DigestSet()
 
@@ -89,37 +89,35 @@ class Samples:
         `opening` is the same for both games of a pair, and empty if the game can have no pair.
         """
         names, seats, _ = game.result
-        if not opening or not all(names):
-            self._add_single(game)
-            return None
         other = self._waiting.pop((opening, seats, names[::-1]), None)
         if other:
             return self._add_pair(other, game)
-        key = opening, seats, names
-        if key in self._waiting and game.is_new:
-            self._add_single(self._waiting.pop(key))
-        self._waiting.setdefault(key, game)
-        if len(self._waiting) > _MAX_WAITING_GAMES:
-            self._add_single(self._waiting.pop(next(iter(self._waiting))))
+        self._count_as_single(game, 1)
+        if opening and all(names):
+            key = opening, seats, names
+            if game.is_new or key not in self._waiting:
+                self._waiting[key] = game
+            if len(self._waiting) > _MAX_WAITING_GAMES:
+                del self._waiting[next(iter(self._waiting))]
         return None
 
-    def _add_single(self, game: Trial) -> None:
+    def _count_as_single(self, game: Trial, change: int) -> None:
         if game.is_new:
-            self._complete[game.result,] += 1
+            self._counts[game.result,] += change
 
     def _add_pair(self, one: Trial, other: Trial) -> Sample:
+        self._count_as_single(one, -1)
         # Parallel games end in any order, so two equal pairs may each hold one new game.
         digest = b"".join(sorted([one.digest, other.digest]))
         if self._seen_pairs.add(digest) and (one.is_new or other.is_new):
             pair = one.result, other.result
-            self._complete[pair] += 1
+            self._counts[pair] += 1
             return pair
         self.repeated_pairs += 1
         return ()
 
     def counts(self) -> Counter[Sample]:
-        singles = [(game.result,) for game in self._waiting.values() if game.is_new]
-        return self._complete + Counter(singles)
+        return +self._counts
 
 
 def scores_by(
@@ -158,16 +156,13 @@ def elo_difference(scores: Counter[Score], quantile: float = Z_95) -> Estimate:
     if squares > 1e-9:
         size = games**2 * variance / squares
         if scores.total() < games:
-            quantile = max(quantile, _t_95(scores.total() - 1))
+            # Student's quantile, by the Cornish–Fisher expansion to its second order.
+            degrees = scores.total() - 1
+            quantile = max(quantile, Z_95 + 2.372272 / degrees + 2.822499 / degrees**2)
     correction = quantile**2 / size
     middle = (mean + correction / 2) / (1 + correction)
     margin = math.sqrt(correction * variance + correction**2 / 4) / (1 + correction)
     return Estimate(_elo(mean), _elo(middle - margin), _elo(middle + margin))
-
-
-def _t_95(degrees: int) -> float:
-    """Student's quantile for a 95% interval: the Cornish–Fisher expansion to its second order."""
-    return Z_95 + 2.372272 / degrees + 2.822499 / degrees**2
 
 
 def _elo(score: float) -> float | None:

@@ -54,8 +54,7 @@ class Sprt:
             self.accepted = "H1" if self.llr > 0 else "H0"
 
     def to_json(self) -> dict[str, object]:
-        llr = round(self.llr, 3)
-        return {"elo0": self.elo0, "elo1": self.elo1, "llr": llr, "accepted": self.accepted}
+        return {key: getattr(self, key) for key in ("elo0", "elo1", "llr", "accepted")}
 
     def _log_likelihood(self, elo: float) -> float:
         """Up to a constant. The Lagrange multiplier of the best fit is found by bisection."""

@@ -62,7 +62,7 @@ class Standing:
     points: float
 
 
-@dataclass
+@dataclass(eq=False)
 class Lead:
     """`pentanomial` counts the pairs in which the first player scored 0, ½, 1, 1½ and 2 points."""
 
@@ -158,7 +158,7 @@ class Standings:
 
             fit = Fit(rated, self.quantile)
             ratings, groups, first_move = fit.players, fit.groups, fit.first_move
-            notes += _notes(fit)
+            notes = [*_notes(fit)]
         rated_scores = scores_by(rated)
         rows = self._rows(self._players, scores_by(samples))
         for name, row in rows.items():

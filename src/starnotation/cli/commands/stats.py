@@ -49,11 +49,9 @@ def stats(
 ) -> int:
     """Rate the players, and sum up results and openings."""
     by = options.one_of("--by", by, ["points", "rating"])
-    output_format = format_of_extension(out) if out else None
-    if report_format is options.ReportFormat.json:
-        output_format = "json"
-    elif output_format not in ("html", "json"):
-        output_format = "text"
+    output_format, named = report_format.value, format_of_extension(out or "")
+    if output_format == "text" and named in ("html", "json"):
+        output_format = named
     require_name_for(output_format, out)
     inputs = Inputs(paths, read, Selection(include or (), exclude or ()))
     reporter, statistics = Reporter(sys.stderr), Statistics()
