@@ -32,8 +32,6 @@ from starnotation.record.move_data import (
 from starnotation.record.moves import Variation, WrittenMove, all_moves
 
 REVIEW_PREFIX = "review:"
-SCORE_NAMES = ("eval", "win")
-OWN_SCORE_NAMES = {name: f"own-{name}" for name in SCORE_NAMES}
 # Each label's name, and the values that it takes. Any other pair is the author's.
 _LABELS = {
     "review": r"(eval \S+, )?win [0-9. ]+",
