@@ -151,7 +151,7 @@ def read_options(
 
 
 def _read_hole_names(path: str) -> list[str]:
-    from starnotation.formats.logs.hole_names import parse_hole_names
+    from starnotation.formats.logs.coordinates import parse_hole_names
 
     try:
         with open_input(path) as stream:

@@ -1,92 +1,155 @@
-"""The coordinate schemes that other programs use. Row 0 is Blue's tip; left stays left."""
+"""The ways in which other programs write holes.
 
-from collections.abc import Callable
+A *scheme* maps the one to three *words* of a hole to its hole number. A word is a number, or a
+name. Row 0 is Blue's tip, and left stays left.
+"""
 
-from starnotation.problems.wording import listed
+import json
+import re
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import zip_longest
+
+from starnotation.notation.lenient.wide import fold
+from starnotation.problems.wording import listed, shortened
 from starnotation.rules import board
 from starnotation.rules.move import ROUTE_CACHE_SIZE
 
-Point = tuple[int | None, ...]
+NUMBER = re.compile(
+    r"(?:(?<![0-9A-Za-z_.)\]])-"  # a minus sign, and not the dash between two holes
+    r"|(?<![0-9A-Za-z_.])"  # or no sign, if this is not the end of a word such as p1
+    r"|(?<=[0-9]x)|(?<=[0-9]to))"  # though 3x16 and 3to16 are two numbers
+    r"[0-9]+(?:\.[0-9]+)?(?![0-9])"
+)
 
 
-class Scheme(dict[Point, bytes | None]):
-    """Maps a move's numbers to its route, or to None unless they name two or more holes."""
+@dataclass(frozen=True, eq=False)
+class Scheme:
+    """`word` finds the words in a text, and `value` turns one into its form in `holes`."""
 
-    def __init__(self, name: str, holes: dict[Point, int]) -> None:
-        self.name, self.holes = name, holes
-        self.size = len(next(iter(holes)))  # how many numbers make one hole
+    name: str
+    holes: dict[tuple[Hashable, ...], int]
+    size: int = 1
+    word: re.Pattern[str] = NUMBER
+    value: Callable[[str], Hashable] = float
 
-    def __missing__(self, numbers: Point) -> bytes | None:
-        if len(self) > ROUTE_CACHE_SIZE:
-            self.clear()
-        points = (numbers[at : at + self.size] for at in range(0, len(numbers), self.size))
-        holes = [self.holes.get(point, board.OFF_BOARD) for point in points]
-        route = self[numbers] = None if len(holes) < 2 or board.OFF_BOARD in holes else bytes(holes)
-        return route
-
-    @property
-    def described(self) -> str:
-        if self is NAMED:
-            return "names of holes"
-        tip = next(point for point, hole in self.holes.items() if hole == 0)
-        return f"{self.name} coordinates (m1 is {', '.join(map(str, tip))})"
+    def __str__(self) -> str:
+        return f"{self.name} coordinates" if self.name else "names of holes"
 
 
-def _scheme(name: str, point: Callable[[int, int], tuple[int, ...]]) -> Scheme:
-    return Scheme(name, {point(*at): hole for hole, at in enumerate(board.COORDINATES)})
+@lru_cache(ROUTE_CACHE_SIZE)
+def route_in(text: str, scheme: Scheme) -> bytes:
+    """Return the holes that a text names, which are `OFF_BOARD` where it names none."""
+    words = map(scheme.value, scheme.word.findall(fold(text)))
+    points = zip_longest(*[words] * scheme.size)
+    return bytes([scheme.holes.get(point, board.OFF_BOARD) for point in points])
+
+
+def is_whole(route: bytes) -> bool:
+    return len(route) > 1 and board.OFF_BOARD not in route
+
+
+def could_be_a_move(route: bytes) -> bool:
+    """Whether some position allows this start and destination, with short or long jumps."""
+    if not is_whole(route) or route[0] == route[-1]:
+        return False
+    x, row = board.COORDINATES[route[0]]
+    end_x, end_row = board.COORDINATES[route[-1]]
+    hops_reach = (row - end_row) % 2 == 0 and (x - end_x - row + end_row) % 4 == 0
+    return hops_reach or route[-1] in board.NEIGHBOURS[route[0]]
 
 
 def _place_in_rank(x: int, row: int) -> int:
-    return sum(other < x for other, its_row in board.COORDINATES if its_row == row)
+    return sum((other, row) in board.HOLE_AT for other in range(x))
 
 
-NAMED = _scheme("named", lambda x, row: (board.HOLE_AT[x, row],))
-_FROM_ZERO = [
-    _scheme("number", lambda x, row: (board.HOLE_AT[x, row],)),
-    _scheme("doubled", lambda x, row: (row, x)),
-    _scheme("doubled-8", lambda x, row: (row, x - 4)),
-    _scheme("offset", lambda x, row: (row, (x + 4 - row % 2) // 2)),
-    _scheme("offset-6", lambda x, row: (row, (x - row % 2) // 2)),
-    _scheme("offset-6-left", lambda x, row: (row, (x + row % 2) // 2)),
-    _scheme("rank-place", lambda x, row: (row, _place_in_rank(x, row))),
-]
-_AXIAL = [
-    _scheme("axial", lambda x, row: ((x - 4 - row) // 2, row - 8)),
-    _scheme("axial-left", lambda x, row: ((x - 20 + row) // 2, row - 8)),
-    _scheme("axial-8", lambda x, row: ((x + 12 - row) // 2, row)),
-    _scheme("cube", lambda x, row: ((x - 4 - row) // 2, row - 8, (20 - x - row) // 2)),
-]
-_SLANTED = [
-    _scheme("skewed", lambda x, row: (row, (x + row) // 2 - 2)),
-    _scheme("rhombus", lambda x, row: ((row - x + 12) // 2, (row + x - 12) // 2)),
-]
+_BY_ROW = {
+    "number": lambda x, row: (board.HOLE_AT[x, row],),
+    "doubled": lambda x, row: (row, x),
+    "doubled-8": lambda x, row: (row, x - 4),
+    "offset": lambda x, row: (row, (x + 4 - row % 2) // 2),
+    "offset-6": lambda x, row: (row, (x - row % 2) // 2),
+    "offset-6-left": lambda x, row: (row, (x + row % 2) // 2),
+    "rank-place": lambda x, row: (row, _place_in_rank(x, row)),
+}
+AXIAL = {
+    "axial": lambda x, row: ((x - 4 - row) // 2, row - 8),
+    "axial-left": lambda x, row: ((x - 20 + row) // 2, row - 8),
+    "axial-8": lambda x, row: ((x + 12 - row) // 2, row),
+    "cube": lambda x, row: ((x - 4 - row) // 2, row - 8, (20 - x - row) // 2),
+}
+_SLANTED = {
+    "skewed": lambda x, row: (row, (x + row) // 2 - 2),
+    "rhombus": lambda x, row: ((row - x + 12) // 2, (row + x - 12) // 2),
+}
 
 
-def _from_one(scheme: Scheme) -> Scheme:
-    name, holes = f"{scheme.name}-from-1", scheme.holes.items()
-    return Scheme(name, {tuple((n or 0) + 1 for n in point): hole for point, hole in holes})
-
-
-def _with_swapped(schemes: list[Scheme]) -> list[Scheme]:
-    return schemes + [
-        Scheme(f"{scheme.name}-swapped", {at[::-1]: hole for at, hole in scheme.holes.items()})
-        for scheme in schemes
-        if scheme.size == 2
+def _with_suffixes(table: dict[str, Callable[[int, int], tuple[int, ...]]]) -> list[Scheme]:
+    points = {name: [point(*at) for at in board.COORDINATES] for name, point in table.items()}
+    for name in table:
+        if name not in AXIAL:
+            points[f"{name}-from-1"] = [tuple(n + 1 for n in point) for point in points[name]]
+    for name, its_points in [*points.items()]:
+        if len(its_points[0]) == 2:
+            points[f"{name}-swapped"] = [point[::-1] for point in its_points]
+    return [
+        Scheme(name, dict(zip(its_points, board.HOLES, strict=True)), len(its_points[0]))
+        for name, its_points in points.items()
     ]
 
 
 # Of two that fit equally well, the earlier is chosen.
-SCHEMES = [
-    *_with_swapped([*_FROM_ZERO, *_AXIAL, *map(_from_one, _FROM_ZERO)]),
-    *_with_swapped([*_SLANTED, *map(_from_one, _SLANTED)]),
-]
+SCHEMES = _with_suffixes(_BY_ROW | AXIAL) + _with_suffixes(_SLANTED)
 
 
 def scheme_named(name: str) -> Scheme:
     for scheme in SCHEMES:
         if scheme.name == name:
             return scheme
-    names = listed([scheme.name for scheme in _FROM_ZERO + _AXIAL + _SLANTED])
+    names = listed([*_BY_ROW, *AXIAL, *_SLANTED])
     raise ValueError(
         f"the coordinates are {names}, perhaps with -from-1 or -swapped after them, not {name!r}"
     )
+
+
+@lru_cache(4)
+def by_name(names: Sequence[str] = board.NAMES) -> Scheme:
+    """Return the scheme for a tuple of 121 names, by default our own. Raises `ValueError`."""
+    if len(names) != len(board.HOLES):
+        raise ValueError(f"the board has {len(board.HOLES)} holes, but {len(names)} are named")
+    for at, name in enumerate(names):
+        if not isinstance(name, str) or not 0 < len(name.strip()) <= 40:
+            raise ValueError(f"hole {at} needs a name of 1 to 40 characters")
+        if name in names[:at]:
+            raise ValueError(
+                f'"{shortened(name)}" names both hole {names.index(name)} and hole {at}'
+            )
+    value = str.lower if len({*map(str.lower, names)}) == len(names) else str
+    forms = dict.fromkeys(map(_pattern_like, sorted(names, key=len, reverse=True)))
+    word = re.compile(rf"(?i:(?<![^\W\d_x])(?:{'|'.join(forms)})(?![0-9]))")
+    holes: dict[tuple[Hashable, ...], int] = {
+        (value(fold(name)),): hole for hole, name in enumerate(names)
+    }
+    return Scheme("", holes, word=word, value=value)
+
+
+def _pattern_like(name: str) -> str:
+    """Match words that resemble this name, so that a mistyped one is an error, not skipped."""
+    pattern = re.escape(fold(name))
+    if not re.search("[0-9]", pattern):
+        return pattern + r"(?![^\W\d_])"
+    return re.sub("[0-9]+", "[0-9]+", re.sub(r"[^\W\d_]", r"[^\\W\\d_]", pattern))
+
+
+def parse_hole_names(text: str) -> list[str]:
+    """Read a JSON array, one name on each line, or names separated by spaces or commas."""
+    with suppress(ValueError, RecursionError):
+        if text.lstrip().startswith("["):
+            return [*map(str, json.loads(text))]
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    for names in (lines, [word.strip(",;") for word in text.split()]):
+        if len(names) == len(board.HOLES):
+            return names
+    return re.findall(r"[^\s,;]+", text)

@@ -1,287 +1,488 @@
-"""Import a log's games, using the options that the caller states and guessing the rest."""
+"""Choose the reading of a log and make records of its games, or say why not.
 
+A refusal names no cause, because a damaged log, a wrong reading and a game under other rules look
+alike. It gives the options of the likeliest reading instead, for the user to correct.
+"""
+
+import json
 import re
+import shlex
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, dropwhile, islice, pairwise
 
+from starnotation.checking import seating
 from starnotation.checking.check import check
-from starnotation.formats.logs import json_scanner, ranking
-from starnotation.formats.logs.coordinates import NAMED, SCHEMES, Scheme, scheme_named
-from starnotation.formats.logs.game_builder import GameBuilder
-from starnotation.formats.logs.hole_names import NUMBERS, by_name
-from starnotation.formats.logs.json_log import JsonLog
-from starnotation.formats.logs.keyed_json import KeyedLog, NoSuchKey
-from starnotation.formats.logs.metadata import metadata_per_game
-from starnotation.formats.logs.no_game import (
-    help_with_options,
-    no_game,
-    suits_other_reader,
+from starnotation.checking.rule_tags import tags_for
+from starnotation.checking.tag_values import written_value
+from starnotation.formats.logs.coordinates import (
+    NUMBER,
+    SCHEMES,
+    by_name,
+    is_whole,
+    route_in,
+    scheme_named,
 )
-from starnotation.formats.logs.ranking import (
-    MIN_MOVES,
-    SCREENING_MOVES,
-    Choice,
-    MoveList,
-    SearchableLog,
+from starnotation.formats.logs.replay import Games, Play, replay
+from starnotation.formats.logs.rows import (
+    JsonLog,
+    Listing,
+    Row,
+    Rows,
+    Unreadable,
+    streamed_lines,
+    text_listing,
 )
-from starnotation.formats.logs.regex_log import read_matches
-from starnotation.formats.logs.rows import MAX_UNSAMPLED_SIZE, Extractor, LoggedMove, Offsets, Table
-from starnotation.formats.logs.rule_inference import RuleFitter
-from starnotation.formats.logs.text_log import TextLog
-from starnotation.formats.logs.unread_moves import UnreadMoves, unread_list
-from starnotation.formats.reading import ReadOptions
-from starnotation.notation.source import Places, Window
+from starnotation.formats.logs.shapes import (
+    LONGEST_LINE,
+    RESULT,
+    Entry,
+    Trial,
+    kind_of,
+    pattern_of,
+    tables_in,
+    trials,
+    whole_row,
+)
+from starnotation.formats.metadata_tags import tag_name_for
+from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.registry import without_log_noise
+from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
-from starnotation.problems.wording import listed, shortened
-from starnotation.record.game import Game, Source
+from starnotation.problems.wording import counted, describe_outcome, listed, shortened
+from starnotation.record.game import Game, Source, Tag
+from starnotation.record.moves import WrittenMove
+from starnotation.rules import results
+from starnotation.rules.move import names_of, route_text
+from starnotation.rules.ruleset import MAX_MOVE_LIMIT
 
-MAX_CHARACTERS = 8 * 1024 * 1024
-_HEAD_OF_CUT_JSON = 1 << 20
-_TOO_LARGE = "a move list is read whole, up to 8 MiB; with --match REGEX it can be of any size"
+_MAX_CHARACTERS = 8 * 1024 * 1024
+_LINES_SAMPLED, _MOVES_COMPARED, _HOLES_TRIED = 400, 40, 6
+_OPTIONS = (
+    "--match REGEX or --key PATH says where the moves are, and --coordinates or --holes what holes "
+    'are. --tag Seats="...", --tag Passes=free and --tag Setup="..." state the game. We read only '
+    "the star board of 121 holes, with 10 or 15 pieces a seat that stay on it"
+)
+_STARTS_LIKE_JSON = r'\s*(?:\[\s*(?:[\[{"]|-?[0-9.]+\s*[,\]])|\{\s*"[^"\n]*"\s*:)'
+# With this in it, a file in which no log is found is left to the reader of that format.
+_SIGN_OF = {
+    "json": r"""(?x) \A\W*\Z | "(?:tags|format)"\s*:
+        | "moves"\s*:(?!\s*\[\s*(?:[\[0-9]|\{(?![^{}]*"route")))  # unless they are numbers""",
+    "text": r"""(?imx)
+        ^[ \t,;"]*(?:
+            \[\ *[^\W\d][\w.-]*(?:[^\]\n]*["“”'=]|[^\]\n]*\]?[ \t,;"]*$)  # a tag, however mistyped
+          | [0-9]+[.)…](?![0-9]) | [0-9]*[ \t,;]*pas+\b                   # a round, a pass
+          | \{ | \((?!\ *-?[0-9]+\ *,)                                    # a comment, a variation
+          | [*½⅓¼⅕⅙] | draw\b | 1/2                                       # a result
+          | [01](?:/[2-6]|\.5)?\ *[-:]\ *[01](?![0-9]|[.:,][0-9]) )
+        | (?<!\w)[^\W\d_][0-9]{1,2}\ ?(?:[-=>→]|x?[^\W\d_][0-9])          # a move""",
+}
+# Rows that change the game, though they have no move.
+_CORRECTION = r"""(?ix)
+    \bundo(?:es|ne)?\b | \bt(?:akes?|aken|ook)\ ?back\b | (?:^\W*|\bmove\b.*)rejected
+    | ^\W*(?:[0-9]+-[a-z]{3}|[a-z]{3}-[0-9]+)\W*$  # a move that a spreadsheet took for a date"""
+_LOST_TURN = r"""(?ix)
+    (?:los(?:es|t)|miss(?:es|ed)|skip(?:s|ped)?)\ (?:\w+\ )?turn | turn\ (?:\w+\ )?(?:lost|skipped)
+    | (?:^\W*|\b(?:player|seat|turn|move|blue|coral|green|yellow|purple|white|red)\b.{0,30})
+      \b(?:pass(?:es|ed)?|skip(?:s|ped)?)\W*$"""
+# The replay gives these values again, so dropping them loses nothing.
+_REDUNDANT_KEY = re.compile(
+    r"(?i)(?:type|event|kind|action|ply|turn|move|n|no|#|round|index|step|seat|side|colou?r|player"
+    r"|hops|from|to|cells)(?:[ _-]?(?:id|no|number|index|[0-9]+))*"
+)
+_ANNOTATION_KEY = re.compile(r"(?i)mark|comments?|notes?")
+_PLAYER_KEY = re.compile(r"(?i)player(?:[ _-]?name)?|name")
+_BOARD_OR_LIST = re.compile(r"[\[{]|(?:-?[0-9.]+, ){6}")
 
 
 def read_move_lists(
     window: Window, file: str, options: ReadOptions, otherwise: str = "moves"
 ) -> Iterable[Game]:
     """Return the log's games, or nothing if the text is better read in the format `otherwise`."""
-    if options.match:
-        return read_matches(window, file, options)
-    is_cut = window.reaches(MAX_CHARACTERS)
-    text = window.folded
-    if is_cut and text.lstrip().startswith(("[", "{")):
-        head = json_scanner.with_brackets_closed(text[:_HEAD_OF_CUT_JSON])
-        text = head if json_scanner.values_in(head) else text
-    whole = Source(file, text=window.text, format="moves")
-    # Parse the original text as JSON if possible, so that strings keep their full-width signs.
-    values = json_scanner.values_in(text if is_cut else window.text)
-    text = window.text if values and not is_cut else text
-    values = values or (None if text is window.text else json_scanner.values_in(text))
-    if not values and not is_cut and otherwise != "text" and json_scanner.is_cut_short(window.text):
-        end = len(text.rstrip())
-        message = "the JSON ends before its brackets are closed; the file may be cut short"
-        problem = Problem("bad-json", message, Places(whole).span(end - 1, end))
-        return [Game.unreadable(whole, problem)]
+    refusal = Game.absent(file, "it has no list of moves that we can read", _OPTIONS)
+    found: list[Trial] = []
+    lists: Iterable[Rows] = []
     try:
-        choices = _best_guess(text, values, options, is_asked_for=otherwise == "moves")
-    except NoSuchKey as error:
-        return [Game.absent(file, str(error))]
-    if not choices:
-        if suits_other_reader(otherwise, text, values):
-            return []
-        advice = JsonLog.advice if values else TextLog.advice
-        if otherwise == "text":
-            advice += "; a log with our names for holes needs --from moves"
-        return [no_game(file, text, advice)]
-    if is_cut:
-        return [Game.unreadable(Source(file), Problem("too-large", _TOO_LARGE, Span(1, 1)))]
-    games = _games(whole, choices, options)
-    if not choices[0].quality[0] and not any(check(game).moves for game in games):
-        games = [_nothing_replays(whole, choices[0], options)]
-    window.advance(len(window.text))
-    return games
-
-
-def _best_guess(
-    text: str, values: list[Offsets] | None, options: ReadOptions, is_asked_for: bool
-) -> list[Choice]:
-    """Return the readings, best first, or nothing if even the best is likely to be chance."""
-    if options.keys and not values:
-        raise NoSuchKey("a key names a place in JSON, and this is no JSON")
-    namings = [by_name(tuple(options.holes))] if options.holes else [NUMBERS]
-    # Text that uses our hole names goes to the notation's parser, unless --from moves is given.
-    if not options.holes and (is_asked_for or values) and by_name().in_text.search(text):
-        namings.append(by_name())
-    best: list[Choice] = []
-    for naming in namings:
-        log: SearchableLog
-        if values and options.keys:
-            log = KeyedLog(text, naming, values, options.keys)
+        if options.match:
+            lines = streamed_lines(window)
+            pattern, _ = pattern_of(options.match)
+            head = [*islice((row for row in lines if pattern.search(row.text)), _LINES_SAMPLED)]
+            lists = [Rows(chain(head, lines))]
+            found = _trials("", options, otherwise, [Listing(lambda: [Rows(head)])])
+        elif window.reaches(_MAX_CHARACTERS):
+            message = "a move list is read whole, up to 8 MiB; with --match it can be of any size"
+            refusal = Game.unreadable(Source(file), Problem("too-large", message, Span(1, 1)))
         else:
-            log = JsonLog(text, naming, values) if values else TextLog(text, naming)
-        found = _choices(log, options)
-        if found and (not best or found[0].quality > best[0].quality):
-            best = found
-        if best and best[0].quality[0] >= SCREENING_MOVES:
-            break
-    is_stated = options.coordinates or options.keys or options.holes
-    # Among very many numbers, a few moves fit by chance.
-    least = MIN_MOVES if len(text) > MAX_UNSAMPLED_SIZE else 1 if is_asked_for else 2
-    is_kept = best and ((is_stated and least == 1) or ranking.is_likely(best[0], least))
-    return best if is_kept else []
+            found = _trials(window.text, options, otherwise, _json_listings(window.text, options))
+    except json.JSONDecodeError as error:
+        message = f"the JSON is broken here, or cut short: {error.msg}"
+        problem = Problem("bad-json", message, Span(error.lineno, error.colno))
+        refusal = Game.unreadable(Source(file, text=window.text, format="moves"), problem)
+    except Unreadable as error:
+        refusal = Game.absent(file, str(error), _OPTIONS)
+    # One move can be chance, unless a log was asked for or the move is all that the file has.
+    text = window.text.strip()
+    is_expected = otherwise == "moves" or options.coordinates
+    is_alone = otherwise == "text" and "\n" not in text
+    if found and found[0].is_likely(1 if is_expected or is_alone else 2):
+        best, importer = found[0], _Importer(file, options, found)
+        if best.starts:
+            return importer.games(lists or best.listing.lists())
+        failure = importer.failure(best.entries[0], best.plays[0])
+        refusal = Game.absent(file, f"no move in it replays; {failure}", importer.help())
+    if otherwise in _SIGN_OF:
+        if not text or re.search(_SIGN_OF[otherwise], without_log_noise(window.folded)):
+            return []
+        if not re.search("[0-9]", text):
+            refusal = Game.absent(file, "it has no tag, move or result")
+        if "726" in text and re.fullmatch(r"[][\s,0-9]*", text):
+            refusal = Game.absent(file, "if these are OpenSpiel's actions, give --from openspiel")
+    return [refusal]
 
 
-def _choices(log: SearchableLog, options: ReadOptions) -> list[Choice]:
-    """Rank the readings. Screening uses the longest game, so retry without it if that fails."""
-    found = ranking.choices(log.candidates(), _schemes(log, options), options.tags)
-    least = found[0].quality[:2] if found else (0, False)
-    if not log.has_several_tables or (least[0] >= MIN_MOVES and least[1]):
-        return found
-    log.skips_longest_table = True
-    others = ranking.choices(log.candidates(), _schemes(log, options), options.tags)
-    log.skips_longest_table = False
-    is_better = others and others[0].quality[0] >= MIN_MOVES and others[0].quality[:2] > least
-    return others if is_better else found
+def _json_listings(text: str, options: ReadOptions) -> list[Listing]:
+    if re.match(_STARTS_LIKE_JSON, text):
+        with suppress(ValueError, RecursionError):
+            return JsonLog(text).listings(options.keys)
+        # A log may have JSON among its lines, but its first value is then whole.
+        with suppress(RecursionError):
+            json.JSONDecoder(parse_int=str).raw_decode(text, len(text) - len(text.lstrip()))
+    if options.keys:
+        raise Unreadable("a key names a place in JSON, and this is no JSON")
+    return []
 
 
-def _schemes(log: SearchableLog, options: ReadOptions) -> Sequence[Scheme]:
-    if log.naming.is_by_name:
-        return [NAMED]
-    return [scheme_named(options.coordinates)] if options.coordinates else SCHEMES
+def _trials(
+    text: str, options: ReadOptions, otherwise: str, listings: list[Listing]
+) -> list[Trial]:
+    """Return the trials, best first. With no listings, the text is read by its lines."""
+    namings = [[scheme_named(options.coordinates)] if options.coordinates else SCHEMES]
+    if options.holes:
+        namings = [[by_name(tuple(options.holes))]]
+    elif otherwise != "text" and (options.match or by_name().word.search(text)):
+        namings.append([by_name()])
+    found: list[Trial] = []
+    for schemes in namings:
+        for listing in listings or [text_listing(text, schemes[0].word)]:
+            found += trials(listing, schemes, options.tags, options.match or "")
+    # Among equals the earlier scheme wins, and then the earlier listing and shape.
+    order = [*chain(*namings)]
+    return sorted(found, key=lambda one: (one.quality, -order.index(one.scheme)), reverse=True)
 
 
-def _games(whole: Source, choices: list[Choice], options: ReadOptions) -> list[Game]:
-    chosen, scheme, _ = choices[0]
-    log = chosen.log
-    extractor, tables = log.full_tables(chosen, partial(_is_a_game, choices[0], options))
-    builder = GameBuilder(whole, scheme, options.tags, log.advice)
-    games: list[Game] = []
-    covered, known = [], set()
-    for table, is_a_list in _labelled_tables(log, extractor, tables, chosen.is_split):
-        move_list = MoveList.of(log.items(extractor, table), scheme, options.tags)
-        if move_list.items:
-            all_metadata = metadata_per_game(log, extractor, table, move_list)
-            finder = UnreadMoves(log, extractor, table, scheme)
-            for part, metadata in zip(move_list.parts, all_metadata, strict=True):
-                games.append(builder.game(move_list, part, metadata))
-                if unread := finder.after(move_list, part):
-                    _report_unread_moves(games[-1], builder, unread, log.advice)
-            starts = [item.start for item in move_list.items]
-            covered.append(range(min(starts), max(starts) + 1))
-            known |= {*move_list.routes}
-        elif is_a_list:
-            start = table.rows[0][0] if table.rows else covered[-1].stop if covered else 0
-            games.append(builder.without_moves(start, table.facts, _is_empty(table)))
-    for number, game in enumerate(games, 1):
-        game.source.number = number
-    if games[0].whole:
-        _report_rival_schemes(games[0], choices)
-    if log.left_out:
-        names = listed([f'"{shortened(name)}"' for name in islice(log.left_out, 8)], "and")
-        games[0].notes.append(f"left out, as they hold no one fact of a game: {names}")
-    ends = {route[:1] + route[-1:] for route in known if route}
-    _report_unread_list(games[-1], log, builder, options, covered, ends)
-    return games
+class _Importer:
+    """Reads a file by the first of its trials. `_rivals` differ from it only in their scheme."""
 
+    def __init__(self, file: str, options: ReadOptions, found: list[Trial]) -> None:
+        best = self._best = found[0]
+        self._file, self._options, self._others = file, options, found[1:]
+        self._rivals = [
+            one
+            for one in self._others
+            if (one.quality, one.shape, one.listing) == (best.quality, best.shape, best.listing)
+            and one.ends != best.ends
+        ]
+        self._said: set[str] = set()
+        self._previous: tuple[Game, Play] | None = None
 
-def _nothing_replays(whole: Source, choice: Choice, options: ReadOptions) -> Game:
-    advice, move_list = choice.candidate.log.advice, choice.move_lists[0]
-    builder = GameBuilder(whole, choice.scheme, options.tags, advice)
-    guess = builder.best_guess(move_list.items, move_list.parts[0])
-    reason = f"no move in it replays; the best guess is {guess}"
-    return Game.absent(whole.file, reason, help_with_options(advice))
+    def games(self, lists: Iterable[Rows]) -> Iterator[Game]:
+        games = [*islice(self._choices(), 1)] or chain.from_iterable(map(self._games_in, lists))
+        # A game is held back until the next is read, which can show that it is cut short.
+        for number, (game, _) in enumerate(pairwise(chain(games, [Game()])), 1):
+            game.source.number = number
+            yield game
 
+    def _choices(self) -> Iterator[Game]:
+        """Yield a refusal for each choice that is the user's to make."""
+        best = self._best
+        used = [best]
+        for other in self._others:
+            if other.is_a_list_beside(best) and not any(map(other.overlaps, used)):
+                used.append(other)
+                is_unsettled = not self._options.keys or other.read >= best.read
+                if is_unsettled and other.all_ends() != best.all_ends():
+                    first, second = sorted([best, other], key=lambda one: one.entries[0].span)
+                    message = "the file has more than one list of moves, and this starts another"
+                    if first.listing.key and second.listing.key not in ("", first.listing.key):
+                        keys = ["--key", first.listing.key, "--key", second.listing.key]
+                        message += f"; {shlex.join(keys)} joins them, and one --key reads one"
+                    yield self._refused(self._record(second.entries[:1]), message)
+        # Hole numbers are our own. A scheme with the same words only turns or mirrors the board.
+        for rival in self._rivals if best.scheme is not SCHEMES[0] else ():
+            is_seated_alike = rival.plays[0].final.rules == best.plays[0].final.rules
+            if is_seated_alike and rival.scheme.holes.keys() != best.scheme.holes.keys():
+                message = f"--coordinates {rival.scheme.name} fits as well, and gives other moves"
+                yield self._refused(self._record(best.entries[:1]), message)
 
-def _is_a_game(choice: Choice, options: ReadOptions, table: Table) -> bool:
-    items = islice(choice.candidate.log.items(choice.candidate.extractor, table), MIN_MOVES)
-    routes = [choice.scheme[item.numbers] for item in items]
-    return len(routes) > 1 and RuleFitter(routes, options.tags).likeliest(0).read == len(routes)
+    def _games_in(self, rows: Rows) -> Iterator[Game]:
+        best, is_streamed = self._best, bool(self._options.match)
+        leads = () if is_streamed else {entry.lead for entry in best.entries}
+        headings = set()  # the kinds of row with which tables of moves start
+        for table, is_complete in tables_in(best.shape.scan(rows.rows, leads), is_streamed):
+            entries = table.entries
+            routes = [route_in(entry.holes, best.scheme) for entry in entries]
+            plays = [*Games(routes, self._options.tags)]
+            if not is_complete and len(routes) <= 2 * MAX_MOVE_LIMIT:
+                del plays[-2:]  # the last may go on, which can move the end of the one before it
+            heading = kind_of(table.before[0]) if table.before else None
+            if entries:
+                headings.add(heading)
+            elif table.line and heading and heading in headings:
+                yield self._without_moves(table.before[0], table.before[1:])
+            for play in plays:
+                before = table.before
+                if play.stop < len(routes):
+                    table.before = _next_heading(entries[play.stop - 1].asides, before)
+                yield self._game(entries, routes, play, before, rows.around)
+            del entries[: plays[-1].stop if plays else 0]
+        if rows.around and not headings:
+            yield self._without_moves(rows.around, table.before)
 
+    def _without_moves(self, heading: Row, rest: list[Row]) -> Game:
+        game = self._record([whole_row(heading)], self._facts([heading], set()))
+        if any(re.search("[0-9]", row.text) or row.cells for row in rest):
+            self._refused(game, "other games have their moves here, but this has none like them")
+        return game
 
-def _labelled_tables(
-    log: SearchableLog, extractor: Extractor, tables: list[Table], is_split: bool
-) -> Iterator[tuple[Table, bool]]:
-    """Yield each table, and whether it must be a game.
+    def _game(
+        self,
+        table: list[Entry],
+        routes: list[bytes],
+        play: Play,
+        before: list[Row],
+        around: Row | None,
+    ) -> Game:
+        entries, rules = table[play.first : play.stop], play.final.rules
+        asides = [row for entry in entries for row in entry.asides]
+        inferred = {k: v for k, v in tags_for(rules).items() if k not in self._options.tags}
+        left_out: set[str] = set()
+        facts = self._facts([around or Row(), *before, *entries, *asides], left_out, rules.seats)
+        doubts = [] if self._options.match else [*self._doubts(entries, asides, play, around)]
+        tags = inferred | facts | _players(table, play, left_out)
+        game = self._record(entries + [entry for entry, _ in doubts], tags)
+        game.moves = [WrittenMove(names_of(route), span=table[at].span) for at, route in play.moves]
+        previous, self._previous = self._previous, (game, play)
+        if _plays_on(play, routes):
+            rest = " ".join(map(route_text, routes[play.end : play.stop]))
+            game.closing_comments.append(f"The log plays on: {rest}")
+            message = "the log goes on after the first win; the rest is kept in a closing comment"
+            game.problems.append(Problem("played-on", message, table[play.end].span))
+        elif play.end < play.stop:
+            entries_left = range(play.first, play.stop)
+            if previous and replay(previous[1].final, routes, entries_left).end > play.end:
+                self._refused(previous[0], f"this game may go on at line {game.source.line}")
+            return self._broken(game, table[play.end], routes[play.end], play)
+        for entry, message in doubts[:1]:
+            return self._refused(game, message, entry.span)
+        self._note(game, play, inferred, left_out)
+        # An uneven seating may lack a seat that has yet to move, so it takes more rounds to settle.
+        rounds = 1 if seating.is_symmetric(rules.seats) else 3
+        if "Seats" in inferred and play.read <= rounds * len(rules.seats):
+            option = f'--tag Seats="{inferred["Seats"]}"'
+            message = f"the log is too short to settle the seats, and is read as if with {option}"
+            game.problems.append(Problem("guessed", message, entries[0].span))
+        _set_result(game, play, entries[-1].span)
+        return game
 
-    A game label alone does not prove that, because a line of totals can have one too.
-    """
-    for table in tables:
-        split = log.split_by_label([table]) if is_split else [table]
-        with_moves = (one for one in split if any(extractor[shape] for _, shape in one.rows))
-        openers = {one.rows[0][1].kind for one in with_moves if one.rows[0][1].label}
-        for one in split:
-            yield (
-                one,
-                len(split) == 1 or (bool(one.rows[0][1].label) and one.rows[0][1].kind in openers),
+    def _record(self, entries: list[Entry], tags: dict[str, str] | None = None) -> Game:
+        source = _source(self._file, entries)
+        span = Span(source.line, source.column)
+        tags = {**(tags or {}), **self._options.tags}
+        return Game([Tag(name, value, span) for name, value in tags.items()], source=source)
+
+    def _facts(
+        self, rows: Sequence[Row | Entry], left_out: set[str], seats: Sequence[str] = ()
+    ) -> dict[str, str]:
+        """Return the named values that stay the same throughout a game, as tags."""
+        values = defaultdict(set)
+        for name, value in chain.from_iterable(row.cells.items() for row in rows):
+            values[name].add(value)
+        facts = {}
+        for name, seen in values.items():
+            value = max(seen)
+            if isinstance(name, int) or name in self._best.shape.cells or not value:
+                continue
+            tag = name.title() if name.title() in seats else tag_name_for(name)
+            is_constant = len(seen if _ANNOTATION_KEY.fullmatch(name) else seen - {""}) == 1
+            is_of_a_move = not is_constant or re.search(r"(?i)^[0-9]*$|move|step|hop", value)
+            if is_of_a_move and _REDUNDANT_KEY.fullmatch(name):
+                continue
+            if is_constant and tag not in facts and not _BOARD_OR_LIST.match(value):
+                facts[tag] = value
+            else:
+                left_out.add(name)
+        return facts
+
+    def _doubts(
+        self, entries: list[Entry], asides: list[Row], play: Play, around: Row | None
+    ) -> Iterator[tuple[Entry, str]]:
+        """Yield each sign that the game is not the moves that were read, and where it is.
+
+        A move that is missed or invented in the middle breaks the replay, but the last does not.
+        """
+        for row in asides:
+            text = row.text[:LONGEST_LINE]
+            is_lost = "Passes" not in self._options.tags and re.search(_LOST_TURN, text)
+            if is_lost or re.search(_CORRECTION, text):
+                yield whole_row(row), "this may change the game, and is no move that we can read"
+        if play.final.outcome:
+            return
+        *others, last = entries[-_MOVES_COMPARED:]
+        leads = {entry.lead for entry in others}
+        is_unusual = 0 < 3 * len(leads) <= len(others) and last.lead not in leads
+        if is_unusual or RESULT.fullmatch(last.holes):
+            yield last, "this is unlike the other moves, and may not have been played"
+        usual = {kind_of(row) for entry in others for row in (entry.row, *entry.asides)}
+        later = [row for row in last.asides if kind_of(row) not in usual]
+        if not last.row.cells and kind_of(last.row) not in usual:
+            later.append(last.row._replace(text=last.row.text[last.start + last.span.length :]))
+        if around and not self._options.keys:
+            later += [around._replace(text=line) for line in around.text.split("\n")]
+        scheme, kernel = self._best.scheme, play.final.board()
+        for row in later:
+            words = scheme.word.findall(row.text[:LONGEST_LINE])[: _HOLES_TRIED * scheme.size]
+            for at in range(len(words)):
+                route = route_in(" ".join(words[at : at + 2 * scheme.size]), scheme)
+                # The lowest numbers are more often a score or a player than a hole.
+                if is_whole(route) and max(route) > 5 and not kernel.judge(route):
+                    typed = shortened(row.text.strip())
+                    yield whole_row(row), f'"{typed}" could be a further move, written another way'
+
+    def _broken(self, game: Game, entry: Entry, route: bytes, play: Play) -> Game:
+        typed = shortened(entry.holes or entry.row.text.strip())
+        problem = Problem("syntax", f'"{typed}" is not a whole move that we can read', entry.span)
+        if is_whole(route):
+            game.moves.append(WrittenMove(names_of(route), span=entry.span))
+            problem = next((one for one in check(game).problems if one.position), problem)
+            game.moves.pop()
+        elif len(route) > 1:
+            problem = Problem(
+                "no-such-hole", f'"{typed}" names a place that is no hole', entry.span
             )
-
-
-def _is_empty(table: Table) -> bool:
-    """Whether the table has no rows, or only a heading and text without numbers."""
-    shapes = [shape for _, shape in table.rows]
-    is_headed = bool(shapes) and bool(shapes[0].label) and not shapes[0].named
-    return not shapes or (is_headed and not any(re.search("[0-9]", one.text) for one in shapes[1:]))
-
-
-def _report_rival_schemes(game: Game, choices: list[Choice]) -> None:
-    """Name the other coordinate schemes that fit as well but give a different game."""
-    best, *others = choices
-    equal = [o for o in others if o.quality == best.quality and o.scheme is not best.scheme]
-    rivals = [o for o in equal if o.games != best.games and not _is_mirror(o.scheme, best.scheme)]
-    if not rivals:
-        return
-    names = listed(sorted({rival.scheme.name for rival in rivals}), "and")
-    message = f"{names} would fit as well; --coordinates settles which"
-    # Do not warn of plain hole numbers, of a scheme that only rotates the board, or of one that
-    # needs different seats.
-    is_in_doubt = best.scheme is not SCHEMES[0] and any(
-        rival.scheme.holes.keys() != best.scheme.holes.keys() and _seats(rival) == _seats(best)
-        for rival in rivals
-    )
-    if is_in_doubt:
-        game.problems.append(
-            Problem("guessed", message, Span(game.source.line, game.source.column))
-        )
-    else:
-        game.notes.append(message)
-
-
-def _is_mirror(one: Scheme, other: Scheme) -> bool:
-    return one.name == f"{other.name}-swapped" and one.holes.keys() == other.holes.keys()
-
-
-def _seats(choice: Choice) -> tuple[str, ...]:
-    return choice.move_lists[0].parts[0].reading.rules.seats
-
-
-def _report_unread_list(
-    last: Game,
-    log: SearchableLog,
-    builder: GameBuilder,
-    options: ReadOptions,
-    covered: list[range],
-    known: set[bytes],
-) -> None:
-    if not covered:
-        return
-    stretch = range(min(part.start for part in covered), max(part.stop for part in covered))
-    is_json = isinstance(log, JsonLog)
-    schemes = [NAMED] if log.naming.is_by_name else SCHEMES
-    others = log.candidates(outside=stretch)
-    if not (
-        rest := unread_list(others, schemes, options.tags, covered if is_json else [stretch], known)
-    ):
-        return
-    span = builder.places.span(rest.first.start, rest.first.end)
-    message = f"this reading leaves out what look like moves, from line {span.line}"
-    # JSON often has a short list of other moves beside the game, such as a planned line.
-    if is_json and not rest.is_a_game and 2 * rest.size < len(last.moves):
-        last.notes.append(f"{message}; {log.advice}")
-        return
-    advice = "--key PATH, given for each list, joins them" if is_json else log.advice
-    last.problems.append(Problem("syntax", message, span, help=advice))
-    _widen(last.source, builder, rest.first.end, span)
-
-
-def _report_unread_moves(
-    game: Game, builder: GameBuilder, unread: list[LoggedMove], advice: str
-) -> None:
-    """Warn of one unread move, which may be chance. Several are an error."""
-    span = builder.places.span(unread[0].start, unread[0].end)
-    if len(unread) > 1:
-        message = f"the reading is a guess, and leaves out what look like moves on line {span.line}"
-        game.problems = [Problem("syntax", message, span, help=help_with_options(advice))]
+        # What follows a semicolon in the checker's message suggests a cause.
+        message = f"{problem.message.partition('; ')[0]}; {self.failure(entry, play)}"
+        advice = self.help(f' --tag Seats="{" ".join(play.final.rules.seats)}"')
+        game.problems.append(replace(problem, message=message, help=advice))
         game.whole = False
-    else:
-        message = "this could be a further move, but is not written like the others; it is left out"
-        game.problems.append(Problem("guessed", message, span, help=advice))
-    _widen(game.source, builder, unread[0].end, span)
+        return game
+
+    def _refused(self, game: Game, message: str, span: Span | None = None) -> Game:
+        span = span or Span(game.source.line, game.source.column)
+        game.problems.append(Problem("syntax", message, span, help=self.help()))
+        game.whole = False
+        return game
+
+    def failure(self, entry: Entry, play: Play) -> str:
+        return (
+            f"the likeliest reading, in {self._best.scheme}, fails on line {entry.row.line}, "
+            f"after {play.read:,} of {counted(play.stop - play.first, 'move')}"
+        )
+
+    def help(self, seats: str = "") -> str:
+        """Return the options that state this reading, and what each option is for."""
+        best = self._best
+        pattern = "" if best.shape.cells else best.shape.pattern.replace(NUMBER.pattern, r"-?\d+")
+        given = {
+            "from": "moves",
+            "key": best.listing.key,
+            "match": pattern,
+            "coordinates": best.scheme.name,
+        }
+        options = " ".join(f"--{name} {shlex.quote(text)}" for name, text in given.items() if text)
+        return f"the likeliest options are {options}{seats}. {_OPTIONS}"
+
+    def _note(self, game: Game, play: Play, inferred: dict[str, str], left_out: set[str]) -> None:
+        """Say in one line how the file is read. A later game gets one only if it adds to that."""
+        is_first = not self._said
+        rivals = listed([rival.scheme.name for rival in self._rivals], "and")
+        names = listed([f'"{shortened(name)}"' for name in sorted(left_out)[:8]], "and")
+        parts = {
+            f"read as a move list in {self._best.scheme}": True,
+            f"though {rivals} would fit as well": rivals,
+            **{f'[{k} "{v}"]': is_first or k != "Seats" for k, v in inferred.items()},
+            "with a line for each hop": play.chains,
+            f"leaving out {names}": names,
+            "with no result unless --tag Result=... gives one": is_first and not play.final.outcome,
+        }
+        said = [part for part, applies in parts.items() if applies]
+        if not self._said.issuperset(said):
+            game.notes.append(", ".join(said))
+            self._said.update(said)
 
 
-def _widen(source: Source, builder: GameBuilder, end: int, span: Span) -> None:
-    """Extend a game's source text to include a problem that lies outside it."""
-    places, text = builder.places, builder.text
-    own = places.offset(Span(source.line, source.column))
-    start, stop = min(own, max(0, places.offset(span) - 80)), max(own + len(source.text), end + 80)
-    source.line, source.column, _ = places.span(start, start)
-    source.text = text[start:stop]
+def _source(file: str, entries: list[Entry]) -> Source:
+    """Rebuild the log with only these entries' rows, each at its true line and column."""
+    pieces = set()
+    for entry in entries:
+        row, span = entry.row, entry.span
+        if len(row.typed) <= LONGEST_LINE:
+            pieces.add((row.line, row.column, row.typed))
+        else:
+            pieces.add((row.line, span.column, row.typed[entry.start : entry.start + span.length]))
+    line, column, _ = min(pieces)
+    source, texts = Source(file, 1, line, column, format="moves"), []
+    for its_line, its_column, text in sorted(pieces):
+        gap = its_column - (1 if its_line > line else column)
+        texts += ["\n" * (its_line - line), " " * gap, text]
+        line = its_line + text.count("\n")
+        column = len(text) - text.rfind("\n") if "\n" in text else its_column + len(text)
+    source.text = "".join(texts)
+    return source
+
+
+def _next_heading(asides: list[Row], heading: list[Row]) -> list[Row]:
+    """Take from a game's last asides those that open the next, as `heading` opens this one."""
+    keys = [row.cells.keys() for row in heading if row.cells]
+    taken = [*dropwhile(lambda row: row.cells.keys() not in keys, asides)]
+    del asides[len(asides) - len(taken) :]
+    return taken
+
+
+def _players(entries: list[Entry], play: Play, left_out: set[str]) -> dict[str, str]:
+    """Return each seat's player, if all of a seat's rows have the same name."""
+    seats = play.final.rules.seats
+    turns = [*enumerate(play.moves, play.final.played - len(play.moves))]
+    for key in filter(_PLAYER_KEY.fullmatch, map(str, entries[play.first].cells)):
+        pairs = {
+            (seats[turn % len(seats)], entries[at].cells.get(key, ""))
+            for turn, (at, route) in turns
+            if route
+        }
+        named = {
+            seat: name
+            for seat, name in sorted(pairs)
+            if not re.fullmatch(f"(?i)[0-9]*|{seat}", name)
+        }
+        if named and len(dict(pairs)) == len(pairs):
+            left_out.discard(key)
+            return named
+    return {}
+
+
+def _plays_on(play: Play, routes: list[bytes]) -> bool:
+    """Whether three or more seats go on moving their pieces after the first win."""
+    outcome, rules = play.final.outcome, play.final.rules
+    if play.end == play.stop or len(rules.seats) < 3 or not (outcome and outcome.winner):
+        return False
+    own = routes[play.first : play.stop]
+    return all(map(is_whole, own)) and len(seating.movers(own, rules.pieces)) == len(own)
+
+
+def _set_result(game: Game, play: Play, span: Span) -> None:
+    """Give the game the result that its moves reach, and warn if the log states another."""
+    outcome, rules, tags = play.final.outcome, play.final.rules, game.tags
+    if not outcome or "Result" in tags:
+        return
+    game.result = results.result_for(rules, outcome.winner)
+    game.set_tag("Result", game.result)
+    # A player's name counts before a seat's, since a player may be called Blue.
+    seats = {seat: seat for seat in rules.seats} | {tags.get(seat): seat for seat in rules.seats}
+    is_other = seats.get(tags.get("Winner", ""), outcome.winner) != outcome.winner
+    with suppress(ValueError):
+        stated = written_value("Result", tags.get("SourceResult", ""))
+        is_other |= stated not in (game.result, results.UNFINISHED, "")
+    if is_other:
+        message = f"the log states another result, but {describe_outcome(outcome)}"
+        game.problems.append(Problem("other-verdict", message, span))

@@ -1,186 +1,302 @@
-"""The data model of a log: rows, tables, and the extractors that find moves in rows.
+"""Cut a log into rows: the lines of a text, the records of a CSV table, or a JSON array's items.
 
-A row is a line, or an element of a JSON array. Rows that differ only in their numbers share a
-shape, so an extractor locates the moves once for each shape and not once for each row.
+A *cell* is a value in a row, under its column's name, its key or its index. A *listing* is one
+place where the moves could be: all of a text, or the arrays that a path of keys leads to in JSON.
 """
 
+import csv
+import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import chain, dropwhile
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache, partial
+from itertools import chain, islice, pairwise
+from typing import Any, NamedTuple
 
-from starnotation.formats.logs.hole_names import Naming
+from starnotation.formats.metadata_tags import tag_value_for
+from starnotation.notation.lenient.wide import fold
+from starnotation.notation.source import Window
+from starnotation.problems.wording import listed, shortened
 
-# The start and end offsets, in the text or in a row.
-Offsets = tuple[int, int]
-# The keys and indexes that lead to a value.
-Path = tuple[str | int, ...]
+Cells = Mapping[str | int, str]
+Path = tuple[str, ...]
 
-MAX_UNSAMPLED_SIZE = 100_000
-_MAX_SAMPLED, _MAX_OF_A_KIND, _LONGEST_SAMPLED = 48_000, 300, 4_000
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
-_GAME_KEY = re.compile(r"(?i)(?:game|match|episode)[ _-]?(?:id|no|nr|num|number|index|idx|#)?")
-_LIKELY_GAME_KEY = re.compile(r"(?i)(?:table|room|session)[ _-]?(?:id|no|number)?|gid")
+# Text that has numbers and is no move.
+_NOISE = re.compile(
+    r"""(?=[\x1b0-9a-fA-F])(?:
+      \x1b\[[0-9;]*m                                           # a colour code
+    | \b(?: [0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}(?![0-9])    # a date
+          | [0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}\b
+          | [0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4,12}){4}\b )        # a UUID
+    | (?<![0-9])[0-9]{1,2}:[0-9]{2}:[0-9]{2}                   # a time, its fraction and its zone
+      (?:\.[0-9]+|,[0-9]{3}(?![0-9,]))?(?:[+-][0-9]{2}:?00)? )""",
+    re.VERBOSE,
+)
+_LABEL = re.compile(
+    r"""(?<![a-z])(?:game|match|episode)(?:[ _-]?(?:id|no|number))?['"]?
+    (?: \ ?=\ ?['"]?(\w[\w-]*)            # game=final
+      | [ _.:\#-]{0,3}?([\w-]*[0-9]\w*) ) # Game #12""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_GAME_KEY = r"(?i)(?:game|match|episode)[ _-]?(?:id|no|nr|num|number|index|idx|#)?"
+_TABLE_KEY = r"(?i)(?:table|room|session)[ _-]?(?:id|no|number)?|gid"
+_HEADING = re.compile(r"#|[^\W\d][\w .#()/-]{0,40}|")
+_GAP = re.compile(r"[\s,\x1a]*(?:(\"(?:[^\"\\]|\\.)*\")\s*:\s*)?")
+_LINES_ABOVE_A_HEADER = 8
+_MAX_DEPTH, _MAX_LISTINGS, _MAX_PLAYERS = 10, 500, 6
 
 
-class Shape:
-    """The layout of a row, with its numbers masked.
+class Unreadable(Exception):
+    """The log has no rows to read. The message says why."""
 
-    `numbers` holds the offsets of its numbers, `fields` groups them by cell or JSON path, and
-    `named` holds the offsets of each named value. `found` is a cache for the extractors.
+
+class Row(NamedTuple):
+    """`typed` starts at `offset`, `line` and `column` of the file. `text` is what is searched.
+
+    A `label` names the row's game. A row without one belongs with the row before it.
     """
 
-    numbers: list[Offsets]
-    fields: dict[Path, list[Offsets]]
-    named: dict[str, Offsets]
+    offset: int = 0
+    line: int = 1
+    column: int = 1
+    typed: str = ""
+    text: str = ""
+    cells: Cells = {}  # noqa: RUF012 (never changed)
+    label: str = ""
+
+
+class Rows(NamedTuple):
+    """A text's rows, or an array's. For an array, `around` holds the values beside it."""
+
+    rows: Iterable[Row]
+    around: Row | None = None
+
+
+class Listing(NamedTuple):
+    """`lists` reads the rows afresh on each call. `key` is the value of `--key` that selects it."""
+
+    lists: Callable[[], Iterable[Rows]]
+    key: str = ""
+
+
+def streamed_lines(window: Window) -> Iterator[Row]:
+    """Yield the lines as typed, holding no more of the file than one block or one line."""
+    while window.reaches(window.start):
+        end = window.text.rfind("\n", window.start) + 1
+        if end or not window.more(len(window.text)):
+            end = end or len(window.text)
+            block = window.text[window.start : end]
+            yield from _lines(block, block, window.line)
+            window.advance(end)
+
+
+def _lines(typed: str, searched: str, line: int = 1) -> Iterator[Row]:
+    before = 0
+    for found in re.finditer(".+", searched):
+        start = found.start()
+        line += typed.count("\n", before, start)
+        before = found.end()
+        yield Row(start, line, 1, typed[start:before], found[0])
+
+
+def text_listing(text: str, word: re.Pattern[str]) -> Listing:
+    """`word` finds the words of holes, of which a table's header has none."""
+    searched = _NOISE.sub(lambda noise: " " * len(noise[0]), fold(text))
+    header, columns, separator = Row(), [""], ""
+    for row, below in pairwise(islice(_lines(text, searched), _LINES_ABOVE_A_HEADER)):
+        sign = max(",;\t|", key=row.text.count)
+        names = [name.strip(' "') for name in row.text.split(sign)]
+        is_header = all(map(_HEADING.fullmatch, names)) and not word.search(row.text)
+        if is_header and sign in below.text and len({*names}) > len({*columns}):
+            header, columns, separator = row, names, sign
+    # A column with no name of its own is known by its index.
+    keys = {at: name for at, name in enumerate(columns) if name and columns.count(name) == 1}
+
+    def rows() -> Iterator[Row]:
+        lines = _lines(text, searched)
+        for row in lines:
+            if not separator or row.line < header.line:
+                label = _LABEL.search(row.text)
+                yield row._replace(label=label[1] or label[2]) if label else row
+            elif row.text != header.text:
+                values = enumerate(_record(row, lines, separator))
+                cells: Cells = {keys.get(at, at): value.strip() for at, value in values}
+                yield row._replace(cells=cells, label=_label_in(cells))
+
+    return Listing(lambda: [Rows(rows())])
+
+
+def _record(row: Row, later: Iterator[Row], separator: str) -> list[str]:
+    """Return a table's cells from this line. A quoted cell takes the later lines that it needs."""
+    lines = chain([row.typed], (f" {one.typed}" for one in later))
+    try:
+        return next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        raise Unreadable(f"line {row.line} is no row of its table: {error}") from None
+
+
+def _label_in(cells: Cells) -> str:
+    return cells.get(_label_key(*cells), "")
+
+
+@lru_cache(256)
+def _label_key(*names: str | int) -> str:
+    keys = (_GAME_KEY, _TABLE_KEY)
+    return next((name for key in keys for name in map(str, names) if re.fullmatch(key, name)), "")
+
+
+def _q_before_r(members: dict[str, Any]) -> dict[str, Any]:
+    """Swapping the two would mirror the game, which no replay can detect."""
+    return {"q": None} | members if "q" in members and "r" in members else members
+
+
+_decode = json.JSONDecoder(object_hook=_q_before_r, parse_float=str).raw_decode
+
+
+class _Value(NamedTuple):
+    """A JSON value, with its place in the file.
+
+    On a path, `branch` has the offsets of the items taken, and `beside` the values passed by.
+    """
+
+    value: Any
+    place: Row
+    branch: tuple[int, ...] = ()
+    beside: dict[str, Any] = {}  # noqa: RUF012 (never changed)
+
+
+def _is_list(value: object) -> bool:
+    """An object whose keys are numbers or ids counts as a list."""
+    if isinstance(value, dict):
+        return len(value) > 1 and all(re.search("[0-9]", key) for key in value)
+    return isinstance(value, list)
+
+
+def _cells(members: Iterable[tuple[Any, Any]], outer: str = "") -> Cells:
+    """Flatten a value to texts, under names such as `from row`. An array stays in one cell."""
+    cells: dict[str | int, str] = {}
+    for key, value in members:
+        name = f"{outer} {key}" if outer and outer != "tags" else key
+        if isinstance(value, dict):
+            cells |= _cells(value.items(), str(name))
+        elif not isinstance(value, list):
+            cells[name] = "" if value is None else tag_value_for(value)
+        elif len(value) <= _MAX_PLAYERS and any(isinstance(v, dict) and "name" in v for v in value):
+            cells |= _cells(enumerate(value, 1), str(name))
+        else:
+            cells[name] = ", ".join(map(str, value))
+    return cells
+
+
+class JsonLog:
+    """One JSON value or a series of them. Raises `ValueError` if the text is neither."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.found: dict[Hashable, object] = {}
+        self._members = cache(partial(_members_of, text))
+        start = Row(-1, column=0)
+        self._root = _Value([member.value for _, member in self._members(*start[:3])], start)
+        self._keys_seen: dict[str, None] = {}
 
-    @cached_property
-    def label(self) -> Offsets | None:
-        """The offsets of the row's game id, if it has one."""
-        named, keys = self.named.items(), (_GAME_KEY, _LIKELY_GAME_KEY)
-        return next((at for key in keys for name, at in named if key.fullmatch(name)), None)
+    def listings(self, keys: Sequence[str]) -> list[Listing]:
+        """Return the listings that these keys could mean, or with no keys, every one."""
+        paths = [("*", *re.findall(r"[^./\[\]]+", key.removeprefix("$"))) for key in keys]
+        for key, path in zip(keys, paths, strict=True):
+            if all(found.value is None for found in self._follow(self._root, path)):
+                there = listed([f'"{shortened(name)}"' for name in self._keys_seen][:12], "and")
+                raise Unreadable(f'it has no key "{shortened(key)}" among {there or "its keys"}')
+        if keys:
+            # A key may also lead to one move in each of many objects.
+            moves = Listing(lambda: [Rows(map(_row_of, self._follow(self._root, paths[0])))])
+            return [Listing(partial(self._joined, paths)), moves]
+        paths = [*dict.fromkeys(_paths_of_lists(self._root.value, ()))]
+        if len(paths) > _MAX_LISTINGS:
+            raise Unreadable(f"it has lists under more than {_MAX_LISTINGS} keys")
+        return [Listing(partial(self._lists, path), ".".join(path[1:])) for path in paths]
 
-    @cached_property
-    def kind(self) -> Hashable:
-        """A key that is equal for lines with the same words, or rows with similar labels."""
-        if self.named and self.label:
-            label = self.text[slice(*self.label)].strip('" ')
-            return label and ("word" if label.isalpha() else "number")
-        return letters_of(self.text)
+    def _follow(self, outer: _Value, path: Path) -> Iterator[_Value]:
+        """A path goes into every item of an array on its way, unless a number picks one."""
+        if not path:
+            yield outer
+        if not path or not isinstance(outer.value, list | dict):
+            return
+        step, beside = path[0], outer.beside
+        is_object = isinstance(outer.value, dict)
+        if is_object and step != "*":
+            self._keys_seen |= dict.fromkeys(outer.value)
+            beside = beside | {key: value for key, value in outer.value.items() if key != step}
+            is_a_game = "id" in outer.value or _label_key(*outer.value)
+            if is_a_game and len(path) == 1 and step not in outer.value:
+                yield outer._replace(value=None, beside=beside)  # such as a walkover
+        for key, member in self._members(*outer.place[:3]):
+            branch = outer.branch if key == step else (*outer.branch, member.place.offset)
+            named = {"game": key} if is_object and step == "*" else {}
+            inner = member._replace(branch=branch, beside=beside | named)
+            if step in (key, "*"):
+                yield from self._follow(inner, path[1:])
+            elif not is_object and not step.isdecimal():
+                yield from self._follow(inner, path)
 
-    def shortened(self, size: int) -> "Shape":
-        return self
+    def _lists(self, path: Path) -> Iterator[Rows]:
+        return (self._rows([found]) for found in self._follow(self._root, path))
+
+    def _joined(self, paths: list[Path]) -> Iterator[Rows]:
+        """Join the lists in each item of an array, and any that the items have in common."""
+        by_branch = defaultdict(list)
+        for order, path in enumerate(paths):
+            for found in self._follow(self._root, path):
+                by_branch[found.branch].append((order, found.place, found))
+        shared = {branch[:size] for branch in by_branch for size in range(len(branch))}
+        for branch in sorted(by_branch.keys() - shared):
+            parts = (by_branch[branch[: size + 1]] for size in range(len(branch)))
+            yield self._rows([found for *_, found in sorted(chain(*parts))])
+
+    def _rows(self, lists: list[_Value]) -> Rows:
+        items = []
+        for found in lists:
+            if _is_list(found.value):
+                items += [member for _, member in self._members(*found.place[:3])]
+            elif found.value is not None:
+                items.append(found._replace(beside={}))
+        values = [found.value for found in lists]
+        beside = {key: value for key, value in lists[-1].beside.items() if value not in values}
+        text = "\n".join(map(str, beside.values()))
+        around = lists[0].place._replace(text=text, cells=_cells(beside.items()))
+        return Rows(map(_row_of, items), around)
 
 
-# A row's offset in the text, and its shape.
-Row = tuple[int, Shape]
+def _row_of(item: _Value) -> Row:
+    value = item.value if isinstance(item.value, list | dict) else [item.value]
+    members = value.items() if isinstance(value, dict) else enumerate(value)
+    cells = _cells(chain(item.beside.items(), members))
+    return item.place._replace(text=str(value), cells=cells, label=_label_in(cells))
 
 
-@dataclass
-class Table:
-    """The rows of one or more games, and the metadata found outside those rows."""
+def _members_of(text: str, offset: int, line: int, column: int) -> list[tuple[str, _Value]]:
+    """Return what is in the array or object at this place, with its keys or indexes.
 
-    rows: list[Row]
-    facts: dict[str, object] = field(default_factory=dict)
-
-
-class LoggedMove(NamedTuple):
-    """One move's numbers and its location. `numbers` is empty if the move is incomplete."""
-
-    numbers: tuple[int | None, ...]
-    start: int
-    end: int
-    row: int
-
-
-Pick = Callable[[Shape], Iterable[Sequence[Offsets]]]
-
-
-class Extractor(dict[Shape, list[tuple[Sequence[Offsets], int, int]]]):
-    """Maps each shape to its moves: the offsets of a move's numbers, and its start and end.
-
-    `sizes` lists how many numbers may make a hole. If `is_stream`, numbers continue across rows: a
-    start, its destination, the next start, and so on.
+    No JSON decoder reports where values are. The file itself is an array at offset -1.
     """
-
-    def __init__(
-        self, pick: Pick, sizes: tuple[int, ...] = (1, 2, 3), is_stream: bool = False
-    ) -> None:
-        self.pick, self.sizes, self.is_stream = pick, sizes, is_stream
-
-    def __missing__(self, shape: Shape) -> list[tuple[Sequence[Offsets], int, int]]:
-        whole = [(0, len(shape.text))]
-        picked = self.pick(shape)
-        moves = self[shape] = [(p, min(p or whole)[0], max(p or whole)[1]) for p in picked]
-        return moves
-
-
-class Log:
-    """A file's text. Subclasses split it into rows."""
-
-    advice = ""
-
-    def __init__(self, text: str, naming: Naming) -> None:
-        self.text, self.naming = text, naming
-
-    def items(self, extractor: Extractor, table: Table) -> Iterator[LoggedMove]:
-        """Yield the moves, skipping piece placements and incomplete rows before the first."""
-        items = self._picked(extractor, table.rows)
-        return dropwhile(
-            is_placement, _in_pairs(items, extractor.sizes[0]) if extractor.is_stream else items
-        )
-
-    def _picked(self, extractor: Extractor, rows: Sequence[Row]) -> Iterator[LoggedMove]:
-        text, values = self.text, self.naming.values
-        for index, (at, shape) in enumerate(rows):
-            for places, start, end in extractor[shape]:
-                numbers = tuple([values[text[at + first : at + last]] for first, last in places])
-                yield LoggedMove(numbers, at + start, at + end, index)
-
-    def value(self, word: str) -> object:
-        """Decode the text of a named value."""
-        return word
-
-    def split_by_label(self, tables: Sequence[Table]) -> list[Table]:
-        """Make a table for each game label. An unlabelled row goes with the row before it."""
-        return [*chain.from_iterable(map(self._split_table, tables))]
-
-    def _split_table(self, table: Table) -> list[Table]:
-        games: dict[str, list[Row]] = defaultdict(list)
-        rows = games[""]
-        for row in table.rows:
-            if label := row[1].label:
-                rows = games[self.text[row[0] + label[0] : row[0] + label[1]].strip('" ')]
-            rows.append(row)
-        return [Table(rows, table.facts) for rows in games.values() if rows] or [table]
+    members: list[tuple[str, _Value]] = []
+    is_file, end = offset < 0, offset + 1
+    while True:
+        gap = _GAP.match(text, end)
+        assert gap
+        start = gap.end()
+        if start == len(text) or (text[start] in "]}" and not is_file):
+            return members
+        value, end = _decode(text, start)
+        passed = text[max(offset, 0) : start]
+        line += passed.count("\n")
+        column = len(passed) - passed.rfind("\n") if "\n" in passed else column + start - offset
+        offset = start
+        key = json.loads(gap[1]) if gap[1] else str(len(members))
+        members.append((key, _Value(value, Row(start, line, column, text[start:end]))))
 
 
-def letters_of(text: str) -> str:
-    return _NOT_LETTERS.sub("", text[:200])
-
-
-def is_placement(item: LoggedMove) -> bool:
-    numbers, half = item.numbers, len(item.numbers) // 2
-    return numbers[:half] == numbers[half:] and None not in numbers
-
-
-def _in_pairs(singles: Iterator[LoggedMove], size: int) -> Iterator[LoggedMove]:
-    held: list[LoggedMove] = []
-    for single in chain(singles, [None]):
-        held += [single] if single else []
-        if len(held) == 2 * size or (held and not single):
-            numbers = tuple([one.numbers[0] for one in held])
-            yield LoggedMove(numbers, held[0].start, held[-1].end, held[0].row)
-            held = []
-
-
-def sample_of(rows: list[Row]) -> list[Row]:
-    """Return the first rows of each kind. Trying every extractor on all would take minutes."""
-    if not rows or (
-        len(rows) < 5_000 and sum(len(row[1].text) for row in rows) <= MAX_UNSAMPLED_SIZE
-    ):
-        return rows
-    kinds: dict[str, list[int]] = defaultdict(list)
-    by_shape: dict[Shape, list[int]] = {}
-    for index, (_, shape) in enumerate(rows):
-        if (alike := by_shape.get(shape)) is None:
-            alike = by_shape[shape] = kinds[letters_of(shape.text)]
-        alike.append(index)
-    common = sorted(kinds.values(), key=len, reverse=True)[:_MAX_OF_A_KIND]
-    # Always take the first rows, in case every row is of a different kind.
-    chosen, room = {*range(min(len(rows), 40))}, _MAX_SAMPLED
-    # Take the kinds round-robin, so that one kind of long row leaves room for the others.
-    for turn in range(_MAX_OF_A_KIND):
-        for index in (alike[turn] for alike in common if turn < len(alike)):
-            size = min(len(rows[index][1].text), _LONGEST_SAMPLED)
-            if size <= room and size * turn < 2 * _LONGEST_SAMPLED:
-                chosen.add(index)
-                room -= size
-    return [(rows[at][0], rows[at][1].shortened(_LONGEST_SAMPLED)) for at in sorted(chosen)]
+def _paths_of_lists(value: Any, path: Path) -> Iterator[Path]:
+    is_list = _is_list(value)
+    if is_list:
+        yield path
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(inner, list | dict) and len(path) < _MAX_DEPTH:
+            yield from _paths_of_lists(inner, (*path, "*" if is_list else key))
