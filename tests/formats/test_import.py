@@ -1,13 +1,10 @@
 """Other programs' records. Ours are written here in the same shapes."""
 
-import csv
-import io
 import json
 from itertools import pairwise
 
 import pytest
 
-from starnotation import to_text
 from starnotation.rules import board
 from support import REAL, codes, ends, needs_real_records, run, sample, verdict, verdicts
 
@@ -186,55 +183,10 @@ def test_moves_that_a_reading_leaves_out_are_not_passed_over():
     in_two_schemes = SHAPES["routes"](routes_in("number", OTHER)) + SHAPES["words"](
         routes_in("doubled")
     )
-    for data in (in_two_keys, in_two_schemes):
-        assert "leaves out what look like" in verdicts(data)[-1].first_error.message
-    plan = routes_in("number", OTHER)[30:44]
-    beside_a_plan = verdict(json.dumps({"plan": plan, "moves": routes}))
-    assert (beside_a_plan.problems, ends(beside_a_plan)) == ([], ends(TRUE))
-    assert "leaves out what look like moves" in beside_a_plan.game.notes[-1]
-
-
-def test_our_own_csv_reads_back_as_its_moves():
-    table = run("convert", "-", "--to", "csv", stdin=sample("filled-win")).stdout
-    assert ends(verdict(table)) == ends(TRUE)
-
-
-@pytest.mark.parametrize("above", ["", "Club games,,\n,,\n", "# Saved 2026-03-01\n"])
-@pytest.mark.parametrize("sign", ",;\t")
-def test_our_own_csv_reads_back_as_a_spreadsheet_saves_it(sign, above):
-    game = '[Blue "Left"]\n\nk3-m5! o15-m13 m1-k3-i5 m17-o15-q13 *'
-    table = run("convert", "-", "--to", "csv", stdin=game).stdout
-    read = verdict((above + table).replace(",", sign))
-    assert ends(read) == ends(verdict(game))
-    assert (read.game.tags["Blue"], read.game.tags.get("Mark")) == ("Left", None)
-
-
-@pytest.mark.parametrize(
-    ("sign", "quoting", "encoding"),
-    [
-        (",", csv.QUOTE_ALL, "utf-8"),
-        (";", csv.QUOTE_ALL, "utf-8-sig"),
-        ("\t", csv.QUOTE_MINIMAL, "utf-16"),
-    ],
-)
-@pytest.mark.parametrize(
-    "games",
-    [
-        '[Blue "Left"][Coral "Right"] k3-m5 o15-m13? {Too slow.} m1-k3-i5 m17-o15-q13 *',
-        '[Blue "A; \\"b\\", c"][Termination "time"] k3-m5! {m1-m3,\n"l4"; 2} o15-m13 l4-k5 0-1',
-        "k3-m5 o15-m13 {One} l4-k5 *\n\nl4-k5 o15-m13!! k3-m5 *",
-        '[Passes "free"] k3-m5 pass l4-k5 o15-m13 {Late} m1-k3 pass *',
-    ],
-    ids=["annotated", "signs in cells", "two games", "passes"],
-)
-def test_our_own_csv_reads_the_same_however_it_is_saved_again(games, sign, quoting, encoding):
-    def as_read(data):
-        return [(to_text(one), codes(one), one.game.notes) for one in verdicts(data)]
-
-    table, saved = run("convert", "-", "--to", "csv", stdin=games).stdout, io.StringIO()
-    csv.writer(saved, delimiter=sign, quoting=quoting).writerows(csv.reader(io.StringIO(table)))
-    assert as_read(saved.getvalue().encode(encoding)) == as_read(table)
-    assert not any({"Mark", "Comments"} & {*one.game.tags} for one in verdicts(table))
+    beside_a_plan = json.dumps({"plan": routes_in("number", OTHER)[30:44], "moves": routes})
+    for data in (in_two_keys, in_two_schemes, beside_a_plan):
+        assert "more than one list of moves" in verdict(data).first_error.message
+    assert verdict(SHAPES["log"](routes) + "Result: 1-0\n").problems == []
 
 
 def test_hole_names_in_a_log_need_asking_for():

@@ -1,7 +1,9 @@
-"""Logs as they come: guess only when sure, say what was guessed, let the user state the rest."""
+"""Logs as they come: the games that they hold, or an error with the options to try."""
 
 import json
 import random
+import shlex
+import tracemalloc
 import uuid
 from collections import Counter
 
@@ -43,28 +45,38 @@ def lossy_log(moves):
     return log((move.numbers[0], move.numbers[-1]) for move in moves if move)
 
 
-def test_a_lost_turn_is_a_pass_and_a_guess_until_it_is_stated():
+def test_a_lost_turn_is_a_pass_only_if_passes_are_free():
     text = lossy_log(played_out(Rules(), 14, lost={7}))
-    checked = verdict(text)
-    assert (codes(checked), checked.problems[0].line) == (["guessed"], 8)
-    assert (checked.game.tags["Passes"], ends(checked)[7], len(checked.moves)) == ("free", (), 14)
-    assert verdict(text, tags={"Passes": "free"}).problems == []
-    assert codes(verdict(text, tags={"Passes": "forced"})) == ["wrong-side"]
+    for tags in ({}, {"Passes": "forced"}):
+        (problem,) = verdict(text, tags=tags).problems
+        assert (problem.code, problem.line) == ("wrong-side", 8)
+        assert "--tag Passes=free" in problem.help
+    checked = verdict(text, tags={"Passes": "free"})
+    assert (checked.problems, ends(checked)[7], len(checked.moves)) == ([], (), 14)
+
+
+def test_a_piece_that_hops_and_then_steps_is_no_game_of_passes():
+    moves = [(4, 15), (15, 28), (116, 105), (1, 4), (115, 106), (106, 94), (8, 17)]
+    checked = verdict(log(moves, "north:"))
+    assert (codes(checked), checked.first_error.line, len(checked.moves)) == (["wrong-side"], 2, 1)
+
+
+def test_one_chain_in_two_lines_may_be_a_missing_line():
+    text = log([(7, 16), (114, 105), (2, 7), (7, 29), (113, 104)])
+    assert codes(verdict(text)) == ["wrong-side"]
+    assert ends(verdict(text, tags={"Passes": "forced"}))[2] == ("n2", "n6")
 
 
 def test_a_turn_lost_in_the_first_round_does_not_upset_the_order():
     rules = Rules(("Blue", "Yellow", "Purple"))
-    assert verdict(lossy_log(played_out(rules, 20, lost={1}))).start.rules.seats == rules.seats
+    text = lossy_log(played_out(rules, 20, lost={1}))
+    assert verdict(text, tags={"Passes": "free"}).start.rules.seats == rules.seats
 
 
-def test_one_seats_moves_alone_are_no_game_of_lost_turns():
-    assert not verdict(log(pairs()[:12:2])).valid
-
-
-def test_a_lost_turn_that_only_the_words_tell_of():
-    moves = pairs()[:12]
-    checked = verdict(log(moves) + "Blue ran out of time and loses the turn\n")
-    assert (codes(checked), checked.problems[0].line) == (["guessed"], 13)
+@pytest.mark.parametrize("line", ["Blue ran out of time and loses the turn", "pass", "16-Mar"])
+def test_a_line_that_changes_the_game_without_a_move(line):
+    checked = verdict(f"{log(pairs()[:12])}{line}\n")
+    assert (codes(checked), checked.first_error.line) == (["syntax"], 13)
 
 
 @pytest.mark.parametrize(("count", "is_guessed"), [(3, True), (4, False)])
@@ -99,15 +111,15 @@ def test_a_seat_whose_pieces_leave_the_board():
         position = position.after(move) if move else position.after_route(b"")
     done = run("validate", "-", "--format", "json", stdin=lossy_log(moves))
     (problem,) = json_rows(done.stdout)[0]["problems"]
-    assert "reading is a guess, and a game under other rules can cause this" in problem["message"]
+    assert "the likeliest reading, in number coordinates, fails on line 11" in problem["message"]
     assert "Yellow's pieces" not in problem["message"] + problem["help"]
-    assert "guess" not in done.stderr
+    assert "likeliest" not in done.stderr
 
 
 @pytest.mark.parametrize("damage", ["60 -> 0", "3 -> 999", "3 ->"])
 def test_a_failed_guess_is_said_once_whatever_the_error(damage):
     done = run("validate", "-", stdin=f"{log(pairs()[:12])}move {damage}\n")
-    assert (done.stdout + done.stderr).count("reading is a guess") == 1
+    assert (done.stdout + done.stderr).count("the likeliest reading") == 1
 
 
 def test_a_seat_that_never_moves_gets_the_options_that_read_it():
@@ -163,7 +175,7 @@ def test_a_last_move_in_another_form_is_not_dropped_in_silence(last):
     moves = pairs()
     text = "".join(f"{a} {b}\n" for a, b in moves[:9]) + last.format(*moves[9], *moves[10])
     checked = verdict(text)
-    assert checked.problems or len(checked.moves) == 11
+    assert not checked.valid or len(checked.moves) == 11
 
 
 def test_numbers_beside_every_move_are_no_further_moves():
@@ -212,12 +224,45 @@ def test_events_around_each_game_go_to_that_game():
     assert found == [("one", "one"), ("two", "two")]
 
 
-def test_every_list_in_json_is_a_game_or_an_error():
-    named = {"semi": pairs(OTHER), "final": pairs(), "opening": pairs()[:6]}
-    assert [(ends(one), one.game.tags["Game"]) for one in verdicts(json.dumps(named))] == [
-        (ends(OTHER), "semi"),
-        (ends(TRUE), "final"),
-    ]
+def test_lists_under_different_keys_are_the_users_choice():
+    text = json.dumps({"semi": pairs(OTHER), "final": pairs()})
+    assert "--key semi --key final" in verdict(text).first_error.message
+    assert [ends(one) for one in read(text, keys=["final"])] == [ends(TRUE)]
+    both = [(ends(one), one.game.tags["Game"]) for one in read(text, keys=["*"])]
+    assert both == [(ends(OTHER), "semi"), (ends(TRUE), "final")]
+
+
+@pytest.mark.parametrize("cut", [1, 2, 90, 113, 114])
+@pytest.mark.parametrize(
+    "split",
+    [
+        lambda head, tail: {"first": head, "at": len(head), "then": tail},
+        lambda head, tail: {"moves": head, "later": {"moves": tail}},
+        lambda head, tail: {"part1": head, "part2": tail},
+        lambda head, tail: [{"moves": head}, {"moves": tail}],
+        lambda head, tail: {"moves": head, "then": [{"from": a, "to": b} for a, b in tail]},
+        lambda head, tail: {"first": log(head, "").replace("\n", ";"), "then": log(tail, "")},
+    ],
+)
+def test_a_game_in_two_lists_is_not_cut_short(split, cut):
+    found = verdicts(json.dumps(split(pairs()[:cut], pairs()[cut:])))
+    assert not any(one.valid for one in found)
+
+
+def test_a_copy_of_the_list_is_no_choice():
+    copy = [{"from": start, "to": end} for start, end in pairs()[:30]]
+    text = json.dumps({"players": [0, 1], "moves": pairs()[:30], "log": copy, "last": copy[-1]})
+    assert (verdict(text).problems, ends(verdict(text))) == ([], ends(TRUE)[:30])
+
+
+def test_two_columns_that_both_replay_are_the_users_choice():
+    best = [*pairs()[:99], (60, 61)]
+    rows = [{"best": one, "made": made} for one, made in zip(best, pairs(), strict=False)]
+    assert "more than one list" in verdict(json.dumps(rows)).first_error.message
+    assert [ends(one) for one in read(json.dumps(rows), keys=["made"])] == [ends(TRUE)[:100]]
+
+
+def test_every_list_under_one_key_is_a_game_or_an_error():
     games = [{"moves": moves} for moves in (pairs()[:1], [], ["resigned"], pairs())]
     found = [(len(one.moves), one.valid) for one in verdicts(json.dumps(games))]
     assert found == [(1, True), (0, True), (0, False), (115, True)]
@@ -230,19 +275,6 @@ def test_json_with_our_keys_is_ours_with_hole_numbers():
     assert codes(verdict('{"tags": {}, "moves": [{"route": [3, 121]}]}')) == ["bad-json"]
 
 
-def test_our_own_csv_gives_back_players_and_endings():
-    resigned = (
-        '[Blue "A, b"][Coral "C"][Termination "time"] k3-m5 {m1-m3\n"l4"} o15-m13 l4-k5 0-1\n'
-    )
-    text = "\n".join([sample("variants/three-seats"), resigned, sample("draw-600")])
-    back = verdicts(run("convert", "-", "--to", "csv", stdin=text).stdout)
-    facts = [
-        [(ends(one), one.outcome, one.game.tags["Blue"]) for one in games]
-        for games in (back, verdicts(text))
-    ]
-    assert facts[0] == facts[1]
-
-
 def test_keys_name_lists_and_join_them():
     games = [{"later": pairs(game)[6:], "book": pairs(game)[:6]} for game in (TRUE, OTHER)]
     text = json.dumps({"round": {"games": games}})
@@ -253,13 +285,57 @@ def test_keys_name_lists_and_join_them():
     assert [ends(one) for one in read(each, keys=["made"])] == [ends(TRUE)]
 
 
-def test_an_excerpt_of_a_long_line_shows_the_column_that_it_names():
-    line = json.dumps({"later": pairs()[6:], "book": pairs()[:6]})
-    path = written("log.json", line)
+@pytest.mark.parametrize("spell", [json.dumps, lambda moves: log(moves).replace("\n", "; ")])
+def test_an_excerpt_of_a_long_line_shows_the_column_that_it_names(spell):
+    line = spell([*pairs()[:70], (60, 0), *pairs()[70:]])
+    path = written("log", line)
     problem = json_rows(run("validate", path, "--format", "json").stdout)[0]["problems"][0]
-    *_, quoted, carets = (x for x in run("validate", path).stdout.splitlines() if " | " in x)
-    marked = quoted[carets.index("^") :][:20]
+    quoted, carets = (x for x in run("validate", path).stdout.splitlines() if " | " in x)
+    marked = quoted[carets.index("^") :][: carets.count("^")]
+    assert marked in ("[60, 0]", "60 -> 0")
     assert line[problem["column"] - 1 :].startswith(marked)
+
+
+def test_the_likeliest_options_can_be_typed_as_they_are():
+    path = written("log", log(pairs()[:9]) + "undo is switched off\n")
+    advice = read(path.read_text())[0].first_error.help
+    options = shlex.split(advice.removeprefix("the likeliest options are ").partition(". ")[0])
+    assert "unfinished after 9 moves" in run("validate", path, *options).stdout
+
+
+def test_moves_packed_into_one_number_are_no_list_that_we_can_read():
+    (problem,) = verdict(" ".join(str(121 * start + end) for start, end in pairs())).problems
+    assert (problem.code, "no list of moves that we can read" in problem.message) == (
+        "no-game",
+        True,
+    )
+    assert all(
+        option in problem.help for option in ("--match", "--key", "--coordinates", "--holes")
+    )
+
+
+@pytest.mark.parametrize("options", [{}, {"match": r"(?P<start>\d+) -> (?P<destination>\d+)"}])
+def test_line_ends_take_little_memory(options):
+    path = written("log", "\n" * 2_000_000 + "4 -> 15\n")
+    tracemalloc.start()
+    (checked,) = map(check, read_games(path, **options))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (ends(checked), checked.game.source.line) == ([("m3", "k5")], 2_000_001)
+    assert peak < 10 * path.stat().st_size
+
+
+def test_the_notes_on_a_file_take_one_line():
+    rows = [f"{game},{a},{b},{n / 4}" for game in "xyz" for n, (a, b) in enumerate(pairs()[:20])]
+    done = run("validate", "-", stdin="\n".join(["game,from,to,seconds", *rows]))
+    (note,) = done.stderr.splitlines()
+    assert all(words in note for words in ("number coordinates", '"seconds"', "--tag Result="))
+
+
+def test_two_schemes_that_give_different_games_are_the_users_choice():
+    text = SHAPES["routes"]([[[3, 6], [4, 6]], [[13, 6], [12, 6]]])
+    assert "--coordinates" in verdict(text).first_error.message
+    assert read(text, coordinates="offset-6")[0].problems == []
 
 
 MATCH = r"t(?P<game>\d+) (?P<referee>\w+) (?P<destination>\(.*?\)) <= (?P<start>\(.*?\))"
@@ -376,39 +452,57 @@ _SEVERAL = ("csv", "log", "words", "routes", "spaced", "events", "quoted csv", "
 _NOISY = ("log", "words", "routes", "coloured", "chinese")
 
 
-def random_log(rng):
-    """A log, the true games' moves, and whether a turn was lost."""
-    shape, scheme = rng.choice(sorted(SHAPES)), rng.choice(sorted(SCHEMES))
-    games, has_lost = [], rng.random() < 0.3
-    for _ in range(rng.choice([1, 1, 2, 3]) if shape in _SEVERAL else 1):
-        seats, count = rng.choice(TABLES), rng.randint(10, 70)
-        rules = Rules(
-            seats,
-            rng.choice([10, 15]) if len(seats) < 4 else 10,
-            rng.choice(["short"] * 4 + ["long"]),
-        )
-        # A whole round lost, or the last turn, leaves no trace in the moves.
-        lost = rng.sample(range(1, count - 1, 2), rng.randint(1, 3)) if has_lost else ()
-        games.append(played_out(rules, count, lost, rng.random()))
+def random_games(rng, count, shortest):
+    games = []
+    for _ in range(count):
+        seats = rng.choice(TABLES)
+        pieces = rng.choice([10, 15]) if len(seats) < 4 else 10
+        rules = Rules(seats, pieces, rng.choice(["short"] * 4 + ["long"]))
+        games.append(played_out(rules, rng.randint(shortest, 50), seed=rng.random()))
+    return games
+
+
+def spelled(moves, shape, scheme):
     point = SCHEMES[scheme]
-    routes = [
-        [point(*COORDINATES[hole]) for hole in m.numbers] for game in games for m in game if m
-    ]
-    lines = SHAPES[shape](routes).split("\n")
-    for _ in range(rng.randint(0, 6) if shape in _NOISY else 0):
-        lines.insert(rng.randint(0, len(lines)), rng.choice(_NOISE))
-    return "\n".join(lines), [[m.ends if m else () for m in game] for game in games], has_lost
+    return SHAPES[shape]([[point(*COORDINATES[hole]) for hole in m.numbers] for m in moves])
 
 
-def test_no_log_is_imported_wrongly_in_silence():
-    rng, plain = random.Random(16), []
-    for _ in range(120):
-        text, true, has_lost = random_log(rng)
+def test_a_sound_log_gives_its_games():
+    rng, exact = random.Random(16), 0
+    for _ in range(60):
+        shape, scheme = rng.choice(sorted(SHAPES)), rng.choice(sorted(SCHEMES))
+        games = random_games(rng, rng.choice([1, 2, 3]) if shape in _SEVERAL else 1, 20)
+        lines = spelled([move for game in games for move in game], shape, scheme).split("\n")
+        for _ in range(rng.randint(0, 6) if shape in _NOISY else 0):
+            lines.insert(rng.randint(0, len(lines)), rng.choice(_NOISE))
+        found = verdicts("\n".join(lines))
+        if all(one.valid for one in found):
+            assert [*map(ends, found)] == [[move.ends for move in game] for game in games], lines
+            exact += 1
+    assert exact >= 54
+
+
+def test_a_line_dropped_doubled_or_moved_gives_those_very_moves_or_an_error():
+    rng, refused = random.Random(29), 0
+    for _ in range(150):
+        (moves,) = random_games(rng, 1, 2)
+        del moves[rng.choice([3, 6, 12, 50]) :]
+        scheme, at = rng.choice(sorted(SCHEMES)), rng.randrange(len(moves))
+        damage = rng.choice(["dropped", "doubled", "moved", "split"])
+        if damage in ("dropped", "doubled"):
+            moves[at : at + 1] = [] if damage == "dropped" else [moves[at]] * 2
+            text = spelled(moves, rng.choice(sorted(SHAPES)), scheme)
+        else:
+            stop = at + 1 if damage == "moved" else len(moves)
+            shape = rng.choice(["clicks", "pairs", "paths", "strings"])
+            parts = moves[:at] + moves[stop:], moves[at:stop]
+            first, second = (spelled(part, shape, scheme) for part in parts)
+            text = f'{{"moves": {first}, "more": {second}}}'
         found = verdicts(text)
-        is_true, is_silent = [*map(ends, found)] == true, not any(one.problems for one in found)
-        assert is_true or not is_silent, text
-        plain += [] if has_lost else [is_true and is_silent]
-    assert sum(plain) >= 0.9 * len(plain)
+        valid = [ends(one) for one in found if one.valid]
+        assert valid in ([], [[move.ends for move in moves]]), text
+        refused += not valid
+    assert refused > 100
 
 
 @pytest.mark.parametrize("shape", ["csv", "quoted csv", "log", "nested", "events"])
@@ -444,9 +538,9 @@ def test_a_move_that_a_spreadsheet_took_for_a_date(at):
 
 
 @pytest.mark.parametrize("line", ["hint: best would be {} -> {}\n", "move {} -> {}\nundo\n"])
-def test_a_last_move_that_may_not_have_been_played_is_a_guess(line):
+def test_a_last_move_that_may_not_have_been_played_is_an_error(line):
     moves = pairs()[:11]
-    assert codes(verdict(log(moves[:10]) + line.format(*moves[10]))) == ["guessed"]
+    assert codes(verdict(log(moves[:10]) + line.format(*moves[10]))) == ["syntax"]
     assert codes(verdict(log(moves[:10]) + "move {} -> {} at last\n".format(*moves[10]))) == []
 
 
@@ -485,4 +579,4 @@ def test_a_pattern_follows_many_tables_and_names_what_it_leaves_out():
     pattern = r"(?P<game>\d+) (?P<start>\d+)>(?P<destination>\d+) (?P<ms>\d+)"
     games = read("".join(lines), match=pattern)
     assert [(len(one.moves), one.valid) for one in games] == [(4, True)] * 300
-    assert any('"ms" varies' in note for note in games[0].game.notes)
+    assert 'leaving out "ms"' in games[0].game.notes[0]

@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import lru_cache
 
 from starnotation.checking.tags import intended_tag_name
-from starnotation.files.decode import UNDECODED
 from starnotation.record import tags as tag_names
 
 _MAX_OBJECTS_TRIED = 16
@@ -42,4 +41,4 @@ def tags_from_siblings(before: str, after: str, key: str) -> dict[str, str]:
 
 def tag_value_for(value: object) -> str:
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return UNDECODED.sub("\ufffd", re.sub(r"[\r\n]+", " ", text))
+    return re.sub(r"[\ud800-\udfff]", "\ufffd", re.sub(r"[\r\n]+", " ", text))

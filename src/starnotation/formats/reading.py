@@ -66,8 +66,8 @@ class ReadOptions:
                 )
 
     def _check_log_options(self) -> None:
-        from starnotation.formats.logs.hole_names import by_name
-        from starnotation.formats.logs.regex_log import pattern_of
+        from starnotation.formats.logs.coordinates import by_name
+        from starnotation.formats.logs.shapes import pattern_of
 
         if self.format not in (None, "moves"):
             raise ValueError(f"a pattern, keys or holes are for a move list, not {self.format}")

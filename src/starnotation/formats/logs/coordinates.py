@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
 
-from starnotation.notation.lenient.wide import fold
 from starnotation.problems.wording import listed, shortened
 from starnotation.rules import board
 from starnotation.rules.move import ROUTE_CACHE_SIZE
+from starnotation.spelling import fold
 
 NUMBER = re.compile(
     r"(?:(?<![0-9A-Za-z_.)\]])-"  # a minus sign, and not the dash between two holes

@@ -15,8 +15,7 @@ from itertools import chain, dropwhile, islice, pairwise
 
 from starnotation.checking import seating
 from starnotation.checking.check import check
-from starnotation.checking.rule_tags import tags_for
-from starnotation.checking.tag_values import written_value
+from starnotation.checking.tags import tags_for, written_value
 from starnotation.formats.logs.coordinates import (
     NUMBER,
     SCHEMES,
@@ -47,15 +46,16 @@ from starnotation.formats.logs.shapes import (
     whole_row,
 )
 from starnotation.formats.metadata_tags import tag_name_for
-from starnotation.formats.read_options import ReadOptions
+from starnotation.formats.reading import ReadOptions
 from starnotation.formats.registry import without_log_noise
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
-from starnotation.problems.wording import counted, describe_outcome, listed, shortened
+from starnotation.problems.wording import counted, listed, shortened
 from starnotation.record.game import Game, Source, Tag
 from starnotation.record.moves import WrittenMove
 from starnotation.rules import results
 from starnotation.rules.move import names_of, route_text
+from starnotation.rules.results import describe_outcome
 from starnotation.rules.ruleset import MAX_MOVE_LIMIT
 
 _MAX_CHARACTERS = 8 * 1024 * 1024

@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from starnotation.checking import seating
-from starnotation.checking.rule_tags import tags_for
-from starnotation.checking.tag_values import check_tags
+from starnotation.checking.tags import check_tags, tags_for
 from starnotation.formats.logs.coordinates import is_whole
+from starnotation.problems.problem import FAULTS
 from starnotation.record.game import Tag
 from starnotation.rules import board
-from starnotation.rules.faults import FAULTS
 from starnotation.rules.position import Position
 
 Tags = Mapping[str, str]

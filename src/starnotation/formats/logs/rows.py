@@ -14,9 +14,9 @@ from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
 from starnotation.formats.metadata_tags import tag_value_for
-from starnotation.notation.lenient.wide import fold
 from starnotation.notation.source import Window
 from starnotation.problems.wording import listed, shortened
+from starnotation.spelling import fold
 
 Cells = Mapping[str | int, str]
 Path = tuple[str, ...]

@@ -164,7 +164,9 @@ class Table:
     entries: list[Entry] = field(default_factory=list)
 
 
-def tables_in(items: Iterable[Entry | Row], is_streamed: bool = False) -> Iterator[tuple[Table, bool]]:
+def tables_in(
+    items: Iterable[Entry | Row], is_streamed: bool = False
+) -> Iterator[tuple[Table, bool]]:
     """Yield a table for each label, and whether it is complete.
 
     A long one is also yielded as it grows, so that the caller can take its first games away.
@@ -215,7 +217,9 @@ class Trial:
         self.read = sum(play.read - 1 for play in plays if play.read)
         assumptions = sum(play.assumptions for play in plays)
         self.starts = any(play.read for play in plays)
-        self.quality = self.read + len({*self.possible}), self.starts, -assumptions
+        # Where few entries replay, those that could be moves count as well.
+        others = _MAX_ROWS if self.read >= _BEYOND_CHANCE else len({*self.possible})
+        self.quality = self.read + others, self.starts, -assumptions
 
     def _ends_of(self, entries: Iterable[Entry]) -> list[bytes]:
         routes = (route_in(entry.holes, self.scheme) for entry in entries)
