@@ -280,7 +280,7 @@ def test_keys_name_lists_and_join_them():
     text = json.dumps({"round": {"games": games}})
     found = read(text, keys=["round.games.book", "round.games.later"])
     assert [(ends(one), one.problems) for one in found] == [(ends(TRUE), []), (ends(OTHER), [])]
-    assert '"later" and "book"' in read(text, keys=["round.games.moves"])[0].problems[0].message
+    assert '"round.games.*.book"' in read(text, keys=["round.games.moves"])[0].problems[0].message
     each = "\n".join(json.dumps({"best": [4, 15], "made": pair}) for pair in pairs())
     assert [ends(one) for one in read(each, keys=["made"])] == [ends(TRUE)]
 

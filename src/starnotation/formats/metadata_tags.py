@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -20,6 +21,21 @@ def tag_name_for(key: str) -> str:
     if tag_names.is_tag_name(name) and not is_reserved:
         return name
     return "Source" + re.sub(r"[^A-Za-z0-9]", "", name)
+
+
+def player_tags(movers: Iterable[tuple[str, object]]) -> dict[str, str]:
+    """Return each seat's player, given the seat and the name that go with each move.
+
+    If a seat has several names there are no players. A number or the seat's own name is no player.
+    """
+    pairs = {(seat, name) for seat, name in movers if isinstance(name, str)}
+    if len(dict(pairs)) < len(pairs):
+        return {}
+    return {
+        seat: tag_value_for(name)
+        for seat, name in sorted(pairs)
+        if not re.fullmatch(f"(?i)[0-9]*|{seat}", name)
+    }
 
 
 def tags_from_siblings(before: str, after: str, key: str) -> dict[str, str]:

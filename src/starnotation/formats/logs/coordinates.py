@@ -4,25 +4,26 @@ A *scheme* maps the one to three *words* of a hole to its hole number. A word is
 name. Row 0 is Blue's tip, and left stays left.
 """
 
-import json
 import re
-from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
+from typing import Any
 
 from starnotation.problems.wording import listed, shortened
 from starnotation.rules import board
 from starnotation.rules.move import ROUTE_CACHE_SIZE
 from starnotation.spelling import fold
 
+# A number may have a minus sign, but the dash between two holes is none. It is not the end of a
+# word such as p1, though 3x16 and 3to16 are two numbers. This goes into longer patterns as it is.
 NUMBER = re.compile(
-    r"(?:(?<![0-9A-Za-z_.)\]])-"  # a minus sign, and not the dash between two holes
-    r"|(?<![0-9A-Za-z_.])"  # or no sign, if this is not the end of a word such as p1
-    r"|(?<=[0-9]x)|(?<=[0-9]to))"  # though 3x16 and 3to16 are two numbers
+    r"(?=[-0-9])(?:(?<![0-9A-Za-z_.)\]])-|(?<![0-9A-Za-z_.])|(?<=[0-9]x)|(?<=[0-9]to))"
     r"[0-9]+(?:\.[0-9]+)?(?![0-9])"
 )
+# Hops keep a piece on one of four grids.
+_GRID = [(row % 2, (x - row) % 4) for x, row in board.COORDINATES]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Scheme:
     """`word` finds the words in a text, and `value` turns one into its form in `holes`."""
 
     name: str
-    holes: dict[tuple[Hashable, ...], int]
+    holes: dict[Any, int]
     size: int = 1
     word: re.Pattern[str] = NUMBER
     value: Callable[[str], Hashable] = float
@@ -53,12 +54,10 @@ def is_whole(route: bytes) -> bool:
 
 def could_be_a_move(route: bytes) -> bool:
     """Whether some position allows this start and destination, with short or long jumps."""
-    if not is_whole(route) or route[0] == route[-1]:
+    if not is_whole(route):
         return False
-    x, row = board.COORDINATES[route[0]]
-    end_x, end_row = board.COORDINATES[route[-1]]
-    hops_reach = (row - end_row) % 2 == 0 and (x - end_x - row + end_row) % 4 == 0
-    return hops_reach or route[-1] in board.NEIGHBOURS[route[0]]
+    start, end = route[0], route[-1]
+    return end in board.NEIGHBOURS[start] or (start != end and _GRID[start] == _GRID[end])
 
 
 def _place_in_rank(x: int, row: int) -> int:
@@ -86,7 +85,7 @@ _SLANTED = {
 }
 
 
-def _with_suffixes(table: dict[str, Callable[[int, int], tuple[int, ...]]]) -> list[Scheme]:
+def _with_suffixes(table: Mapping[str, Callable[[int, int], tuple[int, ...]]]) -> list[Scheme]:
     points = {name: [point(*at) for at in board.COORDINATES] for name, point in table.items()}
     for name in table:
         if name not in AXIAL:
@@ -123,15 +122,11 @@ def by_name(names: Sequence[str] = board.NAMES) -> Scheme:
         if not isinstance(name, str) or not 0 < len(name.strip()) <= 40:
             raise ValueError(f"hole {at} needs a name of 1 to 40 characters")
         if name in names[:at]:
-            raise ValueError(
-                f'"{shortened(name)}" names both hole {names.index(name)} and hole {at}'
-            )
+            raise ValueError(f'"{shortened(name)}" names hole {names.index(name)} and hole {at}')
     value = str.lower if len({*map(str.lower, names)}) == len(names) else str
     forms = dict.fromkeys(map(_pattern_like, sorted(names, key=len, reverse=True)))
     word = re.compile(rf"(?i:(?<![^\W\d_x])(?:{'|'.join(forms)})(?![0-9]))")
-    holes: dict[tuple[Hashable, ...], int] = {
-        (value(fold(name)),): hole for hole, name in enumerate(names)
-    }
+    holes = {(value(fold(name)),): hole for hole, name in enumerate(names)}
     return Scheme("", holes, word=word, value=value)
 
 
@@ -144,12 +139,10 @@ def _pattern_like(name: str) -> str:
 
 
 def parse_hole_names(text: str) -> list[str]:
-    """Read a JSON array, one name on each line, or names separated by spaces or commas."""
-    with suppress(ValueError, RecursionError):
-        if text.lstrip().startswith("["):
-            return [*map(str, json.loads(text))]
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    for names in (lines, [word.strip(",;") for word in text.split()]):
+    """Read one name on each line, or names separated by spaces or commas."""
+    text = re.sub(r'(?s)\A\s*\[\s*(".*")\s*\]\s*\Z', r"\1", text)  # a JSON array
+    for words in (text.splitlines(), text.split(), re.split(r"[\s,;]", text)):
+        names = [*filter(None, (word.strip(' \t,;"') for word in words))]
         if len(names) == len(board.HOLES):
-            return names
-    return re.findall(r"[^\s,;]+", text)
+            break
+    return names

@@ -11,11 +11,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, dropwhile, islice, pairwise
+from itertools import chain, islice, pairwise, takewhile
+from operator import attrgetter
 
 from starnotation.checking import seating
 from starnotation.checking.check import check
 from starnotation.checking.tags import tags_for, written_value
+from starnotation.editing.compose import add_result_reached
 from starnotation.formats.logs.coordinates import (
     NUMBER,
     SCHEMES,
@@ -26,6 +28,7 @@ from starnotation.formats.logs.coordinates import (
 )
 from starnotation.formats.logs.replay import Games, Play, replay
 from starnotation.formats.logs.rows import (
+    NOISE,
     JsonLog,
     Listing,
     Row,
@@ -36,7 +39,8 @@ from starnotation.formats.logs.rows import (
 )
 from starnotation.formats.logs.shapes import (
     LONGEST_LINE,
-    RESULT,
+    RESULTS,
+    STREAMED_SAMPLE,
     Entry,
     Trial,
     kind_of,
@@ -45,21 +49,20 @@ from starnotation.formats.logs.shapes import (
     trials,
     whole_row,
 )
-from starnotation.formats.metadata_tags import tag_name_for
+from starnotation.formats.metadata_tags import player_tags, tag_name_for, tag_value_for
 from starnotation.formats.reading import ReadOptions
 from starnotation.formats.registry import without_log_noise
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import counted, listed, shortened
 from starnotation.record.game import Game, Source, Tag
-from starnotation.record.moves import WrittenMove
-from starnotation.rules import results
-from starnotation.rules.move import names_of, route_text
+from starnotation.record.moves import plain_move
+from starnotation.rules.move import route_text
 from starnotation.rules.results import describe_outcome
 from starnotation.rules.ruleset import MAX_MOVE_LIMIT
 
 _MAX_CHARACTERS = 8 * 1024 * 1024
-_LINES_SAMPLED, _MOVES_COMPARED, _HOLES_TRIED = 400, 40, 6
+_MOVES_COMPARED, _HOLES_TRIED = 40, 6
 _OPTIONS = (
     "--match REGEX or --key PATH says where the moves are, and --coordinates or --holes what holes "
     'are. --tag Seats="...", --tag Passes=free and --tag Setup="..." state the game. We read only '
@@ -83,8 +86,9 @@ _SIGN_OF = {
 _CORRECTION = r"""(?ix)
     \bundo(?:es|ne)?\b | \bt(?:akes?|aken|ook)\ ?back\b | (?:^\W*|\bmove\b.*)rejected
     | ^\W*(?:[0-9]+-[a-z]{3}|[a-z]{3}-[0-9]+)\W*$  # a move that a spreadsheet took for a date"""
-_LOST_TURN = r"""(?ix)
-    (?:los(?:es|t)|miss(?:es|ed)|skip(?:s|ped)?)\ (?:\w+\ )?turn | turn\ (?:\w+\ )?(?:lost|skipped)
+_LOST_TURN = r"""
+    | (?:los(?:es|t)|miss(?:es|ed)|skip(?:s|ped)?)\ (?:\w+\ )?turn
+    | turn\ (?:\w+\ )?(?:lost|skipped)
     | (?:^\W*|\b(?:player|seat|turn|move|blue|coral|green|yellow|purple|white|red)\b.{0,30})
       \b(?:pass(?:es|ed)?|skip(?:s|ped)?)\W*$"""
 # The replay gives these values again, so dropping them loses nothing.
@@ -94,7 +98,7 @@ _REDUNDANT_KEY = re.compile(
 )
 _ANNOTATION_KEY = re.compile(r"(?i)mark|comments?|notes?")
 _PLAYER_KEY = re.compile(r"(?i)player(?:[ _-]?name)?|name")
-_BOARD_OR_LIST = re.compile(r"[\[{]|(?:-?[0-9.]+, ){6}")
+_BOARD_OR_LIST = re.compile(r"\[|\{.{200}|(?:-?[0-9.]+, ){6}")
 
 
 def read_move_lists(
@@ -103,14 +107,12 @@ def read_move_lists(
     """Return the log's games, or nothing if the text is better read in the format `otherwise`."""
     refusal = Game.absent(file, "it has no list of moves that we can read", _OPTIONS)
     found: list[Trial] = []
-    lists: Iterable[Rows] = []
     try:
         if options.match:
             lines = streamed_lines(window)
             pattern, _ = pattern_of(options.match)
-            head = [*islice((row for row in lines if pattern.search(row.text)), _LINES_SAMPLED)]
-            lists = [Rows(chain(head, lines))]
-            found = _trials("", options, otherwise, [Listing(lambda: [Rows(head)])])
+            head = [*islice((row for row in lines if pattern.search(row.text)), STREAMED_SAMPLE)]
+            found = _trials("", options, otherwise, [Listing(lambda: [Rows(chain(head, lines))])])
         elif window.reaches(_MAX_CHARACTERS):
             message = "a move list is read whole, up to 8 MiB; with --match it can be of any size"
             refusal = Game.unreadable(Source(file), Problem("too-large", message, Span(1, 1)))
@@ -119,7 +121,7 @@ def read_move_lists(
     except json.JSONDecodeError as error:
         message = f"the JSON is broken here, or cut short: {error.msg}"
         problem = Problem("bad-json", message, Span(error.lineno, error.colno))
-        refusal = Game.unreadable(Source(file, text=window.text, format="moves"), problem)
+        refusal = Game.unreadable(Source(file, text=window.text), problem)
     except Unreadable as error:
         refusal = Game.absent(file, str(error), _OPTIONS)
     # One move can be chance, unless a log was asked for or the move is all that the file has.
@@ -127,9 +129,10 @@ def read_move_lists(
     is_expected = otherwise == "moves" or options.coordinates
     is_alone = otherwise == "text" and "\n" not in text
     if found and found[0].is_likely(1 if is_expected or is_alone else 2):
-        best, importer = found[0], _Importer(file, options, found)
-        if best.starts:
-            return importer.games(lists or best.listing.lists())
+        whole = Source(file, text="" if options.match else window.text, format="moves")
+        best, importer = found[0], _Importer(whole, options, found)
+        if best.started:
+            return importer.games()
         failure = importer.failure(best.entries[0], best.plays[0])
         refusal = Game.absent(file, f"no move in it replays; {failure}", importer.help())
     if otherwise in _SIGN_OF:
@@ -167,17 +170,20 @@ def _trials(
     for schemes in namings:
         for listing in listings or [text_listing(text, schemes[0].word)]:
             found += trials(listing, schemes, options.tags, options.match or "")
-    # Among equals the earlier scheme wins, and then the earlier listing and shape.
-    order = [*chain(*namings)]
-    return sorted(found, key=lambda one: (one.quality, -order.index(one.scheme)), reverse=True)
+    # Among equals the earlier listing wins, then the earlier shape, and then the earlier scheme.
+    return sorted(found, key=attrgetter("quality"), reverse=True)
 
 
 class _Importer:
-    """Reads a file by the first of its trials. `_rivals` differ from it only in their scheme."""
+    """Reads a file by the first of its trials. `_rivals` differ from it only in their scheme.
 
-    def __init__(self, file: str, options: ReadOptions, found: list[Trial]) -> None:
+    `whole` has the file's text, unless that is streamed.
+    """
+
+    def __init__(self, whole: Source, options: ReadOptions, found: list[Trial]) -> None:
         best = self._best = found[0]
-        self._file, self._options, self._others = file, options, found[1:]
+        self._whole, self._options, self._others = whole, options, found[1:]
+        self._tags = options.tags
         self._rivals = [
             one
             for one in self._others
@@ -187,7 +193,8 @@ class _Importer:
         self._said: set[str] = set()
         self._previous: tuple[Game, Play] | None = None
 
-    def games(self, lists: Iterable[Rows]) -> Iterator[Game]:
+    def games(self) -> Iterator[Game]:
+        lists = self._best.listing.lists()
         games = [*islice(self._choices(), 1)] or chain.from_iterable(map(self._games_in, lists))
         # A game is held back until the next is read, which can show that it is cut short.
         for number, (game, _) in enumerate(pairwise(chain(games, [Game()])), 1):
@@ -205,43 +212,45 @@ class _Importer:
                 if is_unsettled and other.all_ends() != best.all_ends():
                     first, second = sorted([best, other], key=lambda one: one.entries[0].span)
                     message = "the file has more than one list of moves, and this starts another"
-                    if first.listing.key and second.listing.key not in ("", first.listing.key):
-                        keys = ["--key", first.listing.key, "--key", second.listing.key]
+                    keys = ["--key", first.listing.key, "--key", second.listing.key]
+                    if all(keys) and first.listing != second.listing:
                         message += f"; {shlex.join(keys)} joins them, and one --key reads one"
                     yield self._refused(self._record(second.entries[:1]), message)
         # Hole numbers are our own. A scheme with the same words only turns or mirrors the board.
         for rival in self._rivals if best.scheme is not SCHEMES[0] else ():
-            is_seated_alike = rival.plays[0].final.rules == best.plays[0].final.rules
+            is_seated_alike = rival.plays[0].rules == best.plays[0].rules
             if is_seated_alike and rival.scheme.holes.keys() != best.scheme.holes.keys():
                 message = f"--coordinates {rival.scheme.name} fits as well, and gives other moves"
                 yield self._refused(self._record(best.entries[:1]), message)
 
     def _games_in(self, rows: Rows) -> Iterator[Game]:
         best, is_streamed = self._best, bool(self._options.match)
-        leads = () if is_streamed else {entry.lead for entry in best.entries}
+        leads = () if is_streamed else tuple({entry.lead for entry in best.entries})
         headings = set()  # the kinds of row with which tables of moves start
         for table, is_complete in tables_in(best.shape.scan(rows.rows, leads), is_streamed):
             entries = table.entries
             routes = [route_in(entry.holes, best.scheme) for entry in entries]
-            plays = [*Games(routes, self._options.tags)]
+            plays = [*Games(routes, self._tags)]
             if not is_complete and len(routes) <= 2 * MAX_MOVE_LIMIT:
                 del plays[-2:]  # the last may go on, which can move the end of the one before it
-            heading = kind_of(table.before[0]) if table.before else None
+            before = table.heading.asides
+            kind = table.heading.row.label and kind_of(table.heading.row)
             if entries:
-                headings.add(heading)
-            elif table.line and heading and heading in headings:
-                yield self._without_moves(table.before[0], table.before[1:])
+                headings.add(kind)
+            elif kind and kind in headings:
+                yield self._without_moves(*before)
             for play in plays:
-                before = table.before
-                if play.stop < len(routes):
-                    table.before = _next_heading(entries[play.stop - 1].asides, before)
+                following = _next_heading(
+                    entries[play.stop - 1], before if play.stop < len(routes) else ()
+                )
                 yield self._game(entries, routes, play, before, rows.around)
+                before = following
             del entries[: plays[-1].stop if plays else 0]
         if rows.around and not headings:
-            yield self._without_moves(rows.around, table.before)
+            yield self._without_moves(rows.around, *before)
 
-    def _without_moves(self, heading: Row, rest: list[Row]) -> Game:
-        game = self._record([whole_row(heading)], self._facts([heading], set()))
+    def _without_moves(self, heading: Row, *rest: Row) -> Game:
+        game = self._record([whole_row(heading)], **self._facts([heading], set()))
         if any(re.search("[0-9]", row.text) or row.cells for row in rest):
             self._refused(game, "other games have their moves here, but this has none like them")
         return game
@@ -251,18 +260,20 @@ class _Importer:
         table: list[Entry],
         routes: list[bytes],
         play: Play,
-        before: list[Row],
+        before: Sequence[Row],
         around: Row | None,
     ) -> Game:
-        entries, rules = table[play.first : play.stop], play.final.rules
+        entries, rules = table[play.first : play.stop], play.rules
         asides = [row for entry in entries for row in entry.asides]
-        inferred = {k: v for k, v in tags_for(rules).items() if k not in self._options.tags}
+        inferred = {k: v for k, v in tags_for(rules).items() if k not in self._tags}
         left_out: set[str] = set()
         facts = self._facts([around or Row(), *before, *entries, *asides], left_out, rules.seats)
-        doubts = [] if self._options.match else [*self._doubts(entries, asides, play, around)]
         tags = inferred | facts | _players(table, play, left_out)
-        game = self._record(entries + [entry for entry, _ in doubts], tags)
-        game.moves = [WrittenMove(names_of(route), span=table[at].span) for at, route in play.moves]
+        game = self._record(entries, **tags)
+        for at, route in play.moves:
+            move = plain_move(route)
+            move.span = table[at].span
+            game.moves.append(move)
         previous, self._previous = self._previous, (game, play)
         if _plays_on(play, routes):
             rest = " ".join(map(route_text, routes[play.end : play.stop]))
@@ -274,8 +285,9 @@ class _Importer:
             if previous and replay(previous[1].final, routes, entries_left).end > play.end:
                 self._refused(previous[0], f"this game may go on at line {game.source.line}")
             return self._broken(game, table[play.end], routes[play.end], play)
-        for entry, message in doubts[:1]:
-            return self._refused(game, message, entry.span)
+        if not self._options.match:
+            for entry, message in self._doubts(entries, asides, play, around):
+                return self._refused(game, message, entry.span)
         self._note(game, play, inferred, left_out)
         # An uneven seating may lack a seat that has yet to move, so it takes more rounds to settle.
         rounds = 1 if seating.is_symmetric(rules.seats) else 3
@@ -283,14 +295,23 @@ class _Importer:
             option = f'--tag Seats="{inferred["Seats"]}"'
             message = f"the log is too short to settle the seats, and is read as if with {option}"
             game.problems.append(Problem("guessed", message, entries[0].span))
-        _set_result(game, play, entries[-1].span)
+        add_result_reached(game)
+        _check_stated_result(game, play, entries[-1].span)
         return game
 
-    def _record(self, entries: list[Entry], tags: dict[str, str] | None = None) -> Game:
-        source = _source(self._file, entries)
-        span = Span(source.line, source.column)
-        tags = {**(tags or {}), **self._options.tags}
-        return Game([Tag(name, value, span) for name, value in tags.items()], source=source)
+    def _record(self, entries: list[Entry], **tags: str) -> Game:
+        """Return a game with no moves, whose source is the text around these entries."""
+        entries = sorted(entries, key=attrgetter("row.line", "row.offset"))
+        first, last = entries[0], entries[-1]
+        skipped = first.start if self._whole.text and first.start > LONGEST_LINE else 0
+        end = last.row.offset + last.end + LONGEST_LINE
+        text = self._whole.text[first.row.offset + skipped : end]
+        span = Span(first.row.line, first.row.column + skipped)
+        source = replace(self._whole, line=span.line, column=span.column, text=text)
+        tags |= self._tags
+        return Game(
+            [Tag(name, tag_value_for(value), span) for name, value in tags.items()], source=source
+        )
 
     def _facts(
         self, rows: Sequence[Row | Entry], left_out: set[str], seats: Sequence[str] = ()
@@ -322,27 +343,26 @@ class _Importer:
 
         A move that is missed or invented in the middle breaks the replay, but the last does not.
         """
+        changes = _CORRECTION if "Passes" in self._tags else _CORRECTION + _LOST_TURN
         for row in asides:
-            text = row.text[:LONGEST_LINE]
-            is_lost = "Passes" not in self._options.tags and re.search(_LOST_TURN, text)
-            if is_lost or re.search(_CORRECTION, text):
+            if re.search(changes, row.text[:LONGEST_LINE]):
                 yield whole_row(row), "this may change the game, and is no move that we can read"
-        if play.final.outcome:
+        if play.outcome:
             return
         *others, last = entries[-_MOVES_COMPARED:]
         leads = {entry.lead for entry in others}
         is_unusual = 0 < 3 * len(leads) <= len(others) and last.lead not in leads
-        if is_unusual or RESULT.fullmatch(last.holes):
+        if is_unusual or last.holes in RESULTS:
             yield last, "this is unlike the other moves, and may not have been played"
         usual = {kind_of(row) for entry in others for row in (entry.row, *entry.asides)}
         later = [row for row in last.asides if kind_of(row) not in usual]
-        if not last.row.cells and kind_of(last.row) not in usual:
-            later.append(last.row._replace(text=last.row.text[last.start + last.span.length :]))
         if around and not self._options.keys:
             later += [around._replace(text=line) for line in around.text.split("\n")]
         scheme, kernel = self._best.scheme, play.final.board()
         for row in later:
-            words = scheme.word.findall(row.text[:LONGEST_LINE])[: _HOLES_TRIED * scheme.size]
+            words = scheme.word.findall(NOISE.sub(" ", row.text[:LONGEST_LINE]))[
+                : _HOLES_TRIED * scheme.size
+            ]
             for at in range(len(words)):
                 route = route_in(" ".join(words[at : at + 2 * scheme.size]), scheme)
                 # The lowest numbers are more often a score or a player than a hole.
@@ -353,8 +373,10 @@ class _Importer:
     def _broken(self, game: Game, entry: Entry, route: bytes, play: Play) -> Game:
         typed = shortened(entry.holes or entry.row.text.strip())
         problem = Problem("syntax", f'"{typed}" is not a whole move that we can read', entry.span)
+        if not game.source.text:  # of a streamed log, only the line at fault is kept
+            game.source.text = "\n" * (entry.row.line - game.source.line) + entry.row.typed
         if is_whole(route):
-            game.moves.append(WrittenMove(names_of(route), span=entry.span))
+            game.moves.append(plain_move(route))
             problem = next((one for one in check(game).problems if one.position), problem)
             game.moves.pop()
         elif len(route) > 1:
@@ -363,8 +385,8 @@ class _Importer:
             )
         # What follows a semicolon in the checker's message suggests a cause.
         message = f"{problem.message.partition('; ')[0]}; {self.failure(entry, play)}"
-        advice = self.help(f' --tag Seats="{" ".join(play.final.rules.seats)}"')
-        game.problems.append(replace(problem, message=message, help=advice))
+        advice = self.help(f' --tag Seats="{" ".join(play.rules.seats)}"')
+        game.problems.append(replace(problem, message=message, span=entry.span, help=advice))
         game.whole = False
         return game
 
@@ -395,16 +417,15 @@ class _Importer:
 
     def _note(self, game: Game, play: Play, inferred: dict[str, str], left_out: set[str]) -> None:
         """Say in one line how the file is read. A later game gets one only if it adds to that."""
-        is_first = not self._said
         rivals = listed([rival.scheme.name for rival in self._rivals], "and")
         names = listed([f'"{shortened(name)}"' for name in sorted(left_out)[:8]], "and")
         parts = {
             f"read as a move list in {self._best.scheme}": True,
             f"though {rivals} would fit as well": rivals,
-            **{f'[{k} "{v}"]': is_first or k != "Seats" for k, v in inferred.items()},
+            **{f'[{k} "{v}"]': k != "Seats" or not self._said for k, v in inferred.items()},
             "with a line for each hop": play.chains,
             f"leaving out {names}": names,
-            "with no result unless --tag Result=... gives one": is_first and not play.final.outcome,
+            "with no result unless --tag Result=... gives one": not (play.outcome or self._said),
         }
         said = [part for part, applies in parts.items() if applies]
         if not self._said.issuperset(said):
@@ -412,77 +433,50 @@ class _Importer:
             self._said.update(said)
 
 
-def _source(file: str, entries: list[Entry]) -> Source:
-    """Rebuild the log with only these entries' rows, each at its true line and column."""
-    pieces = set()
-    for entry in entries:
-        row, span = entry.row, entry.span
-        if len(row.typed) <= LONGEST_LINE:
-            pieces.add((row.line, row.column, row.typed))
-        else:
-            pieces.add((row.line, span.column, row.typed[entry.start : entry.start + span.length]))
-    line, column, _ = min(pieces)
-    source, texts = Source(file, 1, line, column, format="moves"), []
-    for its_line, its_column, text in sorted(pieces):
-        gap = its_column - (1 if its_line > line else column)
-        texts += ["\n" * (its_line - line), " " * gap, text]
-        line = its_line + text.count("\n")
-        column = len(text) - text.rfind("\n") if "\n" in text else its_column + len(text)
-    source.text = "".join(texts)
-    return source
-
-
-def _next_heading(asides: list[Row], heading: list[Row]) -> list[Row]:
+def _next_heading(last: Entry, heading: Sequence[Row]) -> tuple[Row, ...]:
     """Take from a game's last asides those that open the next, as `heading` opens this one."""
     keys = [row.cells.keys() for row in heading if row.cells]
-    taken = [*dropwhile(lambda row: row.cells.keys() not in keys, asides)]
-    del asides[len(asides) - len(taken) :]
-    return taken
+    asides = last.asides
+    last.asides = tuple(takewhile(lambda row: row.cells.keys() not in keys, asides))
+    return asides[len(last.asides) :]
 
 
 def _players(entries: list[Entry], play: Play, left_out: set[str]) -> dict[str, str]:
-    """Return each seat's player, if all of a seat's rows have the same name."""
-    seats = play.final.rules.seats
-    turns = [*enumerate(play.moves, play.final.played - len(play.moves))]
+    """Return each seat's player, from the first key that names them."""
+    seats = play.rules.seats
     for key in filter(_PLAYER_KEY.fullmatch, map(str, entries[play.first].cells)):
-        pairs = {
-            (seats[turn % len(seats)], entries[at].cells.get(key, ""))
+        turns = enumerate(play.moves, play.final.played - len(play.moves))
+        players = player_tags(
+            (seats[turn % len(seats)], entries[at].cells.get(key))
             for turn, (at, route) in turns
             if route
-        }
-        named = {
-            seat: name
-            for seat, name in sorted(pairs)
-            if not re.fullmatch(f"(?i)[0-9]*|{seat}", name)
-        }
-        if named and len(dict(pairs)) == len(pairs):
+        )
+        if players:
             left_out.discard(key)
-            return named
+            return players
     return {}
 
 
 def _plays_on(play: Play, routes: list[bytes]) -> bool:
     """Whether three or more seats go on moving their pieces after the first win."""
-    outcome, rules = play.final.outcome, play.final.rules
+    outcome, rules = play.outcome, play.rules
     if play.end == play.stop or len(rules.seats) < 3 or not (outcome and outcome.winner):
         return False
     own = routes[play.first : play.stop]
     return all(map(is_whole, own)) and len(seating.movers(own, rules.pieces)) == len(own)
 
 
-def _set_result(game: Game, play: Play, span: Span) -> None:
-    """Give the game the result that its moves reach, and warn if the log states another."""
-    outcome, rules, tags = play.final.outcome, play.final.rules, game.tags
-    if not outcome or "Result" in tags:
+def _check_stated_result(game: Game, play: Play, span: Span) -> None:
+    """Warn if the log states a result or a winner that its moves contradict."""
+    outcome, tags = play.outcome, game.tags
+    if not outcome:
         return
-    game.result = results.result_for(rules, outcome.winner)
-    game.set_tag("Result", game.result)
-    # A player's name counts before a seat's, since a player may be called Blue.
-    seats = {seat: seat for seat in rules.seats} | {tags.get(seat): seat for seat in rules.seats}
-    is_other = seats.get(tags.get("Winner", ""), outcome.winner) != outcome.winner
+    losers = {*play.rules.seats} - {outcome.winner}
+    names_of_losers = {*losers, *map(tags.get, losers)} - {tags.get(str(outcome.winner)), None}
+    is_other = tags.get("Winner") in names_of_losers
     with suppress(ValueError):
         stated = written_value("Result", tags.get("SourceResult", ""))
-        is_other |= stated not in (game.result, results.UNFINISHED, "")
+        is_other |= stated not in (tags.get("Result"), "*", "")
     if is_other:
         message = f"the log states another result, but {describe_outcome(outcome)}"
         game.problems.append(Problem("other-verdict", message, span))

@@ -14,7 +14,9 @@ from starnotation.formats.logs.coordinates import is_whole
 from starnotation.problems.problem import FAULTS
 from starnotation.record.game import Tag
 from starnotation.rules import board
-from starnotation.rules.position import Position
+from starnotation.rules.position import Position, outcome_on
+from starnotation.rules.results import Outcome
+from starnotation.rules.ruleset import Rules
 
 Tags = Mapping[str, str]
 
@@ -22,7 +24,8 @@ _LOOSER_RULES = {"Jumps": "long", "TargetLock": "off", "AntiBlocking": "off", "M
 # A typing error can be legal under looser rules, so in a broken game they must explain much more.
 _MIN_MOVES_EXPLAINED = 20
 # The first moves of a game may also be legal at the end of the one before it.
-_MAX_SHARED_MOVES = 8
+_MAX_SHARED_MOVES = 6
+_MOVES_FOR_SEATS = 24
 # How many entries must replay from the opening for a game to start: where the one before it stops,
 # and further on, if that one is broken.
 _OPENING, _OPENING_AFTER_A_BREAK = 3, 8
@@ -42,6 +45,8 @@ class Play:
     moves: list[tuple[int, bytes]]
     chains: int
     final: Position
+    rules: Rules
+    outcome: Outcome | None
 
     @property
     def read(self) -> int:
@@ -50,13 +55,13 @@ class Play:
     @property
     def assumptions(self) -> int:
         """How many of its rules are unusual."""
-        return len(tags_for(self.final.rules).keys() - {"Seats"})
+        return len(tags_for(self.rules).keys() - {"Seats"})
 
 
 def replay(start: Position, routes: Sequence[bytes], entries: range, by_hop: bool = False) -> Play:
     kernel, moves, chains = start.board(), [], 0
     at, stop = entries.start, entries.stop
-    while at < stop and is_whole(routes[at]):
+    while at < stop and len(routes[at]) > 1:
         route, end = routes[at], at + 1
         while by_hop and end < stop and routes[end][:1] == route[-1:] and is_whole(routes[end]):
             if FAULTS[kernel.judge(route + routes[end][1:])] not in (None, "closed-corner"):
@@ -71,12 +76,15 @@ def replay(start: Position, routes: Sequence[bytes], entries: range, by_hop: boo
             break
         else:
             route = kernel.canonical
-        chains += end > at + 1
+        if end > at + 1:
+            chains += 1
         moves.append((at, route))
         kernel.play(route)
         at = end
     final = Position(start.rules, kernel.snapshot(), kernel.played)
-    return Play(entries.start, at, stop, moves, chains, final)
+    return Play(
+        entries.start, at, stop, moves, chains, final, start.rules, outcome_on(kernel, start.rules)
+    )
 
 
 @lru_cache(1024)
@@ -107,7 +115,8 @@ class Games:
     def _next_start(self, play: Play) -> int:
         """Return where the next game starts. If two places fit, both games are one broken one."""
         size = len(self._routes)
-        near = range(max(play.first + 1, play.end - _MAX_SHARED_MOVES), play.end + 1)
+        shared = 0 if play.outcome else _MAX_SHARED_MOVES
+        near = range(max(play.first + 1, play.end - shared), play.end + 1)
         plays = [self._fit(at, size) for at in near if self._is_a_start(play, at, _OPENING)]
         best, *rivals = sorted(plays, key=_quality, reverse=True) or [play]
         if rivals and _quality(rivals[0]) == _quality(best):
@@ -134,11 +143,14 @@ class Games:
         # A missing line can look like one chain written hop by hop, unless no turn can be lost.
         least_chains = 1 if self._tags.get("Passes") == "forced" else 2
         plays = []
-        for table in self._tables(self._head(first, min(stop - first, seating.MAX_OPENING_MOVES))):
+        for table in self._tables(self._head(first, min(stop - first, _MOVES_FOR_SEATS))):
             for by_hop in (False, True):
                 play = self._strictest(table, looser, range(first, stop), by_hop)
                 if not by_hop or play.chains >= least_chains:
                     plays.append(play)
+                is_plain = not play.assumptions and len(play.moves) == play.read
+                if is_plain and (play.end == stop or play.outcome):
+                    return play
         return max(plays, key=_quality)
 
     def _tables(self, head: list[bytes]) -> Iterator[Tags]:
@@ -169,8 +181,7 @@ class Games:
 
 
 def _quality(play: Play) -> tuple[int, ...]:
-    passes = sum(not route for _, route in play.moves)
-    return play.end, -play.assumptions, play.chains, -passes
+    return play.end, -play.assumptions, play.chains, -len(play.moves)
 
 
 def _holes_left(routes: Sequence[bytes]) -> set[int]:

@@ -13,7 +13,6 @@ from functools import cache, lru_cache, partial
 from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
-from starnotation.formats.metadata_tags import tag_value_for
 from starnotation.notation.source import Window
 from starnotation.problems.wording import listed, shortened
 from starnotation.spelling import fold
@@ -22,28 +21,30 @@ Cells = Mapping[str | int, str]
 Path = tuple[str, ...]
 
 # Text that has numbers and is no move.
-_NOISE = re.compile(
-    r"""(?=[\x1b0-9a-fA-F])(?:
-      \x1b\[[0-9;]*m                                           # a colour code
-    | \b(?: [0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}(?![0-9])    # a date
-          | [0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}\b
-          | [0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4,12}){4}\b )        # a UUID
-    | (?<![0-9])[0-9]{1,2}:[0-9]{2}:[0-9]{2}                   # a time, its fraction and its zone
-      (?:\.[0-9]+|,[0-9]{3}(?![0-9,]))?(?:[+-][0-9]{2}:?00)? )""",
+NOISE = re.compile(
+    r"""(?=[-0-9]) (?: (?:-[0-9a-fA-F]{4}){3}-                   # the middle of a UUID
+    | (?<![0-9]) (?:
+        [0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}(?![0-9])          # a date
+      | [0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}\b
+      | [0-9]{1,2}:[0-9]{2}:[0-9]{2}                             # a time, its fraction and zone
+        (?:\.[0-9]+|,[0-9]{3}(?![0-9,]))?(?:[+-][0-9]{2}:?00)? ))""",
     re.VERBOSE,
 )
 _LABEL = re.compile(
-    r"""(?<![a-z])(?:game|match|episode)(?:[ _-]?(?:id|no|number))?['"]?
-    (?: \ ?=\ ?['"]?(\w[\w-]*)            # game=final
-      | [ _.:\#-]{0,3}?([\w-]*[0-9]\w*) ) # Game #12""",
+    r"""(?=[gme])(?<![a-z])(?:game|match|episode)(?:[ _-]?(?:id|no|number))?['"]?
+    (?: \ ?=\ ?['"]? (?=\w)                # game=final
+      | [ _.:\#-]{0,3} (?=[\w-]*[0-9]) )   # Game #12
+    ([\w-]*\w)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _GAME_KEY = r"(?i)(?:game|match|episode)[ _-]?(?:id|no|nr|num|number|index|idx|#)?"
 _TABLE_KEY = r"(?i)(?:table|room|session)[ _-]?(?:id|no|number)?|gid"
 _HEADING = re.compile(r"#|[^\W\d][\w .#()/-]{0,40}|")
 _GAP = re.compile(r"[\s,\x1a]*(?:(\"(?:[^\"\\]|\\.)*\")\s*:\s*)?")
 _LINES_ABOVE_A_HEADER = 8
-_MAX_DEPTH, _MAX_LISTINGS, _MAX_PLAYERS = 10, 500, 6
+_MAX_LISTINGS = 500
 
 
 class Unreadable(Exception):
@@ -51,9 +52,11 @@ class Unreadable(Exception):
 
 
 class Row(NamedTuple):
-    """`typed` starts at `offset`, `line` and `column` of the file. `text` is what is searched.
+    """`typed` starts at `offset`, `line` and `column` of the file. Moves are read from `text`.
 
-    A `label` names the row's game. A row without one belongs with the row before it.
+    They are looked for in `form`, which in a line has zeros for digits and blanks for `NOISE`, so
+    that one search serves many lines. A `label` names the row's game, and a row without one belongs
+    with the row before it.
     """
 
     offset: int = 0
@@ -61,8 +64,9 @@ class Row(NamedTuple):
     column: int = 1
     typed: str = ""
     text: str = ""
-    cells: Cells = {}  # noqa: RUF012 (never changed)
+    form: str = ""
     label: str = ""
+    cells: Cells = {}  # noqa: RUF012 (never changed)
 
 
 class Rows(NamedTuple):
@@ -86,24 +90,38 @@ def streamed_lines(window: Window) -> Iterator[Row]:
         if end or not window.more(len(window.text)):
             end = end or len(window.text)
             block = window.text[window.start : end]
-            yield from _lines(block, block, window.line)
+            yield from _lines(block, block, line=window.line)
             window.advance(end)
 
 
-def _lines(typed: str, searched: str, line: int = 1) -> Iterator[Row]:
-    before = 0
-    for found in re.finditer(".+", searched):
-        start = found.start()
-        line += typed.count("\n", before, start)
-        before = found.end()
-        yield Row(start, line, 1, typed[start:before], found[0])
+def _lines(typed: str, text: str, zeroed: str = "", line: int = 1) -> Iterator[Row]:
+    """Yield the lines that are not empty. Without `zeroed`, a line is its own form."""
+    end = 0
+    for found in re.finditer(".+", text):
+        line += found.start() - end
+        start, end = found.span()
+        form, label = _form_of(zeroed[start:end]) if zeroed else (found[0], slice(0))
+        yield Row(start, line, 1, typed[start:end], found[0], form, found[0][label])
+
+
+@lru_cache(256)
+def _form_of(zeroed: str) -> tuple[str, slice]:
+    """Return a line's form, and where its label is."""
+    form = NOISE.sub(_blank, zeroed)
+    label = _LABEL.search(form)
+    return form, slice(*label.span(1)) if label else slice(0)
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def text_listing(text: str, word: re.Pattern[str]) -> Listing:
     """`word` finds the words of holes, of which a table's header has none."""
-    searched = _NOISE.sub(lambda noise: " " * len(noise[0]), fold(text))
+    searched = _COLOUR_CODE.sub(_blank, fold(text))
+    lines_of_text = partial(_lines, text, searched, searched.translate(_ZEROS))
     header, columns, separator = Row(), [""], ""
-    for row, below in pairwise(islice(_lines(text, searched), _LINES_ABOVE_A_HEADER)):
+    for row, below in pairwise(islice(lines_of_text(), _LINES_ABOVE_A_HEADER)):
         sign = max(",;\t|", key=row.text.count)
         names = [name.strip(' "') for name in row.text.split(sign)]
         is_header = all(map(_HEADING.fullmatch, names)) and not word.search(row.text)
@@ -112,18 +130,17 @@ def text_listing(text: str, word: re.Pattern[str]) -> Listing:
     # A column with no name of its own is known by its index.
     keys = {at: name for at, name in enumerate(columns) if name and columns.count(name) == 1}
 
-    def rows() -> Iterator[Row]:
-        lines = _lines(text, searched)
+    def records() -> Iterator[Row]:
+        lines = lines_of_text()
         for row in lines:
-            if not separator or row.line < header.line:
-                label = _LABEL.search(row.text)
-                yield row._replace(label=label[1] or label[2]) if label else row
+            if row.line < header.line:
+                yield row
             elif row.text != header.text:
                 values = enumerate(_record(row, lines, separator))
                 cells: Cells = {keys.get(at, at): value.strip() for at, value in values}
-                yield row._replace(cells=cells, label=_label_in(cells))
+                yield Row(*row[:6], _label_in(cells), cells)
 
-    return Listing(lambda: [Rows(rows())])
+    return Listing(lambda: [Rows(records() if separator else lines_of_text())])
 
 
 def _record(row: Row, later: Iterator[Row], separator: str) -> list[str]:
@@ -179,12 +196,10 @@ def _cells(members: Iterable[tuple[Any, Any]], outer: str = "") -> Cells:
         name = f"{outer} {key}" if outer and outer != "tags" else key
         if isinstance(value, dict):
             cells |= _cells(value.items(), str(name))
-        elif not isinstance(value, list):
-            cells[name] = "" if value is None else tag_value_for(value)
-        elif len(value) <= _MAX_PLAYERS and any(isinstance(v, dict) and "name" in v for v in value):
-            cells |= _cells(enumerate(value, 1), str(name))
-        else:
+        elif isinstance(value, list):
             cells[name] = ", ".join(map(str, value))
+        else:
+            cells[name] = "" if value is None else str(value)
     return cells
 
 
@@ -195,23 +210,25 @@ class JsonLog:
         self._members = cache(partial(_members_of, text))
         start = Row(-1, column=0)
         self._root = _Value([member.value for _, member in self._members(*start[:3])], start)
-        self._keys_seen: dict[str, None] = {}
 
     def listings(self, keys: Sequence[str]) -> list[Listing]:
         """Return the listings that these keys could mean, or with no keys, every one."""
-        paths = [("*", *re.findall(r"[^./\[\]]+", key.removeprefix("$"))) for key in keys]
-        for key, path in zip(keys, paths, strict=True):
-            if all(found.value is None for found in self._follow(self._root, path)):
-                there = listed([f'"{shortened(name)}"' for name in self._keys_seen][:12], "and")
-                raise Unreadable(f'it has no key "{shortened(key)}" among {there or "its keys"}')
+        paths = [*dict.fromkeys(_paths_of_lists(self._root.value, ()))]
+        found = [Listing(partial(self._lists, path), ".".join(path[1:])) for path in paths]
+        given = [("*", *re.findall(r"[^./\[\]]+", key.removeprefix("$"))) for key in keys]
+        for key, path in zip(keys, given, strict=True):
+            if all(one.value is None for one in self._follow(self._root, path)):
+                there = listed([f'"{shortened(one.key)}"' for one in found[:12] if one.key], "and")
+                raise Unreadable(
+                    f'it has no key "{shortened(key)}"; keys of lists: {there or "none"}'
+                )
         if keys:
             # A key may also lead to one move in each of many objects.
-            moves = Listing(lambda: [Rows(map(_row_of, self._follow(self._root, paths[0])))])
-            return [Listing(partial(self._joined, paths)), moves]
-        paths = [*dict.fromkeys(_paths_of_lists(self._root.value, ()))]
-        if len(paths) > _MAX_LISTINGS:
+            moves = Listing(lambda: [Rows(map(_row_of, self._follow(self._root, given[0])))])
+            return [Listing(partial(self._joined, given)), moves]
+        if len(found) > _MAX_LISTINGS:
             raise Unreadable(f"it has lists under more than {_MAX_LISTINGS} keys")
-        return [Listing(partial(self._lists, path), ".".join(path[1:])) for path in paths]
+        return found
 
     def _follow(self, outer: _Value, path: Path) -> Iterator[_Value]:
         """A path goes into every item of an array on its way, unless a number picks one."""
@@ -221,8 +238,7 @@ class JsonLog:
             return
         step, beside = path[0], outer.beside
         is_object = isinstance(outer.value, dict)
-        if is_object and step != "*":
-            self._keys_seen |= dict.fromkeys(outer.value)
+        if isinstance(outer.value, dict) and step != "*":
             beside = beside | {key: value for key, value in outer.value.items() if key != step}
             is_a_game = "id" in outer.value or _label_key(*outer.value)
             if is_a_game and len(path) == 1 and step not in outer.value:
@@ -268,7 +284,7 @@ def _row_of(item: _Value) -> Row:
     value = item.value if isinstance(item.value, list | dict) else [item.value]
     members = value.items() if isinstance(value, dict) else enumerate(value)
     cells = _cells(chain(item.beside.items(), members))
-    return item.place._replace(text=str(value), cells=cells, label=_label_in(cells))
+    return Row(*item.place[:4], str(value), "", _label_in(cells), cells)
 
 
 def _members_of(text: str, offset: int, line: int, column: int) -> list[tuple[str, _Value]]:
@@ -298,5 +314,5 @@ def _paths_of_lists(value: Any, path: Path) -> Iterator[Path]:
     if is_list:
         yield path
     for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-        if isinstance(inner, list | dict) and len(path) < _MAX_DEPTH:
-            yield from _paths_of_lists(inner, (*path, "*" if is_list else key))
+        if isinstance(inner, list | dict):
+            yield from _paths_of_lists(inner, (*path, "*" if is_list else str(key)))

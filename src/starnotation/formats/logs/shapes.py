@@ -8,62 +8,60 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import chain, dropwhile, islice, permutations, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from starnotation.formats.logs.coordinates import Scheme, could_be_a_move, route_in
 from starnotation.formats.logs.replay import Games, Play, Tags
 from starnotation.formats.logs.rows import Cells, Listing, Row
 from starnotation.problems.problem import Span
 
-RESULT = re.compile(r"\s*(?:1-0|0-1|1/2-1/2)\s*")
+RESULTS = ("1-0", "0-1")
 LONGEST_LINE = 400  # as much of a row as is compared with others, or quoted
+STREAMED_SAMPLE = 400  # lines
 _MOVE_GROUPS = (("start", "destination"), ("from", "to"), ("start", "end"), ("route",))
 _WORD = re.compile(r"(?!to)[^\W\d_]{2}")
 _ANY_LINK = r"[)\]]?\s*(?:[-=]*>|[-→x])\s*[(\[]?"
-_NO_FIGURES = str.maketrans("", "", "0123456789abcdef-.")
 # A sample has the first rows, and then more of each kind of row that it has few of.
 _FIRST_ROWS, _ROWS_OF_A_KIND, _MAX_ROWS, _MAX_LISTS, _LONGEST_ROW = 60, 12, 2_000, 12, 1_000
 _MAX_EXAMPLES, _MAX_COLUMNS, _MAX_ASIDES, _SCREENED = 24, 14, 200, 12
 # If a streamed log passes both limits, the game whose last move is oldest is taken to be over.
 _MAX_OPEN_GAMES, _MAX_OPEN_MOVES = 256, 50_000
 _MOVES_HELD = 20_000
-_ROUTE_SIZES = range(2, 20)  # of a first or a second move
 # Other numbers can replay by chance, but not for this many moves after the first.
 _BEYOND_CHANCE = 3
 
 
 @dataclass(slots=True)
 class Entry:
-    """The text of one move's `holes`, which is at `span`. `asides` follow its row."""
+    """The text of one move's `holes`, from `start` to `end` of its row. `asides` follow the row."""
 
     holes: str
     row: Row
-    span: Span
+    start: int
+    end: int
     cells: Cells
-    asides: list[Row] = field(default_factory=list)
+    asides: tuple[Row, ...] = ()
 
     @property
-    def start(self) -> int:
-        """Where it is in its row."""
-        return self.span.column - self.row.column
+    def span(self) -> Span:
+        return Span(self.row.line, self.row.column + self.start, self.end - self.start)
 
     @property
     def lead(self) -> str:
         """What tells its kind of row from others: the text before it, or the type of event."""
-        before = _outline(self.row.text[: self.start])
+        before = _outline(self.row.form[: self.start])
         return self.cells.get("type") or self.cells.get("event") or before
 
 
 def whole_row(row: Row, holes: str = "") -> Entry:
-    span = Span(row.line, row.column, len(row.typed.partition("\n")[0]))
-    return Entry(holes, row, span, row.cells)
+    return Entry(holes, row, 0, len(row.typed.partition("\n")[0]), row.cells)
 
 
-def kind_of(row: Row) -> str:
+def kind_of(row: Row) -> bytes:
     """Return a key that is equal for rows that differ only in their numbers and ids."""
-    return row.text[:LONGEST_LINE].translate(_NO_FIGURES)
+    return row.text[:LONGEST_LINE].encode(errors="replace").translate(None, b"0123456789abcdef-.")
 
 
 def _outline(text: str) -> str:
@@ -103,7 +101,7 @@ class Shape(NamedTuple):
     width: int = 0
     rows: int = 1
 
-    def scan(self, rows: Iterable[Row], leads: Iterable[str] = ()) -> Iterator[Entry | Row]:
+    def scan(self, rows: Iterable[Row], leads: tuple[str, ...] = ()) -> Iterator[Entry | Row]:
         """Yield the entries and the asides. A line that starts with one of `leads` is an entry.
 
         So a damaged move is reported, and not passed over.
@@ -111,41 +109,61 @@ class Shape(NamedTuple):
         if self.rows > 1:
             clicks = (row for row in rows if self.word.search(row.text))
             for group in zip_longest(*[clicks] * self.rows, fillvalue=Row()):
-                yield whole_row(group[0], " ".join(row.text for row in group))
+                yield whole_row(group[0], " ".join(row.text[:LONGEST_LINE] for row in group))
             return
+        find = self._matches if self.pattern else self._words
         for row in rows:
-            found = [*self._entries(row)]
-            if not found and not row.cells and any(_starts_like(row.text, one) for one in leads):
-                found = [whole_row(row)]
-            yield from found or [row]
+            found = find(row)
+            if found:
+                yield from found
+            elif leads and not row.cells and _starts_like(row.form, leads):
+                yield whole_row(row)
+            else:
+                yield row
 
     def entries(self, rows: Iterable[Row]) -> Iterator[Entry]:
         return dropwhile(_is_preamble, (one for one in self.scan(rows) if isinstance(one, Entry)))
 
-    def _entries(self, row: Row) -> Iterator[Entry]:
-        cells = _cells_of(row) if self.cells else {}
+    def _words(self, row: Row) -> list[Entry]:
+        cells = _cells_of(row)
         texts = [cells.get(name, "") for name in self.cells] or [row.text]
-        if not self.pattern:
-            filled = [*map(self.word.search, texts)]
-            fits = self.width in (0, len(cells))
-            if all(filled) or (fits and any(filled)):
-                yield whole_row(row, " ".join(texts)[:_LONGEST_ROW] if fits and all(filled) else "")
-            return
-        pattern, groups = pattern_of(self.pattern)
-        for found in pattern.finditer(texts[0]):
-            named = found.groupdict("")
-            holes = " ".join(map(named.pop, groups))
-            if holes.strip() and cells:
-                yield whole_row(row, holes)
-            elif holes.strip():
-                span = Span(row.line, row.column + found.start(), len(found[0]))
-                yield Entry(holes, row, span, {**row.cells, **named})
+        filled = [*map(self.word.search, texts)]
+        fits = self.width in (0, len(cells))
+        if fits and all(filled):
+            return [whole_row(row, " ".join(texts)[:_LONGEST_ROW])]
+        return [whole_row(row)] if all(filled) or (fits and any(filled)) else []
+
+    def _matches(self, row: Row) -> list[Entry]:
+        text, form = row.text, row.form
+        if self.cells:
+            text = form = row.cells.get(self.cells[0], "")
+        _, groups = pattern_of(self.pattern)
+        entries = []
+        for span, places in _places(self.pattern, form):
+            named = {name: text[at] for name, at in places}
+            holes = " ".join(map(named.pop, groups)).strip()
+            if holes and self.cells:
+                entries.append(whole_row(row, holes))
+            elif holes:
+                entries.append(Entry(holes, row, *span, named or row.cells))
+        return entries
 
 
-def _starts_like(text: str, lead: str) -> bool:
-    """Whether a number follows the lead. If the lead has no word, the text must have none."""
-    is_bare = not _WORD.search(text) and not RESULT.fullmatch(text)
-    return bool(is_bare or _WORD.search(lead)) and _outline(text).startswith(f"{lead}0")
+@lru_cache(256)
+def _places(pattern: str, form: str) -> list[tuple[tuple[int, int], list[Any]]]:
+    """Return where each match is, and where each of its named groups is."""
+    return [
+        (found.span(), [(name, slice(*found.span(name))) for name in found.re.groupindex])
+        for found in pattern_of(pattern)[0].finditer(form)
+    ]
+
+
+@lru_cache(1024)
+def _starts_like(text: str, leads: tuple[str, ...]) -> bool:
+    """Whether a number follows one of the leads. After a lead with no word, none may come."""
+    is_bare = not _WORD.search(text) and text.strip() not in ("0-0", "0/0-0/0")  # results
+    fitting = (f"{lead}0" for lead in leads if is_bare or _WORD.search(lead))
+    return _outline(text).startswith(tuple(fitting))
 
 
 def _is_preamble(entry: Entry) -> bool:
@@ -157,10 +175,12 @@ def _is_preamble(entry: Entry) -> bool:
 
 @dataclass
 class Table:
-    """The entries with one label, which may be several games, and the asides `before` them."""
+    """The entries with one label, which may be several games.
 
-    line: int
-    before: list[Row] = field(default_factory=list)
+    The asides before them are those of `heading`, which is at the label's first row.
+    """
+
+    heading: Entry
     entries: list[Entry] = field(default_factory=list)
 
 
@@ -171,18 +191,19 @@ def tables_in(
 
     A long one is also yielded as it grows, so that the caller can take its first games away.
     """
-    table = Table(0)
-    tables = {"": table}
+    label, table = "", Table(whole_row(Row(line=0)))
+    tables = {label: table}
     for count, item in enumerate(items, 1):
         row = item.row if isinstance(item, Entry) else item
-        label = row.label or item.cells.get("game")
-        if label:
+        its_label = row.label or item.cells.get("game") or label
+        if its_label != label:
+            label = its_label
             # Inserting it again keeps the tables in the order of their last use.
-            table = tables[label] = tables.pop(label, None) or Table(row.line)
+            table = tables[label] = tables.pop(label) if label in tables else Table(whole_row(row))
         if isinstance(item, Row):
-            asides = table.entries[-1].asides if table.entries else table.before
-            if not is_streamed and len(asides) < _MAX_ASIDES:
-                asides.append(row)
+            last = table.entries[-1] if table.entries else table.heading
+            if not is_streamed and len(last.asides) < _MAX_ASIDES:
+                last.asides += (row,)
         elif table.entries or not _is_preamble(item):
             table.entries.append(item)
             if len(table.entries) % _MOVES_HELD == 0:
@@ -193,33 +214,31 @@ def tables_in(
                 oldest = tables.pop(next(iter(tables)))
                 held -= len(oldest.entries) + 1
                 yield oldest, True
-    yield from ((one, True) for one in sorted(tables.values(), key=lambda one: one.line))
+    yield from ((one, True) for one in sorted(tables.values(), key=lambda one: one.heading.span))
 
 
+@dataclass
 class Trial:
-    """The sample's `entries`, and the `plays` in them. `ends` are their starts and destinations.
+    """A sample's `entries`, and the `plays` in them. `ends` are their starts and destinations.
 
     `read` counts the entries that replay, apart from each game's first, since chance gives many.
     """
 
-    def __init__(
-        self,
-        listing: Listing,
-        shape: Shape,
-        scheme: Scheme,
-        entries: list[Entry],
-        plays: list[Play],
-    ) -> None:
-        self.listing, self.shape, self.scheme = listing, shape, scheme
-        self.entries, self.plays = entries, plays
-        self.ends = self._ends_of(entries)
+    listing: Listing
+    shape: Shape
+    scheme: Scheme
+    entries: list[Entry]
+    plays: list[Play]
+
+    def __post_init__(self) -> None:
+        self.ends = self._ends_of(self.entries)
         self.possible = [*filter(could_be_a_move, self.ends)]
-        self.read = sum(play.read - 1 for play in plays if play.read)
-        assumptions = sum(play.assumptions for play in plays)
-        self.starts = any(play.read for play in plays)
+        self.started = [play for play in self.plays if play.read]
+        self.read = sum(play.read - 1 for play in self.started)
         # Where few entries replay, those that could be moves count as well.
         others = _MAX_ROWS if self.read >= _BEYOND_CHANCE else len({*self.possible})
-        self.quality = self.read + others, self.starts, -assumptions
+        assumptions = sum(play.assumptions for play in self.started)
+        self.quality = self.read + others, bool(self.started), -assumptions
 
     def _ends_of(self, entries: Iterable[Entry]) -> list[bytes]:
         routes = (route_in(entry.holes, self.scheme) for entry in entries)
@@ -235,12 +254,10 @@ class Trial:
 
     def is_a_list_beside(self, best: "Trial") -> bool:
         """Whether it replays, or has moves that are written as the best reading's are."""
-        shape, its_shape = self.shape, best.shape
-        is_same_pattern = shape.pattern and shape.pattern == its_shape.pattern
-        is_alike = shape == its_shape or (
-            is_same_pattern and not RESULT.fullmatch(self.entries[0].holes)
-        )
-        return self.read >= _BEYOND_CHANCE or bool(is_alike and self.scheme is best.scheme)
+        is_alike = self.shape == best.shape
+        if self.shape.pattern and self.entries[0].holes not in RESULTS:
+            is_alike = self.shape.pattern == best.shape.pattern
+        return self.read >= _BEYOND_CHANCE or (is_alike and self.scheme is best.scheme)
 
     def overlaps(self, other: "Trial") -> bool:
         """Whether the two read some of the same text."""
@@ -259,13 +276,16 @@ def trials(
 ) -> Iterator[Trial]:
     """Try each scheme with the caller's pattern, or with every shape that the rows suggest."""
     word = schemes[0].word
-    sample = [[*one.rows] for one in listing.lists()] if pattern else _sample(listing, word)
+    if pattern:
+        sample = [[*islice(one.rows, STREAMED_SAMPLE)] for one in listing.lists()]
+    else:
+        sample = _sample(listing, word)
     rows = [*chain(*sample)]
     plays_in = cache(lambda *routes: [*Games(routes, tags)])
     for shape in [Shape(word, pattern=pattern)] if pattern else dict.fromkeys(_shapes(rows, word)):
         head = [entry.holes for entry in islice(shape.entries(rows), _SCREENED)]
         tables: list[list[Entry]] = []
-        for scheme in _schemes_for(head, schemes):
+        for scheme in filter(partial(_could_be_moves, head), schemes):
             tables = tables or [t.entries for one in sample for t, _ in tables_in(shape.scan(one))]
             plays = []
             for entries in tables:
@@ -276,21 +296,16 @@ def trials(
                 yield trial
 
 
-def _schemes_for(texts: list[str], schemes: Sequence[Scheme]) -> Iterator[Scheme]:
-    """Yield those in which most of the texts could be moves, and one of the first two could."""
-    counts = {len(schemes[0].word.findall(text)) for text in texts[:2]}
-    sizes = {size for size in (1, 2, 3) for count in counts if count / size in _ROUTE_SIZES}
-    for scheme in schemes:
-        if scheme.size in sizes:
-            possible = (could_be_a_move(route_in(text, scheme)) for text in texts)
-            early = sum(islice(possible, 2))
-            if early and early + sum(possible) >= len(texts) * 3 // 4:
-                yield scheme
+def _could_be_moves(texts: list[str], scheme: Scheme) -> bool:
+    """Whether most of the texts could be moves, and one of the first two could."""
+    possible = (could_be_a_move(route_in(text, scheme)) for text in texts)
+    early = sum(islice(possible, 2))
+    return early > 0 and early + sum(possible) >= len(texts) * 3 // 4
 
 
 def _sample(listing: Listing, word: re.Pattern[str]) -> list[list[Row]]:
     sample: list[list[Row]] = []
-    kinds: Counter[str] = Counter()
+    kinds: Counter[bytes] = Counter()
     size = 0
     for one in islice(listing.lists(), _MAX_LISTS):
         sample.append([])
@@ -298,7 +313,7 @@ def _sample(listing: Listing, word: re.Pattern[str]) -> list[list[Row]]:
             kind = kind_of(row)
             has_room = size < _FIRST_ROWS or (size < _MAX_ROWS and kinds[kind] < _ROWS_OF_A_KIND)
             if has_room and (row.label or word.search(row.text)):
-                sample[-1].append(row._replace(text=row.text[:_LONGEST_ROW]))
+                sample[-1].append(row._replace(form=row.form[:_LONGEST_ROW]))
                 kinds[kind] += 1
                 size += 1
     return sample
@@ -315,11 +330,11 @@ def _shapes(rows: list[Row], word: re.Pattern[str]) -> list[Shape]:
         is_a_long_list = 2 * _MAX_COLUMNS in cells
         names = [name for name in cells if not is_a_long_list and word.search(cells[name])]
         for chosen in _columns(names[:_MAX_COLUMNS]):
-            is_by_index = int in map(type, chosen)
-            by_cells.append(Shape(word, chosen, width=len(cells) if is_by_index else 0))
+            width = len(cells) if int in map(type, chosen) else 0
+            by_cells.append(Shape(word, chosen, width=width))
         # A pattern over JSON's arrays and objects would run several lists of moves together.
-        for name, text in [(None, row.text), *row.cells.items()]:
-            if not row.cells or not re.match(r"[\[{]|\S+, ", text):
+        for name, text in [(None, row.form), *row.cells.items()]:
+            if name is None or not re.match(r"[\[{]|\S+, ", text):
                 place = () if name is None else (name,)
                 by_pattern += [Shape(word, place, pattern) for pattern in _patterns(text, word)]
     return by_cells + by_pattern if any(row.cells for row in rows) else by_pattern + by_cells
@@ -335,8 +350,6 @@ def _columns(names: list[str | int]) -> Iterator[tuple[str | int, ...]]:
         for start, end in permutations(points, 2):
             if {*start}.isdisjoint(end):
                 yield *start, *end
-    for at in range(len(names) - 3):  # both rows, and then both columns
-        yield names[at], names[at + 2], names[at + 1], names[at + 3]
 
 
 def _q_first(name: str | int) -> bool:
