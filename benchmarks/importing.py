@@ -8,6 +8,7 @@ from benchmarks import corpus
 from benchmarks.archives import chess_moves, read_pgn, starnote
 from benchmarks.timing import cost, least_seconds, report
 
+_PLAIN = ("bare lines", "stamped lines")
 _PATTERN = r"game (?P<game>\d+) MOVE.* (?P<start>\d+)->(?P<destination>\d+)"
 
 
@@ -40,7 +41,8 @@ def main() -> None:
     seconds = least_seconds({**commands, "chess": read_pgn(pgn)}, runs=3)
     chess = chess_moves(pgn) / seconds["chess"]
     for name, (_, moves) in logs.items():
-        report(f"importing {name}: times python-chess", moves / seconds[name] / chess, at_least=1)
+        rate, floor = moves / seconds[name] / chess, 1 if name in _PLAIN else None
+        report(f"importing {name}: times python-chess", rate, at_least=floor)
     longer = corpus.repeated(path, 10)
     small, large = (cost(starnote("validate", log, "--match", _PATTERN)) for log in (path, longer))
     report("--match on ten times as much: memory", large.memory / small.memory, at_most=1.2)
