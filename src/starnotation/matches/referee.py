@@ -161,10 +161,10 @@ class Referee:
         return self.play(lines.append if keep_log else no_log), lines
 
     def _tags(self) -> dict[str, str]:
-        tags = self.tags | {"Date": f"{date.today():%Y.%m.%d}", "Result": "*"}
+        names: dict[str, str] = {seat: entrant.name for seat, entrant in self.entrants.items()}
+        tags = self.tags | {"Date": f"{date.today():%Y.%m.%d}", **names, "Result": "*"}
         controls = {entrant.control for entrant in self.entrants.values()}
         for seat, entrant in self.entrants.items():
-            tags[seat] = entrant.name
             if entrant.name not in entrant.fingerprint:  # a level's own name says it all
                 tags[f"{seat}Engine"] = " ".join(entrant.fingerprint)
             if len(controls) > 1:
