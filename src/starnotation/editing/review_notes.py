@@ -244,12 +244,11 @@ def remove_summary(game: Game, unchanged_moves: int = 0) -> bool:
         stated = f"{REVIEW_PREFIX} moves {moves.start} to {moves.stop - 1}"
         if moves.stop - 1 > unchanged_moves:
             continue
-        if not moves or comment.startswith(stated):
-            kept.append(comment)
+        if moves and not comment.startswith(stated):
+            text = _without_checksum(comment).replace(REVIEW_PREFIX, f"{stated}.", 1)
+            kept.append(labelled(text))
         else:
-            kept.append(
-                labelled(_without_checksum(comment).replace(REVIEW_PREFIX, f"{stated}.", 1))
-            )
+            kept.append(comment)
     is_removed = len(kept) < len(game.closing_comments)
     game.closing_comments[:] = kept
     return is_removed
