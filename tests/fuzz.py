@@ -18,8 +18,7 @@ with atheris.instrument_imports(include=["starnotation"]):
     import starnotation.formats.json.reader
     import starnotation.formats.logs.importer
     import starnotation.formats.openspiel
-    import starnotation.notation.boundaries
-    import starnotation.notation.parse  # noqa: F401
+    import starnotation.notation.reader  # noqa: F401
     from starnotation import check, parse_games, to_json, to_text
     from starnotation.editing.compose import legal_part
     from starnotation.files.read import split_stream

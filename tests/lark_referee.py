@@ -3,9 +3,7 @@
 from lark import Token, UnexpectedInput
 
 from starnotation import spelling
-from starnotation.notation.lexer import Lexer
-from starnotation.notation.parser import Parser
-from starnotation.record.game import Source
+from starnotation.notation.split import games_in
 from starnotation.spelling import read_comment
 
 
@@ -62,11 +60,13 @@ def _as_a_line(opening, moves):
     return opening, moves
 
 
-def by_the_parser(text):
-    """The same as `by_lark`, from the product's parser with no leniency in front of it."""
-    parser = Parser(Lexer(text), 0, Source(text=text))
-    parser.read(len(text))
-    return in_game(parser.game(text, False)) if parser.is_complete else None
+def by_the_reader(text):
+    """The same as `by_lark`. It is `...` for a text that is not one game, or that has prose."""
+    game, *others = games_in(text)
+    codes = {problem.code for problem in game.problems}
+    if others or codes & {"loose-text", "no-game"} or game.source.text != text:
+        return ...
+    return None if codes else in_game(game)
 
 
 def in_game(game):

@@ -155,11 +155,6 @@ def round_number(token: str) -> tuple[int, bool]:
     return int(_NUMBER.findall(token)[0]), not token.endswith(("..", "…"))
 
 
-def indent_of_round(token: str) -> int:
-    """The token of a bare round number includes the separators before it on its line."""
-    return len(token) - len(token.lstrip(" \t,;"))
-
-
 @lru_cache(maxsize=1 << 13)
 def route_of(text: str) -> tuple[str, ...]:
     """The names in one move, in any spelling that a record may use. Raises `ValueError`."""

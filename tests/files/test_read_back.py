@@ -8,6 +8,7 @@ import starnotation as star
 from starnotation.files import rewrite, write
 from starnotation.files.write import StoredGame
 from starnotation.formats.reading import ReadOptions
+from starnotation.notation import lenient
 from support import OPENING, run, verdict, written
 
 TYPED = (
@@ -44,14 +45,7 @@ def test_fmt_refuses_what_a_faulty_writer_would_lose(right, wrong, cause, monkey
 
 
 def test_fmt_refuses_to_lose_a_word_that_the_parser_skipped(monkeypatch):
-    from starnotation.formats import reading
-
-    def parse_without_prose(text, parse=reading.parse):
-        game = parse(text)
-        game.comments.clear()
-        return game
-
-    monkeypatch.setattr(reading, "parse", parse_without_prose)
+    monkeypatch.setattr(lenient, "as_comment", lambda paragraph: "")
     result = run("fmt", path := written("games.txt", TYPED))
     assert ('would lose "spring"' in result.stderr, path.read_text()) == (True, TYPED)
 

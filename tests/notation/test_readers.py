@@ -1,4 +1,4 @@
-"""Reading games: the shortcuts agree with the scanner, and each game is the caller's own."""
+"""Reading games: runs hold the same games as the file, and each game is the caller's own."""
 
 import copy
 import json
@@ -11,45 +11,44 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starnotation import check, parse_games, to_json, to_text
-from starnotation.notation import boundaries, split
+from starnotation.files.decode import with_lf
+from starnotation.formats.reading import single_games
+from starnotation.notation import split
 from starnotation.notation.source import Window
 from strategies import damaged, records, seeded
-from support import OPENING, each_valid_sample, sample
-
-
-def without_shortcuts(text):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(boundaries, "_strict_game", lambda *_: None)
-        patch.setattr(boundaries._Scanner, "_skip_rows_of_moves", lambda _: None)
-        return list(parse_games(text))
-
-
-def skips_the_scanner(text):
-    return all(game.game for game in split.games_in(text))
-
+from support import OPENING, sample
 
 ROWS = 'Round,Blue,Coral\n1,k3-m5,o15-m13\n"2","m1-k3","m17-o15"\n3;l4-k5!;{a};n14-o13\n4,j4-i5\n'
 
 
 @settings(max_examples=200)
 @given(records, seeded, st.integers(0, 6))
-def test_the_shortcuts_find_the_same_games_as_the_scanner(record, rng, damages):
+def test_runs_hold_the_same_games_as_the_file(record, rng, damages):
     parts = [record, sample("annotated"), f"{OPENING}*\n", ROWS]
     for _ in range(damages):
         index = rng.randrange(len(parts))
         parts[index] = damaged(parts[index], rng)
-    text = "\n".join(parts)
-    assert list(parse_games(text)) == without_shortcuts(text)
+    rng.shuffle(parts)
+    text = with_lf("\n".join([*parts, f'[Event "a"]\n{OPENING}', *parts]))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(split, "RUN_SIZE", rng.randrange(1, 900))
+        patch.setattr(split, "_REACH", 300)
+        segments = [*split.split_games(Window([text]), "", lambda: True)]
+    in_runs = [*single_games(segments)]
+    for number, game in enumerate(in_runs, 1):
+        game.source.number = number
+    assert in_runs == split.games_in(text)
 
 
-@each_valid_sample
-def test_what_programs_write_skips_the_scanner(path):
-    text = to_text(check(next(parse_games(path.read_bytes()))))
-    assert skips_the_scanner(f"{text}\n{text}")
+def test_games_with_no_result_are_cut_into_runs_too():
+    window = Window([f'[Event "a"]\n\n{OPENING}\n' * 9000])
+    segments = [*split.split_games(window, "", lambda: True)]
+    assert (len(segments), len([*single_games(segments)])) == (4, 9000)
 
 
-def test_other_strict_spellings_skip_the_scanner_too():
-    assert skips_the_scanner("1) K3xM5! {a} (1.l4m5 # b\n) o15->m13, 2.m1-i5 1-0 {c}\nk3-m5 *")
+def test_the_word_draw_in_brackets_does_not_end_a_game():
+    (game,) = parse_games("1. k3-m5 (draw offered) o15-m13\n2. m1-k3-i5 *")
+    assert [problem.code for problem in game.problems] == ["syntax"]
 
 
 def test_a_game_that_is_strict_until_its_end_is_still_read():
@@ -57,7 +56,7 @@ def test_a_game_that_is_strict_until_its_end_is_still_read():
     assert len(check(game).moves) == 600
 
 
-def test_a_game_with_no_syntax_error_loads_no_lark():
+def test_reading_loads_no_library():
     program = (
         "import sys, starnotation as star; "
         "star.to_text(star.check(next(star.parse_games(sys.argv[1])))); "

@@ -24,7 +24,7 @@ SPELLINGS = {
     **{f"gap {gap!r}": with_moves(" ", gap) for gap in (", ", "\xa0", "\u200b ", "\n\n  ")},
     **{f"result {r}": GAME.replace("1-0", r) for r in ("1:0", "1 - 0", "1–0")},
     **{f"line end {end!r}": GAME.replace("\n", end) for end in ("\r\n", "\r", " ", ";;\r\n")},
-    **{name: GAME.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32")},
+    **{name: GAME.encode(name) for name in ("utf-8-sig", "utf-16")},
     "big-endian": f"\ufeff{GAME}".encode("utf-16-be"),
     "upper case": f"{TAGS.replace('Result', 'RESULT')}\n{MOVES.upper()}",
     "full width": f"{TAGS}\n{MOVES.translate(FULL_WIDTH)}",

@@ -20,7 +20,6 @@ from starnotation.checking.tags import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
 from starnotation.files.decode import with_lf
-from starnotation.notation.parse import parse
 from starnotation.notation.split import games_in
 from starnotation.notation.write import TooLargeToWrite, write
 from starnotation.problems.wording import isolated, one_line, one_of, shortened
@@ -89,7 +88,7 @@ def parse_opening(opening: Opening) -> tuple[bytes, ...]:
     text = opening if isinstance(opening, str) else " ".join(map(str, opening))
     if not text.strip():
         return ()
-    game, *others = map(parse, games_in(with_lf(text)))
+    game, *others = games_in(with_lf(text))
     if others or game.problems or game.tag_list:
         reason = next((p.message for p in game.problems if p.code == "syntax"), None)
         raise ValueError(reason or f'"{shortened(text)}" is not a move; write one as k3-m5')

@@ -48,11 +48,11 @@ class Verdict:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        return _in_text_order(self.found + [problem_of(flaw) for flaw in self.flaws])
+        return _in_text_order([problem_of(flaw) for flaw in self.flaws] + self.found)
 
     def first_of_each(self) -> tuple[list[Problem], dict[Code, int]]:
         """Return the problems without repeated move warnings, and the number left out by code."""
-        kept = self.found.copy()
+        kept = []
         left_out: dict[Code, int] = {}
         for flaw in self.flaws:
             if flaw.code in left_out:
@@ -60,7 +60,7 @@ class Verdict:
             else:
                 kept.append(problem_of(flaw))
                 left_out[flaw.code] = 0
-        return _in_text_order(kept), left_out
+        return _in_text_order(kept + self.found), left_out
 
     @property
     def moves(self) -> list[PlayedMove]:

@@ -303,9 +303,8 @@ def _one_of(words: list[str], allowed: tuple[Word, ...]) -> Word:
 
 
 def _play(editor: Editor, text: str) -> None:
-    from starnotation.notation.parse import parse
 
-    game, *others = map(parse, games_in(text))
+    game, *others = games_in(text)
     if problem := next((p for p in game.problems if p.code == "syntax"), None):
         raise ValueError(problem.message + f"; try {problem.suggestion}" * bool(problem.suggestion))
     has_other_content = others or game.problems or game.result or game.tag_list or game.comments

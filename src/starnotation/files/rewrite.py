@@ -45,7 +45,6 @@ from starnotation.files.safeguards import (
     shows_a_record,
 )
 from starnotation.formats.reading import ReadOptions, Segment, split_text, to_game
-from starnotation.notation.source import GameText
 from starnotation.notation.split import games_in
 from starnotation.notation.write import TooLargeToWrite
 from starnotation.paths import (
@@ -95,7 +94,7 @@ class Spool:
 class RawGame(NamedTuple):
     """A game, and its `text` up to the next game, with the file's own line ends."""
 
-    game: GameText
+    game: Game
     text: str
     is_last: bool
 
@@ -203,9 +202,7 @@ class RecordFile:
         uncut = _Uncut()
         blocks = map(uncut.add, self._blocks())
         for game, following in pairwise(chain(self.split(blocks), [None])):
-            if isinstance(game, Game) and not game.source.number:
-                game = GameText(game.source, None, problems=game.problems)
-            if not isinstance(game, GameText):
+            if not isinstance(game, Game) or (game.source.number and game.source.format != "text"):
                 advice = "starnote convert --to text makes it so"
                 raise OSError(f"it is not in the notation's text; {advice}")
             if following:
@@ -363,9 +360,7 @@ def _range(lines_before: int, signs: bytes) -> bytes:
     return b"%d" % first if len(signs) == 1 else b"%d,%d" % (first, len(signs))
 
 
-def kept_apart(
-    before: GameText, choices: Iterable[str], text: str, options: ReadOptions
-) -> str | None:
+def kept_apart(before: Game, choices: Iterable[str], text: str, options: ReadOptions) -> str | None:
     """Return the first of these texts of a game after which `text` can stand, or None.
 
     Both must then read as they do now: they must not merge, trade a comment or change a verdict.

@@ -19,8 +19,6 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import authors_comments
 from starnotation.editing.tidy import written_tags
 from starnotation.formats.reading import ReadOptions, Segment, to_game, to_games
-from starnotation.notation.parse import parse
-from starnotation.notation.source import GameText
 from starnotation.notation.split import CONTROL, why_not_text
 from starnotation.paths import extension_of
 from starnotation.problems.wording import shortened
@@ -79,13 +77,13 @@ _FIRST_ROUND = re.compile(
 )
 
 
-def shows_a_record(text: GameText, options: ReadOptions) -> bool:
+def shows_a_record(text: Game, options: ReadOptions) -> bool:
     """Whether a game has a legal route, or a tag of its own in brackets.
 
     Prose, `*` and `pass` show nothing, since program text has them. Nor does `Date: 3 May`.
     """
     typed = fold(text.source.text)
-    if parse(text).tag_list and _TAG_IN_BRACKETS.search(typed):
+    if text.tag_list and _TAG_IN_BRACKETS.search(typed):
         return True
     has_legal_route = any(check(to_game(text, options)).line.routes)
     return has_legal_route or bool(_FIRST_ROUND.search(_TAG_OR_COMMENT.sub("", typed)))

@@ -50,7 +50,6 @@ from starnotation.formats.export import ExportOptions
 from starnotation.formats.other_endings import OtherEndings
 from starnotation.formats.reading import ReadOptions, to_game
 from starnotation.formats.registry import FORMATS, detect_format, format_of_extension, writable
-from starnotation.notation.parse import parse
 from starnotation.notation.source import Window
 from starnotation.notation.split import games_in
 from starnotation.notation.write import braced
@@ -368,7 +367,7 @@ def _closed_forms(last: RawGame) -> Iterator[str]:
     typed = normalised(last.text) + '\n\n[Event ""]'
     below = games_in(typed)[-1]
     above = typed.removesuffix(below.source.text).rstrip()
-    comments = " ".join(map(braced, parse(below).comments))
+    comments = " ".join(map(braced, below.comments))
     for form in (f"{above} {comments}\n", f"{above}\n* {comments}\n"):
         yield last.replaced_by(f"{form}\n")
-    yield last.replaced_by(text_of(check(parse(last.game))) + "\n")
+    yield last.replaced_by(text_of(check(last.game)) + "\n")

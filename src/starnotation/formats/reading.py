@@ -17,8 +17,7 @@ from starnotation.checking.tags import (
     same_value,
 )
 from starnotation.formats.registry import FORMATS, detect_format, move_in_another_notation, readable
-from starnotation.notation.parse import parse
-from starnotation.notation.source import GameText, Window
+from starnotation.notation.source import Window
 from starnotation.notation.split import GameRun, split_games
 from starnotation.problems.problem import Problem
 from starnotation.problems.wording import listed, shortened
@@ -107,7 +106,7 @@ class UnparsedGame(Protocol):
 
 
 # One game that has been split from its file. It may not have been parsed yet.
-SplitGame = GameText | UnparsedGame | Game
+SplitGame = Game | UnparsedGame
 # What splitting yields.
 Segment = SplitGame | GameRun
 
@@ -143,11 +142,10 @@ def to_games(segments: Iterable[Segment], options: ReadOptions) -> Iterator[Game
 
 
 def to_game(item: SplitGame, options: ReadOptions) -> Game:
-    if isinstance(item, GameText):
-        game = parse(item)
+    game = item if isinstance(item, Game) else item.read(options)
+    if options.tags and game.source.format == "text":
+        game = game.copy()  # the same game may be read again with other options
         options.supply_tags(game)
-    else:
-        game = item if isinstance(item, Game) else item.read(options)
     if "Termination" in options.tags and not game.tag("Termination"):
         # It would make a game invalid that is won on the board, or unfinished.
         verdict = check(game)

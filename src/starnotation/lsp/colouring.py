@@ -8,7 +8,8 @@ from lsprotocol import types
 
 from starnotation.lsp.document import Document, common_ends
 from starnotation.lsp.section import CheckedGame, Section
-from starnotation.notation.tokens import tokens_of
+from starnotation.notation.split import tokens_in
+from starnotation.spelling import fold
 from starnotation.terminals import TAG_NAME
 
 # Standard types, so that every theme has colours for them.
@@ -100,8 +101,8 @@ def _encoded(section: Section) -> tuple[int, int, list[int]]:
 def _coloured(game: CheckedGame) -> Iterator[tuple[int, int, int]]:
     """Yield each token's start, end and type. Most editors need tokens split at line ends."""
     text = game.text
-    for start, end, kind in tokens_of(text):
-        if kind == "TAG" and (tag := _TAG_PARTS.match(text.strict or "", start, end)):
+    for start, end, kind in tokens_in(text.source.text):
+        if kind == "TAG" and (tag := _TAG_PARTS.match(fold(text.source.text), start, end)):
             yield *tag.span(1), _TAG_NAME
             parts, colour = _PART_ON_A_LINE.finditer(text.source.text, *tag.span(2)), _TAG_VALUE
         elif kind in _TYPE_OF:

@@ -7,13 +7,11 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from starnotation.checking.check import start_of
-from starnotation.checking.position_at import position_at
 from starnotation.lsp.columns import parser_text
 from starnotation.lsp.document import Document
-from starnotation.notation.parse import parse
-from starnotation.notation.source import GameText
-from starnotation.notation.split import games_in
-from starnotation.notation.tokens import Token, strict_tokens, tokens_of
+from starnotation.lsp.section import position_at
+from starnotation.notation.errors import Token
+from starnotation.notation.split import games_in, tokens_in
 from starnotation.problems.wording import one_line
 from starnotation.record import tags as tag_names
 from starnotation.record.game import Game, Tag
@@ -85,14 +83,14 @@ def _is_in_comment(document: Document, line: int, index: int) -> bool:
     section = document.sections[document.section_index_at(line)]
     row = line - section.first_line
     if found := section.game_at(row, index):
-        tokens, offset = tokens_of(found[0].text), found[1]
+        tokens, offset = tokens_in(found[0].text.source.text), found[1]
     else:  # a new file may hold nothing but a comment so far
-        tokens = strict_tokens(parser_text(section.lines))
+        tokens = tokens_in(parser_text(section.lines))
         offset = len(parser_text(section.lines[:row])) + index
     return any(kind == "COMMENT" and start < offset < end for start, end, kind in tokens)
 
 
-def _last_game(document: Document, line: int, typed: str, ending: str) -> GameText:
+def _last_game(document: Document, line: int, typed: str, ending: str) -> Game:
     """Read the text before a line, then `typed` and `ending`, and return the last game in that.
 
     Half-typed text can be taken for prose or for part of another game. `ending` completes it.
@@ -112,9 +110,9 @@ def _moves(document: Document, line: int, index: int) -> Iterator[_Choice]:
     ending = _PLACEHOLDER_MOVE + '"' * (text.count('"', 0, start) % 2)
     game = _last_game(document, line, before, ending)
     offset = len(game.source.text) - len(ending)
-    if Token(offset, offset + len(_PLACEHOLDER_MOVE), "ROUTE") not in tokens_of(game):
+    if Token(offset, offset + len(_PLACEHOLDER_MOVE), "ROUTE") not in tokens_in(game.source.text):
         return
-    if not (position := position_at(game, start_of(parse(game)), offset)):
+    if not (position := position_at(game, start_of(game), offset)):
         return
     if outcome := position.outcome:
         result = results.result_for(position.rules, outcome.winner)
@@ -125,10 +123,10 @@ def _moves(document: Document, line: int, index: int) -> Iterator[_Choice]:
 
 def _game_around(document: Document, line: int) -> Game:
     """Return a game with the tags above and below a line on which a tag is being typed."""
-    above = parse(_last_game(document, line, "", _PLACEHOLDER_TAG)).tag_list[:-1]
+    above = _last_game(document, line, "", _PLACEHOLDER_TAG).tag_list[:-1]
     section = document.sections[document.section_index_at(line)]
     below = parser_text(section.lines[line - section.first_line + 1 :])
-    return Game([*above, *parse(games_in(f"{_PLACEHOLDER_TAG}\n{below}")[0]).tag_list[1:]])
+    return Game([*above, *games_in(f"{_PLACEHOLDER_TAG}\n{below}")[0].tag_list[1:]])
 
 
 def _all_tags(document: Document) -> Iterator[Tag]:

@@ -10,9 +10,9 @@ from lsprotocol import types
 
 from starnotation.lsp.columns import Columns, parser_text, split_lines
 from starnotation.lsp.section import Section
-from starnotation.notation.boundaries import next_game
-from starnotation.notation.source import GameText, Window
-from starnotation.record.game import Source
+from starnotation.notation.reader import next_game
+from starnotation.notation.source import Window
+from starnotation.record.game import Game, Source
 
 _LINES_IN_A_BLOCK = 256
 # Where a game ends depends on how the next one starts, so splitting starts before an edit.
@@ -112,7 +112,7 @@ class Document:
         starts = range(line, len(self.lines), _LINES_IN_A_BLOCK)
         window = Window(parser_text(self.lines[at : at + _LINES_IN_A_BLOCK]) for at in starts)
         window.line = line + 1
-        texts: list[GameText] = []
+        texts: list[Game] = []
         while window.reaches(window.start):
             if window.column == 1 and window.line - 1 > line:
                 yield Section(line, self.lines[line : window.line - 1], texts, self.columns)

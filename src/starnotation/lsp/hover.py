@@ -5,9 +5,9 @@ from typing import Literal
 
 from lsprotocol import types
 
-from starnotation.checking.position_at import position_at
 from starnotation.lsp.document import Document
-from starnotation.notation.tokens import tokens_of
+from starnotation.lsp.section import position_at
+from starnotation.notation.split import tokens_in
 from starnotation.rules import board
 from starnotation.rules.legality import IllegalMoveError, legal_move
 from starnotation.rules.move import Move
@@ -26,7 +26,7 @@ def hover(document: Document, where: types.Position, style: Style) -> types.Hove
     if not (found := section.game_at(line - section.first_line, index)):
         return None
     game, offset = found
-    moves = (token for token in tokens_of(game.text) if token.kind in ("ROUTE", "PASS"))
+    moves = (token for token in tokens_in(game.text.source.text) if token.kind in ("ROUTE", "PASS"))
     token = next((token for token in moves if token.start <= offset <= token.end), None)
     before = token and position_at(game.text, game.verdict.start, token.start)
     if not token or not before:

@@ -7,7 +7,7 @@ from lsprotocol import types
 from starnotation.checking.verdict import Verdict
 from starnotation.lsp.document import Document
 from starnotation.lsp.section import CheckedGame, Section
-from starnotation.notation.tokens import tokens_of
+from starnotation.notation.split import tokens_in
 from starnotation.problems.problem import Span
 from starnotation.problems.wording import one_line, shortened
 from starnotation.rules.board import COLOURS
@@ -66,7 +66,7 @@ def _folds(section: Section) -> list[tuple[int, int, _Fold]]:
 def _foldable(game: CheckedGame) -> Iterator[tuple[Span, _Fold]]:
     yield _extent(game), _Fold.Region
     openings = []
-    for start, end, kind in tokens_of(game.text):
+    for start, end, kind in tokens_in(game.text.source.text):
         if kind in ("COMMENT", "PROSE"):
             yield game.places.span(start, end), _Fold.Comment
         elif kind == "OPEN":

@@ -1,4 +1,7 @@
-"""A run of whole lines that holds whole games, with everything that is known about them."""
+"""A run of whole lines that holds whole games, with everything that is known about them.
+
+The position at a place in a game's text, which may be unfinished or have errors after it.
+"""
 
 import re
 from collections.abc import Callable
@@ -10,9 +13,12 @@ from lsprotocol import types
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.lsp.columns import Columns, leading_bom_count
-from starnotation.notation.parse import parse
-from starnotation.notation.source import GameText, Places
+from starnotation.notation.source import Places
+from starnotation.notation.split import tokens_in
 from starnotation.problems.problem import Problem, Span
+from starnotation.record.game import Game
+from starnotation.rules.legality import IllegalMoveError
+from starnotation.rules.position import Position
 from starnotation.spelling import fold
 
 _LINE_NUMBER = re.compile(r"\blines? [0-9]")
@@ -20,12 +26,12 @@ Result = TypeVar("Result")
 
 
 class CheckedGame:
-    def __init__(self, text: GameText) -> None:
+    def __init__(self, text: Game) -> None:
         self.text, self.places = text, Places(text.source)
 
     @cached_property
     def verdict(self) -> Verdict:
-        return check(parse(self.text))
+        return check(self.text)
 
 
 class Section:
@@ -36,14 +42,14 @@ class Section:
     """
 
     def __init__(
-        self, first_line: int, lines: list[str], texts: list[GameText], columns: Columns
+        self, first_line: int, lines: list[str], texts: list[Game], columns: Columns
     ) -> None:
         self.first_line = self._first_line_as_read = first_line
         self.lines, self.columns = lines, columns
         self.games = [*map(CheckedGame, texts)]
-        # An edit many games later can close a comment or a quote. Before parsing, the only
-        # problems that a text can have are `unclosed-comment` and `too-large`.
-        self.has_open_comment = any(text.problems for text in texts)
+        # An edit many games later can close a comment or a quote.
+        codes = {problem.code for text in texts for problem in text.problems}
+        self.has_open_comment = not codes.isdisjoint({"unclosed-comment", "too-large"})
         self.has_open_quote = any(fold(text.source.text).count('"') % 2 for text in texts)
         self._results: dict[object, Any] = {}
 
@@ -51,7 +57,7 @@ class Section:
     def key(self) -> object:
         """Equal for sections that have the same text and were read in the same way."""
         texts = (game.text for game in self.games)
-        return *self.lines, *((text.strict, *text.prose, text.is_cut_short) for text in texts)
+        return *self.lines, *((text.source.text, text.whole, len(text.problems)) for text in texts)
 
     @cached_property
     def problem_count(self) -> int:
@@ -103,4 +109,30 @@ class Section:
             if (source.line, source.column) <= place[:2]:
                 is_inside = place.line <= source.line + source.text.count("\n")
                 return (game, game.places.offset(place)) if is_inside else None
+        return None
+
+
+def position_at(game: Game, start: Position | None, offset: int) -> Position | None:
+    """Return the position before a move at `offset`, or None after an error in its line of play."""
+    previous, current = None, start
+    outer_lines = []
+    for token in tokens_in(game.source.text):
+        if token.start >= offset:
+            break
+        if token.kind in ("ROUTE", "PASS"):
+            previous, current = current, _after(current, game.source.text[token.start : token.end])
+        elif token.kind == "OPEN":
+            outer_lines.append((previous, current))
+            previous, current = None, previous
+        elif token.kind == "CLOSE" and outer_lines:
+            previous, current = outer_lines.pop()
+        elif token.kind in ("UNKNOWN", "RESULT"):
+            previous = current = None
+    return current
+
+
+def _after(position: Position | None, move: str) -> Position | None:
+    try:
+        return position.play(move) if position else None
+    except IllegalMoveError:
         return None

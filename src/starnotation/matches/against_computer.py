@@ -16,7 +16,6 @@ from starnotation.editing.compose import new_game, start_tags
 from starnotation.editing.editor import Editor
 from starnotation.engine.levels import LEVELS
 from starnotation.files.write import StoredGame
-from starnotation.notation.parse import parse
 from starnotation.notation.split import games_in
 from starnotation.rules.board import Seat
 from starnotation.rules.distance import distance_left
@@ -135,7 +134,7 @@ class Sitting:
         """Refuse any edit after which the tags would not say who made the main line's moves."""
         if not self._is_theirs:
             raise ValueError("this game has other players; starnote edit can change it")
-        verdict = check(parse(games_in(text)[0]))
+        verdict = check(games_in(text)[0])
         old, new = ([played.move for played in one.moves] for one in (self._end.verdict, verdict))
         kept = 0
         while kept < min(len(old), len(new)) and old[kept] == new[kept]:

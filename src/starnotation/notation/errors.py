@@ -1,4 +1,4 @@
-"""Explain why the parser refused a text. Lark parses it again to find the tokens at fault.
+"""Word the error for the text at which a game could not be read any further.
 
 A *look-alike* is a character that was typed for one that it resembles, as in `ml` for `m1`.
 """
@@ -6,19 +6,16 @@ A *look-alike* is a character that was typed for one that it resembles, as in `m
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from starnotation.notation.lenient import RESULT_AS_A_DATE, is_in_a_move_list
 from starnotation.notation.source import Places
-from starnotation.problems.problem import Problem
+from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import shortened
+from starnotation.record.game import Source
 from starnotation.rules import board
-from starnotation.spelling import indent_of_round, lazy
+from starnotation.spelling import fold, lazy
 from starnotation.terminals import LINK
-
-if TYPE_CHECKING:
-    from lark import Lark, Token
 
 # Cyrillic and Greek letters come from a wrong keyboard layout, and the rest from handwriting.
 _OTHER_SCRIPTS = str.maketrans("авсекмнорхуіјтαβεικνορτυχ", "abcekmhopxyijtabeikvoptux")
@@ -73,49 +70,45 @@ class SyntaxFault:
         )
 
 
-class _NoTree:
-    """Keeps Lark from building a tree, which for a large game would take much memory."""
+class Token(NamedTuple):
+    """A range of a game's text. `kind` is a terminal of the grammar, `PROSE` or `UNKNOWN`."""
 
-    def game(self, _: object) -> None: ...
-
-    move = variation = game
-
-
-@cache
-def _lark() -> "Lark":
-    # Imported here because loading Lark takes longer than checking a game.
-    from importlib.resources import files
-
-    from lark import Lark
-
-    grammar = files("starnotation.grammar").joinpath("star.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", transformer=_NoTree())
+    start: int
+    end: int
+    kind: str
 
 
-def explain(text: str, refused_at: int) -> SyntaxFault:
-    """The first error in a strict text, which the parser has refused at that offset."""
-    from lark import UnexpectedCharacters, UnexpectedToken
+class Refusal(NamedTuple):
+    """A token that the grammar refused, the one before it, and each `(` that was open."""
 
-    parser = _lark().parse_interactive(text)
-    before: Token | None = None
-    openings: list[Token] = []
-    try:
-        for token in parser.lexer_thread.lex(parser.parser_state):
-            parser.feed_token(token)
-            before = token
-            if token.type == "OPEN":
-                openings.append(token)
-            elif token.type == "CLOSE":
-                del openings[-1:]
-        parser.feed_eof(before)
-    except UnexpectedCharacters as error:
+    token: Token
+    before: Token
+    openings: list[Token]
+
+
+def explain(refusal: Refusal, source: Source) -> Problem:
+    text = fold(source.text)
+    token, before = refusal.token, refusal.before
+    if token.kind != "UNKNOWN":
+        fault = _misplaced(text, refusal)
+    else:
+        if text[token.start] not in '["':  # any other quote belongs to a spreadsheet's cell
+            text = text.replace('"', " ")
         # The start of a date such as 1.Jan is a round number.
-        date = before and before.type == "ROUND" and result_as_a_date(text, before.start_pos or 0)
-        return date or _unknown_text(text, error.pos_in_stream or 0)
-    except UnexpectedToken as error:
-        return _misplaced(text, error.token, before, openings)
-    # Lark accepts more than the parser only past the limit on nesting, or if the tables are stale.
-    return SyntaxFault(refused_at, min(refused_at + 1, len(text)), "{} cannot stand here")
+        date = result_as_a_date(text, before.start) if before.kind == "ROUND" else None
+        fault = date or _unknown_text(text, token.start)
+    return fault.problem(source.text, Places(source))
+
+
+def unclosed_comment(span: Span, skipped: str) -> Problem:
+    last = span.line + skipped.rstrip().count("\n")
+    lines = f"lines {span.line} to {last}" if last > span.line else f"the rest of line {last}"
+    return Problem(
+        "unclosed-comment",
+        f"this comment has no closing brace, so {lines} could not be read",
+        span,
+        help="end the comment with }, and write a brace inside it as \\{",
+    )
 
 
 def result_as_a_date(text: str, start: int) -> SyntaxFault | None:
@@ -169,15 +162,14 @@ def _unknown_text(text: str, start: int) -> SyntaxFault:
     return SyntaxFault(start, end, "{} is not a move", _MOVE_ADVICE)
 
 
-def _misplaced(
-    text: str, token: "Token", before: "Token | None", openings: list["Token"]
-) -> SyntaxFault:
+def _misplaced(text: str, refusal: Refusal) -> SyntaxFault:
     """The fault for a token, or an end of the text, that the grammar does not allow there."""
-    kind = token.type
-    if kind == "RESULT" and openings and text[token.end_pos :].lstrip().startswith(")"):
+    token, before, openings = refusal
+    kind = token.kind
+    if kind == "RESULT" and openings and text[token.end :].lstrip().startswith(")"):
         advice = "only the game has a result; say how a variation ends in a { comment }"
         return _at(token, "a variation cannot end with a result", advice)
-    if before and before.type in ("ROUND", "BARE_ROUND"):
+    if before.kind in ("ROUND", "BARE_ROUND"):
         return _at(before, "the round number {} has no move after it")
     if kind in ("RESULT", "$END", "TAG") and openings:
         return _at(openings[-1], "this variation is never closed", "end it with )")
@@ -186,14 +178,14 @@ def _misplaced(
         "CLOSE": "this bracket closes no variation",
         "MARK": "the mark {} must directly follow a move, and a move has one mark",
         "TAG": "a tag must come before the moves",
-        "$END": "a round number has no move after it",
     }
+    if kind == "$END":
+        return _at(before, "a round number has no move after it")
     return _at(token, messages.get(kind, "{} cannot stand here"))
 
 
-def _at(token: "Token", message: str, advice: str | None = None) -> SyntaxFault:
-    start = (token.start_pos or 0) + indent_of_round(token)
-    return SyntaxFault(start, token.end_pos or 0, message, advice)
+def _at(token: Token, message: str, advice: str | None = None) -> SyntaxFault:
+    return SyntaxFault(token.start, token.end, message, advice)
 
 
 def _loosely_joined(text: str, start: int) -> tuple[list[str], int]:

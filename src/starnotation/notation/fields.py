@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from starnotation.notation import errors, lenient
-from starnotation.notation.source import GameText, Places, Window
+from starnotation.notation.source import Places, Window
 from starnotation.record import tags as tag_names
 from starnotation.record.game import Game, Tag
 from starnotation.rules import results
@@ -312,11 +312,11 @@ class Gap:
 # Fields to tags
 
 
-def read_fields(game: Game, text: GameText) -> None:
+def read_fields(game: Game, prose: list[Range]) -> None:
     """Give a game the tags that its prose states, and take those fields out of its comments."""
-    typed, places = text.source.text, Places(text.source)
+    typed, places = game.source.text, Places(game.source)
     paragraphs: dict[Range, list[Block]] = {}
-    for start, end in text.prose:
+    for start, end in prose:
         blocks = [one for one in blocks_in(typed, _lines(typed, start, end)) if one.values]
         if blocks:
             paragraphs[start, end] = blocks

@@ -1,7 +1,4 @@
-"""What is read although the grammar does not allow it.
-
-Loosely quoted tags, quoted spreadsheet cells and prose are turned into strict text of the same
-length, so that every place stays true. `boundaries.py` meets them, and `Normaliser` collects them.
+"""What is read although the grammar does not allow it: loose tags, quoted cells and prose.
 
 *Prose* is text outside the moves that is no tag or comment, such as a title. A mistyped move must
 not be taken for prose, and prose must not be taken for a result. *Typed* text is as in the file,
@@ -13,9 +10,10 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from starnotation.notation.source import GameText, Places, Window
+from starnotation.notation.source import Places, Window
 from starnotation.problems.problem import Problem
-from starnotation.record.game import MAX_BYTES, Source
+from starnotation.record.game import MAX_BYTES
+from starnotation.record.tags import canonical
 from starnotation.rules import board, results
 from starnotation.spelling import (
     ANY_QUOTE,
@@ -29,7 +27,6 @@ from starnotation.spelling import (
     TAG_LINE,
     TAG_START,
     lazy,
-    read_comment,
     read_tag_value,
     tag_in,
     written_result,
@@ -44,7 +41,6 @@ from starnotation.terminals import (
     RESULT,
     ROUND,
     ROUTE,
-    SEPARATOR,
     TAG,
 )
 
@@ -63,11 +59,6 @@ class FoundTag(NamedTuple):
     name: str
     value: str
     end: int
-    is_strict: bool  # whether the grammar reads the folded text as it stands
-
-    def blanked(self, length: int) -> str:
-        """A strict tag of this name and that length, with an empty value."""
-        return f'[{self.name}""'.ljust(length - 1) + "]"
 
 
 def find_tag(
@@ -76,13 +67,13 @@ def find_tag(
     """The tag at `start`. Its value may have unescaped quotes only if it is alone on its line."""
     if in_cell and (found := _DOUBLED.match(folded, start)):
         value = typed[slice(*found.span(2))].replace('""', '"')
-        return FoundTag(found[1], read_tag_value(value), found.end(), False)
+        return FoundTag(found[1], read_tag_value(value), found.end())
     if found := _STRICT.match(typed, start):
-        return FoundTag(*tag_in(found[0]), found.end(), folded.startswith(found[0], start))
+        return FoundTag(*tag_in(found[0]), found.end())
     found = _CURLY.match(folded, start) or (opens_line and _WHOLE_LINE.match(folded, start)) or None
     if not found or _ANOTHER_TAG.search(found[2]):
         return None
-    return FoundTag(found[1], read_tag_value(typed[slice(*found.span(2))]), found.end(), False)
+    return FoundTag(found[1], read_tag_value(typed[slice(*found.span(2))]), found.end())
 
 
 def tags_on_line(typed: str, folded: str, start: int) -> tuple[list[FoundTag], bool]:
@@ -98,10 +89,25 @@ def tags_on_line(typed: str, folded: str, start: int) -> tuple[list[FoundTag], b
     return tags, bool(tags) and folded[start : start + 1] in ("", "\n")
 
 
+def names_in_tag_block(window: Window, start: int) -> set[str]:
+    """Return the names of the tags on the lines from `start` on, for as long as each has a tag."""
+    names: set[str] = set()
+    offset = start
+    while offset - start <= MAX_BYTES and window.reaches(offset):
+        end = window.line_end(offset)
+        if not TAG_LINE.match(window.folded, offset):
+            break
+        tags, _ = tags_on_line(window.text, window.folded, offset)
+        names.update(canonical(tag.name, tag.value) for tag in tags)
+        offset = end + 1
+    return names
+
+
 # Comments
 
 _COMMENT = lazy(COMMENT)
 _BRACE = lazy(r"(?<!\\)[{}]")
+_BEFORE_TAG_OR_ROUND = lazy(rf"\n(?={GAP}*[\[01])")
 _BEFORE_BRACKET_LINE = lazy(rf"\n(?={GAP}*\[)")
 
 
@@ -129,10 +135,27 @@ def _holds_a_loose_tag_line(text: str, start: int, end: int) -> bool:
     The grammar has this rule for strict tags. This applies it to loosely quoted ones too.
     """
     for line in _BEFORE_BRACKET_LINE.finditer(text, start, end):
-        tags, is_whole_line = tags_on_line(text, text, line.end())
-        if is_whole_line and not _COMMENT.match(f"{{\n{tags[0].blanked(0)}\n}}"):
+        _, is_whole_line = tags_on_line(text, text, line.end())
+        if is_whole_line:
             return True
     return False
+
+
+def resume_after(window: Window, opening: int) -> tuple[int, bool]:
+    """Return where reading goes on after an unclosed comment, and whether a tag is there."""
+    offset = opening
+    while offset - opening <= MAX_BYTES:
+        found = _BEFORE_TAG_OR_ROUND.search(window.folded, offset)
+        if found:
+            offset = found.end()
+            _, is_at_tag = tags_on_line(window.text, window.folded, offset)
+            if is_at_tag or FIRST_ROUND_LINE.match(window.folded, offset):
+                return offset, is_at_tag
+        else:
+            offset = max(offset, len(window.text) - 1)
+            if not window.more():
+                break
+    return len(window.text), False
 
 
 # Prose
@@ -187,28 +210,29 @@ _MARK_LINE = lazy(rf"{GAP}*{MARK}(?:{GAP}|[!?()]|\$[1-6]|{ROUND}|{PASS})*{_END_O
 _FILLER = rf"(?:{GAP}|[()]|{ROUND})*"
 _MARKED_PASSES = lazy(rf"{_FILLER}(?:{PASS}{GAP}*(?:{MARK})?{_FILLER})+{_END_OF_MOVES}")
 _RESULT_ALONE = lazy(rf"{GAP}*({RESULT}){GAP}*(?:$|\[|{COMMENT_START})", re.MULTILINE)
-_TAGS = lazy(rf"(?:{TAG}\s?)*")
-_SURE_NUMBER = rf"(?:{ROUND}|[0-9]{{1,3}}{SEPARATOR}){SEPARATOR}*"
-_SURE_OPENING = rf"{_SURE_NUMBER}{MOVE}|{ROUTE}|{RESULT}|{COMMENT_START}|\n|\Z"
-_DOUBTFUL_LINE = lazy(rf"\n(?!{SEPARATOR}*(?:{_SURE_OPENING}))")
+_NEXT_GAME = lazy(rf"{GAP}*(?:{TAG_START}|{ROUND}{GAP}*{MOVE}|{ROUTE}|{PASSES})")
+_END_OF_PROSE = lazy(rf"\n|{COMMENT_START}|{TAG_START}|(?<![\w.])1[.)] *{MOVE}")
 
 
-def has_doubtful_line(game: str) -> bool:
-    """Whether a game that the grammar accepts has a line that could also be prose or a loose tag.
+class Prose(NamedTuple):
+    """A range of prose, and the `place` in a list of the game's `comments` where it belongs."""
 
-    For example, "2026" alone on a line is a round number to the grammar.
-    """
-    tags = _TAGS.match(game)
-    return bool(tags and _DOUBTFUL_LINE.search("\n" + game[tags.end() :]))
+    start: int
+    end: int
+    comments: list[str]
+    place: int
 
 
-def paragraphs(folded: str, lines: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def paragraphs(folded: str, lines: list[Prose], left_out: set[int]) -> list[Prose]:
     """Join the lines of prose that have only blank text between them."""
-    joined: list[tuple[int, int]] = []
-    for start, end in lines:
-        if joined and not folded[joined[-1][1] : start].strip(' \t\n,;"'):
-            start = joined.pop()[0]
-        joined.append((start, end))
+    joined: list[Prose] = []
+    for line in lines:
+        if line.start in left_out:
+            continue
+        if joined and not folded[joined[-1].end : line.start].strip(' \t\n,;"'):
+            joined[-1] = joined[-1]._replace(end=line.end)
+        else:
+            joined.append(line)
     return joined
 
 
@@ -241,11 +265,11 @@ def is_in_a_move_list(folded: str, start: int) -> bool:
     return sum(alike) >= _LEAST_LINES_OF_A_LIST
 
 
-def lines_of_a_move_list(folded: str, lines: list[tuple[int, int]]) -> set[int]:
+def lines_of_a_move_list(folded: str, lines: list[Prose]) -> set[int]:
     """The starts of those lines that are among several in a row of just two numbers each."""
     runs: list[list[int]] = []
     next_start = None
-    for start, end in lines:
+    for start, end, _, _ in lines:
         if _TWO_NUMBERS.fullmatch(folded, start, end):
             if start != next_start:
                 runs.append([])
@@ -290,14 +314,23 @@ _MARGIN = 256  # a round number's move may stand on a later line
 _BEFORE_COMMENT = lazy(rf"{GAP}*(?:(\{{)|{LINE_COMMENT}(?:\n|\Z)|\n|\Z)")
 
 
+# What a line opens with.
+Opening = Literal["tag", "first round", "movetext", "end"]
+
+
 @dataclass(slots=True)
 class LookAhead:
     """The blank lines, comments and prose up to `end`, and what comes `next`."""
 
     end: int
-    next: Literal["tag", "first round", "movetext", "end"] = "movetext"
+    next: Opening = "movetext"
     prose: list[tuple[int, int]] = field(default_factory=list)
     after_blank: int | None = None  # the first line after the first blank ones
+
+    @property
+    def first_text(self) -> int:
+        """The start of the first line of prose, or else of what comes next."""
+        return self.prose[0][0] if self.prose else self.end
 
 
 def look_ahead(window: Window, offset: int, context: Context) -> LookAhead:
@@ -354,107 +387,30 @@ def _end_of_comment_lines(window: Window, start: int) -> int | None:
     return None
 
 
-# Strict text
+def starts_a_game(folded: str, start: int) -> bool:
+    """Whether the text that follows a result on its line is the next game."""
+    return bool(_NEXT_GAME.match(folded, start))
+
+
+def end_of_prose(folded: str, start: int, limit: int) -> int:
+    """Return where the words that follow a result on its line end."""
+    stop = _END_OF_PROSE.search(folded, start + 1, limit)
+    return stop.start() if stop else limit
+
+
+# Spreadsheet cells
 
 _CELL = lazy(r'"[^"]*(?:""[^"]*)*"(?= *(?:[,;\t\n]|\Z))')
 _LONGEST_CELL = 1 << 16
-_NO_CELL = -1
 
 
-class Normaliser:
-    """Collects replacements for parts of `window.folded`, each with the same length and line ends.
-
-    `cell_end` is the offset of the quote that closes the current spreadsheet cell. `prose_ends`
-    has the end of each piece of prose by its start, and may run ahead of the scanner.
-    """
-
-    def __init__(self, window: Window) -> None:
-        self._window, self._origin = window, window.start
-        self._replacements: dict[int, str] = {}
-        self._originals: dict[int, str] = {}
-        self.prose_ends: dict[int, int] = {}
-        self.cell_end = _NO_CELL
-
-    def add_tag(self, start: int, tag: FoundTag) -> None:
-        if not tag.is_strict:
-            self._originals[start] = tag.value
-            self._replacements[start] = tag.blanked(tag.end - start)
-
-    def add_quote(self, start: int, line_start: int) -> bool:
-        """Enter or leave a quoted cell. Returns False if the quote does not belong to one."""
-        if start == self.cell_end:
-            self.cell_end = _NO_CELL
-        else:
-            window = self._window
-            before = window.folded[max(line_start, start - 8) : start].rstrip(" ")
-            window.reaches(start + _LONGEST_CELL)
-            cell = _CELL.match(window.folded, start)
-            if start < self.cell_end or before[-1:] not in ",;\t" or not cell:
-                return False
-            if "\n" in cell[0] and "{" not in cell[0]:  # only a comment can span lines
-                return False
-            self.cell_end = cell.end() - 1
-        self._replacements[start] = " "
-        return True
-
-    def add_rows(self, start: int, end: int) -> None:
-        """Whole lines in which every quote opens or closes a cell."""
-        self._replacements[start] = self._window.folded[start:end].replace('"', " ")
-
-    def add_braced_comment(self, start: int, end: int) -> None:
-        if (text := self._original(start, end)) is not None:
-            self._originals[start] = read_comment(text[1:-1])
-            self._replacements[start] = f"{{{self._blanked(start + 1, end - 1)}}}"
-
-    def add_line_comment(self, start: int, line_end: int) -> int:
-        """Returns where the comment ends, which in a quoted cell is at the end of the cell."""
-        ends_with_cell = start < self.cell_end < line_end
-        end = self.cell_end if ends_with_cell else line_end
-        if (text := self._original(start, end)) is not None:
-            self._originals[start] = text[1:].strip()
-            # A CR in place of the closing quote ends the comment without starting a line.
-            self._replacements[start] = "#".ljust(end - start) + "\r" * ends_with_cell
-        return end + ends_with_cell
-
-    def _original(self, start: int, end: int) -> str | None:
-        """The text of a comment, if it differs from the folded text."""
-        typed = self._window.text[start:end]
-        if start < self.cell_end:
-            return typed.replace('""', '"')
-        return None if self._window.folded.startswith(typed, start) else typed
-
-    def _blanked(self, start: int, end: int) -> str:
-        return "\n".join(" " * len(line) for line in self._window.text[start:end].split("\n"))
-
-    def add_prose(self, start: int, end: int) -> None:
-        self.prose_ends[start] = end
-        self._replacements[start] = " " * (end - start)
-
-    def skip_lines(self, start: int, end: int) -> None:
-        self._replacements[start] = self._blanked(start, end)
-        self.cell_end = _NO_CELL
-
-    def restore_move_lists(self, end: int) -> bool:
-        """Take back prose that looks like another program's moves, so that it is an error."""
-        listed = lines_of_a_move_list(self._window.folded, self.prose_before(end))
-        for start in listed:
-            del self.prose_ends[start]
-            self._replacements.pop(start, None)
-        return bool(listed)
-
-    def prose_before(self, end: int) -> list[tuple[int, int]]:
-        return sorted(line for line in self.prose_ends.items() if line[0] < end)
-
-    def game_text(self, source: Source) -> GameText:
-        origin, folded = self._origin, self._window.folded
-        end = origin + len(source.text)
-        pieces, done = [], origin
-        for start, replacement in self._replacements.items():
-            if start < end:
-                pieces += [folded[done:start], replacement]
-                done = start + len(replacement)
-        text = GameText(source, "".join([*pieces, folded[done:end]]))
-        text.originals = {start - origin: real for start, real in self._originals.items()}
-        lines = [(first - origin, last - origin) for first, last in self.prose_before(end)]
-        text.prose = paragraphs(folded[origin:end], lines)
-        return text
+def cell_end(window: Window, opening: int, line_start: int) -> int | None:
+    """Return the offset of the quote that closes the cell at `opening`, or None if it is none."""
+    window.reaches(opening + _LONGEST_CELL)
+    before = window.folded[max(line_start, opening - 8) : opening].rstrip(" ")
+    cell = _CELL.match(window.folded, opening)
+    if not cell or before[-1:] not in ",;\t":
+        return None
+    if "\n" in cell[0] and "{" not in cell[0]:  # only a comment can span lines
+        return None
+    return cell.end() - 1

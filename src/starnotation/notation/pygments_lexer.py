@@ -6,8 +6,7 @@ from typing import Any, ClassVar
 from pygments.lexer import RegexLexer, bygroups
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
 
-from starnotation.notation import tables
-from starnotation.terminals import BLANK, TAG, TAG_NAME, TAG_VALUE
+from starnotation.terminals import BLANK, TAG, TAG_NAME, TAG_VALUE, TOKENS
 
 _TAG_PARTS = rf"(?={TAG})(\[{BLANK}*)({TAG_NAME})({BLANK}*)({TAG_VALUE})({BLANK}*\])"
 _TYPES = {
@@ -35,7 +34,7 @@ class StarLexer(RegexLexer):
     tokens: ClassVar[dict[str, Any]] = {
         "root": [
             (_TAG_PARTS, bygroups(Punctuation, Name.Tag, Text.Whitespace, String, Punctuation)),
-            *((pattern, _TYPES.get(name, Text)) for name, pattern in tables.TOKENS.items()),
+            *((pattern, _TYPES.get(name, Text)) for name, pattern in TOKENS.items()),
             # Anything else may be prose. It is not an error, which would fail a Sphinx build.
             (r"\w+|.", Text),
         ]

@@ -1,13 +1,12 @@
-"""A file's text while it is read: a sliding window, one game's text, and places in that."""
+"""A file's text while it is read: a sliding window, and places in one game's text."""
 
 import sys
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 
 from starnotation.notation.lexer import Lexer
-from starnotation.problems.problem import MultilineSpan, Problem, Span
-from starnotation.record.game import MAX_BYTES, Game, Source
+from starnotation.problems.problem import MultilineSpan, Span
+from starnotation.record.game import MAX_BYTES, Source
 from starnotation.spelling import fold
 
 _MOST_HELD_BEHIND = 1 << 15
@@ -29,9 +28,9 @@ class Window:
         self._lexer = Lexer("")
 
     def lexer(self) -> Lexer:
-        """A lexer on `text`. Making one copies the text, so it is kept until that changes."""
-        if self._lexer.text is not self.text:
-            self._lexer = Lexer(self.text)
+        """A lexer on `folded`. Making one copies the text, so it is kept until that changes."""
+        if self._lexer.text is not self.folded:
+            self._lexer = Lexer(self.folded)
         return self._lexer
 
     def more(self, wanted: int = 1) -> bool:
@@ -77,7 +76,9 @@ class Window:
 
     def advance(self, offset: int, lines: int | None = None) -> None:
         """Move `start` to `offset`. `lines` is the number of line ends passed, if it is known."""
-        if lines := self.text.count("\n", self.start, offset) if lines is None else lines:
+        if lines is None:
+            lines = self.text.count("\n", self.start, offset)
+        if lines:
             self.line += lines
             self.column = offset - self.text.rfind("\n", self.start, offset)
         else:
@@ -115,29 +116,3 @@ class Places:
     def offset(self, span: Span) -> int:
         self._place(len(self._text))
         return self._starts[span.line - self._first_line] + span.column - 1
-
-
-@dataclass(slots=True)
-class GameText:
-    """One game's text, cut from its file. `strict` is None if it is no game; `problems` says why.
-
-    `strict` is `source.text` normalised, with each character in its place. `game` is the record,
-    if it has been parsed already. The fields from `originals` on come from the scanner.
-    """
-
-    source: Source
-    strict: str | None
-    game: Game | None = None
-    problems: list[Problem] = field(default_factory=list)
-    # The real text of tag values and comments, which may be blanked in `strict`, by their offsets.
-    originals: Mapping[int, str] | None = None
-    # Where each paragraph of prose, and the result, start and end.
-    prose: Sequence[tuple[int, int]] = ()
-    result: tuple[int, int] | None = None
-    # Whether an unclosed comment ended the game.
-    is_cut_short: bool = False
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Leave out `game`, which is quicker to parse again than to send to a worker."""
-        scanned = self.originals, self.prose, self.result, self.is_cut_short
-        return GameText, (self.source, self.strict, None, self.problems, *scanned)

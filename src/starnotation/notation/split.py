@@ -1,13 +1,20 @@
-"""Split a file into its games, one at a time. `boundaries.py` says where each ends."""
+"""Split a file into its games, one at a time. `reader.py` says where each ends.
+
+A *run* is the text of several whole games, which is cut from the file without reading them, so that
+a worker can.
+"""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import cast
 
 from starnotation import terminals
-from starnotation.notation.boundaries import end_of_run, next_game
-from starnotation.notation.source import GameText, Window
+from starnotation.notation.errors import Token
+from starnotation.notation.reader import next_game
+from starnotation.notation.source import Window
 from starnotation.record.game import Game, Source
+from starnotation.spelling import lazy
 
 RUN_SIZE = 1 << 17
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -16,6 +23,17 @@ _SIGN_OF_A_GAME = r'\[[\w.-]+ "|\b1\. [a-y]\d+-[a-y]\d|\A(?:\* )?\{[\s\S]*\}\n'
 _TAR_HEADER = r"(?s).{150,257}ustar(?:\x0000|  \x00)"
 _DOCUMENTS = ("%PDF-", "PK\x03\x04", "{\\rtf")
 _GAMES_BETWEEN_TRIES = 100
+_REACH = 1 << 16
+_RESULT_LINE = r"(?:\*|1-0|0-1|[01](?:-[01]){2,5}|1/[2-6](?:-1/[2-6]){1,5})(?:[ ]\{[^{}\\\n]*\})*"
+_BEFORE_TAG = rf'(?=\[[A-Za-z]\w*[ ]"[^",;\t ])(?=(?-x:{terminals.TAG})\n)'
+_BETWEEN_GAMES = lazy(
+    rf"""\n
+    (?: (?:[^\n\#"]{{0,200}}[0-9]-[a-y][0-9]+[ ])? {_RESULT_LINE} \n+     # a result, and then
+        (?: {_BEFORE_TAG} | (?=1\.[ ](?-x:{terminals.ROUTE})) )           # a tag or round 1
+      | [0-9]+\. (?:[ ](?-x:{terminals.ROUTE}))+ \n+ {_BEFORE_TAG}        # a round, and then a tag
+    )""",
+    re.VERBOSE,
+)
 
 
 @dataclass(slots=True)
@@ -24,19 +42,17 @@ class GameRun:
 
     source: Source
 
-    def games(self) -> Iterator[GameText]:
-        window, file = Window([self.source.text]), self.source.file
-        window.line, window.column = self.source.line, self.source.column
-        while window.reaches(window.start):
-            source = Source(file, 1, window.line, window.column)
-            if game := next_game(window, source):
-                yield game
+    def games(self) -> Iterator[Game]:
+        window = Window([self.source.text])
+        window.line = self.source.line
+        window.column = self.source.column
+        return cast(Iterator[Game], split_games(window, self.source.file))
 
 
 def split_games(
     window: Window, file: str, may_run: Callable[[], bool] = bool
-) -> Iterator[GameText | GameRun]:
-    """Each game's text in order. A file with no game gives one text with that problem.
+) -> Iterator[Game | GameRun]:
+    """Each game in order. A file with no game gives one with that problem.
 
     While `may_run()` is true, a `GameRun` may come in place of its games. It counts as one game,
     so the caller must number the games again.
@@ -46,7 +62,7 @@ def split_games(
             break
         window.advance(blank.end())
     if reason := why_not_text(window.text[window.start : window.start + 4096]):
-        yield _no_game(file, reason)
+        yield Game.absent(file, reason)
         return
     is_empty = not window.reaches(window.start)
     number = retry_at = 0
@@ -54,7 +70,7 @@ def split_games(
         source = Source(file, number + 1, window.line, window.column)
         if number >= retry_at and may_run():
             # Ask again, because looking for the end reads more of the file.
-            if (end := end_of_run(window, RUN_SIZE)) and may_run():
+            if (end := _end_of_run(window)) and may_run():
                 source.text = window.text[window.start : end]
                 window.advance(end)
                 number += 1
@@ -65,12 +81,36 @@ def split_games(
             number += 1
             yield game
     if not number:
-        yield _no_game(file, "it is empty" if is_empty else "it has no tag, move or result")
+        yield Game.absent(file, "it is empty" if is_empty else "it has no tag, move or result")
 
 
-def games_in(text: str) -> list[GameText]:
+def _end_of_run(window: Window) -> int | None:
+    """Find a certain start of a game just past a run's size, or else the end of a short file.
+
+    Returns None if there is none nearby, or if it could be inside a comment.
+    """
+    start = window.start
+    if not window.reaches(start + RUN_SIZE + _REACH):
+        return len(window.text)
+    found = _BETWEEN_GAMES.search(window.text, start + RUN_SIZE, start + RUN_SIZE + _REACH)
+    if not found:
+        return None
+    opened = window.folded.rfind("{", start, found.end())
+    closed = window.text.rfind("}", start, found.end())
+    may_be_in_comment = opened >= 0 and (closed < opened or window.text[closed - 1] == "\\")
+    return None if may_be_in_comment else found.end()
+
+
+def games_in(text: str) -> list[Game]:
     """The games of a text whose line ends are LF."""
-    return [game for game in split_games(Window([text]), "") if isinstance(game, GameText)]
+    return [*GameRun(Source(text=text)).games()]
+
+
+def tokens_in(text: str) -> list[Token]:
+    """The tokens of one game's text, for editors. They go on after an error."""
+    tokens: list[Token] = []
+    next_game(Window([text]), Source(), tokens)
+    return sorted(tokens)
 
 
 def why_not_text(head: str) -> str | None:
@@ -83,8 +123,3 @@ def why_not_text(head: str) -> str | None:
         order = "be" if head[0] == "\0" else "le"
         return f"it looks like UTF-16 with no byte-order mark; try --encoding utf-16-{order}"
     return "it is binary, not text"
-
-
-def _no_game(file: str, reason: str) -> GameText:
-    absent = Game.absent(file, reason)
-    return GameText(absent.source, None, problems=absent.problems)

@@ -2,8 +2,12 @@
 
 cimport cython
 
+cdef bint _IS_COMPILED
+
 
 @cython.final
+@cython.no_gc
+@cython.freelist(256)
 cdef class WrittenMove:
     cdef public bytes holes
     cdef public object mark, round

@@ -21,6 +21,7 @@ from starnotation.rules.move import ROUTE_CACHE_SIZE, names_of, route_named
 Mark = Literal["!", "?", "!!", "??", "!?", "?!"]
 MARKS: tuple[Mark, ...] = ("!", "?", "!!", "??", "!?", "?!")
 
+_IS_COMPILED = not __file__.endswith(".py")
 _names_of = lru_cache(maxsize=ROUTE_CACHE_SIZE)(names_of)
 
 
@@ -63,8 +64,8 @@ class WrittenMove:
         self.opens_round = False
         # The parser sets these numbers, which is much quicker than making a `Span` for each move.
         self._span: Span | None = None
-        self._line = self._column = self._length = 1
-        self._round_line = self._round_column = self._round_length = 1
+        self._line = self._column = self._length = 0
+        self._round_line = self._round_column = self._round_length = 0
 
     @property
     def route(self) -> tuple[str, ...]:
@@ -106,7 +107,9 @@ class WrittenMove:
 
     @property
     def span(self) -> Span:
-        return self._span or Span(self._line, self._column, self._length)
+        if self._span is not None:
+            return self._span
+        return Span(self._line, self._column, self._length) if self._line else NOWHERE
 
     @span.setter
     def span(self, span: Span) -> None:
@@ -114,6 +117,8 @@ class WrittenMove:
 
     @property
     def round_span(self) -> Span:
+        if not self._round_line:
+            return NOWHERE
         return Span(self._round_line, self._round_column, self._round_length)
 
     @round_span.setter
@@ -150,7 +155,8 @@ class WrittenMove:
 def plain_move(holes: bytes) -> WrittenMove:
     """Return a move with no annotations. This is several times quicker than the constructor."""
     move: WrittenMove = WrittenMove.__new__(WrittenMove)
-    move._clear()
+    if not _IS_COMPILED:  # a compiled object starts out clear
+        move._clear()
     move.holes = holes
     return move
 

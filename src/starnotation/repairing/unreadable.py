@@ -12,9 +12,8 @@ from typing import NamedTuple
 from starnotation.checking.check import check
 from starnotation.checking.messages import ILLEGIBLE, UNREADABLE_HOLE
 from starnotation.notation.errors import holes_like, names_in
-from starnotation.notation.parse import parse
 from starnotation.notation.source import Places
-from starnotation.notation.split import games_in
+from starnotation.notation.split import GameRun
 from starnotation.notation.write import braced
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import Game
@@ -142,9 +141,9 @@ class ReadableGame:
 
 def _only_game(like: Game, text: str) -> Game | None:
     """Read a text as if it stood in that game's place."""
-    game_text, *others = games_in(text)
-    game_text.source = replace(like.source, text=game_text.source.text)
-    return None if others else parse(game_text)
+    game, *others = GameRun(replace(like.source, text=text)).games()
+    game.source = replace(like.source, text=game.source.text)
+    return None if others else game
 
 
 def _replacement(game: Game, error_at: int, problem: Problem) -> tuple[int, Replacement] | None:
