@@ -61,9 +61,10 @@ def game_summary(verdict: Verdict, opening_moves: int = 0) -> GameSummary | None
 class Statistics(Standings):
     """Statistics of the valid games. `invalid` counts the others."""
 
+    games = moves = invalid = draws = unfinished = 0
+
     def __init__(self) -> None:
         super().__init__()
-        self.games = self.moves = self.invalid = self.draws = self.unfinished = 0
         self._seats_used: set[str] = set()
         self._invalid_codes: Counter[str] = Counter()
         self._endings: Counter[str] = Counter()

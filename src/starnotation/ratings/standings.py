@@ -80,9 +80,10 @@ class Standings:
     `quantile` sets the width of every interval. `spellings` has the names by their keys.
     """
 
+    repeated = _unrated = 0
+    quantile = Z_95
+
     def __init__(self) -> None:
-        self.repeated = self._unrated = 0
-        self.quantile = Z_95
         self.spellings = {"": ""}
         self._players: dict[str, Shares] = defaultdict(Counter)
         self._seats: dict[str, Shares] = defaultdict(Counter)
