@@ -92,7 +92,8 @@ def test_a_replacement_says_what_it_costs():
 
 
 def test_the_editor_keeps_the_authors_words_apart_from_a_review():
-    note, summary = map(labelled, ["review: better is l4-m5.", "review: Blue: accuracy 90%"])
+    note = labelled("review: better is l4-m5.")
+    summary = labelled("review: Blue: accuracy 90% [%review-moves 1-2]")
     game = f"k3-m5 {{Mine}} {{{note}}} o15-m13 * {{{summary}}}"
     editor = Editor(verdict(game), lambda text: written("game.txt", text))
     editor.cursor = editor.cursor.at(1)

@@ -15,7 +15,6 @@ def run_app(app: App[int]) -> int:
         except OSError:
             raise Failure("there is no terminal to read keys from; try starnote show") from None
     # Textual draws on standard error, so point that at the terminal while it runs.
-    sys.stderr.flush()
     errors = os.dup(2)
     if not os.isatty(2):
         os.dup2(1, 2)

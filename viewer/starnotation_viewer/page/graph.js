@@ -18,7 +18,7 @@ function drawGraph(game) {
     const points = known.map((number) => [graphX(game, number), leaders[number] === place ? graphY(game, number) : 0]);
     add(svg, "polygon", { fill, points: [...points, [points.at(-1)[0], 0]].join(" ") });
   });
-  add(svg, "line", { class: "even", x2: GRAPH_WIDTH });
+  add(svg, "line", { class: "even", x1: graphX(game, 0), x2: GRAPH_WIDTH });
   // Moves that were not reviewed are covered, or they would look dead even.
   known.forEach((number, index) => {
     if (values[number + 1] !== null) return;

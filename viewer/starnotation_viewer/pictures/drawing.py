@@ -22,7 +22,7 @@ from starnotation.rules.position import Position
 from starnotation_viewer import captions
 from starnotation_viewer.palette import PICTURE, PIECE, PIECE_LETTER, SEAT
 from starnotation_viewer.review_data import better_move, chance_text, chances_after
-from starnotation_viewer.scene import Advantage, Scene, advantage_of, target_owners
+from starnotation_viewer.scene import Advantage, Scene, advantage_of, grid_position, target_owners
 
 Point = tuple[float, float]
 
@@ -70,16 +70,17 @@ def _points(numbers: Iterable[complex]) -> list[Point]:
     return [(round(number.real, 1), round(number.imag, 1)) for number in numbers]
 
 
-CENTRES = _points(
-    complex(WIDTH / 2 + (x - 12) * _PITCH / 2, _TOP + (16 - row) * _PITCH * math.sqrt(3) / 2)
-    for x, row in board.COORDINATES
-)
+def _centres(bottom: Seat) -> list[Point]:
+    places = (grid_position(hole, bottom) for hole in board.HOLES)
+    return _points(
+        complex(WIDTH / 2 + (x - 12) * _PITCH / 2, _TOP + row * _PITCH * math.sqrt(3) / 2)
+        for x, row in places
+    )
+
+
+CENTRES = _centres("Blue")
 # The outline of the star: its tips and the notches between them.
 _STAR = [CENTRES[board.turn(board.NUMBERS[name], n)] for n in range(6) for name in ("m1", "i5")]
-
-
-def _centres(bottom: Seat) -> list[Point]:
-    return [CENTRES[board.turn(hole, -board.COLOURS.index(bottom))] for hole in board.HOLES]
 
 
 def background(bottom: Seat) -> Iterator[Shape]:

@@ -186,8 +186,10 @@ class BoardApp(App[int]):
         if hops < len(scenes):
             self.state.scene = scenes[hops]
             next_hop = partial(self.animate_move, cursor, hops + 1)
-            self._animation = self.set_timer(SECONDS_PER_HOP / self.speed, next_hop)
-        self.redraw()
+            self._animation = self.after(SECONDS_PER_HOP, next_hop)
+
+    def after(self, seconds: float, answer: Callable[[], None]) -> Timer:
+        return self.set_timer(seconds / self.speed, self.answering()(answer))
 
     # Searching, while the keys still work.
 

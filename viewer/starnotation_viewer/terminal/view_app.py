@@ -159,11 +159,11 @@ class _GameMenu(Overlay):
 
     def rows(self, height: int) -> list[Text]:
         games, look = self._app.games, self._app.appearance
+        found = [*islice(games.matching(self._filter), max(0, self._selected) + height)]
         words = f"{self._filter}_" if self._filter else "type to filter"
         self.subheading = look.safe_text(
             f"   {words}   {games.read_error}", "" if self._filter else MUTED
         )
-        found = [*islice(games.matching(self._filter), max(0, self._selected) + height)]
         self._selected = max(0, min(self._selected, len(found) - 1))
         self.top = min(self._selected, max(self.top, self._selected - height + 1))
         self._shown = found[self.top :][:height]
@@ -400,7 +400,7 @@ class ViewApp(BoardApp):
         self._autoplay = None
         if not cursor.is_at_end:
             seconds = 1 + SECONDS_PER_HOP * len(scenes_in_flight(cursor))
-            self._autoplay = self.set_timer(seconds / self.speed, self._play_next)
+            self._autoplay = self.after(seconds, self._play_next)
         self.animate_move(cursor)
 
     def _pause(self) -> None:

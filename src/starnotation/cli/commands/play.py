@@ -17,7 +17,6 @@ from starnotation.matches.process import program_name
 from starnotation.matches.protocol import require_ccp_rules
 from starnotation.paths import STANDARD_INPUT
 
-_DEFAULT_FILE = "my-games.txt"
 # Uncompiled, the strongest level would otherwise take half a minute for a move.
 _BUILT_IN_LIMIT = Limit(seconds=3)
 _EXTERNAL_LIMIT = Limit(seconds=1)
@@ -26,7 +25,7 @@ _EXTERNAL_LIMIT = Limit(seconds=1)
 def play(
     path: Annotated[
         str, typer.Argument(metavar="[FILE]", help="The file that the games are saved in.")
-    ] = _DEFAULT_FILE,
+    ] = "my-games.txt",
     level: Annotated[
         int | None,
         typer.Option(min=1, max=MAX_LEVEL, metavar="N", help="From 1 to 8; by default 3."),
@@ -57,7 +56,8 @@ def play(
         if error:
             message = f"cannot play on: line {error.line} of {path}: {error.message}"
             raise output.Failure(message, output.FOUND_PROBLEMS)
-        stored = stored if last.verdict.outcome else last
+        if not last.verdict.outcome:
+            stored = last
     return play_stored_game(stored, ascii_only, seat, level, engine)
 
 

@@ -47,7 +47,8 @@ def print_positions(
     appearance = appearance_for(console, ascii_only=ascii_only, seat=seat)
     last, question = chosen_position(verdict, move, hides_answer=not show_all)
     notice = question and "starnote show --all prints the answer."
-    for made in range(0 if show_all else last.made, last.made + 1) if verdict.start else ():
+    numbers = range(last.made + 1) if verdict.start else []
+    for made in numbers if show_all else numbers[-1:]:
         state = ViewState(last.at(made), f"game {game or 1}", notice=notice, question=question)
         if show_all and made:
             print_lines(console, [[]])
