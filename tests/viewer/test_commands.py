@@ -97,6 +97,14 @@ def test_the_wheel_and_clicks_in_the_list_of_games_and_of_moves():
         terminal.send("g" + DOWN + "1\r", "move 1/1")
 
 
+def test_the_marks_are_found_in_both_directions():
+    with Terminal("view", written("game.txt", "k3-m5! o15-m13 m5-k3? m13-l12?! *")) as terminal:
+        terminal.wait_for("move 0/4")
+        terminal.send("]]", "move 3/4")
+        terminal.send("]]", "move 4/4", "No later move is marked")
+        terminal.send("[[[", "move 1/4", "No earlier move is marked")
+
+
 def test_a_review_is_kept_for_its_game_while_a_move_is_tried():
     with Terminal("view", written("game.txt", OPENING)) as terminal:
         terminal.wait_for("move 0/4")

@@ -165,9 +165,7 @@ def hint_text(hint: Hint) -> str:
 def line_text(position: Position, line: Sequence[Move]) -> str:
     """Format a line of moves from a position, with round numbers."""
     parts: list[str] = []
-    for played, move in enumerate(line, position.played):
-        rounds_done, place = divmod(played, len(position.rules.seats))
-        if not place or not parts:
-            parts.append(f"{rounds_done + 1}{'...' if place else '.'}")
-        parts.append(str(move))
+    for move in line:
+        parts.append(str(move) if parts and position.place else f"{round_label(position)} {move}")
+        position = position.after(move)
     return " ".join(parts)

@@ -64,10 +64,3 @@ def review_reason(played: PlayedMove) -> str:
     """Return the reason that a review gives for its mark, as in `a straggler: ...`, or ""."""
     found = re.search(rf"^{REVIEW_PREFIX} ([a-z].*?)\.(?: |$)", "\n".join(played.comments), re.M)
     return found[1] if found else ""
-
-
-def next_mark(cursor: Cursor, step: int) -> Cursor | None:
-    """Find the next marked move in this line of play, or the previous one if `step` is -1."""
-    moves = cursor.moves()
-    numbers = range(cursor.number + step, len(moves) + 1 if step > 0 else 0, step)
-    return next((cursor.at(number) for number in numbers if moves[number - 1].mark), None)

@@ -199,7 +199,7 @@ def _frame(cursor: Cursor, **more: object) -> Json:
 
 
 def _paragraphs(comments: list[str]) -> list[str]:
-    paragraphs = []
+    paragraphs: list[str] = []
     for comment in captions.for_people(comments):
         text = printable(captions.comment_text(comment))
         paragraphs += _SUMMARY_TOPIC.split(text) if text.startswith(REVIEW_PREFIX) else [text]

@@ -208,8 +208,9 @@ def game_picture(
     yield from _board(scene or Scene.at(cursor), bottom)
     title, players = captions.title(cursor.verdict), captions.players(cursor.verdict)
     subtitle = players if players != title else ""
-    better = cursor.last and better_move(cursor.last)
-    assessment = "; ".join(filter(None, [chance_text(cursor), better and f"better is {better}"]))
+    assessment, better = chance_text(cursor), cursor.last and better_move(cursor.last)
+    if better:
+        assessment = f"{assessment}; better is {better}".removeprefix("; ")
     yield Label((WIDTH / 2, 16 if subtitle else 24), shortened(one_line(title), 48), 18, INK, True)
     yield _caption(37, subtitle)
     yield _caption(HEIGHT - 35, question or captions.last_move_text(cursor))

@@ -35,7 +35,6 @@ from starnotation.reviewing.notes import annotated
 from starnotation.reviewing.review import review_game
 from starnotation.rules import board
 from starnotation.rules.position import Position
-from starnotation_viewer.review_data import next_mark
 from starnotation_viewer.scene import Scene, scenes_in_flight
 from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.commands import Mode, action_for, help_lines
@@ -274,9 +273,10 @@ class BoardApp(App[int]):
         self.go_to(self.cursor.parent() if self.cursor.path else self.cursor)
 
     def action_mark(self, step: int) -> None:
-        found = next_mark(self.cursor, step)
-        if found:
-            self.go_to(found)
+        numbers = [at for at, played in enumerate(self.cursor.moves(), 1) if played.mark]
+        ahead = [number for number in numbers[::step] if (number - self.cursor.number) * step > 0]
+        if ahead:
+            self.go_to(self.cursor.at(ahead[0]))
         else:
             side = "later" if step > 0 else "earlier"
             self.tell(f"No {side} move is marked. A review marks the mistakes.")

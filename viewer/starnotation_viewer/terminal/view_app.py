@@ -23,7 +23,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.editor import Editor
 from starnotation.files.read import split_file
 from starnotation.files.safeguards import by_name
-from starnotation.formats.reading import ReadOptions, SplitGame, to_game
+from starnotation.formats.reading import ReadOptions, SplitGame, single_games, to_game
 from starnotation.formats.registry import format_of_extension
 from starnotation.paths import STANDARD_INPUT, Selection, describe_file_error, search_folder
 from starnotation.problems.wording import isolated, shortened
@@ -83,7 +83,7 @@ class GameList:
                 self._cannot_read(error.filename, error)
         for name in names:
             try:
-                for game in split_file(name, self._options):
+                for game in single_games(split_file(name, self._options)):
                     if game.source.number:
                         yield game
                     elif not self.is_folder or game.problems[0].code != "no-game":
