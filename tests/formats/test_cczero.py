@@ -221,3 +221,16 @@ def test_games_whose_lines_are_mixed_go_by_their_ids():
     ]
     start, end = verdicts(f"{logs[0][0]}\n{logs[1][-1]}\n")
     assert (start.outcome, codes(end)) == (None, ["bad-json"])
+
+
+def test_positions_of_too_many_mixed_games_are_not_read_as_more_games():
+    log = "".join(positions(TRUE.moves[at : at + 1], game) for at in (0, 1) for game in range(130))
+    assert [codes(one) for one in verdicts(log)[130:]] == [["too-large"]] * 130
+
+
+def test_positions_keep_their_players_and_constant_values():
+    rows = [json.loads(line) for line in positions(TRUE.moves[1:6]).splitlines()]
+    log = (row | {"bot": ("deep", "quick")[row["player"]], "reason": "stop"} for row in rows)
+    checked = verdict("\n".join(map(json.dumps, log)))
+    tags = [checked.game.tags[name] for name in ("Blue", "Coral", "Reason")]
+    assert (tags, checked.winner) == (["deep", "quick", "stop"], "Blue")

@@ -580,3 +580,9 @@ def test_a_pattern_follows_many_tables_and_names_what_it_leaves_out():
     games = read("".join(lines), match=pattern)
     assert [(len(one.moves), one.valid) for one in games] == [(4, True)] * 300
     assert 'leaving out "ms"' in games[0].game.notes[0]
+
+
+def test_a_termination_is_supplied_only_to_a_game_that_needs_one():
+    tags = {"Result": "1-0", "Termination": "resignation"}
+    found = verdicts(f"game 1\n{log(pairs())}game 2\n{log(pairs()[:9])}", tags=tags)
+    assert [one.ending for one in found] == ["filled", "resignation"]

@@ -1,15 +1,15 @@
-"""Turn the metadata in another program's files into tags."""
+"""Tags and other programs' files: their metadata as tags, and the tags that they lack."""
 
 import json
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from starnotation.checking.tags import intended_tag_name
+from starnotation.editing.compose import start_tags
+from starnotation.problems.wording import shortened
 from starnotation.record import tags as tag_names
-
-_MAX_OBJECTS_TRIED = 16
+from starnotation.rules.position import Position
 
 
 @lru_cache(maxsize=1024)
@@ -34,25 +34,14 @@ def player_tags(movers: Iterable[tuple[str, object]]) -> dict[str, str]:
     return {
         seat: tag_value_for(name)
         for seat, name in sorted(pairs)
-        if not re.fullmatch(f"(?i)[0-9]*|{seat}", name)
+        if not name.isdecimal() and name.lower() not in ("", seat.lower())
     }
 
 
-def tags_from_siblings(before: str, after: str, key: str) -> dict[str, str]:
-    """Return the other members of a JSON object as tags.
-
-    The value of its member `key` starts where the texts `before` and `after` meet.
-    """
-    starts = [found.start() for found in re.finditer("{", before)]
-    for start in reversed(starts[-_MAX_OBJECTS_TRIED:]):
-        with suppress(ValueError, RecursionError):
-            value, end = json.JSONDecoder().raw_decode(before[start:] + after)
-            if start + end > len(before):
-                kept = (
-                    (name, one) for name, one in value.items() if name != key and one is not None
-                )
-                return {tag_name_for(name): tag_value_for(one) for name, one in kept}
-    return {}
+def other_rules(start: Position, allowed: Collection[str]) -> str:
+    """Return the tags that a game from this position needs, other than these, as in a record."""
+    tags = start_tags(start).items()
+    return " ".join(f'[{name} "{shortened(value)}"]' for name, value in tags if name not in allowed)
 
 
 def tag_value_for(value: object) -> str:

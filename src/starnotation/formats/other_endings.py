@@ -24,7 +24,8 @@ class OtherEndings:
     def __init__(self) -> None:
         self._games = self._differing = 0
         self._counts: Counter[str] = Counter()
-        self._examples: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._places: dict[str, list[str]] = defaultdict(list)
+        self._last_file: dict[str, str] = {}
 
     def add(self, file: str, number: int, endings: Sequence[OtherEnding]) -> None:
         """Count an exported game. Call this for every game, even if `endings` is empty.
@@ -32,28 +33,20 @@ class OtherEndings:
         `file` is empty for a game that is not from a file.
         """
         self._games += 1
-        self._differing += bool(endings)
+        if endings:
+            self._differing += 1
         for how, move in endings:
             self._counts[how] += 1
-            if len(self._examples[how]) < _MAX_GAMES_NAMED:
-                self._examples[how].append(
-                    (file, f"game {number}" + (f" at move {move}" if move else ""))
-                )
+            if self._counts[how] <= _MAX_GAMES_NAMED:
+                place = f"game {number} at move {move}" if move else f"game {number}"
+                is_named = self._last_file.get(how, "") == file
+                self._places[how].append(place if is_named else f"{file}, {place}")
+                self._last_file[how] = file
 
     def warnings(self) -> Iterator[str]:
         total = counted(self._games, "game")
         for how, count in self._counts.items():
-            more = count - len(self._examples[how])
-            rest = f", and {more:,} more" if more else ""
-            yield f"{how}, in {count:,} of {total}: {_places(self._examples[how])}{rest}"
+            rest = f", and {count - _MAX_GAMES_NAMED:,} more" if count > _MAX_GAMES_NAMED else ""
+            yield f"{how}, in {count:,} of {total}: {', '.join(self._places[how])}{rest}"
         if len(self._counts) > 1:
             yield f"in all, {self._differing:,} of {total} would end differently there"
-
-
-def _places(games: list[tuple[str, str]]) -> str:
-    """Name each file once, before its first game."""
-    places, last_file = [], ""
-    for file, game in games:
-        places.append(game if file == last_file else f"{file}, {game}")
-        last_file = file
-    return ", ".join(places)

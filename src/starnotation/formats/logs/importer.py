@@ -308,10 +308,12 @@ class _Importer:
         text = self._whole.text[first.row.offset + skipped : end]
         span = Span(first.row.line, first.row.column + skipped)
         source = replace(self._whole, line=span.line, column=span.column, text=text)
-        tags |= self._tags
-        return Game(
-            [Tag(name, tag_value_for(value), span) for name, value in tags.items()], source=source
-        )
+        game = Game(source=source)
+        for name, value in tags.items():
+            if name not in self._tags:
+                game.tag_list.append(Tag(name, tag_value_for(value), span))
+        self._options.supply_tags(game)
+        return game
 
     def _facts(
         self, rows: Sequence[Row | Entry], left_out: set[str], seats: Sequence[str] = ()

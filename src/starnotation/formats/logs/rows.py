@@ -84,14 +84,11 @@ class Listing(NamedTuple):
 
 
 def streamed_lines(window: Window) -> Iterator[Row]:
-    """Yield the lines as typed, holding no more of the file than one block or one line."""
+    """Yield the lines as typed, holding only one block of whole lines at a time."""
     while window.reaches(window.start):
-        end = window.text.rfind("\n", window.start) + 1
-        if end or not window.more(len(window.text)):
-            end = end or len(window.text)
-            block = window.text[window.start : end]
-            yield from _lines(block, block, line=window.line)
-            window.advance(end)
+        block = window.text[window.start :]
+        yield from _lines(block, block, line=window.line)
+        window.advance(len(window.text))
 
 
 def _lines(typed: str, text: str, zeroed: str = "", line: int = 1) -> Iterator[Row]:
@@ -207,7 +204,7 @@ class JsonLog:
     """One JSON value or a series of them. Raises `ValueError` if the text is neither."""
 
     def __init__(self, text: str) -> None:
-        self._members = cache(partial(_members_of, text))
+        self._members = cache(partial(members_of, text))
         start = Row(-1, column=0)
         self._root = _Value([member.value for _, member in self._members(*start[:3])], start)
 
@@ -287,7 +284,7 @@ def _row_of(item: _Value) -> Row:
     return Row(*item.place[:4], str(value), "", _label_in(cells), cells)
 
 
-def _members_of(text: str, offset: int, line: int, column: int) -> list[tuple[str, _Value]]:
+def members_of(text: str, offset: int, line: int, column: int) -> list[tuple[str, _Value]]:
     """Return what is in the array or object at this place, with its keys or indexes.
 
     No JSON decoder reports where values are. The file itself is an array at offset -1.
