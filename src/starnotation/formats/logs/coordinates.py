@@ -5,7 +5,7 @@ name. Row 0 is Blue's tip, and left stays left.
 """
 
 import re
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
@@ -64,7 +64,8 @@ def _place_in_rank(x: int, row: int) -> int:
     return sum((other, row) in board.HOLE_AT for other in range(x))
 
 
-_BY_ROW = {
+_Table = dict[str, Callable[[int, int], tuple[int, ...]]]
+_BY_ROW: _Table = {
     "number": lambda x, row: (board.HOLE_AT[x, row],),
     "doubled": lambda x, row: (row, x),
     "doubled-8": lambda x, row: (row, x - 4),
@@ -73,19 +74,19 @@ _BY_ROW = {
     "offset-6-left": lambda x, row: (row, (x + row % 2) // 2),
     "rank-place": lambda x, row: (row, _place_in_rank(x, row)),
 }
-AXIAL = {
+AXIAL: _Table = {
     "axial": lambda x, row: ((x - 4 - row) // 2, row - 8),
     "axial-left": lambda x, row: ((x - 20 + row) // 2, row - 8),
     "axial-8": lambda x, row: ((x + 12 - row) // 2, row),
     "cube": lambda x, row: ((x - 4 - row) // 2, row - 8, (20 - x - row) // 2),
 }
-_SLANTED = {
+_SLANTED: _Table = {
     "skewed": lambda x, row: (row, (x + row) // 2 - 2),
     "rhombus": lambda x, row: ((row - x + 12) // 2, (row + x - 12) // 2),
 }
 
 
-def _with_suffixes(table: Mapping[str, Callable[[int, int], tuple[int, ...]]]) -> list[Scheme]:
+def _with_suffixes(table: _Table) -> list[Scheme]:
     points = {name: [point(*at) for at in board.COORDINATES] for name, point in table.items()}
     for name in table:
         if name not in AXIAL:

@@ -86,9 +86,10 @@ class Listing(NamedTuple):
 def streamed_lines(window: Window) -> Iterator[Row]:
     """Yield the lines as typed, holding only one block of whole lines at a time."""
     while window.reaches(window.start):
-        block = window.text[window.start :]
-        yield from _lines(block, block, line=window.line)
-        window.advance(len(window.text))
+        if window.text.endswith("\n") or not window.more():  # a very long line comes in pieces
+            block = window.text[window.start :]
+            yield from _lines(block, block, line=window.line)
+            window.advance(len(window.text))
 
 
 def _lines(typed: str, text: str, zeroed: str = "", line: int = 1) -> Iterator[Row]:
