@@ -32,7 +32,8 @@ def picture(
 def page(game: Game | Verdict) -> str:
     """The replay page, in an iframe so that its keys and styles do not affect the notebook."""
     verdict = verdict_of(game)
-    if error := verdict.first_error:
+    error = verdict.first_error
+    if error:
         words = f"{verdict}\nline {error.line}: error[{error.code}]: {error.message}"
         return f"<pre>{escape(words)}</pre>"
     before, after = page_template()
