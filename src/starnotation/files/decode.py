@@ -1,9 +1,6 @@
 """The characters that reading treats alike in every encoding."""
 
-import re
-
 BOM = "\ufeff"
-UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 def with_lf(text: str) -> str:

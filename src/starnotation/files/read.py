@@ -122,13 +122,6 @@ def split_stream(
             yield Game.unreadable(Source(name, None), problem)
 
 
-split_file_for_selection = split_file
-
-
-def split_stream_for_selection(stream: Any, name: str, options: ReadOptions) -> Iterator[Segment]:
-    return split_stream(io.BufferedReader(stream), name, options)
-
-
 # Opening
 
 
@@ -202,9 +195,6 @@ def text_in(stream: io.BufferedIOBase, named: str | None = None) -> Iterator[str
     return map(normalised, decode(chain([head], chunks_of(stream)), codec_for(head, named)))
 
 
-Decoder = text_in
-
-
 def chunks_of(stream: io.BufferedIOBase) -> Iterator[bytes]:
     """Yield the bytes as they arrive, so that a slow pipe holds nothing back."""
     return iter(lambda: stream.read1(_READ_SIZE), b"")
@@ -220,15 +210,18 @@ def codec_for(head: bytes, named: str | None) -> str:
     return named or "utf-8"
 
 
-def decode(chunks: Iterable[bytes], codec: str) -> Iterator[str]:
-    """Yield blocks that have the file's own line ends. Raises `EncodingError`."""
+def decode(chunks: Iterable[bytes], codec: str, longest: int = MAX_BYTES) -> Iterator[str]:
+    """Yield blocks that have the file's own line ends. Raises `EncodingError`.
+
+    To bound memory, a line of more than `longest` characters comes in pieces.
+    """
     line, unfinished = 1, ""
     try:
         for text in codecs.iterdecode(chunks, codec):
             text = unfinished + text
             # A CR at the very end may be the first half of a CRLF.
             end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
-            if len(text) - end > MAX_BYTES:  # a line longer than any game goes in pieces
+            if len(text) - end > longest:
                 end = len(text) - 1
             block, unfinished = text[:end], text[end:]
             line += with_lf(block).count("\n")
@@ -244,3 +237,9 @@ def normalised(block: str) -> str:
     """Give a block LF line ends, and drop the byte-order marks of files that were joined."""
     block = with_lf(block)
     return _LEADING_BOMS.sub("", block) if BOM in block else block
+
+
+def index_of(column: int, line: str) -> int:
+    """Find a column in a line as it was before `normalised`. Column 1 takes in the marks."""
+    marks = len(line) - len(line.lstrip(BOM))
+    return marks + column - 1 if column > 1 else 0

@@ -7,7 +7,6 @@ always UTF-8.
 
 import codecs
 import difflib
-import errno
 import hashlib
 import io
 import os
@@ -20,7 +19,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Findings, Verdict
@@ -32,6 +31,7 @@ from starnotation.files.read import (
     chunks_of,
     codec_for,
     decode,
+    index_of,
     normalised,
     open_input,
 )
@@ -42,9 +42,10 @@ from starnotation.files.safeguards import (
     by_start,
     by_text,
     first_loss,
+    refuse,
     shows_a_record,
 )
-from starnotation.formats.reading import ReadOptions, Segment, split_text, to_game
+from starnotation.formats.reading import ReadOptions, Segment, split_text, to_game, to_games
 from starnotation.notation.split import games_in
 from starnotation.notation.write import TooLargeToWrite
 from starnotation.paths import (
@@ -55,7 +56,7 @@ from starnotation.paths import (
     as_write_error,
     error_reason,
 )
-from starnotation.record.game import Game
+from starnotation.record.game import Game, Source
 from starnotation.repairing.apply import Repair, repair
 
 HEAD_SIZE = 1 << 12
@@ -80,10 +81,17 @@ class Spool:
         except OSError as error:
             raise WriteError(f"{error_reason(error)}, for a temporary copy") from error
 
+    def writelines(self, chunks: Iterable[bytes]) -> None:
+        for chunk in chunks:
+            self.write(chunk)
+
     def __iter__(self) -> Iterator[bytes]:
         with as_write_error():
-            self._file.seek(0)
-            while chunk := self._file.read(_CHUNK_SIZE) + self._file.readline():
+            offset = 0
+            while offset < self.size:
+                self._file.seek(offset)  # another reader may have moved it
+                chunk = self._file.read(_CHUNK_SIZE) + self._file.readline()
+                offset += len(chunk)
                 yield chunk
 
     def __del__(self) -> None:
@@ -94,9 +102,9 @@ class Spool:
 class RawGame(NamedTuple):
     """A game, and its `text` up to the next game, with the file's own line ends."""
 
-    game: Game
+    game: Any
     text: str
-    is_last: bool
+    is_last: bool = False
 
     def with_same_line_ends(self, text: str) -> str:
         line_end = _LINE_END.search(self.text)
@@ -108,117 +116,86 @@ class RawGame(NamedTuple):
         return mark + self.with_same_line_ends(text if self.is_last else f"{text}\n")
 
 
-class _Uncut:
-    """The text that has been read, but not yet given to a game."""
-
-    def __init__(self) -> None:
-        self._blocks: list[str] = []
-        self._text, self._start = "", 0
-        self._line = self._column = 1
-
-    def add(self, block: str) -> str:
-        self._blocks.append(block)
-        return block
-
-    def rest(self) -> str:
-        return self._text[self._start :] + "".join(self._blocks)
-
-    def cut_before(self, line: int, column: int) -> str:
-        if self._blocks:
-            self._text, self._start, self._blocks = self.rest(), 0, []
-        start = end = self._start
-        for line_end in islice(_LINE_END.finditer(self._text, start), line - self._line):
-            end, self._column = line_end.end(), 1
-        while self._column == 1 < column and self._text.startswith(BOM, end):
-            end += 1  # the parser's columns do not count byte-order marks
-        end += column - self._column
-        self._start, self._line, self._column = end, line, column
-        return self._text[start:end]
-
-
 class RecordFile:
-    """A file to rewrite, or with `data` the bytes that stand for one. Read all its `games` first.
+    """A file to rewrite, or with `data` the bytes that stand for one.
 
-    `old` is a copy of its bytes, and `is_recoded` says whether they differ in UTF-8.
+    Once it is loaded, `old` is a copy of its bytes, and `is_recoded` says whether they would differ
+    in UTF-8.
     """
 
     def __init__(self, path: str, options: ReadOptions, data: bytes | None = None) -> None:
-        self.path, self.options, self._data = path, options, data
-        self.new_spool = partial(Spool, in_memory=data is not None)
-        self.old = self.new_spool()
-        self.is_recoded = False
-        self._codec = "utf-8"
-        self._digest = b""  # of the file as last read or written
+        self.path, self.options, self.data = path, options, data
+        self.old = Spool(in_memory=data is not None)
 
     def games(self, *, require_record: bool = True) -> Iterator[RawGame]:
-        """Yield the games, whose texts make up the whole file. A file with none gives one too.
+        """Load the file, and yield its games. A file with none gives one that says so."""
+        self.load(require_record)
+        return self.cut(self.split())
 
-        Raises `OSError` if the file cannot be read or is in another format, and `Refused` if it
-        cannot be decoded or, with `require_record`, turns out to be no record.
+    def load(self, require_record: bool = True) -> None:
+        """Raises `OSError` if the file cannot be read or is in another format.
+
+        Raises `Refused` if it cannot be decoded or, with `require_record`, is no record.
         """
-        self._copy(require_record)
-        self._require_decodable()
-        is_record = not require_record
-        for raw in self._cut():
-            if require_record and (reason := by_text(raw.text)):
-                raise Refused(reason)
-            if not is_record:
-                is_record = not raw.game.source.number or shows_a_record(raw.game, self.options)
-            yield raw
-        if require_record and (reason := by_name(self.path)):
-            raise Refused(reason)
-        if not is_record:
-            raise Refused("it has no game with a tag or a legal route, so it may be no record")
-
-    def _copy(self, require_record: bool) -> None:
-        with open_input(self.path) if self._data is None else io.BytesIO(self._data) as stream:
+        self._require_record = require_record
+        with open_input(self.path) if self.data is None else io.BytesIO(self.data) as stream:
             head = stream.read(HEAD_SIZE)
             self._codec = codec_for(head, self.options.encoding)
             reason = require_record and by_start(normalised(head.decode(self._codec, "replace")))
             if not reason or self.path == STANDARD_INPUT:  # a filter passes on what it refuses
-                for chunk in chain([head], chunks_of(stream)):
-                    self.old.write(chunk)
-        if reason:
-            raise Refused(reason)
-        self._digest = _digest(self.old)
+                self.old.writelines(chain([head], chunks_of(stream)))
+        refuse(reason)
+        self._require_decodable()
+        first = next(self.split())
+        if first.source.format != "text":
+            raise OSError(
+                "it is not in the notation's text; starnote convert --to text makes it so"
+            )
+        if require_record:
+            refuse(by_name(self.path))
+            if first.source.number and not shows_a_record(self.split(), self.options):
+                refuse("it has no game with a tag or a legal route, so it may be no record")
 
     def _require_decodable(self) -> None:
         named = codecs.lookup(self.options.encoding or "utf-8").name
-        if not named.startswith("utf-8") and _is_utf8_beyond_ascii(self.old):
-            raise Refused(
-                f"it is UTF-8 already, so leave out --encoding. If {named} is right, starnote "
-                f"convert {self.path} --encoding {named} --to text -o NEW.txt copies the valid "
-                "games as UTF-8"
-            )
+        with suppress(EncodingError):
+            if not named.startswith("utf-8") and False in {*map(str.isascii, _utf8(self.old))}:
+                refuse(
+                    f"it is UTF-8 already, so leave out --encoding. If {named} is right, starnote "
+                    f"convert {self.path} --encoding {named} --to text -o NEW.txt copies the "
+                    "valid games as UTF-8"
+                )
+        self._digest = _digest(self.old)  # of the file as last read or written
         try:
             self.is_recoded = self._digest != _digest(map(str.encode, self._blocks()))
         except EncodingError as error:
             raise Refused(f"error[encoding]: {error}; {USUAL_ENCODINGS}") from None
 
     def _blocks(self) -> Iterator[str]:
-        return decode(self.old, self._codec)
+        return decode(self.old, self._codec, longest=self.old.size)
 
-    def _cut(self) -> Iterator[RawGame]:
-        uncut = _Uncut()
-        blocks = map(uncut.add, self._blocks())
-        for game, following in pairwise(chain(self.split(blocks), [None])):
-            if not isinstance(game, Game) or (game.source.number and game.source.format != "text"):
-                advice = "starnote convert --to text makes it so"
-                raise OSError(f"it is not in the notation's text; {advice}")
-            if following:
-                text = uncut.cut_before(following.source.line, following.source.column)
+    def split(self, new: Spool | None = None, *, in_runs: bool = False) -> Iterator[Segment]:
+        """Split the file into games, or else a new text for it."""
+        blocks = map(normalised, _utf8(new) if new else self._blocks())
+        return iter(split_text(blocks, self.path, self.options, in_runs=in_runs))
+
+    def cut(self, games: Iterable[Any]) -> Iterator[RawGame]:
+        """Give each game, or anything with its `source`, its text. Together they are the file."""
+        lines = chain.from_iterable(io.StringIO(block, newline="") for block in self._blocks())
+        number, line, start = 1, next(lines, ""), 0
+        for game, following in pairwise(chain(games, [None])):
+            text = ""
+            if not following:
+                text = line[start:] + "".join(lines)
             else:
-                text = uncut.rest() + "".join(blocks)
-            yield RawGame(game, text, following is None)
-
-    def split(self, blocks: Iterable[str]) -> Iterable[Segment]:
-        return split_text(map(normalised, blocks), self.path, self.options)
-
-    def require_nothing_lost(self, new: Iterable[bytes], mended: set[int]) -> None:
-        """Read `new` as this file, and raise `Refused` unless it has the same games."""
-        old_games, new_games = self.split(self._blocks()), self.split(decode(new, "utf-8"))
-        if loss := first_loss(old_games, new_games, self.options, mended):
-            raise Refused(loss)
+                if following.source.line > number:
+                    text = line[start:] + "".join(islice(lines, following.source.line - number - 1))
+                    number, line, start = following.source.line, next(lines), 0
+                end = index_of(following.source.column, line)
+                text += line[start:end]
+                start = end
+            refuse(self._require_record and by_text(text))
+            yield RawGame(game, text, is_last=not following)
 
     def save(self, new: Iterable[bytes], added: bytes = b"") -> None:
         """Replace the file by `new`. Raises `WriteError`, and then changes nothing.
@@ -234,7 +211,7 @@ class RecordFile:
             else:
                 replace_with(self.path, new, compress=compress)
         if self.is_recoded:
-            message = f"{self.path} was {self._codec}, and is now UTF-8: read it with no --encoding"
+            message = f"{self.path} was {self._codec}, and is now UTF-8, which needs no --encoding"
             warnings.warn(message, RewriteWarning, stacklevel=1)
         self._digest, self.is_recoded = _digest(new), False
         self.options = replace(self.options, encoding=None)
@@ -243,9 +220,13 @@ class RecordFile:
         if not os.path.exists(self.path):
             return _digest([])
         if not os.path.isfile(self.path):
-            raise OSError(errno.EINVAL, "it is not a regular file")
+            raise OSError("it is not a regular file")
         with open_input(self.path) as stream:
             return _digest(chunks_of(stream))
+
+
+def _utf8(chunks: Iterable[bytes]) -> Iterator[str]:
+    return decode(chunks, "utf-8")
 
 
 def _digest(chunks: Iterable[bytes]) -> bytes:
@@ -255,47 +236,33 @@ def _digest(chunks: Iterable[bytes]) -> bytes:
     return digest.digest()
 
 
-def _is_utf8_beyond_ascii(chunks: Iterable[bytes]) -> bool:
-    try:
-        return False in {block.isascii() for block in decode(chunks, "utf-8")}
-    except EncodingError:
-        return False
-
-
 class Draft:
     """The new text of a file, built by a call of `add` for each game in order.
 
     `mended` has the numbers of the games that are meant to change from invalid to valid.
     """
 
-    def __init__(
-        self, file: RecordFile, *, with_diff: bool = False, keep_encoding: bool = False
-    ) -> None:
-        self.file, self.new = file, file.new_spool()
+    def __init__(self, file: RecordFile, *, with_diff: bool = False) -> None:
+        self.file, self.new = file, Spool(in_memory=file.data is not None)
         self.is_changed = False
         self.mended: set[int] = set()
-        self._diff = _Diff() if with_diff else None
+        self.difference = _Diff(file.path) if with_diff else ()
 
     def add(self, old: RawGame, new: str) -> None:
         self.is_changed |= new != old.text
         self.new.write(new.encode())
-        if self._diff:
-            self._diff.add(old, new)
-
-    @property
-    def difference(self) -> Iterable[bytes]:
-        return self._diff.lines(os.fsencode(self.file.path)) if self._diff else []
+        if isinstance(self.difference, _Diff):
+            self.difference.add(old, new)
 
     def require_nothing_lost(self) -> None:
-        self.file.require_nothing_lost(self.new, self.mended)
+        """Read the new text back, and raise `Refused` unless it has the same games."""
+        file = self.file
+        refuse(first_loss(file.split(), file.split(self.new), file.options, self.mended))
 
     def save(self) -> None:
         """Raises `Refused` or `WriteError`, and then changes nothing."""
         self.require_nothing_lost()
         self.file.save(self.new)
-
-    def close(self) -> None:
-        pass
 
 
 # Changed lines with at most six others between them, and three lines of context around them.
@@ -309,7 +276,8 @@ _MAX_LINES_COMPARED = 2000
 class _Diff:
     """A unified diff. difflib compares each game, so the cost is linear in the size of the file."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self._heading = os.fsencode(f"--- {name}\n+++ {name}\n")
         self._old, self._new = bytearray(), bytearray()
         self._lines = Spool()  # every line of both texts, after its sign: a space, - or +
         self._signs = bytearray()
@@ -321,11 +289,9 @@ class _Diff:
             return  # the next game shares a line with this one
         before, after = io.BytesIO(self._old).readlines(), io.BytesIO(self._new).readlines()
         self._old, self._new = bytearray(), bytearray()
-        changes = [("replace", 0, len(before), 0, len(after))]
-        if before == after:
-            changes = [("equal", 0, len(before), 0, 0)]
-        elif len(before) <= _MAX_LINES_COMPARED:
-            changes = [*difflib.SequenceMatcher(None, before, after).get_opcodes()]
+        changes: Iterable[Any] = [("replace", 0, None, 0, None)]
+        if before == after or len(before) <= _MAX_LINES_COMPARED:
+            changes = difflib.SequenceMatcher(None, before, after).get_opcodes()
         for kind, old_start, old_end, new_start, new_end in changes:
             if kind == "equal":
                 self._add_lines(b" ", before[old_start:old_end])
@@ -338,12 +304,12 @@ class _Diff:
         for line in lines:
             self._lines.write(sign + line if line.endswith(b"\n") else sign + line + _NO_LINE_END)
 
-    def lines(self, name: bytes) -> Iterator[bytes]:
+    def __iter__(self) -> Iterator[bytes]:
         lines = chain.from_iterable(map(io.BytesIO, self._lines))
         passed = added = removed = 0
         for hunk in _HUNK.finditer(self._signs):
             if not passed:
-                yield b"--- %s\n+++ %s\n" % (name, name)
+                yield self._heading
             start, end = hunk.span()
             old = _range(start - added, hunk[0].replace(b"+", b""))
             new = _range(start - removed, hunk[0].replace(b"-", b""))
@@ -384,58 +350,65 @@ def separator(before: RawGame | None, text: str, options: ReadOptions) -> str:
     if not before:
         return ""
     choices = (before.text + end for end in ("", gap_after(before.text), CLOSING))
-    if not (chosen := kept_apart(before.game, choices, text, options)):
+    chosen = kept_apart(before.game, choices, text, options)
+    if not chosen:
         raise Refused(f"game {before.game.source.number} and the next would run together")
     return before.with_same_line_ends(chosen.removeprefix(before.text))
 
 
 # fmt
 
-_BATCH_SIZE = 32
-
 
 class FormattedGame(NamedTuple):
-    """`text` is the written form. A valid game that is left as it is has a `refusal` instead."""
+    """`text` is the written form. A game without one has its `game`, and if valid a `refusal`."""
 
-    game: RawGame
+    source: Source
     findings: Findings
     text: str = ""
+    game: Game | None = None
     refusal: str = ""
 
 
 def format_games(
-    draft: Draft, map_batches: Callable[..., Iterable[list[FormattedGame]]] = map
+    draft: Draft, ordered_map: Callable[..., Iterable[list[FormattedGame]]] = map
 ) -> Iterator[FormattedGame]:
     """Fill the draft with each valid game in the written form, and yield what became of each."""
-    games, options = draft.file.games(), draft.file.options
-    batches = iter(lambda: list(islice(games, _BATCH_SIZE)), [])
+    file = draft.file
+    file.load()
+    runs = ordered_map(partial(_format_segment, file.options), file.split(in_runs=True))
     kept = None  # the game before, if it was left as it is
-    for formatted in chain.from_iterable(map_batches(partial(_format_batch, options), batches)):
-        game, text = formatted.game, formatted.text
+    for number, raw in enumerate(file.cut(chain.from_iterable(runs)), 1):
+        formatted: FormattedGame = raw.game
+        if formatted.source.number:  # each run counts from 1
+            formatted.findings.source.number = number
+        text = formatted.text
         gap = gap_after(kept.text) if kept else ""
-        if text and kept and not kept_apart(kept.game, [kept.text + gap], text, options):
+        if text and kept and not kept_apart(kept.game, [kept.text + gap], text, file.options):
             refusal = "tidied, it would change the game before it, which is left as it is"
-            formatted = FormattedGame(game, formatted.findings, refusal=refusal)
-        if formatted.text:
-            draft.add(game, gap + text if game.is_last else f"{gap}{text}\n")
-            kept = None
+            formatted = formatted._replace(game=games_in(text)[0], refusal=refusal)
+        if formatted.game:
+            draft.add(raw, raw.text)
+            kept = RawGame(formatted.game, raw.text)
         else:
-            draft.add(game, game.text)
-            kept = game
+            draft.add(raw, gap + text if raw.is_last else f"{gap}{text}\n")
+            kept = None
         yield formatted
-    draft.is_changed |= draft.file.is_recoded
+    draft.is_changed |= file.is_recoded
 
 
-def _format_batch(options: ReadOptions, batch: list[RawGame]) -> list[FormattedGame]:
+def _format_segment(options: ReadOptions, segment: Segment) -> list[FormattedGame]:
     formatted = []
-    for game in batch:
-        verdict = check(to_game(game.game, options))
-        findings = Findings.of(verdict, in_full=False)
+    for game in to_games([segment], options):
+        verdict = check(game)
+        text = refusal = ""
         try:
             text = text_of(verdict) if verdict.valid else ""
-            formatted.append(FormattedGame(game, findings, text))
         except TooLargeToWrite as error:
-            formatted.append(FormattedGame(game, findings, refusal=str(error)))
+            refusal = str(error)
+        findings = Findings.of(verdict, in_full=False)
+        formatted.append(
+            FormattedGame(game.source, findings, text, None if text else game, refusal)
+        )
     return formatted
 
 

@@ -33,6 +33,12 @@ class Refused(ValueError):
     """The file was not rewritten. The message says why."""
 
 
+def refuse(reason: str | bool | None) -> None:
+    """Raise `Refused` if there is a reason."""
+    if reason:
+        raise Refused(reason)
+
+
 # Is it a record?
 
 _OTHER_EXTENSION = re.compile(
@@ -77,16 +83,18 @@ _FIRST_ROUND = re.compile(
 )
 
 
-def shows_a_record(text: Game, options: ReadOptions) -> bool:
-    """Whether a game has a legal route, or a tag of its own in brackets.
+def shows_a_record(segments: Iterable[Segment], options: ReadOptions) -> bool:
+    """Whether some game has a legal route, or a tag of its own in brackets.
 
     Prose, `*` and `pass` show nothing, since program text has them. Nor does `Date: 3 May`.
     """
-    typed = fold(text.source.text)
-    if text.tag_list and _TAG_IN_BRACKETS.search(typed):
-        return True
-    has_legal_route = any(check(to_game(text, options)).line.routes)
-    return has_legal_route or bool(_FIRST_ROUND.search(_TAG_OR_COMMENT.sub("", typed)))
+    for game in to_games(segments, ReadOptions()):
+        typed = fold(game.source.text)
+        has_tag = game.tag_list and _TAG_IN_BRACKETS.search(typed)
+        has_legal_route = any(check(to_game(game, options)).line.routes)
+        if has_tag or has_legal_route or _FIRST_ROUND.search(_TAG_OR_COMMENT.sub("", typed)):
+            return True
+    return False
 
 
 def by_name(path: str) -> str | None:

@@ -7,7 +7,7 @@ import os
 import re
 import warnings
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import chain
@@ -17,7 +17,7 @@ from typing import IO, Any, BinaryIO, cast
 from starnotation.checking.check import check, verdicts_of
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import legal_part
-from starnotation.editing.tidy import require_valid, text_of
+from starnotation.editing.tidy import text_of
 from starnotation.files.read import (
     EncodingError,
     chunks_of,
@@ -45,7 +45,7 @@ from starnotation.files.rewrite import (
     kept_apart,
     separator,
 )
-from starnotation.files.safeguards import Refused, by_name, by_start, first_loss
+from starnotation.files.safeguards import Refused, by_name, by_start, first_loss, refuse
 from starnotation.formats.export import ExportOptions
 from starnotation.formats.other_endings import OtherEndings
 from starnotation.formats.reading import ReadOptions, to_game
@@ -87,10 +87,8 @@ def write_games(
     with _opened(target, options, append) as stream, closing(options.writer(stream)) as writer:
         for number, verdict in enumerate(verdicts_of(games), 1):
             verdict = legal_part(verdict) if partial else verdict
-            try:
-                require_valid(verdict)
-            except ValueError as error:
-                raise ValueError(f"game {number} cannot be written: {error}") from None
+            if error := verdict.first_error:
+                raise ValueError(f"game {number} cannot be written: it is invalid: {error.message}")
             if number > 1 and writer.holds_one_game:
                 raise ValueError(f"{options.format} holds one game")
             part = options(verdict)
@@ -213,8 +211,7 @@ def _gap_at_end(path: str, format: str, added: Spool) -> str | None:
         head = window.text[:HEAD_SIZE]
         if not all(map(bytes.isascii, added)):
             deque(blocks, 0)  # UTF-8 must not be added to a file in another encoding
-    if reason := by_start(head) or (format == "text" and by_name(path)):
-        raise Refused(reason)
+    refuse(by_start(head) or (format == "text" and by_name(path)))
     if held != format.replace("jsonl", "json") or (format != "text" and head.lstrip()[:1] != "{"):
         raise Refused(f"what it holds is not {format}")
     tail = _tail(path)
@@ -247,10 +244,15 @@ class StoredGame:
 
     def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
         self.path = path
-        self._default_tags: Mapping[str, str] = {}
         self._file = RecordFile(path, options, None if os.path.exists(path) else b"")
-        self._games = list(self._file.games())
-        if not self._games[0].game.source.number and normalised(self._games.pop().text).strip():
+        self._games: list[RawGame] = []
+        for raw in self._file.games():
+            self._games.append(raw)
+            # Parsed games take much memory, and only this one's neighbours are needed.
+            far = len(self._games) - 3
+            if far >= 0 and not (number and abs(far + 1 - number) <= 1):
+                self._games[far] = RawGame(None, self._games[far].text)
+        if not raw.game.source.number and normalised(self._games.pop().text).strip():
             raise Refused("it holds no game, yet is not empty")
         self.count = len(self._games)
         self.number = self.count + 1 if number is None else number
@@ -280,27 +282,12 @@ class StoredGame:
                 f"starnote repair {self.path} may mend it"
             )
         self._stored_text = text_of(self.verdict)
-        if loss := first_loss([own.game], games_in(self._stored_text), options):
-            raise Refused(loss)
-
-    def set_default_tags(self, tags: Mapping[str, str]) -> None:
-        """Give these tags to this game if it is new, and to later new games, unless already set."""
-        self._default_tags = tags
-        if self.is_new:
-            game = self.verdict.game
-            for name, value in tags.items():
-                if not game.tag(name):
-                    game.set_tag(name, value)
-            self.verdict = check(game)
+        refuse(first_loss([own.game], games_in(self._stored_text), options))
 
     def another(self, number: int | None) -> "StoredGame":
         """Read the file again and open another game. Only a new game gets the options' tags."""
         options = self._file.options
-        stored = StoredGame(
-            self.path, number, options if number is None else replace(options, tags={})
-        )
-        stored.set_default_tags(self._default_tags)
-        return stored
+        return StoredGame(self.path, number, replace(options, tags={}) if number else options)
 
     def save(self, text: str) -> None:
         """Write `text` as this game, keeping what others have since written to the other games.
@@ -347,16 +334,16 @@ class StoredGame:
         new = self._games[index].replaced_by(text)
         for following in self._games[index + 1 : index + 2]:
             expected = [*games_in(text), following.game]
-            if loss := first_loss(expected, games_in(normalised(new + following.text)), options):
-                raise Refused(loss)
+            refuse(first_loss(expected, games_in(normalised(new + following.text)), options))
         return separator(before, text, options) + new
 
 
 def _followed_by(last: RawGame, text: str, options: ReadOptions) -> str:
     """Return the text of a file's last game, and new games after it. Raises `Refused`."""
-    if closed := kept_apart(last.game, _closed_forms(last), text, options):
-        return closed + last.with_same_line_ends(text)
-    raise Refused(f"its game {last.game.source.number} would run into the new game")
+    closed = kept_apart(last.game, _closed_forms(last), text, options)
+    if not closed:
+        raise Refused(f"its game {last.game.source.number} would run into the new game")
+    return closed + last.with_same_line_ends(text)
 
 
 def _closed_forms(last: RawGame) -> Iterator[str]:

@@ -14,7 +14,8 @@ from starnotation.cli.output import emit_all, print_message
 from starnotation.cli.progress import ProgressBar
 from starnotation.cli.report import Reporter, title
 from starnotation.files.replace import locked
-from starnotation.files.rewrite import Draft, RecordFile, Refused, format_games
+from starnotation.files.rewrite import Draft, RecordFile, format_games
+from starnotation.files.safeguards import Refused
 from starnotation.paths import RECORD_EXTENSIONS, STANDARD_INPUT, Selection
 from starnotation.problems.wording import counted
 
