@@ -7,9 +7,8 @@ import pytest
 from lsprotocol import types
 
 from starnotation import check, read_games
-from starnotation.lsp import section
-from starnotation.lsp.columns import Columns
-from starnotation.lsp.diagnostics import diagnostics
+from starnotation.lsp import document as document_module
+from starnotation.lsp.display import diagnostics
 from starnotation.lsp.document import Document
 from strategies import SCRAPS
 from support import OPENING, written
@@ -25,7 +24,7 @@ GAMES = [
 
 
 def opened(text):
-    return Document("", text, Columns("utf-32"))
+    return Document("", text, "utf-32")
 
 
 def edit(document, first, last, text):
@@ -53,7 +52,7 @@ def test_random_edits_give_the_problems_that_validate_finds(seed):
         found = [problem for verdict in verdicts for problem in verdict.problems]
         assert [one[:3] for one in shown(document)] == [(p.code, p.line, p.end_line) for p in found]
         assert shown(document) == shown(opened("".join(document.lines)))
-        assert sum(len(one.games) for one in document.sections) == len(verdicts)
+        assert sum(len(one.verdicts) for one in document.sections) == len(verdicts)
 
 
 def test_a_brace_closes_a_comment_that_opened_many_games_before():
@@ -63,13 +62,13 @@ def test_a_brace_closes_a_comment_that_opened_many_games_before():
     assert (shown(document), len(document.sections)) == ([], 1)
 
 
-def test_only_the_game_that_changed_is_checked_again(monkeypatch):
+def test_only_the_games_near_an_edit_are_checked_again(monkeypatch):
     document, checked = opened(GAMES[0] * 100), []
     assert shown(document) == []
-    monkeypatch.setattr(section, "check", lambda game: checked.append(game) or check(game))
+    monkeypatch.setattr(document_module, "check", lambda game: checked.append(game) or check(game))
     edit(document, (302, 3), (302, 8), "\nk3-l4")
     assert [one[:2] for one in shown(document)] == [("occupied", 304)]
-    assert [game.source.line for game in checked] == [301]
+    assert [game.source.line for game in checked] == [289, 295, 301, 308]
     document.replace(None, "\n" + "".join(document.lines))
     assert [one[:2] for one in shown(document)] == [("occupied", 305)]
-    assert len(checked) == 2
+    assert len(checked) == 6

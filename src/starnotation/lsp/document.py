@@ -1,125 +1,52 @@
-"""An open file. An edit costs time for the games around it, and hardly any for the others."""
+"""An open file. An edit costs time for the games around it, and hardly any for the others.
 
+A *section* is a run of whole lines that holds whole games: usually one, but more if games share a
+line. A *row* is an index into a section's lines. A *character* is a column as the editor counts
+it, in UTF-8, UTF-16 or UTF-32 code units; an *index* counts code points, as Python does.
+"""
+
+import io
+import re
 from bisect import bisect_right
-from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from itertools import compress
 from operator import attrgetter, ne
+from typing import Any
 
 from lsprotocol import types
 
-from starnotation.lsp.columns import Columns, parser_text, split_lines
-from starnotation.lsp.section import Section
+from starnotation.checking.check import check
+from starnotation.checking.verdict import Verdict
+from starnotation.files.read import index_of, normalised
+from starnotation.notation.errors import Token
 from starnotation.notation.reader import next_game
-from starnotation.notation.source import Window
+from starnotation.notation.source import Places, Window
+from starnotation.notation.split import tokens_in
+from starnotation.problems.problem import Span
 from starnotation.record.game import Game, Source
+from starnotation.rules.legality import IllegalMoveError
+from starnotation.rules.position import Position
+from starnotation.spelling import fold
 
-_LINES_IN_A_BLOCK = 256
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_LINE_NUMBER = re.compile(r"\blines? [0-9]")
+_LINES_IN_A_BLOCK = 64
 # Where a game ends depends on how the next one starts, so splitting starts before an edit.
 _SECTIONS_BEFORE_AN_EDIT = 2
-_FIRST_LINE = attrgetter("first_line")
 
 
-class Document:
-    """`lines` are as the editor has them, with their line ends. `sections` cover them all."""
+def parser_text(lines: list[str]) -> str:
+    """Join lines into the text that the parser would get from a file."""
+    return _SURROGATE.sub("\ufffd", "".join(map(normalised, lines)))
 
-    def __init__(self, uri: str, text: str, columns: Columns) -> None:
-        self.uri, self.columns = uri, columns
-        self.lines = [""]
-        self.sections = [Section(0, [""], [], columns)]
-        self.last_edited_line = 0
-        self.replace(None, text)
 
-    def section_index_at(self, line: int) -> int:
-        """Return the index of the section that has this line."""
-        return bisect_right(self.sections, line, key=_FIRST_LINE) - 1
-
-    def locate(self, position: types.Position) -> tuple[int, int]:
-        """Return the line, and the index into it. A position past the end means the end."""
-        if position.line >= len(self.lines):
-            return len(self.lines) - 1, len(self.lines[-1])
-        return position.line, self.columns.index(self.lines[position.line], position.character)
-
-    def position(self, line: int, index: int) -> types.Position:
-        return types.Position(line, self.columns.width(self.lines[line][:index]))
-
-    def replace(self, where: types.Range | None, text: str) -> None:
-        """Apply one edit. With no range, `text` is the whole document."""
-        if where is None:
-            self._replace_lines(*self.difference(text))
-            return
-        (first, start), (last, end) = sorted([self.locate(where.start), self.locate(where.end)])
-        text = self.lines[first][:start] + text + self.lines[last][end:]
-        if first and self.lines[first - 1].endswith("\r"):  # an LF would join that line's end
-            first, text = first - 1, self.lines[first - 1] + text
-        lines = split_lines(text)
-        self._replace_lines(first, last + 1, lines if last + 1 == len(self.lines) else lines[:-1])
-
-    def difference(self, text: str) -> tuple[int, int, list[str]]:
-        """Return `start`, `stop` and the lines that make `text` in place of `lines[start:stop]`."""
-        old, new = self.lines, split_lines(text)
-        start, same = common_ends(old, new)
-        return start, len(old) - same, new[start : len(new) - same]
-
-    def _replace_lines(self, start: int, stop: int, lines: list[str]) -> None:
-        self.lines[start:stop] = lines
-        self.last_edited_line = start
-        sections = self.sections
-        first, last = self.section_index_at(start), self.section_index_at(stop - 1)
-        removed = sections[first + 1 : last + 1]
-        del sections[first + 1 : last + 1]
-        if added := len(lines) - (stop - start):
-            for section in sections[first + 1 :]:
-                section.first_line += added
-        # The edit may close the last comment or quoted cell that was left open before it.
-        opened = [
-            nearest.first_line
-            for is_open in map(attrgetter, ("has_open_comment", "has_open_quote"))
-            if (nearest := next(filter(is_open, reversed(sections[:first])), None))
-        ]
-        self._split(start, start + len(lines), removed)
-        for line in opened:
-            self._split(line, line + 1, [])
-        if added:
-            outdated = [one for one in sections if one.quotes_a_line_number and one.shift]
-            for line in [one.first_line for one in outdated]:
-                self._split(line, line + 1, [])
-
-    def _split(self, start: int, stop: int, removed: list[Section]) -> None:
-        """Split from these lines on, until a new section starts on the same line as an old one."""
-        sections = self.sections
-        first, end = max(0, self.section_index_at(start) - _SECTIONS_BEFORE_AN_EDIT), len(sections)
-        new = []
-        for section in self._sections_from(sections[first].first_line):
-            index = self.section_index_at(section.first_line)
-            if section.first_line >= stop and sections[index].first_line == section.first_line:
-                end = index
-                break
-            new.append(section)
-        # A section that is as it was keeps its verdicts, so its games are not checked again.
-        old: defaultdict[object, deque[Section]] = defaultdict(deque)
-        for section in (*sections[first:end], *removed):
-            old[section.key].append(section)
-        for index, section in enumerate(new):
-            if old[section.key]:
-                same = old[section.key].popleft()
-                same.first_line = section.first_line
-                if not (same.shift and same.quotes_a_line_number):
-                    new[index] = same
-        sections[first:end] = new
-
-    def _sections_from(self, line: int) -> Iterator[Section]:
-        starts = range(line, len(self.lines), _LINES_IN_A_BLOCK)
-        window = Window(parser_text(self.lines[at : at + _LINES_IN_A_BLOCK]) for at in starts)
-        window.line = line + 1
-        texts: list[Game] = []
-        while window.reaches(window.start):
-            if window.column == 1 and window.line - 1 > line:
-                yield Section(line, self.lines[line : window.line - 1], texts, self.columns)
-                line, texts = window.line - 1, []
-            if text := next_game(window, Source("", 1, window.line, window.column)):
-                texts.append(text)
-        yield Section(line, self.lines[line:], texts, self.columns)
+def _split_lines(text: str) -> list[str]:
+    """Return the lines with their ends, which are CR, LF or both. The last has none."""
+    lines = io.StringIO(f"{text}.", newline="").readlines()
+    lines[-1] = lines[-1].removesuffix(".")
+    return lines
 
 
 def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
@@ -131,3 +58,179 @@ def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]
     first = next(compress(range(most), map(ne, old, new)), most)
     most -= first
     return first, next(compress(range(most), map(ne, reversed(old), reversed(new))), most)
+
+
+class Section:
+    """`first_line` counts from 0, and follows the edits above it.
+
+    Spans keep the line numbers that they had when read, and `range` gives their current place.
+    Offsets count from the start of `text`.
+    """
+
+    def __init__(self, document: "Document", first_line: int, end: int, games: list[Game]) -> None:
+        self.first_line = self.first_line_as_read = first_line
+        self.lines, self.width = document.lines[first_line:end], document.width
+        self.text = parser_text(self.lines)
+        self.places = Places(Source(line=first_line + 1, text=self.text))
+        self.verdicts = [*map(check, games)]
+        found = [problem for verdict in self.verdicts for problem in verdict.found]
+        self.errors = [problem for problem in found if problem.severity == "error"]
+        self.problem_count = len(found) + sum(len(verdict.flaws) for verdict in self.verdicts)
+        self.quotes_a_line_number = any(_LINE_NUMBER.search(one.message) for one in self.errors)
+        # An edit many games later can close a comment or a quote.
+        self.has_open_comment = any(one.code in ("unclosed-comment", "too-large") for one in found)
+        self.has_open_quote = fold(self.text).count('"') % 2
+        self.colours: Any = None  # kept here by whoever first needs them
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        if not self.verdicts:  # a new file may hold nothing but a comment so far
+            return tokens_in(self.text)
+        tokens = []
+        for verdict in self.verdicts:
+            origin = self.start_of(verdict)
+            for start, end, kind in tokens_in(verdict.game.source.text):
+                tokens.append(Token(origin + start, origin + end, kind))
+        return tokens
+
+    def start_of(self, verdict: Verdict) -> int:
+        source = verdict.game.source
+        return self.places.offset(Span(source.line, source.column))
+
+    def offset(self, line: int, index: int) -> int:
+        """Convert a current line of the document, and an index into it."""
+        row = line - self.first_line
+        return len(parser_text([*self.lines[:row], self.lines[row][:index]]))
+
+    def position_before(self, offset: int) -> Position | None:
+        """The position before a move at `offset`, or None after an error in its line of play."""
+        *_, verdict = (one for one in self.verdicts if self.start_of(one) <= offset)
+        origin = self.start_of(verdict)
+        previous, current = None, verdict.start
+        outer_lines = []
+        for start, end, kind in self.tokens:
+            if not origin <= start < offset:
+                continue
+            if kind in ("ROUTE", "PASS"):
+                previous, current = current, None
+                with suppress(IllegalMoveError):
+                    current = previous and previous.play(self.text[start:end])
+            elif kind == "OPEN":
+                outer_lines.append((previous, current))
+                previous, current = None, previous
+            elif kind == "CLOSE" and outer_lines:
+                previous, current = outer_lines.pop()
+            elif kind in ("UNKNOWN", "RESULT"):
+                previous = current = None
+        return current
+
+    def row_and_character(self, line: int, column: int) -> tuple[int, int]:
+        """Convert a place in one of its spans."""
+        row = max(0, line - 1 - self.first_line_as_read)
+        text = self.lines[row] if row < len(self.lines) else ""
+        return row, self.width(text[: index_of(column, text)].rstrip("\r\n"))
+
+    def range(self, span: Span) -> types.Range:
+        ends = self.row_and_character(span.line, span.column), self.row_and_character(*span.end)
+        return types.Range(*(types.Position(self.first_line + row, at) for row, at in ends))
+
+
+class Document:
+    """`lines` are as the editor has them, with their line ends. `sections` cover them all."""
+
+    def __init__(self, uri: str, text: str, encoding: str) -> None:
+        self.uri = uri
+        self._codec = encoding if encoding == "utf-8" else f"{encoding}-le"
+        self.lines = _split_lines(text)
+        self.sections = [*self._sections_from(0)]
+        self.last_edited_line = 0
+
+    def width(self, text: str) -> int:
+        """The text's length in the editor's characters."""
+        return len(text.encode(self._codec, "surrogatepass")) // len(" ".encode(self._codec))
+
+    def position(self, line: int, index: int) -> types.Position:
+        return types.Position(line, self.width(self.lines[line][:index]))
+
+    def locate(self, position: types.Position) -> tuple[int, int]:
+        """Return the line and the index. A position past an end means that end."""
+        if position.line >= len(self.lines):
+            return len(self.lines) - 1, len(self.lines[-1])
+        text = self.lines[position.line].rstrip("\r\n")
+        ends = range(1, len(text) + 1)
+        index = bisect_right(ends, position.character, key=lambda end: self.width(text[:end]))
+        return position.line, index
+
+    def section_index(self, line: int) -> int:
+        return bisect_right(self.sections, line, key=attrgetter("first_line")) - 1
+
+    def section_at(self, line: int) -> Section:
+        return self.sections[self.section_index(line)]
+
+    def sections_in(self, where: types.Range) -> list[Section]:
+        first, last = sorted([where.start.line, where.end.line])
+        return self.sections[self.section_index(first) : self.section_index(last) + 1]
+
+    def replace(self, where: types.Range | None, text: str) -> None:
+        """Apply one edit. With no range, `text` is the whole document."""
+        if where is None:
+            self._replace_lines(*self.difference(text))
+            return
+        (first, start), (last, end) = sorted([self.locate(where.start), self.locate(where.end)])
+        text = self.lines[first][:start] + text + self.lines[last][end:]
+        if first and self.lines[first - 1].endswith("\r"):  # an LF would join that line's end
+            first -= 1
+            text = self.lines[first] + text
+        lines = _split_lines(text)
+        self._replace_lines(first, last + 1, lines if last + 1 == len(self.lines) else lines[:-1])
+
+    def difference(self, text: str) -> tuple[int, int, list[str]]:
+        """Return `start`, `stop` and the lines that make `text` in place of `lines[start:stop]`."""
+        old, new = self.lines, _split_lines(text)
+        start, same = common_ends(old, new)
+        return start, len(old) - same, new[start : len(new) - same]
+
+    def _replace_lines(self, start: int, stop: int, lines: list[str]) -> None:
+        self.lines[start:stop] = lines
+        self.last_edited_line = start
+        first = self.section_index(start)
+        del self.sections[first + 1 : self.section_index(stop - 1) + 1]
+        stale = []
+        if added := len(lines) - (stop - start):
+            for section in self.sections[first + 1 :]:
+                section.first_line += added
+                if section.quotes_a_line_number:
+                    stale.append(section)
+        # The edit may close the last comment or quoted cell that was left open before it.
+        before = self.sections[:first]
+        stale += [section for section in before if section.has_open_comment][-1:]
+        stale += [section for section in before if section.has_open_quote][-1:]
+        self._read_again(start, start + len(lines))
+        for section in stale:
+            self._read_again(section.first_line, section.first_line + 1)
+
+    def _read_again(self, start: int, stop: int) -> None:
+        """Split from these lines on, until a new section starts on the same line as an old one."""
+        first = max(0, self.section_index(start) - _SECTIONS_BEFORE_AN_EDIT)
+        end = len(self.sections)
+        new = []
+        for section in self._sections_from(self.sections[first].first_line):
+            line = section.first_line
+            if line >= stop and self.section_at(line).first_line == line:
+                end = self.section_index(line)
+                break
+            new.append(section)
+        self.sections[first:end] = new
+
+    def _sections_from(self, line: int) -> Iterator[Section]:
+        starts = range(line, len(self.lines), _LINES_IN_A_BLOCK)
+        window = Window(parser_text(self.lines[at : at + _LINES_IN_A_BLOCK]) for at in starts)
+        window.line = line + 1
+        games: list[Game] = []
+        while window.reaches(window.start):
+            if window.column == 1 and window.line - 1 > line:
+                yield Section(self, line, window.line - 1, games)
+                line, games = window.line - 1, []
+            if game := next_game(window, Source("", 1, window.line, window.column)):
+                games.append(game)
+        yield Section(self, line, len(self.lines), games)

@@ -1,4 +1,4 @@
-"""Connects the protocol's methods to the modules that answer them."""
+"""The language server: it keeps the open documents, and answers the protocol's methods."""
 
 from collections.abc import Iterator
 from typing import Any, BinaryIO
@@ -8,14 +8,14 @@ from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
-from starnotation.files.rewrite import Refused
-from starnotation.lsp import colouring, completion, edits, outline
-from starnotation.lsp.columns import Columns
-from starnotation.lsp.diagnostics import diagnostics
+from starnotation.files.safeguards import Refused
+from starnotation.lsp import display, edits
+from starnotation.lsp.display import LEGEND, Colouring
 from starnotation.lsp.document import Document
-from starnotation.lsp.hover import hover
 from starnotation.problems.wording import one_line
 from starnotation.version import __version__
+
+_QUICK_FIX = types.CodeActionKind.QuickFix
 
 
 class _Protocol(LanguageServerProtocol):
@@ -25,125 +25,116 @@ class _Protocol(LanguageServerProtocol):
     """
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
-    def lsp_text_document__did_change(
-        self, params: types.DidChangeTextDocumentParams
-    ) -> Iterator[Any]:
-        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+    def lsp_text_document__did_change(self, params: Any) -> Iterator[Any]:
+        yield _change, (params,), None
 
 
-class Server(LanguageServer):
-    def __init__(self) -> None:
-        super().__init__("starnote", __version__, protocol_cls=_Protocol)
-        self.documents: dict[str, Document] = {}
-        self.colourings: dict[str, colouring.Colouring] = {}
-        self.wants_pictures = False
-        self.was_shut_down = False
-
-    def document(self, params: Any) -> Document:
-        uri = params.text_document.uri
-        if uri not in self.documents:
-            raise JsonRpcInvalidParams(f"{uri} is not open")
-        return self.documents[uri]
-
-    def supports(self, capability: str) -> Any:
-        """Look up a dotted name in what the editor can do. None if any part is absent."""
-        found = self.client_capabilities.text_document
-        for name in capability.split("."):
-            found = found and getattr(found, name)
-        return found
-
-    def publish(self, document: Document, version: int) -> None:
-        params = types.PublishDiagnosticsParams(document.uri, diagnostics(document), version)
-        self.text_document_publish_diagnostics(params)
-
-
-_server = Server()
+_server = LanguageServer("starnote", __version__, protocol_cls=_Protocol)
+_feature = _server.feature
+_documents: dict[str, Document] = {}
+_sent_colours: dict[str, Colouring] = {}
+# The editor's initialization options, and whether it has asked to shut down.
+_session: dict[str, object] = {}
 
 
 def serve(stdin: BinaryIO, stdout: BinaryIO) -> bool:
     """Answer an editor until it leaves. Returns whether it asked to shut down first."""
     _server.start_io(stdin, stdout)
-    return _server.was_shut_down
+    return "shutdown" in _session
 
 
-@_server.feature(types.INITIALIZE)
-def _initialize(ls: Server, params: types.InitializeParams) -> None:
+def _document(params: Any) -> Document:
+    uri = params.text_document.uri
+    if uri not in _documents:
+        raise JsonRpcInvalidParams(f"{uri} is not open")
+    return _documents[uri]
+
+
+def _supports(capability: str) -> Any:
+    """Look up a dotted name in what the editor can do. None if any part is absent."""
+    found = _server.client_capabilities.text_document
+    for name in capability.split("."):
+        found = found and getattr(found, name)
+    return found
+
+
+def _publish(item: Any, problems: list[types.Diagnostic]) -> None:
+    params = types.PublishDiagnosticsParams(item.uri, problems, getattr(item, "version", None))
+    _server.text_document_publish_diagnostics(params)
+
+
+@_feature(types.INITIALIZE)
+def _initialize(params: types.InitializeParams) -> None:
     # The protocol has no capability that says whether an editor can show an image.
-    options = params.initialization_options
-    ls.wants_pictures = isinstance(options, dict) and options.get("pictures") is True
+    if isinstance(params.initialization_options, dict):
+        _session["pictures"] = params.initialization_options.get("pictures")
 
 
-@_server.feature(types.SHUTDOWN)
-def _shut_down(ls: Server, _: None) -> None:
-    ls.was_shut_down = True
+@_feature(types.SHUTDOWN)
+def _shut_down(_: None) -> None:
+    _session["shutdown"] = True
 
 
-@_server.feature(types.TEXT_DOCUMENT_DID_OPEN)
-def _open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+@_feature(types.TEXT_DOCUMENT_DID_OPEN)
+def _open(params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
-    columns = Columns(ls.workspace.position_encoding or "utf-16")
-    ls.documents[item.uri] = Document(item.uri, item.text, columns)
-    ls.colourings[item.uri] = colouring.Colouring()
-    ls.publish(ls.document(params), item.version)
+    encoding = _server.workspace.position_encoding or "utf-16"
+    _documents[item.uri] = Document(item.uri, item.text, encoding)
+    _publish(item, display.diagnostics(_document(params)))
 
 
-@_server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
-def _change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
-    document = ls.document(params)
+def _change(params: types.DidChangeTextDocumentParams) -> None:
+    document = _document(params)
     for change in params.content_changes:
         document.replace(getattr(change, "range", None), change.text)
-    ls.publish(document, params.text_document.version)
+    _publish(params.text_document, display.diagnostics(document))
 
 
-@_server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
-def _close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
-    uri = ls.document(params).uri
-    del ls.documents[uri], ls.colourings[uri]
-    ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+@_feature(types.TEXT_DOCUMENT_DID_CLOSE)
+def _close(params: types.DidCloseTextDocumentParams) -> None:
+    uri = _document(params).uri
+    del _documents[uri]
+    _sent_colours.pop(uri, None)
+    _publish(params.text_document, [])
 
 
-@_server.feature(
-    types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
-)
-def _quick_fixes(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    if params.context.only and types.CodeActionKind.QuickFix not in params.context.only:
+@_feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([_QUICK_FIX]))
+def _quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
+    if params.context.only and _QUICK_FIX not in params.context.only:
         return []
     # Some editors ask whenever the cursor moves. Typing must not wait for a repair's search.
     is_asked_for = params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
-    return [*edits.quick_fixes(ls.document(params), params.range, with_repairs=is_asked_for)]
+    return edits.quick_fixes(_document(params), params.range, with_repairs=is_asked_for)
 
 
-@_server.feature(types.TEXT_DOCUMENT_FORMATTING)
-def _format(ls: Server, params: types.DocumentFormattingParams) -> list[types.TextEdit]:
+@_feature(types.TEXT_DOCUMENT_FORMATTING)
+def _format(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
     try:
-        return edits.formatting(ls.document(params))
+        return edits.formatting(_document(params))
     except Refused as refusal:
         message = one_line(f"The text is left as it is: {refusal}")
-        ls.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
+        _server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
         return []
 
 
-@_server.feature(types.TEXT_DOCUMENT_HOVER)
-def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
-    document = ls.document(params)
-    if types.MarkupKind.Markdown not in (ls.supports("hover.content_format") or ()):
-        return hover(document, params.position, "plain")
-    return hover(document, params.position, "picture" if ls.wants_pictures else "markdown")
+@_feature(types.TEXT_DOCUMENT_HOVER)
+def _hover(params: types.HoverParams) -> types.Hover | None:
+    markdown = "markdown" in (_supports("hover.content_format") or ())
+    picture = _session.get("pictures") is True
+    return display.hover(_document(params), params.position, markdown=markdown, picture=picture)
 
 
-@_server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(completion.TRIGGERS))
-def _complete(ls: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
-    snippets = bool(ls.supports("completion.completion_item.snippet_support"))
-    return completion.completions(ls.document(params), params.position, snippets=snippets)
+@_feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(edits.TRIGGERS))
+def _complete(params: types.CompletionParams) -> list[types.CompletionItem]:
+    snippets = _supports("completion.completion_item.snippet_support")
+    return edits.Completion(_document(params), params.position, snippets=snippets).items
 
 
-@_server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def _outline(
-    ls: Server, params: types.DocumentSymbolParams
-) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-    document = ls.document(params)
-    symbols = outline.symbols(document)
-    if ls.supports("document_symbol.hierarchical_document_symbol_support"):
+@_feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+def _outline(params: types.DocumentSymbolParams) -> list[Any]:
+    document = _document(params)
+    symbols = display.symbols(document)
+    if _supports("document_symbol.hierarchical_document_symbol_support"):
         return symbols
     return [
         types.SymbolInformation(types.Location(document.uri, one.range), one.name, one.kind)
@@ -151,25 +142,24 @@ def _outline(
     ]
 
 
-@_server.feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
-def _fold(ls: Server, params: types.FoldingRangeParams) -> list[types.FoldingRange]:
-    return outline.folding_ranges(ls.document(params))
+@_feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
+def _fold(params: types.FoldingRangeParams) -> list[types.FoldingRange]:
+    return [fold for section in _document(params).sections for fold in display.folds(section)]
 
 
-@_server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, colouring.LEGEND)
-def _colour(ls: Server, params: types.SemanticTokensParams) -> types.SemanticTokens:
-    document = ls.document(params)
-    return ls.colourings[document.uri].full(document)
+@_feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)
+def _colour(params: Any) -> types.SemanticTokens | types.SemanticTokensDelta:
+    document = _document(params)
+    sent = _sent_colours.get(document.uri)
+    colours = _sent_colours[document.uri] = Colouring(document.sections)
+    if sent and sent.id == getattr(params, "previous_result_id", None):
+        return colours.changes_since(sent)
+    return colours.full()
 
 
-@_server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, colouring.LEGEND)
-def _colour_changes(
-    ls: Server, params: types.SemanticTokensDeltaParams
-) -> types.SemanticTokens | types.SemanticTokensDelta:
-    document = ls.document(params)
-    return ls.colourings[document.uri].delta(document, params.previous_result_id)
+_feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, LEGEND)(_colour)
 
 
-@_server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, colouring.LEGEND)
-def _colour_range(ls: Server, params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
-    return colouring.tokens_in_range(ls.document(params), params.range)
+@_feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)
+def _colour_range(params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
+    return Colouring(_document(params).sections_in(params.range)).full()
