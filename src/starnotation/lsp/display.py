@@ -200,30 +200,32 @@ class Colouring:
 
     def __init__(self, sections: list[Section]) -> None:
         self.id = next(_RESULT_IDS)
-        self._parts: list[list[int]] = []
+        self._parts: list[tuple[int, list[int]]] = []
         line = 0
         for section in sections:
             section.colours = section.colours or _encoded(section)
             first_row, last_row, numbers = section.colours
             if numbers:
-                self._parts += [section.first_line + first_row - line], numbers
+                self._parts.append((section.first_line + first_row - line, numbers))
                 line = section.first_line + last_row
 
     def full(self) -> types.SemanticTokens:
-        return types.SemanticTokens([*chain.from_iterable(self._parts)], self.id)
+        return types.SemanticTokens(_joined(self._parts), self.id)
 
     def changes_since(self, earlier: "Colouring") -> types.SemanticTokensDelta:
         old, new = earlier._parts, self._parts
         first, last = common_ends(old, new)
-        # Editors expect whole tokens, and each section has two parts.
-        first -= first % 2
-        last -= last % 2
-        edit = types.SemanticTokensEdit(
-            start=sum(map(len, old[:first])),
-            delete_count=sum(map(len, old[first : len(old) - last])),
-            data=[*chain.from_iterable(new[first : len(new) - last])],
+        start = sum(1 + len(numbers) for _, numbers in old[:first])
+        removed, added = (
+            _joined(old[first : len(old) - last]),
+            _joined(new[first : len(new) - last]),
         )
+        edit = types.SemanticTokensEdit(start, len(removed), added)
         return types.SemanticTokensDelta([edit], self.id)
+
+
+def _joined(parts: list[tuple[int, list[int]]]) -> list[int]:
+    return [*chain.from_iterable((distance, *numbers) for distance, numbers in parts)]
 
 
 def _encoded(section: Section) -> tuple[int, int, list[int]]:
