@@ -68,6 +68,7 @@ def test_a_refusal_changes_nothing(name, games, options, cause):
     ],
     ids=range(5),
 )
+@pytest.mark.filterwarnings("ignore:a.txt was utf-16")
 def test_a_game_is_appended_whatever_the_last_one_ends_with(old):
     before = texts(path := written("a.txt", old))
     for _ in range(2):

@@ -130,6 +130,12 @@ def test_only_a_certain_fix_is_preferred(editor, text, preferred):
     assert not any(action["isPreferred"] for action in actions[1:])
 
 
+def test_program_text_gets_no_repair(editor):
+    position = open_at(editor, "def later(n1, n2):\n    pass\n    return n2 |- n1\n")
+    assert editor.diagnostics
+    assert not [title for title in fixes(editor, position) if title.startswith("Repair")]
+
+
 def test_the_fix_at_the_cursor_comes_first(editor):
     position = open_at(editor, "1. k3-m5 o15-m13 2. m1-i5 m17|-q13")
     assert [*fixes(editor, position)] == ["Write m17-o15-q13", "Write m1-k3-i5"]

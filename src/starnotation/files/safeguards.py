@@ -149,6 +149,8 @@ def first_loss(
     for number, (before, after) in enumerate(pairs, 1):
         if not before or not after:
             return "its games would not all be read back as separate games"
+        if before.source.text == after.source.text and not before.problems + after.problems:
+            continue  # only loose or broken text can be read in more than one way
         compare = _loss_in_repair if number in mended else _loss
         if loss := compare(check(before), check(after)):
             return f"game {before.source.number} would {loss}"

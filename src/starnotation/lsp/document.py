@@ -145,6 +145,9 @@ class Document:
         self.sections = [*self._sections_from(0)]
         self.last_edited_line = 0
 
+    def games(self) -> list[Game]:
+        return [verdict.game for section in self.sections for verdict in section.verdicts]
+
     def width(self, text: str) -> int:
         """The text's length in the editor's characters."""
         return len(text.encode(self._codec, "surrogatepass")) // len(" ".encode(self._codec))

@@ -13,7 +13,7 @@ from lsprotocol import types
 
 from starnotation.checking.check import start_of
 from starnotation.files.rewrite import RawGame, formatted_text, repaired_text
-from starnotation.files.safeguards import Refused, first_loss
+from starnotation.files.safeguards import Refused, first_loss, shows_a_record
 from starnotation.formats.reading import ReadOptions
 from starnotation.lsp.display import diagnostic, problems_in
 from starnotation.lsp.document import Document, Section, parser_text
@@ -56,9 +56,10 @@ def quick_fixes(
     sections = document.sections_in(where)
     suggestions = chain.from_iterable(_suggestions(document, one, where) for one in sections)
     actions = [*islice(suggestions, _MAX_SUGGESTIONS)]
-    invalid = [section for section in sections if section.errors and with_repairs]
-    for section in invalid[:_MAX_SECTIONS_REPAIRED]:
-        actions += _repair_actions(document, section)
+    if with_repairs and shows_a_record(document.games(), ReadOptions()):
+        invalid = [section for section in sections if section.errors]
+        for section in invalid[:_MAX_SECTIONS_REPAIRED]:
+            actions += _repair_actions(document, section)
     return actions
 
 
@@ -223,10 +224,8 @@ class Completion:
         for move in position.legal_moves():
             self._add(str(move), _Kind.Value, span, str(move), f"{move.seat} {move.kind}")
 
-    def _all_tags(self) -> Iterator[Tag]:
-        for section in self._document.sections:
-            for verdict in section.verdicts:
-                yield from verdict.game.tag_list
+    def _all_tags(self) -> list[Tag]:
+        return [tag for game in self._document.games() for tag in game.tag_list]
 
     def _add_names(self, tag: re.Match[str], game: Game, start: Position, snippets: bool) -> None:
         used = (one.name for one in self._all_tags() if one.name not in COLOURS)
