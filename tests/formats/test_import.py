@@ -118,6 +118,8 @@ def test_named_axes_keep_left_on_the_left():
 
     moves = [{"from": point(r[0]), "to": point(r[-1])} for r in routes_in("axial")]
     assert ends(verdict(json.dumps(moves))) == ends(TRUE)
+    rows = lines(lambda n, r: f"{cells(r[0][::-1])},{cells(r[-1][::-1])}")(routes_in("axial"))
+    assert ends(verdict(f"from_r,from_q,to_r,to_q\n{rows}")) == ends(TRUE)
 
 
 def test_coordinates_settle_a_mirror_image():

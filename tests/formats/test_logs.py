@@ -336,6 +336,7 @@ def test_two_schemes_that_give_different_games_are_the_users_choice():
     text = SHAPES["routes"]([[[3, 6], [4, 6]], [[13, 6], [12, 6]]])
     assert "--coordinates" in verdict(text).first_error.message
     assert read(text, coordinates="offset-6")[0].problems == []
+    assert "--coordinates" in verdict("(10, 2) to (8, 4)\n(4, 4) to (6, 6)").first_error.message
 
 
 MATCH = r"t(?P<game>\d+) (?P<referee>\w+) (?P<destination>\(.*?\)) <= (?P<start>\(.*?\))"
@@ -586,3 +587,12 @@ def test_a_termination_is_supplied_only_to_a_game_that_needs_one():
     tags = {"Result": "1-0", "Termination": "resignation"}
     found = verdicts(f"game 1\n{log(pairs())}game 2\n{log(pairs()[:9])}", tags=tags)
     assert [one.ending for one in found] == ["filled", "resignation"]
+
+
+def test_a_doubled_first_move_is_no_move_number():
+    assert not verdict(str([pairs()[0], *pairs()[:2]])).valid
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_a_short_log_among_other_numbers(count):
+    assert ends(verdict(SHAPES["log"](routes_in("number")[:count]))) == ends(TRUE)[:count]

@@ -26,7 +26,7 @@ NUMBER = re.compile(
 _GRID = [(row % 2, (x - row) % 4) for x, row in board.COORDINATES]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Scheme:
     """`word` finds the words in a text, and `value` turns one into its form in `holes`."""
 

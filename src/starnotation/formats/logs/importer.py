@@ -59,7 +59,7 @@ from starnotation.record.game import Game, Source, Tag
 from starnotation.record.moves import plain_move
 from starnotation.rules.move import route_text
 from starnotation.rules.results import describe_outcome
-from starnotation.rules.ruleset import MAX_MOVE_LIMIT
+from starnotation.rules.ruleset import DEFAULT_RULES, MAX_MOVE_LIMIT
 
 _MAX_CHARACTERS = 8 * 1024 * 1024
 _MOVES_COMPARED, _HOLES_TRIED = 40, 6
@@ -218,8 +218,8 @@ class _Importer:
                     yield self._refused(self._record(second.entries[:1]), message)
         # Hole numbers are our own. A scheme with the same words only turns or mirrors the board.
         for rival in self._rivals if best.scheme is not SCHEMES[0] else ():
-            is_seated_alike = rival.plays[0].rules == best.plays[0].rules
-            if is_seated_alike and rival.scheme.holes.keys() != best.scheme.holes.keys():
+            is_less_usual = rival.plays[0].rules != best.plays[0].rules == DEFAULT_RULES
+            if not is_less_usual and rival.scheme.holes.keys() != best.scheme.holes.keys():
                 message = f"--coordinates {rival.scheme.name} fits as well, and gives other moves"
                 yield self._refused(self._record(best.entries[:1]), message)
 
@@ -306,12 +306,11 @@ class _Importer:
         skipped = first.start if self._whole.text and first.start > LONGEST_LINE else 0
         end = last.row.offset + last.end + LONGEST_LINE
         text = self._whole.text[first.row.offset + skipped : end]
-        span = Span(first.row.line, first.row.column + skipped)
-        source = replace(self._whole, line=span.line, column=span.column, text=text)
-        game = Game(source=source)
+        line, column = first.row.line, first.row.column + skipped
+        game = Game(source=replace(self._whole, line=line, column=column, text=text))
         for name, value in tags.items():
             if name not in self._tags:
-                game.tag_list.append(Tag(name, tag_value_for(value), span))
+                game.tag_list.append(Tag(name, tag_value_for(value), Span(line, column)))
         self._options.supply_tags(game)
         return game
 

@@ -45,6 +45,7 @@ _HEADING = re.compile(r"#|[^\W\d][\w .#()/-]{0,40}|")
 _GAP = re.compile(r"[\s,\x1a]*(?:(\"(?:[^\"\\]|\\.)*\")\s*:\s*)?")
 _LINES_ABOVE_A_HEADER = 8
 _MAX_LISTINGS = 500
+_CONTAINERS = list, dict
 
 
 class Unreadable(Exception):
@@ -197,7 +198,8 @@ def _cells(members: Iterable[tuple[Any, Any]], outer: str = "") -> Cells:
         elif isinstance(value, list):
             cells[name] = ", ".join(map(str, value))
         else:
-            cells[name] = "" if value is None else str(value)
+            text = json.dumps(value) if isinstance(value, bool) else str(value)
+            cells[name] = "" if value is None else text
     return cells
 
 
@@ -230,16 +232,17 @@ class JsonLog:
 
     def _follow(self, outer: _Value, path: Path) -> Iterator[_Value]:
         """A path goes into every item of an array on its way, unless a number picks one."""
+        value = outer.value
         if not path:
             yield outer
-        if not path or not isinstance(outer.value, list | dict):
+        if not path or not isinstance(value, _CONTAINERS):
             return
         step, beside = path[0], outer.beside
-        is_object = isinstance(outer.value, dict)
-        if isinstance(outer.value, dict) and step != "*":
-            beside = beside | {key: value for key, value in outer.value.items() if key != step}
-            is_a_game = "id" in outer.value or _label_key(*outer.value)
-            if is_a_game and len(path) == 1 and step not in outer.value:
+        is_object = isinstance(value, dict)
+        if is_object and step != "*":
+            beside = beside | {key: value[key] for key in value if key != step}
+            is_a_game = "id" in value or _label_key(*value)
+            if is_a_game and len(path) == 1 and step not in value:
                 yield outer._replace(value=None, beside=beside)  # such as a walkover
         for key, member in self._members(*outer.place[:3]):
             branch = outer.branch if key == step else (*outer.branch, member.place.offset)
@@ -279,7 +282,7 @@ class JsonLog:
 
 
 def _row_of(item: _Value) -> Row:
-    value = item.value if isinstance(item.value, list | dict) else [item.value]
+    value = item.value if isinstance(item.value, _CONTAINERS) else [item.value]
     members = value.items() if isinstance(value, dict) else enumerate(value)
     cells = _cells(chain(item.beside.items(), members))
     return Row(*item.place[:4], str(value), "", _label_in(cells), cells)
@@ -312,5 +315,5 @@ def _paths_of_lists(value: Any, path: Path) -> Iterator[Path]:
     if is_list:
         yield path
     for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-        if isinstance(inner, list | dict):
+        if isinstance(inner, _CONTAINERS):
             yield from _paths_of_lists(inner, (*path, "*" if is_list else str(key)))

@@ -7,7 +7,7 @@ in which it finds nothing. A *trial* replays a sample of one listing under one s
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import chain, dropwhile, islice, permutations, zip_longest
 from typing import Any, NamedTuple
@@ -116,7 +116,7 @@ class Shape(NamedTuple):
             found = find(row)
             if found:
                 yield from found
-            elif leads and not row.cells and _starts_like(row.form, leads):
+            elif not row.cells and _starts_like(row.form, leads):
                 yield whole_row(row)
             else:
                 yield row
@@ -173,15 +173,14 @@ def _is_preamble(entry: Entry) -> bool:
     return numbers[:half] == numbers[half:] if half else entry.row.text.strip().isdecimal()
 
 
-@dataclass
-class Table:
+class Table(NamedTuple):
     """The entries with one label, which may be several games.
 
     The asides before them are those of `heading`, which is at the label's first row.
     """
 
     heading: Entry
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Entry]
 
 
 def tables_in(
@@ -191,7 +190,7 @@ def tables_in(
 
     A long one is also yielded as it grows, so that the caller can take its first games away.
     """
-    label, table = "", Table(whole_row(Row(line=0)))
+    label, table = "", Table(whole_row(Row(line=0)), [])
     tables = {label: table}
     for count, item in enumerate(items, 1):
         row = item.row if isinstance(item, Entry) else item
@@ -199,10 +198,12 @@ def tables_in(
         if its_label != label:
             label = its_label
             # Inserting it again keeps the tables in the order of their last use.
-            table = tables[label] = tables.pop(label) if label in tables else Table(whole_row(row))
+            table = tables[label] = (
+                tables.pop(label) if label in tables else Table(whole_row(row), [])
+            )
         if isinstance(item, Row):
             last = table.entries[-1] if table.entries else table.heading
-            if not is_streamed and len(last.asides) < _MAX_ASIDES:
+            if len(last.asides) < _MAX_ASIDES:
                 last.asides += (row,)
         elif table.entries or not _is_preamble(item):
             table.entries.append(item)
@@ -238,7 +239,7 @@ class Trial:
         # Where few entries replay, those that could be moves count as well.
         others = _MAX_ROWS if self.read >= _BEYOND_CHANCE else len({*self.possible})
         assumptions = sum(play.assumptions for play in self.started)
-        self.quality = self.read + others, bool(self.started), -assumptions
+        self.quality = 3 * self.read + others, bool(self.started), -assumptions
 
     def _ends_of(self, entries: Iterable[Entry]) -> list[bytes]:
         routes = (route_in(entry.holes, self.scheme) for entry in entries)
@@ -292,7 +293,7 @@ def trials(
                 plays += plays_in(*(route_in(entry.holes, scheme) for entry in entries))
             trial = Trial(listing, shape, scheme, [*chain(*tables)], plays)
             # Any list of routes is also a list of games of one move, each made of two clicks.
-            if trial.read or (plays and (shape.rows == 1 or len(sample) == 1)):
+            if plays and (shape.rows == 1 or len(sample) == 1 or trial.read >= _BEYOND_CHANCE):
                 yield trial
 
 
@@ -333,10 +334,12 @@ def _shapes(rows: list[Row], word: re.Pattern[str]) -> list[Shape]:
             width = len(cells) if int in map(type, chosen) else 0
             by_cells.append(Shape(word, chosen, width=width))
         # A pattern over JSON's arrays and objects would run several lists of moves together.
-        for name, text in [(None, row.form), *row.cells.items()]:
+        for name, text in [*row.cells.items(), (None, row.form)]:
             if name is None or not re.match(r"[\[{]|\S+, ", text):
                 place = () if name is None else (name,)
                 by_pattern += [Shape(word, place, pattern) for pattern in _patterns(text, word)]
+    # Cells with names come first, then whole rows, then cells that are known by their index.
+    by_cells.sort(key=lambda shape: shape.width or not shape.cells)
     return by_cells + by_pattern if any(row.cells for row in rows) else by_pattern + by_cells
 
 
@@ -359,7 +362,7 @@ def _q_first(name: str | int) -> bool:
 def _patterns(text: str, word: re.Pattern[str]) -> Iterator[str]:
     """Yield patterns for holes that are joined as any two in this text are, as in `3 -> 16`."""
     one = word.pattern
-    gaps = [_loosely(gap) for gap in word.split(text[:LONGEST_LINE])[1:-1][:_MAX_COLUMNS]]
+    gaps = [_loosely(gap) for gap in word.split(text[:LONGEST_LINE], _MAX_COLUMNS)[1:-1]]
     for size in (1, 2, 3):
         for at in range(size - 1, len(gaps) - size + 1):
             within, link = gaps[at - size + 1 : at], gaps[at]
@@ -373,7 +376,7 @@ def _patterns(text: str, word: re.Pattern[str]) -> Iterator[str]:
                     # Where only a separator joins holes, a line may hold several moves, and may
                     # start with a move number and a player.
                     pair = rf"(?P<route>{one}(?:\W+?{one}){{0,{2 * size - 1}}})"
-                    yield from (rf"^(?:.*?{one}){{{count}}}|{route}" for count in (1, 2))
+                    yield from (rf"^(?:.*?{one}){{{count}}}|{route}(?!.*{one})" for count in (1, 2))
                     yield from (pair, f"^.*?{one}|{pair}")
 
 
