@@ -501,7 +501,7 @@ def test_a_line_dropped_doubled_or_moved_gives_those_very_moves_or_an_error():
             text = f'{{"moves": {first}, "more": {second}}}'
         found = verdicts(text)
         valid = [ends(one) for one in found if one.valid]
-        assert valid in ([], [[move.ends for move in moves]]), text
+        assert valid in ([], [[move.ends for move in moves]]), " ".join(text.split())
         refused += not valid
     assert refused > 100
 

@@ -93,8 +93,9 @@ _LOST_TURN = r"""
       \b(?:pass(?:es|ed)?|skip(?:s|ped)?)\W*$"""
 # The replay gives these values again, so dropping them loses nothing.
 _REDUNDANT_KEY = re.compile(
-    r"(?i)(?:type|event|kind|action|ply|turn|move|n|no|#|round|index|step|seat|side|colou?r|player"
-    r"|hops|from|to|cells)(?:[ _-]?(?:id|no|number|index|[0-9]+))*"
+    r"""(?ix) (?: type|event|kind|action|ply|turn|move|n|no|\#|round|index|step
+                | seat|side|colou?r|player|hops|from|to|cells )
+    (?: [ _-]? (?:id|no|number|index|[0-9]+) )*"""
 )
 _ANNOTATION_KEY = re.compile(r"(?i)mark|comments?|notes?")
 _PLAYER_KEY = re.compile(r"(?i)player(?:[ _-]?name)?|name")

@@ -22,20 +22,18 @@ Path = tuple[str, ...]
 
 # Text that has numbers and is no move.
 NOISE = re.compile(
-    r"""(?=[-0-9]) (?: (?:-[0-9a-fA-F]{4}){3}-                   # the middle of a UUID
+    r"""(?x) (?=[-0-9]) (?: (?:-[0-9a-fA-F]{4}){3}-              # the middle of a UUID
     | (?<![0-9]) (?:
         [0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}(?![0-9])          # a date
       | [0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}\b
       | [0-9]{1,2}:[0-9]{2}:[0-9]{2}                             # a time, its fraction and zone
-        (?:\.[0-9]+|,[0-9]{3}(?![0-9,]))?(?:[+-][0-9]{2}:?00)? ))""",
-    re.VERBOSE,
+        (?:\.[0-9]+|,[0-9]{3}(?![0-9,]))?(?:[+-][0-9]{2}:?00)? ))"""
 )
 _LABEL = re.compile(
-    r"""(?=[gme])(?<![a-z])(?:game|match|episode)(?:[ _-]?(?:id|no|number))?['"]?
+    r"""(?ix) (?=[gme])(?<![a-z])(?:game|match|episode)(?:[ _-]?(?:id|no|number))?['"]?
     (?: \ ?=\ ?['"]? (?=\w)                # game=final
       | [ _.:\#-]{0,3} (?=[\w-]*[0-9]) )   # Game #12
-    ([\w-]*\w)""",
-    re.VERBOSE | re.IGNORECASE,
+    ([\w-]*\w)"""
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _ZEROS = str.maketrans("123456789", "0" * 9)
@@ -151,8 +149,8 @@ def _record(row: Row, later: Iterator[Row], separator: str) -> list[str]:
         raise Unreadable(f"line {row.line} is no row of its table: {error}") from None
 
 
-def _label_in(cells: Cells) -> str:
-    return cells.get(_label_key(*cells), "")
+def _label_in(cells: Mapping[Any, object]) -> str:
+    return str(cells.get(_label_key(*cells), ""))
 
 
 @lru_cache(256)
@@ -163,7 +161,7 @@ def _label_key(*names: str | int) -> str:
 
 def _q_before_r(members: dict[str, Any]) -> dict[str, Any]:
     """Swapping the two would mirror the game, which no replay can detect."""
-    return {"q": None} | members if "q" in members and "r" in members else members
+    return {"q": None} | members if "q" in members else members
 
 
 _decode = json.JSONDecoder(object_hook=_q_before_r, parse_float=str).raw_decode
@@ -273,7 +271,7 @@ class JsonLog:
             if _is_list(found.value):
                 items += [member for _, member in self._members(*found.place[:3])]
             elif found.value is not None:
-                items.append(found._replace(beside={}))
+                items.append(found)
         values = [found.value for found in lists]
         beside = {key: value for key, value in lists[-1].beside.items() if value not in values}
         text = "\n".join(map(str, beside.values()))
@@ -284,8 +282,9 @@ class JsonLog:
 def _row_of(item: _Value) -> Row:
     value = item.value if isinstance(item.value, _CONTAINERS) else [item.value]
     members = value.items() if isinstance(value, dict) else enumerate(value)
-    cells = _cells(chain(item.beside.items(), members))
-    return Row(*item.place[:4], str(value), "", _label_in(cells), cells)
+    cells = _cells(members)
+    label = _label_in(cells) or _label_in(item.beside)
+    return Row(*item.place[:4], str(value), "", label, cells)
 
 
 def members_of(text: str, offset: int, line: int, column: int) -> list[tuple[str, _Value]]:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import chain, dropwhile, islice, permutations, zip_longest
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from starnotation.formats.logs.coordinates import Scheme, could_be_a_move, route_in
@@ -215,7 +216,8 @@ def tables_in(
                 oldest = tables.pop(next(iter(tables)))
                 held -= len(oldest.entries) + 1
                 yield oldest, True
-    yield from ((one, True) for one in sorted(tables.values(), key=lambda one: one.heading.span))
+    for table in sorted(tables.values(), key=attrgetter("heading.span")):
+        yield table, True
 
 
 @dataclass
@@ -233,13 +235,14 @@ class Trial:
 
     def __post_init__(self) -> None:
         self.ends = self._ends_of(self.entries)
-        self.possible = [*filter(could_be_a_move, self.ends)]
+        self.possible = {*filter(could_be_a_move, self.ends)}
+        self.misses = sum(ends not in self.possible for ends in self.ends)
         self.started = [play for play in self.plays if play.read]
         self.read = sum(play.read - 1 for play in self.started)
-        # Where few entries replay, those that could be moves count as well.
-        others = _MAX_ROWS if self.read >= _BEYOND_CHANCE else len({*self.possible})
+        # Where few entries replay, it counts as well whether the others could be moves.
+        others = _MAX_ROWS if self.read >= _BEYOND_CHANCE else len(self.possible) - self.misses
         assumptions = sum(play.assumptions for play in self.started)
-        self.quality = 3 * self.read + others, bool(self.started), -assumptions
+        self.quality = self.read + others, bool(self.started), -assumptions
 
     def _ends_of(self, entries: Iterable[Entry]) -> list[bytes]:
         routes = (route_in(entry.holes, self.scheme) for entry in entries)
@@ -250,8 +253,8 @@ class Trial:
 
     def is_likely(self, least: int) -> bool:
         """Whether it is more than chance. That takes at least `least` different moves."""
-        is_mostly_moves = 3 * len(self.possible) >= 2 * len(self.ends)
-        return self.read >= _BEYOND_CHANCE or (is_mostly_moves and len({*self.possible}) >= least)
+        is_mostly_moves = 3 * self.misses <= len(self.ends)
+        return self.read >= _BEYOND_CHANCE or (is_mostly_moves and len(self.possible) >= least)
 
     def is_a_list_beside(self, best: "Trial") -> bool:
         """Whether it replays, or has moves that are written as the best reading's are."""
