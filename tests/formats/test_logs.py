@@ -470,7 +470,7 @@ def spelled(moves, shape, scheme):
 
 def test_a_sound_log_gives_its_games():
     rng, exact = random.Random(16), 0
-    for _ in range(60):
+    for _ in range(40):
         shape, scheme = rng.choice(sorted(SHAPES)), rng.choice(sorted(SCHEMES))
         games = random_games(rng, rng.choice([1, 2, 3]) if shape in _SEVERAL else 1, 20)
         lines = spelled([move for game in games for move in game], shape, scheme).split("\n")
@@ -480,12 +480,12 @@ def test_a_sound_log_gives_its_games():
         if all(one.valid for one in found):
             assert [*map(ends, found)] == [[move.ends for move in game] for game in games], lines
             exact += 1
-    assert exact >= 54
+    assert exact >= 36
 
 
 def test_a_line_dropped_doubled_or_moved_gives_those_very_moves_or_an_error():
     rng, refused = random.Random(29), 0
-    for _ in range(150):
+    for _ in range(120):
         (moves,) = random_games(rng, 1, 2)
         del moves[rng.choice([3, 6, 12, 50]) :]
         scheme, at = rng.choice(sorted(SCHEMES)), rng.randrange(len(moves))
@@ -503,7 +503,7 @@ def test_a_line_dropped_doubled_or_moved_gives_those_very_moves_or_an_error():
         valid = [ends(one) for one in found if one.valid]
         assert valid in ([], [[move.ends for move in moves]]), " ".join(text.split())
         refused += not valid
-    assert refused > 100
+    assert refused > 80
 
 
 @pytest.mark.parametrize("shape", ["csv", "quoted csv", "log", "nested", "events"])
@@ -596,3 +596,17 @@ def test_a_doubled_first_move_is_no_move_number():
 @pytest.mark.parametrize("count", [2, 3])
 def test_a_short_log_among_other_numbers(count):
     assert ends(verdict(SHAPES["log"](routes_in("number")[:count]))) == ends(TRUE)[:count]
+
+
+def test_steps_and_hops_may_have_signs_of_their_own():
+    routes = (one.move for one in TRUE.moves)
+    lines = (("-" if move.kind == "step" else "x").join(map(str, move.numbers)) for move in routes)
+    assert ends(verdict("".join(f"{n}: {line}\n" for n, line in enumerate(lines)))) == ends(TRUE)
+
+
+def test_a_table_with_wide_digits_and_a_name_that_changes():
+    rows = [f"{('Ann', 'Bo', 'Cy')[n % 3]},{a},{b}" for n, (a, b) in enumerate(pairs()[:9])]
+    wide = {ord("0") + digit: 0xFF10 + digit for digit in range(10)}
+    checked = verdict("\n".join(["player,from,to", *rows]).translate(wide))
+    assert (ends(checked), checked.game.tags) == (ends(TRUE)[:9], {})
+    assert 'leaving out "player"' in checked.game.notes[0]

@@ -94,7 +94,7 @@ _LOST_TURN = r"""
 # The replay gives these values again, so dropping them loses nothing.
 _REDUNDANT_KEY = re.compile(
     r"""(?ix) (?: type|event|kind|action|ply|turn|move|n|no|\#|round|index|step
-                | seat|side|colou?r|player|hops|from|to|cells )
+                | seat|side|colou?r|hops|from|to|cells )
     (?: [ _-]? (?:id|no|number|index|[0-9]+) )*"""
 )
 _ANNOTATION_KEY = re.compile(r"(?i)mark|comments?|notes?")

@@ -17,13 +17,14 @@ from starnotation.formats.logs.coordinates import Scheme, could_be_a_move, route
 from starnotation.formats.logs.replay import Games, Play, Tags
 from starnotation.formats.logs.rows import Cells, Listing, Row
 from starnotation.problems.problem import Span
+from starnotation.spelling import fold
 
 RESULTS = ("1-0", "0-1")
 LONGEST_LINE = 400  # as much of a row as is compared with others, or quoted
 STREAMED_SAMPLE = 400  # lines
 _MOVE_GROUPS = (("start", "destination"), ("from", "to"), ("start", "end"), ("route",))
 _WORD = re.compile(r"(?!to)[^\W\d_]{2}")
-_ANY_LINK = r"[)\]]?\s*(?:[-=]*>|[-→x])\s*[(\[]?"
+_STEP_OR_HOP = r"[)\]]?\s*[-x]\s*[(\[]?"  # as in 3-14 and 3x16
 # A sample has the first rows, and then more of each kind of row that it has few of.
 _FIRST_ROWS, _ROWS_OF_A_KIND, _MAX_ROWS, _MAX_LISTS, _LONGEST_ROW = 60, 12, 2_000, 12, 1_000
 _MAX_EXAMPLES, _MAX_COLUMNS, _MAX_ASIDES, _SCREENED = 24, 14, 200, 12
@@ -128,7 +129,7 @@ class Shape(NamedTuple):
     def _words(self, row: Row) -> list[Entry]:
         cells = _cells_of(row)
         texts = [cells.get(name, "") for name in self.cells] or [row.text]
-        filled = [*map(self.word.search, texts)]
+        filled = [*map(self.word.search, map(fold, texts))]
         fits = self.width in (0, len(cells))
         if fits and all(filled):
             return [whole_row(row, " ".join(texts)[:_LONGEST_ROW])]
@@ -204,7 +205,7 @@ def tables_in(
             )
         if isinstance(item, Row):
             last = table.entries[-1] if table.entries else table.heading
-            if len(last.asides) < _MAX_ASIDES:
+            if not is_streamed and len(last.asides) < _MAX_ASIDES:
                 last.asides += (row,)
         elif table.entries or not _is_preamble(item):
             table.entries.append(item)
@@ -332,7 +333,7 @@ def _shapes(rows: list[Row], word: re.Pattern[str]) -> list[Shape]:
         row = first_of[kind]
         cells = _cells_of(row)
         is_a_long_list = 2 * _MAX_COLUMNS in cells
-        names = [name for name in cells if not is_a_long_list and word.search(cells[name])]
+        names = [name for name in cells if not is_a_long_list and word.search(fold(cells[name]))]
         for chosen in _columns(names[:_MAX_COLUMNS]):
             width = len(cells) if int in map(type, chosen) else 0
             by_cells.append(Shape(word, chosen, width=width))
@@ -373,7 +374,7 @@ def _patterns(text: str, word: re.Pattern[str]) -> Iterator[str]:
                 hole = one.join(["", *within, ""])
                 route = f"(?P<route>{hole}(?:{link}{hole})+)"
                 yield route
-                yield f"(?P<route>{hole}(?:(?:{link}|{_ANY_LINK}){hole})+)"
+                yield f"(?P<route>{hole}(?:{_STEP_OR_HOP}{hole})+)"
                 yield f"(?P<destination>{hole}){link}(?P<start>{hole})"
                 if not re.search("[a-rt-z>→]", link):
                     # Where only a separator joins holes, a line may hold several moves, and may
