@@ -65,9 +65,9 @@ def test_a_rule_through_a_format(name, rule):
         return
     assert result.exit_code == 0
     assert output.read_bytes()
-    if name in ("text", "json", "jsonl", "csv"):
+    if name in ("text", "json", "jsonl", "csv", "parquet"):
         assert verdict(output.read_bytes()).final == game.final
-    elif name in ("cczero", "openspiel"):
+    if name in ("cczero", "openspiel"):
         final = verdict(output.read_bytes()).final  # OpenSpiel may mirror the board
         assert game.final.cells in (final.cells, final.mirrored().cells)
     elif name == "parquet":

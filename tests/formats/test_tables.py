@@ -1,6 +1,7 @@
 """Our CSV and Parquet give back the games that they hold, or an error."""
 
 import csv
+import gzip
 import io
 
 import pandas
@@ -288,6 +289,15 @@ def test_a_table_that_was_saved_by_another_tool(change):
 def test_without_tags_the_other_columns_give_rules_setup_and_ending():
     again = read_frame(frame_of(MIXED).drop(columns="tags"))
     assert [facts(one)[:3] for one in again] == [facts(one)[:3] for one in verdicts(MIXED)]
+
+
+def test_move_data_outlasts_the_comments():
+    frame = frame_of("k3-m5 {Good. [%eval 0.5]} o15-m13 *").drop(columns="comments")
+    assert [one.data for one in read_frame(frame)[0].moves] == [{"eval": "0.5"}, {}]
+
+
+def test_compressed_parquet_from_a_pipe():
+    assert verdict(gzip.compress(table(RESIGNED, "parquet"))).winner == "Coral"
 
 
 def test_a_changed_name_stands_and_a_changed_rule_is_an_error():

@@ -16,7 +16,8 @@ import pyarrow.parquet
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import result_reached
 from starnotation.formats.export import ExportOptions, Part, Writer
-from starnotation.formats.json.writer import cell_texts, tags_text
+from starnotation.formats.json.moves import cell_texts
+from starnotation.formats.json.writer import tags_text
 from starnotation.formats.reading import ReadOptions
 from starnotation.formats.tabular import (
     CSV_COLUMNS,
@@ -29,17 +30,27 @@ from starnotation.formats.tabular import (
     table_warnings,
 )
 from starnotation.record.game import Game, Source
-from starnotation.rules.ruleset import RULE_TAGS
+from starnotation.record.move_data import data_comment
+from starnotation.rules.ruleset import RULE_TAGS, Limit, RuleValues
 
 _ROW_GROUP_SIZE = 20_000
 _ROWS_AT_A_TIME = 2_000
 _TEXT, _NUMBER = pyarrow.string(), pyarrow.int32()
-_RULE_TYPES = {int: _NUMBER, bool: pyarrow.bool_()}
+
+
+def _type_of(values: RuleValues) -> Any:
+    kinds = set(map(type, values.examples))
+    if isinstance(values, Limit) or int in kinds:
+        return _NUMBER
+    return pyarrow.bool_() if bool in kinds else _TEXT
+
+
+_TYPES = {int: _NUMBER, bool: pyarrow.bool_()}
 _TYPES = {
     **dict.fromkeys((*CSV_COLUMNS, "cells_before", "result"), _TEXT),
     **dict.fromkeys(("game", "move", "round", "hops", "moves"), _NUMBER),
     **dict.fromkeys(("from_number", "to_number", "played"), _NUMBER),
-    **{rule.key: _RULE_TYPES.get(type(rule.default), _TEXT) for rule in RULE_TAGS.values()},
+    **{rule.key: _type_of(rule.values) for rule in RULE_TAGS.values()},
     "numbers": pyarrow.list_(_NUMBER),
     "data": pyarrow.map_(_TEXT, _TEXT),
 }
@@ -104,20 +115,29 @@ class Parquet(Writer):
 
 def read_parquet(stream: BinaryIO, file: str, _: ReadOptions) -> Iterator[GameRows | Game]:
     """Yield each game's rows, whose `line` counts the rows from 1. Raises `OSError`."""
+    # The index is at the end of the file, which a pipe reaches only once.
+    if not (isinstance(stream, io.BufferedReader) and stream.seekable()):
+        stream = io.BytesIO(stream.read())
     try:
-        # The index is at the end of the file, which a pipe reaches only once.
-        table = pyarrow.parquet.ParquetFile(
-            stream if stream.seekable() else io.BytesIO(stream.read())
-        )
-        names = [name for name in table.schema_arrow.names if name in READ_COLUMNS]
-        yield from split_rows(_rows(table, names), names, Source(file, format="parquet"))
-    except pyarrow.ArrowException as error:
+        table = pyarrow.parquet.ParquetFile(stream)
+        columns = {name: name for name in table.schema_arrow.names if name in READ_COLUMNS}
+        if "data" in table.schema_arrow.names:
+            columns.setdefault("comments", "data")
+        rows = _rows(table, list(columns.values()))
+        yield from split_rows(rows, list(columns), Source(file, format="parquet"))
+    except (pyarrow.ArrowException, TypeError, ValueError) as error:
         raise OSError(f"it is not a Parquet table of moves, or is damaged ({error})") from error
 
 
 def _rows(table: Any, names: list[str]) -> Iterator[Row]:
-    """Read every cell as text, since other tools change the columns' types."""
     lines = count(1)
     for batch in table.iter_batches(_ROWS_AT_A_TIME, columns=names):
-        columns = [batch[name].cast(_TEXT).fill_null("").to_pylist() for name in names]
+        columns = [_texts(name, batch[name]) for name in names]
         yield from zip(islice(lines, len(batch)), *columns, strict=True)
+
+
+def _texts(name: str, column: Any) -> Any:
+    """Return every cell as text, since other tools change the columns' types."""
+    if name == "data":
+        return [data_comment(pairs or ()) for pairs in column.to_pylist()]
+    return column.cast(_TEXT).fill_null("").to_pylist()

@@ -21,9 +21,9 @@ from typing import Any
 
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import ExportOptions, Part, Writer, omission_warnings
-from starnotation.formats.json.moves import route_json
+from starnotation.formats.json.moves import cell_texts, route_json
 from starnotation.formats.json.reader import json_excerpt, read_game
-from starnotation.formats.json.writer import Json, cell_texts, tags_text
+from starnotation.formats.json.writer import Json, tags_text
 from starnotation.formats.reading import ReadOptions
 from starnotation.formats.registry import CsvHeader, csv_header, is_our_table
 from starnotation.notation.source import Window
@@ -280,7 +280,7 @@ def _first_run(columns: Columns) -> tuple[int, Problem | None]:
         message = f"move {last} of this game is given twice"
     else:
         message = f"move {last + 1} of this game's {length} is missing"
-    advice = "a game needs all its rows, together; convert --partial writes them up to the gap"
+    advice = "select whole games, sorted by game; or convert --partial writes a game up to its gap"
     line = columns[_LINE][0] if numbers[0] > 1 else columns[_LINE][: size + 1][-1]
     return size, Problem("bad-table", message, Span(line, 1), help=advice)
 
@@ -326,6 +326,7 @@ def _game_json(columns: Columns, options: ReadOptions) -> Json:
 
 def _moves_json(columns: Columns) -> list[Json]:
     ends = list(zip(columns.get("from", ()), columns.get("to", ()), strict=False))
+    routes: list[list[str]]
     if "route" in columns:
         routes = [[] if text == "pass" else text.split("-") for text in columns["route"]]
         for number, route, given in zip(columns["move"], routes, ends, strict=False):

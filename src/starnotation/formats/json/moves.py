@@ -12,7 +12,7 @@ from typing import Any
 from starnotation.checking.replay import PlayedLine
 from starnotation.record.move_data import data_in
 from starnotation.record.moves import MARKS, WrittenMove, plain_move
-from starnotation.rules.board import HALFWAY, HOLES, NAMES, NEIGHBOURS, NUMBERS
+from starnotation.rules.board import HALFWAY, HOLES, NAMES, NEIGHBOURS
 from starnotation.rules.move import ROUTE_CACHE_SIZE
 from starnotation.rules.position import CELL_SIGNS
 
@@ -21,7 +21,7 @@ MOVE_KEYS = {
     *("mark", "comments", "data", "variations"),
 }
 NOT_ANNOTATED = '"mark": null, "comments": [], "data": {}, "variations": []'
-_HOLE_NUMBERS = {**NUMBERS, **dict(enumerate(HOLES))}
+_HOLE_NUMBERS: dict[str | int, int] = dict(zip([*NAMES, *HOLES], [*HOLES, *HOLES], strict=True))
 
 
 def route_json(route: bytes) -> dict[str, Any]:

@@ -35,7 +35,7 @@ from starnotation.record.tags import OFF_BOARD, checked_pair, rule_value
 from starnotation.rules import board
 from starnotation.rules.position import Position, read_setup, write_setup
 from starnotation.rules.results import result_for
-from starnotation.rules.ruleset import RULE_TAGS, Limit
+from starnotation.rules.ruleset import RULE_TAGS, Limit, Switch
 from starnotation.terminals import HOLE
 
 # Gives the place in the file of an object of the game.
@@ -88,7 +88,7 @@ class Node(dict[str, Any]):
     def _require(self, kind: type, value: Any, key: str, which: str = "") -> None:
         if type(value) is not kind:
             why = f"must be {_KINDS.get(kind, 'an object')}, not {json_excerpt(value)}"
-        elif kind is str and _SURROGATE.search(value):
+        elif isinstance(value, str) and _SURROGATE.search(value):
             why = "holds half of a surrogate pair, which is no text"
         else:
             return
@@ -267,7 +267,7 @@ def _rule_text(name: str, value: object, span: Span) -> str:
         given = tuple(value) if isinstance(value, list) else value
         if repr(given).lower() == repr(parsed).lower():
             return rule.values.text(parsed)
-    allowed = "true or false" if isinstance(rule.default, bool) else rule.values.description
+    allowed = "true or false" if isinstance(rule.values, Switch) else rule.values.description
     raise InvalidJson(f'"{rule.key}" is {allowed}, not {json_excerpt(value)}', span)
 
 
