@@ -8,7 +8,7 @@ a match log. Player 0 is Blue, whoever starts.
 import json
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -62,11 +62,11 @@ _ENDINGS = {reason: ending for ending, reason in _REASONS.items()} | {
 }
 # They call a game drawn if Blue has finished and Coral could finish in reply.
 _EQUAL_TURNS = "equal_turn_goal_draw"
-# The keys that are read, or ignored. The referee writes the same `ruleset` for all rules.
-_START_KEYS = "type|ruleset|p[01]|max_plies|initial_(?:cells|player|ply)"
-_END_KEYS = "type|ruleset|plies|draw|winner|reason"
-_MOVE_KEYS = "type|ply|player|move|from|to|path|hash"
-_POSITION_KEYS = "type|ply|player|hash|cells|result|chosen|chosen_action"
+# The keys that are read. Any other is kept, as a tag or as move data.
+_START_KEYS = ("p0", "p1", "max_plies", "initial_cells", "initial_player", "initial_ply")
+_END_KEYS = ("plies", "draw", "winner", "reason")
+_MOVE_KEYS = ("type", "ply", "player", "move", "from", "to", "path", "hash")
+_POSITION_KEYS = ("type", "ply", "player", "hash", "cells", "result", "chosen", "chosen_action")
 _KIND = re.compile(
     r'"type"\s*:\s*"(?:ccp_|selfplay_|training_)?(game_start|move|game_end|position)"'
 )
@@ -207,7 +207,7 @@ def _read_game(game: Game, nodes: list[Node], options: ReadOptions) -> None:
 def _as_match_log(game: Game, nodes: list[Node]) -> Iterator[Node]:
     """A value that never changes goes on the start line, and any other on its move's line."""
     first = nodes[0]
-    keys = {key: None for node in nodes for key in node if not re.fullmatch(_POSITION_KEYS, key)}
+    keys = {key: None for node in nodes for key in node if key not in _POSITION_KEYS}
     lists = [key for key in keys if any(isinstance(node.get(key), list | dict) for node in nodes)]
     if lists:
         game.notes.append(f"left out, as they are lists: {shortened(', '.join(lists), 100)}")
@@ -294,7 +294,7 @@ def _move_in(node: Node, start: Position, due: int) -> WrittenMove:
             tag_value_for(node[key]).replace("[", "(").replace("]", ")"),
         )
         for key in node.present()
-        if not re.fullmatch(_MOVE_KEYS, key)
+        if key not in _MOVE_KEYS
     ]
     comments = [data_comment(pairs)] if pairs else []
     return WrittenMove(names_of(bytes(path)), comments=comments, span=node.span)
@@ -339,9 +339,10 @@ def _read_end(game: Game, verdict: Verdict, node: Node, start: Position) -> None
     _add_tags(game, node, tags, _END_KEYS)
 
 
-def _add_tags(game: Game, node: Node, tags: Json, keys_read: str) -> None:
+def _add_tags(game: Game, node: Node, tags: Json, keys_read: Sequence[str]) -> None:
     """Add those tags that the game lacks, and one for each of the line's other keys."""
-    others = [(tag_name_for(key), node[key]) for key in node if not re.fullmatch(keys_read, key)]
+    known = ("type", "ruleset", *keys_read)  # the referee writes one `ruleset` for all rules
+    others = [(tag_name_for(key), node[key]) for key in node if key not in known]
     for name, value in (*tags.items(), *others):
         if value is not None and not game.tag(name):
             game.tag_list.append(Tag(name, tag_value_for(value), node.span))
@@ -378,7 +379,7 @@ class Cczero(Writer):
         held = [*_PLAYERS, *(name for name in imported if tags.get(name) in written)]
         kinds = [kind for kind in annotations(verdict, held) if kind != "move data"]
         names = sorted({name for played in verdict.moves for name in played.data})
-        kinds += [f"[%{name}]" for name in names if re.fullmatch(_MOVE_KEYS, name)]
+        kinds += [f"[%{name}]" for name in names if name in _MOVE_KEYS]
         return Part(
             "".join(json_line(line) + "\n" for line in lines),
             omission_warnings("a CCZero log", kinds) + route_warnings(verdict, "paths"),
@@ -394,7 +395,7 @@ def _move_line(played: PlayedMove) -> Json:
     data = {
         name: _number_or_text(value)
         for name, value in played.data.items()
-        if not re.fullmatch(_MOVE_KEYS, name)
+        if name not in _MOVE_KEYS
     }
     return {
         "type": "move",
@@ -445,8 +446,9 @@ def _other_endings(verdict: Verdict, final: Position, reason: str | None) -> Ite
     seen: Counter[object] = Counter()
     third, moves = None, len(verdict.line.routes)
     for made, cells in enumerate(verdict.line.cells()):
-        seen[cells, made % 2] += 1
-        if seen[cells, made % 2] == 3:
+        position = cells, made % 2
+        seen[position] += 1
+        if seen[position] == 3:
             third = made
             break
     if third and (third < moves or reason != "repetition"):

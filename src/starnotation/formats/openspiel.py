@@ -74,10 +74,11 @@ class Actions:
             else _read_history(source, options)
         )
         for key, value in self.beside.items():
-            if len(tag_value_for(value)) > _MAX_TAG_LENGTH:
+            name, text = tag_name_for(key), tag_value_for(value)
+            if len(text) > _MAX_TAG_LENGTH:
                 game.notes.append(f"left out, as it is too long for a tag: {shortened(key)}")
-            elif value is not None and not game.tag(tag_name_for(key)):
-                game.set_tag(tag_name_for(key), tag_value_for(value))
+            elif value is not None and not game.tag(name):
+                game.set_tag(name, text)
         return game
 
 
@@ -175,7 +176,8 @@ def _read(source: Source, name: str, start: int, options: ReadOptions) -> Game:
                     game.moves.append(WrittenMove((), span=span))
                 is_over = _play(found[1], chain, cells)
                 game.moves[-1].holes = bytes(chain)
-                chain = [] if is_over else chain
+                if is_over:
+                    chain = []
     except ValueError as error:
         game.problems.append(Problem("syntax", str(error), span))
         game.whole = False
