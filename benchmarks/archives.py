@@ -8,7 +8,6 @@ from benchmarks import corpus
 from benchmarks.timing import WORK, Command, cost, least_seconds, report, uncompiled
 from harness.paths import STARNOTE
 from starnotation import check, check_files, read_games
-from starnotation.rules.position import write_setup
 
 _READ_PGN = """
 import sys, chess.pgn

@@ -35,11 +35,11 @@ EXAMPLES = {
         '"draw": false, "winner": 0, "reason": "all_pieces_in_goal"',
         '"draw": true, "winner": null, "reason": "equal_turn_goal_draw"',
     ),
-    "guessed": "3->16\n116->105\n0->14\n4->15\n115->106\n",
+    "guessed": "116->105\n3->16\n",
     "played-on": "".join(
         f"{played.move.numbers[0]}->{played.move.numbers[-1]}\n"
         for played in verdict(sample("variants/three-seats")).moves
     )
-    + "60->61\n",
+    + "{1}->{0}\n".format(*verdict(sample("variants/three-seats")).line.ends()[-2:]),
     "encoding": b'[Blue "Zo\xeb"]',
 }

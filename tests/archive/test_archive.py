@@ -7,7 +7,6 @@ import pytest
 from starnotation import check_files
 from starnotation.cli.commands import stats
 from starnotation.notation import split
-from starnotation.rules.position import write_setup
 from strategies import damaged
 from support import OPENING, SAMPLES, json_rows, run, sample, verdict, verdicts, written
 
@@ -100,9 +99,9 @@ SHORT = verdict(LIBRARY["short"]).positions()[4]
         (["--min-moves", 5, "--max-moves", 5], "short again mirror"),
         (["--opening", "1. k3-m5 o15-m13 2. m1-i5"], "short again"),
         (["--opening", "k3-m5 o15-m13 m1-k3-i5", "--mirror"], "short again mirror"),
-        (["--position", write_setup(SHORT)], "short again transposed"),
-        (["--position", write_setup(SHORT), "--mirror"], "short again mirror transposed"),
-        (["--position", write_setup(SHORT).replace("next: Blue", "next: Coral")], ""),
+        (["--position", SHORT.setup], "short again transposed"),
+        (["--position", SHORT.setup, "--mirror"], "short again mirror transposed"),
+        (["--position", SHORT.setup.replace("next: Blue", "next: Coral")], ""),
         (["--invalid"], "bad"),
         (["--valid", "--unique"], "won short mirror transposed resigned"),
         (["--unique", "--mirror"], "won short transposed resigned bad"),

@@ -15,7 +15,6 @@ from harness.simulated_matches import coverage, single_games
 from starnotation import Position, stats
 from starnotation.ratings import bradley_terry
 from starnotation.ratings.elo import Z_95, Score, elo_difference
-from starnotation.rules.position import write_setup
 from support import OPENING, run, sample, verdicts, written
 
 MAIN = "from starnotation.cli.main import main; main()"
@@ -253,7 +252,7 @@ def test_elo_difference():
     assert difference({Score(2, 2): 3}) == difference({win: 6})
 
 
-SETUP = f'[Setup "{write_setup(Position.start().play("m3-k5").play("m15-k13"))}"]'
+SETUP = f'[Setup "{Position.start().play("m3-k5").play("m15-k13").setup}"]'
 
 
 def elo_figures(text):

@@ -1,7 +1,9 @@
 """The move list, the move checker and the kernel's input checks."""
 
+import copy
 from types import SimpleNamespace
 
+import numpy
 import pytest
 from hypothesis import given
 
@@ -125,5 +127,23 @@ def test_a_position_prints_as_a_diagram():
 
 def test_the_reprs_of_moves_and_positions():
     assert repr(Move("Blue", (3, 16))) == "<Move Blue k3-m5>"
-    assert repr(Move("Blue", (3, 121))) == "<Move Blue (3, 121)>"
+
+
+@pytest.mark.parametrize(
+    ("seat", "numbers"),
+    [("blue", (3, 16)), ("Blue", (3, 121)), ("Blue", (3,)), ("Blue", ("k3", "m5")), ("Blue", 3)],
+)
+def test_a_move_checks_its_arguments(seat, numbers):
+    with pytest.raises(ValueError, match=r"a seat is|0 to 120"):
+        Move(seat, numbers)
+
+
+def test_a_move_takes_any_sequence_of_whole_numbers():
+    move = Move("Blue", numpy.array([3, 16]))
+    assert (move in {*Position.start().legal_moves()}, type(move.numbers[0])) == (True, int)
+
+
+def test_copying_a_position_returns_it():
+    position = Position.start()
+    assert copy.copy(position) is copy.deepcopy(position) is position
     assert repr(START) == f"<Position {START.setup}>"

@@ -122,8 +122,6 @@ def _ending(
 
 def _as_imported(problem: Problem, game: Game) -> Problem:
     """Add the importer's remarks, and drop the suggestion, which is text in our notation."""
-    if game.failed_guess and problem.code in MOVE_ERRORS:
-        problem = game.failed_guess.added_to(problem)
     if game.why_play_continues and problem.code == "game-over":
         problem = replace(problem, message=f"{problem.message}; {game.why_play_continues}")
     return replace(problem, suggestion=None)

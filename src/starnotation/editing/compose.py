@@ -15,7 +15,7 @@ from starnotation.record.moves import Variation, WrittenMove
 from starnotation.rules import results
 from starnotation.rules.legality import names_in
 from starnotation.rules.move import Move
-from starnotation.rules.position import Position, write_setup
+from starnotation.rules.position import Position
 from starnotation.rules.results import UNFINISHED
 
 
@@ -53,7 +53,7 @@ def new_game(
 @lru_cache(maxsize=64)
 def start_tags(start: Position) -> Mapping[str, str]:
     """Return the tags that make a record start from this position."""
-    setup = {} if start == Position.start(start.rules) else {"Setup": write_setup(start)}
+    setup = {} if start == Position.start(start.rules) else {"Setup": start.setup}
     return tags_for(start.rules) | setup
 
 

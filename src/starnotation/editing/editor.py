@@ -48,7 +48,6 @@ class Editor:
     """
 
     def __init__(self, verdict: Verdict, save: Callable[[str], None]) -> None:
-        self.before_a_move: Callable[[], object] = bool  # it may raise to refuse the move
         self.cursor = Cursor(verdict).end()
         self.notices: list[str] = []
         self._save = save
@@ -57,7 +56,6 @@ class Editor:
 
     def play(self, move: Move | str) -> None:
         """Add a move at the end, in place of an illegal move, or else as a variation."""
-        self.before_a_move()
         here = self.cursor
         if here.is_at_end and not here.path and not here.position.outcome and here.verdict.ending:
             raise ValueError(f"the game ended by {here.verdict.ending}; delete takes that back")

@@ -22,7 +22,7 @@ from starnotation.formats.reading import ReadOptions, Segment, split_text, to_ga
 from starnotation.formats.registry import binary_format
 from starnotation.notation.split import why_not_text
 from starnotation.paths import STANDARD_INPUT, StrPath, files_in
-from starnotation.problems.problem import ERRORS, Problem, Span
+from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import MAX_BYTES, Game, Source
 
 GZIP_MAGIC = b"\x1f\x8b"
@@ -118,8 +118,7 @@ def split_stream(
         if reason := why_not_text(head.replace(b"\0", b"").decode("latin-1")):
             yield Game.absent(name, reason)
         else:
-            code = "encoding" if "encoding" in ERRORS else "no-game"
-            problem = Problem(code, str(error), Span(error.line, 1), help=USUAL_ENCODINGS)
+            problem = Problem("encoding", str(error), Span(error.line, 1), help=USUAL_ENCODINGS)
             yield Game.unreadable(Source(name, None), problem)
 
 

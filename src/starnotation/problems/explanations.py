@@ -157,6 +157,14 @@ EXPLANATIONS = {
         "Check the file's name. For another program's log, try --from moves, and state what "
         "you know with --match, --key, --coordinates, --holes or --tag.",
     ),
+    "encoding": Explanation(
+        "A line cannot be decoded.",
+        "A file is UTF-8, UTF-16 with a byte-order mark, or in the encoding that you name. Nothing "
+        "is guessed, and reading stops at that line.",
+        "",
+        "Name the file's encoding, such as windows-1252 or gbk: starnote fmt --encoding NAME "
+        "rewrites the file as UTF-8.",
+    ),
     "too-large": Explanation(
         "A game exceeds the limit on size or on variation depth.",
         "A game holds up to 4 MiB of text, with variations up to 64 deep. A file has no limit.",
@@ -203,27 +211,18 @@ EXPLANATIONS = {
         "Club night\n" + _OPENING,
         "starnote fmt turns prose into a comment.",
     ),
-    "encoding": Explanation(
-        "A line is not UTF-8, and was read as Windows-1252.",
-        "Records are UTF-8, or UTF-16 with a byte-order mark. Any other line needs a guess.",
-        "",
-        "Name the file's encoding, such as windows-1252 or gbk: starnote fmt --encoding NAME "
-        "rewrites the file as UTF-8.",
-    ),
     "other-verdict": Explanation(
-        "An imported log decides the game by a rule that the notation lacks.",
+        "An imported log states another result than its moves reach.",
         "CCZero can call a game drawn when Coral could finish in reply to Blue. Here the first "
         "seat to finish wins.",
         "",
         "No change is needed; the log's verdict is kept in the tag SourceVerdict.",
     ),
     "guessed": Explanation(
-        "An imported log does not determine its seats, its lost turns or where a game starts.",
-        "A log seldom states its seating. It may end before the turn has come round, or replay "
-        "only if some seats lose a turn; a missing line looks just like that. Numbers after the "
-        "last move that could be one more get this warning too.",
+        "An imported log is too short to settle its seats.",
+        "A log seldom states its seating, and it may end before the turn has come round.",
         "",
-        'Check the guess, then state it, as in --tag "Seats=Blue Coral" or --tag Passes=free.',
+        'Check the guess, then state it, as in --tag "Seats=Blue Coral".',
     ),
     "played-on": Explanation(
         "An imported log of three or more seats goes on after the first win.",

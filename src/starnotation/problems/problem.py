@@ -3,7 +3,7 @@
 A *problem* is an error, which makes its game invalid, or a warning, which does not.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, get_args
 
 from starnotation.problems.wording import one_line, shortened
@@ -38,6 +38,7 @@ RecordError = Literal[
     "bad-json",
     "bad-table",
     "no-game",
+    "encoding",
     "too-large",
 ]
 WarningCode = Literal[
@@ -47,7 +48,6 @@ WarningCode = Literal[
     "missing-result",
     "unknown-tag",
     "loose-text",
-    "encoding",
     "other-verdict",
     "guessed",
     "played-on",
@@ -142,13 +142,3 @@ def advice_for(problem: Problem) -> list[str]:
     """Return the suggestion and the help, as the lines that can follow the message."""
     lines = (problem.suggestion and f"write {problem.suggestion}", problem.help)
     return [line for line in lines if line]
-
-
-class Caveat(NamedTuple):
-    """A sentence to append to a problem's message, and the help that replaces the problem's own."""
-
-    sentence: str
-    help: str
-
-    def added_to(self, problem: Problem) -> Problem:
-        return replace(problem, message=f"{problem.message}. {self.sentence}", help=self.help)

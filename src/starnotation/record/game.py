@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from starnotation.problems.problem import NOWHERE, Caveat, Problem, Span
+from starnotation.problems.problem import NOWHERE, Problem, Span
 from starnotation.problems.wording import counted, isolated, one_line, shortened
 from starnotation.record.moves import WrittenMove
 from starnotation.record.tags import canonical_names, checked_pair, known_spelling
@@ -50,8 +50,7 @@ class Game:
 
     `problems` were found while reading it, and `whole` is false if they cut its moves short.
     `notes` tell the user how it was read, and are not problems. `why_play_continues` is an
-    importer's explanation for moves after the end of the game. `failed_guess` is an importer's
-    warning that an illegal move may come from its own reading of the source.
+    importer's explanation for moves after the end of the game.
     """
 
     tag_list: list[Tag] = field(default_factory=list)
@@ -65,7 +64,6 @@ class Game:
     whole: bool = True
     notes: list[str] = field(default_factory=list)
     why_play_continues: str | None = None
-    failed_guess: Caveat | None = None
     # For `Node`: a count of the changes that can move a node or alter its position, and how many
     # more bytes of text the game is known to have room for.
     revision: int = field(default=0, init=False, compare=False)

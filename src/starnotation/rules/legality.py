@@ -60,9 +60,7 @@ def legal_move(position: Position, move: Move | str) -> Move:
     try:
         names = names_in(move)
     except ValueError as error:
-        is_off_board = isinstance(move, Move) and len(move.numbers) > 1
-        problem = Problem("no-such-hole" if is_off_board else "syntax", str(error), NOWHERE)
-        raise IllegalMoveError(problem) from None
+        raise IllegalMoveError(Problem("syntax", str(error), NOWHERE)) from None
     legal = judge(position, names)
     if isinstance(legal, Fault):
         raise IllegalMoveError(illegal_move(position, names, legal, NOWHERE))

@@ -1,11 +1,17 @@
-"""A legal move, with its seat and its canonical route."""
+"""A seat's move, and the forms of its route.
 
-from collections.abc import Sequence
+A *route* is a move's start and every landing: by name, as hole numbers, or as those numbers in
+`bytes`, which is the form that the kernel takes. A pass has an empty route.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from numbers import Integral
 from typing import Literal
 
+from starnotation.problems.wording import listed, shortened
 from starnotation.rules import board
 from starnotation.rules.board import OFF_BOARD, Seat
 
@@ -16,18 +22,29 @@ ROUTE_CACHE_SIZE = 1 << 13
 
 @dataclass(frozen=True, repr=False)
 class Move:
-    """One seat's move. `numbers` is the start and every landing; it is empty for a pass."""
+    """One seat's move. `numbers` is its route; the two ends are enough to play it.
+
+    Raises `ValueError` unless the seat is a colour and the numbers are none, or two or more holes.
+    """
 
     seat: Seat
     numbers: tuple[int, ...]
     # The kernel's moves have every landing. One that a caller makes may have only its two ends.
     _is_from_kernel = False
 
+    def __post_init__(self) -> None:
+        if self.seat not in board.COLOURS:
+            raise ValueError(f"a seat is {listed(board.COLOURS)}, not {shortened(repr(self.seat))}")
+        numbers = tuple(self.numbers) if isinstance(self.numbers, Iterable) else (self.numbers,)
+        are_holes = all(isinstance(one, Integral) and one in board.HOLES for one in numbers)
+        if len(numbers) == 1 or not are_holes:
+            given = shortened(repr(self.numbers))
+            raise ValueError(f"a move is two or more hole numbers from 0 to 120, not {given}")
+        object.__setattr__(self, "numbers", tuple(map(int, numbers)))
+
     @cached_property
     def route(self) -> tuple[str, ...]:
         """The start and every landing, by name."""
-        if len(self.numbers) == 1 or not all(hole in board.HOLES for hole in self.numbers):
-            raise ValueError(f"a move is two or more holes from 0 to 120, not {self.numbers}")
         return tuple([board.NAMES[hole] for hole in self.numbers])
 
     @property
@@ -68,8 +85,7 @@ class Move:
         return "-".join(self.route) or "pass"
 
     def __repr__(self) -> str:
-        is_on_board = all(hole in board.HOLES for hole in self.numbers) and len(self.numbers) != 1
-        return f"<Move {self.seat} {self if is_on_board else self.numbers}>"
+        return f"<Move {self.seat} {self}>"
 
     def _repr_svg_(self) -> str:
         from starnotation_viewer.notebook import picture
@@ -98,8 +114,9 @@ class _MoveCache(dict[bytes, Move]):
     def __missing__(self, route: bytes) -> Move:
         if len(self) >= 2 * ROUTE_CACHE_SIZE:
             self.clear()
-        move = self[route] = Move(self._seat, tuple(route))
-        object.__setattr__(move, "_is_from_kernel", True)
+        # The kernel's routes need none of the constructor's checks.
+        move = self[route] = object.__new__(Move)
+        vars(move).update(seat=self._seat, numbers=tuple(route), _is_from_kernel=True)
         return move
 
 

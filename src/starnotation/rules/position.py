@@ -109,7 +109,8 @@ class Position:
     def setup(self) -> str:
         """The position as the value of a `Setup` tag."""
 
-        return write_setup(self)
+        seats = [f"{seat}: {' '.join(self.holes(seat))}" for seat in self.rules.seats]
+        return "; ".join([*seats, f"next: {self.seat}", f"played: {self.played}"])
 
     @property
     def key(self) -> str:
@@ -148,15 +149,12 @@ class Position:
 
     def play(self, move: Move | str) -> "Position":
         """Return the position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
-        if type(move) is Move and move.seat == self.seat:
-            # The fast path for an engine's loop. Any error is reported by the slow path below.
+        if type(move) is Move and move.seat == self.seat:  # the quick way, for an engine's loop
+            route = bytes(move.numbers)
             kernel_board = self.board()
-            try:
-                if not kernel_board.judge(route := bytes(move.numbers)):
-                    kernel_board.play(route)
-                    return Position(self.rules, kernel_board.snapshot(), kernel_board.played)
-            except (ValueError, TypeError):
-                pass
+            if not kernel_board.judge(route):
+                kernel_board.play(route)
+                return Position(self.rules, kernel_board.snapshot(), kernel_board.played)
         return self.after(legal_move(self, move))
 
     def after(self, move: Move) -> "Position":
@@ -176,6 +174,12 @@ class Position:
     def board(self) -> Board:
         """Return a new, mutable kernel board that holds this position."""
         return Board(self.rules.kernel_rules, self.cells, self.played)
+
+    def __copy__(self) -> "Position":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Position":
+        return self
 
     def _repr_svg_(self) -> str:
         from starnotation_viewer.notebook import picture
@@ -243,11 +247,6 @@ def _played(parts: dict[str, list[str]], rules: Rules) -> int:
             f"after {counted(int(number), 'move')} it is {to_move}'s turn, not {seat}'s"
         )
     return int(number)
-
-
-def write_setup(position: Position) -> str:
-    seats = [f"{seat}: {' '.join(position.holes(seat))}" for seat in position.rules.seats]
-    return "; ".join([*seats, f"next: {position.seat}", f"played: {position.played}"])
 
 
 def play(position: Position, move: Move | str) -> Position:

@@ -4,6 +4,7 @@ Each field of `Rules` is one row that defines a tag: its name, the values that i
 default. Tags, JSON, tables and searches all take their rules from these rows.
 """
 
+import builtins
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -22,6 +23,7 @@ class RuleValues(ABC):
 
     description: str  # completes "the tag is ..." in a message
     examples: tuple[Any, ...]  # the values that an editor offers
+    type: builtins.type  # of every value but None
 
     @abstractmethod
     def checked(self, key: str, value: Any) -> Any:
@@ -33,24 +35,25 @@ class RuleValues(ABC):
 
     def text(self, value: Any) -> str:
         """Return the value as its tag spells it."""
-        return str(value)
+        return "none" if value is None else str(value)
 
 
 class Choice(RuleValues):
-    """One of a few words or numbers."""
+    """One of a few words or numbers, or None, which a tag spells `none`."""
 
-    def __init__(self, *options: str | int) -> None:
-        self.options = self.examples = options
-        self.description = " or ".join(map(str, options))
+    def __init__(self, *options: str | int | None) -> None:
+        self.examples = options
+        self.description = " or ".join(map(self.text, options))
+        self.type = next(type(option) for option in options if option is not None)
 
-    def checked(self, key: str, value: Any) -> str | int:
-        if value not in self.options:
-            allowed = " or ".join(map(repr, self.options)).replace("'", '"')
+    def checked(self, key: str, value: Any) -> str | int | None:
+        if value not in self.examples:
+            allowed = " or ".join(map(repr, self.examples)).replace("'", '"')
             raise ValueError(f"{key} is {allowed}")
-        return self.options[self.options.index(value)]
+        return self.examples[self.examples.index(value)]  # type: ignore[no-any-return]
 
-    def parse(self, text: str) -> str | int:
-        return next((option for option in self.options if str(option) == text), text)
+    def parse(self, text: str) -> Any:
+        return next((option for option in self.examples if self.text(option) == text), text)
 
 
 class Switch(RuleValues):
@@ -58,6 +61,7 @@ class Switch(RuleValues):
 
     description = "on or off"
     examples = (True, False)
+    type = bool
 
     def checked(self, key: str, value: Any) -> bool:
         if value not in (True, False):
@@ -75,6 +79,7 @@ class Limit(RuleValues):
     """A whole number from 1 to a maximum, or `None` for no limit."""
 
     examples = (None,)
+    type = int
 
     def __init__(self, maximum: int) -> None:
         self.maximum = maximum
@@ -92,9 +97,6 @@ class Limit(RuleValues):
             return None
         return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text
 
-    def text(self, value: Any) -> str:
-        return str(value).lower()
-
 
 class Seating(RuleValues):
     """Two to six different colours, in turn order."""
@@ -103,6 +105,7 @@ class Seating(RuleValues):
         f"two to six different ones of {', '.join(COLOURS[:-1])} and {COLOURS[-1]}, in turn order"
     )
     examples = (("Blue", "Yellow", "Purple"), ("Blue", "Green", "Coral", "Purple"), COLOURS)
+    type = tuple
 
     def checked(self, key: str, value: Any) -> tuple[Seat, ...]:
         seats = tuple(value) if isinstance(value, Iterable) else ()

@@ -33,7 +33,7 @@ from starnotation.record.move_data import data_in, number_of, text_of_value
 from starnotation.record.moves import MARKS, Variation, WrittenMove
 from starnotation.record.tags import OFF_BOARD, checked_pair, rule_value
 from starnotation.rules import board
-from starnotation.rules.position import Position, read_setup, write_setup
+from starnotation.rules.position import Position, read_setup
 from starnotation.rules.results import result_for
 from starnotation.rules.ruleset import RULE_TAGS, Limit, Switch
 from starnotation.terminals import HOLE
@@ -226,7 +226,7 @@ class _Reader:
             raise InvalidJson(message, node.span, "bad-json" if has_tag else "bad-setup") from None
         if not has_tag:
             if start != tagged:
-                self._game.tag_list.append(Tag("Setup", write_setup(start), node.span))
+                self._game.tag_list.append(Tag("Setup", start.setup, node.span))
         elif any(
             start_json(start).get(key) != start_json(tagged).get(key) for key in node.present()
         ):
