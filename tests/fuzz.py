@@ -44,7 +44,7 @@ def try_one(data):
         options = ReadOptions(**STATED[len(data) % len(STATED)])
     else:
         options = ReadOptions(format=None if FORMAT == "any" else FORMAT)
-    for game in to_games(split_stream(io.BytesIO(data), "", options), options):
+    for game in to_games(split_stream(io.BufferedReader(io.BytesIO(data)), "", options), options):
         verdict = legal_part(check(game))
         if verdict.valid:
             text = to_text(verdict)

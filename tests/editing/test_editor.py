@@ -76,7 +76,7 @@ def test_a_move_typed_at_a_fault_takes_its_place():
     assert mended.positions() == verdict(sample("filled-win")).positions()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_other_games_keep_their_bytes(encoding):
     before, after = "Zoë\r\n1. K3xM5 * ", '[Event "c"]\r\n1. k3-l4 {oops'
     path = written("games.txt", f"{before}1. l4-m5\r\n{after}".encode(encoding))

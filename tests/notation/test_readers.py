@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starnotation import check, parse_games, to_json, to_text
-from starnotation.files.decode import with_lf
 from starnotation.formats.reading import single_games
 from starnotation.notation import split
 from starnotation.notation.source import Window
+from starnotation.spelling import with_lf
 from strategies import damaged, records, seeded
 from support import OPENING, sample
 

@@ -19,7 +19,6 @@ from starnotation.checking.cursor import round_label
 from starnotation.checking.tags import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
-from starnotation.files.decode import with_lf
 from starnotation.notation.split import games_in
 from starnotation.notation.write import TooLargeToWrite, write
 from starnotation.problems.wording import isolated, one_line, one_of, shortened
@@ -32,6 +31,7 @@ from starnotation.rules.move import Move, route_named, route_text
 from starnotation.rules.position import Position, setup_parts
 from starnotation.rules.results import Ending
 from starnotation.rules.ruleset import RULE_TAGS, Rules
+from starnotation.spelling import with_lf
 
 Parsed = TypeVar("Parsed")
 Opening = str | Iterable[Move | str]

@@ -57,7 +57,8 @@ def check(game: Game) -> Verdict:
             warnings.append(flaw)
     result, outcome = _ending(game, tags, line, problems)
     if game.source.is_imported:
-        problems = [_as_imported(problem, game) for problem in problems]
+        # A suggestion is text in our notation, which cannot be put into another program's file.
+        problems = [replace(problem, suggestion=None) for problem in problems]
     return Verdict(game, tags.start, line, result, outcome, problems, warnings)
 
 
@@ -118,10 +119,3 @@ def _ending(
     if not found:
         tags.endings[key] = result_of(stated), outcome
     return result_of(stated), outcome
-
-
-def _as_imported(problem: Problem, game: Game) -> Problem:
-    """Add the importer's remarks, and drop the suggestion, which is text in our notation."""
-    if game.why_play_continues and problem.code == "game-over":
-        problem = replace(problem, message=f"{problem.message}; {game.why_play_continues}")
-    return replace(problem, suggestion=None)

@@ -17,13 +17,13 @@ from dataclasses import replace
 from itertools import chain
 from typing import IO, Any, BinaryIO, cast
 
-from starnotation.files.decode import BOM, with_lf
 from starnotation.formats.reading import ReadOptions, Segment, split_text, to_games
 from starnotation.formats.registry import binary_format
 from starnotation.notation.split import why_not_text
 from starnotation.paths import STANDARD_INPUT, StrPath, files_in
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import MAX_BYTES, Game, Source
+from starnotation.spelling import BOM, with_lf
 
 GZIP_MAGIC = b"\x1f\x8b"
 USUAL_ENCODINGS = (

@@ -24,7 +24,6 @@ from typing import Any, NamedTuple
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Findings, Verdict
 from starnotation.editing.tidy import text_of, to_text
-from starnotation.files.decode import BOM, with_lf
 from starnotation.files.read import (
     USUAL_ENCODINGS,
     EncodingError,
@@ -58,6 +57,7 @@ from starnotation.paths import (
 )
 from starnotation.record.game import Game, Source
 from starnotation.repairing.apply import Repair, repair
+from starnotation.spelling import BOM, with_lf
 
 HEAD_SIZE = 1 << 12
 # It ends a game that has no result.

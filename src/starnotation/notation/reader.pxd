@@ -12,6 +12,7 @@ cdef int _ROUTE, _PASS, _ROUND, _BARE_ROUND, _MARK, _COMMENT, _LINE_COMMENT, _TA
 cdef int _OPEN, _CLOSE, _RESULT, _UNKNOWN, _END
 cdef Offset _MAX_BYTES, _UNSET, _READ_AHEAD, _LONGEST_PLAIN_TAG, _LONGEST_ROUND, _MOST_TAGS
 cdef object _new_tuple
+cdef str _MOVETEXT
 
 
 @cython.final

@@ -44,6 +44,7 @@ _MARK, _COMMENT, _LINE_COMMENT, _TAG = lexer.MARK, lexer.COMMENT, lexer.LINE_COM
 _OPEN, _CLOSE, _RESULT, _UNKNOWN = lexer.OPEN, lexer.CLOSE, lexer.RESULT, lexer.UNKNOWN
 _END, _MAX_BYTES = lexer.END, MAX_BYTES
 _UNSET = -1
+_MOVETEXT: Opening = "movetext"
 # This much text is held beyond the offset, so that the end of the window never cuts a token.
 _READ_AHEAD = 1 << 12
 _LONGEST_INDENT = 256
@@ -408,7 +409,7 @@ class _Reader:
             has_fields = bool(ahead.prose) and self._place_fields(ahead)
             if ahead.next == "end" or has_fields or not after_moves:
                 self._prose_ahead.update(ahead.prose)
-        else:
+        elif opening is not _MOVETEXT or self._has_result:
             self._end = self._end_before(opening, start, start if start > self._offset else 0)
 
     def _plain_opening(self, start: int) -> Opening | None:
@@ -418,13 +419,13 @@ class _Reader:
             return None
         if self._lexer.match_numbered_move(start):
             is_first = self._lexer.number == 1 and self._lexer.opens_round
-            return "first round" if is_first else "movetext"
+            return "first round" if is_first else _MOVETEXT
         if text[start] == "[":
             if start == self._offset and not self._moves and not self._has_result:
-                return "movetext"  # a tag directly below another ends nothing
+                return _MOVETEXT  # a tag directly below another ends nothing
             return "tag" if TAG_LINE.match(text, start) else None
         if self._moves and not self._has_result and _RESULT_TOKEN.match(text, start):
-            return "movetext"
+            return _MOVETEXT
         return None
 
     def _end_before(self, opening: Opening, start: int, after_blank: int) -> int:

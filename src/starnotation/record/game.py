@@ -49,8 +49,7 @@ class Game:
     """One record. `result` is the result written after the moves, if there is one.
 
     `problems` were found while reading it, and `whole` is false if they cut its moves short.
-    `notes` tell the user how it was read, and are not problems. `why_play_continues` is an
-    importer's explanation for moves after the end of the game.
+    `notes` tell the user how it was read, and are not problems.
     """
 
     tag_list: list[Tag] = field(default_factory=list)
@@ -63,7 +62,6 @@ class Game:
     problems: list[Problem] = field(default_factory=list)
     whole: bool = True
     notes: list[str] = field(default_factory=list)
-    why_play_continues: str | None = None
     # For `Node`: a count of the changes that can move a node or alter its position, and how many
     # more bytes of text the game is known to have room for.
     revision: int = field(default=0, init=False, compare=False)

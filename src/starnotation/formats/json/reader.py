@@ -17,7 +17,6 @@ from starnotation.checking.ending import stated_results
 from starnotation.checking.replay import PlayedLine
 from starnotation.checking.tags import written_value
 from starnotation.checking.verdict import Verdict
-from starnotation.files.decode import with_lf
 from starnotation.formats.json.moves import (
     MOVE_KEYS,
     differences,
@@ -36,6 +35,7 @@ from starnotation.rules import board
 from starnotation.rules.position import Position, read_setup
 from starnotation.rules.results import result_for
 from starnotation.rules.ruleset import RULE_TAGS, Limit, Switch
+from starnotation.spelling import with_lf
 from starnotation.terminals import HOLE
 
 # Gives the place in the file of an object of the game.
