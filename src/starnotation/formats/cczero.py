@@ -142,7 +142,7 @@ def read_cczero(window: Window, file: str, _: ReadOptions) -> Iterator[GameLines
             current.ply = ply if is_position else MAX_MOVE_LIMIT
         if current:
             current.add(number, line)
-    yield from (one.closed() for one in waiting)
+    yield from map(GameLines.closed, waiting)
     if not count:
         yield Game.absent(file, "it has no game_start line or position of CCZero's")
 
@@ -266,11 +266,8 @@ def _start_in(node: Node) -> Position:
     seats = _PLAYERS if player in (None, played % 2) else _PLAYERS[::-1]
     limit = node.take("max_plies", int) or 0
     rules = Rules(seats, move_limit=limit if 0 < limit <= MAX_MOVE_LIMIT else None)
-    holes = {
-        seat: [hole for hole in board.HOLES if cells[hole] == str(player)]
-        for player, seat in enumerate(_PLAYERS)
-    }
-    return Position.arranged(rules, holes, played)
+    signs = ".01" if seats == _PLAYERS else ".10"
+    return Position(rules, bytes(map(signs.index, cells)), played)
 
 
 def _cells_of(position: Position) -> str:
