@@ -324,10 +324,17 @@ def test_a_table_with_no_rows_holds_no_game(format):
     assert codes(verdict(stream.getvalue())) == ["no-game"]
 
 
-def test_damaged_parquet_is_reported():
-    done = run("validate", "-", stdin=table(RESIGNED, "parquet")[:-40])
-    assert done.exit_code != 0
-    assert "damaged" in done.output
+@pytest.mark.parametrize("kept", [slice(-40), slice(5)])
+def test_damaged_parquet_is_an_error(kept):
+    assert codes(verdict(table(RESIGNED, "parquet")[kept])) == ["bad-table"]
+
+
+def test_a_record_can_start_like_parquet():
+    assert verdict("PAR1 club night\nk3-m5 *").valid
+
+
+def test_a_stray_row_is_an_error_and_a_blank_one_is_not():
+    assert [*map(codes, verdicts(table(RESIGNED) + b"  \n,,\nTotal\n"))] == [[], ["bad-table"]]
 
 
 @each_table

@@ -29,6 +29,7 @@ from starnotation.formats.tabular import (
     split_rows,
     table_warnings,
 )
+from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import Game, Source
 from starnotation.record.move_data import data_comment
 from starnotation.rules.ruleset import RULE_TAGS, Limit, RuleValues
@@ -45,7 +46,6 @@ def _type_of(values: RuleValues) -> Any:
     return pyarrow.bool_() if bool in kinds else _TEXT
 
 
-_TYPES = {int: _NUMBER, bool: pyarrow.bool_()}
 _TYPES = {
     **dict.fromkeys((*CSV_COLUMNS, "cells_before", "result"), _TEXT),
     **dict.fromkeys(("game", "move", "round", "hops", "moves"), _NUMBER),
@@ -114,7 +114,7 @@ class Parquet(Writer):
 
 
 def read_parquet(stream: BinaryIO, file: str, _: ReadOptions) -> Iterator[GameRows | Game]:
-    """Yield each game's rows, whose `line` counts the rows from 1. Raises `OSError`."""
+    """Yield each game's rows, whose `line` counts the rows from 1."""
     # The index is at the end of the file, which a pipe reaches only once.
     if not (isinstance(stream, io.BufferedReader) and stream.seekable()):
         stream = io.BytesIO(stream.read())
@@ -125,8 +125,9 @@ def read_parquet(stream: BinaryIO, file: str, _: ReadOptions) -> Iterator[GameRo
             columns.setdefault("comments", "data")
         rows = _rows(table, list(columns.values()))
         yield from split_rows(rows, list(columns), Source(file, format="parquet"))
-    except (pyarrow.ArrowException, TypeError, ValueError) as error:
-        raise OSError(f"it is not a Parquet table of moves, or is damaged ({error})") from error
+    except (pyarrow.ArrowException, OSError, TypeError, ValueError) as error:
+        message = f"this is not a Parquet table of moves, or is damaged: {error}"
+        yield Game.unreadable(Source(file, None), Problem("bad-table", message, Span(1, 1)))
 
 
 def _rows(table: Any, names: list[str]) -> Iterator[Row]:

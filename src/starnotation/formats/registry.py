@@ -155,7 +155,7 @@ _NAME_OR_ROUTE = r"(?<![a-z0-9])([a-y][0-9]+)(?: {0,3}[-=>→x]{0,3} {0,3}([a-y]
 _NAMES_JOINED = r"(?<![\w.])[a-z][0-9]{1,2}(?: {0,3}[-=>→x:/ ]{0,3} {0,3}[a-z][0-9]{1,2})+(?!\w)"
 _FIRST_MOVE = r"(?m)^1\. ([a-y][0-9]+)-([a-y][0-9]+)"
 # A hash or a UUID, parts of which can look like hole names.
-ID = r"""(?x:
+_ID = r"""(?x:
     (?<![\w.]) (?= [0-9a-fA-F]{8} )
     (?! (?: [a-fA-F][0-9][0-9]? )+ \b (?! -[0-9a-fA-F]{4}- ) )   # but not a route, as c5e7c9e11
     [0-9a-fA-F]+ (?: -[0-9a-fA-F]{4,} )* \b
@@ -242,7 +242,7 @@ def is_our_table(columns: Collection[str]) -> bool:
 
 def without_log_noise(text: str) -> str:
     """Remove ids and time-stamped lines, parts of which can look like moves or tags."""
-    return re.sub(ID, " ", re.sub(_TIMESTAMPED_LINE, "", text))
+    return re.sub(_ID, " ", re.sub(_TIMESTAMPED_LINE, "", text))
 
 
 def _has_hole_names(head: str) -> bool:

@@ -4,7 +4,7 @@ Parquet shares all but the file's syntax. A game's rows are those that follow on
 same `game` and `moves`. A game with no moves has one row, whose `move` is 0.
 
 Users select rows and drop columns, so the reader needs only `game`, `move` and the routes. It turns
-the rows into a game's JSON, whose reader compares the other columns with the replay.
+the rows into a game's JSON, whose reader compares the turns, boards and ending with the replay.
 """
 
 import csv
@@ -165,6 +165,8 @@ class GameRows:
         place = self.names.index("move")
         rows = sorted(self.rows, key=lambda row: _number(row[place]) or 0)
         columns: Columns = dict(zip(self.names, zip(*rows, strict=False), strict=False))
+        if "" in columns["move"]:
+            raise ValueError('a row has no number in the column "move"')
         size, gap = _first_run(columns)
         columns = {name: cells[:size] for name, cells in columns.items()}
         if self.source.format == "csv":
@@ -174,9 +176,11 @@ class GameRows:
         value = _game_json(columns, options)
         spans = [Span(line, 1) for line in columns[_LINE]]
         places = dict(zip(map(id, value["moves"]), spans, strict=False))
-        verdict = read_game(
-            value, self.source, lambda part: places.get(id(part), spans[0]), options
-        )
+
+        def locate(part: Json) -> Span:
+            return places.get(id(part), spans[0])
+
+        verdict = read_game(value, self.source, locate, options)
         game = verdict.game
         if not game.problems:
             _name_players(verdict, columns.get("player", ()))
@@ -242,7 +246,7 @@ class _CsvFile:
         self.line = above + 2
         for cells in reader:
             # The header comes again where two files were joined.
-            if any(cells) and cells != heading:
+            if any(map(str.strip, cells)) and cells != heading:
                 yield [self.line, *cells, *padding[len(cells) :]]
             self.line = above + reader.line_num + 1
 
@@ -291,7 +295,7 @@ def _game_json(columns: Columns, options: ReadOptions) -> Json:
     if game["ending"] and not game["winner"] and "winner" in columns:
         game["result"] = game["result"] or "draw"
     number = _number(first["move"]) or 0
-    has_moves = number or first.get("route") or first.get("from")
+    has_moves = _number(columns["move"][-1]) or first.get("route") or first.get("from")
     game["moves"] = _moves_json(columns) if has_moves else []
     tags = _shared_cell(columns, "tags")
     try:
@@ -318,7 +322,7 @@ def _game_json(columns: Columns, options: ReadOptions) -> Json:
         holes = {}
         for place, seat in enumerate(rules.get("seats") or DEFAULT_RULES.seats):
             holes[seat] = [
-                at for at, sign in enumerate(first["cells_before"]) if sign == str(place)
+                found.start() for found in re.finditer(str(place), first["cells_before"])
             ]
         game["start"] = {"holes": holes, "next": first.get("seat") or None, "played": played}
     return game
@@ -335,7 +339,7 @@ def _moves_json(columns: Columns) -> list[Json]:
     else:
         routes = [list(pair) if any(pair) else [] for pair in ends]
     moves: list[Json] = [{"route": route} for route in routes]
-    for key in ("round", "seat", "kind", "cells", "mark", "comments"):
+    for key in ("round", "seat", "cells", "mark", "comments"):
         cells = map(_number, columns.get(key, ())) if key == "round" else columns.get(key, ())
         for move, cell in zip(moves, cells, strict=False):
             if cell:
