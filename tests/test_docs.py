@@ -18,8 +18,8 @@ from starnotation.cli.main import application
 from support import ROOT, run, verdict
 
 READMES = [ROOT / folder / "README.md" for folder in (".", "samples", "tests/conformance")]
-PAGES = [*READMES, *sorted(ROOT.glob("docs/*.md"))]
-MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+PAGES = [*READMES, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES if page.stem != "CHANGELOG")
 
 
 def blocks(language):

@@ -167,7 +167,7 @@ def test_silence_after_go_nodes_is_put_down_to_that_command():
 
 @pytest.mark.parametrize("limit", [["--time", 1], ["--clock", "900+1"]])
 def test_the_minimal_engine_of_the_manual_plays_a_match(limit):
-    page = (ROOT / "docs" / "protocol.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "archives-and-matches.md").read_text(encoding="utf-8")
     (source,) = re.findall(r"(?ms)^```py\n(.*?)^```", page)
     engine = command_line(sys.executable, written("minimal.py", source))
     options = ["--games", 2, "--tag", "MoveLimit=30", "--timeout", 60, "--format", "json"]

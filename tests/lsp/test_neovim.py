@@ -21,7 +21,7 @@ def has_neovim():
 
 @pytest.mark.skipif(not has_neovim(), reason="Neovim 0.11 or later is not on the path")
 def test_neovim_shows_a_problem_fixes_it_formats_and_hovers(folder):
-    manual = (ROOT / "docs" / "editors.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
     written("init.lua", re.search(r"(?s)```lua\n(.*?)```", manual)[1])
     written("game.star", BROKEN.replace("m1-i5", "m1-k3-i6"))
     before = Path("game.star").read_bytes()
