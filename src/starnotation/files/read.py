@@ -28,8 +28,8 @@ from starnotation.spelling import BOM, with_lf
 GZIP_MAGIC = b"\x1f\x8b"
 USUAL_ENCODINGS = (
     "try --encoding windows-1252 (Western European) or --encoding gbk (Chinese); others are "
-    "windows-1250, windows-1251, big5, shift_jis and euc-kr. If it has a byte-order mark, "
-    "correct the line in a text editor instead"
+    "windows-1250, windows-1251, big5, shift_jis, euc-kr and utf-16-le. If the file has a "
+    "byte-order mark, correct the line in a text editor instead"
 )
 _READ_SIZE = 1 << 16
 _LEADING_BOMS = re.compile(f"(?m)^{BOM}+")
