@@ -1,4 +1,7 @@
-"""Check one record: its tags, then its moves, then its result."""
+"""Check one record: its tags, then its moves, then its result.
+
+Cython compiles this module with `check.pxd`.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -41,6 +44,10 @@ def check(game: Game) -> Verdict:
     """Replay a record through the rules. Any problem is in the verdict; the game is unchanged."""
     if not isinstance(game, Game):
         raise ValueError(f"expected one Game, not {type(game).__name__}")
+    return _checked(game)
+
+
+def _checked(game: Game) -> Verdict:
     tags = _checked_tags(game)
     problems = game.problems + tags.problems
     if not tags.start:
@@ -91,8 +98,9 @@ def _checked_tags(game: Game) -> _CheckedTags:
     key = tuple(
         [(tag.name, tag.value) if tag.name in _CHECKED else tag.name for tag in game.tag_list]
     )
-    if key in _tag_cache:
-        return _tag_cache[key]
+    tags = _tag_cache.get(key)
+    if tags:
+        return tags
     tags = _CheckedTags(*check_tags(game.tag_list))
     if not tags.problems and len(key) < _MAX_CACHED_TAGS:
         if len(_tag_cache) >= _TAG_CACHE_SIZE:
@@ -105,14 +113,16 @@ def _ending(
     game: Game, tags: _CheckedTags, line: PlayedLine, problems: list[Problem]
 ) -> tuple[str, Outcome | None]:
     """Return the stated result and the verified outcome, and add what is wrong to `problems`."""
-    key = game.result, line.outcome
+    reached = line.outcome
+    key = (game.result, reached.winner, reached.ending) if reached else game.result
     is_fully_replayed = game.whole and not line.fault
-    if is_fully_replayed and key in tags.endings:
-        return tags.endings[key]
+    known = tags.endings.get(key)
+    if known and is_fully_replayed:
+        return known
     stated = stated_results(game, len(line.start.rules.seats))
     spans = [tag.span for tag in game.tag_list if tag.name in ("Result", "Termination")]
-    has_bad_tag = any(one.code == "bad-tag" and one.span in spans for one in tags.problems)
-    if has_bad_tag or not is_fully_replayed:
+    bad_tags = [one for one in tags.problems if one.code == "bad-tag" and one.span in spans]
+    if bad_tags or not is_fully_replayed:
         return result_of(stated), None
     outcome, found = check_ending(game, stated, line.position(len(line.routes)))
     problems += found

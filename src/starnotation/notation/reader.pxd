@@ -31,18 +31,17 @@ cdef class _Reader:
 
     cdef _refresh(self)
 
-    @cython.locals(start=Offset, character=Py_UCS4)
+    @cython.locals(start=Offset, character=Py_UCS4, kind=int)
     cdef inline _read_token(self)
 
-    @cython.locals(kind=int)
-    cdef inline _lexed_token(self, Offset start)
+    cdef _other_token(self, int kind, Offset start)
 
     @cython.locals(end=Offset)
     cdef inline bint _take(self, int kind, Offset start) except -1
 
     cdef _span(self, Offset start)
 
-    cdef inline _movetext(self, int kind, Offset start)
+    cdef _movetext(self, int kind, Offset start)
 
     cdef inline void _count_move(self) noexcept
 
@@ -69,7 +68,7 @@ cdef class _Reader:
     @cython.locals(opens_line=bint, cells=str, other=int, at=Offset)
     cdef int _match_across_quotes(self, Offset start, int kind) except -2
 
-    @cython.locals(start=Offset)
+    @cython.locals(start=Offset, is_numbered=bint, is_prose=bint)
     cdef _begin_line(self)
 
     @cython.locals(start=Offset, opening=str)

@@ -1,3 +1,4 @@
+# cython: wraparound=False
 """Read one game from a file's text, and decide where it ends. No other module decides that.
 
 A game ends after its result, before a tag that follows its moves, before a line that starts round 1
@@ -32,7 +33,6 @@ from starnotation.spelling import (
     lazy,
     read_comment,
     round_number,
-    tag_in,
     written_mark,
     written_result,
 )
@@ -129,16 +129,23 @@ class _Reader:
         elif character == "[" and not self._has_result:
             self._tag(start)
         else:
-            self._lexed_token(start)
-
-    def _lexed_token(self, start: int) -> None:
-        kind = self._lexer.match(start)
-        self._offset = self._lexer.end
-        if not self._lexer.is_shortcut:
-            if not self._has_result:
-                kind = self._match_across_quotes(start, kind)
-            if kind in IGNORED:
+            kind = self._lexer.match(start)
+            self._offset = self._lexer.end
+            if self._has_result or not self._lexer.is_shortcut:
+                self._other_token(kind, start)
                 return
+            if kind == _ROUTE:
+                self._move(kind, start)
+            else:
+                self._round(kind, start)
+            if self._text[self._offset] == " ":  # a shortcut has seen that a gap follows
+                self._offset += 1
+
+    def _other_token(self, kind: int, start: int) -> None:
+        if not self._has_result:
+            kind = self._match_across_quotes(start, kind)
+        if kind in IGNORED:
+            return
         if kind == _LINE_COMMENT:
             self._line_comment(start)
         elif self._has_result:
@@ -202,6 +209,7 @@ class _Reader:
             self._moves += 1
 
     def _move(self, kind: int, start: int) -> None:
+        self._has_content = True
         self._count_move()
         if not self._take(kind, start):
             return
@@ -216,7 +224,7 @@ class _Reader:
         self._parser.add_move()
 
     def _round(self, kind: int, start: int) -> None:
-        self._has_round_number = True
+        self._has_content = self._has_round_number = True
         while self._text[start] in ' \t,;"':  # a bare number's token includes its indent
             start += 1
         if not self._take(kind, start):
@@ -386,6 +394,10 @@ class _Reader:
     def _begin_line(self) -> None:
         start = self._line_start = self._offset
         if start <= self._cell_end:
+            return
+        # A later round can neither be prose nor start a game that has no result yet.
+        is_numbered = not self._has_result and self._lexer.match_numbered_move(start)
+        if is_numbered and self._lexer.number > 1:
             return
         if start >= self._looked_ahead_to and not self._depth:
             self._look_ahead()
@@ -558,8 +570,10 @@ class _Reader:
 
 @lru_cache(maxsize=1024)
 def _plain_tag(token: str) -> tuple[str, str] | None:
-    """Return the name and value of a strict tag whose name is spelt as in the written form."""
-    if not _STRICT_TAG.fullmatch(token):
+    """Return the name and value of a tag in the written form that has no escapes."""
+    if "\\" in token or not token.isascii() or not _STRICT_TAG.fullmatch(token):
         return None
-    name, value = tag_in(token)
-    return (name, value) if name == tag_names.known_spelling(name) else None
+    before, _, value = token.partition(' "')
+    name = before[1:]
+    is_plain = name.isalpha() and value.endswith('"]') and name == tag_names.known_spelling(name)
+    return (name, value.removesuffix('"]')) if is_plain else None
