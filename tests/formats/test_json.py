@@ -78,6 +78,7 @@ def test_the_ending_applies_where_the_termination_tag_is_absent(ending):
         ({"result": "1-0", "ending": "filled"}, "unearned-result"),
         ({"result": "1-0", "ending": ["resignation"]}, "unearned-result"),
         ({"ending": "resignation"}, "bad-json"),
+        ({"result": "*", "winner": "Blue", "ending": "time"}, "bad-json"),
         ({"result": "1-0", "ending": "resignation", "winner": "Coral"}, "bad-json"),
         (
             {"result": "1-0", "ending": "forfeit", "tags": {"Termination": "resignation"}},
@@ -247,7 +248,7 @@ def test_a_null_seat_winner_or_ending_is_absent():
     ("keys", "result"),
     [
         ({"winner": "Coral", "ending": "time"}, "0-1"),
-        ({"winner": "Blue", "ending": "resignation", "result": "*"}, "1-0"),
+        ({"winner": "Blue", "ending": "resignation", "result": None}, "1-0"),
         ({"winner": "Blue", "tags": {"Termination": "forfeit"}}, "1-0"),
         ({"ending": "agreement"}, "1/2-1/2"),
         ({"winner": "Green", "ending": "time", "tags": {"Seats": "Blue Green White"}}, "0-1-0"),

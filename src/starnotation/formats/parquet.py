@@ -21,7 +21,6 @@ from starnotation.formats.json.writer import tags_text
 from starnotation.formats.reading import ReadOptions
 from starnotation.formats.tabular import (
     CSV_COLUMNS,
-    READ_COLUMNS,
     GameRows,
     Row,
     move_columns,
@@ -55,6 +54,7 @@ _TYPES = {
     "data": pyarrow.map_(_TEXT, _TEXT),
 }
 _SCHEMA = pyarrow.schema(_TYPES)
+_READ = _TYPES.keys() - {"kind", "hops", "from_number", "to_number", "numbers", "data"}
 
 
 class Parquet(Writer):
@@ -62,7 +62,13 @@ class Parquet(Writer):
 
     def __init__(self, stream: BinaryIO) -> None:
         super().__init__(stream)
-        self._writer = pyarrow.parquet.ParquetWriter(stream, _SCHEMA, compression="zstd")
+        self._writer = pyarrow.parquet.ParquetWriter(
+            stream,
+            _SCHEMA,
+            compression="zstd",
+            use_dictionary=list(_TYPES.keys() - {"cells", "cells_before"}),  # these seldom repeat
+            write_statistics=["game"],
+        )
         self._columns: dict[str, list[Any]] = defaultdict(list)
 
     @staticmethod
@@ -70,7 +76,7 @@ class Parquet(Writer):
         line = verdict.line
         start = line.start
         boards = cell_texts(line)
-        routes = line.routes or [b""]
+        rows = max(1, len(line.routes))
         by_game = {
             **{rule.key: getattr(start.rules, rule.key) for rule in RULE_TAGS.values()},
             "seats": " ".join(start.rules.seats),
@@ -78,13 +84,10 @@ class Parquet(Writer):
             "tags": tags_text(verdict),
         }
         by_move = {
-            "cells_before": boards[: len(routes)],
-            "cells": boards[-len(routes) :],
-            "played": range(start.played, start.played + len(routes)),
-            "from_number": [route[0] if route else None for route in routes],
-            "to_number": [route[-1] if route else None for route in routes],
-            "numbers": [list(route) for route in routes],
-            "data": [move.data for move in line.written] or [{}],
+            "cells_before": boards[:rows],
+            "cells": boards[-rows:],
+            "played": range(start.played, start.played + rows),
+            "data": [move.data if move.is_annotated else () for move in line.written] or [()],
         }
         columns = move_columns(verdict) | by_move | repeated(by_game, verdict)
         return Part(columns, table_warnings(verdict))
@@ -120,7 +123,7 @@ def read_parquet(stream: BinaryIO, file: str, _: ReadOptions) -> Iterator[GameRo
         stream = io.BytesIO(stream.read())
     try:
         table = pyarrow.parquet.ParquetFile(stream)
-        columns = {name: name for name in table.schema_arrow.names if name in READ_COLUMNS}
+        columns = {name: name for name in table.schema_arrow.names if name in _READ}
         if "data" in table.schema_arrow.names:
             columns.setdefault("comments", "data")
         rows = _rows(table, list(columns.values()))
@@ -132,7 +135,7 @@ def read_parquet(stream: BinaryIO, file: str, _: ReadOptions) -> Iterator[GameRo
 
 def _rows(table: Any, names: list[str]) -> Iterator[Row]:
     lines = count(1)
-    for batch in table.iter_batches(_ROWS_AT_A_TIME, columns=names):
+    for batch in table.iter_batches(_ROWS_AT_A_TIME, columns=names, use_threads=False):
         columns = [_texts(name, batch[name]) for name in names]
         yield from zip(islice(lines, len(batch)), *columns, strict=True)
 
@@ -141,4 +144,6 @@ def _texts(name: str, column: Any) -> Any:
     """Return every cell as text, since other tools change the columns' types."""
     if name == "data":
         return [data_comment(pairs or ()) for pairs in column.to_pylist()]
-    return column.cast(_TEXT).fill_null("").to_pylist()
+    # Most cells repeat, and it is quicker to share their strings than to make one for each.
+    encoded = column.cast(_TEXT).fill_null("").dictionary_encode()
+    return map(encoded.dictionary.to_pylist().__getitem__, encoded.indices.to_pylist())

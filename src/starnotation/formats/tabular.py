@@ -12,7 +12,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, groupby, islice, zip_longest
 from operator import itemgetter
@@ -30,8 +30,7 @@ from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import printable
 from starnotation.record.game import MAX_BYTES, Game, Source
-from starnotation.rules.board import NAMES
-from starnotation.rules.move import route_text
+from starnotation.rules.move import ROUTE_CACHE_SIZE, route_text
 from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS
 
 Columns = dict[str, Sequence[Any]]
@@ -42,11 +41,7 @@ CSV_COLUMNS = (
     *("game", "move", "round", "seat", "player", "kind", "from", "to", "route", "hops"),
     *("mark", "comments", "winner", "ending", "cells", "tags", "moves"),
 )
-READ_COLUMNS = {
-    *CSV_COLUMNS,
-    *("result", "cells_before", "played"),
-    *(rule.key for rule in RULE_TAGS.values()),
-}
+_ROUTE_COLUMNS = ("kind", "from", "to", "route", "hops", "from_number", "to_number", "numbers")
 _FREE_TEXT = ("player", "comments", "tags")
 _NO_COLUMNS = (
     'its table needs the columns "game", "move" and "route", or "from" and "to" for a route'
@@ -68,25 +63,31 @@ _ESCAPE = r"x0[0-8bcef]|x[189][0-9a-f]|x7f|x5c|u202[89a-e]|u206[6-9]|ufff[ef]"
 
 
 def move_columns(verdict: Verdict) -> Columns:
-    """Return the columns that CSV and Parquet share, but for `game`, `cells` and `tags`."""
+    """Return the columns on the moves, with the game's ending and length."""
     line = verdict.line
     players = verdict.game.tags
-    routes = [route_json(route) for route in line.routes]
     by_move: Columns = {
         "move": range(1, len(line.routes) + 1) or [0],
         "round": line.rounds(),
         "seat": line.seats(),
         "player": [players.get(seat) for seat in line.seats()],
-        "kind": [route["kind"] for route in routes],
-        "from": [NAMES[route[0]] if route else None for route in line.routes],
-        "to": [NAMES[route[-1]] if route else None for route in line.routes],
-        "route": [route_text(route) for route in line.routes],
-        "hops": [len(route["over"]) for route in routes],
         "mark": [move.mark for move in line.written],
         "comments": ["\n".join(move.comments) or None for move in line.written],
     }
+    by_route = zip(*map(_route_cells, line.routes), strict=True)
+    by_move |= dict(zip_longest(_ROUTE_COLUMNS, by_route))
     by_game = {"winner": verdict.winner, "ending": verdict.ending, "moves": len(line.routes)}
     return {name: cells or [None] for name, cells in by_move.items()} | repeated(by_game, verdict)
+
+
+@lru_cache(maxsize=ROUTE_CACHE_SIZE)
+def _route_cells(route: bytes) -> tuple[object, ...]:
+    """Return the cells of `_ROUTE_COLUMNS`."""
+    keys = route_json(route)
+    names = keys["route"] or [None]
+    numbers = keys["numbers"] or [None]
+    in_csv = keys["kind"], names[0], names[-1], route_text(route), len(keys["over"])
+    return *in_csv, numbers[0], numbers[-1], keys["numbers"]
 
 
 def repeated(values: Json, verdict: Verdict) -> Columns:
@@ -147,7 +148,6 @@ class GameRows:
     source: Source
     names: list[str]
     rows: list[Row]
-    problems: list[Problem] = field(default_factory=list)
 
     def read(self, options: ReadOptions) -> Game:
         try:
@@ -158,7 +158,6 @@ class GameRows:
         for index, problem in enumerate(game.problems):
             if problem.code == "bad-json":
                 game.problems[index] = replace(problem, code="bad-table")
-        game.problems += self.problems
         return game
 
     def _game(self, options: ReadOptions) -> Game:
@@ -168,19 +167,19 @@ class GameRows:
         if "" in columns["move"]:
             raise ValueError('a row has no number in the column "move"')
         size, gap = _first_run(columns)
-        columns = {name: cells[:size] for name, cells in columns.items()}
+        if gap:
+            columns = {name: cells[:size] for name, cells in columns.items()}
         if self.source.format == "csv":
             for name in columns.keys() & _FREE_TEXT:
                 columns[name] = [text and _unescaped(text) for text in columns[name]]
 
         value = _game_json(columns, options)
-        spans = [Span(line, 1) for line in columns[_LINE]]
-        places = dict(zip(map(id, value["moves"]), spans, strict=False))
-
-        def locate(part: Json) -> Span:
-            return places.get(id(part), spans[0])
-
-        verdict = read_game(value, self.source, locate, options)
+        start = Span(self.source.line, 1)
+        verdict = read_game(value, self.source, lambda _: start, options)
+        if not verdict.valid or verdict.game.problems:  # only an error needs the line of each move
+            lines = zip(value["moves"], columns[_LINE], strict=False)
+            spans = {id(move): Span(line, 1) for move, line in lines}
+            verdict = read_game(value, self.source, lambda of: spans.get(id(of), start), options)
         game = verdict.game
         if not game.problems:
             _name_players(verdict, columns.get("player", ()))

@@ -95,8 +95,10 @@ def differences(values: list[dict[str, Any]], line: PlayedLine) -> list[tuple[in
     rounds, seats = line.rounds(), line.seats()
     boards: list[str] = []
     for index, (value, route) in enumerate(zip(values, line.routes, strict=False)):
-        derived = route_json(route)
-        del derived["route"]
+        derived = {}
+        if "kind" in value or "numbers" in value or "over" in value:
+            derived = route_json(route)
+            del derived["route"]
         derived["round"] = rounds[index]
         derived["seat"] = seats[index]
         if "cells" in value:

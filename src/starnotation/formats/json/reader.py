@@ -244,7 +244,7 @@ class _Reader:
         if len(results) > 1:
             raise InvalidJson('"result" disagrees with the Result tag', game.result_span)
         if not results:
-            if winner not in seats and ending not in _DRAWN_ENDINGS:
+            if result or (winner not in seats and ending not in _DRAWN_ENDINGS):
                 return
             game.result = result_for(start.rules, winner if winner in seats else None)
         if ending in OFF_BOARD and not game.tag("Termination") and needs_termination(game):

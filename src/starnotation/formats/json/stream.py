@@ -9,7 +9,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from starnotation.checking.verdict import Verdict
@@ -53,7 +53,6 @@ class JsonText:
 
     source: Source
     decoded: _Decoded | None = None
-    problems: list[Problem] = field(default_factory=list)
 
     def read(self, options: ReadOptions) -> Game:
         source = self.source
@@ -66,7 +65,6 @@ class JsonText:
             game = Game.unreadable(source, refusal.problem)
         except RecursionError:
             game = Game.unreadable(source, Problem("too-large", _TOO_LARGE, start))
-        game.problems += self.problems
         return game
 
     def _read_unlocated(self, start: Span, options: ReadOptions) -> Game | None:
@@ -99,7 +97,7 @@ class JsonText:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Leave out the value, which is quicker to decode again than to send to a worker."""
-        return JsonText, (self.source, None, self.problems)
+        return JsonText, (self.source,)
 
 
 def _decode(text: str, start: int) -> _Decoded:

@@ -53,7 +53,7 @@ def game_text(verdict: Verdict, *, positions: bool = False, laid_out: bool = Fal
 
 def json_line(value: object) -> str:
     """Return JSON on one line that is safe to print."""
-    text = _encode(value)
+    text = "[]" if value == [] else _encode(value)
     if text.isascii() and "\x7f" not in text:
         return text
     return re.sub(_UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", text)
