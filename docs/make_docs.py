@@ -7,7 +7,7 @@ from pathlib import Path
 
 from docs.screen_picture import picture_of
 from starnotation.checking.cursor import Cursor
-from starnotation.cli.commands.explain import example_lines
+from starnotation.cli.commands.checking import example_lines
 from starnotation.formats.reading import ReadOptions
 from starnotation.paths import Selection
 from starnotation.problems.explanations import EXPLANATIONS

@@ -31,9 +31,6 @@ class RewriteWarning(UserWarning):
     """A rewrite has a side effect: it splits a hard link, or turns the file into UTF-8."""
 
 
-HardLinkWarning = RewriteWarning
-
-
 @contextmanager
 def as_write_error() -> Iterator[None]:
     try:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from starnotation import check_files
-from starnotation.cli.commands import stats
+from starnotation.archive import statistics
 from starnotation.notation import split
 from strategies import damaged
 from support import OPENING, SAMPLES, json_rows, run, sample, verdict, verdicts, written
@@ -20,9 +20,7 @@ def mixed_archive(count):
 
 def test_runs_change_no_verdict(monkeypatch):
     monkeypatch.setattr(split, "RUN_SIZE", 900)
-    path = written(
-        "games.txt", mixed_archive(400).encode() + b'[Blue "\xe9"] *\n' + OPENING.encode()
-    )
+    path = written("games.txt", mixed_archive(400) + OPENING)
     one_by_one = [(one.game.source.line, one.problems) for one in verdicts(path.read_bytes())]
     found = list(check_files([path]))
     assert [(one.source.line, one.problems) for one in found] == one_by_one
@@ -46,7 +44,7 @@ def die(_):
 
 
 def test_a_worker_that_dies_is_an_error(monkeypatch):
-    monkeypatch.setattr(stats, "game_summary", die)
+    monkeypatch.setattr(statistics, "game_summary", die)
     result = run("stats", written("a.txt", OPENING), "--jobs", 2)
     assert (result.exit_code, result.stdout) == (2, "")
     assert "a worker process failed" in result.stderr

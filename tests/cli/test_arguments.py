@@ -16,7 +16,7 @@ NUMBER_OPTIONS = [
     (name, parameter.opts[0])
     for name, command in typer.main.get_command(application()).commands.items()
     for parameter in command.params
-    if parameter.metavar in NUMBER_METAVARS and parameter.name != "seed" and not parameter.multiple
+    if parameter.metavar in NUMBER_METAVARS and parameter.name != "seed"
 ]
 ARGUMENTS = {"match": ["level:1", "level:1", "-o", "match.txt"], "engine": []}
 

@@ -81,12 +81,22 @@ def test_a_remark_on_many_games_is_made_once_with_their_count():
     )
     (remark,) = [line for line in result.stderr.splitlines() if "no place" in line]
     assert "a.txt, game 1: " in remark
-    assert "30 more games: a.txt, game 2; " in remark
+    assert "likewise a.txt, game 2; " in remark
+    assert remark.endswith("31 games in all")
 
 
 def test_games_that_a_format_cannot_hold_give_status_1_and_one_message():
     games = f'[Jumps "long"]\n{OPENING}*\n' * 30
     result = run("convert", "-", "--to", "cczero", stdin=f"{OPENING}*\n{games}")
     assert (result.exit_code, result.stderr.count("game 2: left out")) == (1, 1)
-    assert "29 more games" in result.stderr
+    assert "30 games in all" in result.stderr
     assert "game 3: left out" not in result.stderr
+
+
+@pytest.mark.parametrize("command", ["convert", "find"])
+def test_a_file_that_is_decoded_only_in_part_leaves_the_old_output(command):
+    path = written("big.txt", (sample("draw-600") * 400).encode() + b'[Blue "\xe9"] *\n')
+    old = written("out.txt", "old")
+    result = run(command, path, "-o", old)
+    assert (result.exit_code, "error[encoding]" in result.stderr) == (1, True)
+    assert old.read_text() == "old"

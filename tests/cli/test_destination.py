@@ -69,7 +69,7 @@ def test_the_input_is_never_replaced_by_anything_else(content, arguments):
 def test_an_invalid_game_that_is_passed_over_stays_in_the_input():
     text = f"{ANN}\nFrom memory\n{INVALID}\n{BEN}"
     path = written("all.txt", text)
-    with destination("all.txt", ["all.txt"], ReadOptions()) as target:
+    with destination("all.txt", ["all.txt"], "text", ReadOptions()) as target:
         for verdict in map(check, read_games(path)):
             if verdict.valid:
                 target.add_game(to_text(verdict))

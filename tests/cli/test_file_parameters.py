@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from starnotation import HOLES, match
-from starnotation.cli import file_parameters
+from starnotation.cli import main
 from support import OPENING, json_rows, only_on_windows, run, run_installed, written
 
 TYPED = "k3m5 o15m13"
@@ -15,7 +15,7 @@ LEVELS = ["level:1", "level:2"]
 
 @pytest.fixture
 def windows_shell(monkeypatch):
-    monkeypatch.setattr(file_parameters, "_SHELL_EXPANDS", False)
+    monkeypatch.setattr(main, "_SHELL_EXPANDS", False)
 
 
 def validated(*arguments):

@@ -2,7 +2,6 @@ import gzip
 import os
 import signal
 import subprocess
-import time
 
 import pytest
 
@@ -135,10 +134,11 @@ def test_ctrl_c_leaves_the_old_output_and_no_scratch_file(folder):
         # A test run in the background inherits an ignored SIGINT.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while len(list(folder.iterdir())) < 2 and process.poll() is None:
-            time.sleep(0.02)
+        # This is more than a pipe holds, so the command is reading by the time it is written.
+        process.stdin.write(sample("draw-600").encode() * 60)
+        process.stdin.flush()
         process.send_signal(signal.SIGINT)
-        assert process.stderr.read() == b"starnote: interrupted\n"
+        assert process.communicate(timeout=60)[1] == b"starnote: interrupted\n"
     assert process.returncode == 130
     assert [path.name for path in folder.iterdir()] == ["out.json"]
     assert old.read_text() == "old"

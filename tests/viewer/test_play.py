@@ -6,7 +6,7 @@ import pytest
 
 from harness.terminal import Terminal
 from starnotation import check, read_games
-from starnotation.cli.select_game import open_stored_game
+from starnotation.cli.inputs import open_stored_game
 from starnotation.editing.editor import enter
 from starnotation.formats.reading import ReadOptions
 from starnotation.matches.against_computer import Players, Sitting, game_to_continue

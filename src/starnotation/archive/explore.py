@@ -121,7 +121,7 @@ class PositionSearch:
         return Visit(seat, route, result, rules)
 
     def fill(self, exploration: "Exploration", visits: Iterable[Visit | str | None]) -> None:
-        """Add what calls returned. Raises `BadCondition` if an illegal opening left it empty."""
+        """Add what calls returned. Raises `UsageError` if an illegal opening left it empty."""
         for visit in visits:
             if isinstance(visit, Visit):
                 exploration.visits[visit.rules][visit] += 1

@@ -21,6 +21,7 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
 from starnotation.notation.split import games_in
 from starnotation.notation.write import TooLargeToWrite, write
+from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import isolated, one_line, one_of, shortened
 from starnotation.ratings.standings import player_key
 from starnotation.record.game import Game
@@ -64,16 +65,12 @@ def find(
     return (verdict.game for verdict in verdicts_in(sources) if is_new(query(verdict), seen))
 
 
-class BadCondition(ValueError):
-    """The message starts with the condition's name and a colon."""
-
-
 def parse_condition(name: str, parser: Callable[[Any], Parsed], value: object) -> Parsed | None:
-    """Parse the value of a condition, which is None if it is not set."""
+    """Parse the value of a condition, which is None if it is not set. An error names it."""
     try:
         return None if value is None else parser(value)
     except ValueError as error:
-        raise BadCondition(f"{name}: {error}") from None
+        raise UsageError(f"{name}: {error}") from None
 
 
 def player_keys(player: str | Sequence[str]) -> set[str]:
@@ -201,7 +198,7 @@ def is_new(hit: Hit | None, seen: set[bytes]) -> bool:
 
 @dataclass
 class Query:
-    """The conditions of `find`. Call it on a verdict. Raises `BadCondition` for a wrong one.
+    """The conditions of `find`. Call it on a verdict. Raises `UsageError` for a wrong one.
 
     `describe` gives a hit's text, from its verdict and the number of the move that matched.
     """

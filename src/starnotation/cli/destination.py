@@ -7,21 +7,21 @@ their spelling and what a review adds.
 
 import io
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 from typing import BinaryIO
 
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
-from starnotation.cli.output import CANNOT_RUN, Failure, emit, writing
-from starnotation.editing.stripping import strip
+from starnotation.cli.output import Failure, emit, writing
+from starnotation.cli.report import Reporter
 from starnotation.editing.tidy import to_text
 from starnotation.files.read import parse_games
 from starnotation.files.replace import replace_file
 from starnotation.formats.reading import ReadOptions, to_game
 from starnotation.formats.registry import format_of_extension
-from starnotation.paths import extension_of, same_file
+from starnotation.paths import extension_of, refuse_to_overwrite, same_file
 from starnotation.record.game import Game
 
 _DOCUMENT_EXTENSIONS = (".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".jpg", ".zip")
@@ -51,40 +51,40 @@ class Destination:
         if self._is_input:
             self.add_game(verdict.game.source.text.strip() + "\n")
 
-    def settle(self, status: int, *, has_result: bool) -> int:
-        """Return `status`, or keep the old file if an input was unread or errors left no result."""
-        if self.path and (status == CANNOT_RUN or (status and not has_result)):
-            raise Failure(f"{self.path} was not written", status)
-        return status
-
-
-def require_name_for(format_name: str, out: str | None) -> None:
-    """Refuse a name that promises another kind of file, such as `found.html` for text."""
-    if not out:
-        return
-    named = (format_of_extension(out) or format_name).replace("jsonl", "json")
-    if named != format_name or extension_of(out) in _DOCUMENT_EXTENSIONS:
-        raise Failure(f"the result is {format_name}, and {out} names another kind of file")
+    def settle(self, reporter: Reporter, *, has_result: bool) -> int:
+        """Return the exit status. Keep the old file if input was unread or errors left nothing."""
+        if self.path and (reporter.has_unread_input or (reporter.status and not has_result)):
+            raise Failure(f"{self.path} was not written", reporter.status)
+        return reporter.status
 
 
 @contextmanager
 def destination(
-    out: str | None, paths: Sequence[str], same_games: ReadOptions | None = None
+    out: str | None,
+    names: list[str],
+    format_name: str | None,
+    same_games: ReadOptions | None = None,
 ) -> Iterator[Destination]:
-    """Open the output of a command that reads `paths`. An exception leaves the file as it was.
+    """Open the output of a command that reads `names`. An exception leaves the file as it was.
 
-    If the result can be the same games, `same_games` is how the input is read.
+    The file's name must suit `format_name`, if that is given. If the result can be the same games,
+    `same_games` is how the input is read.
     """
     if out is None or out == "-":
         yield Destination(None, sys.stdout.buffer)
-    elif not any(same_file(path, out) for path in paths):
-        with writing(out), replace_file(out) as stream:
-            yield Destination(out, stream)
-    elif same_games:
+        return
+    named = (format_of_extension(out) or "").replace("jsonl", "json")
+    if format_name and (
+        named not in ("", format_name) or extension_of(out) in _DOCUMENT_EXTENSIONS
+    ):
+        raise Failure(f"the result is {format_name}, and {out} names another kind of file")
+    if same_games and len(names) == 1 and same_file(names[0], out):
         with _rewritten(out, same_games) as stream:
             yield Destination(out, stream, is_input=True)
     else:
-        raise _would_destroy(out, "the result would not hold all that it does")
+        refuse_to_overwrite(out, names)
+        with writing(out), replace_file(out) as stream:
+            yield Destination(out, stream)
 
 
 @contextmanager
@@ -109,6 +109,8 @@ def _rewritten(path: str, options: ReadOptions) -> Iterator[BinaryIO]:
 
 def _content(game: Game, typed: str) -> list[str]:
     """What must not change: a valid game without its review, or every word of an invalid one."""
+    from starnotation.editing.stripping import strip
+
     verdict = check(game)
     if verdict.valid:
         return [to_text(strip(verdict, ["review"]))]

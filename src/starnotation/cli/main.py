@@ -1,75 +1,123 @@
 """The `starnote` application: the list of commands, start-up, and exit statuses."""
 
+import atexit
 import gc
 import os
 import signal
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from enum import EnumMeta
-from functools import partial, wraps
+from functools import partial
+from glob import glob
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 from starnotation import __version__
 from starnotation.archive.batch import STOP_SIGNALS
-from starnotation.cli import output
-from starnotation.cli.file_parameters import with_file_parameters
-from starnotation.paths import HardLinkWarning
+from starnotation.cli.inputs import without_own_output
+from starnotation.cli.options import option, with_groups
+from starnotation.cli.output import (
+    CANNOT_RUN,
+    INTERRUPTED,
+    Failure,
+    discard,
+    print_message,
+    writing,
+)
+from starnotation.paths import RewriteWarning, refuse_to_overwrite
 from starnotation.problems.problem import UsageError
 from starnotation.rules import kernel
 
-# The sections of --help. Command NAME is the function NAME in commands/NAME.py.
+# Each module of commands/ is a section of --help. A command is the function of its name.
 _SECTIONS = {
-    "Check and repair records": ("validate", "explain", "fmt", "repair"),
-    "Watch, write and play a game": ("view", "show", "edit", "play"),
-    "Get advice": ("hint", "review", "puzzles"),
-    "Convert and search archives": ("convert", "find", "stats", "explore"),
-    "Run engines": ("match", "engine"),
-    "Work in a text editor": ("lsp",),
+    "checking": ("Check records", ["validate", "explain", "lsp"]),
+    "rewriting": ("Tidy and repair records", ["fmt", "repair"]),
+    "screens": ("Watch, write and play a game", ["view", "show", "edit", "play"]),
+    "advice": ("Get advice", ["hint", "review", "puzzles"]),
+    "archives": ("Convert and search archives", ["convert", "find", "stats", "explore"]),
+    "engines": ("Run engines", ["match", "engine"]),
 }
-COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
+_MODULES = {name: module for module, (_, names) in _SECTIONS.items() for name in names}
 _LARGEST_NUMBER = 10**15
+# Windows shells leave wildcards and ~ to the program.
+_SHELL_EXPANDS = sys.platform != "win32"
 
 
-class _SectionedHelp(TyperGroup):
+class _Group(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         _convert_quickly(self.get_params(ctx))
         return super().parse_args(ctx, args)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        return super().get_command(ctx, "view" if cmd_name == "replay" else cmd_name)
+        return self.commands.get("view" if cmd_name == "replay" else cmd_name)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        width = max(map(len, COMMANDS))
-        for section, names in _SECTIONS.items():
-            with formatter.section(section):
-                helps = [(name, self.commands[name].help or "") for name in names]
-                formatter.write_dl([(name.ljust(width), text) for name, text in helps])
+        for heading, names in _SECTIONS.values():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{name:8}", self.commands[name].help) for name in names])
 
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Warn of an option that is given more than once and takes only one value."""
         _, _, given = self.make_parser(ctx).parse_args([*args])
-        for option, times in Counter(given).items():
-            has_one_value = not option.multiple and not getattr(option, "is_flag", False)
+        for parameter, times in Counter(given).items():
+            has_one_value = not parameter.multiple and not getattr(parameter, "is_flag", False)
             if times > 1 and has_one_value and not ctx.resilient_parsing:
-                name = max(option.opts, key=len)
-                output.print_message(f"{name} is given {times} times, and only the last one counts")
+                name = max(parameter.opts, key=len)
+                print_message(f"{name} is given {times} times, and only the last one counts")
         _convert_quickly(self.get_params(ctx))
-        rest = super().parse_args(ctx, args)
-        for parameter in self.params:
-            value = ctx.params.get(parameter.name)
-            is_huge = isinstance(value, int | float) and abs(value) > _LARGEST_NUMBER
-            if is_huge and parameter.name != "seed":
-                raise typer.BadParameter(f"{value} is too large", ctx, param_hint=parameter.opts[0])
-        return rest
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> None:
+        with _exiting_on_failure(), warnings.catch_warnings():
+            warnings.simplefilter("always", RewriteWarning)
+            warnings.showwarning = lambda message, *_, **__: print_message(str(message))
+            _prepare(self.params, ctx.params)
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+        _exit(status)
+
+
+def _prepare(parameters: list[Any], arguments: dict[str, Any]) -> None:
+    """Refuse a huge number. Expand the names of files, and keep inputs apart from the output."""
+    for parameter in parameters:
+        name = parameter.name
+        value = arguments.get(name)
+        if isinstance(value, int | float) and abs(value) > _LARGEST_NUMBER and name != "seed":
+            raise Failure(f"{parameter.opts[0]}: {value} is too large")
+        if value and parameter.metavar in ("FILE", "FILE...") and not _SHELL_EXPANDS:
+            arguments[name] = _expanded(value, parameter)
+    # `Inputs` and `destination` look after the other files.
+    if "path" in arguments:
+        without_own_output([arguments["path"]])
+    if arguments.get("holes") and arguments.get("out"):
+        refuse_to_overwrite(arguments["out"], [arguments["holes"]])
+
+
+def _expanded(value: str | list[str], parameter: Any) -> str | list[str]:
+    if not isinstance(value, str):
+        return [name for pattern in value for name in _matches(pattern)]
+    if parameter.param_type_name == "option":
+        return os.path.expanduser(value)
+    names = _matches(value)
+    if len(names) > 1:
+        raise Failure(f"{value} matches {len(names):,} files, and this command takes one")
+    return names[0]
+
+
+def _matches(pattern: str) -> list[str]:
+    """The files in name order, or the pattern itself if there are none."""
+    pattern = os.path.expanduser(pattern)
+    # Brackets are common in Windows names, so try them literally first.
+    names = glob(pattern.replace("[", "[[]"), recursive=True) or glob(pattern, recursive=True)
+    return sorted(names) or [pattern]
 
 
 def _convert_quickly(parameters: list[Any]) -> None:
@@ -95,10 +143,33 @@ def _converted(parameter: Any, ctx: Any, value: Any) -> Any:
     return type(parameter).process_value(parameter, ctx, value)
 
 
-def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+@contextmanager
+def _exiting_on_failure() -> Iterator[None]:
+    try:
+        with writing():
+            yield
+    except (Failure, UsageError) as error:
+        print_message(str(error))
+        _exit(getattr(error, "status", CANNOT_RUN))
+    except KeyboardInterrupt:
+        print_message("interrupted")
+        _exit(INTERRUPTED)
+
+
+def _exit(status: int) -> None:
+    """Flush both streams, or discard one that fails, so that Python reports no error at exit."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            discard(stream)
+    sys.exit(status)
+
+
+def application(commands: Iterable[str] = _MODULES) -> typer.Typer:
     app = typer.Typer(
         name="starnote",
-        cls=_SectionedHelp,
+        cls=_Group,
         callback=_starnote,
         no_args_is_help=True,
         rich_markup_mode=None,
@@ -106,73 +177,30 @@ def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in commands:
-        command = getattr(import_module(f"starnotation.cli.commands.{name}"), name)
-        app.command(cls=_Command)(_with_exit_status(with_file_parameters(command)))
+        module = import_module(f"starnotation.cli.commands.{_MODULES[name]}")
+        app.command(cls=_Command)(with_groups(getattr(module, name)))
     return app
 
 
-def _with_exit_status(command: Callable[..., int]) -> Callable[..., None]:
-    @wraps(command)
-    def run(**arguments: object) -> None:
-        try:
-            with _warnings_as_messages():
-                status = command(**arguments)
-            with output.writing():
-                sys.stdout.flush()
-        except output.Failure as failure:
-            if str(failure):
-                output.print_message(str(failure))
-            status = failure.status
-        except UsageError as error:
-            output.print_message(str(error))
-            status = output.CANNOT_RUN
-        except KeyboardInterrupt:
-            output.print_message("interrupted")
-            status = output.INTERRUPTED
-        output.flush_or_discard()
-        raise typer.Exit(status)
-
-    return run
-
-
-@contextmanager
-def _warnings_as_messages() -> Iterator[None]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", HardLinkWarning)
-        warnings.showwarning = lambda message, *_, **__: output.print_message(str(message))
-        yield
-
-
-def _print_version() -> int:
-    build = "uncompiled" if kernel.__file__.endswith(".py") else "compiled"
-    output.print_text(f"starnote {__version__} ({build})\n")
-    return 0
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        build = "uncompiled" if kernel.__file__.endswith(".py") else "compiled"
+        print(f"starnote {__version__} ({build})", flush=True)
+        sys.exit()
 
 
 def _starnote(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version",
-            is_eager=True,
-            callback=lambda asked: asked and _with_exit_status(_print_version)(),
-            help="Print the version.",
-        ),
-    ] = False,
+    version: bool = option(
+        None, "Print the version.", "--version", default=False, callback=_print_version
+    ),
 ) -> None:
     """Validate, replay and convert star-halma (Chinese checkers) records."""
 
 
-def _unwind_on_signals() -> None:
-    """Exit by an exception, so that temporary files are removed. Ignored signals stay ignored."""
-    for number in STOP_SIGNALS:
-        if signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, _exit_on_signal)
-
-
 def _exit_on_signal(number: int, _: object) -> None:
+    """Exit by an exception, so that workers are stopped and temporary files are removed."""
     if not sys.stdout.isatty() and not sys.stdout.seekable():
-        output.discard(sys.stdout)  # or the last flush would wait for a pipe's reader
+        discard(sys.stdout)  # or the last flush would wait for a pipe's reader
     sys.exit(128 + number)
 
 
@@ -189,20 +217,14 @@ def main() -> None:
         sys.stdout = open(  # noqa: SIM115
             sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False
         )
-    _unwind_on_signals()
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) == signal.SIG_DFL:  # an ignored signal stays ignored
+            signal.signal(number, _exit_on_signal)
     # Records hold no reference cycles, so frequent garbage collection would be wasted.
     gc.set_threshold(50_000)
-    try:
-        with output.writing():
-            # Import only the command that was called, for a quick start.
-            app = application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)
-            # Typer would expand wildcards in option values too, such as --exclude "draft*".
-            app(windows_expand_args=False)
-    except output.Failure as failure:
-        output.print_message(str(failure))
-        output.flush_or_discard()
-        sys.exit(failure.status)
-    except KeyboardInterrupt:  # while the command was still loading
-        sys.exit(output.INTERRUPTED)
-    finally:
-        gc.freeze()  # skips the collection at exit
+    atexit.register(gc.freeze)  # skips the collection at exit
+    with _exiting_on_failure():
+        # Import only the command that was called, for a quick start.
+        app = application(_MODULES.keys() & sys.argv[1:2] or _MODULES)
+        # Typer would expand wildcards in option values too, such as --exclude "draft*".
+        app(windows_expand_args=False)

@@ -1,20 +1,24 @@
-"""Writing to standard output and standard error, exit statuses, and `Failure`."""
+"""Standard output, standard error, the progress bar, exit statuses, and `Failure`."""
 
 import errno
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TextIO
 
-from starnotation.paths import error_reason, same_file
+from starnotation.paths import describe_file_error, error_reason
 from starnotation.problems.wording import one_line, printable
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.progress import Progress
 
 FOUND_PROBLEMS, CANNOT_RUN, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 _OUTPUT = "the output"
+_SECONDS_BEFORE_FIRST_DRAW = 0.5
+_SECONDS_BETWEEN_DRAWS = 0.1
 
 
 class Failure(Exception):
@@ -25,20 +29,50 @@ class Failure(Exception):
         self.status = status
 
 
-# Called before anything is printed on a terminal, to hide any progress bar.
-before_printing: list[Callable[[], None]] = []
+class _ProgressBar:
+    """A bar on standard error, if that is a terminal. Hide it before printing anything else."""
+
+    def __init__(self) -> None:
+        self.is_on_a_terminal = os.isatty(2)
+        self._due = time.monotonic() + _SECONDS_BEFORE_FIRST_DRAW
+        self._bar: Progress | None = None
+
+    def draw(self, label: str, done: float, total: float | None) -> None:
+        if not self.is_on_a_terminal or time.monotonic() < self._due:
+            return
+        if not self._bar:
+            from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+            self._bar = Progress(
+                TextColumn("{task.description}", markup=False),
+                BarColumn(),
+                TaskProgressColumn(),
+                console=console(sys.stderr),
+                auto_refresh=False,  # no thread, since workers are forked
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
+            self._bar.add_task(label, total=total)
+            self._bar.start()
+        self._bar.update(self._bar.task_ids[0], description=label, completed=done, refresh=True)
+        self._due = time.monotonic() + _SECONDS_BETWEEN_DRAWS
+
+    def hide(self) -> None:
+        if self._bar:
+            self._bar.stop()
+            self._bar = None
 
 
-def hide_progress_bars() -> None:
-    for hide in before_printing:
-        hide()
+progress = _ProgressBar()
 
 
 def print_message(message: str) -> None:
-    """Print one line on standard error."""
-    hide_progress_bars()
-    with suppress(OSError):
-        print(f"starnote: {one_line(message)}", file=sys.stderr, flush=True)
+    """Print one line on standard error, unless it is empty."""
+    if message:
+        progress.hide()
+        with suppress(OSError):
+            print(f"starnote: {one_line(message)}", file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -48,6 +82,15 @@ def writing(target: str = _OUTPUT) -> Iterator[None]:
         yield
     except OSError as error:
         raise _write_failure(error, target) from None
+
+
+@contextmanager
+def reading(path: str) -> Iterator[None]:
+    """Turn a failed read, or a `WriteError`, into a `Failure`."""
+    try:
+        yield
+    except OSError as error:
+        raise Failure(describe_file_error(path, error)) from None
 
 
 def _write_failure(error: OSError, target: str = _OUTPUT) -> Failure:
@@ -71,31 +114,13 @@ def print_text(text: str, stream: TextIO | None = None) -> None:
 
 def emit(data: str | bytes) -> None:
     """Print a record or other data exactly, as UTF-8. On a terminal, controls are escaped."""
+    data = data.encode(errors="backslashreplace") if isinstance(data, str) else data
     if sys.stdout.isatty():
-        text = data.decode(errors="replace") if isinstance(data, bytes) else data
-        hide_progress_bars()
-        print_text(printable(text.replace("\r\n", "\n")))
-        return
-    with writing():
-        sys.stdout.buffer.write(data.encode() if isinstance(data, str) else data)
-
-
-def emit_all(blocks: Iterable[bytes]) -> None:
-    for block in blocks:
-        emit(block)
-
-
-def is_redirected_to(path: str) -> bool:
-    """Whether standard output or standard error goes to this regular file."""
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError):
-            if same_file(path, stream.fileno()):  # type: ignore[arg-type]
-                return True
-    return False
-
-
-def wants_colour(stream: TextIO) -> bool:
-    return stream.isatty() or os.environ.get("FORCE_COLOR", "") not in ("", "0")
+        progress.hide()
+        print_text(printable(data.decode(errors="replace").replace("\r\n", "\n")))
+    else:
+        with writing():
+            sys.stdout.buffer.write(data)
 
 
 def console(stream: TextIO) -> "Console":
@@ -110,15 +135,6 @@ def console(stream: TextIO) -> "Console":
     return RaisingConsole(
         file=stream, markup=False, emoji=False, highlight=False, legacy_windows=legacy
     )
-
-
-def flush_or_discard() -> None:
-    """Flush both streams, or redirect one that fails, so that Python reports no error at exit."""
-    for stream in (sys.stdout, sys.stderr):
-        try:
-            stream.flush()
-        except OSError:
-            discard(stream)
 
 
 def discard(stream: TextIO) -> None:

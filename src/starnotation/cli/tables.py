@@ -1,8 +1,10 @@
-"""The tables of `stats`, `match` and `explore`, as lines of styled text."""
+"""The reports of `stats`, `match` and `explore`, as lines of styled text."""
 
 import math
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 
@@ -11,14 +13,18 @@ from starnotation.problems.wording import counted, isolated, one_line
 from starnotation_viewer import ratings
 from starnotation_viewer.ratings import Cells, Figures
 
+if TYPE_CHECKING:
+    from starnotation.matches.run import Match
+    from starnotation.ratings.sprt import Sprt
+
 _MAX_PLAYERS, _MAX_CROSSTABLE_PLAYERS, _MAX_NAME_WIDTH = 30, 12, 24
 
 
-def styled(style: str, sentences: Iterable[str]) -> list[Line]:
+def _styled(style: str, sentences: Iterable[str]) -> list[Line]:
     return [[(one_line(sentence), style)] for sentence in sentences]
 
 
-def table(rows: list[Cells], left_out: int = 0) -> list[Line]:
+def _table(rows: list[Cells], left_out: int = 0) -> list[Line]:
     """A blank line, then a table with the first column aligned left and the others right.
 
     Importing and rendering `rich.table` would add a quarter to the time of a short `stats` run
@@ -34,13 +40,13 @@ def table(rows: list[Cells], left_out: int = 0) -> list[Line]:
     )
     if left_out > 0:
         body.append(f"and {left_out:,} more; --format json has them all")
-    return [[], [(heading, "bold")], *styled("", body)]
+    return [[], [(heading, "bold")], *_styled("", body)]
 
 
-def histogram(rows: list[Cells], shares: list[float], full_width: int) -> list[Line]:
+def _histogram(rows: list[Cells], shares: list[float], full_width: int) -> list[Line]:
     """A table with a share and a bar at the end of each row."""
     block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
-    lines = table(
+    lines = _table(
         [row | {"share": f"{share:.1%}"} for row, share in zip(rows, shares, strict=True)]
     )
     for line, share in zip(lines[2:], shares, strict=True):
@@ -58,18 +64,18 @@ def _short_name(name: str) -> str:
     return isolated(name)
 
 
-def standings(figures: Figures, sides: str, heading: str) -> list[Line]:
+def _standings(figures: Figures, sides: str, heading: str) -> list[Line]:
     rows = [
         {heading: _short_name(name), **cells}
         for name, cells in ratings.standing_cells(figures, sides).items()
     ]
-    return table(rows[:_MAX_PLAYERS], len(rows) - _MAX_PLAYERS)
+    return _table(rows[:_MAX_PLAYERS], len(rows) - _MAX_PLAYERS)
 
 
-def players(figures: Figures) -> Iterator[Line]:
+def _players(figures: Figures) -> Iterator[Line]:
     """The standings with their notes, the crosstable and the lead, of figures that are ranked."""
-    yield from standings(figures, "players", "Player")
-    yield from styled("dim", ratings.notes(figures))
+    yield from _standings(figures, "players", "Player")
+    yield from _styled("dim", ratings.notes(figures))
     results = figures["crosstable"]
     names = dict(enumerate([*results][:_MAX_CROSSTABLE_PLAYERS], 1))
     rows = [
@@ -77,10 +83,10 @@ def players(figures: Figures) -> Iterator[Line]:
         | {str(n): ratings.record(results[name].get(names[n])) or "." for n in names}
         for number, name in names.items()
     ]
-    yield from table(rows, len(results) - len(names))
+    yield from _table(rows, len(results) - len(names))
     lead = [*ratings.lead(figures)]
     if lead:
-        yield from [[], *styled("bold", lead[:1]), *styled("", lead[1:])]
+        yield from [[], *_styled("bold", lead[:1]), *_styled("", lead[1:])]
 
 
 def exploration(figures: Figures) -> Iterator[Line]:
@@ -104,4 +110,74 @@ def exploration(figures: Figures) -> Iterator[Line]:
         | ratings.result_cells(move)
         for move in moves
     ]
-    yield from histogram(rows, [move["games"] / games for move in moves], 20)
+    yield from _histogram(rows, [move["games"] / games for move in moves], 20)
+
+
+def statistics(figures: Figures) -> Iterator[Line]:
+    games, chain = figures["games"], figures["longest_chain"]
+    total = f"{counted(games, 'game')}, {counted(figures['moves'], 'move')}"
+    yield [(total, "bold"), (ratings.invalid_games(figures), "")]
+    yield from _styled("yellow", ratings.warnings(figures))
+    yield from _standings(figures, "seats", "Seat")
+    yield from _players(figures)
+    endings = +Counter(figures["endings"], unfinished=figures["unfinished"])
+    lengths = {f"{bar['from']} to {bar['to']}": bar["games"] for bar in figures["lengths"]}
+    openings = {row["moves"]: row["games"] for row in figures["openings"]}
+    for heading, counts in ("Ending", endings), ("Moves", lengths), ("First round", openings):
+        rows = [{heading: name, "games": f"{count:,}"} for name, count in counts.items()]
+        yield from _histogram(rows, [count / games for count in counts.values()], 40)
+    if chain:
+        yield []
+        yield [
+            ("Longest chain: ", "bold"),
+            (f"{counted(chain['hops'], 'hop')}, {chain['route']}", ""),
+        ]
+        yield [(f"  in {one_line(chain['file'])}, game {chain['game']}, move {chain['move']}", "")]
+
+
+def match_report(state: "Match", path: str) -> Iterator[Line]:
+    figures = ratings.ranked(state.to_json())
+    if len(figures["crosstable"]) < 3:
+        figures["crosstable"] = {}
+    yield [(f"{counted(figures['games'], 'game')} in {one_line(path)}", "bold")]
+    yield from _styled("yellow", [*ratings.warnings(figures), *_faults(state)])
+    yield from _players(figures)
+    if state.only_repeats:
+        stopped = f"Undecided: stopped after {state.played:,} of {counted(state.planned, 'game')}"
+        yield []
+        yield [(stopped, "bold"), (", since the openings ran out and the games only repeat.", "")]
+        yield [("Play again into a new file, with more openings or with random ones.", "")]
+    if state.test:
+        yield from _sprt(state, state.test)
+
+
+def _shown(name: str) -> str:
+    return isolated(one_line(name))
+
+
+def _faults(state: "Match") -> Iterator[str]:
+    for name, games in state.forfeits.items():
+        yield f"{_shown(name)} forfeited {counted(games, 'game')}."
+    for name, games in state.time_losses.items():
+        yield f"{_shown(name)} lost {counted(games, 'game')} on time."
+    for name, (moves, slowest) in state.overruns.items():
+        overran = f"{_shown(name)} overran --time on {counted(moves, 'move')}"
+        yield f"{overran}; the slowest took {slowest:g} s."
+
+
+def _sprt(state: "Match", test: "Sprt") -> Iterator[Line]:
+    from starnotation.ratings.sprt import ERROR_RATE, LLR_BOUND
+
+    one, other = map(_shown, state.names)
+    lead = f"{one} leads {other} by"
+    verdict = {
+        "H1": f"H1 accepted: {lead} {test.elo1:g} Elo rather than {test.elo0:g}",
+        "H0": f"H0 accepted: {lead} {test.elo0:g} Elo at most, rather than {test.elo1:g}",
+        None: "undecided" if state.only_repeats else "undecided; raise --games to go on",
+    }[test.accepted]
+    yield []
+    yield [(f"SPRT {verdict}", "bold")]
+    bounds = f"±{LLR_BOUND:.2f} at {ERROR_RATE:.0%} error each way"
+    yield [
+        (f"LLR {test.llr:+.2f} after {counted(test.pairs.total(), 'pair')}, against {bounds}", "")
+    ]
