@@ -84,7 +84,9 @@ def test_svg_draws_the_route_and_keeps_text_as_text():
     picture = ElementTree.fromstring(converted("svg", text, "--move", 3).stdout)
     words = [node.text for node in picture.findall("{*}text")]
     assert {"<script>&\\x1b", "2. Blue m1-k3-i5 (2 hops)"} <= set(words)
-    assert (words.count("B"), words.count("C"), len(picture.findall("{*}polyline"))) == (10, 10, 2)
+    assert (words.count("B"), words.count("C")) == (10, 10)
+    (route,) = picture.findall("{*}polyline")
+    assert len(route.get("points").split()) == 3
 
 
 def test_a_position_shows_itself_in_a_notebook():

@@ -31,25 +31,17 @@ from starnotation.formats.tabular import (
 from starnotation.problems.problem import Problem, Span
 from starnotation.record.game import Game, Source
 from starnotation.record.move_data import data_comment
-from starnotation.rules.ruleset import RULE_TAGS, Limit, RuleValues
+from starnotation.rules.ruleset import RULE_TAGS
 
 _ROW_GROUP_SIZE = 20_000
 _ROWS_AT_A_TIME = 2_000
 _TEXT, _NUMBER = pyarrow.string(), pyarrow.int32()
-
-
-def _type_of(values: RuleValues) -> Any:
-    kinds = set(map(type, values.examples))
-    if isinstance(values, Limit) or int in kinds:
-        return _NUMBER
-    return pyarrow.bool_() if bool in kinds else _TEXT
-
-
+_RULE_TYPES = {int: _NUMBER, bool: pyarrow.bool_()}
 _TYPES = {
     **dict.fromkeys((*CSV_COLUMNS, "cells_before", "result"), _TEXT),
     **dict.fromkeys(("game", "move", "round", "hops", "moves"), _NUMBER),
     **dict.fromkeys(("from_number", "to_number", "played"), _NUMBER),
-    **{rule.key: _type_of(rule.values) for rule in RULE_TAGS.values()},
+    **{rule.key: _RULE_TYPES.get(rule.values.type, _TEXT) for rule in RULE_TAGS.values()},
     "numbers": pyarrow.list_(_NUMBER),
     "data": pyarrow.map_(_TEXT, _TEXT),
 }
@@ -144,6 +136,6 @@ def _texts(name: str, column: Any) -> Any:
     """Return every cell as text, since other tools change the columns' types."""
     if name == "data":
         return [data_comment(pairs or ()) for pairs in column.to_pylist()]
-    # Most cells repeat, and it is quicker to share their strings than to make one for each.
-    encoded = column.cast(_TEXT).fill_null("").dictionary_encode()
-    return map(encoded.dictionary.to_pylist().__getitem__, encoded.indices.to_pylist())
+    if len(column) > 1 and column[1:].equals(column[:-1]):  # as the rules mostly are
+        return _texts(name, column[:1]) * len(column)
+    return column.cast(_TEXT).fill_null("").to_pylist()

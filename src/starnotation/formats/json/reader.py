@@ -34,7 +34,7 @@ from starnotation.record.tags import OFF_BOARD, checked_pair, rule_value
 from starnotation.rules import board
 from starnotation.rules.position import Position, read_setup
 from starnotation.rules.results import result_for
-from starnotation.rules.ruleset import RULE_TAGS, Limit, Switch
+from starnotation.rules.ruleset import RULE_TAGS, Limit
 from starnotation.spelling import with_lf
 from starnotation.terminals import HOLE
 
@@ -267,7 +267,7 @@ def _rule_text(name: str, value: object, span: Span) -> str:
         given = tuple(value) if isinstance(value, list) else value
         if repr(given).lower() == repr(parsed).lower():
             return rule.values.text(parsed)
-    allowed = "true or false" if isinstance(rule.values, Switch) else rule.values.description
+    allowed = "true or false" if rule.values.type is bool else rule.values.description
     raise InvalidJson(f'"{rule.key}" is {allowed}, not {json_excerpt(value)}', span)
 
 
