@@ -18,7 +18,7 @@ _TAG_NAME = rf"^(?!.*[\uff01-\uff5e])([^\W\d_]|[{_LETTERS}])[\w.{_LETTERS}-]*$(?
 def _output_schema(rule):
     match values := rule.values:
         case Choice():
-            return {"enum": values.options}
+            return {"enum": values.examples}
         case Switch():
             return {"type": "boolean"}
         case Limit():
@@ -47,10 +47,11 @@ def _text(pattern):
 def _input_schema(rule):
     """Input may have null for any rule, and words in any letter case."""
     match values := rule.values:
-        case Choice() if all(isinstance(option, str) for option in values.options):
-            return {"type": ["string", "null"], "pattern": rf"^{_any_case(*values.options)}$(?!\n)"}
+        case Choice() if values.type is str:
+            words = filter(None, values.examples)
+            return {"type": ["string", "null"], "pattern": rf"^{_any_case(*words)}$(?!\n)"}
         case Choice():
-            return {"enum": [*dict.fromkeys([*values.options, None])]}
+            return {"enum": [*dict.fromkeys([*values.examples, None])]}
         case Switch():
             return {"type": ["boolean", "null"]}
         case Seating():
@@ -71,7 +72,7 @@ def _tag_schema(rule):
     """A rule as a tag. Its value is text, or a number that is read as text."""
     match values := rule.values:
         case Choice():
-            return {"anyOf": [_text(_any_case(*values.options)), {"enum": values.options}]}
+            return {"anyOf": [_text(_any_case(*values.examples)), {"enum": values.examples}]}
         case Switch():
             return _text(_any_case("on", "off"))
         case Seating():

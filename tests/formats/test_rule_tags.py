@@ -28,7 +28,7 @@ ACCEPTED_RULES = {
 
 def other_value(rule):
     match rule.values:
-        case Choice(options=options):
+        case Choice(examples=options):
             return next(option for option in options if option != rule.default)
         case Switch():
             return not rule.default

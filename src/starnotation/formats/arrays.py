@@ -250,7 +250,8 @@ def to_arrays(
     columns["cells"] = columns["cells"].reshape(-1, HOLE_COUNT)
     loaded = {}
     for name, column in numbers.items():
-        if warning := column.warning():
+        warning = column.warning()
+        if warning:
             warnings.warn(warning, stacklevel=2)
         loaded[name] = numpy.tile(column.numbers, 2 if mirror else 1)
     if mirror:

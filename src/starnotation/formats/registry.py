@@ -222,7 +222,8 @@ def csv_header(window: Window) -> CsvHeader | None:
     for lines_above, text in enumerate(lines):
         if re.search(r'\{|\[\w+ "|[a-y][0-9]+-[a-y][0-9]|\0', text):
             break  # this is no title, but a part of a record
-        if found := re.search(_AFTER_A_COLUMN, text):
+        found = re.search(_AFTER_A_COLUMN, text)
+        if found:
             dialect: dict[str, Any] = {
                 "delimiter": found["separator"],
                 "quotechar": found["quote"] or '"',

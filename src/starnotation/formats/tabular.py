@@ -350,7 +350,8 @@ def _name_players(verdict: Verdict, players: Sequence[str]) -> None:
     """The `player` column outweighs `tags`, since that is where a user would change a name."""
     seat_count = len(verdict.line.start.rules.seats)
     for turn, seat in enumerate(verdict.line.seats()[:seat_count]):
-        if name := _shared_cell({"player": players[turn::seat_count]}, "player"):
+        name = _shared_cell({"player": players[turn::seat_count]}, "player")
+        if name:
             verdict.game.set_tag(seat, name)
 
 

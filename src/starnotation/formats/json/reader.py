@@ -131,7 +131,8 @@ class _Reader:
             message = 'this object has no "moves"; if they have another key, --key PATH names it'
             raise InvalidJson(message, node.span)
         self._note_unknown(node, _GAME_KEYS.split())
-        if tags := node.take("tags", dict):
+        tags = node.take("tags", dict)
+        if tags:
             game.tag_list = with_canonical_names([_tag(tags, name) for name in tags.present()])
         game.comments = _comments(node, "comments")
         game.moves = self._moves(node, 0)
@@ -141,7 +142,8 @@ class _Reader:
         rule_tags = self._apply_rules(rules) if rules else {}
         off_board = {"Termination": node["ending"]} if node.get("ending") in OFF_BOARD else {}
         options.supply_tags(game, rule_tags | off_board)
-        if start := start_of(game):
+        start = start_of(game)
+        if start:
             for name, text in rule_tags.items():
                 if RULE_TAGS[name].text_in(start.rules) != text:
                     message = f'"{RULE_TAGS[name].key}" disagrees with the {name} tag'
@@ -185,7 +187,8 @@ class _Reader:
             message = f'"mark" is {listed(MARKS)}, not {json_excerpt(move.mark)}'
             raise InvalidJson(message, node.span)
         move.comments = _comments(node, "comments")
-        if data := node.take("data", dict):
+        data = node.take("data", dict)
+        if data:
             move.comments += _missing_data(data, move.data)
         for value in node.take_all("variations", dict):
             line = node.inner(value)
@@ -235,7 +238,8 @@ class _Reader:
     def _apply_outcome(self, node: Node, start: Position) -> None:
         game, seats = self._game, start.rules.seats
         winner, ending = node.get("winner"), node.get("ending")
-        if result := node.take("result", str):
+        result = node.take("result", str)
+        if result:
             try:
                 game.result = written_value("Result", result)
             except ValueError as error:

@@ -143,7 +143,7 @@ def read_json(window: Window, file: str, _: ReadOptions) -> Iterator[JsonText | 
     last: JsonText | Game | None = None
     number = 0
     in_array = False
-    while character := _next_character(window):
+    for character in iter(lambda: _next_character(window), ""):
         if character == ("]" if in_array else "["):
             in_array = not in_array
             window.advance(window.start + 1)
