@@ -22,6 +22,7 @@ EXAMPLES = {
     "wrong-result": f'[Setup "{LOCKED}"]\n1. i13-j14\n0-1',
     "unearned-result": f"{OPENING}1-0",
     "wrong-termination": f'[Termination "resignation"]\n{OPENING}',
+    "bad-table": "game,move,route\n1,1,k3-m5\n1,3,m1-k3\n",
     "bad-json": '{"moves": [{"route": "k3-m5"}]}',
     "no-game": "",
     "too-large": "k3-m5 " + "(l4-m5 " * 65,

@@ -389,7 +389,8 @@ def test_a_terminal_shows_the_standing_score():
         9999,
     ) as terminal:
         terminal.wait_for("/9,999  [b]ig ", ", small ")
-        wait_until(lambda: os.path.getsize("games.txt"))
+        # Ctrl-C takes back a game that is still being added, so wait for a second one.
+        wait_until(lambda: Path("games.txt").read_text().count("[Blue ") > 1)
         terminal.send("\x03", "interrupted")
         assert terminal.status() == 130
     assert games()

@@ -10,7 +10,7 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -192,9 +192,13 @@ class Workers:
         self._threads: Executor | None = None
 
     def submit(self, work: Callable[..., Value], *arguments: object) -> "Future[Value]":
-        with interrupts_held():
+        # The threads and processes that start here inherit the mask, so no signal interrupts that.
+        before = _set_signal_mask(STOP_SIGNALS)
+        try:
             self._threads = self._threads or self._start()
             return self._threads.submit(self._run, partial(work, *arguments))
+        finally:
+            _set_signal_mask(before)
 
     def _start(self) -> "Executor":
         from concurrent.futures import ThreadPoolExecutor
@@ -231,16 +235,6 @@ class Workers:
             process.join()
         if self._threads:
             self._threads.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def interrupts_held() -> Iterator[None]:
-    """Block the stop signals. A thread or process that is started meanwhile inherits that."""
-    before = _set_signal_mask(STOP_SIGNALS)
-    try:
-        yield
-    finally:
-        _set_signal_mask(before)
 
 
 def _set_signal_mask(numbers: Iterable[int]) -> Iterable[int]:

@@ -37,8 +37,8 @@ class _ProgressBar:
         self._due = time.monotonic() + _SECONDS_BEFORE_FIRST_DRAW
         self._bar: Progress | None = None
 
-    def draw(self, label: str, done: float, total: float | None) -> None:
-        if not self.is_on_a_terminal or time.monotonic() < self._due:
+    def draw(self, label: str, done: float, total: float | None, *, now: bool = False) -> None:
+        if not self.is_on_a_terminal or (time.monotonic() < self._due and not now):
             return
         if not self._bar:
             from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn

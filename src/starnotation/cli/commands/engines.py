@@ -120,7 +120,7 @@ def _show_progress(path: str, state: "Match", verdict: Verdict | None) -> None:
         )
         test = f"  LLR {state.llr:+.2f}" if state.test else ""
         label = f"{state.played:,}/{state.planned:,}  {standing}{test}"
-        progress.draw(label, state.played, state.planned)
+        progress.draw(label, state.played, state.planned, now=True)
 
 
 def engine(
