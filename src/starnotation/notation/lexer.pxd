@@ -12,7 +12,6 @@ cdef dict _KINDS
 
 
 @cython.final
-@cython.no_gc
 cdef class Lexer:
     cdef readonly str text
     cdef Py_ssize_t end

@@ -34,7 +34,7 @@ _ANY_TOKEN = lazy(
 )
 _HOLE_BY_NAME = board.FLAT_HOLE_BY_NAME
 _MOST_HOLES = 24
-_IS_COMPILED = not __file__.endswith(".py")
+_IS_COMPILED = __file__.endswith((".so", ".pyd"))
 # Compiled, these are C integers.
 _ROUTE, _ROUND = ROUTE, ROUND
 _SPACE, _NEWLINE, _DASH, _DOT, _A, _Y, _ZERO, _NINE = b" \n-.ay09"

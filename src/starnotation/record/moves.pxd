@@ -6,8 +6,6 @@ cdef bint _IS_COMPILED
 
 
 @cython.final
-@cython.no_gc
-@cython.freelist(4096)
 cdef class WrittenMove:
     cdef public bytes holes
     cdef public object mark, round

@@ -21,7 +21,7 @@ from starnotation.rules.move import ROUTE_CACHE_SIZE, names_of, route_named
 Mark = Literal["!", "?", "!!", "??", "!?", "?!"]
 MARKS: tuple[Mark, ...] = ("!", "?", "!!", "??", "!?", "?!")
 
-_IS_COMPILED = not __file__.endswith(".py")
+_IS_COMPILED = __file__.endswith((".so", ".pyd"))
 _names_of = lru_cache(maxsize=ROUTE_CACHE_SIZE)(names_of)
 
 
