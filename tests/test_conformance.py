@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from lark import UnexpectedInput
@@ -43,7 +44,21 @@ PRODUCT = {
 def test_the_product_conforms(case):
     tasks = [task for task, key in suite.TASKS.items() if key in case]
     assert tasks
-    assert [line for task in tasks for line in suite.failures(task, case, PRODUCT[task])] == []
+    for task, exact in product(tasks, (True, False)):
+        assert suite.failures(task, case, PRODUCT[task], exact) == []
+
+
+def test_only_the_first_error_of_an_invalid_game_is_required():
+    def reported(text):
+        return [Findings.of(checked).to_json() for checked in verdicts(text)]
+
+    def differences(text):
+        return [*suite.required_differences(reported("k3-m5 oops * l4-m5 *"), reported(text))]
+
+    assert differences("k3-m5 oops * z1-z2 *\n")  # the second game is lost
+    assert differences("k3-m5  ops * l4-m5 *")  # the error is misplaced
+    assert differences("k3-m5 oops * l4-m5 * l4-m5 *")  # a game is invented
+    assert not differences("k3-m5 oops * z1-z2 * l4-m5 *")
 
 
 def texts_of_games(case):

@@ -11,6 +11,14 @@ from pathlib import Path
 
 LEVELS = ("strict", "rules", "variants", "tolerated")
 # Each task, and the key of a case that holds its expected output.
+WARNINGS = {
+    "route-omitted",
+    "non-canonical",
+    "round-number",
+    "missing-result",
+    "unknown-tag",
+    "loose-text",
+}
 TASKS = {"check": "verdicts", "read": "games", "write": "written", "count": "counts"}
 
 
@@ -51,8 +59,37 @@ def _sorted(problems):
     return sorted(f"{one.get('code')} at {one.get('line')}:{one.get('column')}" for one in problems)
 
 
-def failures(task, case, call):
-    """What is wrong with the answers of `call(input, *arguments)`, which returns the output."""
+def _first_error(verdict):
+    errors = [one for one in verdict["problems"] if one["code"] not in WARNINGS]
+    first = min(errors, key=lambda one: (one["line"], one["column"]), default=None)
+    return first and _sorted([first])[0]
+
+
+def required_differences(expected, actual):
+    """Yield each difference from the verdicts in what the specification requires.
+
+    That is all of a valid game, and the first error of an invalid one. A reader may cut the text
+    after a syntax error into any number of invalid games.
+    """
+    valid = [[one for one in verdicts if one["valid"]] for verdicts in (expected, actual)]
+    yield from differences(*valid, "valid games")
+    reported = [_first_error(one) for one in actual if not one["valid"]]
+    is_after_syntax_error = False
+    for verdict in expected:
+        error = _first_error(verdict)
+        if error and not is_after_syntax_error and error not in reported:
+            yield f"first error: expected {error}, got {json.dumps(reported)}"
+        codes = {one["code"] for one in verdict["problems"]}
+        is_after_syntax_error = not codes.isdisjoint({"syntax", "unclosed-comment"})
+    if reported and all(one["valid"] for one in expected):
+        yield f"expected no invalid game, got {json.dumps(reported)}"
+
+
+def failures(task, case, call, exact=False):
+    """What is wrong with the answers of `call(input, *arguments)`, which returns the output.
+
+    With `exact`, a checker must also report an invalid game just as `starnote` does.
+    """
     data, key = input_of(case), TASKS[task]
     if task == "write":
         return [*differences(case[key], call(data).decode(errors="replace"), key)]
@@ -64,6 +101,11 @@ def failures(task, case, call):
         answers = [json.loads(line) for line in output.splitlines() if line.strip()]
     except ValueError:
         return [f"the output is not one JSON value on each line: {output[:200]!r}"]
+    if task == "check" and not exact:
+        try:
+            return [*required_differences(case[key], answers)]
+        except (KeyError, TypeError):
+            return [f"a verdict needs valid, and problems with code, line and column: {answers}"]
     return [*differences(case[key], answers, key)]
 
 

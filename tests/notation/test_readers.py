@@ -3,6 +3,7 @@
 import copy
 import json
 import pickle
+import random
 import subprocess
 import sys
 
@@ -90,3 +91,19 @@ def test_an_unclosed_comment_does_not_make_the_reader_hold_the_rest_of_the_file(
     first = next(split.split_games(Window(blocks), ""))
     assert [problem.code for problem in first.problems] == ["unclosed-comment"]
     assert len([*blocks]) > 8000
+
+
+@pytest.mark.parametrize("result", ["*\n", ""])
+def test_a_slip_in_one_game_costs_no_other_and_leaves_no_valid_part(result):
+    games = [f'[Event "{name}"]\n[Site "x"]\n\n{OPENING}{result}' for name in "abc"]
+    rng = random.Random(0)
+    broken = 0
+    for _ in range(1500):
+        at = rng.randrange(len('[Event "'), len(games[1]) - len(result) - 1)
+        slip = games[1][:at] + rng.choice([*'{}()["]-z;', ""]) + games[1][at + 1 :]
+        if all(check(game).valid for game in parse_games(slip)):
+            continue
+        read = parse_games("\n".join([games[0], slip, games[2]]))
+        assert [game.tags.get("Event") for game in read if check(game).valid] == ["a", "c"], slip
+        broken += 1
+    assert broken > 1000

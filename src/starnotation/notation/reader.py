@@ -23,6 +23,7 @@ from starnotation.problems.problem import Problem, Span
 from starnotation.record import tags as tag_names
 from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source, Tag, with_canonical_names
 from starnotation.spelling import (
+    ANY_QUOTE,
     BLANK_LINES,
     DRAW,
     GAP,
@@ -55,6 +56,7 @@ _new_tuple = tuple.__new__  # quicker than a named tuple's own constructor
 
 _RESULT_TOKEN = lazy(RESULT)
 _STRICT_TAG = lazy(TAG)
+_MISTYPED_TAG = lazy(rf"\[ *{TAG_NAME}[^\]\n]{{0,200}}?{ANY_QUOTE}")
 _BROKEN_TAG = lazy(rf"\[ *({TAG_NAME})[^\]\n]*")
 _END_OF_COMMENT = lazy(rf"(?<!\\)[{{}}]|\n{GAP}*{TAG_START}")
 _CLOSES_VARIATION = lazy(r"\s*\)")
@@ -281,7 +283,7 @@ class _Reader:
         tag = lenient.find_tag(
             self._typed, self._text, start, opens_line=opens_line, in_cell=is_in_cell
         )
-        if self._moves and (tag or (opens_line and TAG_LINE.match(self._text, start))):
+        if self._moves and (tag or (opens_line and _MISTYPED_TAG.match(self._text, start))):
             self._end = self._offset = self._line_start if opens_line else start
         elif tag:
             self._has_loose_name |= tag.name != tag_names.known_spelling(tag.name)
