@@ -153,7 +153,42 @@ def test_each_sheet_of_a_file_keeps_its_own_fields(in_heading, has_result):
             heading, foot = typed(tags, names[:in_heading]), typed(tags, names[in_heading:])
             sheets.append(heading + above + moves + below + foot)
         text = between.join(sheets)
-        assert [one.game.tags for one in verdicts(text)] == SHEETS, text
+        found = verdicts(text)
+        # Players or an event at the foot need a blank line on their far side only.
+        if in_heading >= 3 or (between and not below):
+            assert [(one.game.tags, one.valid) for one in found] == [(t, True) for t in SHEETS]
+        else:
+            assert "which game" in found[0].first_error.message, text
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (f"{OPENING}\nBlue: A\n\n{OPENING}", 4),
+        (f"{OPENING}Result: 0-1\n{FOOT}Blue: A\n{OPENING}", 5),
+        (f"{OPENING}*\n\nBlue: A\n\n{OPENING}*\n\nBlue: B\n", 11),
+    ],
+)
+def test_fields_that_could_belong_to_either_game_are_an_error_that_nothing_guesses_away(text, line):
+    errors = [one.first_error for one in verdicts(text) if not one.valid]
+    assert (errors[0].code, errors[0].line) == ("bad-tag", line)
+    path = written("sheets.txt", text)
+    for command in (["fmt"], ["repair", "--write"]):
+        assert run(*command, path).exit_code == 1
+        assert not all(one.valid for one in verdicts(path.read_text()))
+
+
+def test_a_sheet_is_read_alike_whatever_ends_the_file():
+    text = f"{OPENING}*\n\nBlue: A\n\n{OPENING}*\n\n{OPENING}"
+    for end in ("", "Blue: B\n"):
+        assert [one.game.tags for one in verdicts(text + end)[:2]] == [{}, {"Blue": "A"}]
+
+
+@pytest.mark.parametrize("rest", ["", f"\n{OPENING}"])
+def test_a_numbered_resignation_is_no_prose(rest):
+    checked = verdicts(f"{OPENING}3. resigns 0-1\n{rest}")[0]
+    assert (checked.first_error.code, checked.result) == ("syntax", "0-1")
+    assert star.check(star.repair(checked).game).winner == "Coral"
 
 
 @pytest.mark.parametrize("at", range(4))

@@ -111,6 +111,12 @@ def unclosed_comment(span: Span, skipped: str) -> Problem:
     )
 
 
+def ambiguous_fields(span: Span) -> Problem:
+    message = "it is not clear which game these fields belong to"
+    advice = "put each game's fields directly above or below it, and a blank line between games"
+    return Problem("bad-tag", message, span, help=advice)
+
+
 def result_as_a_date(text: str, start: int) -> SyntaxFault | None:
     """The fault, if the cell at `start` is what a spreadsheet makes of a result."""
     date = RESULT_AS_A_DATE.match(text, start)

@@ -28,7 +28,6 @@ _ENDING = {
     "Termination": "an ending such as resignation, time, forfeit or agreement",
 }
 _LONGEST_LINE = 500
-_MOST_READ_AHEAD = 1 << 20
 
 _ENDED_BY = "ended[ _-]?by"
 _NAMES = "|".join(["event", "date", "result", _ENDED_BY, *COLOURS])
@@ -75,7 +74,7 @@ class Field(NamedTuple):
     end: int
 
 
-def fields_in(text: str, start: int, end: int) -> Iterator[Field]:
+def _fields_in(text: str, start: int, end: int) -> Iterator[Field]:
     """The fields of the line of prose between these offsets."""
     line = text[start:end]
     if len(line) > _LONGEST_LINE or not _ANY_NAME.search(fold(line)):
@@ -171,17 +170,21 @@ def _written(name: str, text: str) -> str:
 
 @dataclass(slots=True)
 class Block:
-    """`lines` has the fields of each line by its end, and `values` has the first of each name."""
+    """`values` has the first value of each name among its `fields`."""
 
     start: int
     end: int
-    lines: dict[int, list[Field]] = field(default_factory=dict)
+    fields: list[Field] = field(default_factory=list)
     values: dict[str, str] = field(default_factory=dict)
 
     def is_another_sheet(self, given: Mapping[str, str]) -> bool:
         """Whether it labels again what a sheet names once, and with some other value."""
         differs = any(given.get(name, value) != value for name, value in self.values.items())
         return differs and _repeats(self.values.keys() - _ENDING, given)
+
+
+def _filled(blocks: list[Block]) -> dict[str, str]:
+    return {name: value for block in blocks for name, value in block.values.items() if value}
 
 
 def _repeats(names: Iterable[str], given: Mapping[str, str]) -> bool:
@@ -193,14 +196,15 @@ def blocks_in(text: str, lines: Iterable[Range]) -> list[Block]:
     """Group lines of prose. A heading that follows a whole one starts a block of its own."""
     blocks: list[Block] = []
     for start, end in lines:
-        fields = [*fields_in(text, start, end)]
+        fields = [*_fields_in(text, start, end)]
         values = blocks[-1].values if blocks else {}
         names = {one.name for one in fields} - _ENDING.keys()
         starts_again = values.get("Result") and _repeats(names, values)
         if not blocks or starts_again or _has_blank_line(text, blocks[-1].end, start):
             blocks.append(Block(start, end))
         block = blocks[-1]
-        block.end, block.lines[end] = end, fields
+        block.end = end
+        block.fields += fields
         for one in fields:
             block.values[one.name] = block.values.get(one.name) or one.value
     return blocks
@@ -234,13 +238,20 @@ def end_of_unplayed_sheet(window: Window, blocks: list[Block], tags: Collection[
     return None
 
 
+@dataclass
 class Gap:
-    """The prose from `start`, the line after a game's moves or result, up to the next game."""
+    """The prose from `start`, the line after a game's moves or result, up to the next game.
 
-    def __init__(
-        self, window: Window, start: int, ahead: lenient.LookAhead, tags: Mapping[str, str]
-    ) -> None:
-        self._window, self._start, self._ahead, self._tags = window, start, ahead, tags
+    `tags` and `result` are those of the game above. A block is *ambiguous* if nothing near it says
+    which game it belongs to.
+    """
+
+    window: Window
+    start: int
+    ahead: lenient.LookAhead
+    tags: Mapping[str, str]
+    result: str | None
+    ambiguous: Block | None = None
 
     def next_game(self, heading: list[Block], blocks: list[Block], usual: int) -> int | None:
         """Where the next game starts: after the foot of this one, or else at `usual`.
@@ -248,65 +259,67 @@ class Gap:
         Returns None if all the rest of the file belongs to this game.
         """
         given = {name: value for block in heading for name, value in block.values.items()}
-        is_last = self._ahead.next == "end"
-        if not is_last and self._ahead.next != "tag":
-            given |= self._tags
         end = None
         for block in blocks:
-            is_attached = not _has_blank_line(self._window.text, self._start - 1, block.start)
-            if not block.values and (is_attached or is_last):
-                continue
-            if not self._is_foot(block, given, is_attached):
-                if is_attached:
-                    end = self._end_of_foot_within(block, given) or end
+            is_foot = self._is_foot(block, given)
+            if not is_foot:
+                end = self._end_of_foot_within(block, given | dict(self.tags)) or end
                 break
             given |= block.values
-            end = block.end
-        else:
-            if is_last:
-                return None
-        return usual if end is None else _after_blank_lines(self._window, end)
+            end = block.end if block.values else end
+        if is_foot and self.ahead.next == "end":
+            # A second heading with no game suggests that each was the foot of the game before.
+            labels = _filled([block]).keys()
+            if block.is_another_sheet(_filled(heading)) and labels == _filled(heading).keys():
+                self.ambiguous = None if self._touches_above(block) else block
+            return None
+        return usual if end is None else _after_blank_lines(self.window, end)
 
-    def _is_foot(self, block: Block, given: Mapping[str, str], is_attached: bool) -> bool:
-        """Whether a whole block belongs to the game above. Blank lines decide, where they can."""
-        ahead, values = self._ahead, block.values
-        if ahead.next == "end":
+    def _touches_above(self, block: Block) -> bool:
+        return not _has_blank_line(self.window.text, self.start - 1, block.start)
+
+    def _touches_below(self, block: Block) -> bool:
+        return not _has_blank_line(self.window.text, block.end, self.ahead.end)
+
+    def _is_foot(self, block: Block, given: dict[str, str]) -> bool:
+        """Whether the whole block plainly belongs to the game above."""
+        values = block.values
+        if self.ahead.next == "end":
             return not (values.get("Result") and block.is_another_sheet(given))
-        if not values or not _has_blank_line(self._window.text, block.end, ahead.end):
+        if not values:
+            return self._touches_above(block)
+        if self._touches_below(block):
             return False
-        if is_attached:  # the foot may state the heading's result again
-            new = [
-                name for name in values if name not in _ENDING or values[name] != given.get(name)
-            ]
-            return not _repeats(new, given)
-        if _repeats(values, given):
-            return False
-        return (ahead.next == "tag" and not self._tags) or self._go_at_the_foot(values)
+        if self.ahead.next != "tag":
+            given = given | dict(self.tags)
+        if self._touches_above(block):  # the foot may state the heading's result again
+            restated = {name for name in _ENDING if values.get(name) == given.get(name)}
+            return not _repeats(values.keys() - restated, given)
+        is_sheet_before_tags = self.ahead.next == "tag" and not self.tags
+        is_ending = values.keys() <= _ENDING.keys()
+        return (is_ending or is_sheet_before_tags) and not _repeats(values, given)
 
-    def _end_of_foot_within(self, block: Block, given: Mapping[str, str]) -> int | None:
-        """The end of the last line of the foot, where no blank line parts it from a heading."""
-        end, taken = None, dict(given)
-        for line_end, fields in block.lines.items():
-            values = {one.name: one.value for one in fields}
-            if _repeats(values, taken) or not self._go_at_the_foot(values):
+    def _end_of_foot_within(self, block: Block, given: dict[str, str]) -> int | None:
+        """Take the lines that tell the ending from a block that is otherwise the next heading."""
+        parts = [block]
+        if self._touches_above(block):
+            lines = (line for line in self.ahead.prose if block.start <= line[0] < block.end)
+            parts = [blocks_in(self.window.text, [line])[0] for line in lines]
+        elif self._touches_below(block):
+            return None
+        # Text below a result opens the next game, unless it may be stating that result.
+        is_closed = self.result and self.result != block.values.get("Result")
+        end = None
+        for part in parts:
+            if _repeats(part.values, given):
                 break
-            if values:
-                end = line_end
-                taken |= values
+            if part.values.keys() - _ENDING:
+                if is_closed or not _filled([part]):
+                    break
+                self.ambiguous = self.ambiguous or part
+            given = given | part.values
+            end = part.end if part.values else end
         return end
-
-    def _go_at_the_foot(self, names: Iterable[str]) -> bool:
-        """Whether they tell the ending, or the file's last sheet has such fields at its foot."""
-        others = {*names} - _ENDING.keys()
-        window = self._window
-        if not others or window.reaches(self._start + _MOST_READ_AHEAD):
-            return not others
-        for line in reversed(window.text[-8 * _LONGEST_LINE :].split("\n")):
-            if not lenient.may_be_prose(fold(line)):
-                break
-            if any(one.value and one.name in others for one in fields_in(line, 0, len(line))):
-                return True
-        return False
 
 
 # Fields to tags
@@ -324,19 +337,15 @@ def read_fields(game: Game, prose: list[Range]) -> None:
     for (start, end), blocks in paragraphs.items():
         is_heading = lenient.as_comment(typed[start:end]) in game.comments
         for block in blocks:
-            given = {name: value for one in own for name, value in one.values.items() if value}
-            if not block.is_another_sheet(given):
+            if not block.is_another_sheet(_filled(own)):
                 own.append(block)
             elif is_heading:  # the heading nearest to the moves is theirs
                 own = [block]
     fields = _new_fields(own, game.tags)
     for (start, end), blocks in paragraphs.items():
         _take_out(game, typed, places, (start, end), blocks, fields)
-    if fields:
-        game.tag_list += [
-            Tag(one.name, one.value, places.span(one.start, one.end)) for one in fields
-        ]
-        game.tag_list.sort(key=lambda tag: tag.span)
+    game.tag_list += [Tag(one.name, one.value, places.span(one.start, one.end)) for one in fields]
+    game.tag_list.sort(key=lambda tag: tag.span)
     for one in _fields_of(own):
         if one.name == "Result" and game.whole and not game.tag("Result"):
             fault = errors.result_as_a_date(fold(typed), one.end - len(one.typed))
@@ -353,7 +362,7 @@ def _lines(text: str, start: int, end: int) -> Iterator[Range]:
 
 
 def _fields_of(blocks: list[Block]) -> list[Field]:
-    return [one for block in blocks for fields in block.lines.values() for one in fields]
+    return [one for block in blocks for one in block.fields]
 
 
 def _new_fields(blocks: list[Block], tags: Collection[str]) -> list[Field]:

@@ -188,14 +188,15 @@ _HALF_A_MOVE = lazy(
 _TWO_NUMBERS = lazy(r"[^\w\n]*[0-9]+(?:[^\w\n]+| *(?:x|to) *)[0-9]+[^\w\n]*")
 _LEAST_LINES_OF_A_LIST = 4
 # What a spreadsheet makes of a result, as a cell of its own.
-RESULT_AS_A_DATE = lazy(
-    r"""(?: (?P<win> 0?1[-.][ ]?jan\.? | jan[-. ]+00                 # 1-0
-                   | 0?1[-./]0?1[-./](?:20)?00 | 2000-01-01 )
-          | 0?1[-.][ ]?feb\.? | 0?2[-.][ ]?jan\.?                    # 1/2
-        ) (?=[ ]*(?:[,;\t"\n]|\Z))""",
-    re.IGNORECASE | re.VERBOSE,
+_DATE = r"""(?: (?P<win> 0?1[-.][ ]?jan\.? | jan[-. ]+00                 # 1-0
+                       | 0?1[-./]0?1[-./](?:20)?00 | 2000-01-01 )
+              | 0?1[-.][ ]?feb\.? | 0?2[-.][ ]?jan\.?                    # 1/2
+            ) (?=[ ]*(?:[,;\t"\n]|\Z))"""
+RESULT_AS_A_DATE = lazy(_DATE, re.IGNORECASE | re.VERBOSE)
+# Such a date, or words between a round number and a result, as in "3. resigns 0-1".
+_MISTYPED_RESULT = lazy(
+    rf"{GAP}*(?:(?ix:{_DATE})|[0-9]{{1,3}}{_DOTS}.*\s(?=[01½]){RESULT}{GAP}*$)", re.MULTILINE
 )
-_GAPS = lazy(f"{GAP}*")
 
 _AFTER_PASSES = rf"(?:(?=\n|\Z)|{COMMENT_START}|\(|{RESULT})"
 # Passes with no round number. When other words follow, "pass" is an ordinary word.
@@ -261,21 +262,10 @@ def is_in_a_move_list(folded: str, start: int) -> bool:
         return False
     before = folded[max(0, start - _MARGIN) : start].split("\n")[-2::-1]
     after = folded[start : start + _MARGIN].split("\n")
-    alike = (len([*takewhile(_TWO_NUMBERS.fullmatch, lines)]) for lines in (before, after))
-    return sum(alike) >= _LEAST_LINES_OF_A_LIST
-
-
-def lines_of_a_move_list(folded: str, lines: list[Prose]) -> set[int]:
-    """The starts of those lines that are among several in a row of just two numbers each."""
-    runs: list[list[int]] = []
-    next_start = None
-    for start, end, _, _ in lines:
-        if _TWO_NUMBERS.fullmatch(folded, start, end):
-            if start != next_start:
-                runs.append([])
-            runs[-1].append(start)
-            next_start = end + 1
-    return {start for run in runs if len(run) >= _LEAST_LINES_OF_A_LIST for start in run}
+    alike: list[str] = []
+    for lines in (before, after):
+        alike += takewhile(_TWO_NUMBERS.fullmatch, lines[:_LEAST_LINES_OF_A_LIST])
+    return len(alike) >= _LEAST_LINES_OF_A_LIST
 
 
 class Context(NamedTuple):
@@ -353,7 +343,7 @@ def look_ahead(window: Window, offset: int, context: Context) -> LookAhead:
             break
         elif _is_movetext(folded, start, context):
             break
-        elif start == offset and context.after_moves and _opens_with_a_date(folded, start):
+        elif start == offset and context.after_moves and _MISTYPED_RESULT.match(folded, start):
             break  # it stands in the result's place, so it is an error and not a heading
         elif TAG_LINE.match(folded, start):
             ahead.next = "tag"
@@ -369,11 +359,6 @@ def look_ahead(window: Window, offset: int, context: Context) -> LookAhead:
         else:
             break
     return ahead
-
-
-def _opens_with_a_date(folded: str, start: int) -> bool:
-    gaps = _GAPS.match(folded, start)
-    return bool(gaps and RESULT_AS_A_DATE.match(folded, gaps.end()))
 
 
 def _end_of_comment_lines(window: Window, start: int) -> int | None:

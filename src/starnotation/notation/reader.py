@@ -483,8 +483,11 @@ class _Reader:
                 end = fields.end_of_unplayed_sheet(window, blocks, tags)
         elif self._has_result or ahead.next != "movetext":
             heading = fields.blocks_in(window.text, [(one.start, one.end) for one in self._prose])
-            gap = fields.Gap(window, self._offset, ahead, self._tags)
+            gap = fields.Gap(window, self._offset, ahead, self._tags, self._game.result)
             end = gap.next_game(heading, blocks, end or blocks[0].start)
+            if gap.ambiguous:
+                line = self._line + window.text.count("\n", self._offset, gap.ambiguous.start)
+                self._game.problems.append(errors.ambiguous_fields(Span(line, 1)))
         else:  # among the moves, fields can stand only before the result
             return lenient.is_result_line(window.folded, ahead.end)
         self._end = _UNSET if end is None else end
@@ -522,7 +525,8 @@ class _Reader:
     def _keep_prose(self) -> list[tuple[int, int]]:
         """Put the prose into the game as comments, and return where its paragraphs are."""
         folded = self._window.folded
-        listed = set() if self._moves else lenient.lines_of_a_move_list(folded, self._prose)
+        starts = [] if self._moves else [prose.start for prose in self._prose]
+        listed = {start for start in starts if lenient.is_in_a_move_list(folded, start)}
         if listed:
             self._has_content = True
             self._parser.refuse(_UNKNOWN, min(listed) - self._origin, 0)
