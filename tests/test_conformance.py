@@ -50,7 +50,7 @@ def test_the_product_conforms(case):
 
 def test_only_the_first_error_of_an_invalid_game_is_required():
     def reported(text):
-        return [Findings.of(checked).to_json() for checked in verdicts(text)]
+        return [without(Findings.of(checked).to_json(), "game") for checked in verdicts(text)]
 
     def differences(text):
         return [*suite.required_differences(reported("k3-m5 oops * l4-m5 *"), reported(text))]
@@ -137,9 +137,9 @@ def test_the_runner_passes_the_commands_in_its_readme(task, command):
     ("task", "program", "reason"),
     [
         ("check", "", "got []"),
-        ("check", "print('{}')", "verdicts[0].valid is missing"),
+        ("check", "print('{}')", "a verdict needs valid"),
         ("check", "print('{\"valid\": 1}')", "expected true, got 1"),
-        ("check", 'print(\'{"problems": [{"code": "syntax"}]}\')', "syntax at None"),
+        ("check", 'print(\'{"valid": false, "problems": []}\')', "expected no invalid game"),
         ("read", 'print(\'{"tags": {"Extra": ""}}\')', "Extra"),
         ("read", "print('ok')", "not one JSON value"),
         ("write", "raise SystemExit('broken')", "stderr: broken"),
