@@ -145,7 +145,8 @@ def written_mark(text: str) -> str:
 
 def tag_in(token: str) -> tuple[str, str]:
     """The name and the value of a tag."""
-    if parts := _TAG_PARTS.search(token):
+    parts = _TAG_PARTS.search(token)
+    if parts:
         return fold(parts[1]), read_tag_value(parts[2][1:-1])
     return fold(token[1:-1].strip()), ""  # only if the grammar allows a tag with no value
 
@@ -165,6 +166,7 @@ def round_number(token: str) -> tuple[int, bool]:
 @lru_cache(maxsize=1 << 13)
 def route_of(text: str) -> tuple[str, ...]:
     """The names in one move, in any spelling that a record may use. Raises `ValueError`."""
-    if not re.fullmatch(MOVE, folded := fold(text).strip()):
+    folded = fold(text).strip()
+    if not re.fullmatch(MOVE, folded):
         raise ValueError(f'"{shortened(text)}" is not a move; write one as k3-m5')
     return holes_in(folded)

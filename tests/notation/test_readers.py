@@ -34,7 +34,7 @@ def test_runs_hold_the_same_games_as_the_file(record, rng, damages):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(split, "RUN_SIZE", rng.randrange(1, 900))
         patch.setattr(split, "_REACH", 300)
-        segments = [*split.split_games(Window([text]), "", lambda: True)]
+        segments = [*split.split_games(Window([text]), "", in_runs=True)]
     in_runs = [*single_games(segments)]
     for number, game in enumerate(in_runs, 1):
         game.source.number = number
@@ -43,7 +43,7 @@ def test_runs_hold_the_same_games_as_the_file(record, rng, damages):
 
 def test_games_with_no_result_are_cut_into_runs_too():
     window = Window([f'[Event "a"]\n\n{OPENING}\n' * 9000])
-    segments = [*split.split_games(window, "", lambda: True)]
+    segments = [*split.split_games(window, "", in_runs=True)]
     assert (len(segments), len([*single_games(segments)])) == (4, 9000)
 
 

@@ -42,9 +42,11 @@ class Cursor:
 
     @property
     def position(self) -> Position:
-        if last := self.last:
+        last = self.last
+        if last:
             return last.after
-        if self.path and (replaced := self.parent().last):
+        replaced = self.parent().last if self.path else None
+        if replaced:
             return replaced.before
         assert self.verdict.start
         return self.verdict.start
@@ -198,7 +200,8 @@ def _unchecked_number(verdict: Verdict, move: int | str) -> int:
     """`37.` is the first seat's move in that round, and `37...` is the second seat's."""
     if isinstance(move, int):
         return move
-    if not (found := re.fullmatch(MOVE_PATTERN, move.strip())):
+    found = re.fullmatch(MOVE_PATTERN, move.strip())
+    if not found:
         raise UsageError(f'a move is a number, or a round as in 37. and 37..., not "{move}"')
     if not found[2] or not verdict.start:
         return int(found[1])

@@ -35,7 +35,8 @@ class StatedResult(NamedTuple):
 def stated_results(game: Game, seats: int) -> list[StatedResult]:
     """Return the stated results other than `*`, in the written form. The tag's comes first."""
     stated = []
-    if tag := game.tag("Result"):
+    tag = game.tag("Result")
+    if tag:
         stated.append(StatedResult(_value_if_allowed(tag), tag.span, True))
     if game.result:
         stated.append(StatedResult(game.result, game.result_span, False))
@@ -125,7 +126,8 @@ def _unearned_result(
     if not stated or termination in tag_names.OFF_BOARD:
         return None
     rules, claim = final.rules, stated[0]
-    if winner := results.winner_of(rules, claim.result):
+    winner = results.winner_of(rules, claim.result)
+    if winner:
         in_target = final.in_target(rules.seats.index(winner))
         why, how = f"{winner} has {in_target} of {rules.pieces} pieces in its target", "resignation"
     else:

@@ -46,7 +46,8 @@ def max_span(position: Position) -> int:
 def reorderings(position: Position, routes: Sequence[Names], at: int) -> Iterator[Reordering]:
     """Yield each reordering whose first change is to move `at`, which is made in this position."""
     seats = len(position.rules.seats)
-    if moved := _in_turn_order(position, routes[at : at + seats], at):
+    moved = _in_turn_order(position, routes[at : at + seats], at)
+    if moved:
         yield Reordering(WRONG_COLUMNS, moved)
     if at + seats < len(routes):
         yield Reordering(WRONG_ROUND, _exchanged(at, 1, seats))
@@ -101,7 +102,8 @@ def possible_corrections(position: Position, names: Names) -> Iterator[Correctio
     """Yield the corrections that give a legal move, one for each start and destination."""
     seen = set()
     for typo, corrected in _candidates(position, names) if len(names) > 1 else ():
-        if (ends := (corrected[0], corrected[-1])) not in seen and corrected != names:
+        ends = (corrected[0], corrected[-1])
+        if ends not in seen and corrected != names:
             move = judge(position, corrected)
             if isinstance(move, Move):
                 seen.add(ends)
@@ -109,21 +111,24 @@ def possible_corrections(position: Position, names: Names) -> Iterator[Correctio
 
 
 def _candidates(position: Position, names: Names) -> Iterator[tuple[str, Names]]:
-    if meant := holes_like(names):
+    meant = holes_like(names)
+    if meant:
         yield LOOK_ALIKES, meant
     own = position.pieces(position.place)
     start, end = board.NUMBERS.get(names[0]), board.NUMBERS.get(names[-1])
     if start in own:
         for hole, route in position.routes_from(start).items():
             name = board.NAMES[hole]
+            typo = _typo_between(names[-1], name)
             if hole == end and len(names) > 2:
                 yield from _corrected_landings(names, tuple(board.NAMES[one] for one in route))
-            elif typo := _typo_between(names[-1], name):
+            elif typo:
                 yield typo, (*names[:-1], name)
             if len(route) > 2:
                 yield "a dropped landing", (*names, name)
     for hole in own:
-        if typo := _typo_between(names[0], board.NAMES[hole]):
+        typo = _typo_between(names[0], board.NAMES[hole])
+        if typo:
             yield typo, (board.NAMES[hole], *names[1:])
         if start is not None and not position.cells[start] and board.between(hole, start):
             yield "a dropped start", (board.NAMES[hole], *names)
@@ -173,7 +178,8 @@ def likely_move(
 
 def _legal_count(position: Position, routes: Sequence[Names]) -> int:
     for count, route in enumerate(routes):
-        if not isinstance(move := judge(position, route), Move):
+        move = judge(position, route)
+        if not isinstance(move, Move):
             return count
         position = position.after(move)
     return len(routes)

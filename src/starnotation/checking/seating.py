@@ -22,7 +22,10 @@ def movers(routes: Sequence[bytes | None], pieces: int, tie_break: int = 0) -> l
     owners: dict[int, list[Seat]] = {}
     found = []
     for route in routes:
-        if not route or not (seats := owners.get(route[0], _CORNERS[pieces][route[0]])):
+        if not route:
+            break
+        seats = owners.get(route[0], _CORNERS[pieces][route[0]])
+        if not seats:
             break
         found.append(seats)
         owners[route[0]], owners[route[-1]] = [], seats

@@ -53,7 +53,8 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
     first: dict[str, Tag] = {}
     problems, is_ambiguous = [], False
     for tag in tags:
-        if earlier := first.get(tag.name):
+        earlier = first.get(tag.name)
+        if earlier:
             message = f"the tag {tag.name} is given twice; the first is on line {earlier.span.line}"
             problems.append(Problem("bad-tag", message, tag.span))
             is_rule = any(tag_names.is_rule(one.name, one.value) for one in (earlier, tag))
@@ -61,7 +62,8 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
             is_ambiguous = is_ambiguous or (sets_start and tag.value != earlier.value)
             continue
         first[tag.name] = tag
-        if problem := _problem_with(tag):
+        problem = _problem_with(tag)
+        if problem:
             problems.append(problem)
     rules, rule_problems = read_rules(list(first.values()))
     problems += rule_problems
@@ -72,7 +74,8 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
         return _cached_start(rules), problems
     try:
         start = read_setup(first["Setup"].value, rules)
-        if outcome := start.outcome:
+        outcome = start.outcome
+        if outcome:
             raise ValueError(f"its game is over: {describe_outcome(outcome)}{rule_hint(outcome)}")
     except ValueError as error:
         message = f"this is no position to start from: {error}"
@@ -125,9 +128,12 @@ def _problem_with(tag: Tag) -> Problem | None:
             ending = tag.name == "Termination" and tag_names.ending_mentioned_in(tag.value)
             fix = f'[Termination "{ending}"]' if ending else None
             return Problem("bad-tag", str(error), tag.span, fix)
-    elif (known := tag_names.known_spelling(tag.name)) in tag_names.NEWER_RULES:
+        return None
+    known = tag_names.known_spelling(tag.name)
+    if known in tag_names.NEWER_RULES:
         return _problem_with_newer_rule(tag, known)
-    elif meant := intended_tag_name(tag.name):
+    meant = intended_tag_name(tag.name)
+    if meant:
         message = f"the tag {tag.name} has no meaning, and is one typo away from {meant}"
         value = write_tag_value(tag.value)
         return Problem("unknown-tag", message, tag.span, f'[{meant} "{value}"]')

@@ -5,8 +5,7 @@ are small enough to send between processes.
 """
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
-from typing import Any
+from functools import cached_property, lru_cache
 
 from starnotation.checking.messages import problem_of
 from starnotation.checking.replay import Flaw, PlayedLine, PlayedMove
@@ -150,21 +149,6 @@ class Findings:
             findings.problems = verdict.problems
         return findings
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """Pickle as plain tuples, because the parent process has to unpickle one for each game."""
-        source = self.source
-        source_fields = (
-            source.file,
-            source.number,
-            source.line,
-            source.column,
-            source.text,
-            source.format,
-        )
-        outcome = self.outcome and (self.outcome.winner, self.outcome.ending)
-        rest = self.problems, self.notes, self.repeats
-        return _unpickle, (source_fields, self.moves, self.result, outcome, *rest)
-
     @property
     def valid(self) -> bool:
         return not self.problems or all(problem.severity == "warning" for problem in self.problems)
@@ -198,18 +182,3 @@ class Findings:
 
     def __repr__(self) -> str:
         return f"<Findings for game {self.source.number}: {self}>"
-
-
-_outcome = cache(Outcome)
-
-
-def _unpickle(
-    source_fields: tuple[str, int | None, int, int, str, str],
-    moves: int,
-    result: str,
-    outcome: tuple[Seat | None, Ending] | None,
-    *rest: Any,
-) -> Findings:
-    return Findings(
-        Source(*source_fields), moves, result, _outcome(*outcome) if outcome else None, *rest
-    )

@@ -41,7 +41,8 @@ def new_game(
         if game.tags.get(name, value) != value:
             raise ValueError(f"the {name} tag disagrees with the start position")
         game.set_tag(name, value)
-    if first := start_of(game):
+    first = start_of(game)
+    if first:
         for move, seat in zip(
             moves, islice(cycle(first.rules.seats), first.place, None), strict=False
         ):
@@ -86,11 +87,14 @@ def legal_part(verdict: Verdict) -> Verdict:
         part.closing_comments.append(f"The record {verb}: {_describe(problem)}")
     if (is_cut and not line.outcome) or not check(part).valid:
         stated = [f'{tag.name} "{tag.value}"' for tag in part.tag_list if tag.name in _ENDING_TAGS]
-        stated = stated or [verdict.result] * (verdict.result != UNFINISHED)
-        part.closing_comments += [f"It states {' and '.join(stated)}."] if stated else []
+        if not stated and verdict.result != UNFINISHED:
+            stated = [verdict.result]
+        if stated:
+            part.closing_comments.append(f"It states {' and '.join(stated)}.")
         part.tag_list = [tag for tag in part.tag_list if tag.name not in _ENDING_TAGS]
         part.result = None
-    return checked if (checked := check(part)).valid else verdict
+    checked = check(part)
+    return checked if checked.valid else verdict
 
 
 def _legal_moves(line: PlayedLine) -> list[WrittenMove]:

@@ -143,7 +143,8 @@ class Editor:
         """End the game off the board."""
 
         def change(node: Node) -> Node:
-            (last := edit(node.game)).finish(winner, ending)
+            last = edit(node.game)
+            last.finish(winner, ending)
             return last
 
         earlier = stated_ending(self.cursor.verdict.game)
@@ -195,7 +196,8 @@ class Editor:
         notices = outcome if isinstance(outcome, list) else []
         new = check(game)
         new = check(tidy(new)) if new.valid else new
-        if (text := text_of(new)) != text_of(old):
+        text = text_of(new)
+        if text != text_of(old):
             self._save(text)
             self._undo_stack.append(self.cursor)
             self._redo_stack.clear()
@@ -227,6 +229,7 @@ def enter(editor: Editor, typed: str) -> None:
     """Execute the line. Raises `ValueError` with the reason if it is refused."""
     text = typed.strip()
     word, *rest = fold(text).lower().split() or [""]
+    drawing = parse_drawing(text)
     commands = {"undo": editor.undo, "redo": editor.redo, "u": editor.undo}
     commands |= {"delete": editor.delete, "promote": editor.promote}
     if word in commands and not rest:
@@ -241,7 +244,7 @@ def enter(editor: Editor, typed: str) -> None:
         editor.comment(text)
     elif word in ("arrow", "ring"):
         _draw(editor, word, " ".join(rest))
-    elif drawing := parse_drawing(text):
+    elif drawing:
         editor.toggle_drawing(drawing)
     elif text.startswith("["):
         tags, is_whole = tags_on_line(text, fold(text), 0)
@@ -269,7 +272,8 @@ def _draw(editor: Editor, word: str, text: str) -> None:
         editor.clear_drawings(Arrow if word == "arrow" else Ring)
         return
     names = _HOLE.findall(text)
-    if unknown := [name for name in names if name not in board.NUMBERS]:
+    unknown = [name for name in names if name not in board.NUMBERS]
+    if unknown:
         raise ValueError(f"there is no hole {shortened(unknown[0])}")
     holes = [board.NUMBERS[name] for name in names]
     if word == "ring" and len(holes) != 1:
@@ -303,8 +307,10 @@ def _one_of(words: list[str], allowed: tuple[Word, ...]) -> Word:
 def _play(editor: Editor, text: str) -> None:
 
     game, *others = games_in(text)
-    if problem := next((p for p in game.problems if p.code == "syntax"), None):
-        raise ValueError(problem.message + f"; try {problem.suggestion}" * bool(problem.suggestion))
+    problem = next((p for p in game.problems if p.code == "syntax"), None)
+    if problem:
+        advice = f"; try {problem.suggestion}" if problem.suggestion else ""
+        raise ValueError(problem.message + advice)
     has_other_content = others or game.problems or game.result or game.tag_list or game.comments
     if has_other_content or not game.moves or any(move.variations for move in game.moves):
         raise ValueError(f'"{shortened(text)}" is no move or command; help lists them')

@@ -44,7 +44,8 @@ def stated_ending(game: Game) -> str:
     tags = game.tags
     results = dict.fromkeys([tags.get("Result"), game.result])
     facts = [f"Result {result}" for result in results if result and result != UNFINISHED]
-    if termination := tags.get("Termination"):
+    termination = tags.get("Termination")
+    if termination:
         facts.append(f"Termination {termination}")
     return ", ".join(facts)
 

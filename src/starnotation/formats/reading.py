@@ -129,7 +129,7 @@ def split_text(
     if not options.format and (move := move_in_another_notation(window)):
         reason = f'moves such as "{move}" are in another notation; --holes FILE names its holes'
         return [Game.absent(name, reason)]
-    return split_games(window, name, lambda: in_runs)
+    return split_games(window, name, in_runs)
 
 
 def single_games(segments: Iterable[Segment]) -> Iterator[SplitGame]:

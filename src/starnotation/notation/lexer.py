@@ -12,8 +12,8 @@ from starnotation import terminals
 from starnotation.rules import board
 from starnotation.spelling import lazy
 
-# The kind of a token is its index in this list. The last three are not in the grammar.
-NAMES = [*terminals.TOKENS, "PROSE", "UNKNOWN", "$END"]
+# The kind of a token is its index in this list. The last two are not in the grammar.
+NAMES = [*terminals.TOKENS, "UNKNOWN", "$END"]
 _KINDS = dict(zip(NAMES, range(len(NAMES)), strict=True))
 
 
@@ -25,7 +25,7 @@ def kind_of(name: str) -> int:
 ROUTE, PASS, ROUND, BARE_ROUND = map(kind_of, ("ROUTE", "PASS", "ROUND", "BARE_ROUND"))
 MARK, COMMENT, LINE_COMMENT, TAG = map(kind_of, ("MARK", "COMMENT", "LINE_COMMENT", "TAG"))
 OPEN, CLOSE, RESULT = map(kind_of, ("OPEN", "CLOSE", "RESULT"))
-PROSE, UNKNOWN, END = map(kind_of, ("PROSE", "UNKNOWN", "$END"))
+UNKNOWN, END = map(kind_of, ("UNKNOWN", "$END"))
 IGNORED = frozenset(map(kind_of, terminals.IGNORED))
 
 _ANY_TOKEN = lazy(

@@ -41,7 +41,8 @@ class Window:
             wanted -= len(block)
             if wanted <= 0:
                 break
-        if not (block := "".join(blocks)):
+        block = "".join(blocks)
+        if not block:
             return False
         folded = fold(block)
         same = folded is block and self.folded is self.text
@@ -60,10 +61,12 @@ class Window:
         # Remember how far the search got, because one line may hold thousands of games.
         if not self._unbroken_from <= offset <= self._unbroken_to:
             self._unbroken_from = self._unbroken_to = offset
-        while (end := self.text.find("\n", self._unbroken_to)) < 0:
+        end = self.text.find("\n", self._unbroken_to)
+        while end < 0:
             self._unbroken_to = len(self.text)
             if len(self.text) - offset > MAX_BYTES or not self.more():
                 return len(self.text)
+            end = self.text.find("\n", self._unbroken_to)
         self._unbroken_to = end
         return end
 

@@ -5,7 +5,7 @@ a worker can.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
@@ -49,35 +49,36 @@ class GameRun:
         return cast(Iterator[Game], split_games(window, self.source.file))
 
 
-def split_games(
-    window: Window, file: str, may_run: Callable[[], bool] = bool
-) -> Iterator[Game | GameRun]:
+def split_games(window: Window, file: str, in_runs: bool = False) -> Iterator[Game | GameRun]:
     """Each game in order. A file with no game gives one with that problem.
 
-    While `may_run()` is true, a `GameRun` may come in place of its games. It counts as one game,
+    With `in_runs`, a `GameRun` may come in place of its games. It counts as one game,
     so the caller must number the games again.
     """
     while window.reaches(window.start):
-        if not (blank := _BLANK_LINES.match(window.folded, window.start)):
+        blank = _BLANK_LINES.match(window.folded, window.start)
+        if not blank:
             break
         window.advance(blank.end())
-    if reason := why_not_text(window.text[window.start : window.start + 4096]):
+    reason = why_not_text(window.text[window.start : window.start + 4096])
+    if reason:
         yield Game.absent(file, reason)
         return
     is_empty = not window.reaches(window.start)
     number = retry_at = 0
     while window.reaches(window.start):
         source = Source(file, number + 1, window.line, window.column)
-        if number >= retry_at and may_run():
-            # Ask again, because looking for the end reads more of the file.
-            if (end := _end_of_run(window)) and may_run():
+        if number >= retry_at and in_runs:
+            end = _end_of_run(window)
+            if end:
                 source.text = window.text[window.start : end]
                 window.advance(end)
                 number += 1
                 yield GameRun(source)
                 continue
             retry_at = number + _GAMES_BETWEEN_TRIES
-        if game := next_game(window, source):
+        game = next_game(window, source)
+        if game:
             number += 1
             yield game
     if not number:

@@ -45,7 +45,8 @@ DRAWING_NAMES = frozenset(_KINDS)
 
 def parse_drawing(entry: str) -> Drawing | None:
     """Parse one entry, such as `Gk3m5` or `Rm9`. Returns None if it is malformed."""
-    if not (found := _ENTRY.fullmatch(entry.strip())):
+    found = _ENTRY.fullmatch(entry.strip())
+    if not found:
         return None
     names = [name.lower() for name in found.groups()[1:] if name]
     holes = [board.NUMBERS[name] for name in names if name in board.NUMBERS]

@@ -90,7 +90,8 @@ def number_of(value: str) -> float | None:
     """Read a decimal number, or a time such as `0:01:30.5` in seconds. Any other gives None."""
     if _NUMBER.fullmatch(value):
         return float(value)
-    if time := _TIME.fullmatch(value):
+    time = _TIME.fullmatch(value)
+    if time:
         return 3600 * int(time[1] or 0) + 60 * int(time[2]) + float(time[3])
     return None
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, get_args
 
 from starnotation.problems.wording import shortened
 from starnotation.record.move_data import text_of_value
@@ -22,15 +22,8 @@ NEWER_RULES = frozenset(name for name, rule in RULE_TAGS.items() if rule.added_l
 # The value of `Source` in every game that a match plays.
 MATCH_SOURCE = "starnote match"
 
-ON_BOARD: tuple[Ending, ...] = ("filled", "anti-blocking", "move-limit")
-OFF_BOARD: tuple[Ending, ...] = (
-    "resignation",
-    "time",
-    "forfeit",
-    "agreement",
-    "repetition",
-    "adjudication",
-)
+ON_BOARD: tuple[Ending, ...] = get_args(Ending)[:3]
+OFF_BOARD: tuple[Ending, ...] = get_args(Ending)[3:]
 # PGN values that are read as if there were no `Termination` tag.
 UNSPECIFIED_ENDINGS = ("normal", "unterminated")
 # PGN's value for a forfeit, and also for a game that was broken off and has no result.

@@ -35,7 +35,8 @@ DIRECTIONS = ((-1, -1), (1, -1), (-2, 0), (2, 0), (-1, 1), (1, 1))
 def _ray(hole: int, dx: int, drow: int) -> tuple[int, ...]:
     x, row = COORDINATES[hole]
     holes = []
-    while (x := x + dx, row := row + drow) in HOLE_AT:
+    while (x + dx, row + drow) in HOLE_AT:
+        x, row = x + dx, row + drow
         holes.append(HOLE_AT[x, row])
     return tuple(holes)
 

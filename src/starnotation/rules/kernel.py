@@ -93,7 +93,8 @@ class Board:
         self._reached_count = 0
         self.ending, self.winner = _OPEN, -1
         for place in range(rules.seats - 1, -1, -1):
-            if ending := self.win_of(place):
+            ending = self.win_of(place)
+            if ending:
                 self.ending, self.winner = ending, place
         self._check_move_limit()
 
@@ -123,14 +124,16 @@ class Board:
 
     def play(self, route: bytes) -> None:
         """Make a move that is known to be legal."""
-        if size := len(route):
+        size = len(route)
+        if size:
             holes = route
             start, end = holes[0], holes[size - 1]
             if start >= _HOLES or end >= _HOLES:
                 raise ValueError("a move must be between holes 0 to 120")
             self.relocate(start, end)
             owner = self.rules.target_of[end]
-            if owner and (ending := self.win_of(owner - 1)):
+            ending = self.win_of(owner - 1) if owner else _OPEN
+            if ending:
                 self.ending, self.winner = ending, owner - 1
         self.played += 1
         self.place += 1

@@ -34,7 +34,8 @@ def judge(position: Position, names: Sequence[str]) -> Move | Fault:
     An empty list is a pass. A start and destination alone stand for any chain that joins them.
     """
     board = position.board()
-    if code := FAULTS[board.judge(route_named(tuple(names)))]:
+    code = FAULTS[board.judge(route_named(tuple(names)))]
+    if code:
         return Fault(code, board.fault_at)
     return move_of(position.seat, board.canonical)
 
@@ -87,7 +88,8 @@ def illegal_move(position: Position, names: Sequence[str], fault: Fault, span: S
 
 def _reason(position: Position, names: Sequence[str], fault: Fault) -> str:
     seat, code = position.seat, fault.code
-    if outcome := position.outcome:
+    outcome = position.outcome
+    if outcome:
         ended = f"{describe_outcome(outcome)} after {counted(position.played, 'move')}"
         return f"the game is already over: {ended}{rule_hint(outcome)}"
     if code == "illegal-pass":

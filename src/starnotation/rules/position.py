@@ -187,9 +187,7 @@ class Position:
         return picture(self)
 
     def __repr__(self) -> str:
-        own = [f"{seat}: {' '.join(self.holes(seat))}" for seat in self.rules.seats]
-        seats = "; ".join(own) if len(own) == 2 else f"of {', '.join(self.rules.seats)}"
-        return f"<Position {seats}; next: {self.seat}; played: {self.played}>"
+        return f"<Position {shortened(self.setup, 140)}>"
 
     def __str__(self) -> str:
         """Draw the board with its ranks and files. Each piece is shown by its colour's initial."""

@@ -11,6 +11,7 @@ from typing import Literal
 from starnotation.rules.board import Seat
 from starnotation.rules.ruleset import Rules
 
+# The three endings on the board come first.
 Ending = Literal[
     "filled",
     "anti-blocking",
