@@ -71,7 +71,7 @@ def rates() -> None:
     }
     moves, plies = moves_in(games), chess_moves(chess)
     print(f"{corpus.GAMES:,} games of {moves / corpus.GAMES:.0f} moves on average")
-    setup = write_setup(check(next(read_games(games))).positions()[30])
+    setup = check(next(read_games(games))).positions()[30].setup
     compiled, plain_python = jobs(corpus.GAMES), jobs(_UNCOMPILED_GAMES)
     searches = {
         "find --winner": starnote("find", games, "--winner", "Blue"),

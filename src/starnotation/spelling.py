@@ -146,9 +146,8 @@ def written_mark(text: str) -> str:
 def tag_in(token: str) -> tuple[str, str]:
     """The name and the value of a tag."""
     parts = _TAG_PARTS.search(token)
-    if parts:
-        return fold(parts[1]), read_tag_value(parts[2][1:-1])
-    return fold(token[1:-1].strip()), ""  # only if the grammar allows a tag with no value
+    assert parts
+    return fold(parts[1]), read_tag_value(parts[2][1:-1])
 
 
 @lru_cache(maxsize=1 << 13)

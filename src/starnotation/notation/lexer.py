@@ -8,6 +8,8 @@ Cython compiles this module with `lexer.pxd`. The patterns are loaded when it is
 change to the grammar needs no new build.
 """
 
+from typing import Any
+
 from starnotation import terminals
 from starnotation.rules import board
 from starnotation.spelling import lazy
@@ -57,7 +59,7 @@ class Lexer:
         self._buffer = bytearray(_MOST_HOLES)
         # Compiled, these two are pointers.
         self._codes = self._encoded
-        self._holes = self._buffer
+        self._holes: Any = self._buffer
 
     def match(self, start: int) -> int:
         """Return the kind of the token at `start`, which is `UNKNOWN` for a word that is none."""

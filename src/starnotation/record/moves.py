@@ -9,6 +9,7 @@ stay, so that `\\[%eval 1]` never turns into move data.
 Cython compiles this module with `moves.pxd`, since an archive has millions of moves.
 """
 
+import copy
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal
@@ -39,9 +40,6 @@ class WrittenMove:
         comments: list[str] | None = None,
         variations: Iterable["Variation"] = (),
         span: Span = NOWHERE,
-        round: int | None = None,
-        opens_round: bool = False,
-        round_span: Span = NOWHERE,
     ) -> None:
         self._clear()
         self.route = tuple(route)
@@ -49,9 +47,6 @@ class WrittenMove:
         self._comments = comments
         self._variations = list(variations) or None
         self.span = span
-        self.round = round
-        self.opens_round = opens_round
-        self.round_span = round_span
 
     def _clear(self) -> None:
         self.holes = b""
@@ -121,22 +116,12 @@ class WrittenMove:
             return NOWHERE
         return Span(self._round_line, self._round_column, self._round_length)
 
-    @round_span.setter
-    def round_span(self, span: Span) -> None:
-        self._round_line, self._round_column, self._round_length = span
-
     def copy(self) -> "WrittenMove":
         """Return a move that shares nothing with this one."""
-        return WrittenMove(
-            self.route,
-            self.mark,
-            comments=self.comments.copy(),
-            variations=[variation.copy() for variation in self.variations],
-            span=self.span,
-            round=self.round,
-            opens_round=self.opens_round,
-            round_span=self.round_span,
-        )
+        twin = copy.copy(self)
+        twin.comments = self.comments.copy()
+        twin.variations = [variation.copy() for variation in self.variations]
+        return twin
 
     def _values(self) -> tuple[object, ...]:
         place = self.span, self.round, self.opens_round, self.round_span

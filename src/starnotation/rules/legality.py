@@ -73,9 +73,11 @@ def legal_move(position: Position, move: Move | str) -> Move:
 
 def names_in(move: Move | str) -> tuple[str, ...]:
     """Return the hole names of a move, legal or not. Raises `ValueError` if it is malformed."""
-    if not isinstance(move, Move | str):
-        raise ValueError(f'a move is a Move or text such as "k3-m5", not {shortened(repr(move))}')
-    return move.route if isinstance(move, Move) else route_of(move)
+    if isinstance(move, Move):
+        return move.route
+    if isinstance(move, str):
+        return route_of(move)
+    raise ValueError(f'a move is a Move or text such as "k3-m5", not {shortened(repr(move))}')
 
 
 def illegal_move(position: Position, names: Sequence[str], fault: Fault, span: Span) -> Problem:

@@ -149,12 +149,6 @@ class Position:
 
     def play(self, move: Move | str) -> "Position":
         """Return the position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
-        if type(move) is Move and move.seat == self.seat:  # the quick way, for an engine's loop
-            route = bytes(move.numbers)
-            kernel_board = self.board()
-            if not kernel_board.judge(route):
-                kernel_board.play(route)
-                return Position(self.rules, kernel_board.snapshot(), kernel_board.played)
         return self.after(legal_move(self, move))
 
     def after(self, move: Move) -> "Position":
