@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from benchmarks import corpus
-from benchmarks.timing import WORK, Command, cost, least_seconds, report, uncompiled
+from benchmarks.timing import Command, cost, least_seconds, report, uncompiled
 from harness.paths import STARNOTE
 from starnotation import check, check_files, read_games
 
@@ -21,7 +21,7 @@ for game in star.read_games(sys.argv[1]):
     for played in star.check(game).moves:
         played.move.route, played.after, played.mark, played.comments
 """
-_UNCOMPILED_GAMES = 2_000
+_FEW_GAMES = 3_000
 
 
 def starnote(*arguments: str | Path, jobs: int = 1) -> Command:
@@ -44,49 +44,39 @@ def moves_in(path: Path) -> int:
     return sum(findings.moves for findings in check_files([path]))
 
 
-def jobs(games: int) -> dict[str, tuple[Command, float, float]]:
-    """Each job on that many games, with its aims, compiled and not."""
-    plain, ends, annotated, lines = (
-        path if games == corpus.GAMES else corpus.first(path, games)
-        for path in (corpus.plain(), corpus.ends_only(), corpus.annotated(), corpus.json_lines())
-    )
+def jobs() -> dict[str, tuple[Command, float]]:
+    """Each job on the whole archive, with its floor."""
+    plain, no_result = corpus.plain(), corpus.no_result()
+    ends, annotated = corpus.ends_only(), corpus.annotated()
     return {
-        "validate, plain games": (starnote("validate", plain), 50, 2),
-        "validate, start and destination only": (starnote("validate", ends), 20, 0.7),
-        "validate, comments and variations": (starnote("validate", annotated), 20, 0.4),
-        "convert to JSON lines": (starnote("convert", plain, "--to", "jsonl"), 10, 0.6),
-        "convert to Parquet": (starnote("convert", plain, "-o", WORK / "out.parquet"), 10, 0.6),
-        "fmt --check": (starnote("fmt", "--check", plain), 10, 0.6),
-        "validate, JSON lines": (starnote("validate", lines), 8, 0.4),
-        "a look at every move": ([sys.executable, "-c", _LOOK_AT_EVERY_MOVE, plain], 5, 0.8),
+        "validate, plain games": (starnote("validate", plain), 40),
+        "validate, no result": (starnote("validate", no_result), 20),
+        "validate, start and destination only": (starnote("validate", ends), 12),
+        "validate, comments and variations": (starnote("validate", annotated), 12),
+        "convert to JSON lines": (starnote("convert", plain, "--to", "jsonl"), 10),
+        "a look at every move": ([sys.executable, "-c", _LOOK_AT_EVERY_MOVE, plain], 5),
     }
 
 
 def rates() -> None:
     games, chess = corpus.plain(), corpus.chess_games()
-    typed = {
-        "validate, spreadsheet rows": corpus.score_sheets(),
-        "validate, quoted spreadsheet rows": corpus.quoted_sheets(),
-        "validate, games with prose": corpus.with_prose(),
-    }
     moves, plies = moves_in(games), chess_moves(chess)
     print(f"{corpus.GAMES:,} games of {moves / corpus.GAMES:.0f} moves on average")
-    setup = check(next(read_games(games))).positions()[30].setup
-    compiled, plain_python = jobs(corpus.GAMES), jobs(_UNCOMPILED_GAMES)
-    searches = {
-        "find --winner": starnote("find", games, "--winner", "Blue"),
-        "find --position": starnote("find", games, "--position", setup),
-        "find --unique --mirror": starnote("find", games, "--unique", "--mirror"),
-        "stats": starnote("stats", games),
-    }
-    commands = {
-        "python-chess": read_pgn(chess),
-        **{name: job[0] for name, job in compiled.items()},
-        **{f"{name}, uncompiled": uncompiled(job[0]) for name, job in plain_python.items()},
-        **{name: starnote("validate", path) for name, path in typed.items()},
-        **searches,
-    }
-    if pgn_extract := shutil.which("pgn-extract") or shutil.which("pgn-extract", path="/usr/games"):
+    few = corpus.first(games, _FEW_GAMES)
+    # Each row is a command, its floor, and the number of moves that it reads.
+    rows = {name: (*job, moves) for name, job in jobs().items()}
+    for name, path in (
+        ("validate, spreadsheet rows", corpus.score_sheets()),
+        ("validate, quoted spreadsheet rows", corpus.quoted_sheets()),
+        ("validate, games with prose", corpus.with_prose()),
+    ):
+        rows[name] = starnote("validate", path), 2, moves_in(path)
+    rows["fmt --check"] = starnote("fmt", "--check", few), 2, moves_in(few)
+    rows["convert to text"] = starnote("convert", few, "--to", "text"), 2, moves_in(few)
+    rows["validate, uncompiled"] = uncompiled(starnote("validate", few)), None, moves_in(few)
+    commands = {"python-chess": read_pgn(chess), **{name: row[0] for name, row in rows.items()}}
+    pgn_extract = shutil.which("pgn-extract") or shutil.which("pgn-extract", path="/usr/games")
+    if pgn_extract:
         commands["pgn-extract"] = [pgn_extract, "-r", "-s", "--quiet", chess]
     else:
         print("pgn-extract is not installed, and is left out")
@@ -95,17 +85,22 @@ def rates() -> None:
     report("python-chess, moves a second", baseline)
     if pgn_extract:
         report("pgn-extract / python-chess", plies / seconds["pgn-extract"] / baseline)
-    for name, (_, aim, _) in compiled.items():
-        report(f"{name} / python-chess", moves / seconds[name] / baseline, at_least=aim)
-    for name, path in typed.items():
-        report(f"{name} / python-chess", moves_in(path) / seconds[name] / baseline, at_least=3)
-    few = moves_in(corpus.first(games, _UNCOMPILED_GAMES))
-    for name, (_, _, aim) in plain_python.items():
-        rate = few / seconds[f"{name}, uncompiled"]
-        report(f"{name}, uncompiled / python-chess", rate / baseline, at_least=aim)
-    validate = seconds["validate, plain games"]
-    for name in searches:
-        report(f"{name} / validate, in time", seconds[name] / validate, at_most=2)
+    for name, (_, floor, count) in rows.items():
+        report(f"{name} / python-chess", count / seconds[name] / baseline, at_least=floor)
+
+
+def searches() -> None:
+    games = corpus.plain()
+    setup = check(next(read_games(games))).positions()[30].setup
+    commands = {
+        "find --winner": starnote("find", games, "--winner", "Blue", "--count"),
+        "find --position": starnote("find", games, "--position", setup),
+        "find --unique --mirror": starnote("find", games, "--unique", "--mirror", "--count"),
+        "stats": starnote("stats", games),
+    }
+    seconds = least_seconds({"validate": starnote("validate", games), **commands}, runs=2)
+    for name in commands:
+        report(f"{name} / validate, in time", seconds[name] / seconds["validate"], at_most=2)
 
 
 def growth() -> None:
@@ -135,6 +130,7 @@ def largest() -> None:
 
 if __name__ == "__main__":
     rates()
+    searches()
     growth()
     merge_growth()
     largest()

@@ -12,9 +12,8 @@ from pathlib import Path
 
 from benchmarks.timing import WORK
 from harness.players import play_out, won_game
-from starnotation import Game, check, read_games, to_json, to_text
+from starnotation import Game, check, read_games, to_text
 from starnotation.files.replace import replace_file
-from starnotation.formats.json.writer import game_text
 from starnotation.record.moves import Variation, WrittenMove
 
 _LANDINGS = re.compile(r"([a-y]\d+)(?:-[a-y]\d+)*(-[a-y]\d+)")
@@ -55,6 +54,12 @@ def plain() -> Path:
     return _kept("games.txt", lambda: _all(_star_game, GAMES))
 
 
+def no_result() -> Path:
+    """The same games with no result, in a tag or after the moves."""
+    results = r'(?m)^(?:\[Result ".*"\]|1-0|0-1)\n'
+    return _kept("no-result.txt", lambda: re.sub(results, "", plain().read_text()))
+
+
 def ends_only() -> Path:
     """The same games with only the start and destination of each move."""
     return _kept("ends.txt", lambda: _LANDINGS.sub(r"\1\2", plain().read_text()))
@@ -83,23 +88,6 @@ def opinions(games: int) -> Path:
         return f'[Round "{number}"]\n1. k3-m5 {notes} o15-m13 {notes} *\n'
 
     return _kept(f"opinions-{games}.txt", lambda: "\n".join(map(text_of, range(games))))
-
-
-def json_lines() -> Path:
-    def lines() -> str:
-        return "".join(game_text(check(game)) + "\n" for game in read_games(plain()))
-
-    return _kept("games.jsonl", lines)
-
-
-def compact_json_lines(games: int) -> Path:
-    """The first games as JSON with no spaces, which the fast path for our own output refuses."""
-
-    def lines() -> str:
-        objects = map(to_json, read_games(first(plain(), games)))
-        return "".join(json.dumps(one, separators=(",", ":")) + "\n" for one in objects)
-
-    return _kept(f"compact-{games}.jsonl", lines)
 
 
 def _retyped(name: str, change: Callable[[str], str]) -> Path:

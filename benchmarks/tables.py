@@ -8,7 +8,7 @@ from benchmarks.archives import chess_moves, moves_in, read_pgn, starnote
 from benchmarks.timing import WORK, cost, least_seconds, report
 from starnotation import read_games, write_games
 
-_GAMES = 3_000
+_GAMES = 5_000
 
 
 def _converted(text: Path, format: str) -> Path:
@@ -29,8 +29,8 @@ def _ends_only(text: Path) -> Path:
 
 
 def rates() -> None:
-    plain, chess = corpus.plain(), corpus.chess_games()
-    annotated = corpus.annotated()
+    plain, chess = corpus.first(corpus.plain(), _GAMES), corpus.chess_games()
+    annotated = corpus.first(corpus.annotated(), _GAMES)
     jobs = {
         "validate, JSON lines": (starnote("validate", _converted(plain, "jsonl")), 2.5),
         "validate, a JSON array": (starnote("validate", _converted(plain, "json")), 2.5),
@@ -38,7 +38,6 @@ def rates() -> None:
         "validate, annotated JSON": (starnote("validate", _converted(annotated, "jsonl")), 2),
         "validate, CSV": (starnote("validate", _converted(plain, "csv")), 2),
         "validate, Parquet": (starnote("validate", _converted(plain, "parquet")), 2),
-        "convert to JSON lines": (starnote("convert", plain, "--to", "jsonl"), 10),
         "convert to CSV": (starnote("convert", plain, "--to", "csv"), 2),
         "convert to Parquet": (starnote("convert", plain, "--to", "parquet"), 2),
     }
@@ -52,10 +51,10 @@ def rates() -> None:
 
 
 def memory() -> None:
-    texts = corpus.first(corpus.plain(), _GAMES), corpus.plain()
+    texts = [corpus.first(corpus.plain(), games) for games in (_GAMES // 10, _GAMES)]
     for format in ("jsonl", "csv"):
         small, large = (cost(starnote("validate", _converted(text, format))) for text in texts)
-        name = f"validate, {format}: memory on {corpus.GAMES // _GAMES} times as many games"
+        name = f"validate, {format}: memory on ten times as many games"
         report(name, large.memory / small.memory, at_most=1.2)
 
 

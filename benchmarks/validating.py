@@ -1,27 +1,10 @@
-"""`validate` on JSON lines against python-chess, and on two cores against one."""
+"""`validate` on two cores against one."""
 
 from benchmarks import corpus
-from benchmarks.archives import chess_moves, moves_in, read_pgn, starnote
+from benchmarks.archives import starnote
 from benchmarks.timing import least_seconds, report
 
-_SAMPLE_GAMES = 3_000
 _COPIES = 10
-
-
-def json_lines() -> None:
-    chess, sample = corpus.chess_games(), corpus.first(corpus.plain(), _SAMPLE_GAMES)
-    commands = {
-        "python-chess": read_pgn(chess),
-        "ours": starnote("validate", corpus.json_lines()),
-        "compact": starnote("validate", corpus.compact_json_lines(_SAMPLE_GAMES)),
-    }
-    seconds = least_seconds(commands, runs=3)
-    baseline = chess_moves(chess) / seconds["python-chess"]
-    report("python-chess, moves a second", baseline)
-    rate = moves_in(corpus.plain()) / seconds["ours"]
-    report("validate, JSON lines / python-chess", rate / baseline, at_least=8)
-    rate = moves_in(sample) / seconds["compact"]
-    report("validate, JSON lines in another layout / python-chess", rate / baseline)
 
 
 def two_cores() -> None:
@@ -34,5 +17,4 @@ def two_cores() -> None:
 
 
 if __name__ == "__main__":
-    json_lines()
     two_cores()
