@@ -10,6 +10,7 @@ import pyarrow.parquet
 import pytest
 
 import starnotation as star
+from starnotation.files.replace import append_bytes
 from support import OPENING, run, sample, verdict, written
 
 GAME = verdict(sample("annotated"))
@@ -141,3 +142,21 @@ def test_each_row_of_parquet_rebuilds_its_position():
         assert (tuple(row["numbers"]), dict(row["data"])) == (played.move.numbers, played.data)
         assert (row["seat"], row["round"]) == (played.move.seat, played.before.round)
     assert json.loads(rows[0]["tags"]) == games[0].game.tags
+
+
+def test_a_long_append_in_place_is_written_as_whole_games(monkeypatch):
+    """So a kill between two system calls cuts no game."""
+    path = written("games.txt", f"{OPENING}*\n")
+    os.link(path, "other-name.txt")
+    game = next(star.parse_games(f"{OPENING}{{{'long ' * 400}}}\n3. n4-l6\n*"))
+    endings = []
+
+    def watched(path, chunks, size):
+        chunks = [*chunks]
+        endings.extend(chunk.rstrip()[-1:] for chunk in chunks[1:])
+        append_bytes(path, chunks, size)
+
+    monkeypatch.setattr("starnotation.files.write.append_bytes", watched)
+    star.write_games(path, [game] * 200, append=True)
+    assert len(endings) > 3
+    assert (set(endings), len(texts("other-name.txt"))) == ({b"*"}, 201)

@@ -200,3 +200,27 @@ def test_the_default_limit_is_recorded():
     assert (tags["TimeControl"], tags["CoralTimeControl"]) == ("0.1 s a move", "-")
     assert play(bot("steps"), 2, "--time", 0.1).exit_code == 2
     assert play(bot("steps"), 2, "--time", 0.1, "--time", "-").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("start", "edited"),
+    [
+        (["-m", "mybot"], "mybot/search.py"),
+        (["-m", "mybot"], "weights.py"),
+        (["main.py"], "mybot/search.py"),
+    ],
+)
+def test_an_edit_to_a_module_of_a_python_engine_is_a_change(start, edited):
+    os.mkdir("mybot")
+    written("weights.py", "")
+    written("unrelated.py", "")
+    written("mybot/search.py", "import os, weights\n")
+    for main in ("main.py", "mybot/__main__.py"):
+        written(main, "from mybot import search\nexec(open('bot.py').read())")
+    engine = command_line(sys.executable, *start, "steps")
+    play(engine, 1)
+    edit("unrelated.py")
+    assert play(engine, 2).exit_code == 0
+    edit(edited)
+    assert "(a Python module changed)" in play(engine, 3).stderr
+    assert len(games()) == 2

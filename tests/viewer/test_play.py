@@ -177,3 +177,11 @@ def test_the_editor_points_to_repair(slip):
     with Terminal("edit", written("game.txt", f"1. {slip}\n"), size=(200, 24)) as terminal:
         assert terminal.status() == 1
         assert "starnote repair game.txt" in terminal.text
+
+
+def test_another_engine_of_the_same_name_plays_in_a_copy(monkeypatch, folder):
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
+    for command in ("python one.py", "python one.py", "python two.py"):
+        move(sit(program=command))
+    assert [len(game.moves) for game in games()] == [4, 6]
+    assert "one.py" not in Path("game.txt").read_text()

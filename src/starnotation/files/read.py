@@ -108,14 +108,16 @@ def split_stream(
     The error interrupts the format's reader, which therefore never sees a false end of the file.
     """
     head = stream.peek(_READ_SIZE)
-    if row := binary_format(head, options.format):
+    row = binary_format(head, options.format)
+    if row:
         yield from row.load(row.reader)(stream, name, options)
         return
     try:
         yield from split_text(text_in(stream, options.encoding), name, options, in_runs=in_runs)
     except EncodingError as error:
         # No encoding would help a picture or a document. Zeros alone may be wide characters.
-        if reason := why_not_text(head.replace(b"\0", b"").decode("latin-1")):
+        reason = why_not_text(head.replace(b"\0", b"").decode("latin-1"))
+        if reason:
             yield Game.absent(name, reason)
         else:
             problem = Problem("encoding", str(error), Span(error.line, 1), help=USUAL_ENCODINGS)

@@ -17,6 +17,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
+from itertools import chain
 from typing import Any, BinaryIO
 
 from starnotation.files.read import GZIP_MAGIC, chunks_of
@@ -24,8 +25,9 @@ from starnotation.paths import ChangedMeanwhile, RewriteWarning, StrPath, file_v
 
 _POLL_SECONDS = 0.005
 _SECONDS_FOR_ACCESS = 5
-# Large, so that an append is one system call and a kill cannot interrupt it halfway.
-_APPEND_BUFFER = 1 << 23
+_LONG_APPEND = 1 << 16
+# A file that is this many times larger than the addition costs too much to copy.
+_MAX_COPY_RATIO = 100
 _READ_AND_WRITE = 0o6
 # The lock files that are held, each with its process and thread.
 _held: set[tuple[int, int, str]] = set()
@@ -142,7 +144,8 @@ def replace_with(path: StrPath, chunks: Iterable[bytes], *, compress: bool) -> N
                 stream.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
-        if warning := hard_link_warning(path):
+        warning = hard_link_warning(path)
+        if warning:
             warnings.warn(warning, RewriteWarning, stacklevel=1)
         _rename_over(temporary, os.path.realpath(path))
     finally:
@@ -200,7 +203,36 @@ def _rename_over(temporary: str, target: str) -> None:
         raise PermissionError(errno.EACCES, reason) from None
 
 
-def can_replace(path: StrPath) -> bool:
+def append_bytes(path: StrPath, chunks: Iterable[bytes], size: int) -> None:
+    """Append chunks of `size` bytes in all, or none after an error. The caller holds the lock.
+
+    A kill could cut a long append short, so it is made to a copy where that does no harm. Otherwise
+    each chunk is one system call, and should be whole games.
+    """
+    old_size = os.path.getsize(path)
+    if is_compressed(path):
+        chunks = (gzip.compress(chunk, mtime=0) for chunk in chunks)
+    if size > max(_LONG_APPEND, old_size // _MAX_COPY_RATIO) and _can_replace(path):
+        replace_with(path, chain(_bytes_of(path), chunks), compress=False)
+        return
+    try:
+        with open(path, "ab") as stream:
+            for chunk in chunks:
+                stream.write(chunk)
+                stream.flush()
+            os.fsync(stream.fileno())
+    except BaseException:
+        if os.path.getsize(path) > old_size:
+            os.truncate(path, old_size)
+        raise
+
+
+def _bytes_of(path: StrPath) -> Iterator[bytes]:
+    with open(path, "rb") as file:
+        yield from chunks_of(file)
+
+
+def _can_replace(path: StrPath) -> bool:
     """Whether a replacement is possible, and would keep the file's owner, group and other names."""
     status = os.stat(path)
     is_own = os.name == "nt" or (
@@ -208,20 +240,6 @@ def can_replace(path: StrPath) -> bool:
     )
     folder = os.path.dirname(os.path.realpath(path))
     return is_own and status.st_nlink == 1 and os.access(folder, os.W_OK)
-
-
-def append_in_place(path: StrPath, chunks: Iterable[bytes]) -> None:
-    """Append all the chunks, or none of them after an error. The caller holds the lock."""
-    size = os.path.getsize(path)
-    try:
-        with open(path, "ab", buffering=_APPEND_BUFFER) as stream:
-            stream.writelines(chunks)
-            stream.flush()
-            os.fsync(stream.fileno())
-    except BaseException:
-        if os.path.getsize(path) > size:
-            os.truncate(path, size)
-        raise
 
 
 def hard_link_warning(path: StrPath) -> str | None:
@@ -233,7 +251,8 @@ def hard_link_warning(path: StrPath) -> str | None:
 def is_compressed(path: StrPath) -> bool:
     """Whether a file is gzipped, by its first bytes. A new or empty file goes by its name."""
     with suppress(FileNotFoundError), open(path, "rb") as stream:
-        if head := stream.read(2):
+        head = stream.read(2)
+        if head:
             return head == GZIP_MAGIC
     return _has_gzip_name(path)
 

@@ -34,7 +34,7 @@ from starnotation.files.read import (
     normalised,
     open_input,
 )
-from starnotation.files.replace import append_in_place, is_compressed, locked, replace_with
+from starnotation.files.replace import append_bytes, is_compressed, locked, replace_with
 from starnotation.files.safeguards import (
     Refused,
     by_name,
@@ -68,14 +68,17 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Spool:
-    """Bytes that can be read repeatedly, in whole lines. Many bytes go to a temporary file."""
+    """Bytes that can be read repeatedly, in chunks of whole writes. Many go to a temporary file."""
 
     def __init__(self, *, in_memory: bool = False) -> None:
         limit = 0 if in_memory else _MAX_BYTES_IN_MEMORY  # 0 means no limit
         self._file = tempfile.SpooledTemporaryFile(limit)  # noqa: SIM115
+        self._chunk_starts = [0]
         self.size = 0
 
     def write(self, data: bytes) -> None:
+        if self.size - self._chunk_starts[-1] >= _CHUNK_SIZE:
+            self._chunk_starts.append(self.size)
         try:
             self.size += self._file.write(data)
         except OSError as error:
@@ -87,12 +90,9 @@ class Spool:
 
     def __iter__(self) -> Iterator[bytes]:
         with as_write_error():
-            offset = 0
-            while offset < self.size:
-                self._file.seek(offset)  # another reader may have moved it
-                chunk = self._file.read(_CHUNK_SIZE) + self._file.readline()
-                offset += len(chunk)
-                yield chunk
+            for start, end in pairwise([*self._chunk_starts, self.size]):
+                self._file.seek(start)  # another reader may have moved it
+                yield self._file.read(end - start)
 
     def __del__(self) -> None:
         with suppress(OSError):
@@ -200,16 +200,15 @@ class RecordFile:
     def save(self, new: Iterable[bytes], added: bytes = b"") -> None:
         """Replace the file by `new`. Raises `WriteError`, and then changes nothing.
 
-        `added` says that `new` is the old bytes and these, which are then appended in place.
+        `added` says that `new` is the old bytes and these, which are then only appended.
         """
         with as_write_error(), locked(self.path):
             if self._digest_on_disk() != self._digest:
                 raise ChangedMeanwhile
-            compress = is_compressed(self.path)
-            if added and not compress:
-                append_in_place(self.path, [added])
+            if added:
+                append_bytes(self.path, [added], len(added))
             else:
-                replace_with(self.path, new, compress=compress)
+                replace_with(self.path, new, compress=is_compressed(self.path))
         if self.is_recoded:
             message = f"{self.path} was {self._codec}, and is now UTF-8, which needs no --encoding"
             warnings.warn(message, RewriteWarning, stacklevel=1)

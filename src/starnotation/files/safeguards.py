@@ -152,7 +152,8 @@ def first_loss(
         if before.source.text == after.source.text and not before.problems + after.problems:
             continue  # only loose or broken text can be read in more than one way
         compare = _loss_in_repair if number in mended else _loss
-        if loss := compare(check(before), check(after)):
+        loss = compare(check(before), check(after))
+        if loss:
             return f"game {before.source.number} would {loss}"
     return None
 
@@ -174,7 +175,8 @@ def _loss(was: Verdict, now: Verdict) -> str | None:
     tag_lines = {tag.span.line for tag in old.tag_list}
     lines = enumerate(old.source.text.split("\n"), old.source.line)
     typed = " ".join(line for number, line in lines if number not in tag_lines)
-    if loss := _lost_words(_comments(old), typed, new):
+    loss = _lost_words(_comments(old), typed, new)
+    if loss:
         return loss
     if (old.comments, old.closing_comments) != (new.comments, new.closing_comments):
         return "have other comments before or after its moves"
@@ -183,7 +185,8 @@ def _loss(was: Verdict, now: Verdict) -> str | None:
 
 def _loss_in_repair(was: Verdict, now: Verdict) -> str | None:
     """A repair changes moves and the tags that are checked, and takes off a review."""
-    if error := now.first_error:
+    error = now.first_error
+    if error:
         return f"stay invalid: {error.message}"
     for name, value in was.game.tags.items():
         if name not in CHECKED_TAGS and now.game.tags.get(name) != value:

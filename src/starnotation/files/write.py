@@ -1,7 +1,6 @@
 """Write games: as a whole file, at the end of a file, or in place of one game of a file."""
 
 import codecs
-import gzip
 import io
 import os
 import re
@@ -27,13 +26,11 @@ from starnotation.files.read import (
     text_in,
 )
 from starnotation.files.replace import (
-    append_in_place,
-    can_replace,
+    append_bytes,
     hard_link_warning,
     is_compressed,
     locked,
     replace_file,
-    replace_with,
 )
 from starnotation.files.rewrite import (
     CLOSING,
@@ -87,7 +84,8 @@ def write_games(
     with _opened(target, options, append) as stream, closing(options.writer(stream)) as writer:
         for number, verdict in enumerate(verdicts_of(games), 1):
             verdict = legal_part(verdict) if partial else verdict
-            if error := verdict.first_error:
+            error = verdict.first_error
+            if error:
                 raise ValueError(f"game {number} cannot be written: it is invalid: {error.message}")
             if number > 1 and writer.holds_one_game:
                 raise ValueError(f"{options.format} holds one game")
@@ -112,7 +110,8 @@ def _format_for(target: StrPath | IO[Any]) -> str:
     if not isinstance(target, str | os.PathLike):
         name = getattr(target, "name", None)
         return (isinstance(name, str) and format_of_extension(name)) or "text"
-    if not (found := format_of_extension(target)):
+    found = format_of_extension(target)
+    if not found:
         raise ValueError(f"{os.fspath(target)} names no format; give format= {listed(writable())}")
     return found
 
@@ -144,11 +143,6 @@ def _opened(target: StrPath | IO[Any], options: ExportOptions, append: bool) -> 
 
 # Appending
 
-# A killed process can leave a long write unfinished, so a larger append is made to a copy of the
-# file, which then replaces it.
-_LONG_WRITE = 1 << 16
-# If the file is this many times larger than the append, copying costs too much and is skipped.
-_MAX_COPY_RATIO = 100
 # The end of a game in the written form, with a move, a bracket or a tag on the line before its
 # result. A result anywhere else could be a part of a comment.
 _LAST_RESULT = re.compile(
@@ -177,25 +171,13 @@ def _append(path: str, format: str, added: Spool) -> None:
         with replace_file(path) as stream:
             stream.writelines(added)
         return
-    old = os.stat(path)
-    gap = _gap_at_end(path, format, added) if old.st_size else ""
+    gap = _gap_at_end(path, format, added) if os.path.getsize(path) else ""
     if not added.size:
         return
     if gap is None:
         StoredGame(path, None, ReadOptions()).save(b"".join(added).decode())
-        return
-    chunks: Iterable[bytes] = chain([gap.encode()], added)
-    if is_compressed(path):
-        chunks = (gzip.compress(chunk, mtime=0) for chunk in chunks)
-    if added.size > max(_LONG_WRITE, old.st_size // _MAX_COPY_RATIO) and can_replace(path):
-        replace_with(path, chain(_bytes_of(path), chunks), compress=False)
     else:
-        append_in_place(path, chunks)
-
-
-def _bytes_of(path: str) -> Iterator[bytes]:
-    with open(path, "rb") as file:
-        yield from chunks_of(file)
+        append_bytes(path, chain([gap.encode()], added), added.size)
 
 
 def _gap_at_end(path: str, format: str, added: Spool) -> str | None:
@@ -268,7 +250,8 @@ class StoredGame:
             self.verdict = check(game)
         else:
             self._open(self._games[self.number - 1], options)
-        if warning := hard_link_warning(path):
+        warning = hard_link_warning(path)
+        if warning:
             self.verdict.game.notes.append(f"{warning}.")
         if self._file.is_recoded:
             self.verdict.game.notes.append(f"Saving turns {path} into UTF-8.")

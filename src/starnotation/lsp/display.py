@@ -248,6 +248,7 @@ def _coloured(section: Section) -> Iterator[tuple[int, int, str]]:
     for start, end, kind in section.tokens:
         if kind in _TYPE_OF:
             yield start, end, _TYPE_OF[kind]
-        elif kind == "TAG" and (tag := _TAG_PARTS.match(folded, start, end)):
+        tag = kind == "TAG" and _TAG_PARTS.match(folded, start, end)
+        if tag:
             for part in ("type", "string"):
                 yield *tag.span(part), part

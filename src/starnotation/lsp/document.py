@@ -199,7 +199,8 @@ class Document:
         first = self.section_index(start)
         del self.sections[first + 1 : self.section_index(stop - 1) + 1]
         stale = []
-        if added := len(lines) - (stop - start):
+        added = len(lines) - (stop - start)
+        if added:
             for section in self.sections[first + 1 :]:
                 section.first_line += added
                 if section.quotes_a_line_number:
@@ -234,6 +235,7 @@ class Document:
             if window.column == 1 and window.line - 1 > line:
                 yield Section(self, line, window.line - 1, games)
                 line, games = window.line - 1, []
-            if game := next_game(window, Source("", 1, window.line, window.column)):
+            game = next_game(window, Source("", 1, window.line, window.column))
+            if game:
                 games.append(game)
         yield Section(self, line, len(self.lines), games)

@@ -218,7 +218,8 @@ class Completion:
         position = is_move and section.position_before(offset)
         if not position:
             return
-        if outcome := position.outcome:
+        outcome = position.outcome
+        if outcome:
             result = results.result_for(position.rules, outcome.winner)
             self._add(result, _Kind.Keyword, span, result, outcome.ending)
         for move in position.legal_moves():
@@ -244,7 +245,8 @@ class Completion:
 
     def _add_values(self, tag: re.Match[str], start: Position) -> None:
         end, closing = tag.end(), '"]'
-        if rest := _REST_OF_VALUE.match(self._text, end):
+        rest = _REST_OF_VALUE.match(self._text, end)
+        if rest:
             end, closing = rest.end(), ""
         elif self._text.startswith("]", end):
             closing = '"'
@@ -253,7 +255,8 @@ class Completion:
             self._add(value, _Kind.EnumMember, (tag.start("value"), end), text)
 
     def _values_of(self, name: str, start: Position) -> list[str]:
-        if rule := RULE_TAGS.get(name):
+        rule = RULE_TAGS.get(name)
+        if rule:
             return [*dict.fromkeys(map(rule.values.text, (rule.default, *rule.values.examples)))]
         if name == "Result":
             winners = (*start.rules.seats, None)

@@ -16,6 +16,8 @@ from starnotation.editing.compose import new_game, start_tags
 from starnotation.editing.editor import Editor
 from starnotation.engine.levels import LEVELS
 from starnotation.files.write import StoredGame
+from starnotation.matches.players import engine_tag
+from starnotation.matches.process import program_name
 from starnotation.notation.split import games_in
 from starnotation.rules.board import Seat
 from starnotation.rules.distance import distance_left
@@ -27,22 +29,29 @@ _LEVELS_BY_NAME = {f"starnote level {level}": level for level in LEVELS}
 
 
 class Players(NamedTuple):
-    """The person's seat, and the computer that has all the others: a program, or else a level."""
+    """The person's seat, and the computer that has all the others: a program, or else a level.
+
+    `fingerprint` tells the program from others of its name.
+    """
 
     seat: Seat
     level: int
     program: str | None
+    fingerprint: str
 
     @classmethod
     def of(
-        cls, verdict: Verdict, seat: Seat | None, level: int | None, program: str | None
+        cls, verdict: Verdict, seat: Seat | None, level: int | None, command: str | None
     ) -> "Players":
         """Take a seat or a level that is not given from the game's player tags."""
+        program = command and program_name(command)
         seats = verdict.line.start.rules.seats
         names = {one: verdict.game.tags.get(one, "") for one in seats}
         free = [one for one in seats if names[one] not in (program, *_LEVELS_BY_NAME)]
         levels = [_LEVELS_BY_NAME[name] for name in names.values() if name in _LEVELS_BY_NAME]
-        return cls(seat or (free or seats)[0], level or (levels or [_DEFAULT_LEVEL])[0], program)
+        level = level or (levels or [_DEFAULT_LEVEL])[0]
+        fingerprint = engine_tag(command) if command else ""
+        return cls(seat or (free or seats)[0], level, program, fingerprint)
 
     @property
     def computer(self) -> str:
@@ -58,7 +67,9 @@ class Players(NamedTuple):
         """Whether this is a game of theirs. A match, too, can have a name against a level."""
         tags = verdict.game.tags
         is_person = tags.get("HumanSeat") == self.seat or not tags.get(self.seat)
-        return is_person and self.are_named_in(verdict)
+        seats = verdict.line.start.rules.seats
+        engines = {tags.get(f"{seat}Engine", self.fingerprint) for seat in seats}
+        return is_person and engines == {self.fingerprint} and self.are_named_in(verdict)
 
 
 def game_to_continue(stored: StoredGame, players: Players) -> StoredGame:
@@ -106,6 +117,8 @@ class Sitting:
             if game.tags.get(seat, self._players.computer) != self._players.computer:
                 game.notes.append(f"The computer plays {seat}, so that seat has its name.")
             game.set_tag(seat, self._players.computer)
+            if self._players.fingerprint:
+                game.set_tag(f"{seat}Engine", self._players.fingerprint)
         game.set_tag("HumanSeat", self._players.seat)
         return check(game)
 

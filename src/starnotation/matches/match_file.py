@@ -14,7 +14,7 @@ from pathlib import Path
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.files.read import parse_games, read_games
-from starnotation.files.replace import append_in_place, locked
+from starnotation.files.replace import append_bytes, locked
 from starnotation.files.safeguards import Refused, by_name
 from starnotation.files.write import append_to
 from starnotation.formats.registry import format_of_extension
@@ -126,7 +126,7 @@ class MatchFile:
         with as_write_error(), locked(self.path):
             is_as_we_left_it = not self.has_changed
             if is_as_we_left_it and self._ends_with_own_game:  # no need to look for its end
-                append_in_place(self.path, [f"\n{text}".encode()])
+                append_bytes(self.path, [f"\n{text}".encode()], len(text))
             else:
                 try:
                     with append_to(self.path, "text") as stream:

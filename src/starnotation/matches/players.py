@@ -4,20 +4,22 @@ A *player* is one of our levels, a command, or a Python function. An *entrant* i
 name and its *control*, which is a limit for each move or a clock.
 
 A *fingerprint* is a digest of each part of a player: its command line, its program, each file that
-the command names, or a function's code. It goes into the record, which may be shared. So the
-digests are keyed with random bytes that stay in the user's home folder: without those, nobody can
-test a guess at a password in the command line.
+the command names, its own Python modules, or a function's code. It goes into the record, which may
+be shared. So the digests are keyed with random bytes that stay in the user's home folder: without
+those, nobody can test a guess at a password in the command line.
 """
 
 import hashlib
+import importlib.util
 import os
 import re
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import CodeType
 from typing import Any, TypeAlias, TypeVar
@@ -43,6 +45,7 @@ PerPlayer: TypeAlias = Value | Sequence[Value | None] | Mapping[str, Value | Non
 
 NO_LIMIT, DEFAULT_LIMIT = "-", "0.1 s a move"
 _KEY_BYTES = 32
+_IMPORT = re.compile(r"(?m)^\s*(?:from (\w+)|import ([\w., ]+))")
 _MAX_LIMIT = 10**15
 
 
@@ -135,23 +138,59 @@ def _entrant(player: Player, engine_name: Callable[[str], str]) -> Entrant:
         raise UsageError(f'a level is from level:1 to level:{MAX_LEVEL}, not "{player}"')
     versions = {path: file_version(path) for path in _files_named_by(player)}
     name = one_line(engine_name(player))[:200]
-    fingerprint = {_digest([repr(split_command(player)).encode()]): "its command line"}
-    for path, version in versions.items():
-        if file_version(path) == version:  # or else the engine writes it, as it does a log
-            with suppress(OSError), open(path, "rb") as stream:
-                fingerprint[_digest(iter(partial(stream.read, 1 << 20), b""))] = path
-    return Entrant(name, fingerprint, command=player)
+    # A file that starting the engine has changed is its log, or the like.
+    files = [path for path, version in versions.items() if file_version(path) == version]
+    return Entrant(name, _fingerprint(player, files), command=player)
 
 
-def _files_named_by(command: str) -> Iterator[str]:
-    """The program, and each file that is an argument, part of one, or a module after `-m`."""
+def engine_tag(command: str) -> str:
+    """A command's fingerprint, as the tag `BlueEngine` holds it."""
+    return " ".join(_fingerprint(command, _files_named_by(command)))
+
+
+def _fingerprint(command: str, files: list[str]) -> dict[str, str]:
+    fingerprint = {_digest([repr(split_command(command)).encode()]): "its command line"}
+    for path in files:
+        with suppress(OSError), open(path, "rb") as stream:
+            fingerprint[_digest(iter(partial(stream.read, 1 << 20), b""))] = path
+    with suppress(OSError, ValueError):
+        modules = _python_modules(command, files)
+        if modules:
+            fingerprint[_digest(map(Path.read_bytes, sorted(modules)))] = "a Python module"
+    return fingerprint
+
+
+def _files_named_by(command: str) -> list[str]:
+    """The program, and each file that is an argument or a part of one."""
+    paths = []
     with suppress(ValueError):  # starting the engine will report that
         words = split_command(command)
         paths = [shutil.which(words[0]) or "", *words[1:], *re.split(r"[\s='\"]", command)]
-        for module in re.findall(r"-m (\S+)", command):
-            folder = module.replace(".", "/")
-            paths += [f"{folder}.py", f"{folder}/__main__.py"]
-        yield from filter(os.path.isfile, paths)
+    return [*filter(os.path.isfile, paths)]
+
+
+def _python_modules(command: str, files: list[str]) -> set[Path]:
+    """The source of a module after `-m`, and of what it or a script imports from its own folder."""
+    scripts = [Path(path) for path in files if path.endswith(".py")]
+    folders = [str(script.resolve().parent) for script in scripts] + [os.getcwd()]
+    modules: set[Path] = set()
+    for name in re.findall(r"\s-m ?(\w+)", command):
+        modules |= _source_of(PathFinder.find_spec(name, folders) or importlib.util.find_spec(name))
+    unread = [*scripts, *modules]
+    while unread:
+        imports = _IMPORT.findall(unread.pop().read_text("latin-1"))
+        for name in re.findall(r"\w+", " ".join(map(" ".join, imports))):
+            new = _source_of(PathFinder.find_spec(name, folders)) - modules
+            modules |= new
+            unread += new
+    return modules
+
+
+def _source_of(spec: ModuleSpec | None) -> set[Path]:
+    """A module's file, or every module of a package."""
+    if spec and spec.submodule_search_locations:
+        return {path for one in spec.submodule_search_locations for path in Path(one).rglob("*.py")}
+    return {Path(spec.origin or "")} if spec and spec.has_location else set()
 
 
 def _function_digest(function: Any) -> str:

@@ -65,10 +65,12 @@ def find_tag(
     typed: str, folded: str, start: int, *, opens_line: bool, in_cell: bool = False
 ) -> FoundTag | None:
     """The tag at `start`. Its value may have unescaped quotes only if it is alone on its line."""
-    if in_cell and (found := _DOUBLED.match(folded, start)):
+    found = _DOUBLED.match(folded, start) if in_cell else None
+    if found:
         value = typed[slice(*found.span(2))].replace('""', '"')
         return FoundTag(found[1], read_tag_value(value), found.end())
-    if found := _STRICT.match(typed, start):
+    found = _STRICT.match(typed, start)
+    if found:
         return FoundTag(*tag_in(found[0]), found.end())
     found = _CURLY.match(folded, start) or (opens_line and _WHOLE_LINE.match(folded, start)) or None
     if not found or _ANOTHER_TAG.search(found[2]):
@@ -79,7 +81,9 @@ def find_tag(
 def tags_on_line(typed: str, folded: str, start: int) -> tuple[list[FoundTag], bool]:
     """The tags at the start of the line at `start`, and whether the line holds nothing else."""
     tags: list[FoundTag] = []
-    while gap := _BETWEEN.match(folded, start):
+    while True:
+        gap = _BETWEEN.match(folded, start)
+        assert gap
         start = gap.end()
         tag = find_tag(typed, folded, start, opens_line=not tags, in_cell='"' in gap[0])
         if not tag:
@@ -116,7 +120,8 @@ def comment_end(window: Window, opening: int) -> int | None:
     while True:
         # Wide braces are text, unless one opened the comment.
         text = window.text if window.text[opening] == "{" else window.folded
-        if found := _COMMENT.match(text, opening):
+        found = _COMMENT.match(text, opening)
+        if found:
             return None if _holds_a_loose_tag_line(text, *found.span()) else found.end()
         size = len(text) - opening
         if size > MAX_BYTES or not _may_close_later(text, opening) or not window.more(size):
@@ -280,7 +285,8 @@ def _is_movetext(folded: str, start: int, context: Context) -> bool:
     """Whether the line at `start` holds moves, marks, brackets or a result, in this context."""
     if _OPENS_WITH_MOVE.match(folded, start):
         return True
-    if context.may_pass and (passes := _MARKED_PASSES.match(folded, start)):
+    passes = context.may_pass and _MARKED_PASSES.match(folded, start)
+    if passes:
         blank = BLANK_LINES.match(folded, passes.end())
         following = blank.end() if blank else passes.end()
         is_title = TAG_LINE.match(folded, following) or FIRST_ROUND_LINE.match(folded, following)
@@ -334,7 +340,8 @@ def look_ahead(window: Window, offset: int, context: Context) -> LookAhead:
         line_end = window.line_end(start)
         window.reaches(line_end + _MARGIN)
         folded = window.folded
-        if blank := BLANK_LINES.match(folded, start):
+        blank = BLANK_LINES.match(folded, start)
+        if blank:
             ahead.end = blank.end()
             if ahead.after_blank in (None, start):
                 ahead.after_blank = blank.end()
@@ -349,7 +356,8 @@ def look_ahead(window: Window, offset: int, context: Context) -> LookAhead:
             ahead.next = "tag"
             break
         elif _BEFORE_COMMENT.match(folded, start):
-            if (end := _end_of_comment_lines(window, start)) is None:
+            end = _end_of_comment_lines(window, start)
+            if end is None:
                 break
             ahead.end = end
         elif may_be_prose(folded[start:line_end]):

@@ -195,7 +195,6 @@ def _play(
     engine: str | None = None,
 ) -> int:
     from starnotation.matches.against_computer import Players, game_to_continue
-    from starnotation.matches.process import program_name
     from starnotation.matches.protocol import require_ccp_rules
     from starnotation_viewer.terminal.play_app import PlayApp
 
@@ -203,7 +202,7 @@ def _play(
     if engine:
         require_ccp_rules(rules)
     seat = one_of("--seat", seat, rules.seats)
-    players = Players.of(stored.verdict, seat, level, engine and program_name(engine))
+    players = Players.of(stored.verdict, seat, level, engine)
     appearance = appearance_for(console(sys.stdout), ascii_only, players.seat)
     opponent = Opponent(players.level, random.Random())
     with advisor_from(engine, _EXTERNAL_LIMIT) as external:
