@@ -2,11 +2,9 @@
 
 import textwrap
 from collections.abc import Iterator
-from itertools import chain, pairwise
 from pathlib import Path
 
 from docs.screen_picture import picture_of
-from starnotation.checking.cursor import Cursor
 from starnotation.cli.commands.checking import example_lines
 from starnotation.formats.reading import ReadOptions
 from starnotation.paths import Selection
@@ -17,7 +15,6 @@ from starnotation_viewer import palette
 from starnotation_viewer.pictures import drawing
 from starnotation_viewer.pictures.drawing import Disc, Label, Shape
 from starnotation_viewer.pictures.drawing import Path as Line
-from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.screen import draw_screen
 from starnotation_viewer.terminal.view_app import GameList, ViewApp
@@ -26,25 +23,12 @@ FOLDER = Path(__file__).parent
 A4 = (794, 1123)
 
 
-def _clarity(cursor: Cursor) -> tuple[bool, bool, int]:
-    """Prefer a blunder whose move, better move and arrows do not cross, with a short comment."""
-    scene, played = Scene.at(cursor), cursor.last
-    routes = [scene.route, scene.better, *(arrow.route for arrow in scene.arrows)]
-    passed = (board.between(*leg) or () for route in routes for leg in pairwise(route))
-    holes = [*chain(*routes, *passed)]
-    are_apart = len({*holes}) == len(holes)
-    is_named_chain = len(scene.route) > 2 and played.comments[-1].startswith("review: a ")
-    is_clear = bool(scene.better) and are_apart and is_named_chain
-    return is_clear, played.mark == "??", -len(played.comments[-1])
-
-
 def viewer() -> str:
-    """The viewer's own screen, at a mistake in a reviewed game."""
-    sample = str(FOLDER.parent / "samples" / "reviewed.txt")
+    """The viewer's own screen, early in a game, after a chain that is easy to follow."""
+    sample = str(FOLDER.parent / "samples" / "filled-win.txt")
     game_list = GameList(sample, Selection((), ()), ReadOptions())
-    verdict = game_list.verdict(1)
-    moves = range(1, len(verdict.moves) + 1)
-    pictured = max(moves, key=lambda made: _clarity(Cursor(verdict, made=made)))
+    moves = game_list.verdict(1).moves
+    pictured = next(made for made, played in enumerate(moves, 1) if len(played.move.route) > 2)
     app = ViewApp(game_list, 1, pictured, Appearance())
     return picture_of(draw_screen(app.full_state(), app.appearance, 124, 42).lines)
 
