@@ -10,13 +10,17 @@ from starnotation.engine.hints import Hint
 from starnotation.problems.wording import counted, isolated, listed, shortened
 from starnotation.record.arrows import is_malformed_drawing
 from starnotation.record.game import Game
-from starnotation.record.move_data import MOVE_DATA, data_in, without_pairs
+from starnotation.record.move_data import MOVE_DATA, data_in, number_of, without_pairs
 from starnotation.reviewing.puzzles import Puzzle, Step, puzzle_of
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation.rules.results import describe_outcome
 from starnotation_viewer.scene import squatters
+
+# A clock, as in `600+5`. The tag can also state a limit for each move, which is no clock.
+_CONTROL = re.compile(r"([0-9.]+)(?:\+[0-9.]+)?")
+_LONGEST_TIME = 1000 * 3600
 
 
 def chosen_position(
@@ -52,14 +56,14 @@ def move_label(played: PlayedMove) -> str:
     return short_move_text(played.move) + (played.mark or "")
 
 
-def _hop_count_text(move: Move) -> str:
+def hop_count_text(move: Move) -> str:
     return f" ({counted(len(move.numbers) - 1, 'hop')})" if move.kind == "hop" else ""
 
 
 def move_text(played: PlayedMove) -> str:
     move = played.move
     return (
-        f"{round_label(played.before)} {move.seat} {move}{played.mark or ''}{_hop_count_text(move)}"
+        f"{round_label(played.before)} {move.seat} {move}{played.mark or ''}{hop_count_text(move)}"
     )
 
 
@@ -87,22 +91,35 @@ def for_people(comments: Iterable[str]) -> list[str]:
 
 
 def clocks_at(cursor: Cursor) -> dict[Seat, str]:
-    """Return each seat's clock after its latest move, or failing that the time the move took."""
-    clocks = {}
-    for played in reversed(cursor.moves()[: cursor.number][-len(cursor.position.rules.seats) :]):
-        data = data_in(played.comments)
-        clock = _time_text(data.get("clk", "")) or _time_text(data.get("emt", ""), "took ")
-        if clock:
-            clocks[played.move.seat] = clock
-    return clocks
+    """Return each seat's clock, the latest first. Before a seat moves it has its `TimeControl`."""
+    seats, tags = cursor.position.rules.seats, cursor.verdict.game.tags
+    latest = reversed(cursor.moves()[: cursor.number][-len(seats) :])
+    clocks = {played.move.seat: clock_after(played) for played in latest}
+    for seat in seats:
+        found = _CONTROL.fullmatch(tags.get(f"{seat}TimeControl") or tags.get("TimeControl", ""))
+        clocks.setdefault(seat, _time_text(found[1]) if found else "")
+    return {seat: clock for seat, clock in clocks.items() if clock}
 
 
-def _time_text(value: str, prefix: str = "") -> str:
-    """Format `0:09:55.2` as `9:55`, and `1.23` as `1.2 s`. Other values give ""."""
-    if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", value):
-        return f"{prefix}{float(value):.1f} s"
-    found = re.fullmatch(r"(?:0+:0?)?([0-9]{1,3}(?::[0-9]{2}){1,2})(?:\.[0-9]+)?", value)
-    return prefix + found[1] if found else ""
+def clock_after(played: PlayedMove) -> str:
+    """Return the mover's clock, or failing that the time that the move took, or ""."""
+    data = data_in(played.comments)
+    if "clk" in data:
+        return _time_text(data["clk"])
+    taken = _time_text(data["emt"]) if "emt" in data else ""
+    return taken and "took " + re.sub(r"^0:0?(.*)", r"\1 s", taken)
+
+
+def _time_text(value: str) -> str:
+    """Format a time as `1:09:55`, `9:55`, or under a minute as `0:05.2`. Other values give ""."""
+    seconds = number_of(value)
+    if seconds is None or not 0 <= seconds < _LONGEST_TIME:
+        return ""
+    minutes, tenths = divmod(round(1000 * seconds) // 100, 600)
+    if not minutes:
+        return f"0:{tenths / 10:04.1f}"
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{tenths // 10:02}" if hours else f"{minutes}:{tenths // 10:02}"
 
 
 def answer_text(puzzle: Puzzle) -> str:
@@ -150,7 +167,7 @@ def comment_text(comment: str) -> str:
 
 
 def hint_text(hint: Hint) -> str:
-    text = f"{hint.move}{_hop_count_text(hint.move)}, score {hint.score:+.1f}, win {hint.win:.0%}"
+    text = f"{hint.move}{hop_count_text(hint.move)}, score {hint.score:+.1f}, win {hint.win:.0%}"
     if hint.finish == 1:
         return f"{text}; wins at once (exact)"
     if hint.finish:

@@ -6,6 +6,7 @@ from html import escape
 from starnotation.checking.check import verdict_of
 from starnotation.checking.verdict import Verdict
 from starnotation.record.game import Game
+from starnotation.reviewing.puzzles import puzzle_of
 from starnotation.rules import board
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
@@ -37,7 +38,7 @@ def page(game: Game | Verdict) -> str:
         words = f"{verdict}\nline {error.line}: error[{error.code}]: {error.message}"
         return f"<pre>{escape(words)}</pre>"
     before, after = page_template()
-    replay = escape(before + game_json(verdict) + after)
+    replay = escape(before + game_json(verdict, puzzle_of(verdict)) + after)
     size = "width: 100%; height: 640px; border: 0"
     allowed = "allow-scripts allow-downloads allow-modals"
     return f'<iframe sandbox="{allowed}" style="{size}" srcdoc="{replay}"></iframe>'

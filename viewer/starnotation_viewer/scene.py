@@ -16,7 +16,7 @@ from starnotation.problems.problem import Problem
 from starnotation.record.arrows import Arrow, Ring, drawings_in
 from starnotation.rules import board
 from starnotation.rules.board import Seat
-from starnotation.rules.distance import distance_left
+from starnotation.rules.distance import distance_left, gain
 from starnotation.rules.move import Move, move_of
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
@@ -154,8 +154,10 @@ def advantage_of(verdict: Verdict) -> Advantage:
     title = "score" if any(scores) else "lead in holes"
     advantage = Advantage("chance to win" if any(chances) else title, [0.0], [seats[0]])
     _, values, leaders = advantage
+    progress = {seat: -distance_left(verdict.line.start, at) for at, seat in enumerate(seats)}
     for played, chance, score in zip(moves, chances, scores, strict=True):
-        first, *others = chance or [-distance_left(played.after, at) for at in range(len(seats))]
+        progress[played.move.seat] += gain(played.move.seat, played.move.numbers)
+        first, *others = chance or progress.values()
         rival, value = max(others), None
         if advantage.title == "lead in holes":
             value = math.tanh((first - rival) / _LARGE_PROGRESS)

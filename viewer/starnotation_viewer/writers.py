@@ -4,6 +4,7 @@ from typing import Any, BinaryIO
 
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import ExportOptions, Part, Writer
+from starnotation.reviewing.puzzles import puzzle_of
 from starnotation_viewer.captions import chosen_position, last_move_text
 from starnotation_viewer.page.web_page import game_json, page_template
 from starnotation_viewer.pictures.drawing import document, game_picture
@@ -18,7 +19,7 @@ class Page(Writer):
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        return Part(game_json(verdict))
+        return Part(game_json(verdict, puzzle_of(verdict)))
 
     def add(self, content: Any) -> None:
         """Number each game as in the input, so that a link to the page names the same game."""

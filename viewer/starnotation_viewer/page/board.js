@@ -1,9 +1,12 @@
 // Draws the shapes that web_page.py computed.
 
+const board = JSON.parse(byId("board-data").textContent);
 const HOP_MS = 190;
 const MAX_TAP_DISTANCE = 30;
-const MIDDLE = board.centres[60];
+const [MIDDLE_X, MIDDLE_Y] = board.centres[60];
 const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+const opposite = (colour) => board.colours.at(board.colours.indexOf(colour) - 3);
 
 function paint(colour) {
   if (!colour) return "none";
@@ -37,14 +40,18 @@ function cellsAfter(before, route) {
 
 class Board {
   // The star and its holes are drawn once. Only the layers above them change with each move.
-  constructor(svg, game, isFlipped) {
-    Object.assign(this, { svg, game });
-    this.place = ([x, y]) => (isFlipped ? [2 * MIDDLE[0] - x, 2 * MIDDLE[1] - y] : [x, y]);
+  constructor(svg, seating, bottom = "Blue") {
+    Object.assign(this, { svg, seating, bottom });
+    const turn = new DOMMatrix().rotate(-60 * board.colours.indexOf(bottom));
+    this.place = ([x, y]) => {
+      const turned = turn.transformPoint({ x: x - MIDDLE_X, y: y - MIDDLE_Y });
+      return [turned.x + MIDDLE_X, turned.y + MIDDLE_Y];
+    };
     this.centres = board.centres.map(this.place);
     svg.replaceChildren();
     svg.setAttribute("viewBox", "5 48 528 594");
-    drawShapes(svg, isFlipped ? board.flippedBackground : board.background);
-    board.names.forEach((_, hole) => this.drawAt(svg, hole, board.targets[game.targets[hole]] ?? board.hole));
+    drawShapes(svg, board.backgrounds[bottom]);
+    board.names.forEach((_, hole) => this.drawAt(svg, hole, board.targets[seating.targets[hole]] ?? board.hole));
     this.layers = ["under", "pieces", "over"].map((name) => add(svg, "g", { class: name }));
   }
 
@@ -55,17 +62,28 @@ class Board {
     return group;
   }
 
+  drawRoute(layer, route) {
+    const [[kind, , ...style], start, landing, digits, end] = board.route;
+    drawShapes(layer, [[kind, route.map((hole) => this.centres[hole]), ...style]]);
+    this.drawAt(layer, route[0], [start]);
+    route.slice(1, -1).forEach((hole, index) => {
+      this.drawAt(layer, hole, [landing, digits]).querySelector("text").textContent = index + 1;
+    });
+    this.drawAt(layer, route.at(-1), [end]);
+  }
+
   draw({ cells, route = [], under = [], over = [], drawings, selected, destinations = [] }, isAnimated) {
     const [underLayer, pieceLayer, overLayer] = this.layers;
     for (const layer of this.layers) layer.replaceChildren();
     this.svg.setAttribute("aria-label", drawings ? `The board, with ${drawings}` : "The board");
     drawShapes(underLayer, under, this.place);
     drawShapes(overLayer, over, this.place);
-    if (selected !== undefined) this.drawAt(underLayer, selected, board.selected);
+    if (route.length) this.drawRoute(underLayer, route);
+    if (selected in this.centres) this.drawAt(underLayer, selected, board.selected);
     for (const hole of destinations) this.drawAt(underLayer, hole, board.destination).classList.add("destination");
     let moved;
     [...cells].forEach((place, hole) => {
-      const seat = this.game.seats[place];
+      const seat = this.seating.seats[place];
       if (!seat) return;
       const piece = this.drawAt(pieceLayer, hole, board.pieces[seat.colour]);
       piece.firstChild.classList.add("piece");

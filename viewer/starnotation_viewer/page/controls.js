@@ -18,7 +18,7 @@ function goTo(text) {
   byId("go-to").blur();
   navigate(found);
   if (found || !text.trim()) return;
-  byId("notice").textContent = `This game has no ${dots ? "round" : "move"} ${(digits ?? text).slice(0, 20)}; its moves run from 0 to ${game.moves.length}.`;
+  setText("notice", `This game has no ${dots ? "round" : "move"} ${(digits ?? text).slice(0, 20)}; its moves run from 0 to ${game.moves.length}.`);
 }
 
 function followUrl() {
@@ -28,26 +28,34 @@ function followUrl() {
   openGame(chosen ?? games[0]);
   const found = chosen && game.frames.find((one) => String(one.number) === number && one.line === line);
   navigate(found);
-  if (!chosen) byId("notice").textContent = `This page has no game ${gameNumber.slice(0, 20)}; this is game ${game.number}.`;
-  else if (!found) byId("notice").textContent = `This game has no move ${number.slice(0, 20)}${line && " in that variation"}; this is its start.`;
+  if (!chosen) setText("notice", `This page has no game ${gameNumber.slice(0, 20)}; this is game ${game.number}.`);
+  else if (!found) setText("notice", `This game has no move ${number.slice(0, 20)}${line && " in that variation"}; this is its start.`);
 }
 
 function showLink(event) {
   event.preventDefault();
   const { href } = byId("link");
   byId("link-box").hidden = false;
-  byId("link-status").textContent = "Copy this link:";
+  const isOnDisk = location.protocol === "file:";
+  const warning = isOnDisk ? " It is a path on your own disk. To share the game, send the file itself." : "";
+  setText("link-status", `Copy this link.${warning}`);
   byId("address").value = href;
   byId("address").focus({ preventScroll: true });
   byId("address").select();
   byId("link-box").scrollIntoView({ block: "nearest" });
-  navigator.clipboard?.writeText(href).then(() => (byId("link-status").textContent = "The link is copied."), () => {});
+  navigator.clipboard?.writeText(href).then(() => setText("link-status", `The link is copied.${warning}`), () => {});
 }
 
 function toggleDetails() {
   const details = byId("details");
   details.open = !details.open;
   (details.open ? details : byId("notes")).scrollIntoView({ block: "nearest" });
+}
+
+function onEnter(id, action) {
+  byId(id).onkeydown = ({ key }) => {
+    if (key === "Enter") action();
+  };
 }
 
 function tryTypedMove() {
@@ -69,7 +77,8 @@ const actions = {
     if (!frame.next) show(game.start);
     autoplayStep();
   },
-  flip: flipBoard,
+  lesson: () => showLesson(game.lessons[game.lessons.indexOf(game.lastLesson) + 1] ?? game.lessons[0]),
+  flip: () => turnBoard(opposite(mainBoard.bottom)),
   link: showLink,
   print(event) {
     event.preventDefault();
@@ -79,8 +88,17 @@ const actions = {
   restart: () => openGame(game),
   retry: () => openGame(game),
   answer: () => attempt.end("shown"),
-  skip: () => openGame(nextPuzzle(game)),
-  "next-puzzle": () => openGame(nextPuzzle(game)),
+  piece: () => attempt.showPiece(),
+  "end-move": () => attempt.tap(attempt.trail.at(-1)),
+  forget() {
+    for (const one of puzzles) {
+      delete results[resultKey(one)];
+      one.puzzle.hadHelp = false;
+    }
+    openGame(game);
+  },
+  skip: () => pickGame(nextPuzzle(game)),
+  "next-puzzle": () => pickGame(nextPuzzle(game)),
 };
 const keys = {
   Home: actions.first,
@@ -96,9 +114,11 @@ const keys = {
   "]": actions.mark,
   " ": actions.play,
   f: actions.flip,
+  L: actions.lesson,
+  "?": () => attempt?.showPiece(),
   c: toggleDetails,
-  n: () => openGame(neighbouringGame(game, 1)),
-  p: () => openGame(neighbouringGame(game, -1)),
+  n: () => pickGame(neighbouringGame(game, 1)),
+  p: () => pickGame(neighbouringGame(game, -1)),
   "/": () => byId("search").focus(),
 };
 
@@ -126,7 +146,7 @@ for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 // Take the focus off a clicked button, so that space still plays and does not press it again.
 addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
 byId("board").onclick = (event) => attempt?.tap(mainBoard.holeAt(event));
-byId("graph").onclick = (event) => navigate(moveOnGraph(game, event), { keepScroll: true });
+byId("graph").onclick = (event) => navigate(moveOnGraph(game, event));
 byId("notes").onscroll = signalMoreNotes;
 for (const kind of ["resize", "scroll"]) addEventListener(kind, signalMoreNotes);
 byId("more").onclick = scrollNotes;
@@ -138,12 +158,12 @@ byId("go-to").onchange = ({ target }) => target.value && goTo(target.value);
 
 byId("games").onchange = ({ target }) => {
   target.blur();
-  openGame(games.find(({ number }) => String(number) === target.value));
+  pickGame(games.find(({ number }) => String(number) === target.value));
 };
 byId("search").oninput = () => drawPicker(game);
 onEnter("search", () => {
   byId("search").blur();
-  openGame(matchingGames()[0]);
+  pickGame(matchingGames()[0]);
 });
 
 let firstTouch;
@@ -157,10 +177,10 @@ byId("board").addEventListener("touchend", ({ changedTouches: [touch] }) => {
   else actions.back();
 });
 
-addEventListener("beforeprint", () => buildSheet(game, isFlipped));
+addEventListener("beforeprint", () => buildSheet(game, mainBoard.bottom));
 addEventListener("afterprint", () => emptied("sheet"));
 // Some mobile browsers print without a beforeprint event.
-matchMedia("print").onchange = ({ matches }) => matches && !byId("sheet").firstChild && buildSheet(game, isFlipped);
+matchMedia("print").onchange = ({ matches }) => matches && !byId("sheet").firstChild && buildSheet(game, mainBoard.bottom);
 
 addEventListener("hashchange", followUrl);
 followUrl();

@@ -1,20 +1,28 @@
 // The list of games, which the search box filters by player or by any other tag.
 
+// A notebook's page has one game, with no number.
+const games = JSON.parse(byId("game-data").textContent).map((game) => ({ number: 1, ...game }));
 const RESULT_SIGNS = { first: "✓", retried: "✓", shown: "✗" };
 
-// Case and accents are ignored.
-const searchable = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f\u200e]/g, "").toLowerCase();
+// Case, accents and punctuation are ignored. Each word has a space on both sides.
+const searchable = (text) => ` ${text} `.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[^\p{L}\p{N}]+/gu, " ");
 
+// The whole words of one tag, such as a name, come first. Failing that, each word may be a part of
+// any tag, except that a short one, like the 2 of "level 2", stays with the word before it.
 function matchingGames() {
-  const words = searchable(byId("search").value).split(/\s+/);
-  return games.filter((game) => {
-    game.searchText ??= searchable(game.tags.flatMap(([name, value]) => (name === "Setup" ? [] : value)).join(" "));
-    return words.every((word) => game.searchText.includes(word));
-  });
+  const wanted = searchable(byId("search").value);
+  const having = (parts) =>
+    games.filter((game) => {
+      game.searchText ??= game.tags.map(([name, value]) => searchable(name === "Setup" ? "" : value)).join();
+      return parts.every((part) => game.searchText.includes(part));
+    });
+  const whole = having([wanted]);
+  return whole.length && wanted.trim() ? whole : having(wanted.match(/\S+( \S\S?(?= ))*/g) ?? []);
 }
 
-function gameLabel({ number, names, result, puzzle }) {
-  return `${number}. ${puzzle ? `${RESULT_SIGNS[puzzle.result] ?? ""} ${puzzle.question}` : `${names} ${result}`}`;
+function gameLabel(game) {
+  const { number, names, result, puzzle } = game;
+  return `${number}. ${puzzle ? `${RESULT_SIGNS[resultOf(game)] ?? ""} ${puzzle.question}` : `${names} ${result}`}`;
 }
 
 function drawPicker(current) {

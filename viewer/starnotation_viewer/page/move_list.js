@@ -1,41 +1,70 @@
 // A game's frames as a tree, and the list of moves that shows it.
 
 const MAX_COLUMNS = 3;
-const EMPTY_FRAME = { route: [], comments: [], variations: [], clocks: {}, ending: "", chance: "", branch: "", data: "" };
+const EMPTY_FRAME = { route: [], lead: [], comments: [], variations: [], line: "", mark: "", ending: "", chance: "", data: "" };
 
-// Gives each frame its pieces, its previous and next frames, its alternatives, and its place in the URL.
+const holesIn = (text) => (text.match(/[a-z]\d+/g) ?? []).map((name) => board.names.indexOf(name));
+const endsOf = (route) => (route.length ? `${board.names[route[0]]}-${board.names[route.at(-1)]}` : "pass");
+
+// Makes a frame for the start, each move and each lesson, when the game is first shown.
 function linkGame(game) {
   if (game.frames) return;
-  game.start = startFrame(game.start);
-  if (game.puzzle) game.puzzle.start = startFrame(game.puzzle.start);
-  game.frames = [game.start];
-  linkLine(game, game.moves, "", undefined);
+  game.frames = [];
+  game.start = addFrame(game, { ...game.start, number: 0 });
+  game.moves = linkLine(game, game.main, game.start, "");
   game.start.next = game.moves[0];
+  game.lessons = game.lessons.map((lesson, index) => {
+    const next = game.moves[lesson.number];
+    const { previous } = next;
+    return addFrame(game, { ...lesson, previous, next, clocks: previous.clocks, line: `lesson${index + 1}` });
+  });
+  if (game.puzzle) game.puzzle.start = addFrame(game, { ...game.puzzle.start, number: 0 });
 }
 
-function startFrame(fields) {
-  const start = { ...EMPTY_FRAME, ...fields, number: 0, line: "" };
-  return Object.assign(start, { choices: [start] });
+function addFrame(game, fields) {
+  const toMove = (game.played + fields.number) % game.seats.length;
+  const seat = game.seats[toMove].colour;
+  const added = { ...EMPTY_FRAME, toMove, seat, caption: `${seat} to move`, choices: [], ...fields };
+  added.choices.push(added);
+  game.frames.push(added);
+  return added;
 }
 
-function linkLine(game, moves, line, replaced) {
-  moves.forEach((move, index) => Object.assign(move, { ...EMPTY_FRAME, ...move }, { line, replaced, next: moves[index + 1] }));
-  moves.forEach((move, index) => {
-    move.previous = moves[index - 1] ?? replaced?.previous ?? game.start;
-    move.number = move.previous.number + 1;
-    move.cells = cellsAfter(move.previous.cells, move.route);
-    move.choices = index === 0 && replaced ? replaced.choices : [];
-    move.choices.push(move);
-    game.frames.push(move);
+// `line` names the line in the URL, and `replaced` is the move that it is a variation of.
+function linkLine(game, { lead, moves, notes }, previous, line, replaced) {
+  return moves.map((text, index) => {
+    const { mark = "", clock } = notes[index] ?? {};
+    const route = holesIn(text);
+    const rounds = Math.floor((game.played + previous.number) / game.seats.length);
+    const round = `${rounds + 1}${previous.toMove ? "..." : "."}`;
+    const move = addFrame(game, {
+      ...notes[index],
+      route,
+      round,
+      line,
+      replaced,
+      previous,
+      lead: index ? [] : lead,
+      number: previous.number + 1,
+      mover: previous.toMove,
+      label: endsOf(route) + mark,
+      caption: `${round} ${previous.seat} ${text.replace(/^\S+/, `$&${mark}`)}`,
+      cells: cellsAfter(previous.cells, route),
+      clocks: { ...previous.clocks, [previous.seat]: clock },
+      choices: index === 0 && replaced ? replaced.choices : [],
+    });
     move.variations.forEach((variation, which) => {
       const step = `${move.number}.${which + 1}`;
-      linkLine(game, variation.moves, line ? `${line}-${step}` : step, move);
+      variation.moves = linkLine(game, variation, previous, line ? `${line}-${step}` : step, move);
     });
+    if (index) previous.next = move;
+    previous = move;
+    return move;
   });
 }
 
 // A plain variation, such as a review's, takes one line of the list until it is entered.
-const isPlain = ({ moves }) => moves.length && !moves.some((move) => move.mark || move.hasComment || move.variations.length);
+const isPlain = ({ moves }) => moves.length && !moves.some((move) => move.mark || move.comments.length || move.variations.length);
 
 function drawMoveList(game, onChoose) {
   const list = emptied("moves");
@@ -51,7 +80,7 @@ function drawMoveList(game, onChoose) {
       if (!isMain) row = add(parent, "span", { class: "unbroken" });
       else if (hasNumber) row = add(parent, "div", { class: "round" });
       if (hasNumber) add(row, "span", { class: "number" }, `${move.round} `);
-      move.button = add(row, "button", { title: move.caption, tabindex: -1, class: move.hasComment ? "has-comment" : "" }, move.label);
+      move.button = add(row, "button", { title: move.caption, tabindex: -1, class: move.comments.length ? "has-comment" : "" }, move.label);
       if (move.mark) move.button.dataset.mark = move.mark;
       if (isMain) move.button.style.gridColumn = 2 + (move.mover % columns);
       // A long comment shifts the list, so the second click of a double click may hit another move.
@@ -59,7 +88,7 @@ function drawMoveList(game, onChoose) {
       needsNumber = move.variations.length > 0;
       for (const variation of move.variations) {
         const box = add(parent, "div", { class: isPlain(variation) ? "variation plain" : "variation" });
-        if (!variation.moves.length) add(box, "span", { class: "comment" }, variation.comments.join(" "));
+        if (!variation.moves.length) add(box, "span", { class: "comment" }, variation.lead.join(" "));
         drawLine(box, variation.moves, false);
       }
     }
@@ -70,14 +99,10 @@ function drawMoveList(game, onChoose) {
 }
 
 // Only the current move is in the tab order, so that Tab does not visit every move.
-function markInList(previous, current, keepScroll) {
-  const hadFocus = document.activeElement === previous?.button;
-  previous?.button?.removeAttribute("aria-current");
-  previous?.button?.setAttribute("tabindex", -1);
-  current.button?.setAttribute("aria-current", "step");
-  current.button?.setAttribute("tabindex", 0);
-  previous?.button?.closest(".plain")?.classList.remove("entered");
-  current.button?.closest(".plain")?.classList.add("entered");
-  if (hadFocus) current.button?.focus({ preventScroll: true });
-  if (!keepScroll) byId("moves").scrollTop = (current.button?.offsetTop ?? 0) - byId("moves").clientHeight / 2;
+function markInList({ button: previous }, { button }, keepScroll) {
+  const hadFocus = document.activeElement === previous;
+  if (previous) Object.assign(previous, { ariaCurrent: null, tabIndex: -1 });
+  if (button) Object.assign(button, { ariaCurrent: "step", tabIndex: 0 });
+  if (hadFocus) button?.focus({ preventScroll: true });
+  if (!keepScroll) byId("moves").scrollTop = (button?.offsetTop ?? 0) - byId("moves").clientHeight / 2;
 }

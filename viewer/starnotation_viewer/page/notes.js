@@ -16,8 +16,7 @@ function addParagraph(parent, text) {
 function linkMovesIn(parent) {
   for (const span of parent.querySelectorAll(".move")) {
     const [round, route] = span.textContent.split(" ");
-    const ends = route?.replace(/-.*-/, "-");
-    const named = game.moves.find((move) => move.round === round && move.label === ends + (move.mark ?? ""));
+    const named = game.moves.find((move) => move.round === round && endsOf(move.route) === endsOf(holesIn(route)));
     if (!named || named === frame) continue;
     const link = add(span, "a", { href: addressOf(named) }, span.textContent);
     span.replaceChildren(link);
@@ -29,18 +28,25 @@ function linkMovesIn(parent) {
 }
 
 function drawNotes() {
-  for (const id of ["caption", "ending", "chance"]) byId(id).textContent = frame[id];
+  for (const id of ["caption", "ending", "chance"]) setText(id, frame[id]);
+  setText("lead", frame.lead.join(" "));
   const comments = emptied("comments");
   for (const text of frame.comments) if (text !== game.puzzle?.question) addParagraph(comments, text);
   if (!attempt) linkMovesIn(comments);
-  byId("move-data").textContent = frame.data && `Move data: ${frame.data}`;
-  byId("branch").hidden = !frame.branch;
-  byId("branch").firstChild.textContent = frame.branch;
+  setText("move-data", frame.data && `Move data: ${frame.data}`);
+  const { replaced } = frame;
+  byId("branch").hidden = !replaced;
+  if (replaced) setText("replaced", `in a variation of ${replaced.round} ${endsOf(replaced.route)}`);
   const choices = emptied("choices");
-  for (const other of frame.choices.filter((choice) => choice !== frame && choice !== frame.replaced)) {
+  for (const other of frame.choices.filter((choice) => choice !== frame && choice !== replaced)) {
     add(choices, "button", { title: other.caption }, `or ${other.round} ${other.label}`).onclick = () => navigate(other);
   }
-  byId("notice").textContent = "";
+  for (const lesson of [game.start, ...game.lessons].includes(frame) ? game.lessons : []) {
+    const button = add(choices, "button", {}, `${lesson.seat}, round ${parseInt(lesson.next.round)}`);
+    button.disabled = lesson === frame;
+    button.onclick = () => showLesson(lesson);
+  }
+  setText("notice", "");
   byId("notes").scrollTop = 0;
   signalMoreNotes();
 }
@@ -56,11 +62,10 @@ function signalMoreNotes() {
 }
 
 // On a phone the page scrolls beneath the board, which may then cover the notes.
-function uncoverNotes() {
+function uncover(element) {
   const area = byId("board-area");
-  if (getComputedStyle(area).position !== "sticky") return;
-  const covered = area.getBoundingClientRect().bottom - document.querySelector("aside").getBoundingClientRect().top;
-  if (covered > 0) scrollBy(0, -covered);
+  const covered = area.getBoundingClientRect().bottom - element.getBoundingClientRect().top;
+  if (covered > 0 && getComputedStyle(area).position === "sticky") scrollBy(0, -covered);
 }
 
 function scrollNotes() {

@@ -3,46 +3,88 @@
 const REPLY_MS = 700;
 const puzzles = games.filter((game) => game.puzzle);
 
+// A puzzle's result is "first", "retried" or "shown". It is kept by the puzzle's number and
+// content, so it outlasts the page's address.
+let results = {};
+try {
+  results = localStorage;
+  results.starnotation = "";
+} catch {
+  // A preview has no storage, and a full one takes nothing. Results then last until the page closes.
+  results = {};
+}
+const resultKey = ({ number, puzzle }) => `starnotation:${number}:${puzzle.digest}`;
+const resultOf = (game) => results[resultKey(game)];
+
 function scoreText() {
-  const count = (...results) => puzzles.filter(({ puzzle }) => results.includes(puzzle.result)).length;
+  const count = (...kinds) => puzzles.filter((game) => kinds.includes(resultOf(game))).length;
   const solved = count("first", "retried");
   return `Solved ${solved} of ${puzzles.length}${solved ? `, ${count("first")} at the first try` : ""}`;
 }
 
 // The next puzzle that has no result yet, going round to the first.
 function nextPuzzle(game) {
-  const index = puzzles.indexOf(game);
-  return [...puzzles.slice(index + 1), ...puzzles.slice(0, index)].find(({ puzzle }) => !puzzle.result);
+  const open = puzzles.filter((other) => other !== game && !resultOf(other));
+  return open.find(({ number }) => number > game.number) ?? open[0];
 }
 
 function giveFeedback(text, kind = "") {
-  Object.assign(byId("feedback"), { textContent: text, className: kind });
+  setText("feedback", text);
+  byId("feedback").className = kind;
+  if (text) uncover(byId("feedback"));
 }
 
 class Attempt {
-  // `draw` shows a view of the board. `onEnd` is given the frame of the record to show, if any.
-  constructor(game, draw, onEnd) {
-    Object.assign(this, { game, puzzle: game.puzzle, draw, onEnd });
-    this.step = this.puzzle.steps[0];
-    this.view = this.puzzle.start;
-    this.made = 0;
-    this.replies = [];
+  made = 0;
+  replies = [];
+  trail = []; // The holes tapped for the next move: a piece, and then its landings.
+
+  constructor(game) {
+    Object.assign(this, { game, puzzle: game.puzzle, step: game.puzzle.steps[0], view: game.puzzle.start });
     byId("attempt").value = "";
     giveFeedback("");
+    this.select([]);
+  }
+
+  isOwn(hole) {
+    return this.view.cells[hole] === String(this.puzzle.start.toMove);
   }
 
   tap(hole) {
     this.playReplies();
-    const { selected } = this;
-    const isOwn = this.view.cells[hole] === String(this.puzzle.start.toMove);
-    if (isOwn && hole !== selected) this.select(hole);
-    else if (selected === undefined || hole === undefined || hole === selected) this.select(undefined);
-    else this.tryMove(selected, hole);
+    const [start] = this.trail;
+    if (hole === undefined || hole === start) this.select([]);
+    else if (this.isOwn(hole)) this.select([hole]);
+    else if (start === undefined) return;
+    else if (hole === this.trail.at(-1) || !this.mayHopOn(start, hole)) this.tryMove(start, hole);
+    else {
+      this.select([...this.trail, hole]);
+      giveFeedback(`Hop on, or tap ${board.names[hole]} again to end the move.`);
+    }
   }
 
-  select(hole) {
-    this.selected = hole;
-    this.draw({ ...this.view, selected: hole, destinations: this.step.destinations[hole] });
+  // A right move ends by itself, unless it is on the way to another right one.
+  mayHopOn(start, hole) {
+    const { open, accepted } = this.step;
+    const routes = Object.values(accepted).map(([index]) => this.puzzle.moves[index].route);
+    const isOnTheWay = routes.some((route) => route[0] === start && route.slice(0, -1).includes(hole));
+    return open[start]?.includes(hole) && (isOnTheWay || !accepted[endsOf([start, hole])]);
+  }
+
+  select(trail) {
+    this.trail = trail;
+    const destinations = this.step.destinations[trail[0]]?.filter((hole) => !trail.includes(hole));
+    const hopping = trail.length > 1 && { route: trail, cells: cellsAfter(this.view.cells, trail) };
+    byId("end-move").disabled = !hopping;
+    drawView({ ...this.view, ...hopping, selected: trail.at(-1), destinations });
+  }
+
+  showPiece() {
+    this.playReplies();
+    const { piece } = this.step;
+    this.puzzle.hadHelp = true;
+    this.select(piece);
+    giveFeedback(piece.length ? `Move the piece on ${board.names[piece[0]]}.` : "No piece moves: type pass.");
   }
 
   // Returns whether the text was a legal move. Only the ends of a route matter, and a round may come first.
@@ -50,71 +92,69 @@ class Attempt {
     this.playReplies();
     const typed = text.normalize("NFKC").trim().toLowerCase().replace(/^\d+\.+\s*/, "");
     if (typed === "pass") return this.judge(typed);
-    const names = /^([a-z]\d+\W*){2,}$/.test(typed) ? typed.match(/[a-z]\d+/g) : [];
-    const holes = names.map((name) => board.names.indexOf(name));
-    if (!names.length) giveFeedback("Type the two ends of a move, as in k3-m5.", "wrong");
-    else if (holes.includes(-1)) giveFeedback(`There is no hole ${names[holes.indexOf(-1)]}.`, "wrong");
-    else return this.tryMove(holes[0], holes[holes.length - 1]);
+    const holes = holesIn(typed);
+    if (!/^([a-z]\d+\W*){2,}$/.test(typed)) giveFeedback("Type the two ends of a move, as in k3-m5.", "wrong");
+    else if (holes.includes(-1)) giveFeedback(`There is no hole ${typed.match(/[a-z]\d+/g)[holes.indexOf(-1)]}.`, "wrong");
+    else return this.tryMove(holes[0], holes.at(-1));
     return false;
   }
 
   tryMove(start, end) {
+    if (this.step.destinations[start]?.includes(end)) return this.judge(endsOf([start, end]));
     const [from, to] = [board.names[start], board.names[end]];
-    if (this.step.destinations[start]?.includes(end)) return this.judge(`${from}-${to}`);
-    const { toMove } = this.puzzle.start;
-    const isOwn = this.view.cells[start] === String(toMove);
-    giveFeedback(isOwn ? `The piece on ${from} cannot reach ${to}.` : `${this.game.seats[toMove].colour} has no piece on ${from}.`, "wrong");
+    giveFeedback(this.isOwn(start) ? `The piece on ${from} cannot reach ${to}.` : `${this.puzzle.start.seat} has no piece on ${from}.`, "wrong");
     return false;
   }
 
   judge(name) {
     const { puzzle } = this;
-    const accepted = this.step.accepted[name];
-    this.select(undefined);
-    if (!accepted) {
-      puzzle.hadWrongMove = true;
+    const { accepted, remarks, unjudged } = this.step;
+    this.select([]);
+    if (accepted[name]) this.accept(name, ...accepted[name]);
+    else if (unjudged.includes(name)) giveFeedback(`${name} may be right, but this page cannot check it. Try another way.`);
+    else {
+      puzzle.hadHelp = true;
       const why = puzzle.isFinish ? `does not finish in ${puzzle.length - this.made}` : "is not the move";
-      giveFeedback(`✗ ${name} ${why}. ${this.step.remarks[name] ?? ""} Try again.`, "wrong");
-      return true;
+      giveFeedback(`✗ ${name} ${why}. ${remarks[name] ?? ""} Try again.`, "wrong");
     }
+    return true;
+  }
+
+  accept(name, moveIndex, stepIndex) {
+    const { puzzle } = this;
     this.made += 1;
-    this.step = puzzle.steps[accepted[1]];
+    this.step = puzzle.steps[stepIndex];
     this.replies = this.step.replies.map((index) => puzzle.moves[index]);
+    this.play(puzzle.moves[moveIndex]);
+    if (this.step.isSolved) return this.end(puzzle.hadHelp ? "retried" : "first", name);
     const answered = this.replies.map(({ text }) => ` ${text}.`).join("");
-    this.play(puzzle.moves[accepted[0]]);
-    if (this.step.isSolved) return this.end(puzzle.hadWrongMove ? "retried" : "first", name);
     const left = puzzle.length - this.made;
     giveFeedback(`✓ ${name} is right.${answered} ${left} more ${left === 1 ? "move" : "moves"} to find.`, "right");
-    this.timer = setTimeout(() => this.playReplies(), REPLY_MS);
-    return true;
+    timer = setTimeout(() => this.playReplies(), REPLY_MS);
   }
 
   play(move) {
     this.view = { ...move, cells: cellsAfter(this.view.cells, move.route) };
-    this.draw(this.view, true);
+    drawView(this.view, true);
   }
 
   playReplies() {
-    this.stop();
+    clearTimeout(timer);
     for (const reply of this.replies.splice(0)) this.play(reply);
-  }
-
-  stop() {
-    clearTimeout(this.timer);
   }
 
   // The first result stands, so that a puzzle whose answer was seen does not count as solved.
   end(result, lastMove) {
     const { puzzle, game, view } = this;
-    puzzle.result ??= result;
+    results[resultKey(game)] ??= result;
+    setAttempt(undefined);
     if (result === "shown") {
       giveFeedback(`The answer: ${puzzle.answer}`);
-      this.onEnd(game.moves[0] ?? game.start);
-    } else {
-      const same = game.frames.find(({ cells, route }) => cells === view.cells && String(route) === String(view.route));
-      giveFeedback(`✓ Solved with ${lastMove}.${same ? "" : ` The record's answer: ${puzzle.answer}`}`, "right");
-      this.onEnd(same);
+      return show(game.moves[0] ?? game.start);
     }
-    return true;
+    const same = game.frames.find(({ cells, route }) => cells === view.cells && String(route) === String(view.route));
+    giveFeedback(`✓ Solved with ${lastMove}.${same ? "" : ` The record's answer: ${puzzle.answer}`}`, "right");
+    // A solution that is not in the record stays on the board until the reader moves on.
+    show(same ?? { ...game.start, comments: [], over: [], drawings: "", ...view, caption: view.text, previous: game.start });
   }
 }

@@ -1,59 +1,52 @@
 // The page's state, and showing it: a game, one of its frames, and perhaps an attempt at a puzzle.
 
 const PAUSE_MS = 700;
-let game, frame, mainBoard, attempt, timer;
+let game, mainBoard, attempt, timer;
+let frame = {};
 let boardView; // What the board shows: the frame, unless a solver has made other moves.
-let isFlipped = false;
 let isPlaying = false;
 
 function openGame(chosen) {
-  if (!chosen) return;
+  // The reader's choice of side lasts from game to game, while their seating is the same.
+  const bottom = chosen.bottom === game?.bottom ? mainBoard.bottom : chosen.bottom;
   game = chosen;
   linkGame(game);
-  setPlaying(false);
-  mainBoard = new Board(byId("board"), game, isFlipped);
+  mainBoard = new Board(byId("board"), game, bottom);
   document.title = byId("title").textContent = game.title || (game.puzzle ? `Puzzle ${game.number}` : "Star halma");
   drawGraph(game);
-  drawMoveList(game, (move) => navigate(move, { keepScroll: true }));
+  drawMoveList(game, (move) => navigate(move, true));
   byId("download").download = `${game.file}${games.length > 1 ? `-${game.number}` : ""}.txt`;
   byId("download").href = `data:text/plain;charset=utf-8,${encodeURIComponent(game.record)}`;
-  byId("link").textContent = game.puzzle ? "Link to this puzzle" : "Link to this move";
+  setText("link", game.puzzle ? "Link to this puzzle" : "Link to this move");
   for (const id of ["previous-mark", "mark"]) byId(id).hidden = !game.frames.some(({ mark }) => mark);
-  setAttempt(game.puzzle && new Attempt(game, drawView, endAttempt));
+  byId("lesson").hidden = !game.lessons.length;
+  setAttempt(game.puzzle && new Attempt(game));
   show((game.puzzle ?? game).start);
 }
 
-function drawTags(tags) {
-  const list = emptied("tags");
-  for (const [name, value] of tags) {
-    add(list, "dt", {}, name);
-    add(list, "dd", {}, value);
-  }
+// Another game gets an entry in the browser's history, so that Back returns to this one.
+function pickGame(chosen) {
+  if (!chosen) return;
+  if (chosen !== game) writeHistory("pushState");
+  openGame(chosen);
 }
 
 function setAttempt(next) {
-  attempt?.stop();
+  setPlaying(false);
   attempt = next;
   document.body.classList.toggle("is-solving", Boolean(attempt));
   drawPicker(game);
-  drawTags((attempt ? game.puzzle : game).tags);
+  const list = emptied("tags");
+  for (const [name, value] of (attempt ? game.puzzle : game).tags) {
+    add(list, "dt", {}, name);
+    add(list, "dd", {}, value);
+  }
   byId("puzzle").hidden = !game.puzzle;
   if (!game.puzzle) return;
-  byId("question").textContent = game.puzzle.question;
-  byId("conditions").textContent = game.puzzle.conditions;
-  byId("score").textContent = scoreText();
+  setText("question", game.puzzle.question);
+  setText("conditions", game.puzzle.conditions);
+  setText("score", scoreText());
   byId("skip").hidden = byId("next-puzzle").hidden = !nextPuzzle(game);
-}
-
-// A solution that is not in the record stays on the board until the reader moves on.
-function endAttempt(recorded) {
-  const { view } = attempt;
-  setAttempt(undefined);
-  show(recorded ?? game.start);
-  if (recorded) return;
-  drawView(view, true);
-  byId("caption").textContent = view.text;
-  byId("comments").textContent = "";
 }
 
 function drawView(view, isAnimated) {
@@ -61,10 +54,16 @@ function drawView(view, isAnimated) {
   mainBoard.draw(view, isAnimated);
 }
 
-function flipBoard() {
-  isFlipped = !isFlipped;
-  mainBoard = new Board(byId("board"), game, isFlipped);
+function turnBoard(bottom) {
+  mainBoard = new Board(byId("board"), game, bottom);
   drawView(boardView);
+}
+
+function showLesson(lesson) {
+  if (!lesson || attempt) return;
+  game.lastLesson = lesson;
+  navigate(lesson);
+  turnBoard(lesson.seat);
 }
 
 function drawSeats() {
@@ -72,11 +71,13 @@ function drawSeats() {
   // The counts are those of the frame, so they would be wrong once a solver has moved.
   list.hidden = Boolean(game.puzzle);
   game.seats.forEach((seat, place) => {
-    const row = add(list, "li", { class: place === frame.toMove ? "to-move" : "" });
+    const row = add(list, "li", { class: place === frame.toMove && !frame.ending ? "to-move" : "" });
     Object.assign(add(row, "span", { class: "chip" }, seat.colour[0]).style, { background: seat.fill, color: seat.letter });
-    add(row, "span", { class: "player" }, [seat.colour, seat.player].filter(Boolean).join(": "));
+    add(row, "span", { class: "player" }, [seat.colour, game.players[place]].filter(Boolean).join(": "));
     if (frame.clocks[seat.colour]) add(row, "span", { class: "clock" }, frame.clocks[seat.colour]);
-    add(row, "span", {}, `${frame.inTarget[place]} in target`);
+    const holes = [...board.names.keys()].filter((hole) => frame.cells[hole] === String(place));
+    const arrived = holes.filter((hole) => game.targets[hole] === seat.colour);
+    add(row, "span", {}, `${arrived.length}/${holes.length} in target`);
   });
 }
 
@@ -86,19 +87,17 @@ function addressOf({ number, line }) {
   return `#game=${game.number}${place}`;
 }
 
-function updateAddress() {
-  const address = addressOf(frame);
-  byId("link").href = address;
-  byId("link-box").hidden = true;
+function writeHistory(method) {
   try {
-    history.replaceState(null, "", address);
+    history[method](null, "", addressOf(frame));
   } catch {
     // Some browsers limit how often this may be called, and previews forbid it. The link still
     // works.
   }
 }
 
-function show(next, { keepScroll = false } = {}) {
+// `keepScroll` leaves the list of moves as it is, under the pointer.
+function show(next, keepScroll) {
   const previous = frame;
   frame = next;
   drawView(frame, frame.previous === previous);
@@ -107,24 +106,26 @@ function show(next, { keepScroll = false } = {}) {
   let onMainLine = frame;
   while (onMainLine.replaced) onMainLine = onMainLine.replaced;
   markOnGraph(game, onMainLine.number);
-  byId("counter").textContent = `Move ${frame.number} of ${endOfLine().number}`;
+  setText("counter", `Move ${frame.number} of ${endOfLine().number}`);
   byId("previous-mark").disabled = !nextMark("previous");
   byId("mark").disabled = !nextMark("next");
-  updateAddress();
+  byId("link").href = addressOf(frame);
+  byId("link-box").hidden = true;
+  writeHistory("replaceState");
   markInList(previous, frame, keepScroll);
-  if (!keepScroll && !isPlaying) uncoverNotes();
+  if (!isPlaying) uncover(document.querySelector("aside"));
 }
 
-function navigate(next, options) {
+function navigate(next, keepScroll) {
   if (attempt) return;
   setPlaying(false);
-  show(next ?? frame, options);
+  show(next ?? frame, keepScroll);
 }
 
 function setPlaying(on) {
   isPlaying = on;
   clearTimeout(timer);
-  byId("play").textContent = on ? "Pause" : "Play";
+  setText("play", on ? "Pause" : "Play");
 }
 
 function autoplayStep() {

@@ -1,14 +1,17 @@
 """A web page that replays games. Everything is computed here, so its script knows no rules.
 
 The page gets the *board*, which is the shapes that all games share, and then each game. A game
-has a *frame* for its start and for each move: what the page shows there. A puzzle also has its
-*steps*, which are the points that a correct attempt can reach.
+has its start and its main *line*: the text of each move, and *notes* on those that have more to
+show than a piece moving. From these the script makes a *frame* for each place that it can show. A
+puzzle also has its *steps*, which are the points that a correct attempt can reach.
 """
 
 import json
 import re
+import zlib
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import PurePath
 
@@ -20,12 +23,13 @@ from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.writer import Json
 from starnotation.notation.write import write
 from starnotation.problems.wording import isolated, one_line, printable, shortened
-from starnotation.record.arrows import COLOURS
+from starnotation.record.arrows import COLOURS, drawings_in
 from starnotation.record.move_data import pairs_in
-from starnotation.reviewing.puzzles import Puzzle, Step, puzzle_of
+from starnotation.reviewing.puzzles import Puzzle, Step
 from starnotation.rules import board
-from starnotation.rules.move import Move
+from starnotation.rules.move import ROUTE_CACHE_SIZE, Move, kind_of, move_of
 from starnotation.rules.position import Position
+from starnotation.rules.ruleset import Rules
 from starnotation_viewer import captions, palette
 from starnotation_viewer.pictures.drawing import (
     CENTRES,
@@ -71,16 +75,18 @@ def _script_json(value: Json) -> str:
 
 
 def _board() -> Json:
-    """A hole, a piece and a selection are centred on (0, 0), for the page to place."""
+    """Holes, pieces and marks are centred on (0, 0), for the page to place."""
     position, origins = Position.start(), [_ORIGIN]
     return {
         "centres": CENTRES,
         "names": board.NAMES,
-        "background": _shapes(background("Blue")),
-        "flippedBackground": _shapes(background("Coral")),
+        "colours": board.COLOURS,
+        "backgrounds": {seat: _shapes(background(seat)) for seat in board.COLOURS},
         "hole": _shapes([hole_shape(_ORIGIN, None)]),
         "targets": {seat: _shapes([hole_shape(_ORIGIN, seat)]) for seat in board.COLOURS},
         "pieces": {seat: _shapes(piece_shapes(_ORIGIN, seat)) for seat in board.COLOURS},
+        # A route's line, its start, a landing's disc and number, and its end.
+        "route": _shapes(under_pieces(Scene(position, route=(0, 0, 0)), origins)),
         "selected": _shapes(under_pieces(Scene(position, selected=0), origins)),
         "destination": _shapes(under_pieces(Scene(position, destinations=(0,)), origins)),
     }
@@ -95,51 +101,60 @@ def _shapes(shapes: Iterable[Shape]) -> list[list[object]]:
     return [[type(shape).__name__, *map(themed, shape)] for shape in shapes]
 
 
+def seating_json(rules: Rules) -> Json:
+    """Return the seats and their targets, from which the script makes a `Board`."""
+    seats = [
+        {"colour": seat, "fill": palette.PIECE[seat], "letter": palette.PIECE_LETTER[seat]}
+        for seat in rules.seats
+    ]
+    return {"seats": seats, "targets": target_owners(rules)}
+
+
+def scene_json(scene: Scene) -> Json:
+    """Return the view that the script's `Board.draw` takes."""
+    return {"cells": scene.position.cell_text, "route": scene.route, **_marks(scene)}
+
+
 def _marks(scene: Scene) -> Json:
-    """Return a scene's marks. `drawings` describes its arrows and rings to a screen reader."""
+    """Return the marks but the route. `drawings` describes arrows and rings to a screen reader."""
     drawings = [
         f"{COLOURS[colour]} arrow {'-'.join(board.NAMES[hole] for hole in route)}"
         for colour, route in scene.arrows
     ]
     drawings += [f"{COLOURS[colour]} ring {board.NAMES[hole]}" for colour, hole in scene.rings]
     return {
-        "route": scene.route,
-        "under": _shapes(under_pieces(scene, CENTRES)),
+        "under": _shapes(under_pieces(replace(scene, route=()), CENTRES)),
         "over": _shapes(over_pieces(scene, CENTRES)),
         "drawings": ", ".join(drawings),
     }
 
 
-def game_json(verdict: Verdict) -> str:
-    rules, tags = verdict.line.start.rules, verdict.game.tags
-    advantage, puzzle = advantage_of(verdict), puzzle_of(verdict)
+def game_json(verdict: Verdict, puzzle: Puzzle | None) -> str:
+    """Return a valid game's data. `puzzle` is what `puzzle_of` gives for it."""
+    start, tags, advantage = verdict.line.start, verdict.game.tags, advantage_of(verdict)
+    seats, record = start.rules.seats, write(tidy(verdict))
     # The browser replaces what a file's name may not hold.
     stem = _EXTENSION.sub("", PurePath(verdict.game.source.file).name, count=1)
     names = captions.players(verdict, 40), tags.get("Event")
     game = {
         **_opening(verdict),
+        **seating_json(start.rules),
+        "played": start.played,
+        "bottom": start.seat if puzzle or len(seats) == 1 else "Blue",
+        "players": [_name(tags.get(seat, "")) for seat in seats],
         "title": _name(captions.title(verdict)),
         "names": ", ".join(_name(shortened(name, 90)) for name in names if name),
         "file": printable(stem).strip("<.->") or "game",
         "graph": {
             "title": advantage.title,
-            "values": [value and round(value, 2) for value in advantage.values],
-            "leaders": [*map(rules.seats.index, advantage.leaders)],
+            "values": [value and round(100 * value) for value in advantage.values],
+            "leaders": [*map(seats.index, advantage.leaders)],
         },
         "result": result_reached(verdict),
-        "seats": [
-            {
-                "colour": seat,
-                "player": _name(tags.get(seat, "")),
-                "fill": palette.PIECE[seat],
-                "letter": palette.PIECE_LETTER[seat],
-            }
-            for seat in rules.seats
-        ],
-        "targets": target_owners(rules),
-        "moves": _move_frames(Cursor(verdict)),
-        "puzzle": puzzle and _puzzle(puzzle),
-        "record": write(tidy(verdict)),
+        "main": _line(Cursor(verdict)),
+        "lessons": [],
+        "puzzle": puzzle and _puzzle(puzzle) | {"digest": zlib.crc32(record.encode())},
+        "record": record,
     }
     return _script_json(game)
 
@@ -149,53 +164,49 @@ def _name(text: str) -> str:
 
 
 def _opening(verdict: Verdict) -> Json:
+    cursor = Cursor(verdict)
+    start = {"cells": cursor.position.cell_text, "clocks": captions.clocks_at(cursor)}
     return {
         "tags": [[name, _name(value)] for name, value in verdict.game.tags.items()],
-        "start": _frame(Cursor(verdict), cells=verdict.line.start.cell_text),
+        "start": start | _notes(cursor),
     }
 
 
-def _move_frames(start: Cursor) -> list[Json]:
-    """Return a frame for each move of the cursor's line, with those of its variations inside."""
-    frames = []
-    for made, played in enumerate(start.line.moves, 1):
-        cursor = replace(start, made=made)
-        variations = [
-            {"moves": _move_frames(cursor.into(index)), "comments": _paragraphs(line.comments)}
-            for index, line in enumerate(played.variations)
-        ]
-        frame = _frame(
-            cursor,
-            round=round_label(played.before),
-            label=captions.move_label(played),
-            mark=played.mark,
-            hasComment=captions.has_comment(played),
-            variations=variations,
-        )
-        frames.append(frame | {"mover": played.before.place})
-    return frames
+@lru_cache(maxsize=ROUTE_CACHE_SIZE)
+def _move_text(route: bytes) -> str:
+    """Write a move as its caption has it. The script reads the route from this."""
+    move = move_of("Blue", route)
+    return f"{move}{captions.hop_count_text(move)}"
 
 
-def _frame(cursor: Cursor, **more: object) -> Json:
-    """Return what the page shows at one cursor. The script moves the piece along the route."""
-    position, ending = cursor.position, captions.ending_text(cursor)
-    places = range(len(position.rules.seats))
-    pairs = (pair for comment in without_labels(cursor.comments) for pair in pairs_in(comment))
-    frame = {
-        **_marks(Scene.at(cursor)),
-        "inTarget": [f"{position.in_target(n)}/{position.rules.pieces}" for n in places],
-        "clocks": captions.clocks_at(cursor),
-        "caption": captions.last_move_text(cursor),
-        "ending": ending,
-        "comments": _paragraphs(cursor.comments),
+def _line(start: Cursor) -> Json:
+    """`lead` has the comments that open a variation. The first and last moves share its notes."""
+    line = start.line
+    noted = {0, len(line.routes) - 1, *line.annotated()} if line.routes else ()
+    return {
+        "lead": _paragraphs(line.comments) if start.path else [],
+        "moves": [*map(_move_text, line.routes)],
+        "notes": {index: _notes(Cursor(start.verdict, start.path, index + 1)) for index in noted},
+    }
+
+
+def _notes(cursor: Cursor) -> Json:
+    """Return what the page shows at a cursor, besides the move. Empty fields are left out."""
+    comments, played = cursor.comments, cursor.last
+    pairs = (pair for comment in without_labels(comments) for pair in pairs_in(comment))
+    has_lead = cursor.path and cursor.made == 1
+    notes: Json = {
+        "comments": _paragraphs(comments[len(cursor.line.comments) :] if has_lead else comments),
         "data": one_line(", ".join(f"{name} {value}".strip() for name, value in pairs)),
         "chance": chance_text(cursor),
-        "branch": captions.variation_text(cursor),
-        **more,
+        "ending": cursor.is_at_end and captions.ending_text(cursor),
     }
-    # Most fields of most frames are empty. The script fills them in, which keeps pages small.
-    frame = {name: value for name, value in frame.items() if value}
-    return frame | {"toMove": None if ending else position.place}
+    if played:
+        notes["mark"], notes["clock"] = played.mark, captions.clock_after(played)
+        notes["variations"] = [_line(cursor.into(n)) for n in range(len(played.variations))]
+    if notes["ending"] or notes.get("mark") or drawings_in(comments):
+        notes |= _marks(Scene.at(cursor))
+    return {name: value for name, value in notes.items() if value}
 
 
 def _paragraphs(comments: list[str]) -> list[str]:
@@ -234,14 +245,24 @@ def _puzzle(puzzle: Puzzle) -> Json:
         "question": one_line(puzzle.question),
         "conditions": _conditions(puzzle),
         "answer": captions.answer_text(puzzle),
+        "otherAnswers": _other_answers(puzzle, steps, accepted),
         "isFinish": puzzle.is_finish,
         "length": puzzle.length,
         "steps": steps_json,
-        "moves": [
-            {"text": f"{move.seat} {move}", **_marks(Scene.of_move(puzzle.start, move))}
-            for move in indexes
-        ],
+        "moves": [{"text": f"{move.seat} {move}", "route": move.numbers} for move in indexes],
     }
+
+
+def _other_answers(puzzle: Puzzle, steps: list[Step], accepted: list[dict[Move, int]]) -> str:
+    """Say what else is right, for whoever marks a printed sheet."""
+    if puzzle.is_finish:
+        return "Any other finish that is as short is right too."
+    return " ".join(
+        f"{round_label(step.position)} {move} is right too."
+        for step, moves in zip(steps, accepted, strict=True)
+        for move in moves
+        if move.ends != step.rest[0].ends
+    )
 
 
 def _conditions(puzzle: Puzzle) -> str:
@@ -258,7 +279,7 @@ def _conditions(puzzle: Puzzle) -> str:
 
 
 def _choices(puzzle: Puzzle, step: Step) -> Json:
-    """Return where each piece can go, and what the record says about other moves."""
+    """Return where each piece can go, which one should, and what the record says about moves."""
     destinations: dict[int, list[int]] = {}
     remarks = {}
     for move in step.position.legal_moves():
@@ -267,4 +288,21 @@ def _choices(puzzle: Puzzle, step: Step) -> Json:
         remark = captions.remark_on(puzzle, step, move)
         if remark:
             remarks[captions.short_move_text(move)] = printable(remark)
-    return {"destinations": destinations, "remarks": remarks}
+    return {
+        "destinations": destinations,
+        "open": {start: _open_landings(step.position, start) for start in destinations},
+        "piece": step.rest[0].numbers[:1],
+        "remarks": remarks,
+        "unjudged": [],
+    }
+
+
+def _open_landings(position: Position, start: int) -> list[int]:
+    """Return the holes from which this piece's chain can go on, other than by hopping back."""
+    chains = [route for route in position.routes_from(start).values() if kind_of(route) == "hop"]
+    found = {hole for route in chains for hole in route[1:-1]}
+    for end in {route[-1] for route in chains} - found:
+        onward = position.after_route(bytes((start, end))).routes_from(end).values()
+        if len({route[1] for route in onward if kind_of(route) == "hop"}) > 1:
+            found.add(end)
+    return sorted(found)

@@ -147,7 +147,9 @@ def under_pieces(scene: Scene, centres: Sequence[Point]) -> Iterator[Shape]:
 
 
 def over_pieces(scene: Scene, centres: Sequence[Point]) -> Iterator[Shape]:
-    """Yield the squatters' outlines, the rings and the arrows."""
+    """Yield the hole at fault, the squatters' outlines, the rings and the arrows."""
+    if scene.fault is not None:
+        yield Disc(centres[scene.fault], _RING_RADIUS, None, PICTURE["red"], 5)
     for hole in scene.squatters:
         yield Disc(centres[hole], PIECE_RADIUS + 1, None, INK, 3)
     for colour, hole in scene.rings:
