@@ -74,6 +74,18 @@ def test_each_seat_has_the_clock_of_its_latest_move():
     ]
 
 
+def test_clocks_start_from_the_time_control_and_have_tenths_under_a_minute():
+    tags = '[TimeControl "3600+2"] [CoralTimeControl "7.5"]'
+    text = f"{tags} k3-m5 {{[%clk 0:00:00.96]}} k15-m13 {{[%emt 0:00:12.3]}} *"
+    assert [captions.clocks_at(cursor_at(text, made)) for made in range(3)] == [
+        {"Blue": "1:00:00", "Coral": "0:07.5"},
+        {"Blue": "0:00.9", "Coral": "0:07.5"},
+        {"Blue": "0:00.9", "Coral": "took 12.3 s"},
+    ]
+    assert captions.clocks_at(cursor_at('[TimeControl "500 nodes a move"] *', 0)) == {}
+    assert "Blue 1:00:00  Coral 0:07.5" in run("show", "-", "--move", 0, stdin=text).stdout
+
+
 def picture(text, *options):
     return run("convert", "-", "--to", "svg", *options, stdin=text).stdout
 

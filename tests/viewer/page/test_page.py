@@ -1,6 +1,7 @@
 """The web page, in a real Chromium."""
 
 import re
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -8,7 +9,9 @@ from playwright.sync_api import expect
 
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
-from support import run, sample, verdict
+from starnotation_viewer.captions import last_move_text
+from starnotation_viewer.scene import advantage_of
+from support import run, sample, verdict, written
 
 HOSTILE = "</script><script>window.broken = 1</script><img src=x><!-- /*GAMES*/"
 SECOND = f'[Event "{HOSTILE}"]\n[Blue "{HOSTILE}"]\n\n1. k3-m5 {{{HOSTILE} {"w" * 300}}}\n*\n'
@@ -303,23 +306,18 @@ def test_touch_goes_to_either_mark_and_into_a_variation(opened):
 
 def test_the_graph_has_a_key_and_leaves_unreviewed_moves_out(opened):
     page = opened("k3-m5? {[%win 0.9]} o15-m13 {[%win 0.8]} m5-l6 m13-l12 l6-k7 l12-k11")
-    expect(page.locator("#graph-key")).to_have_text("Chance to win▲Blue▼Coral?not reviewed")
-    area, gap = (
-        page.locator(f"#graph {name}").first.bounding_box() for name in ("polygon", "rect")
-    )
-    assert area["x"] + area["width"] == pytest.approx(gap["x"], abs=1)
-    assert gap["width"] > 2 * area["width"]
+    expect(page.locator("#graph-key")).to_have_text("chance to win▲Blue▼Coral■not reviewed?")
+    numbers = "all => all.map(one => one.dataset.number)"
+    assert page.locator("#graph .unknown").evaluate_all(numbers) == ["3", "4", "5", "6"]
 
 
 def test_a_click_anywhere_on_a_dot_opens_its_move_even_where_dots_overlap(opened):
     even = "{[%win 0.5]}"
     shuffles = "m5-k3 m13-o15 k3-m5 o15-m13 " * 25
     page = opened(f"k3-m5?? {even} o15-m13?! {even} {shuffles}", size=DESKTOP)
-    centre = "dot => new DOMPoint(dot.x1.baseVal.value, dot.y1.baseVal.value)"
-    for number, offset in [(1, -5), (2, -3), (1, -1), (2, 0), (2, 3)]:
-        dot = page.locator(f"#graph .dot[data-number='{number}']")
-        at = dot.evaluate(f"{centre}.matrixTransform(dot.getScreenCTM()).toJSON()")
-        page.mouse.click(at["x"] + offset, at["y"])
+    for number, offset in [(1, -5), (2, -3), (1, -1), (2, 0), (2, 3), (2, 8)]:
+        box = page.locator(f"#graph .dot[data-number='{number}']").bounding_box()
+        page.mouse.click(box["x"] + box["width"] / 2 + offset, box["y"] + box["height"] / 2)
         expect(page).to_have_url(re.compile(f"move={number}$"))
 
 
@@ -376,12 +374,118 @@ def test_the_page_draws_the_same_arrows_as_a_picture_and_shows_no_move_data(open
     points = "all => all.map(one => one.getAttribute('points'))"
     on_page = page.locator("#board polyline").evaluate_all(points)
     assert len(on_page) > 5
-    assert on_page == [line.replace(".0", "") for line in in_picture]
+    assert [line.replace(".0", "") for line in on_page] == [
+        line.replace(".0", "") for line in in_picture
+    ]
 
 
-def test_the_standings_show_names_whole(opened):
-    names = [f"engine-v1.2.0-with-a-long-name-depth{depth}" for depth in (6, 8)]
-    tags = f'[Blue "{names[0]}"] [Coral "{names[1]}"] [Termination "resignation"]'
-    page = opened(f"{tags} k3-m5 1-0", command="stats")
+def test_the_standings_keep_long_names_whole_and_points_in_view(opened):
+    names = [f"engine-v1.2.0-with-a-name-of-fifty-letters-depth{depth:02}" for depth in range(8)]
+    games = (
+        f'[Blue "{one}"] [Coral "{other}"] [Termination "resignation"] k3-m5 1-0\n'
+        for one, other in pairwise(names)
+    )
+    page = opened("".join(games), command="stats")
     cut = "all => all.map(one => one.scrollWidth > one.clientWidth)"
-    assert page.locator("tbody .name, tbody bdi").evaluate_all(cut) == [False] * 8
+    for width in (1280, 700, 360):
+        page.set_viewport_size({"width": width, "height": 2400})
+        assert not any(page.locator("tbody .name, tbody bdi").evaluate_all(cut))
+        for column in ("td.points", "td.score"):
+            expect(page.locator(column).first).to_be_in_viewport(ratio=0.99)
+    assert page.locator(".wide").last.evaluate("box => (box.scrollLeft = 999, box.scrollLeft)") > 0
+    expect(page.locator(".cross tbody .name").first).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_search_for_a_name_finds_only_that_players_games(opened):
+    names = ["starnote level 1", "starnote level 2", "Player 1", "Player 12", "Player A", "Ann Lee"]
+    tags = '[Date "2021.01.27"] [Round "2"] [Coral "Bo Smith"] [Termination "resignation"]'
+    page = opened("".join(f'[Blue "{name}"] {tags} k3-m5 1-0\n' for name in names))
+    for typed, numbers in [
+        ("starnote level 2", [2]),
+        ("Player 1", [3]),
+        ("player a", [5]),
+        ("Player 7", []),
+        ("smi level 1", [1]),
+        ("ann 2021", [6]),
+        ("", [1, 2, 3, 4, 5, 6]),
+    ]:
+        page.fill("#search", typed)
+        assert page.evaluate("matchingGames().map(one => one.number)") == numbers, typed
+
+
+def test_the_clocks_start_from_the_time_control_and_show_tenths(opened):
+    page = opened('[TimeControl "90+1"] m3-o5 {[%clk 0:00:00.7]} o15-q13 {[%clk 0:01:28.5]}')
+    for clocks in (["1:30", "1:30"], ["0:00.7", "1:30"], ["0:00.7", "1:28"]):
+        expect(page.locator(".clock")).to_have_text(clocks)
+        page.keyboard.press("ArrowRight")
+
+
+def test_a_move_tapped_in_the_list_has_its_comment_in_view(opened):
+    page = opened(sample("reviewed"))
+    page.evaluate("scrollTo(0, 9999)")
+    page.locator("#moves button[data-mark]").first.tap()
+    board, caption = (page.locator(name).bounding_box() for name in ("#board-area", "#caption"))
+    assert caption["y"] >= board["y"] + board["height"] - 1
+    expect(page.locator("#comments")).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_list_follows_a_click_on_the_graph(opened):
+    page = opened(sample("filled-win"), size=DESKTOP)
+    width = page.locator("#graph").bounding_box()["width"]
+    page.click("#graph", position={"x": 0.9 * width, "y": 5})
+    expect(page.locator("#counter")).to_have_text(re.compile(r"Move \d\d+ "))
+    expect(page.locator("#moves [aria-current]")).to_be_in_viewport(ratio=0.99)
+
+
+def test_back_returns_to_the_game_before_and_its_move(opened):
+    page = opened('[Event "One"] k3-m5 o15-m13 *\n[Event "Two"] m3-o5 *', "#move=2")
+    page.select_option("#games", index=1)
+    page.keyboard.press("ArrowRight")
+    page.go_back()
+    expect(page.locator("#caption")).to_contain_text("1... Coral o15-m13")
+    page.go_forward()
+    expect(page.locator("#caption")).to_contain_text("1. Blue m3-o5")
+
+
+def test_a_link_to_a_file_on_disk_says_that_it_is_one(opened):
+    page = opened("k3-m5")
+    page.click("#link")
+    expect(page.locator("#link-status")).to_contain_text("a path on your own disk")
+
+
+def test_the_graph_of_six_seats_names_the_leader_by_letter(opened):
+    text = sample("variants/six-seats")
+    page, leaders = opened(text), advantage_of(verdict(text)).leaders
+    read = "all => all.map(one => [Number(one.dataset.number), one.textContent])"
+    letters = page.locator("#graph text").evaluate_all(read)
+    assert len({letter for _, letter in letters}) > 3
+    assert all(leaders[number][0] == letter for number, letter in letters)
+
+
+@pytest.mark.parametrize("name", ["reviewed", "variants/six-seats", "puzzles"])
+def test_the_page_fits_a_frame_of_680_by_480(opened, name):
+    page = opened(sample(name) + "\nk3-m5 *")
+    host = written("host.html", '<iframe src="page0.html" width="680" height="480"></iframe>')
+    page.set_viewport_size({"width": 800, "height": 600})
+    page.goto(host.resolve().as_uri())
+    inner = page.frame_locator("iframe")
+    size = inner.locator("html").evaluate("root => [root.scrollWidth, root.scrollHeight]")
+    assert size == [680, 480]
+    for part in ("#board", "nav", "#games", "#link"):
+        expect(inner.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_each_game_adds_less_than_12_kb():
+    one, two = (run("convert", "-", "--to", "html", stdin=sample("filled-win") * n) for n in (1, 2))
+    moves = len(verdict(sample("filled-win")).moves)
+    assert 0 < (len(two.stdout) - len(one.stdout)) * 110 / moves < 12_000
+
+
+def test_rounds_and_captions_are_the_librarys_after_a_setup(opened):
+    whole = verdict(sample("variants/six-seats"))
+    moves = " ".join(f"{played.move}?!" for played in whole.moves[10:13])
+    seats = " ".join(board.COLOURS)
+    text = f'[Seats "{seats}"] [Setup "{whole.moves[10].before.setup}"] {moves}'
+    checked = verdict(text)
+    captions = opened(text).evaluate("game.mainFrames.map(one => one.caption)")
+    assert captions == [last_move_text(Cursor(checked, made=made)) for made in range(4)]

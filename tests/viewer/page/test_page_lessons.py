@@ -7,6 +7,9 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from starnotation.rules import board
+from starnotation.rules.position import Position
+from starnotation.rules.ruleset import Rules
 from starnotation_viewer import notebook
 from support import verdict
 
@@ -20,6 +23,13 @@ FINISH = """
 [Puzzle "finish in 2"] [Passes "free"]
 [Setup "Blue: i13 q13 l14 n14 k15 m15 o15 l16 n16 m17; Coral: m1 l2 n2 k3 m3 o3 j4 l4 n4 m7"]
 1. i13-j14 {The secret.} pass 2. q13-p14 1-0
+"""
+WORDY = """
+[Event "Homework"]
+[Puzzle "Build a ladder for the piece at the very back, and use it on the move after that."]
+{Before you move, count the hops that each side has, and ask which piece is the slowest of them
+all. It has a ring around it. [%csl Gm1]}
+1. k3-m5 (1. l4-k5? {Now the piece at the back has nowhere to go.}) o15-m13 2. m1-k3-i5 *
 """
 needs_pdftotext = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
 
@@ -142,8 +152,97 @@ def test_a_puzzle_whose_answer_was_shown_does_not_count(opened):
     expect(page.locator("#score")).to_have_text("Solved 0 of 2")
 
 
-def printed_pages(page):
-    page.pdf(path="printed.pdf", format="A4")
+def test_ticks_and_the_count_are_kept_until_they_are_cleared(opened):
+    page = opened(BEST_MOVE * 2 + FINISH)
+    tap(page, "k3", "m5")
+    again = opened(BEST_MOVE * 2 + FINISH)
+    expect(again.locator("#score")).to_have_text("Solved 1 of 3, 1 at the first try")
+    assert ["✓" in text for text in again.locator("option").all_inner_texts()] == [1, 0, 0]
+    expect(opened(FINISH).locator("#score")).to_have_text("Solved 0 of 1")
+    again.tap("#forget")
+    again.reload()
+    expect(again.locator("#score")).to_have_text("Solved 0 of 3")
+
+
+def test_a_chain_is_tapped_hop_by_hop_and_the_solver_can_end_it(opened):
+    page = opened('[Puzzle "Climb."] 1. k3-m5 o15-m13 2. m1-k3-i5 m13-l12 3. o3-k3 *')
+    tap(page, "k3", "m5", "m1", "k3")
+    expect(page.locator("#feedback")).to_have_text("Hop on, or tap k3 again to end the move.")
+    assert has_piece(page, "k3")
+    tap(page, "i5")
+    expect(page.locator("#feedback")).to_contain_text("✓ m1-i5 is right")
+    page.tap("#restart")
+    tap(page, "k3", "m5", "m1", "k3", "k3")
+    expect(page.locator("#feedback")).to_contain_text("✗ m1-k3 is not the move")
+    tap(page, "n2", "k3", "m1", "k3")
+    page.tap("#end-move")
+    expect(page.locator("#feedback")).to_contain_text("✗ m1-k3 is not the move")
+    assert has_piece(page, "m1")
+
+
+def test_a_chain_goes_on_by_a_route_that_is_not_the_written_one(opened):
+    coral = "j14 l14 n14 p14 k15 m15 o15 l16 n16 m17"
+    setup = f"Blue: m5 l6 n6 l8 n8 m1 l2 n2 k3 o3; Coral: {coral}"
+    page = opened(f'[Puzzle "best move"] [Setup "{setup}"] m5-m9 *')
+    for middle in ("k7", "o7"):
+        tap(page, "m5", middle, "m9")
+        expect(page.locator("#score")).to_have_text("Solved 1 of 1, 1 at the first try")
+        page.tap("#retry")
+        page.tap("#forget")
+
+
+def test_a_solver_can_ask_which_piece_moves(opened):
+    page = opened(BEST_MOVE)
+    page.get_by_role("button", name="Which piece?").tap()
+    expect(page.locator("#feedback")).to_have_text("Move the piece on k3.")
+    tap(page, "m5")
+    expect(page.locator("#score")).to_have_text("Solved 1 of 1, 0 at the first try")
+
+
+@pytest.mark.parametrize("seat", ["Coral", "Green"])
+def test_the_solver_is_at_the_bottom_and_arrows_turn_with_the_board(opened, seat):
+    rules = Rules((seat, board.opposite(seat)))
+    move = Position.start(rules).legal_moves()[0]
+    tags = f'[Seats "{" ".join(rules.seats)}"] [Puzzle "best move"]'
+    page = opened(f"{tags} {{[%csl G{move.ends[1]}]}} {move} *")
+
+    def middle(selector):
+        box = page.locator(selector).first.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    assert (
+        middle(f"[data-hole={board.NAMES[board.tip(seat)]}]")[1] > middle("[data-hole=m9]")[1] + 99
+    )
+    assert middle(".over polyline") == pytest.approx(middle(f"[data-hole={move.ends[1]}]"), abs=1)
+    tap(page, *move.ends)
+    expect(page.locator("#feedback")).to_contain_text("Solved")
+
+
+def test_the_answer_to_a_move_is_in_view_under_a_long_question(opened):
+    page = opened(WORDY * 2)
+    tap(page, "l4", "k5")
+    expect(page.locator("#feedback")).to_contain_text("is not the move")
+    expect(page.locator("#feedback")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_variations_opening_comment_comes_before_its_move(opened):
+    page = opened("k3-m5 ({Slower is} k3-i5 {on the wing.}) o15-m13", "#move=1&line=1.1")
+    in_order = re.compile(r"Slower is.*1\. Blue k3-i5.*on the wing", re.DOTALL)
+    expect(page.locator("#notes")).to_have_text(in_order)
+    page.emulate_media(media="print")
+    expect(page.locator("#sheet .variation")).to_have_text(in_order)
+
+
+def test_the_printed_answers_name_every_right_move(opened):
+    page = opened('[Puzzle "Hop outwards."] k3-i5 (o3-q5!) (m3-o5) *' + FINISH)
+    page.emulate_media(media="print")
+    best, finish = page.locator(".answer").all()
+    expect(best).to_have_text("Puzzle 1: 1. k3-i51. o3-q5 is right too.")
+    expect(finish).to_contain_text("Any other finish that is as short is right too.")
+
+
+def printed_pages(page, paper="A4"):
+    page.pdf(path="printed.pdf", format=paper)
     text = subprocess.check_output(["pdftotext", "-raw", "printed.pdf", "-"], encoding="utf-8")
     return [" ".join(sheet.split()) for sheet in text.split("\f")[:-1]]
 
@@ -166,6 +265,17 @@ def test_puzzles_print_with_their_answers_on_a_page_of_their_own(opened):
     assert "2. Blue to play and finish in 2 moves." in questions
     assert not re.search("secret|k3-m5|i13", questions)
     assert answers.startswith("Answers Puzzle 1: 1. k3-m5 The secret. Puzzle 2: 1. i13-j14")
+
+
+@needs_pdftotext
+def test_wordy_puzzles_print_four_to_a_sheet_with_room_to_write_and_a_key(opened):
+    page = opened(WORDY * 4)
+    for paper in ("A4", "Letter"):
+        questions, _ = printed_pages(page, paper)
+        assert questions.count("Write 2 moves:") == 4
+        assert "green ones are solid" in questions
+    first, *_ = printed_pages(opened(WORDY.replace("It has", "word " * 900)))
+    assert "Build a ladder" in first
 
 
 @needs_pdftotext

@@ -1,35 +1,12 @@
-// Draws the shapes that web_page.py computed.
+// Draws the board from the SVG that web_page.py computed, which holds none of a record's text.
 
 const board = JSON.parse(byId("board-data").textContent);
 const HOP_MS = 190;
 const MAX_TAP_DISTANCE = 30;
-const [MIDDLE_X, MIDDLE_Y] = board.centres[60];
+const MIDDLE_HOLE = 60;
 const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 const opposite = (colour) => board.colours.at(board.colours.indexOf(colour) - 3);
-
-function paint(colour) {
-  if (!colour) return "none";
-  return colour.startsWith("#") ? colour : `var(--${colour})`;
-}
-
-function drawShapes(parent, shapes, place = (point) => point) {
-  const draw = {
-    Disc(centre, r, fill, outline, width) {
-      const [cx, cy] = place(centre);
-      add(parent, "circle", { cx, cy, r, fill: paint(fill), stroke: paint(outline), "stroke-width": width });
-    },
-    Label(centre, text, size, colour, isBold) {
-      const [x, y] = place(centre);
-      add(parent, "text", { x, y, dy: "0.36em", fill: paint(colour), "font-size": size, "font-weight": isBold ? "bold" : "normal" }, text);
-    },
-    Path(points, colour, width, isFilled) {
-      const style = { fill: paint(isFilled && colour), stroke: paint(colour), "stroke-width": width };
-      add(parent, isFilled ? "polygon" : "polyline", { points: points.map(place).join(" "), ...style });
-    },
-  };
-  for (const [kind, ...fields] of shapes) draw[kind](...fields);
-}
 
 function cellsAfter(before, route) {
   const cells = [...before];
@@ -42,45 +19,40 @@ class Board {
   // The star and its holes are drawn once. Only the layers above them change with each move.
   constructor(svg, seating, bottom = "Blue") {
     Object.assign(this, { svg, seating, bottom });
-    const turn = new DOMMatrix().rotate(-60 * board.colours.indexOf(bottom));
-    this.place = ([x, y]) => {
-      const turned = turn.transformPoint({ x: x - MIDDLE_X, y: y - MIDDLE_Y });
-      return [turned.x + MIDDLE_X, turned.y + MIDDLE_Y];
-    };
-    this.centres = board.centres.map(this.place);
-    svg.replaceChildren();
     svg.setAttribute("viewBox", "5 48 528 594");
-    drawShapes(svg, board.backgrounds[bottom]);
+    svg.innerHTML = board.backgrounds[bottom];
+    this.centres = board.centres[bottom];
+    const turn = `rotate(${-60 * board.colours.indexOf(bottom)} ${this.centres[MIDDLE_HOLE]})`;
     board.names.forEach((_, hole) => this.drawAt(svg, hole, board.targets[seating.targets[hole]] ?? board.hole));
-    this.layers = ["under", "pieces", "over"].map((name) => add(svg, "g", { class: name }));
+    // What is placed at a hole stays upright. Marks that come whole are turned with the board.
+    this.layers = [{ class: "under", transform: turn }, {}, { class: "pieces" }, { class: "over", transform: turn }].map((layer) => add(svg, "g", layer));
   }
 
   drawAt(parent, hole, shapes) {
     const group = add(parent, "g", { transform: `translate(${this.centres[hole]})`, "data-hole": board.names[hole] });
-    drawShapes(group, shapes);
-    add(group, "title", {}, board.names[hole]);
+    group.innerHTML = `${shapes}<title>${board.names[hole]}</title>`;
     return group;
   }
 
   drawRoute(layer, route) {
-    const [[kind, , ...style], start, landing, digits, end] = board.route;
-    drawShapes(layer, [[kind, route.map((hole) => this.centres[hole]), ...style]]);
-    this.drawAt(layer, route[0], [start]);
-    route.slice(1, -1).forEach((hole, index) => {
-      this.drawAt(layer, hole, [landing, digits]).querySelector("text").textContent = index + 1;
-    });
-    this.drawAt(layer, route.at(-1), [end]);
+    const [line, start, landing, digits, end] = board.route;
+    layer.innerHTML = line.replace(/points="[^"]*"/, `points="${route.map((hole) => this.centres[hole]).join(" ")}"`);
+    this.drawAt(layer, route[0], start);
+    route.slice(1, -1).forEach((hole, index) => this.drawAt(layer, hole, landing + digits.replace(">1<", `>${index + 1}<`)));
+    this.drawAt(layer, route.at(-1), end);
   }
 
-  draw({ cells, route = [], under = [], over = [], drawings, selected, destinations = [] }, isAnimated) {
-    const [underLayer, pieceLayer, overLayer] = this.layers;
-    for (const layer of this.layers) layer.replaceChildren();
-    this.svg.setAttribute("aria-label", drawings ? `The board, with ${drawings}` : "The board");
-    drawShapes(underLayer, under, this.place);
-    drawShapes(overLayer, over, this.place);
-    if (route.length) this.drawRoute(underLayer, route);
-    if (selected in this.centres) this.drawAt(underLayer, selected, board.selected);
-    for (const hole of destinations) this.drawAt(underLayer, hole, board.destination).classList.add("destination");
+  draw(view, isAnimated) {
+    this.view = view;
+    const { cells, route = [], under = "", over = "", drawings, selected, destinations = [] } = view;
+    const [underLayer, moveLayer, pieceLayer, overLayer] = this.layers;
+    this.svg.ariaLabel = drawings ? `The board, with ${drawings}` : "The board";
+    underLayer.innerHTML = under;
+    overLayer.innerHTML = over;
+    moveLayer.innerHTML = pieceLayer.innerHTML = "";
+    if (route.length) this.drawRoute(moveLayer, route);
+    if (selected in this.centres) this.drawAt(moveLayer, selected, board.selected);
+    for (const hole of destinations) this.drawAt(moveLayer, hole, board.destination).classList.add("destination");
     let moved;
     [...cells].forEach((place, hole) => {
       const seat = this.seating.seats[place];

@@ -13,7 +13,7 @@ function goTo(text) {
   const [, digits, dots] = /^(\d+)\s*([.,…]*)$/.exec(text.trim()) ?? [];
   const inRound = game.moves.filter(({ round }) => parseInt(round) === Number(digits));
   const moveOfRound = [".", ","].includes(dots) ? inRound[0] : inRound.find(({ mover }) => mover > 0);
-  const found = dots ? moveOfRound : [game.start, ...game.moves][Number(digits)];
+  const found = dots ? moveOfRound : game.mainFrames[Number(digits)];
   byId("go-to").value = "";
   byId("go-to").blur();
   navigate(found);
@@ -40,10 +40,14 @@ function showLink(event) {
   const warning = isOnDisk ? " It is a path on your own disk. To share the game, send the file itself." : "";
   setText("link-status", `Copy this link.${warning}`);
   byId("address").value = href;
-  byId("address").focus({ preventScroll: true });
   byId("address").select();
   byId("link-box").scrollIntoView({ block: "nearest" });
   navigator.clipboard?.writeText(href).then(() => setText("link-status", `The link is copied.${warning}`), () => {});
+}
+
+function printSheet(event) {
+  event.preventDefault();
+  print();
 }
 
 function toggleDetails() {
@@ -63,64 +67,50 @@ function tryTypedMove() {
   if (!attempt) byId("attempt").blur();
 }
 
-// The keys are the ids of the buttons.
-const actions = {
-  first: () => navigate(game.start),
-  back: () => navigate(frame.previous),
-  forward: () => navigate(frame.next),
-  last: () => navigate(endOfLine()),
-  mark: () => navigate(nextMark("next")),
-  "previous-mark": () => navigate(nextMark("previous")),
-  leave: () => navigate(frame.replaced),
-  play() {
-    if (isPlaying || attempt) return setPlaying(false);
-    if (!frame.next) show(game.start);
-    autoplayStep();
-  },
-  lesson: () => showLesson(game.lessons[game.lessons.indexOf(game.lastLesson) + 1] ?? game.lessons[0]),
-  flip: () => turnBoard(opposite(mainBoard.bottom)),
-  link: showLink,
-  print(event) {
-    event.preventDefault();
-    print();
-  },
-  try: tryTypedMove,
-  restart: () => openGame(game),
-  retry: () => openGame(game),
-  answer: () => attempt.end("shown"),
-  piece: () => attempt.showPiece(),
-  "end-move": () => attempt.tap(attempt.trail.at(-1)),
-  forget() {
-    for (const one of puzzles) {
-      delete results[resultKey(one)];
-      one.puzzle.hadHelp = false;
-    }
-    openGame(game);
-  },
-  skip: () => pickGame(nextPuzzle(game)),
-  "next-puzzle": () => pickGame(nextPuzzle(game)),
-};
-const keys = {
-  Home: actions.first,
-  g: actions.first,
-  End: actions.last,
-  G: actions.last,
-  ArrowLeft: actions.back,
-  ArrowRight: actions.forward,
-  ArrowUp: () => navigate(alternative(-1)),
-  ArrowDown: () => navigate(alternative(1)),
-  Escape: () => (attempt ? actions.restart() : actions.leave()),
-  "[": actions["previous-mark"],
-  "]": actions.mark,
-  " ": actions.play,
-  f: actions.flip,
-  L: actions.lesson,
-  "?": () => attempt?.showPiece(),
-  c: toggleDetails,
-  n: () => pickGame(neighbouringGame(game, 1)),
-  p: () => pickGame(neighbouringGame(game, -1)),
-  "/": () => byId("search").focus(),
-};
+const back = () => navigate(frame.previous);
+const forward = () => navigate(frame.next);
+const restart = () => openGame(game);
+const skip = () => pickGame(nextPuzzle(game));
+
+// The buttons, the keys and the list of keys all come from this table. A command with a `text` has
+// a button under the board, which is shown in its `mode`. Any other `id` is in replay.html.
+const COMMANDS = [
+  { id: "first", text: "«", name: "Start", keys: ["Home", "g"], run: () => navigate(game.start) },
+  { id: "back", text: "‹", name: "Back", keys: ["ArrowLeft"], run: back },
+  { id: "play", text: "Play", name: "Play or pause", keys: [" "], run: togglePlay },
+  { id: "forward", text: "›", name: "Forward", keys: ["ArrowRight"], run: forward },
+  { id: "last", text: "»", name: "End", keys: ["End", "G"], run: () => navigate(endOfLine()) },
+  { id: "previous-mark", text: "←\nmark", name: "Previous mark", keys: ["["], run: () => navigate(nextMark("previous")) },
+  { id: "mark", text: "→\nmark", name: "Next mark", keys: ["]"], run: () => navigate(nextMark("next")) },
+  { id: "lesson", text: "Next\nlesson", keys: ["L"], run: () => showLesson(game.nextLesson ?? game.lessons[0]) },
+  { id: "end-move", text: "End\nmove", mode: "solving", run: () => attempt.tap(attempt.trail.at(-1)) },
+  { id: "piece", text: "Which\npiece?", mode: "solving", keys: ["?"], run: () => attempt?.showPiece() },
+  { id: "restart", text: "Restart", mode: "solving", run: restart },
+  { id: "answer", text: "Answer", mode: "solving", run: () => attempt.end("shown") },
+  { id: "skip", text: "Skip", mode: "solving", run: skip },
+  { id: "flip", text: "Flip", mode: "always", keys: ["f"], run: () => turnBoard(opposite(mainBoard.bottom)) },
+  { name: "Previous variation", keys: ["ArrowUp"], run: () => navigate(alternative(-1)) },
+  { name: "Next variation", keys: ["ArrowDown"], run: () => navigate(alternative(1)) },
+  { id: "leave", name: "Leave a variation, or restart a puzzle", keys: ["Escape"], run: () => (attempt ? restart() : navigate(frame.replaced)) },
+  { name: "Next game", keys: ["n"], run: () => pickGame(neighbouringGame(game, 1)) },
+  { name: "Previous game", keys: ["p"], run: () => pickGame(neighbouringGame(game, -1)) },
+  { name: "Find a player", keys: ["/"], run: () => byId("search").focus() },
+  { name: "This panel", keys: ["c"], run: toggleDetails },
+  { id: "link", run: showLink },
+  { id: "print", run: printSheet },
+  { id: "more", run: scrollNotes },
+  { id: "try", run: tryTypedMove },
+  { id: "retry", run: restart },
+  { id: "next-puzzle", run: skip },
+  { id: "forget", run: forgetResults },
+  { id: "board", run: (event) => attempt?.tap(mainBoard.holeAt(event)) },
+  { id: "graph", run: ({ target }) => navigate(game.mainFrames[target.dataset.number]) },
+];
+for (const { id, text, name = text, mode = "replay", keys, run } of COMMANDS) {
+  if (text) add(byId("buttons"), "button", { id, class: mode, title: name, "aria-label": name }, text);
+  if (id) byId(id).onclick = run;
+  if (keys) addTerm(byId("keys"), keys[0].replace(" ", "Space"), name);
+}
 
 // Whether the focused element has its own use for a key. The closed list of games has none for
 // the arrows, which choose among variations.
@@ -138,18 +128,15 @@ addEventListener("keydown", (event) => {
   // The key that starts a move or a number is typed into its box.
   if (attempt && /^[a-z\d]$/i.test(key)) return byId("attempt").focus();
   if (/^\d$/.test(key)) return byId("go-to").focus();
-  if (!keys[key]) return;
+  const command = COMMANDS.find(({ keys }) => keys?.includes(key));
+  if (!command) return;
   event.preventDefault();
-  keys[key]();
+  command.run();
 });
-for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 // Take the focus off a clicked button, so that space still plays and does not press it again.
 addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
-byId("board").onclick = (event) => attempt?.tap(mainBoard.holeAt(event));
-byId("graph").onclick = (event) => navigate(moveOnGraph(game, event));
 byId("notes").onscroll = signalMoreNotes;
 for (const kind of ["resize", "scroll"]) addEventListener(kind, signalMoreNotes);
-byId("more").onclick = scrollNotes;
 // The box keeps the focus, and so a phone keeps its keyboard for the next move.
 byId("try").onmousedown = (event) => event.preventDefault();
 onEnter("attempt", tryTypedMove);
@@ -173,8 +160,8 @@ byId("board").addEventListener("touchend", ({ changedTouches: [touch] }) => {
   if (!firstTouch || touch.identifier !== firstTouch.identifier) return;
   const [dx, dy] = [touch.clientX - firstTouch.clientX, touch.clientY - firstTouch.clientY];
   if (Math.abs(dx) <= Math.max(SWIPE_PIXELS, Math.abs(dy))) return;
-  if (dx < 0) actions.forward();
-  else actions.back();
+  if (dx < 0) forward();
+  else back();
 });
 
 addEventListener("beforeprint", () => buildSheet(game, mainBoard.bottom));

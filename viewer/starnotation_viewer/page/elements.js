@@ -10,6 +10,11 @@ function add(parent, name, attributes = {}, text = "") {
   return parent.appendChild(node);
 }
 
+function addTerm(list, term, description) {
+  add(list, "dt", {}, term);
+  add(list, "dd", {}, description);
+}
+
 function setText(id, text) {
   byId(id).textContent = text;
 }

@@ -13,10 +13,11 @@ function linkGame(game) {
   game.start = addFrame(game, { ...game.start, number: 0 });
   game.moves = linkLine(game, game.main, game.start, "");
   game.start.next = game.moves[0];
+  game.mainFrames = [game.start, ...game.moves];
   game.lessons = game.lessons.map((lesson, index) => {
-    const next = game.moves[lesson.number];
-    const { previous } = next;
-    return addFrame(game, { ...lesson, previous, next, clocks: previous.clocks, line: `lesson${index + 1}` });
+    const previous = game.mainFrames[lesson.number];
+    const { next, cells, clocks } = previous;
+    return addFrame(game, { ...lesson, previous, next, cells, clocks, line: `lesson${index + 1}` });
   });
   if (game.puzzle) game.puzzle.start = addFrame(game, { ...game.puzzle.start, number: 0 });
 }
@@ -70,7 +71,6 @@ function drawMoveList(game, onChoose) {
   const list = emptied("moves");
   const columns = game.seats.length === 4 ? 2 : Math.min(game.seats.length, MAX_COLUMNS);
   list.style.setProperty("--columns", columns);
-  list.dataset.columns = columns;
 
   function drawLine(parent, moves, isMain) {
     let row;

@@ -3,36 +3,26 @@
 // A move in a comment, with its round if it has one. The parentheses make `split` keep it.
 const MOVE_IN_TEXT = /\b((?:\d+\.(?:\.\.)? )?[a-y]\d\d?(?:-[a-y]\d\d?)+)\b/;
 
-// Adds a paragraph in which no line breaks inside a move, unless it is longer than a line.
-function addParagraph(parent, text) {
+// Adds a paragraph in which no line breaks inside a move, unless it is longer than a line. One of
+// `linked` that is named with its round, as in a review's summary, leads to that move.
+function addParagraph(parent, text, linked = []) {
   const paragraph = add(parent, "p");
   text.split(MOVE_IN_TEXT).forEach((part, index) => {
-    if (index % 2) add(paragraph, "span", { class: "move" }, part);
-    else paragraph.append(part);
-  });
-}
-
-// A move that a comment names with its round, as a review's summary does, leads to that move.
-function linkMovesIn(parent) {
-  for (const span of parent.querySelectorAll(".move")) {
-    const [round, route] = span.textContent.split(" ");
-    const named = game.moves.find((move) => move.round === round && endsOf(move.route) === endsOf(holesIn(route)));
-    if (!named || named === frame) continue;
-    const link = add(span, "a", { href: addressOf(named) }, span.textContent);
-    span.replaceChildren(link);
-    link.onclick = (event) => {
+    if (index % 2 === 0) return paragraph.append(part);
+    const named = linked.find((move) => part.startsWith(`${move.round} `) && endsOf(move.route) === endsOf(holesIn(part)));
+    if (!named || named === frame) return add(paragraph, "span", { class: "move" }, part);
+    add(paragraph, "a", { class: "move", href: addressOf(named) }, part).onclick = (event) => {
       event.preventDefault();
       navigate(named);
     };
-  }
+  });
 }
 
 function drawNotes() {
   for (const id of ["caption", "ending", "chance"]) setText(id, frame[id]);
   setText("lead", frame.lead.join(" "));
   const comments = emptied("comments");
-  for (const text of frame.comments) if (text !== game.puzzle?.question) addParagraph(comments, text);
-  if (!attempt) linkMovesIn(comments);
+  for (const text of frame.comments) if (text !== game.puzzle?.question) addParagraph(comments, text, attempt ? [] : game.moves);
   setText("move-data", frame.data && `Move data: ${frame.data}`);
   const { replaced } = frame;
   byId("branch").hidden = !replaced;

@@ -5,7 +5,7 @@ const puzzles = games.filter((game) => game.puzzle);
 
 // A puzzle's result is "first", "retried" or "shown". It is kept by the puzzle's number and
 // content, so it outlasts the page's address.
-let results = {};
+let results;
 try {
   results = localStorage;
   results.starnotation = "";
@@ -15,6 +15,11 @@ try {
 }
 const resultKey = ({ number, puzzle }) => `starnotation:${number}:${puzzle.digest}`;
 const resultOf = (game) => results[resultKey(game)];
+
+function forgetResults() {
+  for (const one of puzzles) delete results[resultKey(one)];
+  openGame(game);
+}
 
 function scoreText() {
   const count = (...kinds) => puzzles.filter((game) => kinds.includes(resultOf(game))).length;
@@ -66,7 +71,7 @@ class Attempt {
   // A right move ends by itself, unless it is on the way to another right one.
   mayHopOn(start, hole) {
     const { open, accepted } = this.step;
-    const routes = Object.values(accepted).map(([index]) => this.puzzle.moves[index].route);
+    const routes = Object.values(accepted).map(([text]) => holesIn(text));
     const isOnTheWay = routes.some((route) => route[0] === start && route.slice(0, -1).includes(hole));
     return open[start]?.includes(hole) && (isOnTheWay || !accepted[endsOf([start, hole])]);
   }
@@ -76,7 +81,7 @@ class Attempt {
     const destinations = this.step.destinations[trail[0]]?.filter((hole) => !trail.includes(hole));
     const hopping = trail.length > 1 && { route: trail, cells: cellsAfter(this.view.cells, trail) };
     byId("end-move").disabled = !hopping;
-    drawView({ ...this.view, ...hopping, selected: trail.at(-1), destinations });
+    mainBoard.draw({ ...this.view, ...hopping, selected: trail.at(-1), destinations });
   }
 
   showPiece() {
@@ -120,22 +125,23 @@ class Attempt {
     return true;
   }
 
-  accept(name, moveIndex, stepIndex) {
+  accept(name, text, stepIndex) {
     const { puzzle } = this;
     this.made += 1;
     this.step = puzzle.steps[stepIndex];
-    this.replies = this.step.replies.map((index) => puzzle.moves[index]);
-    this.play(puzzle.moves[moveIndex]);
+    this.replies = [...this.step.replies];
+    this.play(text);
     if (this.step.isSolved) return this.end(puzzle.hadHelp ? "retried" : "first", name);
-    const answered = this.replies.map(({ text }) => ` ${text}.`).join("");
+    const answered = this.replies.map((reply) => ` ${reply}.`).join("");
     const left = puzzle.length - this.made;
     giveFeedback(`✓ ${name} is right.${answered} ${left} more ${left === 1 ? "move" : "moves"} to find.`, "right");
     timer = setTimeout(() => this.playReplies(), REPLY_MS);
   }
 
-  play(move) {
-    this.view = { ...move, cells: cellsAfter(this.view.cells, move.route) };
-    drawView(this.view, true);
+  play(caption) {
+    const route = holesIn(caption);
+    this.view = { caption, route, cells: cellsAfter(this.view.cells, route) };
+    mainBoard.draw(this.view, true);
   }
 
   playReplies() {
@@ -155,6 +161,6 @@ class Attempt {
     const same = game.frames.find(({ cells, route }) => cells === view.cells && String(route) === String(view.route));
     giveFeedback(`✓ Solved with ${lastMove}.${same ? "" : ` The record's answer: ${puzzle.answer}`}`, "right");
     // A solution that is not in the record stays on the board until the reader moves on.
-    show(same ?? { ...game.start, comments: [], over: [], drawings: "", ...view, caption: view.text, previous: game.start });
+    show(same ?? { ...game.start, comments: [], over: "", drawings: "", ...view, previous: game.start });
   }
 }

@@ -3,7 +3,6 @@
 const PAUSE_MS = 700;
 let game, mainBoard, attempt, timer;
 let frame = {};
-let boardView; // What the board shows: the frame, unless a solver has made other moves.
 let isPlaying = false;
 
 function openGame(chosen) {
@@ -37,10 +36,7 @@ function setAttempt(next) {
   document.body.classList.toggle("is-solving", Boolean(attempt));
   drawPicker(game);
   const list = emptied("tags");
-  for (const [name, value] of (attempt ? game.puzzle : game).tags) {
-    add(list, "dt", {}, name);
-    add(list, "dd", {}, value);
-  }
+  for (const tag of (attempt ? game.puzzle : game).tags) addTerm(list, ...tag);
   byId("puzzle").hidden = !game.puzzle;
   if (!game.puzzle) return;
   setText("question", game.puzzle.question);
@@ -49,19 +45,15 @@ function setAttempt(next) {
   byId("skip").hidden = byId("next-puzzle").hidden = !nextPuzzle(game);
 }
 
-function drawView(view, isAnimated) {
-  boardView = view;
-  mainBoard.draw(view, isAnimated);
-}
-
 function turnBoard(bottom) {
+  const { view } = mainBoard;
   mainBoard = new Board(byId("board"), game, bottom);
-  drawView(boardView);
+  mainBoard.draw(view);
 }
 
 function showLesson(lesson) {
   if (!lesson || attempt) return;
-  game.lastLesson = lesson;
+  game.nextLesson = game.lessons[game.lessons.indexOf(lesson) + 1];
   navigate(lesson);
   turnBoard(lesson.seat);
 }
@@ -73,7 +65,7 @@ function drawSeats() {
   game.seats.forEach((seat, place) => {
     const row = add(list, "li", { class: place === frame.toMove && !frame.ending ? "to-move" : "" });
     Object.assign(add(row, "span", { class: "chip" }, seat.colour[0]).style, { background: seat.fill, color: seat.letter });
-    add(row, "span", { class: "player" }, [seat.colour, game.players[place]].filter(Boolean).join(": "));
+    add(row, "span", { class: "player" }, game.players[place]);
     if (frame.clocks[seat.colour]) add(row, "span", { class: "clock" }, frame.clocks[seat.colour]);
     const holes = [...board.names.keys()].filter((hole) => frame.cells[hole] === String(place));
     const arrived = holes.filter((hole) => game.targets[hole] === seat.colour);
@@ -100,7 +92,7 @@ function writeHistory(method) {
 function show(next, keepScroll) {
   const previous = frame;
   frame = next;
-  drawView(frame, frame.previous === previous);
+  mainBoard.draw(frame, frame.previous === previous);
   drawSeats();
   drawNotes();
   let onMainLine = frame;
@@ -126,6 +118,12 @@ function setPlaying(on) {
   isPlaying = on;
   clearTimeout(timer);
   setText("play", on ? "Pause" : "Play");
+}
+
+function togglePlay() {
+  if (isPlaying || attempt) return navigate(frame);
+  if (!frame.next) show(game.start);
+  autoplayStep();
 }
 
 function autoplayStep() {

@@ -10,7 +10,6 @@ import json
 import re
 import zlib
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import PurePath
@@ -35,6 +34,8 @@ from starnotation_viewer.pictures.drawing import (
     CENTRES,
     Shape,
     background,
+    centres_for,
+    element,
     hole_shape,
     over_pieces,
     piece_shapes,
@@ -44,7 +45,6 @@ from starnotation_viewer.review_data import chance_text
 from starnotation_viewer.scene import Scene, advantage_of, target_owners
 
 _ORIGIN = (0.0, 0.0)
-_PALETTE_NAMES = {colour: name for name, colour in palette.PICTURE.items()}
 # Rules that a puzzle's conditions leave out. The board shows the seats and pieces, and `Passes`
 # is only there to let the other seats pass.
 _UNSTATED_RULES = ("Seats", "Pieces", "Passes")
@@ -78,7 +78,7 @@ def _board() -> Json:
     """Holes, pieces and marks are centred on (0, 0), for the page to place."""
     position, origins = Position.start(), [_ORIGIN]
     return {
-        "centres": CENTRES,
+        "centres": {seat: centres_for(seat) for seat in board.COLOURS},
         "names": board.NAMES,
         "colours": board.COLOURS,
         "backgrounds": {seat: _shapes(background(seat)) for seat in board.COLOURS},
@@ -86,19 +86,18 @@ def _board() -> Json:
         "targets": {seat: _shapes([hole_shape(_ORIGIN, seat)]) for seat in board.COLOURS},
         "pieces": {seat: _shapes(piece_shapes(_ORIGIN, seat)) for seat in board.COLOURS},
         # A route's line, its start, a landing's disc and number, and its end.
-        "route": _shapes(under_pieces(Scene(position, route=(0, 0, 0)), origins)),
+        "route": [_shapes([one]) for one in under_pieces(Scene(position, (0, 0, 0)), origins)],
         "selected": _shapes(under_pieces(Scene(position, selected=0), origins)),
         "destination": _shapes(under_pieces(Scene(position, destinations=(0,)), origins)),
     }
 
 
-def _shapes(shapes: Iterable[Shape]) -> list[list[object]]:
-    """Give each shape's kind and fields. A palette colour is named, to follow the theme."""
-
-    def themed(field: object) -> object:
-        return _PALETTE_NAMES.get(field, field) if isinstance(field, str) else field
-
-    return [[type(shape).__name__, *map(themed, shape)] for shape in shapes]
+def _shapes(shapes: Iterable[Shape]) -> str:
+    """Write shapes as SVG. A palette colour is named, to follow the theme."""
+    svg = "".join(map(element, shapes))
+    for name, colour in palette.PICTURE.items():
+        svg = svg.replace(colour, f"var(--{name})")
+    return svg
 
 
 def seating_json(rules: Rules) -> Json:
@@ -112,18 +111,19 @@ def seating_json(rules: Rules) -> Json:
 
 def scene_json(scene: Scene) -> Json:
     """Return the view that the script's `Board.draw` takes."""
-    return {"cells": scene.position.cell_text, "route": scene.route, **_marks(scene)}
+    placed = {name: getattr(scene, name) for name in ("route", "selected", "destinations")}
+    return {"cells": scene.position.cell_text, **placed, **_marks(scene)}
 
 
 def _marks(scene: Scene) -> Json:
-    """Return the marks but the route. `drawings` describes arrows and rings to a screen reader."""
+    """Return the marks that come whole. `drawings` describes them to a screen reader."""
     drawings = [
         f"{COLOURS[colour]} arrow {'-'.join(board.NAMES[hole] for hole in route)}"
         for colour, route in scene.arrows
     ]
     drawings += [f"{COLOURS[colour]} ring {board.NAMES[hole]}" for colour, hole in scene.rings]
     return {
-        "under": _shapes(under_pieces(replace(scene, route=()), CENTRES)),
+        "under": _shapes(under_pieces(Scene(scene.position, better=scene.better), CENTRES)),
         "over": _shapes(over_pieces(scene, CENTRES)),
         "drawings": ", ".join(drawings),
     }
@@ -141,7 +141,7 @@ def game_json(verdict: Verdict, puzzle: Puzzle | None) -> str:
         **seating_json(start.rules),
         "played": start.played,
         "bottom": start.seat if puzzle or len(seats) == 1 else "Blue",
-        "players": [_name(tags.get(seat, "")) for seat in seats],
+        "players": [f"{seat}: {_name(tags.get(seat, ''))}".removesuffix(": ") for seat in seats],
         "title": _name(captions.title(verdict)),
         "names": ", ".join(_name(shortened(name, 90)) for name in names if name),
         "file": printable(stem).strip("<.->") or "game",
@@ -220,22 +220,17 @@ def _paragraphs(comments: list[str]) -> list[str]:
 def _puzzle(puzzle: Puzzle) -> Json:
     """Return the question, the answer and the steps, and the tags and start that hide the answer.
 
-    A step's `accepted` maps each correct move, written as its two ends, to two indexes: that of
-    the move in `moves`, and that of the next step in `steps`. Its `replies` index `moves` too.
+    A step's `accepted` maps each correct move, written as its two ends, to its whole text and the
+    index of the next step in `steps`.
     """
     steps, accepted = puzzle.accepted_moves()
-    indexes: dict[Move, int] = {}
-
-    def index(move: Move) -> int:
-        return indexes.setdefault(move, len(indexes))
-
     steps_json = [
         {
             "accepted": {
-                captions.short_move_text(move): [index(move), following]
+                captions.short_move_text(move): [f"{move.seat} {move}", following]
                 for move, following in moves.items()
             },
-            "replies": [*map(index, step.replies)],
+            "replies": [f"{move.seat} {move}" for move in step.replies],
             **({"isSolved": True} if step.is_solved else _choices(puzzle, step)),
         }
         for step, moves in zip(steps, accepted, strict=True)
@@ -249,7 +244,6 @@ def _puzzle(puzzle: Puzzle) -> Json:
         "isFinish": puzzle.is_finish,
         "length": puzzle.length,
         "steps": steps_json,
-        "moves": [{"text": f"{move.seat} {move}", "route": move.numbers} for move in indexes],
     }
 
 

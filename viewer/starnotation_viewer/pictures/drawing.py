@@ -1,6 +1,6 @@
 """Turn a scene into simple shapes, and write shapes as SVG.
 
-A *shape* is a disc, a path or a label, which Pillow and the web page's script can draw too. A
+A *shape* is a disc, a path or a label, which Pillow can draw too. A
 *mark* is a shape that shows a move, an arrow or a ring. No mark depends on colour. The piece that
 moved stands on a square and a better move ends in a diamond, so neither can be mistaken for a
 ring that the author drew. Each colour of arrow and ring has its own kind of line.
@@ -70,7 +70,7 @@ def _points(numbers: Iterable[complex]) -> list[Point]:
     return [(round(number.real, 1), round(number.imag, 1)) for number in numbers]
 
 
-def _centres(bottom: Seat) -> list[Point]:
+def centres_for(bottom: Seat) -> list[Point]:
     places = (grid_position(hole, bottom) for hole in board.HOLES)
     return _points(
         complex(WIDTH / 2 + (x - 12) * _PITCH / 2, _TOP + row * _PITCH * math.sqrt(3) / 2)
@@ -78,7 +78,7 @@ def _centres(bottom: Seat) -> list[Point]:
     )
 
 
-CENTRES = _centres("Blue")
+CENTRES = centres_for("Blue")
 # The outline of the star: its tips and the notches between them.
 _STAR = [CENTRES[board.turn(board.NUMBERS[name], n)] for n in range(6) for name in ("m1", "i5")]
 
@@ -90,7 +90,7 @@ def background(bottom: Seat) -> Iterator[Shape]:
     """
     yield Path(_STAR, PICTURE["wood"], 42, fill=True)
     places, tips = {}, [*map(board.tip, board.COLOURS)]
-    for hole, (x, y) in enumerate(_centres(bottom)):
+    for hole, (x, y) in enumerate(centres_for(bottom)):
         name = board.NAMES[hole]
         if bottom in ("Blue", "Coral"):
             places[name[1:]], places[name[0]] = (16.0, y), (x, CENTRES[0][1] + 34)
@@ -103,7 +103,7 @@ def background(bottom: Seat) -> Iterator[Shape]:
 
 
 def _board(scene: Scene, bottom: Seat = "Blue") -> Iterator[Shape]:
-    centres, targets = _centres(bottom), target_owners(scene.position.rules)
+    centres, targets = centres_for(bottom), target_owners(scene.position.rules)
     yield from background(bottom)
     for hole, centre in enumerate(centres):
         yield hole_shape(centre, targets.get(hole))
@@ -267,7 +267,7 @@ def document(
 ) -> str:
     """Write as SVG the part of a drawing that has this size and starts at `top`."""
     width, height = size
-    elements = "\n".join(map(_element, shapes))
+    elements = "\n".join(map(element, shapes))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * scale:.0f}" '
         f'height="{height * scale:.0f}" viewBox="0 {top} {width} {height}" role="img" '
@@ -277,7 +277,7 @@ def document(
     )
 
 
-def _element(shape: Shape) -> str:
+def element(shape: Shape) -> str:
     if isinstance(shape, Disc):
         (x, y), fill = shape.centre, shape.fill or "none"
         outline = f' stroke="{shape.outline}" stroke-width="{shape.width}"' if shape.outline else ""
