@@ -32,3 +32,12 @@ def test_the_graph_draws_nothing_for_moves_that_were_not_reviewed():
 
     half = "k3-m5 {[%win 0.6]} o15-m13 {[%win 0.6]} m5-l6 m13-l12"
     assert 2 * axis_length(half) == axis_length(f"{half} {{[%win 0.6]}}")
+
+
+def test_a_puzzles_picture_has_the_solver_at_the_bottom_unless_told_otherwise():
+    text = '[Seats "Coral Blue"] [Puzzle "best move"] k15-i13 *'
+    usual, coral, blue = (
+        run("convert", "-", "--to", "svg", *options, stdin=text).stdout
+        for options in ((), ("--seat", "Coral"), ("--seat", "Blue"))
+    )
+    assert usual == coral != blue

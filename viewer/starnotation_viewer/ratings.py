@@ -193,8 +193,8 @@ def _add_bars(rows: dict[str, str], players: Figures) -> None:
     for name, row in rated.items():
         rows[name] += (
             f'<td class="range"><svg viewBox="{-reach} 0 {2 * reach} 1" preserveAspectRatio="none">'
-            f'<path d="M{row["rating_low"]} .5H{row["rating_high"]}" stroke-width="6" opacity=".4"/>'
-            f'<path d="M{row["rating"]} .5h.001" stroke-width="12"/></svg></td>'
+            f'<path d="M{row["rating_low"]} .5H{row["rating_high"]}" stroke-width="6" '
+            f'opacity=".4"/><path d="M{row["rating"]} .5h.001" stroke-width="12"/></svg></td>'
         )
 
 

@@ -2,9 +2,11 @@
 
 from typing import Any, BinaryIO
 
+from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import ExportOptions, Part, Writer
 from starnotation.reviewing.puzzles import puzzle_of
+from starnotation.rules.board import Seat
 from starnotation_viewer.captions import chosen_position, last_move_text
 from starnotation_viewer.page.web_page import game_json, page_template
 from starnotation_viewer.pictures.drawing import document, game_picture
@@ -26,13 +28,20 @@ class Page(Writer):
         super().add(f'{{"number": {self.games + self.left_out + 1}, {content[1:]}')
 
 
+def _subject(verdict: Verdict, options: ExportOptions) -> tuple[Cursor, str, Seat]:
+    """Return what a picture shows, its question, and the seat at the bottom: a puzzle's solver."""
+    cursor, question = chosen_position(verdict, options.move)
+    usual = cursor.position.seat if question else "Blue"
+    return cursor, question, options.seat or usual
+
+
 class Svg(Writer):
     holds_one_game = needs_a_game = True
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        cursor, question = chosen_position(verdict, options.move)
-        return Part(document(game_picture(cursor, question, options.seat), last_move_text(cursor)))
+        cursor, question, bottom = _subject(verdict, options)
+        return Part(document(game_picture(cursor, question, bottom), last_move_text(cursor)))
 
 
 class Png(Svg):
@@ -42,7 +51,7 @@ class Png(Svg):
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         from starnotation_viewer.pictures.raster import png  # Pillow is optional.
 
-        return Part(png(*chosen_position(verdict, options.move), options.seat))
+        return Part(png(*_subject(verdict, options)))
 
 
 class Gif(Png):
@@ -50,4 +59,4 @@ class Gif(Png):
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         from starnotation_viewer.pictures.raster import gif
 
-        return Part(gif(*chosen_position(verdict, options.move), options.seat))
+        return Part(gif(*_subject(verdict, options)))

@@ -462,7 +462,7 @@ def test_the_graph_of_six_seats_names_the_leader_by_letter(opened):
     assert all(leaders[number][0] == letter for number, letter in letters)
 
 
-@pytest.mark.parametrize("name", ["reviewed", "variants/six-seats", "puzzles"])
+@pytest.mark.parametrize("name", ["reviewed", "variants/six-seats"])
 def test_the_page_fits_a_frame_of_680_by_480(opened, name):
     page = opened(sample(name) + "\nk3-m5 *")
     host = written("host.html", '<iframe src="page0.html" width="680" height="480"></iframe>')

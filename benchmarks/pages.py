@@ -1,0 +1,42 @@
+"""The web page: its size for each game, and the time to write it.
+
+Give the path of release 1.2.0's `starnote` as an argument, to compare the time with it.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks import corpus
+from benchmarks.timing import Command, least_seconds, report
+from harness.paths import STARNOTE
+from starnotation import check, read_games
+
+_GAMES, _MOVES = 500, 110
+
+
+def convert(starnote: str | Path, games: Path) -> Command:
+    return [starnote, "convert", games, "--to", "html", "--jobs", "1"]
+
+
+def report_page(kind: str, games: Path, earlier: str | None) -> None:
+    moves = sum(len(check(game).moves) for game in read_games(games))
+    size = len(subprocess.check_output(convert(STARNOTE, games)))
+    report(f"kB of a page for {_MOVES} moves, {kind}", size / moves * _MOVES / 1000, at_most=12)
+    commands = {"now": convert(STARNOTE, games)}
+    if earlier:
+        commands["earlier"] = convert(earlier, games)
+    seconds = least_seconds(commands, runs=2)
+    report(f"ms to write a game's page, {kind}", 1000 * seconds["now"] / _GAMES)
+    if earlier:
+        report(f"times as fast as 1.2.0, {kind}", seconds["earlier"] / seconds["now"], at_least=4)
+
+
+def main() -> None:
+    earlier = next(iter(sys.argv[1:]), None)
+    report_page("plain", corpus.first(corpus.plain(), _GAMES), earlier)
+    report_page("with scores", corpus.first(corpus.annotated(), _GAMES), earlier)
+
+
+if __name__ == "__main__":
+    main()
