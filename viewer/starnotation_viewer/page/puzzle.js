@@ -57,7 +57,8 @@ class Attempt {
 
   tap(hole) {
     this.playReplies();
-    const [start] = this.trail;
+    const [start, landing] = this.trail;
+    if (landing !== undefined) giveFeedback("");
     if (hole === undefined || hole === start) this.select([]);
     else if (this.isOwn(hole)) this.select([hole]);
     else if (start === undefined) return;

@@ -17,7 +17,7 @@ from pathlib import PurePath
 from starnotation.checking.cursor import Cursor, round_label
 from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.review_notes import REVIEW_PREFIX, without_labels
+from starnotation.editing.review_notes import REVIEW_PREFIX, is_label
 from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.writer import Json
 from starnotation.notation.write import write
@@ -193,7 +193,7 @@ def _line(start: Cursor) -> Json:
 def _notes(cursor: Cursor) -> Json:
     """Return what the page shows at a cursor, besides the move. Empty fields are left out."""
     comments, played = cursor.comments, cursor.last
-    pairs = (pair for comment in without_labels(comments) for pair in pairs_in(comment))
+    pairs = (pair for comment in comments for pair in pairs_in(comment) if not is_label(*pair))
     has_lead = cursor.path and cursor.made == 1
     notes: Json = {
         "comments": _paragraphs(comments[len(cursor.line.comments) :] if has_lead else comments),
