@@ -78,7 +78,7 @@ class ExportOptions:
     format: str
     positions: bool = False
     move: int | str | None = None
-    seat: Seat = "Blue"  # the seat whose corner is at the bottom of a picture
+    seat: Seat | None = None  # the corner at the bottom of a picture, if not the usual one
     partial: bool = False  # whether to write the legal part of an invalid game
     strip: tuple[Annotation, ...] = ()
 

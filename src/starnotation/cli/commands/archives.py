@@ -70,7 +70,7 @@ def convert(
         _format_name(to, out or "", positions=positions, move=move, seat=seat),
         positions=positions,
         move=move,
-        seat=one_of("--seat", seat, COLOURS) or "Blue",
+        seat=one_of("--seat", seat, COLOURS),
         partial=partial,
         strip=tuple(filter(None, (one_of("--strip", kind, ANNOTATIONS) for kind in kinds))),
     )
