@@ -27,7 +27,7 @@ def _output_schema(rule):
             return {
                 "type": "array",
                 "items": {"$ref": "#/$defs/colour"},
-                "minItems": 2,
+                "minItems": 1,
                 "maxItems": 6,
                 "uniqueItems": True,
             }
@@ -51,7 +51,9 @@ def _input_schema(rule):
             words = filter(None, values.examples)
             return {"type": ["string", "null"], "pattern": rf"^{_any_case(*words)}$(?!\n)"}
         case Choice():
-            return {"enum": [*dict.fromkeys([*values.examples, None])]}
+            words = [option for option in values.examples if isinstance(option, str)]
+            text = {"type": "string", "pattern": rf"^{_any_case(*words)}$(?!\n)"}
+            return {"anyOf": [{"enum": [*values.examples, None]}, text]}
         case Switch():
             return {"type": ["boolean", "null"]}
         case Seating():
@@ -77,7 +79,7 @@ def _tag_schema(rule):
             return _text(_any_case("on", "off"))
         case Seating():
             colour = _any_case(*COLOURS)
-            return _text(rf"(?!.*\b(\w+)\b.*\b\1\b){colour}([\s,]+{colour}){{1,5}}")
+            return _text(rf"(?!.*\b(\w+)\b.*\b\1\b){colour}([\s,]+{colour}){{0,5}}")
         case Limit():
             shorter = f"[1-9][0-9]{{0,{len(str(values.maximum)) - 2}}}"
             text = _text(f"({_any_case('none')}|0*({shorter}|{values.maximum}))")

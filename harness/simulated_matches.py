@@ -15,6 +15,7 @@ from starnotation.ratings.bradley_terry import Fit
 from starnotation.ratings.elo import Z_95, Result, Sample
 from starnotation.ratings.sprt import Z_AFTER_VERDICT, Series, Sprt
 from starnotation.ratings.standings import Lead, Standings
+from starnotation.rules.results import Outcome
 
 _ADVANTAGE = 30
 _SEATS = ("Blue", "Coral")
@@ -116,7 +117,8 @@ def play(
     for number, (opening, first, second) in enumerate(pairs, 1):
         for order, blues in ((names, first), (names[::-1], 1 - second)):
             players, winner = dict(zip(_SEATS, order, strict=True)), _WINNERS[blues]
-            pair = standings.add_result(players, winner, str(number), _digest(opening, order))
+            outcome = Outcome(winner, "adjudication")
+            pair = standings.add_result(players, outcome, str(number), _digest(opening, order))
         series.add(number, pair)
         if test and test.accepted:
             standings.quantile = Z_AFTER_VERDICT

@@ -167,12 +167,14 @@ def comment_text(comment: str) -> str:
 
 
 def hint_text(hint: Hint) -> str:
-    text = f"{hint.move}{hop_count_text(hint.move)}, score {hint.score:+.1f}, win {hint.win:.0%}"
+    text = f"{hint.move}{hop_count_text(hint.move)}"
+    if len(hint.outlook.chances) > 1:
+        text += f", score {hint.score:+.1f}, win {hint.win:.0%}"
     if hint.finish == 1:
         return f"{text}; wins at once (exact)"
     if hint.finish:
         text += f"; finishes in {hint.finish} moves ({'exact' if hint.exact else 'or fewer'})"
-    if hint.finish and not hint.race and not any(hint.outlook.leads):
+    if hint.finish and not any(hint.outlook.moves_left):
         text += ", but the move limit comes first"
     if hint.race:
         text += f"; {hint.race.winner} wins the race by {counted(hint.race.margin, 'move')}"

@@ -150,6 +150,10 @@ class Advantage(NamedTuple):
 def advantage_of(verdict: Verdict) -> Advantage:
     """Use the review's chances if there are any, then scores, and otherwise the lead in holes."""
     moves, seats = verdict.moves, verdict.line.start.rules.seats
+    if len(seats) == 1:
+        whole = distance_left(verdict.line.start, 0) or 1
+        shares = [max(0, 1 - distance_left(one, 0) / whole) for one in verdict.positions()]
+        return Advantage("progress", [*shares], [*seats] * len(shares))
     chances, scores = [*map(chances_after, moves)], [*map(score_after, moves)]
     title = "score" if any(scores) else "lead in holes"
     advantage = Advantage("chance to win" if any(chances) else title, [0.0], [seats[0]])

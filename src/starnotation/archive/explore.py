@@ -32,7 +32,7 @@ from starnotation.rules.board import Seat
 from starnotation.rules.legality import legal_move
 from starnotation.rules.move import Move, move_of, route_text
 from starnotation.rules.position import Position
-from starnotation.rules.results import Outcome
+from starnotation.rules.results import Outcome, score_count
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 
 _HASH_SIZE = 8
@@ -76,7 +76,9 @@ class Visit(NamedTuple):
 def _result_for(seat: Seat, outcome: Outcome | None) -> str:
     if not outcome:
         return "unfinished"
-    return {seat: "wins", None: "draws"}.get(outcome.winner, "losses")
+    if outcome.is_draw:
+        return "draws"
+    return "wins" if outcome.winner == seat else "losses"
 
 
 @dataclass(frozen=True)
@@ -206,7 +208,7 @@ class Exploration:
         for (seat, _, route), counts in sorted(results.items()):
             by_result = {name: counts[name] for name in ("wins", "draws", "losses", "unfinished")}
             finished = counts.total() - counts["unfinished"]
-            points = counts["wins"] + counts["draws"] / len(self.rules.seats)
+            points = counts["wins"] + counts["draws"] / score_count(self.rules)
             score = round(points / finished, 4) if finished else None
             moves.append(BookMove(move_of(seat, route), counts.total(), score=score, **by_result))
         return sorted(moves, key=lambda move: -move.games)

@@ -115,8 +115,8 @@ class Pattern(NamedTuple):
         """Parse the value of a `Setup` tag, ignoring `played`. Raises `ValueError`."""
         pattern = cls.partial(setup.setup if isinstance(setup, Position) else setup)
         sizes = {len(holes) for _, holes in pattern.holes}
-        if len(pattern.holes) < 2 or sizes not in ({10}, {15}) or pattern.empty:
-            raise ValueError("every seat needs its 10 or 15 pieces, on different holes")
+        if pattern.empty or not (sizes == {15} or sizes <= {*range(1, 11)}):
+            raise ValueError("every seat needs its 1 to 10, or 15, pieces, on different holes")
         return pattern._replace(is_whole=True)
 
     @classmethod
@@ -145,6 +145,8 @@ class Pattern(NamedTuple):
         wanted = start and _cells_for(self, start.rules)
         if not start or not wanted:
             return None
+        if self.is_whole and wanted.count(0) != start.cells.count(0):
+            return None  # The game has more pieces than the pattern.
         select = itemgetter(*self.empty, *chain(*dict(self.holes).values()))
         expected = select(wanted)
         for made, cells in enumerate(verdict.line.cells()):
@@ -157,10 +159,7 @@ class Pattern(NamedTuple):
 def _cells_for(pattern: Pattern, rules: Rules) -> bytes | None:
     """The cells of a board with just the pattern's pieces, or None if the rules cannot have it."""
     holes = dict.fromkeys(rules.seats, b"") | dict(pattern.holes)
-    has_other_seats = len(holes) > len(rules.seats)
-    if has_other_seats or (pattern.is_whole and {*map(len, holes.values())} != {rules.pieces}):
-        return None
-    return Position.arranged(rules, holes).cells
+    return Position.arranged(rules, holes).cells if len(holes) == len(rules.seats) else None
 
 
 def seat_after(start: Position, made: int) -> Seat:
@@ -253,7 +252,8 @@ class Query:
             winner and players.get(winner) == player_key(self.won_by)
         ):
             return False
-        if self.lost_by is not None and not (winner and player_key(self.lost_by) in losers):
+        is_lost = verdict.outcome and not verdict.outcome.is_draw
+        if self.lost_by is not None and not (is_lost and player_key(self.lost_by) in losers):
             return False
         return (
             self.valid in (None, verdict.valid)

@@ -89,13 +89,14 @@ class Statistics(Standings):
             self._first_rounds[summary.first_round] += 1
         if summary.longest_chain["hops"] > self._longest.get("hops", 0):
             self._longest = summary.longest_chain | {"file": source.file, "game": source.number}
-        if not findings.ending:
+        outcome = findings.outcome
+        if not outcome:
             self.unfinished += 1
             return None
-        self._endings[findings.ending] += 1
-        if not findings.winner:
+        self._endings[outcome.ending] += 1
+        if outcome.is_draw:
             self.draws += 1
-        return self.add_result(summary.players, findings.winner, summary.opening, summary.digest)
+        return self.add_result(summary.players, outcome, summary.opening, summary.digest)
 
     @property
     def wins(self) -> dict[Seat, int]:

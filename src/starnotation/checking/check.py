@@ -16,7 +16,7 @@ from starnotation.problems.problem import MOVE_ERRORS, Problem
 from starnotation.record.game import Game
 from starnotation.record.tags import CHECKED_TAGS
 from starnotation.rules.position import Position
-from starnotation.rules.results import Outcome
+from starnotation.rules.results import Outcome, score_count
 
 _CHECKED = frozenset(CHECKED_TAGS)
 _TAG_CACHE_SIZE = 256
@@ -119,7 +119,7 @@ def _ending(
     known = tags.endings.get(key)
     if known and is_fully_replayed:
         return known
-    stated = stated_results(game, len(line.start.rules.seats))
+    stated = stated_results(game, score_count(line.start.rules))
     spans = [tag.span for tag in game.tag_list if tag.name in ("Result", "Termination")]
     bad_tags = [one for one in tags.problems if one.code == "bad-tag" and one.span in spans]
     if bad_tags or not is_fully_replayed:

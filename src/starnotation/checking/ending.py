@@ -4,7 +4,7 @@ from typing import NamedTuple, cast
 
 from starnotation.checking.tags import written_value
 from starnotation.problems.problem import Problem, Span
-from starnotation.problems.wording import counted
+from starnotation.problems.wording import counted, listed
 from starnotation.record import tags as tag_names
 from starnotation.record.game import Game, Tag
 from starnotation.rules import results
@@ -12,11 +12,11 @@ from starnotation.rules.position import Position
 from starnotation.rules.results import UNFINISHED, Ending, Outcome, describe_outcome, rule_hint
 from starnotation.spelling import DRAW
 
-# The kind of result that each off-board ending requires.
-_REQUIRED_RESULT = {
-    **dict.fromkeys(("resignation", "time", "forfeit"), "a winner"),
-    **dict.fromkeys(("agreement", "repetition"), "a draw"),
-    "adjudication": "a win or a draw",
+# The kinds of result that each off-board ending allows.
+_ALLOWED_RESULTS = {
+    **dict.fromkeys(results.LOSSES, ("a winner",)),
+    **dict.fromkeys(("agreement", "repetition"), ("a draw",)),
+    "adjudication": ("a winner", "a draw"),
 }
 
 
@@ -76,7 +76,7 @@ def check_ending(
         problems.append(Problem("missing-result", message, span, game.result and expected, advice))
     elif stated and not reached:
         outcome = Outcome(results.winner_of(rules, result), cast(Ending, termination))
-    why = why_wrong_termination(termination, reached, result)
+    why = why_wrong_termination(termination, final, result)
     if tag and why:
         message = f'Termination cannot be "{tag.value}": {why}'
         fix = f'[Termination "{reached.ending}"]' if reached else None
@@ -98,8 +98,8 @@ def _wrong_result(
     expected = results.result_for(rules, reached.winner) if reached else None
     for one in stated:
         scores = one.result.count("-") + 1
-        if scores != len(rules.seats):
-            why = f"it has {scores} scores, and this game has {len(rules.seats)} seats"
+        if scores != results.score_count(rules):
+            why = f"it has {scores} scores, and this game has {counted(len(rules.seats), 'seat')}"
         elif not results.is_possible(one.result):
             why = "one seat scores 1 and the others 0, or all share the point"
         elif reached and one.result != expected:
@@ -128,31 +128,38 @@ def _unearned_result(
     rules, claim = final.rules, stated[0]
     winner = results.winner_of(rules, claim.result)
     if winner:
-        in_target = final.in_target(rules.seats.index(winner))
-        why, how = f"{winner} has {in_target} of {rules.pieces} pieces in its target", "resignation"
+        place = rules.seats.index(winner)
+        pieces = counted(len(final.pieces(place)), "piece")
+        why = f"{winner} has {final.in_target(place)} of {pieces} in its target"
+        how = "resignation" if len(rules.seats) > 1 else "adjudication"
+    elif claim.result == "0-1":
+        why, how = "a solitaire cannot be lost on the board", "resignation"
     else:
         limit = f"the limit is {rules.move_limit}" if rules.move_limit else "there is no limit"
         why, how = f"{limit}, with {counted(final.played, 'move')} played", "agreement"
     message = f"the result is {claim.result}, but the game is still open: {why}"
     advice = f'if it ended off the board, say how, as in [Termination "{how}"]'
-    if not winner and final.played:
+    if how == "agreement" and final.played:
         advice += f'; if the limit was this move, add [MoveLimit "{final.played}"]'
     return Problem("unearned-result", message, claim.span, help=advice, position=final)
 
 
-def why_wrong_termination(termination: str, reached: Outcome | None, result: str) -> str | None:
+def why_wrong_termination(termination: str, final: Position, result: str) -> str | None:
     """Return the reason why this `Termination` is wrong, or None if it is right."""
     if termination in ("", *tag_names.UNSPECIFIED_ENDINGS):
         return None
+    reached = final.outcome
     if reached:
         if termination == reached.ending:
             return None
         return f"on the board, {describe_outcome(reached)}{rule_hint(reached)}"
     if termination in tag_names.ON_BOARD:
         return "the game is still open"
-    given = "a winner" if "1" in result.split("-") else "a draw"
-    if result != UNFINISHED and (
-        termination == "adjudication" or _REQUIRED_RESULT[termination] == given
-    ):
-        return None
-    return f"that takes {_REQUIRED_RESULT[termination]}, and the result is {result}"
+    allowed, given = _ALLOWED_RESULTS[termination], result
+    if len(final.rules.seats) == 1 and termination in results.LOSSES:
+        allowed = ("0-1",)
+    elif results.winner_of(final.rules, result):
+        given = "a winner"
+    elif "/" in result:
+        given = "a draw"
+    return None if given in allowed else f"that takes {listed(allowed)}, and the result is {result}"

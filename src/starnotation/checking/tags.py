@@ -71,6 +71,9 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
         return None, problems
     problems += filter(None, (_unseated_player(tag, rules.seats) for tag in first.values()))
     if "Setup" not in first:
+        if rules.pieces == "any":
+            message = 'Pieces "any" needs a Setup tag, as in [Setup "Blue: m3 n4 p6"]'
+            return None, [*problems, Problem("bad-tag", message, first["Pieces"].span)]
         return _cached_start(rules), problems
     try:
         start = read_setup(first["Setup"].value, rules)
@@ -157,7 +160,7 @@ def _unseated_player(tag: Tag, seats: tuple[Seat, ...]) -> Problem | None:
     if name in seats or name not in (*COLOURS, "Black"):
         return None
     message = f"the tag {tag.name} names no player, as the seats are {listed(seats, 'and')}"
-    meant = {"White": seats[0], "Black": seats[1]}.get(name) if "White" not in seats else None
+    meant = {"White": seats[0], "Black": seats[-1]}.get(name) if "White" not in seats else None
     fix = f'[{meant} "{write_tag_value(tag.value)}"]' if meant and len(seats) == 2 else None
     return Problem("unknown-tag", message, tag.span, fix)
 

@@ -54,7 +54,8 @@ def new_game(
 @lru_cache(maxsize=64)
 def start_tags(start: Position) -> Mapping[str, str]:
     """Return the tags that make a record start from this position."""
-    setup = {} if start == Position.start(start.rules) else {"Setup": start.setup}
+    is_usual = start.rules.pieces != "any" and start == Position.start(start.rules)
+    setup = {} if is_usual else {"Setup": start.setup}
     return tags_for(start.rules) | setup
 
 

@@ -37,6 +37,7 @@ from starnotation.record.tags import OFF_BOARD
 from starnotation.rules import board, results
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
+from starnotation.rules.position import Position
 from starnotation.rules.results import Ending
 from starnotation.spelling import fold
 
@@ -120,14 +121,35 @@ class Editor:
 
     def tag(self, name: str, value: str) -> None:
         """Set a tag. An empty value removes it."""
+        self.set_tags({name: value})
+
+    def set_up(self, position: Position) -> None:
+        """Start from this position. A seat with no pieces is dropped, and few pieces get a tag."""
+        holes = {seat: position.holes(seat) for seat in position.rules.seats}
+        holes = {seat: names for seat, names in holes.items() if names}
+        if not holes:
+            raise ValueError("the board has no piece")
+        tags = {"Setup": position.setup}
+        if len(holes) < len(position.rules.seats):
+            parts = [f"{seat}: {' '.join(names)}" for seat, names in holes.items()]
+            if position.seat in holes:
+                parts.append(f"next: {position.seat}")
+            tags = {"Seats": " ".join(holes), "Setup": "; ".join(parts)}
+        if {*map(len, holes.values())} != {position.rules.pieces}:
+            tags = {"Pieces": "any"} | tags
+        self.set_tags(tags)
+
+    def set_tags(self, tags: dict[str, str]) -> None:
+        """Set tags in one step, since some are valid only together."""
 
         def change(node: Node) -> None:
             game, old = node.game, self.cursor.verdict
-            game.set_tag(*checked_tag(name, value) if value else (name, ""))
-            if not value:
-                game.remove_tag(name)
-            if name.lower() == "result":
-                game.result = None
+            for name, value in tags.items():
+                game.set_tag(*checked_tag(name, value) if value else (name, ""))
+                if not value:
+                    game.remove_tag(name)
+                if name.lower() == "result":
+                    game.result = None
             new = check(game)
             # A game that is invalid already may be changed in any way that keeps its legal moves.
             is_worse = old.valid or not new.start or len(new.line.routes) < len(old.line.routes)
@@ -250,8 +272,7 @@ def enter(editor: Editor, typed: str) -> None:
         tags, is_whole = tags_on_line(text, fold(text), 0)
         if not is_whole:
             raise ValueError('write a tag as [Name "value"]')
-        for tag in tags:
-            editor.tag(tag.name, tag.value)
+        editor.set_tags({tag.name: tag.value for tag in tags})
     elif word == "replace":
         editor.replace(" ".join(rest))
     elif word in ("resign", "win", "draw"):
@@ -292,9 +313,9 @@ def _finish(editor: Editor, word: str, rest: list[str]) -> None:
         editor.finish(None, _one_of(rest, _DRAW_ENDINGS))
     elif word == "win" and rest:
         editor.finish(_one_of(rest[:1], seats), _one_of(rest[1:], _WIN_ENDINGS))
-    elif word == "resign" and len(seats) == 2:
+    elif word == "resign" and len(seats) <= 2:
         loser = _one_of(rest or [editor.cursor.position.seat], seats)
-        editor.finish(seats[1 - seats.index(loser)], "resignation")
+        editor.finish(next((seat for seat in seats if seat != loser), None), "resignation")
     else:
         raise ValueError(f"name the winner, as in: win {seats[0]}")
 

@@ -421,7 +421,7 @@ class Node:
         return [f"{moved} moved to a comment at the end of the old line."] if ending else []
 
     def finish(self, winner: Seat | None, ending: Ending) -> None:
-        """End the game here, off the board. A winner of None means a draw."""
+        """End the game here, off the board. A winner of None means a draw or a lost solitaire."""
         if not self._is_last():
             raise ValueError("a game ends after the last move of its main line")
         rules = self.position.rules
@@ -429,8 +429,8 @@ class Node:
             raise ValueError(f"the winner is {listed([*rules.seats, 'None'])}, not {winner!r}")
         if ending not in OFF_BOARD:
             raise ValueError(f"an ending off the board is {listed(OFF_BOARD)}, not {ending!r}")
-        result = results.result_for(rules, winner)
-        why = why_wrong_termination(ending, self.position.outcome, result)
+        result = results.result_for(rules, winner, ending)
+        why = why_wrong_termination(ending, self.position, result)
         if why:
             raise ValueError(f'Termination cannot be "{ending}": {why}')
         reserve(self.game, 2 * _BYTES_AROUND_A_MOVE)

@@ -17,7 +17,7 @@ from starnotation.record.moves import Variation, WrittenMove, all_moves
 from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
-from starnotation.rules.results import UNFINISHED, result_for
+from starnotation.rules.results import UNFINISHED, result_for, score_count
 
 
 def state_result(game: Game, result: str | None) -> None:
@@ -29,7 +29,7 @@ def state_result(game: Game, result: str | None) -> None:
 def state_result_reached(game: Game, final: Position) -> None:
     """State the win or draw of the main line's final position, if the game states no result."""
     outcome = final.outcome
-    if outcome and not stated_results(game, len(final.rules.seats)):
+    if outcome and not stated_results(game, score_count(final.rules)):
         state_result(game, result_for(final.rules, outcome.winner))
 
 

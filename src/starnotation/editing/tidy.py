@@ -61,7 +61,7 @@ def require_valid(verdict: Verdict) -> tuple[Position, Position]:
 
 def result_reached(verdict: Verdict) -> str:
     if verdict.outcome and verdict.start:
-        return results.result_for(verdict.start.rules, verdict.winner)
+        return results.result_for(verdict.start.rules, verdict.winner, verdict.ending)
     return results.UNFINISHED
 
 

@@ -2,7 +2,8 @@
 
 A seat's *moves left* is estimated as a sum of weights: one for each piece, each pair of its pieces,
 and each pair of its piece and an opponent's. The weights are fitted by self-play for Blue, in
-hundredths of a move. For another seat the board is rotated.
+hundredths of a move. For another seat the board is rotated. Fewer than ten pieces are judged by
+their distance alone.
 
 A seat's *lead* is how many fewer moves it has left than the best other seat. A lead of one move
 means little at the start of a game and decides it at the end. So the logistic curve of chances has
@@ -19,6 +20,7 @@ from operator import mul
 from typing import Any, NamedTuple
 
 from starnotation.rules import board
+from starnotation.rules.distance import depths
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 
@@ -38,12 +40,25 @@ class Weights(NamedTuple):
     own: list[list[int]]
     opponent: list[list[int]]
 
+    def own_for(self, pieces: int) -> list[list[int]]:
+        return self.own if pieces >= 10 else _few_piece_weights(pieces)
+
     def moves_left(self, position: Position, place: int) -> float:
         """Estimate the moves that a seat needs to finish, as if it were alone on the board."""
         rotation = rotation_to_blue(position.rules.seats[place])
         holes = [rotation[hole] for hole in position.pieces(place)]
-        pairs = combinations_with_replacement(holes, 2)
-        return sum([self.own[a][b] for a, b in pairs]) / UNITS_PER_MOVE
+        own, pairs = self.own_for(len(holes)), combinations_with_replacement(holes, 2)
+        return sum([own[a][b] for a, b in pairs]) / UNITS_PER_MOVE
+
+
+@cache
+def _few_piece_weights(pieces: int) -> list[list[int]]:
+    """More pieces make longer ladders, so each step costs less."""
+    own = [[0] * len(board.HOLES) for _ in board.HOLES]
+    for hole, depth in enumerate(depths("Blue")):
+        steps = max(depth - 3, (depth - 3) / 4)  # The target's front row is 3 from its tip.
+        own[hole][hole] = round(UNITS_PER_MOVE * steps / pieces**0.7)
+    return own
 
 
 @cache
@@ -53,7 +68,7 @@ def _fitted(name: str) -> Any:
 
 @lru_cache(maxsize=8)
 def weights_for(rules: Rules) -> Weights:
-    stored = _fitted(f"{rules.jumps}-{rules.pieces}")
+    stored = _fitted(f"{rules.jumps}-{rules.corner_size}")
     half = stored["own"]  # The matrix is symmetric, so only its lower triangle is stored.
     own = [half[a] + [half[b][a] for b in board.HOLES[a + 1 :]] for a in board.HOLES]
     return Weights(own, stored["opponent"])
@@ -77,7 +92,7 @@ def has_passed(position: Position, place: int, stragglers: int = 0) -> bool:
     This many `stragglers` of each seat are ignored.
     """
     rows = rows_from_home(position.rules.seats[place])
-    rear = sorted(rows[hole] for hole in position.pieces(place))[stragglers]
+    rear = max(sorted(rows[hole] for hole in position.pieces(place))[: stragglers + 1])
     return all(
         sum(rows[hole] >= rear and hole not in target for hole in position.pieces(other))
         <= stragglers
@@ -99,7 +114,8 @@ def compress_lead(lead: float) -> float:
 
 
 def lead_in_moves(moves_left: Sequence[float], place: int) -> float:
-    return min([*moves_left[:place], *moves_left[place + 1 :]]) - moves_left[place]
+    """A seat that plays alone is behind by all the moves that it has left."""
+    return min([*moves_left[:place], *moves_left[place + 1 :]], default=0) - moves_left[place]
 
 
 class Outlook(NamedTuple):
@@ -117,7 +133,7 @@ class Outlook(NamedTuple):
     def decided(cls, seats: int, winner: int | None) -> "Outlook":
         """Return the outlook of a game whose result is certain. A `winner` of None is a draw."""
         if winner is None:
-            return cls([0.0] * seats, [0.0] * seats, [1 / seats] * seats)
+            return cls([0.0] * seats, [0.0] * seats, [1 / max(2, seats)] * seats)
         moves_left, leads, chances = [1.0] * seats, [-WIN_SCORE] * seats, [0.0] * seats
         moves_left[winner], leads[winner], chances[winner] = 0.0, WIN_SCORE, 1.0
         return cls(moves_left, leads, chances)

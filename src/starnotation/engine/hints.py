@@ -180,8 +180,7 @@ class Engine:
         allowed = {ends for move in among for ends in ends_of(move)}
         moves = [move for move in self._board.root_moves() if not allowed or move[1:] in allowed]
         if not moves:
-            left = _rounds_to_finish(position.after_route(b""))
-            return [_hint(position, [()], Outlook.estimated(left), depth=0)]
+            return [_static_hint(position, ())]
         if has_passed(position, position.place):
             hints = self._solve_race(position, moves, top, has_every_move=not allowed)
             if hints:
@@ -194,6 +193,8 @@ class Engine:
         """Search the moves one ply deeper each time, the best so far first."""
         limit, rows = self._board.budget.limit, rows_from_home(position.seat)
         others = [place for place in range(len(position.rules.seats)) if place != position.place]
+        if not others:  # No finish was found for a solitaire, so go by the gains alone.
+            return [_static_hint(position, move[1:]) for move in moves[:top]]
         leader = min(others, key=lambda place: self._weights.moves_left(position, place))
         # A node limit promises the same answer every time, so earlier searches must not affect it.
         self._search.begin(leader, clear_hash=not limit.seconds)
@@ -257,18 +258,19 @@ class Engine:
     ) -> list[Hint]:
         """Return the moves with the shortest finishes, or none if too few finishes are found."""
         mover, seats = position.place, len(position.rules.seats)
+        share = _MOVERS_SHARE if seats > 1 else 1.0
         own: list[Finish] = []
         rivals, used = [move for move in moves if move[0] > -WIN][: top + 3], 0.0
         if has_every_move:
             # One search finds the best move. Only further moves need a search each.
-            used = _MOVERS_SHARE / min(top, 2)
+            used = share / min(top, 2)
             best = self.finish(position, mover, used)
             if not best:
                 return []
             own.append(best)
             rivals = [move for move in rivals[: top + 1] if top > 1 and move[1:] != best.line[0]]
         for count, (gain, start, end) in enumerate(rivals, 1):
-            fraction = used + (_MOVERS_SHARE - used) * count / len(rivals)
+            fraction = used + (share - used) * count / len(rivals)
             after = position.after_route(bytes((start, end)))
             rest = Finish([], True) if gain == WIN else self.finish(after, mover, fraction)
             if rest:
@@ -289,16 +291,16 @@ def race_hint(position: Position, own: Finish, others: Iterable[Finish | None]) 
     lines = [finish.line if finish else [] for finish in (own, *others)]
     # Count from the position after the mover's move, which takes one ply.
     left = [rounds - 1 / seats for rounds in _rounds_to_finish(position, lines)]
-    first, second, *_ = sorted(left)
+    first, *later = sorted(left)
     leader, plies = left.index(first), round((first - 1) * seats) + 2
     expected = [*takewhile(bool, chain(*zip_longest(*lines)))][:plies]
     outlook, race = Outlook.estimated(left, "race" if all(lines) else "search"), None
-    if plies <= seats:  # The leader wins with its next move.
+    if plies <= seats and len(expected) == plies:  # The leader wins with its next move.
         outlook = Outlook.decided(seats, leader)
     if rules.move_limit and position.played + plies > rules.move_limit:
         outlook = Outlook.decided(seats, None)
-    elif all(lines):
-        race = RaceResult(rules.seats[leader], math.ceil(second - first))
+    elif all(lines) and later:
+        race = RaceResult(rules.seats[leader], math.ceil(later[0] - first))
     hint = _hint(position, expected, outlook, len(expected))
     return replace(hint, finish=len(own.line), exact=own.is_exact, race=race)
 
@@ -331,6 +333,11 @@ def _searched_outlook(position: Position, after: Position, value: int) -> Outloo
     corrected = [own + half for own in left]
     corrected[mover] = left[mover] - half
     return Outlook.estimated(corrected)
+
+
+def _static_hint(position: Position, ends: Sequence[int]) -> Hint:
+    left = _rounds_to_finish(position.after_route(bytes(ends)))
+    return _hint(position, [ends], Outlook.estimated(left), depth=0)
 
 
 def _hint(

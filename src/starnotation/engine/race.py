@@ -76,7 +76,7 @@ class RaceSolver:
         search_board = self._search_board
         if not 0 <= seat < search_board.board.rules.seats:
             raise ValueError(f"there is no seat {seat}")
-        if search_board.empty_in_target[seat + 1] > longest:
+        if search_board.holes_to_fill(seat) > longest:
             return None
         self._seat, self._piece_count = seat, search_board.piece_counts[seat]
         # Each search looks for a line of at most `_longest` moves, which would beat `_best`.
@@ -164,7 +164,7 @@ class RaceSolver:
         search_board, seat = self._search_board, self._seat
         search_board.count_node()
         board = search_board.board
-        may_finish = search_board.empty_in_target[seat + 1] == 1
+        may_finish = search_board.holes_to_fill(seat) == 1
         slots = self._slots if width > 256 else self._slots >> 4
         for index in range(self._piece_count):
             start = search_board.pieces[seat * _MAX_PIECES + index]
@@ -258,7 +258,7 @@ class RaceSolver:
     def _depth_first(self, max_moves: int, base: int, line: Line, obey_budget: bool) -> bool:
         search_board, seat = self._search_board, self._seat
         # A move fills at most one hole of the target, so with no moves to spare each must fill one.
-        spare_moves = max_moves - search_board.empty_in_target[seat + 1]
+        spare_moves = max_moves - search_board.holes_to_fill(seat)
         if spare_moves < 0 or max_moves <= 0:
             return False
         slot = search_board.hash_key & (self._slots - 1)

@@ -16,6 +16,8 @@ cdef class SearchBoard:
     cdef public object budget
     cdef readonly bint is_exhausted
     cdef bint has_opposite_seats
+    cdef object _weights
+    cdef list _weighed_counts
     cdef Board board
     cdef Key hash_key
     cdef Key[896] zobrist_keys
@@ -50,6 +52,9 @@ cdef class SearchBoard:
     @cython.locals(costs=cython.p_short, weights=cython.p_short, own_row=Py_ssize_t,
                    opponent_row=Py_ssize_t, end_row=Py_ssize_t, start_row=Py_ssize_t, at=Py_ssize_t)
     cdef void make_move(self, int seat, int start, int end) noexcept
+
+    @cython.locals(outside=int, index=int)
+    cdef inline int holes_to_fill(self, int seat) noexcept
 
     @cython.locals(board=Board, owner=int, has_won=int)
     cdef int winner_after(self, int start, int end) noexcept

@@ -64,24 +64,15 @@ class SearchBoard:
         self.rules, self.budget = rules, SearchBudget(Limit())
         self._nodes_granted = self._nodes_left = 0
         self.has_opposite_seats = rules.seats[1:] == (opposite(rules.seats[0]),)
+        if rules.pieces == "any":  # The opponent weights were fitted for full sets.
+            self.has_opposite_seats = False
         # The weights, rotated for each seat. A piece's is at `seat * _ROW_SIZE + a`, and a pair's
         # at `(seat * _HOLES + a) * _ROW_SIZE + b`. An opponent weight is what the seat's piece on
         # `a` adds to the cost of the opposite seat's piece on `b`.
         self.single_weights = zeros(6 * _ROW_SIZE)
         self.pair_weights = zeros(6 * _HOLES * _ROW_SIZE)
         self.opponent_weights = zeros(2 * _HOLES * _ROW_SIZE)
-        own, opposed = weights
-        for seat, colour in enumerate(rules.seats):
-            ours, theirs = rotation_to_blue(colour), rotation_to_blue(opposite(colour))
-            for a in range(_HOLES):
-                row = (seat * _HOLES + a) * _ROW_SIZE
-                self.single_weights[seat * _ROW_SIZE + a] = own[ours[a]][ours[a]]
-                for b in range(_HOLES):
-                    self.pair_weights[row + b] = own[ours[a]][ours[b]] if a != b else 0
-                    if self.has_opposite_seats:
-                        # The search compares leads, so our own cost counts as the opponent's gain.
-                        their_cost = opposed[theirs[b]][theirs[a]]
-                        self.opponent_weights[row + b] = their_cost - opposed[ours[a]][ours[b]]
+        self._weights, self._weighed_counts = weights, [0] * len(rules.seats)
         rng = random.Random(0)
         # One row of keys for each seat's pieces, and a last row for the seat to move.
         self.zobrist_keys = [rng.getrandbits(62) for _ in range(7 * _ROW_SIZE)]
@@ -95,10 +86,30 @@ class SearchBoard:
         self.moves = zeros(_MOVE_STACK_SIZE)
         self.set_position(Position.start(rules))
 
+    def _load_weights(self, seat: int, count: int) -> None:
+        """Rotate the weights for a seat that has this many pieces."""
+        colour = self.rules.seats[seat]
+        own, opposed = self._weights.own_for(count), self._weights.opponent
+        ours, theirs = rotation_to_blue(colour), rotation_to_blue(opposite(colour))
+        for a in range(_HOLES):
+            row = (seat * _HOLES + a) * _ROW_SIZE
+            self.single_weights[seat * _ROW_SIZE + a] = own[ours[a]][ours[a]]
+            for b in range(_HOLES):
+                self.pair_weights[row + b] = own[ours[a]][ours[b]] if a != b else 0
+                if self.has_opposite_seats:
+                    # The search compares leads, so our own cost counts as the opponent's gain.
+                    their_cost = opposed[theirs[b]][theirs[a]]
+                    self.opponent_weights[row + b] = their_cost - opposed[ours[a]][ours[b]]
+        self._weighed_counts[seat] = count
+
     def set_position(self, position: Position) -> None:
         rules = self.rules.kernel_rules
         if position.rules != self.rules or max(position.cells) > rules.seats:
             raise ValueError("this position is not of these rules")
+        for seat in range(rules.seats):
+            count = position.cells.count(seat + 1) if rules.has_any_count else rules.pieces
+            if count != self._weighed_counts[seat]:
+                self._load_weights(seat, count)
         self.board = Board(rules, position.cells, position.played)
         self.hash_key, self.piece_counts = 0, zeros(6)
         for at in range(rules.seats * _ROW_SIZE):
@@ -185,11 +196,20 @@ class SearchBoard:
             for at in range(_ROW_SIZE):
                 costs[opponent_row + at] += weights[end_row + at] - weights[start_row + at]
 
+    def holes_to_fill(self, seat: int) -> int:
+        """Return how many pieces must still enter a seat's target before the seat can win."""
+        if not self.board.rules.has_any_count:
+            return self.empty_in_target[seat + 1]
+        outside = 0
+        for index in range(seat * _MAX_PIECES, seat * _MAX_PIECES + self.piece_counts[seat]):
+            outside += self.board.rules.target_of[self.pieces[index]] != seat + 1
+        return min(outside, self.empty_in_target[seat + 1])
+
     def winner_after(self, start: int, end: int) -> int:
         """Return the seat that wins if this move is made, or -1. It need not be the mover."""
         board = self.board
         owner = board.rules.target_of[end]
-        if not owner or self.empty_in_target[owner] != 1 or board.rules.target_of[start] == owner:
+        if not owner or self.holes_to_fill(owner - 1) != 1 or board.rules.target_of[start] == owner:
             return -1
         board.relocate(start, end)
         has_won = board.win_of(owner - 1)
@@ -209,8 +229,8 @@ class SearchBoard:
         moves = self.moves
         reached = board.reached
         may_end_game = False
-        for owner in range(1, board.rules.seats + 1):
-            may_end_game = may_end_game or self.empty_in_target[owner] == 1
+        for owner in range(board.rules.seats):
+            may_end_game = may_end_game or self.holes_to_fill(owner) == 1
         for index in range(self.piece_counts[seat]):
             start = self.pieces[seat * _MAX_PIECES + index]
             start_cost = costs[seat * _ROW_SIZE + start]

@@ -272,9 +272,9 @@ def _rows(verdict: Verdict, index: int, view: View) -> _Columns:
             own = seat == place
             cells[own] = transform.cells(cells[own])
             action[own] = transform.actions[action[own]]
-    outcome = numpy.zeros(count)
+    outcome = numpy.full(count, -1 if verdict.outcome and not verdict.outcome.is_draw else 0)
     if verdict.winner:
-        outcome = numpy.where(seat == rules.seats.index(verdict.winner), 1, -1)
+        outcome[seat == rules.seats.index(verdict.winner)] = 1
     return {
         "cells": cells,
         "seat": seat,

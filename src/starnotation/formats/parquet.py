@@ -72,6 +72,7 @@ class Parquet(Writer):
         by_game = {
             **{rule.key: getattr(start.rules, rule.key) for rule in RULE_TAGS.values()},
             "seats": " ".join(start.rules.seats),
+            "pieces": None if start.rules.pieces == "any" else start.rules.pieces,
             "result": result_reached(verdict),
             "tags": tags_text(verdict),
         }

@@ -31,6 +31,7 @@ from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import printable
 from starnotation.record.game import MAX_BYTES, Game, Source
 from starnotation.rules.move import ROUTE_CACHE_SIZE, route_text
+from starnotation.rules.results import LOSSES
 from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS
 
 Columns = dict[str, Sequence[Any]]
@@ -291,7 +292,7 @@ def _first_run(columns: Columns) -> tuple[int, Problem | None]:
 def _game_json(columns: Columns, options: ReadOptions) -> Json:
     first = {name: cells[0] for name, cells in columns.items()}
     game: Json = {key: _shared_cell(columns, key) for key in ("winner", "ending", "result")}
-    if game["ending"] and not game["winner"] and "winner" in columns:
+    if game["ending"] not in (None, *LOSSES) and not game["winner"] and "winner" in columns:
         game["result"] = game["result"] or "draw"
     number = _number(first["move"]) or 0
     has_moves = _number(columns["move"][-1]) or first.get("route") or first.get("from")

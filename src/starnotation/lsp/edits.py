@@ -259,8 +259,9 @@ class Completion:
         if rule:
             return [*dict.fromkeys(map(rule.values.text, (rule.default, *rule.values.examples)))]
         if name == "Result":
-            winners = (*start.rules.seats, None)
-            return [*(results.result_for(start.rules, seat) for seat in winners), "*"]
+            scores = results.score_count(start.rules)
+            wins = [results.win(place, scores) for place in range(scores)]
+            return [*wins, results.draw(scores), "*"]
         if name == "Termination":
             return [*tag_names.OFF_BOARD, *tag_names.ON_BOARD]
         if name == "Setup":

@@ -6,7 +6,6 @@ whose `CopiedMoves` tag says how many of its moves were made by the players in `
 """
 
 from datetime import date
-from functools import partial
 from typing import NamedTuple
 
 from starnotation.checking.check import check
@@ -61,7 +60,7 @@ class Players(NamedTuple):
         """Whether the tags give the computer every seat but the person's."""
         seats, tags = verdict.line.start.rules.seats, verdict.game.tags
         others = {tags.get(seat) for seat in seats if seat != self.seat}
-        return self.seat in seats and others == {self.computer}
+        return self.seat in seats and others <= {self.computer}
 
     def started(self, verdict: Verdict) -> bool:
         """Whether this is a game of theirs. A match, too, can have a name against a level."""
@@ -198,8 +197,9 @@ class Sitting:
         self.editor.delete()
 
     def resign(self) -> None:
-        """Give the game to the opponent who is furthest ahead."""
+        """Give the game to the opponent who is furthest ahead, if there is one."""
         position = self._end.position
         seats = position.rules.seats
-        places = [place for place, seat in enumerate(seats) if seat != self._players.seat]
-        self.editor.finish(seats[min(places, key=partial(distance_left, position))], "resignation")
+        left = {seat: distance_left(position, place) for place, seat in enumerate(seats)}
+        del left[self._players.seat]
+        self.editor.finish(min(left, key=left.__getitem__, default=None), "resignation")

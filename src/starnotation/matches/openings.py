@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import count, cycle
 
 from starnotation.checking.check import check, verdict_of
-from starnotation.checking.tags import tags_for
+from starnotation.checking.tags import read_rules, tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import new_game, start_tags
 from starnotation.files.read import open_input, parse_games, read_games
@@ -57,10 +57,12 @@ class Book:
                 self._rule_tags[name] = value
             else:
                 self.tags[name] = value
-        verdict = check(new_game(tags=self._rule_tags))
-        if not verdict.start:
-            raise UsageError(verdict.problems[0].message)
-        self._rules = verdict.start.rules
+        rules, problems = read_rules(new_game(tags=self._rule_tags).tag_list)
+        if not rules:
+            raise UsageError(problems[0].message)
+        if rules.pieces == "any" and openings is None:
+            raise UsageError('Pieces "any" needs openings that have a Setup')
+        self._rules = rules
         if isinstance(openings, str | os.PathLike):
             openings = self._read(openings)
         self.given = [self._checked(one, number) for number, one in enumerate(openings or (), 1)]

@@ -27,6 +27,7 @@ from starnotation.ratings.elo import (
     scores_by,
 )
 from starnotation.rules.board import COLOURS
+from starnotation.rules.results import Outcome
 
 if TYPE_CHECKING:
     from starnotation.ratings.bradley_terry import Fit
@@ -91,7 +92,7 @@ class Standings:
         self._digests, self._samples = DigestSet(), Samples()
 
     def add_result(
-        self, players: Mapping[str, str], winner: str | None, opening: str, digest: bytes
+        self, players: Mapping[str, str], outcome: Outcome, opening: str, digest: bytes
     ) -> Sample | None:
         """`players` maps seats to names, from the first mover on. `digest` is the same for games
         that repeat each other, and empty if that cannot be told. The rest is as in `Samples.add`.
@@ -100,10 +101,10 @@ class Standings:
         if not is_new:
             self.repeated += 1
         names = tuple(map(self.spelling, players.values()))
-        if winner:
-            shares = [1.0 if seat == winner else 0.0 for seat in players]
+        if outcome.is_draw:
+            shares = [1 / max(2, len(names))] * len(names)
         else:
-            shares = [1 / len(names)] * len(names)
+            shares = [1.0 if seat == outcome.winner else 0.0 for seat in players]
         for seat, name, share in zip(players, names, shares, strict=True):
             self._seats[seat][share] += 1
             self._players[name][share] += 1

@@ -383,8 +383,7 @@ def _ending_in_comments(verdict: Verdict) -> Ending | None:
         return None
     last_comments = game.moves[-1].comments if game.moves else []
     text = " ".join(last_comments + game.closing_comments)
-    scores = zip(verdict.result.split("-"), verdict.line.start.rules.seats, strict=False)
-    winner = dict(scores).get("1", "")
+    winner = results.winner_of(verdict.line.start.rules, verdict.result) or ""
     # "1-0 Blue resigned" has an error in the result or in the name, and we cannot tell which.
     for name in filter(None, [winner, game.tags.get(winner)]):
         if re.search(rf"(?i)\b{re.escape(name)} {_LOSES}", text):
@@ -413,7 +412,7 @@ def _require_right_seating(verdict: Verdict) -> None:
     routes = [move.holes for move in game.moves[: seating.MAX_OPENING_MOVES] if move.holes]
     head = [None if board.OFF_BOARD in route else route for route in routes]
     tried = []
-    for pieces in [rules.pieces] if game.tag("Pieces") else [10, 15]:
+    for pieces in [rules.corner_size] if game.tag("Pieces") else [10, 15]:
         for seats in [rules.seats] if game.tag("Seats") else seating.candidates(head, pieces):
             tags = {"Seats": " ".join(seats)} if seats != rules.seats else {}
             if pieces != rules.pieces:

@@ -22,4 +22,6 @@ def gain(seat: Seat, route: tuple[int, ...]) -> int:
 def distance_left(position: Position, place: int) -> int:
     """Estimate the steps that a seat needs to fill its target, from its pieces' total depth."""
     depth = depths(position.rules.seats[place]).__getitem__
-    return sum(map(depth, position.pieces(place))) - sum(map(depth, position.rules.targets[place]))
+    pieces = position.pieces(place)
+    deepest = sorted(map(depth, position.rules.targets[place]))[: len(pieces)]
+    return sum(map(depth, pieces)) - sum(deepest)

@@ -18,6 +18,7 @@ cdef int[121] _HOP_COUNT
 cdef class KernelRules:
     cdef readonly int seats, pieces, move_limit
     cdef readonly bint long_jumps, target_lock, anti_blocking, free_passes, has_closed_holes
+    cdef readonly bint has_any_count
     cdef int[90] targets
     cdef int[121] target_of, closed_to
 
@@ -36,6 +37,9 @@ cdef class Board:
 
     @cython.locals(rules=KernelRules, own=int, index=int, cell=int)
     cdef int win_of(self, int place) noexcept
+
+    @cython.locals(has_a_piece=bint, hole=int)
+    cdef bint _is_all_in_target(self, int piece) noexcept
 
     cdef inline void _check_move_limit(self) noexcept
 

@@ -43,7 +43,10 @@ _HOP_COUNT = board.HOP_COUNT
 
 
 class KernelRules:
-    """A rule set as C integers and arrays. A `move_limit` of 0 means that there is no limit."""
+    """A rule set as C integers and arrays. A `move_limit` of 0 means that there is no limit.
+
+    `pieces` is the size of a target. With `has_any_count`, a seat may have fewer pieces.
+    """
 
     def __init__(self, rules: "Rules") -> None:
         targets = rules.targets
@@ -53,6 +56,7 @@ class KernelRules:
             raise ValueError("there are at most six targets, of equal size and at most 15 holes")
         if not {*holes} <= {*board.HOLES}:
             raise ValueError("targets must consist of holes of the board")
+        self.has_any_count = rules.pieces == "any"
         self.long_jumps = rules.jumps == "long"
         self.target_lock = rules.target_lock
         self.anti_blocking = rules.anti_blocking
@@ -104,6 +108,8 @@ class Board:
     def win_of(self, place: int) -> int:
         """Return the ending by which this seat has won, or `_OPEN` if it has not."""
         rules, own = self.rules, 0
+        if rules.has_any_count and self._is_all_in_target(place + 1):
+            return _FILLED
         for index in range(place * rules.pieces, (place + 1) * rules.pieces):
             cell = self.cells[rules.targets[index]]
             if not cell:
@@ -112,6 +118,15 @@ class Board:
         if own == rules.pieces:
             return _FILLED
         return _ANTI_BLOCKING if own and rules.anti_blocking else _OPEN
+
+    def _is_all_in_target(self, piece: int) -> bool:
+        has_a_piece = False
+        for hole in range(_HOLES):
+            if self.cells[hole] == piece:
+                if self.rules.target_of[hole] != piece:
+                    return False
+                has_a_piece = True
+        return has_a_piece
 
     def _check_move_limit(self) -> None:
         if not self.ending and 0 < self.rules.move_limit <= self.played:

@@ -63,8 +63,7 @@ class Position:
         if not isinstance(cells, str) or len(cells) != len(board.HOLES) or cells.strip(f".{signs}"):
             raise ValueError(f"cells are {len(board.HOLES)} characters, each one of .{signs}")
         for seat, sign in zip(rules.seats, signs, strict=True):
-            if cells.count(sign) != rules.pieces:
-                raise ValueError(f"{seat} has {cells.count(sign)} pieces, not {rules.pieces}")
+            _require_count(rules, seat, cells.count(sign))
         if not isinstance(played, Integral) or not 0 <= int(played) < 10**9:
             raise ValueError(f"played is a whole number of moves, not {played!r}")
         return cls(rules, bytes(f".{signs}".index(sign) for sign in cells), int(played))
@@ -218,10 +217,18 @@ def read_setup(value: str, rules: Rules) -> Position:
             if name in taken:
                 raise ValueError(f"{name} is listed twice")
             taken.add(name)
-        if len(names) != rules.pieces:
-            raise ValueError(f"{seat} has {counted(len(names), 'piece')}, not {rules.pieces}")
+        _require_count(rules, seat, len(names))
     holes = {seat: [board.NUMBERS[name] for name in parts[seat]] for seat in rules.seats}
     return Position.arranged(rules, holes, _played(parts, rules))
+
+
+def _require_count(rules: Rules, seat: Seat, count: int) -> None:
+    is_few = 1 <= count <= 10
+    if count == rules.pieces or (is_few and rules.pieces == "any"):
+        return
+    allowed = "1 to 10" if rules.pieces == "any" else rules.pieces
+    hint = '; add [Pieces "any"] if that is meant' if is_few and count < 10 else ""
+    raise ValueError(f"{seat} has {counted(count, 'piece')}, not {allowed}{hint}")
 
 
 def _played(parts: dict[str, list[str]], rules: Rules) -> int:

@@ -99,19 +99,24 @@ class Limit(RuleValues):
 
 
 class Seating(RuleValues):
-    """Two to six different colours, in turn order."""
+    """One to six different colours, in turn order."""
 
     description = (
-        f"two to six different ones of {', '.join(COLOURS[:-1])} and {COLOURS[-1]}, in turn order"
+        f"one to six different ones of {', '.join(COLOURS[:-1])} and {COLOURS[-1]}, in turn order"
     )
-    examples = (("Blue", "Yellow", "Purple"), ("Blue", "Green", "Coral", "Purple"), COLOURS)
+    examples = (
+        ("Blue",),
+        ("Blue", "Yellow", "Purple"),
+        ("Blue", "Green", "Coral", "Purple"),
+        COLOURS,
+    )
     type = tuple
 
     def checked(self, key: str, value: Any) -> tuple[Seat, ...]:
         seats = tuple(value) if isinstance(value, Iterable) else ()
         different_colours = sum(colour in seats for colour in COLOURS)
-        if len(seats) < 2 or len(seats) != different_colours:
-            raise ValueError(f"{key} are two to six different ones of {', '.join(COLOURS)}")
+        if not seats or len(seats) != different_colours:
+            raise ValueError(f"{key} are one to six different ones of {', '.join(COLOURS)}")
         return seats
 
     def parse(self, text: str) -> list[str]:
@@ -152,7 +157,7 @@ class Rules:
     """A rule set. The defaults are the two-player game; an impossible one raises `ValueError`."""
 
     seats: tuple[Seat, ...] = _rule("Seats", Seating(), ("Blue", "Coral"))
-    pieces: int = _rule("Pieces", Choice(10, 15), 10)
+    pieces: int | Literal["any"] = _rule("Pieces", Choice(10, 15, "any"), 10)
     jumps: Literal["short", "long"] = _rule("Jumps", Choice("short", "long"), "short")
     target_lock: bool = _rule("TargetLock", Switch(), True)
     anti_blocking: bool = _rule("AntiBlocking", Switch(), True)
@@ -169,18 +174,23 @@ class Rules:
             value = rule.values.checked(rule.key, getattr(self, rule.key))
             object.__setattr__(self, rule.key, value)
         for one, other in combinations(self.seats, 2):
-            if board.corner(one, self.pieces) & board.corner(other, self.pieces):
+            if board.corner(one, self.corner_size) & board.corner(other, self.corner_size):
                 raise ValueError(f"with 15 pieces the homes of {one} and {other} overlap")
+
+    @property
+    def corner_size(self) -> int:
+        """How many holes each home and each target has."""
+        return 10 if self.pieces == "any" else self.pieces
 
     @cached_property
     def homes(self) -> tuple[frozenset[int], ...]:
         """Each seat's home, in turn order."""
-        return tuple(board.corner(seat, self.pieces) for seat in self.seats)
+        return tuple(board.corner(seat, self.corner_size) for seat in self.seats)
 
     @cached_property
     def targets(self) -> tuple[frozenset[int], ...]:
         """Each seat's target, in turn order."""
-        return tuple(board.corner(board.opposite(seat), self.pieces) for seat in self.seats)
+        return tuple(board.corner(board.opposite(seat), self.corner_size) for seat in self.seats)
 
     @cached_property
     def kernel_rules(self) -> KernelRules:

@@ -223,7 +223,7 @@ def _star(look: Appearance, rules: Rules) -> Paint:
     for seat in rules.seats:
         reaches = _reaches(*look.cell_of(board.tip(board.opposite(seat))), look)
         tints[reaches.index(max(reaches))] = palette.TARGET[seat]
-    target_edge = 4.5 if rules.pieces == 10 else 3.5
+    target_edge = 4.5 if rules.corner_size == 10 else 3.5
     paint = {}
     for half_line in range(2 * look.height - 2):
         # On a small board a character fills a whole cell, so both halves need the same colour.

@@ -57,7 +57,7 @@ COMMANDS = (
     Command("edit", "promote", "make this variation the main line"),
     Command("edit", "undo redo", "or Ctrl-Z and Ctrl-Y", {
         "ctrl+z": "enter('undo')", "ctrl+y": "enter('redo')"}),
-    Command(_EDITS, "setup copy", "set up a position by clicking; copy this one", {
+    Command(_EDITS, "setup copy", "move, add and remove pieces; copy this one", {
         "setup": "setup", "copy": "copy_setup"}),
     Command(_FREE, "← →", "a move back or forward; so does the wheel", {
         "left": "skip(-1)", "right": "step_forward",

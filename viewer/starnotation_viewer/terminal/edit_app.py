@@ -19,6 +19,9 @@ from starnotation.files.write import StoredGame
 from starnotation.problems.wording import one_of
 from starnotation.record.arrows import COLOURS, Arrow, Ring
 from starnotation.record.game import Game
+from starnotation.rules import board
+from starnotation.rules.position import Position
+from starnotation.spelling import fold
 from starnotation_viewer import captions
 from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal.app import BoardApp
@@ -99,8 +102,9 @@ class EditApp(BoardApp):
         if self._setup:
             state.scene = self._setup
             state.notice = state.notice or (
-                f"Setting up, {self._setup.position.seat} to move: click a piece, then any empty "
-                "hole. Type a colour to give it the move. Enter keeps it, and Esc does not."
+                f"Setting up, {self._setup.position.seat} to move. Click a piece, then a hole. "
+                "Right-click or type holes to add and remove pieces. Type a colour to give it "
+                "the move, or clear. Enter keeps it, and Esc does not."
             )
 
     # The input line.
@@ -246,18 +250,25 @@ class EditApp(BoardApp):
     def action_setup(self) -> None:
         if self.cursor.verdict.moves:
             raise ValueError("a setup comes before the moves: type new first")
-        self._setup = Scene(self.cursor.position)
+        self._setup, self._pen = Scene(self.cursor.position), None
 
     def _submit_setup(self, setup: Scene, text: str) -> None:
         position = setup.position
-        if text:
-            seats = position.rules.seats
-            played = position.played - position.place + seats.index(one_of(text.split()[-1], seats))
-            self._setup = Scene(replace(position, played=played))
-        else:
+        if not text:
             with self.editing() as editor:
-                editor.tag("Setup", position.setup)
+                editor.set_up(position)
             self._setup = None
+            return
+        seats = position.rules.seats
+        for word in re.findall(r"\w+", fold(text).lower()):
+            if word in board.NUMBERS:
+                position = _toggled(position, board.NUMBERS[word])
+            elif word == "clear":
+                position = replace(position, cells=bytes(len(board.HOLES)))
+            elif word != "next":
+                turn = seats.index(one_of(word, seats)) - position.place
+                position = replace(position, played=position.played + turn)
+        self._setup = Scene(position)
 
     def _click_in_setup(self, setup: Scene, hole: int) -> None:
         position = setup.position
@@ -275,12 +286,16 @@ class EditApp(BoardApp):
         self.tell("Drag for an arrow, or click for a ring. Esc puts the pen down.")
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        is_drawing = (self._pen or event.button == _RIGHT_BUTTON) and not self._setup
+        is_drawing = self._pen or event.button == _RIGHT_BUTTON
         self._drawing_from = self.hole_under(event) if is_drawing else None
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
         start, end = self._drawing_from, self.hole_under(event)
         if start is None or end is None:
+            return
+        if self._setup:
+            self._setup = Scene(_toggled(self._setup.position, end))
+            self.tell("")
             return
         colour = _MODIFIER_COLOURS.get((event.ctrl or event.shift, event.meta)) or self._pen or "G"
         with self.answering(), self.editing() as editor:
@@ -289,7 +304,16 @@ class EditApp(BoardApp):
             )
 
     def click_hole(self, hole: int) -> None:
+        if self._drawing_from is not None:
+            return  # The same press has drawn something, or added or removed a piece.
         if self._setup:
             self._click_in_setup(self._setup, hole)
-        elif self._drawing_from is None:  # Otherwise the same press has drawn an arrow or a ring.
+        else:
             super().click_hole(hole)
+
+
+def _toggled(position: Position, hole: int) -> Position:
+    """Remove the piece on a hole, or put one of the seat to move there if it is empty."""
+    cells = bytearray(position.cells)
+    cells[hole] = 0 if cells[hole] else position.place + 1
+    return replace(position, cells=bytes(cells))

@@ -44,7 +44,8 @@ def seat_rows(cursor: Cursor, look: Appearance, width: int) -> list[Text]:
     longest, rows = max(map(len, rules.seats)), []
     for place, seat in enumerate(rules.seats):
         is_to_move = seat == position.seat and not captions.ending_text(cursor)
-        tail = f" {position.in_target(place):2}/{rules.pieces} {'<' if is_to_move else ' '}"
+        count = len(position.pieces(place))
+        tail = f" {position.in_target(place):2}/{count:<2} {'<' if is_to_move else ' '}"
         name = Text.assemble(
             (seat[0], look.piece_style(seat)),
             (f" {seat:{longest}} ", SEAT[seat]),

@@ -15,7 +15,7 @@ from typing import Any
 from starnotation.checking.check import check, needs_termination, start_of
 from starnotation.checking.ending import stated_results
 from starnotation.checking.replay import PlayedLine
-from starnotation.checking.tags import written_value
+from starnotation.checking.tags import read_rules, written_value
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.json.moves import (
     MOVE_KEYS,
@@ -33,7 +33,7 @@ from starnotation.record.moves import MARKS, Variation, WrittenMove
 from starnotation.record.tags import OFF_BOARD, checked_pair, rule_value
 from starnotation.rules import board
 from starnotation.rules.position import Position, read_setup
-from starnotation.rules.results import result_for
+from starnotation.rules.results import LOSSES, result_for, score_count
 from starnotation.rules.ruleset import RULE_TAGS, Limit
 from starnotation.spelling import with_lf
 from starnotation.terminals import HOLE
@@ -143,6 +143,10 @@ class _Reader:
         off_board = {"Termination": node["ending"]} if node.get("ending") in OFF_BOARD else {}
         options.supply_tags(game, rule_tags | off_board)
         start = start_of(game)
+        if not start and node.get("start") and not game.tag("Setup"):
+            # Pieces "any" has no start until `_apply_start` has added the Setup tag.
+            stated, _ = read_rules(game.tag_list)
+            start = stated and Position.start(stated)
         if start:
             for name, text in rule_tags.items():
                 if RULE_TAGS[name].text_in(start.rules) != text:
@@ -214,7 +218,9 @@ class _Reader:
 
     def _apply_start(self, node: Node | None, tagged: Position) -> None:
         """Add a `Setup` tag, or compare with it. `tagged` is the start that the tags give."""
-        if not node or (node == start_json(tagged) and node.take("played", int) == tagged.played):
+        needs_tag = tagged.rules.pieces == "any"
+        is_same = node and node == start_json(tagged) and node.take("played", int) == tagged.played
+        if not node or (is_same and not needs_tag):
             return
         self._note_unknown(node, ["holes", "next", "played"])
         holes = _holes(node.take("holes", dict)) or holes_json(tagged)
@@ -228,7 +234,7 @@ class _Reader:
             message = f'"start" is no position to start from: {error}'
             raise InvalidJson(message, node.span, "bad-json" if has_tag else "bad-setup") from None
         if not has_tag:
-            if start != tagged:
+            if start != tagged or needs_tag:
                 self._game.tag_list.append(Tag("Setup", start.setup, node.span))
         elif any(
             start_json(start).get(key) != start_json(tagged).get(key) for key in node.present()
@@ -244,13 +250,14 @@ class _Reader:
                 game.result = written_value("Result", result)
             except ValueError as error:
                 raise InvalidJson(str(error), node.span) from None
-        results = {stated.result for stated in stated_results(game, len(seats))}
+        results = {stated.result for stated in stated_results(game, score_count(start.rules))}
         if len(results) > 1:
             raise InvalidJson('"result" disagrees with the Result tag', game.result_span)
         if not results:
-            if result or (winner not in seats and ending not in _DRAWN_ENDINGS):
+            is_lost = len(seats) == 1 and ending in LOSSES
+            if result or not (winner in seats or ending in _DRAWN_ENDINGS or is_lost):
                 return
-            game.result = result_for(start.rules, winner if winner in seats else None)
+            game.result = result_for(start.rules, winner if winner in seats else None, ending)
         if ending in OFF_BOARD and not game.tag("Termination") and needs_termination(game):
             game.tag_list.append(Tag("Termination", ending, game.result_span))
 

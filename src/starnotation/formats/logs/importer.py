@@ -465,7 +465,7 @@ def _plays_on(play: Play, routes: list[bytes]) -> bool:
     if play.end == play.stop or len(rules.seats) < 3 or not (outcome and outcome.winner):
         return False
     own = routes[play.first : play.stop]
-    return all(map(is_whole, own)) and len(seating.movers(own, rules.pieces)) == len(own)
+    return all(map(is_whole, own)) and len(seating.movers(own, rules.corner_size)) == len(own)
 
 
 def _check_stated_result(game: Game, play: Play, span: Span) -> None:
