@@ -35,8 +35,8 @@ OPPOSITE = dict(zip(TIPS, [*TIPS][3:] + [*TIPS][:3], strict=True))
 
 # Each rule tag's default, and a pattern for its values.
 RULES = {
-    "Seats": ("Blue Coral", r"(?!.*\b(\w+)\b.*\b\1\b)(?:(?:" + "|".join(TIPS) + r")(?: |$)){2,6}"),
-    "Pieces": ("10", "10|15"),
+    "Seats": ("Blue Coral", r"(?!.*\b(\w+)\b.*\b\1\b)(?:(?:" + "|".join(TIPS) + r")(?: |$)){1,6}"),
+    "Pieces": ("10", "10|15|any"),
     "Jumps": ("short", "short|long"),
     "TargetLock": ("on", "on|off"),
     "AntiBlocking": ("on", "on|off"),
@@ -60,12 +60,14 @@ def distance(one, other):
 CORNERS = {
     (colour, size): {hole for hole in NAMES if distance(hole, HOLES[tip]) < rows}
     for colour, tip in TIPS.items()
-    for size, rows in (("10", 4), ("15", 5))
+    for size, rows in (("10", 4), ("15", 5), ("any", 4))
 }
 
 
 def results(seats):
     """Every result for this many seats, with the winner's place or None."""
+    if seats == 1:
+        return {"1-0": 0, "0-1": None, "1/2-1/2": None}
     wins = {"-".join("01"[one == at] for one in range(seats)): at for at in range(seats)}
     return wins | {"-".join([f"1/{seats}"] * seats): None}
 
@@ -94,7 +96,8 @@ class State:
     def outcome(self):
         for seat in self.seats:
             owners = {self.pieces.get(hole) for hole in self.target(seat)}
-            if owners == {seat}:
+            own = {hole for hole, owner in self.pieces.items() if owner == seat}
+            if own <= self.target(seat):
                 return seat, "filled"
             if seat in owners and None not in owners and self.rules["AntiBlocking"] == "on":
                 return seat, "anti-blocking"
@@ -189,9 +192,10 @@ def set_up(value, rules):
     if len(words) < len(parts) or words.keys() - {"next", "played"} != {*seats}:
         return None
     pieces = {HOLES.get(name): seat for seat in seats for name in words[seat]}
-    sizes = {len(pieces) / len(seats), *(len(words[seat]) for seat in seats)}
+    sizes = [len(words[seat]) for seat in seats]
+    allowed = {*range(1, 11)} if rules["Pieces"] == "any" else {int(rules["Pieces"])}
     turn = " ".join(words.get("next", seats[:1]))
-    if None in pieces or sizes != {int(rules["Pieces"])} or turn not in seats:
+    if None in pieces or sum(sizes) > len(pieces) or {*sizes} - allowed or turn not in seats:
         return None
     played = " ".join(words.get("played", [str(seats.index(turn))]))
     if not played.isdigit():
@@ -257,7 +261,7 @@ class Referee:
             if ending:
                 place = final.seats.index(winner) if winner else None
                 by_place = {at: result for result, at in results(len(final.seats)).items()}
-                self.game["result"] = by_place[place]
+                self.game["result"] = stated[0][0] if stated else by_place[place]
             if "Result" in self.tags:
                 self.tags["Result"] = self.game["result"]
 
@@ -271,7 +275,7 @@ class Referee:
             "tags": self.tags,
             "rules": {
                 "seats": start.seats,
-                "pieces": int(rules["Pieces"]),
+                "pieces": "any" if rules["Pieces"] == "any" else int(rules["Pieces"]),
                 "jumps": rules["Jumps"],
                 "target_lock": rules["TargetLock"] == "on",
                 "anti_blocking": rules["AntiBlocking"] == "on",
@@ -318,6 +322,9 @@ class Referee:
             return None
         for name in self.tags.keys() & {*TIPS, "Black"} - homes.keys():
             self._report("unknown-tag", self.places[name])
+        if "Setup" not in self.tags and rules["Pieces"] == "any":
+            self._report("bad-tag", self.places["Pieces"])
+            return None
         if "Setup" not in self.tags:
             return State(rules, {hole: seat for seat in homes for hole in homes[seat]}, 0)
         if not (state := set_up(self.tags["Setup"], rules)):
@@ -370,8 +377,11 @@ class Referee:
         winners = {
             result: None if at is None else final.seats[at] for result, at in possible.items()
         }
+        expected = stated[0][0] if stated else None
+        if reached:  # The draw comes last, so a lost solitaire is never reached.
+            expected = {winner: result for result, winner in winners.items()}[reached[0]]
         for result, place in stated:
-            if result not in winners or winners[result] != (reached or [winners[stated[0][0]]])[0]:
+            if result not in winners or result != expected:
                 self._report("wrong-result", place)
                 return None
         if reached:
@@ -386,7 +396,11 @@ class Referee:
         else:
             winner = winners[stated[0][0]]
             outcome = winner, termination
-            holds = ("win" if winner else "draw") in OFF_BOARD[termination]
+            kind = "draw" if "/" in stated[0][0] else "win"
+            if len(final.seats) == 1 and termination in ("resignation", "time", "forfeit"):
+                holds = stated[0][0] == "0-1"
+            else:
+                holds = kind in OFF_BOARD[termination] and bool(winner) == (kind == "win")
         if termination and not holds:
             self._report("wrong-termination", self.places["Termination"])
         return outcome

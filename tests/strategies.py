@@ -12,6 +12,8 @@ from starnotation.rules import board
 TABLES = [
     ("Blue", "Coral"),
     ("Coral", "Blue"),
+    ("Blue",),
+    ("Yellow",),
     ("Green", "White"),
     ("Blue", "Yellow", "Purple"),
     ("Blue", "Green", "Coral", "Purple"),
@@ -26,7 +28,7 @@ def rule_sets(draw):
     seats = draw(st.sampled_from(TABLES))
     return Rules(
         seats,
-        draw(st.sampled_from([10, 15])) if len(seats) <= 3 else 10,
+        draw(st.sampled_from([10, "any", 15] if len(seats) <= 3 else [10, "any"])),
         draw(st.sampled_from(["short", "long"])),
         draw(st.booleans()),
         draw(st.booleans()),
@@ -40,8 +42,10 @@ def positions(draw):
     """Pieces scattered at random, with the game still open."""
     rules, rng = draw(rule_sets()), draw(seeded)
     while True:
-        holes = rng.sample(board.HOLES, rules.pieces * len(rules.seats))
+        holes = rng.sample(board.HOLES, rules.corner_size * len(rules.seats))
         own = {seat: holes[n :: len(rules.seats)] for n, seat in enumerate(rules.seats)}
+        if rules.pieces == "any":
+            own = {seat: some[: rng.randint(1, 10)] for seat, some in own.items()}
         position = Position.arranged(rules, own, rng.randrange(8))
         if not position.outcome:
             return position

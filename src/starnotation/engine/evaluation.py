@@ -8,6 +8,9 @@ their distance alone.
 A seat's *lead* is how many fewer moves it has left than the best other seat. A lead of one move
 means little at the start of a game and decides it at the end. So the logistic curve of chances has
 one slope for each *stage*, which is named by the moves that the leader has left.
+
+A hole of a target is *sealed* if its seat needs it to win, and no piece of that seat can get there
+while the other seats' pieces stand still.
 """
 
 import json
@@ -19,6 +22,7 @@ from itertools import combinations_with_replacement, pairwise
 from operator import mul
 from typing import Any, NamedTuple
 
+from starnotation.problems.wording import listed
 from starnotation.rules import board
 from starnotation.rules.distance import depths
 from starnotation.rules.position import Position
@@ -28,6 +32,10 @@ UNITS_PER_MOVE = 100
 STAGES = (0, 2, 4, 7, 10, 14, 19, 25, 32, 40)
 WIN_SCORE = 100.0
 _HOLES_PER_MOVE = 2.2
+# Two pieces bar the steps to the tip of a target, and two more the hops. No hole takes fewer.
+_PIECES_IN_A_SEAL = 4
+# Until this round, pieces that are still at home have merely not set out yet.
+_OPENING_ROUNDS = 12
 
 
 class Weights(NamedTuple):
@@ -101,6 +109,59 @@ def has_passed(position: Position, place: int, stragglers: int = 0) -> bool:
     )
 
 
+class Seal(NamedTuple):
+    """A seat's sealed holes, and the holes of the other seats' pieces that seal them."""
+
+    seat: board.Seat
+    holes: tuple[str, ...]
+    by: tuple[str, ...]
+
+    def __str__(self) -> str:
+        holes, by = listed(self.holes), listed(self.by, "and")
+        where = "the pieces there stay" if self.by == self.holes else f"the pieces on {by} stay"
+        return f"{self.seat}'s target is sealed: nothing can reach {holes} while {where}"
+
+
+def seal_of(position: Position, place: int) -> Seal | None:
+    """Return what keeps a seat from winning, once it has arrived or the opening is over."""
+    rules, cells, piece = position.rules, position.cells, place + 1
+    target = rules.targets[place]
+    taken = [hole for hole in target if cells[hole]]
+    held = {hole for hole in taken if cells[hole] != piece}
+    if len(held) == len(taken) and position.round <= _OPENING_ROUNDS:
+        return None
+    if len(taken) == len(target) and not rules.anti_blocking:
+        sealed = wall = held
+    elif len(held) >= _PIECES_IN_A_SEAL:
+        outside = {*position.pieces(place)} - target
+        empty = target.difference(taken)
+        sealed = {*empty - _reachable(position, piece, outside)}
+        if len(empty - sealed) >= len(outside):
+            return None  # A few pieces need not fill every hole.
+        near = {one for hole in sealed for ray in board.RAYS[hole] for one in ray[:2]}
+        wall = {hole for hole in near if cells[hole] not in (0, piece)}
+    else:
+        return None
+    if not wall or position.outcome:
+        return None
+    holes, by = (tuple(board.NAMES[hole] for hole in sorted(some)) for some in (sealed, wall))
+    return Seal(rules.seats[place], holes, by)
+
+
+def _reachable(position: Position, piece: int, starts: set[int]) -> set[int]:
+    """Return the holes that these pieces can get to, in any number of moves."""
+    cells = position.cells.replace(bytes([piece]), b"\0")
+    others = Position(position.rules, cells).board()
+    reached, unexpanded = {*starts}, [*starts]
+    while unexpanded:
+        hole = unexpanded.pop()
+        for there in (*board.NEIGHBOURS[hole], *others.hop_landings(hole)):
+            if not cells[there] and there not in reached:
+                reached.add(there)
+                unexpanded.append(there)
+    return reached
+
+
 def stage_weights(moves_left: float) -> list[float]:
     """Return a weight for each stage, interpolating linearly between the two nearest."""
     # How much of each gap between two stages lies below `moves_left`.
@@ -153,6 +214,16 @@ class Outlook(NamedTuple):
         slope = sum(map(mul, stage_weights(fewest), _fitted("chance")[curve]))
         odds = [math.exp(-slope * compress_lead(own - fewest)) for own in moves_left]
         return cls(moves_left, in_holes, [value / sum(odds) for value in odds])
+
+    def with_seal(self, place: int) -> "Outlook":
+        """A sealed seat must wait for the others, so it is no better off than the last of them."""
+        waiting = [*self.moves_left]
+        waiting[place] = max(waiting)
+        return Outlook.estimated(waiting)._replace(moves_left=self.moves_left)
+
+    @property
+    def favourite(self) -> int:
+        return self.chances.index(max(self.chances))
 
     @property
     def winner(self) -> int | None:

@@ -15,10 +15,12 @@ from typing import Any, NamedTuple
 from starnotation.engine.evaluation import (
     UNITS_PER_MOVE,
     Outlook,
+    Seal,
     Weights,
     has_passed,
     lead_in_moves,
     rows_from_home,
+    seal_of,
     weights_for,
 )
 from starnotation.engine.limits import Limit, SearchBudget, choose_limit
@@ -61,6 +63,8 @@ class Hint:
     `finish` is how many of its own moves the mover needs to finish, including this one. It is known
     only if the sides have passed each other or the move wins at once. `exact` is true if no shorter
     finish starts with this move.
+
+    `sealed` says why the seat that is ahead cannot win, if its target is sealed after the move.
     """
 
     move: Move
@@ -71,6 +75,7 @@ class Hint:
     finish: int | None
     exact: bool
     race: RaceResult | None = None
+    sealed: Seal | None = None
     depth: int = field(default=0, compare=False)
     nodes: int = field(default=0, compare=False)
 
@@ -86,6 +91,7 @@ class Hint:
             "win": self.win,
             "line": [list(move.route) for move in self.line],
             "race": self.race and self.race._asdict(),
+            "sealed": self.sealed and self.sealed._asdict(),
         }
 
 
@@ -181,6 +187,8 @@ class Engine:
         moves = [move for move in self._board.root_moves() if not allowed or move[1:] in allowed]
         if not moves:
             return [_static_hint(position, ())]
+        if not allowed:
+            moves = _keeping_a_seal(position, moves) or moves
         if has_passed(position, position.place):
             hints = self._solve_race(position, moves, top, has_every_move=not allowed)
             if hints:
@@ -285,6 +293,17 @@ class Engine:
         return [race_hint(position, finish, others) for finish in own[:top]]
 
 
+def _keeping_a_seal(position: Position, moves: list[RootMove]) -> list[RootMove]:
+    """If the next seat is ahead but sealed, return the moves after which it still is."""
+    rival = (position.place + 1) % len(position.rules.seats)
+    if not seal_of(position, rival):
+        return []
+    left = _rounds_to_finish(position)
+    if left[rival] > min(left):
+        return []
+    return [move for move in moves if seal_of(position.after_route(bytes(move[1:])), rival)]
+
+
 def race_hint(position: Position, own: Finish, others: Iterable[Finish | None]) -> Hint:
     """Return the hint to follow a finish. `others` are those of the seats that move next."""
     rules, seats = position.rules, len(position.rules.seats)
@@ -358,6 +377,10 @@ def _hint(
     if after.outcome:
         outlook = Outlook.final(after)
         wins_at_once = outlook.winner == mover
+    seal = None if outlook.is_decided else seal_of(after, outlook.favourite)
+    if seal:
+        outlook = outlook.with_seal(outlook.favourite)
+        del moves[1:]  # The search expects the seal to be opened.
     return Hint(
         move=moves[0],
         score=outlook.score(mover),
@@ -366,6 +389,7 @@ def _hint(
         outlook=outlook,
         finish=1 if wins_at_once else None,
         exact=wins_at_once,
+        sealed=seal,
         depth=depth,
         nodes=nodes,
     )

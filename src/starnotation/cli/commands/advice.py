@@ -35,7 +35,7 @@ from starnotation.record.game import Game
 # Every engine supports a time limit, but not all support a node limit.
 _EXTERNAL_LIMIT = Limit(seconds=0.1)
 _NO_REVIEW: dict[str, object] = {"moves": [], "seats": {}, "turned": None, "finishing": {}}
-_NO_HINT = dict.fromkeys(("seat", "route", "score", "finish", "win", "line", "race"))
+_NO_HINT = dict.fromkeys(("seat", "route", "score", "finish", "win", "line", "race", "sealed"))
 
 _SECONDS = option("SECONDS", "The time for each position.", "--time")
 _NODES = option("N", "Nodes to search for each position; gives the same answer every run.", min=1)
@@ -103,7 +103,7 @@ def _draw(cursor: Cursor, hints: list[Hint], ascii_only: bool) -> None:
         print_text(f"{name} is over: {cursor.verdict}\n")
         return
     best, *others = hints
-    over = f"; over {' '.join(best.move.over)}" if best.move.over else ""
+    over = f"; over {' '.join(best.move.over)}" if best.move.over and not best.sealed else ""
     lines = [[(f" Hint for {position.seat}: ", "bold"), (hint_text(best) + over, "")]]
     if len(best.line) > 1:
         lines.append([(" Expected: ", "bold"), (line_text(position, best.line), "")])
