@@ -171,6 +171,15 @@ def test_a_position_is_set_up_by_clicking():
     assert ("m9" in saved().start.holes("Blue"), saved().start.seat) == (True, "Coral")
 
 
+def test_a_setup_adds_and_removes_pieces():
+    with Terminal("edit", "game.txt") as terminal:
+        terminal.wait_for("A new game")
+        terminal.send("setup\r", "Setting up")
+        terminal.send("clear m3 l4 m9 m9\r\r")
+        terminal.send("m3-k5\r", "1. Blue m3-k5")
+    assert (saved().start.setup, saved().valid) == ("Blue: m3 l4; next: Blue; played: 0", True)
+
+
 @pytest.mark.parametrize("size", [(80, 24), (140, 45), (200, 60)])
 def test_the_trail_is_unbroken_and_the_screen_centred(size):
     screen = draw_screen(

@@ -2,7 +2,7 @@
 
 A seat's *moves left* is estimated as a sum of weights: one for each piece, each pair of its pieces,
 and each pair of its piece and an opponent's. The weights are fitted by self-play for Blue, in
-hundredths of a move. For another seat the board is rotated. Fewer than ten pieces are judged by
+hundredths of a move. For another seat the board is rotated. Up to three pieces are judged by
 their distance alone.
 
 A seat's *lead* is how many fewer moves it has left than the best other seat. A lead of one move
@@ -49,7 +49,7 @@ class Weights(NamedTuple):
     opponent: list[list[int]]
 
     def own_for(self, pieces: int) -> list[list[int]]:
-        return self.own if pieces >= 10 else _few_piece_weights(pieces)
+        return self.own if pieces > 3 else _few_piece_weights(pieces)
 
     def moves_left(self, position: Position, place: int) -> float:
         """Estimate the moves that a seat needs to finish, as if it were alone on the board."""
@@ -65,7 +65,7 @@ def _few_piece_weights(pieces: int) -> list[list[int]]:
     own = [[0] * len(board.HOLES) for _ in board.HOLES]
     for hole, depth in enumerate(depths("Blue")):
         steps = max(depth - 3, (depth - 3) / 4)  # The target's front row is 3 from its tip.
-        own[hole][hole] = round(UNITS_PER_MOVE * steps / pieces**0.7)
+        own[hole][hole] = round(UNITS_PER_MOVE * steps / math.sqrt(pieces))
     return own
 
 

@@ -6,12 +6,14 @@ from starnotation.engine.search cimport Key, SearchBoard
 from starnotation.rules.kernel cimport Board
 
 cdef int _HOLES, _ROW_SIZE, _MAX_PIECES, _MAX_LENGTH, _CANDIDATES_PER_MEMBER, _BUCKETS, _MIN_GAIN
+cdef int _FEW_PIECES
 
 
 @cython.final
 cdef class RaceSolver:
     cdef SearchBoard _search_board
     cdef int _seat, _piece_count, _longest, _noise, _max_width, _slots
+    cdef bint _is_complete
     cdef list _best
     cdef Key _generation
     cdef unsigned char[::1] _beam_holes, _failed_depths

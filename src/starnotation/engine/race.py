@@ -30,6 +30,8 @@ _MAX_NOISE = 40
 _CANDIDATES_PER_MEMBER = 64
 _BUCKETS = 2048
 _MIN_GAIN = -70
+# With this few pieces no move is skipped, so a beam that drops nothing has tried every line.
+_FEW_PIECES = 3
 Line = list[tuple[int, int]]
 
 
@@ -93,13 +95,15 @@ class RaceSolver:
             self._beam_search(width, True)
         if not self._best and self._longest >= _LONGEST_PROOF:
             return None
-        if depth or self._longest < _SHORT_FINISH or search_board.is_exhausted:
+        if self._is_complete and self._piece_count <= _FEW_PIECES:
+            is_exact = True
+        elif depth or self._longest < _SHORT_FINISH or search_board.is_exhausted:
             is_exact = self._prove(certain)
         else:
             search_board.budget.fraction *= _PROOF_SHARE
             is_exact = self._prove(certain)
             search_board.allow(fraction)
-            while not is_exact and not search_board.is_exhausted:
+            while not (is_exact or self._is_complete or search_board.is_exhausted):
                 if width == _MAX_WIDTH:
                     self._noise = self._noise % _MAX_NOISE + 5
                 width = min(4 * width, _MAX_WIDTH)
@@ -108,6 +112,7 @@ class RaceSolver:
                     self._beam_search(width, True)
                 finally:
                     self._allocate(_USUAL_WIDTH)
+                is_exact = self._is_complete and self._piece_count <= _FEW_PIECES
         search_board.sync_budget()
         return Finish(self._best, is_exact) if self._best else None
 
@@ -124,7 +129,7 @@ class RaceSolver:
         self._generation += 1  # This is added to every key, so it clears the hash table.
         holes = [search_board.pieces[first + index] for index in range(self._piece_count)]
         self._start_beam(holes)
-        size = 1
+        size, self._is_complete = 1, True
         for depth in range(self._longest):
             current, count = (depth & 1) * self._max_width, 0
             for member in range(size):
@@ -132,6 +137,8 @@ class RaceSolver:
                 count = self._expand(member, self._beam_scores[current + member], count, width)
                 if count < 0 or (search_board.is_exhausted and obey_budget):
                     break
+            if count > width or (search_board.is_exhausted and obey_budget):
+                self._is_complete = False
             if count < 0:
                 self._keep(self._trace_line(depth, -count))
             if count <= 0 or (search_board.is_exhausted and obey_budget):
@@ -177,7 +184,7 @@ class RaceSolver:
                     return -candidate
                 gain = start_cost - self._cost(end, start)
                 key = lifted_key ^ search_board.zobrist_keys[seat * _ROW_SIZE + end]
-                if gain < _MIN_GAIN or count == self._slots:
+                if (gain < _MIN_GAIN and self._piece_count > _FEW_PIECES) or count == self._slots:
                     continue
                 if self._noise:
                     gain += (key >> 32) % self._noise
