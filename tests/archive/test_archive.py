@@ -120,7 +120,7 @@ def test_find(flags, events):
     [
         ["--winner", "Red"],
         ["--opening", "k3"],
-        ["--position", "Blue: m1"],
+        ["--position", "Blue: m1; Coral:"],
         ["--valid", "--invalid"],
     ],
     ids=str,

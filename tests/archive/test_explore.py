@@ -44,7 +44,11 @@ def test_the_table(snapshot):
 
 @pytest.mark.parametrize(
     "options",
-    [["--opening", "m1-m9"], ["--position", "Blue: m1"], ["--opening", "k3-m5", "--position", "x"]],
+    [
+        ["--opening", "m1-m9"],
+        ["--position", "Blue: m1; Coral:"],
+        ["--opening", "k3-m5", "--position", "x"],
+    ],
 )
 def test_what_cannot_be_explored(options):
     assert run("explore", "-", *options, stdin=GAMES).exit_code == 2

@@ -69,8 +69,11 @@ def played_games(draw):
     winner = draw(st.sampled_from([None, *rules.seats]))
     if not checked.outcome and draw(st.booleans()):
         endings = ["resignation", "forfeit"] if winner else ["agreement"]
-        game.set_tag("Termination", draw(st.sampled_from([*endings, "adjudication"])))
-        game.result = result_for(rules, winner)
+        ending = draw(st.sampled_from([*endings, "adjudication"]))
+        if len(rules.seats) == 1 and ending != "adjudication":
+            winner = None
+        game.set_tag("Termination", ending)
+        game.result = result_for(rules, winner, ending)
     return game
 
 

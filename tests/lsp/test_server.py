@@ -279,7 +279,8 @@ def test_tags_are_completed_for_the_game_at_hand(editor):
     for name in ("Seats", "Pieces", "TargetLock", "MoveLimit", "Passes", "SideCorners", "Setup"):
         values = completions(editor, f'[{name} "|"]')
         assert values
-        assert all(verdicts(f'[{name} "{value}"]')[0].problems == [] for value in values)
+        alone = {*values} - {"any"}  # That one needs a Setup.
+        assert all(verdicts(f'[{name} "{value}"]')[0].problems == [] for value in alone)
 
 
 def test_the_outline_and_the_folds(each_editor):

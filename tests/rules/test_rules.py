@@ -66,9 +66,9 @@ def test_a_long_jump_takes_its_tag():
 @pytest.mark.parametrize(
     ("choice", "reason"),
     [
-        ({"seats": ("Blue",)}, "two to six"),
-        ({"seats": ("Blue", "Blue")}, "two to six"),
-        ({"seats": ("Blue", "Red")}, "two to six"),
+        ({"seats": ()}, "one to six"),
+        ({"seats": ("Blue", "Blue")}, "one to six"),
+        ({"seats": ("Blue", "Red")}, "one to six"),
         ({"pieces": 12}, "10 or 15"),
         ({"seats": ("Blue", "Green"), "pieces": 15}, "overlap"),
         ({"jumps": "maybe"}, "short"),

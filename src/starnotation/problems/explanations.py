@@ -113,7 +113,7 @@ EXPLANATIONS = {
         "A setup gives every seat all its pieces, on different holes, in a game that is not over. "
         "If it gives both next and played, they must agree on whose turn it is.",
         '[Setup "Blue: m1 l2; Coral: m17 l16"]',
-        "List 10 holes for each seat, or 15 with that Pieces tag.",
+        "List 10 holes for each seat, or another number with a Pieces tag of 15 or any.",
     ),
     "wrong-result": Explanation(
         "The stated result contradicts the replay, the other result or the seats.",

@@ -106,7 +106,8 @@ def _draw(cursor: Cursor, hints: list[Hint], ascii_only: bool) -> None:
     over = f"; over {' '.join(best.move.over)}" if best.move.over and not best.sealed else ""
     lines = [[(f" Hint for {position.seat}: ", "bold"), (hint_text(best) + over, "")]]
     if len(best.line) > 1:
-        lines.append([(" Expected: ", "bold"), (line_text(position, best.line), "")])
+        label = " Finish: " if best.finish and len(position.rules.seats) == 1 else " Expected: "
+        lines.append([(label, "bold"), (line_text(position, best.line), "")])
     lines += [[(" Or: ", "bold"), (hint_text(other), "")] for other in others]
     print_position(ViewState(cursor, name, Scene.of_move(position, best.move)), ascii_only)
     Reporter(sys.stdout).print(*lines, [])
