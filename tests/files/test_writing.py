@@ -160,3 +160,23 @@ def test_a_long_append_in_place_is_written_as_whole_games(monkeypatch):
     star.write_games(path, [game] * 200, append=True)
     assert len(endings) > 3
     assert (set(endings), len(texts("other-name.txt"))) == ({b"*"}, 201)
+
+
+def test_an_append_does_not_change_the_game_before_the_last():
+    text = 'Result: 1-0\nBlue: A\nBlue: B\nResult: 1-0\n1. k3-n5\n"*"\nEnded by: time\n# Late.\n'
+    path = written("games.txt", text)
+    with pytest.raises(ValueError, match="is left as it is"):
+        star.write_games(path, verdict(OPENING), append=True)
+    assert path.read_text() == text
+
+
+def test_a_table_is_not_blamed_on_its_encoding_and_a_damaged_one_replaces_nothing():
+    star.write_games("games.parquet", verdict(OPENING))
+    assert "starnote convert --to text" in run("repair", "games.parquet").stderr
+    Path("cut.parquet").write_bytes(Path("games.parquet").read_bytes()[:200])
+    old = written("old.txt", f"{OPENING}*\n")
+    assert run("convert", "games.parquet", "cut.parquet", "-o", old).exit_code == 1
+    assert old.read_text() == f"{OPENING}*\n"
+    for command in ("find", "stats", "explore"):
+        searched = run(command, "games.parquet", "cut.parquet")
+        assert (searched.exit_code, "error[bad-table]" in searched.stderr) == (1, True)

@@ -184,9 +184,10 @@ def test_a_sheet_is_read_alike_whatever_ends_the_file():
         assert [one.game.tags for one in verdicts(text + end)[:2]] == [{}, {"Blue": "A"}]
 
 
+@pytest.mark.parametrize("line", ["3. resigns 0-1", "3 resigns 0-1", "3;resigns;0-1"])
 @pytest.mark.parametrize("rest", ["", f"\n{OPENING}"])
-def test_a_numbered_resignation_is_no_prose(rest):
-    checked = verdicts(f"{OPENING}3. resigns 0-1\n{rest}")[0]
+def test_a_numbered_resignation_is_no_prose(line, rest):
+    checked = verdicts(f"{OPENING}{line}\n{rest}")[0]
     assert (checked.first_error.code, checked.result) == ("syntax", "0-1")
     assert star.check(star.repair(checked).game).winner == "Coral"
 
@@ -210,6 +211,7 @@ def test_a_sheet_with_no_moves_is_a_game_of_its_own(at):
         (f'{OPENING}\nBlue: A\n\n[Blue "B"]\n{OPENING}', [{"Blue": "A"}, {"Blue": "B"}]),
         (f'[Blue "A"]\n{OPENING}*\nBlue: B\n\n{OPENING}', [{"Blue": "A"}, {"Blue": "B"}]),
         (f"Blue: A\n{OPENING}\nBlue: B\nDate: today\n", [{"Blue": "A"}]),
+        (f"Blue: A\n{OPENING}\nBlue: B\n", [{"Blue": "A"}]),
     ],
 )
 def test_sheets_among_other_games(text, tags):
@@ -240,3 +242,12 @@ def test_a_date_in_a_heading_is_no_result():
 def test_a_chess_sign_is_named(sign):
     error = verdict(f"1. k3-m5 {sign} o15-m13").first_error
     assert error.message.startswith(f'"{sign}" is a chess sign')
+
+
+@pytest.mark.parametrize("separator", ["\n", "  ", ";"])
+def test_a_file_of_sheets_without_moves_is_no_log(separator):
+    sheet = (
+        "Date: 3.16\nBlue: Table 4\nCoral: Table 15\nResult: {}" + separator + "Ended by: forfeit\n"
+    )
+    path = written("sheets.txt", "\n".join(map(sheet.format, ["1-0", "0-1", "1-0"])))
+    assert [star.check(game).winner for game in star.read_games(path)] == ["Blue", "Coral", "Blue"]

@@ -21,7 +21,6 @@ Line = list[tuple[str, str]]
 _STYLES = {"error": "bold red", "warning": "bold yellow"}
 _GUTTER_STYLE = "bold bright_blue"
 _PLAIN_WIDTH = 100
-_READING_CODES = ("no-game", "encoding", "guessed")
 _IMPORTANT_WARNINGS = ("other-verdict", "guessed", "played-on")
 # GitHub's workflow commands escape these in a message, and two more in a property.
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -75,7 +74,8 @@ class Reporter:
         """Print a game's notes, its errors, and the warnings that affect what was read."""
         self.notes(findings)
         if findings.problems:
-            codes = _READING_CODES if only_reading else (*ERRORS, *_IMPORTANT_WARNINGS)
+            only_reading = only_reading and bool(findings.source.number)
+            codes = ("guessed",) if only_reading else (*ERRORS, *_IMPORTANT_WARNINGS)
             if findings.source.format == "json" and not only_reading:
                 codes = (*codes, "loose-text")
             self.problems(findings.source, [one for one in findings.problems if one.code in codes])
@@ -95,7 +95,7 @@ class Reporter:
         is_error = problem.severity == "error"
         if is_error:
             self.fail()
-        if problem.code == "encoding":
+        if not source.number and problem.code != "no-game":
             self.has_unread_input = True
         label = (f"{problem.severity}[{problem.code}]", _STYLES[problem.severity])
         if not source.number:

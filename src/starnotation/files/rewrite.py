@@ -45,6 +45,7 @@ from starnotation.files.safeguards import (
     shows_a_record,
 )
 from starnotation.formats.reading import ReadOptions, Segment, split_text, to_game, to_games
+from starnotation.formats.registry import binary_format
 from starnotation.notation.split import games_in
 from starnotation.notation.write import TooLargeToWrite
 from starnotation.paths import (
@@ -64,6 +65,7 @@ HEAD_SIZE = 1 << 12
 CLOSING = "\n*\n\n"
 _MAX_BYTES_IN_MEMORY = 1 << 23
 _CHUNK_SIZE = 1 << 16
+_OTHER_FORMAT = "it is not in the notation's text; starnote convert --to text makes it so"
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -144,13 +146,13 @@ class RecordFile:
             reason = require_record and by_start(normalised(head.decode(self._codec, "replace")))
             if not reason or self.path == STANDARD_INPUT:  # a filter passes on what it refuses
                 self.old.writelines(chain([head], chunks_of(stream)))
+        if binary_format(head, None):
+            raise OSError(_OTHER_FORMAT)
         refuse(reason)
         self._require_decodable()
         first = next(self.split())
         if first.source.format != "text":
-            raise OSError(
-                "it is not in the notation's text; starnote convert --to text makes it so"
-            )
+            raise OSError(_OTHER_FORMAT)
         if require_record:
             refuse(by_name(self.path))
             if first.source.number and not shows_a_record(self.split(), self.options):
@@ -159,7 +161,8 @@ class RecordFile:
     def _require_decodable(self) -> None:
         named = codecs.lookup(self.options.encoding or "utf-8").name
         with suppress(EncodingError):
-            if not named.startswith("utf-8") and False in {*map(str.isascii, _utf8(self.old))}:
+            # A list, since all of the file must be decoded, even after the first wide character.
+            if not named.startswith("utf-8") and not all([*map(str.isascii, _utf8(self.old))]):
                 refuse(
                     f"it is UTF-8 already, so leave out --encoding. If {named} is right, starnote "
                     f"convert {self.path} --encoding {named} --to text -o NEW.txt copies the "

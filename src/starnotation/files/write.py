@@ -299,34 +299,26 @@ class StoredGame:
         self.number, self.count = fresh.number, fresh.count
 
     def _write(self, text: str) -> None:
-        texts = [game.text for game in self._games]
-        if self.number <= len(texts):
-            texts[self.number - 1] = self._in_place(text)
-        elif texts:
-            texts[-1] = _followed_by(self._games[-1], text, self._file.options)
+        games, index, options = self._games, self.number - 1, self._file.options
+        texts = [game.text for game in games]
+        before = games[index - 1] if index else None
+        if index < len(games):
+            texts[index] = separator(before, text, options) + games[index].replaced_by(text)
+        elif before:
+            closed = kept_apart(before.game, _closed_forms(before), text, options)
+            refuse(not closed and f"its game {index} would run into the new game")
+            texts[-1] = f"{closed}{before.with_same_line_ends(text)}"
         else:
             texts = [text]
+        # Where a game ends depends on its neighbours, so they are read again with it.
+        first = max(0, min(index, len(games) - 1) - 1)
+        expected = [raw.game for raw in games[first : index + 2]]
+        expected[index - first : index - first + 1] = games_in(text)
+        nearby = normalised("".join(texts[first : index + 2]))
+        refuse(first_loss(expected, games_in(nearby), options))
         new = "".join(texts).encode()
         old = b"" if self._stored_text else b"".join(self._file.old)
         self._file.save([new], added=new[len(old) :] if old and new.startswith(old) else b"")
-
-    def _in_place(self, text: str) -> str:
-        """Return what takes the place of this game's old text. The next game must not change."""
-        index, options = self.number - 1, self._file.options
-        before = self._games[index - 1] if index else None
-        new = self._games[index].replaced_by(text)
-        for following in self._games[index + 1 : index + 2]:
-            expected = [*games_in(text), following.game]
-            refuse(first_loss(expected, games_in(normalised(new + following.text)), options))
-        return separator(before, text, options) + new
-
-
-def _followed_by(last: RawGame, text: str, options: ReadOptions) -> str:
-    """Return the text of a file's last game, and new games after it. Raises `Refused`."""
-    closed = kept_apart(last.game, _closed_forms(last), text, options)
-    if not closed:
-        raise Refused(f"its game {last.game.source.number} would run into the new game")
-    return closed + last.with_same_line_ends(text)
 
 
 def _closed_forms(last: RawGame) -> Iterator[str]:

@@ -59,7 +59,8 @@ class ReadOptions:
                 raise ValueError(problem.message)
         for name in self.tags:
             # Earlier releases accepted names that resemble a newer rule, so those only warn.
-            if (meant := intended_tag_name(name)) and meant not in NEWER_RULES:
+            meant = intended_tag_name(name)
+            if meant and meant not in NEWER_RULES:
                 raise ValueError(
                     f"the tag {name} has no meaning, and is one typo away from {meant}"
                 )
@@ -121,12 +122,14 @@ def split_text(
         from starnotation.formats.logs.importer import read_move_lists
 
         chosen = fallback[0]
-        if games := read_move_lists(window, name, options, chosen):
+        games = read_move_lists(window, name, options, chosen)
+        if games:
             return games
     if chosen != "text":
         row = FORMATS[chosen]
         return row.load(row.reader)(window, name, options)  # type: ignore[no-any-return]
-    if not options.format and (move := move_in_another_notation(window)):
+    move = not options.format and move_in_another_notation(window)
+    if move:
         reason = f'moves such as "{move}" are in another notation; --holes FILE names its holes'
         return [Game.absent(name, reason)]
     return split_games(window, name, in_runs)

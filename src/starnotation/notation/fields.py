@@ -268,10 +268,10 @@ class Gap:
             given |= block.values
             end = block.end if block.values else end
         if is_foot and self.ahead.next == "end":
-            # A second heading with no game suggests that each was the foot of the game before.
-            labels = _filled([block]).keys()
-            if block.is_another_sheet(_filled(heading)) and labels == _filled(heading).keys():
-                self.ambiguous = None if self._touches_above(block) else block
+            # A heading below the last result suggests that each was the foot of a game.
+            first, second = _filled(heading), _filled([block])
+            if self.result and first.keys() == second.keys() and block.is_another_sheet(first):
+                self.ambiguous = block
             return None
         return usual if end is None else _after_blank_lines(self.window, end)
 
@@ -328,23 +328,24 @@ class Gap:
 def read_fields(game: Game, prose: list[Range]) -> None:
     """Give a game the tags that its prose states, and take those fields out of its comments."""
     typed, places = game.source.text, Places(game.source)
-    paragraphs: dict[Range, list[Block]] = {}
-    for start, end in prose:
-        blocks = [one for one in blocks_in(typed, _lines(typed, start, end)) if one.values]
-        if blocks:
-            paragraphs[start, end] = blocks
+    paragraphs = {paragraph: blocks_in(typed, _lines(typed, *paragraph)) for paragraph in prose}
     own: list[Block] = []
     for (start, end), blocks in paragraphs.items():
-        is_heading = lenient.as_comment(typed[start:end]) in game.comments
         for block in blocks:
             if not block.is_another_sheet(_filled(own)):
                 own.append(block)
-            elif is_heading:  # the heading nearest to the moves is theirs
-                own = [block]
-    fields = _new_fields(own, game.tags)
-    for (start, end), blocks in paragraphs.items():
-        _take_out(game, typed, places, (start, end), blocks, fields)
-    game.tag_list += [Tag(one.name, one.value, places.span(one.start, one.end)) for one in fields]
+            elif lenient.as_comment(typed[start:end]) in game.comments:
+                own = [block]  # the heading nearest to the moves is theirs
+    # Two different results or endings both become tags, so that the checker refuses the game.
+    first: dict[tuple[str, str], Field] = {}
+    for one in _fields_of(own):
+        if one.value and not game.tag(one.name):
+            first.setdefault((one.name, one.value if one.name in _ENDING else ""), one)
+    read = first.values()
+    for paragraph, blocks in paragraphs.items():
+        if _fields_of(blocks):
+            _take_out(game, places, paragraph, _fields_of(blocks), read)
+    game.tag_list += [Tag(one.name, one.value, places.span(one.start, one.end)) for one in read]
     game.tag_list.sort(key=lambda tag: tag.span)
     for one in _fields_of(own):
         if one.name == "Result" and game.whole and not game.tag("Result"):
@@ -365,30 +366,17 @@ def _fields_of(blocks: list[Block]) -> list[Field]:
     return [one for block in blocks for one in block.fields]
 
 
-def _new_fields(blocks: list[Block], tags: Collection[str]) -> list[Field]:
-    """The first field of each name that has a value and no tag.
-
-    Two different results or endings are both kept, so that the checker refuses the game.
-    """
-    first: dict[tuple[str, str], Field] = {}
-    for one in _fields_of(blocks):
-        if one.value and one.name not in tags:
-            first.setdefault((one.name, one.value if one.name in _ENDING else ""), one)
-    return [*first.values()]
-
-
 def _take_out(
-    game: Game, typed: str, places: Places, paragraph: Range, blocks: list[Block], read: list[Field]
+    game: Game, places: Places, paragraph: Range, fields: list[Field], read: Collection[Field]
 ) -> None:
     """Leave in a paragraph's comment and warning only what has not been `read` as a tag."""
+    typed = game.source.text
     start, end = paragraph
-    fields = _fields_of(blocks)
     # Mark what was read with a character that no line holds, so that every offset stays true.
     marked = typed[start:end]
-    for one in (one for one in fields if one in read):
-        marked = (
-            marked[: one.start - start] + "\r" * (one.end - one.start) + marked[one.end - start :]
-        )
+    for one in fields:
+        if one in read:
+            marked = marked[: one.start - start].ljust(one.end - start, "\r") + typed[one.end : end]
     kept = []
     for line in marked.split("\n"):
         if "\r" not in line:

@@ -200,7 +200,8 @@ _DATE = r"""(?: (?P<win> 0?1[-.][ ]?jan\.? | jan[-. ]+00                 # 1-0
 RESULT_AS_A_DATE = lazy(_DATE, re.IGNORECASE | re.VERBOSE)
 # Such a date, or words between a round number and a result, as in "3. resigns 0-1".
 _MISTYPED_RESULT = lazy(
-    rf"{GAP}*(?:(?ix:{_DATE})|[0-9]{{1,3}}{_DOTS}.*\s(?=[01½]){RESULT}{GAP}*$)", re.MULTILINE
+    rf"{GAP}*(?:(?ix:{_DATE})|[0-9]{{1,3}}[.)… \t,;].*[ \t,;](?=[01½]){RESULT}{GAP}*$)",
+    re.MULTILINE,
 )
 
 _AFTER_PASSES = rf"(?:(?=\n|\Z)|{COMMENT_START}|\(|{RESULT})"

@@ -395,8 +395,7 @@ def _ending_in_comments(verdict: Verdict) -> Ending | None:
 def _evidence(repaired: Verdict) -> str:
     if repaired.line.outcome:
         return f"the game now replays to its result: {repaired}"
-    moves = counted(len(repaired.moves), "move")
-    return f"its {moves} now replay, but with no end on the board to confirm them: check each mend"
+    return "the game now replays, but no end on the board confirms that: check each mend"
 
 
 def _missing_rule_tag(verdict: Verdict) -> str | None:
