@@ -13,11 +13,12 @@ from starnotation.editing.editor import Editor, enter
 from starnotation.editing.review_notes import (
     is_review_comment,
     is_reviewed,
+    reason_in,
     without_labels,
 )
 from starnotation.notation.write import write
 from starnotation.record.moves import MARKS, Variation, WrittenMove, all_moves
-from starnotation_viewer.review_data import better_move, chances_after, review_reason
+from starnotation_viewer.review_data import better_move, chances_after
 from support import run, verdict, written
 
 NODES = 20
@@ -188,7 +189,7 @@ def test_a_score_repeated_in_the_reviews_comment_is_the_authors():
 
 def test_a_changed_summary_is_the_authors_and_a_wrapped_one_is_not():
     game, _ = with_a_mistake()
-    (summary,) = game.closing_comments
+    summary = game.closing_comments[0]
     game.closing_comments[:] = [summary.replace(". ", ".\n"), f"{summary} Well played."]
     star.edit(game).delete()
     (left,) = star.strip(game, "review").closing_comments
@@ -249,7 +250,7 @@ def test_a_review_without_labels_is_shown_and_never_removed():
     )
     mistake = verdict(text).moves[1]
     assert (str(better_move(mistake)), chances_after(mistake)[0]) == ("o15-m13", 0.72)
-    assert review_reason(mistake).startswith("a longer chain missed")
+    assert reason_in(mistake.comments).startswith("a longer chain missed")
     for game in (game_of(text), star.review(game_of(text), nodes=NODES, again=True)):
         assert star.to_text(star.strip(game, "review")) == text
 

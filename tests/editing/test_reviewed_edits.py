@@ -118,8 +118,9 @@ def test_the_summary_stays_while_it_is_true():
 def test_the_summary_says_which_moves_it_covers_once_the_game_goes_on():
     star.edit(game := game_of(REVIEWED)).play("m13-l12").play("q5-r6")
     assert game.closing_comments[1].startswith("review: moves 1 to 5. Blue: accuracy 50%")
-    (summary,) = star.review(game, nodes=5).closing_comments[1:]
-    assert summary.startswith("review: Blue: accuracy")
+    summary = star.review(game, nodes=5).closing_comments[1:]
+    assert summary[0].startswith("review: Blue: accuracy")
+    assert not any("moves 1 to 5" in comment for comment in summary)
 
 
 def test_a_repair_takes_off_the_review_from_the_first_move_that_it_changes():

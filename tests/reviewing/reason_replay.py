@@ -10,22 +10,32 @@ from starnotation.rules.ruleset import RULE_TAGS
 
 ROUTE = r"[a-y]\d+(?:-[a-y]\d+)+"
 HOLE = r"[a-y]\d+"
-LINE = rf"{ROUTE}(?: {ROUTE})*"
-LATER = "(?:later in the better line, )?"
+PLAN = rf"{ROUTE}(?: and then {ROUTE})*"
+THEN = rf"(?: \(and then ((?:{ROUTE}|pass| )+)\))?"
+GAINS = r"(gains nothing|gains \d+ holes?|goes back \d+ holes?)"
 _CLAIMS = []
 
 
 def claim(pattern):
-    """Register a function that checks the reasons which match this pattern."""
+    """Register a function that checks the words which match this pattern."""
     return lambda function: _CLAIMS.append((pattern, function))
 
 
 def replay_reason(text, before, played, better):
     """Assert all that `text` claims about the move played and the better line."""
-    for pattern, function in _CLAIMS:
-        if found := re.fullmatch(pattern, text):
-            return function(Shown(before, played, better), *found.groups())
-    raise AssertionError(f"no check is known for: {text}")
+    shown = Shown(before, played, better)
+    fault, merit = re.fullmatch(rf"[a-z' ]+: (.*)\. Better is {better[0]}(.*)", text).groups()
+    fault = re.sub(rf"(?<![\w-]){played}(?![\w-])", "IT", fault, count=1)
+    # The second sentence can speak of a plan, whose last move is then the one described.
+    if found := re.match(rf": next {shown.seat} can play ({PLAN})", merit):
+        shown.plan += map(holes, found[1].split(" and then "))
+        assert all(route in shown.own_better for route in shown.plan)
+        merit = merit[found.end() :]
+    shown.planned = alone(shown.before, shown.seat, shown.plan)
+    for words in filter(None, (fault, merit)):
+        matches = [(re.fullmatch(pattern, words), function) for pattern, function in _CLAIMS]
+        ((found, function),) = [pair for pair in matches if pair[0]]
+        function(shown, *found.groups())
 
 
 def holes(route):
@@ -55,6 +65,18 @@ def with_turn(state, seat):
     return replace(state, played=state.seats.index(seat))
 
 
+def alone(state, seat, routes):
+    """Play one seat's moves while the others stand still."""
+    for route in routes:
+        state = play(with_turn(state, seat), [route])
+    return state
+
+
+def signed(gains):
+    count = int("".join(filter(str.isdigit, gains)) or 0)
+    return -count if "back" in gains else count
+
+
 def depths(state, seat, but=None):
     return [depth(seat, at) for at, owner in state.pieces.items() if owner == seat and at != but]
 
@@ -62,216 +84,216 @@ def depths(state, seat, but=None):
 class Shown:
     """What the reader sees: the boards before and after the move, and the better line."""
 
-    def __init__(self, before, played, better):
+    @staticmethod
+    def state_of(position):
         rules = {name: default for name, (default, _) in referee.RULES.items()}
-        rules |= {tag.name: tag.text_in(before.rules) for tag in RULE_TAGS.values()}
-        pieces = {HOLES[name]: seat for seat in before.rules.seats for name in before.holes(seat)}
-        self.before = referee.State(rules, pieces, before.played)
+        rules |= {tag.name: tag.text_in(position.rules) for tag in RULE_TAGS.values()}
+        seats = position.rules.seats
+        pieces = {HOLES[name]: seat for seat in seats for name in position.holes(seat)}
+        return referee.State(rules, pieces, position.played)
+
+    def __init__(self, before, played, better):
+        self.before = self.state_of(before)
         self.seat, self.seats = self.before.seat, len(self.before.seats)
         self.played, self.better = holes(played), [*map(holes, better)]
         self.own_better = self.better[:: self.seats]
         self.after = play(self.before, [self.played])
         self.target = self.before.target(self.seat)
+        self.plan, self.reply = self.better[:1], None
         play(self.before, self.better)
 
 
-@claim(r"a retreat: it goes back (\d+) holes?")
-def _(shown, count):
-    assert gain(shown.seat, shown.played) == -int(count)
+# What is wrong with the move played, which is written as IT.
 
 
-@claim(rf"a needless pass: ({ROUTE}) gains (\d+) holes?")
-def _(shown, route, count):
-    assert (shown.played, shown.better[0]) == ((), holes(route))
-    assert gain(shown.seat, holes(route)) == int(count)
+@claim(rf"IT {GAINS}")
+def _(shown, gains):
+    assert gain(shown.seat, shown.played) == signed(gains)
 
 
-@claim(rf"a win missed: ({ROUTE}) wins at once")
-def _(shown, route):
-    assert play(shown.before, [holes(route)]).outcome()[0] == shown.seat
+@claim(r"\w+ moves no piece")
+def _(shown):
+    assert shown.played == ()
+
+
+@claim("IT does not win yet")
+def _(shown):
     assert not shown.after.outcome()
 
 
-@claim(rf"a win allowed: (\w+) wins with ({ROUTE})")
+@claim(rf"IT lets (\w+) win with ({ROUTE})")
 def _(shown, seat, route):
     assert play(shown.after, [holes(route)]).outcome()[0] == seat
 
 
-@claim(r"a win allowed: it fills (\w+)'s target")
+@claim(r"IT fills (\w+)'s target")
 def _(shown, seat):
     assert shown.after.outcome()[0] == seat != shown.seat
 
 
-@claim(
-    rf"a slower finish: (?:the better line(?:, followed by ({LINE}),)?"
-    rf"|if the other pieces stand still, ({LINE})) finishes in (\d+) moves?; "
-    r"(?:with this move it takes|the best found with this move takes) (\d+)"
-)
-def _(shown, rest, whole, quick, slow):
-    spelled = [*map(holes, (whole or rest or "").split())]
-    finish, state = spelled if whole else [*shown.own_better, *spelled], shown.before
-    assert finish[0] == shown.better[0]
-    for route in finish:
-        # A finish assumes that the other seats stand still, so it may take another way there.
-        state = with_turn(state, shown.seat)
-        state = play(state, [(route[0], route[-1])])
-    assert state.outcome()[0] == shown.seat
-    assert len(finish) == int(quick) < int(slow)
+@claim(rf"IT stops, though the piece could have hopped on to ({HOLE})")
+def _(shown, hole):
+    assert shown.played[-1] in shown.better[0][1:-1]
+    assert (shown.better[0][0], shown.better[0][-1]) == (shown.played[0], HOLES[hole])
 
 
-@claim(
-    rf"a (?:longer|bending) chain missed: ({ROUTE})(?: turns at ({HOLE}) and)? "
-    r"gains (\d+) holes; this move gains (\w+)"
-)
-def _(shown, route, bend, count, instead):
-    chain = holes(route)
-    assert chain == shown.better[0]
-    assert gain(shown.seat, chain) == int(count)
-    assert str(max(0, gain(shown.seat, shown.played)) or "none") == instead
-    legs = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(chain)]
-    bends = [
-        at
-        for at, (a, b) in zip(chain[1:-1], pairwise(legs), strict=True)
-        if a[0] * b[1] != a[1] * b[0]
-    ]
-    assert bend == (NAMES[bends[0]] if bends else None)
+@claim("IT stops just outside the target")
+def _(shown):
+    assert min(referee.distance(shown.played[-1], inside) for inside in shown.target) == 1
 
 
-@claim(rf"a ladder (given away|left open): (\w+) can play ({ROUTE}), which gains (\d+) holes")
-def _(shown, how, seat, route, count):
-    chain = holes(route)
-    play(with_turn(shown.after, seat), [chain])
-    assert gain(seat, chain) == int(count)
-    assert with_turn(play(shown.before, shown.better[:1]), seat).error(chain)
-    was_open = with_turn(shown.before, seat).error(chain) is None
-    assert was_open == (how == "left open")
-
-
-@claim(rf"a ladder broken: ({ROUTE}) needs (?:the piece on ({HOLE})|({HOLE}) empty)")
-def _(shown, route, piece, empty):
-    chain = holes(route)
-    assert chain in shown.own_better[1:]
-    play(shown.before, [chain])
-    assert chain[0] in shown.after.pieces
-    assert with_turn(shown.after, shown.seat).error(chain)
-    if piece:
-        assert shown.played[0] == HOLES[piece] in hopped(chain)
-    else:
-        assert shown.played[-1] == HOLES[empty] in chain
-
-
-@claim(rf"a ladder not built: ({ROUTE}) prepares ({ROUTE}), which gains (\d+) holes")
-def _(shown, first, route, count):
-    chain, (start, *_, end) = holes(route), holes(first)
-    assert holes(first) == shown.better[0]
-    assert chain in shown.own_better[1:]
-    assert gain(shown.seat, chain) == int(count)
-    assert shown.before.error(chain)
-    assert end in (chain[0], *hopped(chain)) or start in chain
-    # What it prepares is still in place when the chain is played.
-    between = shown.own_better[1 : shown.own_better.index(chain, 1)]
-    assert not any(move[0] == end for move in between)
-
-
-@claim(
-    rf"a shallow hole filled early: ({HOLE}), while ({HOLE}) is empty; {LATER}({ROUTE}) fills it"
-)
-def _(shown, shallow, deep, route):
+@claim(rf"IT fills ({HOLE}) while ({HOLE}), deeper in the target, is still empty")
+def _(shown, shallow, deep):
     assert shown.played[-1] == HOLES[shallow] in shown.target
-    assert holes(route)[-1] == HOLES[deep] in shown.target - shown.after.pieces.keys()
-    assert holes(route) in shown.own_better
+    assert HOLES[deep] in shown.target - shown.after.pieces.keys()
     assert depth(shown.seat, HOLES[deep]) < depth(shown.seat, HOLES[shallow])
 
 
 @claim(
-    rf"a piece dropped on the target's edge: it stops on ({HOLE}), just outside; "
-    rf"{LATER}({ROUTE}) takes it in"
+    rf"IT (?:still|(?:puts a piece on ({HOLE}) to hop over|empties ({HOLE})), and that) "
+    rf"lets (\w+) play ({ROUTE}), which {GAINS}"
 )
-def _(shown, hole, route):
-    assert shown.played[-1] == HOLES[hole]
-    assert min(referee.distance(HOLES[hole], inside) for inside in shown.target) == 1
-    assert holes(route) in shown.own_better
-    assert holes(route)[0] == shown.played[0]
-    assert holes(route)[-1] in shown.target
+def _(shown, put, emptied, seat, route, gains):
+    chain = shown.reply = holes(route)
+    alone(shown.after, seat, [chain])
+    assert gain(seat, chain) == signed(gains)
+    assert with_turn(shown.planned, seat).error(chain)
+    assert bool(with_turn(shown.before, seat).error(chain)) == bool(put or emptied)
+    assert not put or shown.played[-1] == HOLES[put] in hopped(chain)
+    assert not emptied or shown.played[0] == HOLES[emptied] in chain
+
+
+@claim(rf"after IT, (\w+)'s longest move {GAINS}")
+def _(shown, seat, gains):
+    assert max(gain(seat, move) for move in with_turn(shown.after, seat).moves()) == signed(gains)
+    assert shown.before.error(shown.plan[-1])
+
+
+@claim(r"IT (takes away a piece|fills a hole) that \w+ needs to (?:hop over|land on)")
+def _(shown, how):
+    chain = shown.plan[-1]
+    play(shown.before, [chain])
+    assert chain[0] != shown.played[0]
+    assert shown.played[0] in hopped(chain) if "away" in how else shown.played[-1] in chain
+
+
+@claim(r"IT takes one piece (\d+) holes ahead of all the rest")
+def _(shown, count):
+    end = shown.played[-1]
+    assert min(depths(shown.after, shown.seat, but=end)) - depth(shown.seat, end) == int(count)
 
 
 @claim(
-    rf"a lone runner: the piece on ({HOLE}) is (\d+) holes ahead of the rest, "
-    r"and leaves stragglers up to (\d+) holes behind"
+    rf"IT leaves the piece on ({HOLE}) at the back, (\d+) holes? behind "
+    "(all the rest|the one that moved)"
 )
-def _(shown, hole, ahead, behind):
-    assert shown.played[-1] == HOLES[hole]
-    own, others = depth(shown.seat, HOLES[hole]), depths(shown.after, shown.seat, but=HOLES[hole])
-    assert (min(others) - own, max(others) - own) == (int(ahead), int(behind))
-
-
-@claim(rf"a straggler: the piece on ({HOLE}) is (\d+) holes behind (the rest|the one that moved)")
 def _(shown, hole, count, what):
     assert shown.after.pieces[HOLES[hole]] == shown.seat
     assert shown.better[0][0] == HOLES[hole]
     rest = max(depths(shown.after, shown.seat, but=HOLES[hole]))
-    other = rest if what == "the rest" else depth(shown.seat, shown.played[-1])
+    other = rest if what == "all the rest" else depth(shown.seat, shown.played[-1])
     assert depth(shown.seat, HOLES[hole]) - other == int(count)
 
 
+@claim(r"with IT, the shortest finish (?:found )?takes (\d+) moves")
+def _(shown, count):
+    assert int(count) > len(shown.own_better)
+
+
+def off_line(seat, hole):
+    """Return a measure of how far a hole is from the line between the two tips."""
+    home, tip = (HOLES[referee.TIPS[one]] for one in (seat, referee.OPPOSITE[seat]))
+    return abs((tip[0] - home[0]) * (hole[1] - home[1]) - (tip[1] - home[1]) * (hole[0] - home[0]))
+
+
+@claim(r"IT goes out to the side, away from the straight way from (\w+)'s home to the target")
+def _(shown, seat):
+    assert off_line(seat, shown.played[-1]) > off_line(seat, shown.played[0])
+
+
+def gained(shown, seat, line):
+    return sum(depths(shown.before, seat)) - sum(depths(play(shown.before, line), seat))
+
+
+@claim(rf"with IT{THEN}, (\w+) {GAINS} in \d+ moves?")
+def _(shown, line, seat, gains):
+    line = [shown.played, *map(holes, (line or "").split())]
+    assert gained(shown, seat, line) == signed(gains)
+
+
+@claim(rf"the engine likes the position less after IT{THEN}")
+def _(shown, line):
+    play(shown.after, map(holes, (line or "").split()))
+
+
+# What the better move, or the last move of its plan, does.
+
+
+@claim(rf", which (?:turns at ({HOLE}) and )?{GAINS}")
+def _(shown, bend, gains):
+    chain = shown.plan[-1]
+    assert gain(shown.seat, chain) == signed(gains)
+    if bend:
+        legs = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(chain)]
+        is_straight = [a[0] * b[1] == a[1] * b[0] for a, b in pairwise(legs)]
+        assert NAMES[chain[1 + is_straight.index(False)]] == bend
+
+
+@claim(", which wins at once")
+def _(shown):
+    assert shown.planned.outcome()[0] == shown.seat
+
+
+@claim(", which does not")
+def _(shown):
+    state = shown.planned
+    for end in [state] if state.outcome() else map(state.after, state.moves()):
+        assert not end.outcome() or end.outcome()[0] != state.seat
+
+
+@claim(", which takes that piece inside")
+def _(shown):
+    assert shown.plan[-1][0] == shown.played[0]
+    assert shown.plan[-1][-1] in shown.target
+
+
+@claim(rf", which fills ({HOLE})")
+def _(shown, hole):
+    assert shown.plan[-1][-1] == HOLES[hole]
+
+
 @claim(
-    rf"a straggler: after ({LINE}) the last piece is on ({HOLE}), "
-    rf"and in the better line it is on ({HOLE}), (\d+) holes further on"
+    rf", which (?:leaves no such chain|blocks that chain on ({HOLE})"
+    rf"|takes the piece on ({HOLE}) out of that ladder)"
 )
-def _(shown, line, here, there, count):
-    line = [*map(holes, line.split())]
-    assert line[0] == shown.played
-    for routes, hole in ((line, here), (shown.better[: len(line)], there)):
-        end = play(shown.before, routes)
-        assert end.pieces[HOLES[hole]] == shown.seat
-        assert depth(shown.seat, HOLES[hole]) == max(depths(end, shown.seat))
-    assert depth(shown.seat, HOLES[here]) - depth(shown.seat, HOLES[there]) == int(count)
+def _(shown, blocked, taken):
+    assert shown.reply
+    assert not blocked or shown.better[0][-1] == HOLES[blocked] in shown.reply
+    assert not taken or shown.better[0][0] == HOLES[taken] in hopped(shown.reply)
 
 
-@claim(rf"a piece sent wide: ({HOLE}) is (\d+) holes from the middle of its row")
-def _(shown, hole, count):
-    assert shown.played[-1] == HOLES[hole]
-    home, tip = (HOLES[referee.TIPS[one]] for one in (shown.seat, referee.OPPOSITE[shown.seat]))
-    if home[1] == tip[1]:
-        assert abs(HOLES[hole][1] - tip[1]) // 2 == int(count)
+@claim(", which brings (?:it forward|up one of the others)")
+def _(shown):
+    assert gain(shown.seat, shown.better[0]) > 0
+    assert shown.better[0][0] != shown.played[0]
 
 
-@claim(
-    rf"ground (?:lost|given): ({ROUTE}) gains (\w+) (-?\d+) holes?, "
-    r"against (-?\d+) in the better line"
-)
-def _(shown, route, seat, here, there):
-    play(with_turn(shown.before if seat == shown.seat else shown.after, seat), [holes(route)])
-    turn = (shown.before.seats.index(seat) - shown.before.played) % shown.seats
-    assert gain(seat, holes(route)) == int(here)
-    assert gain(seat, shown.better[turn]) == int(there)
+@claim(rf", which starts a finish in (\d+)(?:, with ({PLAN}))?")
+def _(shown, count, rest):
+    assert len(shown.own_better) == int(count)
+    assert play(shown.before, shown.better).outcome()[0] == shown.seat
+    if rest:
+        end = alone(shown.planned, shown.seat, map(holes, rest.split(" and then ")))
+        assert end.outcome()[0] == shown.seat
 
 
-@claim(
-    rf"ground (?:lost|given): in (\d+) moves (\w+) gains (-?\d+) holes? \(({LINE})\), "
-    r"against (-?\d+) in the better line"
-)
-def _(shown, count, seat, here, line, there):
-    line = [*map(holes, line.split())]
-    assert line[0] == shown.played
-    assert len(line[::-1][:: shown.seats]) == int(count)
-    assert len(shown.better) >= len(line)
-    for routes, gained in ((line, here), (shown.better[: len(line)], there)):
-        end = play(shown.before, routes)
-        assert sum(depths(shown.before, seat)) - sum(depths(end, seat)) == int(gained)
+@claim(", which ends nearer to that way")
+def _(shown):
+    assert off_line(shown.seat, shown.better[0][-1]) < off_line(shown.seat, shown.played[-1])
 
 
-@claim(
-    rf"ground lost: (\w+) gains (-?\d+) holes? and (\w+) (-?\d+) \(({LINE})\), "
-    r"against (-?\d+) and (-?\d+) in the better line"
-)
-def _(shown, seat, own, opponent, other, line, better_own, better_other):
-    line = [*map(holes, line.split())]
-    assert (line[0], seat) == (shown.played, shown.seat)
-    ends = [play(shown.before, routes) for routes in (line, shown.better[: len(line)])]
-    gains = [
-        sum(depths(shown.before, one)) - sum(depths(end, one))
-        for end in ends
-        for one in (seat, opponent)
-    ]
-    assert gains == [*map(int, (own, other, better_own, better_other))]
+@claim(rf"{THEN}(?:, with which (\w+) {GAINS})?")
+def _(shown, line, seat, gains):
+    line = [shown.better[0], *map(holes, (line or "").split())]
+    assert line == shown.better[: len(line)]
+    assert not seat or gained(shown, seat, line) == signed(gains)

@@ -34,10 +34,11 @@ def test_a_slow_finish_is_reported_with_its_wasted_move_and_the_order_to_fill():
     assert report["order"] == ["n14", "k15"]
     wasted = sum(one["wasted"] for one in report["wasted"])
     assert wasted == report["took"] + report["needed"] - report["shortest"] > 0
-    summary = review(game).closing_comments[0]
+    summary = " ".join(review(game).closing_comments)
     assert f"from round 36 it made 2 moves and still needed {report['needed']}" in summary
-    assert "3 would have done (exact). Wasted: 36. k11-j12" in summary
-    assert "The shortest finish fills n14 and k15, in that order." in summary
+    assert "3 would have done (exact). To replay that, take the variation in round 36." in summary
+    assert "Blue's wasted moves in the finish: 36. k11-j12" in summary
+    assert "Blue's shortest finish fills n14 and k15, in that order." in summary
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -54,7 +55,7 @@ def test_a_finish_can_be_played_and_an_exact_one_cannot_be_shortened(seed):
         assert len(report["line"]) == report["shortest"]
         if report["exact"] and report["shortest"] <= 4:
             assert not can_finish(start, seat, report["shortest"] - 1)
-        marked = {one.number for one in found.moves_of(seat) if one.mark}
+        marked = {one.number for one in found.moves_of(seat) if one.mark or one.repeats}
         assert marked == {one["move"] for one in report["wasted"]}
 
 
@@ -64,7 +65,7 @@ def test_a_long_finish_is_not_called_exact():
     )
     game = new_game(["m11-n12"], start=start)
     assert not appraise(game, nodes=500).to_json()["finishing"]["Blue"]["exact"]
-    assert "exact" not in review(game, nodes=500).closing_comments[0]
+    assert "exact" not in " ".join(review(game, nodes=500).closing_comments)
 
 
 def test_no_finish_is_judged_before_the_sides_pass():
@@ -85,7 +86,7 @@ def test_the_winners_finish_is_judged_although_a_straggler_was_never_passed():
         [{"move": 1, "wasted": 1}],
     )
     assert found.moves[0].mark
-    assert "No finish is judged for Blue" in review(game).closing_comments[0]
+    assert "No finish is judged for Blue" in review(game).closing_comments[-1]
 
 
 def test_the_race_solver_uses_its_time_unless_it_has_a_proof(monkeypatch):

@@ -2,56 +2,35 @@
 
 import re
 from functools import partial
-from itertools import pairwise
 
 import pytest
-from reason_replay import replay_reason
+from review_checks import assert_sound
 
-from harness.players import HELD_OUT_SEEDS, club_game, level_move, played_game
-from starnotation import Position, analyse, appraise, check, new_game, strip, to_text
+from harness.players import club_game, level_move, played_game
+from starnotation import Position, analyse, appraise, check, new_game, strip
 from starnotation.engine import search
 from starnotation.engine.hints import Outlook
-from starnotation.reviewing.comparison import Comparison, positions_along
+from starnotation.reviewing.comparison import Comparison
+from starnotation.reviewing.judging import judge_moves
 from starnotation.reviewing.notes import annotated
-from starnotation.reviewing.review import judge_moves
 from support import sample, verdict
 
-# Uncompiled, the default review of a game takes minutes.
-NODES = 300 if search.__file__.endswith(".py") else None
+# Uncompiled, a search is far slower.
+NODES = 300 if search.__file__.endswith(".py") else 3_000
 
 
 def review_from(setup, moves):
     return appraise(new_game(moves.split(), start=Position.from_setup(setup)))
 
 
-def assert_sound(review):
-    """Check every marked move of the written record, and the figures around it."""
-    record = check(annotated(review))
-    assert record.valid
-    for reviewed, written in zip(review.moves, record.moves, strict=True):
-        assert written.mark == reviewed.mark
-        assert reviewed.mark or (reviewed.wasted < 1 and reviewed.points_lost < 10)
-        if not reviewed.mark:
-            continue
-        better = [played.move for played in written.variations[0].moves]
-        game_line = [played.after for played in record.moves[reviewed.number - 1 :]]
-        better_line = positions_along(written.before, better)
-        assert all(one != other for one, other in zip(better_line, game_line, strict=False))
-        if reviewed.reason:
-            assert written.comments[-1].startswith(f"review: {reviewed.reason.text}.")
-            replay_reason(reviewed.reason.text, written.before, written.move, better)
-    assert all(one.after == following.before for one, following in pairwise(review.moves))
-    assert to_text(strip(record, "review")) == to_text(review.verdict)
-
-
-@pytest.mark.parametrize("seed", HELD_OUT_SEEDS)
-def test_every_reason_in_the_benchmarks_games_is_borne_out(seed):
+@pytest.mark.parametrize("seed", range(8))
+def test_every_reason_in_a_club_game_is_borne_out(seed):
     review = appraise(club_game(seed), nodes=NODES)
     assert any(reviewed.reason for reviewed in review.moves)
     assert_sound(review)
 
 
-@pytest.mark.parametrize("name", ["pass", "six-seats"])
+@pytest.mark.parametrize("name", ["pass", "three-seats", "six-seats"])
 def test_reasons_are_borne_out_under_other_rules(name):
     assert_sound(appraise(strip(verdict(sample(f"variants/{name}")), "comments"), nodes=300))
 
@@ -61,7 +40,7 @@ def test_a_one_sided_game_is_judged_to_its_end():
     review = appraise(game, nodes=2_000)
     hopeless = [one for one in review.moves_of("Blue") if one.before.percent(0) <= 2]
     comments = [check(annotated(review)).moves[one.number - 1].comments[-1] for one in hopeless]
-    assert sum(bool(re.search(r"This move wastes \d", comment)) for comment in comments) >= 3
+    assert sum(bool(re.search(r"The mistake wastes \d", comment)) for comment in comments) >= 3
 
 
 def test_a_small_edge_in_the_opening_is_no_turning_point():

@@ -13,27 +13,27 @@ CLASSIC_MISTAKES = [
         "Blue: l2 m3 j4 l4 m5 o5 j6 l6 n6 k7; Coral: k9 l10 k11 l12 p12 n14 p14 m15 n16 m17; "
         "played: 16",
         "l6-m7",
-        "a bending chain missed: j6-l8-j10 turns at l8 and gains 4 holes; this move gains 1",
+        "a longer chain missed: l6-m7 gains 1 hole. "
+        "Better is j6-l8-j10, which turns at l8 and gains 4 holes",
     ),
     (
         "Blue: m1 l2 n2 k3 m3 k5 j6 m7 n8 l10; Coral: l6 o9 n10 p10 o11 l12 k13 n14 k15 m17; "
         "played: 18",
         "l10-m11",
-        "a lone runner: the piece on m11 is 3 holes ahead of the rest, "
-        "and leaves stragglers up to 10 holes behind",
+        "a lone runner: l10-m11 takes one piece 3 holes ahead of all the rest. Better is",
     ),
     (
         "Blue: m9 l10 o11 l12 o13 l14 n14 o15 l16 n16; Coral: m1 n2 k3 m3 o3 n4 p4 k5 l6 k7; "
         "played: 91",
         "l6-j4",
-        "a shallow hole filled early: j4, while l2 is empty; l6-j4-l2 fills it",
+        "a chain stopped early: l6-j4 stops, though the piece could have hopped on to l2. "
+        "Better is l6-j4-l2, which gains 4 holes",
     ),
     (
         "Blue: l10 p10 m11 j12 m13 j14 n14 k15 m15 n16; Coral: m3 n4 k5 l6 n6 k7 o7 l8 n8 m9; "
         "played: 73",
         "o7-m5",
-        "a piece dropped on the target's edge: it stops on m5, just outside; "
-        "o7-m5-o3-k3 takes it in",
+        "a chain stopped early: o7-m5 stops, though the piece could have hopped on to k3",
     ),
 ]
 
@@ -43,8 +43,8 @@ def test_a_classic_mistake_is_marked_and_named(setup, move, text):
     start = Position.from_setup(setup)
     (reviewed,) = appraise(new_game([move], start=start)).moves
     assert reviewed.mark
-    assert reviewed.reason.text == text
-    replay_reason(text, start, move, reviewed.better)
+    assert reviewed.reason.text.startswith(text)
+    replay_reason(reviewed.reason.text, start, move, reviewed.better)
 
 
 def said(position, played, better):
@@ -58,9 +58,8 @@ def said(position, played, better):
         return tuple(found)
 
     reason = reason_for(Comparison(position, moves(played), moves(better), 1.0, None))
-    if reason:
-        replay_reason(reason.text, position, played.split()[0], better.split())
-    return reason and reason.text
+    replay_reason(reason.text, position, played.split()[0], better.split())
+    return reason.text
 
 
 CAN_WIN = ONE_HOLE_LEFT.replace("C . . . . . . . .", "C B . . . . . . .")
@@ -69,61 +68,85 @@ CAN_BLOCK = ONE_HOLE_LEFT.replace("C . . . . . . . .", ". . C . . . . . .").repl
 )
 LADDER = "10 . . . . . B . . . .\n8 . . . . B . . . . .\n7 . . . . B . . . . . .\n3 B . .\n17 C"
 GAP = "10 . . . . . B . . . .\n7 . . . . B B . . . . .\n3 B . .\n17 C"
+ENTRY = "14 . . B .\n13 . . . . . B B . . . . . .\n12 . . . . . B . . . . . .\n9 C"
 GIFT = "11 . . . . . . C . . . .\n10 . . . . . B . . . .\n7 . . . . B . . . . . .\n3 B . ."
 
 
 @pytest.mark.parametrize(
     ("position", "played", "better", "text"),
     [
-        (diagram(GAP), "k3-l2", "m7-l8", "a retreat: it goes back 1 hole"),
-        (diagram(GAP, passes="free"), "pass", "m7-l8", "a needless pass: m7-l8 gains 1 hole"),
-        (diagram(CAN_WIN), "m9-n10", "k13-j14", "a win missed: k13-j14 wins at once"),
-        (diagram(CAN_BLOCK, 1), "m13-k13", "m13-o13", "a win allowed: Blue wins with l12-j14"),
+        (diagram(GAP), "k3-l2", "m7-l8", "a retreat: k3-l2 goes back 1 hole. Better is m7-l8"),
+        (diagram(GAP, passes="free"), "pass", "m7-l8", "a needless pass: Blue moves no piece"),
+        (diagram(CAN_WIN), "m9-n10", "k13-j14", "Better is k13-j14, which wins at once"),
+        (diagram(CAN_BLOCK, 1), "m13-k13", "m13-o13", "m13-k13 lets Blue win with l12-j14"),
         (
-            diagram("13 . . . . . B . B . . . . .\n3 . B .\n1 C"),
+            diagram("13 . . . . . B . B . . . . .\n3 . B .\n9 C"),
             "k13-m13",
             "m3-n4",
-            "a straggler: the piece on m3 is 10 holes behind the rest",
+            "a straggler: k13-m13 leaves the piece on m3 at the back, 10 holes behind all the rest",
         ),
         (
             diagram(LADDER),
             "l8-k9 m17-l16 k3-l4",
             "k3-l4 m17-l16 k7-m9-o11",
-            "a ladder broken: k7-m9-o11 needs the piece on l8",
+            "a ladder broken: l8-k9 takes away a piece that Blue needs to hop over",
         ),
         (
             diagram(GAP),
             "k3-l4 m17-l16 l4-m5",
             "m7-l8 m17-l16 k7-m9-o11",
-            "a ladder not built: m7-l8 prepares k7-m9-o11, which gains 4 holes",
+            "Better is m7-l8: next Blue can play k7-m9-o11, which gains 4 holes",
         ),
         (
             diagram(GIFT),
             "k7-l8 o11-m9-k7",
             "k3-l4 o11-p10",
-            "a ladder given away: Coral can play o11-m9-k7, which gains 4 holes",
+            "k7-l8 puts a piece on l8 to hop over, and that lets Coral play o11-m9-k7",
+        ),
+        (
+            diagram(ENTRY),
+            "k13-l14",
+            "m13-o15",
+            "a shallow hole filled early: k13-l14 fills l14 while o15, deeper in the target",
+        ),
+        (diagram(ENTRY), "l12-j12", "l12-n12", "the engine likes the position less after l12-j12"),
+        (
+            diagram("12 . . . . . B . . . . . .\n13 . . . . . . B . . . . . .\n9 C"),
+            "l12-k13",
+            "l12-n14",
+            "l12-k13 stops just outside the target. Better is l12-n14, which takes that piece",
         ),
     ],
 )
 def test_each_reason_describes_its_position(position, played, better, text):
-    assert said(position, played, better) == text
+    assert text in said(position, played, better)
 
 
 def test_no_chain_is_promised_that_the_better_line_does_not_play():
     text = said(diagram(GAP), "k3-l4 m17-l16 l4-m5", "m7-l8 m17-l16 l8-m9")
-    assert "ladder" not in (text or "")
+    assert "ladder" not in text
 
 
-def test_a_move_does_not_prepare_a_chain_if_its_piece_moves_again_first():
+def test_every_move_that_a_chain_needs_is_named():
     position = diagram(LADDER.replace("10 . . . . . B . . . .", "9 . . . . B . . . ."))
-    played = "k3-l4 m17-l16 l4-m5 l16-k15 m5-n6"
+    played = "k3-m3 m17-l16 m3-l4 l16-k15 l4-m5"
     text = said(position, played, "m9-o9 m17-l16 o9-n10 l16-k15 k7-m9-o11")
-    assert "ladder" not in (text or "")
+    assert "m9-o9: next Blue can play o9-n10 and then k7-m9-o11" in text
 
 
 def test_a_straggler_is_counted_on_the_board_after_the_move():
     position = diagram("6 . . . . . B . . . . . .\n7 . . . . . . . B . . .\n4 . B . .\n17 C")
-    assert said(position, "l6-k7", "l4-m5").endswith("l4 is 3 holes behind the rest")
+    assert "l4 at the back, 3 holes behind all the rest" in said(position, "l6-k7", "l4-m5")
+
+
+def test_a_piece_is_sent_wide_of_its_own_way_whichever_corner_it_starts_from():
+    position = Position.from_setup(
+        "Blue: m1 l2 n2 k3 m3 o3 j4 l4 n4 p4; Yellow: a13 b12 c11 c13 d10 d12 e11 e13 f12 g13; "
+        "Purple: y13 x12 w11 w13 v10 v12 u11 u13 p6 n8; played: 29",
+        Rules(seats=("Blue", "Yellow", "Purple")),
+    )
+    text = said(position, "p6-q5", "n8-m7")
+    assert "p6-q5 goes out to the side, away from the straight way from Purple's home" in text
 
 
 def test_the_replay_refuses_a_false_figure():

@@ -8,6 +8,7 @@ import pytest
 
 from harness.players import level_move, played_game
 from starnotation import check, new_game, review, strip, to_text
+from starnotation.editing.review_notes import summaries_in
 from support import json_rows, run, sample, verdict, verdicts, written
 
 
@@ -84,7 +85,7 @@ def test_a_second_review_fills_in_the_rest_and_changes_no_scored_move():
         move.comments for move in part.moves[19:40]
     ]
     assert all("win" in move.data for move in whole.moves)
-    assert [one[:13] for one in whole.closing_comments] == ["review: Blue:"]
+    assert summaries_in(whole) == {range(1, len(whole.moves) + 1)}
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,7 @@ def test_the_comment_and_the_json_say_how_much_a_move_wastes():
     wasted = report["moves"][-1]["wasted"]
     assert wasted > 1
     assert (
-        f"This move wastes {wasted:g} moves."
+        f"The mistake wastes {wasted:g} moves."
         in verdict(reviewed(with_a_blunder())).moves[-1].comments[-1]
     )
 
@@ -122,10 +123,8 @@ def test_the_summary_names_the_three_costliest_moves_and_the_commonest_mistake()
     assert report["seats"]["Blue"]["costliest"] == [row["move"] for row in marked[:3]]
     assert reasons.count(report["seats"]["Blue"]["commonest"]) == max(map(reasons.count, reasons))
     named = [f"{row['round']}. {'-'.join(row['route'])}" for row in marked[:3]]
-    summary = verdict(reviewed(text)).game.closing_comments[0]
-    assert re.search(
-        r"Costliest: {} \(.*?\), {} \(.*?\) and {} \(.*?\)\. Commonest".format(*named), summary
-    )
+    summary = verdict(reviewed(text)).game.closing_comments[1]
+    assert re.search(r"Blue's costliest: {} \(.*?\), {} \(.*?\) and {} ".format(*named), summary)
 
 
 def test_several_games_are_summed_up_for_each_player_on_standard_error():
@@ -134,7 +133,7 @@ def test_several_games_are_summed_up_for_each_player_on_standard_error():
     done = run("review", written("games.txt", "".join(games)), "--nodes", 1500, "--jobs", 1)
     headings = [line.partition(":")[0] for line in done.stderr.splitlines() if line[0] != " "]
     assert headings == ["A, in 2 games", "B, in 1 game", "C, in 1 game"]
-    assert re.search(r"Costliest: game 1, 10\. o9-m7-o5 .*, game 2, 10\. o9-m7-o5", done.stderr)
+    assert re.search(r"costliest: game 1, 10\. o9-m7-o5 .*, game 2, 10\. o9-m7-o5", done.stderr)
     assert run("review", "games.txt", "--game", 1, "--nodes", 5).stderr == ""
 
 
@@ -191,7 +190,9 @@ def test_stripping_a_review_keeps_an_equal_mark_and_line_of_the_authors():
 
 def test_each_part_has_its_own_summary_until_a_review_covers_them():
     def summaries(text):
-        return [one.partition(" Blue")[0] for one in verdict(text).game.closing_comments]
+        return [
+            one.partition(" [")[0] for one in verdict(text).game.closing_comments if "w: m" in one
+        ]
 
     parts = reviewed(reviewed(with_a_blunder(), "--moves", "1-4"), "--moves", "9.-")
     assert summaries(parts) == [
@@ -202,7 +203,7 @@ def test_each_part_has_its_own_summary_until_a_review_covers_them():
     assert summaries(reviewed(parts, "--moves", "4-5", "--again"))[1].startswith(
         "review: moves 4 to 5"
     )
-    assert summaries(reviewed(parts)) == ["review:"]
+    assert summaries_in(verdict(reviewed(parts)).game) == {range(1, 20)}
 
 
 def test_with_more_seats_a_range_by_round_runs_to_the_end_of_the_round():
@@ -214,7 +215,7 @@ def test_merging_reviewed_games_keeps_a_shared_comment_once():
     once = reviewed(with_a_blunder())
     assert "[%cal" in once
     merged = run("convert", "-", "--merge", "--to", "text", stdin=once + "\n" + once).stdout
-    assert merged.count("This move wastes") == once.count("This move wastes")
+    assert merged.count("The mistake wastes") == once.count("The mistake wastes") > 0
 
 
 def test_the_review_can_replace_its_input_and_keeps_an_invalid_game_as_typed():

@@ -212,3 +212,14 @@ def test_pictures_name_the_players_and_take_a_seat():
     assert all(words in picture for words in ("Greedy 1 v Greedy 2", "%, was", "chance to win"))
     assert run(*arguments, "--seat", "Coral").stdout not in ("", picture)
     assert run("convert", SAMPLES / "reviewed.txt", "--seat", "Coral").exit_code == 2
+
+
+def test_the_lessons_are_stepped_through_from_before_each_mistake():
+    first, second, *_ = review_data.lessons_of(verdict(sample("reviewed")))
+    with Terminal("view", SAMPLES / "reviewed.txt") as terminal:
+        terminal.wait_for("L steps through")
+        terminal.send("L", f"move {first.cursor.number}/")
+        terminal.wait_for("Lesson 1 for Blue")
+        terminal.send(LEFT, f"move {first.cursor.number - 1}/")
+        terminal.send("L", f"move {second.cursor.number}/")
+        terminal.wait_for("Lesson 2 for Blue")

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 
 from starnotation.checking.cursor import Cursor, move_number, round_label
 from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.review_notes import lesson_number, summed_up_moves
 from starnotation.engine.hints import Hint
 from starnotation.problems.wording import counted, isolated, listed, shortened
 from starnotation.record.arrows import is_malformed_drawing
@@ -86,8 +88,12 @@ def ending_text(cursor: Cursor) -> str:
 
 
 def for_people(comments: Iterable[str]) -> list[str]:
-    """Remove the move data. A malformed arrow or ring stays, so that its author sees it."""
-    return without_pairs(comments, lambda name, value: not is_malformed_drawing(name, value))
+    """Remove the move data, and a review's lessons, which are shown with their own positions.
+
+    A malformed arrow or ring stays, so that its author sees it.
+    """
+    shown = filterfalse(lesson_number, comments)
+    return without_pairs(shown, lambda name, value: not is_malformed_drawing(name, value))
 
 
 def clocks_at(cursor: Cursor) -> dict[Seat, str]:
@@ -141,8 +147,9 @@ def remark_on(puzzle: Puzzle, step: Step, move: Move) -> str:
 
 
 def review_summary(reviewed: Game) -> str:
-    """Return the text of a review's closing comment."""
-    return f"Reviewed. {for_people(reviewed.closing_comments)[-1].partition(': ')[2]}"
+    """Return each seat's accuracy and marks, from a review's closing comments."""
+    topics = for_people(filter(summed_up_moves, reviewed.closing_comments))
+    return " ".join(["Reviewed.", *(one.partition(": ")[2] for one in topics if "accuracy" in one)])
 
 
 def variation_text(cursor: Cursor) -> str:

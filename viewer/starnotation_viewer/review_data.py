@@ -4,11 +4,17 @@ Showing goes by what is written, so an author's annotations of the same form are
 """
 
 import math
-import re
+from typing import NamedTuple
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.replay import PlayedMove
-from starnotation.editing.review_notes import REVIEW_PREFIX, labels_in
+from starnotation.checking.verdict import Verdict
+from starnotation.editing.review_notes import (
+    REVIEW_PREFIX,
+    labels_in,
+    lesson_number,
+    without_labels,
+)
 from starnotation.rules.move import Move
 
 MISTAKE_MARKS = ("?!", "?", "??")
@@ -60,7 +66,19 @@ def better_move(played: PlayedMove) -> Move | None:
     return lines[-1].moves[0].move if lines else None
 
 
-def review_reason(played: PlayedMove) -> str:
-    """Return the reason that a review gives for its mark, as in `a straggler: ...`, or ""."""
-    found = re.search(rf"^{REVIEW_PREFIX} ([a-z].*?)\.(?: |$)", "\n".join(played.comments), re.M)
-    return found[1] if found else ""
+class Lesson(NamedTuple):
+    """A review's lesson. The cursor is just before the mistake."""
+
+    cursor: Cursor
+    text: str
+
+
+def lessons_of(verdict: Verdict) -> list[Lesson]:
+    """Return the lessons that open a reviewed game, in the order to show them."""
+    lessons = []
+    for comment in verdict.game.comments:
+        number = lesson_number(comment)
+        if 0 < number <= len(verdict.moves):
+            text = "".join(without_labels([comment])).removeprefix(REVIEW_PREFIX).strip()
+            lessons.append(Lesson(Cursor(verdict, made=number - 1), text))
+    return lessons

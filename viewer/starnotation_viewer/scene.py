@@ -12,8 +12,10 @@ from typing import NamedTuple
 
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.review_notes import is_scored
 from starnotation.problems.problem import Problem
 from starnotation.record.arrows import Arrow, Ring, drawings_in
+from starnotation.reviewing.finishing import can_play
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.distance import distance_left, gain
@@ -66,7 +68,18 @@ class Scene:
             return cls.of_move(cursor.position, None).with_drawings(cursor.comments, None)
         scene = cls.of_move(played.after, played.move).with_drawings(cursor.comments, played.before)
         better = better_move(played)
-        return replace(scene, better=better.numbers) if better else scene
+        # A review's better move that cannot be played on this board is seen in its variation.
+        if not better or (is_scored(played.written) and not can_play(played.after, better)):
+            return scene
+        return replace(scene, better=better.numbers)
+
+    @classmethod
+    def of_lesson(cls, cursor: Cursor) -> "Scene":
+        """Show the position before a mistake, with that move in red and the better one in green."""
+        mistake = cursor.line.moves[cursor.made]
+        moves = {"R": mistake.move, "G": better_move(mistake)}
+        arrows = [RoutedArrow(key, one.numbers) for key, one in moves.items() if one and one.route]
+        return cls(cursor.position, arrows=tuple(arrows))
 
     def with_drawings(self, comments: Iterable[str], before: Position | None) -> "Scene":
         """Add the comments' arrows and rings. `before` is the position before the last move."""

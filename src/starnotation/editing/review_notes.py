@@ -9,14 +9,17 @@ so whatever the author has changed since then is the author's, and stays:
     [%review-text CHECKSUM]       the comment that the label is in
     [%review-line CHECKSUM]       the variation that the label opens
     [%review-moves 1-40]          in a summary: the moves that it sums up
+    [%review-lesson 27]           in a lesson: the number of its move
+    [%review-reason straggler]    in the comment on a mistake: its kind
 
-A *note* is all that a review adds to one move, and a *summary* is its closing comment. Nothing is
-recognised by its wording or form. Lists are changed in place, because nodes refer to them.
+A *note* is all that a review adds to one move. Its *summary* is the lessons that open the game and
+the comments that close it. Nothing is recognised by its wording or form. Lists are changed in
+place, because nodes refer to them.
 """
 
 import re
 from binascii import crc32
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, filterfalse
 
@@ -40,6 +43,8 @@ _LABELS = {
     "review-text": "[0-9a-f]{8}",
     "review-line": "[0-9a-f]{8}",
     "review-moves": "[0-9]{1,9}-[0-9]{1,9}",
+    "review-lesson": "[0-9]{1,9}",
+    "review-reason": "[a-z-]+",
 }
 # Scores that are set aside gain an `own-`, even if they have one, so that it can be undone.
 _SCORE_NAME = re.compile("(own-)*(eval|win)")
@@ -105,8 +110,23 @@ def _line_label(moves: Iterable[WrittenMove]) -> str:
 
 def _is_review_line(line: Variation) -> bool:
     """Whether a review wrote this variation, and nobody has changed or annotated it."""
-    is_plain = not any(move.is_annotated for move in line.moves)
-    return is_plain and line.comments == [_line_label(line.moves)]
+    for move in line.moves:
+        if move.mark or move.variations or not all(map(is_review_comment, move.comments)):
+            return False
+    return line.comments == [_line_label(line.moves)]
+
+
+def reason_in(comments: Iterable[str]) -> str:
+    """Return the reason that a review gives for its mark, as in `a straggler: ...`, or ""."""
+    pattern = rf"^{REVIEW_PREFIX} ([a-z].*?)\.(?: (?!Better is)|$)"
+    found = re.search(pattern, "\n".join(comments), re.MULTILINE)
+    return found[1] if found else ""
+
+
+def lesson_number(comment: str) -> int:
+    """Return the number of the move that a comment is the lesson on, or 0 if it is no lesson."""
+    number = labels_in([comment]).get("review-lesson")
+    return int(number) if number and is_review_comment(comment) else 0
 
 
 def is_scored(move: WrittenMove) -> bool:
@@ -116,7 +136,8 @@ def is_scored(move: WrittenMove) -> bool:
 
 def is_reviewed(game: Game) -> bool:
     """Whether the game has any label."""
-    return bool(labels_in(game.closing_comments)) or any(map(_has_label, all_moves(game.moves)))
+    labels = labels_in([*game.comments, *game.closing_comments])
+    return bool(labels) or any(map(_has_label, all_moves(game.moves)))
 
 
 def _has_label(move: WrittenMove) -> bool:
@@ -215,11 +236,12 @@ def remove_notes(line: Sequence[WrittenMove], first: int = 0) -> bool:
 def remove_whole_review(game: Game) -> None:
     for move in filter(_has_label, [*all_moves(game.moves)]):
         take_note(move)
-    game.closing_comments[:] = authors_comments(game.closing_comments)
+    for comments in (game.comments, game.closing_comments):
+        comments[:] = authors_comments(comments)
 
 
 def summary_comment(text: str, moves: range) -> str:
-    """Return the labelled summary of the moves with these numbers."""
+    """Return one labelled comment of the summary of the moves with these numbers."""
     return labelled(f"{REVIEW_PREFIX} {text} [%review-moves {moves[0]}-{moves[-1]}]")
 
 
@@ -232,33 +254,40 @@ def summed_up_moves(comment: str) -> range:
     return range(int(first), int(last) + 1)
 
 
+def summaries_in(game: Game) -> set[range]:
+    """Return the moves that each of the game's summaries covers."""
+    return {*filter(None, map(summed_up_moves, [*game.comments, *game.closing_comments]))}
+
+
+def drop_summaries(game: Game, covering: Collection[range]) -> None:
+    for comments in (game.comments, game.closing_comments):
+        comments[:] = [one for one in comments if summed_up_moves(one) not in covering]
+
+
 def remove_summary(game: Game, unchanged_moves: int = 0) -> bool:
     """Keep the summaries true when the main line changes after its first `unchanged_moves`.
 
     One that covers a later move is removed, and the result says whether any was. A summary of what
     was the whole game now says which moves it covers.
     """
-    kept = []
-    for comment in game.closing_comments:
+    outdated = [moves for moves in summaries_in(game) if moves[-1] > unchanged_moves]
+    drop_summaries(game, outdated)
+    seen = {range(0)}
+    for index, comment in enumerate(game.closing_comments):
         moves = summed_up_moves(comment)
         stated = f"{REVIEW_PREFIX} moves {moves.start} to {moves.stop - 1}"
-        if moves.stop - 1 > unchanged_moves:
-            continue
-        if moves and not comment.startswith(stated):
+        if moves not in seen and not comment.startswith(stated):
             text = _without_checksum(comment).replace(REVIEW_PREFIX, f"{stated}.", 1)
-            kept.append(labelled(text))
-        else:
-            kept.append(comment)
-    is_removed = len(kept) < len(game.closing_comments)
-    game.closing_comments[:] = kept
-    return is_removed
+            game.closing_comments[index] = labelled(text)
+        seen.add(moves)
+    return bool(outdated)
 
 
 def move_review(game: Game, tree: Game) -> None:
     """Take the review off a game, and put it on a tree that has all the game's other moves.
 
-    Both must be in the written form. A move that is scored already keeps its note. The summary goes
-    on the game's last move.
+    Both must be in the written form. A move that is scored already keeps its note. The closing
+    comments go on the game's last move. The lessons are dropped, as they count on one main line.
     """
     last = _move_notes(game.moves, tree.moves)
     if last:

@@ -15,6 +15,7 @@ from starnotation.engine.hints import ends_of, finish_from
 from starnotation.engine.limits import Limit
 from starnotation.engine.race import Finish, Line
 from starnotation.rules import board
+from starnotation.rules.distance import gain
 from starnotation.rules.move import Move, move_of
 from starnotation.rules.position import Position
 
@@ -33,6 +34,11 @@ def move_on(position: Position, seat: board.Seat, route: Sequence[int]) -> Move 
     return move_of(seat, bytes(found)) if found else None
 
 
+def can_play(position: Position, move: Move) -> bool:
+    """Whether the move takes exactly its route on this board, whoever is to move."""
+    return move_on(position, move.seat, move.numbers) == move
+
+
 def solo_moves(position: Position, place: int, line: Line) -> list[Move]:
     """Return one seat's line up to its first illegal move, if the others stand still."""
     moves = []
@@ -43,6 +49,37 @@ def solo_moves(position: Position, place: int, line: Line) -> list[Move]:
         moves.append(move)
         position = position.after(move)
     return moves
+
+
+def _works(position: Position, place: int, line: Line) -> bool:
+    moves = solo_moves(position, place, line)
+    end = reduce(Position.after, moves, position)
+    return len(moves) == len(line) and end.board().winner == place
+
+
+def replayable(position: Position, finish: Sequence[Move]) -> tuple[Move, ...]:
+    """Return the mover's finish as a legal line, or none if another seat has to spoil it.
+
+    Between its moves, each other seat makes its longest move that keeps out of the way.
+    """
+    place, moves = position.place, []
+    rest = [ends for move in finish for ends in ends_of(move)]
+
+    def is_harmless(move: Move) -> bool:
+        after = position.after(move)
+        return not after.outcome and _works(after, place, rest)
+
+    while rest:
+        if position.place == place:
+            move = move_on(position, position.seat, rest.pop(0))
+        else:
+            choices = sorted(position.legal_moves(), key=lambda one: -gain(one.seat, one.numbers))
+            move = next(filter(is_harmless, choices), None)
+        if not move or position.outcome:
+            return ()
+        moves.append(move)
+        position = position.after(move)
+    return tuple(moves)
 
 
 class Finishing:
@@ -112,7 +149,7 @@ class Finishing:
             ends, rest = ends_of(played.move), [*line]
             if ends and ends[0] in rest:
                 rest.remove(ends[0])
-                if self._works(played.after, rest):
+                if _works(played.after, self._place, rest):
                     self._before_reply[number] = Finish(rest, is_exact)
             self._keep_unless_longer(number + self._seats, Finish(self.finish_after(number).line))
         for number, played in reversed(self.moves.items()):
@@ -122,14 +159,24 @@ class Finishing:
     def _keep_unless_longer(self, number: int, finish: Finish) -> None:
         known = self.finishes[number]
         saved = len(known.line) - len(finish.line)
-        if saved >= 0 and self._works(self._positions[number], finish.line):
+        if saved >= 0 and _works(self._positions[number], self._place, finish.line):
             is_exact = finish.is_exact or (known.is_exact and not saved)
             self.finishes[number] = Finish(finish.line, is_exact)
 
-    def _works(self, position: Position, line: Line) -> bool:
-        moves = solo_moves(position, self._place, line)
-        end = reduce(Position.after, moves, position)
-        return len(moves) == len(line) and end.board().winner == self._place
+    @property
+    def departure(self) -> int | None:
+        """The number of the first move that leaves the shortest finish."""
+        for number, played in self.moves.items():
+            if self.finishes[number].line[:1] != ends_of(played.move):
+                return number
+        return None
+
+    def replay(self) -> tuple[Move, ...]:
+        """Return the rest of the shortest finish from the `departure`, as a legal line."""
+        if not self.departure:
+            return ()
+        start, line = self._positions[self.departure], self.finishes[self.departure].line
+        return replayable(start, solo_moves(start, self._place, line))
 
     def to_json(self) -> dict[str, Any]:
         first = min(self.moves)

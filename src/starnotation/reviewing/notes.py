@@ -4,7 +4,7 @@
 """
 
 from collections import Counter, defaultdict
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
 
 from starnotation.checking.cursor import round_label
 from starnotation.checking.replay import PlayedMove
@@ -13,10 +13,12 @@ from starnotation.editing.review_notes import (
     REVIEW_PREFIX,
     Note,
     add_note,
+    drop_summaries,
     is_scored,
+    labelled,
     labels_in,
+    summaries_in,
     summary_comment,
-    summed_up_moves,
     take_note,
 )
 from starnotation.editing.tidy import tidy
@@ -25,12 +27,16 @@ from starnotation.problems.wording import counted, listed, one_line, shortened
 from starnotation.record.arrows import Arrow, drawings_comment
 from starnotation.record.game import Game
 from starnotation.record.moves import WrittenMove, all_moves
-from starnotation.reviewing.finishing import Finishing, move_on
+from starnotation.reviewing.comparison import positions_along
+from starnotation.reviewing.finishing import Finishing, can_play
+from starnotation.reviewing.judging import ReviewedMove
 from starnotation.reviewing.reasons import KIND_NAMES
-from starnotation.reviewing.review import Review, ReviewedMove, Tally, appraise
+from starnotation.reviewing.review import Review, Tally, appraise
 from starnotation.rules.move import Move
 
 _MARK_NAMES = {"??": "blunder", "?": "mistake", "?!": "slip"}
+# A list of wasted moves has at most this many items.
+_LISTED = 6
 
 
 def review(
@@ -54,11 +60,17 @@ def annotated(review: Review, *, again: bool = False) -> Game:
     The author's annotations are kept. An earlier review is kept too, unless `again` is set.
     """
     game = tidy(review.verdict).copy()
-    for reviewed in review.moves:
-        move = game.moves[reviewed.number - 1]
+    notes = {reviewed.number: _note(review, reviewed) for reviewed in review.moves}
+    for finishing in review.finishing.values():
+        if finishing.departure:
+            _add_finish(notes[finishing.departure], finishing.replay())
+    for number, seal in review.seals.items():
+        notes[number].comments.append(f"{REVIEW_PREFIX} {seal}.")
+    for number, note in notes.items():
+        move = game.moves[number - 1]
         if again or not is_scored(move):
             take_note(move)
-            add_note(move, _note(reviewed), replaces_eval=again)
+            add_note(move, note, replaces_eval=again)
     # A record shows one set of scores, so those of the other moves are set aside too.
     for move in all_moves(game.moves):
         if not labels_in(move.comments):
@@ -69,48 +81,60 @@ def annotated(review: Review, *, again: bool = False) -> Game:
 
 
 def _add_summary(game: Game, review: Review, *, again: bool) -> None:
-    """Add the closing comment, unless an earlier one covers it, and remove those it outdates."""
+    """Add the summary, unless an earlier one covers it, and remove those that it outdates."""
     new = range(review.moves[0].number, review.moves[-1].number + 1)
-    kept = []
-    for comment in game.closing_comments:
-        old = summed_up_moves(comment)
-        shared = sum(number in old for number in new)
-        if shared == len(new) and not again:
-            return
-        is_outdated = shared and (again or shared == len(old))
-        if not is_outdated:
-            kept.append(comment)
-    game.closing_comments[:] = [*kept, summary_comment(_summary(review), new)]
+    shared = {old: sum(number in old for number in new) for old in summaries_in(game)}
+    if len(new) in shared.values() and not again:
+        return
+    drop_summaries(game, [old for old, n in shared.items() if n and (again or n == len(old))])
+    for lesson in review.lessons:
+        text = f"{lesson['text']} [%review-lesson {lesson['move']}]"
+        game.comments.append(summary_comment(text, new))
+    game.closing_comments.extend(summary_comment(f"{text}.", new) for text in _topics(review))
 
 
-def _note(reviewed: ReviewedMove) -> Note:
+def _note(review: Review, reviewed: ReviewedMove) -> Note:
     note = Note(score_data(reviewed.after), reviewed.mark)
-    if not reviewed.mark:
+    played, reason = reviewed.played, reviewed.reason
+    if not reason:
         return note
-    played, reason, parts = reviewed.played, reviewed.reason, [REVIEW_PREFIX]
-    if reason:
-        parts.append(f"{reason.text}.")
+    parts = [f"{REVIEW_PREFIX} {review.words_on(reviewed)}"]
     if reviewed.wasted:
-        parts.append(f"This move wastes {moves_text(reviewed.wasted)}.")
-    after = reviewed.after.percent(reviewed.place)
-    lost = reviewed.points_lost
-    change = f"falls from {after + lost}% to {after}%" if lost else f"stays at {after}%"
-    parts.append(f"{played.move.seat}'s chance {change}; better is {reviewed.better[0]}.")
-    if reason and reason.chain:
-        parts.append(_arrows(played, reason.chain))
-    note.comments.append(" ".join(parts))
-    note.lines.append([WrittenMove(move.route) for move in reviewed.better])
+        parts.append(f"The mistake wastes {moves_text(reviewed.wasted)}.")
+    after, lost = reviewed.after.percent(reviewed.place), reviewed.points_lost
+    if lost:
+        parts.append(f"{played.move.seat}'s chance falls from {after + lost}% to {after}%.")
+    line, chain = _written(reason.better), reason.chain
+    # A comment is shown with the position after its move, so a chain must be legal there.
+    if chain and chain.seat != played.move.seat:
+        parts.append(_arrow("R", chain))
+    elif chain:
+        is_legal = [can_play(one, chain) for one in positions_along(played.before, reason.better)]
+        line[is_legal.index(True)].comments.append(labelled(_arrow("G", chain)))
+    note.comments.append(" ".join([*parts, f"[%review-reason {reason.kind}]"]))
+    note.lines.append(line)
     return note
 
 
-def _arrows(played: PlayedMove, chain: Move) -> str:
-    """Draw a chain: green if it is the mover's, and red if it is another seat's."""
-    colour = "G" if chain.seat == played.move.seat else "R"
-    holes = chain.numbers
-    # One arrow follows the hops only if the chain can be played on the board that is shown.
-    if move_on(played.after, chain.seat, holes) == chain:
-        holes = holes[0], holes[-1]
-    return drawings_comment(Arrow(colour, *hop) for hop in pairwise(holes))
+def _written(line: Iterable[Move]) -> list[WrittenMove]:
+    return [WrittenMove(move.route) for move in line]
+
+
+def _arrow(colour: str, chain: Move) -> str:
+    return drawings_comment([Arrow(colour, chain.numbers[0], chain.numbers[-1])])
+
+
+def _add_finish(note: Note, finish: Sequence[Move]) -> None:
+    """Add a finish as a variation, which stands for the better line if it starts alike."""
+    line = _written(finish)
+    if not line:
+        return
+    if note.lines and note.lines[0][0].route == line[0].route:
+        line = note.lines[0]
+    else:
+        note.lines.insert(0, line)
+    others = "" if len({move.seat for move in finish}) == 1 else ", if nobody gets in the way"
+    line[0].comments.insert(0, labelled(f"{REVIEW_PREFIX} the shortest finish{others}."))
 
 
 def moves_text(moves: float) -> str:
@@ -120,24 +144,26 @@ def moves_text(moves: float) -> str:
     return "1 move" if moves == 1 else f"{moves:g} moves"
 
 
-def _summary(review: Review) -> str:
-    """Return the text of the closing comment. The review must have at least one move."""
-    parts = []
+def _topics(review: Review) -> list[str]:
+    """Return the text of each closing comment. The review must have at least one move."""
+    topics = []
     if len(review.moves) < len(review.verdict.moves):
         first, last = review.moves[0], review.moves[-1]
         rounds = f"{round_label(first.played.before)} to {round_label(last.played.before)}"
-        parts.append(f"moves {first.number} to {last.number} ({rounds})")
+        topics.append(f"moves {first.number} to {last.number} ({rounds})")
     seats = [*filter(review.moves_of, review.seats)]
     for seat in seats:
-        parts += _tally_lines(seat, Tally(review.moves_of(seat)))
+        topics += _tally_lines(seat, Tally(review.moves_of(seat)), f"{seat}'s ")
     if review.turning_point:
-        parts.append(f"The game turned at {_numbered(review.turning_point.played)}")
+        topics.append(f"The game turned at {_numbered(review.turning_point.played)}")
+    for number, seal in review.seals.items():
+        topics.append(f"From round {review.verdict.moves[number - 1].before.round}, {seal}")
     for seat, finishing in review.finishing.items():
-        parts += _finishing_lines(seat, finishing)
+        topics += _finishing_lines(seat, finishing)
     unjudged = listed([seat for seat in seats if seat not in review.finishing], "and")
     if review.finishing and unjudged:
-        parts.append(f"No finish is judged for {unjudged}, which had no clear way to the target")
-    return ". ".join(parts) + "."
+        topics.append(f"No finish is judged for {unjudged}, which had no clear way to the target")
+    return topics
 
 
 def _numbered(played: PlayedMove) -> str:
@@ -160,18 +186,23 @@ def _finishing_lines(seat: str, finishing: Finishing) -> list[str]:
         )
     start = finishing.moves[report["from"]].before.round
     lines, wasted = [f"{seat}'s finish: from round {start} it {made}; {verdict}"], []
+    if finishing.departure and finishing.replay():
+        parted = finishing.moves[finishing.departure].before.round
+        lines[0] += f". To replay that, take the variation in round {parted}"
     for one in report["wasted"]:
         count = f" ({one['wasted']} moves)" if one["wasted"] > 1 else ""
         wasted.append(_numbered(finishing.moves[one["move"]]) + count)
+    if len(wasted) > _LISTED:
+        wasted[_LISTED - 1 :] = [f"{len(wasted) - _LISTED + 1} more"]
     if wasted:
-        lines.append(f"Wasted: {listed(wasted, 'and')}")
+        lines.append(f"{seat}'s wasted moves in the finish: {listed(wasted, 'and')}")
     if report["order"]:
         in_order = ", in that order" if len(report["order"]) > 1 else ""
-        lines.append(f"The shortest finish fills {listed(report['order'], 'and')}{in_order}")
+        lines.append(f"{seat}'s shortest finish fills {listed(report['order'], 'and')}{in_order}")
     return lines
 
 
-def _tally_lines(player: str, tally: Tally) -> list[str]:
+def _tally_lines(player: str, tally: Tally, whose: str = "") -> list[str]:
     marks = [counted(count, _MARK_NAMES[mark]) for mark, count in tally.marks.items() if count]
     lines = [f"{player}: accuracy {tally.accuracy}%, {listed(marks, 'and') or 'no mistakes'}"]
     costliest = []
@@ -181,10 +212,10 @@ def _tally_lines(player: str, tally: Tally) -> list[str]:
             costs.append(f"{counted(move.points_lost, 'point')} of chance")
         costliest.append(f"{where}{_numbered(move.played)} ({', '.join(costs)})")
     if costliest:
-        lines.append(f"Costliest: {listed(costliest, 'and')}")
+        lines.append(f"{whose}costliest: {listed(costliest, 'and')}")
     for kind, count in tally.kinds.most_common(1):
         times = "once" if count == 1 else f"{count} times"
-        lines.append(f"Commonest mistake: {KIND_NAMES[kind]}, {times}")
+        lines.append(f"{whose}commonest mistake: {KIND_NAMES[kind]}, {times}")
     return lines
 
 

@@ -1,7 +1,8 @@
-"""Review a game: measure what each move wasted and the chance that it lost, and mark mistakes.
+"""Review a game: run the searches that judge its moves, and sum up what they find.
 
-Every position gets a quick search. A move that seems worse than the best is a *suspect*, and is
-compared with the best move more deeply before it can be marked. Moves are keyed by their number.
+Every position gets a quick search, and each suspect a comparison. A move whose reply proves
+stronger than expected is judged again. A seat's *lessons* are its costliest mistakes of different
+kinds. Moves are keyed by their number.
 """
 
 import math
@@ -9,108 +10,51 @@ from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from starnotation.checking.check import verdict_of
-from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
-from starnotation.engine.evaluation import Outlook
+from starnotation.engine.evaluation import Outlook, Seal, seal_of
 from starnotation.engine.hints import Hint, call, hints_for, race_hint
 from starnotation.engine.limits import Limit, choose_limit
 from starnotation.problems.problem import UsageError
 from starnotation.record.game import Game
 from starnotation.reviewing.comparison import (
     Comparison,
+    compare_again,
     compare_moves,
     faster_move,
     is_counted,
     race_comparison,
 )
 from starnotation.reviewing.finishing import Finishing, RunSearches
-from starnotation.reviewing.reasons import Reason, reason_for, shown_line
+from starnotation.reviewing.judging import (
+    LONG_CHAIN,
+    MARKS,
+    ReviewedMove,
+    judge_moves,
+    underrated_replies,
+    with_repeats,
+)
 from starnotation.rules.board import Seat
 from starnotation.rules.distance import gain
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
 DEFAULT_LIMIT = Limit(nodes=20_000)
-# Multiples of the limit: for the first search of each position, and for each move in a comparison.
-_QUICK, _DEEP = 0.5, 1.25
-# The smallest loss of winning chance that earns each mark, in percentage points.
-MARKS = {"??": 35, "?": 20, "?!": 10}
-# The fewest moves wasted that earn a mark, whatever the chances.
-_MIN_WASTED = {"??": math.inf, "?": 1.8, "?!": 0.7}
-# A move is compared with the best if the first search says that it wastes this many moves.
-_SUSPECT = 0.5
-# A comparison cannot tell apart two moves that differ by less than this many moves.
-_NOISE = 0.5
-# What followed a move can change its comparison's estimate by at most this many moves.
-_MAX_CORRECTION = 0.2
-# A chain that gains this many holes more than the move played is plain to see on the board, so
-# missing it is marked at a smaller loss, in moves, than any other mistake.
-_LONG_CHAIN, _LONG_CHAIN_LOSS = 6, 0.3
+# Multiples of the limit: for the first search of each position, and for a costly suspect.
+_QUICK, _DEEP = 0.5, 2.5
 # A chain is much longer than another move if it gains this many holes more.
 _MUCH_LONGER = 4
 # Two moves are about equally good if their scores differ by no more than this.
 _ABOUT_EQUAL = 0.5
-# When mistakes are ranked, this many points of chance count as much as one move wasted.
-_POINTS_PER_MOVE = 20
 # Up to this round, only a move that loses as much as a `?` can be the turning point.
 _OPENING_ROUNDS = 10
 # A seat is still in the game if its chance is at least this fraction of an equal share.
 _STILL_IN_GAME = 0.8
+_LESSONS = 3
 MapSearches = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]
-
-
-def mark_for(points_lost: int, wasted: float) -> str | None:
-    earned = (mark for mark in MARKS if points_lost >= MARKS[mark] or wasted >= _MIN_WASTED[mark])
-    return next(earned, None)
-
-
-class ReviewedMove(NamedTuple):
-    """A move with the outlook before and after it. A marked move also has a `better` line."""
-
-    number: int
-    played: PlayedMove
-    before: Outlook
-    after: Outlook
-    wasted: float = 0.0
-    mark: str | None = None
-    better: tuple[Move, ...] = ()
-    reason: Reason | None = None
-
-    @property
-    def place(self) -> int:
-        return self.played.before.place
-
-    @property
-    def points_lost(self) -> int:
-        return max(0, self.before.percent(self.place) - self.after.percent(self.place))
-
-    @property
-    def cost(self) -> float:
-        return self.wasted + self.points_lost / _POINTS_PER_MOVE
-
-    def to_json(self) -> dict[str, Any]:
-        played, after = self.played, self.after
-        chances = [after.percent(place) / 100 for place in range(len(after.chances))]
-        kind, text, _ = self.reason or (None, None, None)
-        return {
-            "move": self.number,
-            "round": played.before.round,
-            "seat": played.move.seat,
-            "route": list(played.move.route),
-            "eval": after.score(0),
-            "win": chances[0],
-            "chances": chances,
-            "lost": self.points_lost / 100,
-            "wasted": self.wasted,
-            "mark": self.mark,
-            "reason": kind,
-            "why": text,
-            "better": [list(move.route) for move in self.better],
-        }
 
 
 class Tally:
@@ -157,6 +101,8 @@ class Review:
     verdict: Verdict
     moves: list[ReviewedMove]
     finishing: dict[Seat, Finishing] = field(default_factory=dict)
+    # Each seal that denies the leader a win, by the move after which it first does.
+    seals: dict[int, Seal] = field(default_factory=dict)
 
     @property
     def seats(self) -> tuple[Seat, ...]:
@@ -169,6 +115,40 @@ class Review:
         """Return the mean accuracy of a seat's moves, from 0 to 100."""
         return Tally(self.moves_of(seat)).accuracy
 
+    def run_of(self, mistake: ReviewedMove) -> list[ReviewedMove]:
+        """Return a mistake and its repeats, in the order of play."""
+        return [move for move in self.moves if mistake.number in (move.number, move.repeats)]
+
+    def words_on(self, mistake: ReviewedMove) -> str:
+        """Give a marked move's reason, and say how long the mistake lasted."""
+        assert mistake.reason
+        text, run = mistake.reason.text, self.run_of(mistake)
+        if mistake.repeats:
+            explained = self.verdict.moves[mistake.repeats - 1].before.round
+            return f"{text.partition('. ')[0]}. The advice of round {explained} holds here too."
+        if len(run) == 1:
+            return f"{text}."
+        rounds = f"from round {run[0].round} to {run[-1].round}"
+        return f"{text}. {mistake.played.move.seat} missed this {len(run)} times, {rounds}."
+
+    @property
+    def lessons(self) -> list[dict[str, Any]]:
+        """Each seat's lessons, the costliest first, as in the JSON report."""
+        lessons: list[dict[str, Any]] = []
+        for seat in self.seats:
+            kinds: list[str] = []
+            for move in sorted(self.moves_of(seat), key=lambda move: -move.cost):
+                kind = move.reason and not move.repeats and move.reason.kind
+                if kind and kind not in kinds and len(kinds) < _LESSONS:
+                    kinds.append(kind)
+                    title = f"Lesson {len(kinds)} for {seat}, round {move.round}"
+                    words = self.words_on(move)
+                    text = f"{title}. {words[0].upper()}{words[1:]}"
+                    lessons.append(
+                        {"seat": seat, "move": move.number, "reason": kind, "text": text}
+                    )
+        return lessons
+
     @property
     def turning_point(self) -> ReviewedMove | None:
         """The last mistake with which a losing seat gave up the lead.
@@ -179,7 +159,7 @@ class Review:
         for move in reversed(self.moves):
             place, last = move.place, self.moves[-1].after.chances
             before, after = move.before.chances, move.after.chances
-            least = MARKS["?" if move.played.before.round <= _OPENING_ROUNDS else "?!"]
+            least = MARKS["?" if move.round <= _OPENING_ROUNDS else "?!"]
             is_behind = last[place] < max(last) and after[place] < max(after)
             if is_behind and move.points_lost >= least and before[place] == max(before):
                 return move
@@ -196,6 +176,7 @@ class Review:
         return {
             "moves": [reviewed.to_json() for reviewed in self.moves],
             "seats": {seat: Tally(self.moves_of(seat)).to_json() for seat in self.seats},
+            "lessons": self.lessons,
             "turned": turning_point and turning_point.number,
             "finishing": {seat: one.to_json() for seat, one in self.finishing.items()},
         }
@@ -245,7 +226,7 @@ def review_game(
         positions[following] = final
     finishing = {}
     for place, seat in enumerate(final.rules.seats):
-        report = Finishing(moves, place, run, quick, deep)
+        report = Finishing(moves, place, run, quick, deep.scaled(0.5))
         if report.moves:
             finishing[seat] = report
 
@@ -258,17 +239,25 @@ def review_game(
     best |= run(searches)
     ending = Outlook.final(final) if final.outcome else best[following].outlook
 
-    def compare(rivals: dict[int, Move]) -> dict[int, Comparison]:
-        search = partial(compare_moves, limit=deep.scaled(2))
-        return run({n: partial(search, positions[n], moves[n].move, rivals[n]) for n in rivals})
+    def compare(number: int, rival: Move, share: Limit) -> Callable[[], Comparison]:
+        return partial(compare_moves, positions[number], moves[number].move, rival, share)
 
     def judge() -> list[ReviewedMove]:
         # A comparison changes the outlook before its move, which can make the move before suspect.
         while True:
             reviewed, suspects = judge_moves(moves, best, comparisons, ending)
-            if not suspects:
+            searches: dict[int, Callable[[], Any]] = {}
+            for entry in suspects:
+                is_costly = entry.points_lost >= MARKS["?!"] or entry.after.is_decided
+                rival = best[entry.number].move
+                searches[entry.number] = compare(entry.number, rival, deep if is_costly else limit)
+            if not suspects and not advisor:
+                for number, line in underrated_replies(reviewed, best, comparisons).items():
+                    searches[number] = partial(compare_again, positions[number], line, quick)
+            found = run(searches)
+            if not found:
                 return reviewed
-            comparisons.update(compare(suspects))
+            comparisons.update(found)
 
     if not advisor:
         # Near the end, the race solver finds slow moves that are beyond the search's depth.
@@ -277,8 +266,15 @@ def review_game(
             hint, played = best[entry.number], entry.played
             if not entry.mark and not hint.finish and is_counted(hint.outlook, entry.place):
                 searches[entry.number] = partial(faster_move, played.before, played.move, quick)
-        comparisons |= {n: one for n, one in compare(run(searches)).items() if one.finish}
-    return Review(verdict, judge(), finishing)
+        slow = run({number: compare(number, one, deep) for number, one in run(searches).items()})
+        comparisons |= {number: one for number, one in slow.items() if one.finish}
+    seals: dict[int, Seal] = {}
+    for number, played in moves.items():
+        seal = best[number].sealed
+        is_new = seal and seal.seat not in [earlier.seat for earlier in seals.values()]
+        if seal and is_new and seal == seal_of(played.after, final.rules.seats.index(seal.seat)):
+            seals[number] = seal
+    return Review(verdict, with_repeats(judge()), finishing, seals)
 
 
 def _search_runner(
@@ -324,82 +320,7 @@ def _best_move(position: Position, limit: Limit, advised: Move | None) -> Hint:
     if advised or hint.finish or hint.win == 1 or hint.outlook.is_decided:
         return hint
     # Of two moves that are about equally good, a player learns more from a much longer chain.
-    least = max(_LONG_CHAIN, gain(position.seat, hint.move.numbers)) + _MUCH_LONGER
+    least = max(LONG_CHAIN, gain(position.seat, hint.move.numbers)) + _MUCH_LONGER
     chains = [move for move in position.legal_moves() if gain(move.seat, move.numbers) >= least]
     longer = hints_for(position, limit, among=chains)[0] if chains else hint
     return longer if longer.score >= hint.score - _ABOUT_EQUAL else hint
-
-
-def judge_moves(
-    moves: dict[int, PlayedMove],
-    best: dict[int, Hint],
-    comparisons: dict[int, Comparison],
-    ending: Outlook,
-) -> tuple[list[ReviewedMove], dict[int, Move]]:
-    """Judge each move. Also return the suspects, each with the move to compare it with.
-
-    The moves are taken backwards from the `ending`, because a move that is not at fault must lose
-    no chance, whatever its own search expected.
-    """
-    reviewed, suspects, after = [], {}, ending
-    game_line: list[Move] = []
-    for number, played in reversed(moves.items()):
-        entry, hint = ReviewedMove(number, played, after, after), best[number]
-        game_line.insert(0, played.move)
-        if number in comparisons:
-            if not comparisons[number].transposes(game_line):
-                entry = _judge_compared(entry, comparisons[number])
-        elif hint.move.ends != played.move.ends:
-            entry = _with_outlook_before(entry, hint.outlook)
-            # Once the result is forced, the first search says nothing about moves wasted.
-            is_decided = after.is_decided or hint.outlook.is_decided
-            is_costly = entry.wasted >= _SUSPECT or entry.points_lost >= MARKS["?!"]
-            if is_decided or is_costly or _misses_long_chain(played.move, hint.move):
-                suspects[number] = hint.move
-        # Without this, a run of good moves would carry the result back into the opening.
-        if entry.before is after and hint.win < after.chances[entry.place]:
-            entry = entry._replace(before=hint.outlook)
-        reviewed.append(entry)
-        after = entry.before
-    return reviewed[::-1], suspects
-
-
-def _misses_long_chain(played: Move, better: Move) -> bool:
-    gained = max(0, gain(played.seat, played.numbers))
-    return gain(better.seat, better.numbers) >= gained + _LONG_CHAIN
-
-
-def _with_outlook_before(entry: ReviewedMove, before: Outlook) -> ReviewedMove:
-    """Record what the mover could have had, unless the move played did as well."""
-    place, after = entry.place, entry.after
-    if before.chances[place] < after.chances[place] or before.leads[place] <= after.leads[place]:
-        return entry
-    if before.is_decided or after.is_decided:
-        return entry._replace(before=before)
-    return entry._replace(before=before, wasted=round(before.lead(place) - after.lead(place), 1))
-
-
-def _judge_compared(entry: ReviewedMove, comparison: Comparison) -> ReviewedMove:
-    """Give a move its loss and any mark. If its loss is in doubt, it loses no chance."""
-    place, better, wasted = entry.place, comparison.outlook, comparison.wasted
-    if comparison.is_race and wasted <= 0:
-        return entry
-    is_decided = better.is_decided or entry.after.is_decided
-    if comparison.finish or is_decided:
-        judged = _with_outlook_before(entry, better)._replace(wasted=round(max(0.0, wasted), 1))
-    else:
-        # A second estimate, the better line against what followed, corrects the first a little.
-        hindsight = better.lead(place) - entry.after.lead(place)
-        correction = max(-_MAX_CORRECTION, min(_MAX_CORRECTION, (hindsight - wasted) / 2))
-        moves_left = [*better.moves_left]
-        moves_left[place] += hindsight - (wasted + correction)
-        judged = _with_outlook_before(entry, Outlook.estimated(moves_left))
-    mark, least = mark_for(judged.points_lost, judged.wasted), min(judged.wasted, wasted)
-    if least >= _LONG_CHAIN_LOSS and _misses_long_chain(entry.played.move, comparison.better[0]):
-        mark = mark or "?!"
-    elif not mark:
-        return judged
-    elif least < _NOISE and not is_decided:
-        return entry._replace(wasted=round(max(0.0, least), 1))
-    reason = reason_for(comparison)
-    return judged._replace(mark=mark, better=shown_line(comparison, reason), reason=reason)

@@ -35,6 +35,7 @@ from starnotation.reviewing.notes import annotated
 from starnotation.reviewing.review import review_game
 from starnotation.rules import board
 from starnotation.rules.position import Position
+from starnotation_viewer.review_data import lessons_of
 from starnotation_viewer.scene import Scene, scenes_in_flight
 from starnotation_viewer.terminal.board_drawing import Appearance
 from starnotation_viewer.terminal.commands import Mode, action_for, help_lines
@@ -91,6 +92,7 @@ class BoardApp(App[int]):
     _animation: Timer | None = None
     _hovered: int | None = None
     _review_status = ""
+    _last_lesson = 0
     _analysed: Position | None = None
     _hints: list[Hint] | None = None
 
@@ -280,6 +282,17 @@ class BoardApp(App[int]):
         else:
             side = "later" if step > 0 else "earlier"
             self.tell(f"No {side} move is marked. A review marks the mistakes.")
+
+    def action_lesson(self) -> None:
+        lessons = lessons_of(self.cursor.verdict)
+        if not lessons:
+            raise ValueError("this game has no lessons; a review gives some, if it finds mistakes")
+        # Go on from the lesson last shown, even after a look at its moves.
+        self._last_lesson = self._last_lesson % len(lessons) + 1
+        cursor, text = lessons[self._last_lesson - 1]
+        self.appearance = replace(self.appearance, bottom=cursor.position.seat)
+        self.go_to(cursor)
+        self.tell(f"{text} L goes on.", Scene.of_lesson(cursor))
 
     def action_flip(self) -> None:
         self.appearance = replace(self.appearance, bottom=board.opposite(self.appearance.bottom))

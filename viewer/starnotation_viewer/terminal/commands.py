@@ -72,6 +72,7 @@ COMMANDS = (
     Command(_EDITS, "review", "mark and explain the mistakes", {"r|review": "review"}),
     Command(_FREE, "[ ]", "the mark before, the next", {
         "[|left_square_bracket": "mark(-1)", "]|right_square_bracket": "mark(1)"}),
+    Command(_FREE, "L", "a review's next lesson, from before the mistake", {"L|lesson": "lesson"}),
     Command("view", "x", "practise the mistakes of the seat at the bottom", {
         "x": "practise", "enter": "next_puzzle"}),
     Command("view", "m", "try a move; or click a piece, then a hole", {"m": "try_move"}),

@@ -226,7 +226,7 @@ class EditApp(BoardApp):
                 return
             with self.editing() as editor:
                 editor.adopt(game)
-            how = "Type [ or ] to go from mark to mark."
+            how = "Type L for a lesson, and [ or ] to go from mark to mark."
             self.tell(" ".join([captions.review_summary(game), *editor.notices, how]))
 
         self.start_review(verdict, adopt)

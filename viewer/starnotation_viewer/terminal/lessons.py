@@ -9,17 +9,19 @@ from typing import Literal
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
+from starnotation.editing.review_notes import reason_in
 from starnotation.engine.hints import hints_for
 from starnotation.problems.wording import counted
 from starnotation.reviewing.comparison import compare_moves
+from starnotation.reviewing.judging import mark_for
 from starnotation.reviewing.notes import moves_text
 from starnotation.reviewing.puzzles import Puzzle
-from starnotation.reviewing.review import DEFAULT_LIMIT, mark_for
+from starnotation.reviewing.review import DEFAULT_LIMIT
 from starnotation.rules.board import Seat
 from starnotation.rules.legality import legal_move
 from starnotation.rules.move import Move
 from starnotation_viewer import captions
-from starnotation_viewer.review_data import MISTAKE_MARKS, better_move, review_reason
+from starnotation_viewer.review_data import MISTAKE_MARKS, better_move
 from starnotation_viewer.scene import Scene
 from starnotation_viewer.terminal.screen import ViewState
 
@@ -71,7 +73,9 @@ class Practice:
             notice = f"That was the last: you found {self._found} of {self._index}."
             return ViewState(cursor, notice=notice) if self.is_over else self.start()
         notice = f"{verdict}. {'Enter goes on' if self._is_answered else 'Try again'}."
-        reason = review_reason(mistake)
+        reason = reason_in(mistake.comments)
+        if not self._is_answered:
+            reason = reason.partition(". ")[0]
         if not self._is_answered and str(better_move(mistake)) in reason:
             reason = reason.partition(":")[0]  # The rest would give the answer away.
         if reason:

@@ -32,6 +32,7 @@ from starnotation.reviewing.puzzles import puzzle_of
 from starnotation.rules.position import Position
 from starnotation_viewer import captions
 from starnotation_viewer.palette import MUTED
+from starnotation_viewer.review_data import lessons_of
 from starnotation_viewer.scene import scenes_in_flight
 from starnotation_viewer.terminal.app import SECONDS_PER_HOP, BoardApp
 from starnotation_viewer.terminal.board_drawing import Appearance
@@ -212,6 +213,9 @@ class ViewApp(BoardApp):
             self._attempts.setdefault(number, Attempt(puzzle)).puzzle = puzzle
             if not move:
                 self.action_practise()
+        self._last_lesson = 0
+        if lessons_of(verdict) and not move:
+            self.state.notice += " L steps through the review's lessons."
         self.state.notice += " " + "; ".join(verdict.game.notes)
 
     def set_state(self, state: ViewState) -> None:
@@ -378,7 +382,7 @@ class ViewApp(BoardApp):
             else:
                 self.go_to(self._home)
                 self.tell(
-                    f"{captions.review_summary(game)} ] goes to the next mark, and x practises."
+                    f"{captions.review_summary(game)} L shows a lesson, ] a mark, and x practises."
                 )
 
         self.start_review(self._home.verdict, keep)

@@ -34,7 +34,13 @@ from starnotation.record.game import Game
 
 # Every engine supports a time limit, but not all support a node limit.
 _EXTERNAL_LIMIT = Limit(seconds=0.1)
-_NO_REVIEW: dict[str, object] = {"moves": [], "seats": {}, "turned": None, "finishing": {}}
+_NO_REVIEW: dict[str, object] = {
+    "moves": [],
+    "seats": {},
+    "lessons": [],
+    "turned": None,
+    "finishing": {},
+}
 _NO_HINT = dict.fromkeys(("seat", "route", "score", "finish", "win", "line", "race", "sealed"))
 
 _SECONDS = option("SECONDS", "The time for each position.", "--time")
