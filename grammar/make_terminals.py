@@ -14,11 +14,11 @@ from lark import Lark, UnexpectedCharacters
 from lark.parsers.lalr_analysis import Shift
 
 TARGET = Path("src/starnotation/terminals.py")
-_HOLES = [f"{file}{rank}" for file in string.ascii_lowercase[:25] for rank in (1, 9, 10, 17)]
+_HOLE_NAMES = [f"{file}{rank}" for file in string.ascii_lowercase[:25] for rank in (1, 9, 10, 17)]
 _COMMENT_TEXT = "".join(sorted(set(string.printable) - set("{}\\\n")))
 # Tokens of the written form, by terminal. Any of them can follow any other.
 _WRITTEN_FORM = {
-    "ROUTE": ["-".join(_HOLES[:24]), *(f"{hole}-{hole}" for hole in _HOLES[::3])],
+    "ROUTE": ["-".join(_HOLE_NAMES[:24]), *(f"{hole}-{hole}" for hole in _HOLE_NAMES[::3])],
     "ROUND": ["1.", "2...", "10.", "999.", "100..."],
     "COMMENT": ["{}", f"{{{_COMMENT_TEXT}é}}"],
     "TAG": ['[Event "Club night"]'],

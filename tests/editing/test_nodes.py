@@ -152,3 +152,19 @@ def test_a_wrong_edit_names_its_cause(change, cause):
     with pytest.raises(ValueError, match=cause):
         change(game := game_of(OPENING))
     assert star.to_text(game) == f"{OPENING}*\n"
+
+
+def test_reopening_leaves_a_game_that_ended_on_the_board():
+    game = game_of(sample("filled-win"))
+    game.set_tag("Termination", "filled")
+    before = star.to_text(game)
+    star.edit(game).reopen()
+    assert star.to_text(game) == before
+
+
+def test_an_abandoned_game_goes_on_once_it_is_reopened():
+    node = star.edit(game_of('[Termination "abandoned"] l4-k5 *'))
+    with pytest.raises(ValueError, match="was abandoned"):
+        node.play("n14-m13")
+    node.reopen()
+    assert star.to_text(node.play("n14-m13").game) == "1. l4-k5 n14-m13\n*\n"

@@ -33,7 +33,7 @@ def test_runs_hold_the_same_games_as_the_file(record, rng, damages):
     text = with_lf("\n".join([*parts, f'[Event "a"]\n{OPENING}', *parts]))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(split, "RUN_SIZE", rng.randrange(1, 900))
-        patch.setattr(split, "_REACH", 300)
+        patch.setattr(split, "_SEARCH_LENGTH", 300)
         segments = [*split.split_games(Window([text]), "", in_runs=True)]
     in_runs = [*single_games(segments)]
     for number, game in enumerate(in_runs, 1):

@@ -1,1 +1,1 @@
-"""Work on many games at once: batches, search, statistics, ratings and the opening explorer."""
+"""Work on many games at once: batches, search, statistics and the opening explorer."""

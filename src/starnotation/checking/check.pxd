@@ -9,7 +9,7 @@ cdef dict _tag_cache
 
 
 @cython.locals(problems=list, flaws=list, warnings=list, flaw=Flaw, line=PlayedLine)
-cdef _checked(game)
+cdef _check_game(game)
 
 @cython.locals(key=tuple)
 cdef _checked_tags(game)

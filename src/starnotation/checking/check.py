@@ -27,8 +27,8 @@ _MAX_CACHED_TAGS = 64
 class _CheckedTags:
     """The result of checking a game's tags.
 
-    `endings` caches the endings that had no problem under these tags. It maps the result after the
-    moves, with the outcome on the board, to the verdict's result and outcome.
+    `endings` caches the endings that had no problem under these tags. The key is the written result
+    with the board's outcome, and the value is what `_ending` returns.
     """
 
     start: Position | None
@@ -44,10 +44,10 @@ def check(game: Game) -> Verdict:
     """Replay a record through the rules. Any problem is in the verdict; the game is unchanged."""
     if not isinstance(game, Game):
         raise ValueError(f"expected one Game, not {type(game).__name__}")
-    return _checked(game)
+    return _check_game(game)
 
 
-def _checked(game: Game) -> Verdict:
+def _check_game(game: Game) -> Verdict:
     tags = _checked_tags(game)
     problems = game.problems + tags.problems
     if not tags.start:
@@ -73,7 +73,7 @@ def verdict_of(game: Game | Verdict) -> Verdict:
     """Check a game. A verdict's game is checked again, since it may have been edited."""
     if not isinstance(game, Verdict):
         return check(game)
-    if game.line.has_changed_list:
+    if game.line.moves_were_changed:
         raise ValueError("this verdict's list of moves was changed; edit(game) changes a game")
     return check(game.game)
 

@@ -18,7 +18,7 @@ from starnotation.rules.position import Position, outcome_on
 from starnotation.rules.results import Outcome
 
 PASS_ENDS = b"\xfe\xfe"
-_MOST_REPLAYED = 128
+_MAX_MOVES_TO_REPLAY = 128
 
 
 class Flaw:
@@ -116,14 +116,14 @@ class PlayedLine:
         return moves
 
     @property
-    def has_changed_list(self) -> bool:
+    def moves_were_changed(self) -> bool:
         """Whether a caller has changed a list of `moves`, which does not change the game."""
         if self._moves is None:
             return False
         if [played.written for played in self._moves] != self.written[: len(self.routes)]:
             return True
         others = [other for played in self._moves for other in played.variations]
-        return any(other.has_changed_list for other in others)
+        return any(other.moves_were_changed for other in others)
 
     def annotated(self) -> dict[int, WrittenMove]:
         """Return the legal moves that have a mark, a comment or a variation, by index."""
@@ -163,7 +163,7 @@ class PlayedLine:
         if made == len(self.routes):
             return Position(start.rules, self._final_cells, start.played + made)
         # Making every move once is quicker than replaying a long line for each of its warnings.
-        if made > _MOST_REPLAYED:
+        if made > _MAX_MOVES_TO_REPLAY:
             return self.moves[made].before
         board = start.board()
         for route in self.routes[:made]:
@@ -184,7 +184,7 @@ def replay(
 ) -> PlayedLine:
     """Play a line up to its first error, adding what is wrong to `flaws` in the text's order."""
     board = Board(start.rules.kernel_rules, start.cells, start.played)
-    # The list is copied, so that the verdict stays true to itself when the game is edited.
+    # The list is copied, so that later edits add no moves to the verdict.
     line = PlayedLine(start, comments, moves.copy())
     is_misnumbered = False
     for index in range(len(moves)):

@@ -1,1 +1,1 @@
-"""Creating and changing records: nodes, the editor, tidying, merging and repair."""
+"""Creating and changing records: nodes, the editor, tidying and merging."""

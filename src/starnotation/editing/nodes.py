@@ -1,7 +1,6 @@
 """Edit a game through nodes. A *node* is a place in a game: the start of a line, or after a move.
 
-Each edit checks what it changes before it changes anything, so a refused edit needs no undoing, and
-its cost does not depend on the size of the game.
+Each edit checks only what it changes, and does so first, so a refused edit needs no undoing.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, MutableSequence
@@ -15,14 +14,14 @@ from starnotation.checking.ending import why_wrong_termination
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import remove_notes, remove_summary, set_mark
 from starnotation.editing.side_effects import (
-    ending_as_comments,
     reopen,
     replace_move,
-    state_result,
-    state_result_reached,
+    set_result,
+    set_result_if_ended,
     stated_ending,
+    take_ending_as_comments,
 )
-from starnotation.editing.tidy import reserve
+from starnotation.editing.tidy import reserve_bytes
 from starnotation.notation.write import checked_comment, size_of_comments
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import MAX_DEPTH, Game
@@ -53,13 +52,13 @@ def edit(game: Game | Verdict, move: int | None = None) -> "Node":
     if not start or not game.whole:
         error = check(game).first_error
         raise ValueError(f"this game could not be read whole: {error and error.message}")
-    last = _after(start, game.moves).played - start.played
+    last = _position_after(start, game.moves).played - start.played
     if move is not None and (type(move) is bool or move not in range(last + 1)):
         raise ValueError(f"there is no move {move!r}: moves run from 0 (the start) to {last}")
     return Node(game, _Line(game), last if move is None else int(move))
 
 
-def _after(position: Position, moves: Iterable[WrittenMove]) -> Position:
+def _position_after(position: Position, moves: Iterable[WrittenMove]) -> Position:
     """Return the position after these moves, or before the first illegal one."""
     board = position.board()
     for move in moves:
@@ -162,7 +161,7 @@ class Node:
             if start is None:
                 raise ValueError("the game's tags give no position to start from")
             moves = line.first_moves(made)
-            position = _after(start, moves)
+            position = _position_after(start, moves)
             legal = position.played - start.played
             if legal < len(moves):
                 raise ValueError(f"{moves[legal]}, on the way to this node, is illegal")
@@ -234,7 +233,7 @@ class Node:
         self._locate()
         if not isinstance(self._anchor, WrittenMove):
             raise ValueError("there is no move here to mark")
-        reserve(self.game, len(mark or ""))
+        reserve_bytes(self.game, len(mark or ""))
         set_mark(self._anchor, mark)
 
     @property
@@ -249,7 +248,7 @@ class Node:
         checked = [checked_comment(comment) for comment in comments]
         stored = self._stored_comments()
         growth = size_of_comments(checked) - size_of_comments(stored)
-        reserve(self.game, growth + _BYTES_AROUND_A_MOVE)
+        reserve_bytes(self.game, growth + _BYTES_AROUND_A_MOVE)
         stored[:] = checked
 
     def _stored_comments(self) -> list[str]:
@@ -277,17 +276,17 @@ class Node:
         legal = legal_move(self.position, move)
         route = bytes(legal.numbers)
         _check_mark(mark)
-        place = self._place_of(route)
-        written = place[0].owner.moves[place[1]] if place else plain_move(route)
-        growth = 0 if place else _BYTES_PER_HOLE * len(route)
+        existing = self._find_next_move(route)
+        written = existing[0].owner.moves[existing[1]] if existing else plain_move(route)
+        growth = 0 if existing else _BYTES_PER_HOLE * len(route)
         comments = None
         if comment is not None or data is not None:
-            comments = _with_notes(written.comments, comment, data)
+            comments = _with_comment_and_data(written.comments, comment, data)
             growth += size_of_comments(comments) - size_of_comments(written.comments)
-        reserve(self.game, growth + _BYTES_AROUND_A_MOVE)
+        reserve_bytes(self.game, growth + _BYTES_AROUND_A_MOVE)
 
         after = self.position.after_route(route)
-        line, at = place or self._add(written, after)
+        line, at = existing or self._add(written, after)
         stored = line.owner.moves[at]
         if comments is not None:
             # A move that takes the place of an illegal one keeps that one's comments.
@@ -296,7 +295,7 @@ class Node:
             set_mark(stored, mark)
         return Node(self.game, line, at + 1, after)
 
-    def _place_of(self, route: bytes) -> tuple[_Line, int] | None:
+    def _find_next_move(self, route: bytes) -> tuple[_Line, int] | None:
         """Return the line and index of this next move, if the game has it already."""
         line, made = self._locate()
         if made == len(line.owner.moves):
@@ -315,13 +314,12 @@ class Node:
         line, made = self._locate()
         moves = line.owner.moves
         if made == len(moves):
-            if self._may_end_off_board() and check(game).valid:
-                ending = game.tags["Termination"]
-                raise ValueError(f"the game ended by {ending}; take that back first")
+            if self._may_end_off_board():
+                _require_open(check(game))
             moves.append(written)
             if not line.outer:
                 remove_summary(game, made)
-                state_result_reached(game, after)
+                set_result_if_ended(game, after)
             return line, made
         if self.position.board().judge(moves[made].holes):
             remove_notes(moves, made)
@@ -340,7 +338,7 @@ class Node:
         start = start_of(self.game)
         if start and not line.outer:
             remove_summary(self.game, index)
-            state_result_reached(self.game, _after(start, self.game.moves))
+            set_result_if_ended(self.game, _position_after(start, self.game.moves))
 
     def replace(self, move: Move | str, *, keep_cut: bool = False) -> list[str]:
         """Put another move in this one's place. Later moves stay, up to one that is now illegal.
@@ -354,8 +352,8 @@ class Node:
             raise ValueError("there is no move here to replace")
         before = parent.position
         legal = legal_move(before, move)
-        old_end = _after(before, line.owner.moves[made - 1 :])
-        if _after(before, line.owner.moves[made - 1 : made]) == before.after(legal):
+        old_end = _position_after(before, line.owner.moves[made - 1 :])
+        if _position_after(before, line.owner.moves[made - 1 : made]) == before.after(legal):
             return []
         notices = replace_move(self.game, line.owner, made - 1, legal, before, old_end, keep_cut)
         self._changed_from(line, made - 1)
@@ -364,7 +362,7 @@ class Node:
     def delete(self) -> "Node":
         """Delete this move, its variations and all later moves, and return the previous node.
 
-        An off-board ending is kept in a comment there. A result on the board is deleted too.
+        An off-board ending is kept in a comment there. A result on the board is just removed.
         """
         game = self.game
         line, made = self._locate()
@@ -379,9 +377,12 @@ class Node:
             line.outer.owner.moves[line.at].variations[index : index + 1] = others
         else:
             if not line.outer:
-                if stated_ending(game) and not _after(parent.position, moves[made - 1 :]).outcome:
+                if (
+                    stated_ending(game)
+                    and not _position_after(parent.position, moves[made - 1 :]).outcome
+                ):
                     lead_in = f"Before {self._anchor} was deleted, the record ended with"
-                    parent._stored_comments().extend(ending_as_comments(game, lead_in))
+                    parent._stored_comments().extend(take_ending_as_comments(game, lead_in))
                 reopen(game)
             del moves[made - 1 :]
         self._changed_from(line, made - 1)
@@ -401,11 +402,11 @@ class Node:
         moves = outer.owner.moves
         if line.depth + _depth(moves[at + 1 :]) > MAX_DEPTH:
             raise ValueError(f"variations go at most {MAX_DEPTH} deep")
-        reserve(self.game, _BYTES_AROUND_A_MOVE)
-        moved = stated_ending(self.game) or "The closing words"
+        reserve_bytes(self.game, _BYTES_AROUND_A_MOVE)
+        what_moved = stated_ending(self.game) or "The closing comments"
         ending = []
         if not outer.outer:
-            ending = ending_as_comments(self.game, "This was the main line, with")
+            ending = take_ending_as_comments(self.game, "This was the main line, with")
         moves[-1].comments += [one for one in ending if one not in moves[-1].comments]
 
         _, index = line.path()[-1]
@@ -418,7 +419,7 @@ class Node:
         if self._anchor is line.owner:
             self._anchor = chosen[0]
         self._changed_from(outer, at)
-        return [f"{moved} moved to a comment at the end of the old line."] if ending else []
+        return [f"{what_moved} moved to a comment at the end of the old line."] if ending else []
 
     def finish(self, winner: Seat | None, ending: Ending) -> None:
         """End the game here, off the board. A winner of None means a draw or a lost solitaire."""
@@ -433,15 +434,15 @@ class Node:
         why = why_wrong_termination(ending, self.position, result)
         if why:
             raise ValueError(f'Termination cannot be "{ending}": {why}')
-        reserve(self.game, 2 * _BYTES_AROUND_A_MOVE)
+        reserve_bytes(self.game, 2 * _BYTES_AROUND_A_MOVE)
         self.game.set_tag("Result", result)
         self.game.set_tag("Termination", ending)
-        state_result(self.game, result)
+        set_result(self.game, result)
 
     def reopen(self) -> None:
         """Remove an off-board ending."""
-        reopen(self.game)
-        state_result_reached(self.game, edit(self.game).position)
+        if not edit(self.game).position.outcome:
+            reopen(self.game)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Node) and self._anchor is other._anchor
@@ -461,6 +462,14 @@ class Node:
         return picture(self.position, self.move, self.comments, parent.position if parent else None)
 
 
+def _require_open(verdict: Verdict) -> None:
+    """Refuse to go on in a valid game whose `Termination` is off the board."""
+    if verdict.ending:
+        raise ValueError(f"the game ended by {verdict.ending}; take that back first")
+    if verdict.valid:
+        raise ValueError("the game's Termination says that it was abandoned; remove that first")
+
+
 def _depth(line: list[WrittenMove]) -> int:
     """Return how deeply the line's variations are nested."""
     return max((1 + _depth(other.moves) for move in line for other in move.variations), default=0)
@@ -471,7 +480,7 @@ def _check_mark(mark: object) -> None:
         raise ValueError(f"a mark is {listed([*MARKS, 'None'])}, not {shortened(repr(mark))}")
 
 
-def _with_notes(
+def _with_comment_and_data(
     comments: list[str], comment: str | None, data: Mapping[str, Value] | None
 ) -> list[str]:
     if comment is not None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from starnotation.checking.ending import stated_results
 from starnotation.editing.review_notes import is_review_comment, remove_notes, without_labels
-from starnotation.editing.tidy import reserve
+from starnotation.editing.tidy import reserve_bytes
 from starnotation.notation.write import movetext, size_of_comments
 from starnotation.problems.wording import counted
 from starnotation.record.game import Game
@@ -20,21 +20,21 @@ from starnotation.rules.position import Position
 from starnotation.rules.results import UNFINISHED, result_for, score_count
 
 
-def state_result(game: Game, result: str | None) -> None:
+def set_result(game: Game, result: str | None) -> None:
     game.result = result
     if game.tag("Result"):
         game.set_tag("Result", result or UNFINISHED)
 
 
-def state_result_reached(game: Game, final: Position) -> None:
+def set_result_if_ended(game: Game, final: Position) -> None:
     """State the win or draw of the main line's final position, if the game states no result."""
     outcome = final.outcome
     if outcome and not stated_results(game, score_count(final.rules)):
-        state_result(game, result_for(final.rules, outcome.winner))
+        set_result(game, result_for(final.rules, outcome.winner))
 
 
 def reopen(game: Game) -> None:
-    state_result(game, None)
+    set_result(game, None)
     if game.tag("Termination"):
         game.remove_tag("Termination")
 
@@ -50,7 +50,7 @@ def stated_ending(game: Game) -> str:
     return ", ".join(facts)
 
 
-def ending_as_comments(game: Game, lead_in: str) -> list[str]:
+def take_ending_as_comments(game: Game, lead_in: str) -> list[str]:
     """Remove the result, `Termination` and the author's closing comments.
 
     Returns them as comments that can be put on a move.
@@ -60,7 +60,7 @@ def ending_as_comments(game: Game, lead_in: str) -> list[str]:
     comments = [f"{lead_in} {ending}."] if ending else []
     # On a move, move data of the closing comments would override that move's own.
     comments += map(escape_data, without_labels(own))
-    reserve(game, size_of_comments(comments) - size_of_comments(own))
+    reserve_bytes(game, size_of_comments(comments) - size_of_comments(own))
     game.closing_comments[:] = filter(is_review_comment, game.closing_comments)
     reopen(game)
     return comments
@@ -90,7 +90,9 @@ def replace_move(
     written = line.moves[index]
     cause = f"{move} replaced {written}"
     # New routes and escapes can make the later moves longer, but hardly twice as long.
-    reserve(game, size_of_comments([cause, cause, movetext(line.moves[index:])]))
+    reserve_bytes(
+        game, size_of_comments([cause, movetext(line.moves[index:]), *game.closing_comments])
+    )
     notices = []
     if remove_notes(line.moves, index):
         notices.append("The review is taken off from this move on.")
@@ -101,7 +103,7 @@ def replace_move(
     ending = []
     is_cut = any(cut.line is line for cut in cuts)
     if line is game and stated_ending(game) and (is_cut or end.outcome != old_end.outcome):
-        ending = ending_as_comments(game, f"Before {cause}, the record ended with")
+        ending = take_ending_as_comments(game, f"Before {cause}, the record ended with")
     for cut in cuts:
         what = counted(len(cut.moves), "later move" if cut.line is line else "variation move")
         why = f"{what} taken out, as {cut.moves[0]} is now illegal"

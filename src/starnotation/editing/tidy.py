@@ -24,7 +24,7 @@ def tidy(verdict: Verdict) -> Game:
         closing_comments=game.closing_comments.copy(),
         result_span=game.result_span,
         source=game.source,
-        notes=game.notes,
+        notes=game.notes.copy(),
     )
 
 
@@ -38,7 +38,7 @@ def text_of(verdict: Verdict) -> str:
     return write(tidy(verdict) if verdict.valid else verdict.game)
 
 
-def reserve(game: Game, size: int) -> None:
+def reserve_bytes(game: Game, size: int) -> None:
     """Count that many more bytes towards the game's size limit, or raise `ValueError`.
 
     The game is measured only when the room that it is known to have runs out.
@@ -78,7 +78,7 @@ def written_tags(verdict: Verdict) -> list[Tag]:
 
 
 def _numbered(line: PlayedLine) -> list[WrittenMove]:
-    """Copy a line with its canonical routes, and with round numbers where the written form has."""
+    """Copy a line with its canonical routes, and with the round numbers of the written form."""
     seats = len(line.start.rules.seats)
     moves = []
     is_interrupted = True  # by the start of the line, a comment or a variation

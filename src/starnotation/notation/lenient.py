@@ -222,12 +222,12 @@ _END_OF_PROSE = lazy(rf"\n|{COMMENT_START}|{TAG_START}|(?<![\w.])1[.)] *{MOVE}")
 
 
 class Prose(NamedTuple):
-    """A range of prose, and the `place` in a list of the game's `comments` where it belongs."""
+    """A range of prose, and the index in a list of the game's `comments` where it belongs."""
 
     start: int
     end: int
     comments: list[str]
-    place: int
+    comment_index: int
 
 
 def paragraphs(folded: str, lines: list[Prose], left_out: set[int]) -> list[Prose]:

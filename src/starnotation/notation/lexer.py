@@ -54,7 +54,7 @@ class Lexer:
         self.end = self.number = 0
         self.is_shortcut = self.opens_round = False
         self.holes = b""
-        # One byte for each character. No shortcut matches "?", so none has to look for the end.
+        # One byte for each character. The "???" stops every shortcut at the end of the text.
         self._encoded = text.encode("ascii", "replace") + b"???"
         self._buffer = bytearray(_MOST_HOLES)
         # Compiled, these two are pointers.
@@ -62,7 +62,7 @@ class Lexer:
         self._holes: Any = self._buffer
 
     def match(self, start: int) -> int:
-        """Return the kind of the token at `start`, which is `UNKNOWN` for a word that is none."""
+        """Return the kind of the token at `start`, or `UNKNOWN` if there is no token."""
         self.is_shortcut = True
         if self._match_route(start):
             return _ROUTE

@@ -14,7 +14,7 @@ cdef class _Stack:
     cdef _Stack after(self, size_t kind)
 
 
-cdef _Stack _EMPTY_STACK
+cdef _Stack _START_STACK
 
 
 @cython.final

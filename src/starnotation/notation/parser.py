@@ -1,7 +1,7 @@
 """Put a game's tokens into a `Game`, for as long as the grammar allows them.
 
 The order of tokens is judged by Lark's own LALR table. After the first token that it refuses, the
-game has *failed*: nothing more is added to it, but for its prose and its result.
+game has *failed*: nothing more is added to it, except its prose and its result.
 
 Cython compiles this module with `parser.pxd`.
 """
@@ -52,7 +52,7 @@ class _Stack:
         return stack
 
 
-_EMPTY_STACK = _Stack((0,))
+_START_STACK = _Stack((0,))
 _stacks: dict[tuple[int, ...], _Stack] = {}
 
 
@@ -65,7 +65,7 @@ class Parser:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.refusal: Refusal | None = None
-        self._stack = _EMPTY_STACK
+        self._stack = _START_STACK
         self._moves = game.moves
         self._comments = game.comments  # where the next comment goes, if not on a move
         self._outer_lines: list[list[WrittenMove]] = []
@@ -126,6 +126,6 @@ class Parser:
         self._openings.pop()
 
     def close_game(self) -> None:
-        """Let the comments from here on close the game."""
+        """Make later comments the game's closing comments."""
         self._is_closed = True
         self._comments = self.game.closing_comments

@@ -20,14 +20,14 @@ cdef class _Reader:
     cdef object _window, _game
     cdef Lexer _lexer
     cdef Parser _parser
-    cdef str _typed, _text, _too_large
+    cdef str _typed, _text, _why_too_large
     cdef list _tokens, _prose
     cdef dict _prose_ahead, _tags
     cdef Offset _origin, _offset, _line_start, _first_column, _refresh_at
     cdef Offset _end, _cell_end, _looked_ahead_to
     cdef Py_ssize_t _line, _moves, _depth
     cdef bint _has_content, _has_round_number, _has_result
-    cdef bint _is_after_move, _has_loose_name, _is_cut_short
+    cdef bint _is_after_move, _has_miscased_tag, _is_cut_short
 
     cdef _refresh(self)
 
@@ -75,7 +75,7 @@ cdef class _Reader:
     cdef _look_ahead(self)
 
     @cython.locals(text=str, is_first=bint)
-    cdef inline str _plain_opening(self, Offset start)
+    cdef inline str _plain_line_kind(self, Offset start)
 
     cdef Offset _end_before(self, str opening, Offset start, Offset after_blank) except -2
 

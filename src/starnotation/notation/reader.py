@@ -58,7 +58,7 @@ _RESULT_TOKEN = lazy(RESULT)
 _STRICT_TAG = lazy(TAG)
 _MISTYPED_TAG = lazy(rf"\[ *{TAG_NAME}[^\]\n]{{0,200}}?{ANY_QUOTE}")
 _BROKEN_TAG = lazy(rf"\[ *({TAG_NAME})[^\]\n]*")
-_END_OF_COMMENT = lazy(rf"(?<!\\)[{{}}]|\n{GAP}*{TAG_START}")
+_END_OF_COMMENT = lazy(rf"(?<!\\)(?:\\\\)*[{{}}]|\n{GAP}*{TAG_START}")
 _CLOSES_VARIATION = lazy(r"\s*\)")
 _TOO_LONG = "this game is more than 4 MiB of text"
 _TOO_DEEP = f"this game's variations are more than {MAX_DEPTH} deep"
@@ -67,7 +67,7 @@ _TOO_DEEP = f"this game's variations are more than {MAX_DEPTH} deep"
 def next_game(window: Window, source: Source, tokens: list[Token] | None = None) -> Game | None:
     """Read the game at the start of the window, set `source.text`, and advance past it.
 
-    Returns None if the text that was passed has no tag, move or result. Its tokens are added to
+    Returns None if the text that it read has no tag, move or result. Its tokens are added to
     `tokens`, with offsets from its start.
     """
     return _Reader(window, source, tokens).read()
@@ -84,20 +84,22 @@ class _Reader:
         self._first_column = window.start + 1 - source.column  # the offset of column 1
         self._end = _UNSET  # where the next game starts, once that is known
         self._cell_end = _UNSET  # the quote that closes the current spreadsheet cell
-        self._looked_ahead_to = 0
+        self._looked_ahead_to = 0  # the lines before this offset have been looked at
         self._prose_ahead: dict[int, int] = {}  # the end of each line of prose, by its start
         self._prose: list[Prose] = []
         # These follow the text even after the game has failed.
         self._tags: dict[str, str] = {}
         self._moves = self._depth = 0
         self._has_content = self._has_round_number = self._has_result = False
-        self._is_after_move = self._has_loose_name = self._is_cut_short = False
-        self._too_large = ""
+        self._is_after_move = self._has_miscased_tag = False
+        self._is_cut_short = False  # by an unclosed comment
+        self._why_too_large = ""
         self._refresh()
 
     def _refresh(self) -> None:
         """Read ahead, and catch up with the window's text."""
         has_more = self._window.reaches(self._offset + 2 * _READ_AHEAD)
+        # `_typed` is the text as typed, and `_text` is folded. Offsets are the same in both.
         self._typed = self._window.text
         self._lexer: Lexer = self._window.lexer()
         self._text = self._lexer.text
@@ -140,7 +142,7 @@ class _Reader:
                 self._move(kind, start)
             else:
                 self._round(kind, start)
-            if self._text[self._offset] == " ":  # a shortcut has seen that a gap follows
+            if self._text[self._offset] == " ":  # a space or a line end follows a shortcut
                 self._offset += 1
 
     def _other_token(self, kind: int, start: int) -> None:
@@ -203,10 +205,11 @@ class _Reader:
                 self._count_move()  # it is likely to be a mistyped one
         elif kind == _MARK:
             self._parser.add_mark(written_mark(self._text[start : self._offset]))
-        else:  # a new kind of token has no place in a game, and must not be lost
+        else:  # keep a token that is new to the grammar as a comment
             self._parser.add_comment(self._typed[start : self._offset].strip())
 
     def _count_move(self) -> None:
+        """Count the main line's moves, and a game's first move even if it is in a variation."""
         if not self._depth or not self._moves:
             self._moves += 1
 
@@ -286,7 +289,7 @@ class _Reader:
         if self._moves and (tag or (opens_line and _MISTYPED_TAG.match(self._text, start))):
             self._end = self._offset = self._line_start if opens_line else start
         elif tag:
-            self._has_loose_name |= tag.name != tag_names.known_spelling(tag.name)
+            self._has_miscased_tag |= tag.name != tag_names.known_spelling(tag.name)
             name = tag_names.canonical(tag.name, tag.value)
             self._add_tag(start, tag.end, tag.name, tag.value, name)
         else:
@@ -413,7 +416,7 @@ class _Reader:
         while start < self._refresh_at and self._text[start] == "\n":
             start += 1
         self._looked_ahead_to = start + 1
-        opening = self._plain_opening(start)
+        opening = self._plain_line_kind(start)
         if opening is None:
             after_moves = self._moves > 0 and not self._has_result
             context = lenient.Context(after_moves, self._is_after_move, self._may_pass())
@@ -426,8 +429,8 @@ class _Reader:
         elif opening is not _MOVETEXT or self._has_result:
             self._end = self._end_before(opening, start, start if start > self._offset else 0)
 
-    def _plain_opening(self, start: int) -> Opening | None:
-        """Say what the line at `start` opens with, if that is in the written form."""
+    def _plain_line_kind(self, start: int) -> Opening | None:
+        """Return the kind of the line at `start`, or None if it is not in the written form."""
         text = self._text
         if start >= len(text):
             return None
@@ -469,7 +472,7 @@ class _Reader:
         return fold(self._tags.get("Passes", "")).strip().lower() == "free"
 
     def _place_fields(self, ahead: LookAhead) -> bool:
-        """Move the end so that each sheet keeps its fields. Returns whether there are any."""
+        """End the game so that a sheet's fields stay with its moves. Returns whether it has any."""
         window = self._window
         blocks = fields.blocks_in(window.text, ahead.prose)
         values = [block.values for block in blocks if block.values]
@@ -505,11 +508,11 @@ class _Reader:
         source.text = self._window.text[self._origin : self._offset]
         if len(source.text) > _MAX_BYTES // 4 and len(source.text.encode()) > _MAX_BYTES:
             self._refuse_as_too_large(_TOO_LONG)
-        if self._too_large:
+        if self._why_too_large:
             source.text = ""
             span = Span(source.line, source.column)
-            return Game.unreadable(source, Problem("too-large", self._too_large, span))
-        if self._has_loose_name:
+            return Game.unreadable(source, Problem("too-large", self._why_too_large, span))
+        if self._has_miscased_tag:
             game.tag_list = with_canonical_names(game.tag_list)
         paragraphs = self._keep_prose() if self._prose else []
         if not self._is_cut_short:
@@ -533,7 +536,7 @@ class _Reader:
         paragraphs = lenient.paragraphs(folded, self._prose, listed)
         for prose in reversed(paragraphs):
             comment = lenient.as_comment(self._window.text[prose.start : prose.end])
-            prose.comments.insert(prose.place, comment)
+            prose.comments.insert(prose.comment_index, comment)
         places = Places(self._game.source)
         ranges = [(prose.start - self._origin, prose.end - self._origin) for prose in paragraphs]
         for start, end in ranges:
@@ -545,7 +548,7 @@ class _Reader:
     # A game that is too large
 
     def _refuse_as_too_large(self, why: str) -> None:
-        self._too_large = self._too_large or why
+        self._why_too_large = self._why_too_large or why
         self._parser.refuse(_UNKNOWN, 0, 0)
 
     def _forget_text(self) -> None:

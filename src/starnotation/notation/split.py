@@ -1,7 +1,7 @@
 """Split a file into its games, one at a time. `reader.py` says where each ends.
 
 A *run* is the text of several whole games, which is cut from the file without reading them, so that
-a worker can.
+a worker process can read them.
 """
 
 import re
@@ -22,8 +22,8 @@ _BLANK_LINES = re.compile(rf"(?:{terminals.SEPARATOR}|\n)*(?:\n|\Z)")
 _SIGN_OF_A_GAME = r'\[[\w.-]+ "|\b1\. [a-y]\d+-[a-y]\d|\A(?:\* )?\{[\s\S]*\}\n'
 _TAR_HEADER = r"(?s).{150,257}ustar(?:\x0000|  \x00)"
 _DOCUMENTS = ("%PDF-", "PK\x03\x04", "{\\rtf")
-_GAMES_BETWEEN_TRIES = 100
-_REACH = 1 << 16
+_GAMES_BETWEEN_TRIES = 100  # after no end of a run was found
+_SEARCH_LENGTH = 1 << 16
 _RESULT_LINE = r"(?:\*|1-0|0-1|[01](?:-[01]){2,5}|1/[2-6](?:-1/[2-6]){1,5})(?:[ ]\{[^{}\\\n]*\})*"
 _BEFORE_TAG = rf'(?=\[[A-Za-z]\w*[ ]"[^",;\t ])(?=(?-x:{terminals.TAG})\n)'
 _BETWEEN_GAMES = lazy(
@@ -50,7 +50,7 @@ class GameRun:
 
 
 def split_games(window: Window, file: str, in_runs: bool = False) -> Iterator[Game | GameRun]:
-    """Each game in order. A file with no game gives one with that problem.
+    """Each game in order. A file with none gives a `no-game` error.
 
     With `in_runs`, a `GameRun` may come in place of its games. It counts as one game,
     so the caller must number the games again.
@@ -86,14 +86,14 @@ def split_games(window: Window, file: str, in_runs: bool = False) -> Iterator[Ga
 
 
 def _end_of_run(window: Window) -> int | None:
-    """Find a certain start of a game just past a run's size, or else the end of a short file.
+    """Find a sure start of a game just past a run's size, or else the end of a short file.
 
     Returns None if there is none nearby, or if it could be inside a comment.
     """
     start = window.start
-    if not window.reaches(start + RUN_SIZE + _REACH):
+    if not window.reaches(start + RUN_SIZE + _SEARCH_LENGTH):
         return len(window.text)
-    found = _BETWEEN_GAMES.search(window.text, start + RUN_SIZE, start + RUN_SIZE + _REACH)
+    found = _BETWEEN_GAMES.search(window.text, start + RUN_SIZE, start + RUN_SIZE + _SEARCH_LENGTH)
     if not found:
         return None
     opened = window.folded.rfind("{", start, found.end())

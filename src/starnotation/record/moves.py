@@ -50,7 +50,7 @@ class WrittenMove:
 
     def _clear(self) -> None:
         self.holes = b""
-        self._misnamed: tuple[str, ...] | None = None
+        self._misnamed: tuple[str, ...] | None = None  # the names, if one is not a hole
         self.mark = None
         # Most moves have no annotations, so these lists are made when they are first asked for.
         self._comments = None

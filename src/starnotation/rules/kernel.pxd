@@ -70,8 +70,6 @@ cdef class Board:
     @cython.locals(index=int)
     cdef inline bint _is_step(self, int here, int there) noexcept
 
-    cdef bytes _step_route(self, int start, int end)
-
     @cython.locals(index=int)
     cdef bytes _found_route(self, int start, int end)
 

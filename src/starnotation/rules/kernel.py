@@ -1,4 +1,4 @@
-"""Move generation, legality and wins. This is the only code that moves a piece.
+"""Move generation, legality and wins. This is the only code that judges a move.
 
 This is plain Python, which Cython compiles with the C types in `kernel.pxd`. Compiled code does not
 check indexes, so every method that Python can call validates its holes and lengths first.
@@ -266,10 +266,6 @@ class Board:
                 return True
         return False
 
-    def _step_route(self, start: int, end: int) -> bytes:
-        self._scratch[0], self._scratch[1] = start, end
-        return b"" + self._scratch[:2]
-
     def _found_route(self, start: int, end: int) -> bytes:
         """Return the route that the last search found, by following `_came_from` backwards."""
         index = _HOLES - 1
@@ -293,11 +289,7 @@ class Board:
             for index in range(first + 1, count):
                 if ends[index] < ends[first]:
                     ends[first], ends[index] = ends[index], ends[first]
-            # Long jumps can lead to a neighbour too, and then the step is the route.
-            if self.rules.long_jumps and self._is_step(start, ends[first]):
-                routes.append(self._step_route(start, ends[first]))
-            else:
-                routes.append(self._found_route(start, ends[first]))
+            routes.append(self._found_route(start, ends[first]))
 
     def legal_routes(self) -> list[bytes]:
         """Return the legal moves, sorted by start and destination. A legal pass comes last."""
