@@ -3,6 +3,7 @@ import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 settings.register_profile(
     "seeded",
@@ -13,6 +14,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever source files are loaded. That depends on the
+# tests that ran before, so the examples would differ from run to run.
+providers.is_local_module_file = lambda path: False
 
 # Under nohup or in the background these are ignored, and the commands that tests stop inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -81,7 +81,7 @@ def test_a_rewrite_waits_for_a_reader_to_close_the_file():
 
 @only_on_windows
 def test_a_file_that_stays_open_is_left_as_it_is(monkeypatch):
-    monkeypatch.setattr(replacing, "_SECONDS_FOR_READERS", 0.1)
+    monkeypatch.setattr(replacing, "_SECONDS_FOR_ACCESS", 0.1)
     with (path := written("game.txt", "k3m5")).open():
         result = run("fmt", path)
     assert (result.exit_code, path.read_text(), os.listdir()) == (2, "k3m5", ["game.txt"])
