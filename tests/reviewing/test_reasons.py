@@ -68,7 +68,7 @@ CAN_BLOCK = ONE_HOLE_LEFT.replace("C . . . . . . . .", ". . C . . . . . .").repl
 )
 LADDER = "10 . . . . . B . . . .\n8 . . . . B . . . . .\n7 . . . . B . . . . . .\n3 B . .\n17 C"
 GAP = "10 . . . . . B . . . .\n7 . . . . B B . . . . .\n3 B . .\n17 C"
-ENTRY = "14 . . B .\n13 . . . . . B B . . . . . .\n12 . . . . . B . . . . . .\n9 C"
+ENTRY = "14 . . B .\n13 . . . . . B B . . . . . .\n12 . . . . . B . . . . . .\n9 C . . . . . . . ."
 GIFT = "11 . . . . . . C . . . .\n10 . . . . . B . . . .\n7 . . . . B . . . . . .\n3 B . ."
 
 
@@ -80,7 +80,7 @@ GIFT = "11 . . . . . . C . . . .\n10 . . . . . B . . . .\n7 . . . . B . . . . . 
         (diagram(CAN_WIN), "m9-n10", "k13-j14", "Better is k13-j14, which wins at once"),
         (diagram(CAN_BLOCK, 1), "m13-k13", "m13-o13", "m13-k13 lets Blue win with l12-j14"),
         (
-            diagram("13 . . . . . B . B . . . . .\n3 . B .\n9 C"),
+            diagram("13 . . . . . B . B . . . . .\n3 . B .\n9 C . . . . . . . ."),
             "k13-m13",
             "m3-n4",
             "a straggler: k13-m13 leaves the piece on m3 at the back, 10 holes behind all the rest",
@@ -111,7 +111,9 @@ GIFT = "11 . . . . . . C . . . .\n10 . . . . . B . . . .\n7 . . . . B . . . . . 
         ),
         (diagram(ENTRY), "l12-j12", "l12-n12", "the engine likes the position less after l12-j12"),
         (
-            diagram("12 . . . . . B . . . . . .\n13 . . . . . . B . . . . . .\n9 C"),
+            diagram(
+                "12 . . . . . B . . . . . .\n13 . . . . . . B . . . . . .\n9 C . . . . . . . ."
+            ),
             "l12-k13",
             "l12-n14",
             "l12-k13 stops just outside the target. Better is l12-n14, which takes that piece",
