@@ -126,9 +126,7 @@ SEALED = Position.from_setup(
 def test_a_sealed_target_is_named_and_is_no_win():
     found = appraise(new_game(["l12-k11", "m7-l6", "k11-l12"], start=SEALED), nodes=500)
     assert [(move.mark, move.after.percent(0)) for move in found.moves] == [(None, 50)] * 3
-    record = annotated(found)
-    assert "nothing can reach m17" in record.moves[0].comments[-1]
-    assert "From round 31, Blue's target is sealed" in record.closing_comments[-1]
+    assert "Blue's target is sealed: nothing can reach m17" in annotated(found).closing_comments[-1]
 
 
 def test_the_move_that_opens_a_seal_gets_the_loss():

@@ -163,20 +163,14 @@ class Finishing:
             is_exact = finish.is_exact or (known.is_exact and not saved)
             self.finishes[number] = Finish(finish.line, is_exact)
 
-    @property
-    def departure(self) -> int | None:
-        """The number of the first move that leaves the shortest finish."""
+    def replay(self) -> dict[int, tuple[Move, ...]]:
+        """Return the rest of the shortest finish, by the first move that leaves it, if one does."""
         for number, played in self.moves.items():
-            if self.finishes[number].line[:1] != ends_of(played.move):
-                return number
-        return None
-
-    def replay(self) -> tuple[Move, ...]:
-        """Return the rest of the shortest finish from the `departure`, as a legal line."""
-        if not self.departure:
-            return ()
-        start, line = self._positions[self.departure], self.finishes[self.departure].line
-        return replayable(start, solo_moves(start, self._place, line))
+            line = self.finishes[number].line
+            if line[:1] != ends_of(played.move):
+                moves = replayable(played.before, solo_moves(played.before, self._place, line))
+                return {number: moves} if moves else {}
+        return {}
 
     def to_json(self) -> dict[str, Any]:
         first = min(self.moves)

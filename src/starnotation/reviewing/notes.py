@@ -22,7 +22,7 @@ from starnotation.editing.review_notes import (
     take_note,
 )
 from starnotation.editing.tidy import tidy
-from starnotation.engine.evaluation import score_data
+from starnotation.engine.evaluation import score_data, seal_of
 from starnotation.problems.wording import counted, listed, one_line, shortened
 from starnotation.record.arrows import Arrow, drawings_comment
 from starnotation.record.game import Game
@@ -62,10 +62,8 @@ def annotated(review: Review, *, again: bool = False) -> Game:
     game = tidy(review.verdict).copy()
     notes = {reviewed.number: _note(review, reviewed) for reviewed in review.moves}
     for finishing in review.finishing.values():
-        if finishing.departure:
-            _add_finish(notes[finishing.departure], finishing.replay())
-    for number, seal in review.seals.items():
-        notes[number].comments.append(f"{REVIEW_PREFIX} {seal}.")
+        for number, finish in finishing.replay().items():
+            _add_finish(notes[number], finish)
     for number, note in notes.items():
         move = game.moves[number - 1]
         if again or not is_scored(move):
@@ -127,8 +125,6 @@ def _arrow(colour: str, chain: Move) -> str:
 def _add_finish(note: Note, finish: Sequence[Move]) -> None:
     """Add a finish as a variation, which stands for the better line if it starts alike."""
     line = _written(finish)
-    if not line:
-        return
     if note.lines and note.lines[0][0].route == line[0].route:
         line = note.lines[0]
     else:
@@ -156,8 +152,8 @@ def _topics(review: Review) -> list[str]:
         topics += _tally_lines(seat, Tally(review.moves_of(seat)), f"{seat}'s ")
     if review.turning_point:
         topics.append(f"The game turned at {_numbered(review.turning_point.played)}")
-    for number, seal in review.seals.items():
-        topics.append(f"From round {review.verdict.moves[number - 1].before.round}, {seal}")
+    seals = (seal_of(review.moves[-1].played.after, place) for place in range(len(review.seats)))
+    topics += map(str, filter(None, seals))
     for seat, finishing in review.finishing.items():
         topics += _finishing_lines(seat, finishing)
     unjudged = listed([seat for seat in seats if seat not in review.finishing], "and")
@@ -186,8 +182,8 @@ def _finishing_lines(seat: str, finishing: Finishing) -> list[str]:
         )
     start = finishing.moves[report["from"]].before.round
     lines, wasted = [f"{seat}'s finish: from round {start} it {made}; {verdict}"], []
-    if finishing.departure and finishing.replay():
-        parted = finishing.moves[finishing.departure].before.round
+    for number in finishing.replay():
+        parted = finishing.moves[number].before.round
         lines[0] += f". To replay that, take the variation in round {parted}"
     for one in report["wasted"]:
         count = f" ({one['wasted']} moves)" if one["wasted"] > 1 else ""

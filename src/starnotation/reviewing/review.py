@@ -15,7 +15,7 @@ from typing import Any
 from starnotation.checking.check import verdict_of
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
-from starnotation.engine.evaluation import Outlook, Seal, seal_of
+from starnotation.engine.evaluation import Outlook
 from starnotation.engine.hints import Hint, call, hints_for, race_hint
 from starnotation.engine.limits import Limit, choose_limit
 from starnotation.problems.problem import UsageError
@@ -101,8 +101,6 @@ class Review:
     verdict: Verdict
     moves: list[ReviewedMove]
     finishing: dict[Seat, Finishing] = field(default_factory=dict)
-    # Each seal that denies the leader a win, by the move after which it first does.
-    seals: dict[int, Seal] = field(default_factory=dict)
 
     @property
     def seats(self) -> tuple[Seat, ...]:
@@ -115,14 +113,11 @@ class Review:
         """Return the mean accuracy of a seat's moves, from 0 to 100."""
         return Tally(self.moves_of(seat)).accuracy
 
-    def run_of(self, mistake: ReviewedMove) -> list[ReviewedMove]:
-        """Return a mistake and its repeats, in the order of play."""
-        return [move for move in self.moves if mistake.number in (move.number, move.repeats)]
-
     def words_on(self, mistake: ReviewedMove) -> str:
         """Give a marked move's reason, and say how long the mistake lasted."""
         assert mistake.reason
-        text, run = mistake.reason.text, self.run_of(mistake)
+        text = mistake.reason.text
+        run = [move for move in self.moves if mistake.number in (move.number, move.repeats)]
         if mistake.repeats:
             explained = self.verdict.moves[mistake.repeats - 1].before.round
             return f"{text.partition('. ')[0]}. The advice of round {explained} holds here too."
@@ -268,13 +263,7 @@ def review_game(
                 searches[entry.number] = partial(faster_move, played.before, played.move, quick)
         slow = run({number: compare(number, one, deep) for number, one in run(searches).items()})
         comparisons |= {number: one for number, one in slow.items() if one.finish}
-    seals: dict[int, Seal] = {}
-    for number, played in moves.items():
-        seal = best[number].sealed
-        is_new = seal and seal.seat not in [earlier.seat for earlier in seals.values()]
-        if seal and is_new and seal == seal_of(played.after, final.rules.seats.index(seal.seat)):
-            seals[number] = seal
-    return Review(verdict, with_repeats(judge()), finishing, seals)
+    return Review(verdict, with_repeats(judge()), finishing)
 
 
 def _search_runner(
