@@ -1,12 +1,18 @@
 """One seat, and seats with a few pieces, in the library and in every command."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
 
-from starnotation import Position, Rules, analyse, check, new_game, to_arrays, to_text
+from referee import Referee
+from starnotation import Position, Rules, analyse, check, new_game, to_arrays, to_json, to_text
 from starnotation.editing.editor import Editor, enter
+from starnotation.rules import board
+from starnotation.rules.distance import depths, gain
+from strategies import rule_sets, seeded
 from support import codes, json_rows, run, verdict, written
 
 ALONE = Rules(("Blue",), "any")
@@ -84,6 +90,13 @@ def test_they_are_drawn(to, text):
     assert Path(f"one.{to}").stat().st_size
 
 
+def test_repair_mends_a_solitaire_and_invents_no_opponent():
+    done = run("repair", written("slip.txt", FINISHED.replace("l12-n14", "l12-n15")))
+    assert verdict(done.stdout).ending == "filled"
+    done = run("repair", written("bare.txt", "1. k3-m5\n2. m1-k3-i5\n3. i5-j6\n4. j6-k7\n*\n"))
+    assert '[Seats "Blue"]' in done.stderr
+
+
 def test_a_match_needs_two_seats():
     done = run("match", "level:1", "level:2", "--tag", "Seats=Blue", "-o", "match.txt")
     assert (done.exit_code, "two seats" in done.stderr) == (2, True)
@@ -101,6 +114,30 @@ def test_a_hint_gives_a_whole_finish(text):
     hint = json.loads(done.stdout)
     played = check(new_game(map("-".join, hint["line"]), start=verdict(text).final))
     assert (played.ending, len(played.moves)) == ("filled", hint["finish"])
+
+
+def test_a_piece_that_is_shut_in_has_no_finish():
+    position = Position.from_setup("Blue: a5", Rules(("Blue",), "any", side_corners="through"))
+    (hint,) = analyse(position, nodes=10)
+    assert (str(hint.move), hint.finish, hint.win) == ("pass", None, 0.5)
+
+
+@settings(max_examples=30)
+@given(rule_sets(), seeded)
+def test_the_referee_sees_the_same_end(rules, rng):
+    """A few pieces start near their targets, and play forward until the game is over."""
+    rules, free, holes = replace(rules, pieces="any"), {*board.HOLES}, {}
+    for seat, target in zip(rules.seats, rules.targets, strict=True):
+        near = sorted(hole for hole in free - target if depths(seat)[hole] < 6)
+        holes[seat] = rng.sample(near, rng.randint(1, 3))
+        free -= {*holes[seat]}
+    position = Position.arranged(rules, holes)
+    start, moves = position, []
+    while not position.outcome and len(moves) < 40:
+        moves.append(max(position.legal_moves(), key=lambda move: gain(move.seat, move.numbers)))
+        position = position.after(moves[-1])
+    text = to_text(new_game(moves, start=start))
+    assert Referee(text).game == to_json(verdict(text))
 
 
 def test_a_finish_beyond_the_move_limit_is_no_win():

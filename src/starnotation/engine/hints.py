@@ -356,7 +356,10 @@ def _searched_outlook(position: Position, after: Position, value: int) -> Outloo
 
 def _static_hint(position: Position, ends: Sequence[int]) -> Hint:
     left = _rounds_to_finish(position.after_route(bytes(ends)))
-    return _hint(position, [ends], Outlook.estimated(left), depth=0)
+    outlook = Outlook.estimated(left)
+    if len(left) == 1:  # A solitaire is no win while no finish is known.
+        outlook = outlook._replace(chances=[0.5])
+    return _hint(position, [ends], outlook, depth=0)
 
 
 def _hint(

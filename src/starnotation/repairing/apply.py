@@ -412,7 +412,9 @@ def _require_right_seating(verdict: Verdict) -> None:
     head = [None if board.OFF_BOARD in route else route for route in routes]
     tried = []
     for pieces in [rules.corner_size] if game.tag("Pieces") else [10, 15]:
-        for seats in [rules.seats] if game.tag("Seats") else seating.candidates(head, pieces):
+        found = seating.candidates(head, pieces)
+        alone = {seats[:1] for seats in found}
+        for seats in [rules.seats] if game.tag("Seats") else [*found, *alone]:
             tags = {"Seats": " ".join(seats)} if seats != rules.seats else {}
             if pieces != rules.pieces:
                 tags["Pieces"] = str(pieces)

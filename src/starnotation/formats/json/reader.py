@@ -146,7 +146,7 @@ class _Reader:
         if not start and node.get("start") and not game.tag("Setup"):
             # Pieces "any" has no start until `_apply_start` has added the Setup tag.
             stated, _ = read_rules(game.tag_list)
-            start = stated and Position.start(stated)
+            start = Position.start(stated) if stated else None
         if start:
             for name, text in rule_tags.items():
                 if RULE_TAGS[name].text_in(start.rules) != text:
@@ -218,9 +218,11 @@ class _Reader:
 
     def _apply_start(self, node: Node | None, tagged: Position) -> None:
         """Add a `Setup` tag, or compare with it. `tagged` is the start that the tags give."""
+        if not node:
+            return
         needs_tag = tagged.rules.pieces == "any"
-        is_same = node and node == start_json(tagged) and node.take("played", int) == tagged.played
-        if not node or (is_same and not needs_tag):
+        is_same = node == start_json(tagged) and node.take("played", int) == tagged.played
+        if is_same and not needs_tag:
             return
         self._note_unknown(node, ["holes", "next", "played"])
         holes = _holes(node.take("holes", dict)) or holes_json(tagged)
