@@ -22,7 +22,10 @@ def append_many(path):
 
 
 def fmt(path):
-    return application(["fmt"])(["fmt", path, "--jobs", "1"], standalone_mode=False)
+    try:
+        application(["fmt"])(["fmt", path, "--jobs", "1"])
+    except SystemExit as end:
+        return end.code
 
 
 def hold(path):

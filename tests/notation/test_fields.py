@@ -251,3 +251,9 @@ def test_a_file_of_sheets_without_moves_is_no_log(separator):
     )
     path = written("sheets.txt", "\n".join(map(sheet.format, ["1-0", "0-1", "1-0"])))
     assert [star.check(game).winner for game in star.read_games(path)] == ["Blue", "Coral", "Blue"]
+
+
+def test_sheets_with_only_results_take_their_ending_from_an_option():
+    path = written("sheets.txt", "Blue: A\nResult: 1-0\n\nBlue: B\nResult: 0-1\n")
+    games = star.read_games(path, tags={"Termination": "adjudication"})
+    assert [star.check(game).winner for game in games] == ["Blue", "Coral"]

@@ -81,7 +81,7 @@ _SIGN_OF = {
           | [*½⅓¼⅕⅙] | draw\b | 1/2                                       # a result
           | [01](?:/[2-6]|\.5)?\ *[-:]\ *[01](?![0-9]|[.:,][0-9]) )
         | (?<!\w)[^\W\d_][0-9]{1,2}\ ?(?:[-=>→]|x?[^\W\d_][0-9])          # a move
-        | \A(?![\s\S]*^\W*[0-9]) [\s\S]* \bended[\ _-]?by                 # sheets with no moves""",
+        | \A(?![\s\S]*^\W*[0-9]) [\s\S]* \bresult\W+[01½]                 # sheets with no moves""",
 }
 # Rows that change the game, though they have no move.
 _CORRECTION = r"""(?ix)
