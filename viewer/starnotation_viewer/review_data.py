@@ -15,6 +15,7 @@ from starnotation.editing.review_notes import (
     lesson_number,
     without_labels,
 )
+from starnotation.record.move_data import data_in
 from starnotation.rules.move import Move
 
 MISTAKE_MARKS = ("?!", "?", "??")
@@ -34,7 +35,9 @@ def score_after(played: PlayedMove) -> float | None:
 
 
 def _numbers(played: PlayedMove, name: str) -> list[float]:
-    value = played.data.get(name, "").partition(",")[0]
+    if name not in "".join(played.comments):  # Most moves have none, and parsing is slow.
+        return []
+    value = data_in(played.comments).get(name, "").partition(",")[0]
     try:
         numbers = [float(word) for word in value.split()]
     except ValueError:

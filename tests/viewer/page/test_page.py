@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
 from starnotation_viewer.captions import last_move_text
+from starnotation_viewer.review_data import lessons_of
 from starnotation_viewer.scene import advantage_of
 from support import run, sample, verdict, written
 
@@ -489,3 +490,35 @@ def test_rounds_and_captions_are_the_librarys_after_a_setup(opened):
     checked = verdict(text)
     captions = opened(text).evaluate("game.mainFrames.map(one => one.caption)")
     assert captions == [last_move_text(Cursor(checked, made=made)) for made in range(4)]
+
+
+def test_a_reviews_lessons_are_stepped_through_from_before_each_mistake(opened):
+    page, lessons = opened(sample("reviewed")), lessons_of(verdict(sample("reviewed")))
+    expect(page.locator("#choices button")).to_have_count(6)
+    expect(page.locator("#comments")).to_be_empty()
+    for cursor, text in [*lessons, lessons[0]]:
+        page.tap("#lesson")
+        expect(page.locator("#comments")).to_have_text(text)
+        mistake = cursor.forward().last.move
+        expect(page.locator("#board")).to_have_attribute(
+            "aria-label", re.compile(f"red arrow {mistake}, green arrow")
+        )
+        shown = page.evaluate("[mainBoard.view.cells, mainBoard.bottom]")
+        assert shown == [cursor.position.cell_text, mistake.seat]
+        page.tap("#forward")
+        expect(page.locator("#caption")).to_contain_text(f"{mistake.seat} {mistake}")
+    page.keyboard.press("L")
+    page.reload()
+    expect(page.locator("#comments")).to_have_text(lessons[1].text)
+    page.emulate_media(media="print")
+    expect(page.locator("#sheet .diagram p").first).to_have_text(lessons[0].text)
+
+
+def test_one_seat_with_few_pieces_is_drawn_and_counted(opened):
+    page = opened('[Seats "Coral"] [Pieces "any"] [Setup "Coral: m5 l4"] m5-k3 1-0')
+    expect(page.locator(".piece")).to_have_count(2)
+    expect(page.locator("#seats")).to_have_text("CCoral1/2 in target")
+    assert page.evaluate("mainBoard.bottom") == "Coral"
+    page.tap("#forward")
+    expect(page.locator("#caption")).to_have_text("1. Coral m5-k3 (1 hop)")
+    expect(page.locator("#seats")).to_have_text("CCoral2/2 in target")

@@ -96,6 +96,7 @@ function drawMoveList(game, onChoose) {
 
   drawLine(list, game.moves, true);
   add(list, "div", { class: "number" }, game.result);
+  for (const lesson of game.lessons) lesson.button = lesson.previous.button;
 }
 
 // Only the current move is in the tab order, so that Tab does not visit every move.

@@ -31,10 +31,10 @@ function drawNotes() {
   for (const other of frame.choices.filter((choice) => choice !== frame && choice !== replaced)) {
     add(choices, "button", { title: other.caption }, `or ${other.round} ${other.label}`).onclick = () => navigate(other);
   }
-  for (const lesson of [game.start, ...game.lessons].includes(frame) ? game.lessons : []) {
-    const button = add(choices, "button", {}, `${lesson.seat}, round ${parseInt(lesson.next.round)}`);
-    button.disabled = lesson === frame;
-    button.onclick = () => showLesson(lesson);
+  // A review's lessons are offered at the start of the game.
+  if (frame === game.start && game.lessons.length) {
+    choices.append("Lessons: ");
+    for (const lesson of game.lessons) add(choices, "button", {}, `${lesson.seat}, round ${parseInt(lesson.next.round)}`).onclick = () => showLesson(lesson);
   }
   setText("notice", "");
   byId("notes").scrollTop = 0;

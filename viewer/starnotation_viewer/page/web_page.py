@@ -17,7 +17,7 @@ from pathlib import PurePath
 from starnotation.checking.cursor import Cursor, round_label
 from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.review_notes import REVIEW_PREFIX, is_label
+from starnotation.editing.review_notes import is_label
 from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.writer import Json
 from starnotation.notation.write import write
@@ -41,17 +41,13 @@ from starnotation_viewer.pictures.drawing import (
     piece_shapes,
     under_pieces,
 )
-from starnotation_viewer.review_data import chance_text
+from starnotation_viewer.review_data import Lesson, chance_text, lessons_of
 from starnotation_viewer.scene import Scene, advantage_of, target_owners
 
 _ORIGIN = (0.0, 0.0)
 # Rules that a puzzle's conditions leave out. The board shows the seats and pieces, and `Passes`
 # is only there to let the other seats pass.
 _UNSTATED_RULES = ("Seats", "Pieces", "Passes")
-# A review's summary is one comment, which is shown with a paragraph for each of these topics.
-_SUMMARY_TOPIC = re.compile(
-    rf"(?<=\.) (?=(?:{'|'.join(board.COLOURS)})(?::|'s finish)|The game turned|No finish)"
-)
 _EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{0,6})?(\.gz)?$", re.IGNORECASE)
 
 
@@ -152,7 +148,7 @@ def game_json(verdict: Verdict, puzzle: Puzzle | None) -> str:
         },
         "result": result_reached(verdict),
         "main": _line(Cursor(verdict)),
-        "lessons": [],
+        "lessons": [*map(_lesson, lessons_of(verdict))],
         "puzzle": puzzle and _puzzle(puzzle) | {"digest": zlib.crc32(record.encode())},
         "record": record,
     }
@@ -210,11 +206,16 @@ def _notes(cursor: Cursor) -> Json:
 
 
 def _paragraphs(comments: list[str]) -> list[str]:
-    paragraphs: list[str] = []
-    for comment in captions.for_people(comments):
-        text = printable(captions.comment_text(comment))
-        paragraphs += _SUMMARY_TOPIC.split(text) if text.startswith(REVIEW_PREFIX) else [text]
-    return paragraphs
+    return [printable(captions.comment_text(one)) for one in captions.for_people(comments)]
+
+
+def _lesson(lesson: Lesson) -> Json:
+    return {
+        "number": lesson.cursor.made,
+        "caption": "Red was played; green is better.",
+        "comments": [printable(lesson.text)],
+        **_marks(Scene.of_lesson(lesson.cursor)),
+    }
 
 
 def _puzzle(puzzle: Puzzle) -> Json:
