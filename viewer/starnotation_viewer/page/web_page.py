@@ -17,7 +17,7 @@ from pathlib import PurePath
 from starnotation.checking.cursor import Cursor, round_label
 from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.review_notes import is_label
+from starnotation.editing.review_notes import REVIEW_PREFIX, is_label
 from starnotation.editing.tidy import result_reached, tidy
 from starnotation.formats.json.writer import Json
 from starnotation.notation.write import write
@@ -206,7 +206,12 @@ def _notes(cursor: Cursor) -> Json:
 
 
 def _paragraphs(comments: list[str]) -> list[str]:
-    return [printable(captions.comment_text(one)) for one in captions.for_people(comments)]
+    """A review's summary is several comments, of which only the first needs to say whose it is."""
+    texts = [printable(captions.comment_text(one)) for one in captions.for_people(comments)]
+    for index in reversed(range(1, len(texts))):
+        if texts[index - 1].startswith(REVIEW_PREFIX):
+            texts[index] = texts[index].removeprefix(f"{REVIEW_PREFIX} ")
+    return texts
 
 
 def _lesson(lesson: Lesson) -> Json:
