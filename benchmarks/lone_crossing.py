@@ -1,20 +1,16 @@
 """How short a finish the race solver finds for ten pieces that cross an empty board."""
 
 from benchmarks.timing import report
-from starnotation import Position
+from starnotation import Position, Rules
+from starnotation.engine.hints import finish_from
 from starnotation.engine.limits import Limit
-from starnotation.reviewing.finishing import finish_from
-from starnotation.rules import board
 
 # On the central 81 holes: Bell, "The shortest game of Chinese Checkers and related problems", 2009.
 _PROVEN_SHORTEST = 27
 
 
 def main() -> None:
-    start = Position.start()
-    # A position needs two seats, so Coral has one piece, at the tip of a side corner.
-    pieces = {"Blue": start.pieces(0), "Coral": [board.tip("Green")]}
-    alone = Position.arranged(start.rules, pieces, 0)
+    alone = Position.start(Rules(("Blue",)))
     report("the proven shortest crossing, moves", _PROVEN_SHORTEST)
     for seconds, aim in ((1, None), (60, 28)):
         finish = finish_from(alone, 0, Limit(seconds=seconds))

@@ -175,8 +175,8 @@ def comment_text(comment: str) -> str:
 
 def hint_text(hint: Hint) -> str:
     text = f"{hint.move}{hop_count_text(hint.move)}"
-    if hint.sealed and len(hint.outlook.chances) == 2:
-        return f"{text}; a draw, as {hint.sealed}"
+    if hint.sealed:
+        return f"{text}; {hint.sealed}"
     if len(hint.outlook.chances) > 1:
         text += f", score {hint.score:+.1f}, win {hint.win:.0%}"
     if hint.finish == 1:
@@ -185,8 +185,6 @@ def hint_text(hint: Hint) -> str:
         text += f"; finishes in {hint.finish} moves ({'exact' if hint.exact else 'or fewer'})"
     if hint.finish and not any(hint.outlook.moves_left):
         text += ", but the move limit comes first"
-    if hint.sealed:
-        text += f"; {hint.sealed}"
     if hint.race:
         text += f"; {hint.race.winner} wins the race by {counted(hint.race.margin, 'move')}"
     return text
