@@ -36,6 +36,7 @@ EXAMPLES = {
         '"draw": false, "winner": 0, "reason": "all_pieces_in_goal"',
         '"draw": true, "winner": null, "reason": "equal_turn_goal_draw"',
     ),
+    "wrong-solution": '[Puzzle "finish in 2"]\n1. k3-m5',
     "guessed": "116->105\n3->16\n",
     "played-on": "".join(
         f"{played.move.numbers[0]}->{played.move.numbers[-1]}\n"

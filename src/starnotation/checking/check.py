@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from os import PathLike
 
-from starnotation.checking.ending import check_ending, result_of, stated_results
+from starnotation.checking.ending import check_ending, check_solution, result_of, stated_results
 from starnotation.checking.messages import problem_of
 from starnotation.checking.replay import Flaw, PlayedLine, replay
-from starnotation.checking.tags import check_tags
+from starnotation.checking.tags import check_tags, puzzle_tag
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import MOVE_ERRORS, Problem
 from starnotation.record.game import Game
@@ -33,6 +33,7 @@ class _CheckedTags:
 
     start: Position | None
     problems: list[Problem]
+    is_puzzle: bool
     endings: dict[object, tuple[str, Outcome | None]] = field(default_factory=dict)
 
 
@@ -63,6 +64,8 @@ def _check_game(game: Game) -> Verdict:
         elif not game.source.is_imported:  # other programs have no canonical routes
             warnings.append(flaw)
     result, outcome = _ending(game, tags, line, problems)
+    if tags.is_puzzle:
+        problems += check_solution(game, line)
     if game.source.is_imported:
         # A suggestion is text in our notation, which cannot be put into another program's file.
         problems = [replace(problem, suggestion=None) for problem in problems]
@@ -101,7 +104,7 @@ def _checked_tags(game: Game) -> _CheckedTags:
     tags = _tag_cache.get(key)
     if tags:
         return tags
-    tags = _CheckedTags(*check_tags(game.tag_list))
+    tags = _CheckedTags(*check_tags(game.tag_list), is_puzzle=bool(puzzle_tag(game.tag_list)))
     if not tags.problems and len(key) < _MAX_CACHED_TAGS:
         if len(_tag_cache) >= _TAG_CACHE_SIZE:
             _tag_cache.clear()

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple, cast
 
-from starnotation.checking.tags import written_value
+from starnotation.checking.replay import PlayedLine
+from starnotation.checking.tags import FINISH_TASK, puzzle_tag, written_value
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import counted, listed
 from starnotation.record import tags as tag_names
@@ -163,3 +164,20 @@ def why_wrong_termination(termination: str, final: Position, result: str) -> str
     elif "/" in result:
         given = "a draw"
     return None if given in allowed else f"that takes {listed(allowed)}, and the result is {result}"
+
+
+def check_solution(game: Game, line: PlayedLine) -> list[Problem]:
+    """Warn if a puzzle asks for a finish, and its main line is not one."""
+    tag = puzzle_tag(game.tag_list)
+    task = tag and FINISH_TASK.match(" ".join(tag.value.split()))
+    if not tag or not task or not line.routes or line.fault:
+        return []
+    length = len(line.routes[:: len(line.start.rules.seats)])
+    if not line.outcome or line.outcome.winner != line.start.seat:
+        fault = f"does not win for {line.start.seat}"
+    elif length > int(task["length"] or length):
+        fault = f"takes {length} moves"
+    else:
+        return []
+    message = f'the task is "{task[0]}", but the solution {fault}'
+    return [Problem("wrong-solution", message, tag.span)]

@@ -1,5 +1,6 @@
 """Check a game's tags, and find the rules and the position that it starts from."""
 
+import re
 from functools import lru_cache
 
 from starnotation.problems.problem import Problem
@@ -13,6 +14,15 @@ from starnotation.rules.position import Position, read_setup, setup_parts
 from starnotation.rules.results import describe_outcome, rule_hint
 from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS, Rules
 from starnotation.spelling import DRAW, fold, write_tag_value, written_result
+
+# The start of a `Puzzle` tag that asks for a win on the board.
+FINISH_TASK = re.compile(
+    r"(finish in (?P<length>[1-9][0-9]?)\b( moves?)?|shortest finish)\.?", re.IGNORECASE
+)
+
+
+def puzzle_tag(tags: list[Tag]) -> Tag | None:
+    return next((tag for tag in tags if tag.name.lower() == "puzzle"), None)
 
 
 def read_rules(tags: list[Tag]) -> tuple[Rules | None, list[Problem]]:

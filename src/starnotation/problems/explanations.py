@@ -230,4 +230,10 @@ EXPLANATIONS = {
         "",
         "No change is needed; the later moves are kept in a closing comment.",
     ),
+    "wrong-solution": Explanation(
+        "A puzzle's task and its solution disagree.",
+        "The task asks for a finish, and the main line does not win, or takes too many moves.",
+        '[Puzzle "finish in 2"]\n1. k3-m5',
+        "Correct the task or the solution, or leave the moves out for the viewer to find.",
+    ),
 }

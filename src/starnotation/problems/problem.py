@@ -51,6 +51,7 @@ WarningCode = Literal[
     "other-verdict",
     "guessed",
     "played-on",
+    "wrong-solution",
 ]
 Code = MoveError | RecordError | WarningCode
 ERRORS: tuple[Code, ...] = (*MOVE_ERRORS, *get_args(RecordError))

@@ -1,49 +1,40 @@
-"""Puzzles: making them from a game's mistakes, and judging attempts at them.
+"""Judge attempts at puzzles.
 
 A *puzzle* is a record with a `Puzzle` tag, which gives the *task*. The *solver* has the seat that
-moves first, and the other seats *reply* as in the main line.
+moves first, and the other seats *reply* as in the main line. A move is refused only if it is known
+to be wrong.
 """
 
-import re
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import cached_property, reduce
-from pathlib import PurePath
+from heapq import heappop, heappush
+from itertools import count
 from typing import NamedTuple
 
 from starnotation.checking.check import check
 from starnotation.checking.replay import PlayedMove
+from starnotation.checking.tags import FINISH_TASK, puzzle_tag
 from starnotation.checking.verdict import Verdict
-from starnotation.editing.compose import add_result_reached, new_game
-from starnotation.editing.tidy import tidy
+from starnotation.editing.compose import new_game
 from starnotation.engine.evaluation import has_passed
-from starnotation.engine.hints import engine_for, finish_from, hints_for
+from starnotation.engine.hints import engine_for
 from starnotation.engine.limits import Limit, SearchBudget
-from starnotation.engine.race import PROVED_LENGTH
-from starnotation.problems.wording import counted, one_line
+from starnotation.engine.race import ANY_LENGTH, PROVED_LENGTH
+from starnotation.problems.wording import counted
 from starnotation.record.game import Game
-from starnotation.record.moves import Variation, WrittenMove
 from starnotation.reviewing.finishing import move_on, solo_moves
-from starnotation.rules.board import Seat
 from starnotation.rules.legality import judge
 from starnotation.rules.move import Move, move_of
 from starnotation.rules.position import Position
 
-PUZZLE_TAG = "Puzzle"
 BEST_MOVE = "best move"
-_FINISH_IN = re.compile(r"finish in ([1-9][0-9]?)\b", re.IGNORECASE)
 _GOOD_MARKS = ("!", "!!")
-# Limits for `accepted_moves`. A puzzle that allows more moves than it needs can have too many
-# solutions to list.
+# Limits for a `Listing`. A long finish, or one with moves to spare, can have too many solutions.
 _MAX_LISTED_STEPS = 2000
 _MAX_LISTING_NODES = 5_000_000
 # A search for a finish of up to `PROVED_LENGTH` moves ignores this limit, so finding nothing proves
 # that there is none. A longer search can miss one.
-_FINISH_LIMIT = Limit(nodes=50_000)
-_SHORTEST_FINISH = 2
-# Each entry is a search's limit, and the holes by which the best move must beat the second best;
-# 1.2 is about half a move. The quick search can reject a position before the slow one has to run.
-_SEARCHES = ((Limit(nodes=40_000), 0.6), (Limit(nodes=400_000), 1.2))
+FINISH_LIMIT = Limit(nodes=50_000)
 
 
 class Step(NamedTuple):
@@ -51,16 +42,18 @@ class Step(NamedTuple):
 
     `moves` are all the moves made so far, replies included. `rest` is one way to complete the
     solution, and starts with the solver's next move. The solver may make `moves_left` more moves.
+    If the step `is_open`, no way is known, though there may be one.
     """
 
     position: Position
     moves: tuple[Move, ...]
     rest: tuple[Move, ...]
     moves_left: int = 0
+    is_open: bool = False
 
     @property
     def is_solved(self) -> bool:
-        return not self.rest
+        return not self.rest and not self.is_open
 
     @property
     def replies(self) -> list[Move]:
@@ -68,6 +61,17 @@ class Step(NamedTuple):
         seats = len(self.position.rules.seats)
         since = self.moves[(len(self.moves) - 1) // seats * seats + 1 :]
         return [move for move in since if move.numbers]
+
+
+class Listing(NamedTuple):
+    """The steps of a puzzle, and for each the moves that are right and those that may be.
+
+    An accepted move maps to the index of the step that it leads to.
+    """
+
+    steps: list[Step]
+    accepted: list[dict[Move, int]]
+    unjudged: list[set[Move]]
 
 
 class Puzzle:
@@ -84,23 +88,27 @@ class Puzzle:
         self._seats, self._nodes = len(self.start.rules.seats), 0
         self._recorded = solution = tuple(played.move for played in verdict.moves)
         self.is_finish = self._has_won(verdict.line.position(len(solution)))
-        stated = _FINISH_IN.match(task)
-        if task.lower() == BEST_MOVE:
-            solution, self.is_finish = solution[:1], False
-        elif stated and not self.is_finish:
-            # The author left the solution out, or stopped before its end.
-            finish = self._finish(self.start, int(stated[1]), [])
-            solution, self.is_finish = finish or solution, bool(finish)
         self.length = len(solution[:: self._seats])
+        stated = FINISH_TASK.match(task)
+        if task.lower() == BEST_MOVE:
+            solution, self.is_finish, self.length = solution[:1], False, 1
+        elif stated:
+            allowed = int(stated["length"] or 0)
+            if not (self.is_finish and self.length <= allowed):
+                # The author's solution is missing, or stops early, or may be too long.
+                shorter = self.length - 1 if self.is_finish else ANY_LENGTH
+                finish, _ = self._finish(self.start, allowed or shorter, [])
+                solution = finish or (solution if self.is_finish else ())
+            self.is_finish, self.length = True, max(allowed, len(solution[:: self._seats]))
         self.first = Step(self.start, (), solution, self.length)
 
     @property
     def question(self) -> str:
-        if self.is_finish:
-            return f"{self.seat} to play and finish in {counted(self.length, 'move')}."
-        if self.task.lower() in (BEST_MOVE, ""):
+        if self.task.lower() in (BEST_MOVE, "") and not self.is_finish:
             return f"{self.seat} to play: find the best move."
-        return f"{self.seat} to play: {self.task}"
+        finish = f" and finish in {counted(self.length, 'move')}" if self.is_finish else ""
+        is_said = not self.task or FINISH_TASK.fullmatch(self.task)
+        return f"{self.seat} to play{finish}" + ("." if is_said else f": {self.task}")
 
     @cached_property
     def unsolved(self) -> Verdict:
@@ -111,17 +119,22 @@ class Puzzle:
 
     def attempt(self, step: Step, move: Move) -> Step | None:
         """Return the step after a legal move and the replies to it, or None if it is wrong."""
-        solved = Step(step.position.after(move), (*step.moves, move), ())
-        if self._has_won(solved.position):
+        position, moves = step.position.after(move), (*step.moves, move)
+        solved, line = Step(position, moves, ()), step.rest
+        if self._has_won(position):
             return solved
-        line = step.rest
-        if move.ends != line[0].ends:
+        if not line or move.ends != line[0].ends:
             if not self.is_finish:
                 other = self.alternative(step, move)
                 return solved if other and other.mark in _GOOD_MARKS else None
-            line = self._finish(step.position, step.moves_left - 1, [move])
-            if not line:
+            line, is_sure = self._finish(step.position, step.moves_left - 1, [move])
+            if not line and is_sure:
                 return None
+            if not line:
+                while position.seat != self.seat and not position.outcome:
+                    moves += (self._reply(position),)
+                    position = position.after(moves[-1])
+                return Step(position, moves, (), step.moves_left - 1, is_open=True)
         made, rest = line[: self._seats], line[self._seats :]
         position = reduce(Position.after, made, step.position)
         return Step(position, step.moves + made, rest, step.moves_left - 1)
@@ -142,57 +155,77 @@ class Puzzle:
             attempt.set_tag("Passes", "free")
         return check(attempt)
 
-    def accepted_moves(self) -> tuple[list[Step], list[dict[Move, int]]]:
-        """List every step, starting with `first`, and the moves that are accepted at each.
+    @cached_property
+    def listing(self) -> Listing:
+        """List the steps, starting with `first`. Different orders of the same moves share one.
 
-        A move maps to the index of the step that it leads to. Different orders of the same moves
-        share a step. If there are too many to list, each later step gets only one solution.
+        Shorter solutions come first. Past the limits, a step gets only its one known solution.
         """
-        steps, accepted = [self.first], []
-        indexes: dict[Position, int] = {}
-        self._nodes = 0
-        for step in steps:  # The list grows as it is read.
-            is_too_large = len(steps) > _MAX_LISTED_STEPS or self._nodes > _MAX_LISTING_NODES
-            keeps_one_solution = step.is_solved or (self.is_finish and is_too_large)
-            moves: dict[Move, int] = {}
-            for move in step.rest[:1] if keeps_one_solution else step.position.legal_moves():
+        listing, indexes, order = Listing([], [], []), dict[Position, int](), count()
+        waiting: list[tuple[int, int, int, Move, Step]] = []
+
+        def has_room() -> bool:
+            is_full = len(indexes) > _MAX_LISTED_STEPS or self._nodes > _MAX_LISTING_NODES
+            return not (is_full and self.is_finish)
+
+        def add(step: Step) -> None:
+            index = indexes[step.position] = len(indexes)
+            unjudged = set() if step.is_solved else {*step.position.legal_moves()}
+            for move in step.position.legal_moves() if unjudged and has_room() else step.rest[:1]:
                 following = self.attempt(step, move)
-                if following:
-                    moves[move] = indexes.setdefault(following.position, len(steps))
-                    if moves[move] == len(steps):
-                        steps.append(following)
-            accepted.append(moves)
-        return steps, accepted
+                if not following:
+                    unjudged.remove(move)
+                elif not following.is_open:
+                    length = 0 if move in step.rest[:1] else len(following.moves + following.rest)
+                    heappush(waiting, (length, next(order), index, move, following))
+            listing.steps.append(step)
+            listing.accepted.append({})
+            listing.unjudged.append(unjudged)
+
+        add(self.first)
+        while waiting:
+            length, _, index, move, following = heappop(waiting)
+            if following.position not in indexes and (not length or has_room()):
+                add(following)
+            if following.position in indexes:
+                listing.accepted[index][move] = indexes[following.position]
+                listing.unjudged[index].discard(move)
+        return listing
 
     def _has_won(self, position: Position) -> bool:
         return position.board().winner == self.start.place
 
-    def _finish(self, start: Position, length: int, opening: list[Move]) -> tuple[Move, ...]:
-        """Return a winning line with its replies, or an empty one if none is found.
+    def _finish(
+        self, start: Position, length: int, opening: list[Move]
+    ) -> tuple[tuple[Move, ...], bool]:
+        """Return a winning line with its replies or an empty one, and whether that is sure.
 
         The solver makes the `opening` move, if there is one, and then at most `length` moves.
 
         The search cannot move the other seats' pieces. So the solver passes while the recorded
-        replies are played, and the search is run on each new position that they lead to. If the
-        other seats only pass, there is just one such position, and no finish can be missed.
+        replies are played, and the search is run on each new position that they lead to. That can
+        miss a finish which needs two of those positions, unless the solver has passed the others.
         """
         position, place = reduce(Position.after, opening, start), self.start.place
-        if position.outcome:
-            return ()
+        is_clear = length < 2 or has_passed(position, place)
+        longest = length if length <= PROVED_LENGTH else ANY_LENGTH
         searched: set[bytes] = set()
-        while True:
+        is_sure, last = True, self.start.played + len(self._recorded)
+        while not position.outcome and (position.played <= last + self._seats or not searched):
             if position.place == place and position.cells not in searched:
                 searched.add(position.cells)
-                budget = SearchBudget(_FINISH_LIMIT)
-                finish = engine_for(start.rules, budget).finish(position, place, longest=length)
+                budget = SearchBudget(FINISH_LIMIT)
+                finish = engine_for(start.rules, budget).finish(position, place, longest=longest)
                 self._nodes += budget.nodes
-                own = finish and opening + solo_moves(position, place, finish.line)
-                line = own and self._with_replies(start, own)
-                if line:
-                    return line
-            if position.played > self.start.played + len(self._recorded) and searched:
-                return ()
+                if finish and len(finish.line) <= length:
+                    own = opening + solo_moves(position, place, finish.line)
+                    line = self._with_replies(start, own)
+                    if line:
+                        return line, True
+                if longest > length and not (finish and finish.is_exact):
+                    is_sure = False
             position = position.after(self._reply(position))
+        return (), is_sure and (is_clear or len(searched) < 2)
 
     def _reply(self, position: Position) -> Move:
         """Return the recorded reply, or a pass if it is not legal or if it is the solver's turn."""
@@ -218,84 +251,12 @@ class Puzzle:
 
 def puzzle_of(verdict: Verdict) -> Puzzle | None:
     """Return None if the record has no `Puzzle` tag, is invalid, or has no solution."""
-    tags = verdict.game.tag_list
-    task = next((tag.value for tag in tags if tag.name.lower() == PUZZLE_TAG.lower()), None)
-    if task is None or not verdict.valid or verdict.line.start.outcome:
+    tag = puzzle_tag(verdict.game.tag_list)
+    if not tag or not verdict.valid or verdict.line.start.outcome:
         return None
-    puzzle = Puzzle(verdict, " ".join(task.split()))
+    puzzle = Puzzle(verdict, " ".join(tag.value.split()))
     return None if puzzle.first.is_solved else puzzle
 
 
-def puzzles_in(verdict: Verdict, seats: Collection[Seat]) -> Iterator[Game]:
-    """Yield puzzles from these seats' mistakes, in the order of play. The game must be valid.
-
-    The searches are limited in nodes, so a game gives the same puzzles on every run.
-    """
-    # Solving a puzzle needs none of the review, so the viewer starts without it.
-    from starnotation.reviewing.review import review_game
-
-    for reviewed in review_game(verdict).moves:
-        played = reviewed.played
-        if played.move.seat not in seats or not played.move.numbers:
-            continue
-        is_race = has_passed(played.before, reviewed.place)
-        # While the others can interfere, a slower finish is a mistake only if the review says so.
-        puzzle = _finish_puzzle(played) if is_race or reviewed.mark else None
-        # A race gives a best-move puzzle only for a missed win. If the finish is further off, no
-        # search proves that the other moves are slower.
-        reason = reviewed.reason
-        if not puzzle and reason and (not is_race or reason.kind == "win-missed"):
-            puzzle = _best_move_puzzle(played, reviewed.better, reason.text)
-        if puzzle:
-            puzzle.set_tag("Source", _source(verdict, played.before))
-            add_result_reached(puzzle)
-            yield tidy(check(puzzle))
-
-
-def _finish_puzzle(played: PlayedMove) -> Game | None:
-    """Make a puzzle if the move is not the start of any shortest finish."""
-    start, place = played.before, played.before.place
-    finish = finish_from(start, place, _FINISH_LIMIT, PROVED_LENGTH)
-    own = solo_moves(start, place, finish.line) if finish else []
-    length, seats = len(own), len(start.rules.seats)
-    if length < _SHORTEST_FINISH or finish_from(played.after, place, _FINISH_LIMIT, length - 1):
-        return None
-    # The other seats pass between the solver's moves.
-    solution: list[Move | str] = ["pass"] * ((length - 1) * seats + 1)
-    solution[::seats] = own
-    start = replace(start, rules=replace(start.rules, passes="free"))
-    why = f"After it there is no finish in {length}."
-    puzzle = _record(f"finish in {length}", start, solution, played.move, why)
-    # The move limit can end the game before the finish.
-    return puzzle if check(puzzle).valid else None
-
-
-def _best_move_puzzle(played: PlayedMove, better: Sequence[Move], reason: str) -> Game | None:
-    """Make a puzzle if a deep search finds the review's better move to be the only good one."""
-    for limit, margin in _SEARCHES:
-        best, *others = hints_for(played.before, limit, top=2)
-        if best.move.ends != better[0].ends or not others or best.score - others[0].score < margin:
-            return None
-    why = f"{reason[0].upper()}{reason[1:]}."
-    return _record(BEST_MOVE, played.before, better, played.move, why)
-
-
-def _record(
-    task: str, start: Position, solution: Sequence[Move | str], played: Move, why: str
-) -> Game:
-    game = new_game(solution, tags={PUZZLE_TAG: task}, start=start)
-    game.set_tag("Setup", start.setup)
-    first = game.moves[0]
-    first.mark, first.comments = "!", [f"The game went {played}. {why}"]
-    mistake = WrittenMove(played.route, "?", ["This was played in the game."])
-    first.variations = [Variation([], [mistake])]
-    return game
-
-
-def _source(verdict: Verdict, position: Position) -> str:
-    """Name the game: its players, event and date, the round, and its place in its file."""
-    tags, source = verdict.game.tags, verdict.game.source
-    players = " v ".join(tags.get(seat) or seat for seat in position.rules.seats)
-    parts = [players, tags.get("Event"), tags.get("Date"), f"round {position.round}"]
-    in_file = " ".join(filter(None, [PurePath(source.file).name, f"game {source.number}"]))
-    return one_line(f"{', '.join(filter(None, parts))} ({in_file})")
+def solution_warnings(verdict: Verdict) -> list[str]:
+    return [problem.message for problem in verdict.found if problem.code == "wrong-solution"]

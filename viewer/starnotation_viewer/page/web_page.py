@@ -26,7 +26,7 @@ from starnotation.record.arrows import COLOURS, drawings_in
 from starnotation.record.move_data import pairs_in
 from starnotation.reviewing.puzzles import Puzzle, Step
 from starnotation.rules import board
-from starnotation.rules.move import ROUTE_CACHE_SIZE, Move, kind_of, move_of
+from starnotation.rules.move import ROUTE_CACHE_SIZE, kind_of, move_of
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
 from starnotation_viewer import captions, palette
@@ -229,7 +229,6 @@ def _puzzle(puzzle: Puzzle) -> Json:
     A step's `accepted` maps each correct move, written as its two ends, to its whole text and the
     index of the next step in `steps`.
     """
-    steps, accepted = puzzle.accepted_moves()
     steps_json = [
         {
             "accepted": {
@@ -237,29 +236,30 @@ def _puzzle(puzzle: Puzzle) -> Json:
                 for move, following in moves.items()
             },
             "replies": [f"{move.seat} {move}" for move in step.replies],
+            "unjudged": sorted(map(captions.short_move_text, unjudged)),
             **({"isSolved": True} if step.is_solved else _choices(puzzle, step)),
         }
-        for step, moves in zip(steps, accepted, strict=True)
+        for step, moves, unjudged in zip(*puzzle.listing, strict=True)
     ]
     return {
         **_opening(puzzle.unsolved),
         "question": one_line(puzzle.question),
         "conditions": _conditions(puzzle),
         "answer": captions.answer_text(puzzle),
-        "otherAnswers": _other_answers(puzzle, steps, accepted),
+        "otherAnswers": _other_answers(puzzle),
         "isFinish": puzzle.is_finish,
         "length": puzzle.length,
         "steps": steps_json,
     }
 
 
-def _other_answers(puzzle: Puzzle, steps: list[Step], accepted: list[dict[Move, int]]) -> str:
+def _other_answers(puzzle: Puzzle) -> str:
     """Say what else is right, for whoever marks a printed sheet."""
     if puzzle.is_finish:
         return "Any other finish that is as short is right too."
     return " ".join(
         f"{round_label(step.position)} {move} is right too."
-        for step, moves in zip(steps, accepted, strict=True)
+        for step, moves, _ in zip(*puzzle.listing, strict=True)
         for move in moves
         if move.ends != step.rest[0].ends
     )
@@ -293,7 +293,6 @@ def _choices(puzzle: Puzzle, step: Step) -> Json:
         "open": {start: _open_landings(step.position, start) for start in destinations},
         "piece": step.rest[0].numbers[:1],
         "remarks": remarks,
-        "unjudged": [],
     }
 
 

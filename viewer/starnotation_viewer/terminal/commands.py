@@ -37,7 +37,8 @@ COMMANDS = (
     Command(_TYPED, "click", "a piece, then a hole, to move"),
     Command("solve", "Esc", "clear the line, or start the puzzle again"),
     Command("solve", "answer", "show the answer; so does a. Letters need Enter too", {
-        "a|answer": "answer", "h|hint|hints": "refuse_hints"}),
+        "a|answer": "answer"}),
+    Command("solve", "piece", "show which piece moves; so does h", {"piece|h|hint": "piece"}),
     Command("play", "back", "or Ctrl-Z: take back your last move", {
         "back|takeback|u|undo|ctrl+z": "take_back"}),
     Command("play", "resign", "give the game up", {"resign": "resign"}),

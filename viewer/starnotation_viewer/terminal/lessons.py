@@ -4,6 +4,7 @@ A lesson is begun with `start`, and is then given each move or empty line with `
 `is_over`. Both return the state to show. A move that is illegal raises `ValueError`.
 """
 
+from dataclasses import replace
 from typing import Literal
 
 from starnotation.checking.cursor import Cursor
@@ -27,6 +28,7 @@ from starnotation_viewer.terminal.screen import ViewState
 
 # An attempt's loss is multiplied by this. The attempt is good if a review would still not mark it.
 _STRICTNESS = 1.5
+_START_AGAIN = "An earlier move may have been too slow: Esc starts again."
 _HOW = "Type a move and Enter, or click a piece and then a hole."
 
 
@@ -115,7 +117,7 @@ class Attempt:
 
     is_over = False
     result: Literal["first", "retried", "shown", None] = None
-    _had_wrong_move = False
+    _had_help = False  # A wrong try tells something too.
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
@@ -127,21 +129,31 @@ class Attempt:
     def submit(self, text: str) -> ViewState:
         puzzle, step = self.puzzle, self._step
         if not text:
-            return self._state(f"{_HOW} Type answer to give up.")
+            return self._state(f"{_HOW} Type piece for a hint, or answer to give up.")
         move = legal_move(step.position, text)
         following = puzzle.attempt(step, move)
         if not following:
-            self._had_wrong_move = True
+            self._had_help = True
             why = f"does not finish in {step.moves_left}" if puzzle.is_finish else "is not the move"
             notice = f"{move} {why}. Try again. {captions.remark_on(puzzle, step, move)}"
-            return self._state(notice, move, is_error=True)
+            return self._state(f"{notice} {_START_AGAIN}" if step.is_open else notice, move, True)
         if following.is_solved:
-            self.result = self.result or ("retried" if self._had_wrong_move else "first")
+            self.result = self.result or ("retried" if self._had_help else "first")
             return self._end(following.moves, f"Solved with {move}.")
         self._step = following
         replies = "".join(f" {reply.seat} {reply}." for reply in following.replies)
-        notice = f"{move} is right.{replies} {counted(following.moves_left, 'more move')} to find."
+        judged = "may work: play on" if following.is_open else "is right"
+        notice = f"{move} {judged}.{replies} {counted(following.moves_left, 'more move')} to find."
         return self._state(notice, [move, *following.replies][-1])
+
+    def which_piece(self) -> ViewState:
+        """Select the piece that moves next. Solving then no longer counts as at the first try."""
+        step, self._had_help = self._step, True
+        if not step.rest or not step.rest[0].numbers:
+            return self._state(_START_AGAIN if step.is_open else "No piece moves.")
+        move = step.rest[0]
+        state = self._state(f"Move the piece on {move.route[0]}.")
+        return replace(state, scene=Scene(step.position, selected=move.numbers[0]))
 
     def give_up(self) -> ViewState:
         self.result = self.result or "shown"

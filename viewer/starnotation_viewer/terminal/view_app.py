@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Iterator
 from copy import copy
+from dataclasses import replace
 from functools import cache
 from itertools import count, islice, takewhile
 from pathlib import PurePath
@@ -28,7 +29,7 @@ from starnotation.formats.registry import format_of_extension
 from starnotation.paths import STANDARD_INPUT, Selection, describe_file_error, search_folder
 from starnotation.problems.wording import isolated, shortened
 from starnotation.record.game import Game
-from starnotation.reviewing.puzzles import puzzle_of
+from starnotation.reviewing.puzzles import puzzle_of, solution_warnings
 from starnotation.rules.position import Position
 from starnotation_viewer import captions
 from starnotation_viewer.palette import MUTED
@@ -42,7 +43,7 @@ from starnotation_viewer.terminal.screen import SCROLL_STEPS, Overlay, ViewState
 # The key hints. A narrow screen drops those before the last two.
 _KEYS = "←→ move|[] marks|r review|x practise|h hints|l games|↑↓ line|space play|? help|q quit"
 _TYPING_KEYS = "k3-m5 or click: a move|Enter go on|Esc stop"
-_SOLVING_KEYS = " or type:|answer|next|help|quit"
+_SOLVING_KEYS = " or type:|piece|answer|next|help|quit"
 _ANSWERED_KEYS = "Enter next|x try again|←→ move|h hints|l list|? help|q quit"
 _KEYS_WHILE_PLAYING = ("space", "plus", "equals_sign", "minus", "f", "t")
 _MIN_SPEED, _MAX_SPEED = 0.25, 8
@@ -191,9 +192,11 @@ class ViewApp(BoardApp):
         move: int | None,
         appearance: Appearance,
         book: Book | None = None,
+        *,
+        turns_to_solver: bool = True,
     ) -> None:
         super().__init__(appearance)
-        self.games, self._book = games, book
+        self.games, self._book, self._turns_to_solver = games, book, turns_to_solver
         self._attempts: dict[int, Attempt] = {}
         self.open(number, move)
 
@@ -211,12 +214,14 @@ class ViewApp(BoardApp):
         puzzle = puzzle_of(verdict)
         if puzzle:
             self._attempts.setdefault(number, Attempt(puzzle)).puzzle = puzzle
+            if self._turns_to_solver:
+                self.appearance = replace(self.appearance, bottom=puzzle.seat)
             if not move:
                 self.action_practise()
         self._last_lesson = 0
         if lessons_of(verdict) and not move:
             self.state.notice += " L steps through the review's lessons."
-        self.state.notice += " " + "; ".join(verdict.game.notes)
+        self.state.notice += " " + "; ".join([*verdict.game.notes, *solution_warnings(verdict)])
 
     def set_state(self, state: ViewState) -> None:
         super().set_state(state)
@@ -339,8 +344,8 @@ class ViewApp(BoardApp):
         self.set_state(self._attempts[self.number].give_up())
         self._set_lesson(None)
 
-    def action_refuse_hints(self) -> None:
-        self.tell("Hints are off until the puzzle is solved, or you type answer.")
+    def action_piece(self) -> None:
+        self.set_state(self._attempts[self.number].which_piece())
 
     def action_next_puzzle(self) -> None:
         if self.number not in self._attempts:

@@ -1,9 +1,10 @@
 """`hint`, `review` and `puzzles`."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from itertools import islice, tee
+from itertools import tee
 
 from starnotation.checking.cursor import Cursor, MoveRange, move_number
 from starnotation.checking.verdict import Findings, Verdict
@@ -30,7 +31,6 @@ from starnotation.engine.hints import Hint, call, hints_led_by
 from starnotation.engine.limits import Limit, choose_limit
 from starnotation.formats.json.writer import Json, json_line
 from starnotation.problems.wording import counted, listed
-from starnotation.record.game import Game
 
 # Every engine supports a time limit, but not all support a node limit.
 _EXTERNAL_LIMIT = Limit(seconds=0.1)
@@ -42,6 +42,7 @@ _NO_REVIEW: dict[str, object] = {
     "finishing": {},
 }
 _NO_HINT = dict.fromkeys(("seat", "route", "score", "finish", "win", "line", "race", "sealed"))
+_SEARCHES_IN_FLIGHT = 1000
 
 _SECONDS = option("SECONDS", "The time for each position.", "--time")
 _NODES = option("N", "Nodes to search for each position; gives the same answer every run.", min=1)
@@ -176,22 +177,27 @@ def review(
 def puzzles(
     inputs: Files,
     player: list[str] | None = option("NAME", "Use only this player's mistakes."),
+    theme: list[str] | None = option(
+        "THEME", "Use only finish, chain, ladder or a review's kind of mistake, such as straggler."
+    ),
     limit: int | None = option("N", "Stop after N puzzles.", min=1),
+    jobs: int | None = JOBS,
     out: str | None = OUTPUT,
 ) -> int:
-    """Print a puzzle for each position in which a player went wrong."""
+    """Print puzzles from the positions in which a player went wrong, easiest first."""
     from starnotation.archive.puzzles import PuzzleSet
 
-    puzzle_set = PuzzleSet(player or ())
-
-    def found() -> Iterator[Game]:
+    puzzle_set = PuzzleSet(player or (), theme or (), limit)
+    with destination(out, inputs.names, "text") as target, ordered_mapping(jobs, 0) as ordered_map:
+        # A few searches take far longer than the rest, which must not wait for them.
+        ordered_map = replace(ordered_map, in_flight=_SEARCHES_IN_FLIGHT)
         for findings, verdict in inputs.checked(lambda verdict: verdict, jobs=1):
             inputs.reporter.errors(findings)
-            if verdict.valid:
-                yield from puzzle_set.from_game(verdict)
-
-    with destination(out, inputs.names, "text") as target:
-        for puzzle in islice(found(), limit):
+            draw = partial(progress.draw, f"game {findings.source.number}", total=1)
+            puzzle_set.add(verdict, ordered_map, draw)
+            if puzzle_set.is_full:
+                break
+        for puzzle in puzzle_set.in_order():
             target.add_game(to_text(puzzle))
         searched = puzzle_set.games_searched
         if player and not searched:

@@ -84,7 +84,8 @@ def view(
         raise Failure(message, FOUND_PROBLEMS)
     made = None if move is None else move_number(games.verdict(number), move)
     appearance = appearance_for(console(sys.stdout), ascii_only, seat)
-    app = ViewApp(games, number, made, appearance, _load_book(book) if book else None)
+    loaded = _load_book(book) if book else None
+    app = ViewApp(games, number, made, appearance, loaded, turns_to_solver=not seat)
     if games.is_folder and game is None:
         app.action_list()
     status = run_app(app)
@@ -119,6 +120,8 @@ def show(
         raise Failure("--move and --all rule each other out")
     (verdict,) = selected_games(path, read, 1 if game is None else game)
     last, question = chosen_position(verdict, move, hides_answer=not show_all)
+    if question and not seat:
+        seat = last.position.seat
     notice = question and "starnote show --all prints the answer."
     numbers = range(last.made + 1) if verdict.start else []
     for made in numbers if show_all else numbers[-1:]:
