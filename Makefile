@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-BENCHMARKS ?= startup archives tables validating awkward importing library viewing pages repairs keystrokes matches levels reviews review_marks lone_crossing ratings refereeing
+BENCHMARKS ?= startup archives tables validating awkward importing library viewing pages repairs keystrokes matches levels reviews review_marks homework lone_crossing ratings refereeing
 
 # The modules that Cython compiles. A stale build would hide an edit to them.
 TYPES = $(shell find src -name '*.pxd')

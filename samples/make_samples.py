@@ -6,13 +6,11 @@ from pathlib import Path
 
 from harness.players import play_out, progress, won_game
 from starnotation import (
-    Game,
     Rules,
     Verdict,
     check,
     new_game,
     parse_games,
-    puzzles,
     review,
     to_text,
 )
@@ -77,15 +75,6 @@ def reviewed() -> str:
     return to_text(review(game, nodes=5_000))
 
 
-def puzzle_set() -> str:
-    """The first best-move puzzle and the first finish of each length."""
-    game = next(parse_games(won_game(5, tags=tags("Annotated game"))))
-    by_task: dict[str, Game] = {}
-    for puzzle in puzzles(game):
-        by_task.setdefault(puzzle.tags["Puzzle"], puzzle)
-    return "\n".join(to_text(by_task[task]) for task in sorted(by_task))
-
-
 def from_setup() -> str:
     moves = verdict_of(won_game(2)).moves[-13:]
     game = new_game([one.move for one in moves], tags=tags("An ending"), start=moves[0].before)
@@ -127,7 +116,6 @@ def samples() -> Iterator[tuple[str, str]]:
     yield "draw-600", draw()
     yield "annotated", annotated()
     yield "reviewed", reviewed()
-    yield "puzzles", puzzle_set()
     yield "setup", from_setup()
     for name, rules in VARIANTS.items():
         event = name.replace("-", " ").capitalize()

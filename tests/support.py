@@ -21,7 +21,7 @@ SMALL_ENGINES = ROOT / "tests" / "engines" / "small_engines.py"
 OPENING = "1. k3-m5 o15-m13\n2. m1-k3-i5 m17-o15-q13\n"
 # These hold one game each.
 VALID_SAMPLES = sorted(
-    {*SAMPLES.glob("*.txt"), *SAMPLES.glob("variants/*.txt")} - {SAMPLES / "puzzles.txt"}
+    {*SAMPLES.glob("*.txt"), *SAMPLES.glob("variants/*.txt")} - {SAMPLES / "first-course.txt"}
 )
 each_valid_sample = pytest.mark.parametrize("path", VALID_SAMPLES, ids=lambda path: path.stem)
 

@@ -2,12 +2,19 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 import pytest
 
+from harness.paths import ROOT
 from harness.players import won_game
-from starnotation import Position, Rules, analyse, check, new_game, puzzles, to_text
+from starnotation import Position, Rules, analyse, check, new_game, puzzles, review, to_text
+from starnotation.archive import puzzles as making
+from starnotation.engine.hints import finish_from
+from starnotation.engine.limits import Limit
+from starnotation.reviewing import puzzles as judging
 from starnotation.reviewing.puzzles import puzzle_of
+from starnotation.rules.distance import gain
 from starnotation.rules.legality import legal_move
 from support import run, sample, verdict, verdicts, written
 
@@ -18,8 +25,9 @@ ENDING = (
 )
 
 
-def sample_puzzles():
-    return [puzzle_of(one) for one in verdicts(sample("puzzles"))]
+def stored_puzzles():
+    text = (ROOT / "tests/stored/puzzles-1.2.txt").read_text()
+    return [puzzle_of(one) for one in verdicts(text)]
 
 
 def coached(task, moves, setup=ENDING):
@@ -59,7 +67,7 @@ def winning_moves(position, length):
 def short_finishes():
     three_seats = Rules(seats=("Blue", "Yellow", "Purple"))
     games = [ending(2), ending(3), ending(4, Rules(jumps="long")), ending(1, three_seats, 18)]
-    made = [*sample_puzzles(), *(puzzle_of(check(game)) for game in puzzles(games))]
+    made = [*stored_puzzles(), *(puzzle_of(check(game)) for game in puzzles(games))]
     return [puzzle for puzzle in made if puzzle.is_finish and puzzle.length <= 4]
 
 
@@ -72,7 +80,8 @@ def test_brute_force_confirms_each_finish_and_its_accepted_moves():
         assert not winning_moves(puzzle.start, puzzle.length - 1)
         (in_the_game,) = puzzle.verdict.moves[0].variations[0].moves
         assert in_the_game.move not in winning_moves(puzzle.start, puzzle.length)
-        for step, accepted in zip(*puzzle.accepted_moves(), strict=True):
+        for step, accepted, unjudged in zip(*puzzle.listing, strict=True):
+            assert not unjudged
             assert puzzle.record(step.moves).final.cells == step.position.cells
             left = puzzle.length - len(step.moves) // len(puzzle.start.rules.seats)
             assert set(accepted) == (
@@ -80,13 +89,80 @@ def test_brute_force_confirms_each_finish_and_its_accepted_moves():
             )
 
 
-def test_a_best_move_puzzle_has_one_answer_and_a_reason():
-    puzzle = sample_puzzles()[0]
+def test_a_best_move_puzzle_has_one_answer_and_each_comment_speaks_of_its_move():
+    played = verdict(won_game(5)).moves[25]
+    (made,) = puzzles(new_game([played.move], start=played.before))
+    puzzle = puzzle_of(check(made))
     first = puzzle.verdict.moves[0]
-    assert puzzle.question == f"{first.move.seat} to play: find the best move."
-    assert puzzle.accepted_moves()[1] == [{first.move: 1}, {}]
+    (wrong,) = first.variations[0].moves
+    assert puzzle.question == "Coral to play: find the best move."
+    assert puzzle.listing.accepted == [{first.move: 1}, {}]
     assert analyse(puzzle.start, nodes=100_000)[0].move == first.move
-    assert first.comments[0].startswith(f"The game went {first.variations[0].moves[0].move}. ")
+    assert first.comments[0].startswith("This is the best move. The game's mistake was a ladder")
+    assert "this move" not in first.comments[0].lower()
+    assert f": {wrong.move} " in wrong.comments[0]
+    assert str(first.move) not in wrong.comments[0]
+
+
+@pytest.mark.parametrize(
+    ("behind", "second_wins", "is_made"), [(1.3, 0.98, False), (1.3, 0.8, True), (2.5, 0.98, True)]
+)
+def test_a_second_move_that_wins_as_often_must_be_far_behind(
+    monkeypatch, behind, second_wins, is_made
+):
+    played = verdict(won_game(5)).moves[25]
+    best, second = analyse(played.before, nodes=40_000, top=2)
+    hints = [replace(best, score=8, win=0.98), replace(second, score=8 - behind, win=second_wins)]
+    monkeypatch.setattr(making, "hints_for", lambda *_, top: hints)
+    assert len([*puzzles(new_game([played.move], start=played.before))]) == is_made
+
+
+def test_a_set_goes_from_easy_to_hard_with_three_rounds_between_a_games_puzzles():
+    made = [*puzzles([ending(seed, moves=20) for seed in (2, 5)])]
+    lengths = [puzzle_of(check(one)).length for one in made if "finish" in one.tags["Theme"]]
+    assert lengths == sorted(lengths)
+    assert len({*lengths}) > 1
+    rounds = sorted(check(one).start.round for one in puzzles(ending(5, moves=20)))
+    assert len(rounds) > 1
+    assert all(later - earlier >= 3 for earlier, later in pairwise(rounds))
+
+
+def test_puzzles_are_chosen_by_theme():
+    played = verdict(won_game(5)).moves[25]
+    games = [verdict(SLOW_FINISH).game, new_game([played.move], start=played.before)]
+    ladder, finish = sorted(puzzles(games), key=lambda one: one.tags["Puzzle"])
+    assert [*puzzles(games, theme="finish")] == [finish]
+    assert [*puzzles(games, theme=["ladder", "straggler"])] == [ladder]
+    assert [*puzzles(games, theme="straggler")] == []
+    path = written("games.txt", "\n".join(map(to_text, games)))
+    (chosen,) = verdicts(run("puzzles", path, "--theme", ladder.tags["Theme"]).stdout)
+    assert chosen.start == played.before
+    refused = run("puzzles", path, "--theme", "forks")
+    assert refused.exit_code == 2
+    assert "straggler" in refused.stderr
+
+
+def test_a_review_that_the_game_has_is_not_made_again(monkeypatch):
+    played = verdict(won_game(5)).moves[25:28]
+    game = new_game([one.move for one in played], start=played[0].before)
+    whole, part = review(game), review(game, moves=(1, 2))
+    reviewed, review_game = [], making.review_game
+
+    def watched(verdict, limit, moves, **options):
+        reviewed.append(moves)
+        return review_game(verdict, limit, moves, **options)
+
+    monkeypatch.setattr(making, "review_game", watched)
+    assert [one.tags["Puzzle"] for one in puzzles(whole)] == ["best move"]
+    assert [one.tags["Puzzle"] for one in puzzles(part)] == ["best move"]
+    assert reviewed == [(3, 3)]
+
+
+def test_progress_only_goes_forward():
+    told = []
+    making.PuzzleSet((), (), None).add(check(ending(5)), progress=told.append)
+    assert told == sorted(told)
+    assert 0 < told[0] < told[-1] <= 1
 
 
 def test_the_command_chooses_by_player_and_stops_at_the_limit(folder):
@@ -95,13 +171,13 @@ def test_the_command_chooses_by_player_and_stops_at_the_limit(folder):
     made = verdicts(everything.stdout)
     assert everything.exit_code == 1
     assert "game 2" in everything.stderr
-    assert len(made) > 2
+    assert len(made) > 1
+    assert run("puzzles", "club.txt", "--jobs", 1).stdout == everything.stdout
     assert all(one.problems == [] for one in made)
     assert made[0].game.tags["Source"].startswith("North v South, round ")
     assert made[0].game.tags["Source"].endswith("(club.txt game 1)")
-    chosen = run("puzzles", "club.txt", "--player", "north", "--limit", 2)
-    by_north = [one for one in made if one.start.seat == "Blue"]
-    assert chosen.stdout == "\n".join(map(to_text, by_north[:2]))
+    chosen = run("puzzles", "club.txt", "--player", "north", "--limit", 1)
+    assert [one.start.seat for one in verdicts(chosen.stdout)] == ["Blue"]
     assert "no valid game has a player named West" in run("puzzles", ".", "--player", "West").stderr
 
 
@@ -116,14 +192,14 @@ def test_a_bad_limit_is_refused(limit):
 
 
 def test_no_finish_is_set_that_the_move_limit_cuts_short():
-    finish = next(puzzle for puzzle in sample_puzzles() if puzzle.task == "finish in 4")
+    finish = next(puzzle for puzzle in stored_puzzles() if puzzle.task == "finish in 4")
     rules = Rules(move_limit=finish.start.played + 2)
     error = finish.verdict.moves[0].variations[0].moves[0].move
     assert [*puzzles(new_game([error], start=replace(finish.start, rules=rules)))] == []
     assert len([*puzzles(new_game([error], start=replace(finish.start, rules=Rules())))]) == 1
 
 
-@pytest.mark.parametrize("task", ["finish in 2", "Finish in 2 moves", "Win the race"])
+@pytest.mark.parametrize("task", ["finish in 2", "Finish in 2 moves", "Shortest finish."])
 def test_any_equally_short_finish_is_accepted_against_recorded_replies(task):
     puzzle = coached(task, "43. l12-j14 m9-l8 44. k13-l14 1-0")
     assert puzzle.question == "Blue to play and finish in 2 moves."
@@ -163,7 +239,8 @@ def test_a_win_that_was_missed_in_a_race_is_a_best_move_puzzle():
     game = verdict(f"{ENDING.replace('l12', 'j14')}43. k13-l12 *")
     (made,) = puzzles(game.game)
     assert made.tags["Puzzle"] == "best move"
-    assert made.moves[0].comments == ["The game went k13-l12. A win missed: k13-l14 wins at once."]
+    assert made.tags["Theme"] == "win-missed"
+    assert made.moves[0].comments[0].endswith("k13-l14, which wins at once.")
 
 
 def test_a_finish_that_the_author_left_out_is_found():
@@ -219,3 +296,114 @@ def test_puzzles_are_written_to_a_file_but_never_over_the_games():
 
 def test_an_absurd_limit_is_a_usage_error():
     assert run("puzzles", "-", "--limit", 10**19, stdin=SLOW_FINISH).exit_code == 2
+
+
+def test_the_authors_question_is_shown_for_a_finish():
+    puzzle = coached("Which piece is the bridge?", "43. l12-j14 m9-l8 44. k13-l14 1-0")
+    assert puzzle.question == "Blue to play and finish in 2 moves: Which piece is the bridge?"
+
+
+def test_a_finish_may_take_as_many_moves_as_the_task_allows():
+    puzzle = coached("finish in 3", "43. l12-j14 m9-l8 44. k13-l14 1-0")
+    assert puzzle.verdict.problems == []
+    assert attempt(puzzle, "l12-j14", "k13-m13", "m13-l14").is_solved
+
+
+@pytest.mark.parametrize(
+    ("task", "moves", "fault", "length"),
+    [
+        ("finish in 1", "43. l12-j14 *", "does not win for Blue", None),
+        ("finish in 2", "43. k13-m13 *", "does not win for Blue", 2),
+        ("finish in 1", "43. l12-j14 m9-l8 44. k13-l14 1-0", "takes 2 moves", 2),
+    ],
+)
+def test_a_task_and_a_solution_that_disagree_get_a_warning(task, moves, fault, length):
+    text = f'[Puzzle "{task}"]\n{ENDING}\n{moves}'
+    message = f'the task is "{task}", but the solution {fault}'
+    assert [(one.code, one.message) for one in verdict(text).problems] == [
+        ("wrong-solution", message)
+    ]
+    assert message in run("convert", "-", "--to", "html", stdin=text).stderr
+    puzzle = puzzle_of(verdict(text))
+    assert (puzzle and puzzle.length) == length
+
+
+def alone(pieces, task="shortest finish", moves="*"):
+    return coached(task, moves, f'[Seats "Blue"] [Pieces "any"] [Setup "Blue: {pieces}"]')
+
+
+@pytest.mark.parametrize("moves", ["*", "1. m13-l14 2. l12-m13 3. m13-k15 1-0"])
+def test_the_shortest_finish_is_found_for_a_few_pieces_alone(moves):
+    puzzle = alone("l12 m13", moves=moves)
+    assert puzzle.question == "Blue to play and finish in 2 moves."
+    assert attempt(puzzle, "l12-n14", "m13-o15").is_solved
+    assert attempt(puzzle, "l12-n14", "m13-l14").is_solved
+    assert attempt(puzzle, "m13-l14") is None
+
+
+def test_a_slow_solitaire_gives_a_finish_puzzle():
+    (made,) = puzzles(new_game(["m13-l14"], start=alone("l12 m13").start))
+    assert check(made).problems == []
+    assert (made.tags["Puzzle"], made.result) == ("finish in 2", "1-0")
+
+
+def test_a_move_that_cannot_be_proved_wrong_is_not_refused():
+    puzzle = alone("m3 l4 n4 m5")
+    step = attempt(puzzle, "m3-l2")
+    assert step.is_open
+    assert not step.is_solved
+    assert step.moves_left == puzzle.length - 1
+    while step and step.is_open:
+        step = puzzle.attempt(step, step.position.legal_moves()[0])
+    assert step is None
+
+
+def test_a_page_that_is_too_small_keeps_the_shortest_answers_and_refuses_no_other(monkeypatch):
+    monkeypatch.setattr(judging, "_MAX_LISTED_STEPS", 12)
+    text = f'[Puzzle "finish in 4"] {ENDING.replace("l12", "i13")} *'
+    puzzle = puzzle_of(verdict(text))
+    assert {*map(str, puzzle.listing.accepted[0])} >= {"i13-j14", "k13-l14"}
+    for step, accepted, unjudged in zip(*puzzle.listing, strict=True):
+        if not step.is_solved:
+            assert accepted
+            assert winning_moves(step.position, min(step.moves_left, 3)) <= {*accepted, *unjudged}
+    assert "cannot hold all" in run("convert", "-", "--to", "html", stdin=text).stderr
+
+
+@cache
+def course():
+    return [puzzle_of(one) for one in verdicts(sample("first-course"))]
+
+
+def test_each_puzzle_of_the_course_has_a_question_and_an_explanation_and_fits_on_a_page():
+    assert len(course()) == 6
+    for puzzle in course():
+        first = puzzle.verdict.moves[0]
+        assert puzzle.verdict.problems == []
+        assert puzzle.question.endswith(puzzle.task)
+        assert first.comments
+        assert not any(puzzle.listing.unjudged)
+        assert not {line.moves[0].move for line in first.variations} & {*puzzle.listing.accepted[0]}
+
+
+@pytest.mark.parametrize(("number", "holes"), [(0, 6), (1, 8)])
+def test_the_courses_chains_go_further_than_any_other_move(number, holes):
+    puzzle = course()[number]
+    gains = {move: gain("Blue", move.numbers) for move in puzzle.start.legal_moves()}
+    assert [move for move in gains if gains[move] >= holes] == [*puzzle.first.rest]
+
+
+@pytest.mark.parametrize("number", [2, 3, 4, 5])
+def test_the_courses_finishes_are_the_shortest(number):
+    puzzle = course()[number]
+    line, is_exact = finish_from(puzzle.start, 0, Limit(nodes=100_000))
+    assert is_exact
+    assert len(line) == puzzle.length
+
+
+def test_the_course_teaches_what_it_says():
+    straggler, order, anti_blocking, crossing = course()[2:]
+    assert {move.route[0] for move in straggler.listing.accepted[0]} == {"l10"}
+    assert [*map(str, order.listing.accepted[0])] == ["p12-n14-l16"]
+    assert anti_blocking.verdict.ending == "anti-blocking"
+    assert crossing.start.rules.seats == ("Blue",)

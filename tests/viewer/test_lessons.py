@@ -35,7 +35,6 @@ def test_a_set_of_puzzles_is_solved_wrongly_and_then_rightly():
     with Terminal("view", written("set.txt", BEST_MOVE + FINISH)) as terminal:
         terminal.wait_for("find the best move", "Look for a ladder.", "green m5", "solved 0 of 2")
         terminal.send(RIGHT + DOWN + "]h\r", "refused")
-        terminal.send("h\r", "Hints are off")
         terminal.send("help\r", "show the answer")
         terminal.send("\r", "find the best move")
         terminal.send("c\r", "Comments and tags")
@@ -188,6 +187,35 @@ def test_the_count_leaves_out_games_that_are_no_puzzles():
 
 
 def test_the_sample_set_opens_as_puzzles():
-    with Terminal("view", SAMPLES / "puzzles.txt") as terminal:
-        terminal.wait_for("game 1/", "find the best move")
-        terminal.send("n\r", "game 2/", "finish in")
+    with Terminal("view", SAMPLES / "first-course.txt") as terminal:
+        terminal.wait_for("game 1/6", "How far can")
+        terminal.send("j4-p10\r", "Solved", "solved 1 of 6")
+
+
+def test_a_solver_can_ask_which_piece_moves():
+    with Terminal("view", written("set.txt", FINISH)) as terminal:
+        terminal.wait_for("finish in 2 moves", "piece")
+        terminal.send("piece\r", "Move the piece on i13.")
+        assert not SPOILERS.search(terminal.text)
+        terminal.click(*place_of_hole("j14"), "i13-j14 is right")
+        terminal.send("h\r", "Move the piece on q13.")
+        terminal.send("q13-p14\r\r", "You solved 1 of 1, 0 at the first try.")
+
+
+def test_the_solver_is_at_the_bottom_unless_a_seat_is_chosen():
+    text = f'[Puzzle "Hop."] [Setup "{verdict("k3-m5").final.setup}"] o15-m13 *'
+    path = written("set.txt", text + BEST_MOVE)
+    with Terminal("view", path) as terminal:
+        terminal.wait_for("Coral to play", "Coral at the bottom")
+        terminal.send("n\r", "Blue to play")
+        terminal.wait_until(lambda text: "Coral at the bottom" not in text)
+    with Terminal("view", path, "--seat", "blue") as terminal:
+        terminal.wait_for("Coral to play")
+        assert "Coral at the bottom" not in terminal.text
+    assert run("show", path).stdout == run("show", path, "--seat", "Coral").stdout
+    assert run("show", path).stdout != run("show", path, "--seat", "Blue").stdout
+
+
+def test_the_viewer_says_that_a_solution_does_not_fit_its_task():
+    with Terminal("view", written("set.txt", '[Puzzle "finish in 2"] k3-m5 *')) as terminal:
+        terminal.wait_for("move 0/1", "the solution does not win")
