@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import ExportOptions, Part, Writer
-from starnotation.reviewing.puzzles import puzzle_of
+from starnotation.reviewing.puzzles import puzzle_of, solution_warnings
 from starnotation.rules.board import Seat
 from starnotation_viewer.captions import chosen_position, last_move_text
 from starnotation_viewer.page.web_page import game_json, page_template
@@ -21,7 +21,10 @@ class Page(Writer):
 
     @staticmethod
     def part(verdict: Verdict, options: ExportOptions) -> Part:
-        return Part(game_json(verdict, puzzle_of(verdict)))
+        puzzle, remarks = puzzle_of(verdict), solution_warnings(verdict)
+        if puzzle and any(puzzle.listing.unjudged):
+            remarks.append("the page cannot hold all the answers; starnote view judges the rest")
+        return Part(game_json(verdict, puzzle), remarks)
 
     def add(self, content: Any) -> None:
         """Number each game as in the input, so that a link to the page names the same game."""
