@@ -35,6 +35,7 @@ def test_a_set_of_puzzles_is_solved_wrongly_and_then_rightly():
     with Terminal("view", written("set.txt", BEST_MOVE + FINISH)) as terminal:
         terminal.wait_for("find the best move", "Look for a ladder.", "green m5", "solved 0 of 2")
         terminal.send(RIGHT + DOWN + "]h\r", "refused")
+        terminal.send("\r", "Type piece for a hint")
         terminal.send("help\r", "show the answer")
         terminal.send("\r", "find the best move")
         terminal.send("c\r", "Comments and tags")
@@ -206,14 +207,19 @@ def test_the_solver_is_at_the_bottom_unless_a_seat_is_chosen():
     text = f'[Puzzle "Hop."] [Setup "{verdict("k3-m5").final.setup}"] o15-m13 *'
     path = written("set.txt", text + BEST_MOVE)
     with Terminal("view", path) as terminal:
-        terminal.wait_for("Coral to play", "Coral at the bottom")
-        terminal.send("n\r", "Blue to play")
-        terminal.wait_until(lambda text: "Coral at the bottom" not in text)
+        terminal.wait_for("Coral to play", "y x w v")
+        terminal.send("n\r", "Blue to play", "a b c d")
     with Terminal("view", path, "--seat", "blue") as terminal:
-        terminal.wait_for("Coral to play")
-        assert "Coral at the bottom" not in terminal.text
+        terminal.wait_for("Coral to play", "a b c d")
     assert run("show", path).stdout == run("show", path, "--seat", "Coral").stdout
     assert run("show", path).stdout != run("show", path, "--seat", "Blue").stdout
+
+
+def test_a_long_question_is_wrapped():
+    text = FINISH.replace("finish in 2", "Get both pieces home. " * 3 + "Why does that work?")
+    with Terminal("view", written("set.txt", text)) as terminal:
+        terminal.wait_for("finish in 2 moves: Get both", "Why does that work?", "Type a move")
+    assert "Why does that work?" in run("show", "-", stdin=text).stdout
 
 
 def test_the_viewer_says_that_a_solution_does_not_fit_its_task():

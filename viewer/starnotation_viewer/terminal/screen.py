@@ -78,15 +78,17 @@ def fit_to_size(look: Appearance, width: int, height: int) -> Appearance:
 def draw_screen(state: ViewState, look: Appearance, width: int, height: int) -> Frame:
     look = fit_to_size(look, width, height)
     used = min(width, look.width + _GAP + _MAX_PANEL_WIDTH)
-    spare = height - look.height - 3
+    beside = _side_panel(state, look, used - look.width - _GAP)
+    # A long question leaves room for two lines of messages.
+    section = _board_section(state, look, used, beside)[: max(look.height + 2, height - 3)]
+    spare = height - len(section) - 1
     rows = min(spare, _MAX_MESSAGE_LINES)
     left, above = (width - used) // 2, (spare - rows) // 2
     messages = _message_lines(state, look, used, max_length=(rows + 1) * used)
     if len(messages) > rows:
         more = Text(" … c: all", MUTED)
         messages[rows - 1 :] = [look.fitted(messages[rows - 1], used - len(more)) + more]
-    beside = _side_panel(state, look, used - look.width - _GAP)
-    lines = [*padded([], above), *_board_section(state, look, used, beside), *messages]
+    lines = [*padded([], above), *section, *messages]
     lines = [*padded(lines, height - 1), _key_line(state.keys, used)]
     return Frame(_fitted(lines, look, width, left), look, left, above + 1)
 
@@ -139,7 +141,8 @@ def _board_section(
     if state.hovered is not None:
         name = board.NAMES[state.hovered].ljust(3), "bold"
         rows[0] = Text.assemble(rows[0][:4], name, rows[0][7:])
-    return [_header(state, look, width), *rows, _move_line(state, look, width)]
+    below = wrapped(state.question, look, width, "bold") or [_move_line(state, look, width)]
+    return [_header(state, look, width), *rows, *below]
 
 
 def _header(state: ViewState, look: Appearance, width: int) -> Text:
@@ -163,7 +166,7 @@ def _header(state: ViewState, look: Appearance, width: int) -> Text:
 def _move_line(state: ViewState, look: Appearance, width: int) -> Text:
     """Return the line below the board: the last move, and as many clocks as there is room for."""
     cursor = state.cursor
-    line = look.safe_text(f" {state.question or captions.last_move_text(cursor)}", "bold")
+    line = look.safe_text(f" {captions.last_move_text(cursor)}", "bold")
     if cursor.path:
         exit_hint = "; Esc leaves" if state.keys else ""
         line.append(f"  {captions.variation_text(cursor)}{exit_hint}", f"not bold {ROUTE}")
