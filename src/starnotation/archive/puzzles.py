@@ -160,15 +160,14 @@ def _mistake(played: PlayedMove) -> _Mistake:
     return _Mistake(played.before, played.move, kind, reason_in(played.comments), better)
 
 
-def _difficulty(puzzle: Game) -> tuple[int, int]:
-    """Return the moves that a solver must foresee, and then the solution's landings."""
+def _difficulty(puzzle: Game) -> int:
+    """Return the moves that a solver must foresee."""
     moves = check(puzzle).moves
     start, first = moves[0].before, moves[0].move
     if puzzle.tags["Puzzle"] != BEST_MOVE:
-        own = moves[:: len(start.rules.seats)]
-        return len(own), sum(len(played.move.numbers) for played in own)
+        return len(moves[:: len(start.rules.seats)])
     longest = max(gain(move.seat, move.numbers) for move in start.legal_moves())
-    return 1 if gain(first.seat, first.numbers) == longest else _QUIET_MOVE, len(first.numbers)
+    return 1 if gain(first.seat, first.numbers) == longest else _QUIET_MOVE
 
 
 def _puzzle(mistake: _Mistake) -> Game | None:
@@ -211,7 +210,7 @@ def _best_move_puzzle(mistake: _Mistake) -> Game | None:
         is_clear = best.win - others[0].win >= _CLEAR_LOSS
         if best.score - others[0].score < (margin if is_clear else 2 * margin):
             return None
-    tags = {"Puzzle": BEST_MOVE, "Theme": mistake.kind, "Setup": start.setup}
+    tags = {"Puzzle": BEST_MOVE, "Theme": mistake.kind}
     puzzle = new_game(mistake.better, tags=tags, start=start)
     merit = f"This is the best move. The game's mistake was {mistake.reason}"
     # Whoever tries the game's move reads its comment, which must not name the answer.
