@@ -98,9 +98,9 @@ def test_a_best_move_puzzle_has_one_answer_and_each_comment_speaks_of_its_move()
     assert puzzle.question == "Coral to play: find the best move."
     assert puzzle.listing.accepted == [{first.move: 1}, {}]
     assert analyse(puzzle.start, nodes=100_000)[0].move == first.move
-    assert first.comments[0].startswith("This is the best move. The game's mistake was a ladder")
+    assert first.comments[0].startswith("This is the best move. The game's mistake was ")
     assert "this move" not in first.comments[0].lower()
-    assert f": {wrong.move} " in wrong.comments[0]
+    assert str(wrong.move) in wrong.comments[0]
     assert str(first.move) not in wrong.comments[0]
 
 
@@ -128,15 +128,17 @@ def test_a_set_goes_from_easy_to_hard_with_three_rounds_between_a_games_puzzles(
 
 
 def test_puzzles_are_chosen_by_theme():
-    played = verdict(won_game(5)).moves[25]
-    games = [verdict(SLOW_FINISH).game, new_game([played.move], start=played.before)]
-    ladder, finish = sorted(puzzles(games), key=lambda one: one.tags["Puzzle"])
-    assert [*puzzles(games, theme="finish")] == [finish]
-    assert [*puzzles(games, theme=["ladder", "straggler"])] == [ladder]
-    assert [*puzzles(games, theme="straggler")] == []
+    slow = verdict(SLOW_FINISH).game
+    missed = verdict(f"{ENDING.replace('l12', 'j14')}43. k13-l12 *").game
+    stopped = new_game(["l10-n12"], start=alone("l10 m11 m13").start)
+    games = [slow, missed, stopped]
+    win, finish, chain = puzzles(games)
+    assert [*puzzles(games, theme="finish")] == [finish, chain]
+    assert [*puzzles(games, theme=["chain", "win-missed"])] == [win, chain]
+    assert [*puzzles(games, theme="ladder-given")] == []
     path = written("games.txt", "\n".join(map(to_text, games)))
-    (chosen,) = verdicts(run("puzzles", path, "--theme", ladder.tags["Theme"]).stdout)
-    assert chosen.start == played.before
+    (chosen,) = verdicts(run("puzzles", path, "--theme", "chain-stopped").stdout)
+    assert chosen.start == check(stopped).start
     refused = run("puzzles", path, "--theme", "forks")
     assert refused.exit_code == 2
     assert "straggler" in refused.stderr

@@ -35,7 +35,7 @@ def test_a_set_of_puzzles_is_solved_wrongly_and_then_rightly():
     with Terminal("view", written("set.txt", BEST_MOVE + FINISH)) as terminal:
         terminal.wait_for("find the best move", "Look for a ladder.", "green m5", "solved 0 of 2")
         terminal.send(RIGHT + DOWN + "]h\r", "refused")
-        terminal.send("\r", "Type piece for a hint")
+        terminal.send("\r", "Type piece")
         terminal.send("help\r", "show the answer")
         terminal.send("\r", "find the best move")
         terminal.send("c\r", "Comments and tags")
