@@ -456,7 +456,7 @@ _NOISY = ("log", "words", "routes", "coloured", "chinese")
 def random_games(rng, count, shortest):
     games = []
     for _ in range(count):
-        seats = rng.choice(TABLES)
+        seats = rng.choice([one for one in TABLES if len(one) > 1])  # one seat must be stated
         pieces = rng.choice([10, 15]) if len(seats) < 4 else 10
         rules = Rules(seats, pieces, rng.choice(["short"] * 4 + ["long"]))
         games.append(played_out(rules, rng.randint(shortest, 50), seed=rng.random()))
