@@ -55,7 +55,7 @@ class WrittenMove:
         # Most moves have no annotations, so these lists are made when they are first asked for.
         self._comments = None
         self._variations = None
-        self.round = None
+        self.round: int | None = None
         self.opens_round = False
         # The parser sets these numbers, which is much quicker than making a `Span` for each move.
         self._span: Span | None = None
