@@ -1,15 +1,18 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-BENCHMARKS ?= startup archives tables validating awkward importing library viewing pages repairs keystrokes matches levels reviews review_marks homework lone_crossing ratings refereeing
+BENCHMARKS ?= startup archives tables validating awkward importing library viewing site pages repairs keystrokes matches levels reviews review_marks homework lone_crossing ratings refereeing
 
 # The modules that Cython compiles. A stale build would hide an edit to them.
 TYPES = $(shell find src -name '*.pxd')
 BUILT_FROM = pyproject.toml setup.py $(TYPES) $(TYPES:.pxd=.py)
 
+# Where Node is absent, the site's tests and benchmark say so and are skipped.
+FOR_THE_SITE = $(if $(shell command -v npm),node_modules/.installed)
+
 UNCOMPILED_TESTS = rules checking notation formats/test_json.py test_conformance.py
 
-.PHONY: demo test test-uncompiled lint bench samples docs terminals weights fuzz
+.PHONY: site serve demo test test-uncompiled lint bench samples docs terminals weights fuzz
 
 demo: $(VENV)/.product
 	$(BIN)/starnote validate samples/*.txt
@@ -18,7 +21,21 @@ demo: $(VENV)/.product
 	@echo "To step through the game below: $(BIN)/starnote view samples/annotated.txt"
 	$(BIN)/starnote show samples/annotated.txt --move 19
 
-test: $(VENV)/.test
+# The site needs Node and nothing else: its Python is Pyodide's.
+site: node_modules/.installed
+	rm -rf build/site
+	mkdir -p build/site
+	node viewer/starnotation_viewer/site/build.mjs build/site
+	chmod -R go-w build/site
+
+serve: site
+	$(PYTHON) -m http.server --bind 127.0.0.1 --directory build/site 8000
+
+node_modules/.installed: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	touch $@
+
+test: $(VENV)/.test $(FOR_THE_SITE)
 	$(BIN)/pytest --numprocesses auto
 
 # The rules and the notation again, on a copy of the library without its compiled modules.
@@ -50,7 +67,7 @@ fuzz: $(VENV)/.product
 		$(BIN)/python -m pip install --quiet --no-deps --target build/fuzz/lib build/fuzz/source
 	$(FUZZ) readers 600 & readers=$$!; $(FUZZ) calls 600 && wait $$readers
 
-bench: $(VENV)/.bench
+bench: $(VENV)/.bench $(FOR_THE_SITE)
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
 
 docs: $(VENV)/.product

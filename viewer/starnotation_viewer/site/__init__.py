@@ -1,0 +1,1 @@
+"""The site: the library in a browser, through Pyodide."""

@@ -1,0 +1,24 @@
+// The service worker. It keeps one whole build of the site, and a new build takes over once every
+// tab of the old one is closed.
+
+const NAME = registration.scope + " /*version*/";
+
+async function store() {
+  const cache = await caches.open(NAME);
+  await cache.addAll(/*files*/.map((file) => new Request(file, { cache: "no-cache" })));
+}
+
+async function takeOver() {
+  for (const name of await caches.keys()) {
+    if (name !== NAME && name.startsWith(registration.scope + " ")) await caches.delete(name);
+  }
+  await clients.claim();
+}
+
+async function respond(request) {
+  return (await caches.match(request, { cacheName: NAME, ignoreSearch: true })) ?? fetch(request);
+}
+
+oninstall = (event) => event.waitUntil(store());
+onactivate = (event) => event.waitUntil(takeOver());
+onfetch = (event) => event.respondWith(respond(event.request));
