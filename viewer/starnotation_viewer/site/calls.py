@@ -45,6 +45,7 @@ _THINKING = Limit(seconds=2)
 
 def answer(name: str, arguments: list[object]) -> str:
     """Make a call, and return JSON with its `value`, or with the `error` that refuses it."""
+    arguments = [bytes(one) if isinstance(one, memoryview) else one for one in arguments]
     try:
         return json.dumps({"value": globals()[name](*arguments)})
     except (ValueError, OSError) as error:
@@ -163,13 +164,6 @@ class Desk:
         verdict = checking.check(self._node.game)
         editor = Editor(verdict, saved.append)
         editor.cursor = Cursor(verdict, *self._node.place)
-
-        def refuse_computers_turn() -> None:
-            cursor = editor.cursor
-            if cursor.is_at_end and not cursor.path and self._computer(cursor.position.seat):
-                raise ValueError(f"the computer plays {cursor.position.seat}")
-
-        editor.before_a_move = refuse_computers_turn
         yield editor
         self.text = saved[-1]
         self._follow(editor)
@@ -214,6 +208,9 @@ class Desk:
     def type(self, line: str) -> None:
         with self._editor() as editor:
             enter(editor, line)
+            for played in editor.cursor.verdict.moves[len(self._node.game.moves) :]:
+                if self._computer(played.move.seat):
+                    raise ValueError(f"the computer plays {played.move.seat}")
 
     def comment(self, text: str) -> None:
         with self._editor() as editor:
