@@ -271,6 +271,15 @@ def test_other_rules(page):
     expect(page.locator("#message")).to_contain_text("overlap")
 
 
+def test_one_seat_with_any_pieces(page):
+    start(page, Seats="Blue", Pieces="any", Setup="Blue: m1 k3")
+    play(page, "k3-j4", "m1-l2")
+    page.select_option("#winner", "No winner")
+    press(page, "End")
+    game = verdict(kept_text(page))
+    assert (len(game.moves), game.ending, game.problems) == (2, "resignation", [])
+
+
 def test_a_game_is_written_by_keyboard(page):
     at_board(page, '[Event "Keys"] *')
     page.focus("#flip")

@@ -7,7 +7,6 @@ values. The *desk* is the board at which one game is written down or played.
 import io
 import json
 import random
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,7 +19,7 @@ from starnotation.checking.verdict import Findings, Verdict
 from starnotation.editing.compose import legal_part, new_game
 from starnotation.editing.editor import Editor, enter
 from starnotation.editing.nodes import Node
-from starnotation.editing.tidy import require_valid, reserve, tidy, to_text
+from starnotation.editing.tidy import require_valid, reserve_bytes, tidy, to_text
 from starnotation.engine.hints import analyse
 from starnotation.engine.levels import Opponent
 from starnotation.engine.limits import Limit
@@ -32,8 +31,10 @@ from starnotation.formats.reading import ReadOptions
 from starnotation.notation.write import write
 from starnotation.repairing import apply
 from starnotation.rules import board
+from starnotation.rules.board import Seat
 from starnotation.rules.legality import judge, legal_move
 from starnotation.rules.move import Move
+from starnotation.rules.results import Ending
 from starnotation_viewer import captions
 from starnotation_viewer.page.web_page import scene_json, seating_json
 from starnotation_viewer.scene import Scene
@@ -86,7 +87,7 @@ def replay(text: str) -> str:
     parts = [*map(legal_part, _verdicts(text))]
     output = io.StringIO()
     write_games(output, [part for part in parts if part.valid] or parts, format="html")
-    return re.findall('(?s)id="game-data">(.*?)</script>', output.getvalue())[0]
+    return output.getvalue().partition('id="game-data">')[2].partition("</script>")[0]
 
 
 def problem_board(text: str, game: int, index: int) -> Json | None:
@@ -150,7 +151,8 @@ class Desk:
     def _follow(self, editor: Editor) -> None:
         cursor = editor.cursor
         self._node = Node.at(tidy(cursor.verdict), cursor)
-        reserve(self._node.game, 1)  # This measures the game, which the next move then need not.
+        # This measures the game, which the next move then need not.
+        reserve_bytes(self._node.game, 1)
         self._scene = Scene.at(cursor)
         self._is_open_end = cursor.is_at_end and not cursor.path and not cursor.verdict.outcome
         self._title = captions.title(cursor.verdict)
@@ -219,6 +221,10 @@ class Desk:
     def tag(self, name: str, value: str) -> None:
         with self._editor() as editor:
             editor.tag(name, value)
+
+    def finish(self, winner: Seat, ending: Ending) -> None:
+        with self._editor() as editor:
+            editor.finish(winner or None, ending)
 
     def step(self, moves: int) -> None:
         with self._editor() as editor:

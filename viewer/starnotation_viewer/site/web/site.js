@@ -192,7 +192,7 @@ function drawDesk(state, isAnimated) {
     field.parentNode.hidden = !(field.id in state.fields);
     if (field !== document.activeElement) field.value = state.fields[field.id];
   }
-  byId("winner").replaceChildren(...state.seating.seats.map(({ colour }) => new Option(colour + " wins", "win " + colour)), new Option("Draw", "draw"));
+  byId("winner").replaceChildren(...state.seating.seats.map(({ colour }) => new Option(colour + " wins", colour)), new Option("No winner", ""));
   if (state.isAwaited) edit("reply");
 }
 
@@ -211,7 +211,7 @@ on("flip", "click", () => {
   edit("step", 0);
 });
 on("fields", "change", ({ target: { id, value } }) => (id === "comment" ? edit(id, value) : edit("tag", id, value)));
-on("finish", "click", () => edit("type", byId("winner").value + " " + byId("reason").value));
+on("finish", "click", () => edit("finish", byId("winner").value, byId("reason").value));
 on("typed", "submit", ({ target }) => {
   edit("type", byId("line").value);
   target.reset();
