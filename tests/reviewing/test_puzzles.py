@@ -105,7 +105,7 @@ def test_a_best_move_puzzle_has_one_answer_and_each_comment_speaks_of_its_move()
 
 
 @pytest.mark.parametrize(
-    ("behind", "second_wins", "is_made"), [(1.3, 0.98, False), (1.3, 0.8, True), (2.5, 0.98, True)]
+    ("behind", "second_wins", "is_made"), [(1.3, 0.9, False), (1.3, 0.8, True), (2.5, 0.98, True)]
 )
 def test_a_second_move_that_wins_as_often_must_be_far_behind(
     monkeypatch, behind, second_wins, is_made

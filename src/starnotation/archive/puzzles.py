@@ -42,11 +42,12 @@ _REVIEW_LIMIT = DEFAULT_LIMIT.scaled(0.5)
 _REVIEWS_SHARE = 0.6  # of a game's time
 _ROUNDS_APART = 3
 _SHORTEST_FINISH = 2
-# Each entry is a search's limit, and the holes by which the best move must beat the second best;
-# 1.2 is about half a move. The quick search can reject a position before the slow one has to run.
-_SEARCHES = ((Limit(nodes=40_000), 0.8), (Limit(nodes=400_000), 1.2))
-# If the second best loses less chance than this, it must be twice as many holes behind.
-_CLEAR_LOSS = 0.05
+# The holes by which the best move must beat the second best; 1.2 is about half a move. If that
+# loses less chance than a review would mark, it must be twice as many holes behind.
+_MARGIN, _CLEAR_LOSS = 1.2, 0.1
+# Each entry is a search's limit, and the share of those differences that it must find. The quick
+# search can reject a position before the slow one has to run.
+_SEARCHES = ((Limit(nodes=40_000), 0.6), (Limit(nodes=400_000), 1.0))
 # A best move that is not the longest takes about as much thought as a finish in this many moves.
 _QUIET_MOVE = 3
 
@@ -203,12 +204,12 @@ def _best_move_puzzle(mistake: _Mistake) -> Game | None:
     is_too_far = has_passed(start, start.place) and mistake.kind != "win-missed"
     if is_too_far or not mistake.reason or not mistake.better:
         return None
-    for limit, margin in _SEARCHES:
+    for limit, share in _SEARCHES:
         best, *others = hints_for(start, limit, top=2)
         if best.move != mistake.better[0] or not others:
             return None
-        is_clear = best.win - others[0].win >= _CLEAR_LOSS
-        if best.score - others[0].score < (margin if is_clear else 2 * margin):
+        margin = _MARGIN if best.win - others[0].win >= share * _CLEAR_LOSS else 2 * _MARGIN
+        if best.score - others[0].score < share * margin:
             return None
     tags = {"Puzzle": BEST_MOVE, "Theme": mistake.kind}
     puzzle = new_game(mistake.better, tags=tags, start=start)
