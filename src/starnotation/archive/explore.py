@@ -20,7 +20,6 @@ from starnotation.archive.find import (
     ends_of,
     parse_condition,
     parse_opening,
-    seat_after,
 )
 from starnotation.checking.replay import PASS_ENDS
 from starnotation.checking.tags import tags_for
@@ -110,7 +109,7 @@ class PositionSearch:
         made = min((moves for moves in (plain, image) if moves is not None), default=None)
         if made is None:
             return None
-        seat = seat_after(line.start, made)
+        seat = line.start.seat_after(made)
         route = line.routes[made] if made < len(line.routes) else None
         result = _result_for(seat, verdict.outcome)
         if made != plain:

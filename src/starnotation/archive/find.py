@@ -28,7 +28,7 @@ from starnotation.record.game import Game
 from starnotation.record.tags import OFF_BOARD, ON_BOARD, is_rule
 from starnotation.rules import board
 from starnotation.rules.board import Seat
-from starnotation.rules.move import Move, route_named, route_text
+from starnotation.rules.move import Move, holes_named, route_text
 from starnotation.rules.position import Position, setup_parts
 from starnotation.rules.results import Ending
 from starnotation.rules.ruleset import RULE_TAGS, Rules
@@ -89,14 +89,7 @@ def parse_opening(opening: Opening) -> tuple[bytes, ...]:
     if others or game.problems or game.tag_list:
         reason = next((p.message for p in game.problems if p.code == "syntax"), None)
         raise ValueError(reason or f'"{shortened(text)}" is not a move; write one as k3-m5')
-    return tuple(_holes_named(move.route) for move in game.moves)
-
-
-def _holes_named(names: Sequence[str]) -> bytes:
-    for name in names:
-        if name not in board.NUMBERS:
-            raise ValueError(f"{shortened(name)} is not a hole")
-    return route_named(tuple(names))
+    return tuple(holes_named(move.route) for move in game.moves)
 
 
 class Pattern(NamedTuple):
@@ -126,8 +119,8 @@ class Pattern(NamedTuple):
         parts.pop("played", None)
         to_move = " ".join(parts.pop("next", []))
         names = [*chain(*parts.values())]
-        empty = _holes_named(parts.pop("Empty", []))
-        holes = tuple((_colour(seat), _holes_named(parts[seat])) for seat in parts)
+        empty = holes_named(parts.pop("Empty", []))
+        holes = tuple((_colour(seat), holes_named(parts[seat])) for seat in parts)
         if not names:
             raise ValueError("it names no hole; a pattern is like Blue: m9 n10; empty: l8")
         if len({*names}) < len(names):
@@ -150,7 +143,7 @@ class Pattern(NamedTuple):
         select = itemgetter(*self.empty, *chain(*dict(self.holes).values()))
         expected = select(wanted)
         for made, cells in enumerate(verdict.line.cells()):
-            if select(cells) == expected and self.seat in (None, seat_after(start, made)):
+            if select(cells) == expected and self.seat in (None, start.seat_after(made)):
                 return made
         return None
 
@@ -160,11 +153,6 @@ def _cells_for(pattern: Pattern, rules: Rules) -> bytes | None:
     """The cells of a board with just the pattern's pieces, or None if the rules cannot have it."""
     holes = dict.fromkeys(rules.seats, b"") | dict(pattern.holes)
     return Position.arranged(rules, holes).cells if len(holes) == len(rules.seats) else None
-
-
-def seat_after(start: Position, made: int) -> Seat:
-    seats = start.rules.seats
-    return seats[(start.played + made) % len(seats)]
 
 
 def _colour(word: str) -> Seat:
@@ -289,12 +277,12 @@ def _digest(verdict: Verdict, mirror: bool) -> bytes:
     start, source, line = verdict.start, verdict.game.source, verdict.line
     if not start or not verdict.valid:
         key = repr(source.text.strip() or (source.file, source.line, source.column)).encode()
-    elif mirror:
+    else:
         # A canonical route's mirror image need not be canonical, so only the ends count.
         ends = line.ends()
-        key = min(_start_key(start) + ends, _start_key(start.mirrored()) + _mirrored(ends))
-    else:
-        key = _start_key(start) + line.ends()
+        key = _start_key(start) + ends
+        if mirror:
+            key = min(key, _start_key(start.mirrored()) + _mirrored(ends))
     return hashlib.blake2b(key, digest_size=16).digest()
 
 

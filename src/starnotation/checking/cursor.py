@@ -43,13 +43,7 @@ class Cursor:
     @property
     def position(self) -> Position:
         last = self.last
-        if last:
-            return last.after
-        replaced = self.parent().last if self.path else None
-        if replaced:
-            return replaced.before
-        assert self.verdict.start
-        return self.verdict.start
+        return last.after if last else self.line.start
 
     @property
     def number(self) -> int:

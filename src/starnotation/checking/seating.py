@@ -30,13 +30,7 @@ def movers(routes: Sequence[bytes | None], pieces: int, tie_break: int = 0) -> l
         found.append(seats)
         owners[route[0]], owners[route[-1]] = [], seats
     certain = {seats[0] for seats in found if len(seats) == 1}
-    return [
-        seats[0] if len(seats) == 1 else _likelier(seats, certain, tie_break) for seats in found
-    ]
-
-
-def _likelier(seats: list[Seat], certain: set[Seat], tie_break: int) -> Seat:
-    return next((seat for seat in seats if seat in certain), seats[tie_break])
+    return [next((one for one in seats if one in certain), seats[tie_break]) for seats in found]
 
 
 def candidates(routes: Sequence[bytes | None], pieces: int) -> list[tuple[Seat, ...]]:

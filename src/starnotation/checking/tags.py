@@ -67,8 +67,8 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
         if earlier:
             message = f"the tag {tag.name} is given twice; the first is on line {earlier.span.line}"
             problems.append(Problem("bad-tag", message, tag.span))
-            is_rule = any(tag_names.is_rule(one.name, one.value) for one in (earlier, tag))
-            sets_start = is_rule or tag.name == "Setup"
+            sets_rule = is_rule(tag.name, tag.value) or is_rule(tag.name, earlier.value)
+            sets_start = sets_rule or tag.name == "Setup"
             is_ambiguous = is_ambiguous or (sets_start and tag.value != earlier.value)
             continue
         first[tag.name] = tag
@@ -98,8 +98,8 @@ def check_tags(tags: list[Tag]) -> tuple[Position | None, list[Problem]]:
 
 def written_value(name: str, value: str) -> str:
     """Return a tag's value in the written form. Raises `ValueError` if it is not allowed."""
-    if tag_names.is_rule(name, value):
-        return RULE_TAGS[name].values.text(tag_names.rule_value(name, value))
+    if is_rule(name, value):
+        return RULE_TAGS[name].values.text(rule_value(name, value))
     if name == "Setup":
         parts = setup_parts(value).items()
         return "; ".join(f"{label}: {' '.join(words)}" for label, words in parts)
@@ -154,7 +154,7 @@ def _problem_with(tag: Tag) -> Problem | None:
 
 
 def _problem_with_newer_rule(tag: Tag, known: str) -> Problem | None:
-    if not tag_names.is_rule(known, tag.value):
+    if not is_rule(known, tag.value):
         values = RULE_TAGS[known].values.description
         message = f'{known} is {values}; with "{shortened(tag.value)}" it has no meaning'
     elif tag.name != known:
@@ -186,7 +186,7 @@ def intended_tag_name(name: str) -> str | None:
 
 def is_one_typo_apart(one: str, other: str) -> bool:
     """Whether a character added, dropped, changed or swapped turns one into the other."""
-    if one == other or abs(len(one) - len(other)) > 1:
+    if one == other:
         return False
     while one[:1] == other[:1]:
         one, other = one[1:], other[1:]

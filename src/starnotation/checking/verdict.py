@@ -17,7 +17,21 @@ from starnotation.rules.position import Position
 from starnotation.rules.results import Ending, Outcome, describe_outcome
 
 
-class Verdict:
+class _HasOutcome:
+    __slots__ = ()
+    outcome: Outcome | None
+
+    @property
+    def winner(self) -> Seat | None:
+        return self.outcome.winner if self.outcome else None
+
+    @property
+    def ending(self) -> Ending | None:
+        return self.outcome.ending if self.outcome else None
+
+
+@dataclass(repr=False)
+class Verdict(_HasOutcome):
     """A checked game, with its problems, its legal moves and its ending.
 
     `result` is what the record states, and `outcome` is what was verified in a valid game. `start`
@@ -25,25 +39,19 @@ class Verdict:
     which are worded only when they are asked for, and `found` has all the other problems.
     """
 
-    def __init__(
-        self,
-        game: Game,
-        start: Position | None,
-        line: PlayedLine,
-        result: str,
-        outcome: Outcome | None,
-        found: list[Problem],
-        flaws: list[Flaw],
-    ) -> None:
-        self.game = game
-        self.start = start
-        self.line = line
-        self.result = result
-        self.found = found
-        self.flaws = flaws
-        self.first_error = _first_error(found) if found else None
+    game: Game
+    start: Position | None
+    line: PlayedLine
+    result: str
+    outcome: Outcome | None
+    found: list[Problem]
+    flaws: list[Flaw] = field(compare=False)  # They follow from the game.
+
+    def __post_init__(self) -> None:
+        self.first_error = _first_error(self.found) if self.found else None
         self.valid = self.first_error is None
-        self.outcome = outcome if self.valid else None
+        if not self.valid:
+            self.outcome = None
 
     @cached_property
     def problems(self) -> list[Problem]:
@@ -67,14 +75,6 @@ class Verdict:
         return self.line.moves
 
     @property
-    def winner(self) -> Seat | None:
-        return self.outcome.winner if self.outcome else None
-
-    @property
-    def ending(self) -> Ending | None:
-        return self.outcome.ending if self.outcome else None
-
-    @property
     def final(self) -> Position | None:
         """The position after the last legal move of the main line."""
         return self.line.position(len(self.line.routes)) if self.start else None
@@ -82,12 +82,6 @@ class Verdict:
     def positions(self) -> list[Position]:
         """Return the start, then the position after each legal move of the main line."""
         return [self.start, *(played.after for played in self.moves)] if self.start else []
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Verdict) and self._comparison_key() == other._comparison_key()
-
-    def _comparison_key(self) -> tuple[object, ...]:
-        return self.game, self.problems, self.start, self.line, self.result, self.outcome
 
     def __str__(self) -> str:
         return summary(self.valid, self.outcome, len(self.line.routes))
@@ -125,7 +119,7 @@ _PROBLEM_KEYS = ("code", "severity", *_PLACE_KEYS, "message", "suggestion", "hel
 
 
 @dataclass(slots=True, repr=False)
-class Findings:
+class Findings(_HasOutcome):
     """One game's row in a report. `moves` counts the legal moves of the main line.
 
     `repeats` counts, by code, the repeated warnings that were left out of `problems`.
@@ -152,14 +146,6 @@ class Findings:
     @property
     def valid(self) -> bool:
         return not self.problems or all(problem.severity == "warning" for problem in self.problems)
-
-    @property
-    def winner(self) -> Seat | None:
-        return self.outcome.winner if self.outcome else None
-
-    @property
-    def ending(self) -> Ending | None:
-        return self.outcome.ending if self.outcome else None
 
     def to_json(self) -> dict[str, object]:
         """Return the object that `starnote validate --format json` prints."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from itertools import cycle, islice
 
 from starnotation.checking.check import check, start_of
 from starnotation.checking.replay import PlayedLine
@@ -43,9 +42,8 @@ def new_game(
         game.set_tag(name, value)
     first = start_of(game)
     if first:
-        for move, seat in zip(
-            moves, islice(cycle(first.rules.seats), first.place, None), strict=False
-        ):
+        for made, move in enumerate(moves):
+            seat = first.seat_after(made)
             if isinstance(move, Move) and move.seat != seat:
                 raise ValueError(f"{move} is {move.seat}'s move, but it comes on {seat}'s turn")
     return game

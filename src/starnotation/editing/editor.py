@@ -281,12 +281,6 @@ def enter(editor: Editor, typed: str) -> None:
         _play(editor, text)
 
 
-def colour_named(name: str) -> str:
-    """Return the letter of an arrow's colour, which is green if there is no name."""
-    letters = {colour: letter for letter, colour in COLOURS.items()}
-    return letters[one_of(name or "green", tuple(letters))]
-
-
 def _draw(editor: Editor, word: str, text: str) -> None:
     """Interpret the rest of `arrow k3-m5 red` or `ring m9`. With no rest, remove them all."""
     if not text:
@@ -301,7 +295,8 @@ def _draw(editor: Editor, word: str, text: str) -> None:
         raise ValueError("a ring needs one hole, as in: ring m9 red")
     if word == "arrow" and (not holes or holes[0] == holes[-1]):
         raise ValueError("an arrow needs two holes, as in: arrow k3-m5 red")
-    colour = colour_named(_HOLE.sub("", text).strip(" -"))
+    colour_name = one_of(_HOLE.sub("", text).strip(" -") or "green", tuple(COLOURS.values()))
+    colour = colour_name[0].upper()
     editor.toggle_drawing(
         Ring(colour, holes[0]) if word == "ring" else Arrow(colour, holes[0], holes[-1])
     )

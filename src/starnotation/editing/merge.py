@@ -77,14 +77,6 @@ class _Node:
             self.annotations = self.annotations or _Annotations()
             self.annotations.add(game_number, mark, comments)
 
-    @property
-    def mark(self) -> str | None:
-        return self.annotations.mark if self.annotations else None
-
-    @property
-    def comments(self) -> list[str]:
-        return self.annotations.all_comments() if self.annotations else []
-
 
 class _Tree:
     def __init__(self, start: Position, source: Source) -> None:
@@ -140,7 +132,8 @@ class _Tree:
             own = [f"{name}: {value}" for name, value in tags.items() if name not in shared]
             end.annotate(number, [escape_data("; ".join([f"Game {number}", *own, ending]))])
         tags = {**shared, **start_tags(self._start)}
-        game = Game([Tag(*pair) for pair in tags.items()], self._root.comments, source=self._source)
+        opening = (self._root.annotations or _Annotations()).all_comments()
+        game = Game([Tag(*pair) for pair in tags.items()], opening, source=self._source)
         game.moves = _line([*self._root.next.items()], 0)
         add_result_reached(game)
         for reviewed in self._reviewed:
@@ -157,7 +150,8 @@ def _line(choices: list[tuple[bytes, _Node]], depth: int) -> list[WrittenMove]:
     while choices:
         (route, node), *others = choices
         variations = [Variation([], _line([other], depth + 1)) for other in others]
-        moves.append(WrittenMove(names_of(route), node.mark, node.comments, variations))
+        own = node.annotations or _Annotations()
+        moves.append(WrittenMove(names_of(route), own.mark, own.all_comments(), variations))
         choices = [*node.next.items()]
     return moves
 

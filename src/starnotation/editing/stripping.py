@@ -14,7 +14,7 @@ from starnotation.editing.review_notes import (
 from starnotation.problems.wording import one_of
 from starnotation.record.game import Game
 from starnotation.record.move_data import data_in, without_data
-from starnotation.record.moves import WrittenMove
+from starnotation.record.moves import all_moves
 
 Annotation = Literal["comments", "variations", "data", "marks", "review"]
 ANNOTATIONS: tuple[Annotation, ...] = get_args(Annotation)
@@ -31,13 +31,7 @@ def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Gam
     if "review" in removed:
         remove_whole_review(new)
     _strip_comments(new.comments, removed)
-    _strip_line(new.moves, removed)
-    _strip_comments(new.closing_comments, removed)
-    return new
-
-
-def _strip_line(moves: Iterable[WrittenMove], removed: Collection[Annotation]) -> None:
-    for move in moves:
+    for move in all_moves(new.moves):
         if "marks" in removed:
             set_mark(move, None)
         if "variations" in removed:
@@ -45,7 +39,8 @@ def _strip_line(moves: Iterable[WrittenMove], removed: Collection[Annotation]) -
         _strip_comments(move.comments, removed)
         for variation in move.variations:
             _strip_comments(variation.comments, removed)
-            _strip_line(variation.moves, removed)
+    _strip_comments(new.closing_comments, removed)
+    return new
 
 
 def _strip_comments(comments: list[str], removed: Collection[Annotation]) -> None:

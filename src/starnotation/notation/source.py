@@ -1,6 +1,6 @@
 """A file's text while it is read: a sliding window, and places in one game's text."""
 
-import sys
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
@@ -22,7 +22,7 @@ class Window:
     def __init__(self, blocks: Iterable[str]) -> None:
         self._blocks = iter(blocks)
         self.text = self.folded = ""
-        self.start, self._is_all_read = 0, False
+        self.start = 0
         self.line = self.column = 1
         self._unbroken_from = self._unbroken_to = 0  # known to hold no line end
         self._lexer = Lexer("")
@@ -44,16 +44,14 @@ class Window:
         block = "".join(blocks)
         if not block:
             return False
-        folded = fold(block)
-        same = folded is block and self.folded is self.text
         self.text += block
-        self.folded = self.text if same else self.folded + folded
+        self.folded += fold(block)
         return True
 
     def reaches(self, offset: int) -> bool:
         """Whether the file has a character at `offset`, reading as far as needed."""
-        if offset >= len(self.text) and not self._is_all_read:
-            self._is_all_read = not self.more(offset + 1 - len(self.text))
+        if offset >= len(self.text):
+            self.more(offset + 1 - len(self.text))
         return offset < len(self.text)
 
     def line_end(self, offset: int) -> int:
@@ -88,9 +86,8 @@ class Window:
             self.column += offset - self.start
         self.start = offset
         if offset > _MOST_HELD_BEHIND and offset > len(self.text) // 2:
-            same = self.folded is self.text
             self.text = self.text[offset:]
-            self.folded = self.text if same else self.folded[offset:]
+            self.folded = self.folded[offset:]
             self.start = self._unbroken_from = self._unbroken_to = 0
 
 
@@ -99,23 +96,19 @@ class Places:
 
     def __init__(self, source: Source) -> None:
         self._first_line = source.line
-        self._text, self._starts = source.text, [1 - source.column]
-        self._known_until = 0
+        line_starts = [found.end() for found in re.finditer("\n", source.text)]
+        self._starts = [1 - source.column, *line_starts]
 
     def span(self, start: int, end: int) -> Span:
         line, column = self._place(start)
-        if self._text.find("\n", start, end) < 0:
+        last = self._place(end)
+        if last[0] == line:
             return Span(line, column, end - start)
-        return MultilineSpan.of(line, column, end - start, self._place(end))
+        return MultilineSpan.of(line, column, end - start, last)
 
     def _place(self, offset: int) -> tuple[int, int]:
-        # Find line starts only as far as needed.
-        while self._known_until <= offset:
-            self._known_until = self._text.find("\n", self._known_until) + 1 or sys.maxsize
-            self._starts.append(self._known_until)
         index = bisect_right(self._starts, offset) - 1
         return self._first_line + index, offset - self._starts[index] + 1
 
     def offset(self, span: Span) -> int:
-        self._place(len(self._text))
         return self._starts[span.line - self._first_line] + span.column - 1

@@ -28,7 +28,7 @@ def write(game: Game) -> str:
     """
     text = _text(game)
     # The blank line before the next game counts towards the limit too.
-    if len(text) >= MAX_BYTES // 4 and _size(text) >= MAX_BYTES:
+    if _size(text) >= MAX_BYTES:
         raise TooLargeToWrite
     return text
 

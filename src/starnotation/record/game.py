@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from starnotation.problems.problem import NOWHERE, Problem, Span
 from starnotation.problems.wording import counted, isolated, one_line, shortened
 from starnotation.record.moves import WrittenMove
-from starnotation.record.tags import canonical_names, checked_pair, known_spelling
+from starnotation.record.tags import NEWER_RULES, canonical, checked_pair, known_spelling
 from starnotation.rules.board import COLOURS
 
 MAX_BYTES = 4 * 1024 * 1024
@@ -20,8 +20,18 @@ class Tag:
 
 
 def with_canonical_names(tags: list[Tag]) -> list[Tag]:
-    names = canonical_names([(tag.name, tag.value) for tag in tags])
-    return [Tag(name, tag.value, tag.span) for name, tag in zip(names, tags, strict=True)]
+    """Return one game's tags with their names in the written form.
+
+    Names in `NEWER_RULES` that differ only in case are not merged, because older records could use
+    them as different tags.
+    """
+    spellings = {tag.name: tag.name for tag in tags if tag.name in NEWER_RULES}
+    renamed = []
+    for tag in tags:
+        name = canonical(tag.name, tag.value)
+        is_taken = name in NEWER_RULES and spellings.setdefault(name, tag.name) != tag.name
+        renamed.append(tag if is_taken else Tag(name, tag.value, tag.span))
+    return renamed
 
 
 @dataclass(slots=True)

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, MutableMapping
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -16,12 +17,7 @@ Value = str | int | float
 
 
 def data_in(comments: Iterable[str]) -> dict[str, str]:
-    return {
-        name: value.strip()
-        for comment in comments
-        for name, value in MOVE_DATA.findall(comment)
-        if name
-    }
+    return dict(chain.from_iterable(map(pairs_in, comments)))
 
 
 def data_comment(pairs: Iterable[tuple[str, str]]) -> str:
@@ -115,7 +111,7 @@ def with_data(comments: list[str], name: str, value: Value) -> list[str]:
     return [*comments, pair]
 
 
-class MoveData(dict[str, Any]):
+class MoveData(dict[str, Any], MutableMapping[str, Any]):
     """A dictionary of move data that writes each change back to the comments.
 
     If `store` is given, it receives the new comments and may raise to refuse them.
@@ -143,7 +139,7 @@ class MoveData(dict[str, Any]):
         self.change({name: value})
 
     def __delitem__(self, name: str) -> None:
-        self.pop(name)
+        self.change({}, [name])
 
     def update(self, *pairs: Any, **named: Value) -> None:
         self.change(dict(*pairs, **named))
@@ -152,17 +148,9 @@ class MoveData(dict[str, Any]):
         self.update(pairs)
         return self
 
-    def setdefault(self, name: str, value: Any = "") -> Any:
-        if name not in self:
-            self[name] = value
-        return self[name]
-
-    def pop(self, name: str, *default: Any) -> Any:
-        if name not in self:
-            return super().pop(name, *default)
-        value = self[name]
-        self.change({}, [name])
-        return value
+    # Unlike those of `dict`, these methods go through the ones above.
+    setdefault = MutableMapping.setdefault
+    pop = MutableMapping.pop
 
     def popitem(self) -> tuple[str, Any]:
         name, _ = dict(self).popitem()

@@ -1,7 +1,7 @@
 """The tag names and `Termination` values that have a meaning, in any letter case."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, get_args
 
@@ -90,21 +90,6 @@ def canonical(name: str, value: str) -> str:
     """Return the name in the written form."""
     known = known_spelling(name)
     return name if known in NEWER_RULES and not is_rule(known, value) else known
-
-
-def canonical_names(tags: Sequence[tuple[str, str]]) -> list[str]:
-    """Return the written form of each name in one game's (name, value) pairs.
-
-    Names in `NEWER_RULES` that differ only in case are not merged, because older records could use
-    them as different tags.
-    """
-    spellings = {name: name for name, _ in tags if name in NEWER_RULES}
-    names = []
-    for name, value in tags:
-        written = canonical(name, value)
-        is_taken = written in NEWER_RULES and spellings.setdefault(written, name) != name
-        names.append(name if is_taken else written)
-    return names
 
 
 def written_termination(value: str) -> str:

@@ -45,7 +45,7 @@ class Move:
     @cached_property
     def route(self) -> tuple[str, ...]:
         """The start and every landing, by name."""
-        return tuple([board.NAMES[hole] for hole in self.numbers])
+        return names_of(self.numbers)
 
     @property
     def ends(self) -> tuple[str, ...]:
@@ -60,7 +60,9 @@ class Move:
     @property
     def over_numbers(self) -> tuple[int, ...]:
         """The holes of the pieces hopped, or none if the route does not determine them."""
-        return tuple(over_of(self.numbers)) if self._has_every_landing() else ()
+        if self.kind != "hop" or not self._has_every_landing():
+            return ()
+        return tuple(board.HALFWAY[here][there] for here, there in pairwise(self.numbers))
 
     @property
     def over(self) -> tuple[str, ...]:
@@ -70,7 +72,7 @@ class Move:
                 f"{self} does not give its landings, so the pieces that it hops depend on the "
                 "position; take the move from position.legal_moves()"
             )
-        return tuple([board.NAMES[hole] for hole in self.over_numbers])
+        return names_of(self.over_numbers)
 
     def _has_every_landing(self) -> bool:
         if self._is_from_kernel or not self.route:
@@ -97,12 +99,6 @@ def kind_of(route: Sequence[int]) -> Kind:
     if not route:
         return "pass"
     return "step" if route[1] in board.NEIGHBOURS[route[0]] else "hop"
-
-
-def over_of(route: Sequence[int]) -> bytes:
-    """Return the holes that a legal route hops over."""
-    legs = pairwise(route) if kind_of(route) == "hop" else ()
-    return bytes([board.HALFWAY[here][there] for here, there in legs])
 
 
 class _MoveCache(dict[bytes, Move]):
@@ -133,10 +129,18 @@ def route_named(names: tuple[str, ...]) -> bytes:
     return bytes([board.NUMBERS.get(name, OFF_BOARD) for name in names])
 
 
-def names_of(route: bytes) -> tuple[str, ...]:
+def holes_named(names: Sequence[str]) -> bytes:
+    """Convert hole names to their numbers. Raises `ValueError` for an unknown name."""
+    for name in names:
+        if name not in board.NUMBERS:
+            raise ValueError(f"{shortened(name)} is not a hole")
+    return route_named(tuple(names))
+
+
+def names_of(route: Iterable[int]) -> tuple[str, ...]:
     return tuple([board.NAMES[hole] for hole in route])
 
 
 @lru_cache(maxsize=ROUTE_CACHE_SIZE)
 def route_text(route: bytes) -> str:
-    return "-".join([board.NAMES[hole] for hole in route]) or "pass"
+    return "-".join(names_of(route)) or "pass"

@@ -15,7 +15,7 @@ from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.kernel import ENDINGS, Board
 from starnotation.rules.legality import legal_move
-from starnotation.rules.move import MOVES_OF, Move
+from starnotation.rules.move import MOVES_OF, Move, holes_named
 from starnotation.rules.results import Ending, Outcome
 from starnotation.rules.ruleset import DEFAULT_RULES, Rules
 from starnotation.spelling import fold
@@ -88,6 +88,10 @@ class Position:
     def seat(self) -> Seat:
         """The colour to move."""
         return self.rules.seats[self.place]
+
+    def seat_after(self, moves: int) -> Seat:
+        """Return the colour to move that many moves from now."""
+        return self.rules.seats[(self.played + moves) % len(self.rules.seats)]
 
     @property
     def round(self) -> int:
@@ -208,17 +212,16 @@ def read_setup(value: str, rules: Rules) -> Position:
         if label not in (*rules.seats, "next", "played"):
             labels = listed([*rules.seats, "next", "played"])
             raise ValueError(f'"{shortened(label)}" is not one of {labels}')
+    holes = {}
     taken: set[str] = set()
     for seat in rules.seats:
         names = parts.get(seat, [])
+        holes[seat] = holes_named(names)
         for name in names:
-            if name not in board.NUMBERS:
-                raise ValueError(f"{shortened(name)} is not a hole")
             if name in taken:
                 raise ValueError(f"{name} is listed twice")
             taken.add(name)
         _require_count(rules, seat, len(names))
-    holes = {seat: [board.NUMBERS[name] for name in parts[seat]] for seat in rules.seats}
     return Position.arranged(rules, holes, _played(parts, rules))
 
 
