@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import cycle, islice
 from typing import Any, Literal, NamedTuple
 
 from starnotation.archive.batch import Sources, verdicts_in
@@ -243,10 +242,10 @@ class Book:
 
     def add(self, verdict: Verdict) -> None:
         if verdict.valid:
-            line, start = verdict.line, verdict.line.start
-            seats = islice(cycle(start.rules.seats), start.place, None)
-            hashes = array("q", map(hash, zip(line.cells(), seats, strict=False))).tobytes()
-            self.games[_rules_of_play(start.rules)].append((hashes, line.ends(), verdict.outcome))
+            line = verdict.line
+            hashes = array("q", map(hash, zip(line.cells(), line.seats(), strict=False))).tobytes()
+            rules = _rules_of_play(line.start.rules)
+            self.games[rules].append((hashes, line.ends(), verdict.outcome))
 
     def _moves_from(self, position: Position) -> Any:
         """The moves as `explore` lists them, from the games under the position's rules."""

@@ -55,6 +55,11 @@ class Cursor:
         return self.made == len(self.line.moves)
 
     @property
+    def is_at_undecided_end(self) -> bool:
+        """Whether this is the end of the main line, with no win or draw on the board."""
+        return self.is_at_end and not self.path and not self.position.outcome
+
+    @property
     def fault(self) -> Problem | None:
         """The error to show at the end of a line. On the main line this can be any error."""
         if not self.is_at_end:
@@ -69,11 +74,8 @@ class Cursor:
 
     def moves(self) -> list[PlayedMove]:
         """Return every move from the record's start to this line's end."""
-        line, moves = self.verdict.line, []
-        for move, variation in self.path:
-            moves += line.moves[:move]
-            line = line.moves[move].variations[variation]
-        return moves + line.moves
+        earlier = self.parent().moves() if self.path else []
+        return earlier[: self.number - self.made] + self.line.moves
 
     def parent(self) -> "Cursor":
         """Go to just after the move that this variation replaces."""

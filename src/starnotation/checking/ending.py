@@ -61,7 +61,7 @@ def check_ending(
     termination = _value_if_allowed(tag) if tag else ""
     if termination == tag_names.ABANDONED:
         termination = "forfeit" if stated or reached else ""
-    problem = _wrong_result(stated, final, reached)
+    problem = _wrong_result(stated, final)
     if not problem and not reached:
         problem = _unearned_result(stated, final, termination)
     if problem:
@@ -92,10 +92,8 @@ def _value_if_allowed(tag: Tag) -> str:
         return ""
 
 
-def _wrong_result(
-    stated: list[StatedResult], final: Position, reached: Outcome | None
-) -> Problem | None:
-    rules = final.rules
+def _wrong_result(stated: list[StatedResult], final: Position) -> Problem | None:
+    rules, reached = final.rules, final.outcome
     expected = results.result_for(rules, reached.winner) if reached else None
     for one in stated:
         scores = one.result.count("-") + 1

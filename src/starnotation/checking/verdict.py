@@ -96,8 +96,7 @@ class Verdict(_HasOutcome):
 
 
 def _first_error(problems: list[Problem]) -> Problem | None:
-    errors = [problem for problem in _in_text_order(problems) if problem.severity == "error"]
-    return errors[0] if errors else None
+    return next((one for one in _in_text_order(problems) if one.severity == "error"), None)
 
 
 def _in_text_order(problems: list[Problem]) -> list[Problem]:

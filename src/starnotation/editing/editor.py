@@ -58,7 +58,7 @@ class Editor:
     def play(self, move: Move | str) -> None:
         """Add a move at the end, in place of an illegal move, or else as a variation."""
         here = self.cursor
-        if here.is_at_end and not here.path and not here.position.outcome and here.verdict.ending:
+        if here.is_at_undecided_end and here.verdict.ending:
             raise ValueError(f"the game ended by {here.verdict.ending}; delete takes that back")
         self._change(lambda node: node.play(move))
 
@@ -177,8 +177,8 @@ class Editor:
     def delete(self) -> None:
         """Remove an off-board ending if there is one, or else the last move and all after it."""
         here = self.cursor
-        is_ended = here.is_at_end and not here.path and not here.position.outcome
-        if is_ended and not here.line.fault and here.verdict.result != results.UNFINISHED:
+        has_result = here.verdict.result != results.UNFINISHED
+        if here.is_at_undecided_end and has_result and not here.line.fault:
             self._change(Node.reopen)
         elif here.path and here.made <= 1:
             replaced = here.parent()

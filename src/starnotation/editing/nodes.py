@@ -281,7 +281,10 @@ class Node:
         growth = 0 if existing else _BYTES_PER_HOLE * len(route)
         comments = None
         if comment is not None or data is not None:
-            comments = _with_comment_and_data(written.comments, comment, data)
+            added = [] if comment is None else [checked_comment(comment)]
+            comments = written.comments + added
+            for name, value in dict(data or {}).items():
+                comments = with_data(comments, name, value)
             growth += size_of_comments(comments) - size_of_comments(written.comments)
         reserve_bytes(self.game, growth + _BYTES_AROUND_A_MOVE)
 
@@ -478,16 +481,6 @@ def _depth(line: list[WrittenMove]) -> int:
 def _check_mark(mark: object) -> None:
     if mark is not None and mark not in MARKS:
         raise ValueError(f"a mark is {listed([*MARKS, 'None'])}, not {shortened(repr(mark))}")
-
-
-def _with_comment_and_data(
-    comments: list[str], comment: str | None, data: Mapping[str, Value] | None
-) -> list[str]:
-    if comment is not None:
-        comments = [*comments, checked_comment(comment)]
-    for name, value in dict(data or {}).items():
-        comments = with_data(comments, name, value)
-    return comments
 
 
 class _Comments(MutableSequence[str]):

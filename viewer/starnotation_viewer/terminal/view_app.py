@@ -313,8 +313,7 @@ class ViewApp(BoardApp):
         elif move:
             editor = Editor(cursor.verdict, lambda _: None)
             editor.cursor = cursor
-            ends_here = cursor.is_at_end and not cursor.path and cursor.verdict.outcome
-            if ends_here and not cursor.position.outcome:
+            if cursor.is_at_undecided_end and cursor.verdict.outcome:
                 editor.delete()  # Remove an ending such as a resignation, so that play can go on.
             editor.play(move)
             self._typed = None
