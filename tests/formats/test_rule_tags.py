@@ -33,7 +33,7 @@ def other_value(rule):
         case Switch():
             return not rule.default
         case Limit():
-            return 77
+            return min(77, rule.values.maximum)
         case Seating():
             return ("Blue", "Yellow", "Purple")
 
