@@ -10,7 +10,6 @@ from starnotation.rules.ruleset import RULE_TAGS
 
 ROUTE = r"[a-y]\d+(?:-[a-y]\d+)+"
 HOLE = r"[a-y]\d+"
-PLAN = rf"{ROUTE}(?: and then {ROUTE})*"
 THEN = rf"(?: \(and then ((?:{ROUTE}|pass| )+)\))?"
 GAINS = r"(gains nothing|gains \d+ holes?|goes back \d+ holes?)"
 _CLAIMS = []
@@ -27,8 +26,8 @@ def replay_reason(text, before, played, better):
     fault, merit = re.fullmatch(rf"[a-z' ]+: (.*)\. Better is {better[0]}(.*)", text).groups()
     fault = re.sub(rf"(?<![\w-]){played}(?![\w-])", "IT", fault, count=1)
     # The second sentence can speak of a plan, whose last move is then the one described.
-    if found := re.match(rf": next {shown.seat} can play ({PLAN})", merit):
-        shown.plan += map(holes, found[1].split(" and then "))
+    if found := re.match(rf": next {shown.seat} can play ({ROUTE})", merit):
+        shown.plan.append(holes(found[1]))
         assert all(route in shown.own_better for route in shown.plan)
         merit = merit[found.end() :]
     shown.planned = alone(shown.before, shown.seat, shown.plan)
@@ -206,7 +205,7 @@ def off_line(seat, hole):
     return abs((tip[0] - home[0]) * (hole[1] - home[1]) - (tip[1] - home[1]) * (hole[0] - home[0]))
 
 
-@claim(r"IT goes out to the side, away from the straight way from (\w+)'s home to the target")
+@claim(r"IT goes out to the side, away from the line from the tip of (\w+)'s home to the .*")
 def _(shown, seat):
     assert off_line(seat, shown.played[-1]) > off_line(seat, shown.played[0])
 
@@ -278,16 +277,16 @@ def _(shown):
     assert shown.better[0][0] != shown.played[0]
 
 
-@claim(rf", which starts a finish in (\d+)(?:, with ({PLAN}))?")
+@claim(rf", which starts a finish in (\d+)((?:, then {ROUTE})*)")
 def _(shown, count, rest):
     assert len(shown.own_better) == int(count)
     assert play(shown.before, shown.better).outcome()[0] == shown.seat
     if rest:
-        end = alone(shown.planned, shown.seat, map(holes, rest.split(" and then ")))
+        end = alone(shown.planned, shown.seat, map(holes, rest.split(", then ")[1:]))
         assert end.outcome()[0] == shown.seat
 
 
-@claim(", which ends nearer to that way")
+@claim(", which ends nearer to that line")
 def _(shown):
     assert off_line(shown.seat, shown.better[0][-1]) < off_line(shown.seat, shown.played[-1])
 

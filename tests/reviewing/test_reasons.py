@@ -129,11 +129,11 @@ def test_no_chain_is_promised_that_the_better_line_does_not_play():
     assert "ladder" not in text
 
 
-def test_every_move_that_a_chain_needs_is_named():
+def test_no_chain_is_promised_that_needs_a_further_move():
     position = diagram(LADDER.replace("10 . . . . . B . . . .", "9 . . . . B . . . ."))
     played = "k3-m3 m17-l16 m3-l4 l16-k15 l4-m5"
     text = said(position, played, "m9-o9 m17-l16 o9-n10 l16-k15 k7-m9-o11")
-    assert "m9-o9: next Blue can play o9-n10 and then k7-m9-o11" in text
+    assert "ladder" not in text
 
 
 def test_a_straggler_is_counted_on_the_board_after_the_move():
@@ -148,7 +148,7 @@ def test_a_piece_is_sent_wide_of_its_own_way_whichever_corner_it_starts_from():
         Rules(seats=("Blue", "Yellow", "Purple")),
     )
     text = said(position, "p6-q5", "n8-m7")
-    assert "p6-q5 goes out to the side, away from the straight way from Purple's home" in text
+    assert "p6-q5 goes out to the side, away from the line from the tip of Purple's home" in text
 
 
 def test_the_replay_refuses_a_false_figure():

@@ -25,8 +25,9 @@ def test_each_player_gets_the_costliest_mistakes_of_three_kinds():
     lessons = found.to_json()["lessons"]
     for seat in found.seats:
         worst = {}
-        for move in sorted(found.moves_of(seat), key=lambda move: -move.cost):
-            if move.mark and not move.repeats:
+        marked = [move for move in found.moves_of(seat) if move.mark and not move.repeats]
+        for move in sorted(marked, key=lambda move: -move.cost):
+            if move.reason.is_plain:
                 worst.setdefault(move.reason.kind, move.number)
         own = [(one["reason"], one["move"]) for one in lessons if one["seat"] == seat]
         assert own == [*worst.items()][:3]

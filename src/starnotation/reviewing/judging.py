@@ -2,7 +2,7 @@
 
 A move that seems worse than the best is a *suspect*, and must be compared with the best move before
 it can be marked. A *repeat* misses the same better move as a costlier mistake, or leaves the same
-straggler. It has no mark, unless it loses as much chance as a `?`. Moves are keyed by their number.
+straggler. It has no mark, unless it loses 20 points by itself. Moves are keyed by their number.
 """
 
 import math
@@ -40,6 +40,7 @@ _FIRST_ROUNDS, _FAR_FROM_END = 3, 20
 _FADE = 6
 # After this many rounds without it, a mistake is a new one.
 _LONGEST_GAP = 6
+_GRAVE_REPEAT = 20
 
 
 def mark_for(points_lost: int, wasted: float) -> str | None:
@@ -252,7 +253,7 @@ def with_repeats(moves: list[ReviewedMove]) -> list[ReviewedMove]:
     for move, run in runs:
         costliest = max(run, key=lambda one: one.cost)
         if move is not costliest:
-            if move.points_lost < MARKS["?"]:
+            if move.points_lost < _GRAVE_REPEAT:
                 move = move._replace(mark=None, reason=None)
             reviewed[move.number] = move._replace(repeats=costliest.number)
     return [*reviewed.values()]

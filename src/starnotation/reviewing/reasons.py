@@ -2,11 +2,11 @@
 
 A reason is two sentences about the position before the mistake: what is wrong with the move played,
 and what the better move does. A *detector* yields its reason if that applies. A *plan* is the
-mover's moves that lead to a chain, and it works if the others stand still. A move's *gain* and a
+better move, perhaps with a later move that is legal straight after it. A move's *gain* and a
 hole's *depth* are counted in steps to the tip of the target.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from starnotation.engine.evaluation import rotation_to_blue, rows_from_home
@@ -51,13 +51,14 @@ class Reason(NamedTuple):
     """`kind` is a key of `KIND_NAMES`, and `better` is the line that shows the reason.
 
     `chain` is a later move that the text speaks of: the mover's in that line, or another seat's
-    after the move played.
+    after the move played. A reason is *plain* if the board alone bears it out.
     """
 
     kind: str
     text: str
     better: tuple[Move, ...]
     chain: Move | None = None
+    is_plain: bool = True
 
 
 def reason_for(comparison: Comparison) -> Reason:
@@ -73,10 +74,6 @@ def _gains(*moves: Move) -> str:
     if holes < 0:
         return f"goes back {counted(-holes, 'hole')}"
     return f"gains {counted(holes, 'hole')}" if holes else "gains nothing"
-
-
-def _spelled(line: Iterable[Move]) -> str:
-    return " and then ".join(map(str, line))
 
 
 def _first_bend(move: Move) -> int | None:
@@ -153,27 +150,20 @@ class _Detectors:
 
     def _reason(self, kind: str, fault: str, merit: str, chain: Move | None = None) -> Reason:
         text = f"{KIND_NAMES[kind]}: {fault}. Better is {self.better}{merit}"
-        return Reason(kind, text, self.better_line, chain)
+        is_plain = kind not in ("off-centre", "ground-lost")
+        return Reason(kind, text, self.better_line, chain, is_plain)
 
-    def _plans(self) -> Iterator[Sequence[Move]]:
-        """Yield the mover's first move in the better line, and then the plan for each later one."""
-        first = position = self.before.after(self.better)
-        yield [self.better]
-        is_unaided = True
-        for turn, move in enumerate(self.own_better[1:], 1):
-            is_unaided = is_unaided and can_play(position, move)
-            if can_play(first, move):
-                yield [self.better, move]
-            elif is_unaided:
-                yield self.own_better[: turn + 1]
-            if is_unaided:
-                position = position.after(move)
+    def _plans(self) -> list[list[Move]]:
+        after = self.before.after(self.better)
+        later = [[self.better, move] for move in self.own_better[1:] if can_play(after, move)]
+        return [[self.better], *later]
 
     def _planned(self, kind: str, fault: str, plan: Sequence[Move], effect: str) -> Reason:
         if len(plan) == 1:
             return self._reason(kind, fault, f", which {effect}")
-        merit = f": next {self.seat} can play {_spelled(plan[1:])}, which {effect}"
-        return self._reason(kind, fault, merit, plan[-1])
+        merit = f": next {self.seat} can play {plan[1]}, which {effect}"
+        is_plain = kind.startswith("ladder") or not can_play(self.before, plan[1])
+        return self._reason(kind, fault, merit, plan[1])._replace(is_plain=is_plain)
 
     def _win(self) -> Iterator[Reason]:
         if _wins(self.before, self.better):
@@ -254,15 +244,15 @@ class _Detectors:
     def _own_ladder(self) -> Iterator[Reason]:
         """The better line has a later chain that the move played spoils, or does not prepare."""
         longest = _longest(self.after, self.seat)
-        for plan in self._plans():
-            chain = plan[-1]
+        for plan in self._plans()[1:]:
+            chain = plan[1]
             is_longer = _gain(chain) >= max(1, _gain(longest)) + _MIN_DIFFERENCE
-            if not 1 < len(plan) < _HORIZON or len(chain.over) < 2 or not is_longer:
+            if len(chain.over) < 2 or not is_longer:
                 continue
             kind, fault = "ladder-broken", ""
             if not can_play(self.before, chain):
                 kind = "ladder-unbuilt"
-                if _gain(*plan) > _gain(self.played) + (len(plan) - 1) * _gain(longest):
+                if _gain(*plan) > _gain(self.played, longest):
                     fault = f"after {self.played}, {self.seat}'s longest move {_gains(longest)}"
             elif self.start in chain.over_numbers:
                 fault = f"{self.played} takes away a piece that {self.seat} needs to hop over"
@@ -288,8 +278,7 @@ class _Detectors:
         rear = self.better.numbers[0]
         gap, what = -max(self._leads_over(rear)), "all the rest"
         if gap < _MIN_DIFFERENCE:
-            # Unless the piece is the last, it must have been far behind even before the move.
-            if self.depth[rear] - self.depth[self.start if gap < 0 else self.end] < _FAR_BEHIND:
+            if self.depth[rear] - self.depth[self.start] < _FAR_BEHIND:
                 return
             gap, what = self.depth[rear] - self.depth[self.end], "the one that moved"
         if rear != self.start and _gain(self.better) > 0 and gap > 0:
@@ -303,9 +292,13 @@ class _Detectors:
             slow = f"takes {round(length + comparison.wasted)} moves"
             fault = f"with {self.played}, the shortest finish{found} {slow}"
             merit = f", which starts a finish in {length}"
-            if 1 < length <= _HORIZON:
-                merit += f", with {_spelled(comparison.finish[1:])}"
-            yield self._reason("race-thrown", fault, merit)._replace(better=self.finish)
+            is_short = length <= _HORIZON
+            if is_short:
+                merit += "".join(f", then {move}" for move in comparison.finish[1:])
+            # A finish that counts on another seat's piece staying in the target is hard to see.
+            is_plain = is_short and {*map(self.before.owner, self.target)} <= {None, self.seat}
+            reason = self._reason("race-thrown", fault, merit)
+            yield reason._replace(better=self.finish, is_plain=is_plain)
 
     def _off_centre(self) -> Iterator[Reason]:
         rotation, middle = rotation_to_blue(self.seat), len(board.FILES) // 2
@@ -315,9 +308,9 @@ class _Detectors:
             for hole in (self.end, self.start, self.better.numbers[-1])
         )
         if width >= _WIDE and width > max(others):
-            way = f"the straight way from {self.seat}'s home to the target"
+            way = f"the line from the tip of {self.seat}'s home to the tip of the target"
             fault = f"{self.played} goes out to the side, away from {way}"
-            yield self._reason("off-centre", fault, ", which ends nearer to that way")
+            yield self._reason("off-centre", fault, ", which ends nearer to that line")
 
     def _lines_compared(self) -> Reason:
         """Count the holes gained in each line, for the fewest moves that show a difference."""

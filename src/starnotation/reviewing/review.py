@@ -128,13 +128,15 @@ class Review:
 
     @property
     def lessons(self) -> list[dict[str, Any]]:
-        """Each seat's lessons, the costliest first, as in the JSON report."""
+        """Each seat's lessons, as in the JSON. A reason that is not plain is a last resort."""
         lessons: list[dict[str, Any]] = []
         for seat in self.seats:
             kinds: list[str] = []
-            for move in sorted(self.moves_of(seat), key=lambda move: -move.cost):
-                kind = move.reason and not move.repeats and move.reason.kind
-                if kind and kind not in kinds and len(kinds) < _LESSONS:
+            explained = [(move, move.reason) for move in self.moves_of(seat) if move.reason]
+            explained.sort(key=lambda pair: (not pair[1].is_plain, -pair[0].cost))
+            for move, (kind, *_, is_plain) in explained:
+                is_new = not move.repeats and kind not in kinds
+                if is_new and (is_plain or not kinds) and len(kinds) < _LESSONS:
                     kinds.append(kind)
                     title = f"Lesson {len(kinds)} for {seat}, round {move.round}"
                     words = self.words_on(move)
