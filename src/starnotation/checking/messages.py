@@ -14,7 +14,7 @@ from starnotation.problems.problem import MOVE_ERRORS, Problem
 from starnotation.problems.wording import counted
 from starnotation.rules import board
 from starnotation.rules.legality import Fault, illegal_move, judge
-from starnotation.rules.move import Move, route_text
+from starnotation.rules.move import Move, route_named, route_text
 from starnotation.rules.position import Position
 
 Names = tuple[str, ...]
@@ -177,12 +177,7 @@ def likely_move(
 
 
 def _legal_count(position: Position, routes: Sequence[Names]) -> int:
-    for count, route in enumerate(routes):
-        move = judge(position, route)
-        if not isinstance(move, Move):
-            return count
-        position = position.after(move)
-    return len(routes)
+    return position.after_legal(map(route_named, routes)).played - position.played
 
 
 def problem_of(flaw: Flaw) -> Problem:

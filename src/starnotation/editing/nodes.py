@@ -59,13 +59,7 @@ def edit(game: Game | Verdict, move: int | None = None) -> "Node":
 
 
 def _position_after(position: Position, moves: Iterable[WrittenMove]) -> Position:
-    """Return the position after these moves, or before the first illegal one."""
-    board = position.board()
-    for move in moves:
-        if board.judge(move.holes):
-            break
-        board.play(move.holes)
-    return Position(position.rules, board.snapshot(), board.played)
+    return position.after_legal(move.holes for move in moves)
 
 
 @dataclass(slots=True)

@@ -163,6 +163,15 @@ class Position:
         kernel_board.play(route)
         return Position(self.rules, kernel_board.snapshot(), kernel_board.played)
 
+    def after_legal(self, routes: Iterable[bytes]) -> "Position":
+        """Return the position after these moves, or before the first illegal one."""
+        kernel_board = self.board()
+        for route in routes:
+            if kernel_board.judge(route):
+                break
+            kernel_board.play(route)
+        return Position(self.rules, kernel_board.snapshot(), kernel_board.played)
+
     def mirrored(self) -> "Position":
         """Reflect the board left to right. A seat off the middle line becomes its mirror image."""
         cells = bytes(map(self.cells.__getitem__, board.MIRRORED))

@@ -6,7 +6,6 @@ default. Tags, JSON, tables and searches all take their rules from these rows.
 
 import builtins
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass, field, fields, replace
 from functools import cached_property, lru_cache
@@ -18,20 +17,26 @@ from starnotation.rules.board import COLOURS, Seat
 from starnotation.rules.kernel import KernelRules
 
 
-class RuleValues(ABC):
-    """The values that one rule allows, in Python and as the text of its tag."""
+class RuleValues:
+    """The values that one rule allows, in Python and as the text of its tag.
+
+    They are just the `examples`, unless a subclass has its own `checked` and `parse`.
+    """
 
     description: str  # completes "the tag is ..." in a message
     examples: tuple[Any, ...]  # the values that an editor offers
     type: builtins.type  # of every value but None
 
-    @abstractmethod
     def checked(self, key: str, value: Any) -> Any:
         """Return the value as `Rules` stores it, or raise a `ValueError` that names `key`."""
+        if value not in self.examples:
+            allowed = " or ".join(map(repr, self.examples)).replace("'", '"')
+            raise ValueError(f"{key} is {allowed}, not {value!r}")
+        return self.examples[self.examples.index(value)]
 
-    @abstractmethod
     def parse(self, text: str) -> Any:
         """Convert lower-case tag text to a value for `checked`, which refuses a wrong one."""
+        return next((option for option in self.examples if self.text(option) == text), text)
 
     def text(self, value: Any) -> str:
         """Return the value as its tag spells it."""
@@ -46,15 +51,6 @@ class Choice(RuleValues):
         self.description = " or ".join(map(self.text, options))
         self.type = next(type(option) for option in options if option is not None)
 
-    def checked(self, key: str, value: Any) -> str | int | None:
-        if value not in self.examples:
-            allowed = " or ".join(map(repr, self.examples)).replace("'", '"')
-            raise ValueError(f"{key} is {allowed}")
-        return self.examples[self.examples.index(value)]  # type: ignore[no-any-return]
-
-    def parse(self, text: str) -> Any:
-        return next((option for option in self.examples if self.text(option) == text), text)
-
 
 class Switch(RuleValues):
     """`True` or `False`, which a tag spells `on` or `off`."""
@@ -62,14 +58,6 @@ class Switch(RuleValues):
     description = "on or off"
     examples = (True, False)
     type = bool
-
-    def checked(self, key: str, value: Any) -> bool:
-        if value not in (True, False):
-            raise ValueError(f"{key} is True or False, not {value!r}")
-        return bool(value)
-
-    def parse(self, text: str) -> bool | str:
-        return {"on": True, "off": False}.get(text, text)
 
     def text(self, value: Any) -> str:
         return "on" if value else "off"
@@ -92,10 +80,8 @@ class Limit(RuleValues):
             raise ValueError(f"{key} is from 1 to {self.maximum}, or None")
         return int(value)
 
-    def parse(self, text: str) -> int | str | None:
-        if text == "none":
-            return None
-        return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text
+    def parse(self, text: str) -> Any:
+        return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else super().parse(text)
 
 
 class Seating(RuleValues):
@@ -197,17 +183,13 @@ class Rules:
         """The same rules, in the form that the kernel reads."""
         return KernelRules(self)
 
+    @lru_cache(maxsize=64)  # noqa: B019 (the few rule sets that it keeps alive are small)
     def mirrored(self) -> "Rules":
         """Return the rules with each seat replaced by its left-right mirror image."""
-        return _mirrored(self)
+        return replace(self, seats=tuple(map(board.mirrored_seat, self.seats)))
 
     def __reduce__(self) -> tuple[object, ...]:
         return Rules, astuple(self)
-
-
-@lru_cache(maxsize=64)
-def _mirrored(rules: Rules) -> Rules:
-    return replace(rules, seats=tuple(map(board.mirrored_seat, rules.seats)))
 
 
 RULE_TAGS = {
