@@ -171,7 +171,8 @@ def advantage_of(verdict: Verdict) -> Advantage:
     title = "score" if any(scores) else "lead in holes"
     advantage = Advantage("chance to win" if any(chances) else title, [0.0], [seats[0]])
     _, values, leaders = advantage
-    progress = {seat: -distance_left(verdict.line.start, at) for at, seat in enumerate(seats)}
+    start = verdict.line.start
+    progress: dict[Seat, float] = {seat: -distance_left(start, at) for at, seat in enumerate(seats)}
     for played, chance, score in zip(moves, chances, scores, strict=True):
         progress[played.move.seat] += gain(played.move.seat, played.move.numbers)
         first, *others = chance or progress.values()

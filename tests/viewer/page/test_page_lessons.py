@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from starnotation.reviewing import puzzles
 from starnotation.rules import board
 from starnotation.rules.position import Position
 from starnotation.rules.ruleset import Rules
@@ -189,6 +190,20 @@ def test_a_chain_goes_on_by_a_route_that_is_not_the_written_one(opened):
         expect(page.locator("#score")).to_have_text("Solved 1 of 1, 1 at the first try")
         page.tap("#retry")
         page.tap("#forget")
+
+
+def test_a_move_that_the_page_could_not_list_is_not_called_wrong(opened, monkeypatch):
+    monkeypatch.setattr(puzzles, "_MAX_LISTED_STEPS", 0)
+    page = opened(FINISH)
+    tap(page, "q13", "p14")
+    expect(page.locator("#feedback")).to_contain_text("q13-p14 may be right")
+    tap(page, "i13", "j14", "q13", "p14")
+    expect(page.locator("#score")).to_have_text("Solved 1 of 1, 1 at the first try")
+
+
+def test_the_authors_question_is_shown_for_a_finish(opened):
+    page = opened(FINISH.replace("finish in 2", "Which two steps bring them home?"))
+    expect(page.locator("#question")).to_contain_text("Which two steps bring them home?")
 
 
 def test_a_solver_can_ask_which_piece_moves(opened):

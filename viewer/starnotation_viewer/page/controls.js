@@ -54,6 +54,7 @@ function toggleDetails() {
   const details = byId("details");
   details.open = !details.open;
   (details.open ? details : byId("notes")).scrollIntoView({ block: "nearest" });
+  uncover(details);
 }
 
 function onEnter(id, action) {

@@ -34,7 +34,7 @@ function addFrame(game, fields) {
 // `line` names the line in the URL, and `replaced` is the move that it is a variation of.
 function linkLine(game, { lead, moves, notes }, previous, line, replaced) {
   return moves.map((text, index) => {
-    const { mark = "", clock } = notes[index] ?? {};
+    const { mark = "", clock } = notes[index];
     const route = holesIn(text);
     const rounds = Math.floor((game.played + previous.number) / game.seats.length);
     const round = `${rounds + 1}${previous.toMove ? "..." : "."}`;

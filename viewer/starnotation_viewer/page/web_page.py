@@ -176,13 +176,16 @@ def _move_text(route: bytes) -> str:
 
 
 def _line(start: Cursor) -> Json:
-    """`lead` has the comments that open a variation. The first and last moves share its notes."""
+    """`lead` opens a variation. A line's own comments and ending go with its first or last move."""
     line = start.line
-    noted = {0, len(line.routes) - 1, *line.annotated()} if line.routes else ()
+    noted = {0, len(line.routes) - 1, *line.annotated()}
     return {
         "lead": _paragraphs(line.comments) if start.path else [],
         "moves": [*map(_move_text, line.routes)],
-        "notes": {index: _notes(Cursor(start.verdict, start.path, index + 1)) for index in noted},
+        "notes": [
+            _notes(Cursor(start.verdict, start.path, index + 1)) if index in noted else {}
+            for index in range(len(line.routes))
+        ],
     }
 
 
