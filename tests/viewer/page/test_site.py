@@ -284,7 +284,9 @@ def test_a_game_is_written_by_keyboard(page):
     at_board(page, '[Event "Keys"] *')
     page.focus("#flip")
     page.keyboard.press("Tab")
-    page.keyboard.type("k3-m5\no15-m13\n\tGood.\n")
+    page.keyboard.type("k3-m5\no15-m13\n")
+    page.keyboard.press("Tab")
+    page.keyboard.type("Good.\n")
     page.focus("[value=replay]")
     page.keyboard.press("Enter")
     expect(replayed(page).locator("#moves .has-comment")).to_be_attached()
@@ -306,14 +308,14 @@ def test_the_computer_answers_and_gives_a_hint(page):
     expect(page.locator("#last-move")).to_contain_text("2. Blue")
     press(page, "Undo")
     expect(page.locator("#last-move")).to_contain_text("1. Blue")
-    fill(page, "Move", "o15-m13 m1-k3")
-    expect(page.locator("#message")).to_have_text("The computer plays Blue.")
     game = verdict(kept_text(page))
     assert (game.game.tags["Blue"], len(game.moves)) == ("starnote level 6", 1)
 
 
-def test_undo_in_a_reopened_game_takes_back_the_reply_too(page):
+def test_nobody_moves_for_the_computer_and_undo_takes_back_its_reply(page):
     at_board(page, f'[Coral "starnote level 1"][HumanSeat "Blue"]\n{OPENING}')
+    fill(page, "Move", "l4-k5 l14-k13")
+    expect(page.locator("#message")).to_have_text("The computer plays Coral.")
     press(page, "Undo")
     assert len(verdict(kept_text(page)).moves) == 2
 
@@ -398,9 +400,8 @@ def test_the_module_conforms(page, task):
     cases = [case for level in suite.LEVELS for case in suite.load(level)]
     cases = [case for case in cases if suite.TASKS[task] in case]
     assert cases
-    assert [
-        (case["name"], *bad) for case in cases for bad in [suite.failures(task, case, call)] if bad
-    ] == []
+    failures = {case["name"]: suite.failures(task, case, call) for case in cases}
+    assert {name: found for name, found in failures.items() if found} == {}
 
 
 def test_the_module_gives_what_the_command_gives(page):
