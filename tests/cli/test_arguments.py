@@ -1,14 +1,12 @@
 """What every command does with its arguments."""
 
 import os
-import subprocess
-import sys
 
 import pytest
 import typer
 
 from starnotation.cli.main import application
-from support import OPENING, STARNOTE, run, written
+from support import OPENING, run, run_installed, written
 
 HUGE = "12345678901234567890"
 NUMBER_METAVARS = ("N", "K", "SECONDS", "FIRST-LAST", "SECONDS+INCREMENT")
@@ -49,8 +47,8 @@ def test_replay_is_view():
 
 def test_ordinary_arguments_do_not_load_pydantic():
     arguments = ["validate", written("game.txt", OPENING), "-j1", "--format", "json", "--strict"]
-    command = [sys.executable, "-X", "importtime", STARNOTE, *arguments]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    imports = run_installed(*arguments, env=environment, check=True).stderr
     assert ("typer" in imports, "pydantic" in imports) == (True, False)
 
 

@@ -61,7 +61,7 @@ def test_an_unknown_ending_is_told():
     game = written("game.txt", OPENING)
     assert "no format ends in .jpg" in run("convert", game, "-o", "pic.jpg").stderr
     assert run("convert", game, "-o", "page.htm").stderr == ""
-    assert Path("page.htm").read_text().lower().startswith("<!doctype html")
+    assert Path("page.htm").read_text(encoding="utf-8").lower().startswith("<!doctype html")
 
 
 def test_windows_has_its_own_closed_pipe(monkeypatch):

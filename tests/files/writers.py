@@ -3,6 +3,7 @@
 import random
 import sys
 import time
+from contextlib import suppress
 from itertools import count
 
 import starnotation as star
@@ -44,7 +45,8 @@ def formatter(path, _):
 
     command = application(["fmt"])
     while True:
-        command(["fmt", path, "--jobs", "1"], standalone_mode=False)
+        with suppress(SystemExit):
+            command(["fmt", path, "--jobs", "1"])
         report("")
 
 
