@@ -17,7 +17,7 @@ HOOKS = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
 def test_a_hook_takes_a_file_whose_name_starts_with_a_dash(hook):
     _, *arguments = *shlex.split(hook["entry"]), *hook["args"]
     assert run(*arguments, written("-a.star", "k3m5")).exit_code == 0
-    result = run(*arguments, written("-a.star", "k3-l4"))
+    result = run(*arguments, written("-a.star", "k3-m5 k15-l14"))
     assert (result.exit_code, "error[occupied]" in result.output) == (1, True)
 
 
