@@ -1,7 +1,6 @@
 """Print problems: for people with the place, the cause, the fix and the board, or a line each."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -84,7 +83,9 @@ class Reporter:
         self, source: Source, problems: Sequence[Problem], omitted: Mapping[Code, int] | None = None
     ) -> None:
         """Print each error, and the first warning of each code with its count."""
-        repeats = Counter(omitted) + Counter(problem.code for problem in problems)
+        repeats = dict(omitted or {})
+        for problem in problems:
+            repeats[problem.code] = repeats.get(problem.code, 0) + 1
         for problem in problems:
             if problem.severity == "error" or problem.code in ("unknown-tag", "guessed"):
                 self._problem(source, problem, 1)
@@ -121,7 +122,7 @@ class Reporter:
 
 
 def plain(lines: Iterable[Line]) -> str:
-    return "".join("".join(text for text, _ in line) + "\n" for line in lines)
+    return "".join([text for line in lines for text, _ in (*line, ("\n", ""))])
 
 
 def title(source: Source) -> str:
@@ -164,8 +165,6 @@ def _lines(text: str) -> list[str]:
 
 def _excerpt(source: Source, span: Span, width: int) -> tuple[str, str] | None:
     """The line, cut to about `width` cells around the span, and the carets to go under it."""
-    from rich.cells import cell_len
-
     lines, index = _lines(source.text), span.line - source.line
     if not source.text or not 0 <= index < len(lines):
         return None
@@ -176,16 +175,27 @@ def _excerpt(source: Source, span: Span, width: int) -> tuple[str, str] | None:
     faulty = _truncate(one_line(line[start : start + min(span.length, width)]), width - 6)
     before = one_line(line[max(0, start - width) : start])
     # Reversed, so that the start is cut off instead of the end.
-    before = _truncate(before[::-1], max(3, width - cell_len(faulty) - 3))[::-1]
-    indent = cell_len(before)
+    before = _truncate(before[::-1], max(3, width - _cells(faulty) - 3))[::-1]
+    indent = _cells(before)
     rest = _truncate(one_line(line[start : start + 2 * width]), width - indent)
-    return before + rest.rstrip(), " " * indent + "^" * max(1, cell_len(faulty.rstrip()))
+    return before + rest.rstrip(), " " * indent + "^" * max(1, _cells(faulty.rstrip()))
+
+
+def _cells(text: str) -> int:
+    """The width of printable text."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def _truncate(text: str, width: int) -> str:
-    from rich.cells import cell_len, set_cell_size
+    if _cells(text) <= width:
+        return text
+    from rich.cells import set_cell_size
 
-    return text if cell_len(text) <= width else set_cell_size(text, width - 3) + "..."
+    return set_cell_size(text, width - 3) + "..."
 
 
 def concise_line(file: str, problem: Problem) -> str:
