@@ -395,11 +395,15 @@ def end_of_prose(folded: str, start: int, limit: int) -> int:
 # Spreadsheet cells
 
 _CELL = lazy(r'"[^"]*(?:""[^"]*)*"(?= *(?:[,;\t\n]|\Z))')
+_PLAIN_CELL = lazy(r'(?<=[,;\t\n])"[^"\n]*"(?=[,;\t\n])')
 _LONGEST_CELL = 1 << 16
 
 
 def cell_end(window: Window, opening: int, line_start: int) -> int | None:
     """Return the offset of the quote that closes the cell at `opening`, or None if it is none."""
+    plain = _PLAIN_CELL.match(window.folded, opening)
+    if plain:
+        return plain.end() - 1
     window.reaches(opening + _LONGEST_CELL)
     before = window.folded[max(line_start, opening - 8) : opening].rstrip(" ")
     cell = _CELL.match(window.folded, opening)

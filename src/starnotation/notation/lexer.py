@@ -113,7 +113,7 @@ class Lexer:
                 self.end = at
                 holes = self._holes[:count]
                 self.holes = holes if _IS_COMPILED else bytes(holes)  # compiled, it is bytes
-                return count > 1 and self._is_gap_at(at)
+                return count > 1 and (codes[at] in b'",' or self._is_gap_at(at))
             at += 1
         return False
 

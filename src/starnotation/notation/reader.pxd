@@ -61,6 +61,8 @@ cdef class _Reader:
     @cython.locals(end=Offset, is_plain=bint)
     cdef _braced_comment(self, Offset start)
 
+    cdef inline bint _is_outside_cell_text(self, Offset at) noexcept
+
     cdef _cell_quote(self, Offset at)
 
     cdef bint _enters_or_leaves_cell(self, Offset at) except -1

@@ -37,7 +37,7 @@ from starnotation.spelling import (
     written_mark,
     written_result,
 )
-from starnotation.terminals import RESULT, TAG, TAG_NAME
+from starnotation.terminals import RESULT, ROUTE, TAG, TAG_NAME
 
 # Compiled, these copies are C integers.
 _ROUTE, _PASS, _ROUND, _BARE_ROUND = lexer.ROUTE, lexer.PASS, lexer.ROUND, lexer.BARE_ROUND
@@ -55,6 +55,7 @@ _MOST_TAGS = 1 << 16
 _new_tuple = tuple.__new__  # quicker than a named tuple's own constructor
 
 _RESULT_TOKEN = lazy(RESULT)
+_LATER_ROW = lazy(rf'"?(?:[2-9]|[1-9][0-9]{{1,2}})"?[,;\t]"?{ROUTE}')  # of a spreadsheet
 _STRICT_TAG = lazy(TAG)
 _MISTYPED_TAG = lazy(rf"\[ *{TAG_NAME}[^\]\n]{{0,200}}?{ANY_QUOTE}")
 _BROKEN_TAG = lazy(rf"\[ *({TAG_NAME})[^\]\n]*")
@@ -122,8 +123,10 @@ class _Reader:
     def _read_token(self) -> None:
         start = self._offset
         character = self._text[start]
-        if character == " " and start != self._line_start:
+        if character in " ," and start != self._line_start:
             self._offset += 1
+        elif character == '"' and start > self._line_start and self._is_outside_cell_text(start):
+            self._cell_quote(start)
         elif character == "\n":
             self._offset = self._first_column = start + 1
             self._line += 1
@@ -142,7 +145,7 @@ class _Reader:
                 self._move(kind, start)
             else:
                 self._round(kind, start)
-            if self._text[self._offset] == " ":  # a space or a line end follows a shortcut
+            if self._text[self._offset] == " ":  # a shortcut never ends the text
                 self._offset += 1
 
     def _other_token(self, kind: int, start: int) -> None:
@@ -360,6 +363,9 @@ class _Reader:
 
     # Spreadsheet cells
 
+    def _is_outside_cell_text(self, at: int) -> bool:
+        return at >= self._cell_end and not self._has_result
+
     def _cell_quote(self, at: int) -> None:
         self._is_after_move = False
         self._offset = max(self._offset, at + 1)
@@ -441,6 +447,8 @@ class _Reader:
             if start == self._offset and not self._moves and not self._has_result:
                 return _MOVETEXT  # a tag directly below another ends nothing
             return "tag" if TAG_LINE.match(text, start) else None
+        if _LATER_ROW.match(text, start):
+            return _MOVETEXT
         if self._moves and not self._has_result and _RESULT_TOKEN.match(text, start):
             return _MOVETEXT
         return None

@@ -44,8 +44,10 @@ class Window:
         block = "".join(blocks)
         if not block:
             return False
+        folded = fold(block)
+        is_shared = self.folded is self.text and folded is block  # which saves a copy
         self.text += block
-        self.folded += fold(block)
+        self.folded = self.text if is_shared else self.folded + folded
         return True
 
     def reaches(self, offset: int) -> bool:
@@ -86,8 +88,9 @@ class Window:
             self.column += offset - self.start
         self.start = offset
         if offset > _MOST_HELD_BEHIND and offset > len(self.text) // 2:
+            is_shared = self.folded is self.text
             self.text = self.text[offset:]
-            self.folded = self.folded[offset:]
+            self.folded = self.text if is_shared else self.folded[offset:]
             self.start = self._unbroken_from = self._unbroken_to = 0
 
 
