@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, MutableMapping
-from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -17,7 +16,10 @@ Value = str | int | float
 
 
 def data_in(comments: Iterable[str]) -> dict[str, str]:
-    return dict(chain.from_iterable(map(pairs_in, comments)))
+    data: dict[str, str] = {}
+    for comment in comments:
+        data.update(pairs_in(comment))
+    return data
 
 
 def data_comment(pairs: Iterable[tuple[str, str]]) -> str:

@@ -6,7 +6,6 @@ is read here; the reader does the rest, and words the errors.
 Cython compiles this module with `moves.pxd`.
 """
 
-from functools import lru_cache
 from typing import Any
 
 from starnotation.checking.replay import PlayedLine
@@ -16,25 +15,29 @@ from starnotation.rules.board import HALFWAY, HOLES, NAMES, NEIGHBOURS
 from starnotation.rules.move import ROUTE_CACHE_SIZE
 from starnotation.rules.position import CELL_SIGNS
 
-MOVE_KEYS = {
-    *("route", "round", "seat", "kind", "numbers", "over", "cells"),
-    *("mark", "comments", "data", "variations"),
-}
+_DERIVED_KEYS = ("kind", "numbers", "over", "round", "seat", "cells")
+MOVE_KEYS = {"route", "mark", "comments", "data", "variations", *_DERIVED_KEYS}
 NOT_ANNOTATED = '"mark": null, "comments": [], "data": {}, "variations": []'
+_ROUTE_MEMBERS: dict[bytes, str] = {}  # a cache, and quicker than `lru_cache` when compiled
 _HOLE_NUMBERS: dict[str | int, int] = dict(zip([*NAMES, *HOLES], [*HOLES, *HOLES], strict=True))
+
+
+def _kind(route: bytes) -> str:
+    if len(route) < 2:
+        return "pass"
+    return "step" if route[1] in NEIGHBOURS[route[0]] else "hop"
+
+
+def _hopped_over(route: bytes, kind: str) -> list[str]:
+    legs = len(route) - 1 if kind == "hop" else 0
+    return [NAMES[HALFWAY[route[leg]][route[leg + 1]]] for leg in range(legs)]
 
 
 def route_json(route: bytes) -> dict[str, Any]:
     """Return the keys that depend only on the route, which must be legal."""
-    kind = "pass"
-    over = []
-    if len(route) > 1:
-        kind = "step" if route[1] in NEIGHBOURS[route[0]] else "hop"
-    if kind == "hop":
-        for leg in range(len(route) - 1):
-            over.append(NAMES[HALFWAY[route[leg]][route[leg + 1]]])
+    kind = _kind(route)
     names = [NAMES[hole] for hole in route]
-    return {"kind": kind, "route": names, "numbers": list(route), "over": over}
+    return {"kind": kind, "route": names, "numbers": list(route), "over": _hopped_over(route, kind)}
 
 
 def cell_texts(line: PlayedLine) -> list[str]:
@@ -47,9 +50,13 @@ def plain_text(value: object) -> str:
     return repr(value).replace("'", '"').replace("None", "null")
 
 
-@lru_cache(maxsize=2 * ROUTE_CACHE_SIZE)
 def _route_members(route: bytes) -> str:
-    return plain_text(route_json(route))[1:-1]
+    text = _ROUTE_MEMBERS.get(route)
+    if text is None:
+        if len(_ROUTE_MEMBERS) > 2 * ROUTE_CACHE_SIZE:
+            _ROUTE_MEMBERS.clear()
+        text = _ROUTE_MEMBERS[route] = plain_text(route_json(route))[1:-1]
+    return text
 
 
 def move_texts(line: PlayedLine, endings: list[str]) -> list[str]:
@@ -70,9 +77,10 @@ def usual_move(value: dict[str, Any]) -> WrittenMove | None:
         return None
     holes = bytearray()
     for hole in route:
-        if type(hole) not in (str, int) or hole not in _HOLE_NUMBERS:
+        number = _HOLE_NUMBERS.get(hole) if type(hole) in (str, int) else None
+        if number is None:
             return None
-        holes.append(_HOLE_NUMBERS[hole])
+        holes.append(number)
     move = plain_move(bytes(holes))
     move.mark = value.get("mark")
     if move.mark is not None and move.mark not in MARKS:
@@ -95,17 +103,14 @@ def differences(values: list[dict[str, Any]], line: PlayedLine) -> list[tuple[in
     rounds, seats = line.rounds(), line.seats()
     boards: list[str] = []
     for index, (value, route) in enumerate(zip(values, line.routes, strict=False)):
-        derived = {}
-        if "kind" in value or "numbers" in value or "over" in value:
-            derived = route_json(route)
-            del derived["route"]
-        derived["round"] = rounds[index]
-        derived["seat"] = seats[index]
-        if "cells" in value:
-            boards = boards or cell_texts(line)
-            derived["cells"] = boards[index + 1]
-        for key, actual in derived.items():
-            claim = value.get(key)
-            if claim is not None and (claim != actual or claim is True):  # True equals round 1
-                found.append((index, key, actual))
+        if "cells" in value and not boards:
+            boards = cell_texts(line)
+        kind = _kind(route)
+        over = _hopped_over(route, kind)
+        cells = boards[index + 1] if boards else None
+        derived = kind, list(route), over, rounds[index], seats[index], cells
+        for place in range(len(derived)):
+            claim = value.get(_DERIVED_KEYS[place])
+            if claim is not None and (claim != derived[place] or claim is True):  # True equals 1
+                found.append((index, _DERIVED_KEYS[place], derived[place]))
     return found

@@ -274,6 +274,8 @@ def _tag(tags: Node, name: str) -> Tag:
 def _rule_text(name: str, value: object, span: Span) -> str:
     """Return a rule's value as its tag spells it."""
     rule = RULE_TAGS[name]
+    if type(value) is type(rule.default) and value == rule.default:
+        return rule.values.text(value)
     with suppress(TypeError, ValueError):
         parsed = rule_value(name, rule.values.text(value))
         # A tag is only text, so make sure that the value had the rule's type: "10" is not 10.
