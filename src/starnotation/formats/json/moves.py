@@ -99,7 +99,7 @@ def _is_tidy(comment: object) -> bool:
 
 def differences(values: list[dict[str, Any]], line: PlayedLine) -> list[tuple[int, str, object]]:
     """Return the index, key and true value wherever a move's derived key is not what we write."""
-    found = []
+    found: list[tuple[int, str, object]] = []
     rounds, seats = line.rounds(), line.seats()
     boards: list[str] = []
     for index, (value, route) in enumerate(zip(values, line.routes, strict=False)):
