@@ -19,7 +19,8 @@ local problem = errors()[1]
 seen.problem = { problem.code, lines()[problem.lnum + 1]:sub(problem.col + 1, problem.end_col) }
 
 vim.api.nvim_win_set_cursor(0, { problem.lnum + 1, problem.col })
-vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.isPreferred end })
+local function is_chosen(action) return action.title == "Write m1-k3-i5" end
+vim.lsp.buf.code_action({ apply = true, filter = is_chosen })
 wait_for("the fix", function() return #errors() == 0 end)
 seen.fixed = lines()
 
