@@ -109,7 +109,7 @@ class Samples:
         self._count_as_single(one, -1)
         # Parallel games end in any order, so two equal pairs may each hold one new game.
         digest = b"".join(sorted([one.digest, other.digest]))
-        if self._seen_pairs.add(digest) and (one.is_new or other.is_new):
+        if (one.is_new or other.is_new) and self._seen_pairs.add(digest):
             pair = one.result, other.result
             self._counts[pair] += 1
             return pair
