@@ -1,14 +1,18 @@
 """Commands with workers end at once on a signal, and leave no process or file behind."""
 
+import _thread
 import os
 import signal
 import subprocess
+import threading
 import time
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
 
+from starnotation import check_files, match
 from support import OPENING, STARNOTE, is_running, not_on_windows, sample, written
 
 pytestmark = not_on_windows("process groups")
@@ -79,3 +83,35 @@ def test_a_worker_that_is_killed_while_it_sends_a_result_is_an_error():
         process.send_signal(signal.SIGCONT)
         _, errors = process.communicate(timeout=PATIENCE)
         assert (process.returncode, b"a worker process failed" in errors) == (2, True)
+
+
+class NeverAnswers(Executor):
+    """Sends a Ctrl-C that does not wake the main thread, as when one comes just before a wait."""
+
+    def __init__(self):
+        self.future = Future()
+        self.timers = [
+            threading.Timer(0.2, _thread.interrupt_main),
+            threading.Timer(PATIENCE, self.future.set_result, [None]),
+        ]
+
+    def submit(self, *_):
+        for timer in self.timers:
+            timer.start()
+        return self.future
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda **workers: list(check_files(written("game.txt", OPENING), **workers)),
+        lambda **workers: match(["level:1", "level:2"], "match.txt", games=1, **workers),
+    ],
+    ids=["check_files", "match"],
+)
+def test_a_ctrl_c_that_wakes_nobody_still_ends_the_wait_for_workers(call):
+    executor = NeverAnswers()
+    with pytest.raises(KeyboardInterrupt):
+        call(executor=executor, in_flight=1)
+    executor.timers[1].cancel()
+    assert not executor.future.done() or executor.future.cancelled()

@@ -213,7 +213,10 @@ def test_a_run_that_is_killed_resumes_and_plays_no_game_twice(stop, jobs):
     with subprocess.Popen([STARNOTE, *map(str, command)], stderr=subprocess.PIPE) as process:
         wait_until(Path("stalled").exists)
         process.send_signal(getattr(signal, stop))
-        assert b"Traceback" not in process.communicate()[1]
+        try:
+            assert b"Traceback" not in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
     wait_until(lambda: not any(map(is_running, pids())))
     before = Path("games.txt").read_text()
     assert 0 < len(games()) < 10

@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -43,6 +43,7 @@ Sources = Iterable[StrPath | Game | Verdict] | StrPath | IO[Any]
 _LOCAL_BATCH_SIZE = 1 << 13
 _BATCH_SIZE = 1 << 18
 _MIN_SEGMENT_SIZE = 256
+_SECONDS_TO_WAIT = 0.1
 STOP_SIGNALS = [
     number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 ]
@@ -166,12 +167,31 @@ class OrderedMap:
             for item in items:
                 pending.append(self.executor.submit(work, item))
                 if len(pending) >= self.in_flight:
-                    yield pending.popleft().result()
+                    yield _result_of(pending.popleft())
             while pending:
-                yield pending.popleft().result()
+                yield _result_of(pending.popleft())
         finally:
             for future in pending:
                 future.cancel()
+
+
+def wait_for_any(futures: Collection["Future[Value]"]) -> set["Future[Value]"]:
+    """Return the futures that are done, once there is one.
+
+    Python does not act on a signal that comes just as a wait begins, nor during one on Windows,
+    until that wait ends. So each wait is short.
+    """
+    from concurrent.futures import FIRST_COMPLETED, wait
+
+    while True:
+        done = wait(futures, _SECONDS_TO_WAIT, FIRST_COMPLETED).done
+        if done:
+            return done
+
+
+def _result_of(future: "Future[Value]") -> Value:
+    wait_for_any([future])
+    return future.result()
 
 
 class WorkerFailed(RuntimeError):

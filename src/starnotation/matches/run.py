@@ -11,13 +11,14 @@ import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import Executor, Future
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, islice
 from typing import Any, NamedTuple
 
+from starnotation.archive.batch import wait_for_any
 from starnotation.archive.statistics import Statistics, game_summary
 from starnotation.checking.check import check
 from starnotation.checking.verdict import Findings, Verdict
@@ -360,7 +361,8 @@ def _play_all(
                 pending.add(executor.submit(referee.play_elsewhere, log is not no_log))
             if not pending:
                 return
-            done, pending = wait(pending, return_when=FIRST_COMPLETED)
+            done = wait_for_any(pending)
+            pending -= done
             # A failure comes last, so that it costs no finished game.
             for future in sorted(done, key=lambda one: bool(one.exception())):
                 game, lines = future.result()
