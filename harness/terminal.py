@@ -90,6 +90,8 @@ class Terminal:
         self.send(f"\x1b[<35;{column + 1};{line + 1}M", *texts)
 
     def place_of(self, text):
+        # A screen arrives in pieces, so what was last waited for can come before this text.
+        self.wait_for(text)
         rows = enumerate(self.text.splitlines())
         return next((row.index(text), line) for line, row in rows if text in row)
 
