@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import os
+import random
 from pathlib import Path
 
 import pyarrow.parquet
@@ -168,6 +169,46 @@ def test_an_append_does_not_change_the_game_before_the_last():
     with pytest.raises(ValueError, match="is left as it is"):
         star.write_games(path, verdict(OPENING), append=True)
     assert path.read_text() == text
+
+
+SCRAPS = [
+    *["Blue: Ann", "Blue: Bo", "Result: 1-0", "Ended by: time", "Blue: Cy\nResult: 0-1\n", "Words"],
+    *["1. k3-m5", "1. l4-m5 n14-m13\n*", "2. m1-i5", "1. k3-n5", '"1","l4-m5"', '"*"', "*", "1-0"],
+    *['[Event "a"]', '[Event "cut', "{Late.}", "# Late.", "{open", "(", '"', "", ""],
+]
+ADDED = ["k3-m5", '[Blue "Di"] k3-m5 {"} * {Bye}', "{Opens.} k3-m5", '[Event "a"]', "*"]
+
+
+def contents(game):
+    """All that a game says. A closing `*` says nothing."""
+    checked = star.check(game)
+    if checked.valid:
+        return star.to_text(checked)
+    moves = [(move.route, move.comments) for move in game.moves]
+    return checked.first_error.code, game.tags, game.comments, moves, game.closing_comments
+
+
+def jumbles():
+    yield '[Blue "Di"]\n{open {shut}\n2. m1-i5\n*\n'
+    yield '1. k3-m5\n*\nBlue: Ann\n\nBlue: Ann\n"*"\n'
+    for rng in map(random.Random, range(400)):
+        yield "\n".join(["1. k3-m5", *rng.choices(SCRAPS, k=rng.randint(1, 8)), ""])
+
+
+def test_an_append_is_refused_or_changes_no_game_and_is_changed_by_none(monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+    rng, refused = random.Random(0), 0
+    for text in jumbles():
+        path, added = written("games.txt", text), verdict(rng.choice(ADDED)).game
+        expected = [*map(contents, [*star.read_games(path), added])]
+        try:
+            star.write_games(path, added, append=True)
+        except ValueError:
+            refused += 1
+            assert path.read_text() == text
+        else:
+            assert [*map(contents, star.read_games(path))] == expected, text
+    assert refused < 40
 
 
 def test_a_table_is_not_blamed_on_its_encoding_and_a_damaged_one_replaces_nothing():

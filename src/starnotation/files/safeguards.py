@@ -164,10 +164,9 @@ def _loss(was: Verdict, now: Verdict) -> str | None:
         return f"become invalid: {new_error.message}"
     if old_error and not (new_error and new_error.code == old_error.code):
         return "get another verdict"
-    kept = {(tag.name, tag.value) for tag in written_tags(now)}
-    for tag in written_tags(was):
-        if (tag.name, tag.value) not in kept:
-            return f"lose its tag {shortened(tag.name)}"
+    for old_tag, new_tag in zip_longest(written_tags(was), written_tags(now)):
+        if old_tag != new_tag:
+            return f"lose its tag {shortened(old_tag.name)}" if old_tag else "gain a tag"
     if _play(was) != _play(now):
         return "lose a move, a mark, a variation or its result"
     # Tags can be spelt in many ways, and have been compared.

@@ -198,19 +198,23 @@ def _gap_at_end(path: str, format: str, added: Spool) -> str | None:
         raise Refused(f"what it holds is not {format}")
     tail = _tail(path)
     if format == "text":
-        return gap_after(tail) if codec == "utf-8" and _LAST_RESULT.search(tail) else None
+        is_closed = _LAST_RESULT.search(tail) and not games_in(tail)[-1].problems
+        return gap_after(tail) if codec == "utf-8" and is_closed else None
     if codec != "utf-8":
         raise Refused("it is not UTF-8")
     return "" if tail.endswith("\n") else "\n"
 
 
 def _tail(path: str) -> str:
+    """The last few thousand bytes of the file, from the start of a line."""
     with open_input(path) as stream:
         if not is_compressed(path):
             stream.seek(max(0, os.path.getsize(path) - HEAD_SIZE))
         tail = b""
         for chunk in chunks_of(stream):
             tail = (tail + chunk)[-HEAD_SIZE:]
+    if len(tail) == HEAD_SIZE:
+        tail = tail[tail.find(b"\n") :]
     return normalised(tail.decode(errors="replace"))
 
 
@@ -227,16 +231,18 @@ class StoredGame:
     def __init__(self, path: str, number: int | None, options: ReadOptions) -> None:
         self.path = path
         self._file = RecordFile(path, options, None if os.path.exists(path) else b"")
-        self._games: list[RawGame] = []
-        for raw in self._file.games():
-            self._games.append(raw)
-            # Parsed games take much memory, and only this one's neighbours are needed.
-            far = len(self._games) - 3
-            if far >= 0 and not (number and abs(far + 1 - number) <= 1):
-                self._games[far] = RawGame(None, self._games[far].text)
-        if not raw.game.source.number and normalised(self._games.pop().text).strip():
+        # Parsed games take much memory, so only their texts are kept.
+        self._texts: list[str] = []
+        self._with_moves: list[int] = []
+        for index, raw in enumerate(self._file.games()):
+            self._texts.append(raw.text)
+            if raw.game.moves:
+                self._with_moves.append(index)
+            if index + 1 == number:
+                own = raw.game
+        if not raw.game.source.number and normalised(self._texts.pop()).strip():
             raise Refused("it holds no game, yet is not empty")
-        self.count = len(self._games)
+        self.count = len(self._texts)
         self.number = self.count + 1 if number is None else number
         if not 1 <= self.number <= self.count + 1:
             raise IndexError(self.count)
@@ -249,15 +255,15 @@ class StoredGame:
             game.set_tag("Result", game.tags.get("Result", "*"))
             self.verdict = check(game)
         else:
-            self._open(self._games[self.number - 1], options)
+            self._open(own, options)
         warning = hard_link_warning(path)
         if warning:
             self.verdict.game.notes.append(f"{warning}.")
         if self._file.is_recoded:
             self.verdict.game.notes.append(f"Saving turns {path} into UTF-8.")
 
-    def _open(self, own: RawGame, options: ReadOptions) -> None:
-        self.verdict = check(to_game(own.game, options))
+    def _open(self, own: Game, options: ReadOptions) -> None:
+        self.verdict = check(to_game(own, options))
         error = self.verdict.first_error
         if error and not (self.verdict.game.whole and self.verdict.start):
             raise ValueError(
@@ -265,7 +271,7 @@ class StoredGame:
                 f"starnote repair {self.path} may mend it"
             )
         self._stored_text = text_of(self.verdict)
-        refuse(first_loss([own.game], games_in(self._stored_text), options))
+        refuse(first_loss([own], games_in(self._stored_text), options))
 
     def another(self, number: int | None) -> "StoredGame":
         """Read the file again and open another game. Only a new game gets the options' tags."""
@@ -295,27 +301,28 @@ class StoredGame:
             raise ChangedMeanwhile from None
         if fresh._stored_text != self._stored_text:
             raise ChangedMeanwhile
-        self._file, self._games = fresh._file, fresh._games
+        self._file, self._texts, self._with_moves = fresh._file, fresh._texts, fresh._with_moves
         self.number, self.count = fresh.number, fresh.count
 
     def _write(self, text: str) -> None:
-        games, index, options = self._games, self.number - 1, self._file.options
-        texts = [game.text for game in games]
-        before = games[index - 1] if index else None
-        if index < len(games):
-            texts[index] = separator(before, text, options) + games[index].replaced_by(text)
+        texts, index, options = self._texts.copy(), self.number - 1, self._file.options
+        # Where a game ends can depend on all the text up to the next move. So the games are read
+        # back from one with a move above those that change, down to one with a move below them.
+        first = max((at for at in self._with_moves if at < index - 1), default=0)
+        end = min((at for at in self._with_moves if at > index), default=len(texts)) + 1
+        expected = games_in(normalised("".join(texts[first:end])))
+        before = RawGame(expected[index - first - 1], texts[index - 1]) if index else None
+        if index < len(texts):
+            own = RawGame(None, texts[index], is_last=self.number == len(texts))
+            texts[index] = separator(before, text, options) + own.replaced_by(text)
         elif before:
             closed = kept_apart(before.game, _closed_forms(before), text, options)
             refuse(not closed and f"its game {index} would run into the new game")
             texts[-1] = f"{closed}{before.with_same_line_ends(text)}"
         else:
             texts = [text]
-        # Where a game ends depends on its neighbours, so they are read again with it.
-        first = max(0, min(index, len(games) - 1) - 1)
-        expected = [raw.game for raw in games[first : index + 2]]
         expected[index - first : index - first + 1] = games_in(text)
-        nearby = normalised("".join(texts[first : index + 2]))
-        refuse(first_loss(expected, games_in(nearby), options))
+        refuse(first_loss(expected, games_in(normalised("".join(texts[first:end]))), options))
         new = "".join(texts).encode()
         old = b"" if self._stored_text else b"".join(self._file.old)
         self._file.save([new], added=new[len(old) :] if old and new.startswith(old) else b"")
@@ -331,5 +338,5 @@ def _closed_forms(last: RawGame) -> Iterator[str]:
     above = typed.removesuffix(below.source.text).rstrip()
     comments = " ".join(map(braced, below.comments))
     for form in (f"{above} {comments}\n", f"{above}\n* {comments}\n"):
-        yield last.replaced_by(f"{form}\n")
-    yield last.replaced_by(text_of(check(last.game)) + "\n")
+        yield last.replaced_by(form)
+    yield last.replaced_by(text_of(check(last.game)))
