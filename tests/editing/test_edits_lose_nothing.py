@@ -92,9 +92,11 @@ def test_a_replacement_that_takes_away_the_result_keeps_it_with_the_cut_moves():
 
 def test_a_replacement_keeps_the_annotated_moves_that_it_cuts():
     text = "1. l4-k5 n14-m13 2. j4-i5 (2. k5-l6 {Bold}) j14-i13 3. k5-j6! {Key [%eval 1]} *"
-    assert star.edit(game_of(text), 1).replace("p4-q5", keep_cut=True) == [
-        "1 later move taken out, as k5-j6 is now illegal, and kept in a comment.",
-        "1 variation move taken out, as k5-l6 is now illegal, and kept in a comment.",
+    assert star.edit(game_of(text), 1).replace("p4-q5") == [
+        "1 later move taken out, as k5-j6 is now illegal, and kept in a comment: "
+        "3. k5-j6! {Key [%eval 1]}.",
+        "1 variation move taken out, as k5-l6 is now illegal, and kept in a comment: "
+        "2. k5-l6 {Bold}.",
     ]
     enter(editor := editor_at(text, 1), "replace p4-q5")
     *_, third, last = verdict(star.to_text(editor.cursor.verdict)).moves
@@ -103,12 +105,30 @@ def test_a_replacement_keeps_the_annotated_moves_that_it_cuts():
     assert all("kept in a comment" in notice for notice in editor.notices)
 
 
-def test_by_default_a_node_returns_the_moves_that_it_cuts():
-    game = game_of("1. l4-k5 n14-m13 2. k5-l6! {Bold} *")
-    assert star.edit(game, 1).replace("p4-q5") == [
-        "1 later move taken out, as k5-l6 is now illegal: 2. k5-l6! {Bold}."
-    ]
-    assert one_line(game) == "1. p4-q5 n14-m13 *"
+@pytest.mark.parametrize(
+    "derive",
+    [
+        lambda game: game,
+        lambda game: star.merge([game])[0],
+        lambda game: star.strip(game, "review"),
+        lambda game: star.repair(game).game,
+        lambda game: star.review(game, nodes=5),
+        lambda game: next(star.parse_games(star.to_json(game))),
+    ],
+)
+def test_by_default_a_game_that_was_read_keeps_even_a_bare_variation(derive):
+    game = derive(game_of("1. l4-k5 n14-m13 2. j4-i5 (2. k5-l6) *"))
+    star.edit(game, 1).replace("p4-q5")
+    assert one_line(game).count("k5-l6})") == 1
+
+
+def test_cut_moves_are_only_returned_on_request_or_in_a_game_that_the_caller_made():
+    made = star.new_game(["l4-k5", "n14-m13"])
+    star.edit(made).play("k5-l6", mark="!", comment="Bold")
+    for game, keep_cut in ((game_of(star.to_text(made)), False), (made, None)):
+        (notice,) = star.edit(game, 1).replace("p4-q5", keep_cut=keep_cut)
+        assert notice.endswith("k5-l6! {Bold}.")
+        assert one_line(game) == "1. p4-q5 n14-m13 *"
 
 
 def test_deleting_keeps_an_ending_off_the_board_in_a_comment():

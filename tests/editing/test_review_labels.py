@@ -136,10 +136,27 @@ def test_no_repair_or_change_of_rules_removes_what_the_author_wrote(seed, has_re
     assert not authors_work(game) - authors_work(star.strip(repair.game, "review"))
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_replacement_removes_no_comment_of_the_authors(seed):
+    rng, game = random.Random(seed), imitating_game(seed)
+    own = Counter(comment for move in all_moves(game.moves) for comment in move.comments)
+    node = star.edit(reviewed := star.review(game, nodes=NODES), rng.randint(1, 4))
+    node.replace(rng.choice(node.parent.position.legal_moves()))
+    text = star.to_text(star.strip(reviewed, "review")).replace("\\", "")
+    assert all(text.count(comment.replace("\\", "")) >= own[comment] for comment in own)
+
+
 def with_a_mistake():
     """A reviewed game, and the number of a move that has a mark, a comment and a line."""
     game = game_of(plain_and_reviewed(0)[1])
     return game, next(number for number, move in enumerate(game.moves, 1) if move.mark)
+
+
+def test_the_editor_takes_a_whole_review_with_its_lessons():
+    plain, reviewed = plain_and_reviewed(0)
+    Editor(verdict(plain), (saved := []).append).adopt(game_of(reviewed))
+    assert "[%review-lesson" in reviewed
+    assert saved == [reviewed]
 
 
 def reword(node):

@@ -83,7 +83,7 @@ class Editor:
             return
 
         def change(node: Node) -> None:
-            # Keep data in separate comments, which is how a review's scores are recognised.
+            # A label speaks of the comment that it is in, so each comment's data stays apart.
             kept = [text] if text else []
             for comment in node.comments:
                 kept += [comment] if is_review_comment(comment) else only_data([comment])
@@ -98,7 +98,7 @@ class Editor:
         def change(node: Node) -> Node:
             game, number = node.game, node.number
             game.moves = annotated.moves
-            game.closing_comments = annotated.closing_comments
+            game.comments, game.closing_comments = annotated.comments, annotated.closing_comments
             return edit(game, min(number, len(game.moves)))
 
         self._change(change)
@@ -321,7 +321,6 @@ def _one_of(words: list[str], allowed: tuple[Word, ...]) -> Word:
 
 
 def _play(editor: Editor, text: str) -> None:
-
     game, *others = games_in(text)
     problem = next((p for p in game.problems if p.code == "syntax"), None)
     if problem:

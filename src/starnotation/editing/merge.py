@@ -165,9 +165,9 @@ class Merger:
     def add(self, verdict: Verdict) -> None:
         start, _ = require_valid(verdict)
         if start not in self._trees:
-            self._trees[start] = _Tree(
-                start, Source(verdict.game.source.file, len(self._trees) + 1)
-            )
+            first = verdict.game.source
+            source = Source(first.file, len(self._trees) + 1, text=first.text)
+            self._trees[start] = _Tree(start, source)
         self._trees[start].add(verdict)
 
     def games(self) -> list[Game]:

@@ -24,7 +24,7 @@ from starnotation.editing.side_effects import (
 from starnotation.editing.tidy import reserve_bytes
 from starnotation.notation.write import checked_comment, size_of_comments
 from starnotation.problems.wording import listed, shortened
-from starnotation.record.game import MAX_DEPTH, Game
+from starnotation.record.game import MAX_DEPTH, Game, Source
 from starnotation.record.move_data import MoveData, Value, with_data
 from starnotation.record.moves import MARKS, Mark, Variation, WrittenMove, plain_move
 from starnotation.record.tags import OFF_BOARD, is_off_board
@@ -337,12 +337,16 @@ class Node:
             remove_summary(self.game, index)
             set_result_if_ended(self.game, _position_after(start, self.game.moves))
 
-    def replace(self, move: Move | str, *, keep_cut: bool = False) -> list[str]:
+    def replace(self, move: Move | str, *, keep_cut: bool | None = None) -> list[str]:
         """Put another move in this one's place. Later moves stay, up to one that is now illegal.
 
         A review is removed from this move on. A result that no longer holds is kept in a comment,
-        and with `keep_cut` so are annotated moves that are cut. Returns a sentence for each effect.
+        and with `keep_cut` so are the variations and annotated moves that are cut. That is the
+        default, except in a game that the caller made with `new_game`, which holds nobody else's
+        work. Returns a sentence for each effect, which quotes what was cut.
         """
+        if keep_cut is None:
+            keep_cut = self.game.source != Source()
         line, made = self._locate()
         parent = self.parent
         if not made or not parent:

@@ -85,7 +85,7 @@ def replace_move(
     """Put `move` in the place of the one at `index`. Returns a sentence for each side effect.
 
     Moves that are cut are kept in a comment if they led to the game's result, and with `keep_cut`
-    also if they are annotated. Otherwise their text is in the returned sentence.
+    also if they are annotated or in a variation.
     """
     written = line.moves[index]
     cause = f"{move} replaced {written}"
@@ -108,13 +108,12 @@ def replace_move(
         what = counted(len(cut.moves), "later move" if cut.line is line else "variation move")
         why = f"{what} taken out, as {cut.moves[0]} is now illegal"
         text = " ".join(movetext(cut.moves).split())
-        is_annotated = any(later.is_annotated for later in cut.moves)
-        if (keep_cut and is_annotated) or (ending and cut.line is line):
+        is_annotation = cut.line is not game or any(later.is_annotated for later in cut.moves)
+        if (keep_cut and is_annotation) or (ending and cut.line is line):
             last = cut.line.moves[-1] if cut.line.moves else cut.line
             last.comments.append(escape_data(f"Cut when {cause}: {text}"))
-            notices.append(f"{why}, and kept in a comment.")
-        else:
-            notices.append(f"{why}: {text}.")
+            why += ", and kept in a comment"
+        notices.append(f"{why}: {text}.")
     if ending:
         line.moves[-1].comments += ending
         notices.append("The old result is now a comment on the last move.")
