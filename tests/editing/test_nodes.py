@@ -100,7 +100,7 @@ def test_replacing_a_move_keeps_the_later_ones_that_are_legal():
     game = game_of(
         "1. k3-m5 {a} o15-m13 2. j4-i5 {b} (2. m1-i5) (2. l4-k5) k15-i13 3. m5-n6 m13-l12 *"
     )
-    star.edit(game, move=1).replace("o3-q5")
+    star.edit(game, move=1).replace("o3-q5", keep_cut=False)
     assert (
         star.to_text(game) == "1. o3-q5 {a} 1... o15-m13\n2. j4-i5 {b} (2. l4-k5) 2... k15-i13\n*\n"
     )

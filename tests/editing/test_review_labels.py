@@ -105,7 +105,8 @@ def test_an_edit_gives_the_author_the_same_game_with_or_without_a_review(seed):
         lambda one: star.edit(one, number).comments.append("[%eval 0.1] [%win 0.51]"),
     ]
     for change in edits:
-        without, with_review = reread(game, rng), reread(reviewed, rng)
+        as_text = rng.choice([star.to_text, json_text])
+        without, with_review = game_of(as_text(game)), game_of(as_text(reviewed))
         change(without)
         change(with_review)
         assert star.to_text(star.strip(with_review, "review")) == star.to_text(without)
