@@ -29,6 +29,13 @@ def is_due_to_stall():
         return os.path.exists("stall") and len(asked.readlines()) > 15
 
 
+def start_child():
+    sleeper = [sys.executable, "-c", "import time; time.sleep(600)"]
+    child = subprocess.Popen(sleeper, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    with open("pids", "a") as pids:
+        print(os.getpid(), child.pid, file=pids)
+
+
 def go(how, cells, player):
     with open("asked", "a") as asked:
         print(os.getpid(), file=asked)
@@ -56,12 +63,10 @@ def go(how, cells, player):
         os.close(1)
         time.sleep(600)
     if how in ("hang", "orphan"):
-        sleeper = [sys.executable, "-c", "import time; time.sleep(600)"]
-        child = subprocess.Popen(sleeper, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        with open("pids", "a") as pids:
-            print(child.pid, file=pids)
-        if how == "orphan":
-            sys.exit(1)
+        start_child()
+    if how == "orphan":
+        sys.exit(1)
+    if how in ("hang", "parent"):
         time.sleep(600)
     while how in ("flood", "flood-errors"):
         print("info " * 999, file=sys.stdout if how == "flood" else sys.stderr)
@@ -79,6 +84,8 @@ def go(how, cells, player):
 
 
 def main(how):
+    if how == "parent":  # its child exists before any short limit starts to run
+        start_child()
     if how == "counted":
         with open("started", "a") as started:
             print(os.getpid(), file=started)

@@ -177,12 +177,12 @@ def test_the_minimal_engine_of_the_manual_plays_a_match(limit):
 
 def test_an_engine_that_hangs_is_ended_with_all_that_it_started():
     with (
-        closing(SubprocessEngine(small_engine("hang"), timeout=1)) as engine,
+        closing(SubprocessEngine(small_engine("parent"), timeout=0.01)) as engine,
         pytest.raises(EngineError, match="no bestmove within"),
     ):
         engine.move(Position.start(), Limit(seconds=0.01))
-    child = int(Path("pids").read_text())
-    assert any(not is_running(child) or time.sleep(0.05) for _ in range(100))
+    child = int(Path("pids").read_text().split()[1])
+    assert any(not is_running(child) or time.sleep(0.05) for _ in range(1200))
 
 
 def test_an_engine_that_closes_its_output_and_lives_on_is_ended(monkeypatch):

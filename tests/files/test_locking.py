@@ -3,6 +3,8 @@
 import os
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
@@ -31,7 +33,11 @@ def stored(number):
     return StoredGame("games.txt", number, ReadOptions())
 
 
-@pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])
+# A fork could inherit a lock that some thread of an earlier test holds.
+SPAWNING = partial(ProcessPoolExecutor, mp_context=get_context("spawn"))
+
+
+@pytest.mark.parametrize("pool", [ThreadPoolExecutor, SPAWNING], ids=["threads", "processes"])
 @pytest.mark.parametrize(
     ("name", "old"),
     [("games.txt", None), ("games.txt", "k3-m5"), ("games.txt.gz", None), ("games.jsonl", None)],

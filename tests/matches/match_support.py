@@ -1,11 +1,13 @@
 """What the tests of matches share. A match is played into games.txt."""
 
+import subprocess
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from starnotation import check, read_games
 from starnotation.rules import kernel
-from support import run
+from support import STARNOTE, run
 
 # Uncompiled, a level takes seconds for a whole game, which most of these tests do not need.
 BRIEF = ["--tag", "MoveLimit=20"] if kernel.__file__.endswith(".py") else []
@@ -26,6 +28,16 @@ def played(*arguments):
 
 def played_briefly(*arguments):
     return played(*arguments, *BRIEF)
+
+
+@contextmanager
+def running(*arguments, **options):
+    """Start the command, and kill it at the end, so that a failed test never waits for it."""
+    with subprocess.Popen([STARNOTE, *map(str, arguments)], **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def wait_until(is_so):

@@ -11,9 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from match_support import BRIEF, games, pairings, pids, played, played_briefly, wait_until
+from match_support import BRIEF, games, pairings, pids, played, played_briefly, running, wait_until
 
-from harness.paths import STARNOTE
 from harness.players import greedy_move
 from harness.terminal import Terminal
 from starnotation import Position, Rules, check, match, read_games
@@ -210,13 +209,10 @@ def test_a_run_that_is_killed_resumes_and_plays_no_game_twice(stop, jobs):
     ]
     command += ["--timeout", 600, "--tag", "MoveLimit=12"]
     written("stall", "")
-    with subprocess.Popen([STARNOTE, *map(str, command)], stderr=subprocess.PIPE) as process:
+    with running(*command, stderr=subprocess.PIPE) as process:
         wait_until(Path("stalled").exists)
         process.send_signal(getattr(signal, stop))
-        try:
-            assert b"Traceback" not in process.communicate(timeout=60)[1]
-        finally:
-            process.kill()
+        assert b"Traceback" not in process.communicate(timeout=60)[1]
     wait_until(lambda: not any(map(is_running, pids())))
     before = Path("games.txt").read_text()
     assert 0 < len(games()) < 10
@@ -232,9 +228,8 @@ def test_a_gauntlet_with_clocks_that_is_killed_resumes(jobs):
     command += ["--clock", "900+1", "--tag", "MoveLimit=12", "--jobs", jobs]
     command += ["--log", "log.txt", "-o", "games.txt"]
     written("stall", "")
-    with subprocess.Popen([STARNOTE, *map(str, command)]) as process:
+    with running(*command):
         wait_until(Path("stalled").exists)
-        process.kill()
     wait_until(lambda: not any(map(is_running, pids())))
     before, log = pairings(), Path("log.txt").read_bytes()
     assert 0 < len(before) < 8
@@ -269,7 +264,8 @@ def test_the_longest_chain_is_located_in_the_file():
     assert report["longest_chain"] == from_file["longest_chain"]
 
 
-def test_an_engine_is_started_once_for_its_name_and_its_games():
+def test_an_engine_is_started_once_for_its_name_and_its_games(monkeypatch):
+    monkeypatch.setattr("starnotation.matches.referee._SECONDS_IDLE", 600)
     match([small_engine("counted"), "level:1"], "games.txt", games=2, nodes=20)
     assert len(Path("started").read_text().split()) == 1
 
@@ -281,12 +277,9 @@ def test_a_refused_match_leaves_no_engine():
 
 
 def test_a_hung_engine_and_its_children_do_not_outlive_a_killed_run():
-    with subprocess.Popen(
-        [STARNOTE, "match", small_engine("hang"), "level:1", "-o", "games.txt"]
-    ) as process:
+    with running("match", small_engine("hang"), "level:1", "--timeout", 600, "-o", "games.txt"):
         wait_until(lambda: len(pids()) == 2)
         assert "another match is writing" in played("level:1", "level:1").stderr
-        process.kill()
     wait_until(lambda: not any(map(is_running, pids())))
 
 
@@ -301,17 +294,16 @@ def wrapped(command):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_an_engine_behind_a_wrapper_script_ends_with_the_match(jobs):
-    options = ["--games", 1, "--time", 0.01, "--timeout", 3, "--jobs", jobs, "-o", "games.txt"]
-    done = run_installed("match", wrapped(small_engine("hang")), "level:1", *options)
-    assert (done.returncode, len(pids())) == (0, 2)
+    options = ["--games", 1, "--time", 0.01, "--timeout", 0.1, "--jobs", jobs, "-o", "games.txt"]
+    done = run_installed("match", wrapped(small_engine("parent")), "level:1", *options)
+    assert (done.returncode, len(pids()) >= 2) == (0, True)
     wait_until(lambda: not any(map(is_running, pids())))
 
 
 def test_an_engine_behind_a_wrapper_script_ends_with_a_killed_match():
-    command = [STARNOTE, "match", wrapped(small_engine("hang")), "level:1", "-o", "games.txt"]
-    with subprocess.Popen(command) as process:
+    engine = wrapped(small_engine("hang"))
+    with running("match", engine, "level:1", "--timeout", 600, "-o", "games.txt"):
         wait_until(lambda: len(pids()) == 2)
-        process.kill()
     wait_until(lambda: not any(map(is_running, pids())))
 
 

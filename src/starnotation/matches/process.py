@@ -162,14 +162,18 @@ class Process:
         while _OUTPUT in self._open_pipes:
             if self._sizes.total() > _MAX_BYTES:
                 raise Flood
-            if time.monotonic() > deadline:
-                raise TimeoutError
-            yield self._next_line()
+            yield self._next_line(deadline)
 
-    def _next_line(self) -> str:
-        """Return the next line if it comes at once and on standard output, and otherwise ""."""
+    def _next_line(self, deadline: float) -> str:
+        """Return the next line if it comes soon and on standard output, and otherwise "".
+
+        Raises `TimeoutError`. Each wait is short, so that a signal is acted on.
+        """
+        seconds = deadline - time.monotonic()
+        if seconds <= 0:
+            raise TimeoutError
         with suppress(queue.Empty):
-            stream, data = self._queue.get(timeout=0.01)
+            stream, data = self._queue.get(timeout=min(seconds, 0.1))
             line = data.decode(errors="replace").rstrip()
             if data:
                 self._record(stream, line)
@@ -191,11 +195,11 @@ class Process:
     def wait(self, seconds: float) -> int | None:
         """Read both pipes to their ends, and return the exit status if it comes in time."""
         deadline = time.monotonic() + seconds
-        while self._open_pipes and time.monotonic() < deadline:
-            self._next_line()
-        with suppress(TimeoutExpired):
+        with suppress(TimeoutError, TimeoutExpired):
+            while self._open_pipes:
+                self._next_line(deadline)
             self.popen.wait(deadline - time.monotonic())
-        return self.popen.returncode
+        return self.popen.poll()
 
     def close(self, farewell: str) -> None:
         """Send a last line, allow a moment, and kill the program with all its descendants."""

@@ -101,7 +101,8 @@ def pool_for(run: bytes, timeout: float) -> EnginePool:
 
 
 def _log_with_time(log: Log, name: str, line: str) -> None:
-    log(f"{datetime.now().time().isoformat('milliseconds')} {name} {line}")
+    if log is not no_log:
+        log(f"{datetime.now().time().isoformat('milliseconds')} {name} {line}")
 
 
 class Opening(NamedTuple):
