@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 from functools import cache
 
@@ -49,6 +50,11 @@ def json_text(game):
 def reread(game, rng):
     """The game after a trip through text or JSON."""
     return game_of(rng.choice([star.to_text, json_text])(game))
+
+
+def unnumbered(game):
+    """A comment quotes cut moves with whichever round numbers they had."""
+    return re.sub(r"[0-9]+\.+ ", "", star.to_text(game))
 
 
 @cache
@@ -105,11 +111,10 @@ def test_an_edit_gives_the_author_the_same_game_with_or_without_a_review(seed):
         lambda one: star.edit(one, number).comments.append("[%eval 0.1] [%win 0.51]"),
     ]
     for change in edits:
-        as_text = rng.choice([star.to_text, json_text])
-        without, with_review = game_of(as_text(game)), game_of(as_text(reviewed))
+        without, with_review = reread(game, rng), reread(reviewed, rng)
         change(without)
         change(with_review)
-        assert star.to_text(star.strip(with_review, "review")) == star.to_text(without)
+        assert unnumbered(star.strip(with_review, "review")) == unnumbered(without)
 
 
 def authors_work(game):
