@@ -74,6 +74,7 @@ FLAT_HOP_LANDING = _padded_to_six([hop[1] for hop in hops] for hops in SHORT_HOP
 FLAT_HOLE_BY_NAME = [-1] * (100 * len(FILES))
 for _hole, (_x, _row) in enumerate(COORDINATES):
     FLAT_HOLE_BY_NAME[_x * 100 + _row + 1] = _hole
+FLAT_X, FLAT_ROW = zip(*COORDINATES, strict=True)
 HOP_COUNT = [len(hops) for hops in SHORT_HOPS]
 
 

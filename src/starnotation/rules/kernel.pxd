@@ -11,7 +11,8 @@ cdef int _LEGAL, _GAME_OVER, _ILLEGAL_PASS, _NO_SUCH_HOLE, _NO_PIECE, _WRONG_SID
 cdef int _REVISIT, _OCCUPIED, _MIXED_MOVE, _LEAVES_TARGET, _CANNOT_HOP, _CLOSED_CORNER
 cdef int _OPEN, _FILLED, _ANTI_BLOCKING, _MOVE_LIMIT
 cdef int[726] _NEXT, _HOP_OVER, _HOP_LANDING
-cdef int[121] _HOP_COUNT
+cdef int[121] _HOP_COUNT, _X, _ROW
+cdef bint _IS_COMPILED
 
 
 @cython.final
@@ -29,8 +30,9 @@ cdef class Board:
     cdef readonly long long played, round
     cdef readonly int place, ending, winner, fault_at
     cdef readonly bytes canonical
-    cdef bytearray _cells_buffer, _reached_buffer, _came_from_buffer, _scratch_buffer
-    cdef Cells cells, reached, _came_from, _scratch
+    cdef bytearray _cells_buffer
+    cdef Cells cells
+    cdef unsigned char[121] reached, _came_from, _scratch
     cdef int _reached_count
 
     cpdef bytes snapshot(self)
@@ -67,7 +69,7 @@ cdef class Board:
     @cython.locals(reached=Cells, count=int, index=int)
     cdef int _move_closed_holes_last(self, int start) noexcept
 
-    @cython.locals(index=int)
+    @cython.locals(files=int, rows=int)
     cdef inline bint _is_step(self, int here, int there) noexcept
 
     @cython.locals(index=int)

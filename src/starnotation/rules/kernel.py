@@ -35,7 +35,9 @@ _CLOSED_CORNER = FAULTS.index("closed-corner")
 ENDINGS = (None, "filled", "anti-blocking", "move-limit")
 _OPEN, _FILLED, _ANTI_BLOCKING, _MOVE_LIMIT = range(4)
 
-_BLANK = bytes(_HOLES)
+_IS_COMPILED = __file__.endswith((".so", ".pyd"))
+_X = board.FLAT_X
+_ROW = board.FLAT_ROW
 _NEXT = board.FLAT_NEXT
 _HOP_OVER = board.FLAT_HOP_OVER
 _HOP_LANDING = board.FLAT_HOP_LANDING
@@ -88,12 +90,13 @@ class Board:
         self.rules, self.played = rules, played
         self.place, self.round = played % rules.seats, played // rules.seats + 1
         self.canonical, self.fault_at = b"", 0
-        # When compiled, `cells` and the rest are C pointers, and these buffers own their memory.
+        # Compiled, `cells` is a pointer into this buffer, and the other three are C arrays.
         self._cells_buffer = bytearray(cells)
-        self._reached_buffer, self._came_from_buffer = bytearray(_BLANK), bytearray(_BLANK)
-        self._scratch_buffer = bytearray(_BLANK)
-        self.cells, self._scratch = self._cells_buffer, self._scratch_buffer
-        self.reached, self._came_from = self._reached_buffer, self._came_from_buffer
+        self.cells = self._cells_buffer
+        if not _IS_COMPILED:
+            self.reached = bytearray(_HOLES)
+            self._came_from = bytearray(_HOLES)
+            self._scratch = bytearray(_HOLES)
         self._reached_count = 0
         self.ending, self.winner = _OPEN, -1
         for place in range(rules.seats - 1, -1, -1):
@@ -261,10 +264,9 @@ class Board:
         return count
 
     def _is_step(self, here: int, there: int) -> bool:
-        for index in range(here * 6, here * 6 + 6):  # noqa: SIM110 (any() would not compile to C)
-            if _NEXT[index] == there:
-                return True
-        return False
+        # Neighbours are two files apart on a row, or one file and one row.
+        files, rows = _X[here] - _X[there], _ROW[here] - _ROW[there]
+        return files * files + 3 * rows * rows == 4
 
     def _found_route(self, start: int, end: int) -> bytes:
         """Return the route that the last search found, by following `_came_from` backwards."""

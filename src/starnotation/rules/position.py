@@ -53,7 +53,6 @@ class Position:
     @classmethod
     def from_setup(cls, setup: str, rules: Rules = DEFAULT_RULES) -> "Position":
         """Parse the value of a `Setup` tag, even for a finished game. Raises `ValueError`."""
-
         return read_setup(setup, rules)
 
     @classmethod
@@ -111,7 +110,6 @@ class Position:
     @property
     def setup(self) -> str:
         """The position as the value of a `Setup` tag."""
-
         seats = [f"{seat}: {' '.join(self.holes(seat))}" for seat in self.rules.seats]
         return "; ".join([*seats, f"next: {self.seat}", f"played: {self.played}"])
 
