@@ -122,7 +122,7 @@ class Reporter:
 
 
 def plain(lines: Iterable[Line]) -> str:
-    return "".join([text for line in lines for text, _ in (*line, ("\n", ""))])
+    return "".join("".join(text for text, _ in line) + "\n" for line in lines)
 
 
 def title(source: Source) -> str:
