@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 import random
+import re
 import subprocess
 import sys
 
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 
 from starnotation import check, parse_games, to_json, to_text
 from starnotation.formats.reading import single_games
-from starnotation.notation import split
+from starnotation.notation import lenient, reader, split
 from starnotation.notation.source import Window
 from starnotation.spelling import with_lf
 from strategies import damaged, records, seeded
@@ -39,6 +40,18 @@ def test_runs_hold_the_same_games_as_the_file(record, rng, damages):
     for number, game in enumerate(in_runs, 1):
         game.source.number = number
     assert in_runs == split.games_in(text)
+
+
+def test_the_shortcuts_for_spreadsheets_change_no_reading(monkeypatch):
+    rng = random.Random(0)
+    quoted = '"1","k3-m5","o15-m13"\n"2","m1-k3 {a ""b""}","m17-o15"\n"3","l4-k5",""\n"*"\n'
+    texts = [with_lf(damaged(rng.choice([ROWS, quoted, quoted + ROWS]), rng)) for _ in range(2000)]
+    with_shortcuts = [*map(split.games_in, texts)]
+    never = re.compile("(?!)")
+    monkeypatch.setattr(reader, "_LATER_ROW", never)
+    monkeypatch.setattr(lenient, "_PLAIN_CELL", never)
+    for text, games in zip(texts, with_shortcuts, strict=True):
+        assert split.games_in(text) == games, text
 
 
 def test_games_with_no_result_are_cut_into_runs_too():
@@ -107,3 +120,20 @@ def test_a_slip_in_one_game_costs_no_other_and_leaves_no_valid_part(result):
         assert [game.tags.get("Event") for game in read if check(game).valid] == ["a", "c"], slip
         broken += 1
     assert broken > 1000
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        f'{{Event "b"]\n[Site "x"]\n\n{OPENING}*\n',
+        f'[Event "b"]\n{{[Site "x"]\n[Round "1"]\n\n{OPENING}*\n',
+        f'[Event "b"]\n[Resu]t "*"]\n[Site "x"]\n\n{OPENING}*\n',
+        f'[1esult "*"]\n[Site "x"]\n\n{OPENING}*\n',
+        "{. k3-m5 o15-m13\n2. m1-k3-i5\n*\n",
+    ],
+)
+@pytest.mark.parametrize("following", [f'[Event "c"]\n\n{OPENING}*\n', f"{OPENING}*\n"])
+def test_a_slip_before_the_first_move_breaks_just_its_own_game(broken, following):
+    verdicts = [check(game) for game in parse_games(f"{broken}\n{following}")]
+    assert [verdict.valid for verdict in verdicts] == [False, True]
+    assert to_text(verdicts[1]) == to_text(check(next(parse_games(following))))

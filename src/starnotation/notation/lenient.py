@@ -395,6 +395,7 @@ def end_of_prose(folded: str, start: int, limit: int) -> int:
 # Spreadsheet cells
 
 _CELL = lazy(r'"[^"]*(?:""[^"]*)*"(?= *(?:[,;\t\n]|\Z))')
+# Most cells are like this, and matching them first makes a quoted sheet quicker to read.
 _PLAIN_CELL = lazy(r'(?<=[,;\t\n])"[^"\n]*"(?=[,;\t\n])')
 _LONGEST_CELL = 1 << 16
 

@@ -61,13 +61,13 @@ cdef class _Reader:
     @cython.locals(end=Offset, is_plain=bint)
     cdef _braced_comment(self, Offset start)
 
-    cdef inline bint _is_outside_cell_text(self, Offset at) noexcept
+    cdef inline bint _may_bound_cell(self, Offset at) noexcept
 
     cdef _cell_quote(self, Offset at)
 
     cdef bint _enters_or_leaves_cell(self, Offset at) except -1
 
-    @cython.locals(opens_line=bint, cells=str, other=int, at=Offset)
+    @cython.locals(opens_line=bint, is_unknown_in_cell=bint, cells=str, other=int, at=Offset)
     cdef int _match_across_quotes(self, Offset start, int kind) except -2
 
     @cython.locals(start=Offset, is_numbered=bint, is_prose=bint)

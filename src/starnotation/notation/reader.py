@@ -55,10 +55,13 @@ _MOST_TAGS = 1 << 16
 _new_tuple = tuple.__new__  # quicker than a named tuple's own constructor
 
 _RESULT_TOKEN = lazy(RESULT)
-_LATER_ROW = lazy(rf'"?(?:[2-9]|[1-9][0-9]{{1,2}})"?[,;\t]"?{ROUTE}')  # of a spreadsheet
+# A spreadsheet's row after round 1, which like a later round needs no look ahead.
+_LATER_ROW = lazy(rf'"?(?:[2-9]|[1-9][0-9]{{1,2}})"?[,;\t]"?{ROUTE}')
 _STRICT_TAG = lazy(TAG)
 _MISTYPED_TAG = lazy(rf"\[ *{TAG_NAME}[^\]\n]{{0,200}}?{ANY_QUOTE}")
-_BROKEN_TAG = lazy(rf"\[ *({TAG_NAME})[^\]\n]*")
+# Up to the quote and bracket that close a value, or else a name and up to the first bracket.
+_BROKEN_TAG = lazy(rf'\[ *({TAG_NAME})?(?:[^\[\n]*"(?=\])|(?(1)[^\]\n]*))')
+_RESULT_LINE = lazy(rf"\n{RESULT}\n")
 _END_OF_COMMENT = lazy(rf"(?<!\\)(?:\\\\)*[{{}}]|\n{GAP}*{TAG_START}")
 _CLOSES_VARIATION = lazy(r"\s*\)")
 _TOO_LONG = "this game is more than 4 MiB of text"
@@ -125,7 +128,7 @@ class _Reader:
         character = self._text[start]
         if character in " ," and start != self._line_start:
             self._offset += 1
-        elif character == '"' and start > self._line_start and self._is_outside_cell_text(start):
+        elif character == '"' and start > self._line_start and self._may_bound_cell(start):
             self._cell_quote(start)
         elif character == "\n":
             self._offset = self._first_column = start + 1
@@ -309,11 +312,11 @@ class _Reader:
     def _broken_tag(self, start: int) -> None:
         """Skip its text, so that none of it counts as a move or a result."""
         self._has_content = True
-        self._offset = start + 1
         broken = _BROKEN_TAG.match(self._text, start)
-        if broken:
+        assert broken
+        if broken[1]:
             self._tags.setdefault(tag_names.known_spelling(broken[1]), "")
-            self._offset = broken.end()
+        self._offset = broken.end()
         self._take(_UNKNOWN, start)
 
     # Comments
@@ -357,13 +360,21 @@ class _Reader:
         self._game.problems.append(errors.unclosed_comment(self._span(start), skipped))
         self._skip_to(resume)
         self._line_start = resume
-        if is_at_tag or self._moves or self._has_result or not self._window.reaches(resume):
+        if self._moves or self._has_result or not self._goes_on_after(skipped, is_at_tag):
             self._end = resume
             self._is_cut_short = not self._has_result
 
+    def _goes_on_after(self, unclosed: str, is_at_tag: bool) -> bool:
+        """Whether the line after an unclosed comment belongs to this game, which has no move."""
+        if not self._window.reaches(self._offset) or _RESULT_LINE.search(unclosed):
+            return False
+        is_slip_in_a_tag = unclosed.count("\n") == 1 and unclosed.endswith('"]\n')
+        return is_slip_in_a_tag or not is_at_tag
+
     # Spreadsheet cells
 
-    def _is_outside_cell_text(self, at: int) -> bool:
+    def _may_bound_cell(self, at: int) -> bool:
+        """Whether a quote here can only open or close a cell. After the result it may be prose."""
         return at >= self._cell_end and not self._has_result
 
     def _cell_quote(self, at: int) -> None:
@@ -385,7 +396,8 @@ class _Reader:
     def _match_across_quotes(self, start: int, kind: int) -> int:
         """Match again with quotes as spaces, which matters in `"1","..."` and `"k3-m5½-½"`."""
         opens_line = start == self._line_start
-        if not (opens_line or kind == _ROUND or (kind == _UNKNOWN and start < self._cell_end)):
+        is_unknown_in_cell = kind == _UNKNOWN and start < self._cell_end
+        if kind == _RESULT or not (opens_line or kind == _ROUND or is_unknown_in_cell):
             return kind
         cells = self._text[start : start + _LONGEST_ROUND]
         if '"' not in cells:
@@ -447,11 +459,9 @@ class _Reader:
             if start == self._offset and not self._moves and not self._has_result:
                 return _MOVETEXT  # a tag directly below another ends nothing
             return "tag" if TAG_LINE.match(text, start) else None
-        if _LATER_ROW.match(text, start):
-            return _MOVETEXT
         if self._moves and not self._has_result and _RESULT_TOKEN.match(text, start):
             return _MOVETEXT
-        return None
+        return _MOVETEXT if _LATER_ROW.match(text, start) else None
 
     def _end_before(self, opening: Opening, start: int, after_blank: int) -> int:
         """Return where the next game starts, if the line that has this opening belongs to it.

@@ -9,11 +9,12 @@ cdef bint _IS_COMPILED
 cdef class WrittenMove:
     cdef public bytes holes
     cdef public object mark, round
-    cdef public bint opens_round
     cdef tuple _misnamed
     cdef object _span
     cdef list _comments, _variations
-    cdef Py_ssize_t _line, _column, _length, _round_line, _round_column, _round_length
+    cdef Py_ssize_t _line, _column, _round_line, _round_column
+    cdef int _length, _round_length
+    cdef public bint opens_round
 
     cdef _clear(self)
 
