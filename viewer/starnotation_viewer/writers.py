@@ -8,7 +8,7 @@ from starnotation.formats.export import ExportOptions, Part, Writer
 from starnotation.reviewing.puzzles import puzzle_of, solution_warnings
 from starnotation.rules.board import Seat
 from starnotation_viewer.captions import chosen_position, last_move_text
-from starnotation_viewer.page.web_page import game_json, page_template
+from starnotation_viewer.page.web_page import game_json, packed, page_template
 from starnotation_viewer.pictures.drawing import document, game_picture
 
 
@@ -24,7 +24,7 @@ class Page(Writer):
         puzzle, remarks = puzzle_of(verdict), solution_warnings(verdict)
         if puzzle and any(puzzle.listing.unjudged):
             remarks.append("the page cannot hold all the answers; starnote view judges the rest")
-        return Part(game_json(verdict, puzzle), remarks)
+        return Part(packed(game_json(verdict, puzzle)), remarks)
 
     def add(self, content: Any) -> None:
         """Number each game as in the input, so that a link to the page names the same game."""

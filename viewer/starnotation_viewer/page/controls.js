@@ -171,4 +171,4 @@ addEventListener("afterprint", () => emptied("sheet"));
 matchMedia("print").onchange = ({ matches }) => matches && !byId("sheet").firstChild && buildSheet(game, mainBoard.bottom);
 
 addEventListener("hashchange", followUrl);
-followUrl();
+Promise.all(games.map(unpack)).then(followUrl);

@@ -1,4 +1,4 @@
-// Ways to build elements. A record's text is only ever put in text nodes.
+// Helpers that the page and the site share. A record's text is only ever put in text nodes.
 
 const byId = (id) => document.getElementById(id);
 
@@ -22,4 +22,10 @@ function setText(id, text) {
 function emptied(id) {
   setText(id, "");
   return byId(id);
+}
+
+// A stream of the bytes that were deflated, and then written in base64.
+function inflated(base64) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  return new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
 }

@@ -1,8 +1,12 @@
 // The list of games, which the search box filters by player or by any other tag.
 
-// A notebook's page has one game, with no number.
-const games = JSON.parse(byId("game-data").textContent).map((game) => ({ number: 1, ...game }));
+const games = JSON.parse(byId("game-data").textContent);
 const RESULT_SIGNS = { first: "✓", retried: "✓", shown: "✗" };
+
+async function unpack(game) {
+  game.number ??= 1; // A notebook's page has one game, with no number.
+  if (game.packed) Object.assign(game, await new Response(inflated(game.packed)).json());
+}
 
 // Case, accents and punctuation are ignored. Each word has a space on both sides.
 const searchable = (text) => ` ${text} `.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[^\p{L}\p{N}]+/gu, " ");

@@ -1,7 +1,7 @@
 // Solving a puzzle. web_page.py lists the legal moves and the right ones, so none is judged here.
 
 const REPLY_MS = 700;
-const puzzles = games.filter((game) => game.puzzle);
+const puzzles = () => games.filter((game) => game.puzzle);
 
 // A puzzle's result is "first", "retried" or "shown". It is kept by the puzzle's number and
 // content, so it outlasts the page's address.
@@ -17,19 +17,19 @@ const resultKey = ({ number, puzzle }) => `starnotation:${number}:${puzzle.diges
 const resultOf = (game) => results[resultKey(game)];
 
 function forgetResults() {
-  for (const one of puzzles) delete results[resultKey(one)];
+  for (const one of puzzles()) delete results[resultKey(one)];
   openGame(game);
 }
 
 function scoreText() {
-  const count = (...kinds) => puzzles.filter((game) => kinds.includes(resultOf(game))).length;
+  const count = (...kinds) => puzzles().filter((game) => kinds.includes(resultOf(game))).length;
   const solved = count("first", "retried");
-  return `Solved ${solved} of ${puzzles.length}${solved ? `, ${count("first")} at the first try` : ""}`;
+  return `Solved ${solved} of ${puzzles().length}${solved ? `, ${count("first")} at the first try` : ""}`;
 }
 
 // The next puzzle that has no result yet, going round to the first.
 function nextPuzzle(game) {
-  const open = puzzles.filter((other) => other !== game && !resultOf(other));
+  const open = puzzles().filter((other) => other !== game && !resultOf(other));
   return open.find(({ number }) => number > game.number) ?? open[0];
 }
 

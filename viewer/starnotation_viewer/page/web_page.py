@@ -6,6 +6,7 @@ show than a piece moving. From these the script makes a *frame* for each place t
 puzzle also has its *steps*, which are the points that a correct attempt can reach.
 """
 
+import base64
 import json
 import re
 import zlib
@@ -48,6 +49,8 @@ _ORIGIN = (0.0, 0.0)
 # Rules that a puzzle's conditions leave out. The board shows the seats and pieces, and `Passes`
 # is only there to let the other seats pass.
 _UNSTATED_RULES = ("Seats", "Pieces", "Passes")
+# Plain games take less, and stay as they are, so that a page of thousands opens at once.
+_MAX_UNPACKED_BYTES = 10_000
 _EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{0,6})?(\.gz)?$", re.IGNORECASE)
 
 
@@ -153,6 +156,13 @@ def game_json(verdict: Verdict, puzzle: Puzzle | None) -> str:
         "record": record,
     }
     return _script_json(game)
+
+
+def packed(game: str) -> str:
+    """Deflate a game's data if it is long. Comments and marks shrink to about a quarter."""
+    if len(game) <= _MAX_UNPACKED_BYTES:
+        return game
+    return _script_json({"packed": base64.b64encode(zlib.compress(game.encode())).decode()})
 
 
 def _name(text: str) -> str:

@@ -1,4 +1,5 @@
 // A link holds a record in its fragment, which no server sees: deflated, and then in base64url.
+// `inflated` is the replay page's.
 
 const PREFIX = "#record=";
 const MAX_BYTES = 200_000;
@@ -22,9 +23,8 @@ export async function recordIn(fragment) {
     },
   });
   try {
-    const packed = atob(fragment.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/"));
-    const blob = new Blob([Uint8Array.from(packed, (letter) => letter.charCodeAt(0))]);
-    return await new Response(blob.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
+    const base64 = fragment.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
+    return await new Response(inflated(base64).pipeThrough(limit)).text();
   } catch {
     throw new Error(size > MAX_BYTES ? "This link is too large to open. Ask for the file" : "This link is damaged or cut short. Ask for it again");
   }
