@@ -70,6 +70,7 @@ def _write_archive(checkout: Path, target: Path) -> None:
     """Put our packages beside the standard library. What the calls import goes in as bytecode."""
     for format in ("json", "html"):
         calls.check(calls.convert("k3-m5", format))
+    calls.check("Text that is no game is tried as a log.")
     used = {name.replace(".", "/") for name in sys.modules}
     with zipfile.ZipFile(checkout / "node_modules/pyodide/python_stdlib.zip") as standard:
         files = {name: standard.read(name) for name in standard.namelist()}

@@ -3,20 +3,23 @@
 import { loadPyodide } from "./pyodide.js";
 import createPyodideModule from "./pyodide.asm.js";
 
-// Pyodide reports no progress, so its downloads are counted on their way in. They also get the one
-// type that matters, which not every server knows.
+const WASM = "application/wasm";
+
+// Pyodide reports no progress, so its downloads are counted on their way in.
 const download = fetch;
 let loaded = 0;
+
+function count(chunk) {
+  loaded += chunk.length;
+  postMessage({ loaded, total: /*bytes*/ });
+}
+
 self.fetch = async (url) => {
-  const counter = new TransformStream({
-    transform(chunk, stream) {
-      loaded += chunk.length;
-      postMessage({ loaded, total: /*bytes*/ });
-      stream.enqueue(chunk);
-    },
-  });
-  const { body } = await download(url);
-  return new Response(body.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } });
+  const response = await download(url);
+  response.clone().body.pipeTo(new WritableStream({ write: count }));
+  // A browser keeps compiled code only for a response as it came, but not every server knows this type.
+  if (response.headers.get("Content-Type") === WASM) return response;
+  return new Response(response.body, { headers: { "Content-Type": WASM } });
 };
 
 // When WebAssembly fails, Pyodide only warns, and then waits for ever.
