@@ -137,7 +137,7 @@ class Desk:
     """
 
     def __init__(self, text: str) -> None:
-        self.past: list[str] = []
+        self.past: list[str] = []  # The texts that Undo goes back to.
         self._open(text)
 
     def _open(self, text: str) -> None:
@@ -187,7 +187,7 @@ class Desk:
             game.moves[-1].opens_round = True
         self.text = write(game)
         self._scene = Scene.of_move(self._node.position, move)
-        self._caption = f"{round_label(before)} {move.seat} {move}"
+        self._caption = f"{round_label(before)} {move.seat} {move}{captions.hop_count_text(move)}"
         self._comment = self._notice = ""
         if self._node.outcome:
             self.step(0)
@@ -195,6 +195,8 @@ class Desk:
     def tap(self, hole: int) -> None:
         """Select a piece, or move the selected piece to an empty hole."""
         position, selected = self._node.position, self._scene.selected
+        if self._node.outcome:
+            raise ValueError("the game is over; Undo takes that back")
         if hole == selected:
             self._scene = replace(self._scene, selected=None, destinations=())
         elif position.owner(hole) == position.seat:
@@ -264,18 +266,19 @@ class Desk:
             "fields": {"comment": self._comment}
             | {name: tags.get(name, "") for name in ("Event", *people)},
             "bottom": people[0] if len(people) == 1 else "Blue",
+            "isOver": bool(position.outcome),
             "canPass": isinstance(judge(position, ()), Move),
             "isAwaited": bool(self._awaited()),
         }
 
 
-_desk = Desk("*")
+_desk: Desk | None = None
 
 
 def edit(text: str, action: str, *arguments: object) -> Json:
     """Do something at the desk, which is set up again if it has another text."""
     global _desk
-    if text != _desk.text:
+    if not _desk or text != _desk.text:
         _desk = Desk(text)
     getattr(_desk, action)(*arguments)
     if text != _desk.text and action not in ("undo", "reply"):

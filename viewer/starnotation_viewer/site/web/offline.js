@@ -16,7 +16,10 @@ async function takeOver() {
 }
 
 async function respond(request) {
-  return (await caches.match(request, { cacheName: NAME, ignoreSearch: true })) ?? fetch(request);
+  const kept = await caches.match(request, { cacheName: NAME, ignoreSearch: true, ignoreVary: true });
+  // Some hosts redirect replay.html to a shorter name, and a frame refuses such a response.
+  if (kept?.redirected) return new Response(kept.body, kept);
+  return kept ?? fetch(request);
 }
 
 oninstall = (event) => event.waitUntil(store());

@@ -17,10 +17,18 @@ let isFlipped = false;
 
 function tell(text) {
   setText("message", text && text[0].toUpperCase() + text.slice(1) + ".");
+  // The message must not cover the box or button that it is about.
+  if (text) document.activeElement.scrollIntoView({ block: "nearest" });
 }
 
+// `current` rejects with no error.
 function report(error) {
   if (error) tell(error.message);
+}
+
+function afterTyping(action) {
+  clearTimeout(typing);
+  typing = setTimeout(action, TYPING_PAUSE_MS);
 }
 
 function on(id, kind, action) {
@@ -70,6 +78,7 @@ const newestFirst = () => [...records.values()].sort((one, other) => other.time 
 async function show(name) {
   tab = record ? name : "games";
   visits += 1;
+  clearTimeout(typing);
   history.replaceState({ key: record?.key, tab }, "", location.pathname);
   for (const button of byId("tabs").children) {
     button.ariaPressed = button.value === tab;
@@ -97,8 +106,10 @@ const tabs = {
     }
   },
 
+  // This is no tab of its own. It leads to the replay, or to the problems.
   async opening() {
     const { text } = record;
+    emptied("replay-tab").hidden = false;
     save(record, await current(call("describe", text)));
     const games = await current(check(text));
     return show(games.every((game) => game.valid) ? "replay" : "check");
@@ -181,23 +192,39 @@ function edit(action, ...values) {
   edits = edits.then(run).catch(report);
 }
 
+// This is done once, so that no redrawing changes the winner that is chosen.
+function enterDesk({ seats }) {
+  Object.assign(byId("board-tab"), { hidden: false, scrollTop: 0 });
+  byId("winner").replaceChildren(...seats.map(({ colour }) => new Option(colour + " wins", colour)), new Option("No winner", ""));
+}
+
 function drawDesk(state, isAnimated) {
-  byId("board-tab").hidden = false;
+  if (byId("board-tab").hidden) enterDesk(state.seating);
   drawn = new Board(byId("board"), state.seating, isFlipped ? opposite(state.bottom) : state.bottom);
   drawn.draw(state.view, isAnimated);
   setText("last-move", state.caption);
   setText("turn", state.isAwaited ? "The computer is thinking…" : state.notice);
   byId("pass").hidden = !state.canPass;
+  byId("end").hidden = state.isOver;
   for (const field of byId("fields").querySelectorAll("input")) {
     field.parentNode.hidden = !(field.id in state.fields);
     if (field !== document.activeElement) field.value = state.fields[field.id];
   }
-  byId("winner").replaceChildren(...state.seating.seats.map(({ colour }) => new Option(colour + " wins", colour)), new Option("No winner", ""));
   if (state.isAwaited) edit("reply");
 }
 
+function saveField({ id, value }) {
+  clearTimeout(typing);
+  if (id === "comment") edit(id, value);
+  else edit("tag", id, value);
+}
+
+// A comment belongs to the move that it was typed at, but on a phone a tap leaves the focus in its box.
+const leaveField = ({ target }) => target.closest("#fields") || byId("fields").querySelector(":focus")?.blur();
+addEventListener("click", leaveField, { capture: true });
+on("fields", "change", ({ target }) => saveField(target));
+on("fields", "input", ({ target }) => afterTyping(() => saveField(target)));
 on("board", "click", (event) => {
-  document.activeElement.blur(); // A comment that is being typed belongs to the move before.
   const hole = drawn.holeAt(event);
   if (hole !== undefined) edit("tap", hole);
 });
@@ -210,7 +237,6 @@ on("flip", "click", () => {
   isFlipped = !isFlipped;
   edit("step", 0);
 });
-on("fields", "change", ({ target: { id, value } }) => (id === "comment" ? edit(id, value) : edit("tag", id, value)));
 on("finish", "click", () => edit("finish", byId("winner").value, byId("reason").value));
 on("typed", "submit", ({ target }) => {
   edit("type", byId("line").value);
@@ -237,8 +263,7 @@ on("new", "submit", async ({ target }) => {
 });
 on("text", "input", ({ target }) => {
   save(record, { text: target.value });
-  clearTimeout(typing);
-  typing = setTimeout(() => tab === "check" && show(tab).catch(report), TYPING_PAUSE_MS);
+  afterTyping(() => show("check").catch(report));
 });
 // The repaired text is a new record, so the one that was typed stays as it was.
 on("repair", "click", async () => {
@@ -294,7 +319,7 @@ const { hash } = location;
 record = records.get(history.state?.key) ?? newestFirst()[0];
 show(history.state?.tab ?? "games").catch(report);
 followLink(hash).catch(report);
-await check("").catch(report);
+await check("k3-m5").catch(report);
 byId("loading").hidden = true;
 await navigator.serviceWorker?.register("offline.js");
 await navigator.serviceWorker?.ready.then(() => (byId("offline").hidden = false));

@@ -37,7 +37,7 @@ function start() {
   };
   started.onmessage = ({ data }) => {
     if (data.total) loading.dispatchEvent(new ProgressEvent("progress", data));
-    else if (data.error) waiting.shift().reject(new Error(data.error));
+    else if ("error" in data) waiting.shift().reject(new Error(data.error));
     else waiting.shift().resolve(data.value);
   };
   return started;
