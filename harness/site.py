@@ -32,12 +32,17 @@ def build(folder: Path) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     script = "viewer/starnotation_viewer/site/build.mjs"
-    subprocess.run(["node", script, folder], cwd=ROOT, check=True)
+    subprocess.run(["node", script, folder], cwd=ROOT, check=True, timeout=600)
     return folder
 
 
 class Server(ThreadingHTTPServer):
-    """Serves a folder below a path. `asked` lists the requests, and `missing` files give 404."""
+    """Serves a folder below a path. `asked` lists the requests, and `missing` files give 404.
+
+    Like some hosts, it redirects the frame's page to another address.
+    """
+
+    request_queue_size = 64  # The service worker asks for every file at once.
 
     def __init__(self, folder: Path, policy: str) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -52,6 +57,14 @@ class Server(ThreadingHTTPServer):
 
 class _Handler(SimpleHTTPRequestHandler):
     server: Server
+
+    def do_GET(self) -> None:
+        if self.path.endswith("/replay.html"):
+            self.send_response(308)
+            self.send_header("Location", f"{self.path}?moved")
+            self.end_headers()
+        else:
+            super().do_GET()
 
     def translate_path(self, path: str) -> str:
         self.server.asked.append(path)
@@ -89,13 +102,19 @@ def paste(page: Page, text: str) -> None:
 
 
 def tap_holes(page: Page, *holes: str) -> None:
-    """Touch the screen where each hole is. The board is redrawn often, so no element is held."""
+    """Touch the screen where each hole is. The board is redrawn often, so no element is held.
+
+    A touch becomes a click a little later, and may move the board, so each is waited for.
+    """
     page.locator("#board").scroll_into_view_if_needed()
     for hole in holes:
-        page.touchscreen.tap(*page.evaluate(_CENTRE, hole))
+        page.touchscreen.tap(*page.evaluate(_AIM, hole))
+        page.wait_for_function("() => window.isClicked")
 
 
-_CENTRE = """(hole) => {
+_AIM = """(hole) => {
+    window.isClicked = false;
+    addEventListener("click", () => (window.isClicked = true), { once: true });
     const box = document.querySelector(`#board [data-hole=${hole}]`).getBoundingClientRect();
-    return [box.x + box.width / 2, box.y + box.height / 2];
+    return [box.x + box.width / 2 + 4, box.y + box.height / 2];
 }"""

@@ -38,6 +38,7 @@ def opened(browser, folder):
         page.on("pageerror", lambda error: errors.append(error))
         page.on("request", lambda request: requests.append(request.url))
         page.goto(path.as_uri() + address)
+        page.wait_for_function("() => document.querySelector('h1').textContent")
         return page
 
     yield open_page

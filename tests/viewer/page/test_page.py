@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from starnotation import to_text
 from starnotation.checking.cursor import Cursor
 from starnotation.rules import board
 from starnotation_viewer.captions import last_move_text
@@ -29,7 +30,7 @@ def test_keys_buttons_and_variations(page):
     words = page.locator("#caption")
     expect(page.locator(".piece")).to_have_count(20)
     page.keyboard.press("ArrowRight")
-    page.tap("#forward")
+    page.click("#forward")
     animated = "() => (document.getElementById('forward').click(), document.getAnimations())"
     stops = page.evaluate(f"() => ({animated})().map(one => one.effect.getKeyframes().length)")
     assert stops == [3]
@@ -67,7 +68,7 @@ def test_swipe_play_and_flip(page):
     expect(page.locator("#caption")).to_contain_text("1. Blue")
     tip = page.locator("[data-hole=m1]").first
     low = tip.bounding_box()["y"]
-    page.tap("#flip")
+    page.click("#flip")
     assert tip.bounding_box()["y"] < low - 200
     page.keyboard.press("Space")
     expect(page.locator("#counter")).not_to_have_text(re.compile("^Move [012] "))
@@ -258,6 +259,7 @@ def test_a_step_on_a_phone_brings_the_comment_out_from_under_the_board(opened):
     page = opened(sample("reviewed"))
     page.locator("summary").scroll_into_view_if_needed()
     page.tap("#mark")
+    expect(page.locator("#caption")).to_contain_text("?")
     board, caption = (page.locator(name).bounding_box() for name in ("#board-area", "#caption"))
     assert caption["y"] >= board["y"] + board["height"] - 1
 
@@ -425,6 +427,7 @@ def test_a_move_tapped_in_the_list_has_its_comment_in_view(opened):
     page = opened(sample("reviewed"))
     page.evaluate("scrollTo(0, 9999)")
     page.locator("#moves button[data-mark]").first.tap()
+    expect(page.locator("#caption")).to_contain_text("?")
     board, caption = (page.locator(name).bounding_box() for name in ("#board-area", "#caption"))
     assert caption["y"] >= board["y"] + board["height"] - 1
     expect(page.locator("#comments")).to_be_in_viewport(ratio=0.99)
@@ -476,10 +479,28 @@ def test_the_page_fits_a_frame_of_680_by_480(opened, name):
         expect(inner.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
-def test_each_game_adds_less_than_12_kb():
-    one, two = (run("convert", "-", "--to", "html", stdin=sample("filled-win") * n) for n in (1, 2))
-    moves = len(verdict(sample("filled-win")).moves)
-    assert 0 < (len(two.stdout) - len(one.stdout)) * 110 / moves < 12_000
+def bytes_for_110_moves(text):
+    one, two = (run("convert", "-", "--to", "html", stdin=text * n).stdout for n in (1, 2))
+    return (len(two) - len(one)) * 110 / len(verdict(text).moves)
+
+
+def test_each_game_adds_less_than_12_kb_even_with_data_on_every_move():
+    game = verdict(sample("filled-win")).game
+    assert 0 < bytes_for_110_moves(to_text(game)) < 12_000
+    for number, move in enumerate(game.moves):
+        move.comments.append(f"[%eval {number / 7:.2f}] [%emt {number / 13:.3f}] [%clk {number}]")
+    assert 0 < bytes_for_110_moves(to_text(game)) < 12_000
+    assert bytes_for_110_moves(sample("reviewed")) < 30_000
+
+
+def test_a_deflated_game_keeps_its_number_its_name_and_its_record(opened):
+    long = f'[Blue "Zoë"]\n\n1. k3-m5 {{{HOSTILE} {"跳棋" * 2000}}}\n*\n'
+    page = opened(f"k3-m5 *\nk3-m9 *\n{long}", "#game=3&move=1")
+    expect(page.locator("#comments")).to_contain_text(f"{HOSTILE} 跳棋")
+    expect(page.locator("#games option").last).to_have_text("3. Zoë v Coral *")
+    with page.expect_download() as download:
+        page.click("#download")
+    assert download.value.path().read_text(encoding="utf-8") == long
 
 
 def test_rounds_and_captions_are_the_librarys_after_a_setup(opened):

@@ -18,12 +18,13 @@ FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 pytestmark = pytest.mark.skipif(
     not (FIREFOX and shutil.which("pdftotext")), reason="needs firefox-esr and pdftotext"
 )
+DEADLINE = 120  # seconds
 GAME = "k3-m5 {Out. [%cal Gm1i5]} o15-m13 m5-k3? {Back again.} (m1-i5) m13-l12"
 ENTER, RIGHT, DOWN, ESCAPE = "\ue007", "\ue014", "\ue015", "\ue00c"
 
 
 class Firefox:
-    """One tab, driven over WebDriver BiDi."""
+    """One tab, driven over WebDriver BiDi. Each reading waits for the page, up to a deadline."""
 
     def __init__(self, socket):
         self.socket, self.ids, self.errors = socket, count(), []
@@ -31,33 +32,52 @@ class Firefox:
         self.send("session.subscribe", events=["log.entryAdded"])
         self.tab = self.send("browsingContext.create", type="tab")["context"]
 
-    def send(self, method, **parameters):
+    def ask(self, method, **parameters):
         self.socket.send(json.dumps({"id": next(self.ids), "method": method, "params": parameters}))
-        while (reply := json.loads(self.socket.recv(300)))["type"] == "event":
+        deadline = time.monotonic() + DEADLINE
+        while True:
+            reply = json.loads(self.socket.recv(max(0, deadline - time.monotonic())))
+            if reply["type"] != "event":
+                return reply
             if reply["params"]["level"] == "error":
                 self.errors.append(reply["params"]["text"])
+
+    def send(self, method, **parameters):
+        reply = self.ask(method, **parameters)
         assert reply["type"] == "success", reply
         return reply["result"]
+
+    def go(self, url):
+        """Our pages rewrite their address as they load, so this watches the load itself."""
+        self.send("browsingContext.navigate", context=self.tab, url=url, wait="none")
+        path = json.dumps(url.partition("#")[0])
+        self.until(f"location.href.startsWith({path}) && document.readyState === 'complete'")
 
     def open(self, text, name):
         path = written(f"{name}.html", run("convert", "-", "--to", "html", stdin=text).stdout)
-        url = path.resolve().as_uri()
-        self.send("browsingContext.navigate", context=self.tab, url=url, wait="complete")
+        self.go(path.resolve().as_uri())
+        self.until("document.querySelector('#board .piece') !== null")
 
-    def evaluate(self, expression):
-        target = {"context": self.tab}
-        reply = self.send(
-            "script.evaluate", expression=expression, target=target, awaitPromise=True
-        )
-        assert reply["type"] == "success", reply
-        return reply["result"]
+    def until(self, expression):
+        """Return the expression's value once it is true. While a page loads, it may well fail."""
+        deadline, target = time.monotonic() + DEADLINE, {"context": self.tab}
+        script = f"JSON.stringify(({expression}) || false)"
+        while time.monotonic() < deadline:
+            reply = self.ask(
+                "script.evaluate", expression=script, target=target, awaitPromise=False
+            )
+            value = json.loads(reply.get("result", {}).get("result", {}).get("value", "false"))
+            if value:
+                return value
+            time.sleep(0.1)
+        pytest.fail(f"never true: {expression}; the last reply: {reply}; errors: {self.errors}")
 
-    def text(self, selector):
-        return self.evaluate(f"document.querySelector('{selector}').innerText")["value"]
+    def expect_text(self, selector, text, document="document"):
+        self.until(f"{document}.querySelector('{selector}').innerText.includes('{text}')")
 
     def printed_text(self):
         pdf = base64.b64decode(self.send("browsingContext.print", context=self.tab)["data"])
-        text = subprocess.check_output(["pdftotext", "-raw", "-", "-"], input=pdf)
+        text = subprocess.check_output(["pdftotext", "-raw", "-", "-"], input=pdf, timeout=DEADLINE)
         return " ".join(text.decode().split())
 
     def perform(self, kind, actions):
@@ -69,17 +89,16 @@ class Firefox:
         self.perform("key", [{"type": kind, "value": key} for key in keys for kind in kinds])
 
     def click(self, selector):
-        element = {"sharedId": self.evaluate(f"document.querySelector('{selector}')")["sharedId"]}
-        origin = {"type": "element", "element": element}
+        """Click where an element is. The board is redrawn often, so no element is held."""
+        box = self.until(f"document.querySelector('{selector}').getClientRects()[0]")
+        x, y = round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)
         presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        self.perform(
-            "pointer", [{"type": "pointerMove", "x": 0, "y": 0, "origin": origin}, *presses]
-        )
+        self.perform("pointer", [{"type": "pointerMove", "x": x, "y": y}, *presses])
 
 
 def address_of(process, profile):
     """Wait until Firefox has written where it listens."""
-    deadline = time.monotonic() + 300
+    deadline = time.monotonic() + DEADLINE
     while process.poll() is None and time.monotonic() < deadline:
         with suppress(FileNotFoundError, json.JSONDecodeError):
             server = json.loads((profile / "WebDriverBiDiServer.json").read_text())
@@ -98,7 +117,7 @@ def firefox(folder):
         try:
             address = address_of(process, profile)
             with connect(
-                address, proxy=None, max_size=None, open_timeout=300, ping_interval=None
+                address, proxy=None, max_size=None, open_timeout=DEADLINE, ping_interval=None
             ) as socket:
                 yield (tab := Firefox(socket))
         finally:
@@ -109,21 +128,23 @@ def firefox(folder):
 def test_replaying_solving_and_printing(firefox):
     firefox.open(GAME, "game")
     firefox.type(RIGHT)
+    firefox.expect_text("#counter", "Move 1 of 4")
     firefox.click("#forward")
-    assert firefox.text("#counter") == "Move 2 of 4"
+    firefox.expect_text("#counter", "Move 2 of 4")
     firefox.type("]" + DOWN)
-    assert firefox.text("#branch").startswith("in a variation of 2. m5-k3")
+    firefox.expect_text("#branch", "in a variation of 2. m5-k3")
     firefox.type(f"{ESCAPE}1.{ENTER}")
-    assert firefox.text("#comments") == "Out."
+    firefox.expect_text("#comments", "Out.")
     firefox.click("#graph")
-    assert firefox.text("#counter") == "Move 2 of 4"
+    firefox.expect_text("#counter", "Move 2 of 4")
     assert "2. Blue m5-k3? (1 hop) Back again." in firefox.printed_text()
 
-    firefox.open('[Puzzle "best move"] k3-m5 {The secret.}', "puzzle")
+    # The long tag makes this game a deflated one.
+    firefox.open(f'[Puzzle "best move"] [Site "{"x" * 9000}"] k3-m5 {{The secret.}}', "puzzle")
     firefox.type(f"l4-k5{ENTER}")
-    assert "l4-k5 is not the move" in firefox.text("#feedback")
-    assert "secret" not in firefox.text("main")
+    firefox.expect_text("#feedback", "l4-k5 is not the move")
+    assert "secret" not in firefox.until("document.body.innerText")
     for hole in ("k3", "m5"):
         firefox.click(f"#board > [data-hole={hole}]")
-    assert firefox.text("#comments") == "The secret."
+    firefox.expect_text("#comments", "The secret.")
     assert firefox.printed_text().endswith("Answers Puzzle 1: 1. k3-m5 The secret.")

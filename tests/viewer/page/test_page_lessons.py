@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from harness.site import tap_holes
 from starnotation.reviewing import puzzles
 from starnotation.rules import board
 from starnotation.rules.position import Position
@@ -35,14 +36,8 @@ all. It has a ring around it. [%csl Gm1]}
 needs_pdftotext = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
 
 
-def tap(page, *holes):
-    for hole in holes:
-        box = page.locator(f"#board > [data-hole={hole}]").bounding_box()
-        page.touchscreen.tap(box["x"] + box["width"] / 2 + 4, box["y"] + box["height"] / 2)
-
-
-def has_piece(page, hole):
-    return page.locator(f".pieces [data-hole={hole}]").count() == 1
+def expect_piece(page, hole):
+    expect(page.locator(f".pieces [data-hole={hole}]")).to_have_count(1)
 
 
 def test_a_puzzle_gives_nothing_away(opened):
@@ -54,7 +49,7 @@ def test_a_puzzle_gives_nothing_away(opened):
     assert not re.search("secret|k3-m5|1-0|Too slow", shown)
     expect(page.locator("#graph")).to_be_hidden()
     expect(page.locator("#board")).to_have_attribute("aria-label", "The board, with green ring m5")
-    assert has_piece(page, "k3")
+    expect_piece(page, "k3")
 
 
 def test_a_puzzle_with_no_moves_keeps_its_closing_comment_and_result_back(opened):
@@ -87,13 +82,13 @@ def test_a_puzzle_is_solved_in_a_notebook(opened):
 
 def test_a_best_move_is_solved_wrongly_and_then_rightly(opened):
     page = opened(BEST_MOVE + FINISH)
-    tap(page, "l4")
+    tap_holes(page, "l4")
     expect(page.locator(".destination")).to_have_count(2)
-    tap(page, "m9")
+    tap_holes(page, "m9")
     expect(page.locator("#feedback")).to_have_text("The piece on l4 cannot reach m9.")
-    tap(page, "k5")
+    tap_holes(page, "k5")
     expect(page.locator("#feedback")).to_have_text("✗ l4-k5 is not the move. Too slow. Try again.")
-    tap(page, "k3", "m5")
+    tap_holes(page, "k3", "m5")
     expect(page.locator("#feedback")).to_have_text("✓ Solved with k3-m5.")
     expect(page.locator("#comments")).to_contain_text("The secret.")
     expect(page.locator("#score")).to_have_text("Solved 1 of 2, 0 at the first try")
@@ -104,25 +99,25 @@ def test_a_best_move_is_solved_wrongly_and_then_rightly(opened):
 
 def test_a_finish_is_solved_wrongly_and_then_in_another_order_than_the_record(opened):
     page = opened(FINISH)
-    tap(page, "q13", "o13")
+    tap_holes(page, "q13", "o13")
     expect(page.locator("#feedback")).to_contain_text("q13-o13 does not finish in 2")
-    page.tap("#flip")
-    tap(page, "q13", "p14")
+    page.click("#flip")
+    tap_holes(page, "q13", "p14")
     expect(page.locator("#feedback")).to_have_text("✓ q13-p14 is right. 1 more move to find.")
     page.tap("#restart")
-    assert has_piece(page, "q13")
-    tap(page, "q13", "p14", "i13", "j14")
+    expect_piece(page, "q13")
+    tap_holes(page, "q13", "p14", "i13", "j14")
     expect(page.locator("#feedback")).to_contain_text("Solved with i13-j14")
-    assert has_piece(page, "j14")
-    assert has_piece(page, "p14")
+    expect_piece(page, "j14")
+    expect_piece(page, "p14")
 
 
 def test_the_other_seat_replies_as_in_the_record(opened):
     page = opened(FINISH.replace(" pass ", " m7-l6 "))
-    tap(page, "q13", "p14")
+    tap_holes(page, "q13", "p14")
     expect(page.locator("#feedback")).to_contain_text("Coral m7-l6.")
     expect(page.locator(".pieces [data-hole=l6]")).to_have_count(1)
-    tap(page, "i13", "j14")
+    tap_holes(page, "i13", "j14")
     expect(page.locator("#score")).to_have_text("Solved 1 of 1, 1 at the first try")
 
 
@@ -140,7 +135,7 @@ def test_moves_are_typed_and_a_typing_error_is_no_wrong_try(opened):
         page.keyboard.press("ControlOrMeta+a")
     expect(page.locator("#score")).to_have_text("Solved 1 of 1, 1 at the first try")
     page.keyboard.press("Home")
-    assert has_piece(page, "i13")
+    expect_piece(page, "i13")
 
 
 def test_a_puzzle_whose_answer_was_shown_does_not_count(opened):
@@ -148,37 +143,38 @@ def test_a_puzzle_whose_answer_was_shown_does_not_count(opened):
     page.tap("#answer")
     expect(page.locator("#feedback")).to_have_text("The answer: 1. i13-j14 2. q13-p14")
     page.tap("#retry")
-    tap(page, "i13", "j14", "q13", "p14")
+    tap_holes(page, "i13", "j14", "q13", "p14")
     expect(page.locator("#feedback")).to_contain_text("Solved")
     expect(page.locator("#score")).to_have_text("Solved 0 of 2")
 
 
 def test_ticks_and_the_count_are_kept_until_they_are_cleared(opened):
     page = opened(BEST_MOVE * 2 + FINISH)
-    tap(page, "k3", "m5")
+    tap_holes(page, "k3", "m5")
+    page.close()
     again = opened(BEST_MOVE * 2 + FINISH)
     expect(again.locator("#score")).to_have_text("Solved 1 of 3, 1 at the first try")
     assert ["✓" in text for text in again.locator("option").all_inner_texts()] == [1, 0, 0]
     expect(opened(FINISH).locator("#score")).to_have_text("Solved 0 of 1")
-    again.tap("#forget")
+    again.click("#forget")
     again.reload()
     expect(again.locator("#score")).to_have_text("Solved 0 of 3")
 
 
 def test_a_chain_is_tapped_hop_by_hop_and_the_solver_can_end_it(opened):
     page = opened('[Puzzle "Climb."] 1. k3-m5 o15-m13 2. m1-k3-i5 m13-l12 3. o3-k3 *')
-    tap(page, "k3", "m5", "m1", "k3")
+    tap_holes(page, "k3", "m5", "m1", "k3")
     expect(page.locator("#feedback")).to_have_text("Hop on, or tap k3 again to end the move.")
-    assert has_piece(page, "k3")
-    tap(page, "i5")
+    expect_piece(page, "k3")
+    tap_holes(page, "i5")
     expect(page.locator("#feedback")).to_contain_text("✓ m1-i5 is right")
     page.tap("#restart")
-    tap(page, "k3", "m5", "m1", "k3", "k3")
+    tap_holes(page, "k3", "m5", "m1", "k3", "k3")
     expect(page.locator("#feedback")).to_contain_text("✗ m1-k3 is not the move")
-    tap(page, "n2", "k3", "m1", "k3")
+    tap_holes(page, "n2", "k3", "m1", "k3")
     page.tap("#end-move")
     expect(page.locator("#feedback")).to_contain_text("✗ m1-k3 is not the move")
-    assert has_piece(page, "m1")
+    expect_piece(page, "m1")
 
 
 def test_a_chain_goes_on_by_a_route_that_is_not_the_written_one(opened):
@@ -186,18 +182,18 @@ def test_a_chain_goes_on_by_a_route_that_is_not_the_written_one(opened):
     setup = f"Blue: m5 l6 n6 l8 n8 m1 l2 n2 k3 o3; Coral: {coral}"
     page = opened(f'[Puzzle "best move"] [Setup "{setup}"] m5-m9 *')
     for middle in ("k7", "o7"):
-        tap(page, "m5", middle, "m9")
+        tap_holes(page, "m5", middle, "m9")
         expect(page.locator("#score")).to_have_text("Solved 1 of 1, 1 at the first try")
-        page.tap("#retry")
-        page.tap("#forget")
+        page.click("#retry")
+        page.click("#forget")
 
 
 def test_a_move_that_the_page_could_not_list_is_not_called_wrong(opened, monkeypatch):
     monkeypatch.setattr(puzzles, "_MAX_LISTED_STEPS", 0)
     page = opened(FINISH)
-    tap(page, "q13", "p14")
+    tap_holes(page, "q13", "p14")
     expect(page.locator("#feedback")).to_contain_text("q13-p14 may be right")
-    tap(page, "i13", "j14", "q13", "p14")
+    tap_holes(page, "i13", "j14", "q13", "p14")
     expect(page.locator("#score")).to_have_text("Solved 1 of 1, 1 at the first try")
 
 
@@ -210,7 +206,7 @@ def test_a_solver_can_ask_which_piece_moves(opened):
     page = opened(BEST_MOVE)
     page.get_by_role("button", name="Which piece?").tap()
     expect(page.locator("#feedback")).to_have_text("Move the piece on k3.")
-    tap(page, "m5")
+    tap_holes(page, "m5")
     expect(page.locator("#score")).to_have_text("Solved 1 of 1, 0 at the first try")
 
 
@@ -229,13 +225,13 @@ def test_the_solver_is_at_the_bottom_and_arrows_turn_with_the_board(opened, seat
         middle(f"[data-hole={board.NAMES[board.tip(seat)]}]")[1] > middle("[data-hole=m9]")[1] + 99
     )
     assert middle(".over polyline") == pytest.approx(middle(f"[data-hole={move.ends[1]}]"), abs=1)
-    tap(page, *move.ends)
+    tap_holes(page, *move.ends)
     expect(page.locator("#feedback")).to_contain_text("Solved")
 
 
 def test_the_answer_to_a_move_is_in_view_under_a_long_question(opened):
     page = opened(WORDY * 2)
-    tap(page, "l4", "k5")
+    tap_holes(page, "l4", "k5")
     expect(page.locator("#feedback")).to_contain_text("is not the move")
     expect(page.locator("#feedback")).to_be_in_viewport(ratio=0.99)
 
@@ -258,7 +254,9 @@ def test_the_printed_answers_name_every_right_move(opened):
 
 def printed_pages(page, paper="A4"):
     page.pdf(path="printed.pdf", format=paper)
-    text = subprocess.check_output(["pdftotext", "-raw", "printed.pdf", "-"], encoding="utf-8")
+    text = subprocess.check_output(
+        ["pdftotext", "-raw", "printed.pdf", "-"], encoding="utf-8", timeout=120
+    )
     return [" ".join(sheet.split()) for sheet in text.split("\f")[:-1]]
 
 

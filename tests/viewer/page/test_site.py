@@ -8,6 +8,7 @@ import json
 import os
 import zlib
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,7 @@ from starnotation import to_json, to_text
 from starnotation.rules.ruleset import RULE_TAGS
 from support import OPENING, SAMPLES, run, verdict, written
 
+DEADLINE_MS = 120_000
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 
 
@@ -44,7 +46,7 @@ def phone(browser, server, **options):
     complaints, requests = [], []
     size = {"width": 360, "height": 640}
     with browser.new_context(has_touch=True, viewport=size, **options) as context:
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(DEADLINE_MS)
         context.on("request", lambda request: requests.append(request.url))
         page = context.new_page()
         page.on("pageerror", complaints.append)
@@ -98,6 +100,7 @@ def kept_text(page):
     press(page, "Share", "Board")
     expect(page.locator("#board")).to_be_visible()
     press(page, "Check")
+    expect(page.locator("#text")).to_be_visible()
     return page.input_value("#text")
 
 
@@ -125,6 +128,15 @@ def fragment(data):
 
 def follow(page, address):
     page.evaluate("(address) => { location.href = address; }", address)
+
+
+def answer_of(page, script, argument=None):
+    """Run a function of starnotation.js and an argument. Playwright alone would wait for ever."""
+    bounded = f"""(argument) => Promise.race([
+        import("./starnotation.js").then((module) => ({script})(module, argument)),
+        new Promise((_, reject) => setTimeout(reject, {DEADLINE_MS}, "no answer")),
+    ])"""
+    return page.evaluate(bounded, argument)
 
 
 def replayed(page):
@@ -209,6 +221,7 @@ def test_a_file_is_replayed_and_its_text_stays_text(page, folder):
 
 def test_a_puzzle_in_a_link_is_solved(page):
     follow(page, fragment(b'[Puzzle "best move"] k3-m5 {The secret.}'))
+    expect(replayed(page).locator("#question")).to_be_visible()
     for hole in ("k3", "m5"):
         replayed(page).locator(f"#board [data-hole={hole}]").first.tap(force=True)
     expect(replayed(page).locator("#comments")).to_have_text("The secret.")
@@ -229,6 +242,8 @@ def test_a_game_is_written_down(page):
     tap_holes(page, "i5", "m9")
     expect(page.locator("#message")).to_contain_text("i5")
     page.select_option("#winner", "Coral wins")
+    press(page, "Back", "Forward")  # Redrawing keeps the choice.
+    expect(page.locator("#board .destination")).to_have_count(0)
     press(page, "End")
     expect(page.locator("#turn")).to_have_text("Coral wins by resignation.")
     text = kept_text(page)
@@ -254,6 +269,7 @@ def test_the_last_move_wins_and_undo_takes_it_back(page):
     expect(page.locator("#turn")).to_contain_text("takes back")
     play(page, last)
     expect(page.locator("#turn")).to_contain_text("wins by filling")
+    expect(page.locator("#finish")).to_be_hidden()
     assert verdict(kept_text(page)).outcome == game.outcome
 
 
@@ -278,6 +294,16 @@ def test_one_seat_with_any_pieces(page):
     press(page, "End")
     game = verdict(kept_text(page))
     assert (len(game.moves), game.ending, game.problems) == (2, "resignation", [])
+
+
+def test_a_message_does_not_cover_the_box_and_another_game_starts_at_its_board(page):
+    at_board(page, '[Event "Scrolled"] *')
+    fill(page, "Move", "k3-m9")
+    expect(page.locator("#message")).to_contain_text("k3 to m9")
+    box, message = (page.locator(name).bounding_box() for name in ("#line", "#message"))
+    assert box["y"] + box["height"] <= message["y"]
+    at_board(page, OPENING)
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_game_is_written_by_keyboard(page):
@@ -364,6 +390,7 @@ def test_a_record_is_deleted_only_after_a_question(page):
     assert '[Event "Spare"] *' in stored_texts(page)
     page.once("dialog", lambda dialog: dialog.accept())
     delete.tap()
+    expect(delete).to_have_count(0)
     assert '[Event "Spare"] *' not in stored_texts(page)
 
 
@@ -384,8 +411,9 @@ def test_a_record_too_large_for_a_link_or_for_storage_says_so(page):
 
 # starnotation.js
 
-_THROUGH_THE_MODULE = """async ([task, bytes]) => {
-    const { check, convert } = await import("./starnotation.js");
+CASES = [case for level in suite.LEVELS for case in suite.load(level)]
+COUNTED = [case for case in CASES if "counts" in case]
+_THROUGH_THE_MODULE = """async ({ check, convert }, [task, bytes]) => {
     const data = new Uint8Array(bytes);
     if (task === "check") return (await check(data)).map((one) => JSON.stringify(one)).join("\\n");
     return convert(data, task === "read" ? "jsonl" : "text");
@@ -395,22 +423,61 @@ _THROUGH_THE_MODULE = """async ([task, bytes]) => {
 @pytest.mark.parametrize("task", ["check", "read", "write"])
 def test_the_module_conforms(page, task):
     def call(data):
-        return page.evaluate(_THROUGH_THE_MODULE, [task, [*data]]).encode()
+        return answer_of(page, _THROUGH_THE_MODULE, [task, [*data]]).encode()
 
-    cases = [case for level in suite.LEVELS for case in suite.load(level)]
-    cases = [case for case in cases if suite.TASKS[task] in case]
+    cases = [case for case in CASES if suite.TASKS[task] in case]
     assert cases
     failures = {case["name"]: suite.failures(task, case, call) for case in cases}
     assert {name: found for name, found in failures.items() if found} == {}
 
 
+# The moves are those that the board offers: each piece's destinations, and a pass.
+_COUNT_BY_TAPS = """async ({ call }, [text, depth]) => {
+    async function movesIn(text) {
+        const { view, canPass } = await call("edit", text, "step", 0);
+        const moves = canPass ? ["pass"] : [];
+        for (const [hole, cell] of [...view.cells].entries()) {
+            if (cell === ".") continue;
+            const tapped = await call("edit", text, "tap", hole).catch(() => undefined);
+            if (tapped?.view.selected !== hole) continue;
+            for (const end of tapped.view.destinations) {
+                moves.push(`${board.names[hole]}-${board.names[end]}`);
+            }
+            await call("edit", text, "tap", hole);
+        }
+        return moves;
+    }
+    async function count(text, depth) {
+        const moves = await movesIn(text);
+        if (depth === 1) return moves.length;
+        let total = 0;
+        for (const move of moves) {
+            const after = await call("edit", text, "type", move);
+            total += await count(after.text, depth - 1);
+        }
+        return total;
+    }
+    return count(text, depth);
+}"""
+MOST_POSITIONS = 80  # A tap is slow, so the count goes no further than from this many.
+
+
+@pytest.mark.parametrize("case", COUNTED, ids=[case["name"] for case in COUNTED])
+def test_the_board_offers_as_many_moves_as_the_suite_counts(page, case):
+    def call(data, depth):
+        return b"%d" % answer_of(page, _COUNT_BY_TAPS, [data.decode(), int(depth)])
+
+    counts = case["counts"]
+    depth = 1 + len([*takewhile(lambda positions: positions <= MOST_POSITIONS, counts[:-1])])
+    assert suite.failures("count", case | {"counts": counts[:depth]}, call) == []
+
+
 def test_the_module_gives_what_the_command_gives(page):
     text = "1. k3-m9 {é😀}"
-    script = "(text) => import('./starnotation.js').then(({ check }) => check(text))"
     expected = json.loads(run("validate", "-", "--format", "json", stdin=text).stdout)
-    assert page.evaluate(script, text) == [expected | {"file": ""}]
-    script = "import('./starnotation.js').then(({ convert }) => convert('*', 'doc')).catch(String)"
-    assert "the format to write is" in page.evaluate(script)
+    assert answer_of(page, "({ check }, text) => check(text)", text) == [expected | {"file": ""}]
+    script = "({ convert }) => convert('*', 'doc').catch(String)"
+    assert "the format to write is" in answer_of(page, script)
 
 
 # Other visits
@@ -418,19 +485,32 @@ def test_the_module_gives_what_the_command_gives(page):
 
 def test_the_work_survives_a_reload_offline(browser, built):
     with site.serving(built) as server, phone(browser, server) as page:
-        expect(page.locator("#loading")).to_be_visible()
         start(page)
         play(page, "k3-m5")
         expect(page.locator("#offline")).to_have_js_property("hidden", False)
-        assert page.evaluate("document.getElementById('progress').value") == 1
+        expect(page.locator("#progress")).to_have_js_property("value", 1)
+        page.get_by_label("Comment").fill("Not yet entered")
+        page.wait_for_function("() => JSON.stringify(localStorage).includes('Not yet entered')")
         server.shutdown()
         server.server_close()
         page.reload()
         expect(page.locator("#last-move")).to_contain_text("k3-m5")
+        expect(page.get_by_label("Comment")).to_have_value("Not yet entered")
         play(page, "o15-m13")
         press(page, "Replay")
         replayed(page).locator("#last").tap()
         expect(replayed(page).locator("#caption")).to_contain_text("o15-m13")
+
+
+def test_a_move_in_another_tab_is_not_overwritten(page, server):
+    at_board(page, '[Event "Two tabs"] *')
+    with page.context.new_page() as other:
+        other.goto(server.url)
+        press(other, "Board")
+        play(other, "k3-m5")
+    expect(page.locator("#games-tab")).to_be_visible()
+    press(page, "Board")
+    play(page, "o15-m13")
 
 
 @pytest.mark.parametrize("lack", ["worker.js", "pyodide.asm.wasm", "python_stdlib.zip", "policy"])
@@ -439,7 +519,7 @@ def test_it_says_when_python_cannot_start(browser, built, lack):
     with site.serving(built, policy) as server, browser.new_context() as context:
         server.missing.add(lack)
         page = context.new_page()
-        page.goto(server.url)
+        page.goto(server.url, timeout=DEADLINE_MS)
         expect(page.locator("#message")).to_contain_text("Python could not start")
         expect(page.locator("#loading")).to_be_hidden()
 
@@ -459,41 +539,27 @@ def test_a_bad_link_is_refused_without_waiting_for_python(browser, server, addre
     with browser.new_context() as context:
         context.add_init_script("window.Worker = class { postMessage() {} };")
         page = context.new_page()
-        page.goto(server.url + address)
+        page.goto(server.url + address, timeout=DEADLINE_MS)
         expect(page.locator("#message")).to_contain_text(reason)
+        expect(page.locator("#loading")).to_be_visible()
         assert stored_texts(page) == []
-
-
-_UNTIL = """new Promise((resolve) => {
-    setTimeout(() => resolve(document.body.innerText), 120_000);
-    setInterval(() => {
-        try { if (%s) resolve(); } catch {}
-    }, 100);
-})"""
 
 
 @pytest.mark.skipif(not FIREFOX, reason="needs firefox-esr")
 def test_the_main_path_in_firefox(firefox, server):  # noqa: F811
-    def until(condition):
-        assert firefox.evaluate(_UNTIL % condition) == {"type": "undefined"}
-
-    def until_text(selector, text, where="document"):
-        until(f"{where}.querySelector('{selector}').innerText.includes('{text}')")
-
-    url = server.url + fragment(b"1. k3-m5 o15-m14")
-    firefox.send("browsingContext.navigate", context=firefox.tab, url=url, wait="interactive")
-    until_text("#problems", "there is no hole m14")
+    firefox.go(server.url + fragment(b"1. k3-m5 o15-m14"))
+    firefox.expect_text("#problems", "there is no hole m14")
     firefox.click("#tabs [value=games]")
     firefox.click("#new .main")
-    until_text("#turn", "Blue: tap")
+    firefox.expect_text("#turn", "Blue: tap")
     firefox.click("#line")
     firefox.type(f"k3-m5{ENTER}")
-    until_text("#last-move", "k3-m5")
+    firefox.expect_text("#last-move", "k3-m5")
     firefox.click("#board [data-hole=o15]")
-    until("document.querySelector('#board .destination')")
+    firefox.until("document.querySelector('#board .destination') !== null")
     firefox.click("#board [data-hole=m13]")
-    until_text("#last-move", "o15-m13")
+    firefox.expect_text("#last-move", "o15-m13")
     firefox.click("#tabs [value=replay]")
-    until_text("#moves", "o15-m13", "frames[0].document")
+    firefox.expect_text("#moves", "o15-m13", "frames[0].document")
     firefox.click("#tabs [value=share]")
-    until("document.getElementById('address').value.includes('#record=')")
+    firefox.until("document.getElementById('address').value.includes('#record=')")
