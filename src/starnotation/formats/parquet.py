@@ -139,4 +139,6 @@ def _texts(name: str, column: Any) -> Any:
         return [data_comment(pairs or ()) for pairs in column.to_pylist()]
     if len(column) > 1 and column[1:].equals(column[:-1]):  # as the rules mostly are
         return _texts(name, column[:1]) * len(column)
-    return column.cast(_TEXT).fill_null("").to_pylist()
+    texts = column.cast(_TEXT).to_pylist()
+    # `fill_null` would import pandas, which takes as long as reading 50,000 rows.
+    return [text or "" for text in texts] if column.null_count else texts

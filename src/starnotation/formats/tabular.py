@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import chain, groupby, islice, zip_longest
+from itertools import chain, groupby, islice, repeat, zip_longest
 from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
@@ -136,8 +136,9 @@ def _escaped(text: str) -> str:
     return _NEEDS_QUOTE.sub("'", printable(text))
 
 
-@lru_cache(maxsize=16)
 def _unescaped(text: str) -> str:
+    if "'" not in text and "\\" not in text:
+        return text
     text = _ADDED_QUOTE.sub("", text)
     return re.sub(rf"\\({_ESCAPE})", lambda found: chr(int(found[1][1:], 16)), text)
 
@@ -172,7 +173,7 @@ class GameRows:
             columns = {name: cells[:size] for name, cells in columns.items()}
         if self.source.format == "csv":
             for name in columns.keys() & _FREE_TEXT:
-                columns[name] = [text and _unescaped(text) for text in columns[name]]
+                columns[name] = [*map(_unescaped, columns[name])]
 
         value = _game_json(columns, options)
         start = Span(self.source.line, 1)
@@ -329,22 +330,25 @@ def _game_json(columns: Columns, options: ReadOptions) -> Json:
 
 
 def _moves_json(columns: Columns) -> list[Json]:
-    ends = list(zip(columns.get("from", ()), columns.get("to", ()), strict=False))
-    routes: list[list[str]]
-    if "route" in columns:
-        routes = [[] if text == "pass" else text.split("-") for text in columns["route"]]
-        for number, route, given in zip(columns["move"], routes, ends, strict=False):
-            if given != ((route[0], route[-1]) if route else ("", "")):
-                raise ValueError(f'"from" and "to" are not the ends of "route" in move {number}')
-    else:
-        routes = [list(pair) if any(pair) else [] for pair in ends]
-    moves: list[Json] = [{"route": route} for route in routes]
+    texts = [columns.get(name) or repeat(None) for name in ("route", "from", "to")]
+    moves: list[Json] = [{"route": route} for route in map(_route_in, *texts)]
     for key in ("round", "seat", "cells", "mark", "comments"):
         cells = map(_number, columns.get(key, ())) if key == "round" else columns.get(key, ())
         for move, cell in zip(moves, cells, strict=False):
             if cell:
                 move[key] = [cell] if key == "comments" else cell
     return moves
+
+
+def _route_in(text: str | None, start: str | None, end: str | None) -> list[str | None]:
+    """Return the names in a row's `route`, `from` and `to`. None is for a column that is absent."""
+    if text is None:
+        return [start, end] if start or end else []
+    route = [] if text == "pass" else text.split("-")
+    ends = (route[0], route[-1]) if route else ("", "")
+    if None not in (start, end) and (start, end) != ends:
+        raise ValueError(f'"from" and "to" are not the ends of the route {json_excerpt(text)}')
+    return route
 
 
 def _name_players(verdict: Verdict, players: Sequence[str]) -> None:

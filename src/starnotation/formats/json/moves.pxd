@@ -4,14 +4,12 @@ cimport cython
 
 from starnotation.record.moves cimport WrittenMove, plain_move
 
-cdef dict _HOLE_NUMBERS, _ROUTE_MEMBERS
-cdef tuple _DERIVED_KEYS
+cdef dict _ROUTE_MEMBERS
+cdef tuple _NO_ITEMS
 
 
-cdef str _kind(bytes route)
-
-@cython.locals(leg=Py_ssize_t, legs=Py_ssize_t)
-cdef list _hopped_over(bytes route, str kind)
+@cython.locals(leg=Py_ssize_t)
+cdef list _names_hopped(bytes route)
 
 cpdef dict route_json(bytes route)
 
@@ -20,8 +18,16 @@ cdef str _route_members(bytes route)
 @cython.locals(number=cython.longlong, texts=list)
 cpdef list move_texts(line, endings)
 
-@cython.locals(holes=bytearray, move=WrittenMove)
+@cython.locals(holes=list, move=WrittenMove)
 cpdef usual_move(dict value)
 
-@cython.locals(index=Py_ssize_t, place=Py_ssize_t, value=dict, derived=tuple)
-cpdef list differences(values, line)
+cdef bint _are_tidy(comments) except -1
+
+@cython.locals(index=Py_ssize_t, value=dict, derived=list, rounds=list, seats=list)
+cpdef list differences(list values, line)
+
+@cython.locals(keys=Py_ssize_t)
+cpdef Py_ssize_t keys_in(value) except -1
+
+@cython.locals(offset=Py_ssize_t, character=Py_UCS4, is_in_string=bint, is_escaped=bint)
+cpdef list object_extents(str text)

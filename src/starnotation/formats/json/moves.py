@@ -1,4 +1,4 @@
-"""A move as JSON: its keys, and the steps of reading and writing that are taken for every move.
+"""A move as JSON: its keys, and the loops of reading and writing that visit every move.
 
 A *derived* key, such as `seat` or `over`, follows from the routes and the start. Only what is usual
 is read here; the reader does the rest, and words the errors.
@@ -11,33 +11,30 @@ from typing import Any
 from starnotation.checking.replay import PlayedLine
 from starnotation.record.move_data import data_in
 from starnotation.record.moves import MARKS, WrittenMove, plain_move
-from starnotation.rules.board import HALFWAY, HOLES, NAMES, NEIGHBOURS
-from starnotation.rules.move import ROUTE_CACHE_SIZE
+from starnotation.rules.board import HALFWAY, NAMES, NUMBERS
+from starnotation.rules.move import ROUTE_CACHE_SIZE, kind_of
 from starnotation.rules.position import CELL_SIGNS
 
-_DERIVED_KEYS = ("kind", "numbers", "over", "round", "seat", "cells")
+_DERIVED_KEYS = {"kind", "numbers", "over", "round", "seat", "cells"}
 MOVE_KEYS = {"route", "mark", "comments", "data", "variations", *_DERIVED_KEYS}
 NOT_ANNOTATED = '"mark": null, "comments": [], "data": {}, "variations": []'
 _ROUTE_MEMBERS: dict[bytes, str] = {}  # a cache, and quicker than `lru_cache` when compiled
-_HOLE_NUMBERS: dict[str | int, int] = dict(zip([*NAMES, *HOLES], [*HOLES, *HOLES], strict=True))
+_NO_ITEMS: tuple[object, ...] = (None, [])
 
 
-def _kind(route: bytes) -> str:
-    if len(route) < 2:
-        return "pass"
-    return "step" if route[1] in NEIGHBOURS[route[0]] else "hop"
-
-
-def _hopped_over(route: bytes, kind: str) -> list[str]:
-    legs = len(route) - 1 if kind == "hop" else 0
-    return [NAMES[HALFWAY[route[leg]][route[leg + 1]]] for leg in range(legs)]
+def _names_hopped(route: bytes) -> list[str]:
+    names = []
+    for leg in range(len(route) - 1):
+        hole = HALFWAY[route[leg]].get(route[leg + 1])
+        if hole is not None:
+            names.append(NAMES[hole])
+    return names
 
 
 def route_json(route: bytes) -> dict[str, Any]:
     """Return the keys that depend only on the route, which must be legal."""
-    kind = _kind(route)
-    names = [NAMES[hole] for hole in route]
-    return {"kind": kind, "route": names, "numbers": list(route), "over": _hopped_over(route, kind)}
+    names, over = [NAMES[hole] for hole in route], _names_hopped(route)
+    return {"kind": kind_of(route), "route": names, "numbers": list(route), "over": over}
 
 
 def cell_texts(line: PlayedLine) -> list[str]:
@@ -73,44 +70,87 @@ def usual_move(value: dict[str, Any]) -> WrittenMove | None:
     route = value.get("route")
     if type(route) is not list or len(route) == 1:
         return None
-    if not MOVE_KEYS.issuperset(value) or value.get("variations") not in (None, []):
+    if not MOVE_KEYS.issuperset(value) or value.get("variations") not in _NO_ITEMS:
         return None
-    holes = bytearray()
+    holes = []
     for hole in route:
-        number = _HOLE_NUMBERS.get(hole) if type(hole) in (str, int) else None
-        if number is None:
+        number = NUMBERS.get(hole) if type(hole) is str else hole
+        if type(number) is not int or not 0 <= number < len(NAMES):
             return None
         holes.append(number)
     move = plain_move(bytes(holes))
     move.mark = value.get("mark")
     if move.mark is not None and move.mark not in MARKS:
         return None
-    comments, data = value.get("comments"), {}
-    if comments not in (None, []):
-        if type(comments) is not list or not all(map(_is_tidy, comments)):
+    comments = value.get("comments")
+    if comments not in _NO_ITEMS:
+        if not _are_tidy(comments):
             return None
-        move.comments, data = comments, data_in(comments)
-    return move if value.get("data") in (None, data) else None
+        move._comments = comments
+    data = value.get("data")
+    if data is None or data == (data_in(comments) if comments else {}):
+        return move
+    return None
 
 
-def _is_tidy(comment: object) -> bool:
-    return type(comment) is str and comment.isprintable() and comment == comment.strip()
+def _are_tidy(comments: object) -> bool:
+    if type(comments) is not list:
+        return False
+    for comment in comments:
+        if type(comment) is not str or not comment.isprintable() or comment != comment.strip():
+            return False
+    return True
 
 
 def differences(values: list[dict[str, Any]], line: PlayedLine) -> list[tuple[int, str, object]]:
     """Return the index, key and true value wherever a move's derived key is not what we write."""
-    found: list[tuple[int, str, object]] = []
+    found = []
     rounds, seats = line.rounds(), line.seats()
     boards: list[str] = []
-    for index, (value, route) in enumerate(zip(values, line.routes, strict=False)):
-        if "cells" in value and not boards:
-            boards = cell_texts(line)
-        kind = _kind(route)
-        over = _hopped_over(route, kind)
-        cells = boards[index + 1] if boards else None
-        derived = kind, list(route), over, rounds[index], seats[index], cells
-        for place in range(len(derived)):
-            claim = value.get(_DERIVED_KEYS[place])
-            if claim is not None and (claim != derived[place] or claim is True):  # True equals 1
-                found.append((index, _DERIVED_KEYS[place], derived[place]))
+    for index, route in enumerate(line.routes):
+        value = values[index]
+        derived: list[tuple[str, object]] = [("round", rounds[index]), ("seat", seats[index])]
+        if "kind" in value:
+            derived.append(("kind", kind_of(route)))
+        if "numbers" in value:
+            derived.append(("numbers", list(route)))
+        if "over" in value:
+            derived.append(("over", _names_hopped(route)))
+        if "cells" in value:
+            boards = boards or cell_texts(line)
+            derived.append(("cells", boards[index + 1]))
+        for key, actual in derived:
+            claim = value.get(key)
+            if claim is not None and (claim != actual or claim is True):  # True equals 1
+                found.append((index, key, actual))
     return found
+
+
+def keys_in(value: object) -> int:
+    """Count the keys of every object in a decoded value."""
+    keys = 0
+    if type(value) is dict:
+        for member in value.values():
+            keys += 1 + keys_in(member)
+    elif type(value) is list:
+        for item in value:
+            keys += keys_in(item)
+    return keys
+
+
+def object_extents(text: str) -> list[tuple[int, int]]:
+    """Return the start and end of every object in valid JSON, in the order in which they close."""
+    extents, opened = [], []
+    is_in_string = is_escaped = False
+    for offset, character in enumerate(text):
+        if is_escaped:
+            is_escaped = False
+        elif character == "\\":
+            is_escaped = True
+        elif character == '"':
+            is_in_string = not is_in_string
+        elif character == "{" and not is_in_string:
+            opened.append(offset)
+        elif character == "}" and not is_in_string:
+            extents.append((opened.pop(), offset + 1))
+    return extents

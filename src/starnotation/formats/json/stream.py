@@ -10,10 +10,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from itertools import starmap
+from typing import Any
 
 from starnotation.checking.verdict import Verdict
 from starnotation.formats.export import CannotHold, ExportOptions, Part, Writer
+from starnotation.formats.json.moves import keys_in, object_extents
 from starnotation.formats.json.reader import InvalidJson, json_excerpt, read_game
 from starnotation.formats.json.writer import Json, game_text
 from starnotation.formats.reading import ReadOptions
@@ -29,22 +31,7 @@ _MAX_BRACKETS = 2_000_000
 _READ_AHEAD = 1 << 17
 _TOO_LARGE = "this game is more than 32 MiB of JSON or 4 MiB of text, or is nested too deeply"
 _NOT_A_SEPARATOR = re.compile(r"[^\s,]|\Z")
-_UP_TO_A_BRACE = re.compile(
-    r"""
-    [^"{}]* (?: " [^"\\]* (?: \\. [^"\\]* )* " [^"{}]* )*   # anything, with its strings whole
-    [{}]
-    """,
-    re.VERBOSE,
-)
 _SPACE_BEFORE_COLON = re.compile(r":(?<=\s:)")
-
-
-class _Decoded(NamedTuple):
-    """A value, the offset of its end, and the number of keys in all its objects."""
-
-    value: Any
-    end: int
-    keys: int
 
 
 @dataclass(slots=True)
@@ -52,7 +39,7 @@ class JsonText:
     """Well-formed JSON that should be one game."""
 
     source: Source
-    decoded: _Decoded | None = None
+    value: object = None
 
     def read(self, options: ReadOptions) -> Game:
         source = self.source
@@ -70,18 +57,19 @@ class JsonText:
     def _read_unlocated(self, start: Span, options: ReadOptions) -> Game | None:
         """Return a game that has derived keys and no problem, with all its parts at `start`."""
         text = self.source.text
-        decoded = self.decoded
-        self.decoded = None  # it is many times the size of its text
+        value = self.value
+        self.value = None  # it is many times the size of its text
         if '"over"' not in text:
             return None
-        decoded = decoded or _decode(text, 0)
-        if _may_repeat_a_key(text, decoded.keys):
+        value = value or _DECODER.decode(text)
+        if _may_repeat_a_key(text, keys_in(value)):
             return None
-        verdict = read_game(decoded.value, self.source, lambda _: start, options)
+        verdict = read_game(value, self.source, lambda _: start, options)
         return None if verdict.found or verdict.flaws or verdict.game.problems else verdict.game
 
     def _read_located(self, options: ReadOptions) -> Game:
-        closed = _object_spans(self.source)
+        # A decoder makes the objects in the order in which they close.
+        closed = starmap(Places(self.source).span, object_extents(self.source.text))
         spans = {}
 
         def located(pairs: list[tuple[str, Any]]) -> Json:
@@ -100,19 +88,6 @@ class JsonText:
         return JsonText, (self.source,)
 
 
-def _decode(text: str, start: int) -> _Decoded:
-    keys = 0
-
-    def counted(members: Json) -> Json:
-        nonlocal keys
-        keys += len(members)
-        return members
-
-    decoder = json.JSONDecoder(object_hook=counted, parse_float=_number)
-    value, end = decoder.raw_decode(text, start)
-    return _Decoded(value, end, keys)
-
-
 def _may_repeat_a_key(text: str, keys: int) -> bool:
     """A decoder keeps only the last of a repeated key, so the text has more keys than the value."""
     if text.count(":") == keys:
@@ -126,16 +101,7 @@ def _number(text: str) -> float:
     return int(number) if number.is_integer() else number
 
 
-def _object_spans(source: Source) -> Iterator[Span]:
-    """Yield the place of every object in the order in which they close, as a decoder makes them."""
-    places = Places(source)
-    opened = []
-    for found in _UP_TO_A_BRACE.finditer(source.text):
-        end = found.end()
-        if source.text[end - 1] == "{":
-            opened.append(end - 1)
-        else:
-            yield places.span(opened.pop(), end)
+_DECODER = json.JSONDecoder(parse_float=_number)
 
 
 def read_json(window: Window, file: str, _: ReadOptions) -> Iterator[JsonText | Game]:
@@ -177,7 +143,7 @@ def _next_value(window: Window, source: Source) -> JsonText | Game:
     window.reaches(start + _READ_AHEAD)
     while True:
         try:
-            decoded = _decode(window.text, start)
+            value, end = _DECODER.raw_decode(window.text, start)
         except RecursionError:
             break
         except ValueError as error:
@@ -193,11 +159,11 @@ def _next_value(window: Window, source: Source) -> JsonText | Game:
             if sum(window.text.count(bracket, start) for bracket in "[{") > _MAX_BRACKETS:
                 break
         else:
-            if decoded.end - start > MAX_CHARACTERS:
+            if end - start > MAX_CHARACTERS:
                 break
-            source.text = window.text[start : decoded.end]
-            window.advance(decoded.end)
-            return JsonText(source, decoded)
+            source.text = window.text[start:end]
+            window.advance(end)
+            return JsonText(source, value)
     return _skip(window, source, "too-large", _TOO_LARGE, start)
 
 
