@@ -42,6 +42,12 @@ def test_stray_text_becomes_a_comment_and_the_slips_are_mended(round_3, comments
     assert len(listed) == len(comments)
 
 
+def test_a_remark_may_start_with_the_word_pass():
+    outcome = repair(verdict(f"{OPENING}3. l4-k5 n14-o13 pass auf\n4. n4-o5 *"))
+    assert [str(move) for move in outcome.game.moves[4:]] == ["l4-k5", "n14-o13", "n4-o5"]
+    assert outcome.game.moves[5].comments == ["repair: pass was taken out", "auf"]
+
+
 def test_each_change_has_its_place_in_the_text_as_typed():
     changes = repair(verdict("1. k3-m5 ± o15 m13 sehr gut 2. m1-k3-i4 *")).changes
     assert [one.column for one in changes] == [10, 12, 20, 32]

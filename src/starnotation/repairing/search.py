@@ -317,6 +317,8 @@ class _Search:
             return
         if names in self._routes[max(0, index - self._seats) : index]:
             yield Edit(index, REPLACE_SLOT, DUPLICATE_MOVE, (), 0.0)
+        if index and not names:  # as the first word of a remark, such as "pass auf"
+            yield Edit(index, REPLACE_SLOT, NO_MOVE, (), 2)
         corrections = [*possible_corrections(position, names)]
         other = self._line.other_readings[index]
         for near in corrections or possible_corrections(position, other):
