@@ -275,6 +275,31 @@ def test_json_with_our_keys_is_ours_with_hole_numbers():
     assert codes(verdict('{"tags": {}, "moves": [{"route": [3, 121]}]}')) == ["bad-json"]
 
 
+def test_keys_read_json_with_a_round_in_each_item():
+    rounds = [pairs()[at : at + 2] for at in range(0, len(pairs()), 2)]
+    named = [dict(zip(["first", "second"], moves, strict=False)) for moves in rounds]
+    for value, keys in [(rounds, ["*.*"]), ({"turns": named}, ["turns.second", "turns.first"])]:
+        text = json.dumps(value, indent=1)
+        assert not all(one.valid for one in read(text))
+        assert [ends(one) for one in read(text, keys=keys)] == [ends(TRUE)]
+
+
+def test_both_rows_may_come_before_both_columns():
+    moves = [(COORDINATES[start], COORDINATES[end]) for start, end in pairs()]
+    items = [{"x1": x1, "y1": y1, "x2": x2, "y2": y2} for (x1, y1), (x2, y2) in moves]
+    assert [ends(one) for one in read(json.dumps(items, sort_keys=True))] == [ends(TRUE)]
+
+
+@pytest.mark.parametrize("spell", [str, lambda one: one.hex[:12]])
+def test_an_id_can_label_a_game(spell):
+    lines = []
+    for turn in range(12):
+        for number, game in enumerate([TRUE, OTHER]):
+            label, own = (spell(uuid.uuid5(uuid.NAMESPACE_OID, f"{n}")) for n in (number, turn))
+            lines.append(log([pairs(game)[turn]], f"request {own} game={label} move"))
+    assert [ends(one) for one in read("".join(lines))] == [ends(TRUE)[:12], ends(OTHER)[:12]]
+
+
 def test_keys_name_lists_and_join_them():
     games = [{"later": pairs(game)[6:], "book": pairs(game)[:6]} for game in (TRUE, OTHER)]
     text = json.dumps({"round": {"games": games}})

@@ -212,6 +212,7 @@ def test_a_long_comment_comes_back():
         (b"1,3,2,Blue,Left", b"1,3,2,Blue,Other", ("bad-table", 2, 1)),
         (b'"{""Blue', b'"{Blue', ("bad-table", 2, 1)),
         (b"1,4,2,Coral,", b'1,4,2,Coral,"', ("bad-table", 7, 1)),
+        (b"1,4,2,Coral,Right", b"1,4,2,Coral,Right, the", ("bad-table", 7, 1)),
     ],
 )
 def test_a_wrong_cell_is_an_error_at_its_line(old, new, problem):
@@ -266,6 +267,12 @@ def test_rows_that_start_late_with_no_position_are_no_game():
     assert (codes(checked), checked.moves) == (["bad-table"], [])
 
 
+def test_a_cell_beyond_the_header_is_not_dropped():
+    text = "game,move,route,comments\n1,1,k3-m5,slow, but sound\n"
+    assert places(verdict(text)) == [("bad-table", 2, 1)]
+    assert verdict(text.replace(" but sound", " ")).moves[0].comments == ["slow"]
+
+
 MIXED = "\n".join(map(sample, ["setup", "variants/three-seats", "variants/plain-rules"]))
 MIXED += f'\n{FORFEIT}\n[MoveLimit "none"]{RESIGNED}'
 
@@ -274,6 +281,7 @@ MIXED += f'\n{FORFEIT}\n[MoveLimit "none"]{RESIGNED}'
     "change",
     [
         lambda frame: frame[frame.columns[::-1]],
+        lambda frame: frame.rename(columns=str.upper),
         lambda frame: frame.sort_values(["game", "move"], ascending=[True, False]),
         lambda frame: frame.astype({"game": "str", "move": "float", "seat": "category"}),
         lambda frame: frame.assign(mine=1.5, game=frame.game * 7),

@@ -31,7 +31,7 @@ from starnotation.formats.json.writer import Json, json_line
 from starnotation.formats.logs.coordinates import AXIAL
 from starnotation.formats.metadata_tags import other_rules, player_tags, tag_name_for, tag_value_for
 from starnotation.formats.other_endings import OtherEnding
-from starnotation.formats.reading import ReadOptions
+from starnotation.formats.reading import ReadOptions, cut_short
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import shortened
@@ -102,8 +102,7 @@ class GameLines:
                 raise InvalidJson("this game is more than 32 MiB of log", span, "too-large")
             _read_game(game, [*_nodes_in(self.source)], options)
         except InvalidJson as refusal:
-            game.problems.append(refusal.problem)
-            game.whole = False
+            cut_short(game, refusal.problem)
         return game
 
 

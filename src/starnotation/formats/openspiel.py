@@ -26,7 +26,7 @@ from starnotation.formats.export import (
 from starnotation.formats.logs.rows import Row, members_of
 from starnotation.formats.metadata_tags import other_rules, tag_name_for, tag_value_for
 from starnotation.formats.other_endings import OtherEnding
-from starnotation.formats.reading import ReadOptions
+from starnotation.formats.reading import ReadOptions, cut_short
 from starnotation.notation.source import Places, Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import listed, shortened
@@ -127,7 +127,7 @@ def _blocks(window: Window, opener: str) -> Iterator[tuple[int, str]]:
 
 def _histories(text: str, outer: Row) -> Iterator[Actions]:
     """Yield the innermost arrays. One that has a key must be named as a history."""
-    members = dict(members_of(text, *outer[:3]))
+    members = dict(members_of(text, outer))
     for key, (value, place, *_) in members.items():
         is_innermost = isinstance(value, list) and not re.search(r"[\[{]", place.typed[1:])
         if is_innermost and re.search("^[0-9]+$|history|actions|moves", key):
@@ -179,10 +179,8 @@ def _read(source: Source, name: str, start: int, options: ReadOptions) -> Game:
                 if is_over:
                     chain = []
     except ValueError as error:
-        game.problems.append(Problem("syntax", str(error), span))
-        game.whole = False
         del game.moves[-1:]
-        return game
+        return cut_short(game, Problem("syntax", str(error), span))
     if chain:
         game.notes.append("the state stops in the middle of a chain, which is read as ending there")
     add_result_reached(game)

@@ -116,7 +116,7 @@ def read_parquet(stream: BinaryIO, file: str, _: ReadOptions) -> Iterator[GameRo
         stream = io.BytesIO(stream.read())
     try:
         table = pyarrow.parquet.ParquetFile(stream)
-        columns = {name: name for name in table.schema_arrow.names if name in _READ}
+        columns = {name.lower(): name for name in table.schema_arrow.names if name.lower() in _READ}
         if "data" in table.schema_arrow.names:
             columns.setdefault("comments", "data")
         rows = _rows(table, list(columns.values()))

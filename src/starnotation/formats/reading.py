@@ -135,6 +135,21 @@ def split_text(
     return split_games(window, name, in_runs)
 
 
+def blocks_of(window: Window) -> Iterator[str]:
+    """Yield the unread text in blocks of whole lines. `window.line` is the first of the block."""
+    while window.reaches(window.start):
+        if window.text.endswith("\n") or not window.more():  # a very long line comes in pieces
+            yield window.text[window.start :]
+            window.advance(len(window.text))
+
+
+def cut_short(game: Game, problem: Problem) -> Game:
+    """Give the game an error after which its moves could not be read, and return it."""
+    game.problems.append(problem)
+    game.whole = False
+    return game
+
+
 def single_games(segments: Iterable[Segment]) -> Iterator[SplitGame]:
     for segment in segments:
         yield from segment.games() if isinstance(segment, GameRun) else [segment]

@@ -121,7 +121,7 @@ FORMATS = {row.name: row for row in _ROWS}
 
 _HEAD_SIZE = 1 << 16
 _MIN_HOLE_NAMES = 6
-_LINES_ABOVE_A_HEADER = 8
+LINES_ABOVE_A_HEADER = 8
 
 _TAG = r"""(?mx)
     ^ [ \t,;"]*                                  # a spreadsheet may have put it in a cell
@@ -129,7 +129,7 @@ _TAG = r"""(?mx)
     ["“] (?: [^"\\\n] | \\. ){0,9999} ["”] \ * \]
     [ \t,;"]* (?: $ | \[ )
 """
-_STARTS_LIKE_JSON = r"""(?x) \s* (?:
+STARTS_LIKE_JSON = r"""(?x) \s* (?:
       \[ \s* (?: [\[{\]"] | -?[0-9.]+ \s* [,\]] | null | true | false | \Z )
     | \{ \s* (?: "[^"\n]*" \s* : | \} )
 )"""
@@ -155,7 +155,7 @@ _NAME_OR_ROUTE = r"(?<![a-z0-9])([a-y][0-9]+)(?: {0,3}[-=>→x]{0,3} {0,3}([a-y]
 _NAMES_JOINED = r"(?<![\w.])[a-z][0-9]{1,2}(?: {0,3}[-=>→x:/ ]{0,3} {0,3}[a-z][0-9]{1,2})+(?!\w)"
 _FIRST_MOVE = r"(?m)^1\. ([a-y][0-9]+)-([a-y][0-9]+)"
 # A hash or a UUID, parts of which can look like hole names.
-_ID = r"""(?x:
+HEX_ID = r"""(?x:
     (?<![\w.]) (?= [0-9a-fA-F]{8} )
     (?! (?: [a-fA-F][0-9][0-9]? )+ \b (?! -[0-9a-fA-F]{4}- ) )   # but not a route, as c5e7c9e11
     [0-9a-fA-F]+ (?: -[0-9a-fA-F]{4,} )* \b
@@ -185,7 +185,7 @@ def detect_format(window: Window) -> list[str]:
     # A format's own header takes precedence over any hole names or tags after it.
     if signed and re.match(signed.signature[0], head):
         return [signed.name]
-    if re.match(_STARTS_LIKE_JSON, head) and not re.match(_TEXT_AFTER_A_COMMENT, head):
+    if re.match(STARTS_LIKE_JSON, head) and not re.match(_TEXT_AFTER_A_COMMENT, head):
         if re.match(_OUR_JSON, head):
             return ["json"]
         return [signed.name] if signed else ["moves", "json"]
@@ -218,7 +218,7 @@ def _is_our_csv(window: Window) -> bool:
 def csv_header(window: Window) -> CsvHeader | None:
     """Find the header of our CSV, with any separator and quoting, even below a title."""
     window.reaches(_HEAD_SIZE)
-    lines = window.text[:4096].split("\n")[: _LINES_ABOVE_A_HEADER + 1]
+    lines = window.text[:4096].split("\n")[: LINES_ABOVE_A_HEADER + 1]
     for lines_above, text in enumerate(lines):
         if re.search(r'\{|\[\w+ "|[a-y][0-9]+-[a-y][0-9]|\0', text):
             break  # this is no title, but a part of a record
@@ -243,7 +243,7 @@ def is_our_table(columns: Collection[str]) -> bool:
 
 def without_log_noise(text: str) -> str:
     """Remove ids and time-stamped lines, parts of which can look like moves or tags."""
-    return re.sub(_ID, " ", re.sub(_TIMESTAMPED_LINE, "", text))
+    return re.sub(HEX_ID, " ", re.sub(_TIMESTAMPED_LINE, "", text))
 
 
 def _has_hole_names(head: str) -> bool:

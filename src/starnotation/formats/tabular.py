@@ -24,7 +24,7 @@ from starnotation.formats.export import ExportOptions, Part, Writer, omission_wa
 from starnotation.formats.json.moves import cell_texts, route_json
 from starnotation.formats.json.reader import json_excerpt, read_game
 from starnotation.formats.json.writer import Json, tags_text
-from starnotation.formats.reading import ReadOptions
+from starnotation.formats.reading import ReadOptions, blocks_of, cut_short
 from starnotation.formats.registry import CsvHeader, csv_header, is_our_table
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
@@ -185,10 +185,7 @@ class GameRows:
         game = verdict.game
         if not game.problems:
             _name_players(verdict, columns.get("player", ()))
-        if gap:
-            game.whole = False
-            game.problems.append(gap)
-        return game
+        return cut_short(game, gap) if gap else game
 
 
 def split_rows(rows: Iterable[Row], columns: list[str], table: Source) -> Iterator[GameRows | Game]:
@@ -246,17 +243,16 @@ class _CsvFile:
         padding = [""] * len(heading)
         self.line = above + 2
         for cells in reader:
+            if any(map(str.strip, cells[len(heading) :])):
+                raise csv.Error("it has more cells than the header")
             # The header comes again where two files were joined.
             if any(map(str.strip, cells)) and cells != heading:
                 yield [self.line, *cells, *padding[len(cells) :]]
             self.line = above + reader.line_num + 1
 
     def _blocks(self) -> Iterator[list[str]]:
-        window = self._window
-        while window.reaches(window.start):
-            end = window.line_end(len(window.text) - 1)
-            lines = list(io.StringIO(window.text[window.start : end + 1]))
-            window.advance(min(end + 1, len(window.text)))
+        for block in blocks_of(self._window):
+            lines = list(io.StringIO(block))
             self._held += lines
             yield lines
 
@@ -330,7 +326,7 @@ def _game_json(columns: Columns, options: ReadOptions) -> Json:
 
 
 def _moves_json(columns: Columns) -> list[Json]:
-    texts = [columns.get(name) or repeat(None) for name in ("route", "from", "to")]
+    texts = [columns.get(name) or repeat(None) for name in ("move", "route", "from", "to")]
     moves: list[Json] = [{"route": route} for route in map(_route_in, *texts)]
     for key in ("round", "seat", "cells", "mark", "comments"):
         cells = map(_number, columns.get(key, ())) if key == "round" else columns.get(key, ())
@@ -340,14 +336,14 @@ def _moves_json(columns: Columns) -> list[Json]:
     return moves
 
 
-def _route_in(text: str | None, start: str | None, end: str | None) -> list[str | None]:
+def _route_in(number: str, text: str | None, start: Any, end: Any) -> list[str]:
     """Return the names in a row's `route`, `from` and `to`. None is for a column that is absent."""
     if text is None:
         return [start, end] if start or end else []
     route = [] if text == "pass" else text.split("-")
     ends = (route[0], route[-1]) if route else ("", "")
     if None not in (start, end) and (start, end) != ends:
-        raise ValueError(f'"from" and "to" are not the ends of the route {json_excerpt(text)}')
+        raise ValueError(f'"from" and "to" are not the ends of "route" in move {number}')
     return route
 
 

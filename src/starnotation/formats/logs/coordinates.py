@@ -60,10 +60,6 @@ def could_be_a_move(route: bytes) -> bool:
     return end in board.NEIGHBOURS[start] or (start != end and _GRID[start] == _GRID[end])
 
 
-def _place_in_rank(x: int, row: int) -> int:
-    return sum((other, row) in board.HOLE_AT for other in range(x))
-
-
 _Table = dict[str, Callable[[int, int], tuple[int, ...]]]
 _BY_ROW: _Table = {
     "number": lambda x, row: (board.HOLE_AT[x, row],),
@@ -72,7 +68,7 @@ _BY_ROW: _Table = {
     "offset": lambda x, row: (row, (x + 4 - row % 2) // 2),
     "offset-6": lambda x, row: (row, (x - row % 2) // 2),
     "offset-6-left": lambda x, row: (row, (x + row % 2) // 2),
-    "rank-place": lambda x, row: (row, _place_in_rank(x, row)),
+    "rank-place": lambda x, row: (row, sum((left, row) in board.HOLE_AT for left in range(x))),
 }
 AXIAL: _Table = {
     "axial": lambda x, row: ((x - 4 - row) // 2, row - 8),
@@ -140,10 +136,9 @@ def _pattern_like(name: str) -> str:
 
 
 def parse_hole_names(text: str) -> list[str]:
-    """Read one name on each line, or names separated by spaces or commas."""
-    text = re.sub(r'(?s)\A\s*\[\s*(".*")\s*\]\s*\Z', r"\1", text)  # a JSON array
+    """Read one name on each line, or names separated by spaces or commas, even in a JSON array."""
     for words in (text.splitlines(), text.split(), re.split(r"[\s,;]", text)):
-        names = [*filter(None, (word.strip(' \t,;"') for word in words))]
+        names = [*filter(None, (word.strip(' \t,;"[]') for word in words))]
         if len(names) == len(board.HOLES):
             break
     return names

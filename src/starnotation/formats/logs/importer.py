@@ -50,8 +50,8 @@ from starnotation.formats.logs.shapes import (
     whole_row,
 )
 from starnotation.formats.metadata_tags import player_tags, tag_name_for, tag_value_for
-from starnotation.formats.reading import ReadOptions
-from starnotation.formats.registry import without_log_noise
+from starnotation.formats.reading import ReadOptions, cut_short
+from starnotation.formats.registry import STARTS_LIKE_JSON, without_log_noise
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import counted, listed, shortened
@@ -68,7 +68,6 @@ _OPTIONS = (
     'are. --tag Seats="...", --tag Passes=free and --tag Setup="..." state the game. We read only '
     "the star board of 121 holes, with 10 or 15 pieces a seat that stay on it"
 )
-_STARTS_LIKE_JSON = r'\s*(?:\[\s*(?:[\[{"]|-?[0-9.]+\s*[,\]])|\{\s*"[^"\n]*"\s*:)'
 # With this in it, a file in which no log is found is left to the reader of that format.
 _SIGN_OF = {
     "json": r"""(?x) \A\W*\Z | "(?:tags|format)"\s*:
@@ -148,7 +147,7 @@ def read_move_lists(
 
 
 def _json_listings(text: str, options: ReadOptions) -> list[Listing]:
-    if re.match(_STARTS_LIKE_JSON, text):
+    if re.match(STARTS_LIKE_JSON, text):
         with suppress(ValueError, RecursionError):
             return JsonLog(text).listings(options.keys)
         # A log may have JSON among its lines, but its first value is then whole.
@@ -171,7 +170,7 @@ def _trials(
     found: list[Trial] = []
     for schemes in namings:
         for listing in listings or [text_listing(text, schemes[0].word)]:
-            found += trials(listing, schemes, options.tags, options.match or "")
+            found += trials(listing, schemes, options.tags, options.match)
     # Among equals the earlier listing wins, then the earlier shape, and then the earlier scheme.
     return sorted(found, key=attrgetter("quality"), reverse=True)
 
@@ -276,7 +275,8 @@ class _Importer:
             move = plain_move(route)
             move.span = table[at].span
             game.moves.append(move)
-        previous, self._previous = self._previous, (game, play)
+        previous = self._previous
+        self._previous = game, play
         if _plays_on(play, routes):
             rest = " ".join(map(route_text, routes[play.end : play.stop]))
             game.closing_comments.append(f"The log plays on: {rest}")
@@ -360,7 +360,7 @@ class _Importer:
         usual = {kind_of(row) for entry in others for row in (entry.row, *entry.asides)}
         later = [row for row in last.asides if kind_of(row) not in usual]
         if around and not self._options.keys:
-            later += [around._replace(text=line) for line in around.text.split("\n")]
+            later += [replace(around, text=line) for line in around.text.split("\n")]
         scheme, kernel = self._best.scheme, play.final.board()
         for row in later:
             words = scheme.word.findall(NOISE.sub(" ", row.text[:LONGEST_LINE]))[
@@ -389,15 +389,11 @@ class _Importer:
         # What follows a semicolon in the checker's message suggests a cause.
         message = f"{problem.message.partition('; ')[0]}; {self.failure(entry, play)}"
         advice = self.help(f' --tag Seats="{" ".join(play.rules.seats)}"')
-        game.problems.append(replace(problem, message=message, span=entry.span, help=advice))
-        game.whole = False
-        return game
+        return cut_short(game, replace(problem, message=message, span=entry.span, help=advice))
 
     def _refused(self, game: Game, message: str, span: Span | None = None) -> Game:
         span = span or Span(game.source.line, game.source.column)
-        game.problems.append(Problem("syntax", message, span, help=self.help()))
-        game.whole = False
-        return game
+        return cut_short(game, Problem("syntax", message, span, help=self.help()))
 
     def failure(self, entry: Entry, play: Play) -> str:
         return (

@@ -14,7 +14,7 @@ from starnotation.formats.logs.coordinates import is_whole
 from starnotation.problems.problem import FAULTS
 from starnotation.record.game import Tag
 from starnotation.rules import board
-from starnotation.rules.position import Position, outcome_on
+from starnotation.rules.position import Position
 from starnotation.rules.results import Outcome
 from starnotation.rules.ruleset import Rules
 
@@ -82,9 +82,7 @@ def replay(start: Position, routes: Sequence[bytes], entries: range, by_hop: boo
         kernel.play(route)
         at = end
     final = Position(start.rules, kernel.snapshot(), kernel.played)
-    return Play(
-        entries.start, at, stop, moves, chains, final, start.rules, outcome_on(kernel, start.rules)
-    )
+    return Play(entries.start, at, stop, moves, chains, final, start.rules, final.outcome)
 
 
 @lru_cache(1024)

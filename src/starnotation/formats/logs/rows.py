@@ -9,10 +9,14 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
-from itertools import chain, islice, pairwise
+from itertools import chain, count, islice, pairwise
+from operator import attrgetter
 from typing import Any, NamedTuple
 
+from starnotation.formats.reading import blocks_of
+from starnotation.formats.registry import HEX_ID, LINES_ABOVE_A_HEADER
 from starnotation.notation.source import Window
 from starnotation.problems.wording import listed, shortened
 from starnotation.spelling import fold
@@ -36,12 +40,16 @@ _LABEL = re.compile(
     ([\w-]*\w)"""
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+# An id with a letter, in a text that has zeros for its digits.
+_ID = re.compile(rf"(?=[0a-fA-F]{{8}})(?=[-0]{{0,36}}[a-fA-F]){HEX_ID}")
 _ZEROS = str.maketrans("123456789", "0" * 9)
-_GAME_KEY = r"(?i)(?:game|match|episode)[ _-]?(?:id|no|nr|num|number|index|idx|#)?"
-_TABLE_KEY = r"(?i)(?:table|room|session)[ _-]?(?:id|no|number)?|gid"
+# The names of a cell that labels its row's game, the better first.
+_LABEL_KEYS = (
+    r"(?i)(?:game|match|episode)[ _-]?(?:id|no|nr|num|number|index|idx|#)?",
+    r"(?i)(?:table|room|session)[ _-]?(?:id|no|number)?|gid",
+)
 _HEADING = re.compile(r"#|[^\W\d][\w .#()/-]{0,40}|")
 _GAP = re.compile(r"[\s,\x1a]*(?:(\"(?:[^\"\\]|\\.)*\")\s*:\s*)?")
-_LINES_ABOVE_A_HEADER = 8
 _MAX_LISTINGS = 500
 _CONTAINERS = list, dict
 
@@ -50,7 +58,8 @@ class Unreadable(Exception):
     """The log has no rows to read. The message says why."""
 
 
-class Row(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Row:
     """`typed` starts at `offset`, `line` and `column` of the file. Moves are read from `text`.
 
     They are looked for in `form`, which in a line has zeros for digits and blanks for `NOISE`, so
@@ -65,7 +74,7 @@ class Row(NamedTuple):
     text: str = ""
     form: str = ""
     label: str = ""
-    cells: Cells = {}  # noqa: RUF012 (never changed)
+    cells: Cells = field(default_factory=dict)
 
 
 class Rows(NamedTuple):
@@ -84,11 +93,8 @@ class Listing(NamedTuple):
 
 def streamed_lines(window: Window) -> Iterator[Row]:
     """Yield the lines as typed, holding only one block of whole lines at a time."""
-    while window.reaches(window.start):
-        if window.text.endswith("\n") or not window.more():  # a very long line comes in pieces
-            block = window.text[window.start :]
-            yield from _lines(block, block, line=window.line)
-            window.advance(len(window.text))
+    for block in blocks_of(window):
+        yield from _lines(block, block, line=window.line)
 
 
 def _lines(typed: str, text: str, zeroed: str = "", line: int = 1) -> Iterator[Row]:
@@ -116,16 +122,18 @@ def _blank(found: re.Match[str]) -> str:
 def text_listing(text: str, word: re.Pattern[str]) -> Listing:
     """`word` finds the words of holes, of which a table's header has none."""
     searched = _COLOUR_CODE.sub(_blank, fold(text))
-    lines_of_text = partial(_lines, text, searched, searched.translate(_ZEROS))
+    # Every id becomes the same word, which has a digit, as a label needs, but is no hole.
+    zeroed = _ID.sub(lambda found: "a_0".ljust(len(found[0]), "_"), searched.translate(_ZEROS))
+    lines_of_text = partial(_lines, text, searched, zeroed)
     header, columns, separator = Row(), [""], ""
-    for row, below in pairwise(islice(lines_of_text(), _LINES_ABOVE_A_HEADER)):
+    for row, below in pairwise(islice(lines_of_text(), LINES_ABOVE_A_HEADER)):
         sign = max(",;\t|", key=row.text.count)
         names = [name.strip(' "') for name in row.text.split(sign)]
         is_header = all(map(_HEADING.fullmatch, names)) and not word.search(row.text)
         if is_header and sign in below.text and len({*names}) > len({*columns}):
             header, columns, separator = row, names, sign
     # A column with no name of its own is known by its index.
-    keys = {at: name for at, name in enumerate(columns) if name and columns.count(name) == 1}
+    keys = [name if columns.count(name) == 1 and name else at for at, name in enumerate(columns)]
 
     def records() -> Iterator[Row]:
         lines = lines_of_text()
@@ -133,15 +141,18 @@ def text_listing(text: str, word: re.Pattern[str]) -> Listing:
             if row.line < header.line:
                 yield row
             elif row.text != header.text:
-                values = enumerate(_record(row, lines, separator))
-                cells: Cells = {keys.get(at, at): value.strip() for at, value in values}
-                yield Row(*row[:6], _label_in(cells), cells)
+                values = map(str.strip, _record(row, lines, separator))
+                row.cells = dict(zip(chain(keys, count(len(keys))), values, strict=False))
+                row.label = _label_in(row.cells)
+                yield row
 
     return Listing(lambda: [Rows(records() if separator else lines_of_text())])
 
 
 def _record(row: Row, later: Iterator[Row], separator: str) -> list[str]:
     """Return a table's cells from this line. A quoted cell takes the later lines that it needs."""
+    if '"' not in row.typed:
+        return row.typed.split(separator)
     lines = chain([row.typed], (f" {one.typed}" for one in later))
     try:
         return next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
@@ -154,9 +165,9 @@ def _label_in(cells: Mapping[Any, object]) -> str:
 
 
 @lru_cache(256)
-def _label_key(*names: str | int) -> str:
-    keys = (_GAME_KEY, _TABLE_KEY)
-    return next((name for key in keys for name in map(str, names) if re.fullmatch(key, name)), "")
+def _label_key(*names: str | int) -> str | int:
+    fitting = (name for key in _LABEL_KEYS for name in names if re.fullmatch(key, str(name)))
+    return next(fitting, "")
 
 
 def _q_before_r(members: dict[str, Any]) -> dict[str, Any]:
@@ -186,13 +197,17 @@ def _is_list(value: object) -> bool:
     return isinstance(value, list)
 
 
-def _cells(members: Iterable[tuple[Any, Any]], outer: str = "") -> Cells:
+def _members_in(value: Any) -> Iterable[tuple[Any, Any]]:
+    return value.items() if isinstance(value, dict) else enumerate(value)
+
+
+def _cells(container: Any, outer: str = "") -> Cells:
     """Flatten a value to texts, under names such as `from row`. An array stays in one cell."""
     cells: dict[str | int, str] = {}
-    for key, value in members:
+    for key, value in _members_in(container):
         name = f"{outer} {key}" if outer and outer != "tags" else key
         if isinstance(value, dict):
-            cells |= _cells(value.items(), str(name))
+            cells |= _cells(value, str(name))
         elif isinstance(value, list):
             cells[name] = ", ".join(map(str, value))
         else:
@@ -207,23 +222,27 @@ class JsonLog:
     def __init__(self, text: str) -> None:
         self._members = cache(partial(members_of, text))
         start = Row(-1, column=0)
-        self._root = _Value([member.value for _, member in self._members(*start[:3])], start)
+        self._root = _Value([member.value for _, member in self._members(start)], start)
+        self._at = partial(self._follow, self._root)
 
     def listings(self, keys: Sequence[str]) -> list[Listing]:
         """Return the listings that these keys could mean, or with no keys, every one."""
-        paths = [*dict.fromkeys(_paths_of_lists(self._root.value, ()))]
+        paths = dict.fromkeys(_paths_of_lists(self._root.value, ()))
         found = [Listing(partial(self._lists, path), ".".join(path[1:])) for path in paths]
         given = [("*", *re.findall(r"[^./\[\]]+", key.removeprefix("$"))) for key in keys]
         for key, path in zip(keys, given, strict=True):
-            if all(one.value is None for one in self._follow(self._root, path)):
+            if all(one.value is None for one in self._at(path)):
                 there = listed([f'"{shortened(one.key)}"' for one in found[:12] if one.key], "and")
                 raise Unreadable(
                     f'it has no key "{shortened(key)}"; keys of lists: {there or "none"}'
                 )
         if keys:
-            # A key may also lead to one move in each of many objects.
-            moves = Listing(lambda: [Rows(map(_row_of, self._follow(self._root, given[0])))])
-            return [Listing(partial(self._joined, given)), moves]
+            # The keys may also lead to single moves, in each of many objects.
+            moves = sorted(chain(*map(self._at, given)), key=attrgetter("place.offset"))
+            return [
+                Listing(partial(self._joined, given)),
+                Listing(lambda: [Rows(map(_row_of, moves))]),
+            ]
         if len(found) > _MAX_LISTINGS:
             raise Unreadable(f"it has lists under more than {_MAX_LISTINGS} keys")
         return found
@@ -242,7 +261,7 @@ class JsonLog:
             is_a_game = "id" in value or _label_key(*value)
             if is_a_game and len(path) == 1 and step not in value:
                 yield outer._replace(value=None, beside=beside)  # such as a walkover
-        for key, member in self._members(*outer.place[:3]):
+        for key, member in self._members(outer.place):
             branch = outer.branch if key == step else (*outer.branch, member.place.offset)
             named = {"game": key} if is_object and step == "*" else {}
             inner = member._replace(branch=branch, beside=beside | named)
@@ -252,14 +271,14 @@ class JsonLog:
                 yield from self._follow(inner, path)
 
     def _lists(self, path: Path) -> Iterator[Rows]:
-        return (self._rows([found]) for found in self._follow(self._root, path))
+        return (self._rows([found]) for found in self._at(path))
 
     def _joined(self, paths: list[Path]) -> Iterator[Rows]:
         """Join the lists in each item of an array, and any that the items have in common."""
         by_branch = defaultdict(list)
         for order, path in enumerate(paths):
-            for found in self._follow(self._root, path):
-                by_branch[found.branch].append((order, found.place, found))
+            for found in self._at(path):
+                by_branch[found.branch].append((order, found.place.offset, found))
         shared = {branch[:size] for branch in by_branch for size in range(len(branch))}
         for branch in sorted(by_branch.keys() - shared):
             parts = (by_branch[branch[: size + 1]] for size in range(len(branch)))
@@ -269,31 +288,32 @@ class JsonLog:
         items = []
         for found in lists:
             if _is_list(found.value):
-                items += [member for _, member in self._members(*found.place[:3])]
+                items += [member for _, member in self._members(found.place)]
             elif found.value is not None:
                 items.append(found)
         values = [found.value for found in lists]
         beside = {key: value for key, value in lists[-1].beside.items() if value not in values}
         text = "\n".join(map(str, beside.values()))
-        around = lists[0].place._replace(text=text, cells=_cells(beside.items()))
+        around = replace(lists[0].place, text=text, cells=_cells(beside))
         return Rows(map(_row_of, items), around)
 
 
 def _row_of(item: _Value) -> Row:
     value = item.value if isinstance(item.value, _CONTAINERS) else [item.value]
-    members = value.items() if isinstance(value, dict) else enumerate(value)
-    cells = _cells(members)
+    cells = _cells(value)
     label = _label_in(cells) or _label_in(item.beside)
-    return Row(*item.place[:4], str(value), "", label, cells)
+    at = item.place
+    return Row(at.offset, at.line, at.column, at.typed, str(value), "", label, cells)
 
 
-def members_of(text: str, offset: int, line: int, column: int) -> list[tuple[str, _Value]]:
+def members_of(text: str, place: Row) -> list[tuple[str, _Value]]:
     """Return what is in the array or object at this place, with its keys or indexes.
 
     No JSON decoder reports where values are. The file itself is an array at offset -1.
     """
     members: list[tuple[str, _Value]] = []
-    is_file, end = offset < 0, offset + 1
+    is_file = place.offset < 0
+    end = place.offset + 1
     while True:
         gap = _GAP.match(text, end)
         assert gap
@@ -301,18 +321,19 @@ def members_of(text: str, offset: int, line: int, column: int) -> list[tuple[str
         if start == len(text) or (text[start] in "]}" and not is_file):
             return members
         value, end = _decode(text, start)
-        passed = text[max(offset, 0) : start]
-        line += passed.count("\n")
-        column = len(passed) - passed.rfind("\n") if "\n" in passed else column + start - offset
-        offset = start
+        passed = text[max(place.offset, 0) : start]
+        column = place.column + start - place.offset
+        if "\n" in passed:
+            column = len(passed) - passed.rfind("\n")
+        place = Row(start, place.line + passed.count("\n"), column, text[start:end])
         key = json.loads(gap[1]) if gap[1] else str(len(members))
-        members.append((key, _Value(value, Row(start, line, column, text[start:end]))))
+        members.append((key, _Value(value, place)))
 
 
 def _paths_of_lists(value: Any, path: Path) -> Iterator[Path]:
     is_list = _is_list(value)
     if is_list:
         yield path
-    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+    for key, inner in _members_in(value):
         if isinstance(inner, _CONTAINERS):
             yield from _paths_of_lists(inner, (*path, "*" if is_list else str(key)))

@@ -7,7 +7,7 @@ in which it finds nothing. A *trial* replays a sample of one listing under one s
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from itertools import chain, dropwhile, islice, permutations, zip_longest
 from operator import attrgetter
@@ -277,7 +277,7 @@ class Trial:
 
 
 def trials(
-    listing: Listing, schemes: Sequence[Scheme], tags: Tags, pattern: str = ""
+    listing: Listing, schemes: Sequence[Scheme], tags: Tags, pattern: str | None
 ) -> Iterator[Trial]:
     """Try each scheme with the caller's pattern, or with every shape that the rows suggest."""
     word = schemes[0].word
@@ -318,7 +318,7 @@ def _sample(listing: Listing, word: re.Pattern[str]) -> list[list[Row]]:
             kind = kind_of(row)
             has_room = size < _FIRST_ROWS or (size < _MAX_ROWS and kinds[kind] < _ROWS_OF_A_KIND)
             if has_room and (row.label or word.search(row.text)):
-                sample[-1].append(row._replace(form=row.form[:_LONGEST_ROW]))
+                sample[-1].append(replace(row, form=row.form[:_LONGEST_ROW]))
                 kinds[kind] += 1
                 size += 1
     return sample
@@ -350,6 +350,7 @@ def _shapes(rows: list[Row], word: re.Pattern[str]) -> list[Shape]:
 def _columns(names: list[str | int]) -> Iterator[tuple[str | int, ...]]:
     """Yield each cell as a route, and each choice of cells for a start and a destination."""
     yield from zip(names)
+    yield from zip(names, names[2:], names[1:], names[3:], strict=False)  # as in x1, x2, y1, y2
     for size in (1, 2, 3):
         points = [
             sorted(names[at : at + size], key=_q_first) for at in range(len(names) - size + 1)
