@@ -122,11 +122,12 @@ def _routed(arrow: Arrow, scene: Scene, before: Position | None) -> RoutedArrow:
 
 def squatters(position: Position) -> tuple[int, ...]:
     """Return the holes of other seats' pieces in the winner's target, in an anti-blocking win."""
-    winner = position.outcome and position.outcome.winner
-    if not winner:
+    outcome = position.outcome
+    if not outcome or outcome.ending != "anti-blocking":
         return ()
-    targets = target_owners(position.rules).items()
-    return tuple(hole for hole, seat in targets if seat == winner != position.owner(hole))
+    owners = target_owners(position.rules).items()
+    target = [hole for hole, seat in owners if seat == outcome.winner]
+    return tuple(hole for hole in target if position.owner(hole) not in (None, outcome.winner))
 
 
 def target_owners(rules: Rules) -> dict[int, Seat]:

@@ -543,3 +543,5 @@ def test_one_seat_with_few_pieces_is_drawn_and_counted(opened):
     page.tap("#forward")
     expect(page.locator("#caption")).to_have_text("1. Coral m5-k3 (1 hop)")
     expect(page.locator("#seats")).to_have_text("CCoral2/2 in target")
+    expect(page.locator("#ending")).to_have_text("Coral wins by filling the target.")
+    expect(page.locator("#board .over")).to_have_js_property("childElementCount", 0)
