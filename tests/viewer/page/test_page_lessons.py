@@ -108,6 +108,7 @@ def test_a_finish_is_solved_wrongly_and_then_in_another_order_than_the_record(op
     expect_piece(page, "q13")
     tap_holes(page, "q13", "p14", "i13", "j14")
     expect(page.locator("#feedback")).to_contain_text("Solved with i13-j14")
+    expect(page.locator("#choices")).to_be_empty()
     expect_piece(page, "j14")
     expect_piece(page, "p14")
 

@@ -3,10 +3,12 @@
 // A move in a comment, with its round if it has one. The parentheses make `split` keep it.
 const MOVE_IN_TEXT = /\b((?:\d+\.(?:\.\.)? )?[a-y]\d\d?(?:-[a-y]\d\d?)+)\b/;
 
-// Adds a paragraph in which no line breaks inside a move, unless it is longer than a line. One of
-// `linked` that is named with its round, as in a review's summary, leads to that move.
-function addParagraph(parent, text, linked = []) {
-  const paragraph = add(parent, "p");
+const addParagraph = (parent, text, linked) => writeWithMoves(add(parent, "p"), text, linked);
+
+// No line breaks inside a move, unless it is longer than a line. One of `linked` that is named with
+// its round, as in a review's summary, leads to that move.
+function writeWithMoves(paragraph, text, linked = []) {
+  if (!text) return;
   text.split(MOVE_IN_TEXT).forEach((part, index) => {
     if (index % 2 === 0) return paragraph.append(part);
     const named = linked.find((move) => part.startsWith(`${move.round} `) && endsOf(move.route) === endsOf(holesIn(part)));

@@ -34,7 +34,7 @@ function nextPuzzle(game) {
 }
 
 function giveFeedback(text, kind = "") {
-  setText("feedback", text);
+  writeWithMoves(emptied("feedback"), text);
   byId("feedback").className = kind;
   if (text) uncover(byId("feedback"));
 }
@@ -162,6 +162,6 @@ class Attempt {
     const same = game.frames.find(({ cells, route }) => cells === view.cells && String(route) === String(view.route));
     giveFeedback(`✓ Solved with ${lastMove}.${same ? "" : ` The record's answer: ${puzzle.answer}`}`, "right");
     // A solution that is not in the record stays on the board until the reader moves on.
-    show(same ?? { ...game.start, comments: [], over: "", drawings: "", ...view, previous: game.start });
+    show(same ?? { ...game.start, comments: [], choices: [], over: "", drawings: "", ...view, previous: game.start });
   }
 }
