@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 
 from benchmarks import corpus
-from benchmarks.timing import Command, least_seconds, report
-from harness.paths import STARNOTE
+from benchmarks.timing import WORK, Command, least_seconds, report
+from harness.paths import SAMPLES, STARNOTE
 from starnotation import check, read_games
 
-_GAMES, _MOVES = 500, 110
+_GAMES, _REVIEWED_GAMES, _MOVES = 500, 100, 110
 
 
 def convert(starnote: str | Path, games: Path) -> Command:
@@ -20,14 +20,15 @@ def convert(starnote: str | Path, games: Path) -> Command:
 
 
 def report_page(kind: str, games: Path, earlier: str | None) -> None:
-    moves = sum(len(check(game).moves) for game in read_games(games))
+    lengths = [len(check(game).moves) for game in read_games(games)]
+    moves = sum(lengths)
     size = len(subprocess.check_output(convert(STARNOTE, games)))
     report(f"kB of a page for {_MOVES} moves, {kind}", size / moves * _MOVES / 1000, at_most=12)
     commands = {"now": convert(STARNOTE, games)}
     if earlier:
         commands["earlier"] = convert(earlier, games)
     seconds = least_seconds(commands, runs=2)
-    report(f"ms to write a game's page, {kind}", 1000 * seconds["now"] / _GAMES)
+    report(f"ms to write a game's page, {kind}", 1000 * seconds["now"] / len(lengths))
     if earlier:
         report(f"times as fast as 1.2.0, {kind}", seconds["earlier"] / seconds["now"], at_least=4)
 
@@ -36,6 +37,9 @@ def main() -> None:
     earlier = next(iter(sys.argv[1:]), None)
     report_page("plain", corpus.first(corpus.plain(), _GAMES), earlier)
     report_page("with scores", corpus.first(corpus.annotated(), _GAMES), earlier)
+    reviewed = WORK / "reviewed-copies.txt"
+    reviewed.write_bytes(b"\n".join([(SAMPLES / "reviewed.txt").read_bytes()] * _REVIEWED_GAMES))
+    report_page("reviewed", reviewed, earlier)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,8 @@ def verdict_seconds(page: Page, url: str) -> float:
     began = time.perf_counter()
     page.goto(url)
     site.paste(page, (SAMPLES / "filled-win.txt").read_text(encoding="utf-8"))
-    page.wait_for_selector("#verdict.right")
+    # Unlike a selector, which is tried again only every half second, this looks at each frame.
+    page.wait_for_function("() => byId('verdict').className === 'right'")
     return time.perf_counter() - began
 
 
@@ -63,6 +64,9 @@ def main() -> None:
         with context.new_page() as page:
             report("site: first verdict on a first visit, s", verdict_seconds(page, server.url))
             page.wait_for_selector("#offline:not([hidden])", state="attached")
+        # Chromium keeps the interpreter's compiled code from the second visit on.
+        with context.new_page() as page:
+            report("site: first verdict on a second visit, s", verdict_seconds(page, server.url))
         page = context.new_page()
         report("site: first verdict on a later visit, s", verdict_seconds(page, server.url))
 
