@@ -74,7 +74,8 @@ FLAT_HOP_LANDING = _padded_to_six([hop[1] for hop in hops] for hops in SHORT_HOP
 FLAT_HOLE_BY_NAME = [-1] * (100 * len(FILES))
 for _hole, (_x, _row) in enumerate(COORDINATES):
     FLAT_HOLE_BY_NAME[_x * 100 + _row + 1] = _hole
-FLAT_X, FLAT_ROW = zip(*COORDINATES, strict=True)
+FLAT_X = [x for x, _ in COORDINATES]
+FLAT_ROW = [row for _, row in COORDINATES]
 HOP_COUNT = [len(hops) for hops in SHORT_HOPS]
 
 

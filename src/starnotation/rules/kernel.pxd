@@ -98,3 +98,7 @@ cdef class Board:
 
     @cython.locals(index=int)
     cdef inline bint _is_hop(self, int here, int there) noexcept
+
+
+@cython.locals(leg=Py_ssize_t)
+cpdef list hopped_over(bytes route)

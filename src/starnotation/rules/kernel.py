@@ -398,3 +398,13 @@ class Board:
             if self._scratch[index] == there:
                 return True
         return False
+
+
+def hopped_over(route: bytes) -> list[int]:
+    """Return the holes that a legal route hops, if it has every landing. A step has none."""
+    holes = []
+    for leg in range(len(route) - 1):
+        hole = board.HALFWAY[route[leg]].get(route[leg + 1])
+        if hole is not None:
+            holes.append(hole)
+    return holes

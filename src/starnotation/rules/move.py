@@ -14,6 +14,7 @@ from typing import Literal
 from starnotation.problems.wording import listed, shortened
 from starnotation.rules import board
 from starnotation.rules.board import OFF_BOARD, Seat
+from starnotation.rules.kernel import hopped_over
 
 Kind = Literal["step", "hop", "pass"]
 # Archives repeat their routes, so values derived from a route are cached, up to this many.
@@ -60,9 +61,7 @@ class Move:
     @property
     def over_numbers(self) -> tuple[int, ...]:
         """The holes of the pieces hopped, or none if the route does not determine them."""
-        if self.kind != "hop" or not self._has_every_landing():
-            return ()
-        return tuple(board.HALFWAY[here][there] for here, there in pairwise(self.numbers))
+        return tuple(hopped_over(bytes(self.numbers))) if self._has_every_landing() else ()
 
     @property
     def over(self) -> tuple[str, ...]:
