@@ -18,7 +18,9 @@ Value = str | int | float
 def data_in(comments: Iterable[str]) -> dict[str, str]:
     data: dict[str, str] = {}
     for comment in comments:
-        data.update(pairs_in(comment))
+        for name, value in MOVE_DATA.findall(comment):  # twice as quick as `pairs_in`
+            if name:
+                data[name] = value.strip()
     return data
 
 
