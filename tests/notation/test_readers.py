@@ -137,3 +137,11 @@ def test_a_slip_before_the_first_move_breaks_just_its_own_game(broken, following
     verdicts = [check(game) for game in parse_games(f"{broken}\n{following}")]
     assert [verdict.valid for verdict in verdicts] == [False, True]
     assert to_text(verdicts[1]) == to_text(check(next(parse_games(following))))
+
+
+def test_a_stray_quote_before_a_tag_is_the_next_games_error():
+    games = parse_games('1. k3-m5\n(1. l4-m5\n" [Blue "Di"] 1. l4-m5\n')
+    assert [[(one.code, one.line) for one in game.problems] for game in games] == [
+        [("syntax", 2)],
+        [("syntax", 3)],
+    ]

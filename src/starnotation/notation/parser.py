@@ -97,6 +97,11 @@ class Parser:
             last = Token(self._last_start, self._last_end, NAMES[self._last_kind])
             self.refusal = Refusal(Token(start, end, NAMES[kind]), last, self._openings)
 
+    def forget_refusal_from(self, start: int) -> None:
+        """Take back a failure in text that has turned out to be the next game's."""
+        if self.refusal is not None and self.refusal.token.start >= start:
+            self.refusal = None
+
     def add_move(self) -> None:
         self._moves.append(self.next_move)
         self.next_move = plain_move(b"")

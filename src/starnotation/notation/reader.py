@@ -294,6 +294,7 @@ class _Reader:
         )
         if self._moves and (tag or (opens_line and _MISTYPED_TAG.match(self._text, start))):
             self._end = self._offset = self._line_start if opens_line else start
+            self._parser.forget_refusal_from(self._end - self._origin)  # of a quote before the tag
         elif tag:
             self._has_miscased_tag |= tag.name != tag_names.known_spelling(tag.name)
             name = tag_names.canonical(tag.name, tag.value)
