@@ -32,3 +32,8 @@ def test_rounds_follow_the_setup_and_the_number_of_seats():
 def test_a_round_that_the_game_lacks_is_refused(move, cause):
     done = run("show", "-", "--move", move, stdin="1. k3-m5 o15-m13 *")
     assert (done.exit_code, cause in " ".join(done.stderr.replace("│", "").split())) == (2, True)
+
+
+def test_a_solitaire_has_no_second_seat_to_name():
+    done = run("show", "-", "--move", "1...", stdin='[Seats "Blue"] 1. k3-m5 2. m1-k3 *')
+    assert (done.exit_code, "moves run from 1. to 2." in done.stderr) == (2, True)

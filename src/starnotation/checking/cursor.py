@@ -201,7 +201,10 @@ def _unchecked_number(verdict: Verdict, move: int | str) -> int:
         raise UsageError(f'a move is a number, or a round as in 37. and 37..., not "{move}"')
     if not found[2] or not verdict.start:
         return int(found[1])
-    seats, place = len(verdict.start.rules.seats), 0 if found[2] == "." else 1
+    seats = len(verdict.start.rules.seats)
+    place = 0 if found[2] == "." else 1
+    if place == seats:
+        raise _no_such_round(verdict, move)
     return (int(found[1]) - 1) * seats + place + 1 - verdict.start.played
 
 
