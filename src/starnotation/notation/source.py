@@ -1,6 +1,7 @@
 """A file's text while it is read: a sliding window, and places in one game's text."""
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
@@ -99,8 +100,8 @@ class Places:
 
     def __init__(self, source: Source) -> None:
         self._first_line = source.line
-        line_starts = [found.end() for found in re.finditer("\n", source.text)]
-        self._starts = [1 - source.column, *line_starts]
+        self._starts = array("q", [1 - source.column])
+        self._starts.extend(found.end() for found in re.finditer("\n", source.text))
 
     def span(self, start: int, end: int) -> Span:
         line, column = self._place(start)
