@@ -145,3 +145,14 @@ def test_a_stray_quote_before_a_tag_is_the_next_games_error():
         [("syntax", 2)],
         [("syntax", 3)],
     ]
+
+
+@pytest.mark.parametrize("note", ["\nDraw offered\n", " draw?\n", "\nDRAW\n"])
+def test_the_word_draw_does_not_end_a_game_that_goes_on_below_it(note):
+    (game,) = parse_games(f"1. k3-m5 o15-m13\n2. m1-k3-i5 m17-o15-q13{note}3. o3-q5 k15-i13\n")
+    assert [problem.code for problem in game.problems] == ["syntax"]
+
+
+def test_the_word_draw_ends_a_game_before_a_first_round():
+    games = parse_games(f"{OPENING}Draw agreed\n{OPENING}")
+    assert [game.result for game in games] == ["draw", None]

@@ -57,6 +57,8 @@ _new_tuple = tuple.__new__  # quicker than a named tuple's own constructor
 _RESULT_TOKEN = lazy(RESULT)
 # A spreadsheet's row after round 1, which like a later round needs no look ahead.
 _LATER_ROW = lazy(rf'"?(?:[2-9]|[1-9][0-9]{{1,2}})"?[,;\t]"?{ROUTE}')
+# If play goes on below the word "draw", it is a note such as "Draw offered", and no result.
+_BEFORE_LATER_ROUND = lazy(rf".*\n{GAP}*(?!0*1\b)[0-9]+[.)…]*{GAP}*{ROUTE}")
 _STRICT_TAG = lazy(TAG)
 _MISTYPED_TAG = lazy(rf"\[ *{TAG_NAME}[^\]\n]{{0,200}}?{ANY_QUOTE}")
 # Up to the quote and bracket that close a value, or else a name and up to the first bracket.
@@ -154,6 +156,8 @@ class _Reader:
     def _other_token(self, kind: int, start: int) -> None:
         if not self._has_result:
             kind = self._match_across_quotes(start, kind)
+            if kind == _RESULT and self._text[start] in "Dd":
+                kind = _UNKNOWN if _BEFORE_LATER_ROUND.match(self._text, start) else kind
         if kind in IGNORED:
             return
         if kind == _LINE_COMMENT:
@@ -529,8 +533,7 @@ class _Reader:
             self._refuse_as_too_large(_TOO_LONG)
         if self._why_too_large:
             source.text = ""
-            span = Span(source.line, source.column)
-            return Game.unreadable(source, Problem("too-large", self._why_too_large, span))
+            return Game.unreadable(source, Problem("too-large", self._why_too_large, source.start))
         if self._has_miscased_tag:
             game.tag_list = with_canonical_names(game.tag_list)
         paragraphs = self._keep_prose() if self._prose else []

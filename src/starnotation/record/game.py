@@ -50,6 +50,10 @@ class Source:
     format: str = "text"
 
     @property
+    def start(self) -> Span:
+        return Span(self.line, self.column)
+
+    @property
     def is_imported(self) -> bool:
         return self.format not in ("text", "json")
 
@@ -108,7 +112,7 @@ class Game:
         if tag:
             tag.value = value
         else:
-            self.tag_list.append(Tag(name, value, Span(self.source.line, self.source.column)))
+            self.tag_list.append(Tag(name, value, self.source.start))
 
     def remove_tag(self, name: str) -> None:
         """Remove a tag. Raises `ValueError` if the game has no such tag."""
