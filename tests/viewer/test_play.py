@@ -39,6 +39,15 @@ def move(sitting):
     answer(sitting)
 
 
+def test_a_solitaire_with_no_player_goes_on_in_a_copy_and_then_in_place():
+    task = '[Seats "Blue"]\n[Puzzle "shortest finish"]\n\n*\n'
+    path = written("game.txt", task)
+    move(sit())
+    move(sit(2))
+    assert path.read_text().startswith(task)
+    assert [len(game.moves) for game in games()] == [0, 2]
+
+
 def test_an_adjourned_game_goes_on_in_a_copy_from_the_first_move():
     path = written("game.txt", ADJOURNED)
     with Terminal("play", path, "--level", 1) as terminal:

@@ -6,6 +6,8 @@ whose `CopiedMoves` tag says how many of its moves were made by the players in `
 """
 
 from datetime import date
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from starnotation.checking.check import check
@@ -63,10 +65,13 @@ class Players(NamedTuple):
         return self.seat in seats and others <= {self.computer}
 
     def started(self, verdict: Verdict) -> bool:
-        """Whether this is a game of theirs. A match, too, can have a name against a level."""
-        tags = verdict.game.tags
-        is_person = tags.get("HumanSeat") == self.seat or not tags.get(self.seat)
-        seats = verdict.line.start.rules.seats
+        """Whether this is a game of theirs. A match, too, can have a name against a level.
+
+        A seat with no name is the person's too, but only where the computer has another.
+        """
+        seats, tags = verdict.line.start.rules.seats, verdict.game.tags
+        is_unnamed = len(seats) > 1 and not tags.get(self.seat)
+        is_person = is_unnamed or tags.get("HumanSeat") == self.seat
         engines = {tags.get(f"{seat}Engine", self.fingerprint) for seat in seats}
         return is_person and engines == {self.fingerprint} and self.are_named_in(verdict)
 
@@ -147,13 +152,12 @@ class Sitting:
         if not self._is_theirs:
             raise ValueError("this game has other players; starnote edit can change it")
         verdict = check(games_in(text)[0])
-        old, new = ([played.move for played in one.moves] for one in (self._end.verdict, verdict))
-        kept = 0
-        while kept < min(len(old), len(new)) and old[kept] == new[kept]:
-            kept += 1
+        old, new = self.editor.cursor.verdict.line.routes, verdict.line.routes
+        kept = len([*takewhile(bool, map(eq, old, new))])
         if kept < min(self._copied, len(old)):
             raise ValueError("the copied moves are other players'")
-        for move in new[kept:]:
+        for played in verdict.moves[kept:]:
+            move = played.move
             if move.seat != self._players.seat and not self._is_replying:
                 raise ValueError(
                     f"it is {move.seat}'s turn at {move}, and the computer has that seat"
@@ -186,14 +190,11 @@ class Sitting:
         """Take back a variation's move, a resignation, or the person's move with its replies."""
         end = self._end
         own = self._own_moves(end.verdict)
-        if self.editor.cursor.path:
-            pass
-        elif end.verdict.outcome and not end.position.outcome:
-            self.editor.cursor = end
-        elif own:
-            self.editor.cursor = end.at(own[-1])
-        else:
-            raise ValueError("you have made no move to take back")
+        if not self.editor.cursor.path:
+            has_resigned = end.verdict.outcome and not end.position.outcome
+            if not has_resigned and not own:
+                raise ValueError("you have made no move to take back")
+            self.editor.cursor = end if has_resigned else end.at(own[-1])
         self.editor.delete()
 
     def resign(self) -> None:
