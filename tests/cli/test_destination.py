@@ -66,6 +66,12 @@ def test_the_input_is_never_replaced_by_anything_else(content, arguments):
     assert sorted(os.listdir()) == ["all.txt", "other.txt"]
 
 
+def test_find_may_replace_an_input_whose_invalid_game_has_no_result():
+    path = written("all.txt", INVALID.removesuffix("*\n") + BEN)
+    assert run("find", path, "-o", path).exit_code == 0
+    assert path.read_text() == f"{INVALID}\n{BEN}"
+
+
 def test_an_invalid_game_that_is_passed_over_stays_in_the_input():
     text = f"{ANN}\nFrom memory\n{INVALID}\n{BEN}"
     path = written("all.txt", text)

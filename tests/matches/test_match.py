@@ -246,6 +246,14 @@ def test_a_gauntlet_with_clocks_that_is_killed_resumes(jobs):
     assert Path("log.txt").read_bytes().startswith(log)
 
 
+def test_the_report_is_not_printed_over_the_games():
+    played_briefly("level:1", "level:1", "--games", 1)
+    command = ["match", "level:1", "level:1", "-o", "games.txt"]
+    with open("games.txt", "a") as output, running(*command, stdout=output) as process:
+        assert process.wait(60) == 2
+    assert len(games()) == 1
+
+
 def test_a_gauntlet_can_be_completed_to_a_round_robin():
     players = ["level:1", "level:2", "level:3", "--games", 2, "--tag", "MoveLimit=8"]
     played(*players, "--gauntlet")

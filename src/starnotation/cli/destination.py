@@ -9,6 +9,7 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import BinaryIO
 
@@ -27,12 +28,14 @@ from starnotation.record.game import Game
 _DOCUMENT_EXTENSIONS = (".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".jpg", ".zip")
 
 
+@dataclass
 class Destination:
     """Takes a command's result. `path` is None for standard output."""
 
-    def __init__(self, path: str | None, stream: BinaryIO, *, is_input: bool = False) -> None:
-        self.path, self.stream, self._is_input = path, stream, is_input
-        self.games = 0
+    path: str | None
+    stream: BinaryIO
+    is_input: bool = False
+    games: int = 0
 
     def write(self, data: str | bytes) -> None:
         if not self.path:
@@ -48,7 +51,7 @@ class Destination:
 
     def pass_over(self, verdict: Verdict) -> None:
         """Leave out an invalid game, unless it would be lost: in the input, it stays as typed."""
-        if self._is_input:
+        if self.is_input:
             self.add_game(verdict.game.source.text.strip() + "\n")
 
     def settle(self, reporter: Reporter, *, has_result: bool) -> int:
@@ -108,13 +111,16 @@ def _rewritten(path: str, options: ReadOptions) -> Iterator[BinaryIO]:
 
 
 def _content(game: Game, typed: str) -> list[str]:
-    """What must not change: a valid game without its review, or every word of an invalid one."""
+    """What must not change: a valid game without its review, or every word of an invalid one.
+
+    A `*` may be added to the latter, to keep it apart from the next game.
+    """
     from starnotation.editing.stripping import strip
 
     verdict = check(game)
     if verdict.valid:
         return [to_text(strip(verdict, ["review"]))]
-    return typed.removeprefix("\ufeff").split()
+    return typed.strip("\ufeff*\r\n ").split()
 
 
 def _would_destroy(path: str, reason: str) -> Failure:

@@ -16,7 +16,7 @@ from starnotation.engine.levels import MAX_LEVEL
 from starnotation.formats.json.writer import json_line
 from starnotation.matches.protocol import DEFAULT_TIMEOUT
 from starnotation.matches.server import EngineServer
-from starnotation.paths import WriteError, describe_file_error
+from starnotation.paths import WriteError, describe_file_error, same_file
 from starnotation.problems.wording import isolated, one_line, shortened
 
 if TYPE_CHECKING:
@@ -60,6 +60,8 @@ def match(
         raise Failure(
             f"--name is given once for each of the {len(engines)} engines, each different"
         )
+    if same_file(out, 1):
+        raise Failure(f"{out} is also the standard output, so the report would damage its games")
     with ordered_mapping(jobs, done_here=0) as workers:
         try:
             state = run.match(
