@@ -18,6 +18,7 @@ from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 from starnotation.rules.results import describe_outcome
 from starnotation.spelling import fold
+from starnotation_viewer.captions import players
 from starnotation_viewer.pictures.drawing import svg_thumbnail
 
 # Problems
@@ -79,18 +80,13 @@ def hover(
 ) -> types.Hover | None:
     """Show the board after the move under the pointer, or before it if it is illegal."""
     section = document.section_at(where.line)
-    offset = section.offset(*document.locate(where))
-    for start, end, kind in section.tokens:
-        if kind in ("ROUTE", "PASS") and start <= offset <= end:
-            break
-    else:
+    found = section.move_at(section.offset(*document.locate(where)))
+    if not found:
         return None
-    position = section.position_before(start)
-    if not position:
-        return None
+    written, position = found
     heading = f"Round {position.round}: {position.seat}"
     try:
-        move = legal_move(position, section.text[start:end])
+        move = legal_move(position, str(written))
         position = position.after(move)
         heading += f" plays {move}"
         if position.outcome:
@@ -106,7 +102,7 @@ def hover(
         text = f"```\n{text}\n```"
     markup = types.MarkupKind("markdown" if markdown else "plaintext")
     content = types.MarkupContent(markup, f"{heading}\n{text}")
-    return types.Hover(content, section.range(section.places.span(start, end)))
+    return types.Hover(content, section.range(written.span))
 
 
 def _diagram(position: Position, move: Move | None) -> str:
@@ -124,7 +120,7 @@ def symbols(document: Document) -> list[types.DocumentSymbol]:
     found: list[types.DocumentSymbol] = []
     for section in document.sections:
         for verdict in section.verdicts:
-            name = one_line(f"Game {len(found) + 1}{_title(verdict)}")
+            name = one_line(f"Game {len(found) + 1}: {_title(verdict)}".removesuffix(": "))
             where = section.range(_extent(section, verdict))
             start = types.Range(where.start, where.start)
             kind = types.SymbolKind.Event
@@ -133,12 +129,8 @@ def symbols(document: Document) -> list[types.DocumentSymbol]:
 
 
 def _title(verdict: Verdict) -> str:
-    tags = verdict.game.tags
-    named = [colour for colour in board.COLOURS if colour in tags]
-    seats = verdict.start.rules.seats if verdict.start and named else named
-    players = " v ".join(shortened(tags.get(seat) or seat) for seat in seats)
-    title = ", ".join(filter(None, [players, shortened(tags.get("Event", ""))]))
-    return f": {title}" if title else ""
+    event = shortened(verdict.game.tags.get("Event", ""))
+    return ", ".join(filter(None, [players(verdict, 40), event]))
 
 
 def _extent(section: Section, verdict: Verdict) -> Span:

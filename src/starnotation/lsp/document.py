@@ -9,7 +9,6 @@ import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from itertools import compress
 from operator import attrgetter, ne
@@ -26,7 +25,7 @@ from starnotation.notation.source import Places, Window
 from starnotation.notation.split import tokens_in
 from starnotation.problems.problem import Span
 from starnotation.record.game import Game, Source
-from starnotation.rules.legality import IllegalMoveError
+from starnotation.record.moves import WrittenMove
 from starnotation.rules.position import Position
 from starnotation.spelling import fold
 
@@ -102,27 +101,15 @@ class Section:
         row = line - self.first_line
         return len(parser_text([*self.lines[:row], self.lines[row][:index]]))
 
-    def position_before(self, offset: int) -> Position | None:
-        """The position before a move at `offset`, or None after an error in its line of play."""
-        *_, verdict = (one for one in self.verdicts if self.start_of(one) <= offset)
-        origin = self.start_of(verdict)
-        previous, current = None, verdict.start
-        outer_lines = []
-        for start, end, kind in self.tokens:
-            if not origin <= start < offset:
-                continue
-            if kind in ("ROUTE", "PASS"):
-                previous, current = current, None
-                with suppress(IllegalMoveError):
-                    current = previous and previous.play(self.text[start:end])
-            elif kind == "OPEN":
-                outer_lines.append((previous, current))
-                previous, current = None, previous
-            elif kind == "CLOSE" and outer_lines:
-                previous, current = outer_lines.pop()
-            elif kind in ("UNKNOWN", "RESULT"):
-                previous = current = None
-        return current
+    def move_at(self, offset: int) -> tuple[WrittenMove, Position] | None:
+        """The move that touches `offset` and the position before it, if the replay got there."""
+        lines = [verdict.line for verdict in self.verdicts if verdict.start]
+        for line in lines:
+            for index, written in enumerate(line.written[: len(line.routes) + 1]):
+                if 0 <= offset - self.places.offset(written.span) <= written.span.length:
+                    return written, line.position(index)
+                lines += line.variations.get(index, ())
+        return None
 
     def row_and_character(self, line: int, column: int) -> tuple[int, int]:
         """Convert a place in one of its spans."""
@@ -144,6 +131,7 @@ class Document:
         self.lines = _split_lines(text)
         self.sections = [*self._sections_from(0)]
         self.last_edited_line = 0
+        self.colours: Any = None  # those last sent
 
     def games(self) -> list[Game]:
         return [verdict.game for section in self.sections for verdict in section.verdicts]

@@ -99,7 +99,7 @@ def _repairs(section: Section) -> list[Repair]:
 
 def _repair_actions(document: Document, section: Section) -> Iterator[types.CodeAction]:
     earlier = document.section_at(section.first_line - 1).verdicts if section.first_line else []
-    games = [RawGame(one.game, one.game.source.text) for one in earlier[-1:]]
+    before = RawGame(earlier[-1].game, earlier[-1].game.source.text) if earlier else None
     for verdict, outcome in zip(section.verdicts, _repairs(section), strict=True):
         is_last = section is document.sections[-1] and verdict is section.verdicts[-1]
         game = RawGame(verdict.game, verdict.game.source.text, is_last)
@@ -107,11 +107,11 @@ def _repair_actions(document: Document, section: Section) -> Iterator[types.Code
             start = section.start_of(verdict)
             whole = section.range(section.places.span(start, start + len(game.text)))
             with suppress(Refused):
-                text = repaired_text(games[-1] if games else None, game, outcome, ReadOptions())
+                text = repaired_text(before, game, outcome, ReadOptions())
                 if not first_loss([game.game], games_in(text)[-1:], ReadOptions(), mended=[1]):
                     edit = types.TextEdit(whole, text)
                     yield _action(document, _title(outcome), edit, section, section.errors)
-        games.append(game)
+        before = game
 
 
 def _title(outcome: Repair) -> str:
@@ -213,11 +213,10 @@ class Completion:
         # The opening quote of a spreadsheet's cell needs a closing one.
         ending = _PLACEHOLDER_MOVE + '"' * (before.count('"') % 2)
         section = self._section_ending(before + ending)
-        offset = len(section.text) - len(ending)
-        is_move = (offset, offset + len(_PLACEHOLDER_MOVE), "ROUTE") in section.tokens
-        position = is_move and section.position_before(offset)
-        if not position:
+        found = section.move_at(len(section.text) - len(ending) + 1)
+        if not found:
             return
+        _, position = found
         outcome = position.outcome
         if outcome:
             result = results.result_for(position.rules, outcome.winner)

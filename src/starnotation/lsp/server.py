@@ -32,7 +32,6 @@ class _Protocol(LanguageServerProtocol):
 _server = LanguageServer("starnote", __version__, protocol_cls=_Protocol)
 _feature = _server.feature
 _documents: dict[str, Document] = {}
-_sent_colours: dict[str, Colouring] = {}
 # The editor's initialization options, and whether it has asked to shut down.
 _session: dict[str, object] = {}
 
@@ -92,9 +91,7 @@ def _change(params: types.DidChangeTextDocumentParams) -> None:
 
 @_feature(types.TEXT_DOCUMENT_DID_CLOSE)
 def _close(params: types.DidCloseTextDocumentParams) -> None:
-    uri = _document(params).uri
-    del _documents[uri]
-    _sent_colours.pop(uri, None)
+    del _documents[_document(params).uri]
     _publish(params.text_document, [])
 
 
@@ -150,8 +147,9 @@ def _fold(params: types.FoldingRangeParams) -> list[types.FoldingRange]:
 @_feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)
 def _colour(params: Any) -> types.SemanticTokens | types.SemanticTokensDelta:
     document = _document(params)
-    sent = _sent_colours.get(document.uri)
-    colours = _sent_colours[document.uri] = Colouring(document.sections)
+    sent: Colouring | None = document.colours
+    colours = Colouring(document.sections)
+    document.colours = colours
     if sent and sent.id == getattr(params, "previous_result_id", None):
         return colours.changes_since(sent)
     return colours.full()
