@@ -51,7 +51,7 @@ def test_each_change_is_saved_in_the_written_form(lines, text):
     [
         (["m5-n6"], "Coral's turn"),
         (["o15 m13"], "try o15-m13"),
-        (["hello"], "no move or command"),
+        (["hello"], "is no move"),
         (['[Seats "Coral Blue"]'], "Coral's turn"),
         (['[Pieces "12"]'], "10 or 15"),
         (['[Result "1-0"]'], "still open"),

@@ -460,7 +460,7 @@ def test_an_unfinished_log_says_how_to_give_its_result():
     [
         ("k3-m5 (l4-m5 m1-m2) o15-m13 m1-m9 l4-k5 1-0", 2, "*", "stops here: cannot-hop at line 1"),
         ("k3-m5 o15-m13 oops *", 2, "*", "stops here: syntax"),
-        (sample("filled-win").replace("1-0", "0-1"), 115, "1-0", 'It states Result "0-1"'),
+        (sample("filled-win").replace("1-0", "0-1"), 115, "1-0", "It states Result 0-1"),
         (log([*pairs()[:30], (60, 0)]), 30, "*", "at line 31"),
     ],
 )

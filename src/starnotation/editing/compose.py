@@ -5,17 +5,16 @@ from dataclasses import replace
 from functools import lru_cache
 
 from starnotation.checking.check import check, start_of
-from starnotation.checking.replay import PlayedLine
 from starnotation.checking.tags import checked_tag, tags_for
 from starnotation.checking.verdict import Verdict
-from starnotation.problems.problem import Problem
+from starnotation.editing.side_effects import stated_ending
+from starnotation.editing.tidy import described, legal_moves_of
 from starnotation.record.game import Game, Tag
-from starnotation.record.moves import Variation, WrittenMove
+from starnotation.record.moves import WrittenMove
 from starnotation.rules import results
 from starnotation.rules.legality import names_in
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
-from starnotation.rules.results import UNFINISHED
 
 
 def new_game(
@@ -65,9 +64,6 @@ def add_result_reached(game: Game) -> None:
         game.set_tag("Result", game.result)
 
 
-_ENDING_TAGS = ("Result", "Termination")
-
-
 def legal_part(verdict: Verdict) -> Verdict:
     """Return the verdict of the legal part, or the given verdict if no valid game can be made."""
     game, line = verdict.game, verdict.line
@@ -76,43 +72,20 @@ def legal_part(verdict: Verdict) -> Verdict:
     first: dict[str, Tag] = {}
     for tag in game.tag_list:
         first.setdefault(tag.name, replace(tag))
-    part = Game([*first.values()], [*game.comments], _legal_moves(line), game.result)
-    part.source, part.closing_comments = replace(game.source), [*game.closing_comments]
+    part = Game([*first.values()], [*game.comments], legal_moves_of(line), game.result)
+    part.source = replace(game.source)
+    part.closing_comments += game.closing_comments
     errors = [problem for problem in verdict.problems if problem.severity == "error"]
     is_cut = bool(line.fault) or not game.whole
     for problem in errors:
         is_the_end = is_cut and problem is (line.fault or errors[-1])
         verb = "stops here" if is_the_end else "has an error"
-        part.closing_comments.append(f"The record {verb}: {_describe(problem)}")
+        part.closing_comments.append(f"The record {verb}: {described(problem)}")
     if (is_cut and not line.outcome) or not check(part).valid:
-        stated = [f'{tag.name} "{tag.value}"' for tag in part.tag_list if tag.name in _ENDING_TAGS]
-        if not stated and verdict.result != UNFINISHED:
-            stated = [verdict.result]
+        stated = stated_ending(part)
         if stated:
-            part.closing_comments.append(f"It states {' and '.join(stated)}.")
-        part.tag_list = [tag for tag in part.tag_list if tag.name not in _ENDING_TAGS]
+            part.closing_comments.append(f"It states {stated}.")
+        part.tag_list = [tag for tag in part.tag_list if tag.name not in ("Result", "Termination")]
         part.result = None
     checked = check(part)
     return checked if checked.valid else verdict
-
-
-def _legal_moves(line: PlayedLine) -> list[WrittenMove]:
-    moves = []
-    for played in line.moves:
-        move = WrittenMove(played.move.route, played.mark, played.comments.copy())
-        move.span = played.written.span
-        move.variations = [_legal_variation(other) for other in played.variations]
-        moves.append(move)
-    return moves
-
-
-def _legal_variation(line: PlayedLine) -> Variation:
-    variation = Variation([*line.comments], _legal_moves(line))
-    if line.fault:
-        last = variation.moves[-1] if variation.moves else variation
-        last.comments.append(f"This variation stops here: {_describe(line.fault)}")
-    return variation
-
-
-def _describe(problem: Problem) -> str:
-    return f"{problem.code} at line {problem.line}, column {problem.column}: {problem.message}."

@@ -34,7 +34,7 @@ from starnotation.record.game import Game
 from starnotation.record.move_data import data_in, only_data, without_data
 from starnotation.record.moves import MARKS, Mark
 from starnotation.record.tags import OFF_BOARD
-from starnotation.rules import board, results
+from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
@@ -57,9 +57,6 @@ class Editor:
 
     def play(self, move: Move | str) -> None:
         """Add a move at the end, in place of an illegal move, or else as a variation."""
-        here = self.cursor
-        if here.is_at_undecided_end and here.verdict.ending:
-            raise ValueError(f"the game ended by {here.verdict.ending}; delete takes that back")
         self._change(lambda node: node.play(move))
 
     def replace(self, move: Move | str) -> None:
@@ -68,13 +65,19 @@ class Editor:
 
     def comment(self, text: str) -> None:
         """Add a comment at the cursor. Empty text removes all the comments there."""
-        self._change(lambda node: setattr(node, "comments", [*node.comments, text] if text else []))
+        self._set_comments([*self._comments, text] if text else [])
+
+    @property
+    def _comments(self) -> list[str]:
+        return (self.cursor.last or self.cursor.line).comments
+
+    def _set_comments(self, comments: list[str]) -> None:
+        self._change(lambda node: setattr(node, "comments", comments))
 
     @property
     def words(self) -> str:
         """The author's comments at the cursor on one line, without move data or review comments."""
-        comments = (self.cursor.last or self.cursor.line).comments
-        own = without_data(filterfalse(is_review_comment, comments), data_in(comments))
+        own = without_data(filterfalse(is_review_comment, self._comments), data_in(self._comments))
         return one_line(" ".join(" ".join(own).split()))
 
     def reword(self, text: str) -> None:
@@ -96,10 +99,10 @@ class Editor:
         """Take the comments, marks and variations of another record of the same moves."""
 
         def change(node: Node) -> Node:
-            game, number = node.game, node.number
+            game = node.game
             game.moves = annotated.moves
             game.comments, game.closing_comments = annotated.comments, annotated.closing_comments
-            return edit(game, min(number, len(game.moves)))
+            return edit(game, min(self.cursor.number, len(game.moves)))
 
         self._change(change)
 
@@ -109,15 +112,11 @@ class Editor:
 
     def toggle_drawing(self, drawing: Drawing) -> None:
         """Add an arrow or a ring at the cursor, or remove it if it is there."""
-        self._change(lambda node: setattr(node, "comments", toggled(node.comments, drawing)))
+        self._set_comments(toggled(self._comments, drawing))
 
     def clear_drawings(self, kind: type[Drawing]) -> None:
         """Remove all the arrows, or all the rings, at the cursor."""
-
-        def change(node: Node) -> None:
-            node.comments = without_drawings(node.comments, lambda one: isinstance(one, kind))
-
-        self._change(change)
+        self._set_comments(without_drawings(self._comments, lambda one: isinstance(one, kind)))
 
     def tag(self, name: str, value: str) -> None:
         """Set a tag. An empty value removes it."""
@@ -145,8 +144,10 @@ class Editor:
         def change(node: Node) -> None:
             game, old = node.game, self.cursor.verdict
             for name, value in tags.items():
-                game.set_tag(*checked_tag(name, value) if value else (name, ""))
-                if not value:
+                if value:
+                    game.set_tag(*checked_tag(name, value))
+                else:
+                    game.set_tag(name, "")  # so that removing an absent tag is no error
                     game.remove_tag(name)
                 if name.lower() == "result":
                     game.result = None
@@ -169,25 +170,13 @@ class Editor:
             last.finish(winner, ending)
             return last
 
-        earlier = stated_ending(self.cursor.verdict.game)
         self._change(change)
-        if earlier and earlier != stated_ending(self.cursor.verdict.game):
-            self.notices.append(f"This replaces {earlier}.")
 
     def delete(self) -> None:
         """Remove an off-board ending if there is one, or else the last move and all after it."""
         here = self.cursor
-        has_result = here.verdict.result != results.UNFINISHED
-        if here.is_at_undecided_end and has_result and not here.line.fault:
-            self._change(Node.reopen)
-        elif here.path and here.made <= 1:
-            replaced = here.parent()
-            self._change(lambda node: node.delete() and Node.at(node.game, replaced))
-        else:
-            self._change(Node.delete)
-        earlier = stated_ending(here.verdict.game)
-        if earlier and not stated_ending(self.cursor.verdict.game):
-            self.notices.append(f"This takes back {earlier}.")
+        is_ended = here.is_at_undecided_end and stated_ending(here.verdict.game)
+        self._change(Node.reopen if is_ended and not here.line.fault else Node.delete)
 
     def promote(self) -> None:
         self._change(Node.promote)
@@ -213,9 +202,13 @@ class Editor:
         old = self.cursor.verdict
         game = tidy(old) if old.valid else replace(old.game.copy(), problems=[])
         node = Node.at(game, self.cursor)
+        earlier = stated_ending(game)
         outcome = change(node)
         node = outcome if isinstance(outcome, Node) else node
         notices = outcome if isinstance(outcome, list) else []
+        later = stated_ending(game)
+        if earlier not in later and not notices:
+            notices = [f"This {'replaces' if later else 'takes back'} {earlier}."]
         new = check(game)
         new = check(tidy(new)) if new.valid else new
         text = text_of(new)
@@ -258,12 +251,10 @@ def enter(editor: Editor, typed: str) -> None:
         commands[word]()
     elif word in MARKS and not rest:
         editor.mark(word)
-    elif text.startswith("#"):
-        editor.comment(text[1:].strip())
+    elif text.startswith(("#", "[%")):
+        editor.comment(text.removeprefix("#").strip())
     elif text.startswith("{"):
         editor.comment(text[1:].removesuffix("}").strip())
-    elif text.startswith("[%"):
-        editor.comment(text)
     elif word in ("arrow", "ring"):
         _draw(editor, word, " ".join(rest))
     elif drawing:
@@ -283,23 +274,20 @@ def enter(editor: Editor, typed: str) -> None:
 
 def _draw(editor: Editor, word: str, text: str) -> None:
     """Interpret the rest of `arrow k3-m5 red` or `ring m9`. With no rest, remove them all."""
+    kind = Arrow if word == "arrow" else Ring
     if not text:
-        editor.clear_drawings(Arrow if word == "arrow" else Ring)
+        editor.clear_drawings(kind)
         return
     names = _HOLE.findall(text)
     unknown = [name for name in names if name not in board.NUMBERS]
     if unknown:
         raise ValueError(f"there is no hole {shortened(unknown[0])}")
-    holes = [board.NUMBERS[name] for name in names]
-    if word == "ring" and len(holes) != 1:
-        raise ValueError("a ring needs one hole, as in: ring m9 red")
-    if word == "arrow" and (not holes or holes[0] == holes[-1]):
-        raise ValueError("an arrow needs two holes, as in: arrow k3-m5 red")
-    colour_name = one_of(_HOLE.sub("", text).strip(" -") or "green", tuple(COLOURS.values()))
-    colour = colour_name[0].upper()
-    editor.toggle_drawing(
-        Ring(colour, holes[0]) if word == "ring" else Arrow(colour, holes[0], holes[-1])
-    )
+    colour = one_of(_HOLE.sub("", text).strip(" -") or "green", tuple(COLOURS.values()))
+    ends = names if word == "ring" else names[:1] + names[-1:]
+    drawing = parse_drawing(colour[0].upper() + "".join(ends))
+    if not isinstance(drawing, kind):
+        raise ValueError("an arrow needs two holes, as in k3-m5, and a ring needs one hole")
+    editor.toggle_drawing(drawing)
 
 
 def _finish(editor: Editor, word: str, rest: list[str]) -> None:
@@ -328,7 +316,7 @@ def _play(editor: Editor, text: str) -> None:
         raise ValueError(problem.message + advice)
     has_other_content = others or game.problems or game.result or game.tag_list or game.comments
     if has_other_content or not game.moves or any(move.variations for move in game.moves):
-        raise ValueError(f'"{shortened(text)}" is no move or command; help lists them')
+        raise ValueError(f'"{shortened(text)}" is no move, such as k3-m5, and no command')
     for move in game.moves:
         editor.play(str(move))
         if move.mark:

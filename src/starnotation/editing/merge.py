@@ -9,7 +9,8 @@ from starnotation.checking.verdict import Verdict
 from starnotation.editing.compose import add_result_reached, start_tags
 from starnotation.editing.review_notes import is_reviewed, move_review
 from starnotation.editing.stripping import strip
-from starnotation.editing.tidy import require_valid, result_reached, tidy, to_text
+from starnotation.editing.tidy import require_valid, result_reached, tidy
+from starnotation.notation.write import fits
 from starnotation.problems.problem import UsageError
 from starnotation.record.arrows import DRAWING_NAMES
 from starnotation.record.game import MAX_BYTES, MAX_DEPTH, Game, Source, Tag
@@ -80,8 +81,10 @@ class _Node:
 
 class _Tree:
     def __init__(self, start: Position, source: Source) -> None:
-        self._start, self._source, self._root, self._size = start, source, _Node(), 0
-        self._games: list[tuple[_Node, dict[str, str], str]] = []
+        self._start, self._source = start, source
+        self._root = _Node()
+        self._size = 0
+        self._games: list[tuple[_Node, dict[str, str], str]] = []  # its end, tags and ending
         self._reviewed: list[Game] = []
 
     def add(self, verdict: Verdict) -> None:
@@ -138,7 +141,7 @@ class _Tree:
         add_result_reached(game)
         for reviewed in self._reviewed:
             move_review(reviewed, game)
-        if len(to_text(game).encode()) > MAX_BYTES:
+        if not fits(tidy(check(game))):
             raise UsageError(_TOO_LARGE)
         return game
 

@@ -6,7 +6,7 @@ Each edit checks only what it changes, and does so first, so a refused edit need
 from collections.abc import Iterable, Iterator, Mapping, MutableSequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from starnotation.checking.check import check, start_of
 from starnotation.checking.cursor import Cursor, Path
@@ -217,9 +217,7 @@ class Node:
 
     @property
     def mark(self) -> Mark | None:
-        if isinstance(self._anchor, WrittenMove):
-            return cast(Mark | None, self._anchor.mark)
-        return None
+        return getattr(self._anchor, "mark", None)  # the start of a line has none
 
     @mark.setter
     def mark(self, mark: Mark | None) -> None:
@@ -272,7 +270,7 @@ class Node:
         _check_mark(mark)
         existing = self._find_next_move(route)
         written = existing[0].owner.moves[existing[1]] if existing else plain_move(route)
-        growth = 0 if existing else _BYTES_PER_HOLE * len(route)
+        growth = _BYTES_PER_HOLE * len(route)
         comments = None
         if comment is not None or data is not None:
             added = [] if comment is None else [checked_comment(comment)]
@@ -325,9 +323,8 @@ class Node:
             return line, made
         if line.depth == MAX_DEPTH:
             raise ValueError(f"variations go at most {MAX_DEPTH} deep")
-        variation = Variation([], [written])
-        moves[made].variations.append(variation)
-        return _Line(variation, line, made, line.depth + 1), 0
+        moves[made].variations.append(Variation([], [written]))
+        return line.variations(made)[-1], 0
 
     def _changed_from(self, line: _Line, index: int) -> None:
         """Bring the rest of the game up to date, after a change to this line's moves."""
@@ -353,10 +350,9 @@ class Node:
             raise ValueError("there is no move here to replace")
         before = parent.position
         legal = legal_move(before, move)
-        old_end = _position_after(before, line.owner.moves[made - 1 :])
         if _position_after(before, line.owner.moves[made - 1 : made]) == before.after(legal):
             return []
-        notices = replace_move(self.game, line.owner, made - 1, legal, before, old_end, keep_cut)
+        notices = replace_move(self.game, line.owner, made - 1, legal, before, keep_cut)
         self._changed_from(line, made - 1)
         return notices
 
@@ -465,10 +461,9 @@ class Node:
 
 def _require_open(verdict: Verdict) -> None:
     """Refuse to go on in a valid game whose `Termination` is off the board."""
-    if verdict.ending:
-        raise ValueError(f"the game ended by {verdict.ending}; take that back first")
     if verdict.valid:
-        raise ValueError("the game's Termination says that it was abandoned; remove that first")
+        how = f"ended by {verdict.ending}" if verdict.ending else "was abandoned"
+        raise ValueError(f"the game {how}; to play on, delete its Termination first")
 
 
 def _depth(line: list[WrittenMove]) -> int:

@@ -44,9 +44,8 @@ def stated_ending(game: Game) -> str:
     tags = game.tags
     results = dict.fromkeys([tags.get("Result"), game.result])
     facts = [f"Result {result}" for result in results if result and result != UNFINISHED]
-    termination = tags.get("Termination")
-    if termination:
-        facts.append(f"Termination {termination}")
+    if tags.get("Termination"):
+        facts.append(f"Termination {tags['Termination']}")
     return ", ".join(facts)
 
 
@@ -79,7 +78,6 @@ def replace_move(
     index: int,
     move: Move,
     before: Position,
-    old_end: Position,
     keep_cut: bool,
 ) -> list[str]:
     """Put `move` in the place of the one at `index`. Returns a sentence for each side effect.
@@ -88,6 +86,7 @@ def replace_move(
     also if they are annotated or in a variation.
     """
     written = line.moves[index]
+    old_end = before.after_legal(one.holes for one in line.moves[index:])
     cause = f"{move} replaced {written}"
     # New routes and escapes can make the later moves longer, but hardly twice as long.
     reserve_bytes(

@@ -1,6 +1,6 @@
 """Removing annotations from a game."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Literal, get_args
 
 from starnotation.checking.check import verdict_of
@@ -30,17 +30,23 @@ def strip(game: Game | Verdict, kinds: Iterable[Annotation] | Annotation) -> Gam
     new = verdict_of(game).game.copy()
     if "review" in removed:
         remove_whole_review(new)
-    _strip_comments(new.comments, removed)
     for move in all_moves(new.moves):
         if "marks" in removed:
             set_mark(move, None)
         if "variations" in removed:
             move.variations.clear()
-        _strip_comments(move.comments, removed)
-        for variation in move.variations:
-            _strip_comments(variation.comments, removed)
-    _strip_comments(new.closing_comments, removed)
+    for comments in comment_lists(new):
+        _strip_comments(comments, removed)
     return new
+
+
+def comment_lists(game: Game) -> Iterator[list[str]]:
+    """Yield the game's own list for each place that can have comments."""
+    yield game.comments
+    for move in all_moves(game.moves):
+        yield move.comments
+        yield from (variation.comments for variation in move.variations)
+    yield game.closing_comments
 
 
 def _strip_comments(comments: list[str], removed: Collection[Annotation]) -> None:

@@ -5,6 +5,7 @@ from starnotation.checking.replay import PlayedLine
 from starnotation.checking.tags import written_value
 from starnotation.checking.verdict import Verdict
 from starnotation.notation.write import write
+from starnotation.problems.problem import Problem
 from starnotation.record.game import MAX_BYTES, Game, Tag
 from starnotation.record.moves import Variation, WrittenMove, plain_move
 from starnotation.record.tags import ABANDONED
@@ -19,7 +20,7 @@ def tidy(verdict: Verdict) -> Game:
     return Game(
         tag_list=written_tags(verdict),
         comments=game.comments.copy(),
-        moves=_numbered(verdict.line),
+        moves=legal_moves_of(verdict.line),
         result=result_reached(verdict),
         closing_comments=game.closing_comments.copy(),
         result_span=game.result_span,
@@ -77,8 +78,11 @@ def written_tags(verdict: Verdict) -> list[Tag]:
     return tags
 
 
-def _numbered(line: PlayedLine) -> list[WrittenMove]:
-    """Copy a line with its canonical routes, and with the round numbers of the written form."""
+def legal_moves_of(line: PlayedLine) -> list[WrittenMove]:
+    """Copy a line with its canonical routes, and with the round numbers of the written form.
+
+    A variation that has an illegal move ends with a comment that says so.
+    """
     seats = len(line.start.rules.seats)
     moves = []
     is_interrupted = True  # by the start of the line, a comment or a variation
@@ -93,8 +97,19 @@ def _numbered(line: PlayedLine) -> list[WrittenMove]:
         if written.is_annotated:
             move.mark = written.mark
             move.comments = written.comments.copy()
-            for other in line.variations.get(index, ()):
-                move.variations.append(Variation(other.comments.copy(), _numbered(other)))
+            move.variations = [*map(_legal_variation, line.variations.get(index, ()))]
             is_interrupted = bool(move.comments or move.variations)
         moves.append(move)
     return moves
+
+
+def _legal_variation(line: PlayedLine) -> Variation:
+    variation = Variation(line.comments.copy(), legal_moves_of(line))
+    if line.fault:
+        last = variation.moves[-1] if variation.moves else variation
+        last.comments.append(f"This variation stops here: {described(line.fault)}")
+    return variation
+
+
+def described(problem: Problem) -> str:
+    return f"{problem.code} at line {problem.line}, column {problem.column}: {problem.message}."
