@@ -211,6 +211,12 @@ def test_an_append_is_refused_or_changes_no_game_and_is_changed_by_none(monkeypa
     assert refused < 40
 
 
+def test_a_refused_append_names_the_game_that_is_in_the_way():
+    path = written("games.txt", f"{OPENING}*\n" * 4 + '1. k3-m5 o15 {Mine.}\n"*"\n# Late.\n')
+    with pytest.raises(ValueError, match="would change game 5"):
+        star.write_games(path, verdict(OPENING), append=True)
+
+
 def test_a_table_is_not_blamed_on_its_encoding_and_a_damaged_one_replaces_nothing():
     star.write_games("games.parquet", verdict(OPENING))
     assert "starnote convert --to text" in run("repair", "games.parquet").stderr

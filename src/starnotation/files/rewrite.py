@@ -16,7 +16,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
@@ -72,9 +72,8 @@ _LINE_END = re.compile(r"\r\n?|\n")
 class Spool:
     """Bytes that can be read repeatedly, in chunks of whole writes. Many go to a temporary file."""
 
-    def __init__(self, *, in_memory: bool = False) -> None:
-        limit = 0 if in_memory else _MAX_BYTES_IN_MEMORY  # 0 means no limit
-        self._file = tempfile.SpooledTemporaryFile(limit)  # noqa: SIM115
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY)  # noqa: SIM115
         self._chunk_starts = [0]
         self.size = 0
 
@@ -85,10 +84,6 @@ class Spool:
             self.size += self._file.write(data)
         except OSError as error:
             raise WriteError(f"{error_reason(error)}, for a temporary copy") from error
-
-    def writelines(self, chunks: Iterable[bytes]) -> None:
-        for chunk in chunks:
-            self.write(chunk)
 
     def __iter__(self) -> Iterator[bytes]:
         with as_write_error():
@@ -118,6 +113,7 @@ class RawGame(NamedTuple):
         return mark + self.with_same_line_ends(text if self.is_last else f"{text}\n")
 
 
+@dataclass
 class RecordFile:
     """A file to rewrite, or with `data` the bytes that stand for one.
 
@@ -125,9 +121,10 @@ class RecordFile:
     in UTF-8.
     """
 
-    def __init__(self, path: str, options: ReadOptions, data: bytes | None = None) -> None:
-        self.path, self.options, self.data = path, options, data
-        self.old = Spool(in_memory=data is not None)
+    path: str
+    options: ReadOptions
+    data: bytes | None = None
+    old: Spool = field(default_factory=Spool)
 
     def games(self, *, require_record: bool = True) -> Iterator[RawGame]:
         """Load the file, and yield its games. A file with none gives one that says so."""
@@ -145,7 +142,8 @@ class RecordFile:
             self._codec = codec_for(head, self.options.encoding)
             reason = require_record and by_start(normalised(head.decode(self._codec, "replace")))
             if not reason or self.path == STANDARD_INPUT:  # a filter passes on what it refuses
-                self.old.writelines(chain([head], chunks_of(stream)))
+                for chunk in chain([head], chunks_of(stream)):
+                    self.old.write(chunk)
         if binary_format(head, None):
             raise OSError(_OTHER_FORMAT)
         refuse(reason)
@@ -162,7 +160,8 @@ class RecordFile:
         named = codecs.lookup(self.options.encoding or "utf-8").name
         with suppress(EncodingError):
             # A list, since all of the file must be decoded, even after the first wide character.
-            if not named.startswith("utf-8") and not all([*map(str.isascii, _utf8(self.old))]):
+            blocks = decode(self.old, "utf-8")
+            if not named.startswith("utf-8") and not all([*map(str.isascii, blocks)]):
                 refuse(
                     f"it is UTF-8 already, so leave out --encoding. If {named} is right, starnote "
                     f"convert {self.path} --encoding {named} --to text -o NEW.txt copies the "
@@ -179,7 +178,7 @@ class RecordFile:
 
     def split(self, new: Spool | None = None, *, in_runs: bool = False) -> Iterator[Segment]:
         """Split the file into games, or else a new text for it."""
-        blocks = map(normalised, _utf8(new) if new else self._blocks())
+        blocks = map(normalised, decode(new, "utf-8") if new else self._blocks())
         return iter(split_text(blocks, self.path, self.options, in_runs=in_runs))
 
     def cut(self, games: Iterable[Any]) -> Iterator[RawGame]:
@@ -227,10 +226,6 @@ class RecordFile:
             return _digest(chunks_of(stream))
 
 
-def _utf8(chunks: Iterable[bytes]) -> Iterator[str]:
-    return decode(chunks, "utf-8")
-
-
 def _digest(chunks: Iterable[bytes]) -> bytes:
     digest = hashlib.sha256()
     for chunk in chunks:
@@ -245,7 +240,8 @@ class Draft:
     """
 
     def __init__(self, file: RecordFile, *, with_diff: bool = False) -> None:
-        self.file, self.new = file, Spool(in_memory=file.data is not None)
+        self.file = file
+        self.new = Spool()
         self.is_changed = False
         self.mended: set[int] = set()
         self.difference = _Diff(file.path) if with_diff else ()
@@ -328,8 +324,8 @@ def _range(lines_before: int, signs: bytes) -> bytes:
     return b"%d" % first if len(signs) == 1 else b"%d,%d" % (first, len(signs))
 
 
-def kept_apart(before: Game, choices: Iterable[str], text: str, options: ReadOptions) -> str | None:
-    """Return the first of these texts of a game after which `text` can stand, or None.
+def kept_apart(before: Game, choices: Iterable[str], text: str, options: ReadOptions) -> str:
+    """Return the first of these texts of a game after which `text` can stand. Raises `Refused`.
 
     Both must then read as they do now: they must not merge, trade a comment or change a verdict.
     """
@@ -337,7 +333,7 @@ def kept_apart(before: Game, choices: Iterable[str], text: str, options: ReadOpt
     for choice in choices:
         if not first_loss(expected, games_in(normalised(choice) + text), options):
             return choice
-    return None
+    raise Refused(f"the new text would change game {before.source.number}, or run into it")
 
 
 def gap_after(text: str) -> str:
@@ -353,8 +349,6 @@ def separator(before: RawGame | None, text: str, options: ReadOptions) -> str:
         return ""
     choices = (before.text + end for end in ("", gap_after(before.text), CLOSING))
     chosen = kept_apart(before.game, choices, text, options)
-    if not chosen:
-        raise Refused(f"game {before.game.source.number} and the next would run together")
     return before.with_same_line_ends(chosen.removeprefix(before.text))
 
 
@@ -385,9 +379,11 @@ def format_games(
             formatted.findings.source.number = number
         text = formatted.text
         gap = gap_after(kept.text) if kept else ""
-        if text and kept and not kept_apart(kept.game, [kept.text + gap], text, file.options):
-            refusal = "tidied, it would change the game before it, which is left as it is"
-            formatted = formatted._replace(game=games_in(text)[0], refusal=refusal)
+        try:
+            if text and kept:
+                kept_apart(kept.game, [kept.text + gap], text, file.options)
+        except Refused as refusal:
+            formatted = formatted._replace(game=games_in(text)[0], refusal=str(refusal))
         if formatted.game:
             draft.add(raw, raw.text)
             kept = RawGame(formatted.game, raw.text)
@@ -421,8 +417,7 @@ def formatted_text(text: str) -> str:
         deque(format_games(draft), 0)
     except OSError as error:  # the text is in another format
         raise Refused(str(error)) from None
-    if draft.is_changed:
-        draft.require_nothing_lost()
+    draft.require_nothing_lost()
     return b"".join(draft.new).decode()
 
 

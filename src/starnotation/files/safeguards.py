@@ -11,16 +11,18 @@ import os
 import re
 from collections import Counter
 from collections.abc import Container, Iterable
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from starnotation.checking.check import check
 from starnotation.checking.replay import PlayedLine
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import authors_comments
+from starnotation.editing.stripping import comment_lists
 from starnotation.editing.tidy import written_tags
 from starnotation.formats.reading import ReadOptions, Segment, to_game, to_games
 from starnotation.notation.split import CONTROL, why_not_text
 from starnotation.paths import extension_of
+from starnotation.problems.problem import UsageError
 from starnotation.problems.wording import shortened
 from starnotation.record.game import Game
 from starnotation.record.moves import all_moves
@@ -29,7 +31,7 @@ from starnotation.spelling import fold
 from starnotation.terminals import SCORE
 
 
-class Refused(ValueError):
+class Refused(UsageError):
     """The file was not rewritten. The message says why."""
 
 
@@ -206,12 +208,7 @@ def _tree(line: PlayedLine) -> object:
 
 
 def _comments(game: Game) -> list[str]:
-    comments = game.comments + game.closing_comments
-    for move in all_moves(game.moves):
-        comments += move.comments
-        for variation in move.variations:
-            comments += variation.comments
-    return comments
+    return [*chain.from_iterable(comment_lists(game))]
 
 
 def _lost_words(comments: list[str], typed: str, new: Game) -> str | None:

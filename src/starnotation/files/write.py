@@ -210,9 +210,7 @@ def _tail(path: str) -> str:
     with open_input(path) as stream:
         if not is_compressed(path):
             stream.seek(max(0, os.path.getsize(path) - HEAD_SIZE))
-        tail = b""
-        for chunk in chunks_of(stream):
-            tail = (tail + chunk)[-HEAD_SIZE:]
+        tail = b"".join(deque(chunks_of(stream), 2))[-HEAD_SIZE:]
     if len(tail) == HEAD_SIZE:
         tail = tail[tail.find(b"\n") :]
     return normalised(tail.decode(errors="replace"))
@@ -305,23 +303,25 @@ class StoredGame:
         self.number, self.count = fresh.number, fresh.count
 
     def _write(self, text: str) -> None:
-        texts, index, options = self._texts.copy(), self.number - 1, self._file.options
+        texts, options = self._texts.copy(), self._file.options
+        index = self.number - 1
         # Where a game ends can depend on all the text up to the next move. So the games are read
         # back from one with a move above those that change, down to one with a move below them.
         first = max((at for at in self._with_moves if at < index - 1), default=0)
         end = min((at for at in self._with_moves if at > index), default=len(texts)) + 1
         expected = games_in(normalised("".join(texts[first:end])))
+        expected[index - first : index - first + 1] = games_in(text)
+        for number, game in enumerate(expected, first + 1):
+            game.source.number = number
         before = RawGame(expected[index - first - 1], texts[index - 1]) if index else None
         if index < len(texts):
             own = RawGame(None, texts[index], is_last=self.number == len(texts))
             texts[index] = separator(before, text, options) + own.replaced_by(text)
         elif before:
             closed = kept_apart(before.game, _closed_forms(before), text, options)
-            refuse(not closed and f"its game {index} would run into the new game")
             texts[-1] = f"{closed}{before.with_same_line_ends(text)}"
         else:
             texts = [text]
-        expected[index - first : index - first + 1] = games_in(text)
         refuse(first_loss(expected, games_in(normalised("".join(texts[first:end]))), options))
         new = "".join(texts).encode()
         old = b"" if self._stored_text else b"".join(self._file.old)

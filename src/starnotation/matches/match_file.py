@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from starnotation.checking.check import check
 from starnotation.checking.verdict import Verdict
 from starnotation.files.read import parse_games, read_games
 from starnotation.files.replace import append_bytes, locked
-from starnotation.files.safeguards import Refused, by_name
+from starnotation.files.safeguards import by_name
 from starnotation.files.write import append_to
 from starnotation.formats.registry import format_of_extension
 from starnotation.matches.process import Log
@@ -75,16 +76,16 @@ def _delete_if_empty(path: str) -> None:
             os.unlink(path)
 
 
+@dataclass
 class MatchFile:
     """Other programs may change the file during the match, so it is opened anew for each game.
 
     The caller holds the file's lock while it reads the games, and until it has dropped a torn one.
     """
 
-    def __init__(self, path: str) -> None:
-        self.path = path
-        self._version: object = None  # as this match last read or wrote it
-        self._ends_with_own_game = False
+    path: str
+    _version: object = None  # as this match last read or wrote it
+    _ends_with_own_game = False
 
     @property
     def has_changed(self) -> bool:
@@ -128,11 +129,8 @@ class MatchFile:
             if is_as_we_left_it and self._ends_with_own_game:  # no need to look for its end
                 append_bytes(self.path, [f"\n{text}".encode()], len(text))
             else:
-                try:
-                    with append_to(self.path, "text") as stream:
-                        stream.write(text.encode())
-                except Refused as refusal:
-                    raise UsageError(str(refusal)) from None
+                with append_to(self.path, "text") as stream:
+                    stream.write(text.encode())
             self._version, self._ends_with_own_game = file_version(self.path), True
         return is_as_we_left_it
 

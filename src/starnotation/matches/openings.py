@@ -127,7 +127,7 @@ class Book:
                 if name in self._rule_tags and tags.get(name) != value:
                     raise UsageError(f"opening {number} has another {name} than the match")
                 tags[name] = value
-            verdict = check(new_game([str(played.move) for played in verdict.moves], tags=tags))
+            verdict = check(new_game(map(str, verdict.game.moves), tags=tags))
         error = verdict.first_error
         if error:
             raise UsageError(f"opening {number} is invalid, at line {error.line}: {error.message}")

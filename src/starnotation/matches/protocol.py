@@ -154,13 +154,10 @@ def read_move(position: Position, word: str) -> Move:
     parts = re.split("[-,]", word.lower())
     if parts[-1] in board.NUMBERS:
         raise EngineError("answered in hole names, where CCP takes hole numbers", shortened(word))
-    names = [_HOLE_NAMES.get(part, "") for part in parts]
-    ends = names[0], names[-1]
-    if len(names) < 2 or not all(ends):
+    ends = _HOLE_NAMES.get(parts[0], ""), _HOLE_NAMES.get(parts[-1], "")
+    if len(parts) < 2 or not all(ends):
         raise EngineError("gave an answer which is no move", shortened(word, 200))
-    move = judge(position, names if all(names) else ends)
-    if not isinstance(move, Move):
-        move = judge(position, ends)
+    move = judge(position, ends)
     if not isinstance(move, Move):
         raise EngineError(
             f"played {parts[0]}-{parts[-1]} ({'-'.join(ends)}), which is illegal: {move.code}"
@@ -203,7 +200,8 @@ class SubprocessEngine:
 
         If the engine seems to ignore a limit in nodes, `warn` is told, without the engine's name.
         """
-        line, nodes = position_line(position), 0
+        line = position_line(position)
+        nodes = 0
         if not position.board().judge(b""):  # CCP has no pass
             self.last_info: dict[str, str] = {}
             return position.legal_moves()[0]

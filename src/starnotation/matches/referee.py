@@ -145,12 +145,12 @@ class Referee:
                 for seat, entrant in self.entrants.items():
                     players[seat] = self._seat_player(entrant, stack)
                 while not position.outcome:
-                    seat, began = position.seat, time.perf_counter()
+                    seat = position.seat
+                    began = time.perf_counter()
                     move, data = players[seat](position)
-                    data = data | self._time_data(seat, time.perf_counter() - began)
-                    game.moves.append(
-                        WrittenMove(move.route, comments=[data_comment(data.items())])
-                    )
+                    data |= self._time_data(seat, time.perf_counter() - began)
+                    comment = data_comment(data.items())
+                    game.moves.append(WrittenMove(move.route, comments=[comment]))
                     position = position.after(move)
         except EngineError as error:
             forfeit = self._record_loss(game, seat, error)

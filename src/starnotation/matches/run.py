@@ -13,7 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor, Future
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, islice
 from typing import Any, NamedTuple
@@ -207,7 +207,7 @@ class _Run:
 
     def resume(self, *, are_named: bool) -> None:
         """Raises `UsageError`, and changes nothing, if the file's games are not this match's."""
-        path, note, given = self.file.path, self.state.notes.append, len(self.book.given)
+        path, note = self.file.path, self.state.notes.append
         with locked(path):
             self._read(is_resuming=True)
             for name, entrant in self.entrants.items():
@@ -226,19 +226,22 @@ class _Run:
         self.state.resumed = self.state.played
         if self._fingerprints:
             note(f"the file also has games of {listed([*self._fingerprints][:4], 'and')}")
+        given = len(self.book.given)
         if 0 < 2 * given < self.games:
             note(f"with {counted(given, 'opening')}, some are played more than once")
 
     def play(self, play_all: Callable[..., Iterator[PlayedGame]]) -> Iterator[Verdict | None]:
         """Yield None, and then each new game once it is counted."""
         yield None
-        state, path, warned = self.state, self.file.path, set[str]()
+        state, path = self.state, self.file.path
+        warned: set[str] = set()
         self._are_games_due = True
         while self._are_games_due:
             self._are_games_due = False
             for game in play_all(self._missing_games()):
-                record, number = next(parse_games(game.text)), state.statistics.games + 1
-                record.source = replace(record.source, file=path, number=number)
+                number = state.statistics.games + 1
+                record = next(parse_games(game.text))
+                record.source.file, record.source.number = path, number
                 verdict = check(record)
                 if self.file.add(game.text):
                     self._count(verdict)
