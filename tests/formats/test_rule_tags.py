@@ -9,7 +9,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from starnotation import Position, Rules, check, new_game, to_arrays, to_json, to_text
+from starnotation import Position, Rules, check, new_game, parse_games, to_arrays, to_json, to_text
 from starnotation.formats.registry import FORMATS, writable
 from starnotation.matches.protocol import require_ccp_rules
 from starnotation.rules.ruleset import RULE_TAGS, Choice, Limit, Seating, Switch
@@ -116,3 +116,10 @@ def test_the_engine_protocol_refuses_every_rule_but_the_move_limit(rule):
     else:
         with pytest.raises(ValueError, match=rule.name):
             require_ccp_rules(rules_with(rule))
+
+
+def test_any_number_of_pieces_can_be_supplied_to_a_game_that_has_its_setup():
+    text = '[Setup "Blue: k3; Coral: o15"]\n1. k3-l4 *\n\n1. k3-m5 *\n'
+    with_setup, without = map(check, parse_games(text, tags={"Pieces": "any"}))
+    assert with_setup.valid
+    assert without.first_error.code == "bad-tag"

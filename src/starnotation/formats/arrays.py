@@ -301,7 +301,7 @@ def _with_mirror_images(
             rules.append(own.mirrored())
             endings.append(endings[game])
     images = columns | {
-        "cells": columns["cells"].take(MIRROR.sources, axis=1),
+        "cells": MIRROR.cells(columns["cells"]),
         "action": MIRROR.actions[columns["action"]],
         "game": image_games[columns["game"]],
         "mirrored": ~columns["mirrored"],

@@ -126,7 +126,7 @@ def read_cczero(window: Window, file: str, _: ReadOptions) -> Iterator[GameLines
                 current = next((one for one in waiting[::-1] if one.game_id == game_id), None)
             if not current or kind[1] == "game_start" or (is_position and ply < current.ply):
                 while (
-                    waiting[_MAX_OPEN_GAMES - 1 :]
+                    len(waiting) >= _MAX_OPEN_GAMES
                     or sum(one.size for one in waiting) > _MAX_CHARACTERS
                 ):
                     next_lines.append((waiting[0].game_id, waiting[0].ply + 1))

@@ -57,16 +57,12 @@ class Actions:
 
     source: Source
     beside: dict[str, object] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
 
     def read(self, options: ReadOptions) -> Game:
         source = self.source
         if len(source.text) > MAX_BYTES:
-            self.problems.append(
-                Problem("too-large", "this game is more than 4 MiB", Span(source.line, 1))
-            )
-        if self.problems:
-            return Game.unreadable(source, self.problems[0])
+            problem = Problem("too-large", "this game is more than 4 MiB", Span(source.line, 1))
+            return Game.unreadable(source, problem)
         state = _GAME.search(source.text)
         game = (
             _read(source, state[1], state.end(), options)
@@ -91,7 +87,7 @@ def read_openspiel(window: Window, file: str, _: ReadOptions) -> Iterator[Action
         yield Game.absent(file, "it has no OpenSpiel state or history")
 
 
-def _games_in(window: Window) -> Iterator[Actions]:
+def _games_in(window: Window) -> Iterator[Actions | Game]:
     window.reaches(_HEAD_SIZE)
     header = re.search(r"(?m)^[ \t]*(# Automatically|\[Meta\]|\[Game\])", window.text)
     is_json = "[" in window.text and not header
@@ -102,16 +98,15 @@ def _games_in(window: Window) -> Iterator[Actions]:
     else:
         opener = "(?!)" if is_json else r"[ \t,;]*$"
     for line, text in _blocks(window, opener):
-        block = Actions(Source(line=line, text=text, format="openspiel"))
+        source = Source(line=line, text=text, format="openspiel")
         try:
             if is_json:
                 yield from _histories(text, Row(-1, line, 0))
             elif any(_ACTION.findall(text)):
-                yield block
+                yield Actions(source)
         except (ValueError, RecursionError):
             message = "this is not JSON, or has no closing bracket; it may be cut short"
-            block.problems.append(Problem("syntax", message, Span(line, 1)))
-            yield block
+            yield Game.unreadable(source, Problem("syntax", message, Span(line, 1)))
 
 
 def _blocks(window: Window, opener: str) -> Iterator[tuple[int, str]]:

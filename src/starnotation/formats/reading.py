@@ -10,7 +10,6 @@ from typing import Protocol
 
 from starnotation.checking.check import check
 from starnotation.checking.tags import (
-    check_tags,
     checked_tag,
     intended_tag_name,
     read_rules,
@@ -53,10 +52,9 @@ class ReadOptions:
             except (LookupError, ValueError):
                 raise ValueError(f"{self.encoding!r} is not a known text encoding") from None
         self.tags = dict(checked_tag(name, value) for name, value in self.tags.items())
-        tags = [Tag(name, value) for name, value in self.tags.items()]
-        for problem in (*read_rules(tags)[1], *check_tags(tags)[1]):
-            if problem.code == "bad-tag":
-                raise ValueError(problem.message)
+        _, conflicts = read_rules([Tag(name, value) for name, value in self.tags.items()])
+        if conflicts:
+            raise ValueError(conflicts[0].message)
         for name in self.tags:
             # Earlier releases accepted names that resemble a newer rule, so those only warn.
             meant = intended_tag_name(name)

@@ -57,7 +57,8 @@ def require_extra(what: str, needs: tuple[str, ...]) -> None:
 
 
 def readable() -> list[str]:
-    return [name for name, row in FORMATS.items() if row.reader]
+    """The notation itself has no `reader` here, since it alone is split into runs."""
+    return ["text", *(name for name, row in FORMATS.items() if row.reader)]
 
 
 def writable() -> list[str]:
@@ -92,7 +93,7 @@ _VIEWER = "starnotation_viewer.writers"
 _IMAGES = ("images", "PIL", "font_source_sans_pro")
 
 _ROWS = (
-    Format("text", f"{_PACKAGE}.text", "read_text", "Text", ("txt", "star")),
+    Format("text", f"{_PACKAGE}.text", None, "Text", ("txt", "star")),
     Format("json", _JSON_MODULE, "read_json", "JsonArray", options=_POSITIONS),
     Format("jsonl", _JSON_MODULE, "read_json", "JsonLines", ("ndjson",), options=_POSITIONS),
     Format("csv", f"{_PACKAGE}.tabular", "read_csv", "Csv", options=_POSITIONS),
@@ -171,7 +172,6 @@ _AFTER_A_COLUMN = r"""(?ix)
 class CsvHeader(NamedTuple):
     """The header line of our CSV. `dialect` has the options of `csv.reader`."""
 
-    text: str
     names: list[str]
     lines_above: int
     dialect: dict[str, Any]
@@ -231,7 +231,7 @@ def csv_header(window: Window) -> CsvHeader | None:
             }
             names = [name.strip().lower() for name in next(csv.reader([text], **dialect))]
             if is_our_table(names):
-                return CsvHeader(text, names, lines_above, dialect)
+                return CsvHeader(names, lines_above, dialect)
     return None
 
 

@@ -112,17 +112,16 @@ class Csv(Writer):
     def part(verdict: Verdict, options: ExportOptions) -> Part:
         """Return the header and the rows. `add` puts the game's number in front of each row."""
         columns = move_columns(verdict)
-        header = Csv.empty
         if options.positions:
-            header = header.replace("tags", "cells,tags")
             columns["cells"] = cell_texts(verdict.line)[1:]
         columns["tags"] = [tags_text(verdict)]
         for name in _FREE_TEXT:
             columns[name] = [text and _escaped(text) for text in columns[name]]
         rows: list[str] = []
-        ordered = [columns[name] for name in header.strip().split(",")[1:]]
-        csv.writer(SimpleNamespace(write=rows.append)).writerows(zip_longest(*ordered))
-        return Part((header, rows), table_warnings(verdict))
+        names = [name for name in CSV_COLUMNS if name in columns]
+        cells = zip_longest(*[columns[name] for name in names])
+        csv.writer(SimpleNamespace(write=rows.append)).writerows(cells)
+        return Part((f"game,{','.join(names)}\r\n", rows), table_warnings(verdict))
 
     def add(self, content: Any) -> None:
         self.opening, rows = content

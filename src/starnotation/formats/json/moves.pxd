@@ -4,7 +4,6 @@ cimport cython
 
 from starnotation.record.moves cimport WrittenMove, plain_move
 
-cdef dict _ROUTE_MEMBERS
 cdef tuple _NO_ITEMS
 
 
@@ -13,10 +12,8 @@ cdef list _names_hopped(bytes route)
 
 cpdef dict route_json(bytes route)
 
-cdef str _route_members(bytes route)
-
 @cython.locals(number=cython.longlong, texts=list)
-cpdef list move_texts(line, endings)
+cpdef list move_texts(line, notes)
 
 @cython.locals(holes=list, move=WrittenMove)
 cpdef usual_move(dict value)

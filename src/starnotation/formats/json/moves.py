@@ -6,6 +6,7 @@ is read here; the reader does the rest, and words the errors.
 Cython compiles this module with `moves.pxd`.
 """
 
+from functools import lru_cache
 from typing import Any
 
 from starnotation.checking.replay import PlayedLine
@@ -15,10 +16,11 @@ from starnotation.rules.board import HALFWAY, NAMES, NUMBERS
 from starnotation.rules.move import ROUTE_CACHE_SIZE, kind_of
 from starnotation.rules.position import CELL_SIGNS
 
-_DERIVED_KEYS = {"kind", "numbers", "over", "round", "seat", "cells"}
-MOVE_KEYS = {"route", "mark", "comments", "data", "variations", *_DERIVED_KEYS}
+MOVE_KEYS = {
+    *("route", "mark", "comments", "data", "variations"),
+    *("round", "seat", "kind", "numbers", "over", "cells"),  # derived
+}
 NOT_ANNOTATED = '"mark": null, "comments": [], "data": {}, "variations": []'
-_ROUTE_MEMBERS: dict[bytes, str] = {}  # a cache, and quicker than `lru_cache` when compiled
 _NO_ITEMS: tuple[object, ...] = (None, [])
 
 
@@ -47,21 +49,17 @@ def plain_text(value: object) -> str:
     return repr(value).replace("'", '"').replace("None", "null")
 
 
+@lru_cache(2 * ROUTE_CACHE_SIZE)
 def _route_members(route: bytes) -> str:
-    text = _ROUTE_MEMBERS.get(route)
-    if text is None:
-        if len(_ROUTE_MEMBERS) > 2 * ROUTE_CACHE_SIZE:
-            _ROUTE_MEMBERS.clear()
-        text = _ROUTE_MEMBERS[route] = plain_text(route_json(route))[1:-1]
-    return text
+    return plain_text(route_json(route))[1:-1]
 
 
-def move_texts(line: PlayedLine, endings: list[str]) -> list[str]:
-    """Write each move. `endings` has the text of its members from `mark` on."""
+def move_texts(line: PlayedLine, notes: list[str]) -> list[str]:
+    """Write each move. `notes` has the text of its members from `mark` on."""
     texts = []
-    moves = zip(line.rounds(), line.seats(), line.routes, endings, strict=True)
-    for number, seat, route, ending in moves:
-        texts.append(f'{{"round": {number}, "seat": "{seat}", {_route_members(route)}, {ending}}}')
+    moves = zip(line.rounds(), line.seats(), line.routes, notes, strict=True)
+    for number, seat, route, note in moves:
+        texts.append(f'{{"round": {number}, "seat": "{seat}", {_route_members(route)}, {note}}}')
     return texts
 
 
@@ -149,8 +147,10 @@ def object_extents(text: str) -> list[tuple[int, int]]:
             is_escaped = True
         elif character == '"':
             is_in_string = not is_in_string
-        elif character == "{" and not is_in_string:
+        elif is_in_string:
+            continue
+        elif character == "{":
             opened.append(offset)
-        elif character == "}" and not is_in_string:
+        elif character == "}":
             extents.append((opened.pop(), offset + 1))
     return extents

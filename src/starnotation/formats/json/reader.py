@@ -5,7 +5,6 @@ and `ending` take effect where the tags are silent. Every other derived key is a
 must agree with the replay. The reader of tables builds the same objects from its rows.
 """
 
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -23,7 +22,7 @@ from starnotation.formats.json.moves import (
     route_json,
     usual_move,
 )
-from starnotation.formats.json.writer import FORMAT, Json, holes_json, start_json
+from starnotation.formats.json.writer import FORMAT, Json, holes_json, json_line, start_json
 from starnotation.formats.reading import ReadOptions
 from starnotation.problems.problem import Code, Problem, Span
 from starnotation.problems.wording import listed, shortened
@@ -98,7 +97,7 @@ class Node(dict[str, Any]):
 def json_excerpt(value: object) -> str:
     """Return the value as JSON, shortened to fit in a message."""
     try:
-        return shortened(json.dumps(value), 60)
+        return shortened(json_line(value), 60)
     except RecursionError:
         return "something deeply nested"
 

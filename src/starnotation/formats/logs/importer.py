@@ -266,7 +266,7 @@ class _Importer:
     ) -> Game:
         entries, rules = table[play.first : play.stop], play.rules
         asides = [row for entry in entries for row in entry.asides]
-        inferred = {k: v for k, v in tags_for(rules).items() if k not in self._tags}
+        inferred = {name: text for name, text in tags_for(rules).items() if name not in self._tags}
         left_out: set[str] = set()
         facts = self._facts([around or Row(), *before, *entries, *asides], left_out, rules.seats)
         tags = inferred | facts | _players(table, play, left_out)
@@ -363,9 +363,8 @@ class _Importer:
             later += [replace(around, text=line) for line in around.text.split("\n")]
         scheme, kernel = self._best.scheme, play.final.board()
         for row in later:
-            words = scheme.word.findall(NOISE.sub(" ", row.text[:LONGEST_LINE]))[
-                : _HOLES_TRIED * scheme.size
-            ]
+            words = scheme.word.findall(NOISE.sub(" ", row.text[:LONGEST_LINE]))
+            del words[_HOLES_TRIED * scheme.size :]
             for at in range(len(words)):
                 route = route_in(" ".join(words[at : at + 2 * scheme.size]), scheme)
                 # The lowest numbers are more often a score or a player than a hole.

@@ -59,7 +59,10 @@ class Play:
 
 
 def replay(start: Position, routes: Sequence[bytes], entries: range, by_hop: bool = False) -> Play:
-    kernel, moves, chains = start.board(), [], 0
+    """Play the entries as far as they are legal. With `by_hop`, join those that make one chain."""
+    kernel = start.board()
+    moves = []
+    chains = 0
     at, stop = entries.start, entries.stop
     while at < stop and len(routes[at]) > 1:
         route, end = routes[at], at + 1

@@ -192,7 +192,8 @@ def tables_in(
 
     A long one is also yielded as it grows, so that the caller can take its first games away.
     """
-    label, table = "", Table(whole_row(Row(line=0)), [])
+    label = ""
+    table = Table(whole_row(Row(line=0)), [])
     tables = {label: table}
     for count, item in enumerate(items, 1):
         row = item.row if isinstance(item, Entry) else item
