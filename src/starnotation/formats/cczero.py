@@ -98,8 +98,8 @@ class GameLines:
         game = Game(source=self.source, problems=self.problems.copy())
         try:
             if self.size > _MAX_CHARACTERS:
-                span = Span(self.source.line, 1)
-                raise InvalidJson("this game is more than 32 MiB of log", span, "too-large")
+                message = "this game is more than 32 MiB of log"
+                raise InvalidJson(message, self.source.start, "too-large")
             _read_game(game, [*_nodes_in(self.source)], options)
         except InvalidJson as refusal:
             cut_short(game, refusal.problem)

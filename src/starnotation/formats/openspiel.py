@@ -28,7 +28,7 @@ from starnotation.formats.metadata_tags import other_rules, tag_name_for, tag_va
 from starnotation.formats.other_endings import OtherEnding
 from starnotation.formats.reading import ReadOptions, cut_short
 from starnotation.notation.source import Places, Window
-from starnotation.problems.problem import Problem, Span
+from starnotation.problems.problem import Problem
 from starnotation.problems.wording import listed, shortened
 from starnotation.record.game import MAX_BYTES, Game, Source
 from starnotation.record.moves import WrittenMove
@@ -61,7 +61,7 @@ class Actions:
     def read(self, options: ReadOptions) -> Game:
         source = self.source
         if len(source.text) > MAX_BYTES:
-            problem = Problem("too-large", "this game is more than 4 MiB", Span(source.line, 1))
+            problem = Problem("too-large", "this game is more than 4 MiB", source.start)
             return Game.unreadable(source, problem)
         state = _GAME.search(source.text)
         game = (
@@ -106,7 +106,7 @@ def _games_in(window: Window) -> Iterator[Actions | Game]:
                 yield Actions(source)
         except (ValueError, RecursionError):
             message = "this is not JSON, or has no closing bracket; it may be cut short"
-            yield Game.unreadable(source, Problem("syntax", message, Span(line, 1)))
+            yield Game.unreadable(source, Problem("syntax", message, source.start))
 
 
 def _blocks(window: Window, opener: str) -> Iterator[tuple[int, str]]:
@@ -145,14 +145,14 @@ def _read_history(source: Source, options: ReadOptions) -> Game:
     seats = game.tags.get("Seats", "")
     if seats and not given and len(game.moves) <= len(seats.split()):
         message = f'too short to settle the seats; read as if with --tag Seats="{seats}"'
-        game.problems.append(Problem("guessed", message, Span(source.line, source.column)))
+        game.problems.append(Problem("guessed", message, source.start))
     return game
 
 
 def _read(source: Source, name: str, start: int, options: ReadOptions) -> Game:
     """Read the actions from offset `start`, which is 0 only for a history."""
     game, places = Game(source=source), Places(source)
-    span = Span(source.line, source.column)
+    span = source.start
     chain: list[int] = []
     try:
         rules = _rules_named(name)

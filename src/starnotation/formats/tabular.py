@@ -154,7 +154,7 @@ class GameRows:
         try:
             game = self._game(options)
         except ValueError as error:
-            problem = Problem("bad-table", str(error), Span(self.source.line, 1))
+            problem = Problem("bad-table", str(error), self.source.start)
             game = Game.unreadable(self.source, problem)
         for index, problem in enumerate(game.problems):
             if problem.code == "bad-json":
@@ -175,7 +175,7 @@ class GameRows:
                 columns[name] = [*map(_unescaped, columns[name])]
 
         value = _game_json(columns, options)
-        start = Span(self.source.line, 1)
+        start = self.source.start
         verdict = read_game(value, self.source, lambda _: start, options)
         if not verdict.valid or verdict.game.problems:  # only an error needs the line of each move
             lines = zip(value["moves"], columns[_LINE], strict=False)

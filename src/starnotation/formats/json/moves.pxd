@@ -3,11 +3,11 @@
 cimport cython
 
 from starnotation.record.moves cimport WrittenMove, plain_move
+from starnotation.rules.kernel cimport hopped_over
 
 cdef tuple _NO_ITEMS
 
 
-@cython.locals(leg=Py_ssize_t)
 cdef list _names_hopped(bytes route)
 
 cpdef dict route_json(bytes route)

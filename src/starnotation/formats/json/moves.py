@@ -12,7 +12,8 @@ from typing import Any
 from starnotation.checking.replay import PlayedLine
 from starnotation.record.move_data import data_in
 from starnotation.record.moves import MARKS, WrittenMove, plain_move
-from starnotation.rules.board import HALFWAY, NAMES, NUMBERS
+from starnotation.rules.board import NAMES, NUMBERS
+from starnotation.rules.kernel import hopped_over
 from starnotation.rules.move import ROUTE_CACHE_SIZE, kind_of
 from starnotation.rules.position import CELL_SIGNS
 
@@ -25,12 +26,7 @@ _NO_ITEMS: tuple[object, ...] = (None, [])
 
 
 def _names_hopped(route: bytes) -> list[str]:
-    names = []
-    for leg in range(len(route) - 1):
-        hole = HALFWAY[route[leg]].get(route[leg + 1])
-        if hole is not None:
-            names.append(NAMES[hole])
-    return names
+    return [NAMES[hole] for hole in hopped_over(route)]
 
 
 def route_json(route: bytes) -> dict[str, Any]:

@@ -107,7 +107,7 @@ def read_game(value: object, source: Source, locate: Locate, options: ReadOption
     try:
         if not isinstance(value, dict):
             message = f'a game is an object with "moves", not {json_excerpt(value)}'
-            raise InvalidJson(message, Span(source.line, source.column))
+            raise InvalidJson(message, source.start)
         node = Node(value, locate)
         verdict = check(_Reader(source).read(node, options))
         verdict.game.problems += islice(_false_claims(verdict, node), 1)
@@ -118,7 +118,7 @@ def read_game(value: object, source: Source, locate: Locate, options: ReadOption
 
 class _Reader:
     def __init__(self, source: Source) -> None:
-        self._game = Game(source=source, result_span=Span(source.line, source.column))
+        self._game = Game(source=source, result_span=source.start)
         self._unknown_keys: dict[str, Span] = {}
 
     def read(self, node: Node, options: ReadOptions) -> Game:

@@ -43,19 +43,18 @@ class JsonText:
 
     def read(self, options: ReadOptions) -> Game:
         source = self.source
-        start = Span(source.line, source.column)
         try:
-            game = self._read_unlocated(start, options) or self._read_located(options)
+            game = self._read_unlocated(options) or self._read_located(options)
             if len(source.text) > MAX_BYTES // 8 and not fits(game):
-                raise InvalidJson(_TOO_LARGE, start, "too-large")
+                raise InvalidJson(_TOO_LARGE, source.start, "too-large")
         except InvalidJson as refusal:
             game = Game.unreadable(source, refusal.problem)
         except RecursionError:
-            game = Game.unreadable(source, Problem("too-large", _TOO_LARGE, start))
+            game = Game.unreadable(source, Problem("too-large", _TOO_LARGE, source.start))
         return game
 
-    def _read_unlocated(self, start: Span, options: ReadOptions) -> Game | None:
-        """Return a game that has derived keys and no problem, with all its parts at `start`."""
+    def _read_unlocated(self, options: ReadOptions) -> Game | None:
+        """Return a game that has derived keys and no problem, with all its parts at its start."""
         text = self.source.text
         value = self.value
         self.value = None  # it is many times the size of its text
@@ -64,6 +63,7 @@ class JsonText:
         value = value or _DECODER.decode(text)
         if _may_repeat_a_key(text, keys_in(value)):
             return None
+        start = self.source.start
         verdict = read_game(value, self.source, lambda _: start, options)
         return None if verdict.found or verdict.flaws or verdict.game.problems else verdict.game
 

@@ -312,7 +312,7 @@ class _Importer:
         game = Game(source=replace(self._whole, line=line, column=column, text=text))
         for name, value in tags.items():
             if name not in self._tags:
-                game.tag_list.append(Tag(name, tag_value_for(value), Span(line, column)))
+                game.tag_list.append(Tag(name, tag_value_for(value), game.source.start))
         self._options.supply_tags(game)
         return game
 
@@ -391,7 +391,7 @@ class _Importer:
         return cut_short(game, replace(problem, message=message, span=entry.span, help=advice))
 
     def _refused(self, game: Game, message: str, span: Span | None = None) -> Game:
-        span = span or Span(game.source.line, game.source.column)
+        span = span or game.source.start
         return cut_short(game, Problem("syntax", message, span, help=self.help()))
 
     def failure(self, entry: Entry, play: Play) -> str:
