@@ -5,7 +5,8 @@ cimport cython
 from starnotation.record.moves cimport WrittenMove, plain_move
 from starnotation.rules.kernel cimport hopped_over
 
-cdef tuple _NO_ITEMS
+cdef dict NUMBERS
+cdef tuple NAMES, _NO_ITEMS
 
 
 cdef list _names_hopped(bytes route)
@@ -20,7 +21,7 @@ cpdef usual_move(dict value)
 
 cdef bint _are_tidy(comments) except -1
 
-@cython.locals(index=Py_ssize_t, value=dict, derived=list, rounds=list, seats=list)
+@cython.locals(index=Py_ssize_t, value=dict)
 cpdef list differences(list values, line)
 
 @cython.locals(keys=Py_ssize_t)

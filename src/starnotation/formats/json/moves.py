@@ -6,6 +6,7 @@ is read here; the reader does the rest, and words the errors.
 Cython compiles this module with `moves.pxd`.
 """
 
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -17,10 +18,6 @@ from starnotation.rules.kernel import hopped_over
 from starnotation.rules.move import ROUTE_CACHE_SIZE, kind_of
 from starnotation.rules.position import CELL_SIGNS
 
-MOVE_KEYS = {
-    *("route", "mark", "comments", "data", "variations"),
-    *("round", "seat", "kind", "numbers", "over", "cells"),  # derived
-}
 NOT_ANNOTATED = '"mark": null, "comments": [], "data": {}, "variations": []'
 _NO_ITEMS: tuple[object, ...] = (None, [])
 
@@ -38,6 +35,18 @@ def route_json(route: bytes) -> dict[str, Any]:
 def cell_texts(line: PlayedLine) -> list[str]:
     """Return the board as text at the start and after each move."""
     return [cells.translate(CELL_SIGNS).decode() for cells in line.cells()]
+
+
+# Each derived key, with the function that gives its value for every move of a line.
+_DERIVED: dict[str, Callable[[PlayedLine], Iterable[object]]] = {
+    "round": PlayedLine.rounds,
+    "seat": PlayedLine.seats,
+    "kind": lambda line: map(kind_of, line.routes),
+    "numbers": lambda line: [list(route) for route in line.routes],
+    "over": lambda line: [_names_hopped(route) for route in line.routes],
+    "cells": lambda line: cell_texts(line)[1:],
+}
+MOVE_KEYS = {"route", "mark", "comments", "data", "variations", *_DERIVED}
 
 
 def plain_text(value: object) -> str:
@@ -64,7 +73,7 @@ def usual_move(value: dict[str, Any]) -> WrittenMove | None:
     route = value.get("route")
     if type(route) is not list or len(route) == 1:
         return None
-    if not MOVE_KEYS.issuperset(value) or value.get("variations") not in _NO_ITEMS:
+    if value.get("variations") not in _NO_ITEMS:
         return None
     holes = []
     for hole in route:
@@ -98,26 +107,15 @@ def _are_tidy(comments: object) -> bool:
 
 def differences(values: list[dict[str, Any]], line: PlayedLine) -> list[tuple[int, str, object]]:
     """Return the index, key and true value wherever a move's derived key is not what we write."""
+    assert len(values) >= len(line.routes)  # compiled code does not check indexes
     found = []
-    rounds, seats = line.rounds(), line.seats()
-    boards: list[str] = []
-    for index, route in enumerate(line.routes):
-        value = values[index]
-        derived: list[tuple[str, object]] = [("round", rounds[index]), ("seat", seats[index])]
-        if "kind" in value:
-            derived.append(("kind", kind_of(route)))
-        if "numbers" in value:
-            derived.append(("numbers", list(route)))
-        if "over" in value:
-            derived.append(("over", _names_hopped(route)))
-        if "cells" in value:
-            boards = boards or cell_texts(line)
-            derived.append(("cells", boards[index + 1]))
-        for key, actual in derived:
+    for key in _DERIVED.keys() & set().union(*values):
+        for index, actual in enumerate(_DERIVED[key](line)):
+            value = values[index]
             claim = value.get(key)
             if claim is not None and (claim != actual or claim is True):  # True equals 1
                 found.append((index, key, actual))
-    return found
+    return sorted(found)
 
 
 def keys_in(value: object) -> int:

@@ -171,15 +171,18 @@ class _Reader:
         if depth > MAX_DEPTH:
             message = f"this game's variations are more than {MAX_DEPTH} deep"
             raise InvalidJson(message, line.span, "too-large")
+        values = line.take_all("moves", dict)
+        if set().union(*values) - MOVE_KEYS:
+            for value in values:
+                self._note_unknown(line.inner(value), MOVE_KEYS)
         moves = []
-        for value in line.take_all("moves", dict):
+        for value in values:
             move = usual_move(value) or self._move(line.inner(value), depth)
             move.span = line.locate(value)
             moves.append(move)
         return moves
 
     def _move(self, node: Node, depth: int) -> WrittenMove:
-        self._note_unknown(node, MOVE_KEYS)
         route = node.take("route", list)
         if route is None or len(route) == 1:
             message = 'a move needs a "route" of two or more holes, or of none to pass'
