@@ -42,6 +42,20 @@ def test_stray_text_becomes_a_comment_and_the_slips_are_mended(round_3, comments
     assert len(listed) == len(comments)
 
 
+@pytest.mark.parametrize(
+    ("typed", "repaired"),
+    [
+        ("\nDRAW", "{DRAW}"),
+        ("draw?", "{draw?}"),
+        ("\nDraw offered", "{Draw offered}"),
+        ("(3... j14-k13 1-0)", "(3... j14-k13 {1-0})"),
+    ],
+)
+def test_a_result_that_ends_no_game_becomes_a_comment(typed, repaired):
+    outcome = repair(verdict(f"{OPENING}3. l4-k5 n14-o13 {typed}\n4. n4-o5 *"))
+    assert f"n14-o13 {repaired}\n4. n4-o5\n*" in star.to_text(outcome.game)
+
+
 def test_a_remark_may_start_with_the_word_pass():
     outcome = repair(verdict(f"{OPENING}3. l4-k5 n14-o13 pass auf\n4. n4-o5 *"))
     assert [str(move) for move in outcome.game.moves[4:]] == ["l4-k5", "n14-o13", "n4-o5"]

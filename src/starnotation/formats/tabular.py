@@ -315,11 +315,10 @@ def _game_json(columns: Columns, options: ReadOptions) -> Json:
 
     if "cells_before" in columns and (number > 1 or not tags):
         game["tags"].pop("Setup", None)
-        holes = {}
-        for place, seat in enumerate(rules.get("seats") or DEFAULT_RULES.seats):
-            holes[seat] = [
-                found.start() for found in re.finditer(str(place), first["cells_before"])
-            ]
+        holes = {
+            seat: [found.start() for found in re.finditer(str(place), first["cells_before"])]
+            for place, seat in enumerate(rules.get("seats") or DEFAULT_RULES.seats)
+        }
         game["start"] = {"holes": holes, "next": first.get("seat") or None, "played": played}
     return game
 

@@ -230,7 +230,8 @@ def _end_of_stray(game: Game, text: str, line_start: int, start: int) -> int:
     while True:
         following = _after_gaps(text, end)
         word = pattern.match(text, following)
-        if not word or _END_OF_STRAY.match(text, following):
+        # The text at fault is stray even if it looks like a result, as "draw" does.
+        if not word or (end > start and _END_OF_STRAY.match(text, following)):
             return end
         if end > start and not quotes_moves and _opens_move(text, following):
             # Words with a digit may be a mistyped round number.
