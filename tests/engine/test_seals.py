@@ -53,3 +53,17 @@ def test_pieces_that_have_not_set_out_yet_are_no_seal():
     for move in ("p4-o5", "k15-i13", "n2-p4-n6", "m17-k15"):
         position = position.play(move)
     assert seal_of(position, 0) is None
+
+
+def test_a_seal_counts_from_the_first_round_if_the_other_side_has_set_out():
+    blue = "Blue: m7 k7 o7 l8 n8 k9 m9 o9 l10 n10"
+    (hint,) = analyse(Position.from_setup(f"{blue}; Coral: {WALL} a5 c5 e5 b6 d6 c7"), nodes=500)
+    assert (hint.win, hint.sealed.holes) == (0.5, ("m17",))
+
+
+def test_a_win_is_not_forced_by_expecting_the_seal_to_open():
+    rules = Rules(("Blue", "Green", "Coral"), pieces="any")
+    position = Position.from_setup(f"{BLUE}; Green: a5; Coral: {WALL} m7; played: 60", rules)
+    (hint,) = analyse(position, nodes=20_000)
+    assert hint.win < 0.5
+    assert hint.sealed.holes == ("m17",)

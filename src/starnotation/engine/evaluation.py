@@ -34,7 +34,7 @@ WIN_SCORE = 100.0
 _HOLES_PER_MOVE = 2.2
 # Two pieces bar the steps to the tip of a target, and two more the hops. No hole takes fewer.
 _PIECES_IN_A_SEAL = 4
-# Until this round, pieces that are still at home have merely not set out yet.
+# Until this round, and while both sides have that many at home, those have merely not set out yet.
 _OPENING_ROUNDS = 12
 
 
@@ -123,12 +123,13 @@ class Seal(NamedTuple):
 
 
 def seal_of(position: Position, place: int) -> Seal | None:
-    """Return what keeps a seat from winning, once it has arrived or the opening is over."""
+    """Return what keeps a seat from winning, unless the game is in its opening."""
     rules, cells, piece = position.rules, position.cells, place + 1
     target = rules.targets[place]
     taken = [hole for hole in target if cells[hole]]
     held = {hole for hole in taken if cells[hole] != piece}
-    if len(held) == len(taken) and position.round <= _OPENING_ROUNDS:
+    at_home = [cells[hole] for hole in rules.homes[place]].count(piece)
+    if at_home >= _PIECES_IN_A_SEAL and position.round <= _OPENING_ROUNDS:
         return None
     if len(taken) == len(target) and not rules.anti_blocking:
         sealed = wall = held

@@ -380,7 +380,8 @@ def _hint(
     if after.outcome:
         outlook = Outlook.final(after)
         wins_at_once = outlook.winner == mover
-    seal = None if outlook.is_decided else seal_of(after, outlook.favourite)
+    # Even a win that seems forced can count on the seal being opened.
+    seal = seal_of(after, outlook.favourite)
     if seal:
         outlook = outlook.with_seal(outlook.favourite)
         del moves[1:]  # The search expects the seal to be opened.
