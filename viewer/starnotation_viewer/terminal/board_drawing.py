@@ -141,6 +141,11 @@ def _line(paint: Paint, signs: Signs, line: int, look: Appearance) -> Text:
         _on_paint(signs.get((column, line)), paint.get((column, upper)), paint.get((column, lower)))
         for column in range(look.width)
     ]
+    return _joined(tuple(cells), look)
+
+
+@lru_cache(maxsize=256)  # A step leaves most lines of the board as they were.
+def _joined(cells: tuple[tuple[str, str], ...], look: Appearance) -> Text:
     text = Text()
     for style, run in groupby(cells, itemgetter(1)):
         text.append("".join(map(itemgetter(0), run)), style)
