@@ -98,12 +98,12 @@ def judge_attempt(mistake: PlayedMove, attempt: Move) -> tuple[bool, str]:
     chance = f"{attempt} gives {attempt.seat} {tried.win:.0%}"
     if attempt.ends != answer.ends:
         # Once a game is as good as decided, the chance to win hardly changes, so count waste too.
-        wasted = round(compare_moves(position, attempt, answer, DEFAULT_LIMIT.scaled(2)).wasted, 1)
+        comparison = compare_moves(position, attempt, answer, DEFAULT_LIMIT.scaled(2))
+        wasted, best = round(comparison.wasted, 1), comparison.outlook.chances[position.place]
         if mark_for(0, _STRICTNESS * wasted):
             return False, f"{attempt} wastes {moves_text(wasted)}"
-        (best,) = hints_for(position, DEFAULT_LIMIT, among=[answer])
-        if mark_for(round(_STRICTNESS * 100 * (best.win - tried.win)), 0):
-            return False, f"{chance}, and there is a move for {best.win:.0%}"
+        if mark_for(round(_STRICTNESS * 100 * (best - tried.win)), 0):
+            return False, f"{chance}, and there is a move for {best:.0%}"
     return True, f"Good: {chance}"
 
 
