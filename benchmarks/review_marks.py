@@ -66,7 +66,9 @@ def report_all(moves: list[tuple[ReviewedMove, Loss]]) -> None:
     report_share("moves that are marked", [bool(move.mark) for move, _ in moves])
     serious = [move.mark in ("?", "??") for move, loss in moves if loss.points >= 20]
     report_share("moves that lose 20 points and get ? or ??", serious, at_least=85)
-    harsh = [loss.points < 10 for move, loss in moves if move.mark and move.points_lost >= 15]
+    said = [bool(move.mark or move.repeats) for move, loss in moves if loss.points >= 20]
+    report_share("moves that lose 20 points and are marked at all, or repeats", said)
+    harsh = [loss.points < 10 for move, loss in moves if move.mark and move.points_lost >= 20]
     report_share("moves given ? or ?? for the chance, that lose under 10 points", harsh)
     found = [bool(move.mark or move.repeats) for move, loss in moves if loss.wasted >= 1]
     report_share("moves that waste a whole move and are marked or repeats", found, at_least=90)

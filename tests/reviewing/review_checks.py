@@ -42,9 +42,7 @@ def assert_sound(review):
         better_line = positions_along(written.before, better)
         assert better_line[0] != game_line[0]
         words = reviewed.reason.text
-        assert (words.partition(". ")[0] if reviewed.repeats else words) in " ".join(
-            written.comments
-        )
+        assert words in " ".join(written.comments)
         replay_reason(words, written.before, written.move, better)
     for cursor, text in lessons_of(record):
         assert len(Scene.of_lesson(cursor).arrows) == 2 or "pass" in text

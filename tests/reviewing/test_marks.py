@@ -11,7 +11,7 @@ from starnotation import Position, analyse, appraise, check, new_game, strip
 from starnotation.engine import search
 from starnotation.engine.hints import Outlook
 from starnotation.reviewing.comparison import Comparison
-from starnotation.reviewing.judging import judge_moves
+from starnotation.reviewing.judging import judge_moves, mark_for
 from starnotation.reviewing.notes import annotated
 from support import sample, verdict
 
@@ -89,3 +89,8 @@ def test_a_move_in_a_position_that_is_lost_anyway_is_no_turning_point():
     )
     assert (review.verdict.winner, review.moves[0].wasted) == ("Coral", 2)
     assert review.turning_point is None
+
+
+@pytest.mark.parametrize(("lost", "mark"), [(9, None), (19, "?!"), (20, "?"), (35, "??")])
+def test_the_points_that_earn_each_mark(lost, mark):
+    assert mark_for(lost, 0) == mark

@@ -5,7 +5,7 @@ from functools import cache, partial
 import pytest
 from review_checks import assert_sound
 
-from harness.players import level_move, played_game
+from harness.players import club_game, level_move, played_game
 from starnotation import Position, appraise, check, edit, merge, new_game, review, strip, to_text
 from starnotation.checking.cursor import Cursor
 from starnotation.reviewing.notes import annotated
@@ -25,10 +25,9 @@ def test_each_player_gets_the_costliest_mistakes_of_three_kinds():
     lessons = found.to_json()["lessons"]
     for seat in found.seats:
         worst = {}
-        marked = [move for move in found.moves_of(seat) if move.mark and not move.repeats]
-        for move in sorted(marked, key=lambda move: -move.cost):
-            if move.reason.is_plain:
-                worst.setdefault(move.reason.kind, move.number)
+        marked = [move for move in found.moves_of(seat) if move.mark]
+        for move in sorted(marked, key=lambda move: (not move.reason.is_plain, -move.cost)):
+            worst.setdefault(move.reason.kind, move.number)
         own = [(one["reason"], one["move"]) for one in lessons if one["seat"] == seat]
         assert own == [*worst.items()][:3]
     assert len(lessons) == 6
@@ -75,11 +74,23 @@ def test_a_straggler_that_is_left_five_times_is_marked_once():
     moves = "m17-n16 a5-c5 n16-m17 c5-e5 m17-n16 e5-g5 n16-m17 g5-i5 m17-n16 y5-w5"
     found = appraise(new_game(moves.split(), start=start), nodes=2_000)
     rows = found.to_json()["moves"][::2]
-    (marked,) = [row["move"] for row in rows if row["mark"] and not row["repeats"]]
+    (marked,) = [row["move"] for row in rows if row["mark"]]
     assert all(marked in (row["move"], row["repeats"]) and row["wasted"] >= 1 for row in rows)
     text = to_text(annotated(found))
     assert text.count("Blue missed this 5 times, from round 41 to 45.") == 2
     assert_sound(found)
+
+
+def test_a_costly_repeat_is_marked_only_with_advice_of_its_own():
+    marked = []
+    for seed in (109, 115, 117):
+        found = appraise(club_game(seed), nodes=1_000)
+        for move in found.moves:
+            if move.mark and move.repeats:
+                assert move.better[0].ends[0] != found.moves[move.repeats - 1].better[0].ends[0]
+                marked.append(move.points_lost)
+        assert_sound(found)
+    assert min(marked) >= 20
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -148,3 +159,9 @@ def test_one_seat_or_a_few_pieces_get_lessons(text):
     assert found.lessons
     assert_sound(found)
     assert len(found.seats) > 1 or "chance" not in to_text(annotated(found))
+
+
+def test_the_score_of_a_solitaire_follows_its_moves():
+    text = '[Seats "Blue"] [Pieces "any"] [Setup "Blue: m9"] m9-l8 l8-m9 m9-n10 n10-m11 *'
+    back, *forward = (row["eval"] for row in appraise(verdict(text)).to_json()["moves"])
+    assert back < forward[0] < forward[1] < forward[2] < 0

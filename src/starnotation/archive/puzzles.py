@@ -4,7 +4,7 @@ A puzzle's *themes* are `finish`, if it asks for one, and the review's kind of m
 is limited in nodes, so the same games give the same set on every run.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
@@ -30,7 +30,7 @@ from starnotation.reviewing.finishing import solo_moves
 from starnotation.reviewing.notes import annotated
 from starnotation.reviewing.puzzles import BEST_MOVE, FINISH_LIMIT
 from starnotation.reviewing.reasons import KIND_NAMES
-from starnotation.reviewing.review import DEFAULT_LIMIT, MapSearches, review_game
+from starnotation.reviewing.review import DEFAULT_LIMIT, MapSearches, Progress, review_game
 from starnotation.rules.distance import gain
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
@@ -105,9 +105,9 @@ class PuzzleSet:
         self,
         verdict: Verdict,
         map_searches: MapSearches = map,
-        progress: Callable[[float], object] = bool,
+        progress: Progress = bool,
     ) -> None:
-        """Add a game's puzzles, if it is valid. `progress` is told the fraction done."""
+        """Add a game's puzzles, if it is valid."""
         tags = verdict.game.tags
         seats = [
             seat
@@ -142,9 +142,7 @@ class PuzzleSet:
         return any(theme.startswith(self._themes or "") for theme in themes.split())
 
 
-def _reviewed(
-    verdict: Verdict, map_searches: MapSearches, progress: Callable[[float], object]
-) -> Verdict:
+def _reviewed(verdict: Verdict, map_searches: MapSearches, progress: Progress) -> Verdict:
     """Review the part of the game that no review has judged."""
     numbers = [n for n, played in enumerate(verdict.moves, 1) if not is_scored(played.written)]
     if not numbers:

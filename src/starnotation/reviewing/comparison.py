@@ -9,11 +9,12 @@ from itertools import accumulate
 from operator import eq
 from typing import NamedTuple
 
+from starnotation.checking.replay import PlayedMove
 from starnotation.engine.evaluation import Outlook, has_passed
 from starnotation.engine.hints import ends_of, finish_from, hints_for, race_hint
 from starnotation.engine.limits import Limit
 from starnotation.engine.race import Finish
-from starnotation.reviewing.finishing import BEFORE_BLAME, move_on, solo_moves
+from starnotation.reviewing.finishing import BEFORE_BLAME, solo_moves
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
@@ -28,8 +29,8 @@ _SETTLED_CHANCE = 0.05
 _SAME = 0.25
 # The share of the limit that is added to find each finish.
 _FINISH_SHARE = 0.2
-# A move that is judged again is compared with this many others.
-_RIVALS = 2
+# A comparison cannot tell apart two moves that differ by less than this many moves.
+NOISE = 0.4
 
 
 class Comparison(NamedTuple):
@@ -38,7 +39,7 @@ class Comparison(NamedTuple):
     `outlook` is where the better line leads. If `wasted` is a count, `finish` is the mover's with
     the better move, and `is_exact` means that the move played allows none shorter than was counted.
     In a race, the better line follows `finish`. With `knows_reply`, the game's own course says what
-    the move played is worth, and `wasted` is not set.
+    the move played is worth and what follows it, and `wasted` is not set.
     """
 
     before: Position
@@ -109,24 +110,25 @@ def compare_moves(position: Position, played: Move, better: Move, limit: Limit) 
     return searched._replace(wasted=(estimate + counted.wasted) / 2)
 
 
-def compare_again(position: Position, played: Sequence[Move], limit: Limit) -> Comparison | None:
-    """Find the best other move, knowing the reply in the line `played`, which was underrated."""
-    place, (move, reply, *_) = position.place, played
-    others = [other for other in position.legal_moves() if other != move and other.numbers]
-
-    def expected(rival: Move) -> _Expected:
-        found, after = [_search_after(position, rival, limit)], position.after(rival)
-        again = move_on(after, after.seat, reply.numbers)
-        if again and not after.outcome:
-            line, outlook = _search_after(after, again, limit)
-            found.append(_Expected((rival, *line), outlook))
-        return min(found, key=lambda one: one.outlook.leads[place])
-
+def compare_again(made: PlayedMove, limit: Limit) -> Comparison | None:
+    """Find the best other move, to set against what the move played led to in the game."""
+    position, played = made.before, made.move
+    others = [other for other in position.legal_moves() if other != played and other.numbers]
     if not others:
         return None
-    rivals = hints_for(position, limit.scaled(2), _RIVALS, others)
-    line, outlook = max((expected(one.move) for one in rivals), key=lambda one: one[1].leads[place])
-    return Comparison(position, tuple(played), line, 0.0, outlook, knows_reply=True)
+    (hint,) = hints_for(position, limit, among=others)
+    return Comparison(position, (played,), hint.line, 0.0, hint.outlook, knows_reply=True)
+
+
+def compare_without(known: Comparison, limit: Limit) -> Comparison | None:
+    """Find a move that beats the one played, and does not use the known better move's piece."""
+    position, played, piece = known.before, known.played[0], known.better[0].ends[0]
+    others = [other for other in position.legal_moves() if piece not in other.ends]
+    rival = hints_for(position, limit, among=others)[0].move if others else played
+    if rival == played:
+        return None
+    found = compare_moves(position, played, rival, limit)
+    return found if found.wasted >= NOISE else None
 
 
 def _finishes(

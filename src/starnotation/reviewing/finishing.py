@@ -19,8 +19,9 @@ from starnotation.rules.distance import gain
 from starnotation.rules.move import Move, move_of
 from starnotation.rules.position import Position
 
+Search = Callable[[], Any]
 # Runs searches, perhaps in parallel. It returns their results by the same keys, except any None.
-RunSearches = Callable[[Mapping[int, Callable[[], Any]]], dict[int, Any]]
+RunSearches = Callable[[Mapping[int, Search]], dict[int, Any]]
 # A long finish is seldom proved. So before a move is blamed for one, the search for a shorter
 # finish after that move gets this many times the limit.
 BEFORE_BLAME = 2

@@ -2,45 +2,40 @@
 
 A move that seems worse than the best is a *suspect*, and must be compared with the best move before
 it can be marked. A *repeat* misses the same better move as a costlier mistake, or leaves the same
-straggler. It has no mark, unless it loses 20 points by itself. Moves are keyed by their number.
+straggler. It has no mark, unless it loses 20 points and other advice shows a fault of its own.
+Moves are keyed by their number.
 """
 
 import math
 from collections import defaultdict
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from starnotation.checking.replay import PlayedMove
-from starnotation.engine.evaluation import Outlook
+from starnotation.engine.evaluation import Outlook, Seal
 from starnotation.engine.hints import Hint
-from starnotation.reviewing.comparison import Comparison
+from starnotation.reviewing.comparison import NOISE, Comparison
 from starnotation.reviewing.reasons import KIND_NAMES, Reason, reason_for
 from starnotation.rules.distance import gain
 from starnotation.rules.move import Move
 
-# The smallest loss of winning chance that earns each mark, in percentage points. A search can be
-# several points off, so `?` starts below the loss of 20 that it should not miss.
-MARKS = {"??": 35, "?": 15, "?!": 10}
+# The smallest loss of winning chance that earns each mark, in percentage points.
+MARKS = {"??": 35, "?": 20, "?!": 10}
 # The fewest moves wasted that earn a mark, whatever the chances.
 _MIN_WASTED = {"??": math.inf, "?": 1.8, "?!": 0.7}
 # A move is compared with the best if the first search says that it wastes this many moves.
 _SUSPECT = 0.5
-# A comparison cannot tell apart two moves that differ by less than this many moves.
-_NOISE = 0.4
-# What followed a move can change its comparison's estimate by at most this many moves.
-_MAX_CORRECTION = 0.3
+# For a move with no mark or a slip, the fall in points that a deeper search may find to be worse.
+_DOUBTFUL = {None: 9, "?!": 15}
 # A chain that gains this many holes more than the move played is plain to see on the board, so
 # missing it is marked at a smaller loss, in moves, than any other mistake.
-LONG_CHAIN, _LONG_CHAIN_LOSS = 6, 0.3
+_LONG_CHAIN, _LONG_CHAIN_LOSS = 6, 0.3
 # When mistakes are ranked, this many points of chance count as much as one move wasted.
 _POINTS_PER_MOVE = 20
 # In the first rounds, only a whole move wasted is marked. A diagram near its end is no opening.
 _FIRST_ROUNDS, _FAR_FROM_END = 3, 20
 # A move that does better than expected can raise its player's chance by this many points.
 _FADE = 6
-# After this many rounds without it, a mistake is a new one.
-_LONGEST_GAP = 6
-_GRAVE_REPEAT = 20
 
 
 def mark_for(points_lost: int, wasted: float) -> str | None:
@@ -110,7 +105,7 @@ def judge_moves(
     best: dict[int, Hint],
     comparisons: dict[int, Comparison],
     ending: Outlook,
-) -> tuple[list[ReviewedMove], list[ReviewedMove]]:
+) -> tuple[list[ReviewedMove], list[int]]:
     """Judge each move. Also return the suspects, which are yet to be compared with the best move.
 
     The moves are taken backwards from the `ending`, because a move that is not at fault must lose
@@ -118,42 +113,47 @@ def judge_moves(
     """
     reviewed, suspects, after = [], [], ending
     game_line: list[Move] = []
+    # The game's moves up to the next mistake, and from there the better line.
+    sound_line: tuple[Move, ...] = ()
     for number, played in reversed(moves.items()):
         entry, hint = ReviewedMove(number, played, after, after), best[number]
         game_line.insert(0, played.move)
+        sound_line = (played.move, *sound_line)
+        comparison = comparisons.get(number)
         if hint.sealed:
-            entry = _judge_sealed(entry, hint)
-        elif number in comparisons:
-            if not comparisons[number].transposes(game_line):
-                entry = _judge_compared(entry, comparisons[number])
+            entry = _judge_sealed(entry, hint, hint.sealed)
+        elif comparison:
+            if comparison.knows_reply:
+                comparison = comparison._replace(played=sound_line)
+            if not comparison.transposes(game_line):
+                entry = _judge_compared(entry, comparison)
         elif hint.move.ends != played.move.ends:
             entry = _with_outlook_before(entry, hint.outlook)
             # Once the result is forced, the first search says nothing about moves wasted.
             is_decided = after.is_decided or hint.outlook.is_decided
             is_costly = entry.wasted >= _SUSPECT or entry.points_lost >= MARKS["?!"]
             if is_decided or is_costly or _misses_long_chain(played.move, hint.move):
-                suspects.append(entry)
+                suspects.append(number)
         if entry.before is after:
             entry = entry._replace(before=_before_sound_move(entry, hint.outlook))
         reviewed.append(entry)
-        after = entry.before
+        after, sound_line = entry.before, entry.better or sound_line
     return reviewed[::-1], suspects
 
 
-def underrated_replies(
+def doubtful_moves(
     reviewed: list[ReviewedMove], best: dict[int, Hint], comparisons: dict[int, Comparison]
-) -> dict[int, tuple[Move, ...]]:
-    """Find the moves after which the chance fell for no known fault. Give each with its reply."""
-    lines: dict[int, tuple[Move, ...]] = {}
-    for reply, entry in pairwise(reversed(reviewed)):
-        number, compared = entry.number, comparisons.get(entry.number)
-        # A later move of the same surprise is judged first, as it may account for it.
-        if (compared and (compared.is_race or compared.knows_reply)) or number + 2 in lines:
-            continue
-        expected = (compared or best[number]).outlook
-        if expected.percent(entry.place) - entry.before.percent(entry.place) > MARKS["?!"]:
-            lines[number] = entry.played.move, *(reply.better or [reply.played.move])
-    return lines
+) -> Iterator[int]:
+    """Yield the moves to judge again: each that falls just short of a mark, and then its reply.
+
+    A move whose reply proved stronger than its search expected is among them.
+    """
+    settled = {number for number, one in comparisons.items() if one.knows_reply or one.finish}
+    for entry in reviewed:
+        expected = (comparisons.get(entry.number) or best[entry.number]).outlook
+        fall = expected.percent(entry.place) - entry.after.percent(entry.place)
+        if fall >= _DOUBTFUL.get(entry.mark, math.inf):
+            yield from sorted({entry.number, entry.number + 1} - settled)[:1]
 
 
 def _before_sound_move(entry: ReviewedMove, expected: Outlook) -> Outlook:
@@ -165,7 +165,7 @@ def _before_sound_move(entry: ReviewedMove, expected: Outlook) -> Outlook:
     place, after = entry.place, entry.after
     rise = 100 * (after.chances[place] - expected.chances[place])
     if rise <= _FADE:
-        return expected if rise > 0 else after
+        return expected if rise >= 0 else after
     if after.is_decided or expected.is_decided:
         return after
     fields = zip(after, expected, strict=True)
@@ -176,7 +176,7 @@ def _before_sound_move(entry: ReviewedMove, expected: Outlook) -> Outlook:
 
 def _misses_long_chain(played: Move, better: Move) -> bool:
     gained = max(0, gain(played.seat, played.numbers))
-    return gain(better.seat, better.numbers) >= gained + LONG_CHAIN
+    return gain(better.seat, better.numbers) >= gained + _LONG_CHAIN
 
 
 def _with_outlook_before(entry: ReviewedMove, before: Outlook) -> ReviewedMove:
@@ -189,14 +189,14 @@ def _with_outlook_before(entry: ReviewedMove, before: Outlook) -> ReviewedMove:
     return entry._replace(before=before, wasted=round(before.lead(place) - after.lead(place), 1))
 
 
-def _judge_sealed(entry: ReviewedMove, hint: Hint) -> ReviewedMove:
+def _judge_sealed(entry: ReviewedMove, hint: Hint, seal: Seal) -> ReviewedMove:
     """While the leader's target is sealed, no move is wasted. The one mistake is to open it."""
     judged, move = entry._replace(before=hint.outlook), entry.played.move
     mark = mark_for(judged.points_lost, 0)
-    if not mark or not hint.sealed or hint.sealed.seat == move.seat or hint.move == move:
+    if not mark or seal.seat == move.seat or hint.move == move:
         return entry
-    fault = f"{KIND_NAMES['seal-opened']}: {move} gives {hint.sealed.seat} a way to win"
-    text = f"{fault}. Better is {hint.move}, after which {hint.sealed}"
+    fault = f"{KIND_NAMES['seal-opened']}: {move} gives {seal.seat} a way to win"
+    text = f"{fault}. Better is {hint.move}, after which {seal}"
     return judged._replace(mark=mark, reason=Reason("seal-opened", text, hint.line))
 
 
@@ -206,23 +206,22 @@ def _judge_compared(entry: ReviewedMove, comparison: Comparison) -> ReviewedMove
     if comparison.is_race and wasted <= 0:
         return entry
     is_decided = better.is_decided or entry.after.is_decided
+    hindsight = better.lead(place) - entry.after.lead(place)
     if comparison.knows_reply and not is_decided:
-        wasted = better.lead(place) - entry.after.lead(place)
+        wasted = hindsight
     if comparison.finish or is_decided:
         judged = _with_outlook_before(entry, better)._replace(wasted=round(max(0.0, wasted), 1))
     else:
-        # A second estimate, the better line against what followed, corrects the first a little.
-        hindsight = better.lead(place) - entry.after.lead(place)
-        correction = max(-_MAX_CORRECTION, min(_MAX_CORRECTION, (hindsight - wasted) / 2))
+        # Average the comparison's estimate with a second: the better line against what followed.
         moves_left = [*better.moves_left]
-        moves_left[place] += hindsight - (wasted + correction)
+        moves_left[place] += (hindsight - wasted) / 2
         judged = _with_outlook_before(entry, Outlook.estimated(moves_left))
     mark, least = mark_for(judged.points_lost, judged.wasted), min(judged.wasted, wasted)
     if least >= _LONG_CHAIN_LOSS and _misses_long_chain(entry.played.move, comparison.better[0]):
         mark = mark or "?!"
     elif not mark:
         return judged
-    elif least < _NOISE and not is_decided:
+    elif least < NOISE and not is_decided:
         return entry._replace(wasted=round(max(0.0, least), 1))
     is_opening = entry.round <= _FIRST_ROUNDS and min(better.moves_left) > _FAR_FROM_END
     # The shortest finish found from that far is often a move too long.
@@ -242,8 +241,6 @@ def with_repeats(moves: list[ReviewedMove]) -> list[ReviewedMove]:
             start, end = move.better[0].ends
             topics = [end, "straggler"] if move.reason.kind == "straggler" else [end]
             run = next(filter(None, map(waiting[start].get, topics)), [])
-            if run and move.round > run[-1].round + _LONGEST_GAP:
-                run = []
             run.append(move)
             runs.append((move, run))
             waiting[start] |= dict.fromkeys(topics, run)
@@ -253,7 +250,21 @@ def with_repeats(moves: list[ReviewedMove]) -> list[ReviewedMove]:
     for move, run in runs:
         costliest = max(run, key=lambda one: one.cost)
         if move is not costliest:
-            if move.points_lost < _GRAVE_REPEAT:
-                move = move._replace(mark=None, reason=None)
-            reviewed[move.number] = move._replace(repeats=costliest.number)
+            reviewed[move.number] = move._replace(mark=None, reason=None, repeats=costliest.number)
     return [*reviewed.values()]
+
+
+def with_other_advice(
+    moves: list[ReviewedMove], comparisons: dict[int, Comparison]
+) -> list[ReviewedMove]:
+    """Mark each repeat that is compared with a move which no mistake has been advised yet."""
+    advised = {move.better[0] for move in moves if move.better}
+    reviewed = []
+    for move in moves:
+        comparison = comparisons.get(move.number)
+        if comparison and comparison.better[0] not in advised:
+            advised.add(comparison.better[0])
+            mark = mark_for(move.points_lost, move.wasted)
+            move = move._replace(mark=mark, reason=reason_for(comparison))
+        reviewed.append(move)
+    return reviewed

@@ -1,22 +1,23 @@
 """Review a game: run the searches that judge its moves, and sum up what they find.
 
-Every position gets a quick search, and each suspect a comparison. A move whose reply proves
-stronger than expected is judged again. A seat's *lessons* are its costliest mistakes of different
-kinds. Moves are keyed by their number.
+Every position gets a quick search, and each suspect a comparison. A move that may have lost more
+than these show, as when its reply proves stronger than expected, is judged again by a deep search.
+A seat's *lessons* are its costliest mistakes of different kinds. Moves are keyed by their number.
 """
 
 import math
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from starnotation.checking.check import verdict_of
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import require_valid
 from starnotation.engine.evaluation import Outlook
-from starnotation.engine.hints import Hint, call, hints_for, race_hint
+from starnotation.engine.hints import Hint, call, hints_led_by, race_hint
 from starnotation.engine.limits import Limit, choose_limit
 from starnotation.problems.problem import UsageError
 from starnotation.record.game import Game
@@ -24,37 +25,35 @@ from starnotation.reviewing.comparison import (
     Comparison,
     compare_again,
     compare_moves,
+    compare_without,
     faster_move,
     is_counted,
     race_comparison,
 )
-from starnotation.reviewing.finishing import Finishing, RunSearches
+from starnotation.reviewing.finishing import Finishing, RunSearches, Search
 from starnotation.reviewing.judging import (
-    LONG_CHAIN,
     MARKS,
     ReviewedMove,
+    doubtful_moves,
     judge_moves,
-    underrated_replies,
+    with_other_advice,
     with_repeats,
 )
 from starnotation.rules.board import Seat
-from starnotation.rules.distance import gain
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
 
 DEFAULT_LIMIT = Limit(nodes=20_000)
-# Multiples of the limit: for the first search of each position, and for a costly suspect.
-_QUICK, _DEEP = 0.5, 2.5
-# A chain is much longer than another move if it gains this many holes more.
-_MUCH_LONGER = 4
-# Two moves are about equally good if their scores differ by no more than this.
-_ABOUT_EQUAL = 0.5
+# Multiples of the limit: for each position's first search, for a slow finish, and to judge again.
+_QUICK, _DEEP, _AGAIN = 0.5, 2.5, 3
 # Up to this round, only a move that loses as much as a `?` can be the turning point.
 _OPENING_ROUNDS = 10
 # A seat is still in the game if its chance is at least this fraction of an equal share.
 _STILL_IN_GAME = 0.8
 _LESSONS = 3
 MapSearches = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]
+# This is told the fraction done.
+Progress = Callable[[float], object]
 
 
 class Tally:
@@ -100,7 +99,7 @@ class Tally:
 class Review:
     verdict: Verdict
     moves: list[ReviewedMove]
-    finishing: dict[Seat, Finishing] = field(default_factory=dict)
+    finishing: dict[Seat, Finishing]
 
     @property
     def seats(self) -> tuple[Seat, ...]:
@@ -118,9 +117,6 @@ class Review:
         assert mistake.reason
         text = mistake.reason.text
         run = [move for move in self.moves if mistake.number in (move.number, move.repeats)]
-        if mistake.repeats:
-            explained = self.verdict.moves[mistake.repeats - 1].before.round
-            return f"{text.partition('. ')[0]}. The advice of round {explained} holds here too."
         if len(run) == 1:
             return f"{text}."
         rounds = f"from round {run[0].round} to {run[-1].round}"
@@ -128,22 +124,18 @@ class Review:
 
     @property
     def lessons(self) -> list[dict[str, Any]]:
-        """Each seat's lessons, as in the JSON. A reason that is not plain is a last resort."""
+        """Each seat's lessons, as in the JSON. Those with a plain reason come first."""
         lessons: list[dict[str, Any]] = []
         for seat in self.seats:
-            kinds: list[str] = []
             explained = [(move, move.reason) for move in self.moves_of(seat) if move.reason]
             explained.sort(key=lambda pair: (not pair[1].is_plain, -pair[0].cost))
-            for move, (kind, *_, is_plain) in explained:
-                is_new = not move.repeats and kind not in kinds
-                if is_new and (is_plain or not kinds) and len(kinds) < _LESSONS:
-                    kinds.append(kind)
-                    title = f"Lesson {len(kinds)} for {seat}, round {move.round}"
-                    words = self.words_on(move)
-                    text = f"{title}. {words[0].upper()}{words[1:]}"
-                    lessons.append(
-                        {"seat": seat, "move": move.number, "reason": kind, "text": text}
-                    )
+            by_kind: dict[str, ReviewedMove] = {}
+            for move, reason in explained:
+                by_kind.setdefault(reason.kind, move)
+            for count, (kind, move) in enumerate(islice(by_kind.items(), _LESSONS), 1):
+                title, words = f"Lesson {count} for {seat}, round {move.round}", self.words_on(move)
+                text = f"{title}. {words[0].upper()}{words[1:]}"
+                lessons.append({"seat": seat, "move": move.number, "reason": kind, "text": text})
         return lessons
 
     @property
@@ -201,12 +193,12 @@ def review_game(
     *,
     advisor: Callable[[Position], Move] | None = None,
     map_searches: MapSearches = map,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress = bool,
 ) -> Review:
     """Review the moves in `move_range`, which gives the first and the last, counted from 1.
 
     An `advisor` chooses the move that each played move is compared with, in place of our engine.
-    `map_searches` can run the searches in parallel, and `progress` is told the fraction done.
+    `map_searches` can run the searches in parallel.
     """
     require_valid(verdict)
     (first, last), count = move_range, len(verdict.moves)
@@ -214,9 +206,9 @@ def review_game(
     if move_range != (1, None) and not 1 <= first <= min(last or count, count):
         raise UsageError(f"there is no move {first} to review: moves run from 1 to {count}")
     if not moves:
-        return Review(verdict, [])
+        return Review(verdict, [], {})
     run = _search_runner(map_searches, progress, expected=1.5 * len(moves))
-    quick, deep = limit.scaled(_QUICK), limit.scaled(_DEEP)
+    quick, deep, again = map(limit.scaled, (_QUICK, _DEEP, _AGAIN))
     final, following = moves[max(moves)].after, max(moves) + 1
     positions = {number: played.before for number, played in moves.items()}
     if not final.outcome:
@@ -228,29 +220,25 @@ def review_game(
             finishing[seat] = report
 
     best, comparisons = _from_finishes(positions, [] if advisor else [*finishing.values()])
-    searches: dict[int, Callable[[], Any]] = {}
+    searches: dict[int, Search] = {}
     for number, position in positions.items():
         if number not in best:
             advised = advisor(position) if advisor and number in moves else None
-            searches[number] = partial(_best_move, position, quick, advised)
-    best |= run(searches)
+            searches[number] = partial(hints_led_by, advised, position, quick, 1)
+    best |= {number: hint for number, (hint,) in run(searches).items()}
     ending = Outlook.final(final) if final.outcome else best[following].outlook
 
-    def compare(number: int, rival: Move, share: Limit) -> Callable[[], Comparison]:
+    def compare(number: int, rival: Move, share: Limit) -> Search:
         return partial(compare_moves, positions[number], moves[number].move, rival, share)
 
     def judge() -> list[ReviewedMove]:
         # A comparison changes the outlook before its move, which can make the move before suspect.
         while True:
             reviewed, suspects = judge_moves(moves, best, comparisons, ending)
-            searches: dict[int, Callable[[], Any]] = {}
-            for entry in suspects:
-                is_costly = entry.points_lost >= MARKS["?!"] or entry.after.is_decided
-                rival = best[entry.number].move
-                searches[entry.number] = compare(entry.number, rival, deep if is_costly else limit)
+            searches = {number: compare(number, best[number].move, limit) for number in suspects}
             if not suspects and not advisor:
-                for number, line in underrated_replies(reviewed, best, comparisons).items():
-                    searches[number] = partial(compare_again, positions[number], line, quick)
+                for number in moves.keys() & doubtful_moves(reviewed, best, comparisons):
+                    searches[number] = partial(compare_again, moves[number], again)
             found = run(searches)
             if not found:
                 return reviewed
@@ -265,21 +253,26 @@ def review_game(
                 searches[entry.number] = partial(faster_move, played.before, played.move, quick)
         slow = run({number: compare(number, one, deep) for number, one in run(searches).items()})
         comparisons |= {number: one for number, one in slow.items() if one.finish}
-    return Review(verdict, with_repeats(judge()), finishing)
+    reviewed = with_repeats(judge())
+    # A repeat that loses this much can be a mistake of its own besides.
+    searches = {
+        entry.number: partial(compare_without, comparisons[entry.number], limit)
+        for entry in reviewed
+        if entry.repeats and entry.points_lost >= MARKS["?"] and entry.number in comparisons
+    }
+    return Review(verdict, with_other_advice(reviewed, run(searches)), finishing)
 
 
-def _search_runner(
-    map_searches: MapSearches, progress: Callable[[float], object] | None, expected: float
-) -> RunSearches:
+def _search_runner(map_searches: MapSearches, progress: Progress, expected: float) -> RunSearches:
     """Return a function that runs searches and reports progress, given about how many will come."""
     done = 0
 
-    def run(searches: Mapping[int, Callable[[], Any]]) -> dict[int, Any]:
+    def run(searches: Mapping[int, Search]) -> dict[int, Any]:
         nonlocal done
         results = {}
         for key, result in zip(searches, map_searches(call, [*searches.values()]), strict=True):
             done += 1
-            if progress and done % 4 == 0:
+            if done % 4 == 0:
                 progress(min(done / expected, 0.99))
             if result:
                 results[key] = result
@@ -304,14 +297,3 @@ def _from_finishes(
                 slow = report.finish_after(number)
                 comparisons[number] = race_comparison(position, played.move, slow, finishes)
     return best, comparisons
-
-
-def _best_move(position: Position, limit: Limit, advised: Move | None) -> Hint:
-    (hint,) = hints_for(position, limit, among=[advised] if advised else [])
-    if advised or hint.finish or hint.win == 1 or hint.outlook.is_decided:
-        return hint
-    # Of two moves that are about equally good, a player learns more from a much longer chain.
-    least = max(LONG_CHAIN, gain(position.seat, hint.move.numbers)) + _MUCH_LONGER
-    chains = [move for move in position.legal_moves() if gain(move.seat, move.numbers) >= least]
-    longer = hints_for(position, limit, among=chains)[0] if chains else hint
-    return longer if longer.score >= hint.score - _ABOUT_EQUAL else hint
