@@ -5,7 +5,7 @@ from functools import cache, partial
 import pytest
 from review_checks import assert_sound
 
-from harness.players import club_game, level_move, played_game
+from harness.players import level_move, played_game
 from starnotation import Position, appraise, check, edit, merge, new_game, review, strip, to_text
 from starnotation.checking.cursor import Cursor
 from starnotation.reviewing.notes import annotated
@@ -82,15 +82,15 @@ def test_a_straggler_that_is_left_five_times_is_marked_once():
 
 
 def test_a_costly_repeat_is_marked_only_with_advice_of_its_own():
-    marked = []
-    for seed in (109, 115, 117):
-        found = appraise(club_game(seed), nodes=1_000)
-        for move in found.moves:
-            if move.mark and move.repeats:
-                assert move.better[0].ends[0] != found.moves[move.repeats - 1].better[0].ends[0]
-                marked.append(move.points_lost)
-        assert_sound(found)
-    assert min(marked) >= 20
+    start = Position.from_setup(
+        "Blue: m1 n2 m3 o3 n4 k5 o5 j6 l6 j8; Coral: n8 o9 n10 o11 j12 k13 o15 l16 n16 m17; "
+        "played: 16"
+    )
+    found = appraise(new_game(["k5-i7-k9", "o11-m9", "n2-p4-n6"], start=start))
+    repeat, explained = sorted(found.moves_of("Blue"), key=lambda move: not move.repeats)
+    assert (repeat.repeats, repeat.mark) == (explained.number, "?")
+    assert repeat.better[0].ends[0] != explained.better[0].ends[0]
+    assert_sound(found)
 
 
 @pytest.mark.parametrize("seed", range(6))
