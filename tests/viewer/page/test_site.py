@@ -478,6 +478,8 @@ def test_the_module_gives_what_the_command_gives(page):
     assert answer_of(page, "({ check }, text) => check(text)", text) == [expected | {"file": ""}]
     script = "({ convert }) => convert('*', 'doc').catch(String)"
     assert "the format to write is" in answer_of(page, script)
+    script = "({ check }) => check({ moves: [] }).catch(String)"
+    assert answer_of(page, script) == "TypeError: a record is a string or a Uint8Array"
 
 
 # Other visits

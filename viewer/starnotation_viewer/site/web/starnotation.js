@@ -11,13 +11,18 @@ export const loading = new EventTarget();
  * Checks a record, as text or JSON, given as a string or as the Uint8Array of a file.
  * Resolves to an array with one object of `starnote validate --format json` for each game.
  */
-export const check = (text) => call("check", text);
+export const check = async (text) => call("check", record(text));
 
 /**
  * Resolves to the record as the text of a format, such as "text", "json" or "html".
  * Rejects with an Error that says why if a game is invalid, or the format cannot hold it.
  */
-export const convert = (text, format) => call("convert", text, format);
+export const convert = async (text, format) => call("convert", record(text), format);
+
+function record(text) {
+  if (typeof text === "string" || ArrayBuffer.isView(text)) return text;
+  throw new TypeError("a record is a string or a Uint8Array");
+}
 
 /** Calls a function of calls.py. This is for the site itself, and may change in any release. */
 export function call(name, ...values) {
