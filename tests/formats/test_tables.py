@@ -297,6 +297,14 @@ def test_a_table_that_was_saved_by_another_tool(change):
         assert [*map(facts, verdicts(data))] == [*map(facts, verdicts(MIXED))]
 
 
+@pytest.mark.parametrize("rows", [1, 7])
+def test_a_game_in_parquet_may_span_batches(rows, monkeypatch):
+    monkeypatch.setattr("starnotation.formats.parquet._ROWS_AT_A_TIME", rows)
+    found = verdicts(table(MIXED, "parquet"))
+    assert [*map(facts, found)] == [*map(facts, verdicts(MIXED))]
+    assert found[1].game.source.line == len(found[0].moves) + 1
+
+
 def test_without_tags_the_other_columns_give_rules_setup_and_ending():
     again = read_frame(frame_of(MIXED).drop(columns="tags"))
     assert [facts(one)[:3] for one in again] == [facts(one)[:3] for one in verdicts(MIXED)]

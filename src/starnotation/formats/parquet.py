@@ -7,7 +7,7 @@ import io
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count, islice
+from itertools import groupby
 from typing import Any, BinaryIO
 
 import pyarrow
@@ -19,13 +19,17 @@ from starnotation.formats.export import ExportOptions, Part, Writer
 from starnotation.formats.json.moves import cell_texts
 from starnotation.formats.json.writer import tags_text
 from starnotation.formats.reading import ReadOptions
+from starnotation.formats.registry import is_our_table
 from starnotation.formats.tabular import (
     CSV_COLUMNS,
+    GAME_COLUMNS,
+    LINE,
+    NO_COLUMNS,
+    Columns,
     GameRows,
-    Row,
     move_columns,
+    numbered,
     repeated,
-    split_rows,
     table_warnings,
 )
 from starnotation.problems.problem import Problem, Span
@@ -119,18 +123,36 @@ def read_parquet(stream: BinaryIO, file: str, _: ReadOptions) -> Iterator[GameRo
         columns = {name.lower(): name for name in table.schema_arrow.names if name.lower() in _READ}
         if "data" in table.schema_arrow.names:
             columns.setdefault("comments", "data")
-        rows = _rows(table, list(columns.values()))
-        yield from split_rows(rows, list(columns), Source(file, format="parquet"))
+        if is_our_table(columns):
+            yield from numbered(_games(table, columns), Source(file, format="parquet"))
+        else:
+            yield Game.absent(file, NO_COLUMNS)
     except (pyarrow.ArrowException, OSError, TypeError, ValueError) as error:
         message = f"this is not a Parquet table of moves, or is damaged: {error}"
         yield Game.unreadable(Source(file, None), Problem("bad-table", message, Span(1, 1)))
 
 
-def _rows(table: Any, names: list[str]) -> Iterator[Row]:
-    lines = count(1)
-    for batch in table.iter_batches(_ROWS_AT_A_TIME, columns=names, use_threads=False):
-        columns = [_texts(name, batch[name]) for name in names]
-        yield from zip(islice(lines, len(batch)), *columns, strict=True)
+def _games(table: Any, stored_as: dict[str, str]) -> Iterator[Columns]:
+    """Cut the columns into games. `stored_as` gives each column's name in the file."""
+    held: dict[str, list[str]] = defaultdict(list)
+
+    def key_of_each_row() -> Iterator[tuple[str, ...]]:
+        names = [*stored_as.values()]
+        for batch in table.iter_batches(_ROWS_AT_A_TIME, columns=names, use_threads=False):
+            texts = {name: _texts(stored, batch[stored]) for name, stored in stored_as.items()}
+            for name, cells in texts.items():
+                held[name] += cells
+            yield from zip(*[texts[name] for name in GAME_COLUMNS if name in texts], strict=True)
+
+    line = 1
+    for _, rows in groupby(key_of_each_row()):
+        size = len([*rows])
+        game: Columns = {LINE: range(line, line + size)}
+        for name, cells in held.items():
+            game[name] = cells[:size]
+            del cells[:size]
+        yield game
+        line += size
 
 
 def _texts(name: str, column: Any) -> Any:

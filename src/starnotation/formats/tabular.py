@@ -25,7 +25,7 @@ from starnotation.formats.json.moves import cell_texts, route_json
 from starnotation.formats.json.reader import json_excerpt, read_game
 from starnotation.formats.json.writer import Json, tags_text
 from starnotation.formats.reading import ReadOptions, blocks_of, cut_short
-from starnotation.formats.registry import CsvHeader, csv_header, is_our_table
+from starnotation.formats.registry import CsvHeader, csv_header
 from starnotation.notation.source import Window
 from starnotation.problems.problem import Problem, Span
 from starnotation.problems.wording import printable
@@ -35,8 +35,6 @@ from starnotation.rules.results import LOSSES
 from starnotation.rules.ruleset import DEFAULT_RULES, RULE_TAGS
 
 Columns = dict[str, Sequence[Any]]
-# A row's line, or in Parquet its number, and then its cells as text.
-Row = Sequence[Any]
 
 CSV_COLUMNS = (
     *("game", "move", "round", "seat", "player", "kind", "from", "to", "route", "hops"),
@@ -44,10 +42,12 @@ CSV_COLUMNS = (
 )
 _ROUTE_COLUMNS = ("kind", "from", "to", "route", "hops", "from_number", "to_number", "numbers")
 _FREE_TEXT = ("player", "comments", "tags")
-_NO_COLUMNS = (
+NO_COLUMNS = (
     'its table needs the columns "game", "move" and "route", or "from" and "to" for a route'
 )
-_LINE = "line number"
+# The readers give every cell as text, and add this column: a row's line, or in Parquet its number.
+LINE = "line number"
+GAME_COLUMNS = ("game", "moves")
 _SWITCHES = {"true": "on", "false": "off"}
 # A quote goes where a spreadsheet would start a formula, even after a quote, so that reading can
 # always take one away.
@@ -144,11 +144,10 @@ def _unescaped(text: str) -> str:
 
 @dataclass
 class GameRows:
-    """The rows that should be one game, and the `names` of their items."""
+    """The rows that should be one game."""
 
     source: Source
-    names: list[str]
-    rows: list[Row]
+    columns: Columns
 
     def read(self, options: ReadOptions) -> Game:
         try:
@@ -162,12 +161,14 @@ class GameRows:
         return game
 
     def _game(self, options: ReadOptions) -> Game:
-        place = self.names.index("move")
-        rows = sorted(self.rows, key=lambda row: _number(row[place]) or 0)
-        columns: Columns = dict(zip(self.names, zip(*rows, strict=False), strict=False))
+        columns = self.columns.copy()
         if "" in columns["move"]:
             raise ValueError('a row has no number in the column "move"')
-        size, gap = _first_run(columns)
+        numbers = [_number(cell) or 0 for cell in columns["move"]]
+        if numbers != sorted(numbers):
+            order = sorted(range(len(numbers)), key=numbers.__getitem__)
+            columns = {name: itemgetter(*order)(cells) for name, cells in columns.items()}
+        size, gap = _first_run(columns, sorted(numbers))
         if gap:
             columns = {name: cells[:size] for name, cells in columns.items()}
         if self.source.format == "csv":
@@ -178,7 +179,7 @@ class GameRows:
         start = self.source.start
         verdict = read_game(value, self.source, lambda _: start, options)
         if not verdict.valid or verdict.game.problems:  # only an error needs the line of each move
-            lines = zip(value["moves"], columns[_LINE], strict=False)
+            lines = zip(value["moves"], columns[LINE], strict=False)
             spans = {id(move): Span(line, 1) for move, line in lines}
             verdict = read_game(value, self.source, lambda of: spans.get(id(of), start), options)
         game = verdict.game
@@ -187,17 +188,11 @@ class GameRows:
         return cut_short(game, gap) if gap else game
 
 
-def split_rows(rows: Iterable[Row], columns: list[str], table: Source) -> Iterator[GameRows | Game]:
-    """Yield the rows of each game."""
-    if not is_our_table(columns):
-        yield Game.absent(table.file, _NO_COLUMNS)
-        return
-    names = [_LINE, *columns]
-    key = itemgetter(*[names.index(name) for name in ("game", "moves") if name in names])
+def numbered(games: Iterable[Columns], table: Source) -> Iterator[GameRows | Game]:
+    """Give each game's columns their place in the table's file."""
     number = 0
-    for number, (_, group) in enumerate(groupby(rows, key), 1):
-        own = list(group)
-        yield GameRows(replace(table, number=number, line=own[0][0]), names, own)
+    for number, columns in enumerate(games, 1):
+        yield GameRows(replace(table, number=number, line=columns[LINE][0]), columns)
     if not number:
         yield Game.absent(table.file, "its table has no rows")
 
@@ -205,15 +200,15 @@ def split_rows(rows: Iterable[Row], columns: list[str], table: Source) -> Iterat
 def read_csv(window: Window, file: str, _: ReadOptions) -> Iterator[GameRows | Game]:
     header = csv_header(window)
     if not header:
-        yield Game.absent(file, _NO_COLUMNS)
+        yield Game.absent(file, NO_COLUMNS)
         return
     table = _CsvFile(window, header)
     source = Source(file, 0, format="csv")
     games = 0
     try:
-        for game in split_rows(table.rows(), header.names, source):
+        for game in numbered(table.games(), source):
             if isinstance(game, GameRows):
-                game.source.text = table.take_text(game.source.line, game.rows[-1][0])
+                game.source.text = table.take_text(game.source.line, game.columns[LINE][-1])
             games += 1
             yield game
     except csv.Error as error:
@@ -232,7 +227,13 @@ class _CsvFile:
         self._held: list[str] = []
         self._first_held = self.line = 1
 
-    def rows(self) -> Iterator[Row]:
+    def games(self) -> Iterator[Columns]:
+        names = [LINE, *self._header.names]
+        key = itemgetter(*[names.index(name) for name in GAME_COLUMNS if name in names])
+        for _, rows in groupby(self._rows(), key):
+            yield dict(zip(names, zip(*rows, strict=False), strict=False))
+
+    def _rows(self) -> Iterator[list[Any]]:
         # The limit is shared by the whole process, and by default is less than a comment can be.
         csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_BYTES))
         above = self._header.lines_above
@@ -262,9 +263,8 @@ class _CsvFile:
         return text
 
 
-def _first_run(columns: Columns) -> tuple[int, Problem | None]:
+def _first_run(columns: Columns, numbers: list[int]) -> tuple[int, Problem | None]:
     """Count the rows before the first gap, and return the error if the game has other moves."""
-    numbers = [_number(cell) or 0 for cell in columns["move"]]
     size = 1
     while size < len(numbers) and numbers[size] == numbers[0] + size:
         size += 1
@@ -281,7 +281,7 @@ def _first_run(columns: Columns) -> tuple[int, Problem | None]:
     else:
         message = f"move {last + 1} of this game's {length} is missing"
     advice = "select whole games, sorted by game; or convert --partial writes a game up to its gap"
-    line = columns[_LINE][0] if numbers[0] > 1 else columns[_LINE][: size + 1][-1]
+    line = columns[LINE][0] if numbers[0] > 1 else columns[LINE][: size + 1][-1]
     return size, Problem("bad-table", message, Span(line, 1), help=advice)
 
 

@@ -28,7 +28,7 @@ from starnotation.record.game import MAX_BYTES, Game, Source
 MAX_CHARACTERS = 32 * 1024 * 1024
 # Each array or object takes far more memory than its text.
 _MAX_BRACKETS = 2_000_000
-_READ_AHEAD = 1 << 17
+_READ_AHEAD = 1 << 16
 _TOO_LARGE = "this game is more than 32 MiB of JSON or 4 MiB of text, or is nested too deeply"
 _NOT_A_SEPARATOR = re.compile(r"[^\s,]|\Z")
 _SPACE_BEFORE_COLON = re.compile(r":(?<=\s:)")
