@@ -14,7 +14,7 @@ from starnotation.rules import board
 from starnotation_viewer.terminal.board_drawing import Appearance
 
 LEFT, RIGHT, UP, DOWN, HOME, END = (f"\x1b[{letter}" for letter in "DCABHF")
-_PATIENCE = 30
+_PATIENCE = 120
 
 
 class Terminal:
