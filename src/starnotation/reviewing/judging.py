@@ -166,12 +166,14 @@ def _before_sound_move(entry: ReviewedMove, expected: Outlook) -> Outlook:
     rise = 100 * (after.chances[place] - expected.chances[place])
     if rise <= _FADE:
         return expected if rise >= 0 else after
-    if after.is_decided or expected.is_decided:
+    if expected.is_decided:
         return after
     fields = zip(after, expected, strict=True)
-    return Outlook(
+    faded = Outlook(
         *([a + (b - a) * _FADE / rise for a, b in zip(*pair, strict=True)] for pair in fields)
     )
+    # A decided outlook counts no moves, so only its chances can fade.
+    return expected._replace(chances=faded.chances) if after.is_decided else faded
 
 
 def _misses_long_chain(played: Move, better: Move) -> bool:
