@@ -174,7 +174,8 @@ def test_play_needs_no_file_name_and_dates_each_game():
         terminal.send("k3-m5\r", "move 2/2")
     with Terminal("play") as terminal:
         terminal.wait_for("move 2/2")
-        terminal.send("resign\rnew\ro3-m5\r", "game 2/2", "move 2/2")
+        terminal.send("resign\rnew\r", "game 2/2", "move 0/0")
+        terminal.send("o3-m5\r", "move 2/2")
     days.add(f"{date.today():%Y.%m.%d}")
     tags = [game.tags for game in read_games("my-games.txt")]
     assert [(one["Date"] in days, one["Coral"]) for one in tags] == [(True, "starnote level 1")] * 2

@@ -92,6 +92,8 @@ def test_entering_a_game_and_being_killed_loses_nothing(folder):
         terminal.send("\x7f" * 5)
         terminal.send("".join(f"{played.move}\r" for played in true.moves), "move 19/19")
         terminal.send("!!\r# The only free hole.\r", "i13-j14!!", "The only free hole.")
+        # The words show as they are typed, but are saved only once they are entered.
+        terminal.wait_until(lambda shown: "# The only" not in shown)
         terminal.child.kill(signal.SIGKILL)
     assert run("validate", "--strict", "new.txt").exit_code == 0
     saved = verdict((folder / "new.txt").read_text())
