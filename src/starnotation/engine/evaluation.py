@@ -227,11 +227,6 @@ class Outlook(NamedTuple):
         return self.chances.index(max(self.chances))
 
     @property
-    def winner(self) -> int | None:
-        """The place of the seat that wins by force, if one does."""
-        return self.leads.index(WIN_SCORE) if WIN_SCORE in self.leads else None
-
-    @property
     def is_decided(self) -> bool:
         return WIN_SCORE in self.leads or not any(self.moves_left)
 

@@ -376,10 +376,9 @@ def _hint(
         moves.append(move_of(position.rules.seats[board.place], board.canonical))
         board.play(board.canonical)
     after = position.after(moves[0])
-    wins_at_once = False
+    wins_at_once = after.board().winner == mover
     if after.outcome:
         outlook = Outlook.final(after)
-        wins_at_once = outlook.winner == mover
     # Even a win that seems forced can count on the seal being opened.
     seal = seal_of(after, outlook.favourite)
     if seal:

@@ -25,8 +25,6 @@ _LATE = 14
 _NEAR_FINISH = 8
 # A game is settled when its leader is that near, and has at most this chance of not winning.
 _SETTLED_CHANCE = 0.05
-# Two searches that differ by less than this many moves agree.
-_SAME = 0.25
 # The share of the limit that is added to find each finish.
 _FINISH_SHARE = 0.2
 # A comparison cannot tell apart two moves that differ by less than this many moves.
@@ -39,7 +37,7 @@ class Comparison(NamedTuple):
     `outlook` is where the better line leads. If `wasted` is a count, `finish` is the mover's with
     the better move, and `is_exact` means that the move played allows none shorter than was counted.
     In a race, the better line follows `finish`. With `knows_reply`, the game's own course says what
-    the move played is worth and what follows it, and `wasted` is not set.
+    the move played is worth and what follows it, and `played` and `wasted` are not set.
     """
 
     before: Position
@@ -83,16 +81,13 @@ def compare_moves(position: Position, played: Move, better: Move, limit: Limit) 
             others = [finish_from(position, (place + n) % seats, half) for n in range(1, seats)]
             return race_comparison(position, played, slow, [quick, *others])
     (played_line, actual), (better_line, outlook) = _search_both(position, played, better, limit)
-    if actual.winner is not None and actual.winner == _race_winner(position, better_line, half):
-        outlook = actual
     is_decided = actual.is_decided or outlook.is_decided
     estimate = 0.0 if is_decided else outlook.lead(place) - actual.lead(place)
     searched = Comparison(position, played_line, better_line, estimate, outlook)
 
     # Late in a game, correct the search by the mover's own finish after each of the two moves.
     is_settled = _is_settled(actual) and _is_settled(outlook)
-    is_late = is_settled or outlook.moves_left[place] <= _LATE
-    if not is_late or (abs(estimate) < _SAME and searched.transposes(played_line)):
+    if not is_settled and outlook.moves_left[place] > _LATE:
         return searched
     share = limit.scaled(_FINISH_SHARE)
     slow, quick = _finishes(position, played, better, share)
@@ -112,22 +107,20 @@ def compare_moves(position: Position, played: Move, better: Move, limit: Limit) 
 
 def compare_again(made: PlayedMove, limit: Limit) -> Comparison | None:
     """Find the best other move, to set against what the move played led to in the game."""
-    position, played = made.before, made.move
-    others = [other for other in position.legal_moves() if other != played and other.numbers]
+    others = [move for move in made.before.legal_moves() if move != made.move and move.numbers]
     if not others:
         return None
-    (hint,) = hints_for(position, limit, among=others)
-    return Comparison(position, (played,), hint.line, 0.0, hint.outlook, knows_reply=True)
+    (hint,) = hints_for(made.before, limit, among=others)
+    return Comparison(made.before, (), hint.line, 0.0, hint.outlook, knows_reply=True)
 
 
-def compare_without(known: Comparison, limit: Limit) -> Comparison | None:
-    """Find a move that beats the one played, and does not use the known better move's piece."""
-    position, played, piece = known.before, known.played[0], known.better[0].ends[0]
-    others = [other for other in position.legal_moves() if piece not in other.ends]
-    rival = hints_for(position, limit, among=others)[0].move if others else played
-    if rival == played:
+def compare_without(made: PlayedMove, advised: Move, limit: Limit) -> Comparison | None:
+    """Find a move that beats the one played, and does not use the advised move's piece."""
+    others = [move for move in made.before.legal_moves() if advised.ends[0] not in move.ends]
+    rival = hints_for(made.before, limit, among=others)[0].move
+    if rival == made.move:
         return None
-    found = compare_moves(position, played, rival, limit)
+    found = compare_moves(made.before, made.move, rival, limit)
     return found if found.wasted >= NOISE else None
 
 
@@ -190,15 +183,3 @@ def _search_after(position: Position, move: Move, limit: Limit) -> _Expected:
     for reply in hints_for(after, limit):
         return _Expected((move, *reply.line), reply.outlook)
     return _Expected((move,), Outlook.final(after))
-
-
-def _race_winner(position: Position, line: Iterable[Move], limit: Limit) -> int | None:
-    """Return the place of the seat that wins the race into which a line leads, if it does.
-
-    A search can see the end of one line and fall just short of the end of the other.
-    """
-    for later in positions_along(position, line):
-        if not later.outcome and has_passed(later, later.place):
-            race = hints_for(later, limit)[0].race
-            return position.rules.seats.index(race.winner) if race else None
-    return None

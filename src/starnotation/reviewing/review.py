@@ -253,12 +253,13 @@ def review_game(
                 searches[entry.number] = partial(faster_move, played.before, played.move, quick)
         slow = run({number: compare(number, one, deep) for number, one in run(searches).items()})
         comparisons |= {number: one for number, one in slow.items() if one.finish}
-    reviewed = with_repeats(judge())
+    judged = judge()
+    reviewed = with_repeats(judged)
     # A repeat that loses this much can be a mistake of its own besides.
     searches = {
-        entry.number: partial(compare_without, comparisons[entry.number], limit)
-        for entry in reviewed
-        if entry.repeats and entry.points_lost >= MARKS["?"] and entry.number in comparisons
+        entry.number: partial(compare_without, entry.played, mistake.better[0], limit)
+        for entry, mistake in zip(reviewed, judged, strict=True)
+        if entry.repeats and entry.points_lost >= MARKS["?"] and not advisor
     }
     return Review(verdict, with_other_advice(reviewed, run(searches)), finishing)
 

@@ -76,10 +76,10 @@ class Practice:
             return ViewState(cursor, notice=notice) if self.is_over else self.start()
         notice = f"{verdict}. {'Enter goes on' if self._is_answered else 'Try again'}."
         reason = reason_in(mistake.comments)
-        if not self._is_answered:
+        if not self._is_answered:  # The rest would give the answer away.
             reason = reason.partition(". ")[0]
-        if not self._is_answered and str(better_move(mistake)) in reason:
-            reason = reason.partition(":")[0]  # The rest would give the answer away.
+            if str(better_move(mistake)) in reason:
+                reason = reason.partition(":")[0]
         if reason:
             notice += f" Why the game's move was marked: {reason}."
         return ViewState(cursor, scene=Scene.of_move(mistake.before, move), notice=notice)
