@@ -105,11 +105,9 @@ def compare_moves(position: Position, played: Move, better: Move, limit: Limit) 
     return searched._replace(wasted=(estimate + counted.wasted) / 2)
 
 
-def compare_again(made: PlayedMove, limit: Limit) -> Comparison | None:
-    """Find the best other move, to set against what the move played led to in the game."""
-    others = [move for move in made.before.legal_moves() if move != made.move and move.numbers]
-    if not others:
-        return None
+def compare_again(made: PlayedMove, limit: Limit) -> Comparison:
+    """Find the best other move, if any, to set against what the move played led to in the game."""
+    others = [move for move in made.before.legal_moves() if move != made.move]
     (hint,) = hints_for(made.before, limit, among=others)
     return Comparison(made.before, (), hint.line, 0.0, hint.outlook, knows_reply=True)
 
