@@ -212,6 +212,8 @@ def test_an_editor_that_asks_for_pictures_gets_the_board_as_one():
         ("k3-m5 (k3-l4) o15|-m13 oops", "Round 1: Coral plays o15-m13"),
         ("k3|-l4", "Round 1: Blue to move; this move is illegal"),
         (NEARLY_HOME + "i13-|j14", "Round 1: Blue plays i13-j14; Blue wins by filling the target"),
+        ("k3-m9 (k3-m5 k15|-m13)", "Round 1: Coral plays k15-m13"),
+        ("k3-m5 k15-m13 (k15-i13 oops) m3|-k5", "Round 2: Blue plays m3-k5"),
         ("k3-l4 o15|-m13", None),
         ("k3-m5 {k3|-m5}", None),
         ('[Pieces "3"] k3|-m5', None),

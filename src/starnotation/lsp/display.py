@@ -80,13 +80,18 @@ def hover(
 ) -> types.Hover | None:
     """Show the board after the move under the pointer, or before it if it is illegal."""
     section = document.section_at(where.line)
-    found = section.move_at(section.offset(*document.locate(where)))
-    if not found:
+    offset = section.offset(*document.locate(where))
+    for start, end, kind in section.tokens:
+        if kind in ("ROUTE", "PASS") and start <= offset <= end:
+            break
+    else:
         return None
-    written, position = found
+    position = section.position_before(start)
+    if not position:
+        return None
     heading = f"Round {position.round}: {position.seat}"
     try:
-        move = legal_move(position, str(written))
+        move = legal_move(position, section.text[start:end])
         position = position.after(move)
         heading += f" plays {move}"
         if position.outcome:
@@ -102,7 +107,7 @@ def hover(
         text = f"```\n{text}\n```"
     markup = types.MarkupKind("markdown" if markdown else "plaintext")
     content = types.MarkupContent(markup, f"{heading}\n{text}")
-    return types.Hover(content, section.range(written.span))
+    return types.Hover(content, section.range(section.places.span(start, end)))
 
 
 def _diagram(position: Position, move: Move | None) -> str:

@@ -9,6 +9,7 @@ import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import compress
 from operator import attrgetter, ne
@@ -25,7 +26,7 @@ from starnotation.notation.source import Places, Window
 from starnotation.notation.split import tokens_in
 from starnotation.problems.problem import Span
 from starnotation.record.game import Game, Source
-from starnotation.record.moves import WrittenMove
+from starnotation.rules.legality import IllegalMoveError
 from starnotation.rules.position import Position
 from starnotation.spelling import fold
 
@@ -101,15 +102,30 @@ class Section:
         row = line - self.first_line
         return len(parser_text([*self.lines[:row], self.lines[row][:index]]))
 
-    def move_at(self, offset: int) -> tuple[WrittenMove, Position] | None:
-        """The move that touches `offset` and the position before it, if the replay got there."""
-        lines = [verdict.line for verdict in self.verdicts if verdict.start]
-        for line in lines:
-            for index, written in enumerate(line.written[: len(line.routes) + 1]):
-                if 0 <= offset - self.places.offset(written.span) <= written.span.length:
-                    return written, line.position(index)
-                lines += line.variations.get(index, ())
-        return None
+    def position_before(self, offset: int) -> Position | None:
+        """The position before a move at `offset`, or None after an error in its line of play.
+
+        It follows the tokens, since a verdict has nothing after a typo, even in another line.
+        """
+        *_, verdict = (one for one in self.verdicts if self.start_of(one) <= offset)
+        origin = self.start_of(verdict)
+        previous, current = None, verdict.start
+        outer_lines = []
+        for start, end, kind in self.tokens:
+            if not origin <= start < offset:
+                continue
+            if kind in ("ROUTE", "PASS"):
+                previous, current = current, None
+                with suppress(IllegalMoveError):
+                    current = previous and previous.play(self.text[start:end])
+            elif kind == "OPEN":
+                outer_lines.append((previous, current))
+                previous, current = None, previous
+            elif kind == "CLOSE" and outer_lines:
+                previous, current = outer_lines.pop()
+            elif kind in ("UNKNOWN", "RESULT"):
+                previous = current = None
+        return current
 
     def row_and_character(self, line: int, column: int) -> tuple[int, int]:
         """Convert a place in one of its spans."""

@@ -213,10 +213,11 @@ class Completion:
         # The opening quote of a spreadsheet's cell needs a closing one.
         ending = _PLACEHOLDER_MOVE + '"' * (before.count('"') % 2)
         section = self._section_ending(before + ending)
-        found = section.move_at(len(section.text) - len(ending) + 1)
-        if not found:
+        offset = len(section.text) - len(ending)
+        is_move = (offset, offset + len(_PLACEHOLDER_MOVE), "ROUTE") in section.tokens
+        position = is_move and section.position_before(offset)
+        if not position:
             return
-        _, position = found
         outcome = position.outcome
         if outcome:
             result = results.result_for(position.rules, outcome.winner)
