@@ -635,3 +635,19 @@ def test_a_table_with_wide_digits_and_a_name_that_changes():
     checked = verdict("\n".join(["player,from,to", *rows]).translate(wide))
     assert (ends(checked), checked.game.tags) == (ends(TRUE)[:9], {})
     assert 'leaving out "player"' in checked.game.notes[0]
+
+
+def table_with_notes(notes):
+    rows = [f"g1,{start},{end},{notes.get(at, 'x')}\n" for at, (start, end) in enumerate(pairs())]
+    return "game,src,dst,note\n" + "".join(rows)
+
+
+@pytest.mark.parametrize("note", ['"nice" move', '"nice" ', '"over two,\nlines"'])
+def test_a_quote_in_a_tables_note_costs_no_move(note):
+    assert [ends(one) for one in read(table_with_notes({5: note}))] == [ends(TRUE)]
+
+
+def test_ditto_marks_do_not_swallow_the_rows_between_them():
+    last = len(pairs()) - 1
+    (one,) = read(table_with_notes({last - 2: '"', last: '"'}))
+    assert "its open quote would take in the next row" in one.problems[0].message

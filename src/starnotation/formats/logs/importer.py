@@ -53,7 +53,7 @@ from starnotation.formats.metadata_tags import player_tags, tag_name_for, tag_va
 from starnotation.formats.reading import ReadOptions, cut_short
 from starnotation.formats.registry import STARTS_LIKE_JSON, without_log_noise
 from starnotation.notation.source import Window
-from starnotation.problems.problem import Problem, Span
+from starnotation.problems.problem import NOWHERE, Problem, Span
 from starnotation.problems.wording import counted, listed, shortened
 from starnotation.record.game import Game, Source, Tag
 from starnotation.record.moves import plain_move
@@ -116,7 +116,7 @@ def read_move_lists(
             found = _trials("", options, otherwise, [Listing(lambda: [Rows(chain(head, lines))])])
         elif window.reaches(_MAX_CHARACTERS):
             message = "a move list is read whole, up to 8 MiB; with --match it can be of any size"
-            refusal = Game.unreadable(Source(file), Problem("too-large", message, Span(1, 1)))
+            refusal = Game.unreadable(Source(file), Problem("too-large", message, NOWHERE))
         else:
             found = _trials(window.text, options, otherwise, _json_listings(window.text, options))
     except json.JSONDecodeError as error:
@@ -131,7 +131,8 @@ def read_move_lists(
     is_alone = otherwise == "text" and "\n" not in text
     if found and found[0].is_likely(1 if is_expected or is_alone else 2):
         whole = Source(file, text="" if options.match else window.text, format="moves")
-        best, importer = found[0], _Importer(whole, options, found)
+        best = found[0]
+        importer = _Importer(whole, options, found)
         if best.started:
             return importer.games()
         failure = importer.failure(best.entries[0], best.plays[0])
@@ -183,7 +184,9 @@ class _Importer:
 
     def __init__(self, whole: Source, options: ReadOptions, found: list[Trial]) -> None:
         best = self._best = found[0]
-        self._whole, self._options, self._others = whole, options, found[1:]
+        self._whole = whole
+        self._options = options
+        self._others = found[1:]
         self._tags = options.tags
         self._rivals = [
             one
@@ -225,7 +228,8 @@ class _Importer:
                 yield self._refused(self._record(best.entries[:1]), message)
 
     def _games_in(self, rows: Rows) -> Iterator[Game]:
-        best, is_streamed = self._best, bool(self._options.match)
+        best = self._best
+        is_streamed = bool(self._options.match)
         leads = () if is_streamed else tuple({entry.lead for entry in best.entries})
         headings = set()  # the kinds of row with which tables of moves start
         for table, is_complete in tables_in(best.shape.scan(rows.rows, leads), is_streamed):
@@ -264,7 +268,8 @@ class _Importer:
         before: Sequence[Row],
         around: Row | None,
     ) -> Game:
-        entries, rules = table[play.first : play.stop], play.rules
+        entries = table[play.first : play.stop]
+        rules = play.rules
         asides = [row for entry in entries for row in entry.asides]
         inferred = {name: text for name, text in tags_for(rules).items() if name not in self._tags}
         left_out: set[str] = set()
@@ -304,12 +309,13 @@ class _Importer:
     def _record(self, entries: list[Entry], **tags: str) -> Game:
         """Return a game with no moves, whose source is the text around these entries."""
         entries = sorted(entries, key=attrgetter("row.line", "row.offset"))
-        first, last = entries[0], entries[-1]
+        first = entries[0]
+        last = entries[-1]
         skipped = first.start if self._whole.text and first.start > LONGEST_LINE else 0
         end = last.row.offset + last.end + LONGEST_LINE
         text = self._whole.text[first.row.offset + skipped : end]
-        line, column = first.row.line, first.row.column + skipped
-        game = Game(source=replace(self._whole, line=line, column=column, text=text))
+        column = first.row.column + skipped
+        game = Game(source=replace(self._whole, line=first.row.line, column=column, text=text))
         for name, value in tags.items():
             if name not in self._tags:
                 game.tag_list.append(Tag(name, tag_value_for(value), game.source.start))
@@ -390,9 +396,8 @@ class _Importer:
         advice = self.help(f' --tag Seats="{" ".join(play.rules.seats)}"')
         return cut_short(game, replace(problem, message=message, span=entry.span, help=advice))
 
-    def _refused(self, game: Game, message: str, span: Span | None = None) -> Game:
-        span = span or game.source.start
-        return cut_short(game, Problem("syntax", message, span, help=self.help()))
+    def _refused(self, game: Game, why: str, span: Span | None = None) -> Game:
+        return cut_short(game, Problem("syntax", why, span or game.source.start, help=self.help()))
 
     def failure(self, entry: Entry, play: Play) -> str:
         return (

@@ -40,9 +40,9 @@ _LABEL = re.compile(
     ([\w-]*\w)"""
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-# An id with a letter, in a text that has zeros for its digits.
+# A hex id that has a letter. It is matched after every digit has become 0.
 _ID = re.compile(rf"(?=[0a-fA-F]{{8}})(?=[-0]{{0,36}}[a-fA-F]){HEX_ID}")
-_ZEROS = str.maketrans("123456789", "0" * 9)
+_ZEROS = str.maketrans("123456789", "000000000")
 # The names of a cell that labels its row's game, the better first.
 _LABEL_KEYS = (
     r"(?i)(?:game|match|episode)[ _-]?(?:id|no|nr|num|number|index|idx|#)?",
@@ -141,7 +141,7 @@ def text_listing(text: str, word: re.Pattern[str]) -> Listing:
             if row.line < header.line:
                 yield row
             elif row.text != header.text:
-                values = map(str.strip, _record(row, lines, separator))
+                values = map(str.strip, _record(row, lines, separator, len(keys)))
                 row.cells = dict(zip(chain(keys, count(len(keys))), values, strict=False))
                 row.label = _label_in(row.cells)
                 yield row
@@ -149,13 +149,20 @@ def text_listing(text: str, word: re.Pattern[str]) -> Listing:
     return Listing(lambda: [Rows(records() if separator else lines_of_text())])
 
 
-def _record(row: Row, later: Iterator[Row], separator: str) -> list[str]:
+def _record(row: Row, later: Iterator[Row], separator: str, columns: int) -> list[str]:
     """Return a table's cells from this line. A quoted cell takes the later lines that it needs."""
     if '"' not in row.typed:
         return row.typed.split(separator)
-    lines = chain([row.typed], (f" {one.typed}" for one in later))
+
+    def lines() -> Iterator[str]:
+        yield row.typed
+        for one in later:
+            if len(one.typed.split(separator)) >= columns:
+                raise csv.Error("its open quote would take in the next row")
+            yield f" {one.typed}"
+
     try:
-        return next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+        return next(csv.reader(lines(), delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
         raise Unreadable(f"line {row.line} is no row of its table: {error}") from None
 
@@ -302,8 +309,7 @@ def _row_of(item: _Value) -> Row:
     value = item.value if isinstance(item.value, _CONTAINERS) else [item.value]
     cells = _cells(value)
     label = _label_in(cells) or _label_in(item.beside)
-    at = item.place
-    return Row(at.offset, at.line, at.column, at.typed, str(value), "", label, cells)
+    return replace(item.place, text=str(value), label=label, cells=cells)
 
 
 def members_of(text: str, place: Row) -> list[tuple[str, _Value]]:
