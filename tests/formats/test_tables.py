@@ -212,7 +212,6 @@ def test_a_long_comment_comes_back():
         (b"1,3,2,Blue,Left", b"1,3,2,Blue,Other", ("bad-table", 2, 1)),
         (b'"{""Blue', b'"{Blue', ("bad-table", 2, 1)),
         (b"1,4,2,Coral,", b'1,4,2,Coral,"', ("bad-table", 7, 1)),
-        (b"1,4,2,Coral,Right", b"1,4,2,Coral,Right, the", ("bad-table", 7, 1)),
     ],
 )
 def test_a_wrong_cell_is_an_error_at_its_line(old, new, problem):
@@ -265,6 +264,32 @@ def test_partial_writes_the_rows_up_to_a_gap(where, message, kept):
 def test_rows_that_start_late_with_no_position_are_no_game():
     checked = verdict(frame_of(RESIGNED).query("move > 2")[["game", "move", "route"]].to_parquet())
     assert (codes(checked), checked.moves) == (["bad-table"], [])
+
+
+def test_a_row_whose_cells_are_shifted_leaves_no_valid_game():
+    read = verdicts(table(RESIGNED).replace(b"1,4,2,Coral,Right", b"1,4,2,Coral,Right, the"))
+    assert not any(one.valid for one in read)
+    assert "more cells than the header" in read[-1].problems[0].message
+
+
+def test_a_row_that_is_too_wide_costs_only_its_own_game():
+    text = "game,move,route\n1,1,k3-m5\n2,1,k3-m5\n2,2,o15-m13,note\n3,1,k3-m5\n"
+    assert [places(one) for one in verdicts(text)] == [[], [("bad-table", 4, 1)], []]
+
+
+@pytest.mark.parametrize("name", ["line number", "LINE", "BEYOND"])
+def test_a_column_of_the_users_own_is_ignored(name):
+    assert len(verdict(f"game,move,route,{name}\n1,1,k3-m5,seven\n").moves) == 1
+
+
+def test_two_columns_of_routes_are_refused():
+    (problem,) = verdict("game,move,route,Route\n1,1,k3-m5,l4-m5\n").problems
+    assert 'two columns named "route"' in problem.message
+
+
+def test_in_parquet_our_own_spelling_of_a_column_counts():
+    frame = frame_of(OPENING).assign(Route="mine")
+    assert len(verdict(frame.to_parquet()).moves) == 4
 
 
 def test_a_cell_beyond_the_header_is_not_dropped():

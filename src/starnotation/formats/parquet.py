@@ -120,8 +120,9 @@ def read_parquet(stream: BinaryIO, file: str, _: ReadOptions) -> Iterator[GameRo
         stream = io.BytesIO(stream.read())
     try:
         table = pyarrow.parquet.ParquetFile(stream)
-        columns = {name.lower(): name for name in table.schema_arrow.names if name.lower() in _READ}
-        if "data" in table.schema_arrow.names:
+        names = sorted(table.schema_arrow.names)  # so that our own `route` outweighs a `Route`
+        columns = {name.lower(): name for name in names if name.lower() in _READ}
+        if "data" in names:
             columns.setdefault("comments", "data")
         if is_our_table(columns):
             yield from numbered(_games(table, columns), Source(file, format="parquet"))

@@ -57,7 +57,7 @@ def require_extra(what: str, needs: tuple[str, ...]) -> None:
 
 
 def readable() -> list[str]:
-    """The notation itself has no `reader` here, since it alone is split into runs."""
+    """The formats that can be read. `text` has no `reader`, since it alone is split into runs."""
     return ["text", *(name for name, row in FORMATS.items() if row.reader)]
 
 

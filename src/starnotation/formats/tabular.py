@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import chain, groupby, islice, repeat, zip_longest
+from itertools import chain, compress, groupby, islice, repeat, zip_longest
 from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
@@ -46,7 +46,10 @@ NO_COLUMNS = (
     'its table needs the columns "game", "move" and "route", or "from" and "to" for a route'
 )
 # The readers give every cell as text, and add this column: a row's line, or in Parquet its number.
-LINE = "line number"
+# The file's own names are put in lower case, so none can be this one.
+LINE = "LINE"
+# In CSV, the column after the header's last. A row that fills it is too wide.
+_BEYOND = "BEYOND"
 GAME_COLUMNS = ("game", "moves")
 _SWITCHES = {"true": "on", "false": "off"}
 # A quote goes where a spreadsheet would start a formula, even after a quote, so that reading can
@@ -150,6 +153,10 @@ class GameRows:
     columns: Columns
 
     def read(self, options: ReadOptions) -> Game:
+        line = next(compress(self.columns[LINE], self.columns.get(_BEYOND, ())), None)
+        if line:
+            problem = Problem("bad-table", "this row has more cells than the header", Span(line, 1))
+            return Game.unreadable(self.source, problem)
         try:
             game = self._game(options)
         except ValueError as error:
@@ -202,6 +209,10 @@ def read_csv(window: Window, file: str, _: ReadOptions) -> Iterator[GameRows | G
     if not header:
         yield Game.absent(file, NO_COLUMNS)
         return
+    repeated = [name for name in CSV_COLUMNS if header.names.count(name) > 1]
+    if repeated:
+        yield Game.absent(file, f'its table has two columns named "{repeated[0]}"')
+        return
     table = _CsvFile(window, header)
     source = Source(file, 0, format="csv")
     games = 0
@@ -228,7 +239,7 @@ class _CsvFile:
         self._first_held = self.line = 1
 
     def games(self) -> Iterator[Columns]:
-        names = [LINE, *self._header.names]
+        names = [LINE, *self._header.names, _BEYOND]
         key = itemgetter(*[names.index(name) for name in GAME_COLUMNS if name in names])
         for _, rows in groupby(self._rows(), key):
             yield dict(zip(names, zip(*rows, strict=False), strict=False))
@@ -240,14 +251,14 @@ class _CsvFile:
         lines = islice(chain.from_iterable(self._blocks()), above, None)
         reader = csv.reader(lines, strict=True, **self._header.dialect)
         heading = next(reader)
-        padding = [""] * len(heading)
+        width = len(heading)
+        padding = [""] * width
         self.line = above + 2
         for cells in reader:
-            if any(map(str.strip, cells[len(heading) :])):
-                raise csv.Error("it has more cells than the header")
             # The header comes again where two files were joined.
             if any(map(str.strip, cells)) and cells != heading:
-                yield [self.line, *cells, *padding[len(cells) :]]
+                beyond = "".join(cells[width:]).strip()
+                yield [self.line, *cells[:width], *padding[len(cells) :], beyond]
             self.line = above + reader.line_num + 1
 
     def _blocks(self) -> Iterator[list[str]]:
