@@ -47,7 +47,7 @@ def test_no_comprehension_stands_outside_a_function(source):
     waiting = [ast.parse(source.read_text(encoding="utf-8"))]
     for node in waiting:
         assert not isinstance(node, ast.comprehension)
-        if not isinstance(node, ast.FunctionDef):
+        if not isinstance(node, ast.FunctionDef | ast.Lambda):
             waiting += ast.iter_child_nodes(node)
 
 

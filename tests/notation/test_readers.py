@@ -147,9 +147,14 @@ def test_a_stray_quote_before_a_tag_is_the_next_games_error():
     ]
 
 
-@pytest.mark.parametrize("note", ["\nDraw offered\n", " draw?\n", "\nDRAW\n"])
+@pytest.mark.parametrize("note", ["\nDraw offered\n", " draw?\n", "\nDRAW\n", "\nDraw offered\n\n"])
 def test_the_word_draw_does_not_end_a_game_that_goes_on_below_it(note):
     (game,) = parse_games(f"1. k3-m5 o15-m13\n2. m1-k3-i5 m17-o15-q13{note}3. o3-q5 k15-i13\n")
+    assert [problem.code for problem in game.problems] == ["syntax"]
+
+
+def test_the_word_draw_does_not_end_a_game_within_its_first_round():
+    (game,) = parse_games("1. k3-m5 Draw offered\n1... o15-m13\n*\n")
     assert [problem.code for problem in game.problems] == ["syntax"]
 
 

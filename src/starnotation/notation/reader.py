@@ -55,10 +55,10 @@ _MOST_TAGS = 1 << 16
 _new_tuple = tuple.__new__  # quicker than a named tuple's own constructor
 
 _RESULT_TOKEN = lazy(RESULT)
-# A spreadsheet's row after round 1, which like a later round needs no look ahead.
+# A spreadsheet's row for round 2 or later, which can neither be prose nor start a game.
 _LATER_ROW = lazy(rf'"?(?:[2-9]|[1-9][0-9]{{1,2}})"?[,;\t]"?{ROUTE}')
 # If play goes on below the word "draw", it is a note such as "Draw offered", and no result.
-_BEFORE_LATER_ROUND = lazy(rf".*\n{GAP}*(?!0*1\b)[0-9]+[.)…]*{GAP}*{ROUTE}")
+_BEFORE_LATER_ROUND = lazy(rf".*\n(?:{GAP}|\n)*(?!0*1\b(?!\.\.|…))[0-9]+[.)…]*{GAP}*{ROUTE}")
 _STRICT_TAG = lazy(TAG)
 _MISTYPED_TAG = lazy(rf"\[ *{TAG_NAME}[^\]\n]{{0,200}}?{ANY_QUOTE}")
 # Up to the quote and bracket that close a value, or else a name and up to the first bracket.
