@@ -1,9 +1,7 @@
 """A real Chromium, in which no page may raise an error or use the network."""
 
-import faulthandler
 import os
 import shutil
-import sys
 from itertools import count
 
 import pytest
@@ -15,14 +13,6 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MUTED = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 DEADLINE_MS = 120_000
 expect.set_options(timeout=DEADLINE_MS)
-
-
-@pytest.fixture(autouse=True)
-def deadline():
-    """Some of Playwright's calls have no time limit, so a stuck browser would hang the run."""
-    faulthandler.dump_traceback_later(600, exit=True, file=sys.__stderr__)
-    yield
-    faulthandler.cancel_dump_traceback_later()
 
 
 @pytest.fixture(scope="module")

@@ -152,6 +152,13 @@ def test_games_keep_their_numbers_and_a_wrong_link_says_so(opened, address, noti
     assert page.get_attribute("#download", "download") == f"club-{3 if title == 'Third' else 1}.txt"
 
 
+def test_a_page_that_cannot_be_unpacked_says_so(opened):
+    page = opened("k3-m5 {" + "a long note " * 2000 + "} *")
+    page.add_init_script("delete window.DecompressionStream")
+    page.reload()
+    expect(page.locator("h1")).to_contain_text("this browser is too old")
+
+
 def test_a_long_comment_opens_at_its_top(opened):
     page = opened(LONG_COMMENTS, "#move=1", DESKTOP)
     page.locator("#notes").evaluate("notes => notes.scrollTop = 90")

@@ -171,4 +171,6 @@ addEventListener("afterprint", () => emptied("sheet"));
 matchMedia("print").onchange = ({ matches }) => matches && !byId("sheet").firstChild && buildSheet(game, mainBoard.bottom);
 
 addEventListener("hashchange", followUrl);
-Promise.all(games.map(unpack)).then(followUrl);
+Promise.all(games.map(unpack)).then(followUrl, () => {
+  byId("title").textContent = "This page is damaged, or this browser is too old to show it";
+});

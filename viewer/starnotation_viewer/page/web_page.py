@@ -49,7 +49,7 @@ _ORIGIN = (0.0, 0.0)
 # Rules that a puzzle's conditions leave out. The board shows the seats and pieces, and `Passes`
 # is only there to let the other seats pass.
 _UNSTATED_RULES = ("Seats", "Pieces", "Passes")
-# Plain games take less, and stay as they are, so that a page of thousands opens at once.
+# Games with no annotations are shorter than this. They stay plain, so thousands open at once.
 _MAX_UNPACKED_BYTES = 10_000
 _EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{0,6})?(\.gz)?$", re.IGNORECASE)
 
