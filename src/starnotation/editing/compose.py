@@ -8,7 +8,7 @@ from starnotation.checking.check import check, start_of
 from starnotation.checking.tags import checked_tag, tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.side_effects import stated_ending
-from starnotation.editing.tidy import described, legal_moves_of
+from starnotation.editing.tidy import legal_moves_of, problem_sentence
 from starnotation.record.game import Game, Tag
 from starnotation.record.moves import WrittenMove
 from starnotation.rules import results
@@ -80,7 +80,7 @@ def legal_part(verdict: Verdict) -> Verdict:
     for problem in errors:
         is_the_end = is_cut and problem is (line.fault or errors[-1])
         verb = "stops here" if is_the_end else "has an error"
-        part.closing_comments.append(f"The record {verb}: {described(problem)}")
+        part.closing_comments.append(f"The record {verb}: {problem_sentence(problem)}")
     if (is_cut and not line.outcome) or not check(part).valid:
         stated = stated_ending(part)
         if stated:

@@ -86,7 +86,7 @@ class Editor:
             return
 
         def change(node: Node) -> None:
-            # A label speaks of the comment that it is in, so each comment's data stays apart.
+            # Keep each comment's data apart, since a review's label applies only to its comment.
             kept = [text] if text else []
             for comment in node.comments:
                 kept += [comment] if is_review_comment(comment) else only_data([comment])

@@ -107,9 +107,9 @@ def _legal_variation(line: PlayedLine) -> Variation:
     variation = Variation(line.comments.copy(), legal_moves_of(line))
     if line.fault:
         last = variation.moves[-1] if variation.moves else variation
-        last.comments.append(f"This variation stops here: {described(line.fault)}")
+        last.comments.append(f"This variation stops here: {problem_sentence(line.fault)}")
     return variation
 
 
-def described(problem: Problem) -> str:
+def problem_sentence(problem: Problem) -> str:
     return f"{problem.code} at line {problem.line}, column {problem.column}: {problem.message}."

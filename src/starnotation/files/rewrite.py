@@ -411,7 +411,7 @@ def _format_segment(options: ReadOptions, segment: Segment) -> list[FormattedGam
 
 
 def formatted_text(text: str) -> str:
-    """Return what `starnote fmt -` prints for this text, and touch no file. Raises `Refused`."""
+    """Return what `starnote fmt -` prints for this text. Raises `Refused`."""
     draft = Draft(RecordFile(STANDARD_INPUT, ReadOptions(), text.encode(errors="surrogatepass")))
     try:
         deque(format_games(draft), 0)

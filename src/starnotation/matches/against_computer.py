@@ -67,7 +67,7 @@ class Players(NamedTuple):
     def started(self, verdict: Verdict) -> bool:
         """Whether this is a game of theirs. A match, too, can have a name against a level.
 
-        A seat with no name is the person's too, but only where the computer has another.
+        A seat with no name counts as the person's, except in a solitaire.
         """
         seats, tags = verdict.line.start.rules.seats, verdict.game.tags
         is_unnamed = len(seats) > 1 and not tags.get(self.seat)
