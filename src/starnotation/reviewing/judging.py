@@ -25,7 +25,7 @@ MARKS = {"??": 35, "?": 20, "?!": 10}
 _MIN_WASTED = {"??": math.inf, "?": 1.8, "?!": 0.7}
 # A move is compared with the best if the first search says that it wastes this many moves.
 _SUSPECT = 0.5
-# For a move with no mark or a slip, the fall in points that a deeper search may find to be worse.
+# By a move's present mark: the fall in points from which it is searched again.
 _DOUBTFUL = {None: 9, "?!": 15}
 # A chain that gains this many holes more than the move played is plain to see on the board, so
 # missing it is marked at a smaller loss, in moves, than any other mistake.
@@ -144,9 +144,9 @@ def judge_moves(
 def doubtful_moves(
     reviewed: list[ReviewedMove], best: dict[int, Hint], comparisons: dict[int, Comparison]
 ) -> Iterator[int]:
-    """Yield the moves to judge again: each that falls just short of a mark, and then its reply.
+    """Yield each move that just misses a worse mark, or its reply if that move is settled.
 
-    A move whose reply proved stronger than its search expected is among them.
+    These are judged again. A move whose reply proved stronger than expected is among them.
     """
     settled = {number for number, one in comparisons.items() if one.knows_reply or one.finish}
     for entry in reviewed:
@@ -259,7 +259,7 @@ def with_repeats(moves: list[ReviewedMove]) -> list[ReviewedMove]:
 def with_other_advice(
     moves: list[ReviewedMove], comparisons: dict[int, Comparison]
 ) -> list[ReviewedMove]:
-    """Mark each repeat that is compared with a move which no mistake has been advised yet."""
+    """Mark a repeat if its new better move is not already advised elsewhere."""
     advised = {move.better[0] for move in moves if move.better}
     reviewed = []
     for move in moves:
