@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import filterfalse
 
-from starnotation.checking.cursor import Cursor, move_number, round_label
+from starnotation.checking.cursor import Cursor, move_number
 from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import lesson_number, summed_up_moves
@@ -16,7 +16,7 @@ from starnotation.record.move_data import MOVE_DATA, data_in, number_of, without
 from starnotation.reviewing.puzzles import Puzzle, Step, puzzle_of
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move
-from starnotation.rules.position import Position
+from starnotation.rules.position import Position, round_label
 from starnotation.rules.results import describe_outcome
 from starnotation_viewer.scene import squatters
 

@@ -15,7 +15,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from starnotation.archive.batch import Sources, verdicts_in
 from starnotation.checking.check import check
-from starnotation.checking.cursor import round_label
 from starnotation.checking.tags import checked_tag, same_value
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.tidy import tidy
@@ -29,7 +28,7 @@ from starnotation.record.tags import OFF_BOARD, ON_BOARD, is_rule
 from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.move import Move, holes_named, route_text
-from starnotation.rules.position import Position, setup_parts
+from starnotation.rules.position import Position, round_label, setup_parts
 from starnotation.rules.results import Ending
 from starnotation.rules.ruleset import RULE_TAGS, Rules
 from starnotation.spelling import with_lf

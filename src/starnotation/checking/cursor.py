@@ -10,7 +10,7 @@ from typing import NamedTuple
 from starnotation.checking.replay import PlayedLine, PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.problems.problem import Problem, UsageError
-from starnotation.rules.position import Position
+from starnotation.rules.position import Position, round_label
 
 # The way from the main line to a variation. Each pair is the index of a move, and the index of
 # one of that move's variations.
@@ -132,11 +132,6 @@ class Cursor:
 _DOTS = r"(?:\.\.\.|…|\.)"
 MOVE_PATTERN = rf"([-+]?[0-9]{{1,18}})({_DOTS})?"
 _RANGE_END = rf"[1-9][0-9]{{0,8}}{_DOTS}?"
-
-
-def round_label(position: Position) -> str:
-    """Return the round number that is written before the next move: `37.` or `37...`."""
-    return f"{position.round}{'...' if position.place else '.'}"
 
 
 def move_number(verdict: Verdict, move: int | str | None) -> int:

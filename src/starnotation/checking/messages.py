@@ -15,7 +15,7 @@ from starnotation.problems.wording import counted
 from starnotation.rules import board
 from starnotation.rules.legality import Fault, illegal_move, judge
 from starnotation.rules.move import Move, route_named, route_text
-from starnotation.rules.position import Position
+from starnotation.rules.position import Position, round_label
 
 Names = tuple[str, ...]
 WRONG_COLUMNS = "moves in the wrong columns"
@@ -188,7 +188,7 @@ def problem_of(flaw: Flaw) -> Problem:
         return _illegal(line, index, position)
     if code == "round-number":
         message = f"this is round {position.round}, not round {written.round}"
-        number = f"{position.round}{'...' if position.place else '.'}"
+        number = round_label(position)
         return Problem(code, message, written.round_span, number, position=position)
     given, route = written.holes, line.routes[index]
     hops = len(route) - 1

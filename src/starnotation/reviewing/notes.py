@@ -6,7 +6,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from starnotation.checking.cursor import round_label
 from starnotation.checking.replay import PlayedMove
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import (
@@ -33,6 +32,7 @@ from starnotation.reviewing.judging import ReviewedMove
 from starnotation.reviewing.reasons import KIND_NAMES
 from starnotation.reviewing.review import Review, Tally, appraise
 from starnotation.rules.move import Move
+from starnotation.rules.position import round_label
 
 _MARK_NAMES = {"??": "blunder", "?": "mistake", "?!": "slip"}
 # A list of wasted moves has at most this many items.

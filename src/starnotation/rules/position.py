@@ -258,6 +258,11 @@ def _played(parts: dict[str, list[str]], rules: Rules) -> int:
     return int(number)
 
 
+def round_label(position: Position) -> str:
+    """Return the round number that is written before the next move: `37.` or `37...`."""
+    return f"{position.round}{'...' if position.place else '.'}"
+
+
 def play(position: Position, move: Move | str) -> Position:
     """Return the position after a move, such as `"k3-m5"`. Raises `IllegalMoveError`."""
     return position.play(move)

@@ -15,7 +15,7 @@ from functools import lru_cache
 from importlib.resources import files
 from pathlib import PurePath
 
-from starnotation.checking.cursor import Cursor, round_label
+from starnotation.checking.cursor import Cursor
 from starnotation.checking.tags import tags_for
 from starnotation.checking.verdict import Verdict
 from starnotation.editing.review_notes import REVIEW_PREFIX, is_label
@@ -28,7 +28,7 @@ from starnotation.record.move_data import pairs_in
 from starnotation.reviewing.puzzles import Puzzle, Step
 from starnotation.rules import board
 from starnotation.rules.move import ROUTE_CACHE_SIZE, kind_of, move_of
-from starnotation.rules.position import Position
+from starnotation.rules.position import Position, round_label
 from starnotation.rules.ruleset import Rules
 from starnotation_viewer import captions, palette
 from starnotation_viewer.pictures.drawing import (

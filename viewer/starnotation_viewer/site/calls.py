@@ -14,7 +14,7 @@ from datetime import date
 from functools import lru_cache
 
 from starnotation.checking import check as checking
-from starnotation.checking.cursor import Cursor, round_label
+from starnotation.checking.cursor import Cursor
 from starnotation.checking.verdict import Findings, Verdict
 from starnotation.editing.compose import legal_part, new_game
 from starnotation.editing.editor import Editor, enter
@@ -34,6 +34,7 @@ from starnotation.rules import board
 from starnotation.rules.board import Seat
 from starnotation.rules.legality import judge, legal_move
 from starnotation.rules.move import Move
+from starnotation.rules.position import round_label
 from starnotation.rules.results import Ending
 from starnotation_viewer import captions
 from starnotation_viewer.page.web_page import scene_json, seating_json
