@@ -182,16 +182,18 @@ def _(shown, count):
     assert min(depths(shown.after, shown.seat, but=end)) - depth(shown.seat, end) == int(count)
 
 
-@claim(
-    rf"IT leaves the piece on ({HOLE}) at the back, (\d+) holes? behind "
-    "(all the rest|the one that moved)"
-)
-def _(shown, hole, count, what):
+@claim(rf"IT leaves the piece on ({HOLE}) at the back, (\d+) holes behind all the rest")
+def _(shown, hole, count):
     assert shown.after.pieces[HOLES[hole]] == shown.seat
     assert shown.better[0][0] == HOLES[hole]
     rest = max(depths(shown.after, shown.seat, but=HOLES[hole]))
-    other = rest if what == "all the rest" else depth(shown.seat, shown.played[-1])
-    assert depth(shown.seat, HOLES[hole]) - other == int(count)
+    assert depth(shown.seat, HOLES[hole]) - rest == int(count)
+
+
+@claim(rf"IT moves a piece that is already (\d+) holes ahead of the one on ({HOLE})")
+def _(shown, count, hole):
+    assert shown.better[0][0] == HOLES[hole]
+    assert depth(shown.seat, HOLES[hole]) - depth(shown.seat, shown.played[0]) == int(count)
 
 
 @claim(r"with IT, the shortest finish (?:found )?takes (\d+) moves")
@@ -271,7 +273,7 @@ def _(shown, blocked, taken):
     assert not taken or shown.better[0][0] == HOLES[taken] in hopped(shown.reply)
 
 
-@claim(", which brings (?:it forward|up one of the others)")
+@claim(", which brings (?:it forward|that one up|up one of the others)")
 def _(shown):
     assert gain(shown.seat, shown.better[0]) > 0
     assert shown.better[0][0] != shown.played[0]

@@ -141,6 +141,18 @@ def test_a_straggler_is_counted_on_the_board_after_the_move():
     assert "l4 at the back, 3 holes behind all the rest" in said(position, "l6-k7", "l4-m5")
 
 
+def test_a_piece_with_others_behind_it_is_not_said_to_be_at_the_back():
+    position = diagram("12 . . . . . B . . . . . .\n6 . . . . . B . . . . . .\n3 B . .\n17 C")
+    text = said(position, "l12-n12", "l6-m7")
+    assert "l12-n12 moves a piece that is already 6 holes ahead of the one on l6" in text
+
+
+def test_a_move_is_not_blamed_for_a_reply_that_the_better_move_allows_too():
+    position = Position.start().play("o3-q5")
+    text = said(position, "m15-o13 m1-o3-m5", "j14-k13 q5-o5")
+    assert "the engine likes the position less after m15-o13" in text
+
+
 def test_a_piece_is_sent_wide_of_its_own_way_whichever_corner_it_starts_from():
     position = Position.from_setup(
         "Blue: m1 l2 n2 k3 m3 o3 j4 l4 n4 p4; Yellow: a13 b12 c11 c13 d10 d12 e11 e13 f12 g13; "

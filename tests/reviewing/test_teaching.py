@@ -29,7 +29,7 @@ def test_each_player_gets_the_costliest_mistakes_of_three_kinds():
         for move in sorted(marked, key=lambda move: (not move.reason.is_plain, -move.cost)):
             worst.setdefault(move.reason.kind, move.number)
         own = [(one["reason"], one["move"]) for one in lessons if one["seat"] == seat]
-        assert own == [*worst.items()][:3]
+        assert own == [pair for pair in worst.items() if pair[0] != "ground-lost"][:3]
     assert len(lessons) == 6
 
 

@@ -7,6 +7,7 @@ hole's *depth* are counted in steps to the tip of the target.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from starnotation.engine.evaluation import rotation_to_blue, rows_from_home
@@ -45,6 +46,8 @@ _FAR_BEHIND = 5
 _WIDE = 2
 # A reason looks this many of the mover's moves ahead, the first included.
 _HORIZON = 4
+# A finish of up to this many moves is written out.
+_LONGEST_LISTED = 6
 
 
 class Reason(NamedTuple):
@@ -234,7 +237,7 @@ class _Detectors:
                 how = f"puts a piece on {NAMES[self.end]} to hop over, and that lets"
             elif self.start in reply.numbers:
                 how = f"empties {NAMES[self.start]}, and that lets"
-            if end in reply.numbers:
+            elif end in reply.numbers:
                 merit = f", which blocks that chain on {NAMES[end]}"
             elif start in reply.over_numbers:
                 merit = f", which takes the piece on {NAMES[start]} out of that ladder"
@@ -276,14 +279,17 @@ class _Detectors:
     def _straggler(self) -> Iterator[Reason]:
         """The better move advances a piece that the move played leaves far behind."""
         rear = self.better.numbers[0]
-        gap, what = -max(self._leads_over(rear)), "all the rest"
-        if gap < _MIN_DIFFERENCE:
-            if self.depth[rear] - self.depth[self.start] < _FAR_BEHIND:
-                return
-            gap, what = self.depth[rear] - self.depth[self.end], "the one that moved"
-        if rear != self.start and _gain(self.better) > 0 and gap > 0:
+        if rear == self.start or _gain(self.better) <= 0:
+            return
+        gap, lead = -max(self._leads_over(rear)), self.depth[rear] - self.depth[self.start]
+        if gap >= _MIN_DIFFERENCE:
             fault = f"{self.played} leaves the piece on {NAMES[rear]} at the back, {gap} holes"
-            yield self._reason("straggler", f"{fault} behind {what}", ", which brings it forward")
+            fault += " behind all the rest"
+            yield self._reason("straggler", fault, ", which brings it forward")
+        elif lead >= _FAR_BEHIND:
+            fault = f"{self.played} moves a piece that is already {lead} holes ahead"
+            fault += f" of the one on {NAMES[rear]}"
+            yield self._reason("straggler", fault, ", which brings that one up")
 
     def _slower_finish(self) -> Iterator[Reason]:
         comparison, length = self.comparison, len(self.comparison.finish)
@@ -292,13 +298,12 @@ class _Detectors:
             slow = f"takes {round(length + comparison.wasted)} moves"
             fault = f"with {self.played}, the shortest finish{found} {slow}"
             merit = f", which starts a finish in {length}"
-            is_short = length <= _HORIZON
-            if is_short:
+            if length <= _LONGEST_LISTED:
                 merit += "".join(f", then {move}" for move in comparison.finish[1:])
             # A finish that counts on another seat's piece staying in the target is hard to see.
-            is_plain = is_short and {*map(self.before.owner, self.target)} <= {None, self.seat}
+            is_own = {*map(self.before.owner, self.target)} <= {None, self.seat}
             reason = self._reason("race-thrown", fault, merit)
-            yield reason._replace(better=self.finish, is_plain=is_plain)
+            yield reason._replace(better=self.finish, is_plain=is_own and length <= _HORIZON)
 
     def _off_centre(self) -> Iterator[Reason]:
         rotation, middle = rotation_to_blue(self.seat), len(board.FILES) // 2
@@ -313,17 +318,23 @@ class _Detectors:
             yield self._reason("off-centre", fault, ", which ends nearer to that line")
 
     def _lines_compared(self) -> Reason:
-        """Count the holes gained in each line, for the fewest moves that show a difference."""
-        for length in range(1, min(len(self.played_line), len(self.better_line)) + 1):
-            played, better = self.played_line[:length], self.better_line[:length]
-            for turn, move in enumerate(played[: self.seats]):
-                here, there = played[turn :: self.seats], better[turn :: self.seats]
-                more = max(0, _gain(*here)) - max(0, _gain(*there))
-                if (more if turn else -more) >= _MIN_DIFFERENCE:
-                    gains = f"{move.seat} {_gains(*here)} in {counted(len(here), 'move')}"
-                    fault = f"with {self.played}{_then(played)}, {gains}"
-                    merit = f"{_then(better)}, with which {move.seat} {_gains(*there)}"
-                    return self._reason("ground-lost", fault, merit)
+        """Count the holes gained in each line, up to the first difference within two rounds."""
+        lines = self.played_line, self.better_line
+        for at in range(min(2 * self.seats, *map(len, lines))):
+            played, better = (line[: at + 1] for line in lines)
+            turn, seat = at % self.seats, played[at].seat
+            here, there = played[turn :: self.seats], better[turn :: self.seats]
+            more = max(0, _gain(*here)) - max(0, _gain(*there))
+            if (more if turn else -more) < _MIN_DIFFERENCE:
+                continue
+            gaining, other = (played, better) if turn else (better, played)
+            # A later move that both lines allow does not explain the difference.
+            if at and can_play(reduce(Position.after, other[:at], self.before), gaining[at]):
+                break
+            gains = f"{seat} {_gains(*here)} in {counted(len(here), 'move')}"
+            fault = f"with {self.played}{_then(played)}, {gains}"
+            merit = f"{_then(better)}, with which {seat} {_gains(*there)}"
+            return self._reason("ground-lost", fault, merit)
         fault = (
             f"the engine likes the position less after {self.played}{_then(self.played_line[:3])}"
         )
