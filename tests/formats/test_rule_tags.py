@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 
 from starnotation import Position, Rules, check, new_game, parse_games, to_arrays, to_json, to_text
-from starnotation.formats.registry import FORMATS, writable
+from starnotation.formats.registry import FORMATS, readable, writable
 from starnotation.matches.protocol import require_ccp_rules
 from starnotation.rules.ruleset import RULE_TAGS, Choice, Limit, Seating, Switch
 from support import run, verdict, written
@@ -65,7 +65,7 @@ def test_a_rule_through_a_format(name, rule):
         return
     assert result.exit_code == 0
     assert output.read_bytes()
-    if name in ("text", "json", "jsonl", "csv", "parquet"):
+    if name in readable() and name not in ACCEPTED_RULES:
         assert verdict(output.read_bytes()).final == game.final
     if name in ("cczero", "openspiel"):
         final = verdict(output.read_bytes()).final  # OpenSpiel may mirror the board

@@ -97,7 +97,7 @@ def test_lark_parses_a_whole_file_in_the_written_form():
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("(--?>?|=?>|→)", "(--?>|=?>|→)"), ("LINK: /", 'LINK: " " | /'), ("~1..500", "~1..5")],
+    [("--?>?|", "--?>|"), ("LINK: /", 'LINK: " " | /'), ("~1..500", "~1..5")],
 )
 def test_a_grammar_that_misreads_the_written_form_is_refused(old, new):
     with pytest.raises(ValueError, match="must read the written form"):

@@ -1,4 +1,7 @@
-"""Check the stated result and `Termination` against where the replay ended."""
+"""Check the stated result and `Termination` against where the replay ended.
+
+Wins and draws on the board are found by `rules/kernel.py`.
+"""
 
 from typing import NamedTuple, cast
 

@@ -20,6 +20,7 @@ from starnotation.rules import board
 from starnotation.rules.legality import judge
 from starnotation.rules.move import Move
 from starnotation.rules.position import Position
+from starnotation.terminals import LINK
 
 
 class Format(NamedTuple):
@@ -152,7 +153,7 @@ _OUR_JSON = rf"""(?sx)
                | "winner" \s*:\s* "(?:{"|".join(board.COLOURS)})" ) )
 """
 _OUR_FORMAT_KEY = r'\{\s*"format": "starnotation/[0-9]+",\s*"tags": \{'
-_NAME_OR_ROUTE = r"(?<![a-z0-9])([a-y][0-9]+)(?: {0,3}[-=>→x]{0,3} {0,3}([a-y][0-9]+))?"
+_NAME_OR_ROUTE = rf"(?<![a-z0-9])([a-y][0-9]+)(?:(?:{LINK}|[-=>→x ]{{0,9}})([a-y][0-9]+))?"
 _NAMES_JOINED = r"(?<![\w.])[a-z][0-9]{1,2}(?: {0,3}[-=>→x:/ ]{0,3} {0,3}[a-z][0-9]{1,2})+(?!\w)"
 _FIRST_MOVE = r"(?m)^1\. ([a-y][0-9]+)-([a-y][0-9]+)"
 # A hash or a UUID, parts of which can look like hole names.
