@@ -257,3 +257,25 @@ def test_sheets_with_only_results_take_their_ending_from_an_option():
     path = written("sheets.txt", "Blue: A\nResult: 1-0\n\nBlue: B\nResult: 0-1\n")
     games = star.read_games(path, tags={"Termination": "adjudication"})
     assert [star.check(game).winner for game in games] == ["Blue", "Coral"]
+
+
+COLUMN_HEADINGS = [
+    "\tBlue\tCoral",
+    ",Blue,Coral,Notes",
+    '"";"Blue";"Coral"',
+    "Blue  Coral",
+    "Blue   Coral   Notes",
+    "Blue - Coral",
+    "| Blue | Coral |",
+    "\tBlue\t\tCoral\t",
+    "Blue\ttime\tCoral\ttime",
+    "\tBlue\tCoral\t\tBlue\tCoral",
+]
+
+
+@pytest.mark.parametrize("row", COLUMN_HEADINGS)
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_the_headings_of_the_columns_start_no_game_and_name_no_player(row, gap):
+    games = verdicts(f"{HEADING}{gap}{row}\n{OPENING}{FOOT}\n" * 2)
+    assert [(game.valid, game.game.tags) for game in games] == [(True, TAGS)] * 2
+    assert verdict(f"{row}\n{OPENING}").game.tags == {}

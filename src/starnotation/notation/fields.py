@@ -44,6 +44,8 @@ _LABEL = lazy(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# A row of column headings, which may go on with others, such as "Notes".
+_COLOUR_COLUMNS = lazy(rf"(?i)\s*(?:(?:{'|'.join(COLOURS)})(?: *\t *|  +| - |$)){{2}}")
 _LINE_START = lazy(r"[\s,;*•-]*")
 _CELL_START = lazy(r"(?:\t *|  )\Z")
 _QUOTED_CELL = r'(?<![^,;\t]) *"(?:[^"]|"")*"(?= *(?:[,;\t]|$))'
@@ -80,7 +82,7 @@ def _fields_in(text: str, start: int, end: int) -> Iterator[Field]:
     if len(line) > _LONGEST_LINE or not _ANY_NAME.search(fold(line)):
         return
     cells = _with_tabs_between_cells(fold(line))
-    labels = _labels(cells)
+    labels = [] if _COLOUR_COLUMNS.match(cells) else _labels(cells)
     limits = [*(label.start() for label in labels[1:]), len(line)]
     for label, limit in zip(labels, limits, strict=False):
         word = label[label.lastgroup or 0].title()
@@ -197,6 +199,8 @@ def blocks_in(text: str, lines: Iterable[Range]) -> list[Block]:
     blocks: list[Block] = []
     for start, end in lines:
         fields = [*_fields_in(text, start, end)]
+        if len(fields) > 1 and all(one.name in COLOURS and not one.value for one in fields):
+            fields = []  # the headings of the columns of moves
         values = blocks[-1].values if blocks else {}
         names = {one.name for one in fields} - _ENDING.keys()
         starts_again = values.get("Result") and _repeats(names, values)
