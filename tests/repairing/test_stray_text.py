@@ -148,3 +148,10 @@ def test_notes_that_imitate_a_review_are_all_kept(seed):
     assert all(text.count(note) >= notes.count(note) for note in notes)
     assert text.count("?!") >= len(words) == sum(len(one.variations) for one in after.game.moves)
     assert after.game.closing_comments == ["review: Blue: accuracy 50%."]
+
+
+@pytest.mark.parametrize("dash", ["-", "--", "—"])
+def test_a_dash_in_the_last_cell_is_no_move_to_guess(dash):
+    outcome = repair(verdict(f'[Termination "resignation"]\n{OPENING}3. l4-k5 {dash}\n1-0'))
+    assert outcome.valid
+    assert [(str(move), move.comments) for move in outcome.game.moves[4:]] == [("l4-k5", [dash])]

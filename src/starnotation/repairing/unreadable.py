@@ -182,7 +182,8 @@ def _word_at(text: str, start: int) -> str:
 def _stand_in(text: str, start: int) -> tuple[str, str]:
     """Return the word at `start`, and a route for it if it has a move's shape, or else ""."""
     illegible = _ILLEGIBLE.match(text, start)
-    if illegible:
+    # A dash after the last move marks an empty cell.
+    if illegible and (illegible[0].strip("-") or _TWO_HOLES.search(text, start)):
         return illegible[0], "-".join(ILLEGIBLE)
     word = _word_at(text, start)
     return word, _as_route(word)
