@@ -13,7 +13,7 @@ from typing import NamedTuple
 from starnotation.engine.evaluation import rotation_to_blue, rows_from_home
 from starnotation.problems.wording import counted
 from starnotation.reviewing.comparison import Comparison
-from starnotation.reviewing.finishing import can_play, move_on, replayable
+from starnotation.reviewing.finishing import can_play, replayable
 from starnotation.rules import board
 from starnotation.rules.board import NAMES, Seat
 from starnotation.rules.distance import depths, gain
@@ -229,8 +229,10 @@ class _Detectors:
         for turn, reply in enumerate(self.played_line[1 : self.seats], 1):
             instead = max(1, _gain(*self.better_line[turn : turn + 1]))
             is_longer = len(reply.over) > 1 and _gain(reply) >= instead + _MIN_DIFFERENCE
-            is_denied = not move_on(after_better, reply.seat, reply.numbers)
-            if not (is_longer and is_denied and can_play(self.after, reply)):
+            if not is_longer or not can_play(self.after, reply):
+                continue
+            routes = after_better.routes_from(reply.numbers[0]).values()
+            if any(gain(reply.seat, route) >= _gain(reply) for route in routes):
                 continue
             how, merit = "still lets", ", which leaves no such chain"
             if self.end in reply.over_numbers:
