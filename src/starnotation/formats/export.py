@@ -137,4 +137,6 @@ def route_warnings(verdict: Verdict, what: str) -> list[str]:
 
 
 def omission_warnings(name: str, kinds: list[str]) -> list[str]:
-    return [f"left out, as {name} has no place for them: {', '.join(kinds)}"] if kinds else []
+    if not kinds:
+        return []
+    return [f"some parts are left out, as {name} has no place for them: {', '.join(kinds)}"]
