@@ -9,7 +9,7 @@ from typing import Any
 from starnotation.problems.wording import shortened
 
 MOVE_DATA = re.compile(r"\\[\\\[]|\[%(?P<name>[\w.-]+)(?:\s(?P<value>[^\[\]]*))?\]")
-_WITH_SPACE = rf" ?(?:{MOVE_DATA.pattern})"
+_WITH_SPACE = re.compile(rf" ?(?:{MOVE_DATA.pattern})")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _TIME = re.compile(r"(?:([0-9]{1,9}):)?([0-9]{1,9}):([0-9]{2}(?:\.[0-9]+)?)")
 Value = str | int | float
@@ -61,7 +61,7 @@ def without_pairs(comments: Iterable[str], is_removed: Callable[[str, str], bool
 
     kept = []
     for comment in comments:
-        rest = re.sub(_WITH_SPACE, replaced, comment)
+        rest = _WITH_SPACE.sub(replaced, comment)
         if rest == comment or rest.strip():
             kept.append(rest.strip())
     return kept
