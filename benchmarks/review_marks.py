@@ -1,7 +1,8 @@
-"""How well a review agrees with a *reference*: a plain search at 25 times the nodes.
+"""How well a review agrees with two judges that have 25 times the nodes.
 
-A move loses nothing if it is the reference's. Otherwise its loss is the difference between the
-searches before and after it. The searches take half an hour on one core, and are kept under build/.
+One is a deeper review, which shares any fault of the method. The other is the *reference*, a plain
+search. A move loses nothing if it is the reference's, and otherwise the difference between the
+searches before and after it. Those searches take a quarter of an hour, and are kept under build/.
 """
 
 import json
@@ -56,6 +57,12 @@ def judged_twice(seed: int) -> list[tuple[ReviewedMove, Loss]]:
     return [(move, loss_of(move, later)) for move, later in zip(moves, next_turns, strict=True)]
 
 
+def reviewed_twice(seed: int) -> list[tuple[ReviewedMove, Loss]]:
+    game = club_game(seed)
+    usual, deep = (review_game(game, DEFAULT_LIMIT.scaled(times)).moves for times in (1, 25))
+    return [*zip(usual, (Loss(move.points_lost, move.wasted) for move in deep), strict=True)]
+
+
 def report_share(what: str, cases: list[bool], **bounds: float) -> None:
     report(f"{what}, % of {len(cases)}", 100 * sum(cases) / len(cases), **bounds)
 
@@ -78,4 +85,6 @@ def report_all(moves: list[tuple[ReviewedMove, Loss]]) -> None:
 
 if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
-        report_all([move for game in pool.map(judged_twice, HELD_OUT_SEEDS) for move in game])
+        for name, judge in (("A plain search", judged_twice), ("A review", reviewed_twice)):
+            print(f"{name} at 25 times the nodes")
+            report_all([move for game in pool.map(judge, HELD_OUT_SEEDS) for move in game])
