@@ -170,6 +170,6 @@ def test_the_replay_refuses_a_false_figure():
         replay_reason(text.replace("gains 4", "gains 6"), start, move, ["j6-l8-j10"])
 
 
-def test_no_ladder_is_given_away_if_that_piece_has_as_long_a_chain_after_the_better_move():
+def test_no_ladder_is_given_away_if_the_better_move_allows_as_long_a_chain():
     position = diagram(f"{GIFT}\n8 . . . . . B . . . .")
     assert "ladder" not in said(position, "k7-l8 o11-m9-k7", "k3-l4 o11-p10")

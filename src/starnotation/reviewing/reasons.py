@@ -229,10 +229,8 @@ class _Detectors:
         for turn, reply in enumerate(self.played_line[1 : self.seats], 1):
             instead = max(1, _gain(*self.better_line[turn : turn + 1]))
             is_longer = len(reply.over) > 1 and _gain(reply) >= instead + _MIN_DIFFERENCE
-            if not is_longer or not can_play(self.after, reply):
-                continue
-            routes = after_better.routes_from(reply.numbers[0]).values()
-            if any(gain(reply.seat, route) >= _gain(reply) for route in routes):
+            is_denied = _gain(_longest(after_better, reply.seat)) < _gain(reply)
+            if not (is_longer and is_denied and can_play(self.after, reply)):
                 continue
             how, merit = "still lets", ", which leaves no such chain"
             if self.end in reply.over_numbers:

@@ -132,9 +132,7 @@ class Review:
             by_kind: dict[str, ReviewedMove] = {}
             for move, reason in explained:
                 by_kind.setdefault(reason.kind, move)
-            # Two long lines cannot be checked on one board, so they are a lesson of last resort.
-            if len(by_kind) > 1:
-                by_kind.pop("ground-lost", None)
+            by_kind.pop("ground-lost", None)  # its two lines cannot be checked on one board
             for count, (kind, move) in enumerate(islice(by_kind.items(), _LESSONS), 1):
                 title, words = f"Lesson {count} for {seat}, round {move.round}", self.words_on(move)
                 text = f"{title}. {words[0].upper()}{words[1:]}"
