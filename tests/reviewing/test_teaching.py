@@ -5,7 +5,7 @@ from functools import cache, partial
 import pytest
 from review_checks import assert_sound
 
-from harness.players import level_move, played_game
+from harness.players import club_game, level_move, played_game
 from starnotation import Position, appraise, check, edit, merge, new_game, review, strip, to_text
 from starnotation.checking.cursor import Cursor
 from starnotation.reviewing.notes import annotated
@@ -25,12 +25,18 @@ def test_each_player_gets_the_costliest_mistakes_of_three_kinds():
     lessons = found.to_json()["lessons"]
     for seat in found.seats:
         worst = {}
-        marked = [move for move in found.moves_of(seat) if move.mark]
+        marked = [move for move in found.moves_of(seat) if move.mark and not move.reason.is_opinion]
         for move in sorted(marked, key=lambda move: (not move.reason.is_plain, -move.cost)):
             worst.setdefault(move.reason.kind, move.number)
         own = [(one["reason"], one["move"]) for one in lessons if one["seat"] == seat]
-        assert own == [pair for pair in worst.items() if pair[0] != "ground-lost"][:3]
+        assert own == [*worst.items()][:3]
     assert len(lessons) == 6
+
+
+def test_a_finish_that_is_too_long_to_write_out_is_no_lesson():
+    found = appraise(club_game(31_011), moves=(86, 86))
+    assert "the shortest finish found takes 12 moves" in found.moves[0].reason.text
+    assert found.lessons == []
 
 
 def test_the_lessons_open_the_record_and_are_shown_before_their_moves():

@@ -54,7 +54,8 @@ class Reason(NamedTuple):
     """`kind` is a key of `KIND_NAMES`, and `better` is the line that shows the reason.
 
     `chain` is a later move that the text speaks of: the mover's in that line, or another seat's
-    after the move played. A reason is *plain* if the board alone bears it out.
+    after the move played. A reason is *plain* if the board alone bears it out, and an *opinion* if
+    it rests on lines that are too long to check.
     """
 
     kind: str
@@ -62,6 +63,7 @@ class Reason(NamedTuple):
     better: tuple[Move, ...]
     chain: Move | None = None
     is_plain: bool = True
+    is_opinion: bool = False
 
 
 def reason_for(comparison: Comparison) -> Reason:
@@ -153,8 +155,8 @@ class _Detectors:
 
     def _reason(self, kind: str, fault: str, merit: str, chain: Move | None = None) -> Reason:
         text = f"{KIND_NAMES[kind]}: {fault}. Better is {self.better}{merit}"
-        is_plain = kind not in ("off-centre", "ground-lost")
-        return Reason(kind, text, self.better_line, chain, is_plain)
+        is_plain, is_opinion = kind != "off-centre", kind == "ground-lost"
+        return Reason(kind, text, self.better_line, chain, is_plain, is_opinion)
 
     def _plans(self) -> list[list[Move]]:
         after = self.before.after(self.better)
@@ -298,12 +300,14 @@ class _Detectors:
             slow = f"takes {round(length + comparison.wasted)} moves"
             fault = f"with {self.played}, the shortest finish{found} {slow}"
             merit = f", which starts a finish in {length}"
-            if length <= _LONGEST_LISTED:
+            is_opinion = length > _LONGEST_LISTED
+            if not is_opinion:
                 merit += "".join(f", then {move}" for move in comparison.finish[1:])
             # A finish that counts on another seat's piece staying in the target is hard to see.
             is_own = {*map(self.before.owner, self.target)} <= {None, self.seat}
             reason = self._reason("race-thrown", fault, merit)
-            yield reason._replace(better=self.finish, is_plain=is_own and length <= _HORIZON)
+            is_plain = is_own and length <= _HORIZON
+            yield reason._replace(better=self.finish, is_plain=is_plain, is_opinion=is_opinion)
 
     def _off_centre(self) -> Iterator[Reason]:
         rotation, middle = rotation_to_blue(self.seat), len(board.FILES) // 2

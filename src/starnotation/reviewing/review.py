@@ -131,8 +131,8 @@ class Review:
             explained.sort(key=lambda pair: (not pair[1].is_plain, -pair[0].cost))
             by_kind: dict[str, ReviewedMove] = {}
             for move, reason in explained:
-                by_kind.setdefault(reason.kind, move)
-            by_kind.pop("ground-lost", None)  # its two lines cannot be checked on one board
+                if not reason.is_opinion:
+                    by_kind.setdefault(reason.kind, move)
             for count, (kind, move) in enumerate(islice(by_kind.items(), _LESSONS), 1):
                 title, words = f"Lesson {count} for {seat}, round {move.round}", self.words_on(move)
                 text = f"{title}. {words[0].upper()}{words[1:]}"
