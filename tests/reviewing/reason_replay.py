@@ -279,13 +279,13 @@ def _(shown):
     assert shown.better[0][0] != shown.played[0]
 
 
-@claim(rf", which starts a finish in (\d+)((?:, then {ROUTE})*)")
-def _(shown, count, rest):
+@claim(rf", which starts a finish in (\d+)( by anti-blocking)?((?:, then {ROUTE})*)")
+def _(shown, count, by_anti_blocking, rest):
     assert len(shown.own_better) == int(count)
     assert play(shown.before, shown.better).outcome()[0] == shown.seat
     if rest:
         end = alone(shown.planned, shown.seat, map(holes, rest.split(", then ")[1:]))
-        assert end.outcome()[0] == shown.seat
+        assert end.outcome() == (shown.seat, "anti-blocking" if by_anti_blocking else "filled")
 
 
 @claim(", which ends nearer to that line")

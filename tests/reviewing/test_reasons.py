@@ -173,3 +173,9 @@ def test_the_replay_refuses_a_false_figure():
 def test_no_ladder_is_given_away_if_the_better_move_allows_as_long_a_chain():
     position = diagram(f"{GIFT}\n8 . . . . . B . . . .")
     assert "ladder" not in said(position, "k7-l8 o11-m9-k7", "k3-l4 o11-p10")
+
+
+def test_a_ladder_that_stood_before_the_move_is_broken_and_not_unbuilt():
+    position = diagram("6 . . . . . B . B . . . .\n4 . . . B\n2 . B\n1 B\n17 C")
+    text = said(position, "p4-o5", "l6-m7 m17-l16 m1-o3-q5-o7-k7")
+    assert text.startswith("a ladder broken: after p4-o5")

@@ -256,7 +256,8 @@ class _Detectors:
                 continue
             kind, fault = "ladder-broken", ""
             if not can_play(self.before, chain):
-                kind = "ladder-unbuilt"
+                if _gain(chain) > _gain(_longest(self.before, self.seat)):
+                    kind = "ladder-unbuilt"
                 if _gain(*plan) > _gain(self.played, longest):
                     fault = f"after {self.played}, {self.seat}'s longest move {_gains(longest)}"
             elif self.start in chain.over_numbers:
@@ -299,12 +300,12 @@ class _Detectors:
             found = "" if comparison.is_exact else " found"
             slow = f"takes {round(length + comparison.wasted)} moves"
             fault = f"with {self.played}, the shortest finish{found} {slow}"
-            merit = f", which starts a finish in {length}"
+            # A finish that counts on another seat's piece staying in the target is hard to see.
+            is_own = {*map(self.before.owner, self.target)} <= {None, self.seat}
+            merit = f", which starts a finish in {length}{'' if is_own else ' by anti-blocking'}"
             is_opinion = length > _LONGEST_LISTED
             if not is_opinion:
                 merit += "".join(f", then {move}" for move in comparison.finish[1:])
-            # A finish that counts on another seat's piece staying in the target is hard to see.
-            is_own = {*map(self.before.owner, self.target)} <= {None, self.seat}
             reason = self._reason("race-thrown", fault, merit)
             is_plain = is_own and length <= _HORIZON
             yield reason._replace(better=self.finish, is_plain=is_plain, is_opinion=is_opinion)
