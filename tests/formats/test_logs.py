@@ -651,3 +651,11 @@ def test_ditto_marks_do_not_swallow_the_rows_between_them():
     last = len(pairs()) - 1
     (one,) = read(table_with_notes({last - 2: '"', last: '"'}))
     assert "its open quote would take in the next row" in one.problems[0].message
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_json_values_that_are_cut_short_give_no_move_that_was_not_played(indent):
+    routes = [list(played.move.numbers) for played in TRUE.moves[:8]]
+    text = "\n".join(json.dumps({"path": route}, indent=indent) for route in routes)
+    for length in range(text.rindex('"path"') + 1, len(text)):
+        assert verdict(text[:length]).first_error.code == "bad-json"

@@ -4,7 +4,6 @@ A refusal names no cause, because a damaged log, a wrong reading and a game unde
 alike. It gives the options of the likeliest reading instead, for the user to correct.
 """
 
-import json
 import re
 import shlex
 from collections import defaultdict
@@ -12,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice, pairwise, takewhile
+from json import JSONDecodeError, JSONDecoder
 from operator import attrgetter
 
 from starnotation.checking import seating
@@ -119,7 +119,7 @@ def read_move_lists(
             refusal = Game.unreadable(Source(file), Problem("too-large", message, NOWHERE))
         else:
             found = _trials(window.text, options, otherwise, _json_listings(window.text, options))
-    except json.JSONDecodeError as error:
+    except JSONDecodeError as error:
         message = f"the JSON is broken here, or cut short: {error.msg}"
         problem = Problem("bad-json", message, Span(error.lineno, error.colno))
         refusal = Game.unreadable(Source(file, text=window.text), problem)
@@ -151,9 +151,10 @@ def _json_listings(text: str, options: ReadOptions) -> list[Listing]:
     if re.match(STARTS_LIKE_JSON, text):
         with suppress(ValueError, RecursionError):
             return JsonLog(text).listings(options.keys)
-        # A log may have JSON among its lines, but its first value is then whole.
+        # A log may have other text among its JSON, but each value that opens a line is whole.
         with suppress(RecursionError):
-            json.JSONDecoder(parse_int=str).raw_decode(text, len(text) - len(text.lstrip()))
+            for before in re.finditer(r'(?m)\A\s*|^(?=\{\s*"|\[\s*(?:[\[{]|-?[0-9]+,))', text):
+                JSONDecoder(parse_int=str).raw_decode(text, before.end())
     if options.keys:
         raise Unreadable("a key names a place in JSON, and this is no JSON")
     return []
