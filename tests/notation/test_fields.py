@@ -279,3 +279,25 @@ def test_the_headings_of_the_columns_start_no_game_and_name_no_player(row, gap):
     games = verdicts(f"{HEADING}{gap}{row}\n{OPENING}{FOOT}\n" * 2)
     assert [(game.valid, game.game.tags) for game in games] == [(True, TAGS)] * 2
     assert verdict(f"{row}\n{OPENING}").game.tags == {}
+
+
+@pytest.mark.parametrize("result", ["1-Jan", "Ann won"])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_walkover_with_an_unreadable_result_is_a_game_of_its_own(result, is_first):
+    walkover = f"Blue,Ann\nCoral,Bo\nResult,{result}\nEnded by,forfeit\n"
+    sheets = [walkover, f"{HEADING}{OPENING}{FOOT}"]
+    games = verdicts("\n".join(sheets if is_first else sheets[::-1]))
+    by_player = {game.game.tags["Blue"]: game.valid for game in games}
+    assert by_player == {"Ann": False, "Window seat": True}
+
+
+@pytest.mark.parametrize(
+    ("line", "tags"),
+    [
+        ("Blue - Ann, Coral - Bo", {"Blue": "Ann", "Coral": "Bo"}),
+        ("Blue - Coral: Ann - Bo", {}),
+        ("Ended by,time,,forfeit,x", {}),
+    ],
+)
+def test_no_value_is_taken_from_its_neighbour(line, tags):
+    assert verdict(f"{line}\n{OPENING}").game.tags == tags

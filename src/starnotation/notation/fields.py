@@ -45,7 +45,8 @@ _LABEL = lazy(
     re.IGNORECASE | re.VERBOSE,
 )
 # A row of column headings, which may go on with others, such as "Notes".
-_COLOUR_COLUMNS = lazy(rf"(?i)\s*(?:(?:{'|'.join(COLOURS)})(?: *\t *|  +| - |$)){{2}}")
+_COLOUR = f"(?:{'|'.join(COLOURS)})"
+_COLOUR_COLUMNS = lazy(rf"(?i)\s*{_COLOUR}(?: *\t *|  +| - ){_COLOUR}(?: *\t|  | - |:|$)")
 _LINE_START = lazy(r"[\s,;*•-]*")
 _CELL_START = lazy(r"(?:\t *|  )\Z")
 _QUOTED_CELL = r'(?<![^,;\t]) *"(?:[^"]|"")*"(?= *(?:[,;\t]|$))'
@@ -89,12 +90,13 @@ def _fields_in(text: str, start: int, end: int) -> Iterator[Field]:
         name = "Termination" if word.startswith("Ended") else word
         # An event's name may hold a colon.
         other = name != "Event" and _OTHER_LABEL.search(cells, label.end(), limit)
-        found = _VALUE.match(cells, label.end(), other.start() if other else limit)
+        stop = other.start() if other else limit
+        found = _VALUE.match(cells, label.end(), stop)
         assert found
         typed = line[found.start("value") : found.end("value")]
         last = found.end()
         if name in _ENDING:
-            value, length = _ending(name, found["value"])
+            value, length = _ending(name, found["value"], cells[last:stop])
             if length < len(typed) or not value:
                 last = found.start("value") + length
         elif label["bare"] and _ONLY_A_NAME.fullmatch(typed):  # a header, as in "Blue - Coral"
@@ -127,7 +129,8 @@ def _labels(cells: str) -> list[re.Match[str]]:
         elif label["known"]:
             may_follow = bool(opens_cell or (labels and label["known"].lower() != "date"))
         else:
-            may_follow = bool(opens_cell and labels and not labels[-1]["colon"])
+            is_in_a_list = opens_cell or label[0].endswith(" - ")
+            may_follow = bool(is_in_a_list and labels and not labels[-1]["colon"])
         if may_follow or _LINE_START.fullmatch(before):
             labels.append(label)
     return labels
@@ -147,12 +150,13 @@ def _free_text(name: str, typed: str, *, is_in_quotes: bool) -> str:
     return value
 
 
-def _ending(name: str, text: str) -> tuple[str, int]:
+def _ending(name: str, text: str, later_cells: str) -> tuple[str, int]:
     """The result or ending that the text opens with, and its length. A remark may follow it."""
     for start in (text, re.split("[(,]", text)[0], text.partition(" ")[0]):
         value = _written(name, start)
         # Several of them are the printed choices, with none picked.
-        if value and not any(_written(name, word) for word in text[len(start) :].split()):
+        others = text[len(start) :].split() + later_cells.split("\t")
+        if value and not any(_written(name, other) for other in others):
             return value, len(start)
     return "", len(text)
 
@@ -187,6 +191,10 @@ class Block:
 
 def _filled(blocks: list[Block]) -> dict[str, str]:
     return {name: value for block in blocks for name, value in block.values.items() if value}
+
+
+def states_an_ending(values: Mapping[str, str]) -> bool:
+    return any(map(values.get, _ENDING))
 
 
 def _repeats(names: Iterable[str], given: Mapping[str, str]) -> bool:
@@ -224,7 +232,7 @@ def _after_blank_lines(window: Window, line_end: int) -> int:
 
 
 def end_of_unplayed_sheet(window: Window, blocks: list[Block], tags: Collection[str]) -> int | None:
-    """Where a sheet with a result and no moves ends, if another game's heading follows it.
+    """Where a sheet with an ending and no moves ends, if another game's heading follows it.
 
     `blocks` stand before any move, and `tags` are the names of the tags that come after them.
     """
@@ -232,7 +240,7 @@ def end_of_unplayed_sheet(window: Window, blocks: list[Block], tags: Collection[
     end = 0
     for block in (block for block in blocks if block.values):
         if _repeats(block.values.keys() - _ENDING, given):
-            if given.get("Result"):
+            if states_an_ending(given):
                 return _after_blank_lines(window, end)
             given = {}
         given |= block.values
@@ -289,7 +297,7 @@ class Gap:
         """Whether the whole block plainly belongs to the game above."""
         values = block.values
         if self.ahead.next == "end":
-            return not (values.get("Result") and block.is_another_sheet(given))
+            return not (states_an_ending(values) and block.is_another_sheet(given))
         if not values:
             return self._touches_above(block)
         if self._touches_below(block):

@@ -503,7 +503,7 @@ class _Reader:
             return False
         end = None if self._end == _UNSET else self._end
         if not self._moves and not self._has_result:
-            self._has_content |= any(one.get("Result") for one in values)
+            self._has_content |= any(map(fields.states_an_ending, values))
             if end is None:
                 tags = lenient.names_in_tag_block(window, ahead.end)
                 end = fields.end_of_unplayed_sheet(window, blocks, tags)
