@@ -659,3 +659,10 @@ def test_json_values_that_are_cut_short_give_no_move_that_was_not_played(indent)
     text = "\n".join(json.dumps({"path": route}, indent=indent) for route in routes)
     for length in range(text.rindex('"path"') + 1, len(text)):
         assert verdict(text[:length]).first_error.code == "bad-json"
+
+
+@pytest.mark.parametrize(("last", "is_valid"), [(' ["k3", "l', False), ("[[INFO]] done", True)])
+def test_only_a_line_that_opens_like_json_must_be_whole(last, is_valid):
+    text = f'["o3", "m5"]\n["o15", "m13"]\n{last}'
+    (one,) = map(check, read_games(written("log.txt", text), format="moves"))
+    assert one.valid == is_valid

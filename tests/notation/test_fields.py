@@ -282,11 +282,11 @@ def test_the_headings_of_the_columns_start_no_game_and_name_no_player(row, gap):
 
 
 @pytest.mark.parametrize("result", ["1-Jan", "Ann won"])
-@pytest.mark.parametrize("is_first", [True, False])
-def test_a_walkover_with_an_unreadable_result_is_a_game_of_its_own(result, is_first):
+@pytest.mark.parametrize(("is_first", "gap"), [(True, "\n"), (True, ""), (False, "\n")])
+def test_a_walkover_with_an_unreadable_result_is_a_game_of_its_own(result, is_first, gap):
     walkover = f"Blue,Ann\nCoral,Bo\nResult,{result}\nEnded by,forfeit\n"
     sheets = [walkover, f"{HEADING}{OPENING}{FOOT}"]
-    games = verdicts("\n".join(sheets if is_first else sheets[::-1]))
+    games = verdicts(gap.join(sheets if is_first else sheets[::-1]))
     by_player = {game.game.tags["Blue"]: game.valid for game in games}
     assert by_player == {"Ann": False, "Window seat": True}
 
@@ -296,7 +296,9 @@ def test_a_walkover_with_an_unreadable_result_is_a_game_of_its_own(result, is_fi
     [
         ("Blue - Ann, Coral - Bo", {"Blue": "Ann", "Coral": "Bo"}),
         ("Blue - Coral: Ann - Bo", {}),
+        ("Event - Cup - Green - Room 2", {"Event": "Cup - Green - Room 2"}),
         ("Ended by,time,,forfeit,x", {}),
+        ("Result: 1-0\t1-0", {"Result": "1-0"}),
     ],
 )
 def test_no_value_is_taken_from_its_neighbour(line, tags):

@@ -157,7 +157,7 @@ def _unknown_text(text: str, start: int) -> SyntaxFault:
         message = "{} is not a move: a hole is a Latin letter and a number"
         return SyntaxFault(start, start + len(route), message, suggestion="-".join(meant))
     if typed[0].isdigit() and not re.search(r"[^\W\d]", typed):
-        advice = "a row has one round: its number, then moves; put times and scores in { braces }"
+        advice = "write one round per row: number, then moves; put times and scores in { braces }"
         return SyntaxFault(start, end, "{} is not a move, a round number or a result", advice)
     names, loose_end = _loosely_joined(text, start)
     if len(names) > 1:

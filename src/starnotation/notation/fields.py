@@ -129,7 +129,7 @@ def _labels(cells: str) -> list[re.Match[str]]:
         elif label["known"]:
             may_follow = bool(opens_cell or (labels and label["known"].lower() != "date"))
         else:
-            is_in_a_list = opens_cell or label[0].endswith(" - ")
+            is_in_a_list = opens_cell or (before.endswith(", ") and label[0].endswith(" - "))
             may_follow = bool(is_in_a_list and labels and not labels[-1]["colon"])
         if may_follow or _LINE_START.fullmatch(before):
             labels.append(label)
@@ -156,7 +156,7 @@ def _ending(name: str, text: str, later_cells: str) -> tuple[str, int]:
         value = _written(name, start)
         # Several of them are the printed choices, with none picked.
         others = text[len(start) :].split() + later_cells.split("\t")
-        if value and not any(_written(name, other) for other in others):
+        if value and all(_written(name, other) in ("", value) for other in others):
             return value, len(start)
     return "", len(text)
 
@@ -211,7 +211,7 @@ def blocks_in(text: str, lines: Iterable[Range]) -> list[Block]:
             fields = []  # the headings of the columns of moves
         values = blocks[-1].values if blocks else {}
         names = {one.name for one in fields} - _ENDING.keys()
-        starts_again = values.get("Result") and _repeats(names, values)
+        starts_again = states_an_ending(values) and _repeats(names, values)
         if not blocks or starts_again or _has_blank_line(text, blocks[-1].end, start):
             blocks.append(Block(start, end))
         block = blocks[-1]

@@ -153,8 +153,8 @@ def _json_listings(text: str, options: ReadOptions) -> list[Listing]:
             return JsonLog(text).listings(options.keys)
         # A log may have other text among its JSON, but each value that opens a line is whole.
         with suppress(RecursionError):
-            for before in re.finditer(r'(?m)\A\s*|^(?=\{\s*"|\[\s*(?:[\[{]|-?[0-9]+,))', text):
-                JSONDecoder(parse_int=str).raw_decode(text, before.end())
+            for indent in re.finditer(r'(?m)\A\s*|^[ \t]*(?=[\[{][\[{\s]*(?:"|-?[0-9]+,))', text):
+                JSONDecoder(parse_int=str).raw_decode(text, indent.end())
     if options.keys:
         raise Unreadable("a key names a place in JSON, and this is no JSON")
     return []
