@@ -25,7 +25,7 @@ MARKS = {"??": 35, "?": 20, "?!": 10}
 _MIN_WASTED = {"??": math.inf, "?": 1.8, "?!": 0.7}
 # A move is compared with the best if the first search says that it wastes this many moves.
 _SUSPECT = 0.5
-# By a move's present mark: the fall in points from which it is searched again.
+# The points that a move must lose to be searched again, keyed by its mark.
 _DOUBTFUL = {None: 9, "?!": 15}
 # A chain that gains this many holes more than the move played is plain to see on the board, so
 # missing it is marked at a smaller loss, in moves, than any other mistake.

@@ -301,13 +301,15 @@ class _Detectors:
             slow = f"takes {round(length + comparison.wasted)} moves"
             fault = f"with {self.played}, the shortest finish{found} {slow}"
             # A finish that counts on another seat's piece staying in the target is hard to see.
-            is_own = {*map(self.before.owner, self.target)} <= {None, self.seat}
-            merit = f", which starts a finish in {length}{'' if is_own else ' by anti-blocking'}"
+            is_target_clear = {*map(self.before.owner, self.target)} <= {None, self.seat}
+            merit = f", which starts a finish in {length}"
+            if not is_target_clear:
+                merit += " by anti-blocking"
             is_opinion = length > _LONGEST_LISTED
             if not is_opinion:
                 merit += "".join(f", then {move}" for move in comparison.finish[1:])
             reason = self._reason("race-thrown", fault, merit)
-            is_plain = is_own and length <= _HORIZON
+            is_plain = is_target_clear and length <= _HORIZON
             yield reason._replace(better=self.finish, is_plain=is_plain, is_opinion=is_opinion)
 
     def _off_centre(self) -> Iterator[Reason]:
