@@ -6,7 +6,7 @@ from reason_replay import replay_reason
 from starnotation import Position, Rules, appraise, new_game
 from starnotation.reviewing.comparison import Comparison, positions_along
 from starnotation.reviewing.reasons import reason_for
-from support import ONE_HOLE_LEFT, diagram
+from support import ONE_HOLE_LEFT, diagram, verdict
 
 CLASSIC_MISTAKES = [
     (
@@ -179,3 +179,10 @@ def test_a_ladder_that_stood_before_the_move_is_broken_and_not_unbuilt():
     position = diagram("6 . . . . . B . B . . . .\n4 . . . B\n2 . B\n1 B\n17 C")
     text = said(position, "p4-o5", "l6-m7 m17-l16 m1-o3-q5-o7-k7")
     assert text.startswith("a ladder broken: after p4-o5")
+
+
+def test_a_few_pieces_finish_by_filling_though_another_seat_is_in_their_target():
+    game = verdict('[Pieces "any"] [Setup "Blue: m9; Coral: m17 a5 c5"] m9-k9 *')
+    (reviewed,) = appraise(game).moves
+    assert "which starts a finish in 5, then" in reviewed.reason.text
+    replay_reason(reviewed.reason.text, game.start, "m9-k9", reviewed.better)

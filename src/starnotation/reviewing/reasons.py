@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from starnotation.engine.evaluation import rotation_to_blue, rows_from_home
 from starnotation.problems.wording import counted
-from starnotation.reviewing.comparison import Comparison
+from starnotation.reviewing.comparison import Comparison, positions_along
 from starnotation.reviewing.finishing import can_play, replayable
 from starnotation.rules import board
 from starnotation.rules.board import NAMES, Seat
@@ -300,15 +300,16 @@ class _Detectors:
             found = "" if comparison.is_exact else " found"
             slow = f"takes {round(length + comparison.wasted)} moves"
             fault = f"with {self.played}, the shortest finish{found} {slow}"
-            # A finish that counts on another seat's piece staying in the target is hard to see.
-            is_target_clear = {*map(self.before.owner, self.target)} <= {None, self.seat}
             merit = f", which starts a finish in {length}"
-            if not is_target_clear:
+            outcome = positions_along(self.before, comparison.finish)[-1].outcome
+            if outcome and outcome.ending == "anti-blocking":
                 merit += " by anti-blocking"
             is_opinion = length > _LONGEST_LISTED
             if not is_opinion:
                 merit += "".join(f", then {move}" for move in comparison.finish[1:])
             reason = self._reason("race-thrown", fault, merit)
+            # A finish that counts on another seat's piece staying in the target is hard to see.
+            is_target_clear = {*map(self.before.owner, self.target)} <= {None, self.seat}
             is_plain = is_target_clear and length <= _HORIZON
             yield reason._replace(better=self.finish, is_plain=is_plain, is_opinion=is_opinion)
 
