@@ -25,7 +25,9 @@ def test_each_player_gets_the_costliest_mistakes_of_three_kinds():
     lessons = found.to_json()["lessons"]
     for seat in found.seats:
         worst = {}
-        marked = [move for move in found.moves_of(seat) if move.mark and not move.reason.is_opinion]
+        marked = [
+            move for move in found.moves_of(seat) if move.mark and not move.reason.is_too_long
+        ]
         for move in sorted(marked, key=lambda move: (not move.reason.is_plain, -move.cost)):
             worst.setdefault(move.reason.kind, move.number)
         own = [(one["reason"], one["move"]) for one in lessons if one["seat"] == seat]

@@ -167,9 +167,9 @@ class OrderedMap:
             for item in items:
                 pending.append(self.executor.submit(work, item))
                 if len(pending) >= self.in_flight:
-                    yield _result_of(pending.popleft())
+                    yield wait_for_result(pending.popleft())
             while pending:
-                yield _result_of(pending.popleft())
+                yield wait_for_result(pending.popleft())
         finally:
             for future in pending:
                 future.cancel()
@@ -189,7 +189,7 @@ def wait_for_any(futures: Collection["Future[Value]"]) -> set["Future[Value]"]:
             return done
 
 
-def _result_of(future: "Future[Value]") -> Value:
+def wait_for_result(future: "Future[Value]") -> Value:
     wait_for_any([future])
     return future.result()
 

@@ -137,10 +137,8 @@ class Pattern(NamedTuple):
         wanted = start and _cells_for(self, start.rules)
         if not start or not wanted:
             return None
-        if self.is_whole and wanted.count(0) != start.cells.count(0):
-            return None  # The game has more pieces than the pattern.
         named = *self.empty, *chain(*dict(self.holes).values())
-        select = bytes if self.is_whole else itemgetter(*named)  # whole boards compare quicker
+        select = bytes if self.is_whole else itemgetter(*named)  # `bytes` keeps every cell
         expected = select(wanted)
         for made, cells in enumerate(verdict.line.cells()):
             if select(cells) == expected and self.seat in (None, start.seat_after(made)):

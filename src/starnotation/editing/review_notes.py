@@ -125,7 +125,7 @@ def reason_in(comments: Iterable[str]) -> str:
 
 def lesson_number(comment: str) -> int:
     """Return the number of the move that a comment is the lesson on, or 0 if it is no lesson."""
-    number = "[%review-lesson" in comment and labels_in([comment]).get("review-lesson")
+    number = labels_in([comment]).get("review-lesson")
     return int(number) if number and is_review_comment(comment) else 0
 
 

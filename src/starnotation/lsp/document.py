@@ -95,7 +95,7 @@ class Section:
 
     def start_of(self, verdict: Verdict) -> int:
         source = verdict.game.source
-        return self.places.offset(Span(source.line, source.column))
+        return self.places.offset(source.start)
 
     def offset(self, line: int, index: int) -> int:
         """Convert a current line of the document, and an index into it."""

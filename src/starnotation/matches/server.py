@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
-from starnotation.archive.batch import wait_for_any
+from starnotation.archive.batch import wait_for_result
 from starnotation.engine.hints import hints_for
 from starnotation.engine.levels import MAX_LEVEL, Opponent
 from starnotation.engine.limits import Limit
@@ -116,8 +116,7 @@ class EngineServer:
     def _finish_search(self, at_once: bool = False) -> None:
         if at_once or self._is_infinite:
             self._stop.set()
-        wait_for_any([self._search])
-        self._search.result()
+        wait_for_result(self._search)
 
     def _play(self, position: Position, limit: Limit) -> None:
         if self._level < MAX_LEVEL:

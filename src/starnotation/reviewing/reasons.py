@@ -7,7 +7,6 @@ hole's *depth* are counted in steps to the tip of the target.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
 from typing import NamedTuple
 
 from starnotation.engine.evaluation import rotation_to_blue, rows_from_home
@@ -54,8 +53,8 @@ class Reason(NamedTuple):
     """`kind` is a key of `KIND_NAMES`, and `better` is the line that shows the reason.
 
     `chain` is a later move that the text speaks of: the mover's in that line, or another seat's
-    after the move played. A reason is *plain* if the board alone bears it out, and an *opinion* if
-    it rests on lines that are too long to check.
+    after the move played. A reason is *plain* if the board alone bears it out. It is *too long* for
+    a lesson if it rests on more moves than a pupil can check.
     """
 
     kind: str
@@ -63,7 +62,7 @@ class Reason(NamedTuple):
     better: tuple[Move, ...]
     chain: Move | None = None
     is_plain: bool = True
-    is_opinion: bool = False
+    is_too_long: bool = False
 
 
 def reason_for(comparison: Comparison) -> Reason:
@@ -155,8 +154,9 @@ class _Detectors:
 
     def _reason(self, kind: str, fault: str, merit: str, chain: Move | None = None) -> Reason:
         text = f"{KIND_NAMES[kind]}: {fault}. Better is {self.better}{merit}"
-        is_plain, is_opinion = kind != "off-centre", kind == "ground-lost"
-        return Reason(kind, text, self.better_line, chain, is_plain, is_opinion)
+        is_plain = kind != "off-centre"
+        is_too_long = kind == "ground-lost"
+        return Reason(kind, text, self.better_line, chain, is_plain, is_too_long)
 
     def _plans(self) -> list[list[Move]]:
         after = self.before.after(self.better)
@@ -304,14 +304,14 @@ class _Detectors:
             outcome = positions_along(self.before, comparison.finish)[-1].outcome
             if outcome and outcome.ending == "anti-blocking":
                 merit += " by anti-blocking"
-            is_opinion = length > _LONGEST_LISTED
-            if not is_opinion:
+            is_too_long = length > _LONGEST_LISTED
+            if not is_too_long:
                 merit += "".join(f", then {move}" for move in comparison.finish[1:])
             reason = self._reason("race-thrown", fault, merit)
             # A finish that counts on another seat's piece staying in the target is hard to see.
             is_target_clear = {*map(self.before.owner, self.target)} <= {None, self.seat}
             is_plain = is_target_clear and length <= _HORIZON
-            yield reason._replace(better=self.finish, is_plain=is_plain, is_opinion=is_opinion)
+            yield reason._replace(better=self.finish, is_plain=is_plain, is_too_long=is_too_long)
 
     def _off_centre(self) -> Iterator[Reason]:
         rotation, middle = rotation_to_blue(self.seat), len(board.FILES) // 2
@@ -337,7 +337,7 @@ class _Detectors:
                 continue
             gaining, other = (played, better) if turn else (better, played)
             # A later move that both lines allow does not explain the difference.
-            if at and can_play(reduce(Position.after, other[:at], self.before), gaining[at]):
+            if at and can_play(positions_along(self.before, other)[at - 1], gaining[at]):
                 break
             gains = f"{seat} {_gains(*here)} in {counted(len(here), 'move')}"
             fault = f"with {self.played}{_then(played)}, {gains}"

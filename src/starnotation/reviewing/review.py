@@ -131,7 +131,7 @@ class Review:
             explained.sort(key=lambda pair: (not pair[1].is_plain, -pair[0].cost))
             by_kind: dict[str, ReviewedMove] = {}
             for move, reason in explained:
-                if not reason.is_opinion:
+                if not reason.is_too_long:
                     by_kind.setdefault(reason.kind, move)
             for count, (kind, move) in enumerate(islice(by_kind.items(), _LESSONS), 1):
                 title, words = f"Lesson {count} for {seat}, round {move.round}", self.words_on(move)
