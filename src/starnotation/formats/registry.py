@@ -135,6 +135,11 @@ STARTS_LIKE_JSON = r"""(?x) \s* (?:
       \[ \s* (?: [\[{\]"] | -?[0-9.]+ \s* [,\]] | null | true | false | \Z )
     | \{ \s* (?: "[^"\n]*" \s* : | \} )
 )"""
+# The space before a text's first value, and before each JSON value that opens a later line.
+INDENT_OF_JSON = r"""(?mx)
+      \A \s*
+    | ^ [ \t]* (?= [\[{] [\[{\s]* (?: " | -?[0-9]+, ) )   # brackets, then a string or a number
+"""
 _TEXT_AFTER_A_COMMENT = r"""(?msx) (?= \s* \{ ) (?:
       (?: \s* \{ [^{}\\]* (?: \\. [^{}\\]* )* \} ){1,1000}   # comments,
       \s* (?: [a-zA-Z][0-9] | [0-9*\#] | pass | \[\w )       # then a token of the notation

@@ -209,9 +209,9 @@ def read_csv(window: Window, file: str, _: ReadOptions) -> Iterator[GameRows | G
     if not header:
         yield Game.absent(file, NO_COLUMNS)
         return
-    repeated = [name for name in CSV_COLUMNS if header.names.count(name) > 1]
-    if repeated:
-        yield Game.absent(file, f'its table has two columns named "{repeated[0]}"')
+    duplicates = [name for name in CSV_COLUMNS if header.names.count(name) > 1]
+    if duplicates:
+        yield Game.absent(file, f'its table has two columns named "{duplicates[0]}"')
         return
     table = _CsvFile(window, header)
     source = Source(file, 0, format="csv")

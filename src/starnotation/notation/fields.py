@@ -44,8 +44,8 @@ _LABEL = lazy(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
-# A row of column headings, which may go on with others, such as "Notes".
 _COLOUR = f"(?:{'|'.join(COLOURS)})"
+# Two colours in neighbouring cells. Other headings, such as "Notes", may follow.
 _COLOUR_COLUMNS = lazy(rf"(?i)\s*{_COLOUR}(?: *\t *|  +| - ){_COLOUR}(?: *\t|  | - |:|$)")
 _LINE_START = lazy(r"[\s,;*•-]*")
 _CELL_START = lazy(r"(?:\t *|  )\Z")
@@ -77,13 +77,14 @@ class Field(NamedTuple):
     end: int
 
 
-def _fields_in(text: str, start: int, end: int) -> Iterator[Field]:
+def _fields_in(text: str, start: int, end: int) -> list[Field]:
     """The fields of the line of prose between these offsets."""
     line = text[start:end]
     if len(line) > _LONGEST_LINE or not _ANY_NAME.search(fold(line)):
-        return
+        return []
     cells = _with_tabs_between_cells(fold(line))
-    labels = [] if _COLOUR_COLUMNS.match(cells) else _labels(cells)
+    labels = _labels(cells)
+    fields = []
     limits = [*(label.start() for label in labels[1:]), len(line)]
     for label, limit in zip(labels, limits, strict=False):
         word = label[label.lastgroup or 0].title()
@@ -103,7 +104,14 @@ def _fields_in(text: str, start: int, end: int) -> Iterator[Field]:
             value = ""
         else:
             value = _free_text(name, typed, is_in_quotes=cells.count('"') < line.count('"'))
-        yield Field(name, value, typed, start + label.start(), start + last)
+        fields.append(Field(name, value, typed, start + label.start(), start + last))
+    return [] if _are_column_headings(cells, fields) else fields
+
+
+def _are_column_headings(cells: str, fields: list[Field]) -> bool:
+    """Whether a line's colours head the columns of moves, instead of labelling players."""
+    are_empty_colours = all(one.name in COLOURS and not one.value for one in fields)
+    return bool(_COLOUR_COLUMNS.match(cells)) or (len(fields) > 1 and are_empty_colours)
 
 
 def _with_tabs_between_cells(line: str) -> str:
@@ -206,9 +214,7 @@ def blocks_in(text: str, lines: Iterable[Range]) -> list[Block]:
     """Group lines of prose. A heading that follows a whole one starts a block of its own."""
     blocks: list[Block] = []
     for start, end in lines:
-        fields = [*_fields_in(text, start, end)]
-        if len(fields) > 1 and all(one.name in COLOURS and not one.value for one in fields):
-            fields = []  # the headings of the columns of moves
+        fields = _fields_in(text, start, end)
         values = blocks[-1].values if blocks else {}
         names = {one.name for one in fields} - _ENDING.keys()
         starts_again = states_an_ending(values) and _repeats(names, values)

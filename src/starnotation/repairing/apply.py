@@ -148,9 +148,8 @@ class _Repairer:
             raise _NotMended(_NOTHING_FOUND)
         for place, stray in self._strays.items():
             change = f"{stray.typed} becomes {'a comment' if stray.comment else stray.text}"
-            self._record(
-                Span(*place), change, "text that is no move" if stray.comment else "a typo"
-            )
+            slip = "text that is no move" if stray.comment else "a typo"
+            self._record(Span(*place), change, slip)
         self._changes.sort(key=lambda change: (change.line, change.column))
         remark = _evidence(repaired)
         if tag:

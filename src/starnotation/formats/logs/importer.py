@@ -51,7 +51,7 @@ from starnotation.formats.logs.shapes import (
 )
 from starnotation.formats.metadata_tags import player_tags, tag_name_for, tag_value_for
 from starnotation.formats.reading import ReadOptions, cut_short
-from starnotation.formats.registry import STARTS_LIKE_JSON, without_log_noise
+from starnotation.formats.registry import INDENT_OF_JSON, STARTS_LIKE_JSON, without_log_noise
 from starnotation.notation.source import Window
 from starnotation.problems.problem import NOWHERE, Problem, Span
 from starnotation.problems.wording import counted, listed, shortened
@@ -153,7 +153,7 @@ def _json_listings(text: str, options: ReadOptions) -> list[Listing]:
             return JsonLog(text).listings(options.keys)
         # A log may have other text among its JSON, but each value that opens a line is whole.
         with suppress(RecursionError):
-            for indent in re.finditer(r'(?m)\A\s*|^[ \t]*(?=[\[{][\[{\s]*(?:"|-?[0-9]+,))', text):
+            for indent in re.finditer(INDENT_OF_JSON, text):
                 JSONDecoder(parse_int=str).raw_decode(text, indent.end())
     if options.keys:
         raise Unreadable("a key names a place in JSON, and this is no JSON")
